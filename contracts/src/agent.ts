@@ -1,0 +1,65 @@
+import { z } from 'zod'
+import { Id } from './ids.ts'
+import { ModelParams } from './llm.ts'
+
+const Patterns = z.array(z.string().min(1)).describe('Tool names; a trailing * matches any ending')
+
+export const SandboxMode = z.enum(['read-only', 'workspace-write', 'none'])
+export type SandboxMode = z.infer<typeof SandboxMode>
+
+export const AgentConfig = z.strictObject({
+  description: z.string().optional(),
+  model: z.string().min(1).optional().describe('provider/model; DROVER_MODEL by default'),
+  fallbacks: z.array(z.string().min(1)).default([]).describe('Routes to try, in order, once retries are spent'),
+  params: ModelParams.default({}),
+  prompt: z.string().optional().describe('The first section of the system prompt'),
+  maxSteps: z.int().positive().default(200).describe('Steps in one turn'),
+  budget: z
+    .strictObject({
+      tokens: z.int().positive().optional(),
+      cost: z.number().positive().optional().describe('US dollars'),
+      seconds: z.number().positive().optional(),
+    })
+    .default({})
+    .describe('What one turn may spend'),
+  maxParallelToolCalls: z.int().positive().default(10),
+  tools: z
+    .strictObject({
+      allow: Patterns.optional().describe('Only these tools. By default, every tool that is not opt-in'),
+      add: Patterns.default([]).describe('Opt-in tools, on top of the rest'),
+      deny: Patterns.default([]),
+      ask: Patterns.default([]).describe('Tools that need an approval'),
+    })
+    .prefault({}),
+  approvals: z
+    .strictObject({
+      expireSeconds: z.number().positive().optional().describe('An approval that nobody decides in this time is denied'),
+      distinctApprover: z.boolean().default(false).describe('Whoever asked for the turn cannot approve its calls'),
+    })
+    .prefault({}),
+  pool: Id.optional().describe("The pool that runs this agent's tools, unless a tool names its own"),
+  sandbox: z
+    .strictObject({
+      mode: SandboxMode.default('workspace-write'),
+      network: z.array(z.string().min(1)).default([]).describe('Hosts that commands may reach'),
+    })
+    .prefault({}),
+  setup: z
+    .strictObject({
+      command: z.string().min(1),
+      network: z.array(z.string().min(1)).default([]),
+      credentials: z.array(z.string().min(1)).default([]).describe('Secrets that only this command gets, as variables'),
+    })
+    .optional()
+    .describe('Prepares each new workspace, once'),
+  tenants: z.array(Id).optional().describe('Only these tenants may use the agent'),
+  plugins: z
+    .array(z.strictObject({ name: z.string().min(1), config: z.unknown().optional() }))
+    .default([])
+    .describe("Plugins that are mounted for each of this agent's sessions, and for no other"),
+})
+export type AgentConfig = z.infer<typeof AgentConfig>
+
+export interface Agent extends AgentConfig {
+  name: string
+}

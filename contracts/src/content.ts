@@ -1,0 +1,48 @@
+import { z } from 'zod'
+import { LIMITS } from './limits.ts'
+
+export const TextPart = z.object({ type: z.literal('text'), text: z.string() })
+
+/** Callers and tools give `data`. The store moves it to a blob, so the log holds only `blob`. */
+export const ImagePart = z
+  .object({
+    type: z.literal('image'),
+    mediaType: z.enum(['image/png', 'image/jpeg', 'image/gif', 'image/webp']),
+    data: z.base64().optional(),
+    blob: z.hash('sha256').optional(),
+  })
+  .refine(({ data, blob }) => !data !== !blob, 'an image has either `data`, in base64, or `blob`')
+export type ImagePart = z.infer<typeof ImagePart>
+
+export const Part = z.discriminatedUnion('type', [TextPart, ImagePart])
+export type Part = z.infer<typeof Part>
+
+export const Content = z.union([z.string(), z.array(Part).max(1000)], 'must be a string or a list of text and image parts')
+export type Content = z.infer<typeof Content>
+
+export function textOf(content: Content): string {
+  if (typeof content === 'string') return content
+  return content.flatMap((part) => (part.type === 'text' ? [part.text] : [])).join('\n')
+}
+
+/** Content as a caller sends it. Providers refuse an empty message, and would do so on every later request. */
+export const InputContent = Content.refine(
+  (content) => /\S/.test(textOf(content)) || (typeof content !== 'string' && content.some((part) => part.type === 'image')),
+  'must not be empty',
+)
+
+export function nestsWithin(value: unknown, depth: number = LIMITS.jsonDepth): boolean {
+  if (typeof value !== 'object' || value === null) return true
+  return depth > 0 && Object.values(value).every((child) => nestsWithin(child, depth - 1))
+}
+
+export const JsonObject = z
+  .record(z.string(), z.unknown())
+  .refine((value) => nestsWithin(value), { error: `must not nest deeper than ${LIMITS.jsonDepth} levels`, abort: true })
+export type JsonObject = z.infer<typeof JsonObject>
+
+export const Metadata = JsonObject.refine(
+  (value) => JSON.stringify(value).length <= LIMITS.metadataBytes,
+  `must not be larger than ${LIMITS.metadataBytes} bytes`,
+)
+export type Metadata = z.infer<typeof Metadata>

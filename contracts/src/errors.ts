@@ -1,0 +1,67 @@
+import { z } from 'zod'
+
+/** Every code that a caller can be given, with its HTTP status. */
+export const ERROR_STATUS = {
+  INVALID_REQUEST: 400,
+  INVALID_EVENT: 400,
+  INVALID_CONFIG: 400,
+  UNSUPPORTED_PARAMETER: 400,
+  UNAUTHORIZED: 401,
+  FORBIDDEN: 403,
+  NOT_FOUND: 404,
+  AGENT_NOT_FOUND: 404,
+  SESSION_NOT_FOUND: 404,
+  RUN_NOT_FOUND: 404,
+  APPROVAL_NOT_FOUND: 404,
+  FILE_NOT_FOUND: 404,
+  CONFLICT: 409,
+  SESSION_EXISTS: 409,
+  SESSION_BUSY: 409,
+  ALREADY_DECIDED: 409,
+  IDEMPOTENCY_CONFLICT: 409,
+  TOO_LARGE: 413,
+  UNSUPPORTED_MEDIA_TYPE: 415,
+  QUOTA_EXCEEDED: 429,
+  OVERLOADED: 429,
+  INTERNAL: 500,
+  /** Trying again is safe and may work. */
+  UNAVAILABLE: 503,
+} as const
+
+export type ErrorCode = keyof typeof ERROR_STATUS
+
+export class DroverError extends Error {
+  readonly code: ErrorCode
+
+  constructor(code: ErrorCode, message: string, options?: ErrorOptions) {
+    super(message, options)
+    this.name = 'DroverError'
+    this.code = code
+  }
+}
+
+export const ErrorInfo = z.object({ code: z.string(), message: z.string() })
+export type ErrorInfo = z.infer<typeof ErrorInfo>
+
+export function messageOf(error: unknown): string {
+  if (error instanceof AggregateError && !error.message) return error.errors.map(messageOf).join('; ')
+  return error instanceof Error ? error.message : String(error)
+}
+
+export function hasCode(error: unknown, code: ErrorCode): error is DroverError {
+  return error instanceof DroverError && error.code === code
+}
+
+/** One line that names each field at fault. */
+export function describeIssues(error: z.ZodError): string {
+  return error.issues
+    .slice(0, 10)
+    .map(({ path, message }) => (path.length ? `${z.core.toDotPath(path)}: ${message}` : message))
+    .join('; ')
+}
+
+export function parseOrThrow<T>(schema: z.ZodType<T>, value: unknown, code: ErrorCode, what: string): T {
+  const result = schema.safeParse(value)
+  if (result.success) return result.data
+  throw new DroverError(code, `${what}: ${describeIssues(result.error)}`)
+}

@@ -1,0 +1,170 @@
+import { z } from 'zod'
+import { Content, JsonObject, Metadata } from './content.ts'
+import { ErrorInfo } from './errors.ts'
+import { Id, Seq } from './ids.ts'
+import { Extras, FinishReason, ModelFailure, RequestHeader, ToolCall, Usage } from './llm.ts'
+import { InboxMode, TurnEndReason } from './runs.ts'
+import { SessionOrigin } from './sessions.ts'
+import { Presentation } from './tools.ts'
+
+const Count = z.int().positive()
+const CallId = z.string().min(1).max(64)
+const Principal = z.string().max(512)
+const ending = { reason: TurnEndReason, error: ErrorInfo.optional(), usage: Usage }
+
+/** The events that the runtime writes. The store validates by these, and every reader's types come from them. */
+export const CORE_EVENTS = {
+  'session/created': SessionOrigin.describe('The first event of every session.'),
+  'session/forked': z
+    .object({ from: Id, at: Seq })
+    .describe('What stands before this was inherited. Pending input and usage start afresh.'),
+
+  'inbox/added': z
+    .object({
+      id: Id,
+      mode: InboxMode,
+      content: Content,
+      principal: Principal.optional(),
+      metadata: Metadata.optional(),
+      run: Id.optional(),
+      outputSchema: JsonObject.optional(),
+      source: z.string().optional().describe('The plugin that wrote it, if no caller did'),
+      traceparent: z.string().max(128).optional(),
+    })
+    .describe('A message was accepted.'),
+  'inbox/dropped': z
+    .object({ ids: z.array(Id), reason: z.enum(['cancelled', 'rejected']) })
+    .describe('Accepted messages that the model will never see.'),
+  'cancel/requested': z
+    .object({ principal: Principal.optional() })
+    .describe('Ends the turn, and drops the input queued before it.'),
+
+  'turn/start': z
+    .object({ turn: Count, principal: Principal.optional(), metadata: Metadata.optional(), traceparent: z.string().optional() })
+    .describe('Carries the caller of the message that opened the turn.'),
+  'turn/end': z.object({ turn: Count, ...ending }).describe('Nothing more is owed in this turn.'),
+  'run/finished': z
+    .object({
+      id: Id,
+      ...ending,
+      answered: z.boolean().describe("The run's text is that of the last assistant/message before this"),
+      output: z.unknown().optional(),
+    })
+    .describe("A run's outcome. It commits with the end of the turn that claimed or dropped its message."),
+
+  'step/start': z
+    .object({ step: Count })
+    .describe('One model request and its tool calls begin. Steps count from 1 in each turn.'),
+  'step/end': z.object({ step: Count }).describe('Every call of the step has its result.'),
+  'user/message': z
+    .object({ id: Id.optional().describe('The inbox message that this claims'), content: Content, source: z.string().optional() })
+    .describe('Input as the model sees it, after hooks.'),
+  'request/header': RequestHeader.describe('The route, parameters, prompt and tools of the requests from here on.'),
+  'assistant/attempt': z
+    .object({
+      attempt: Count,
+      error: ModelFailure,
+      retryAt: z.number().optional().describe('Epoch milliseconds'),
+      usage: Usage.optional(),
+    })
+    .describe('A model request failed. Its partial text is void.'),
+  'assistant/message': z
+    .object({
+      text: z.string(),
+      reasoning: z.string().optional(),
+      toolCalls: z.array(ToolCall),
+      usage: Usage,
+      finish: FinishReason.optional().describe('Absent when a cancel cut the reply short'),
+      extras: Extras.optional(),
+    })
+    .describe("The model's reply."),
+
+  'tool/call': z
+    .object({ callId: CallId, name: z.string(), pool: Id.optional(), hash: z.string().optional() })
+    .describe("The call's turn to run has come. Its arguments are in the assistant/message."),
+  'tool/start': z
+    .object({ callId: CallId, worker: z.string(), arguments: z.string().optional().describe('Present if a policy changed them') })
+    .describe('A worker claimed the call. Nobody else will run its body.'),
+  'tool/parked': z
+    .object({ callId: CallId, kind: Id.describe('Such as "question" or "subagent"'), detail: z.unknown().optional() })
+    .describe('The call waits for an answer, and holds no worker.'),
+  'tool/answered': z
+    .object({
+      callId: CallId,
+      output: z.unknown().optional(),
+      error: ErrorInfo.optional(),
+      principal: Principal.optional(),
+      usage: Usage.optional(),
+    })
+    .describe("The answer to a parked call. It becomes the tool's output."),
+  'tool/result': z
+    .object({
+      callId: CallId,
+      isError: z.boolean(),
+      code: z.string().optional(),
+      content: Content,
+      context: z.array(z.string()).optional().describe("Notes for the model, given after the step's results"),
+      presentation: Presentation.optional(),
+      arguments: z.string().optional().describe('Present if a policy changed those of an idempotent call'),
+      facts: JsonObject.optional().describe('What the tool recorded for later calls. The model never sees it'),
+    })
+    .describe("A call's only result."),
+
+  'approval/asked': z
+    .object({
+      id: Id,
+      callId: CallId,
+      name: z.string(),
+      arguments: z.string(),
+      reason: z.string().optional(),
+      principal: Principal.optional(),
+      distinctApprover: z.boolean().optional(),
+      expiresAt: z.iso.datetime().optional(),
+    })
+    .describe('The call waits, unclaimed, for a decision on exactly these arguments.'),
+  'approval/decided': z
+    .object({
+      id: Id,
+      callId: CallId,
+      decision: z.enum(['allow', 'deny']),
+      principal: Principal.optional(),
+      reason: z.string().optional(),
+    })
+    .describe('Who decided, and why.'),
+
+  'compaction/applied': z
+    .object({ keepFrom: Seq, summary: z.string().optional(), checkpoint: z.unknown() })
+    .describe('Replaces the history before `keepFrom`. Folds start from here.'),
+}
+
+type CoreEventMap = { [Type in keyof typeof CORE_EVENTS]: z.infer<(typeof CORE_EVENTS)[Type]> }
+
+/** Event types and their data. A plugin adds its own by declaration merging, and `ctx.sessions.define`. */
+export interface SessionEventMap extends CoreEventMap {}
+
+export type EventType = keyof SessionEventMap
+export type EventData<Type extends EventType> = SessionEventMap[Type]
+
+/** An event that has no place in a log yet. */
+export type EventDraft<Type extends EventType = EventType> = { [T in Type]: { type: T; data: EventData<T> } }[Type]
+
+/** A log may also hold types that this process does not know. Readers pass over them. */
+export type SessionEvent<Type extends EventType = EventType> = {
+  [T in Type]: { session: string; seq: number; type: T; time: string; data: EventData<T> }
+}[Type]
+
+export function isCoreEvent(type: string): type is keyof CoreEventMap {
+  return Object.hasOwn(CORE_EVENTS, type)
+}
+
+export const EventTypeName = z
+  .string()
+  .max(128)
+  .regex(/^[a-z][a-z0-9_-]*(\/[a-z][a-z0-9_-]*)+$/, 'must look like "area/name"')
+
+/** The envelope alone: what `data` must be depends on the type. */
+export const EventEnvelope = z.object({ session: Id, seq: Seq, type: EventTypeName, time: z.iso.datetime(), data: z.unknown() })
+
+export function stamp(drafts: readonly EventDraft[], session: string, after: number, time: string): SessionEvent[] {
+  return drafts.map(({ type, data }, index) => ({ session, seq: after + index + 1, type, time, data }) as SessionEvent)
+}

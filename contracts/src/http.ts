@@ -1,0 +1,34 @@
+import { z } from 'zod'
+import { ERROR_STATUS, type ErrorCode } from './errors.ts'
+import { Id, Seq } from './ids.ts'
+import { LIMITS } from './limits.ts'
+
+export const SCOPES = ['read', 'run', 'approve', 'admin'] as const
+export const KeyScope = z.enum(SCOPES)
+export type KeyScope = z.infer<typeof KeyScope>
+
+/** Who a credential stands for. */
+export interface Identity {
+  tenant: string
+  principal: string
+  scopes: readonly KeyScope[]
+}
+
+/** RFC 9457. */
+export const Problem = z.object({
+  type: z.string(),
+  title: z.string(),
+  status: z.int(),
+  code: z.enum(Object.keys(ERROR_STATUS) as [ErrorCode, ...ErrorCode[]]),
+  detail: z.string(),
+})
+export type Problem = z.infer<typeof Problem>
+
+export const IdParams = z.object({ id: Id })
+
+export const SeqText = z.coerce.number().pipe(Seq)
+
+export const EventsQuery = z.object({
+  after: SeqText.default(0),
+  limit: z.coerce.number().int().min(1).default(LIMITS.pageEvents).describe(`At most ${LIMITS.pageEvents} are given`),
+})

@@ -1,0 +1,19 @@
+const KB = 1024
+const MB = 1024 * KB
+
+export const LIMITS = {
+  /** A JSON request body. */
+  bodyBytes: 16 * MB,
+  /** One event's data, serialised. */
+  eventBytes: 24 * MB,
+  /** A session's or a message's metadata, serialised. It travels with every tool call. */
+  metadataBytes: 16 * KB,
+  /** Levels of nesting in JSON that a caller supplies. */
+  jsonDepth: 64,
+  /** Events in one page of a log. */
+  pageEvents: 1000,
+  /** A page of a log ends early once it is this large. */
+  pageBytes: 4 * MB,
+  /** Work larger than this travels as a reference, and its taker reads the rest from the store. */
+  inlineBytes: 256 * KB,
+} as const

@@ -1,0 +1,127 @@
+import { z } from 'zod'
+import { type Content, JsonObject } from './content.ts'
+
+const Tokens = z.int().min(0)
+
+export const Usage = z.object({
+  /** All of the prompt, cached or not. */
+  inputTokens: Tokens,
+  /** All of the reply, reasoning included. */
+  outputTokens: Tokens,
+  cachedInputTokens: Tokens.optional(),
+  cacheWriteTokens: Tokens.optional(),
+  reasoningTokens: Tokens.optional(),
+  /** US dollars. Absent when a price is unknown. */
+  cost: z.number().min(0).optional(),
+  /** The provider reported no usage, so the counts are Drover's estimate. */
+  estimated: z.literal(true).optional(),
+})
+export type Usage = z.infer<typeof Usage>
+
+export const ModelParams = z.strictObject({
+  maxTokens: z.int().positive().optional(),
+  temperature: z.number().min(0).max(2).optional(),
+  topP: z.number().min(0).max(1).optional(),
+  stop: z.array(z.string()).optional(),
+  reasoningEffort: z.enum(['none', 'minimal', 'low', 'medium', 'high', 'max']).optional(),
+})
+export type ModelParams = z.infer<typeof ModelParams>
+
+/** A model, as its gateway resolved it. */
+export const Route = z.object({
+  provider: z.string(),
+  model: z.string(),
+  /** Tokens. */
+  contextWindow: z.int().positive(),
+})
+export type Route = z.infer<typeof Route>
+
+/** All that a model sees of a tool. */
+export const ToolSchema = z.object({ name: z.string(), description: z.string(), inputSchema: z.record(z.string(), z.unknown()) })
+export type ToolSchema = z.infer<typeof ToolSchema>
+
+/** Everything in a request but its messages. */
+export const RequestHeader = z.object({ route: Route, params: ModelParams, system: z.string(), tools: z.array(ToolSchema) })
+export type RequestHeader = z.infer<typeof RequestHeader>
+
+/** What a provider wants back unchanged, such as a thinking signature, by provider name. */
+export const Extras = JsonObject
+
+export const ToolCall = z.object({
+  callId: z.string().min(1),
+  name: z.string(),
+  /** JSON text, as the model wrote it: it may be broken. */
+  arguments: z.string(),
+  extras: Extras.optional(),
+})
+export type ToolCall = z.infer<typeof ToolCall>
+
+export type Message =
+  | { role: 'user'; content: Content }
+  | { role: 'assistant'; text: string; reasoning?: string; toolCalls: ToolCall[]; extras?: JsonObject }
+  | { role: 'tool'; callId: string; name: string; content: Content; isError: boolean }
+
+/** A request in provider-neutral form. */
+export interface ModelRequest extends RequestHeader {
+  messages: readonly Message[]
+}
+
+export const FinishReason = z.enum(['stop', 'max-tokens', 'content-filter'])
+export type FinishReason = z.infer<typeof FinishReason>
+
+/** What every adapter turns its provider's stream into. A stream without `finish` was cut. */
+export type StreamChunk =
+  | { type: 'text'; text: string }
+  | { type: 'reasoning'; text: string }
+  /** `index` tells a reply's calls apart; `arguments` is the next piece of that call's JSON text. */
+  | { type: 'tool-call'; index: number; name?: string; arguments?: string; extras?: JsonObject }
+  | { type: 'usage'; usage: Usage }
+  | { type: 'finish'; reason: FinishReason; extras?: JsonObject }
+
+export const FAILURE_CODES = [
+  'AUTHENTICATION',
+  'BAD_REQUEST',
+  'CONTEXT_OVERFLOW',
+  'EMPTY_REPLY',
+  'NETWORK',
+  'NO_PROVIDER',
+  'PROVIDER_ERROR',
+  'QUOTA',
+  'RATE_LIMITED',
+  'TIMEOUT',
+  'TRUNCATED',
+  /** The loop or the gateway was lost in mid-request. The provider is not at fault. */
+  'INTERRUPTED',
+] as const
+
+export const ModelFailure = z.object({
+  code: z.string().meta({ examples: [...FAILURE_CODES] }),
+  /** The provider's own words, where it gave any. */
+  message: z.string(),
+  retryable: z.boolean(),
+  status: z.int().optional(),
+  retryAfterMs: z.number().min(0).optional(),
+})
+export type ModelFailure = z.infer<typeof ModelFailure>
+
+/** What an adapter throws. */
+export class ModelError extends Error {
+  readonly failure: ModelFailure
+
+  constructor(failure: ModelFailure & { code: (typeof FAILURE_CODES)[number] }) {
+    super(failure.message)
+    this.name = 'ModelError'
+    this.failure = failure
+  }
+}
+
+/** One attempt, assembled. After a failure or an abort it holds what had arrived. */
+export interface ModelReply {
+  text: string
+  reasoning?: string
+  toolCalls: Omit<ToolCall, 'callId'>[]
+  usage: Usage
+  extras?: JsonObject
+  finish?: FinishReason
+  failure?: ModelFailure
+}

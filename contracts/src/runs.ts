@@ -1,0 +1,51 @@
+import { z } from 'zod'
+import { InputContent, JsonObject, Metadata } from './content.ts'
+import { ErrorInfo } from './errors.ts'
+import { Id } from './ids.ts'
+import { Usage } from './llm.ts'
+
+export const TurnEndReason = z.enum(['completed', 'cancelled', 'blocked', 'max-tokens', 'budget', 'error'])
+export type TurnEndReason = z.infer<typeof TurnEndReason>
+
+export const InboxMode = z.enum(['followup', 'steer', 'inject'])
+export type InboxMode = z.infer<typeof InboxMode>
+
+export const SessionRequest = z.strictObject({
+  id: Id.optional(),
+  agent: Id.optional(),
+  workspace: Id.optional().describe("A named workspace, shared by the tenant's sessions that name it"),
+  metadata: Metadata.optional(),
+})
+export type SessionRequest = z.infer<typeof SessionRequest>
+
+export const MessageRequest = z.strictObject({
+  content: InputContent,
+  mode: InboxMode.default('followup'),
+  metadata: Metadata.optional(),
+})
+export type MessageRequest = z.infer<typeof MessageRequest>
+
+export const RunRequest = SessionRequest.extend({
+  id: Id.optional().describe('Names the run. A repeat with the same id starts nothing new'),
+  content: InputContent,
+  session: Id.optional().describe('Made if it is new'),
+  outputSchema: JsonObject.optional().describe('A JSON Schema for `output`'),
+})
+export type RunRequest = z.infer<typeof RunRequest>
+
+export const RunOutcome = z.object({
+  id: Id,
+  session: Id,
+  reason: TurnEndReason,
+  text: z.string(),
+  usage: Usage,
+  output: z.unknown().optional(),
+  error: ErrorInfo.optional(),
+})
+export type RunOutcome = z.infer<typeof RunOutcome>
+
+export const RunStatus = z.union([
+  z.object({ status: z.enum(['accepted', 'waiting']), id: Id, session: Id }),
+  RunOutcome.extend({ status: z.literal('finished') }),
+])
+export type RunStatus = z.infer<typeof RunStatus>

@@ -1,0 +1,70 @@
+import { z } from 'zod'
+import { Metadata } from './content.ts'
+import { Id, Seq } from './ids.ts'
+
+export const Workspace = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('own') }),
+  z.object({ kind: z.literal('named'), name: Id }),
+  /** A user's directory. Only the CLI binds one, and nothing ever deletes it. */
+  z.object({ kind: z.literal('host'), path: z.string() }),
+  /** The workspace of another session, by its internal id: a subagent works where its parent does. */
+  z.object({ kind: z.literal('inherited'), uid: z.string() }),
+])
+export type Workspace = z.infer<typeof Workspace>
+
+/** What is fixed when a session is made. */
+export const SessionOrigin = z.object({
+  agent: Id,
+  workspace: Workspace,
+  metadata: Metadata.optional(),
+  /** Set on a subagent. `agents` lists those of its ancestors, root first: it has no right that one of them lacks. */
+  parent: z.object({ session: Id, uid: z.string(), callId: z.string(), agents: z.array(Id) }).optional(),
+})
+export type SessionOrigin = z.infer<typeof SessionOrigin>
+
+/** A session by its public id, which is unique in its tenant and free again after a delete. */
+export const SessionName = z.object({ tenant: Id, id: Id })
+export type SessionName = z.infer<typeof SessionName>
+
+/** `uid` is internal and never reused. It keys rows, caches and workspaces. */
+export const SessionRef = SessionName.extend({ uid: z.string().length(36) })
+export type SessionRef = z.infer<typeof SessionRef>
+
+export const SessionInfo = SessionRef.extend(SessionOrigin.shape)
+export type SessionInfo = z.infer<typeof SessionInfo>
+
+export function refOf({ tenant, id, uid }: SessionRef): SessionRef {
+  return { tenant, id, uid }
+}
+
+export const SessionState = z.enum(['idle', 'queued', 'running', 'waiting'])
+export type SessionState = z.infer<typeof SessionState>
+
+export const SessionSummary = z.object({
+  id: Id,
+  agent: Id,
+  state: SessionState,
+  title: z.string().describe('The start of the first prompt'),
+  head: Seq.describe("The last event's seq"),
+  workspace: Id.optional().describe('The named workspace, if it uses one'),
+  parent: Id.optional().describe('The session whose subagent this is'),
+  metadata: Metadata.optional(),
+  createdAt: z.iso.datetime(),
+  updatedAt: z.iso.datetime(),
+})
+export type SessionSummary = z.infer<typeof SessionSummary>
+
+export const SessionQuery = z.object({
+  after: z.uuid().optional().describe('The `next` of the page before'),
+  limit: z.coerce.number().int().min(1).max(1000).default(50),
+  agent: Id.optional(),
+  state: SessionState.optional(),
+  search: z.string().max(200).optional().describe('Text in the title or the id'),
+})
+export type SessionQuery = z.infer<typeof SessionQuery>
+
+export interface Page<Item, Cursor> {
+  items: Item[]
+  /** What to pass as `after` for the next page, or null on the last. */
+  next: Cursor | null
+}

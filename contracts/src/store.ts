@@ -1,0 +1,128 @@
+import { z } from 'zod'
+import type { EventDraft, SessionEvent } from './events.ts'
+import { Id, Seq } from './ids.ts'
+import { LIMITS } from './limits.ts'
+import { method } from './rpc.ts'
+import { MessageRequest, RunRequest, type RunStatus, SessionRequest } from './runs.ts'
+import { type Page, type SessionInfo, SessionName, SessionQuery, SessionRef, type SessionSummary } from './sessions.ts'
+import { Catalog } from './tools.ts'
+import { CallRef, type ToolWork } from './work.ts'
+
+const STORE = 'session-store'
+
+/** The store checks each one against its type's schema as it appends it. */
+const Drafts = z.custom<EventDraft[]>(Array.isArray)
+
+export const Caller = z.object({
+  tenant: Id,
+  principal: z.string().max(512).optional(),
+  traceparent: z.string().max(128).optional(),
+})
+export type Caller = z.infer<typeof Caller>
+
+/** Makes a repeat harmless. A key that comes back with another request is a conflict. */
+const Key = z.string().min(1).max(512)
+
+const intake = { caller: Caller, key: Key.optional() }
+const HostDirectory = z.string().optional()
+
+export const CreateSession = method<{ id: string }>()(
+  STORE,
+  'create',
+  z.object({ ...intake, key: Key, id: Id, request: SessionRequest, directory: HostDirectory }),
+)
+
+/** With `wait`, the answer comes once the run has finished. */
+export const StartRun = method<RunStatus>()(
+  STORE,
+  'run',
+  z.object({ ...intake, id: Id, session: Id, request: RunRequest, directory: HostDirectory, wait: z.boolean() }),
+)
+
+export const GetRun = method<RunStatus>()(STORE, 'run.get', z.object({ tenant: Id, id: Id, wait: z.boolean() }))
+
+export interface Accepted {
+  /** The seq of the event that records the input. */
+  seq: number
+}
+
+export const SendMessage = method<Accepted>()(STORE, 'send', z.object({ ...intake, key: Key, id: Id, request: MessageRequest }))
+
+export const Cancel = method<Accepted>()(STORE, 'cancel', z.object({ ...intake, key: Key, id: Id }))
+
+/** Events of plugins' own types. The sender has checked them against the schema that it declared. */
+export const AppendEvent = method<Accepted>()(
+  STORE,
+  'append',
+  z.object({ session: SessionRef, key: Key, type: z.string(), data: z.unknown() }),
+)
+
+export const GetSession = method<{ info: SessionInfo; summary: SessionSummary }>()(STORE, 'session', SessionName)
+
+export const ListSessions = method<Page<SessionSummary, string>>()(
+  STORE,
+  'sessions',
+  z.object({ tenant: Id, query: SessionQuery }),
+)
+
+/** The last seq of each session, by uid. A session that is gone is left out. */
+export const GetHeads = method<Record<string, number>>()(STORE, 'heads', z.object({ uids: z.array(z.uuid()) }))
+
+export const ReadOptions = z.object({
+  after: Seq.default(0),
+  /** The last seq to include. */
+  until: Seq.optional(),
+  limit: z.int().min(1).max(LIMITS.pageEvents).default(LIMITS.pageEvents),
+  types: z.array(z.string()).optional(),
+})
+export type ReadOptions = z.input<typeof ReadOptions>
+
+/** `json` is the events as a JSON array, so that the API can pass it on unparsed. */
+export interface EventPage {
+  json: string
+  next: number | null
+}
+
+export const ReadEvents = method<EventPage>()(STORE, 'read', z.object({ session: SessionRef, ...ReadOptions.shape }))
+
+/** `rest`: nothing is owed until an input arrives, or `wakeAt` passes. `handover`: another loop should go on. */
+export const Release = z.object({ kind: z.enum(['rest', 'handover']), wakeAt: z.number().optional() })
+export type Release = z.infer<typeof Release>
+
+export type DecisionResult =
+  | { status: 'committed'; time: string }
+  /** `missed` may be cut short: `head` tells. */
+  | { status: 'conflict'; head: number; missed: SessionEvent[] }
+  /** Another loop holds the session, or it is gone. */
+  | { status: 'superseded' }
+
+/** A loop's decision. It is appended only if the log still ends at `basedOn`. The sender becomes the holder. */
+export const Decide = method<DecisionResult>()(
+  STORE,
+  'decide',
+  z.object({ session: SessionRef, basedOn: Seq, events: Drafts, release: Release.optional() }),
+)
+
+/** Records the sender as the session's holder. False if there is another, or nothing is owed. */
+export const HoldSession = method<boolean>()(STORE, 'hold', z.object({ session: SessionRef }))
+
+/**
+ * A worker's word on a call: a claim, a parking or a result, or with no events just that it holds the call.
+ * `token` is minted per delivery; `round` counts the resume events that the delivery carried.
+ * False means that the call is not this delivery's to work on.
+ */
+export const ReportCall = method<boolean>()(
+  STORE,
+  'report',
+  CallRef.extend({ token: z.string(), round: z.int(), events: Drafts }),
+)
+
+/** Null once the call is no longer queued. */
+export const GetToolWork = method<ToolWork | null>()(STORE, 'work', CallRef)
+
+export const PublishCatalog = method()(STORE, 'catalog.publish', Catalog)
+export const GetCatalogs = method<Catalog[]>()(STORE, 'catalogs', z.object({}))
+
+/** Blobs are named by their SHA-256, and belong to a session. `data` is base64. */
+export const PutBlob = method<string>()(STORE, 'blob.put', z.object({ session: SessionRef, data: z.string() }))
+export const GetBlob = method<string>()(STORE, 'blob.get', z.object({ session: SessionRef, blob: z.string() }))

@@ -1,0 +1,48 @@
+import type { ServiceName } from './ids.ts'
+import type { SessionName } from './sessions.ts'
+
+export const STREAMS = {
+  events: 'DROVER_EVENTS',
+  requests: 'DROVER_REQUESTS',
+  replies: 'DROVER_REPLIES',
+  work: 'DROVER_WORK',
+} as const
+
+/** One running service: `<lane>.<service>.<instance>`. An instance id is never reused. */
+export type Address = string
+
+export function serviceAt(address: Address): ServiceName {
+  return address.split('.')[1] as ServiceName
+}
+
+/** A work queue: the subject that feeds it, and the durable consumer that its takers share. */
+export interface Queue {
+  subject: string
+  consumer: string
+  /** A delivery that is not acknowledged in this many milliseconds goes to another taker. */
+  ackWaitMs: number
+}
+
+export const queues = {
+  wake: (lane: string): Queue => ({ subject: `drover.work.${lane}.wake`, consumer: `${lane}-wake`, ackWaitMs: 600 }),
+  model: (lane: string): Queue => ({ subject: `drover.work.${lane}.model`, consumer: `${lane}-model`, ackWaitMs: 600 }),
+  tools: (lane: string, pool: string): Queue => ({
+    subject: `drover.work.${lane}.tools.${pool}`,
+    consumer: `${lane}-tools-${pool}`,
+    ackWaitMs: 10_000,
+  }),
+}
+
+export const subjects = {
+  requests: (tenant: string): string => `drover.requests.${tenant}`,
+  reply: (tenant: string, id: string): string => `drover.replies.${tenant}.${id}`,
+  /** Pass `>` as the type for all of a session's events. */
+  event: ({ tenant, id }: SessionName, type: string): string => `drover.events.${tenant}.${id}.${type.replaceAll('/', '.')}`,
+  live: ({ tenant, id }: SessionName): string => `drover.live.${tenant}.${id}`,
+  calls: (address: Address): string => `drover.rpc.${address}`,
+  ping: (address: Address): string => `drover.ping.${address}`,
+  inbox: (address: Address): string => `drover.inbox.${address}`,
+  presence: (lane: string, service: ServiceName | '*'): string => `drover.presence.${lane}.${service}`,
+  rollCall: (lane: string, service: ServiceName): string => `drover.roll.${lane}.${service}`,
+  catalogChanged: (lane: string): string => `drover.catalog.${lane}`,
+}

@@ -1,0 +1,49 @@
+import { z } from 'zod'
+import { Id } from './ids.ts'
+import { ToolSchema } from './llm.ts'
+
+export const ToolName = z.string().regex(/^[A-Za-z0-9_-]{1,64}$/, 'must be 1 to 64 letters, digits, "_" or "-"')
+
+export const CatalogTool = ToolSchema.extend({
+  name: ToolName,
+  /** Of the input schema. A worker runs only calls that were made against the schema it has. */
+  hash: z.string(),
+  isConcurrencySafe: z.boolean(),
+  optIn: z.boolean(),
+  /** Only this pool serves the tool. Without it, the agent's pool does. */
+  pool: Id.optional(),
+  /** Registered by this agent's own plugins, so no other agent sees it. */
+  agent: Id.optional(),
+})
+export type CatalogTool = z.infer<typeof CatalogTool>
+
+export const Catalog = z.object({
+  pool: Id,
+  tools: z.array(CatalogTool),
+  /** Tools that a restriction hides, by agent. */
+  hidden: z.record(Id, z.array(ToolName)),
+})
+export type Catalog = z.infer<typeof Catalog>
+
+/** How a UI should draw a result. The model never sees it. */
+export const Presentation = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('text'), title: z.string().optional() }),
+  z.object({ kind: z.literal('terminal'), command: z.string(), exitCode: z.int().nullable().optional() }),
+  z.object({ kind: z.literal('diff'), path: z.string(), patch: z.string() }),
+  z.object({ kind: z.literal('table'), columns: z.array(z.string()), rows: z.array(z.array(z.string())) }),
+])
+export type Presentation = z.infer<typeof Presentation>
+
+/** The codes that the runtime gives a failed call. A tool may use its own. */
+export type ToolErrorCode =
+  | 'UNKNOWN_TOOL'
+  | 'INVALID_ARGUMENTS'
+  | 'INVALID_OUTPUT'
+  | 'DENIED'
+  | 'BLOCKED'
+  | 'CANCELLED'
+  | 'TIMEOUT'
+  | 'TOOL_FAILED'
+  | 'TOOL_CHANGED'
+  | 'TOOL_UNDELIVERABLE'
+  | 'TOOL_OUTCOME_UNKNOWN'

@@ -1,0 +1,59 @@
+import { z } from 'zod'
+import type { Metadata } from './content.ts'
+import type { SessionEvent } from './events.ts'
+import { Seq } from './ids.ts'
+import type { ModelReply, Route } from './llm.ts'
+import { method } from './rpc.ts'
+import { SessionInfo, SessionRef } from './sessions.ts'
+
+/** The store validated these when it appended them. */
+const CommittedEvents = z.custom<SessionEvent[]>(Array.isArray)
+
+/** A session has news for a loop. `events` may be empty or start late: the rest is in the store. */
+export const Wake = z.object({ session: SessionInfo, head: Seq, checkpoint: Seq, events: CommittedEvents })
+export type Wake = z.infer<typeof Wake>
+
+/** A wake-up, sent straight to the loop that holds the session. */
+export const Notice = method()('agent-loop', 'notice', Wake)
+
+/** Asks for the reply to the log as it stands at `at`. It names a position and carries no prompt. */
+export const ModelCall = z.object({
+  session: SessionInfo,
+  at: Seq,
+  checkpoint: Seq,
+  /** `events` are those after this seq that the model's view depends on. The gateway reads what else it lacks. */
+  after: Seq,
+  events: CommittedEvents,
+  turn: z.int(),
+  step: z.int(),
+  attempt: z.int(),
+})
+export type ModelCall = z.infer<typeof ModelCall>
+
+export const CallModel = method<{ reply: ModelReply; gateway: string }>()('llm-gateway', 'call', ModelCall)
+
+/** Only gateways know the providers. Without `model`, the answer is the default route. */
+export const ResolveRoute = method<Route>()('llm-gateway', 'route', z.object({ model: z.string().optional() }))
+
+export type ResumeEvent = SessionEvent<'approval/asked' | 'approval/decided' | 'tool/parked' | 'tool/answered'>
+
+export interface ToolWork {
+  session: SessionInfo
+  call: SessionEvent<'tool/call'>
+  arguments: string
+  turn: number
+  principal?: string
+  /** The session's, with that of the turn's message on top. Absent if that message had none. */
+  metadata?: Metadata
+  traceparent?: string
+  /** What the call was parked for, and the answers, oldest first. */
+  resume: ResumeEvent[]
+}
+
+export const CallRef = z.object({ session: SessionRef, callId: z.string() })
+export type CallRef = z.infer<typeof CallRef>
+
+/** On a pool's queue. Large work travels as a reference. */
+export type ToolDispatch = ToolWork | CallRef
+
+export const AbortCall = method()('tool-executor', 'abort', CallRef)
