@@ -1,0 +1,200 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import { DroverError, hasCode } from '@drover/contracts/errors'
+import type { ServiceName } from '@drover/contracts/ids'
+import { LIMITS } from '@drover/contracts/limits'
+import type { Method, Presence, QueuedCall } from '@drover/contracts/rpc'
+import { type Address, type Queue, STREAMS, serviceAt, subjects } from '@drover/contracts/subjects'
+import { type JetStreamManager, jetstreamManager } from '@nats-io/jetstream'
+import { Calls, type OpenCall } from './calls.ts'
+import type { Connection } from './connection.ts'
+import { type Handler, Handlers } from './handlers.ts'
+import { PRESENCE_MS, Roster } from './roster.ts'
+import { Taker, type TakerOptions } from './taker.ts'
+import { Wire } from './wire.ts'
+
+export interface AskOptions {
+  /** Calls with the same key go to the same instance while it lives. */
+  key?: string
+  /** How long to keep trying while the service is unavailable, in milliseconds. Without it, for ever. */
+  patienceMs?: number
+  signal?: AbortSignal
+}
+
+const QUEUE_CHECK_MS = 2000
+
+/** One instance's place on the bus. */
+export class Bus {
+  readonly connection: Connection
+  readonly address: Address
+  readonly lane: string
+  readonly #wire: Wire
+  readonly #calls: Calls
+  readonly #handlers: Handlers
+  readonly #rosters = new Map<ServiceName, Roster>()
+  readonly #startedAt = new Date().toISOString()
+  readonly #timer = setInterval(() => this.#tick(), PRESENCE_MS)
+  #manager: Promise<JetStreamManager> | undefined
+  #phase: 'starting' | 'serving' | 'leaving' | 'closed' = 'starting'
+
+  constructor(connection: Connection, lane: string) {
+    this.connection = connection
+    this.address = connection.address
+    this.lane = lane
+    this.#wire = new Wire(connection, (from, frame) => {
+      if (frame[0] === 'call') void this.#handlers.run(from, frame[1], frame[2], frame[3])
+      else if (frame[0] === 'abort') this.#handlers.abort(from, frame[1])
+      else this.#calls.receive(from, frame)
+    })
+    this.#calls = new Calls(connection, this.#wire, (peer) => this.#rosters.get(serviceAt(peer))?.drop(peer))
+    this.#handlers = new Handlers(connection, this.#wire)
+    connection.subscribe(subjects.rollCall(lane, serviceAt(this.address)), () => this.#announce())
+  }
+
+  /** Returns the function that stops serving it. */
+  serve<Params, Result>(method: Method<Params, Result>, handle: Handler<Params, Result>): () => void {
+    return this.#handlers.add(method, handle)
+  }
+
+  /** Calls any live instance, and another if that one is lost. So the method must be safe to repeat. */
+  async ask<Params, Result>(method: Method<Params, Result>, params: Params, options: AskOptions = {}): Promise<Result> {
+    const { key = this.address, patienceMs = Infinity, signal } = options
+    const roster = this.roster(method.service)
+    let deadline: number | undefined
+    for (let failures = 0; ; failures++) {
+      signal?.throwIfAborted()
+      const peer = roster.pick(key)
+      const askedAt = Date.now()
+      try {
+        if (!peer)
+          throw new DroverError(
+            'UNAVAILABLE',
+            this.connection.connected ? `no ${method.service} is running` : 'NATS is unreachable',
+          )
+        const call = this.call(peer, method, params)
+        if (!signal) return await call.result
+        signal.addEventListener('abort', call.abort)
+        return await call.result.finally(() => signal.removeEventListener('abort', call.abort))
+      } catch (error) {
+        // A call that was held for longer than the patience was a long wait, not a failing service.
+        if (deadline === undefined || Date.now() - askedAt > patienceMs) deadline = Date.now() + patienceMs
+        if (!hasCode(error, 'UNAVAILABLE') || this.#phase === 'closed' || Date.now() >= deadline) throw error
+        if (!peer) await roster.arrival()
+        else if (failures > 0) await sleep(Math.min(50 * failures, 500))
+      }
+    }
+  }
+
+  /** Calls one instance, once. */
+  call<Params, Result>(peer: Address, { name }: Method<Params, Result>, params: Params): OpenCall<Result> {
+    return this.#calls.open(peer, (id) => {
+      if (this.#phase === 'closed') throw new DroverError('UNAVAILABLE', 'this process is stopping')
+      this.#wire.send(peer, ['call', id, name, params])
+    })
+  }
+
+  /** Sends at most once, and hears nothing back. */
+  tell<Params>(peer: Address, { name }: Method<Params, void>, params: Params): void {
+    this.#wire.send(peer, ['call', 0, name, params])
+  }
+
+  /** Puts work on a queue, or `reference` if it is large. JetStream may lose it: the sender must be able to tell. */
+  enqueue<Work>(queue: Queue, work: Work, reference: () => Work): void {
+    const bytes = Buffer.from(JSON.stringify(work))
+    const fits = bytes.length <= Math.min(LIMITS.inlineBytes, this.connection.maxPayload)
+    this.connection.publish(queue.subject, fits ? bytes : JSON.stringify(reference()))
+  }
+
+  /** Calls whoever takes it from a queue. While nobody has, it is sent again whenever the queue turns out empty. */
+  callQueued<Params, Result>(
+    queue: Queue,
+    { name }: Method<Params, Result>,
+    params: Params,
+    reference: () => Params,
+  ): OpenCall<Result> {
+    const send = (id: number): void =>
+      this.enqueue<QueuedCall>(queue, [this.address, id, name, params], () => [this.address, id, name, reference()])
+    const call = this.#calls.open<Result>(undefined, send)
+    const timer = setInterval(async () => {
+      if (!this.#calls.isUntaken(call.id)) return clearInterval(timer)
+      const info = await (await this.jetStream()).consumers.info(STREAMS.work, queue.consumer).catch(() => undefined)
+      if (info?.num_pending === 0 && this.#calls.isUntaken(call.id)) send(call.id)
+    }, QUEUE_CHECK_MS)
+    return { ...call, result: call.result.finally(() => clearInterval(timer)) }
+  }
+
+  take(options: TakerOptions): Taker {
+    return new Taker(this.connection, options)
+  }
+
+  /** Serves the calls that `callQueued` puts on a queue. */
+  takeCalls(queue: Queue, slots: number): Taker {
+    return this.take({
+      queue,
+      slots,
+      handle: (delivery) => {
+        const [from, id, name, params] = delivery.json<QueuedCall>()
+        this.#wire.send(from, ['taken', id])
+        // The caller must learn of its taker before the queue forgets the call.
+        this.connection.flush()
+        delivery.ack()
+        return this.#handlers.run(from, id, name, params)
+      },
+    })
+  }
+
+  /** `absent` is certain: nothing is subscribed at that address. `silent` may be the fault of either side. */
+  async probe(peer: Address, timeoutMs: number): Promise<'alive' | 'absent' | 'silent'> {
+    const answer = await this.#calls.ping(peer, [], timeoutMs)
+    return Array.isArray(answer) ? 'alive' : answer
+  }
+
+  roster(service: ServiceName): Roster {
+    let roster = this.#rosters.get(service)
+    if (!roster) {
+      roster = new Roster(this.connection, this.lane, service)
+      this.#rosters.set(service, roster)
+    }
+    return roster
+  }
+
+  /** Resolves once an instance of the service takes work, or this one has stopped doing so. */
+  async awaitService(service: ServiceName): Promise<void> {
+    const roster = this.roster(service)
+    while (roster.members.length === 0 && this.#phase !== 'leaving' && this.#phase !== 'closed') await roster.arrival()
+  }
+
+  jetStream(): Promise<JetStreamManager> {
+    this.#manager ??= jetstreamManager(this.connection.nc, { checkAPI: false, timeout: 2000 })
+    return this.#manager
+  }
+
+  /** From now on, callers may pick this instance. */
+  join(): void {
+    if (this.#phase === 'starting') this.#phase = 'serving'
+    this.#announce()
+  }
+
+  leave(): void {
+    this.#phase = 'leaving'
+    this.#announce()
+  }
+
+  async close(): Promise<void> {
+    this.#phase = 'closed'
+    clearInterval(this.#timer)
+    this.#handlers.close()
+    this.#calls.close()
+    await this.connection.close()
+  }
+
+  #tick(): void {
+    this.#announce()
+    for (const roster of this.#rosters.values()) roster.expire()
+  }
+
+  #announce(): void {
+    if (this.#phase === 'starting') return
+    const presence: Presence = { address: this.address, leaving: this.#phase !== 'serving', startedAt: this.#startedAt }
+    this.connection.publish(subjects.presence(this.lane, serviceAt(this.address)), JSON.stringify(presence))
+  }
+}

@@ -1,0 +1,121 @@
+import { DroverError } from '@drover/contracts/errors'
+import type { Frame, Ping } from '@drover/contracts/rpc'
+import { type Address, subjects } from '@drover/contracts/subjects'
+import { RequestError } from '@nats-io/transport-node'
+import type { Connection } from './connection.ts'
+import type { Wire } from './wire.ts'
+
+const TICK_MS = 100
+/** A peer that answers no ping for this long is taken to be frozen. */
+export const SILENCE_MS = 4000
+
+export interface OpenCall<Result> {
+  id: number
+  result: Promise<Result>
+  /** Asks the peer to stop. It still answers, with what it has. A call that nobody has taken fails at once. */
+  abort(): void
+}
+
+interface Pending {
+  /** Unknown while the call waits on a queue. */
+  peer: Address | undefined
+  ticks: number
+  resolve(result: unknown): void
+  reject(error: Error): void
+}
+
+export type PingAnswer = number[] | 'absent' | 'silent'
+
+/**
+ * The calls that this instance has made. None has a timeout: while one is open its peer is pinged, and it
+ * fails with UNAVAILABLE once the peer is absent or silent, or says that it does not have the call.
+ */
+export class Calls {
+  readonly #connection: Connection
+  readonly #wire: Wire
+  readonly #onLost: (peer: Address) => void
+  readonly #pending = new Map<number, Pending>()
+  readonly #pinging = new Set<Address>()
+  readonly #timer = setInterval(() => this.#tick(), TICK_MS)
+  #lastId = 0
+
+  constructor(connection: Connection, wire: Wire, onLost: (peer: Address) => void) {
+    this.#connection = connection
+    this.#wire = wire
+    this.#onLost = onLost
+  }
+
+  /** The caller sends the call itself, under the returned id. */
+  open<Result>(peer: Address | undefined, send: (id: number) => void): OpenCall<Result> {
+    const id = ++this.#lastId
+    const result = new Promise<Result>((resolve, reject) => {
+      send(id)
+      this.#pending.set(id, { peer, ticks: 0, resolve: resolve as Pending['resolve'], reject })
+    })
+    const abort = (): void => {
+      const taker = this.#pending.get(id)?.peer
+      if (taker) this.#wire.send(taker, ['abort', id])
+      else this.fail(id, 'the call was withdrawn')
+    }
+    return { id, result, abort }
+  }
+
+  isUntaken(id: number): boolean {
+    return this.#pending.has(id) && !this.#pending.get(id)?.peer
+  }
+
+  receive(from: Address, frame: Extract<Frame, ['ok' | 'error' | 'taken', ...unknown[]]>): void {
+    const pending = this.#pending.get(frame[1])
+    if (frame[0] === 'taken') {
+      // A queue may deliver twice. The first taker keeps the call.
+      if (pending) pending.peer ??= from
+      if (pending?.peer !== from) this.#wire.send(from, ['abort', frame[1]])
+    } else if (pending?.peer === from) {
+      this.#pending.delete(frame[1])
+      if (frame[0] === 'ok') pending.resolve(frame[2] ?? undefined)
+      else pending.reject(new DroverError(frame[2].code, frame[2].message))
+    }
+  }
+
+  fail(id: number, why: string): void {
+    this.#pending.get(id)?.reject(new DroverError('UNAVAILABLE', why))
+    this.#pending.delete(id)
+  }
+
+  async ping(peer: Address, ids: number[], timeout: number): Promise<PingAnswer> {
+    if (!this.#connection.connected) return 'silent'
+    try {
+      const ping: Ping = [this.#connection.address, ids]
+      return (await this.#connection.nc.request(subjects.ping(peer), JSON.stringify(ping), { timeout })).json<number[]>()
+    } catch (error) {
+      return error instanceof RequestError && error.isNoResponders() ? 'absent' : 'silent'
+    }
+  }
+
+  close(): void {
+    clearInterval(this.#timer)
+    for (const id of this.#pending.keys()) this.fail(id, 'this process is stopping')
+  }
+
+  #tick(): void {
+    const slow = new Map<Address, number[]>()
+    for (const [id, pending] of this.#pending) {
+      if (pending.ticks++ === 0 || !pending.peer || this.#pinging.has(pending.peer)) continue
+      if (!slow.get(pending.peer)?.push(id)) slow.set(pending.peer, [id])
+    }
+    for (const [peer, ids] of slow) void this.#check(peer, ids)
+  }
+
+  async #check(peer: Address, ids: number[]): Promise<void> {
+    this.#pinging.add(peer)
+    const answer = await this.ping(peer, ids, SILENCE_MS)
+    this.#pinging.delete(peer)
+    if (Array.isArray(answer)) {
+      for (const id of answer) this.fail(id, `a message to or from ${peer} was lost`)
+      return
+    }
+    this.#onLost(peer)
+    const why = this.#connection.connected ? `${peer} is ${answer}` : 'NATS is unreachable'
+    for (const [id, pending] of this.#pending) if (pending.peer === peer) this.fail(id, why)
+  }
+}

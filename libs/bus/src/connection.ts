@@ -1,0 +1,151 @@
+import { readFileSync } from 'node:fs'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { messageOf } from '@drover/contracts/errors'
+import { type Address, subjects } from '@drover/contracts/subjects'
+import {
+  connect,
+  credsAuthenticator,
+  type Msg,
+  type MsgHdrs,
+  type NatsConnection,
+  type NodeConnectionOptions,
+} from '@nats-io/transport-node'
+import type { Logger } from 'pino'
+
+export interface ConnectionOptions {
+  /** One or more servers, separated by commas. A user and password, or a token, may stand in the first. */
+  url: string
+  credsFile?: string
+  tls?: { caFile?: string; certFile?: string; keyFile?: string }
+}
+
+interface Outgoing {
+  subject: string
+  data: Uint8Array
+  options?: { reply?: string; headers?: MsgHdrs }
+}
+
+/** Room for the subject and headers within the server's payload limit. */
+const OVERHEAD_BYTES = 2048
+
+export function natsOptions({ url, credsFile, tls }: ConnectionOptions): NodeConnectionOptions {
+  const urls = url.split(',').map((part) => new URL(part.includes('://') ? part.trim() : `nats://${part.trim()}`))
+  const user = decodeURIComponent(urls[0]?.username ?? '')
+  const pass = decodeURIComponent(urls[0]?.password ?? '')
+  return {
+    servers: urls.map(({ host }) => host),
+    ...(pass ? { user, pass } : user && { token: user }),
+    ...(credsFile && { authenticator: credsAuthenticator(() => readFileSync(credsFile)) }),
+    ...((tls || urls[0]?.protocol === 'tls:') && { tls: tls ?? {} }),
+  }
+}
+
+/**
+ * A NATS connection that never gives up. What is published in one turn of the event loop leaves in one write.
+ * What is published while the server is away is dropped, not buffered: every sender has its own way to repeat.
+ */
+export class Connection {
+  readonly nc: NatsConnection
+  readonly address: Address
+  readonly log: Logger
+  connected = true
+  readonly #beforeFlush: (() => void)[] = []
+  #outgoing: Outgoing[] = []
+  #scheduled = false
+
+  /** Waits for as long as it takes. */
+  static async open(options: ConnectionOptions, address: Address, log: Logger, signal?: AbortSignal): Promise<Connection> {
+    const settings: NodeConnectionOptions = {
+      ...natsOptions(options),
+      name: address,
+      inboxPrefix: subjects.inbox(address),
+      noAsyncTraces: true,
+      ignoreAuthErrorAbort: true,
+      maxReconnectAttempts: -1,
+      reconnectTimeWait: 200,
+      timeout: 3000,
+      pingInterval: 2500,
+    }
+    for (let attempt = 0; ; attempt++) {
+      try {
+        return new Connection(await connect(settings), address, log)
+      } catch (error) {
+        if (attempt % 50 === 0) log.warn(`waiting for NATS at ${settings.servers}: ${messageOf(error)}`)
+        await sleep(200, undefined, { signal })
+      }
+    }
+  }
+
+  private constructor(nc: NatsConnection, address: Address, log: Logger) {
+    this.nc = nc
+    this.address = address
+    this.log = log
+    void this.#followStatus()
+  }
+
+  get maxPayload(): number {
+    return (this.nc.info?.max_payload ?? 1024 * 1024) - OVERHEAD_BYTES
+  }
+
+  publish(subject: string, data: string | Uint8Array, options?: Outgoing['options']): void {
+    this.#outgoing.push({ subject, data: typeof data === 'string' ? Buffer.from(data) : data, options })
+    this.flushSoon()
+  }
+
+  /** Returns the function that unsubscribes. */
+  subscribe(subject: string, receive: (message: Msg) => void): () => void {
+    const subscription = this.nc.subscribe(subject, {
+      callback: (error, message) => {
+        if (error) return this.log.error({ err: error, subject }, 'a subscription failed')
+        try {
+          receive(message)
+        } catch (err) {
+          this.log.error({ err, subject: message.subject }, 'dropped a message that could not be handled')
+        }
+      },
+    })
+    return () => subscription.unsubscribe()
+  }
+
+  /** `gather` runs at the start of every flush, and may publish into it. */
+  beforeFlush(gather: () => void): void {
+    this.#beforeFlush.push(gather)
+  }
+
+  flushSoon(): void {
+    if (this.#scheduled) return
+    this.#scheduled = true
+    setImmediate(this.flush)
+  }
+
+  readonly flush = (): void => {
+    for (const gather of this.#beforeFlush) gather()
+    const outgoing = this.#outgoing
+    this.#outgoing = []
+    this.#scheduled = false
+    if (!this.connected) return
+    for (const { subject, data, options } of outgoing) {
+      try {
+        this.nc.publish(subject, data, options)
+      } catch (err) {
+        this.log.error({ err, subject }, 'could not publish')
+      }
+    }
+  }
+
+  async close(): Promise<void> {
+    this.flush()
+    if (this.connected) await Promise.race([this.nc.flush().catch(() => {}), sleep(500, undefined, { ref: false })])
+    this.connected = false
+    await this.nc.close()
+  }
+
+  async #followStatus(): Promise<void> {
+    for await (const status of this.nc.status()) {
+      if (status.type === 'disconnect') this.log.warn('lost NATS; reconnecting')
+      if (status.type === 'reconnect') this.log.info('NATS is back')
+      if (status.type === 'error') this.log.error({ err: status.error }, 'NATS reported an error')
+      if (status.type === 'disconnect' || status.type === 'reconnect') this.connected = status.type === 'reconnect'
+    }
+  }
+}

@@ -1,0 +1,93 @@
+import { DroverError, messageOf, parseOrThrow } from '@drover/contracts/errors'
+import type { Method, Ping } from '@drover/contracts/rpc'
+import { type Address, subjects } from '@drover/contracts/subjects'
+import { SILENCE_MS } from './calls.ts'
+import type { Connection } from './connection.ts'
+import type { Wire } from './wire.ts'
+
+export class Incoming {
+  readonly from: Address
+  /** Seconds since the caller last asked after this call. */
+  unasked = 0
+  #controller: AbortController | undefined
+
+  constructor(from: Address) {
+    this.from = from
+  }
+
+  /** Aborts when the caller asks for that, or is gone. Made on first use, since most handlers never look. */
+  get signal(): AbortSignal {
+    this.#controller ??= new AbortController()
+    return this.#controller.signal
+  }
+
+  abort(): void {
+    this.#controller ??= new AbortController()
+    this.#controller.abort()
+  }
+}
+
+export type Handler<Params, Result> = (params: Params, incoming: Incoming) => Result | Promise<Result>
+
+/** The methods that this instance serves, and the calls to them that are in progress. */
+export class Handlers {
+  readonly #connection: Connection
+  readonly #wire: Wire
+  readonly #methods = new Map<string, Handler<unknown, unknown>>()
+  readonly #running = new Map<string, Incoming>()
+  readonly #timer = setInterval(() => this.#abortOrphans(), 1000)
+
+  constructor(connection: Connection, wire: Wire) {
+    this.#connection = connection
+    this.#wire = wire
+    connection.subscribe(subjects.ping(connection.address), (message) => {
+      const [from, ids] = message.json<Ping>()
+      const unknown = ids.filter((id) => {
+        const incoming = this.#running.get(`${from} ${id}`)
+        if (incoming) incoming.unasked = 0
+        return !incoming
+      })
+      // Answers that are ready must arrive first, or their calls would pass for lost.
+      connection.flush()
+      message.respond(JSON.stringify(unknown))
+    })
+  }
+
+  add<Params, Result>({ name, params }: Method<Params, Result>, handle: Handler<Params, Result>): () => void {
+    if (this.#methods.has(name)) throw new Error(`the method "${name}" is served twice`)
+    this.#methods.set(name, (raw, incoming) => handle(parseOrThrow(params, raw, 'INVALID_REQUEST', name), incoming))
+    return () => this.#methods.delete(name)
+  }
+
+  async run(from: Address, id: number, name: string, params: unknown): Promise<void> {
+    const key = `${from} ${id}`
+    if (this.#running.has(key)) return
+    const incoming = new Incoming(from)
+    if (id) this.#running.set(key, incoming)
+    try {
+      const handle = this.#methods.get(name)
+      if (!handle) throw new DroverError('UNAVAILABLE', `${this.#connection.address} does not serve "${name}"`)
+      const result = await handle(params, incoming)
+      if (id) this.#wire.send(from, ['ok', id, result])
+    } catch (error) {
+      const code = error instanceof DroverError ? error.code : 'INTERNAL'
+      if (code === 'INTERNAL') this.#connection.log.error({ err: error, method: name }, 'a call failed')
+      if (id) this.#wire.send(from, ['error', id, { code, message: messageOf(error) }])
+    } finally {
+      this.#running.delete(key)
+    }
+  }
+
+  abort(from: Address, id: number): void {
+    this.#running.get(`${from} ${id}`)?.abort()
+  }
+
+  close(): void {
+    clearInterval(this.#timer)
+    for (const incoming of this.#running.values()) incoming.abort()
+  }
+
+  #abortOrphans(): void {
+    for (const incoming of this.#running.values()) if (++incoming.unasked * 1000 > 2 * SILENCE_MS) incoming.abort()
+  }
+}

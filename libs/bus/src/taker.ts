@@ -1,0 +1,124 @@
+import { type Queue, STREAMS, subjects } from '@drover/contracts/subjects'
+import type { Msg } from '@nats-io/transport-node'
+import type { Connection } from './connection.ts'
+
+/** All pulls of one round expire together, so a pull that was lost costs at most one round. */
+const ROUND_MS = 1000
+
+export class Delivery {
+  readonly #connection: Connection
+  readonly #message: Msg
+  #settled = false
+
+  constructor(connection: Connection, message: Msg) {
+    this.#connection = connection
+    this.#message = message
+  }
+
+  get subject(): string {
+    return this.#message.subject
+  }
+
+  get bytes(): Uint8Array {
+    return this.#message.data
+  }
+
+  json<T>(): T {
+    return this.#message.json<T>()
+  }
+
+  /** 1 for the first delivery. It stands fifth from the end of the ack subject, or sixth in the long form. */
+  get count(): number {
+    const tokens = this.#message.reply?.split('.') ?? []
+    return Number(tokens.at(tokens.length > 9 ? -6 : -5))
+  }
+
+  /** Takes the message off the queue. That happens anyway when its handler returns. */
+  ack(): void {
+    this.#settle('')
+  }
+
+  handBack(delayMs = 0): void {
+    this.#settle(`-NAK {"delay":${delayMs * 1e6}}`)
+  }
+
+  #settle(verdict: string): void {
+    if (!this.#settled && this.#message.reply) this.#connection.publish(this.#message.reply, verdict)
+    this.#settled = true
+  }
+}
+
+export interface TakerOptions {
+  queue: Pick<Queue, 'consumer'>
+  stream?: string
+  /** How many messages are handled at once. */
+  slots: number
+  handle(delivery: Delivery): Promise<void>
+}
+
+/** Takes messages from a shared JetStream consumer, and never asks for more than it has free slots. */
+export class Taker {
+  readonly #connection: Connection
+  readonly #options: TakerOptions
+  readonly #inbox: string
+  readonly #unsubscribe: () => void
+  readonly #timer = setInterval(() => this.#newRound(), ROUND_MS)
+  #roundEnd = 0
+  #asked = 0
+  #busy = 0
+  #stopped: PromiseWithResolvers<void> | undefined
+
+  constructor(connection: Connection, options: TakerOptions) {
+    this.#connection = connection
+    this.#options = options
+    this.#inbox = `${subjects.inbox(connection.address)}.${options.queue.consumer}`
+    this.#unsubscribe = connection.subscribe(this.#inbox, (message) => {
+      // Without a reply subject it is a status, such as the expiry of a pull.
+      if (message.reply) void this.#handle(new Delivery(connection, message))
+    })
+    connection.beforeFlush(() => this.#pull())
+    this.#newRound()
+  }
+
+  /** Takes nothing more, and resolves once every handler has returned. */
+  stop(): Promise<void> {
+    this.#stopped ??= Promise.withResolvers()
+    clearInterval(this.#timer)
+    this.#unsubscribe()
+    if (this.#busy === 0) this.#stopped.resolve()
+    return this.#stopped.promise
+  }
+
+  #newRound(): void {
+    this.#roundEnd = performance.now() + ROUND_MS
+    this.#asked = 0
+    this.#connection.flushSoon()
+  }
+
+  #pull(): void {
+    const { slots, queue, stream = STREAMS.work } = this.#options
+    const batch = slots - this.#busy - this.#asked
+    // Topping up only once half is used keeps the pulls few.
+    if (this.#stopped || batch <= 0 || batch < this.#asked) return
+    this.#asked += batch
+    const expires = Math.max(1, Math.round(this.#roundEnd - performance.now())) * 1e6
+    this.#connection.publish(`$JS.API.CONSUMER.MSG.NEXT.${stream}.${queue.consumer}`, JSON.stringify({ batch, expires }), {
+      reply: this.#inbox,
+    })
+  }
+
+  async #handle(delivery: Delivery): Promise<void> {
+    if (this.#asked > 0) this.#asked--
+    // Two rounds' pulls overlap for an instant.
+    if (this.#busy >= this.#options.slots) return delivery.handBack()
+    this.#busy++
+    try {
+      await this.#options.handle(delivery)
+    } catch (err) {
+      this.#connection.log.error({ err, subject: delivery.subject }, 'dropped work that could not be handled')
+    }
+    delivery.ack()
+    this.#connection.flushSoon()
+    if (--this.#busy === 0) this.#stopped?.resolve()
+  }
+}

@@ -1,0 +1,60 @@
+import type { Frame } from '@drover/contracts/rpc'
+import { type Address, subjects } from '@drover/contracts/subjects'
+import { headers, type Msg } from '@nats-io/transport-node'
+import type { Connection } from './connection.ts'
+
+const CHUNK = 'Drover-Chunk'
+
+/** Frames between instances, of any size: small ones share a message, and large ones are cut into chunks. */
+export class Wire {
+  readonly #connection: Connection
+  readonly #waiting = new Map<Address, string>()
+  /** A sender's chunks arrive in order, so one message at a time is enough. */
+  readonly #partial = new Map<Address, Uint8Array[]>()
+
+  constructor(connection: Connection, receive: (from: Address, frame: Frame) => void) {
+    this.#connection = connection
+    connection.beforeFlush(() => this.#publish())
+    connection.subscribe(subjects.calls(connection.address), (message) => {
+      const text = this.#assemble(message)
+      if (text === undefined) return
+      const [from, ...frames] = JSON.parse(text) as [Address, ...Frame[]]
+      for (const frame of frames) receive(from, frame)
+    })
+  }
+
+  /** Throws if the frame is not JSON. */
+  send(to: Address, frame: Frame): void {
+    this.#waiting.set(to, `${this.#waiting.get(to) ?? ''},${JSON.stringify(frame)}`)
+    this.#connection.flushSoon()
+  }
+
+  #publish(): void {
+    const { address, maxPayload } = this.#connection
+    for (const [to, frames] of this.#waiting) {
+      const bytes = Buffer.from(`["${address}"${frames}]`)
+      const count = Math.ceil(bytes.length / maxPayload)
+      if (count === 1) this.#connection.publish(subjects.calls(to), bytes)
+      for (let index = 0; count > 1 && index < count; index++) {
+        const chunk = headers()
+        chunk.set(CHUNK, `${address} ${index} ${count}`)
+        this.#connection.publish(subjects.calls(to), bytes.subarray(index * maxPayload, (index + 1) * maxPayload), {
+          headers: chunk,
+        })
+      }
+    }
+    this.#waiting.clear()
+  }
+
+  #assemble(message: Msg): string | undefined {
+    if (!message.headers?.has(CHUNK)) return message.string()
+    const [from = '', index, count] = message.headers.get(CHUNK).split(' ')
+    const chunks = index === '0' ? [] : this.#partial.get(from)
+    this.#partial.delete(from)
+    // With a chunk missing the whole message is lost, which the caller's next ping reveals.
+    if (chunks?.length !== Number(index)) return undefined
+    if (chunks.push(message.data) === Number(count)) return Buffer.concat(chunks).toString()
+    this.#partial.set(from, chunks)
+    return undefined
+  }
+}

@@ -1,0 +1,42 @@
+import type { ServiceName } from '@drover/contracts/ids'
+import { Host, type HostOptions } from './host.ts'
+import type { LoadedRow } from './load.ts'
+
+/** A service that drains still needs those after it. */
+const STOP_ORDER: readonly (readonly ServiceName[])[] = [
+  ['api', 'agent-loop', 'tool-executor'],
+  ['llm-gateway'],
+  ['session-store'],
+]
+
+/** The services that one process runs from one tree. */
+export class Fleet {
+  readonly hosts: readonly Host[]
+  readonly #rows: readonly (readonly LoadedRow[])[]
+
+  /** Throws if any row is broken, before anything has started. */
+  static async load(services: readonly ServiceName[], options: Omit<HostOptions, 'service'>): Promise<Fleet> {
+    const hosts = services.map((service) => new Host({ ...options, service }))
+    return new Fleet(hosts, await Promise.all(hosts.map((host) => host.load())))
+  }
+
+  private constructor(hosts: readonly Host[], rows: readonly (readonly LoadedRow[])[]) {
+    this.hosts = hosts
+    this.#rows = rows
+  }
+
+  async start(): Promise<void> {
+    await Promise.all(this.hosts.map((host, index) => host.start(this.#rows[index] ?? [])))
+  }
+
+  /** Empty when every service is ready. */
+  problems(): string[] {
+    return this.hosts.flatMap((host) => host.problems().map((problem) => `${host.service}: ${problem}`))
+  }
+
+  async stop(deadline: AbortSignal): Promise<void> {
+    for (const group of STOP_ORDER) {
+      await Promise.all(this.hosts.filter(({ service }) => group.includes(service)).map((host) => host.stop(deadline)))
+    }
+  }
+}

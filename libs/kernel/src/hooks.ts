@@ -1,0 +1,66 @@
+import type { Context, Events, Hook } from '@deepseek-ai/cordis'
+import type { Logger } from 'pino'
+import { type Scope, scopeOf } from './scope.ts'
+
+type Payload<Name extends keyof Events> = Parameters<Events[Name]>[0]
+type Result<Name extends keyof Events> = ReturnType<Events[Name]>
+
+/** Runs the listeners inside this one. It may be called again, or with another payload. */
+export type Next<Input, Output> = (input?: Input) => Output
+
+/**
+ * Calls the listeners that plugins added with `ctx.on`. Cordis's own dispatch knows nothing of scopes, costs
+ * microseconds even with no listener, and skips the inner listeners on a second `next()`, which would let a
+ * retry bypass policy.
+ */
+export class Hooks {
+  readonly #table: Record<string, Hook[] | undefined>
+  readonly #log: Logger
+
+  constructor(root: Context, log: Logger) {
+    this.#table = root.events._hooks
+    this.#log = log
+  }
+
+  listeners<Name extends keyof Events>(name: Name, scope?: Scope): readonly Events[Name][] {
+    const hooks = this.#table[name]
+    if (!hooks?.length) return NONE
+    const listeners: Events[Name][] = []
+    for (const { ctx, callback } of hooks) {
+      const owner = scopeOf(ctx)
+      if (!owner || owner === scope) listeners.push(callback as Events[Name])
+    }
+    return listeners
+  }
+
+  /** Each listener wraps the later ones, and `core` is innermost. */
+  waterfall<Name extends keyof Events>(
+    name: Name,
+    scope: Scope | undefined,
+    payload: Payload<Name>,
+    core: (payload: Payload<Name>) => Result<Name>,
+  ): Result<Name> {
+    const listeners = this.listeners(name, scope) as readonly ((payload: Payload<Name>, next: unknown) => Result<Name>)[]
+    const run = (index: number, current: Payload<Name>): Result<Name> => {
+      const listener = listeners[index]
+      return listener ? listener(current, (changed = current) => run(index + 1, changed)) : core(current)
+    }
+    return run(0, payload)
+  }
+
+  /** One listener after another. A failure stops the rest, and is the caller's to handle. */
+  async serial<Name extends keyof Events>(name: Name, scope: Scope | undefined, payload: Payload<Name>): Promise<void> {
+    for (const listener of this.listeners(name, scope)) await (listener as (payload: Payload<Name>) => unknown)(payload)
+  }
+
+  /** For observers: nobody waits for them, and their failures are only logged. */
+  notify<Name extends keyof Events>(name: Name, scope: Scope | undefined, ...args: Parameters<Events[Name]>): void {
+    for (const listener of this.listeners(name, scope)) {
+      Promise.try(listener as (...args: unknown[]) => unknown, ...args).catch((err: unknown) =>
+        this.#log.error({ err }, `a listener on ${name} failed`),
+      )
+    }
+  }
+}
+
+const NONE: readonly never[] = []

@@ -1,0 +1,149 @@
+import { type Context, Service } from '@deepseek-ai/cordis'
+import type { Agent } from '@drover/contracts/agent'
+import { DroverError, parseOrThrow } from '@drover/contracts/errors'
+import type { AssistantDelta } from '@drover/contracts/live'
+import {
+  ModelParams,
+  type ModelRequest,
+  type RequestHeader,
+  type Route,
+  type StreamChunk,
+  type ToolSchema,
+} from '@drover/contracts/llm'
+import type { SessionInfo } from '@drover/contracts/sessions'
+import { ResolveRoute } from '@drover/contracts/work'
+import type { Next } from '@drover/kernel/hooks'
+import { Registry, type Scope } from '@drover/kernel/scope'
+import { LRUCache } from 'lru-cache'
+import type {} from './bus.ts'
+
+/** One attempt at one step. The request is the log's, so nothing here may change it. */
+export interface LlmCall {
+  readonly request: Readonly<ModelRequest>
+  readonly session: SessionInfo
+  readonly agent: Agent
+  readonly turn: number
+  readonly step: number
+  readonly attempt: number
+  readonly signal: AbortSignal
+}
+
+export interface LlmAdapter {
+  /** The part of a route before its first slash. */
+  provider: string
+  /** The model of the default route, when nothing names one. */
+  defaultModel?: string
+  /** In tokens. A model that it does not know has 128,000. */
+  contextWindow?(model: string): number | undefined
+  /** Ends with `finish`, or throws a `ModelError`. */
+  stream(call: LlmCall): AsyncIterable<StreamChunk>
+}
+
+/** A request before it is resolved: what `agent/request` listeners change. */
+export interface CallConfig {
+  /** `provider/model`. Undefined stands for the default route. */
+  model: string | undefined
+  params: ModelParams
+  system: string
+  tools: readonly ToolSchema[]
+}
+
+declare module '@deepseek-ai/cordis' {
+  interface Context {
+    llm: Llm
+  }
+
+  interface Events {
+    /** Wraps every model call, in llm-gateway. */
+    'llm/stream'(call: LlmCall, next: Next<LlmCall, AsyncIterable<StreamChunk>>): AsyncIterable<StreamChunk>
+    /** Observes each delta that the gateway sends to live clients. */
+    'agent/assistant-stream'(delta: AssistantDelta, session: SessionInfo): void | Promise<void>
+  }
+}
+
+const DEFAULT_WINDOW = 128_000
+const ROUTE_TTL_MS = 5000
+
+/** The providers of this process, and the routes of the whole deployment. */
+export class Models {
+  readonly adapters = new Registry<LlmAdapter>()
+  readonly #defaultModel: string | undefined
+  readonly #routes: LRUCache<string, Route>
+
+  constructor({ bus, host }: Context) {
+    this.#defaultModel = host.env.DROVER_MODEL || undefined
+    this.#routes = new LRUCache({
+      max: 1000,
+      ttl: ROUTE_TTL_MS,
+      ignoreFetchAbort: true,
+      fetchMethod: (model) => bus.ask(ResolveRoute, { model: model || undefined }),
+    })
+  }
+
+  adapter(provider: string, scope?: Scope): LlmAdapter {
+    const adapters = this.adapters.list(scope)
+    const adapter = adapters.findLast((candidate) => candidate.provider === provider)
+    if (adapter) return adapter
+    const known = adapters.map((other) => other.provider).join(', ') || 'none'
+    throw new DroverError(
+      'INVALID_CONFIG',
+      `llm-gateway has no provider "${provider}" (it has: ${known}). Is that provider's API key set there?`,
+    )
+  }
+
+  /** In a gateway, which alone knows the providers. */
+  resolve(name: string | undefined = this.#defaultModel): Route {
+    const route = name ?? this.#onlyChoice()
+    const slash = route.indexOf('/')
+    if (slash < 1 || slash === route.length - 1)
+      throw new DroverError('INVALID_CONFIG', `the model "${route}" must be written provider/model`)
+    const [provider, model] = [route.slice(0, slash), route.slice(slash + 1)]
+    // An agent's own plugin may bring the provider, so an unknown one fails only when it is called.
+    const adapter = this.adapters.list().findLast((candidate) => candidate.provider === provider)
+    return { provider, model, contextWindow: adapter?.contextWindow?.(model) ?? DEFAULT_WINDOW }
+  }
+
+  async prepareCall({ model = this.#defaultModel, params, system, tools }: CallConfig): Promise<RequestHeader> {
+    const route = this.#routes.get(model ?? '') ?? (await this.#routes.forceFetch(model ?? ''))
+    return Object.freeze({
+      route,
+      params: parseOrThrow(ModelParams, params, 'INVALID_CONFIG', 'model parameters'),
+      system,
+      tools: tools as ToolSchema[],
+    })
+  }
+
+  #onlyChoice(): string {
+    const adapter = this.adapters.list().find(({ defaultModel }) => defaultModel)
+    if (adapter) return `${adapter.provider}/${adapter.defaultModel}`
+    throw new DroverError(
+      'INVALID_CONFIG',
+      'no model is configured: give llm-gateway an API key, such as DEEPSEEK_API_KEY, and set DROVER_MODEL to provider/model',
+    )
+  }
+}
+
+export class Llm extends Service {
+  readonly models: Models
+
+  constructor(ctx: Context) {
+    super(ctx, 'llm')
+    this.models = new Models(ctx)
+  }
+
+  /** Adds a provider, in llm-gateway. It stands in for an earlier one of the same name. */
+  register(adapter: LlmAdapter): () => void {
+    return this.models.adapters.add(this.ctx, adapter)
+  }
+
+  /** Resolves the route and freezes the result, as `request/header` will record it. */
+  prepareCall(config: CallConfig): Promise<RequestHeader> {
+    return this.models.prepareCall(config)
+  }
+}
+
+export const inject = ['bus']
+
+export function apply(ctx: Context): void {
+  new Llm(ctx)
+}

@@ -1,0 +1,144 @@
+import type { Page, SessionInfo, SessionName, SessionQuery, SessionState, SessionSummary } from '@drover/contracts/sessions'
+import type { EventPage, ReadOptions } from '@drover/contracts/store'
+import type { Address } from '@drover/contracts/subjects'
+import type { Catalog } from '@drover/contracts/tools'
+
+declare module '@deepseek-ai/cordis' {
+  interface Context {
+    /** In session-store only. */
+    persistence: Persistence
+  }
+}
+
+/** A tool call that has no result yet. */
+export interface OpenCall {
+  id: string
+  /** Of its `tool/call`. */
+  seq: number
+  pool: string
+  state: 'queued' | 'claimed' | 'parked'
+  /** The seqs of what it was parked for, and of the answers. */
+  resume: readonly number[]
+  deliveries: number
+  /** While it is parked: `approval`, or the kind that the tool gave. */
+  awaits?: string
+  worker?: Address
+  token?: string
+  cancelled?: true
+}
+
+/** The work that a session is owed. It commits with the events that cause or close it. */
+export interface Ledger {
+  head: number
+  /** The seqs of the latest compaction, of the open turn's start and of the latest reply. 0 for none. */
+  checkpoint: number
+  turn: number
+  reply: number
+  /** `backlog`: a loop is owed a look, once the session is admitted. */
+  wake: 'none' | 'backlog' | 'owed'
+  /** The loop that has it. */
+  holder?: Address
+  calls: readonly OpenCall[]
+}
+
+export interface SessionRecord {
+  info: SessionInfo
+  /** Goes up with each write. 0 for a session that is not stored yet. */
+  version: number
+  lane: string
+  /** The store that wrote last, and so is the one to dispatch. */
+  keeper: Address
+  title: string
+  ledger: Ledger
+  /** The last seq known to be on the event stream. */
+  relayed: number
+}
+
+/** Proof that a request was accepted, under a key that is unique in its tenant. */
+export interface Receipt {
+  key: string
+  fingerprint: string
+}
+
+/** Work for the store itself, done at least once, at or after `due` (epoch milliseconds). */
+export interface Job {
+  kind: string
+  payload?: unknown
+  due?: number
+}
+
+export interface DueJob extends Job {
+  id: string
+  uid: string
+  tenant: string
+  /** 1 on the first try. */
+  attempt: number
+}
+
+export interface EventRow {
+  seq: number
+  type: string
+  /** Unique in the session. */
+  key: string | undefined
+  /** JSON. */
+  data: string
+}
+
+/** All of it commits or none of it, and only if the stored version is one below the record's. */
+export interface SessionWrite {
+  record: SessionRecord
+  state: SessionState
+  /** The loop and workers that the session's work depends on. */
+  holders: readonly Address[]
+  time: string
+  events: EventRow[]
+  receipts: Receipt[]
+  jobs: Job[]
+}
+
+export interface Census {
+  tenant: string
+  /** Keepers and holders. */
+  addresses: Address[]
+  sessions: number
+}
+
+/** Where session-store keeps the truth. A method throws UNAVAILABLE when trying again may work. */
+export interface Persistence {
+  /** False if another write got there first, or took the session's name or a receipt's key. */
+  commit(write: SessionWrite): Promise<boolean>
+  load(uid: string): Promise<SessionRecord | undefined>
+  find(name: SessionName): Promise<{ info: SessionInfo; summary: SessionSummary } | undefined>
+  findReceipt(tenant: string, key: string): Promise<{ fingerprint: string; uid: string } | undefined>
+  /** The seq of the session's event with that key. */
+  findKey(uid: string, key: string): Promise<number | undefined>
+  read(session: { uid: string; id: string }, options: ReadOptions & { newestFirst?: boolean }): Promise<EventPage>
+  heads(uids: readonly string[]): Promise<Record<string, number>>
+  list(tenant: string, query: SessionQuery): Promise<Page<SessionSummary, string>>
+
+  /** The running sessions of a lane, counted by whom they depend on. */
+  census(lane: string): Promise<Census[]>
+  dependingOn(lane: string, address: Address): Promise<string[]>
+  /** Running sessions that this keeper has not written for `ms`. */
+  overdue(lane: string, keeper: Address, ms: number): Promise<SessionRecord[]>
+  /** How many sessions wait for admission, by tenant. */
+  backlog(lane: string): Promise<Map<string, number>>
+  /** The uids of those that have waited longest. */
+  nextInBacklog(lane: string, tenant: string, count: number): Promise<string[]>
+
+  /** Sessions whose events have not all been relayed `ms` after their last write. */
+  unrelayed(ms: number): Promise<SessionRecord[]>
+  /** Returns the uids whose cursors it stored. */
+  markRelayed(cursors: ReadonlyMap<string, number>): Promise<string[]>
+
+  /** A job that is not finished within `leaseMs` is due again. */
+  takeJobs(lane: string, kinds: readonly string[], leaseMs: number): Promise<DueJob[]>
+  finishJobs(ids: readonly string[]): Promise<void>
+
+  /** The latest that each pool published. */
+  catalogs(lane: string): Promise<Catalog[]>
+  putCatalog(lane: string, catalog: Catalog): Promise<void>
+  dropCatalogs(lane: string): Promise<void>
+  putBlob(session: { tenant: string; uid: string }, name: string, bytes: Uint8Array): Promise<void>
+  getBlob(session: { tenant: string; uid: string }, name: string): Promise<Uint8Array | undefined>
+}

@@ -1,0 +1,63 @@
+import { type Context, Service } from '@deepseek-ai/cordis'
+import { Registry, type Scope } from '@drover/kernel/scope'
+import type { TurnContext } from './turn.ts'
+
+declare module '@deepseek-ai/cordis' {
+  interface Context {
+    systemPrompt: SystemPrompt
+  }
+}
+
+/** A function is called before every request. Text that changes between steps defeats providers' caches. */
+export type PromptText = string | ((turn: TurnContext) => string | undefined | Promise<string | undefined>)
+
+export interface PromptSection {
+  name: string
+  /** Lower comes first. The agent's own prompt is 0, and the default is 100. */
+  order?: number
+  /** `{{name}}` stands for a variable. One that nobody defined is left as it is. */
+  text: PromptText
+}
+
+export class PromptParts {
+  readonly sections = new Registry<PromptSection>()
+  readonly variables = new Registry<{ name: string; value: PromptText }>()
+
+  async assemble(turn: TurnContext, scope: Scope | undefined): Promise<string> {
+    // A later section stands in for an earlier one of the same name.
+    const sections = [...new Map(this.sections.list(scope).map((section) => [section.name, section])).values()]
+    const texts: string[] = []
+    for (const { text } of sections.sort((a, b) => (a.order ?? 100) - (b.order ?? 100))) {
+      const rendered = typeof text === 'string' ? text : await text(turn)
+      if (rendered) texts.push(rendered)
+    }
+    const prompt = texts.join('\n\n')
+    if (!prompt.includes('{{')) return prompt
+    const values = new Map<string, string>()
+    for (const { name, value } of this.variables.list(scope)) {
+      if (prompt.includes(`{{${name}}}`)) values.set(name, (typeof value === 'string' ? value : await value(turn)) ?? '')
+    }
+    // One pass, so that a value is never read as a template.
+    return prompt.replace(/\{\{([\w.-]+)\}\}/g, (written, name: string) => values.get(name) ?? written)
+  }
+}
+
+export class SystemPrompt extends Service {
+  readonly parts = new PromptParts()
+
+  section(section: PromptSection): () => void {
+    return this.parts.sections.add(this.ctx, section)
+  }
+
+  variable(name: string, value: PromptText): () => void {
+    return this.parts.variables.add(this.ctx, { name, value })
+  }
+}
+
+export function apply(ctx: Context): void {
+  const prompt = new SystemPrompt(ctx, 'systemPrompt')
+  prompt.section({ name: 'agent', order: 0, text: ({ agent }) => agent.prompt })
+  prompt.variable('agent', ({ agent }) => agent.name)
+  prompt.variable('tenant', ({ session }) => session.tenant)
+  prompt.variable('date', ({ turn }) => turn.startedAt.slice(0, 10))
+}
