@@ -1,0 +1,84 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import type { Context } from '@deepseek-ai/cordis'
+import type { Agent } from '@drover/contracts/agent'
+import { DEFAULT_POOL } from '@drover/contracts/ids'
+import { GetCatalogs } from '@drover/contracts/store'
+import { subjects } from '@drover/contracts/subjects'
+import type { Catalog, CatalogTool } from '@drover/contracts/tools'
+import type { Scope } from '@drover/kernel/scope'
+import { chore } from '@drover/plugin/serve'
+import { isGranted } from '@drover/plugin/tools'
+import { z } from 'zod'
+
+declare module '@deepseek-ai/cordis' {
+  interface Context {
+    catalog: { toolsOf(agent: Agent, scope: Scope | undefined): Promise<readonly CatalogTool[]> }
+  }
+}
+
+export const inject = ['bus', 'store', 'tools']
+
+export const Config = z.strictObject({
+  waitForPool: z
+    .boolean()
+    .default(true)
+    .describe("Hold a turn until its agent's pool has published its tools once. Turn off to run with no tool-executor"),
+})
+
+/** Each tool with the pool that serves it for this agent, in a fixed order so that providers' caches hit. */
+export function visibleTools(catalogs: readonly Catalog[], agent: Agent): CatalogTool[] {
+  const home = agent.pool ?? DEFAULT_POOL
+  const tools = new Map<string, CatalogTool>()
+  for (const { pool, tools: published, hidden } of catalogs) {
+    for (const tool of published) {
+      const served = (tool.pool ?? home) === pool && (tool.agent ?? agent.name) === agent.name
+      const shown = isGranted(agent, tool) && !(Object.hasOwn(hidden, agent.name) && hidden[agent.name]?.includes(tool.name))
+      if (served && shown && !tools.get(tool.name)?.agent)
+        tools.set(tool.name, { ...tool, pool: pool === DEFAULT_POOL ? undefined : pool })
+    }
+  }
+  return [...tools.values()].sort((a, b) => (a.name < b.name ? -1 : 1))
+}
+
+/** What the workers have published, kept at hand. */
+export function apply(ctx: Context, config: z.infer<typeof Config>): void {
+  const { bus, store, host, log } = ctx
+  const { registry } = ctx.tools
+  let published = { json: '', catalogs: [] as Catalog[], byAgent: new WeakMap<Agent, readonly CatalogTool[]>() }
+  let current: Promise<void> | undefined
+
+  async function fetch(): Promise<void> {
+    const catalogs = await store.ask(undefined, GetCatalogs, {})
+    const json = JSON.stringify(catalogs)
+    if (json !== published.json) published = { json, catalogs, byAgent: new WeakMap() }
+  }
+
+  async function awaitPool(pool: string): Promise<void> {
+    for (let round = 0; !published.catalogs.some((catalog) => catalog.pool === pool); round++) {
+      if (round === 100) log.warn(`a turn waits for the pool "${pool}" to publish its tools: start one of its tool-executors`)
+      await sleep(Math.min(10 + round, 500), undefined, { signal: host.stopping }).catch(() => new Promise(() => {}))
+    }
+  }
+
+  const refresh = (): void => {
+    current = fetch().catch(() => {})
+  }
+  ctx.effect(() => bus.connection.subscribe(subjects.catalogChanged(host.lane), refresh))
+  chore(ctx, 3000, 'the refresh of tool catalogs', fetch)
+
+  ctx.provide('catalog', {
+    async toolsOf(agent, scope) {
+      if (!current) refresh()
+      await current
+      let tools = published.byAgent.get(agent)
+      if (!tools) {
+        if (config.waitForPool) await awaitPool(agent.pool ?? DEFAULT_POOL)
+        tools = visibleTools(published.catalogs, agent)
+        published.byAgent.set(agent, tools)
+      }
+      return registry.restrictions.list(scope).length > 0
+        ? tools.filter(({ name }) => !registry.isRestricted(name, scope))
+        : tools
+    },
+  })
+}

@@ -1,0 +1,55 @@
+import { type EventDraft, isCoreEvent, type SessionEvent, stamp } from '@drover/contracts/events'
+import type { Release } from '@drover/contracts/store'
+import type { HeldSession } from '@drover/plugin/factory'
+import { fold, INITIAL_STATE, type LoopState } from '@drover/session/state'
+
+/**
+ * A session's state, with the events that are decided but not yet committed. Decisions pile up here until one
+ * needs an effect, so the end of one step and the start of the next share a commit.
+ */
+export class Draft {
+  /** With the staged events folded in. */
+  state: LoopState = INITIAL_STATE
+  #committed: LoopState = INITIAL_STATE
+  #staged: EventDraft[] = []
+  readonly #session: HeldSession
+
+  constructor(session: HeldSession) {
+    this.#session = session
+  }
+
+  get staged(): readonly EventDraft[] {
+    return this.#staged
+  }
+
+  stage(events: readonly EventDraft[]): void {
+    this.#staged = this.#staged.concat(events)
+    const time = events.some(({ type }) => type === 'turn/start') ? new Date().toISOString() : ''
+    this.state = fold(stamp(events, this.#session.info.id, this.state.head, time), this.state)
+  }
+
+  /** Folds in what others have committed. False if that voids what was staged. */
+  async refresh(): Promise<boolean> {
+    const news: SessionEvent[] = await this.#session.take()
+    const staged = this.#staged
+    this.state = this.#committed = fold(news, this.#committed)
+    this.#staged = []
+    // No decision rests on a plugin's own events. Without this, a hook that appends one would void itself for ever.
+    if (news.length === 0 || news.some(({ type }) => isCoreEvent(type))) return false
+    this.stage(staged)
+    return true
+  }
+
+  /** False if the log had moved on. The state is then the log's, and everything staged must be decided again. */
+  async commit(release?: Release): Promise<boolean> {
+    if (this.#staged.length === 0 && !release) return true
+    do {
+      if (await this.#session.commit(this.#staged, release)) {
+        this.#committed = this.state
+        this.#staged = []
+        return true
+      }
+    } while (this.#session.held && (await this.refresh()))
+    return false
+  }
+}

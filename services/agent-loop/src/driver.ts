@@ -1,0 +1,167 @@
+import { DroverError } from '@drover/contracts/errors'
+import type { ModelFailure, ModelReply } from '@drover/contracts/llm'
+import type { CatalogTool } from '@drover/contracts/tools'
+import type { HeldSession } from '@drover/plugin/factory'
+import type { Ending } from '@drover/plugin/turn'
+import { NO_USAGE } from '@drover/session/usage'
+import { type Decision, decide } from './decide.ts'
+import { Draft } from './draft.ts'
+import { closeStep, endTurn } from './endings.ts'
+import { type Attempt, awaits, enter, recordReply } from './steps.ts'
+import type { TurnHooks } from './turn-hooks.ts'
+
+/** A session that has waited this long is let go. Its next event, or its alarm, brings it back. */
+const LINGER_MS = 30_000
+/** A request that has outlived this many loops or gateways is what kills them. */
+const MAX_INTERRUPTIONS = 25
+
+const TAKEN_OVER: ModelFailure = { code: 'INTERRUPTED', message: 'the loop that made the request was lost', retryable: true }
+
+type Of<Kind extends Decision['kind']> = Extract<Decision, { kind: Kind }>
+
+/** The shell around `decide`: it folds, decides, and performs the decision, until the session can be let go. */
+export class Driver {
+  readonly #session: HeldSession
+  readonly #hooks: TurnHooks
+  readonly #draft: Draft
+  #tools: readonly CatalogTool[] = []
+  /** The model's latest answer. It outlives a conflict, until the log no longer waits for it. */
+  #answer: { attempt: Attempt; reply: ModelReply } | undefined
+
+  constructor(session: HeldSession, hooks: TurnHooks) {
+    this.#session = session
+    this.#hooks = hooks
+    this.#draft = new Draft(session)
+  }
+
+  async run(): Promise<void> {
+    const session = this.#session
+    const draft = this.#draft
+    await draft.refresh()
+    if (draft.state.turn?.step?.reply) this.#offer(await session.tools())
+    while (session.held) {
+      if (session.hasNews && draft.staged.length === 0) await draft.refresh()
+      if (this.#answer && awaits(draft.state, this.#answer.attempt)) await this.#record(this.#answer.attempt, this.#answer.reply)
+      const decision = decide(draft.state, {
+        now: Date.now(),
+        tools: this.#tools,
+        maxParallel: session.agent.maxParallelToolCalls,
+      })
+      if (decision.kind === 'append') draft.stage(decision.events)
+      else if (decision.kind === 'stop') await this.#stop(decision)
+      else if (decision.kind === 'rest') await draft.commit({ kind: 'rest' })
+      else if (session.draining) await draft.commit({ kind: 'handover' })
+      else if (decision.kind === 'step') await this.#step(decision)
+      else if (decision.kind === 'request') await this.#request(decision)
+      else await this.#wait(decision)
+    }
+  }
+
+  /** Hooks may act on what they see, so a reply is committed before any of them sees it. */
+  async #settled(hook: 'agent/pre-step' | 'agent/turn-stopping'): Promise<boolean> {
+    return !(this.#draft.staged.some(({ type }) => type === 'assistant/message') && this.#hooks.has(hook)) || this.#draft.commit()
+  }
+
+  async #step({ turn, step, claim }: Of<'step'>): Promise<void> {
+    const draft = this.#draft
+    if (!(await this.#settled('agent/pre-step'))) return
+    const { verdict, events } = await this.#hooks.preStep(draft.state, turn, step, claim)
+    draft.stage(events)
+    if (verdict.kind === 'enter' && (verdict.messages.length > 0 || step > 1)) {
+      return draft.stage([{ type: 'step/start', data: { step } }, ...enter(claim, verdict.messages)])
+    }
+    if (verdict.kind !== 'stop') {
+      draft.stage(enter(claim, []))
+      return this.#end({
+        reason: 'blocked',
+        error: { code: 'BLOCKED', message: verdict.kind === 'reject' ? verdict.reason : 'a hook removed all of the input' },
+      })
+    }
+    // Later input waits for the next turn. That of the first step would only open this one again.
+    if (step === 1) draft.stage(enter(claim, verdict.reason === 'error' ? [] : claim))
+    this.#end(verdict)
+  }
+
+  async #request({ turn, step, attempt: number }: Of<'request'>): Promise<void> {
+    const session = this.#session
+    const draft = this.#draft
+    const attempt = { turn: turn.number, step: step.number, attempt: number }
+    // An attempt that this loop did not start itself may be under way elsewhere. Failing it fences that loop out.
+    if (draft.staged.length === 0 && step.retryAt === undefined) {
+      this.#answer = { attempt, reply: { text: '', toolCalls: [], usage: NO_USAGE, failure: TAKEN_OVER } }
+      return
+    }
+
+    // This waits for a gateway and for the tools' catalog, and a cancel must not wait with it.
+    const preparing = this.#hooks.request(draft.state, turn, attempt)
+    let prepared = await Promise.race([preparing, session.changed()])
+    while (typeof prepared === 'boolean') {
+      if (!session.hasNews || !(await draft.refresh())) return
+      prepared = await Promise.race([preparing, session.changed()])
+    }
+    if ('error' in prepared) return this.#end({ reason: 'error', error: prepared.error })
+    draft.stage(prepared.events)
+    this.#offer(prepared.catalog)
+    if (!(await draft.commit())) return
+
+    const call = session.callModel(attempt)
+    for (;;) {
+      const reply = await Promise.race([call.reply, session.changed()])
+      if (typeof reply !== 'boolean') {
+        this.#answer = { attempt, reply }
+        return
+      }
+      await draft.refresh()
+      if (draft.state.cancel || !session.held || !awaits(draft.state, attempt)) call.abort()
+    }
+  }
+
+  async #record(attempt: Attempt, reply: ModelReply): Promise<void> {
+    const draft = this.#draft
+    const { turn, cancel } = draft.state
+    const error = reply.failure
+    if (!error || cancel || !turn?.step) return draft.stage(recordReply(draft.state, attempt, reply))
+
+    const interruptions = turn.step.failures.filter(({ code }) => code === 'INTERRUPTED').length
+    const { recovery, events } =
+      error.code === 'INTERRUPTED'
+        ? {
+            recovery:
+              interruptions < MAX_INTERRUPTIONS ? { kind: 'retry' as const, delayMs: undefined } : { kind: 'fail' as const },
+            events: [],
+          }
+        : await this.#hooks.requestError(draft.state, turn, attempt, error)
+    const retryAt = recovery.kind === 'retry' && recovery.delayMs ? Math.round(Date.now() + recovery.delayMs) : undefined
+    const usage = reply.usage.inputTokens + reply.usage.outputTokens > 0 ? reply.usage : undefined
+    draft.stage([{ type: 'assistant/attempt', data: { attempt: attempt.attempt, error, retryAt, usage } }, ...events])
+    if (recovery.kind === 'fail') this.#end({ reason: 'error', error: { code: error.code, message: error.message } })
+  }
+
+  async #stop({ turn, ending }: Of<'stop'>): Promise<void> {
+    if (!(await this.#settled('agent/turn-stopping'))) return
+    const stopping = await this.#hooks.turnStopping(this.#draft.state, turn, ending)
+    this.#draft.stage(stopping.events)
+    if (!this.#draft.state.inbox.some(({ mode }) => mode === 'steer')) this.#end(stopping.ending, stopping.outputs)
+  }
+
+  async #wait({ until }: Of<'wait'>): Promise<void> {
+    if (!(await this.#draft.commit())) return
+    const ms = until === undefined ? LINGER_MS : until - Date.now()
+    if (ms > LINGER_MS || (!(await this.#session.changed(ms)) && until === undefined))
+      await this.#draft.commit({ kind: 'rest', wakeAt: until })
+  }
+
+  #end(ending: Ending, outputs?: ReadonlyMap<string, unknown>): void {
+    const draft = this.#draft
+    const { turn } = draft.state
+    if (!turn) throw new DroverError('INTERNAL', 'there is no turn to end')
+    draft.stage([...closeStep(turn, 'CANCELLED', 'The turn ended before this call finished.'), ...endTurn(turn, ending, outputs)])
+  }
+
+  /** Only what the model was offered may be called. */
+  #offer(catalog: readonly CatalogTool[]): void {
+    const offered = this.#draft.state.header?.tools ?? []
+    const all = offered.length === catalog.length && offered.every(({ name }, index) => name === catalog[index]?.name)
+    this.#tools = all ? catalog : catalog.filter((tool) => offered.some(({ name }) => name === tool.name))
+  }
+}

@@ -1,0 +1,45 @@
+import type { EventDraft } from '@drover/contracts/events'
+import type { CatalogTool, ToolErrorCode } from '@drover/contracts/tools'
+import type { CallState } from '@drover/session/state'
+
+export interface Scheduling {
+  /** The tools that the model was offered, each with the pool that serves it. */
+  tools: readonly Pick<CatalogTool, 'name' | 'isConcurrencySafe' | 'pool' | 'hash'>[]
+  maxParallel: number
+}
+
+/** Closes a call without a worker. One that was never dispatched is logged first, so that every result has its call. */
+export function closeCall({ callId, name, status }: CallState, code: ToolErrorCode, content: string): EventDraft[] {
+  const result: EventDraft = { type: 'tool/result', data: { callId, isError: true, code, content } }
+  return status === 'pending' ? [{ type: 'tool/call', data: { callId, name } }, result] : [result]
+}
+
+/** The calls that may start now. Neighbours that are safe to overlap run together; any other call is a barrier. */
+export function schedule(calls: readonly CallState[], { tools, maxParallel }: Scheduling): EventDraft[] {
+  const events: EventDraft[] = []
+  let open = 0
+  let running = 0
+  for (const call of calls) {
+    const { callId, name, status } = call
+    if (status === 'closed') continue
+    const tool = tools.find((candidate) => candidate.name === name)
+    if (status === 'pending') {
+      if (!tool) {
+        events.push(
+          ...closeCall(
+            call,
+            'UNKNOWN_TOOL',
+            `There is no tool "${name}". The tools are: ${tools.map((known) => known.name).join(', ') || 'none'}.`,
+          ),
+        )
+        continue
+      }
+      if (tool.isConcurrencySafe ? running >= maxParallel : open > 0) break
+      events.push({ type: 'tool/call', data: { callId, name, pool: tool.pool, hash: tool.hash } })
+    }
+    if (!tool?.isConcurrencySafe) break
+    open++
+    if (status !== 'parked') running++
+  }
+  return events
+}

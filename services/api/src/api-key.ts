@@ -1,0 +1,15 @@
+import { hash, timingSafeEqual } from 'node:crypto'
+import type { Context } from '@deepseek-ai/cordis'
+import { type Identity, SCOPES } from '@drover/contracts/http'
+import { DEFAULT_TENANT } from '@drover/contracts/ids'
+import type {} from './http.ts'
+
+const OPERATOR: Identity = { tenant: DEFAULT_TENANT, principal: 'operator', scopes: SCOPES }
+
+/** DROVER_API_KEY is the key of the tenant `default`, with every scope. */
+export function apply(ctx: Context): void {
+  const key = ctx.host.env.DROVER_API_KEY?.trim()
+  if (!key) return
+  const digest = hash('sha256', key, 'buffer')
+  ctx.on('api/authenticate', (token, next) => (timingSafeEqual(hash('sha256', token, 'buffer'), digest) ? OPERATOR : next()))
+}

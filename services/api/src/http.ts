@@ -1,0 +1,160 @@
+import type { ServerResponse } from 'node:http'
+import type { Context } from '@deepseek-ai/cordis'
+import { DroverError, describeIssues } from '@drover/contracts/errors'
+import type { Identity, KeyScope } from '@drover/contracts/http'
+import { LIMITS } from '@drover/contracts/limits'
+import type { Caller } from '@drover/contracts/store'
+import type { Next } from '@drover/kernel/hooks'
+import Fastify, { type FastifyReply, type FastifyRequest } from 'fastify'
+import type { ZodTypeProvider } from 'fastify-type-provider-zod'
+import type { z } from 'zod'
+import { problemOf, sendProblem } from './problems.ts'
+
+declare module 'fastify' {
+  interface FastifyRequest {
+    identity: Identity
+  }
+
+  interface FastifyContextConfig {
+    /** What a credential needs for this route. By default `read` for GET and `run` otherwise. Only routes outside /v1 can be `public`. */
+    scope?: KeyScope | 'public'
+  }
+}
+
+declare module '@deepseek-ai/cordis' {
+  interface Context {
+    /** In `api`. Add routes while the plugin is being applied. */
+    http: Http
+  }
+
+  interface Events {
+    /** Says who a bearer token stands for. A listener that does not know the token calls `next()`. */
+    'api/authenticate'(
+      token: string,
+      next: Next<string, Promise<Identity | undefined>>,
+    ): Identity | undefined | Promise<Identity | undefined>
+  }
+}
+
+function createApp() {
+  return Fastify({
+    bodyLimit: LIMITS.bodyBytes,
+    // Longer than any id, so that the schema is what refuses one, with the reason.
+    routerOptions: { maxParamLength: 2048 },
+    frameworkErrors: (error, _request, reply) => void sendProblem(reply as FastifyReply, problemOf(error)),
+  }).withTypeProvider<ZodTypeProvider>()
+}
+
+export type App = ReturnType<typeof createApp>
+
+export interface Http {
+  app: App
+  /** Aborts when the client has gone, or at the end of the drain. */
+  signalOf(reply: FastifyReply): AbortSignal
+}
+
+export function callerOf({ identity: { tenant, principal }, headers }: FastifyRequest): Caller {
+  const { traceparent } = headers
+  return {
+    tenant,
+    principal,
+    traceparent: typeof traceparent === 'string' && traceparent.length <= 128 ? traceparent : undefined,
+  }
+}
+
+export function idempotencyKey({ headers }: FastifyRequest): string | undefined {
+  const key = headers['idempotency-key']
+  if (key === undefined || (typeof key === 'string' && key.length > 0 && key.length <= 255)) return key
+  throw new DroverError('INVALID_REQUEST', 'Idempotency-Key must be 1 to 255 characters')
+}
+
+export const inject = ['bus']
+
+/** The HTTP application that other rows add routes to. Every route needs a credential, unless it says otherwise. */
+export function apply(ctx: Context): void {
+  const { bus, host, log } = ctx
+  const app = createApp()
+  const open = new Set<ServerResponse>()
+  const waiting = new Set<AbortController>()
+  let serving = false
+
+  app.setValidatorCompiler<z.ZodType>(({ schema, httpPart }) => (data) => {
+    // A POST with nothing to say may have no body at all.
+    const { success, data: value, error } = schema.safeParse(data ?? {})
+    return success ? { value } : { error: new DroverError('INVALID_REQUEST', `${httpPart}: ${describeIssues(error)}`) }
+  })
+  app.setSerializerCompiler(() => (data) => JSON.stringify(data))
+  const parseJson = app.getDefaultJsonParser('error', 'ignore')
+  app.removeAllContentTypeParsers()
+  app.addContentTypeParser<string>('application/json', { parseAs: 'string' }, (request, body, done) =>
+    body === '' ? done(null) : parseJson(request, body, done),
+  )
+
+  app.setErrorHandler((error: Error & { code?: string }, request, reply) => {
+    const problem = problemOf(error)
+    if (problem.code === 'INTERNAL') log.error({ err: error, route: request.routeOptions.url }, 'a request failed')
+    if (error.code === 'FST_ERR_CTP_BODY_TOO_LARGE') {
+      problem.detail = `the body is larger than the ${request.routeOptions.bodyLimit} bytes that this route takes`
+      // Closing now would reset a client that is still sending, and it would never see this answer.
+      reply.removeHeader('connection')
+    }
+    if (error.code === 'FST_ERR_CTP_INVALID_MEDIA_TYPE')
+      problem.detail = 'send the body as JSON, with Content-Type: application/json'
+    return sendProblem(reply, problem)
+  })
+  app.setNotFoundHandler(({ method, url }) => {
+    throw new DroverError('NOT_FOUND', `there is no route ${method} ${url.split('?')[0]}`)
+  })
+
+  app.decorateRequest('identity')
+  app.addHook('onRequest', async (request) => {
+    const { config, url = request.url } = request.routeOptions
+    const { scope = request.method === 'GET' || request.method === 'HEAD' ? 'read' : 'run' } = config
+    if ((scope === 'public' || request.is404) && !url.startsWith('/v1')) return
+    const token = /^Bearer +(\S+)$/i.exec(request.headers.authorization ?? '')?.[1]
+    if (!token) throw new DroverError('UNAUTHORIZED', 'send an API key, as Authorization: Bearer KEY')
+    const identity = await host.hooks.waterfall('api/authenticate', undefined, token, async () => undefined)
+    if (!identity) throw new DroverError('UNAUTHORIZED', 'the API key is not valid')
+    if (scope === 'public' || !identity.scopes.includes(scope))
+      throw new DroverError('FORBIDDEN', `this needs a key with the scope "${scope}"`)
+    request.identity = identity
+  })
+
+  ctx.provide('http', {
+    app,
+    signalOf({ raw }) {
+      const controller = new AbortController()
+      const abort = (): void =>
+        controller.abort(new DroverError('UNAVAILABLE', 'this replica is stopping. Accepted work goes on: repeat the request'))
+      waiting.add(controller)
+      if (raw.destroyed) abort()
+      raw.once('close', () => {
+        waiting.delete(controller)
+        if (!raw.writableFinished) abort()
+      })
+      return controller.signal
+    },
+  })
+
+  const stores = bus.roster('session-store')
+  ctx.on('service/ready', () => (stores.members.length > 0 ? undefined : 'no session-store is reachable'))
+  ctx.on('service/start', async () => {
+    await app.ready()
+    serving = true
+  })
+  ctx.on('service/request', (request, response) => {
+    if (!serving) return false
+    open.add(response)
+    response.once('close', () => open.delete(response))
+    app.routing(request, response)
+    return true
+  })
+  ctx.on('service/drain', async (deadline) => {
+    serving = false
+    deadline.addEventListener('abort', () => {
+      for (const controller of waiting)
+        controller.abort(new DroverError('UNAVAILABLE', 'this replica is stopping. Accepted work goes on: repeat the request'))
+    })
+    await Promise.all([...open].map((response) => new Promise((resolve) => response.once('close', resolve))))
+  })
+}

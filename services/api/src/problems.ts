@@ -1,0 +1,22 @@
+import { STATUS_CODES } from 'node:http'
+import { DroverError, ERROR_STATUS, type ErrorCode } from '@drover/contracts/errors'
+import type { Problem } from '@drover/contracts/http'
+import type { FastifyError, FastifyReply } from 'fastify'
+
+const BY_STATUS: Record<number, ErrorCode | undefined> = { 404: 'NOT_FOUND', 413: 'TOO_LARGE', 415: 'UNSUPPORTED_MEDIA_TYPE' }
+
+/** What the caller is told. An error that Drover did not expect may hold anything, so its words stay in the log. */
+export function problemOf(error: unknown): Problem {
+  const { statusCode = 500, message } = error as FastifyError
+  const code =
+    error instanceof DroverError ? error.code : statusCode >= 500 ? 'INTERNAL' : (BY_STATUS[statusCode] ?? 'INVALID_REQUEST')
+  const status = ERROR_STATUS[code]
+  const detail = code === 'INTERNAL' ? "something went wrong in Drover; the service's log has the cause" : message
+  return { type: 'about:blank', title: STATUS_CODES[status] ?? '', status, code, detail }
+}
+
+export function sendProblem(reply: FastifyReply, problem: Problem): FastifyReply {
+  if (problem.status === 401) reply.header('www-authenticate', 'Bearer')
+  if (problem.status === 429 || problem.status === 503) reply.header('retry-after', '1')
+  return reply.code(problem.status).type('application/problem+json').send(JSON.stringify(problem))
+}

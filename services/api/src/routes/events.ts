@@ -1,0 +1,54 @@
+import type { Context } from '@deepseek-ai/cordis'
+import { DroverError, parseOrThrow } from '@drover/contracts/errors'
+import type { SessionEvent } from '@drover/contracts/events'
+import { EventsQuery, IdParams, SeqText } from '@drover/contracts/http'
+import { LIMITS } from '@drover/contracts/limits'
+import type { Delta } from '@drover/contracts/live'
+import { refOf } from '@drover/contracts/sessions'
+import { ReadEvents } from '@drover/contracts/store'
+import { CONVERSATION_TYPES, projectRequest } from '@drover/session/conversation'
+import { sendEventStream } from '../sse.ts'
+
+export const inject = ['http', 'sessions', 'store']
+
+async function* frames(batches: AsyncIterable<(SessionEvent | Delta)[]>): AsyncGenerator<string> {
+  for await (const batch of batches)
+    yield batch.map((item) => `${'seq' in item ? `id: ${item.seq}\n` : ''}data: ${JSON.stringify(item)}\n\n`).join('')
+}
+
+export function apply({ http: { app, signalOf }, sessions, store, host }: Context): void {
+  app.get(
+    '/v1/sessions/:id/events',
+    { schema: { params: IdParams, querystring: EventsQuery } },
+    async ({ identity, params, query, headers }, reply) => {
+      const session = refOf(await sessions.get({ tenant: identity.tenant, id: params.id }))
+      if (!headers.accept?.includes('text/event-stream')) {
+        const { json, next } = await store.ask(session, ReadEvents, {
+          session,
+          after: query.after,
+          limit: Math.min(query.limit, LIMITS.pageEvents),
+        })
+        return reply.type('application/json').send(`{"items":${json},"next":${next}}`)
+      }
+      const resume = headers['last-event-id']
+      const after = resume ? parseOrThrow(SeqText, resume, 'INVALID_REQUEST', 'Last-Event-ID') : query.after
+      const signal = AbortSignal.any([signalOf(reply), host.stopping])
+      return sendEventStream(reply, frames(sessions.follow(session, { after, deltas: true, signal })), signal)
+    },
+  )
+
+  app.get(
+    '/v1/sessions/:id/requests/:seq',
+    { schema: { params: IdParams.extend({ seq: SeqText }) } },
+    async ({ identity, params: { id, seq } }) => {
+      const events = await store.read(await sessions.get({ tenant: identity.tenant, id }), {
+        until: seq,
+        types: [...CONVERSATION_TYPES],
+      })
+      const reply = events.pop()
+      if (reply?.seq !== seq || reply.type !== 'assistant/message')
+        throw new DroverError('NOT_FOUND', `event ${seq} of session "${id}" is not an assistant/message`)
+      return projectRequest(events)
+    },
+  )
+}

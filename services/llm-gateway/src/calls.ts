@@ -1,0 +1,83 @@
+import type { Context } from '@deepseek-ai/cordis'
+import type { Taker } from '@drover/bus/taker'
+import { hasCode } from '@drover/contracts/errors'
+import type { ModelReply } from '@drover/contracts/llm'
+import { queues, subjects } from '@drover/contracts/subjects'
+import { CallModel, type ModelCall, ResolveRoute } from '@drover/contracts/work'
+import type { LlmCall } from '@drover/plugin/llm'
+import { chore, serve } from '@drover/plugin/serve'
+import { z } from 'zod'
+import { LiveText } from './deltas.ts'
+import { Histories } from './histories.ts'
+import { failureOf, ReplyBuilder } from './reply.ts'
+
+export const inject = ['bus', 'store', 'roster', 'llm']
+
+export const Config = z.strictObject({
+  slots: z.int().positive().default(4096).describe('Model calls that one replica takes from the queue at once'),
+})
+
+/** Answers the loops' model calls. It writes nothing: the loop decides whether a reply enters the log. */
+export function apply(ctx: Context, { slots }: z.infer<typeof Config>): void {
+  const { bus, roster, host } = ctx
+  const { models } = ctx.llm
+  const histories = new Histories(ctx.store)
+  const running = new Set<Promise<unknown>>()
+  let taker: Taker | undefined
+
+  async function attempt(call: ModelCall, signal: AbortSignal): Promise<ModelReply> {
+    const { session, turn, step, attempt } = call
+    const request = Object.freeze(await histories.request(call))
+    const { agent, scope, release } = await roster.engage(session.agent, session)
+    const builder = new ReplyBuilder()
+    const live = new LiveText(call, builder.reply, (delta) => {
+      bus.connection.publish(subjects.live(session), JSON.stringify(delta))
+      host.hooks.notify('agent/assistant-stream', scope, delta, session)
+    })
+    const stopped = (): ModelReply => builder.fail({ code: 'INTERRUPTED', message: 'the request was stopped', retryable: true })
+    try {
+      // The adapter always gets the logged request, whatever a listener passes on.
+      const stream = (last: LlmCall) =>
+        models.adapter(request.route.provider, scope).stream(last.request === request ? last : { ...last, request })
+      for await (const chunk of host.hooks.waterfall(
+        'llm/stream',
+        scope,
+        { request, session, agent, turn, step, attempt, signal },
+        stream,
+      )) {
+        if (signal.aborted) break
+        builder.add(chunk)
+        if (chunk.type === 'text' || chunk.type === 'reasoning') live.grew()
+      }
+      return signal.aborted ? stopped() : builder.complete()
+    } catch (error) {
+      if (signal.aborted) return stopped()
+      return builder.fail(
+        hasCode(error, 'INVALID_CONFIG') ? { code: 'NO_PROVIDER', message: error.message, retryable: false } : failureOf(error),
+      )
+    } finally {
+      live.flush()
+      release()
+    }
+  }
+
+  serve(ctx, ResolveRoute, ({ model }) => models.resolve(model))
+  serve(ctx, CallModel, async (call, { signal }) => {
+    const attempting = attempt(call, signal)
+    running.add(attempting)
+    const reply = await attempting.finally(() => running.delete(attempting))
+    if (!reply.failure && reply.toolCalls.length === 0) histories.forget(call.session.uid)
+    return { reply, gateway: host.address }
+  })
+  chore(ctx, 5000, 'the expiry of histories', async () => histories.expire())
+
+  ctx.on('service/start', () => {
+    void bus.awaitService('session-store').then(() => {
+      if (!host.stopping.aborted) taker = bus.takeCalls(queues.model(host.lane), slots)
+    })
+  })
+  ctx.on('service/drain', async () => {
+    void taker?.stop()
+    while (running.size > 0) await Promise.allSettled(running)
+  })
+}

@@ -1,0 +1,55 @@
+import { messageOf } from '@drover/contracts/errors'
+import { ModelError, type ModelFailure, type ModelReply, type StreamChunk } from '@drover/contracts/llm'
+import { NO_USAGE } from '@drover/session/usage'
+
+/** Puts one attempt's chunks together. */
+export class ReplyBuilder {
+  readonly reply: ModelReply = { text: '', toolCalls: [], usage: NO_USAGE }
+  readonly #calls = new Map<number, ModelReply['toolCalls'][number]>()
+
+  add(chunk: StreamChunk): void {
+    const { reply } = this
+    switch (chunk.type) {
+      case 'text':
+        reply.text += chunk.text
+        break
+      case 'reasoning':
+        reply.reasoning = (reply.reasoning ?? '') + chunk.text
+        break
+      case 'tool-call': {
+        const call = this.#calls.get(chunk.index) ?? { name: '', arguments: '' }
+        this.#calls.set(chunk.index, call)
+        call.name ||= chunk.name ?? ''
+        call.arguments += chunk.arguments ?? ''
+        if (chunk.extras) call.extras = chunk.extras
+        break
+      }
+      case 'usage':
+        reply.usage = chunk.usage
+        break
+      case 'finish':
+        reply.finish = chunk.reason
+        reply.extras = chunk.extras
+    }
+  }
+
+  /** For a stream that ended by itself. */
+  complete(): ModelReply {
+    const { reply } = this
+    if (!reply.finish)
+      return this.fail({ code: 'TRUNCATED', message: "the provider's stream ended before the reply did", retryable: true })
+    reply.toolCalls = [...this.#calls.values()].map((call) => (call.arguments.trim() ? call : { ...call, arguments: '{}' }))
+    const empty = reply.finish === 'stop' && reply.toolCalls.length === 0 && !/\S/.test(reply.text)
+    return empty
+      ? this.fail({ code: 'EMPTY_REPLY', message: 'the model replied with neither text nor a tool call', retryable: true })
+      : reply
+  }
+
+  fail(failure: ModelFailure): ModelReply {
+    return { ...this.reply, toolCalls: [], finish: undefined, failure }
+  }
+}
+
+export function failureOf(error: unknown): ModelFailure {
+  return error instanceof ModelError ? error.failure : { code: 'PROVIDER_ERROR', message: messageOf(error), retryable: false }
+}

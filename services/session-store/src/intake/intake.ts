@@ -1,0 +1,173 @@
+import { randomUUID } from 'node:crypto'
+import type { Context } from '@deepseek-ai/cordis'
+import { DroverError } from '@drover/contracts/errors'
+import type { EventDraft } from '@drover/contracts/events'
+import { DEFAULT_AGENT } from '@drover/contracts/ids'
+import type { SessionRequest } from '@drover/contracts/runs'
+import type { SessionInfo, SessionName, SessionOrigin } from '@drover/contracts/sessions'
+import { type Accepted, Cancel, CreateSession, SendMessage } from '@drover/contracts/store'
+import { derivedId } from '@drover/plugin/agents'
+import type { Job, Receipt, SessionRecord } from '@drover/plugin/persistence'
+import { serve } from '@drover/plugin/serve'
+import { v7 as timeOrderedId } from 'uuid'
+import type { WriteRequest, Written } from '../log/journal.ts'
+import { stateOf } from '../log/ledger.ts'
+import { noSuchSession } from '../log/methods.ts'
+import { detachImages, validate } from '../log/validate.ts'
+
+declare module '@deepseek-ai/cordis' {
+  interface Context {
+    intake: Intake
+  }
+}
+
+/** Something that a caller asks to have written to a session. */
+export interface Submission {
+  name: SessionName
+  /** `must`: the session must be new. `likely` and `maybe`: it is made if it is new. By default it must exist. */
+  create?: { when: 'must' | 'likely' | 'maybe'; origin: SessionOrigin }
+  /** Called with a session that exists already. It throws if the request does not fit it. */
+  check?(session: SessionInfo): void
+  events: EventDraft[]
+  /** Any one that is known makes the submission a repeat. */
+  receipts: Receipt[]
+  jobs?: Job[]
+}
+
+export interface Submitted {
+  session: SessionInfo
+  /** Of the last event. */
+  seq: number
+  repeated: boolean
+}
+
+/** Keys are hashed, since they are callers' text. The fingerprint is of what was asked, whatever the order of its keys. */
+export function receipt(key: string, request: unknown): Receipt {
+  const sorted = (_: string, value: unknown): unknown =>
+    typeof value === 'object' && value !== null && !Array.isArray(value)
+      ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
+      : value
+  return { key: derivedId(key), fingerprint: derivedId(JSON.stringify(request, sorted)) }
+}
+
+export function originOf({ agent = DEFAULT_AGENT, workspace, metadata }: SessionRequest, directory?: string): SessionOrigin {
+  if (directory) return { agent, metadata, workspace: { kind: 'host', path: directory } }
+  return { agent, metadata, workspace: workspace ? { kind: 'named', name: workspace } : { kind: 'own' } }
+}
+
+/** Where callers' requests enter the log, whichever protocol brought them. Accepted means committed. */
+export class Intake {
+  readonly #ctx: Pick<Context, 'bus' | 'persistence' | 'journal' | 'admission' | 'roster' | 'host'>
+
+  constructor({ bus, persistence, journal, admission, roster, host }: Context) {
+    this.#ctx = { bus, persistence, journal, admission, roster, host }
+  }
+
+  async submit(submission: Submission): Promise<Submitted> {
+    const { persistence } = this.#ctx
+    const { name, create } = submission
+    // A session that should be new is not looked for first. If it is there after all, the write says so.
+    let look = !create || create.when === 'maybe'
+    for (; ; look = true) {
+      const [repeat, found] = look ? await Promise.all([this.#findRepeat(submission), persistence.find(name)]) : []
+      if (repeat) return repeat
+      if (found && create?.when === 'must') {
+        // The two lookups are not one snapshot: the session may be this very request's.
+        const late = await this.#findRepeat(submission)
+        if (late) return late
+        throw new DroverError('SESSION_EXISTS', `there is already a session "${name.id}"`)
+      }
+      const session = found?.info ?? (create && { ...name, uid: timeOrderedId(), ...create.origin })
+      if (!session) throw noSuchSession(name)
+      if (found) submission.check?.(session)
+      try {
+        const written = await this.#write(session, submission, !found)
+        if (written.status === 'committed') return { session, seq: written.after.ledger.head, repeated: false }
+      } catch (error) {
+        // What was accepted once stays accepted, even if it would be refused now.
+        const earlier = !look && error instanceof DroverError && (await this.#findRepeat(submission))
+        if (earlier) return earlier
+        throw error
+      }
+    }
+  }
+
+  async #findRepeat({ name, receipts }: Submission): Promise<Submitted | undefined> {
+    const { persistence } = this.#ctx
+    const found = await Promise.all(receipts.map(({ key }) => persistence.findReceipt(name.tenant, key)))
+    if (found.some((known, index) => known && known.fingerprint !== receipts[index]?.fingerprint)) {
+      throw new DroverError('IDEMPOTENCY_CONFLICT', 'this id or Idempotency-Key was already used for a different request')
+    }
+    const uid = found.find(Boolean)?.uid
+    const [record, seq] = uid ? await Promise.all([persistence.load(uid), persistence.findKey(uid, receipts[0]?.key ?? '')]) : []
+    return record && { session: record.info, seq: seq ?? record.ledger.head, repeated: true }
+  }
+
+  async #write(session: SessionInfo, { create, events: drafts, receipts, jobs }: Submission, isNew: boolean): Promise<Written> {
+    const { persistence, journal, admission, roster, host } = this.#ctx
+    const events = validate(isNew && create ? [{ type: 'session/created', data: create.origin }, ...drafts] : drafts)
+    const startsTurn = events.some((event) => event.type === 'inbox/added' && event.data.mode !== 'inject')
+    if (isNew || startsTurn) roster.get(session.agent, session.tenant)
+    await detachImages(persistence, session, events)
+    const write = (admitted: boolean, more?: Partial<WriteRequest>): Promise<Written> => {
+      const request = { operation: { kind: 'input' as const, events, admitted }, key: receipts[0]?.key, receipts, jobs, ...more }
+      return isNew ? journal.create(session, request) : journal.write(session.uid, request)
+    }
+    if (!startsTurn) return write(true)
+    return admission.enter(session.tenant, async (admitted) => {
+      if (isNew) return write(admitted)
+      // A turn runs in the lane that asked for it, with that lane's tree and keys.
+      let elsewhere: SessionRecord | undefined
+      const busy = new DroverError(
+        'SESSION_BUSY',
+        `the session "${session.id}" is in the middle of a turn in another drover process`,
+      )
+      const operation = (record: SessionRecord) => {
+        if (
+          record.lane === host.lane ||
+          record.version === elsewhere?.version ||
+          !['running', 'queued'].includes(stateOf(record.ledger))
+        ) {
+          return { kind: 'input' as const, events, admitted }
+        }
+        elsewhere = record
+        throw busy
+      }
+      return write(admitted, { operation, adopt: true }).catch(async (error: unknown) => {
+        if (error !== busy || !elsewhere || (await this.#ctx.bus.probe(elsewhere.keeper, 1000)) !== 'absent') throw error
+        return write(admitted, { operation, adopt: true })
+      })
+    })
+  }
+}
+
+export const inject = ['bus', 'persistence', 'journal', 'admission', 'roster']
+
+export function apply(ctx: Context): void {
+  const intake = new Intake(ctx)
+  ctx.provide('intake', intake)
+  const accepted = ({ seq }: Submitted): Accepted => ({ seq })
+
+  serve(ctx, CreateSession, async ({ caller, key, id, request, directory }) => {
+    const create = { when: 'must' as const, origin: originOf(request, directory) }
+    const { session } = await intake.submit({
+      name: { tenant: caller.tenant, id },
+      create,
+      events: [],
+      receipts: [receipt(`key ${key}`, ['create', request])],
+    })
+    return { id: session.id }
+  })
+
+  serve(ctx, SendMessage, ({ caller: { tenant, principal, traceparent }, key, id, request }) => {
+    const events: EventDraft[] = [{ type: 'inbox/added', data: { id: randomUUID(), ...request, principal, traceparent } }]
+    return intake
+      .submit({ name: { tenant, id }, events, receipts: [receipt(`key ${key}`, ['send', id, request])] })
+      .then(accepted)
+  })
+
+  serve(ctx, Cancel, ({ caller: { tenant, principal }, key, id }) => {
+    const events: EventDraft[] = [{ type: 'cancel/requested', data: { principal } }]
+    return intake.submit({ name: { tenant, id }, events, receipts: [receipt(`key ${key}`, ['cancel', id])] }).then(accepted)
+  })
+}

@@ -1,0 +1,183 @@
+import { randomUUID } from 'node:crypto'
+import type { Context } from '@deepseek-ai/cordis'
+import { DroverError } from '@drover/contracts/errors'
+import type { SessionEvent } from '@drover/contracts/events'
+import type { RunRequest, RunStatus } from '@drover/contracts/runs'
+import type { SessionInfo } from '@drover/contracts/sessions'
+import { type Caller, GetRun, StartRun } from '@drover/contracts/store'
+import { derivedId } from '@drover/plugin/agents'
+import type { Job, Persistence } from '@drover/plugin/persistence'
+import { chore, serve } from '@drover/plugin/serve'
+import { type Commit, keys } from '../log/journal.ts'
+import { type Intake, originOf, receipt, type Submitted } from './intake.ts'
+
+declare module '@deepseek-ai/cordis' {
+  interface Context {
+    runs: Runs
+  }
+}
+
+export interface RunStart {
+  caller: Caller
+  id: string
+  session: string
+  request: RunRequest
+  key?: string
+  directory?: string
+  jobs?: Job[]
+}
+
+interface Waiter {
+  id: string
+  session: SessionInfo
+  /** Up to here, the log is known not to finish the run. */
+  seen: number
+  resolve(status: RunStatus | Promise<RunStatus>): void
+}
+
+function outcome(
+  { session, data }: SessionEvent<'run/finished'>,
+  reply: SessionEvent<'assistant/message'> | undefined,
+): RunStatus {
+  const { id, reason, usage, output, error } = data
+  return { status: 'finished', id, session, reason, text: reply?.data.text ?? '', usage, output, error }
+}
+
+/** A run is a message with a name, and the outcome of the turn that claims it. */
+export class Runs {
+  readonly #persistence: Persistence
+  readonly #intake: Intake
+  readonly #waiters = new Map<string, Set<Waiter>>()
+
+  constructor(persistence: Persistence, intake: Intake) {
+    this.#persistence = persistence
+    this.#intake = intake
+  }
+
+  start({ caller, id, session, request, key, directory, jobs }: RunStart): Promise<Submitted> {
+    const { tenant, principal, traceparent } = caller
+    const { content, metadata, outputSchema, agent, workspace } = request
+    const asked = ['run', { ...request, id }]
+    return this.#intake.submit({
+      name: { tenant, id: session },
+      create: { when: request.session ? 'maybe' : 'likely', origin: originOf(request, directory) },
+      check(existing) {
+        const refuse = (what: string): never => {
+          throw new DroverError('CONFLICT', `the session "${session}" ${what}, and a run cannot change that`)
+        }
+        if (agent && agent !== existing.agent) refuse(`has the agent "${existing.agent}"`)
+        if (workspace && !(existing.workspace.kind === 'named' && existing.workspace.name === workspace))
+          refuse('has another workspace')
+      },
+      events: [
+        {
+          type: 'inbox/added',
+          data: { id: randomUUID(), mode: 'followup', content, principal, metadata, run: id, outputSchema, traceparent },
+        },
+      ],
+      receipts: [receipt(`run ${id}`, asked), ...(key === undefined ? [] : [receipt(`key ${key}`, asked)])],
+      jobs,
+    })
+  }
+
+  async sessionOf(tenant: string, id: string): Promise<SessionInfo> {
+    const found = await this.#persistence.findReceipt(tenant, derivedId(`run ${id}`))
+    const record = found && (await this.#persistence.load(found.uid))
+    if (!record) throw new DroverError('RUN_NOT_FOUND', `there is no run "${id}"`)
+    return record.info
+  }
+
+  async status(session: SessionInfo, id: string): Promise<RunStatus> {
+    const [record, seq] = await Promise.all([
+      this.#persistence.load(session.uid),
+      this.#persistence.findKey(session.uid, keys.finished(id)),
+    ])
+    if (!record) throw new DroverError('RUN_NOT_FOUND', `the session of the run "${id}" was deleted`)
+    if (!seq) {
+      const needsPerson = record.ledger.calls.some(({ awaits }) => awaits === 'approval' || awaits === 'question')
+      return { status: needsPerson ? 'waiting' : 'accepted', id, session: session.id }
+    }
+    const last = async <Event>(type: string): Promise<Event> =>
+      JSON.parse((await this.#persistence.read(session, { until: seq, types: [type], limit: 1, newestFirst: true })).json)[0]
+    const finished = await last<SessionEvent<'run/finished'>>('run/finished')
+    return outcome(
+      finished,
+      finished.data.answered ? await last<SessionEvent<'assistant/message'>>('assistant/message') : undefined,
+    )
+  }
+
+  /** `seen` is a seq up to which the run is known to be unfinished, or 0. */
+  wait(session: SessionInfo, id: string, seen: number, signal: AbortSignal): Promise<RunStatus> {
+    return new Promise((resolve) => {
+      const waiters = this.#waiters.get(session.uid) ?? new Set()
+      const waiter: Waiter = {
+        id,
+        session,
+        seen,
+        resolve: (status) => {
+          if (waiters.delete(waiter) && waiters.size === 0) this.#waiters.delete(session.uid)
+          resolve(status)
+        },
+      }
+      this.#waiters.set(session.uid, waiters.add(waiter))
+      const giveUp = (): void => waiter.resolve(Promise.reject(new DroverError('UNAVAILABLE', 'the wait for the run was ended')))
+      if (signal.aborted) giveUp()
+      else signal.addEventListener('abort', () => waiters.has(waiter) && giveUp())
+      if (seen === 0) this.#check(waiter).catch(() => {})
+    })
+  }
+
+  committed({ entry, before, after, events }: Commit): void {
+    for (const waiter of this.#waiters.get(after.info.uid) ?? []) {
+      if (waiter.seen === before.ledger.head) waiter.seen = after.ledger.head
+      const finished = events.find((event) => event.type === 'run/finished' && event.data.id === waiter.id) as
+        | SessionEvent<'run/finished'>
+        | undefined
+      if (!finished) continue
+      const reply = finished.data.answered ? entry.eventAt<'assistant/message'>(after.ledger.reply) : Promise.resolve(undefined)
+      waiter.resolve(reply.then((event) => outcome(finished, event)))
+    }
+  }
+
+  /** Finds the runs that another replica has finished. */
+  async poll(): Promise<void> {
+    const waiters = [...this.#waiters.values()].flatMap((set) => [...set])
+    if (waiters.length === 0) return
+    const heads = await this.#persistence.heads([...this.#waiters.keys()])
+    for (const waiter of waiters) {
+      const head = heads[waiter.session.uid] ?? Infinity
+      if (head <= waiter.seen) continue
+      await this.#check(waiter)
+      waiter.seen = Math.max(waiter.seen, head)
+    }
+  }
+
+  async #check(waiter: Waiter): Promise<void> {
+    const checking = this.status(waiter.session, waiter.id)
+    const settled = await checking.then(
+      ({ status }) => status === 'finished',
+      (error: DroverError) => error.code === 'RUN_NOT_FOUND' || Promise.reject(error),
+    )
+    if (settled) waiter.resolve(checking)
+  }
+}
+
+export const inject = ['bus', 'persistence', 'intake']
+
+export function apply(ctx: Context): void {
+  const runs = new Runs(ctx.persistence, ctx.intake)
+  ctx.provide('runs', runs)
+  ctx.on('store/committed', (commit) => runs.committed(commit))
+  chore(ctx, 250, 'the watch on runs', () => runs.poll())
+
+  serve(ctx, StartRun, async ({ wait, ...start }, incoming) => {
+    const { session, seq, repeated } = await runs.start(start)
+    if (wait) return runs.wait(session, start.id, repeated ? 0 : seq, incoming.signal)
+    return repeated ? runs.status(session, start.id) : { status: 'accepted' as const, id: start.id, session: session.id }
+  })
+
+  serve(ctx, GetRun, async ({ tenant, id, wait }, incoming) => {
+    const session = await runs.sessionOf(tenant, id)
+    return wait ? runs.wait(session, id, 0, incoming.signal) : runs.status(session, id)
+  })
+}

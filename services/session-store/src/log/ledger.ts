@@ -1,0 +1,236 @@
+/**
+ * The append rules, as pure functions. A session's ledger says what it is owed; `apply` says whether an
+ * operation may be written and what is owed afterwards, and `dispatchesOf` what must then be sent.
+ */
+import { DroverError } from '@drover/contracts/errors'
+import type { EventDraft } from '@drover/contracts/events'
+import { DEFAULT_POOL } from '@drover/contracts/ids'
+import type { SessionState } from '@drover/contracts/sessions'
+import type { Release } from '@drover/contracts/store'
+import type { Address } from '@drover/contracts/subjects'
+import type { ToolErrorCode } from '@drover/contracts/tools'
+import type { Ledger, OpenCall } from '@drover/plugin/persistence'
+
+export type Operation =
+  /** Messages, cancels and plugins' events. Without `admitted`, a session that it wakes joins the backlog. */
+  | { kind: 'input'; events: readonly EventDraft[]; admitted: boolean }
+  | { kind: 'decision'; from: Address; basedOn: number; events: readonly EventDraft[]; release?: Release }
+  | { kind: 'hold'; from: Address }
+  | { kind: 'report'; from: Address; callId: string; token: string; round: number; events: readonly EventDraft[] }
+  | { kind: 'answer'; event: EventDraft<'approval/decided' | 'tool/answered'> }
+  /** The session's turn in the backlog has come, or the time that its loop asked to be woken at. */
+  | { kind: 'admit' | 'alarm' }
+  /** A loop or a worker is gone. */
+  | { kind: 'lost'; address: Address }
+  /** The queue no longer has these calls, and no worker holds them. */
+  | { kind: 'redeliver'; callIds: readonly string[] }
+
+/** `conflict`: the log has moved on. `superseded`: it is another's to do. `moot`: there is nothing to do. */
+export type Refusal = 'conflict' | 'superseded' | 'moot'
+
+export interface Change {
+  ledger: Ledger
+  events: readonly EventDraft[]
+}
+
+export const EMPTY_LEDGER: Ledger = { head: 0, checkpoint: 0, turn: 0, reply: 0, wake: 'none', calls: [] }
+
+/** A call that outlives this many workers or queues is what kills them. */
+const MAX_DELIVERIES = 10
+
+export function apply(ledger: Ledger, operation: Operation): Change | Refusal {
+  switch (operation.kind) {
+    case 'input':
+      return input(ledger, operation.events, operation.admitted)
+    case 'decision':
+      return decision(ledger, operation)
+    case 'hold':
+      if (ledger.wake !== 'owed' || (ledger.holder && ledger.holder !== operation.from)) return 'superseded'
+      return { ledger: { ...ledger, holder: operation.from }, events: [] }
+    case 'report':
+      return report(ledger, operation)
+    case 'answer': {
+      const { type, data } = operation.event
+      const call = ledger.calls.find(({ id }) => id === data.callId)
+      const fits = call?.state === 'parked' && !call.cancelled && (call.awaits === 'approval') === (type === 'approval/decided')
+      return fits ? record(ledger, [operation.event]) : 'moot'
+    }
+    case 'admit':
+      return ledger.wake === 'backlog' ? { ledger: { ...ledger, wake: 'owed' }, events: [] } : 'moot'
+    case 'alarm':
+      return ledger.wake === 'none' && ledger.turn ? { ledger: { ...ledger, wake: 'owed' }, events: [] } : 'moot'
+    case 'lost':
+      return recover(
+        ledger.holder === operation.address ? { ...ledger, holder: undefined } : ledger,
+        (call) => call.worker === operation.address,
+      )
+    case 'redeliver':
+      return recover(ledger, (call) => isUnheld(call) && operation.callIds.includes(call.id))
+  }
+}
+
+function input(before: Ledger, events: readonly EventDraft[], admitted: boolean): Change {
+  const { ledger } = record(before, events)
+  // Ending a turn is cheap, and its caller should not wait behind a backlog for it.
+  if (events.some(({ type }) => type === 'cancel/requested')) return { ledger: { ...ledger, wake: 'owed' }, events }
+  const wakes = events.some((event) => event.type === 'inbox/added' && event.data.mode !== 'inject')
+  if (!wakes || ledger.wake !== 'none') return { ledger, events }
+  return { ledger: { ...ledger, wake: admitted || ledger.turn ? 'owed' : 'backlog' }, events }
+}
+
+function decision(
+  before: Ledger,
+  { from, basedOn, events, release }: Extract<Operation, { kind: 'decision' }>,
+): Change | Refusal {
+  if (before.wake !== 'owed' || (before.holder && before.holder !== from)) return 'superseded'
+  if (basedOn !== before.head) return 'conflict'
+  for (const event of events) {
+    if (event.type === 'tool/result' && before.calls.some(({ id, state }) => id === event.data.callId && state === 'claimed')) {
+      throw new DroverError('INVALID_EVENT', `call ${event.data.callId} is claimed, so only its worker may close it`)
+    }
+  }
+  const { ledger } = record(before, events)
+  if (!ledger.turn && ledger.calls.length > 0)
+    throw new DroverError('INVALID_EVENT', 'a tool call must have its result within its turn')
+  return { ledger: { ...ledger, holder: release ? undefined : from, wake: release?.kind === 'rest' ? 'none' : 'owed' }, events }
+}
+
+function report(
+  before: Ledger,
+  { from, callId, token, round, events }: Extract<Operation, { kind: 'report' }>,
+): Change | Refusal {
+  const call = before.calls.find(({ id }) => id === callId)
+  if (!call || call.state === 'parked' || call.resume.length !== round) return 'moot'
+  const type = events.at(-1)?.type
+  if (call.state === 'claimed') {
+    if (call.token !== token) return 'superseded'
+    // Only the claimant's retry gets here. Its claim stands, even if a cancel has come since.
+    if (type === undefined || type === 'tool/start') return { ledger: before, events: [] }
+  } else if (call.cancelled) {
+    return 'moot'
+  } else if (type === undefined || type === 'tool/start') {
+    if (type === undefined && call.worker && call.token !== token) return 'superseded'
+    return record(withCall(before, callId, { worker: from, token }), events)
+  }
+  const { ledger } = record(before, events)
+  // The loop has work to do, if only to let go of a session that now waits for a person.
+  return { ledger: { ...ledger, wake: 'owed' }, events }
+}
+
+/** A claimed call may have had its effect, so it is never run again. Any other goes back on its queue. */
+function recover(before: Ledger, affects: (call: OpenCall) => boolean): Change {
+  const results: EventDraft[] = []
+  const close = (callId: string, code: ToolErrorCode, content: string): void => {
+    results.push({ type: 'tool/result', data: { callId, isError: true, code, content: `${code}: ${content}` } })
+  }
+  const calls = before.calls.map((call): OpenCall => {
+    if (!affects(call)) return call
+    if (call.state === 'claimed')
+      close(
+        call.id,
+        'TOOL_OUTCOME_UNKNOWN',
+        'the worker was lost while it ran this call. It may or may not have taken effect: check before you repeat it.',
+      )
+    else if (call.deliveries >= MAX_DELIVERIES)
+      close(call.id, 'TOOL_UNDELIVERABLE', `this call was sent to a worker ${call.deliveries} times, and none finished it.`)
+    return { ...call, worker: undefined, token: undefined, deliveries: call.deliveries + 1 }
+  })
+  const { ledger } = record({ ...before, calls }, results)
+  return { ledger: results.length > 0 ? { ...ledger, wake: 'owed' } : ledger, events: results }
+}
+
+function record(before: Ledger, events: readonly EventDraft[]): Change {
+  const ledger = { ...before }
+  for (const event of events) {
+    const seq = ++ledger.head
+    switch (event.type) {
+      case 'turn/start':
+        ledger.turn = seq
+        break
+      case 'turn/end':
+        ledger.turn = 0
+        break
+      case 'assistant/message':
+        ledger.reply = seq
+        break
+      case 'compaction/applied':
+        ledger.checkpoint = seq
+        break
+      case 'cancel/requested':
+        ledger.calls = ledger.calls.map((call) => ({ ...call, cancelled: true }))
+        break
+      case 'tool/call':
+        ledger.calls = [
+          ...ledger.calls,
+          { id: event.data.callId, seq, pool: event.data.pool ?? DEFAULT_POOL, state: 'queued', resume: [], deliveries: 1 },
+        ]
+        break
+      case 'tool/start':
+        ledger.calls = withCall(ledger, event.data.callId, { state: 'claimed' }).calls
+        break
+      case 'approval/asked':
+        ledger.calls = resumed(ledger, event.data.callId, seq, 'approval')
+        break
+      case 'tool/parked':
+        ledger.calls = resumed(ledger, event.data.callId, seq, event.data.kind)
+        break
+      case 'approval/decided':
+      case 'tool/answered':
+        ledger.calls = resumed(ledger, event.data.callId, seq, undefined)
+        break
+      case 'tool/result':
+        ledger.calls = ledger.calls.filter(({ id }) => id !== event.data.callId)
+        break
+    }
+  }
+  return { ledger, events }
+}
+
+function withCall(ledger: Ledger, callId: string, change: Partial<OpenCall>): Ledger {
+  return { ...ledger, calls: ledger.calls.map((call) => (call.id === callId ? { ...call, ...change } : call)) }
+}
+
+function resumed({ calls }: Ledger, callId: string, seq: number, awaits: string | undefined): OpenCall[] {
+  const state = awaits ? 'parked' : 'queued'
+  return calls.map((call) =>
+    call.id === callId ? { ...call, state, awaits, resume: [...call.resume, seq], worker: undefined, token: undefined } : call,
+  )
+}
+
+export function isUnheld(call: OpenCall): boolean {
+  return call.state === 'queued' && !call.worker && !call.cancelled
+}
+
+export function awaitsLoop(ledger: Ledger): boolean {
+  return ledger.wake === 'owed' && !ledger.holder
+}
+
+export function stateOf({ wake, calls, turn }: Ledger): SessionState {
+  if (wake === 'backlog') return 'queued'
+  if (wake === 'owed' || calls.some(({ state }) => state !== 'parked')) return 'running'
+  return turn ? 'waiting' : 'idle'
+}
+
+export function holdersOf({ holder, calls }: Ledger): Address[] {
+  const workers = calls.flatMap(({ worker }) => worker ?? [])
+  return [...new Set(holder ? [holder, ...workers] : workers)]
+}
+
+export interface Dispatches {
+  wake: boolean
+  calls: OpenCall[]
+  /** Running calls to stop. */
+  aborts: OpenCall[]
+}
+
+/** What a change has newly made owed. From `EMPTY_LEDGER`, that is everything that nobody holds. */
+export function dispatchesOf(before: Ledger, after: Ledger): Dispatches {
+  const earlier = (call: OpenCall): OpenCall | undefined => before.calls.find(({ id }) => id === call.id)
+  return {
+    wake: awaitsLoop(after) && !awaitsLoop(before),
+    calls: after.calls.filter(
+      (call) => isUnheld(call) && (earlier(call)?.deliveries !== call.deliveries || earlier(call)?.state === 'parked'),
+    ),
+    aborts: after.calls.filter((call) => call.cancelled && call.worker && !earlier(call)?.cancelled),
+  }
+}

@@ -1,0 +1,105 @@
+import { LIMITS } from '@drover/contracts/limits'
+import type { SessionName } from '@drover/contracts/sessions'
+import type { Persistence } from '@drover/plugin/persistence'
+import { type Kysely, sql } from 'kysely'
+import type pg from 'pg'
+import { batched } from './batch.ts'
+import { infoOf, recordOf, summaryOf } from './rows.ts'
+import type { SessionRow, Tables } from './tables.ts'
+
+type Reads = Pick<Persistence, 'load' | 'find' | 'findReceipt' | 'findKey' | 'read' | 'heads' | 'list'>
+
+/** `keyed` plans every statement as an index lookup, and keeps the plan. */
+export function reads(db: Kysely<Tables>, keyed: pg.Pool): Reads {
+  /** Every request to a named session starts with a lookup by tenant and one more column, so these are batched. */
+  function lookup<Row extends { tenant: string }>(
+    table: string,
+    column: keyof Row & string,
+  ): (key: [tenant: string, value: string]) => Promise<Row | undefined> {
+    const text = `select t.* from unnest($1::text[], $2::text[]) as k(tenant, value) join ${table} t on t.tenant = k.tenant and t.${column} = k.value`
+    return batched(async (keys) => {
+      const { rows } = await keyed.query<Row>({
+        name: `find-${table}`,
+        text,
+        values: [keys.map(([tenant]) => tenant), keys.map(([, value]) => value)],
+      })
+      const found = new Map(rows.map((row) => [`${row.tenant} ${row[column]}`, row]))
+      return keys.map((key) => found.get(key.join(' ')))
+    })
+  }
+  const findSession = lookup<SessionRow>('sessions', 'id')
+  const findReceipt = lookup<Tables['receipts']>('receipts', 'key')
+
+  return {
+    load: batched(async (uids: string[]) => {
+      const { rows } = await keyed.query<SessionRow>({
+        name: 'load',
+        text: 'select * from sessions where uid = any($1)',
+        values: [uids],
+      })
+      const found = new Map(rows.map((row) => [row.uid, recordOf(row)]))
+      return uids.map((uid) => found.get(uid))
+    }),
+
+    async find({ tenant, id }: SessionName) {
+      const row = await findSession([tenant, id])
+      return row && { info: infoOf(row), summary: summaryOf(row) }
+    },
+
+    async findReceipt(tenant, key) {
+      const row = await findReceipt([tenant, key])
+      return row && { fingerprint: row.fingerprint, uid: row.session }
+    },
+
+    async findKey(uid, key) {
+      return (await db.selectFrom('events').select('seq').where('session', '=', uid).where('key', '=', key).executeTakeFirst())
+        ?.seq
+    },
+
+    // PostgreSQL writes the page's JSON, so that no process between it and the reader touches single events.
+    async read({ uid, id }, { after = 0, until, limit = LIMITS.pageEvents, types, newestFirst }) {
+      const order = newestFirst ? sql`seq desc` : sql`seq`
+      const { rows } = await sql<{ json: string | null; last: number; more: boolean }>`
+        select
+          string_agg(concat(${`{"session":"${id}","seq":`}::text, seq, ',"type":"', type, '","time":"',
+            to_char(time at time zone 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"'), '","data":', data, '}'), ',' order by seq) filter (where fits) as json,
+          max(seq) filter (where fits) as last,
+          bool_or(not fits) as more
+        from (
+          select *, row_number() over w <= ${limit} and sum(octet_length(data)) over w - octet_length(data) < ${LIMITS.pageBytes} as fits
+          from (
+            select seq, type, time, data from events
+            where session = ${uid} and seq > ${after}
+              ${until === undefined ? sql`` : sql`and seq <= ${until}`} ${types ? sql`and type = any(${types})` : sql``}
+            order by ${order} limit ${limit + 1}
+          ) page
+          window w as (order by ${order} rows unbounded preceding)
+        ) sized`.execute(db)
+      const page = rows[0]
+      return { json: `[${page?.json ?? ''}]`, next: page?.more ? page.last : null }
+    },
+
+    async heads(uids) {
+      const rows = await db.selectFrom('sessions').select(['uid', 'head']).where(sql<boolean>`uid = any(${uids})`).execute()
+      return Object.fromEntries(rows.map(({ uid, head }) => [uid, head]))
+    },
+
+    async list(tenant, { after, limit, agent, state, search }) {
+      let query = db
+        .selectFrom('sessions')
+        .selectAll()
+        .where('tenant', '=', tenant)
+        .orderBy('uid', 'desc')
+        .limit(limit + 1)
+      if (after) query = query.where('uid', '<', after)
+      if (agent) query = query.where('agent', '=', agent)
+      if (state) query = query.where('state', '=', state)
+      if (search)
+        query = query.where(
+          sql<boolean>`strpos(lower(title || ' ' || id collate "default"), lower(${search.replaceAll('\0', ' ')})) > 0`,
+        )
+      const rows = await query.execute()
+      return { items: rows.slice(0, limit).map(summaryOf), next: rows.length > limit ? (rows[limit - 1]?.uid ?? null) : null }
+    },
+  }
+}

@@ -1,0 +1,61 @@
+import type { Connection } from '@drover/bus/connection'
+import type { SessionName } from '@drover/contracts/sessions'
+import { subjects } from '@drover/contracts/subjects'
+
+const ACK_TIMEOUT_MS = 3000
+/** An ack starts `{"stream"`, and a refusal `{"error"`. */
+const ACK_MARK = 's'.charCodeAt(0)
+
+export interface OutgoingEvent {
+  session: SessionName
+  seq: number
+  type: string
+  time: string
+  /** JSON. */
+  data: string
+}
+
+/** Publishes events to their stream a batch at a time, counting the acks instead of keeping a promise for each. */
+export class EventPublisher {
+  readonly #connection: Connection
+  readonly #inbox: string
+  readonly close: () => void
+  #batches = 0
+  readonly #open = new Map<string, { left: number; done(stored: boolean): void }>()
+
+  constructor(connection: Connection, name: string) {
+    this.#connection = connection
+    this.#inbox = `${subjects.inbox(connection.address)}.${name}`
+    this.close = connection.subscribe(`${this.#inbox}.*`, ({ subject, data }) => {
+      const batch = this.#open.get(subject)
+      if (data[2] !== ACK_MARK) batch?.done(false)
+      else if (batch && --batch.left === 0) batch.done(true)
+    })
+  }
+
+  /** True if the stream stored every one. An event too large for the bus goes out without `data`, and with a `ref` to read it by. */
+  publish(events: readonly OutgoingEvent[]): Promise<boolean> {
+    if (events.length === 0) return Promise.resolve(true)
+    const options = { reply: `${this.#inbox}.${++this.#batches}` }
+    const { maxPayload } = this.#connection
+    for (const { session, seq, type, time, data } of events) {
+      const envelope = `{"session":"${session.id}","seq":${seq},"type":"${type}","time":"${time}"`
+      const whole = data.length < maxPayload ? Buffer.from(`${envelope},"data":${data}}`) : undefined
+      const fits = whole && whole.length <= maxPayload
+      this.#connection.publish(
+        subjects.event(session, type),
+        fits ? whole : `${envelope},"ref":"/v1/sessions/${session.id}/events?after=${seq - 1}&limit=1"}`,
+        options,
+      )
+    }
+    return new Promise((resolve) => {
+      const done = (stored: boolean): void => {
+        clearTimeout(timer)
+        this.#open.delete(options.reply)
+        resolve(stored)
+      }
+      const timer = setTimeout(done, ACK_TIMEOUT_MS, false)
+      this.#open.set(options.reply, { left: events.length, done })
+    })
+  }
+}

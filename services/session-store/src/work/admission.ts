@@ -1,0 +1,137 @@
+import type { Context } from '@deepseek-ai/cordis'
+import { DroverError } from '@drover/contracts/errors'
+import { Id } from '@drover/contracts/ids'
+import type { SessionState } from '@drover/contracts/sessions'
+import type { Census, Persistence } from '@drover/plugin/persistence'
+import { chore } from '@drover/plugin/serve'
+import { z } from 'zod'
+import type { Commit, Journal } from '../log/journal.ts'
+import { stateOf } from '../log/ledger.ts'
+
+declare module '@deepseek-ai/cordis' {
+  interface Context {
+    admission: Admission
+  }
+}
+
+const running = z.int().positive().describe('Turns of one tenant that run at once')
+const backlog = z.int().min(0).describe("A tenant's turns that may wait. Past it, callers get 429")
+
+export const Config = z.strictObject({
+  maxRunning: z.int().positive().default(2000).describe('Turns that run at once, in the whole deployment'),
+  perTenant: z.strictObject({ running: running.default(1024), backlog: backlog.default(100_000) }).prefault({}),
+  tenants: z
+    .record(Id, z.strictObject({ running: running.optional(), backlog: backlog.optional() }))
+    .default({})
+    .describe('Exceptions to perTenant'),
+})
+type Config = z.infer<typeof Config>
+
+class Tally extends Map<string, number> {
+  total = 0
+
+  of(tenant: string): number {
+    return this.get(tenant) ?? 0
+  }
+
+  add(tenant: string, change: number): void {
+    const count = Math.max(0, this.of(tenant) + change)
+    this.total += count - this.of(tenant)
+    if (count > 0) this.set(tenant, count)
+    else this.delete(tenant)
+  }
+}
+
+/**
+ * Bounds the turns that run at once. The rest wait in PostgreSQL and are admitted tenant by tenant, which a
+ * FIFO queue cannot do. Each replica counts its own commits between censuses, so the bounds are approximate.
+ */
+export class Admission {
+  running = new Tally()
+  backlog = new Tally()
+  /** Admitted, and not yet committed. */
+  readonly #entering = new Tally()
+  readonly #config: Config
+  readonly #persistence: Persistence
+  readonly #journal: Journal
+  readonly #lane: string
+
+  constructor({ persistence, journal, host }: Context, config: Config) {
+    this.#config = config
+    this.#persistence = persistence
+    this.#journal = journal
+    this.#lane = host.lane
+  }
+
+  /** Calls `write` with whether a new turn of the tenant may start at once. Throws if it may not even wait. */
+  async enter<Result>(tenant: string, write: (admitted: boolean) => Promise<Result>): Promise<Result> {
+    const admitted = this.backlog.of(tenant) === 0 && this.#room(tenant) > 0
+    const limit = this.#config.tenants[tenant]?.backlog ?? this.#config.perTenant.backlog
+    if (!admitted && this.backlog.of(tenant) >= limit)
+      throw new DroverError('OVERLOADED', `${limit} turns of this tenant are already waiting to start`)
+    if (!admitted) return write(false)
+    this.#entering.add(tenant, 1)
+    try {
+      return await write(true)
+    } finally {
+      this.#entering.add(tenant, -1)
+    }
+  }
+
+  count({ before, after }: Commit): void {
+    const [from, to] = [stateOf(before.ledger), stateOf(after.ledger)]
+    if (from === to) return
+    this.#tally(from)?.add(after.info.tenant, -1)
+    this.#tally(to)?.add(after.info.tenant, 1)
+  }
+
+  async census(): Promise<Census[]> {
+    const census = await this.#persistence.census(this.#lane)
+    this.running = new Tally()
+    for (const { tenant, sessions } of census) this.running.add(tenant, sessions)
+    return census
+  }
+
+  async countBacklog(): Promise<void> {
+    const counts = await this.#persistence.backlog(this.#lane)
+    this.backlog = new Tally()
+    for (const [tenant, sessions] of counts) this.backlog.add(tenant, sessions)
+  }
+
+  /** Shares the free places among the tenants that wait, those with the fewest running turns first. */
+  async admit(): Promise<void> {
+    const tenants = [...this.backlog.keys()].sort((a, b) => this.running.of(a) - this.running.of(b))
+    for (const [index, tenant] of tenants.entries()) {
+      const share = Math.ceil((this.#config.maxRunning - this.running.total) / (tenants.length - index))
+      const places = Math.min(share, this.#room(tenant))
+      if (places <= 0) continue
+      const uids = await this.#persistence.nextInBacklog(this.#lane, tenant, places)
+      if (uids.length === 0) this.backlog.add(tenant, -this.backlog.of(tenant))
+      await Promise.all(uids.map((uid) => this.#journal.write(uid, { operation: { kind: 'admit' } })))
+    }
+  }
+
+  #room(tenant: string): number {
+    const { maxRunning, perTenant, tenants } = this.#config
+    const own = (tenants[tenant]?.running ?? perTenant.running) - this.running.of(tenant) - this.#entering.of(tenant)
+    return Math.min(own, maxRunning - this.running.total - this.#entering.total)
+  }
+
+  #tally(state: SessionState): Tally | undefined {
+    if (state === 'running') return this.running
+    return state === 'queued' ? this.backlog : undefined
+  }
+}
+
+export const inject = ['persistence', 'journal']
+
+export function apply(ctx: Context, config: Config): void {
+  const admission = new Admission(ctx, config)
+  ctx.provide('admission', admission)
+  chore(ctx, 1000, 'the count of the backlog', () => admission.countBacklog())
+  const admitting = chore(ctx, 200, 'admission from the backlog', () => admission.admit())
+  ctx.on('store/committed', (commit) => {
+    admission.count(commit)
+    if (admission.backlog.total > 0 && commit.after.ledger.wake === 'none') admitting.kick()
+  })
+}

@@ -1,0 +1,41 @@
+import type { Bus } from '@drover/bus/bus'
+import { SILENCE_MS } from '@drover/bus/calls'
+import { type Address, serviceAt } from '@drover/contracts/subjects'
+
+const PROBE_MS = 500
+
+/** Rounds further apart than this mean that the store itself was stalled, or PostgreSQL away. */
+const STALL_MS = 3000
+
+/** Says who is gone. Time counts against an instance only while this store can show that it would have heard it. */
+export class Liveness {
+  readonly #bus: Bus
+  readonly #workerSilenceMs: number
+  #missingSince = new Map<Address, number>()
+  #lastRound = 0
+
+  constructor(bus: Bus, workerSilenceMs: number) {
+    this.#bus = bus
+    this.#workerSilenceMs = workerSilenceMs
+  }
+
+  async gone(addresses: readonly Address[]): Promise<Address[]> {
+    if (addresses.length === 0) return []
+    const [self, ...answers] = await Promise.all(
+      [this.#bus.address, ...addresses].map((address) => this.#bus.probe(address, PROBE_MS)),
+    )
+    const now = performance.now()
+    const known = now - this.#lastRound < STALL_MS ? this.#missingSince : undefined
+    this.#lastRound = now
+    this.#missingSince = new Map()
+    if (self !== 'alive') return []
+    return addresses.filter((address, index) => {
+      if (answers[index] === 'alive') return false
+      const since = known?.get(address) ?? now
+      this.#missingSince.set(address, since)
+      // Giving up on a worker loses a real result. A mistake about anyone else only wastes a model call.
+      if (serviceAt(address) === 'tool-executor') return now - since >= this.#workerSilenceMs
+      return answers[index] === 'absent' || now - since >= SILENCE_MS
+    })
+  }
+}

@@ -1,0 +1,133 @@
+import type { Context } from '@deepseek-ai/cordis'
+import { MAIN_LANE } from '@drover/contracts/ids'
+import { GetCatalogs, PublishCatalog } from '@drover/contracts/store'
+import { type Queue, queues, STREAMS, subjects } from '@drover/contracts/subjects'
+import { chore, serve } from '@drover/plugin/serve'
+import {
+  AckPolicy,
+  DiscardPolicy,
+  JetStreamApiError,
+  type JetStreamManager,
+  RetentionPolicy,
+  StorageType,
+  type StreamConfig,
+} from '@nats-io/jetstream'
+import { z } from 'zod'
+
+const HOUR_NS = 3600e9
+const MB = 1024 * 1024
+
+const bounds = (hours: number, megabytes: number) =>
+  z
+    .strictObject({ maxAgeHours: z.number().positive().default(hours), maxMegabytes: z.int().positive().default(megabytes) })
+    .prefault({})
+
+export const Config = z.strictObject({
+  replicas: z.int().min(1).max(5).optional().describe('Of each stream. By default 3 on a NATS cluster, otherwise 1'),
+  events: bounds(7 * 24, 1024),
+  requests: bounds(7 * 24, 256),
+  replies: bounds(7 * 24, 256),
+})
+type Config = z.infer<typeof Config>
+
+type Stream = Partial<StreamConfig> & { name: string }
+
+function streams({ events, requests, replies }: Config): Stream[] {
+  const bounded = ({ maxAgeHours, maxMegabytes }: Config['events']) => ({
+    max_age: Math.round(maxAgeHours * HOUR_NS),
+    max_bytes: maxMegabytes * MB,
+  })
+  return [
+    // PostgreSQL has all of this, and admission bounds it, so the queues need neither a disk nor a size.
+    {
+      name: STREAMS.work,
+      subjects: ['drover.work.>'],
+      retention: RetentionPolicy.Workqueue,
+      storage: StorageType.Memory,
+      max_age: 24 * HOUR_NS,
+    },
+    { name: STREAMS.events, subjects: ['drover.events.>'], ...bounded(events) },
+    { name: STREAMS.replies, subjects: ['drover.replies.>'], ...bounded(replies) },
+    {
+      name: STREAMS.requests,
+      subjects: ['drover.requests.>'],
+      retention: RetentionPolicy.Workqueue,
+      discard: DiscardPolicy.New,
+      ...bounded(requests),
+    },
+  ]
+}
+
+const NO_MEMORY_STORE = [10023, 10028]
+
+async function addStream(manager: JetStreamManager, stream: Stream): Promise<unknown> {
+  try {
+    return await manager.streams.add(stream)
+  } catch (error) {
+    // NATS's own Helm chart turns the memory store off.
+    if (stream.storage !== StorageType.Memory || !(error instanceof JetStreamApiError) || !NO_MEMORY_STORE.includes(error.code))
+      throw error
+    return manager.streams.add({ ...stream, storage: StorageType.File })
+  }
+}
+
+export const inject = ['bus', 'persistence']
+
+/** Keeps the streams, and the consumer of each queue, in existence. Pools are known by their catalogs. */
+export function apply(ctx: Context, config: Config): void {
+  const { bus, persistence, host } = ctx
+  const { lane } = host
+  let bounded = false
+  let problem: string | undefined = 'the JetStream streams are not there yet'
+
+  async function ensureStreams(manager: JetStreamManager): Promise<void> {
+    const names = await Array.fromAsync(manager.streams.names())
+    const num_replicas = config.replicas ?? (bus.connection.nc.info?.cluster ? 3 : 1)
+    await Promise.all(
+      streams(config).map((stream) => {
+        const { name, max_age, max_bytes = -1 } = stream
+        if (!names.includes(name)) return addStream(manager, { ...stream, num_replicas })
+        // A `drover run` has a tree of its own, and must not change the bounds of the deployment beside it.
+        return !bounded && lane === MAIN_LANE && manager.streams.update(name, { max_age, max_bytes })
+      }),
+    )
+    bounded = true
+  }
+
+  async function ensureQueues(manager: JetStreamManager, pools: readonly string[]): Promise<void> {
+    const names = (await Array.fromAsync(manager.consumers.list(STREAMS.work))).map(({ name }) => name)
+    const add = ({ consumer, subject, ackWaitMs }: Queue): Promise<unknown> =>
+      manager.consumers.add(STREAMS.work, {
+        durable_name: consumer,
+        filter_subject: subject,
+        ack_policy: AckPolicy.Explicit,
+        ack_wait: ackWaitMs * 1e6,
+        max_ack_pending: -1,
+        max_waiting: 10_000,
+        ...(lane !== MAIN_LANE && { inactive_threshold: HOUR_NS / 60 }),
+      })
+    const wanted = [queues.wake(lane), queues.model(lane), ...pools.map((pool) => queues.tools(lane, pool))]
+    await Promise.all(wanted.filter(({ consumer }) => !names.includes(consumer)).map(add))
+  }
+
+  ctx.on('service/ready', () => problem)
+  chore(ctx, 1000, 'the upkeep of JetStream streams', async () => {
+    const manager = await bus.jetStream()
+    await ensureStreams(manager)
+    await ensureQueues(
+      manager,
+      (await persistence.catalogs(lane)).map(({ pool }) => pool),
+    )
+    problem = undefined
+    bus.join()
+  })
+
+  serve(ctx, GetCatalogs, () => persistence.catalogs(lane))
+  serve(ctx, PublishCatalog, async (catalog) => {
+    await persistence.putCatalog(lane, catalog)
+    // If this fails, the next round of upkeep does it.
+    await ensureQueues(await bus.jetStream(), [catalog.pool]).catch(() => {})
+    bus.connection.publish(subjects.catalogChanged(lane), '')
+  })
+  if (lane !== MAIN_LANE) ctx.on('service/drain', () => persistence.dropCatalogs(lane))
+}

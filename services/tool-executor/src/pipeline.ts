@@ -1,0 +1,198 @@
+import type { Context } from '@deepseek-ai/cordis'
+import type { Content } from '@drover/contracts/content'
+import { describeIssues, hasCode, messageOf } from '@drover/contracts/errors'
+import type { EventDraft } from '@drover/contracts/events'
+import type { ResumeEvent } from '@drover/contracts/work'
+import type { Hooks } from '@drover/kernel/hooks'
+import type { Scope } from '@drover/kernel/scope'
+import type { Engagement } from '@drover/plugin/roster'
+import { Parking, type ToolDefinition, ToolError, type ToolInvocation, type ToolResult } from '@drover/plugin/tool'
+import { isGranted, type ToolRegistry } from '@drover/plugin/tools'
+import { type Clearance, clear, parseArguments } from './policy.ts'
+import type { Running } from './running.ts'
+
+export function errorResult(error: unknown): ToolResult {
+  return {
+    isError: true,
+    code: error instanceof ToolError ? error.code : 'TOOL_FAILED',
+    content: messageOf(error) || 'The tool failed.',
+  }
+}
+
+function render(tool: ToolDefinition, raw: unknown, input: unknown): ToolResult {
+  const parsed = tool.output?.safeParse(raw)
+  if (parsed?.error)
+    throw new ToolError('INVALID_OUTPUT', `${tool.name} ran, but its output is not valid: ${describeIssues(parsed.error)}`)
+  const output = parsed ? parsed.data : raw
+  const content: Content = tool.render
+    ? tool.render(output, input)
+    : typeof output === 'string'
+      ? output
+      : (JSON.stringify(output) ?? '')
+  return { isError: false, content, presentation: tool.present?.(output, input), facts: tool.facts?.(output, input) }
+}
+
+/** One delivery's way from a call to its result. Whatever goes wrong on it becomes an error result for the model. */
+export class Pipeline {
+  readonly #running: Running
+  readonly #hooks: Hooks
+  readonly #registry: ToolRegistry
+  readonly #scope: Scope | undefined
+  readonly #worker: string
+  readonly #call: ToolInvocation
+  #changedArguments: string | undefined
+
+  constructor(
+    running: Running,
+    tool: ToolDefinition | undefined,
+    { agent, scope }: Engagement,
+    registry: ToolRegistry,
+    { hooks, address }: Context['host'],
+  ) {
+    this.#running = running
+    this.#hooks = hooks
+    this.#registry = registry
+    this.#scope = scope
+    this.#worker = address
+    const { session, call, turn, principal, metadata, traceparent } = running.work
+    const { callId, name } = call.data
+    // Live output is raw, so it is withheld from clients whenever a policy might have hidden some of it.
+    const live = hooks.listeners('tools/post-execute', scope).length <= registry.progressAllowances.list(scope).length
+    this.#call = {
+      callId,
+      name,
+      arguments: undefined,
+      tool,
+      session,
+      agent,
+      turn,
+      tenant: session.tenant,
+      principal,
+      metadata: metadata ?? session.metadata ?? {},
+      traceparent,
+      idempotencyKey: `${session.uid}-${callId}`,
+      sandbox: { mode: agent.sandbox.mode, network: agent.sandbox.network },
+      signal: running.signal,
+      abort: running.abort,
+      progress: live ? running.progress : () => {},
+    }
+  }
+
+  async run(): Promise<void> {
+    const running = this.#running
+    const raw = await this.#produce().catch(errorResult)
+    if (!raw || (running.givenUp && !running.claimed && raw.isError)) return
+    running.flushProgress()
+    const result = await this.#review(raw)
+    // An unclaimed call has no tool/start to log its cleaned arguments in.
+    const cleaned = running.claimed ? undefined : this.#changedArguments
+    const commit = async (final: ToolResult): Promise<void> => {
+      const committed = await running.report({
+        type: 'tool/result',
+        data: { callId: this.#call.callId, ...final, arguments: cleaned },
+      })
+      if (committed) this.#hooks.notify('tools/result', this.#scope, { call: this.#call, result: final })
+    }
+    await commit(result).catch((error: unknown) => {
+      if (hasCode(error, 'UNAVAILABLE')) throw error
+      return commit(
+        errorResult(
+          new ToolError('INVALID_OUTPUT', `${this.#call.name} ran, but its result could not be stored: ${messageOf(error)}`),
+        ),
+      )
+    })
+  }
+
+  /** Undefined if the call is parked, or is not this delivery's to run. */
+  async #produce(): Promise<ToolResult | undefined> {
+    const running = this.#running
+    const call = this.#call
+    const { tool, callId } = call
+    if (!tool || !isGranted(call.agent, tool) || this.#registry.isRestricted(tool.name, this.#scope)) {
+      throw new ToolError('UNKNOWN_TOOL', `There is no tool "${call.name}".`)
+    }
+    call.arguments = parseArguments(tool, running.work.arguments)
+
+    const answer = this.#resumed('tool/answered')
+    if (answer?.data.error) throw new ToolError(answer.data.error.code, answer.data.error.message)
+    if (answer) return render(tool, answer.data.output, call.arguments)
+
+    const clearance = await clear(call, tool, this.#hooks, this.#registry, this.#scope)
+    this.#changedArguments = clearance.changed
+    const question = this.#approval(clearance)
+    if (question) return void (await running.report(question))
+
+    if (!tool.idempotent) {
+      running.claimed = await running.report({
+        type: 'tool/start',
+        data: { callId, worker: this.#worker, arguments: clearance.changed },
+      })
+      if (!running.claimed) return undefined
+    }
+    const output = await running.outcomeOf(() =>
+      this.#hooks.waterfall('tools/execute', this.#scope, call, async (last) => tool.execute(call.arguments, last)),
+    )
+    if (!(output instanceof Parking)) return render(tool, output, call.arguments)
+    return void (await running.report({ type: 'tool/parked', data: { callId, kind: output.kind, detail: output.detail } }))
+  }
+
+  /** The question to ask, if the call may not run without one. Throws if it was refused. */
+  #approval({ ask }: Clearance): EventDraft | undefined {
+    const decided = this.#resumed('approval/decided')?.data
+    if (!ask && !decided) return undefined
+    const { session, callId, name, agent, principal } = this.#call
+    const args = JSON.stringify(this.#call.arguments)
+    if (decided?.decision === 'deny')
+      throw new ToolError('DENIED', `The call was not approved${decided.reason ? `: ${decided.reason}` : '.'}`)
+    if (decided && this.#resumed('approval/asked')?.data.arguments !== args)
+      throw new ToolError('DENIED', 'The arguments changed after the call was approved.')
+    if (decided) return undefined
+    const { expireSeconds, distinctApprover } = agent.approvals
+    const expiresAt = expireSeconds === undefined ? undefined : new Date(Date.now() + expireSeconds * 1000).toISOString()
+    const id = `${session.uid}_${callId}`
+    return {
+      type: 'approval/asked',
+      data: {
+        id,
+        callId,
+        name,
+        arguments: args,
+        reason: ask?.reason,
+        principal,
+        distinctApprover: distinctApprover || undefined,
+        expiresAt,
+      },
+    }
+  }
+
+  async #review(raw: ToolResult): Promise<ToolResult> {
+    const call = this.#call
+    try {
+      let result = raw
+      if (this.#hooks.listeners('tools/post-execute', this.#scope).length > 0) {
+        const before = JSON.stringify([raw.content, raw.presentation])
+        const { presentation } = raw
+        result = await this.#hooks.waterfall(
+          'tools/post-execute',
+          this.#scope,
+          { call, result: raw },
+          async (last) => last.result,
+        )
+        if (result?.content === undefined) throw new Error('a tools/post-execute listener returned no result')
+        // A presentation is drawn from the raw output too. It outlives a rewrite only if the listener made it anew.
+        if (result.presentation === presentation && JSON.stringify([result.content, presentation]) !== before)
+          result = { ...result, presentation: undefined }
+      }
+      return await this.#hooks.waterfall('tools/spill', this.#scope, { call, result }, async (last) => last.result)
+    } catch (error) {
+      // The message may quote the very output that the policy was to hide.
+      return errorResult(
+        error instanceof ToolError ? error : new ToolError('BLOCKED', 'The result was withheld, because a policy failed.'),
+      )
+    }
+  }
+
+  #resumed<Type extends ResumeEvent['type']>(type: Type): Extract<ResumeEvent, { type: Type }> | undefined {
+    return this.#running.work.resume.findLast((event): event is Extract<ResumeEvent, { type: Type }> => event.type === type)
+  }
+}

@@ -1,0 +1,114 @@
+import { randomUUID } from 'node:crypto'
+import type { Bus } from '@drover/bus/bus'
+import type { Delivery } from '@drover/bus/taker'
+import type { EventDraft } from '@drover/contracts/events'
+import type { ToolProgress } from '@drover/contracts/live'
+import { refOf } from '@drover/contracts/sessions'
+import { ReportCall } from '@drover/contracts/store'
+import { subjects } from '@drover/contracts/subjects'
+import type { ToolWork } from '@drover/contracts/work'
+import type { StoreClient } from '@drover/plugin/store'
+import { ToolError } from '@drover/plugin/tool'
+
+/** A call that is neither claimed nor finished by now is put on record, so that the store watches this worker. */
+const HOLD_AFTER_MS = 250
+/** How long a body has to stop, once told to. */
+const GRACE_MS = 2000
+const PROGRESS_MS = 50
+/** Live output past this, in one interval, is skipped. The result is not affected. */
+const PROGRESS_CHARS = 16 * 1024
+
+/** One delivery of one call: its standing with the store, its abort, and its live output. */
+export class Running {
+  readonly work: ToolWork
+  claimed = false
+  /** The worker is stopping. An unclaimed call is left for another, with no result from this one. */
+  givenUp = false
+  readonly #bus: Bus
+  readonly #store: StoreClient
+  readonly #delivery: Delivery
+  readonly #token = randomUUID()
+  readonly #controller = new AbortController()
+  readonly #holdTimer = setTimeout(() => this.#hold(), HOLD_AFTER_MS)
+  #graceTimer: NodeJS.Timeout | undefined
+  #leave: ((reason: unknown) => void) | undefined
+  #progress: { text: string; timer: NodeJS.Timeout } | undefined
+  #ended = false
+
+  constructor(work: ToolWork, delivery: Delivery, bus: Bus, store: StoreClient) {
+    this.work = work
+    this.#delivery = delivery
+    this.#bus = bus
+    this.#store = store
+  }
+
+  get signal(): AbortSignal {
+    return this.#controller.signal
+  }
+
+  /** It waits out any outage. False if the call is closed, cancelled or another delivery's. */
+  async report(...events: EventDraft[]): Promise<boolean> {
+    clearTimeout(this.#holdTimer)
+    const { session, call, resume } = this.work
+    const ours = await this.#store.ask(session, ReportCall, {
+      session: refOf(session),
+      callId: call.data.callId,
+      token: this.#token,
+      round: resume.length,
+      events,
+    })
+    this.#delivery.ack()
+    return ours
+  }
+
+  readonly abort = (reason: ToolError): void => {
+    if (this.#ended || this.signal.aborted) return
+    this.#controller.abort(reason)
+    const left = new ToolError(reason.code, `${reason.message} The tool did not stop when told to, so it may still take effect.`)
+    this.#graceTimer = setTimeout(() => this.#leave?.(left), GRACE_MS)
+  }
+
+  /** What the body comes to, unless it outstays an abort. A body that finishes in spite of one keeps its real result. */
+  outcomeOf(body: () => unknown): Promise<unknown> {
+    return new Promise((resolve, reject) => {
+      this.signal.throwIfAborted()
+      this.#leave = reject
+      Promise.try(body).then(resolve, (error: unknown) =>
+        reject(this.signal.aborted && !(error instanceof ToolError) ? this.signal.reason : error),
+      )
+    })
+  }
+
+  readonly progress = (text: string): void => {
+    if (this.#ended) return
+    this.#progress ??= { text: '', timer: setTimeout(() => this.flushProgress(), PROGRESS_MS) }
+    this.#progress.text += text.slice(0, PROGRESS_CHARS - this.#progress.text.length)
+  }
+
+  flushProgress(): void {
+    if (!this.#progress) return
+    const { session, call } = this.work
+    const delta: ToolProgress = {
+      type: 'tool/progress',
+      session: session.id,
+      data: { callId: call.data.callId, text: this.#progress.text },
+    }
+    clearTimeout(this.#progress.timer)
+    this.#progress = undefined
+    this.#bus.connection.publish(subjects.live(session), JSON.stringify(delta))
+  }
+
+  end(): void {
+    this.#ended = true
+    clearTimeout(this.#holdTimer)
+    clearTimeout(this.#graceTimer)
+    clearTimeout(this.#progress?.timer)
+  }
+
+  async #hold(): Promise<void> {
+    const ours = await this.report().catch(() => true)
+    if (ours || this.claimed) return
+    this.givenUp = true
+    this.abort(new ToolError('CANCELLED', 'The call was closed.'))
+  }
+}
