@@ -1,6 +1,7 @@
 import { DroverError, messageOf, parseOrThrow } from '@drover/contracts/errors'
 import type { Method, Ping } from '@drover/contracts/rpc'
 import { type Address, subjects } from '@drover/contracts/subjects'
+import { z } from 'zod'
 import { SILENCE_MS } from './calls.ts'
 import type { Connection } from './connection.ts'
 import type { Wire } from './wire.ts'
@@ -55,7 +56,11 @@ export class Handlers {
 
   add<Params, Result>({ name, params }: Method<Params, Result>, handle: Handler<Params, Result>): () => void {
     if (this.#methods.has(name)) throw new Error(`the method "${name}" is served twice`)
-    this.#methods.set(name, (raw, incoming) => handle(parseOrThrow(params, raw, 'INVALID_REQUEST', name), incoming))
+    let schema: z.ZodType<Params> | undefined
+    this.#methods.set(name, (raw, incoming) => {
+      schema ??= z.compile(params)
+      return handle(parseOrThrow(schema, raw, 'INVALID_REQUEST', name), incoming)
+    })
     return () => this.#methods.delete(name)
   }
 

@@ -9,9 +9,11 @@ export const bundle: BuiltIn[] = [
     sessions: () => import('./sessions.ts'),
     agents: () => import('./agents.ts'),
     roster: () => import('./roster.ts'),
+    credentials: () => import('./credentials.ts'),
     tools: () => import('./tools.ts'),
     llm: () => import('./llm.ts'),
     'system-prompt': () => import('./system-prompt.ts'),
   }),
+  ...rowsOf(['llm-gateway', 'api'], { redis: () => import('./redis.ts') }),
   { id: 'default', name: 'drover-harness/agent', service: SERVICES, load: () => import('./agent.ts') },
 ]

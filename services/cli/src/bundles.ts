@@ -11,6 +11,7 @@ import { rows as files } from './rows/files.ts'
 import { rows as longSessions } from './rows/long-sessions.ts'
 import { rows as models } from './rows/models.ts'
 import { rows as platform } from './rows/platform.ts'
+import { rows as plugins } from './rows/plugins.ts'
 import { rows as protocols } from './rows/protocols.ts'
 import { rows as reliability } from './rows/reliability.ts'
 import { rows as setup } from './rows/setup.ts'
@@ -26,6 +27,7 @@ const all = [
   files,
   models,
   reliability,
+  plugins,
   longSessions,
   agentTools,
   platform,

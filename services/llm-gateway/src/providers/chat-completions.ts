@@ -11,11 +11,19 @@ import { type Endpoint, EventStream, HttpError } from './event-stream.ts'
 function wireMessage(message: Message): object {
   if (message.role === 'user') return { role: 'user', content: textOf(message.content) }
   if (message.role === 'tool') return { role: 'tool', tool_call_id: message.callId, content: textOf(message.content) }
-  const calls = message.toolCalls.map(({ callId, name, arguments: args }) => ({ id: callId, type: 'function', function: { name, arguments: args } }))
+  const calls = message.toolCalls.map(({ callId, name, arguments: args }) => ({
+    id: callId,
+    type: 'function',
+    function: { name, arguments: args },
+  }))
   return { role: 'assistant', content: message.text, ...(calls.length > 0 && { tool_calls: calls }) }
 }
 
-const wireTools = (tools: ToolSchema[]): object => tools.map(({ name, description, inputSchema }) => ({ type: 'function', function: { name, description, parameters: inputSchema } }))
+const wireTools = (tools: ToolSchema[]): object =>
+  tools.map(({ name, description, inputSchema }) => ({
+    type: 'function',
+    function: { name, description, parameters: inputSchema },
+  }))
 
 /** A conversation's messages and tools never change, so each is serialised once, not once per step. */
 const serialised = new WeakMap<object, string>()
@@ -47,7 +55,8 @@ function translate(payloads: string[]): StreamChunk[] {
     const last = chunks.at(-1)
     if (delta?.content && last?.type === 'text') last.text += delta.content
     else if (delta?.content) chunks.push({ type: 'text', text: delta.content })
-    for (const { index, function: call } of delta?.tool_calls ?? []) chunks.push({ type: 'tool-call', index, name: call?.name, arguments: call?.arguments })
+    for (const { index, function: call } of delta?.tool_calls ?? [])
+      chunks.push({ type: 'tool-call', index, name: call?.name, arguments: call?.arguments })
     if (usage) chunks.push({ type: 'usage', usage: { inputTokens: usage.prompt_tokens, outputTokens: usage.completion_tokens } })
     if (finish) chunks.push({ type: 'finish', reason: finish === 'length' ? 'max-tokens' : 'stop' })
   }
@@ -65,10 +74,16 @@ function adapter(provider: string, endpoint: Endpoint, dispatcher: Dispatcher): 
   async function* stream({ request, signal }: LlmCall): AsyncGenerator<StreamChunk> {
     const events = new EventStream(dispatcher, endpoint, body(request), signal)
     try {
-      for (let payloads = await events.next(); payloads; payloads = await events.next()) for (const chunk of translate(payloads)) yield chunk
+      for (let payloads = await events.next(); payloads; payloads = await events.next())
+        for (const chunk of translate(payloads)) yield chunk
     } catch (error) {
       const status = error instanceof HttpError ? error.status : undefined
-      throw new ModelError({ code: status === 401 ? 'AUTHENTICATION' : 'PROVIDER_ERROR', message: messageOf(error), status, retryable: false })
+      throw new ModelError({
+        code: status === 401 ? 'AUTHENTICATION' : 'PROVIDER_ERROR',
+        message: messageOf(error),
+        status,
+        retryable: false,
+      })
     } finally {
       events.close()
     }

@@ -4,13 +4,20 @@ import { DroverError, parseOrThrow } from '@drover/contracts/errors'
 import { CORE_EVENTS, type EventDraft, EventTypeName, isCoreEvent } from '@drover/contracts/events'
 import type { SessionRef } from '@drover/contracts/sessions'
 import type { Persistence } from '@drover/plugin/persistence'
-import type { z } from 'zod'
+import { z } from 'zod'
+
+const compiled = new Map<string, z.ZodType>()
+
+function schemaOf(type: keyof typeof CORE_EVENTS): z.ZodType {
+  const schema = compiled.get(type) ?? z.compile(CORE_EVENTS[type] as z.ZodType)
+  compiled.set(type, schema)
+  return schema
+}
 
 /** Returns the events as their readers' schemas see them. A plugin's own type was checked by the service that declared it. */
 export function validate(drafts: readonly EventDraft[]): EventDraft[] {
   return drafts.map(({ type, data }) => {
-    if (isCoreEvent(type))
-      return { type, data: parseOrThrow<unknown>(CORE_EVENTS[type] as z.ZodType, data, 'INVALID_EVENT', type) } as EventDraft
+    if (isCoreEvent(type)) return { type, data: parseOrThrow<unknown>(schemaOf(type), data, 'INVALID_EVENT', type) } as EventDraft
     parseOrThrow(EventTypeName, type, 'INVALID_EVENT', 'event type')
     if (data === undefined) throw new DroverError('INVALID_EVENT', `${type}: an event needs data`)
     return { type, data } as EventDraft

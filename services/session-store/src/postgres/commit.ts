@@ -37,7 +37,8 @@ function statement(name: string, text: (rows: (columns: Columns) => string) => s
 
 const update = (rows: string): string => `
   update sessions s set version = r.version, head = r.head, lane = r.lane, state = r.state, ledger = r.ledger, keeper = r.keeper,
-    holders = coalesce(r.holders, ''), title = coalesce(r.title, s.title), updated_at = r.time, unrelayed = s.unrelayed or r.head > s.head
+    holders = coalesce(r.holders, ''), title = coalesce(r.title, s.title), updated_at = r.time, unrelayed = s.unrelayed or r.head > s.head,
+    queued_at = case when r.state = 'queued' then coalesce(s.queued_at, r.time) end
   from ${rows} where s.uid = r.uid and s.version = r.version - 1
   returning s.uid, s.tenant, s.lane, r.time`
 
@@ -56,8 +57,10 @@ const APPEND_ALL = statement(
   (rows) => `
   with updated as (${update(rows(SESSION))}),
   created as (
-    insert into sessions (uid, version, head, lane, state, ledger, keeper, holders, title, created_at, updated_at, tenant, id, agent, origin)
-    select uid, version, head, lane, state, ledger, keeper, coalesce(holders, ''), coalesce(title, ''), time, time, tenant, id, agent, origin from ${rows(NEW_SESSION)}
+    insert into sessions (uid, version, head, lane, state, ledger, keeper, holders, title, created_at, updated_at, tenant, id, agent, origin, queued_at)
+    select uid, version, head, lane, state, ledger, keeper, coalesce(holders, ''), coalesce(title, ''), time, time, tenant, id, agent, origin,
+      case when state = 'queued' then time end
+    from ${rows(NEW_SESSION)}
     on conflict do nothing returning uid, tenant, lane, updated_at as time),
   won as (select * from updated union all select * from created),
   e as (${insertEvents(rows(EVENT))}),

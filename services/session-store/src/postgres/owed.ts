@@ -53,7 +53,7 @@ export function owed(db: Kysely<Tables>): Owed {
       const rows = await inState('queued', lane)
         .select('uid')
         .where('tenant', '=', tenant)
-        .orderBy('updated_at')
+        .orderBy('queued_at')
         .limit(limit)
         .execute()
       return rows.map(({ uid }) => uid)

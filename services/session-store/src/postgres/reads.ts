@@ -89,6 +89,7 @@ export function reads(db: Kysely<Tables>, keyed: pg.Pool): Reads {
         .selectFrom('sessions')
         .selectAll()
         .where('tenant', '=', tenant)
+        .where('lane', '<>', sql.lit(''))
         .orderBy('uid', 'desc')
         .limit(limit + 1)
       if (after) query = query.where('uid', '<', after)

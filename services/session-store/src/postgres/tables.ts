@@ -19,6 +19,7 @@ export interface SessionRow {
   unrelayed: boolean
   created_at: Date
   updated_at: Date
+  queued_at: Date | null
 }
 
 export interface Tables {

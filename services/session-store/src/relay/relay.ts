@@ -20,6 +20,8 @@ interface Cursor {
 
 /** Past this, events wait in PostgreSQL instead of in memory. */
 const MAX_WAITING_BYTES = 32 * 1024 * 1024
+/** Events wait this long for company: a batch costs the bus far less than its events would one by one. */
+const GATHER_MS = 10
 const ROUND_MS = 250
 /** A session that has had no write for this long, and is still behind, was left by its store. */
 const ABANDONED_MS = 1000
@@ -136,9 +138,8 @@ export class Relay {
   }
 
   async #publish(): Promise<void> {
-    // The rest of the same commit is yet to be added.
-    await new Promise(setImmediate)
     while (this.#waiting.length > 0) {
+      await sleep(GATHER_MS)
       const batch = this.#waiting
       this.#waiting = []
       this.#waitingBytes = 0

@@ -22,11 +22,14 @@ export async function up(db: Kysely<unknown>): Promise<void> {
       unrelayed boolean not null default true,
       created_at timestamptz not null,
       updated_at timestamptz not null,
+      queued_at timestamptz,
       unique (tenant, id)
     ) with (fillfactor = 70, autovacuum_vacuum_scale_factor = 0.02);
-    create index sessions_by_age on sessions (tenant, uid);
+    -- No index names a column that every step changes, so a step's update touches no index.
+    -- This predicate always holds. It keeps the planner from taking the index for a lookup by name.
+    create index sessions_by_age on sessions (tenant, uid) where lane <> '';
     create index sessions_running on sessions (lane) where state = 'running';
-    create index sessions_queued on sessions (lane, tenant, updated_at) where state = 'queued';
+    create index sessions_queued on sessions (lane, tenant, queued_at) where state = 'queued';
     create index sessions_waiting on sessions (tenant, uid) where state = 'waiting';
     create index sessions_unrelayed on sessions (uid) where unrelayed;
 

@@ -1,0 +1,3 @@
+import type { BuiltIn } from '@drover/kernel/rows'
+
+export const rows: BuiltIn[] = []
