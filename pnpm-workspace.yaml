@@ -4,3 +4,10 @@ packages:
   - libs/*
   - services/*
   - test
+
+# No dependency's install script is needed, so none runs.
+allowBuilds:
+  '@scarf/scarf': false
+  cpu-features: false
+  protobufjs: false
+  ssh2: false
