@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { InputContent, JsonObject, Metadata } from './content.ts'
 import { ErrorInfo } from './errors.ts'
-import { Id } from './ids.ts'
+import { Id, Seq } from './ids.ts'
 import { Usage } from './llm.ts'
 
 export const TurnEndReason = z.enum(['completed', 'cancelled', 'blocked', 'max-tokens', 'budget', 'error'])
@@ -45,7 +45,12 @@ export const RunOutcome = z.object({
 export type RunOutcome = z.infer<typeof RunOutcome>
 
 export const RunStatus = z.union([
-  z.object({ status: z.enum(['accepted', 'waiting']), id: Id, session: Id }),
+  z.object({
+    status: z.enum(['accepted', 'waiting']),
+    id: Id,
+    session: Id,
+    seq: Seq.optional().describe("Of the run's message, in the answer to a run request"),
+  }),
   RunOutcome.extend({ status: z.literal('finished') }),
 ])
 export type RunStatus = z.infer<typeof RunStatus>

@@ -5,7 +5,7 @@ import type { Identity, KeyScope } from '@drover/contracts/http'
 import { LIMITS } from '@drover/contracts/limits'
 import type { Caller } from '@drover/contracts/store'
 import type { Next } from '@drover/kernel/hooks'
-import Fastify, { type FastifyReply, type FastifyRequest } from 'fastify'
+import Fastify, { type FastifyReply, type FastifyRequest, type RouteOptions } from 'fastify'
 import type { ZodTypeProvider } from 'fastify-type-provider-zod'
 import type { z } from 'zod'
 import { problemOf, sendProblem } from './problems.ts'
@@ -13,6 +13,12 @@ import { problemOf, sendProblem } from './problems.ts'
 declare module 'fastify' {
   interface FastifyRequest {
     identity: Identity
+  }
+
+  interface FastifySchema {
+    summary?: string
+    /** Leaves the route out of the OpenAPI document. */
+    hide?: boolean
   }
 
   interface FastifyContextConfig {
@@ -49,6 +55,8 @@ export type App = ReturnType<typeof createApp>
 
 export interface Http {
   app: App
+  /** Every route that has been added. */
+  routes: readonly RouteOptions[]
   /** Aborts when the client has gone, or at the end of the drain. */
   signalOf(reply: FastifyReply): AbortSignal
 }
@@ -106,6 +114,9 @@ export function apply(ctx: Context): void {
     throw new DroverError('NOT_FOUND', `there is no route ${method} ${url.split('?')[0]}`)
   })
 
+  const routes: RouteOptions[] = []
+  app.addHook('onRoute', (route) => void routes.push(route))
+
   app.decorateRequest('identity')
   app.addHook('onRequest', async (request) => {
     const { config, url = request.url } = request.routeOptions
@@ -122,6 +133,7 @@ export function apply(ctx: Context): void {
 
   ctx.provide('http', {
     app,
+    routes,
     signalOf({ raw }) {
       const controller = new AbortController()
       const abort = (): void =>

@@ -173,7 +173,10 @@ export function apply(ctx: Context): void {
   serve(ctx, StartRun, async ({ wait, ...start }, incoming) => {
     const { session, seq, repeated } = await runs.start(start)
     if (wait) return runs.wait(session, start.id, repeated ? 0 : seq, incoming.signal)
-    return repeated ? runs.status(session, start.id) : { status: 'accepted' as const, id: start.id, session: session.id }
+    const status: RunStatus = repeated
+      ? await runs.status(session, start.id)
+      : { status: 'accepted', id: start.id, session: session.id }
+    return status.status === 'finished' ? status : { ...status, seq }
   })
 
   serve(ctx, GetRun, async ({ tenant, id, wait }, incoming) => {
