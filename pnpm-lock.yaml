@@ -162,6 +162,9 @@ importers:
       knip:
         specifier: ^6.56.0
         version: 6.56.0
+      marked:
+        specifier: ^18.4.5
+        version: 18.4.5
       playwright-core:
         specifier: ^1.66.1
         version: 1.66.1
@@ -299,6 +302,18 @@ importers:
       '@drover/tool-executor':
         specifier: workspace:*
         version: link:../tool-executor
+
+  services/console:
+    dependencies:
+      '@drover/client':
+        specifier: workspace:*
+        version: link:../../libs/client
+      '@drover/contracts':
+        specifier: workspace:*
+        version: link:../../contracts
+      '@drover/session':
+        specifier: workspace:*
+        version: link:../../libs/session
 
   services/llm-gateway:
     dependencies:
@@ -2645,6 +2660,11 @@ packages:
 
   magic-string@1.5.4:
     resolution: {integrity: sha512-h3hh94s2g376Fvz58EmyQopu6y+lwzlFt16iMSfhm8WY9NMCxbBszS/n6vrFU8HwZZOc+INayL+kqTi6wcOtPw==}
+
+  marked@18.4.5:
+    resolution: {integrity: sha512-iabnNqolmUQPpe52I8bWvcPRrqf7Ytl5pxF1Yq3X0A1/+qiCQG0Oj4Pj63WwLuryY0E/Uc6hr852m0VfmKfjlA==}
+    engines: {node: '>= 20'}
+    hasBin: true
 
   math-intrinsics@1.1.0:
     resolution: {integrity: sha512-/IXtbwEk5HTPyEwyKX6hGkYXxM9nbj64B+ilVJnC/R6B0pH5G4V3b0pVbL7DBj4tkhBAppbQUlf6F6Xl9LHu1g==}
@@ -5825,6 +5845,8 @@ snapshots:
   magic-string@1.5.4:
     dependencies:
       '@jridgewell/sourcemap-codec': 1.6.0
+
+  marked@18.4.5: {}
 
   math-intrinsics@1.1.0: {}
 
