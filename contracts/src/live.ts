@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { Id } from './ids.ts'
+import { Id, Seq } from './ids.ts'
 
 /** The next piece of a reply. Text of an earlier attempt at the same step is void. */
 export const AssistantDelta = z.object({
@@ -9,6 +9,8 @@ export const AssistantDelta = z.object({
     turn: z.int(),
     step: z.int(),
     attempt: z.int(),
+    /** The log's last seq when the model was asked. */
+    at: Seq.optional(),
     text: z.string(),
     reasoning: z.string(),
     /** How much of each came before this piece, in UTF-16 code units. */

@@ -34,7 +34,7 @@ export const queues = {
 }
 
 export const subjects = {
-  requests: (tenant: string): string => `drover.requests.${tenant}`,
+  requests: (tenant: string, kind = 'run'): string => `drover.requests.${tenant}${kind === 'run' ? '' : `.${kind}`}`,
   reply: (tenant: string, id: string): string => `drover.replies.${tenant}.${id}`,
   /** Pass `>` as the type for all of a session's events. */
   event: ({ tenant, id }: SessionName, type: string): string => `drover.events.${tenant}.${id}.${type.replaceAll('/', '.')}`,

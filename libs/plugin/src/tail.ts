@@ -64,7 +64,7 @@ export class Tails {
   readonly #followers = new Set<Follower>()
   readonly stop: () => Promise<void>
 
-  constructor(bus: Bus, store: StoreClient) {
+  constructor(bus: Bus, store: StoreClient, _redis?: () => unknown) {
     this.#bus = bus
     this.#store = store
     this.stop = every(POLL_MS, 'polling for new events', bus.connection.log, () => this.#poll()).stop

@@ -1,0 +1,52 @@
+import { z } from 'zod'
+import { ErrorInfo } from './errors.ts'
+import { EventEnvelope } from './events.ts'
+import { Id, Seq } from './ids.ts'
+import { MessageRequest, RunOutcome, RunRequest } from './runs.ts'
+
+/** Stands in a reply's subject for an id, or a tenant, that the request did not have in a usable form. */
+export const INVALID_ID = '_invalid'
+
+const id = Id.describe('Names the request and the subject of its replies. A repeat with the same id does nothing new')
+
+/** What may be published to `drover.requests.<tenant>` (`run`), and to `drover.requests.<tenant>.<kind>` (the others). */
+export const BUS_REQUESTS = {
+  run: RunRequest.extend({ id }).describe('Starts a run.'),
+  message: MessageRequest.extend({ id, session: Id }).describe("Adds a message to a session's inbox."),
+  cancel: z.strictObject({ id, session: Id }).describe("Ends a session's turn, and drops the input queued before it."),
+  approval: z
+    .strictObject({
+      id,
+      approval: z.string().min(1).max(256).describe('The `id` in approval/asked'),
+      decision: z.enum(['allow', 'deny']),
+      reason: z.string().max(2000).optional(),
+    })
+    .describe('Decides a pending approval.'),
+}
+export type BusRequestKind = keyof typeof BUS_REQUESTS
+export type BusRequest<Kind extends BusRequestKind> = z.infer<(typeof BUS_REQUESTS)[Kind]>
+
+const ref = z.string().describe('The path at which the HTTP API gives the whole of it')
+
+/** On `drover.replies.<tenant>.<id>`. Any of them may come more than once. */
+export const BusReply = z.union([
+  z
+    .object({ status: z.literal('accepted'), id: Id, session: Id, seq: Seq.optional() })
+    .describe('The request is committed. Only a run has further replies.'),
+  z.object({ status: z.literal('waiting'), id: Id, session: Id }).describe('The run needs an approval or an answer.'),
+  RunOutcome.extend({ status: z.literal('finished') }).describe("The run's outcome."),
+  RunOutcome.pick({ id: true, session: true, reason: true, usage: true })
+    .extend({ status: z.literal('finished'), ref })
+    .describe('An outcome that is too large for the bus.'),
+  z
+    .object({ status: z.literal('rejected'), id: Id, error: ErrorInfo })
+    .describe('Nothing was committed. After OVERLOADED, the same request may be sent again later.'),
+])
+export type BusReply = z.infer<typeof BusReply>
+
+/** On `drover.events.<tenant>.<session>.<type>`. */
+export const BusEvent = z.union([
+  EventEnvelope.omit({ data: true }).extend({ ref }).describe('An event that is too large for the bus.'),
+  EventEnvelope.describe('A committed event.'),
+])
+export type BusEvent = z.infer<typeof BusEvent>
