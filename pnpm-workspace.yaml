@@ -7,7 +7,7 @@ packages:
 
 # No dependency's install script is needed, so none runs.
 allowBuilds:
-  '@scarf/scarf': false
+  "@scarf/scarf": false
   cpu-features: false
   protobufjs: false
   ssh2: false

@@ -24,6 +24,13 @@ export const Problem = z.object({
 })
 export type Problem = z.infer<typeof Problem>
 
+export function listOf<Item extends z.ZodType>(item: Item) {
+  return z.object({ items: z.array(item), next: z.string().nullable().describe('Pass it as `after` for the next page') })
+}
+
+export const Created = z.object({ id: Id })
+export const Committed = z.object({ seq: Seq.describe('Of the event that records the request') })
+
 export const IdParams = z.object({ id: Id })
 
 export const SeqText = z.coerce.number().pipe(Seq)

@@ -5,7 +5,7 @@ import type { Identity, KeyScope } from '@drover/contracts/http'
 import { LIMITS } from '@drover/contracts/limits'
 import type { Caller } from '@drover/contracts/store'
 import type { Next } from '@drover/kernel/hooks'
-import Fastify, { type FastifyReply, type FastifyRequest, type RouteOptions } from 'fastify'
+import Fastify, { type FastifyContextConfig, type FastifyReply, type FastifyRequest, type RouteOptions } from 'fastify'
 import type { ZodTypeProvider } from 'fastify-type-provider-zod'
 import type { z } from 'zod'
 import { problemOf, sendProblem } from './problems.ts'
@@ -59,6 +59,10 @@ export interface Http {
   routes: readonly RouteOptions[]
   /** Aborts when the client has gone, or at the end of the drain. */
   signalOf(reply: FastifyReply): AbortSignal
+}
+
+export function scopeOf(method: string, config: FastifyContextConfig | undefined): KeyScope | 'public' {
+  return config?.scope ?? (method === 'GET' || method === 'HEAD' ? 'read' : 'run')
 }
 
 export function callerOf({ identity: { tenant, principal }, headers }: FastifyRequest): Caller {
@@ -120,7 +124,7 @@ export function apply(ctx: Context): void {
   app.decorateRequest('identity')
   app.addHook('onRequest', async (request) => {
     const { config, url = request.url } = request.routeOptions
-    const { scope = request.method === 'GET' || request.method === 'HEAD' ? 'read' : 'run' } = config
+    const scope = scopeOf(request.method, config)
     if ((scope === 'public' || request.is404) && !url.startsWith('/v1')) return
     const token = /^Bearer +(\S+)$/i.exec(request.headers.authorization ?? '')?.[1]
     if (!token) throw new DroverError('UNAUTHORIZED', 'send an API key, as Authorization: Bearer KEY')

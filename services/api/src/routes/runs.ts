@@ -7,21 +7,33 @@ import { callerOf, idempotencyKey } from '../http.ts'
 export const inject = ['http', 'agents', 'store']
 
 export function apply({ http: { app, signalOf }, agents, store }: Context): void {
-  app.post('/v1/runs', { schema: { body: RunRequest, response: { 200: RunStatus, 202: RunStatus } } }, async (request, reply) => {
-    const wait = !/\brespond-async\b/i.test(String(request.headers.prefer))
-    const run = await agents.run(request.body, {
-      caller: callerOf(request),
-      key: idempotencyKey(request),
-      wait,
-      signal: signalOf(reply),
-    })
-    if (!wait) reply.code(202).headers({ location: `/v1/runs/${run.id}`, 'preference-applied': 'respond-async' })
-    return run
-  })
+  app.post(
+    '/v1/runs',
+    {
+      schema: {
+        summary: 'Run a turn, and wait for its outcome unless Prefer is respond-async',
+        body: RunRequest,
+        response: { 200: RunStatus, 202: RunStatus },
+      },
+    },
+    async (request, reply) => {
+      const wait = !/\brespond-async\b/i.test(String(request.headers.prefer))
+      const run = await agents.run(request.body, {
+        caller: callerOf(request),
+        key: idempotencyKey(request),
+        wait,
+        signal: signalOf(reply),
+      })
+      if (!wait) reply.code(202).headers({ location: `/v1/runs/${run.id}`, 'preference-applied': 'respond-async' })
+      return run
+    },
+  )
 
   app.get(
     '/v1/runs/:id',
-    { schema: { params: IdParams, response: { 200: RunStatus } } },
+    {
+      schema: { summary: "Get a run's status, and its outcome once it has one", params: IdParams, response: { 200: RunStatus } },
+    },
     ({ identity: { tenant }, params: { id } }) => store.ask(undefined, GetRun, { tenant, id, wait: false }),
   )
 }

@@ -1,38 +1,70 @@
 import type { Context } from '@deepseek-ai/cordis'
-import { IdParams } from '@drover/contracts/http'
+import { Committed, Created, IdParams, listOf } from '@drover/contracts/http'
 import { MessageRequest, SessionRequest } from '@drover/contracts/runs'
-import { SessionQuery } from '@drover/contracts/sessions'
-import { GetSession, ListSessions } from '@drover/contracts/store'
+import { refOf, SessionQuery, SessionSummary } from '@drover/contracts/sessions'
+import { GetBlob, GetSession, ListSessions } from '@drover/contracts/store'
+import { z } from 'zod'
 import { callerOf, idempotencyKey } from '../http.ts'
 
-export const inject = ['http', 'agents', 'store']
+export const inject = ['http', 'agents', 'store', 'sessions']
 
-export function apply({ http: { app }, agents, store }: Context): void {
-  app.post('/v1/sessions', { schema: { body: SessionRequest } }, async (request, reply) => {
-    const { id } = (await agents.create(request.body, { caller: callerOf(request), key: idempotencyKey(request) })).session
-    return reply.code(201).header('location', `/v1/sessions/${id}`).send({ id })
-  })
-
-  app.get('/v1/sessions', { schema: { querystring: SessionQuery } }, ({ identity: { tenant }, query }) =>
-    store.ask(undefined, ListSessions, { tenant, query }),
+export function apply({ http: { app }, agents, store, sessions }: Context): void {
+  app.post(
+    '/v1/sessions',
+    { schema: { summary: 'Create a session', body: SessionRequest, response: { 201: Created } } },
+    async (request, reply) => {
+      const { id } = (await agents.create(request.body, { caller: callerOf(request), key: idempotencyKey(request) })).session
+      return reply.code(201).header('location', `/v1/sessions/${id}`).send({ id })
+    },
   )
 
-  app.get('/v1/sessions/:id', { schema: { params: IdParams } }, async ({ identity: { tenant }, params: { id } }) => {
-    return (await store.ask({ tenant, id }, GetSession, { tenant, id })).summary
-  })
+  app.get(
+    '/v1/sessions',
+    { schema: { summary: 'List sessions, newest first', querystring: SessionQuery, response: { 200: listOf(SessionSummary) } } },
+    ({ identity: { tenant }, query }) => store.ask(undefined, ListSessions, { tenant, query }),
+  )
 
-  app.post('/v1/sessions/:id/messages', { schema: { params: IdParams, body: MessageRequest } }, async (request, reply) => {
-    const { content, mode, metadata } = request.body
-    return reply
-      .code(202)
-      .send(
-        await agents.resume(request.params.id, callerOf(request)).send(content, { mode, metadata, key: idempotencyKey(request) }),
-      )
-  })
+  app.get(
+    '/v1/sessions/:id',
+    { schema: { summary: 'Get a session', params: IdParams, response: { 200: SessionSummary } } },
+    async ({ identity: { tenant }, params: { id } }) => {
+      return (await store.ask({ tenant, id }, GetSession, { tenant, id })).summary
+    },
+  )
 
-  app.post('/v1/sessions/:id/cancel', { schema: { params: IdParams } }, async (request, reply) => {
-    return reply
-      .code(202)
-      .send(await agents.resume(request.params.id, callerOf(request)).cancel({ key: idempotencyKey(request) }))
-  })
+  app.post(
+    '/v1/sessions/:id/messages',
+    { schema: { summary: 'Send a message', params: IdParams, body: MessageRequest, response: { 202: Committed } } },
+    async (request, reply) => {
+      const { content, mode, metadata } = request.body
+      return reply
+        .code(202)
+        .send(
+          await agents
+            .resume(request.params.id, callerOf(request))
+            .send(content, { mode, metadata, key: idempotencyKey(request) }),
+        )
+    },
+  )
+
+  app.post(
+    '/v1/sessions/:id/cancel',
+    { schema: { summary: 'Cancel the turn, and the input queued so far', params: IdParams, response: { 202: Committed } } },
+    async (request, reply) => {
+      return reply
+        .code(202)
+        .send(await agents.resume(request.params.id, callerOf(request)).cancel({ key: idempotencyKey(request) }))
+    },
+  )
+
+  const params = IdParams.extend({ blob: z.hash('sha256') })
+  app.get(
+    '/v1/sessions/:id/blobs/:blob',
+    { schema: { summary: 'Get the bytes of an image or a spilled result', params } },
+    async ({ identity: { tenant }, params: { id, blob } }, reply) => {
+      const session = refOf(await sessions.get({ tenant, id }))
+      const bytes = Buffer.from(await store.ask(session, GetBlob, { session, blob }), 'base64')
+      return reply.type('application/octet-stream').header('x-content-type-options', 'nosniff').send(bytes)
+    },
+  )
 }

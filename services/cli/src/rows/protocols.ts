@@ -1,3 +1,10 @@
-import type { BuiltIn } from '@drover/kernel/rows'
+import { type BuiltIn, rowsOf } from '@drover/kernel/rows'
 
-export const rows: BuiltIn[] = []
+export const rows: BuiltIn[] = [
+  ...rowsOf('api', {
+    'directory-routes': () => import('@drover/api/routes/directory'),
+    'api-reference': () => import('@drover/api/reference/routes'),
+    'openai-endpoint': () => import('@drover/api/openai/routes'),
+  }),
+  ...rowsOf('session-store', { 'recent-activity': () => import('@drover/session-store/activity') }),
+]

@@ -1,0 +1,11 @@
+import { z } from 'zod'
+
+export const WebhookType = z.enum(['turn.finished', 'approval.asked', 'question.asked'])
+export type WebhookType = z.infer<typeof WebhookType>
+
+/** The body of a webhook, in the shape that Standard Webhooks recommends. */
+export interface WebhookPayload {
+  type: WebhookType
+  timestamp: string
+  data: { tenant: string; session: string; seq: number } & Record<string, unknown>
+}

@@ -1,0 +1,74 @@
+import type { Context } from '@deepseek-ai/cordis'
+import { parseOrThrow } from '@drover/contracts/errors'
+import { Id } from '@drover/contracts/ids'
+import { ChatCompletionRequest } from '@drover/contracts/openai'
+import type { RunOutcome } from '@drover/contracts/runs'
+import type { FastifyReply, FastifyRequest } from 'fastify'
+import { z } from 'zod'
+import { callerOf, idempotencyKey } from '../http.ts'
+import { problemOf, sendProblem } from '../problems.ts'
+import { runItems } from '../run-stream.ts'
+import { sendEventStream } from '../sse.ts'
+import { chunks, completion, contentOf, errorBody, failureOf, liveText } from './completion.ts'
+import { runRequestOf } from './request.ts'
+
+export const inject = ['http', 'agents', 'roster']
+
+/** Still a problem, with the member that OpenAI's clients read the message from. */
+function errorHandler(error: Error, _request: FastifyRequest, reply: FastifyReply): void {
+  const problem = problemOf(error)
+  if (problem.code === 'INTERNAL') throw error
+  sendProblem(reply, { ...problem, ...errorBody(problem.code, problem.detail, problem.status) })
+}
+
+/** The Chat Completions protocol, where a model is an agent and a completion is a run. */
+export function apply({ http: { app, signalOf }, agents, roster }: Context): void {
+  const model = ({ name }: { name: string }): object => ({ id: name, object: 'model', created: 0, owned_by: 'drover' })
+
+  app.get('/v1/models', { errorHandler, schema: { summary: 'List the agents, as OpenAI models' } }, async ({ identity }) => ({
+    object: 'list',
+    data: roster.list(identity.tenant).map(model),
+  }))
+
+  app.get(
+    '/v1/models/:model',
+    { errorHandler, schema: { summary: 'Get an agent, as an OpenAI model', params: z.object({ model: Id }) } },
+    async ({ identity, params }) => model(roster.get(params.model, identity.tenant)),
+  )
+
+  const schema = { summary: 'Run a turn, in the Chat Completions protocol', body: ChatCompletionRequest }
+  app.post('/v1/chat/completions', { errorHandler, schema }, async (request, reply) => {
+    const { body } = request
+    const caller = callerOf(request)
+    roster.get(body.model, caller.tenant)
+    const asked = runRequestOf(
+      body,
+      parseOrThrow(Id.optional(), request.headers['drover-session'], 'INVALID_REQUEST', 'Drover-Session'),
+    )
+    const signal = signalOf(reply)
+    const run = await agents.run(asked, { caller, key: idempotencyKey(request), wait: false, signal })
+    // The run is accepted. OpenAI's clients retry by themselves with no key, which would start it a second time.
+    for (const [name, value] of Object.entries({ 'x-should-retry': 'false', 'drover-session': run.session }))
+      reply.raw.setHeader(name, value)
+    const envelope = { id: run.id, created: Math.floor(Date.now() / 1000), model: body.model }
+    const outcome = async (): Promise<RunOutcome> =>
+      (await agents.run({ ...asked, id: run.id }, { caller, signal })) as RunOutcome
+
+    if (!body.stream) {
+      const ended = await outcome()
+      const failure = failureOf(ended)
+      return failure ? reply.code(502).send(failure) : completion(envelope, ended)
+    }
+    async function* pieces() {
+      // Structured output counts only once it is validated, so it is sent whole.
+      if (run.status !== 'finished' && !asked.outputSchema) {
+        return yield* liveText(
+          runItems(agents.resume(run.session, caller).follow({ after: (run.seq ?? 1) - 1, deltas: true, signal }), run.id),
+        )
+      }
+      const ended = await outcome()
+      yield* failureOf(ended) ? [ended] : [contentOf(ended), ended]
+    }
+    return sendEventStream(reply, chunks(envelope, pieces(), body.stream_options?.include_usage ?? false), signal)
+  })
+}

@@ -1,0 +1,67 @@
+import { Problem } from '@drover/contracts/http'
+import swagger from '@fastify/swagger'
+import Fastify, { type RouteOptions } from 'fastify'
+import { jsonSchemaTransform, serializerCompiler, validatorCompiler } from 'fastify-type-provider-zod'
+import { z } from 'zod'
+import { scopeOf } from '../http.ts'
+
+export interface Operation {
+  summary?: string
+  description?: string
+  parameters?: { name: string; in: string; required?: boolean; description?: string; schema: object }[]
+  requestBody?: { content: Record<string, { schema: object }> }
+  responses: Record<string, { description?: string; content?: Record<string, { schema: object }> }>
+}
+
+export interface OpenApi {
+  paths: Record<string, Record<string, Operation>>
+}
+
+const IDEMPOTENCY_KEY = {
+  name: 'Idempotency-Key',
+  in: 'header',
+  description: 'A repeat with the same key has no further effect',
+  schema: { type: 'string', maxLength: 255 },
+}
+const PROBLEM = {
+  description: 'A problem',
+  content: { 'application/problem+json': { schema: { $ref: '#/components/schemas/Problem' } } },
+}
+
+/** It describes copies of the routes on an app of its own, so that the real one starts without these libraries. */
+export async function openApiDocument(routes: readonly RouteOptions[]): Promise<OpenApi> {
+  const app = Fastify({ exposeHeadRoutes: false })
+    .setValidatorCompiler(validatorCompiler)
+    .setSerializerCompiler(serializerCompiler)
+  const { $schema: _, ...problem } = z.toJSONSchema(Problem)
+  await app.register(swagger, {
+    transform: jsonSchemaTransform,
+    openapi: {
+      openapi: '3.1.0',
+      info: { title: 'Drover', version: '1', license: { name: 'MIT', identifier: 'MIT' } },
+      components: { securitySchemes: { key: { type: 'http', scheme: 'bearer' } }, schemas: { Problem: problem as object } },
+      security: [{ key: [] }],
+    },
+  })
+  const documented = routes.filter(({ url, method }) => url.startsWith('/v1/') && method !== 'HEAD')
+  for (const { method, url, schema, config } of documented.toSorted((a, b) =>
+    `${a.url} ${a.method}` < `${b.url} ${b.method}` ? -1 : 1,
+  )) {
+    app.route({
+      method,
+      url,
+      schema: { description: `Needs the scope \`${scopeOf(`${method}`, config)}\`.`, ...schema },
+      handler() {},
+    })
+  }
+  await app.ready()
+  const document = app.swagger() as unknown as OpenApi
+  for (const path of Object.values(document.paths)) {
+    for (const [method, operation] of Object.entries(path)) {
+      operation.responses.default = PROBLEM
+      if (method === 'post') operation.parameters = [...(operation.parameters ?? []), IDEMPOTENCY_KEY]
+    }
+  }
+  // A wildcard is a parameter without a name.
+  return JSON.parse(JSON.stringify(document).replaceAll('/{*}"', '/{path}"').replaceAll('"name":"*"', '"name":"path"'))
+}
