@@ -40,6 +40,10 @@ export class AgentRoster {
     return [...this.#agents.values()].map(({ agent }) => agent).filter((agent) => mayUse(agent, tenant))
   }
 
+  has(name: string): boolean {
+    return this.#agents.has(name)
+  }
+
   /** An agent that is closed to the tenant does not exist for it. */
   get(name: string, tenant?: string): Agent {
     const agent = this.#agents.get(name)?.agent

@@ -1,4 +1,5 @@
 import type { Context } from '@deepseek-ai/cordis'
+import { callKey } from '@drover/contracts/approvals'
 import type { Content } from '@drover/contracts/content'
 import { describeIssues, hasCode, messageOf } from '@drover/contracts/errors'
 import type { EventDraft } from '@drover/contracts/events'
@@ -70,7 +71,7 @@ export class Pipeline {
       principal,
       metadata: metadata ?? session.metadata ?? {},
       traceparent,
-      idempotencyKey: `${session.uid}-${callId}`,
+      idempotencyKey: callKey(session, callId),
       sandbox: { mode: agent.sandbox.mode, network: agent.sandbox.network },
       signal: running.signal,
       abort: running.abort,
@@ -149,7 +150,7 @@ export class Pipeline {
     if (decided) return undefined
     const { expireSeconds, distinctApprover } = agent.approvals
     const expiresAt = expireSeconds === undefined ? undefined : new Date(Date.now() + expireSeconds * 1000).toISOString()
-    const id = `${session.uid}_${callId}`
+    const id = callKey(session, callId)
     return {
       type: 'approval/asked',
       data: {

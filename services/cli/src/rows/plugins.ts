@@ -1,3 +1,15 @@
-import type { BuiltIn } from '@drover/kernel/rows'
+import { SERVICES } from '@drover/contracts/ids'
+import { type BuiltIn, rowsOf } from '@drover/kernel/rows'
 
-export const rows: BuiltIn[] = []
+export const rows: BuiltIn[] = [
+  ...rowsOf(SERVICES, { 'parked-calls': () => import('@drover/plugin/approvals') }),
+  ...rowsOf('session-store', {
+    'approval-decisions': () => import('@drover/session-store/parking/approvals'),
+    'parked-answers': () => import('@drover/session-store/parking/answers'),
+    'parked-listing': () => import('@drover/session-store/parking/listing'),
+  }),
+  ...rowsOf('api', {
+    'approval-routes': () => import('@drover/api/routes/approvals'),
+    'projection-routes': () => import('@drover/api/routes/projections'),
+  }),
+]

@@ -1,0 +1,36 @@
+import type { Context } from '@deepseek-ai/cordis'
+import { DroverError } from '@drover/contracts/errors'
+import { IdParams } from '@drover/contracts/http'
+import { Id } from '@drover/contracts/ids'
+import { z } from 'zod'
+import type {} from '../http.ts'
+
+export const inject = ['http', 'sessions', 'roster']
+
+export function apply({ http: { app }, sessions, roster }: Context): void {
+  app.get(
+    '/v1/sessions/:id/projections/:name',
+    {
+      schema: {
+        summary: "Fold a session's log with a plugin's projection",
+        params: IdParams.extend({ name: Id }),
+        response: { 200: z.unknown().describe("The projection's state") },
+      },
+    },
+    async ({ identity: { tenant }, params: { id, name } }, reply) => {
+      const session = await sessions.get({ tenant, id })
+      // A session outlives its agent, and the deployment's projections still apply to it.
+      const engagement = roster.has(session.agent) ? await roster.engage(session.agent, session) : undefined
+      try {
+        const projections = sessions.projections.list(engagement?.scope)
+        const projection = projections.findLast((candidate) => candidate.name === name)
+        if (projection)
+          return reply.type('application/json').send(JSON.stringify((await sessions.project(session, projection)) ?? null))
+        const known = projections.map((other) => other.name).join(', ') || 'none'
+        throw new DroverError('NOT_FOUND', `no plugin in api has a projection "${name}" (there are: ${known})`)
+      } finally {
+        engagement?.release()
+      }
+    },
+  )
+}

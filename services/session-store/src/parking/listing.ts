@@ -1,0 +1,87 @@
+import type { Context } from '@deepseek-ai/cordis'
+import { ListParked, type ParkedCall, type ParkedQuery, parseCallKey } from '@drover/contracts/approvals'
+import type { SessionEvent } from '@drover/contracts/events'
+import { LIMITS } from '@drover/contracts/limits'
+import type { Page } from '@drover/contracts/sessions'
+import type { Ledger } from '@drover/plugin/persistence'
+import { serve } from '@drover/plugin/serve'
+import { sql } from 'kysely'
+import { noSuchSession } from '../log/methods.ts'
+import type { Database } from '../postgres/database.ts'
+import { rethrow } from '../postgres/failures.ts'
+import { parkedCallOf } from './waits.ts'
+
+/** Where a parked call's question stands. */
+interface Place {
+  uid: string
+  id: string
+  seq: number
+}
+
+/** A session's subagents, and theirs. Whatever stands between a waiting one and its root waits too, for its child. */
+const family = (root: string) => sql`
+  with recursive family(uid) as (
+    select ${root}::uuid
+    union all
+    select child.uid from family, lateral (
+      select uid from sessions
+      where awaits is not null and replace(origin, '\\u', '\\n')::json #>> '{parent,uid}' = family.uid::text offset 0) child)
+  select uid from family`
+
+/** At least one place past the limit, if there is one. */
+async function places(
+  { db }: Database,
+  tenant: string,
+  kind: string,
+  { after, limit }: ParkedQuery,
+  root?: string,
+): Promise<Place[]> {
+  const cursor = after ? parseCallKey(after) : undefined
+  const { rows } = await sql<{ uid: string; id: string; ledger: string }>`
+    select uid, id, ledger from sessions
+    where awaits ? ${kind}::text and ${root ? sql`uid = any(array(${family(root)}))` : sql`tenant = ${tenant}`}
+      ${cursor ? sql`and uid >= ${cursor.uid}` : sql``}
+    order by uid limit ${limit + 2}`.execute(db)
+  return rows.flatMap(({ uid, id, ledger }) =>
+    (JSON.parse(ledger) as Ledger).calls
+      .flatMap(({ awaits, cancelled, resume }) => (awaits === kind && !cancelled ? resume.slice(-1) : []))
+      .filter((seq) => uid !== cursor?.uid || seq > Number(cursor.callId))
+      .sort((a, b) => a - b)
+      .map((seq) => ({ uid, id, seq })),
+  )
+}
+
+async function page({ db }: Database, found: Place[], limit: number): Promise<Page<ParkedCall, string>> {
+  const wanted = found.slice(0, limit)
+  if (wanted.length === 0) return { items: [], next: null }
+  const { rows } = await sql<{ n: number; type: 'tool/parked'; time: Date; data: string }>`
+    select n::int, type, time, data from (
+      select n, type, time, data, sum(octet_length(data)) over (order by n) - octet_length(data) as before
+      from unnest(${wanted.map(({ uid }) => uid)}::uuid[], ${wanted.map(({ seq }) => seq)}::int[]) with ordinality as k(session, seq, n)
+      join events using (session, seq)
+    ) sized where before < ${LIMITS.pageBytes} order by n`.execute(db)
+  const items = rows.map(({ n, type, time, data }) =>
+    parkedCallOf(wanted[n - 1] as Place, {
+      type,
+      time: time.toISOString(),
+      data: JSON.parse(data) as SessionEvent<'tool/parked'>['data'],
+    }),
+  )
+  const covered = rows.at(-1)?.n ?? wanted.length
+  const last = found[covered - 1]
+  return { items, next: last && covered < found.length ? `${last.uid}-${last.seq}` : null }
+}
+
+export const inject = ['bus', 'database', 'persistence']
+
+/** Lists parked calls across sessions. It reads the ledgers, so a call is listed from the commit that parks it to the one that answers. */
+export function apply(ctx: Context): void {
+  const { database, persistence } = ctx
+  serve(ctx, ListParked, async ({ tenant, kind, query }) => {
+    const root = query.session ? await persistence.find({ tenant, id: query.session }) : undefined
+    if (query.session && !root) throw noSuchSession({ id: query.session })
+    return places(database, tenant, kind, query, root?.info.uid)
+      .then((found) => page(database, found, query.limit))
+      .catch(rethrow)
+  })
+}
