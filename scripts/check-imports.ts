@@ -2,7 +2,7 @@
 import { globSync, readFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 
-const IMPORT = /(?:^(?:import|export)\b[^'"=]*?|\bimport(?:\.meta\.resolve)?\()['"]([^'"\n]+)['"]/gm
+const IMPORT = /(?:^(?:import|export|\}).* from |^import |\bimport(?:\.meta\.resolve)?\()'([^'\n]+)'/gm
 
 const packages = globSync('{contracts,libs/*,services/*}/package.json').map((file) => ({
   folder: dirname(file),
