@@ -5,6 +5,7 @@ export type { Approval, ParkedAnswer, ParkedCall } from '@drover/contracts/appro
 export { type Content, type Metadata, type Part, textOf } from '@drover/contracts/content'
 export { DroverError } from '@drover/contracts/errors'
 export type { EventData, EventDraft, EventType, SessionEvent, SessionEventMap } from '@drover/contracts/events'
+export type { FileEntry } from '@drover/contracts/files'
 export type { Delta } from '@drover/contracts/live'
 export {
   type Message,
@@ -27,7 +28,7 @@ export type { AgentFactory, HeldSession } from './factory.ts'
 export type { CallConfig, Llm, LlmAdapter, LlmCall } from './llm.ts'
 export type { Persistence, SessionRecord, SessionWrite } from './persistence.ts'
 export type { AgentRoster } from './roster.ts'
-export type { Projection, Sessions } from './sessions.ts'
+export type { Consumer, EventDelivery, Projection, Sessions } from './sessions.ts'
 export type { PromptSection, SystemPrompt } from './system-prompt.ts'
 export {
   defineTool,
@@ -50,3 +51,17 @@ export type {
   TurnContext,
   TurnStopping,
 } from './turn.ts'
+export type {
+  Command,
+  Confined,
+  Confinement,
+  Exit,
+  FileSystem,
+  OpenFile,
+  RunOptions,
+  Sandbox,
+  Snapshots,
+  Subprocess,
+  WorkspaceRef,
+  WriteOptions,
+} from './workspace/providers.ts'

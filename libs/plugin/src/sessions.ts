@@ -2,11 +2,14 @@ import { randomUUID } from 'node:crypto'
 import { type Context, Service } from '@deepseek-ai/cordis'
 import { DroverError, parseOrThrow } from '@drover/contracts/errors'
 import { CORE_EVENTS, type EventData, type EventType, EventTypeName, type SessionEvent } from '@drover/contracts/events'
+import { Feed } from '@drover/contracts/feeds'
+import { Id } from '@drover/contracts/ids'
 import type { Delta } from '@drover/contracts/live'
 import { refOf, type SessionInfo, type SessionName, type SessionRef } from '@drover/contracts/sessions'
 import { AppendEvent, GetSession, type ReadOptions } from '@drover/contracts/store'
 import { Registry, type Scope, scopeOf } from '@drover/kernel/scope'
 import type { z } from 'zod'
+import type {} from './redis.ts'
 import type { StoreClient } from './store.ts'
 import { type TailOptions, Tails } from './tail.ts'
 
@@ -14,6 +17,30 @@ declare module '@deepseek-ai/cordis' {
   interface Context {
     sessions: Sessions
   }
+
+  interface Events {
+    /** A durable consumer of every event, named for its service and row: see `Consumer`. */
+    'session/event'(event: SessionEvent, delivery: EventDelivery): unknown
+  }
+}
+
+export interface EventDelivery {
+  session: SessionInfo
+  /** 1, until a handler has thrown on this event. */
+  attempt: number
+  /** Aborts at the end of the service's drain. */
+  signal: AbortSignal
+}
+
+/** Gets each event at least once, and in order within a session, whatever restarts. Its cursors are in the store. */
+export interface Consumer<Type extends EventType = EventType> {
+  /** Replicas that give the same name share the work. Under a new name it starts afresh. */
+  name: string
+  types?: readonly Type[]
+  /** Where a new name starts: by default, with all that is stored. */
+  from?: 'start' | 'now'
+  /** After a throw it gets the same event again, in 0.5 s at first and 5 minutes at most. Other sessions go on. */
+  handle(event: SessionEvent<Type>, delivery: EventDelivery): unknown
 }
 
 /** A pure fold of a session's log. Mounted in `api`, it is served at `/v1/sessions/:id/projections/:name`. */
@@ -25,9 +52,14 @@ export interface Projection<State> {
   apply(state: State, event: SessionEvent): State
 }
 
+function refuseNamesake(others: readonly { name: string }[], name: string, what: string): void {
+  if (others.some((other) => other.name === name)) throw new DroverError('INVALID_CONFIG', `there is already a ${what} "${name}"`)
+}
+
 /** Reads, follows, projects and appends to sessions' logs, from any service. */
 export class Sessions extends Service {
   readonly projections = new Registry<Projection<unknown>>()
+  readonly consumers = new Registry<Consumer>()
   private readonly schemas = new Registry<{ type: string; schema: z.ZodType }>()
   private readonly store: StoreClient
   private readonly tails: Tails
@@ -35,7 +67,7 @@ export class Sessions extends Service {
   constructor(ctx: Context) {
     super(ctx, 'sessions')
     this.store = ctx.store
-    this.tails = new Tails(ctx.bus, ctx.store)
+    this.tails = new Tails(ctx.bus, ctx.store, () => ctx.get('redis')?.client)
     ctx.effect(() => this.tails.stop)
   }
 
@@ -47,7 +79,15 @@ export class Sessions extends Service {
   }
 
   addProjection<State>(projection: Projection<State>): () => void {
+    parseOrThrow(Id, projection.name, 'INVALID_CONFIG', `the projection name "${projection.name}"`)
+    refuseNamesake(this.projections.own(scopeOf(this.ctx)), projection.name, 'projection')
     return this.projections.add(this.ctx, projection)
+  }
+
+  consume<Type extends EventType = EventType>(consumer: Consumer<Type>): () => void {
+    parseOrThrow(Feed.shape.name, consumer.name, 'INVALID_CONFIG', "a consumer's name")
+    refuseNamesake(this.consumers.own(scopeOf(this.ctx)), consumer.name, 'consumer')
+    return this.consumers.add(this.ctx, consumer as Consumer)
   }
 
   /** Returns the data as its schema reads it. Throws unless a plugin has declared the type. */
@@ -65,7 +105,7 @@ export class Sessions extends Service {
     return parseOrThrow(declared.schema, data, 'INVALID_EVENT', type) as EventData<Type>
   }
 
-  /** Resolves with the event's seq once it is committed. A second append with the same `key` adds nothing. */
+  /** Resolves with the event's seq once it is committed. A second append of the same type and `key` adds nothing. */
   async append<Type extends EventType>(
     session: SessionRef,
     type: Type,
@@ -76,7 +116,7 @@ export class Sessions extends Service {
       session: refOf(session),
       type,
       data: this.check(type, data),
-      key,
+      key: `${type} ${key}`,
     })
     return seq
   }

@@ -29,7 +29,7 @@ export class Running {
   readonly #delivery: Delivery
   readonly #token = randomUUID()
   readonly #controller = new AbortController()
-  readonly #holdTimer = setTimeout(() => this.#hold(), HOLD_AFTER_MS)
+  #holdTimer: NodeJS.Timeout | undefined
   #graceTimer: NodeJS.Timeout | undefined
   #leave: ((reason: unknown) => void) | undefined
   #progress: { text: string; timer: NodeJS.Timeout } | undefined
@@ -44,6 +44,11 @@ export class Running {
 
   get signal(): AbortSignal {
     return this.#controller.signal
+  }
+
+  /** From here on the delivery cannot be handed back: going on record acknowledges it. */
+  begin(): void {
+    this.#holdTimer = setTimeout(() => this.#hold(), HOLD_AFTER_MS)
   }
 
   /** It waits out any outage. False if the call is closed, cancelled or another delivery's. */

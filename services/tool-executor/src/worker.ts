@@ -48,6 +48,7 @@ export function apply(ctx: Context, config: z.infer<typeof Config>): void {
           `The tool ${call.data.name} was changed or removed after this call was made, so it was not run.`,
         )
       }
+      running.begin()
       await new Pipeline(running, tool, engagement, registry, host).run()
     } finally {
       engagement.release()
