@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { AgentConfig, SandboxMode } from './agent.ts'
 import { Metadata } from './content.ts'
 import { Id, Seq } from './ids.ts'
 
@@ -18,7 +19,17 @@ export const SessionOrigin = z.object({
   workspace: Workspace,
   metadata: Metadata.optional(),
   /** Set on a subagent. `agents` lists those of its ancestors, root first: it has no right that one of them lacks. */
-  parent: z.object({ session: Id, uid: z.string(), callId: z.string(), agents: z.array(Id) }).optional(),
+  parent: z
+    .object({
+      session: Id,
+      uid: z.string(),
+      callId: z.string(),
+      agents: z.array(Id),
+      /** The most that it may spend in a turn, and the widest sandbox that it may have. */
+      budget: AgentConfig.shape.budget.unwrap().optional(),
+      sandbox: z.object({ mode: SandboxMode, network: z.array(z.string()) }).optional(),
+    })
+    .optional(),
 })
 export type SessionOrigin = z.infer<typeof SessionOrigin>
 
