@@ -18,6 +18,18 @@ export const Usage = z.object({
 })
 export type Usage = z.infer<typeof Usage>
 
+const Dollars = z.number().min(0)
+
+export const Price = z
+  .strictObject({
+    input: Dollars,
+    output: Dollars,
+    cachedInput: Dollars.optional().describe('As `input`, by default'),
+    cacheWrite: Dollars.optional().describe('As `input`, by default'),
+  })
+  .describe('US dollars for a million tokens')
+export type Price = z.infer<typeof Price>
+
 export const ModelParams = z.strictObject({
   maxTokens: z.int().positive().optional(),
   temperature: z.number().min(0).max(2).optional(),

@@ -5,6 +5,7 @@ import type { AssistantDelta } from '@drover/contracts/live'
 import {
   ModelParams,
   type ModelRequest,
+  type Price,
   type RequestHeader,
   type Route,
   type StreamChunk,
@@ -35,6 +36,8 @@ export interface LlmAdapter {
   defaultModel?: string
   /** In tokens. A model that it does not know has 128,000. */
   contextWindow?(model: string): number | undefined
+  /** Without it, and without `cost` in the usage that it reports, the cost of a call is unknown. */
+  price?(model: string): Price | undefined
   /** Ends with `finish`, or throws a `ModelError`. */
   stream(call: LlmCall): AsyncIterable<StreamChunk>
 }
@@ -58,6 +61,8 @@ declare module '@deepseek-ai/cordis' {
     'llm/stream'(call: LlmCall, next: Next<LlmCall, AsyncIterable<StreamChunk>>): AsyncIterable<StreamChunk>
     /** Observes each delta that the gateway sends to live clients. */
     'agent/assistant-stream'(delta: AssistantDelta, session: SessionInfo): void | Promise<void>
+    /** After the last delta of the model call that was made at this log position. Not for a call that had none. */
+    'agent/assistant-stream-end'(session: SessionInfo, at: number): void
   }
 }
 
@@ -67,6 +72,8 @@ const ROUTE_TTL_MS = 5000
 /** The providers of this process, and the routes of the whole deployment. */
 export class Models {
   readonly adapters = new Registry<LlmAdapter>()
+  /** The providers that ship. Any adapter of the same name stands in for one. */
+  readonly presets = new Registry<LlmAdapter>()
   readonly #defaultModel: string | undefined
   readonly #routes: LRUCache<string, Route>
 
@@ -80,14 +87,18 @@ export class Models {
     })
   }
 
+  find(provider: string, scope?: Scope): LlmAdapter | undefined {
+    const named = (adapter: LlmAdapter): boolean => adapter.provider === provider
+    return this.adapters.list(scope).findLast(named) ?? this.presets.list().find(named)
+  }
+
   adapter(provider: string, scope?: Scope): LlmAdapter {
-    const adapters = this.adapters.list(scope)
-    const adapter = adapters.findLast((candidate) => candidate.provider === provider)
+    const adapter = this.find(provider, scope)
     if (adapter) return adapter
-    const known = adapters.map((other) => other.provider).join(', ') || 'none'
+    const known = new Set([...this.adapters.list(scope), ...this.presets.list()].map((other) => other.provider))
     throw new DroverError(
       'INVALID_CONFIG',
-      `llm-gateway has no provider "${provider}" (it has: ${known}). Is that provider's API key set there?`,
+      `llm-gateway has no provider "${provider}". It has: ${[...known].join(', ') || 'none'}`,
     )
   }
 
@@ -99,8 +110,7 @@ export class Models {
       throw new DroverError('INVALID_CONFIG', `the model "${route}" must be written provider/model`)
     const [provider, model] = [route.slice(0, slash), route.slice(slash + 1)]
     // An agent's own plugin may bring the provider, so an unknown one fails only when it is called.
-    const adapter = this.adapters.list().findLast((candidate) => candidate.provider === provider)
-    return { provider, model, contextWindow: adapter?.contextWindow?.(model) ?? DEFAULT_WINDOW }
+    return { provider, model, contextWindow: this.find(provider)?.contextWindow?.(model) ?? DEFAULT_WINDOW }
   }
 
   async prepareCall({ model = this.#defaultModel, params, system, tools }: CallConfig): Promise<RequestHeader> {
@@ -114,7 +124,7 @@ export class Models {
   }
 
   #onlyChoice(): string {
-    const adapter = this.adapters.list().find(({ defaultModel }) => defaultModel)
+    const adapter = [...this.adapters.list(), ...this.presets.list()].find(({ defaultModel }) => defaultModel)
     if (adapter) return `${adapter.provider}/${adapter.defaultModel}`
     throw new DroverError(
       'INVALID_CONFIG',

@@ -2,5 +2,5 @@ import { rowsOf } from '@drover/kernel/rows'
 
 export const bundle = rowsOf('llm-gateway', {
   'model-calls': () => import('./calls.ts'),
-  'chat-completions': () => import('./providers/chat-completions.ts'),
+  'model-providers': () => import('./providers/built-in.ts'),
 })

@@ -1,15 +1,14 @@
 import type { Context } from '@deepseek-ai/cordis'
 import type { Taker } from '@drover/bus/taker'
-import { hasCode } from '@drover/contracts/errors'
 import type { ModelReply } from '@drover/contracts/llm'
 import { queues, subjects } from '@drover/contracts/subjects'
 import { CallModel, type ModelCall, ResolveRoute } from '@drover/contracts/work'
-import type { LlmCall } from '@drover/plugin/llm'
 import { chore, serve } from '@drover/plugin/serve'
 import { z } from 'zod'
+import { runAttempt } from './attempt.ts'
 import { LiveText } from './deltas.ts'
 import { Histories } from './histories.ts'
-import { failureOf, ReplyBuilder } from './reply.ts'
+import { ReplyBuilder } from './reply.ts'
 
 export const inject = ['bus', 'store', 'roster', 'llm']
 
@@ -21,6 +20,7 @@ export const Config = z.strictObject({
 export function apply(ctx: Context, { slots }: z.infer<typeof Config>): void {
   const { bus, roster, host } = ctx
   const { models } = ctx.llm
+  const parts = { hooks: host.hooks, models }
   const histories = new Histories(ctx.store)
   const running = new Set<Promise<unknown>>()
   let taker: Taker | undefined
@@ -34,29 +34,11 @@ export function apply(ctx: Context, { slots }: z.infer<typeof Config>): void {
       bus.connection.publish(subjects.live(session), JSON.stringify(delta))
       host.hooks.notify('agent/assistant-stream', scope, delta, session)
     })
-    const stopped = (): ModelReply => builder.fail({ code: 'INTERRUPTED', message: 'the request was stopped', retryable: true })
     try {
-      // The adapter always gets the logged request, whatever a listener passes on.
-      const stream = (last: LlmCall) =>
-        models.adapter(request.route.provider, scope).stream(last.request === request ? last : { ...last, request })
-      for await (const chunk of host.hooks.waterfall(
-        'llm/stream',
-        scope,
-        { request, session, agent, turn, step, attempt, signal },
-        stream,
-      )) {
-        if (signal.aborted) break
-        builder.add(chunk)
-        if (chunk.type === 'text' || chunk.type === 'reasoning') live.grew()
-      }
-      return signal.aborted ? stopped() : builder.complete()
-    } catch (error) {
-      if (signal.aborted) return stopped()
-      return builder.fail(
-        hasCode(error, 'INVALID_CONFIG') ? { code: 'NO_PROVIDER', message: error.message, retryable: false } : failureOf(error),
-      )
+      return await runAttempt(parts, { request, session, agent, turn, step, attempt, signal }, scope, builder, live)
     } finally {
       live.flush()
+      if (builder.reply.text || builder.reply.reasoning) host.hooks.notify('agent/assistant-stream-end', scope, session, call.at)
       release()
     }
   }

@@ -34,8 +34,8 @@ export class LiveText {
     if (text.length === offset.text && reasoning.length === offset.reasoning) return
     this.#offset = { text: text.length, reasoning: reasoning.length }
     this.#sentAt = performance.now()
-    const { session, turn, step, attempt } = this.#call
-    const data = { turn, step, attempt, text: text.slice(offset.text), reasoning: reasoning.slice(offset.reasoning), offset }
+    const { session, turn, step, attempt, at } = this.#call
+    const data = { turn, step, attempt, at, text: text.slice(offset.text), reasoning: reasoning.slice(offset.reasoning), offset }
     this.#send({ type: 'agent/assistant-stream', session: session.id, data })
   }
 }

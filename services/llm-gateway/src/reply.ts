@@ -1,11 +1,17 @@
-import { messageOf } from '@drover/contracts/errors'
-import { ModelError, type ModelFailure, type ModelReply, type StreamChunk } from '@drover/contracts/llm'
+import type { ModelFailure, ModelReply, StreamChunk } from '@drover/contracts/llm'
 import { NO_USAGE } from '@drover/session/usage'
 
 /** Puts one attempt's chunks together. */
 export class ReplyBuilder {
   readonly reply: ModelReply = { text: '', toolCalls: [], usage: NO_USAGE }
   readonly #calls = new Map<number, ModelReply['toolCalls'][number]>()
+
+  /** The characters of text, reasoning and arguments so far. */
+  get size(): number {
+    let size = this.reply.text.length + (this.reply.reasoning?.length ?? 0)
+    for (const call of this.#calls.values()) size += call.arguments.length
+    return size
+  }
 
   add(chunk: StreamChunk): void {
     const { reply } = this
@@ -48,8 +54,4 @@ export class ReplyBuilder {
   fail(failure: ModelFailure): ModelReply {
     return { ...this.reply, toolCalls: [], finish: undefined, failure }
   }
-}
-
-export function failureOf(error: unknown): ModelFailure {
-  return error instanceof ModelError ? error.failure : { code: 'PROVIDER_ERROR', message: messageOf(error), retryable: false }
 }

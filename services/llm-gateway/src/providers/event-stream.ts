@@ -1,7 +1,11 @@
 import type { IncomingHttpHeaders } from 'node:http'
 import { StringDecoder } from 'node:string_decoder'
+import { messageOf } from '@drover/contracts/errors'
+import { ModelError } from '@drover/contracts/llm'
 import { createParser } from 'eventsource-parser'
 import type { Dispatcher } from 'undici'
+import { Refusal } from './failures.ts'
+import type { Settings } from './settings.ts'
 
 export interface Endpoint {
   origin: string
@@ -9,15 +13,24 @@ export interface Endpoint {
   headers: Record<string, string>
 }
 
-export class HttpError extends Error {
-  readonly status: number
-  readonly headers: IncomingHttpHeaders
+type Deadlines = Pick<Settings, 'firstTokenSeconds' | 'silenceSeconds' | 'totalSeconds'>
 
-  constructor(status: number, headers: IncomingHttpHeaders, body: string) {
-    super(body)
-    this.status = status
-    this.headers = headers
-  }
+const MAX_REFUSAL_BYTES = 64 * 1024
+/** Several times what the longest reply of any model takes, at an event for each token. */
+const MAX_STREAM_BYTES = 256 * 1024 * 1024
+/** How long a response may stay open after its last event, for the sake of its connection. */
+const LINGER_MS = 1000
+const TICK_MS = 100
+
+/** One timer keeps the deadlines of all streams. It counts ticks, so a stall of this process is not held against a provider. */
+const open = new Set<EventStream>()
+let clock: NodeJS.Timeout | undefined
+
+function tick(): void {
+  for (const stream of open) stream.age()
+  if (open.size > 0) return
+  clearInterval(clock)
+  clock = undefined
 }
 
 /**
@@ -26,19 +39,44 @@ export class HttpError extends Error {
  */
 export class EventStream implements Dispatcher.DispatchHandler {
   readonly #decoder = new StringDecoder()
-  readonly #parser = createParser({ onEvent: ({ data }) => this.#payloads.push(data) })
+  readonly #parser = createParser({
+    onEvent: ({ event, data }) => {
+      // Like comments, these show that the connection lives, not that the model does.
+      if (event === 'ping' || !data) return
+      this.#payloads.push(data)
+      this.#heardAt = this.#ageMs
+    },
+  })
+  readonly #origin: string
+  readonly #deadlines: Deadlines
   readonly #signal: AbortSignal
   #payloads: string[] = []
-  #refusal: HttpError | undefined
+  #refusal: { status: number; headers: IncomingHttpHeaders } | undefined
+  /** The response so far, until an event shows that it is a stream. */
+  #body = ''
+  #bytes = 0
+  #ageMs = 0
+  #heardAt: number | undefined
+  #releasedAt: number | undefined
   #controller: Dispatcher.DispatchController | undefined
   #ended = false
   #error: unknown
   #rouse: (() => void) | undefined
 
-  constructor(dispatcher: Dispatcher, { origin, path, headers }: Endpoint, body: Uint8Array, signal: AbortSignal) {
+  constructor(
+    dispatcher: Dispatcher,
+    { origin, path, headers }: Endpoint,
+    body: Uint8Array,
+    deadlines: Deadlines,
+    signal: AbortSignal,
+  ) {
+    this.#origin = origin
+    this.#deadlines = deadlines
     this.#signal = signal
     signal.throwIfAborted()
-    signal.addEventListener('abort', this.close)
+    signal.addEventListener('abort', this.#abort)
+    open.add(this)
+    clock ??= setInterval(tick, TICK_MS).unref()
     dispatcher.dispatch({ origin, path, headers, method: 'POST', body }, this)
   }
 
@@ -54,12 +92,23 @@ export class EventStream implements Dispatcher.DispatchHandler {
     return undefined
   }
 
-  readonly close = (): void => {
-    this.#signal.removeEventListener('abort', this.close)
-    if (this.#ended) return
-    const error = new Error('the request was closed')
-    this.#end(error)
-    this.#controller?.abort(error)
+  /** After a whole reply the response may end by itself, so that its connection is used again. */
+  close(whole: boolean): void {
+    this.#signal.removeEventListener('abort', this.#abort)
+    if (whole) this.#releasedAt = this.#ageMs
+    else this.#abort()
+  }
+
+  age(): void {
+    const { firstTokenSeconds, silenceSeconds, totalSeconds } = this.#deadlines
+    this.#ageMs += TICK_MS
+    const past = (seconds: number, since = 0): boolean => this.#ageMs - since > seconds * 1000
+    if (this.#releasedAt !== undefined) {
+      if (past(LINGER_MS / 1000, this.#releasedAt)) this.#abort()
+    } else if (past(totalSeconds)) this.#timeOut(`the reply took more than ${totalSeconds} s (totalSeconds)`)
+    else if (this.#heardAt === undefined) {
+      if (past(firstTokenSeconds)) this.#timeOut(`no reply began within ${firstTokenSeconds} s (firstTokenSeconds)`)
+    } else if (past(silenceSeconds, this.#heardAt)) this.#timeOut(`the reply stalled for ${silenceSeconds} s (silenceSeconds)`)
   }
 
   onRequestStart(controller: Dispatcher.DispatchController): void {
@@ -68,27 +117,55 @@ export class EventStream implements Dispatcher.DispatchHandler {
   }
 
   onResponseStart(_: unknown, status: number, headers: IncomingHttpHeaders): void {
-    if (status >= 300) this.#refusal = new HttpError(status, headers, '')
+    if (status >= 300) this.#refusal = { status, headers }
   }
 
   onResponseData(_: unknown, chunk: Buffer): void {
     const text = this.#decoder.write(chunk)
-    if (this.#refusal) this.#refusal.message += text
-    else this.#parser.feed(text)
+    this.#bytes += chunk.length
+    if (!this.#refusal) this.#parser.feed(text)
+    if (this.#heardAt === undefined) this.#body += text
+    if (this.#bytes > (this.#refusal ? MAX_REFUSAL_BYTES : MAX_STREAM_BYTES))
+      this.#stop(new ModelError({ code: 'PROVIDER_ERROR', message: 'the stream is longer than 256 MB', retryable: false }))
     this.#rouse?.()
   }
 
   onResponseEnd(): void {
-    this.#end(this.#refusal)
+    // Some servers end without the blank line that ends their last event.
+    this.#parser.feed('\n\n')
+    const body = this.#heardAt === undefined ? this.#body.trim() : ''
+    // Others answer with one JSON object, whatever was asked: an error, or the whole reply.
+    if (!this.#refusal && body.startsWith('{')) this.#payloads.push(body)
+    const message = `${this.#origin} answered with a web page, not a stream. Is the base URL right?`
+    this.#end(body.startsWith('<') ? new ModelError({ code: 'PROVIDER_ERROR', message, retryable: false }) : undefined)
   }
 
-  onResponseError(_: unknown, error: Error): void {
+  onResponseError(_: unknown, error: Error & { code?: string }): void {
+    if (this.#ended) return
+    const cause = `${messageOf(error)}${error.cause ? `: ${messageOf(error.cause)}` : ''}`
+    const retryable = !/CERT|SIGNATURE|INVALID_ARG/.test(`${error.code}`)
+    this.#end(new ModelError({ code: 'NETWORK', message: `the connection to ${this.#origin} failed: ${cause}`, retryable }))
+  }
+
+  readonly #abort = (): void => {
+    if (!this.#ended) this.#stop(new Error('the request was closed'))
+  }
+
+  #timeOut(message: string): void {
+    this.#stop(new ModelError({ code: 'TIMEOUT', message, retryable: true }))
+  }
+
+  #stop(error: Error): void {
     this.#end(error)
+    this.#controller?.abort(error)
   }
 
+  /** A refusal stands however its body ends. */
   #end(error: unknown): void {
+    if (this.#ended) return
     this.#ended = true
-    this.#error ??= error
+    this.#error = this.#refusal ? new Refusal(this.#body, this.#refusal.status, this.#refusal.headers) : error
+    open.delete(this)
     this.#rouse?.()
   }
 }

@@ -1,0 +1,54 @@
+import { hasCode, messageOf } from '@drover/contracts/errors'
+import { LIMITS } from '@drover/contracts/limits'
+import { ModelError, type ModelFailure, type ModelReply } from '@drover/contracts/llm'
+import type { Hooks } from '@drover/kernel/hooks'
+import type { Scope } from '@drover/kernel/scope'
+import type { LlmCall, Models } from '@drover/plugin/llm'
+import { NO_USAGE } from '@drover/session/usage'
+import { ReplyBuilder } from './reply.ts'
+import { estimateUsage, priced } from './usage.ts'
+
+const STOPPED: ModelFailure = { code: 'INTERRUPTED', message: 'the request was stopped', retryable: true }
+/** A reply must fit one event, at three bytes to a character. */
+const MAX_CHARACTERS = LIMITS.eventBytes / 3
+
+function failureOf(error: unknown): ModelFailure {
+  if (error instanceof ModelError) return error.failure
+  if (hasCode(error, 'UNAVAILABLE')) return { ...STOPPED, message: error.message }
+  return {
+    code: hasCode(error, 'INVALID_CONFIG') ? 'NO_PROVIDER' : 'PROVIDER_ERROR',
+    message: messageOf(error),
+    retryable: false,
+  }
+}
+
+/** One model call through the `llm/stream` listeners, put together and priced. It never rejects: a failure is in the reply. */
+export async function runAttempt(
+  { hooks, models }: { hooks: Hooks; models: Models },
+  call: LlmCall,
+  scope: Scope | undefined,
+  builder: ReplyBuilder = new ReplyBuilder(),
+  live?: { grew(): void },
+): Promise<ModelReply> {
+  const { request, signal } = call
+  const { provider, model } = request.route
+  let reply: ModelReply
+  try {
+    // The adapter always gets the logged request, whatever a listener passes on.
+    const stream = (last: LlmCall) =>
+      models.adapter(provider, scope).stream(last.request === request ? last : { ...last, request })
+    for await (const chunk of hooks.waterfall('llm/stream', scope, call, stream)) {
+      if (signal.aborted) break
+      builder.add(chunk)
+      if (builder.size > MAX_CHARACTERS) throw new Error(`the reply is longer than ${MAX_CHARACTERS} characters`)
+      if (chunk.type === 'text' || chunk.type === 'reasoning') live?.grew()
+    }
+    reply = signal.aborted ? builder.fail(STOPPED) : builder.complete()
+  } catch (error) {
+    reply = builder.fail(signal.aborted ? STOPPED : failureOf(error))
+  }
+  // A request that failed before its first token is taken to be free.
+  if (reply.usage === NO_USAGE && (builder.size > 0 || builder.reply.finish)) reply.usage = estimateUsage(request, builder.size)
+  reply.usage = priced(reply.usage, models.find(provider, scope)?.price?.(model))
+  return reply
+}

@@ -1,0 +1,190 @@
+import type { Context } from '@deepseek-ai/cordis'
+import { DroverError, hasCode, messageOf } from '@drover/contracts/errors'
+import { type Message, ModelError, type ModelRequest, type Price, type StreamChunk } from '@drover/contracts/llm'
+import type { Credentials } from '@drover/plugin/credentials'
+import type { LlmAdapter, LlmCall } from '@drover/plugin/llm'
+import { LRUCache } from 'lru-cache'
+import type { Dispatcher } from 'undici'
+import { anthropic } from './anthropic/protocol.ts'
+import { chatCompletions } from './chat-completions/protocol.ts'
+import { type Endpoint, EventStream } from './event-stream.ts'
+import { classify, type Failure, Refusal } from './failures.ts'
+import { Images } from './images.ts'
+import { openDispatcher } from './network.ts'
+import type { Decoder, Protocol } from './protocol.ts'
+import { type Provider, type Settings, settingsOf } from './settings.ts'
+import { Toolset } from './tools.ts'
+import { Transcript } from './transcript.ts'
+
+type Connection = Endpoint & { dispatcher: Dispatcher }
+
+const PLAIN_HEADERS = new Set(['accept', 'content-type', 'user-agent'])
+
+/** A history can hold what a provider will never take. Doing without it is the only way for the session to go on. */
+function concession({ code, message }: Failure, { settings, illustrated }: Transcript): Settings | undefined {
+  if (code !== 'BAD_REQUEST' && code !== 'PROVIDER_ERROR') return undefined
+  if (illustrated && /image|vision|multi-?modal|content must be a string/i.test(message)) return { ...settings, images: false }
+  const signed = settings.reasoningReplay === 'thinking' || settings.reasoningReplay === 'reasoning_details'
+  if (signed && /signature|Expected `thinking`|thinking.*cannot be modified/.test(message))
+    return { ...settings, reasoningReplay: 'none', efforts: {} }
+  return undefined
+}
+
+/** The client of one provider, whichever protocol it speaks. */
+class Adapter implements LlmAdapter {
+  readonly provider: string
+  readonly defaultModel: string | undefined
+  readonly #provider: Provider
+  readonly #protocol: Protocol
+  readonly #host: Context['host']
+  readonly #credentials: Credentials
+  readonly #images: Images
+  readonly #settings = new LRUCache<string, Settings>({ max: 256, memoMethod: (model) => settingsOf(this.#provider, model) })
+  readonly #connections = new LRUCache<string, Connection>({ max: 1024 })
+  readonly #toolsets = new LRUCache<string, Toolset>({ max: 64 })
+  /** By a conversation's first message, so each goes when its conversation does. */
+  readonly #transcripts = new WeakMap<object, Transcript>()
+  #dispatcher: Promise<Dispatcher> | undefined
+  #warnedOfCut = false
+
+  constructor(ctx: Context, provider: Provider) {
+    this.provider = provider.name
+    this.defaultModel = provider.defaultModel
+    this.#provider = provider
+    this.#protocol = provider.protocol === 'anthropic' ? anthropic : chatCompletions
+    this.#host = ctx.host
+    this.#credentials = ctx.credentials
+    this.#images = new Images(ctx.store)
+    ctx.effect(() => () => void this.#dispatcher?.then((dispatcher) => dispatcher.close()).catch(() => {}))
+  }
+
+  contextWindow(model: string): number | undefined {
+    return this.#settings.memo(model).contextWindow
+  }
+
+  price(model: string): Price | undefined {
+    return this.#settings.memo(model).price
+  }
+
+  async *stream(call: LlmCall, conceded?: Settings): AsyncGenerator<StreamChunk> {
+    const { request, session, signal } = call
+    const { apiKey, credential } = this.#provider
+    const key = apiKey ?? (credential && (await this.#credentials.get(credential, session.tenant)))
+    const transcript = this.#take(request, conceded)
+    const decoder = this.#protocol.decoder(this.provider, transcript.tools)
+    let events: EventStream | undefined
+    let failure: Failure | undefined
+    try {
+      const connection = this.#connections.get(`${request.route.model} ${key}`) ?? (await this.#connect(request.route.model, key))
+      const body = await transcript.extend(request, (message: Message) =>
+        this.#images.load(message, call, transcript.settings.images),
+      )
+      events = new EventStream(connection.dispatcher, connection, body, transcript.settings, signal)
+      while (!decoder.done) {
+        const payloads = await events.next()
+        if (!payloads) break
+        const chunks: StreamChunk[] = []
+        try {
+          for (const payload of payloads) if (!decoder.done) decoder.read(payload, chunks)
+        } finally {
+          for (const chunk of chunks) yield chunk
+        }
+      }
+    } catch (error) {
+      signal.throwIfAborted()
+      if (hasCode(error, 'INVALID_CONFIG')) throw error
+      failure = this.#failure(error, decoder, transcript.tokens / request.route.contextWindow, key)
+      const settings = failure && error instanceof Refusal && error.status && concession(failure, transcript)
+      if (settings) {
+        this.#host.log.warn({ session: session.id }, `asking again without what was refused: ${failure?.message}`)
+        return yield* this.stream(call, settings)
+      }
+    } finally {
+      events?.close(decoder.done)
+      if (events && request.messages[0] && !this.#transcripts.has(request.messages[0]))
+        this.#transcripts.set(request.messages[0], transcript)
+    }
+    for (const chunk of decoder.end()) {
+      if (chunk.type === 'usage') this.#checkForCut(chunk.usage.inputTokens, transcript.tokens, request.route.model)
+      if (!failure || chunk.type === 'usage') yield chunk
+    }
+    if (failure) throw new ModelError(failure)
+  }
+
+  /** A transcript serves one request at a time, since the next one writes over its end. */
+  #take(request: ModelRequest, conceded?: Settings): Transcript {
+    const first = request.messages[0] ?? request
+    const known = this.#transcripts.get(first)
+    this.#transcripts.delete(first)
+    if (known?.leadsTo(request) && !conceded) return known
+    const settings = conceded ?? this.#settings.memo(request.route.model)
+    const tools = this.#toolset(request, settings)
+    return new Transcript(request, settings, tools, this.#protocol.encoder(request, settings, tools))
+  }
+
+  #toolset({ tools }: ModelRequest, { omitKeywords }: Settings): Toolset {
+    const key = `${omitKeywords} ${JSON.stringify(tools)}`
+    const known = this.#toolsets.get(key)
+    if (known) return known
+    const toolset = new Toolset(tools, omitKeywords)
+    for (const name of toolset.dropped)
+      this.#host.log.warn(`the tool "${name}" is not offered to ${this.provider}: its input schema does not describe an object`)
+    this.#toolsets.set(key, toolset)
+    return toolset
+  }
+
+  async #connect(model: string, key: string | undefined): Promise<Connection> {
+    const { baseUrl, baseUrlVariable, credential, keyless } = this.#provider
+    const lacking = (!key && !keyless && credential) || (!baseUrl && baseUrlVariable)
+    if (lacking || !baseUrl)
+      throw new DroverError('INVALID_CONFIG', `the provider "${this.provider}" is off: give llm-gateway ${lacking}`)
+    if (key && /[^ -~]/.test(key))
+      throw new DroverError('INVALID_CONFIG', `the key of "${this.provider}" has a line break or a character that is not ASCII`)
+    this.#dispatcher ??= openDispatcher(this.#host.env)
+    const base = new URL(baseUrl)
+    const [{ url, req }, dispatcher] = await Promise.all([
+      this.#protocol.address(base.origin + base.pathname, key),
+      this.#dispatcher,
+    ])
+    // The SDKs add headers from the environment, such as an account's id, that are meant for their own providers alone.
+    if (this.provider !== (this.#provider.protocol ?? 'openai')) {
+      const keeps = this.#provider.protocol ? /^(x-api-key|anthropic-version)$/ : /^authorization$/
+      for (const name of [...req.headers.keys()]) if (!keeps.test(name) && !PLAIN_HEADERS.has(name)) req.headers.delete(name)
+    }
+    for (const [name, value] of Object.entries(this.#settings.memo(model).headers ?? {})) req.headers.set(name, value)
+    const path = new URL(url).pathname + base.search
+    const connection = { dispatcher, origin: base.origin, path, headers: Object.fromEntries(req.headers) }
+    this.#connections.set(`${model} ${key}`, connection)
+    return connection
+  }
+
+  /** Undefined if the reply was whole before its stream broke. */
+  #failure(error: unknown, decoder: Decoder, fullness: number, key: string | undefined): Failure | undefined {
+    if (error instanceof ModelError && decoder.finished) return undefined
+    // Before the message is cut to length, which could leave half of the key.
+    if (key && key.length >= 8 && error instanceof Error) error.message = error.message.replaceAll(key, '[key]')
+    const failure: Failure =
+      error instanceof Refusal
+        ? classify(error, fullness)
+        : error instanceof ModelError
+          ? { ...(error.failure as Failure), message: error.message }
+          : error instanceof SyntaxError
+            ? { code: 'TRUNCATED', message: 'the stream held an event that is not JSON', retryable: true }
+            : { code: 'PROVIDER_ERROR', message: messageOf(error), retryable: false }
+    const hint =
+      failure.code === 'AUTHENTICATION' ? ` (check ${this.#provider.credential ?? "the row's credential or apiKey"})` : ''
+    return { ...failure, message: `${this.provider}: ${failure.message}${hint}` }
+  }
+
+  #checkForCut(reported: number, sent: number, model: string): void {
+    if (this.#warnedOfCut || sent < 4000 || reported > sent / 3) return
+    this.#warnedOfCut = true
+    const counts = `${this.provider}/${model} counted ${reported} input tokens of about ${Math.round(sent)}`
+    this.#host.log.warn(`${counts}, so it may have cut the prompt. Set \`contextWindow\` to what the server really allows`)
+  }
+}
+
+/** The plugin must inject `credentials` and `store`. */
+export function adapterOf(ctx: Context, provider: Provider): LlmAdapter {
+  return new Adapter(ctx, provider)
+}

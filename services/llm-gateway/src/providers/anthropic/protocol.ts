@@ -1,0 +1,14 @@
+import type { Protocol } from '../protocol.ts'
+import { AnthropicDecoder } from './decoder.ts'
+import { AnthropicEncoder } from './encoder.ts'
+
+export const anthropic: Protocol = {
+  async address(baseUrl, apiKey) {
+    const { Anthropic } = await import('@anthropic-ai/sdk')
+    // Without a key of its own, the SDK would look for one in the environment and the user's files.
+    const client = new Anthropic({ baseURL: baseUrl.replace(/\/v1$/, ''), apiKey: apiKey ?? 'none' })
+    return client.buildRequest({ method: 'post', path: '/v1/messages', body: {}, headers: { 'x-api-key': apiKey ?? null } })
+  },
+  encoder: (header, settings, tools) => new AnthropicEncoder(header, settings, tools),
+  decoder: (provider, tools) => new AnthropicDecoder(provider, tools),
+}

@@ -1,0 +1,238 @@
+import type { JsonObject } from '@drover/contracts/content'
+import type { ModelRule, ModelSettings, Preset } from './settings.ts'
+
+const LEVELS = ['none', 'minimal', 'low', 'medium', 'high', 'max'] as const
+
+/** `names` are the server's nearest to each of `LEVELS`, in order. */
+function efforts(names: string, fields = (name: string): JsonObject => ({ reasoning_effort: name })): ModelSettings['efforts'] {
+  return Object.fromEntries(names.split(' ').map((name, index) => [LEVELS[index], fields(name)]))
+}
+
+const EVERY = /^/
+
+const DEFAULT_EFFORTS = efforts('none minimal low medium high max')
+
+const GPT: ModelRule[] = [
+  [/^(gpt-\d|o\d)/, { maxTokensField: 'max_completion_tokens' }],
+  [/^gpt-4/, { efforts: {} }],
+  [/^gpt-4\.1/, { contextWindow: 1_000_000 }],
+  [/^o\d/, { contextWindow: 200_000, sampling: false, efforts: efforts('low low low medium high high') }],
+  [/^gpt-[5-9]/, { contextWindow: 272_000, sampling: false, efforts: efforts('none low low medium high xhigh') }],
+  [/^gpt-5(-|$)/, { efforts: efforts('minimal minimal low medium high high') }],
+  [/^gpt-5\.1/, { efforts: efforts('none low low medium high high') }],
+  [/^gpt-.*-chat/, { contextWindow: 128_000 }],
+  // On Chat Completions these refuse tools unless reasoning is off.
+  [/^gpt-(5\.[6-9]|6)/, { bodyWithTools: { reasoning_effort: 'none' } }],
+]
+
+/** What the chat templates of open models insist on, whoever serves them. */
+const TEMPLATES: ModelRule[] = [
+  [/stral|mixtral/i, { shortCallIds: true, alternateRoles: true }],
+  [/gemma-?[23]/i, { alternateRoles: true }],
+]
+
+const adaptive = (more: JsonObject = {}): JsonObject => ({ thinking: { type: 'adaptive', display: 'summarized', ...more } })
+/** Compaction or a changed prompt voids later signatures. The API then drops those blocks, and does not refuse the request. */
+const FORGIVING = adaptive({ block_binding: { prefix_mismatch_behavior: 'drop_block' } })
+
+const CLAUDE: ModelRule[] = [
+  [
+    EVERY,
+    {
+      maxTokens: 32_000,
+      reasoningReplay: 'thinking',
+      efforts: efforts('0 1024 4096 10000 20000 30000', (tokens) =>
+        tokens === '0' ? {} : { thinking: { type: 'enabled', budget_tokens: Number(tokens) } },
+      ),
+    },
+  ],
+  [/^claude-/, { contextWindow: 200_000 }],
+  [
+    /^claude-[a-z]+-(4-[6-9]\b|[5-9])/,
+    {
+      maxTokens: 64_000,
+      efforts: efforts('none low low medium high max', (effort) =>
+        effort === 'none' ? { thinking: { type: 'disabled' } } : { ...adaptive(), output_config: { effort } },
+      ),
+    },
+  ],
+  [/^claude-[a-z]+-(4-[7-9]\b|[5-9])/, { sampling: false }],
+  [/^claude-(sonnet|opus)-[5-9]/, { contextWindow: 1_000_000 }],
+  [
+    /^claude-([a-z]+-(5-[1-9]\b|[6-9])|fable|mythos)/,
+    {
+      headers: { 'anthropic-beta': 'thinking-binding-controls-2026-08-01' },
+      body: FORGIVING,
+      efforts: efforts('low low low medium high max', (effort) => ({ output_config: { effort } })),
+    },
+  ],
+]
+
+/** Every difference between providers. With no route named, the first that has a key and a `defaultModel` is used. */
+export const PRESETS = {
+  deepseek: {
+    credential: 'DEEPSEEK_API_KEY',
+    baseUrl: 'https://api.deepseek.com',
+    baseUrlVariable: 'DEEPSEEK_BASE_URL',
+    defaultModel: 'deepseek-flash',
+    rules: [
+      [
+        EVERY,
+        {
+          images: false,
+          reasoningReplay: 'reasoning_content',
+          efforts: efforts('none low low high high max', (effort) =>
+            effort === 'none' ? { thinking: { type: 'disabled' } } : { thinking: { type: 'enabled' }, reasoning_effort: effort },
+          ),
+        },
+      ],
+      [/^deepseek-(flash|v4)/, { contextWindow: 1_000_000 }],
+      [/flash/, { images: true }],
+    ],
+  },
+  openai: {
+    credential: 'OPENAI_API_KEY',
+    baseUrl: 'https://api.openai.com/v1',
+    baseUrlVariable: 'OPENAI_BASE_URL',
+    defaultModel: 'gpt-5.5',
+    rules: [[EVERY, { efforts: DEFAULT_EFFORTS }], ...GPT, ...TEMPLATES],
+  },
+  anthropic: {
+    protocol: 'anthropic',
+    credential: 'ANTHROPIC_API_KEY',
+    baseUrl: 'https://api.anthropic.com',
+    baseUrlVariable: 'ANTHROPIC_BASE_URL',
+    defaultModel: 'claude-sonnet-5-5',
+    rules: CLAUDE,
+  },
+  azure: {
+    credential: 'AZURE_OPENAI_API_KEY',
+    baseUrlVariable: 'AZURE_OPENAI_ENDPOINT',
+    basePath: '/openai/v1',
+    rules: [[EVERY, { maxTokensField: 'max_completion_tokens', efforts: DEFAULT_EFFORTS }], ...GPT],
+  },
+  gemini: {
+    credential: 'GEMINI_API_KEY',
+    baseUrl: 'https://generativelanguage.googleapis.com/v1beta/openai',
+    baseUrlVariable: 'GEMINI_BASE_URL',
+    defaultModel: 'gemini-flash-latest',
+    rules: [
+      [
+        EVERY,
+        {
+          thoughtSignatures: true,
+          nullContent: true,
+          omitKeywords: ['$schema', 'additionalProperties', 'propertyNames', 'patternProperties', 'const'],
+          efforts: efforts('low low low medium high high'),
+        },
+      ],
+      [/^gemini-/, { contextWindow: 1_000_000 }],
+      [/^gemini-2\.5-flash/, { efforts: efforts('none low low medium high high') }],
+    ],
+  },
+  openrouter: {
+    credential: 'OPENROUTER_API_KEY',
+    baseUrl: 'https://openrouter.ai/api/v1',
+    baseUrlVariable: 'OPENROUTER_BASE_URL',
+    defaultModel: 'openrouter/auto',
+    rules: [
+      [
+        EVERY,
+        {
+          reasoningReplay: 'reasoning_details',
+          efforts: efforts('none minimal low medium high xhigh', (effort) => ({ reasoning: { effort } })),
+        },
+      ],
+      ...TEMPLATES,
+    ],
+  },
+  groq: {
+    credential: 'GROQ_API_KEY',
+    baseUrl: 'https://api.groq.com/openai/v1',
+    baseUrlVariable: 'GROQ_BASE_URL',
+    defaultModel: 'openai/gpt-oss-120b',
+    rules: [
+      [EVERY, { maxTokensField: 'max_completion_tokens' }],
+      [/gpt-oss/, { images: false, efforts: efforts('low low low medium high high') }],
+      [/qwen/, { body: { reasoning_format: 'parsed' }, efforts: { none: { reasoning_effort: 'none' } } }],
+    ],
+  },
+  mistral: {
+    credential: 'MISTRAL_API_KEY',
+    baseUrl: 'https://api.mistral.ai/v1',
+    baseUrlVariable: 'MISTRAL_BASE_URL',
+    defaultModel: 'mistral-medium-latest',
+    rules: [
+      [EVERY, { shortCallIds: true, alternateRoles: true, body: { stream_options: null } }],
+      [/^mistral-(small|medium)-latest/, { efforts: efforts('none none high high high high') }],
+    ],
+  },
+  xai: {
+    credential: 'XAI_API_KEY',
+    baseUrl: 'https://api.x.ai/v1',
+    baseUrlVariable: 'XAI_BASE_URL',
+    defaultModel: 'grok-4.3',
+    rules: [
+      [EVERY, { maxTokensField: 'max_completion_tokens' }],
+      [/^grok-(4\.[3-9]|[5-9])/, { efforts: efforts('low low low medium high high') }],
+    ],
+  },
+  qwen: {
+    credential: 'DASHSCOPE_API_KEY',
+    baseUrl: 'https://dashscope-intl.aliyuncs.com/compatible-mode/v1',
+    baseUrlVariable: 'DASHSCOPE_BASE_URL',
+    defaultModel: 'qwen-plus',
+    rules: [
+      [
+        EVERY,
+        {
+          reasoningReplay: 'reasoning_content',
+          efforts: efforts('off on on on on on', (state) => ({ enable_thinking: state === 'on' })),
+        },
+      ],
+    ],
+  },
+  vllm: {
+    credential: 'VLLM_API_KEY',
+    keyless: true,
+    baseUrl: 'http://127.0.0.1:8000/v1',
+    baseUrlVariable: 'VLLM_BASE_URL',
+    basePath: '/v1',
+    rules: [[EVERY, { reasoningReplay: 'reasoning', efforts: efforts('none low low medium high high') }], ...TEMPLATES],
+  },
+  ollama: {
+    credential: 'OLLAMA_API_KEY',
+    keyless: true,
+    baseUrl: 'http://127.0.0.1:11434/v1',
+    baseUrlVariable: 'OLLAMA_BASE_URL',
+    basePath: '/v1',
+    // It drops the front of a prompt that is too long, without a word, so the window must not be overstated.
+    windowVariable: 'OLLAMA_CONTEXT_LENGTH',
+    rules: [[EVERY, { contextWindow: 4096, reasoningReplay: 'reasoning', efforts: efforts('none low low medium high high') }]],
+  },
+  llamacpp: {
+    credential: 'LLAMA_API_KEY',
+    keyless: true,
+    baseUrl: 'http://127.0.0.1:8080/v1',
+    baseUrlVariable: 'LLAMACPP_BASE_URL',
+    basePath: '/v1',
+    rules: [
+      [
+        EVERY,
+        {
+          reasoningReplay: 'reasoning_content',
+          efforts: efforts('none low low medium high high', (effort) => ({
+            chat_template_kwargs: effort === 'none' ? { enable_thinking: false } : { reasoning_effort: effort },
+          })),
+        },
+      ],
+      ...TEMPLATES,
+    ],
+  },
+} satisfies Record<string, Preset>
+
+export type PresetName = keyof typeof PRESETS
+
+export function isPreset(name: string): name is PresetName {
+  return Object.hasOwn(PRESETS, name)
+}

@@ -1,0 +1,47 @@
+import type { Context } from '@deepseek-ai/cordis'
+import { z } from 'zod'
+import { adapterOf } from './adapter.ts'
+import { BaseUrl, locate } from './locate.ts'
+import { isPreset, PRESETS, type PresetName } from './presets.ts'
+import { type ModelRule, ModelSettings } from './settings.ts'
+
+export const inject = ['llm', 'store', 'credentials']
+
+export const Config = ModelSettings.extend({
+  preset: z
+    .enum(Object.keys(PRESETS) as PresetName[])
+    .optional()
+    .describe("The provider whose rules apply. By default the one that the row's id names, or else `openai`"),
+  baseUrl: BaseUrl.optional(),
+  credential: z.string().min(1).optional().describe('The name of the secret that holds the key'),
+  apiKey: z.string().trim().min(1).optional().describe('The key itself, which then cannot be rotated or set per tenant'),
+  defaultModel: z.string().min(1).optional().describe('The default route, when DROVER_MODEL is not set'),
+  models: z.record(z.string(), ModelSettings).default({}).describe('Settings by model name; a trailing * matches any ending'),
+})
+
+function ruleOf([pattern, settings]: [string, ModelSettings]): ModelRule {
+  const prefix = pattern.endsWith('*')
+  return [new RegExp(`^${RegExp.escape(prefix ? pattern.slice(0, -1) : pattern)}${prefix ? '' : '$'}`), settings]
+}
+
+/** A provider named by its row's id: a preset with other settings, or any other server. */
+export function apply(ctx: Context, config: z.infer<typeof Config>): void {
+  const { preset: chosen, baseUrl, credential, apiKey, defaultModel, models, ...settings } = config
+  const name = ctx.row.id
+  const kind = chosen ?? (isPreset(name) ? name : undefined)
+  if (!kind && !baseUrl) throw new Error(`give a \`baseUrl\`, or a \`preset\`: one of ${Object.keys(PRESETS).join(', ')}`)
+  const preset = locate(PRESETS[kind ?? 'openai'], ctx.host.env, baseUrl)
+  // A preset's key goes only where the user meant it to, never to another server that shares its rules.
+  const elsewhere = baseUrl !== undefined && name !== kind
+  const named = Object.keys(models).find((model) => !model.endsWith('*'))
+  const adapter = adapterOf(ctx, {
+    ...preset,
+    name,
+    apiKey,
+    credential: credential ?? (elsewhere ? undefined : preset.credential),
+    keyless: !credential && (elsewhere || preset.keyless),
+    defaultModel: defaultModel ?? (elsewhere ? named : undefined),
+    rules: [...preset.rules, [/^/, settings], ...Object.entries(models).map(ruleOf)],
+  })
+  ctx.llm.register(adapter)
+}

@@ -1,0 +1,70 @@
+import { JsonObject } from '@drover/contracts/content'
+import { ModelParams, Price } from '@drover/contracts/llm'
+import { z } from 'zod'
+
+const Seconds = z.number().positive()
+
+/** All that differs between models, or between the servers that host them. */
+export const ModelSettings = z
+  .strictObject({
+    contextWindow: z.int().positive().describe('Tokens'),
+    price: Price,
+    maxTokens: z.int().positive().describe("The limit on a reply, where the agent's `params` set none"),
+    images: z.boolean().describe('If false, the model gets a note in place of each image'),
+    sampling: z.boolean().describe('If false, `temperature` and `topP` are not sent'),
+    firstTokenSeconds: Seconds.describe('The wait for the first event of a reply'),
+    silenceSeconds: Seconds.describe('The wait for each later event'),
+    totalSeconds: Seconds.describe('The wait for the whole reply'),
+    headers: z.record(z.string(), z.string()).describe('Added to every request'),
+    body: JsonObject.describe('Fields added to every request. `null` removes one'),
+    bodyWithTools: JsonObject.describe('The same, for requests that offer tools'),
+    efforts: z
+      .partialRecord(ModelParams.shape.reasoningEffort.unwrap(), JsonObject)
+      .describe('The fields that stand for each `reasoningEffort`. A level that is left out sends none'),
+    maxTokensField: z.enum(['max_tokens', 'max_completion_tokens']),
+    reasoningReplay: z
+      .enum(['none', 'reasoning', 'reasoning_content', 'reasoning_details', 'thinking'])
+      .describe('How earlier reasoning is sent back'),
+    thoughtSignatures: z.boolean().describe("Gemini's rule: every step's first call must carry a signature"),
+    shortCallIds: z.boolean().describe("Mistral's rule: a call's id is 9 letters and digits"),
+    alternateRoles: z.boolean().describe('A user message may only follow an assistant message'),
+    nullContent: z.boolean().describe('A reply with only calls is sent back with `content: null`, not an empty string'),
+    omitKeywords: z.array(z.string()).describe('JSON Schema keywords that the server refuses'),
+  })
+  .partial()
+export type ModelSettings = z.infer<typeof ModelSettings>
+
+/** DeepSeek may queue a request for ten minutes, and a model may think for several without a word. */
+export const DEFAULTS = { images: true, sampling: true, firstTokenSeconds: 660, silenceSeconds: 300, totalSeconds: 3600 }
+
+export type Settings = ModelSettings & typeof DEFAULTS
+
+/** Settings for the models whose names match. Later rules go on top of earlier ones. */
+export type ModelRule = readonly [names: RegExp, settings: ModelSettings]
+
+export interface Preset {
+  protocol?: 'anthropic'
+  /** The secret that holds its key. */
+  credential?: string
+  /** It may be called without a key. */
+  keyless?: boolean
+  baseUrl?: string
+  /** The variable that replaces `baseUrl`. */
+  baseUrlVariable?: string
+  /** The path to use under a base URL that has none. */
+  basePath?: string
+  /** The variable that gives its models' context window. */
+  windowVariable?: string
+  defaultModel?: string
+  rules: readonly ModelRule[]
+}
+
+export interface Provider extends Preset {
+  /** The part of a route before its first slash. */
+  name: string
+  apiKey?: string
+}
+
+export function settingsOf({ rules }: Preset, model: string): Settings {
+  return Object.assign({}, DEFAULTS, ...rules.flatMap(([names, settings]) => (names.test(model) ? [settings] : [])))
+}
