@@ -1,3 +1,6 @@
-import type { BuiltIn } from '@drover/kernel/rows'
+import { type BuiltIn, rowsOf } from '@drover/kernel/rows'
 
-export const rows: BuiltIn[] = []
+export const rows: BuiltIn[] = [
+  ...rowsOf('agent-loop', { 'model-retry': () => import('@drover/agent-loop/retry') }),
+  { name: 'drover-harness/provider', service: 'llm-gateway', load: () => import('@drover/llm-gateway/providers/provider') },
+]
