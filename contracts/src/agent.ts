@@ -7,6 +7,14 @@ const Patterns = z.array(z.string().min(1)).describe('Tool names; a trailing * m
 export const SandboxMode = z.enum(['read-only', 'workspace-write', 'none'])
 export type SandboxMode = z.infer<typeof SandboxMode>
 
+/** What is left of a parent's budget, for a turn that works on its behalf. */
+export const Allowance = z.object({
+  tokens: z.number().optional(),
+  cost: z.number().optional().describe('US dollars'),
+  until: z.number().optional().describe('Epoch milliseconds'),
+})
+export type Allowance = z.infer<typeof Allowance>
+
 export const AgentConfig = z.strictObject({
   description: z.string().optional(),
   model: z.string().min(1).optional().describe('provider/model; DROVER_MODEL by default'),

@@ -1,10 +1,13 @@
 import { z } from 'zod'
+import { Allowance } from './agent.ts'
+import { COMPACTION_EVENTS } from './compaction.ts'
 import { Content, JsonObject, Metadata } from './content.ts'
 import { ErrorInfo } from './errors.ts'
 import { Id, Seq } from './ids.ts'
 import { Extras, FinishReason, ModelFailure, RequestHeader, ToolCall, Usage } from './llm.ts'
 import { InboxMode, TurnEndReason } from './runs.ts'
 import { SessionOrigin } from './sessions.ts'
+import { Spilled } from './spill.ts'
 import { Presentation } from './tools.ts'
 
 const Count = z.int().positive()
@@ -28,6 +31,7 @@ export const CORE_EVENTS = {
       metadata: Metadata.optional(),
       run: Id.optional(),
       outputSchema: JsonObject.optional(),
+      budget: Allowance.optional(),
       source: z.string().optional().describe('The plugin that wrote it, if no caller did'),
       traceparent: z.string().max(128).optional(),
     })
@@ -40,9 +44,17 @@ export const CORE_EVENTS = {
     .describe('Ends the turn, and drops the input queued before it.'),
 
   'turn/start': z
-    .object({ turn: Count, principal: Principal.optional(), metadata: Metadata.optional(), traceparent: z.string().optional() })
+    .object({
+      turn: Count,
+      principal: Principal.optional(),
+      metadata: Metadata.optional(),
+      traceparent: z.string().optional(),
+      budget: Allowance.optional(),
+    })
     .describe('Carries the caller of the message that opened the turn.'),
-  'turn/end': z.object({ turn: Count, ...ending }).describe('Nothing more is owed in this turn.'),
+  'turn/end': z
+    .object({ turn: Count, ...ending, ownUsage: Usage.optional().describe("Without its subagents' usage, if it had any") })
+    .describe('Nothing more is owed in this turn.'),
   'run/finished': z
     .object({
       id: Id,
@@ -55,7 +67,12 @@ export const CORE_EVENTS = {
   'step/start': z
     .object({ step: Count })
     .describe('One model request and its tool calls begin. Steps count from 1 in each turn.'),
-  'step/end': z.object({ step: Count }).describe('Every call of the step has its result.'),
+  'step/end': z
+    .object({
+      step: Count,
+      clip: Count.optional().describe('The results are too large together: the model sees this many bytes of each'),
+    })
+    .describe('Every call of the step has its result.'),
   'user/message': z
     .object({ id: Id.optional().describe('The inbox message that this claims'), content: Content, source: z.string().optional() })
     .describe('Input as the model sees it, after hooks.'),
@@ -80,7 +97,7 @@ export const CORE_EVENTS = {
     .describe("The model's reply."),
 
   'tool/call': z
-    .object({ callId: CallId, name: z.string(), pool: Id.optional(), hash: z.string().optional() })
+    .object({ callId: CallId, name: z.string(), pool: Id.optional(), hash: z.string().optional(), budget: Allowance.optional() })
     .describe("The call's turn to run has come. Its arguments are in the assistant/message."),
   'tool/start': z
     .object({ callId: CallId, worker: z.string(), arguments: z.string().optional().describe('Present if a policy changed them') })
@@ -104,6 +121,7 @@ export const CORE_EVENTS = {
       code: z.string().optional(),
       content: Content,
       context: z.array(z.string()).optional().describe("Notes for the model, given after the step's results"),
+      spill: Spilled.optional(),
       presentation: Presentation.optional(),
       arguments: z.string().optional().describe('Present if a policy changed those of an idempotent call'),
       facts: JsonObject.optional().describe('What the tool recorded for later calls. The model never sees it'),
@@ -132,9 +150,7 @@ export const CORE_EVENTS = {
     })
     .describe('Who decided, and why.'),
 
-  'compaction/applied': z
-    .object({ keepFrom: Seq, summary: z.string().optional(), checkpoint: z.unknown() })
-    .describe('Replaces the history before `keepFrom`. Folds start from here.'),
+  ...COMPACTION_EVENTS,
 }
 
 type CoreEventMap = { [Type in keyof typeof CORE_EVENTS]: z.infer<(typeof CORE_EVENTS)[Type]> }

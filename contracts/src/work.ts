@@ -27,6 +27,8 @@ export const ModelCall = z.object({
   turn: z.int(),
   step: z.int(),
   attempt: z.int(),
+  /** Asks for the summary that the latest `compaction/summarising` describes. Its text is not shown live. */
+  purpose: z.literal('summary').optional(),
 })
 export type ModelCall = z.infer<typeof ModelCall>
 

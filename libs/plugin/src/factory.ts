@@ -4,7 +4,9 @@ import type { ModelReply } from '@drover/contracts/llm'
 import type { SessionInfo } from '@drover/contracts/sessions'
 import type { Release } from '@drover/contracts/store'
 import type { CatalogTool } from '@drover/contracts/tools'
+import type { ModelCall } from '@drover/contracts/work'
 import type { Scope } from '@drover/kernel/scope'
+import type { Conversation } from '@drover/session/conversation'
 
 declare module '@deepseek-ai/cordis' {
   interface Context {
@@ -46,7 +48,9 @@ export interface HeldSession {
    */
   commit(events: readonly EventDraft[], release?: Release): Promise<string | undefined>
   /** Asks for the model's reply to the log as it stands. */
-  callModel(position: { turn: number; step: number; attempt: number }): ModelAttempt
+  callModel(position: Pick<ModelCall, 'turn' | 'step' | 'attempt' | 'purpose'>): ModelAttempt
+  /** The model's view of what is committed. It reads the whole live context from the store. */
+  conversation(): Promise<Conversation>
   /** The tools that the agent may see. The array is the same for as long as they are. */
   tools(): Promise<readonly CatalogTool[]>
 }

@@ -1,11 +1,13 @@
 import type { Agent } from '@drover/contracts/agent'
+import type { Compaction, SummaryOrder } from '@drover/contracts/compaction'
 import type { Content } from '@drover/contracts/content'
 import type { ErrorInfo } from '@drover/contracts/errors'
 import type { EventData, EventType } from '@drover/contracts/events'
-import type { ModelFailure } from '@drover/contracts/llm'
+import type { ModelFailure, ModelReply, RequestHeader } from '@drover/contracts/llm'
 import type { TurnEndReason } from '@drover/contracts/runs'
 import type { SessionInfo } from '@drover/contracts/sessions'
 import type { Next } from '@drover/kernel/hooks'
+import type { Conversation } from '@drover/session/conversation'
 import type { LoopState, TurnState } from '@drover/session/state'
 import type { CallConfig } from './llm.ts'
 
@@ -64,15 +66,42 @@ export interface TurnStopping extends TurnContext {
   steer(content: Content, source?: string): void
 }
 
+export type { Compaction }
+
+/** The history is about to be sent, or a caller has asked for it to be compacted. There may be no turn. */
+export interface Compacting extends Pick<TurnContext, 'session' | 'agent' | 'state'> {
+  header: RequestHeader
+  /** Costs a commit and a read of the live context: look at `state.context` first. */
+  conversation(): Promise<Conversation>
+  /** Logs the order, and has a gateway carry it out. Like `conversation`, it throws if the work is called off: let that pass. */
+  summarise(order: SummaryOrder, delayMs?: number): Promise<ModelReply>
+}
+
+export type CompactionVerdict =
+  | { kind: 'keep' }
+  | { kind: 'compact'; compaction: Compaction }
+  /** No request can be made to fit. The turn ends with this error. */
+  | { kind: 'fail'; error: ErrorInfo }
+
 declare module '@deepseek-ai/cordis' {
   interface Events {
     /** Rewrite, add to or reject the input of a step. A listener that throws ends the turn with `error`. */
     'agent/pre-step'(step: PreStep, next: Next<PreStep, Promise<StepVerdict>>): StepVerdict | Promise<StepVerdict>
     /** Change the route, parameters, prompt or tools, before each attempt. */
     'agent/request'(request: RequestContext, next: Next<RequestContext, Promise<CallConfig>>): CallConfig | Promise<CallConfig>
+    /** Shorten the history, before each attempt and when a caller asks. */
+    'agent/compact'(
+      compacting: Compacting,
+      next: Next<Compacting, Promise<CompactionVerdict>>,
+    ): CompactionVerdict | Promise<CompactionVerdict>
     /** An attempt failed. With no listener, the turn ends with `error`. */
     'agent/request-error'(failure: RequestError, next: Next<RequestError, Promise<Recovery>>): Recovery | Promise<Recovery>
     /** The model has nothing more to do. */
     'agent/turn-stopping'(stopping: TurnStopping): void | Promise<void>
+    /**
+     * After `agent/turn-stopping`, if a run of the turn gave an `outputSchema`. The reply may not be committed yet,
+     * so a listener must act only through its argument.
+     */
+    'agent/output'(stopping: TurnStopping): void | Promise<void>
   }
 }

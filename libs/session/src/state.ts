@@ -1,6 +1,9 @@
+import type { Allowance } from '@drover/contracts/agent'
+import type { Checkpoint } from '@drover/contracts/compaction'
 import type { JsonObject } from '@drover/contracts/content'
 import type { EventData, SessionEvent } from '@drover/contracts/events'
-import type { FinishReason, ModelFailure, RequestHeader, Usage } from '@drover/contracts/llm'
+import type { FinishReason, ModelFailure, RequestHeader, ToolCall, Usage } from '@drover/contracts/llm'
+import { bytesOf, replyBytes, tokensIn } from './size.ts'
 import { addUsage, NO_USAGE } from './usage.ts'
 
 export type InboxMessage = EventData<'inbox/added'> & { seq: number }
@@ -9,6 +12,8 @@ export interface CallState {
   callId: string
   name: string
   status: 'pending' | 'queued' | 'claimed' | 'parked' | 'closed'
+  /** The size of its result. */
+  bytes?: number
 }
 
 export interface StepState {
@@ -16,20 +21,32 @@ export interface StepState {
   /** The attempts that failed. The next one is `failures.length + 1`. */
   failures: readonly ModelFailure[]
   retryAt?: number
-  reply?: { finish?: FinishReason; calls: readonly CallState[] }
+  /** How many attempts had failed when the history was last compacted for this step. */
+  compactedAt?: number
+  reply?: { text: string; finish?: FinishReason; calls: readonly CallState[] }
   ended: boolean
 }
 
 export interface TurnState {
   number: number
+  /** Of its `turn/start`. */
+  seq: number
   startedAt: string
   principal?: string
+  /** What its parent has left it. */
+  budget?: Allowance
   /** The runs whose messages this turn has consumed. */
   runs: readonly { id: string; outputSchema?: JsonObject }[]
   usage: Usage
+  /** Without that of its subagents. Unset until one has answered. */
+  ownUsage?: Usage
   /** Whether it has taken any input from the inbox, and whether the model has replied. */
   consumed: boolean
   answered: boolean
+  /** How many messages plugins have put to the model, by their `source`. */
+  prompts: Readonly<Record<string, number>>
+  /** The latest reply's calls, and how many replies in a row have made exactly those. */
+  repeats?: { calls: readonly ToolCall[]; count: number }
   /** The latest step, ended or not. */
   step?: StepState
 }
@@ -44,9 +61,27 @@ export interface LoopState {
   turn?: TurnState
   header?: RequestHeader
   usage: Usage
+  /**
+   * The size of the next request, in tokens. `estimated` is of its messages alone. `reported` is of all of it:
+   * the provider's last count, and the estimate for what has come since.
+   */
+  context: { estimated: number; reported: number }
+  /** Whether the model has been shown only the ends of something. */
+  abridged: boolean
+  /** A caller has asked for a compaction, and has had no answer. */
+  compact?: boolean
 }
 
-export const INITIAL_STATE: LoopState = { head: 0, inbox: [], turns: 0, usage: NO_USAGE }
+export const INITIAL_STATE: LoopState = {
+  head: 0,
+  inbox: [],
+  turns: 0,
+  usage: NO_USAGE,
+  context: { estimated: 0, reported: 0 },
+  abridged: false,
+}
+
+const NEW_TURN = { runs: [], usage: NO_USAGE, consumed: false, answered: false, prompts: {} }
 
 export function fold(events: Iterable<SessionEvent>, state: LoopState = INITIAL_STATE): LoopState {
   for (const event of events) state = evolve(state, event)
@@ -57,22 +92,18 @@ export function evolve(before: LoopState, event: SessionEvent): LoopState {
   const state = { ...before, head: event.seq }
   switch (event.type) {
     case 'session/forked':
-      return { ...state, inbox: [], cancel: undefined, usage: NO_USAGE }
+      return { ...state, inbox: [], cancel: undefined, compact: undefined, usage: NO_USAGE }
     case 'inbox/added':
       return { ...state, inbox: [...state.inbox, { ...event.data, seq: event.seq }] }
     case 'inbox/dropped':
       return event.data.reason === 'rejected' ? consume(state, event.data.ids) : dropCancelled(state, event.data.ids)
     case 'user/message':
-      return event.data.id ? consume(state, [event.data.id]) : state
+      return hear(state, event.data)
     case 'cancel/requested':
-      return state.turn || state.inbox.length > 0 ? { ...state, cancel: event.seq } : state
+      return { ...state, compact: undefined, cancel: state.turn || state.inbox.length > 0 ? event.seq : undefined }
     case 'turn/start': {
-      const { turn: number, principal } = event.data
-      return {
-        ...state,
-        turns: number,
-        turn: { number, startedAt: event.time, principal, runs: [], usage: NO_USAGE, consumed: false, answered: false },
-      }
+      const { turn: number, principal, budget } = event.data
+      return { ...state, turns: number, turn: { ...NEW_TURN, number, seq: event.seq, startedAt: event.time, principal, budget } }
     }
     case 'turn/end':
       return { ...state, turn: undefined, cancel: undefined }
@@ -81,32 +112,103 @@ export function evolve(before: LoopState, event: SessionEvent): LoopState {
     case 'step/start':
       return withTurn(state, { step: { number: event.data.step, failures: [], ended: false } })
     case 'step/end':
-      return withStep(state, { ended: true })
+      return withStep(listResults(state, event.data.clip), { ended: true })
     case 'assistant/attempt': {
       const failures = [...(state.turn?.step?.failures ?? []), event.data.error]
       return withStep(spend(state, event.data.usage), { failures, retryAt: event.data.retryAt })
     }
-    case 'assistant/message': {
-      const calls = event.data.toolCalls.map(({ callId, name }): CallState => ({ callId, name, status: 'pending' }))
-      return withStep(withTurn(spend(state, event.data.usage), { answered: true }), {
-        reply: { finish: event.data.finish, calls },
-      })
-    }
+    case 'assistant/message':
+      return answer(spend(state, event.data.usage), event.data)
     case 'tool/call':
     case 'approval/decided':
       return withCall(state, event.data.callId, 'queued')
     case 'tool/answered':
-      return withCall(spend(state, event.data.usage), event.data.callId, 'queued')
+      return withCall(spend(state, event.data.usage, true), event.data.callId, 'queued')
     case 'tool/start':
       return withCall(state, event.data.callId, 'claimed')
     case 'tool/parked':
     case 'approval/asked':
       return withCall(state, event.data.callId, 'parked')
-    case 'tool/result':
-      return withCall(state, event.data.callId, 'closed')
+    case 'tool/result': {
+      const { callId, content, context, spill } = event.data
+      if (spill) state.abridged = true
+      return withCall(context ? grow(state, tokensIn(bytesOf(context.join(' ')))) : state, callId, 'closed', bytesOf(content))
+    }
+    case 'compaction/requested':
+      return { ...state, compact: true }
+    case 'compaction/skipped':
+      return { ...state, compact: undefined }
+    case 'compaction/summarised':
+      return spend(state, event.data.usage)
+    case 'compaction/applied':
+      return restore(state, event.data)
     default:
       return state
   }
+}
+
+/** Only for a state with no open reply and no cancel to honour. */
+export function checkpointOf({ inbox, turns, usage, header, abridged, turn }: LoopState): Checkpoint {
+  const session = { inbox: inbox.map(({ seq }) => seq), turns, usage, header, abridged }
+  if (!turn) return session
+  const { repeats: _, step, ...rest } = turn
+  return { ...session, turn: { ...rest, step: step && { number: step.number, failures: step.failures } } }
+}
+
+/** It takes nothing from the state but the waiting messages, so a fold that starts with those and this event loses nothing. */
+function restore({ head, inbox }: LoopState, { checkpoint, tokens }: EventData<'compaction/applied'>): LoopState {
+  const { turn } = checkpoint
+  const waiting = new Set(checkpoint.inbox)
+  const step = turn?.step && { ...turn.step, compactedAt: turn.step.failures.length, ended: false }
+  return {
+    ...checkpoint,
+    head,
+    inbox: inbox.filter(({ seq }) => waiting.has(seq)),
+    turn: turn && { ...turn, step },
+    context: { estimated: tokens.after, reported: 0 },
+  }
+}
+
+function hear(before: LoopState, { id, content, source }: EventData<'user/message'>): LoopState {
+  const state = grow(id ? consume(before, [id]) : before, tokensIn(bytesOf(content)))
+  if (!source || !state.turn) return withTurn(state, { repeats: undefined })
+  const { prompts } = state.turn
+  const count = Object.hasOwn(prompts, source) ? (prompts[source] ?? 0) : 0
+  return withTurn(state, { prompts: { ...prompts, [source]: count + 1 } })
+}
+
+function answer(state: LoopState, data: EventData<'assistant/message'>): LoopState {
+  const { turn, context } = state
+  if (!turn?.step) return state
+  const { text, finish, toolCalls, usage } = data
+  const tokens = tokensIn(replyBytes(data))
+  const calls = toolCalls.map(({ callId, name }): CallState => ({ callId, name, status: 'pending' }))
+  const count = turn.repeats && areSame(turn.repeats.calls, toolCalls) ? turn.repeats.count + 1 : 1
+  return {
+    ...state,
+    context: { estimated: context.estimated + tokens, reported: usage.inputTokens + tokens },
+    turn: {
+      ...turn,
+      answered: true,
+      repeats: calls.length > 0 ? { calls: toolCalls, count } : undefined,
+      step: { ...turn.step, reply: { text, finish, calls } },
+    },
+  }
+}
+
+function areSame(a: readonly ToolCall[], b: readonly ToolCall[]): boolean {
+  return a.length === b.length && a.every((call, index) => call.name === b[index]?.name && call.arguments === b[index].arguments)
+}
+
+function listResults(state: LoopState, clip: number | undefined): LoopState {
+  let tokens = 0
+  for (const { bytes = 0 } of state.turn?.step?.reply?.calls ?? []) tokens += tokensIn(Math.min(bytes, clip ?? bytes))
+  return grow(clip ? { ...state, abridged: true } : state, tokens)
+}
+
+function grow(state: LoopState, tokens: number): LoopState {
+  const { estimated, reported } = state.context
+  return { ...state, context: { estimated: estimated + tokens, reported: reported + tokens } }
 }
 
 /** Consumed input belongs to the turn, whether the model sees it or a hook rejected it. */
@@ -125,9 +227,15 @@ function without(state: LoopState, ids: readonly string[]): LoopState {
   return { ...state, inbox: state.inbox.filter(({ id }) => !gone.has(id)) }
 }
 
-function spend(state: LoopState, usage: Usage | undefined): LoopState {
-  if (!usage || !state.turn) return state
-  return { ...state, usage: addUsage(state.usage, usage), turn: { ...state.turn, usage: addUsage(state.turn.usage, usage) } }
+function spend(state: LoopState, usage: Usage | undefined, delegated = false): LoopState {
+  if (!usage) return state
+  const { turn } = state
+  const ownUsage = delegated ? (turn?.ownUsage ?? turn?.usage) : turn?.ownUsage && addUsage(turn.ownUsage, usage)
+  return {
+    ...state,
+    usage: addUsage(state.usage, usage),
+    turn: turn && { ...turn, usage: addUsage(turn.usage, usage), ownUsage },
+  }
 }
 
 function withTurn(state: LoopState, change: Partial<TurnState>): LoopState {
@@ -138,10 +246,10 @@ function withStep(state: LoopState, change: Partial<StepState>): LoopState {
   return state.turn?.step ? withTurn(state, { step: { ...state.turn.step, ...change } }) : state
 }
 
-function withCall(state: LoopState, callId: string, status: CallState['status']): LoopState {
+function withCall(state: LoopState, callId: string, status: CallState['status'], bytes?: number): LoopState {
   const reply = state.turn?.step?.reply
   if (!reply) return state
   return withStep(state, {
-    reply: { ...reply, calls: reply.calls.map((call) => (call.callId === callId ? { ...call, status } : call)) },
+    reply: { ...reply, calls: reply.calls.map((call) => (call.callId === callId ? { ...call, status, bytes } : call)) },
   })
 }

@@ -1,7 +1,9 @@
+import type { Agent } from '@drover/contracts/agent'
 import type { EventDraft } from '@drover/contracts/events'
 import type { Ending } from '@drover/plugin/turn'
 import type { InboxMessage, LoopState, StepState, TurnState } from '@drover/session/state'
-import { cancelInput, closeStep, endTurn } from './endings.ts'
+import { remainingOf } from './allowance.ts'
+import { cancelInput, closeStep, endStep, endTurn, openerOf } from './endings.ts'
 import { type Scheduling, schedule } from './schedule.ts'
 
 /** What a session is owed next. */
@@ -12,6 +14,8 @@ export type Decision =
   | { kind: 'request'; turn: TurnState; step: StepState; attempt: number }
   /** Run `agent/turn-stopping`, and end the turn unless a listener steers. */
   | { kind: 'stop'; turn: TurnState; ending: Ending }
+  /** Run `agent/compact` on an idle session. In a turn, that is a part of each request. */
+  | { kind: 'compact' }
   /** A tool is at work, or a retry is due at `until`. */
   | { kind: 'wait'; until?: number }
   /** Nothing happens until a message, an approval or an answer arrives. */
@@ -20,6 +24,7 @@ export type Decision =
 export interface Circumstances extends Scheduling {
   /** Epoch milliseconds. */
   now: number
+  budget?: Agent['budget']
 }
 
 /** How a turn runs. It depends on the log alone, so a loop that takes over decides as its predecessor would have. */
@@ -37,11 +42,11 @@ export function decide(state: LoopState, circumstances: Circumstances): Decision
 
   const { calls, finish } = step.reply
   if (!step.ended) {
-    const due = schedule(calls, circumstances)
+    const due = schedule(calls, circumstances, remainingOf(turn, circumstances.budget))
     if (due.length > 0) return append(due)
     if (calls.some(({ status }) => status === 'queued' || status === 'claimed')) return { kind: 'wait' }
     if (calls.some(({ status }) => status === 'parked')) return { kind: 'rest' }
-    return append([{ type: 'step/end', data: { step: step.number } }])
+    return append([endStep(step)])
   }
 
   if (calls.length > 0 || inbox.some(({ mode }) => mode === 'steer'))
@@ -56,12 +61,13 @@ export function decide(state: LoopState, circumstances: Circumstances): Decision
 }
 
 function betweenTurns(state: LoopState): Decision {
-  const opener = state.inbox.find(({ mode }) => mode !== 'inject')
+  const { inbox, cancel, compact, turns } = state
   // A message that a cancel overtook still opens a turn, so that whoever waits for its end sees one.
-  if (state.cancel && !(opener && opener.seq < state.cancel)) return append(cancelInput(state))
-  if (!opener) return { kind: 'rest' }
-  const { principal, metadata, traceparent } = opener
-  return append([{ type: 'turn/start', data: { turn: state.turns + 1, principal, metadata, traceparent } }])
+  if (cancel && !inbox.some(({ mode, seq }) => mode !== 'inject' && seq < cancel)) return append(cancelInput(state))
+  const opener = openerOf(state)
+  if (!opener) return { kind: compact ? 'compact' : 'rest' }
+  const { principal, metadata, traceparent, budget } = opener
+  return append([{ type: 'turn/start', data: { turn: turns + 1, principal, metadata, traceparent, budget } }])
 }
 
 /** A claimed call may be having its effect, so the turn stays open until its worker has said how that went. */

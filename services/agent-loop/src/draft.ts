@@ -1,6 +1,7 @@
 import { type EventDraft, isCoreEvent, type SessionEvent, stamp } from '@drover/contracts/events'
+import type { ModelReply } from '@drover/contracts/llm'
 import type { Release } from '@drover/contracts/store'
-import type { HeldSession } from '@drover/plugin/factory'
+import type { HeldSession, ModelAttempt } from '@drover/plugin/factory'
 import { fold, INITIAL_STATE, type LoopState } from '@drover/session/state'
 
 /**
@@ -23,6 +24,7 @@ export class Draft {
   }
 
   stage(events: readonly EventDraft[]): void {
+    if (events.length === 0) return
     this.#staged = this.#staged.concat(events)
     const time = events.some(({ type }) => type === 'turn/start') ? new Date().toISOString() : ''
     this.state = fold(stamp(events, this.#session.info.id, this.state.head, time), this.state)
@@ -38,6 +40,16 @@ export class Draft {
     if (news.length === 0 || news.some(({ type }) => isCoreEvent(type))) return false
     this.stage(staged)
     return true
+  }
+
+  /** Waits for the reply, folding in the news meanwhile, and stops the call once nobody wants it. Nothing may be staged. */
+  async follow(call: ModelAttempt, isWanted: () => boolean): Promise<ModelReply> {
+    for (;;) {
+      const reply = await Promise.race([call.reply, this.#session.changed()])
+      if (typeof reply !== 'boolean') return reply
+      await this.refresh()
+      if (!isWanted()) call.abort()
+    }
   }
 
   /** False if the log had moved on. The state is then the log's, and everything staged must be decided again. */

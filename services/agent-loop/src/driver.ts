@@ -4,10 +4,11 @@ import type { CatalogTool } from '@drover/contracts/tools'
 import type { HeldSession } from '@drover/plugin/factory'
 import type { Ending } from '@drover/plugin/turn'
 import { NO_USAGE } from '@drover/session/usage'
+import { Compactor } from './compactor.ts'
 import { type Decision, decide } from './decide.ts'
 import { Draft } from './draft.ts'
-import { closeStep, endTurn } from './endings.ts'
-import { type Attempt, awaits, enter, recordReply } from './steps.ts'
+import { closeStep, dropPrompts, endTurn } from './endings.ts'
+import { type Attempt, awaits, enter, isSpent, recordReply } from './steps.ts'
 import type { TurnHooks } from './turn-hooks.ts'
 
 /** A session that has waited this long is let go. Its next event, or its alarm, brings it back. */
@@ -38,7 +39,7 @@ export class Driver {
     const session = this.#session
     const draft = this.#draft
     await draft.refresh()
-    if (draft.state.turn?.step?.reply) this.#offer(await session.tools())
+    await this.#inherit()
     while (session.held) {
       if (session.hasNews && draft.staged.length === 0) await draft.refresh()
       if (this.#answer && awaits(draft.state, this.#answer.attempt)) await this.#record(this.#answer.attempt, this.#answer.reply)
@@ -46,6 +47,7 @@ export class Driver {
         now: Date.now(),
         tools: this.#tools,
         maxParallel: session.agent.maxParallelToolCalls,
+        budget: session.agent.budget,
       })
       if (decision.kind === 'append') draft.stage(decision.events)
       else if (decision.kind === 'stop') await this.#stop(decision)
@@ -53,7 +55,22 @@ export class Driver {
       else if (session.draining) await draft.commit({ kind: 'handover' })
       else if (decision.kind === 'step') await this.#step(decision)
       else if (decision.kind === 'request') await this.#request(decision)
+      else if (decision.kind === 'compact') await this.#compact()
       else await this.#wait(decision)
+    }
+  }
+
+  /** Picks up a step that another loop began. */
+  async #inherit(): Promise<void> {
+    const { turn } = this.#draft.state
+    if (!turn?.step) return
+    const { number: step, reply, retryAt, failures } = turn.step
+    if (reply) return this.#offer(await this.#session.tools())
+    if (retryAt !== undefined) return
+    // Its attempt may still be under way. Failing that one keeps its text apart from the next one's.
+    this.#answer = {
+      attempt: { turn: turn.number, step, attempt: failures.length + 1 },
+      reply: { text: '', toolCalls: [], usage: NO_USAGE, failure: TAKEN_OVER },
     }
   }
 
@@ -67,8 +84,11 @@ export class Driver {
     if (!(await this.#settled('agent/pre-step'))) return
     const { verdict, events } = await this.#hooks.preStep(draft.state, turn, step, claim)
     draft.stage(events)
-    if (verdict.kind === 'enter' && (verdict.messages.length > 0 || step > 1)) {
-      return draft.stage([{ type: 'step/start', data: { step } }, ...enter(claim, verdict.messages)])
+    if (verdict.kind === 'enter') {
+      if (verdict.messages.length > 0 || turn.step?.reply?.calls.length)
+        return draft.stage([{ type: 'step/start', data: { step } }, ...enter(claim, verdict.messages)])
+      // A hook removed the steer that this step was for, so the model has nothing to answer and its last reply stands.
+      if (step > 1) return draft.stage(enter(claim, []))
     }
     if (verdict.kind !== 'stop') {
       draft.stage(enter(claim, []))
@@ -86,12 +106,6 @@ export class Driver {
     const session = this.#session
     const draft = this.#draft
     const attempt = { turn: turn.number, step: step.number, attempt: number }
-    // An attempt that this loop did not start itself may be under way elsewhere. Failing it fences that loop out.
-    if (draft.staged.length === 0 && step.retryAt === undefined) {
-      this.#answer = { attempt, reply: { text: '', toolCalls: [], usage: NO_USAGE, failure: TAKEN_OVER } }
-      return
-    }
-
     // This waits for a gateway and for the tools' catalog, and a cancel must not wait with it.
     const preparing = this.#hooks.request(draft.state, turn, attempt)
     let prepared = await Promise.race([preparing, session.changed()])
@@ -102,18 +116,19 @@ export class Driver {
     if ('error' in prepared) return this.#end({ reason: 'error', error: prepared.error })
     draft.stage(prepared.events)
     this.#offer(prepared.catalog)
+    const isCompacted = step.compactedAt === step.failures.length && !draft.state.compact
+    if (!isCompacted && !(await this.#compact())) return
     if (!(await draft.commit())) return
 
-    const call = session.callModel(attempt)
-    for (;;) {
-      const reply = await Promise.race([call.reply, session.changed()])
-      if (typeof reply !== 'boolean') {
-        this.#answer = { attempt, reply }
-        return
-      }
-      await draft.refresh()
-      if (draft.state.cancel || !session.held || !awaits(draft.state, attempt)) call.abort()
-    }
+    const isAwaited = (): boolean => session.held && !draft.state.cancel && awaits(draft.state, attempt)
+    this.#answer = { attempt, reply: await draft.follow(session.callModel(attempt), isAwaited) }
+  }
+
+  /** True if the history is as it was, and the request that was prepared for it can be made. */
+  async #compact(): Promise<boolean> {
+    const outcome = await new Compactor(this.#session, this.#draft).run(this.#hooks)
+    if (typeof outcome !== 'string') this.#end({ reason: 'error', error: outcome })
+    return outcome === 'kept'
   }
 
   async #record(attempt: Attempt, reply: ModelReply): Promise<void> {
@@ -132,7 +147,7 @@ export class Driver {
           }
         : await this.#hooks.requestError(draft.state, turn, attempt, error)
     const retryAt = recovery.kind === 'retry' && recovery.delayMs ? Math.round(Date.now() + recovery.delayMs) : undefined
-    const usage = reply.usage.inputTokens + reply.usage.outputTokens > 0 ? reply.usage : undefined
+    const usage = isSpent(reply.usage) ? reply.usage : undefined
     draft.stage([{ type: 'assistant/attempt', data: { attempt: attempt.attempt, error, retryAt, usage } }, ...events])
     if (recovery.kind === 'fail') this.#end({ reason: 'error', error: { code: error.code, message: error.message } })
   }
@@ -145,7 +160,7 @@ export class Driver {
   }
 
   async #wait({ until }: Of<'wait'>): Promise<void> {
-    if (!(await this.#draft.commit())) return
+    if (!(await this.#draft.commit()) || this.#session.draining) return
     const ms = until === undefined ? LINGER_MS : until - Date.now()
     if (ms > LINGER_MS || (!(await this.#session.changed(ms)) && until === undefined))
       await this.#draft.commit({ kind: 'rest', wakeAt: until })
@@ -153,6 +168,7 @@ export class Driver {
 
   #end(ending: Ending, outputs?: ReadonlyMap<string, unknown>): void {
     const draft = this.#draft
+    draft.stage(dropPrompts(draft.state))
     const { turn } = draft.state
     if (!turn) throw new DroverError('INTERNAL', 'there is no turn to end')
     draft.stage([...closeStep(turn, 'CANCELLED', 'The turn ended before this call finished.'), ...endTurn(turn, ending, outputs)])

@@ -12,10 +12,10 @@ import type { CatalogTool } from '@drover/contracts/tools'
 import { CallModel, type ModelCall, type Wake } from '@drover/contracts/work'
 import type { Scope } from '@drover/kernel/scope'
 import type { HeldSession, ModelAttempt } from '@drover/plugin/factory'
+import { loadConversation } from '@drover/plugin/history'
 import type { StoreClient } from '@drover/plugin/store'
-import { CONVERSATION_TYPES } from '@drover/session/conversation'
+import { CONVERSATION_TYPES, type Conversation } from '@drover/session/conversation'
 import { NO_USAGE } from '@drover/session/usage'
-import type { Attempt } from './steps.ts'
 
 export interface HoldServices {
   bus: Bus
@@ -82,8 +82,13 @@ export class Hold implements HeldSession {
     const all = after < until ? news.concat(await this.#services.store.read(this.info, { after })) : news
     // A log that ends before a seq that it was known to have has been deleted.
     if (this.#head + all.length < until) [this.held, this.#known] = [false, 0]
+    const starts = this.#head + 1 === this.#checkpoint
     this.#advance(all)
-    return all
+    return starts && all[0]?.type === 'compaction/applied' ? [...(await this.#pendingAt(all[0])), ...all] : all
+  }
+
+  conversation(): Promise<Conversation> {
+    return loadConversation(this.#services.store, this.info, { checkpoint: this.#checkpoint, until: this.#head })
   }
 
   changed(ms?: number): Promise<boolean> {
@@ -113,7 +118,7 @@ export class Hold implements HeldSession {
     return result.time
   }
 
-  callModel(attempt: Attempt): ModelAttempt {
+  callModel(attempt: Parameters<HeldSession['callModel']>[0]): ModelAttempt {
     const { bus } = this.#services
     const params: ModelCall = { session: this.info, at: this.#head, checkpoint: this.#checkpoint, ...this.#unsent, ...attempt }
     this.#unsent = { after: this.#head, events: [] }
@@ -143,6 +148,14 @@ export class Hold implements HeldSession {
 
   tools(): Promise<readonly CatalogTool[]> {
     return this.#services.catalog.toolsOf(this.agent, this.scope)
+  }
+
+  /** A checkpoint names the messages that were waiting, and does not copy them. */
+  async #pendingAt({ data }: SessionEvent<'compaction/applied'>): Promise<SessionEvent[]> {
+    const { inbox } = data.checkpoint
+    const [first] = inbox
+    if (!first) return []
+    return this.#services.store.read(this.info, { after: first - 1, until: inbox.at(-1), types: ['inbox/added'] })
   }
 
   #advance(events: readonly SessionEvent[]): void {

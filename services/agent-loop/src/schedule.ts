@@ -1,6 +1,8 @@
+import type { Allowance } from '@drover/contracts/agent'
 import type { EventDraft } from '@drover/contracts/events'
 import type { CatalogTool, ToolErrorCode } from '@drover/contracts/tools'
 import type { CallState } from '@drover/session/state'
+import { shareOf } from './allowance.ts'
 
 export interface Scheduling {
   /** The tools that the model was offered, each with the pool that serves it. */
@@ -15,7 +17,7 @@ export function closeCall({ callId, name, status }: CallState, code: ToolErrorCo
 }
 
 /** The calls that may start now. Neighbours that are safe to overlap run together; any other call is a barrier. */
-export function schedule(calls: readonly CallState[], { tools, maxParallel }: Scheduling): EventDraft[] {
+export function schedule(calls: readonly CallState[], { tools, maxParallel }: Scheduling, remaining?: Allowance): EventDraft[] {
   const events: EventDraft[] = []
   let open = 0
   let running = 0
@@ -35,7 +37,9 @@ export function schedule(calls: readonly CallState[], { tools, maxParallel }: Sc
         continue
       }
       if (tool.isConcurrencySafe ? running >= maxParallel : open > 0) break
-      events.push({ type: 'tool/call', data: { callId, name, pool: tool.pool, hash: tool.hash } })
+      const budget =
+        remaining && shareOf(remaining, calls.filter((other) => other.name === name && other.status !== 'closed').length)
+      events.push({ type: 'tool/call', data: { callId, name, pool: tool.pool, hash: tool.hash, budget } })
     }
     if (!tool?.isConcurrencySafe) break
     open++

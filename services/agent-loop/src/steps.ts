@@ -1,5 +1,5 @@
 import type { EventDraft } from '@drover/contracts/events'
-import type { ModelReply } from '@drover/contracts/llm'
+import type { ModelFailure, ModelReply, Usage } from '@drover/contracts/llm'
 import type { StepInput } from '@drover/plugin/turn'
 import type { InboxMessage, LoopState } from '@drover/session/state'
 
@@ -7,6 +7,12 @@ export interface Attempt {
   turn: number
   step: number
   attempt: number
+}
+
+const CANCELLED: ModelFailure = { code: 'CANCELLED', message: 'the turn was cancelled', retryable: false }
+
+export function isSpent({ inputTokens, outputTokens }: Usage): boolean {
+  return inputTokens + outputTokens > 0
 }
 
 /** A claim commits with its messages. What a hook left out is dropped, visibly. */
@@ -34,9 +40,10 @@ export function awaits({ turn }: LoopState, attempt: Attempt): boolean {
 }
 
 /** A cancel keeps the text so far. Calls are kept only from a whole reply: a cut one may have cut their arguments. */
-export function recordReply({ cancel }: LoopState, { turn, step }: Attempt, reply: ModelReply): EventDraft[] {
+export function recordReply({ cancel }: LoopState, { turn, step, attempt }: Attempt, reply: ModelReply): EventDraft[] {
   const { text, reasoning, usage } = reply
-  if (cancel) return text || reasoning ? [{ type: 'assistant/message', data: { text, reasoning, toolCalls: [], usage } }] : []
+  if (cancel && (text || reasoning)) return [{ type: 'assistant/message', data: { text, reasoning, toolCalls: [], usage } }]
+  if (cancel) return isSpent(usage) ? [{ type: 'assistant/attempt', data: { attempt, error: CANCELLED, usage } }] : []
   const { finish, extras } = reply
   const toolCalls =
     finish === 'stop' ? reply.toolCalls.map((call, index) => ({ callId: `c${turn}_${step}_${index + 1}`, ...call })) : []

@@ -2,13 +2,14 @@ import { randomUUID } from 'node:crypto'
 import { type ErrorInfo, hasCode, messageOf } from '@drover/contracts/errors'
 import type { EventDraft } from '@drover/contracts/events'
 import type { ModelFailure, RequestHeader, ToolSchema } from '@drover/contracts/llm'
+import { READ_WHOLE } from '@drover/contracts/spill'
 import type { CatalogTool } from '@drover/contracts/tools'
 import type { Hooks } from '@drover/kernel/hooks'
 import type { HeldSession } from '@drover/plugin/factory'
 import type { Models } from '@drover/plugin/llm'
 import type { Sessions } from '@drover/plugin/sessions'
 import type { PromptParts } from '@drover/plugin/system-prompt'
-import type { Ending, Recovery, StepVerdict, TurnContext, TurnStopping } from '@drover/plugin/turn'
+import type { Compacting, CompactionVerdict, Ending, Recovery, StepVerdict, TurnContext, TurnStopping } from '@drover/plugin/turn'
 import type { InboxMessage, LoopState, TurnState } from '@drover/session/state'
 import type { Attempt } from './steps.ts'
 
@@ -24,6 +25,9 @@ interface Appended {
   events: EventDraft[]
 }
 
+const KEEP: CompactionVerdict = { kind: 'keep' }
+const NO_VERDICT = 'a listener returned no verdict. Did it forget to return next()?'
+
 function memoize<Key extends object, Value>(compute: (key: Key) => Value): (key: Key) => Value {
   const known = new WeakMap<Key, Value>()
   return (key) => known.get(key) ?? (known.set(key, compute(key)).get(key) as Value)
@@ -32,6 +36,7 @@ function memoize<Key extends object, Value>(compute: (key: Key) => Value): (key:
 const schemasOf = memoize((tools: readonly CatalogTool[]): readonly ToolSchema[] =>
   Object.freeze(tools.map(({ name, description, inputSchema }) => Object.freeze({ name, description, inputSchema }))),
 )
+const withoutReader = memoize((tools: readonly CatalogTool[]) => tools.filter(({ name }) => name !== READ_WHOLE))
 const jsonOf = memoize((value: object) => JSON.stringify(value))
 
 function isSameHeader(a: RequestHeader | undefined, b: RequestHeader): boolean {
@@ -77,7 +82,7 @@ export class TurnHooks {
         kind: 'enter' as const,
         messages: last.messages,
       }))
-      if (!verdict?.kind) throw new Error('a listener returned no verdict. Did it forget to return next()?')
+      if (!verdict?.kind) throw new Error(NO_VERDICT)
       return { verdict, events }
     } catch (error) {
       return { verdict: { kind: 'stop', reason: 'error', error: hookFailed('agent/pre-step', error) }, events: [] }
@@ -95,7 +100,8 @@ export class TurnHooks {
     const events: EventDraft[] = []
     const context = this.#context(state, turn, events)
     try {
-      const catalog = await this.#session.tools()
+      const granted = await this.#session.tools()
+      const catalog = state.abridged ? granted : withoutReader(granted)
       const config = {
         model: agent.model,
         params: { ...agent.params },
@@ -114,6 +120,16 @@ export class TurnHooks {
       return { events, catalog }
     } catch (error) {
       return { error: hookFailed('agent/request', error) }
+    }
+  }
+
+  async compact(compacting: Compacting): Promise<CompactionVerdict> {
+    try {
+      const verdict = await this.#services.hooks.waterfall('agent/compact', this.#session.scope, compacting, async () => KEEP)
+      if (!verdict?.kind) throw new Error(NO_VERDICT)
+      return verdict
+    } catch (error) {
+      return { kind: 'fail', error: hookFailed('agent/compact', error) }
     }
   }
 
@@ -149,11 +165,16 @@ export class TurnHooks {
         events.push({ type: 'inbox/added', data: { id: randomUUID(), mode: 'steer', content, source } })
       }) satisfies TurnStopping['steer'],
     })
+    let hook: 'agent/turn-stopping' | 'agent/output' = 'agent/turn-stopping'
     try {
-      await this.#services.hooks.serial('agent/turn-stopping', this.#session.scope, stopping)
+      await this.#services.hooks.serial(hook, this.#session.scope, stopping)
+      if (turn.runs.some(({ outputSchema }) => outputSchema) && !events.some(({ type }) => type === 'inbox/added')) {
+        hook = 'agent/output'
+        await this.#services.hooks.serial(hook, this.#session.scope, stopping)
+      }
       return { ending: stopping.ending, outputs: stopping.outputs, events }
     } catch (error) {
-      return { ending: { reason: 'error', error: hookFailed('agent/turn-stopping', error) }, outputs: new Map(), events: [] }
+      return { ending: { reason: 'error', error: hookFailed(hook, error) }, outputs: new Map(), events: [] }
     }
   }
 

@@ -1,8 +1,9 @@
 import { DroverError } from '@drover/contracts/errors'
 import type { ModelRequest } from '@drover/contracts/llm'
 import type { ModelCall } from '@drover/contracts/work'
+import { loadConversation } from '@drover/plugin/history'
 import type { StoreClient } from '@drover/plugin/store'
-import { CONVERSATION_TYPES, Conversation } from '@drover/session/conversation'
+import type { Conversation } from '@drover/session/conversation'
 import { LRUCache } from 'lru-cache'
 
 interface History {
@@ -24,20 +25,18 @@ export class Histories {
   }
 
   /** The request that the log stands for at the call's position. */
-  async request({ session, at, after, events }: ModelCall): Promise<ModelRequest> {
-    const cached = this.#cache.get(session.uid)
-    const history = cached && cached.at <= at ? cached : { conversation: new Conversation(), at: 0 }
-    if (history.at < after) {
-      // Taken out while it is read into, since a loop that took over may call for the same session.
-      this.#cache.delete(session.uid)
-      for await (const page of this.#store.pages(session, { after: history.at, until: after, types: [...CONVERSATION_TYPES] })) {
-        for (const event of page) history.conversation.apply(event)
-      }
+  async request({ session, at, checkpoint, after, events, purpose }: ModelCall): Promise<ModelRequest> {
+    let history = this.#cache.get(session.uid)
+    if (!history || history.at < after || history.at > at) {
+      // What a compaction keeps lies before it, so the events that came along are not enough by themselves.
+      const until = Math.max(after, checkpoint)
+      history = { conversation: await loadConversation(this.#store, session, { checkpoint, until }), at: until }
     }
-    for (const event of events) if (event.seq > history.at) history.conversation.apply(event)
+    const { conversation } = history
+    for (const event of events) if (event.seq > history.at) conversation.apply(event)
     history.at = at
     this.#cache.set(session.uid, history)
-    const request = history.conversation.request()
+    const request = purpose ? conversation.summaryRequest() : conversation.request()
     if (!request)
       throw new DroverError('INVALID_REQUEST', `the log of session ${session.id} has no request/header before seq ${at}`)
     return request

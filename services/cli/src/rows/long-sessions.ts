@@ -1,3 +1,7 @@
-import type { BuiltIn } from '@drover/kernel/rows'
+import { type BuiltIn, rowsOf } from '@drover/kernel/rows'
 
-export const rows: BuiltIn[] = []
+export const rows: BuiltIn[] = [
+  ...rowsOf('session-store', {
+    checkpoints: () => import('@drover/session-store/compaction'),
+  }),
+]

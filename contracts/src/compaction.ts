@@ -1,0 +1,66 @@
+import { z } from 'zod'
+import { Allowance } from './agent.ts'
+import { JsonObject } from './content.ts'
+import { Id, Seq } from './ids.ts'
+import { ModelFailure, RequestHeader, Usage } from './llm.ts'
+
+const Count = z.int().min(0)
+
+/** How the model's view of the history is shortened. The log itself stays whole. */
+export const Compaction = z.object({
+  trigger: z.enum(['pressure', 'overflow', 'request']),
+  keepFrom: Seq.min(1).describe('The first message that is kept. Never one between a call and its result'),
+  summary: z.string().optional().describe('Stands for all before `keepFrom`'),
+  task: z.string().optional().describe('What the user wrote in the open turn before `keepFrom`, given with the summary'),
+  trim: z.object({ before: Seq, bytes: Count }).optional().describe('Tool results of the steps before this are cut to this size'),
+  clip: Count.optional().describe('Every kept message is cut to this many bytes'),
+})
+export type Compaction = z.infer<typeof Compaction>
+
+/** With the log, all that is needed to build the request for a summary. */
+export const SummaryOrder = RequestHeader.omit({ tools: true }).extend({
+  keepFrom: Seq.describe('The history before this is to be summarised'),
+  bytes: Count.describe('The most of it that the model is sent'),
+})
+export type SummaryOrder = z.infer<typeof SummaryOrder>
+
+/** The loop's state at a moment when no reply is open. */
+export const Checkpoint = z.object({
+  inbox: z.array(Seq).describe('The `inbox/added` events of the messages that wait'),
+  turns: Count,
+  usage: Usage,
+  header: RequestHeader.optional(),
+  abridged: z.boolean(),
+  turn: z
+    .object({
+      number: Count,
+      seq: Seq,
+      startedAt: z.string(),
+      principal: z.string().optional(),
+      budget: Allowance.optional(),
+      runs: z.array(z.object({ id: Id, outputSchema: JsonObject.optional() })).readonly(),
+      usage: Usage,
+      ownUsage: Usage.optional(),
+      consumed: z.boolean(),
+      answered: z.boolean(),
+      prompts: z.record(z.string(), Count),
+      step: z.object({ number: Count, failures: z.array(ModelFailure).readonly() }).optional(),
+    })
+    .optional(),
+})
+export type Checkpoint = z.infer<typeof Checkpoint>
+
+export const COMPACTION_EVENTS = {
+  'compaction/requested': z
+    .object({ principal: z.string().max(512).optional() })
+    .describe('Compact before the next request or, in an idle session, now.'),
+  'compaction/summarising': SummaryOrder.describe('The model is asked for a summary.'),
+  'compaction/summarised': z
+    .object({ turn: Count.optional().describe('Absent in an idle session'), usage: Usage, error: ModelFailure.optional() })
+    .describe('What a request for a summary cost, and why it failed if it did.'),
+  'compaction/applied': Compaction.extend({
+    tokens: z.object({ before: Count, after: Count }).describe('The estimated size of the messages'),
+    checkpoint: Checkpoint,
+  }).describe("Shortens the model's view of the history. Folds start from here."),
+  'compaction/skipped': z.object({ reason: z.string() }).describe('A requested compaction changed nothing.'),
+}

@@ -1,0 +1,23 @@
+import type { Context } from '@deepseek-ai/cordis'
+import { FindCheckpoint, RequestCompaction } from '@drover/contracts/context'
+import type { EventDraft, SessionEvent } from '@drover/contracts/events'
+import { serve } from '@drover/plugin/serve'
+import { receipt } from './intake/intake.ts'
+
+export const inject = ['bus', 'persistence', 'intake']
+
+/** Takes callers' requests to compact, and tells readers where they can start. */
+export function apply(ctx: Context): void {
+  const { persistence, intake } = ctx
+
+  serve(ctx, RequestCompaction, async ({ caller: { tenant, principal }, key, id }) => {
+    const events: EventDraft[] = [{ type: 'compaction/requested', data: { principal } }]
+    const { seq } = await intake.submit({ name: { tenant, id }, events, receipts: [receipt(`key ${key}`, ['compact', id])] })
+    return { seq }
+  })
+
+  serve(ctx, FindCheckpoint, async ({ session, until }) => {
+    const { json } = await persistence.read(session, { until, types: ['compaction/applied'], limit: 1, newestFirst: true })
+    return (JSON.parse(json) as SessionEvent[])[0]?.seq ?? 0
+  })
+}
