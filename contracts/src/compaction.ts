@@ -11,7 +11,10 @@ export const Compaction = z.object({
   trigger: z.enum(['pressure', 'overflow', 'request']),
   keepFrom: Seq.min(1).describe('The first message that is kept. Never one between a call and its result'),
   summary: z.string().optional().describe('Stands for all before `keepFrom`'),
-  task: z.string().optional().describe('What the user wrote in the open turn before `keepFrom`, given with the summary'),
+  task: z
+    .object({ turn: Count, text: z.string() })
+    .optional()
+    .describe('What the user wrote in the open turn before `keepFrom`, given with the summary'),
   trim: z.object({ before: Seq, bytes: Count }).optional().describe('Tool results of the steps before this are cut to this size'),
   clip: Count.optional().describe('Every kept message is cut to this many bytes'),
 })

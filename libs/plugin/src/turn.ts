@@ -55,7 +55,10 @@ export interface RequestError extends TurnContext {
 }
 
 /** The wait is logged, so it survives a restart. */
-export type Recovery = { kind: 'retry'; delayMs?: number } | { kind: 'fail' }
+export type Recovery =
+  | { kind: 'retry'; delayMs?: number }
+  /** `unhandled` marks the answer that no listener gave: the built-in retry then decides. */
+  | { kind: 'fail'; unhandled?: true }
 
 export interface TurnStopping extends TurnContext {
   /** How the turn is about to end. A listener may change it. */

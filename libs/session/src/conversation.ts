@@ -31,15 +31,15 @@ export interface Entry {
 
 /** What stands for the history that is no longer listed. */
 export interface Digest {
-  /** Of the `compaction/applied` that wrote it. */
-  seq: number
   summary: string
-  task?: string
+  task?: Compaction['task']
 }
 
 /** A user's message, as some providers refuse a second system message. */
-export function digestMessage({ summary, task }: Omit<Digest, 'seq'>): Message {
-  const asked = task ? `\n\nThe request that you are working on, as the user wrote it:\n<request>\n${task}\n</request>` : ''
+export function digestMessage({ summary, task }: Digest): Message {
+  const asked = task
+    ? `\n\nThe request that was being worked on then, as the user wrote it:\n<request>\n${task.text}\n</request>`
+    : ''
   return {
     role: 'user',
     content: `The start of this conversation was replaced by a summary, to save room.\n<summary>\n${summary}\n</summary>${asked}`,
@@ -133,7 +133,7 @@ export class Conversation {
       case 'compaction/applied': {
         const { summary, task, checkpoint } = event.data
         this.#header = checkpoint.header
-        if (summary !== undefined) this.#digest = { seq, summary, task }
+        if (summary !== undefined) this.#digest = { summary, task }
         this.#entries = compacted(this.#entries, event.data)
         this.#messages = this.#entries.map(({ message }) => message)
         if (this.#digest) this.#messages.unshift(digestMessage(this.#digest))
@@ -157,7 +157,7 @@ export class Conversation {
 
   /** The history before `keepFrom` in at most `bytes`. The longest messages are cut first, and then the middle. */
   transcript(keepFrom: number, bytes: number): string {
-    const digest = this.#digest && [this.#digest.summary, this.#digest.task].filter(Boolean).join('\n\n[user]\n')
+    const digest = this.#digest && [this.#digest.summary, this.#digest.task?.text].filter(Boolean).join('\n\n[user]\n')
     const start = digest ? `${abridge(`[summary of what came before]\n${digest}`, Math.floor(bytes / 2))}\n\n` : ''
     const room = Math.max(0, bytes - bytesOf(start))
     const lines = this.#entries.flatMap(({ seq, message }) => (seq < keepFrom ? [lineOf(message)] : []))

@@ -144,6 +144,7 @@ export class TurnHooks {
     try {
       const recovery = await this.#services.hooks.waterfall('agent/request-error', this.#session.scope, payload, async () => ({
         kind: 'fail' as const,
+        unhandled: true as const,
       }))
       return { recovery: recovery.kind === 'retry' ? recovery : { kind: 'fail' }, events }
     } catch {
