@@ -1,6 +1,7 @@
 import type { ServiceName } from '@drover/contracts/ids'
 import { Host, type HostOptions } from './host.ts'
 import type { LoadedRow } from './load.ts'
+import { mountRows } from './mount.ts'
 
 /** A service that drains still needs those after it. */
 const STOP_ORDER: readonly (readonly ServiceName[])[] = [
@@ -29,14 +30,27 @@ export class Fleet {
     await Promise.all(this.hosts.map((host, index) => host.start(this.#rows[index] ?? [])))
   }
 
+  /** Starts beside a fleet that is to retire. If any row cannot be mounted, none of the services has taken work. */
+  async startAsOne(): Promise<void> {
+    await Promise.all(this.hosts.map((host, index) => mountRows(host.root, this.#rows[index] ?? [])))
+    await Promise.all(this.hosts.map((host) => host.takeWork()))
+  }
+
+  /** Stops every service at once, since the fleet that follows this one serves whatever their drains need. */
+  async retire(deadline: AbortSignal): Promise<void> {
+    await Promise.all(this.hosts.map((host) => host.stop(deadline)))
+  }
+
   /** Empty when every service is ready. */
   problems(): string[] {
     return this.hosts.flatMap((host) => host.problems().map((problem) => `${host.service}: ${problem}`))
   }
 
-  async stop(deadline: AbortSignal): Promise<void> {
+  /** `dependants` are other drains that need this fleet's gateway and store. */
+  async stop(deadline: AbortSignal, dependants?: Promise<unknown>): Promise<void> {
     for (const group of STOP_ORDER) {
       await Promise.all(this.hosts.filter(({ service }) => group.includes(service)).map((host) => host.stop(deadline)))
+      await dependants
     }
   }
 }

@@ -90,6 +90,11 @@ export class Host {
   /** Waits for the servers that the rows need, for as long as it takes. */
   async start(rows: readonly LoadedRow[]): Promise<void> {
     await mountRows(this.root, rows)
+    await this.takeWork()
+  }
+
+  /** The second half of `start`, once every row is mounted. */
+  async takeWork(): Promise<void> {
     this.stopping.throwIfAborted()
     await Promise.all(this.hooks.listeners('service/start').map((start) => start()))
     this.#started = true

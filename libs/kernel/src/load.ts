@@ -1,12 +1,11 @@
-import { createRequire } from 'node:module'
-import { isAbsolute, join, resolve } from 'node:path'
-import { pathToFileURL } from 'node:url'
 import { DroverError, messageOf, parseOrThrow } from '@drover/contracts/errors'
 import { SERVICES, type ServiceName } from '@drover/contracts/ids'
 import { z } from 'zod'
+import { importPluginFile } from './plugin-files.ts'
 import { type BuiltIn, type PluginModule, type Row, servicesOf } from './rows.ts'
+import { type Environment, interpolate } from './variables.ts'
 
-export type Environment = Readonly<Record<string, string | undefined>>
+export type { Environment }
 
 /** A row that is ready to mount: its module imported, its config interpolated and validated. */
 export interface LoadedRow {
@@ -18,35 +17,25 @@ export interface LoadedRow {
 const Service = z.enum(SERVICES)
 const ModuleShape = z.object({
   service: z.union([Service, z.array(Service).min(1)], `export \`service\`: one of ${SERVICES.join(', ')}, or a list of them`),
+  inject: z.array(z.string(), 'export `inject` as a list of names').optional(),
+  Config: z.custom((value) => typeof Object(value).safeParse === 'function', 'export `Config` as a zod schema').optional(),
   apply: z.custom((value) => typeof value === 'function', 'export a function `apply(ctx, config)`'),
 })
+const NoConfig = z.strictObject({}, 'this plugin takes none')
 
 export function describeRow({ layer, id }: Row): string {
   return `${layer}, row "${id}"`
 }
 
-function interpolate(value: unknown, env: Environment, where: string): unknown {
-  if (Array.isArray(value)) return value.map((item) => interpolate(item, env, where))
-  if (typeof value === 'object' && value !== null) {
-    return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, interpolate(item, env, where)]))
-  }
-  if (typeof value !== 'string') return value
-  return value.replace(/\$\{(\w+)\}/g, (_, name: string) => {
-    const text = env[name]
-    if (text === undefined) throw new DroverError('INVALID_CONFIG', `${where}: the variable ${name} is not set`)
-    return text
-  })
-}
-
 async function importPlugin(row: Row): Promise<PluginModule> {
-  const { name, nameBase } = row
   try {
-    if (name.startsWith('drover-harness/')) throw new Error('Drover has no plugin of that name')
-    const path =
-      name.startsWith('.') || isAbsolute(name) ? resolve(nameBase, name) : createRequire(join(nameBase, '/')).resolve(name)
-    return await import(pathToFileURL(path).href)
+    if (row.name.startsWith('drover-harness/')) throw new Error('Drover has no plugin of that name')
+    return (await importPluginFile(row.name, row.nameBase)) as PluginModule
   } catch (error) {
-    throw new DroverError('INVALID_CONFIG', `${describeRow(row)}: cannot load ${name}: ${messageOf(error)}`, { cause: error })
+    // A syntax error's message says what is wrong, and only its stack says where.
+    const place = error instanceof SyntaxError ? error.stack?.match(/^file:\S+:\d+$/m)?.[0] : undefined
+    const why = messageOf(error) + (place ? ` (${place})` : '')
+    throw new DroverError('INVALID_CONFIG', `${describeRow(row)}: cannot load ${row.name}: ${why}`, { cause: error })
   }
 }
 
@@ -62,15 +51,20 @@ export async function loadRow(
   const builtIn = builtIns.find(({ name }) => name === row.name)
   if (builtIn && !servicesOf(builtIn.service).includes(service)) return undefined
   const module = await (builtIn ? builtIn.load() : importPlugin(row))
-  if (
-    !builtIn &&
-    !servicesOf(parseOrThrow(ModuleShape, module, 'INVALID_CONFIG', `${where}: ${row.name}`).service).includes(service)
-  )
-    return undefined
-  const config = interpolate(row.config ?? {}, env, where)
-  return {
-    row,
-    module,
-    config: module.Config ? parseOrThrow(module.Config, config, 'INVALID_CONFIG', `${where}: config`) : config,
-  }
+  const owner = builtIn ?? parseOrThrow(ModuleShape, module, 'INVALID_CONFIG', `${where}: ${row.name}`)
+  if (!servicesOf(owner.service).includes(service)) return undefined
+  const schema = module.Config ?? (builtIn && !builtIn.config ? NoConfig : undefined)
+  const config = interpolate(row.config ?? {}, schema, env, `${where}: config`)
+  return { row, module, config: schema ? parseOrThrow(schema, config, 'INVALID_CONFIG', `${where}: config`) : config }
+}
+
+/** The rows of the plugins that a row's config lists, as an agent's does. */
+export function childRows(parent: Row, plugins: readonly { name: string; config?: unknown }[]): Row[] {
+  return plugins.map(({ name, config }, index) => ({
+    ...parent,
+    id: `${parent.id}.plugins[${index}]`,
+    name,
+    config,
+    nameBase: parent.configBase,
+  }))
 }

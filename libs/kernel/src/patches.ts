@@ -1,13 +1,15 @@
-import { readFileSync } from 'node:fs'
+import { createRequire } from 'node:module'
 import { dirname } from 'node:path'
+import { nestsWithin } from '@drover/contracts/content'
 import { DroverError, messageOf, parseOrThrow } from '@drover/contracts/errors'
 import { Id } from '@drover/contracts/ids'
-import { parse } from 'yaml'
 import { z } from 'zod'
 import type { BuiltIn, Row } from './rows.ts'
+import { sources } from './sources.ts'
 
-const settings = { config: z.unknown().optional(), disabled: z.boolean().optional() }
-const Insertion = z.strictObject({ insert: z.array(z.strictObject({ id: Id, name: z.string().min(1), ...settings })) })
+const settings = { config: z.unknown().optional(), disabled: z.boolean('must be true or false').optional() }
+const Insertion = z.strictObject({ insert: z.array(z.unknown(), 'must be a list: start each row with "- id:"').nullable() })
+const NewRow = z.strictObject({ id: Id, name: z.string().trim().min(1), ...settings })
 const Replacement = z.strictObject({ id: Id, ...settings })
 
 export function bundleRows(layer: string, plugins: readonly BuiltIn[]): Row[] {
@@ -17,41 +19,70 @@ export function bundleRows(layer: string, plugins: readonly BuiltIn[]): Row[] {
   )
 }
 
+function parsePatch(text: string): unknown[] {
+  // Most starts have no patch, and are spared this import.
+  const { parseAllDocuments }: typeof import('yaml') = createRequire(import.meta.url)('yaml')
+  // YAML counts a lone carriage return as a line break. Its parser does not, and would read all after a comment as comment.
+  const lines = text.split(/\r\n?|\n/)
+  return parseAllDocuments(lines.join('\n'), { merge: true }).flatMap((document) => {
+    const [fault] = [...document.errors, ...document.warnings]
+    if (fault) {
+      const hint = /[{[].*[\s[,]\$\{/.test(lines[(fault.linePos?.[0].line ?? 0) - 1] ?? '')
+        ? '. Inside { } or [ ], put "${NAME}" in quotes'
+        : ''
+      // The rest of the message quotes the file, secrets and all.
+      throw new Error(fault.message.replace(/:?\n.*/s, '') + hint)
+    }
+    const entries: unknown = document.toJS() ?? []
+    if (!Array.isArray(entries)) throw new Error('a patch is a list: start each entry with "- insert:" or "- id:"')
+    if (!nestsWithin(entries)) throw new Error('it nests too deeply, or an alias refers to itself')
+    return entries
+  })
+}
+
 function readPatch(file: string): unknown[] {
+  const text = sources.read(file)
   try {
-    const entries: unknown = parse(new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(file))) ?? []
-    if (Array.isArray(entries)) return entries
-    throw new Error('a patch is a list: start each entry with "- insert:" or "- id:"')
+    return parsePatch(text)
   } catch (error) {
     throw new DroverError('INVALID_CONFIG', `${file}: ${messageOf(error)}`)
   }
 }
 
-/** Returns the rows as the patch file leaves them. */
-export function applyPatch(before: readonly Row[], file: string): Row[] {
+function placeOf(file: string, position: string, entry: unknown): string {
+  const { id } = Object(entry)
+  return typeof id === 'string' ? `${file}, row "${id}"` : `${file}, ${position}`
+}
+
+/** Returns the rows as the patch file leaves them. A change to one of the rows in `leftOut` is passed over. */
+export function applyPatch(before: readonly Row[], file: string, leftOut: ReadonlySet<string> = new Set()): Row[] {
   const rows = new Map(before.map((row) => [row.id, row]))
   const base = dirname(file)
   for (const [index, entry] of readPatch(file).entries()) {
-    const where = `${file}, entry ${index + 1}`
-    if (typeof entry === 'object' && entry !== null && 'insert' in entry) {
-      for (const row of parseOrThrow(Insertion, entry, 'INVALID_CONFIG', where).insert) {
+    const where = placeOf(file, `entry ${index + 1}`, entry)
+    if ('insert' in Object(entry)) {
+      for (const [at, item] of (parseOrThrow(Insertion, entry, 'INVALID_CONFIG', where).insert ?? []).entries()) {
+        const place = placeOf(file, `entry ${index + 1}, row ${at + 1}`, item)
+        const row = parseOrThrow(NewRow, item, 'INVALID_CONFIG', place)
         const taken = rows.get(row.id)
         if (taken)
           throw new DroverError(
             'INVALID_CONFIG',
-            `${where}: ${taken.layer} already has a row "${row.id}". To change it, write "- id: ${row.id}"`,
+            `${place}: ${taken.layer} already has a row "${row.id}". Pick another id or, to change that row, write "- id: ${row.id}" outside the insert`,
           )
         rows.set(row.id, { ...row, layer: file, nameBase: base, configBase: base })
       }
     } else {
+      if ('name' in Object(entry))
+        throw new DroverError('INVALID_CONFIG', `${where}: name: only a new row has one. Put the row under "- insert:"`)
       const change = parseOrThrow(Replacement, entry, 'INVALID_CONFIG', where)
       const row = rows.get(change.id)
-      if (!row)
+      if (row) rows.set(row.id, { ...row, ...change, layer: file, ...('config' in change && { configBase: base }) })
+      else if (!leftOut.has(change.id))
         throw new DroverError(
           'INVALID_CONFIG',
           `${where}: there is no row "${change.id}". \`drover config\` lists the rows; "- insert:" adds one`,
         )
-      rows.set(row.id, { ...row, ...change, layer: file, ...('config' in change && { configBase: base }) })
     }
   }
   return [...rows.values()]

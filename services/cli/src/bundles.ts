@@ -14,7 +14,6 @@ import { rows as platform } from './rows/platform.ts'
 import { rows as plugins } from './rows/plugins.ts'
 import { rows as protocols } from './rows/protocols.ts'
 import { rows as reliability } from './rows/reliability.ts'
-import { rows as setup } from './rows/setup.ts'
 
 const all = [
   shared,
@@ -23,7 +22,6 @@ const all = [
   llmGateway,
   toolExecutor,
   api,
-  setup,
   files,
   models,
   reliability,
@@ -37,6 +35,6 @@ const all = [
 
 /** The bundles that ship. */
 export const BUNDLES: Record<string, BuiltIn[]> = {
-  'drover-harness/base': all.filter(({ service }) => service !== 'api'),
-  'drover-harness/web': all.filter(({ service }) => service === 'api'),
+  base: all.filter(({ service }) => service !== 'api'),
+  web: all.filter(({ service }) => service === 'api'),
 }

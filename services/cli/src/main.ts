@@ -1,15 +1,41 @@
-import { DroverError } from '@drover/contracts/errors'
-import { SERVICES } from '@drover/contracts/ids'
-import { Argument, program } from 'commander'
+import { program } from 'commander'
+import manifest from '../../../package.json' with { type: 'json' }
+import { register as config } from './commands/config.ts'
+import { register as run } from './commands/run.ts'
+import { register as serve } from './commands/serve.ts'
+import { register as up } from './commands/up.ts'
 
 program
   .name('drover')
-  .command('serve')
-  .addArgument(new Argument('<service...>').choices(SERVICES))
-  .option('--patch <file>', 'apply a patch', (file: string, files: string[]) => [...files, file], [])
-  .action(async (services, options) => (await import('./commands/serve.ts')).serve(services, options))
+  .description(`${manifest.description}.`)
+  .version(manifest.version)
+  .showHelpAfterError('(add --help for usage)')
+  .addHelpText(
+    'after',
+    `
+Environment:
+  DROVER_HOME       profiles, local data and workspaces (default: ~/.drover)
+  DROVER_MODEL      the default model, as provider/model
+  DEEPSEEK_API_KEY, OPENAI_API_KEY, ANTHROPIC_API_KEY
+                    turn providers on; with none, up and run use a scripted demo
+  DROVER_HOST, DROVER_PORT
+                    where to listen (default: 127.0.0.1, 3080)
+  DROVER_API_KEY    the API's key; up generates one if it is unset`,
+  )
 
-await program.parseAsync().catch((error: unknown) => {
-  console.error(error instanceof DroverError ? `drover: ${error.message}` : error)
-  process.exit(1)
-})
+for (const register of [up, run, serve, config]) register(program)
+
+try {
+  await program.parseAsync()
+} catch (error) {
+  // A DroverError is a message for the user, as is a failure of the system. Anything else is a bug, and keeps its stack.
+  const isMessage = error instanceof Error && (error.name === 'DroverError' || 'syscall' in error)
+  console.error(isMessage ? `drover: ${error.message}` : error)
+  process.exitCode = 1
+}
+
+// A plugin may have left a timer or a socket behind, so the process is ended, once its output has been taken.
+await Promise.all(
+  [process.stdout, process.stderr].map((stream) => new Promise((resolve) => stream.on('error', resolve).write('', resolve))),
+)
+process.exit()

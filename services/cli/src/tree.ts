@@ -1,14 +1,39 @@
-import { registerHooks } from 'node:module'
-import { resolve } from 'node:path'
-import { applyPatch, bundleRows } from '@drover/kernel/patches'
+import { join, resolve } from 'node:path'
+import { DroverError } from '@drover/contracts/errors'
+import { SERVICES, type ServiceName } from '@drover/contracts/ids'
+import { provideModule } from '@drover/kernel/plugin-files'
+import { composeTree } from '@drover/kernel/profiles'
 import type { Tree } from '@drover/kernel/rows'
 import { BUNDLES } from './bundles.ts'
+import { droverHome } from './home.ts'
+import type { TreeOptions } from './options.ts'
 
-const ENTRY_POINTS: Record<string, string | undefined> = { 'drover-harness/plugin': import.meta.resolve('@drover/plugin/index') }
+const PROFILES = { web: ['base', 'web'], headless: ['base'] }
 
-registerHooks({ resolve: (specifier, context, next) => next(ENTRY_POINTS[specifier] ?? specifier, context) })
+provideModule('drover-harness/plugin', import.meta.resolve('#plugin'))
+provideModule('drover-harness/client', import.meta.resolve('#client'))
 
-export function composeTree(patches: readonly string[]): Tree {
-  const rows = Object.entries(BUNDLES).flatMap(([name, plugins]) => bundleRows(name, plugins))
-  return { rows: patches.map((file) => resolve(file)).reduce(applyPatch, rows), builtIns: Object.values(BUNDLES).flat() }
+export function treeOf({ profile, patch = [] }: TreeOptions): Tree {
+  return composeTree({ bundles: BUNDLES, profiles: PROFILES, home: droverHome(), profile, patches: patch })
+}
+
+/** A profile without the `web` bundle has no `api`. */
+export function servicesIn({ rows }: Tree): ServiceName[] {
+  const hasApi = rows.some(({ id }) => BUNDLES.web?.some((row) => row.id === id))
+  return SERVICES.filter((service) => service !== 'api' || hasApi)
+}
+
+export function requireServices(tree: Tree, services: readonly ServiceName[], { profile }: TreeOptions): void {
+  const absent = services.find((service) => !servicesIn(tree).includes(service))
+  if (absent) throw new DroverError('INVALID_CONFIG', `the profile "${profile}" has no ${absent}: add "web" to its bundles`)
+}
+
+/** What services see. It is a copy, so that the secrets which the CLI adds reach no child process by inheritance. */
+export function serviceEnvironment(): Record<string, string | undefined> {
+  const home = droverHome()
+  return {
+    ...process.env,
+    DROVER_HOME: home,
+    DROVER_WORKSPACES: resolve(process.env.DROVER_WORKSPACES || join(home, 'workspaces')),
+  }
 }

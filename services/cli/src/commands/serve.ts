@@ -1,19 +1,20 @@
-import { once } from 'node:events'
-import { MAIN_LANE, type ServiceName } from '@drover/contracts/ids'
-import { Fleet } from '@drover/kernel/fleet'
-import { openPort } from '@drover/kernel/port'
-import { pino } from 'pino'
-import { composeTree } from '../tree.ts'
+import type { Command } from 'commander'
+import { type TreeOptions, withTreeOptions } from '../options.ts'
 
-const DRAIN_MS = 25_000
-
-export async function serve(services: ServiceName[], { patch }: { patch: string[] }): Promise<void> {
-  const { env } = process
-  const log = pino({ level: env.DROVER_LOG_LEVEL ?? 'info' })
-  const stopped = Promise.race([once(process, 'SIGTERM'), once(process, 'SIGINT')])
-  const fleet = await Fleet.load(services, { lane: MAIN_LANE, tree: composeTree(patch), env, log })
-  await openPort(Number(env.DROVER_PORT ?? 3080), env.DROVER_HOST ?? '127.0.0.1', () => fleet)
-  await Promise.race([stopped, fleet.start().then(() => stopped)])
-  await fleet.stop(AbortSignal.timeout(DRAIN_MS))
-  process.exit(0)
+export function register(program: Command): void {
+  withTreeOptions(program.command('serve'), 'web')
+    .summary('run services against the servers in the environment')
+    .description('Runs the named services in this process. SIGHUP reloads the plugin tree; SIGTERM drains and exits.')
+    .argument('<service...>', 'session-store, agent-loop, llm-gateway, tool-executor or api')
+    .addHelpText(
+      'after',
+      `
+Environment:
+  DROVER_NATS_URL       needed by every service
+  DROVER_DATABASE_URL   needed by session-store
+  DROVER_REDIS_URL      shared limits, for llm-gateway and api
+  DROVER_WORKSPACES     a folder that tool-executor and api share
+  DROVER_DRAIN_SECONDS  how long a drain may take (default: 25)`,
+    )
+    .action(async (services: string[], options: TreeOptions) => (await import('../serve.ts')).serve(services, options))
 }

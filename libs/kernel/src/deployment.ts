@@ -1,0 +1,93 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import { messageOf } from '@drover/contracts/errors'
+import type { Logger } from 'pino'
+import type { Fleet } from './fleet.ts'
+import { sources } from './sources.ts'
+
+const WATCH_MS = 200
+/** A row that waits for a server waits for ever, which a reload must not. */
+const RELOAD_MS = 60_000
+const SETTLE_MS = 5000
+
+/** Resolves once the fleet is ready, or has had some time to be. Some faults, such as a broken sandbox, never pass. */
+export async function settle(fleet: Fleet): Promise<void> {
+  for (let waited = 0; waited < SETTLE_MS && fleet.problems().length > 0; waited += 10) await sleep(10)
+}
+
+/** The fleet that a process runs now, and its replacement by a newer one while work goes on. */
+export class Deployment {
+  fleet: Fleet
+  readonly #load: () => Promise<Fleet>
+  readonly #log: Logger
+  readonly #retiring = new Map<AbortController, Promise<void>>()
+  readonly #stopping = new AbortController()
+  #latest: Promise<unknown> = Promise.resolve()
+
+  constructor(fleet: Fleet, load: () => Promise<Fleet>, log: Logger) {
+    this.fleet = fleet
+    this.#load = load
+    this.#log = log
+  }
+
+  start(): Promise<void> {
+    const started = this.fleet.start()
+    this.#latest = started.catch(() => {})
+    return started
+  }
+
+  /** Reloads run one after another. One that fails leaves the old tree running, and logs why. */
+  reload(): Promise<unknown> {
+    this.#latest = this.#latest.then(() => (this.#stopping.signal.aborted ? undefined : this.#replace()))
+    return this.#latest
+  }
+
+  /** Reloads whenever a file of the tree has changed and then stayed as it is, so as not to read one that is half written. */
+  async watch(): Promise<void> {
+    for (let seen = ''; !this.#stopping.signal.aborted; await sleep(WATCH_MS, undefined, { ref: false })) {
+      const changes = sources.changes()
+      if (changes && changes === seen) await this.reload()
+      seen = changes
+    }
+  }
+
+  /** Drains every fleet. What is unfinished when `deadline` aborts is given up. */
+  async stop(deadline: AbortSignal): Promise<void> {
+    this.#stopping.abort()
+    deadline.addEventListener('abort', () => {
+      for (const controller of this.#retiring.keys()) controller.abort()
+    })
+    await this.fleet.stop(deadline, Promise.all([...this.#retiring.values()]))
+  }
+
+  async #replace(): Promise<void> {
+    sources.reset()
+    let next: Fleet | undefined
+    const waiting = new AbortController()
+    try {
+      next = await this.#load()
+      const giveUp = sleep(RELOAD_MS, undefined, { signal: AbortSignal.any([this.#stopping.signal, waiting.signal]) }).then(
+        () => {
+          throw new Error(`it did not start in ${RELOAD_MS / 1000} s: ${next?.problems().join('; ')}`)
+        },
+      )
+      await Promise.race([next.startAsOne(), giveUp])
+      await Promise.race([settle(next), giveUp])
+      ;[this.fleet, next] = [next, this.fleet]
+      this.#log.info('reloaded: new work runs under the new tree')
+    } catch (error) {
+      if (!this.#stopping.signal.aborted) this.#log.error(`not reloaded, so the old tree keeps running: ${messageOf(error)}`)
+    }
+    waiting.abort()
+    if (next) this.#retire(next)
+  }
+
+  /** Its running calls take as long as they need, unless the process stops. */
+  #retire(fleet: Fleet): void {
+    const deadline = new AbortController()
+    const retired = fleet
+      .retire(deadline.signal)
+      .catch((err: unknown) => this.#log.error({ err }, 'a tree could not be unloaded'))
+      .finally(() => this.#retiring.delete(deadline))
+    this.#retiring.set(deadline, retired)
+  }
+}

@@ -1,0 +1,91 @@
+import { stripVTControlCharacters, styleText } from 'node:util'
+import { textOf } from '@drover/contracts/content'
+import type { SessionEvent } from '@drover/contracts/events'
+import type { Delta } from '@drover/contracts/live'
+import type { ToolCall } from '@drover/contracts/llm'
+import { LiveReply } from '@drover/session/live-reply'
+
+export interface ProgressOptions {
+  /** Gets the model's text as it is written. Without it, only what the model says between tool calls is shown, in `notes`. */
+  text?: NodeJS.WritableStream
+  /** Gets a line for each tool call, and for each thing that went wrong. */
+  notes: NodeJS.WritableStream
+}
+
+const LINE_LENGTH = 160
+
+/** Text from a model or a tool, with nothing left in it that a terminal would obey. */
+export function plain(text: string): string {
+  return stripVTControlCharacters(text).replace(/[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu, '')
+}
+
+function oneLine(text: string): string {
+  const line = plain(text.slice(0, 10 * LINE_LENGTH))
+    .replace(/\s+/g, ' ')
+    .trim()
+  return line.length > LINE_LENGTH ? `${line.slice(0, LINE_LENGTH).toWellFormed()}…` : line
+}
+
+/** What says most about a call: for the built-in tools, one argument. */
+function gistOf(json: string): string {
+  try {
+    const { command, file_path, pattern, url } = JSON.parse(json)
+    return [command, file_path, pattern, url].find((value) => typeof value === 'string') ?? json
+  } catch {
+    return json
+  }
+}
+
+/** Shows a session's events and deltas to a person, as they come. */
+export class Progress {
+  readonly #options: ProgressOptions
+  readonly #reply = new LiveReply()
+  #calls: readonly ToolCall[] = []
+  #midLine = false
+
+  constructor(options: ProgressOptions) {
+    this.#options = options
+  }
+
+  apply(item: SessionEvent | Delta): void {
+    const growth = this.#reply.apply(item)
+    if (item.type === 'assistant/attempt') {
+      const { error, retryAt } = item.data
+      const voided = growth?.voided && this.#options.text ? ' What it had written does not count.' : ''
+      this.#note(`! The model failed: ${oneLine(error.message).replace(/\.$/, '')}.${voided}${retryAt ? ' Trying again.' : ''}`)
+    } else if (growth?.voided && this.#options.text) {
+      this.#note('! The text above was withdrawn.')
+    }
+    if (growth?.text) this.#write(plain(growth.text))
+
+    if (item.type === 'assistant/message') {
+      this.finish()
+      this.#calls = item.data.toolCalls
+      if (!this.#options.text && this.#calls.length > 0 && item.data.text.trim()) this.#note(plain(item.data.text.trim()))
+    } else if (item.type === 'tool/call') {
+      const json = this.#calls.find(({ callId }) => callId === item.data.callId)?.arguments ?? ''
+      this.#note(`→ ${oneLine(`${item.data.name} ${gistOf(json)}`)}`)
+    } else if (item.type === 'tool/result' && item.data.isError) {
+      this.#note(`  ✗ ${oneLine(textOf(item.data.content))}`)
+    } else if (item.type === 'compaction/applied') {
+      this.#note('The history was compacted.')
+    }
+  }
+
+  /** Ends the line of text that is open, if one is. */
+  finish(): void {
+    if (this.#midLine) this.#write('\n')
+  }
+
+  #write(text: string): void {
+    if (!text) return
+    this.#options.text?.write(text)
+    this.#midLine = !text.endsWith('\n')
+  }
+
+  #note(line: string): void {
+    const { notes } = this.#options
+    this.finish()
+    notes.write(`${styleText('dim', line, { stream: notes })}\n`)
+  }
+}

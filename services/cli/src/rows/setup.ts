@@ -1,3 +1,0 @@
-import type { BuiltIn } from '@drover/kernel/rows'
-
-export const rows: BuiltIn[] = []

@@ -1,0 +1,65 @@
+import { createInterface } from 'node:readline/promises'
+import { setTimeout as sleep } from 'node:timers/promises'
+import type { Approval } from '@drover/contracts/approvals'
+import { DroverError } from '@drover/contracts/errors'
+import type { Caller } from '@drover/contracts/store'
+import type { Context } from '@drover/plugin/index'
+
+const POLL_MS = 200
+
+/** As JSON, every character of what is to be approved is visible, and none can redraw the screen. */
+function spelledOut(json: string): string {
+  return json.replace(/[^\P{Cc}\n]|\p{Cf}/gu, (character) => `\\u{${character.codePointAt(0)?.toString(16)}}`)
+}
+
+/** Stands in for whoever approves calls and answers questions: the person at the terminal or, without one, a refusal. */
+export class Person {
+  readonly #ctx: Context
+  readonly #caller: Caller
+  readonly #present = process.stdin.isTTY && process.stderr.isTTY
+
+  constructor(ctx: Context, caller: Caller) {
+    this.#ctx = ctx
+    this.#caller = caller
+  }
+
+  /** It polls, because a subagent's waits are in another session's log. */
+  async attend(session: string, signal: AbortSignal): Promise<void> {
+    const query = { tenant: this.#caller.tenant, session }
+    for (; ; await sleep(POLL_MS, undefined, { signal })) {
+      for (const approval of (await this.#ctx.approvals.list(query)).items) await this.#decide(approval, signal)
+    }
+  }
+
+  async #decide({ id, name, arguments: json, reason }: Approval, signal: AbortSignal): Promise<void> {
+    const deny = (why: string): Promise<unknown> =>
+      this.#ctx.approvals.decide(id, { decision: 'deny', reason: why }, this.#caller)
+    try {
+      if (!this.#present) return void (await deny('it needs an approval, and there is no terminal to ask on'))
+      const answer = await this.#ask(
+        `${spelledOut(`${reason ? `${reason}\n` : ''}${name} ${json}`)}\nAllow this call? [y/N] `,
+        signal,
+      )
+      if (/^y(es)?$/i.test(answer)) await this.#ctx.approvals.decide(id, { decision: 'allow' }, this.#caller)
+      else await deny(/^(no?)?$/i.test(answer) ? 'the user said no' : answer)
+    } catch (error) {
+      if (!(error instanceof DroverError)) throw error
+      // It expired, somebody else decided it, or it takes another approver.
+      console.error(`drover: ${error.message}`)
+      if (error.code === 'FORBIDDEN') await deny(error.message).catch(() => {})
+    }
+  }
+
+  /** The end of input is an empty answer. */
+  async #ask(prompt: string, signal: AbortSignal): Promise<string> {
+    if (process.stdin.readableEnded) return ''
+    // Not in raw mode, so that Ctrl-C stays a signal.
+    const lines = createInterface({ input: process.stdin, output: process.stderr, terminal: false })
+    try {
+      const ended = new Promise<string>((resolve) => lines.once('close', () => resolve('')))
+      return (await Promise.race([lines.question(prompt, { signal }), ended])).trim()
+    } finally {
+      lines.close()
+    }
+  }
+}
