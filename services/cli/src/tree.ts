@@ -10,8 +10,8 @@ import type { TreeOptions } from './options.ts'
 
 const PROFILES = { web: ['base', 'web'], headless: ['base'] }
 
-provideModule('drover-harness/plugin', import.meta.resolve('#plugin'))
-provideModule('drover-harness/client', import.meta.resolve('#client'))
+provideModule('drover-harness/plugin', import.meta.resolve('@drover/plugin/index'))
+provideModule('drover-harness/client', import.meta.resolve('@drover/client/index'))
 
 export function treeOf({ profile, patch = [] }: TreeOptions): Tree {
   return composeTree({ bundles: BUNDLES, profiles: PROFILES, home: droverHome(), profile, patches: patch })

@@ -55,7 +55,7 @@ function greetingOn(socket: Socket): Promise<Greeting | undefined> {
 function startKeeper(folder: string) {
   const log = openSync(join(folder, 'keeper.log'), 'a', 0o600)
   const { PATH, NODE_COMPILE_CACHE } = process.env
-  const keeper = spawn(process.execPath, ['--no-warnings', fileURLToPath(import.meta.resolve('#keeper'))], {
+  const keeper = spawn(process.execPath, ['--no-warnings', fileURLToPath(import.meta.resolve('./keeper.ts'))], {
     cwd: folder,
     env: { PATH, NODE_COMPILE_CACHE },
     detached: true,
