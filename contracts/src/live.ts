@@ -10,7 +10,7 @@ export const AssistantDelta = z.object({
     step: z.int(),
     attempt: z.int(),
     /** The log's last seq when the model was asked. */
-    at: Seq.optional(),
+    at: Seq,
     text: z.string(),
     reasoning: z.string(),
     /** How much of each came before this piece, in UTF-16 code units. */

@@ -24,6 +24,7 @@ export interface Queue {
 }
 
 export const queues = {
+  requests: { subject: 'drover.requests.>', consumer: 'ingress', ackWaitMs: 2000 } satisfies Queue,
   wake: (lane: string): Queue => ({ subject: `drover.work.${lane}.wake`, consumer: `${lane}-wake`, ackWaitMs: 600 }),
   model: (lane: string): Queue => ({ subject: `drover.work.${lane}.model`, consumer: `${lane}-model`, ackWaitMs: 600 }),
   tools: (lane: string, pool: string): Queue => ({

@@ -34,7 +34,7 @@ export class Bus {
   readonly #startedAt = new Date().toISOString()
   readonly #timer = setInterval(() => this.#tick(), PRESENCE_MS)
   #manager: Promise<JetStreamManager> | undefined
-  #phase: 'starting' | 'serving' | 'leaving' | 'closed' = 'starting'
+  #phase: 'starting' | 'serving' | 'aside' | 'leaving' | 'closed' = 'starting'
 
   constructor(connection: Connection, lane: string) {
     this.connection = connection
@@ -68,7 +68,7 @@ export class Bus {
         if (!peer)
           throw new DroverError(
             'UNAVAILABLE',
-            this.connection.connected ? `no ${method.service} is running` : 'NATS is unreachable',
+            this.connection.connected ? `no ${method.service} is ready` : 'NATS is unreachable',
           )
         const call = this.call(peer, method, params)
         if (!signal) return await call.result
@@ -170,7 +170,13 @@ export class Bus {
 
   /** From now on, callers may pick this instance. */
   join(): void {
-    if (this.#phase === 'starting') this.#phase = 'serving'
+    if (this.#phase === 'starting' || this.#phase === 'aside') this.#phase = 'serving'
+    this.#announce()
+  }
+
+  /** Callers pick another instance, until this one joins again. */
+  standAside(): void {
+    if (this.#phase === 'serving') this.#phase = 'aside'
     this.#announce()
   }
 

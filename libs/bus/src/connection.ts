@@ -50,6 +50,7 @@ export class Connection {
   readonly log: Logger
   connected = true
   readonly #beforeFlush: (() => void)[] = []
+  readonly #onInterruption = new Set<() => void>()
   #outgoing: Outgoing[] = []
   #scheduled = false
 
@@ -107,6 +108,12 @@ export class Connection {
     return () => subscription.unsubscribe()
   }
 
+  /** Calls `listener` when the server is lost, and again when one is back. Returns the function that removes it. */
+  onInterruption(listener: () => void): () => void {
+    this.#onInterruption.add(listener)
+    return () => this.#onInterruption.delete(listener)
+  }
+
   /** `gather` runs at the start of every flush, and may publish into it. */
   beforeFlush(gather: () => void): void {
     this.#beforeFlush.push(gather)
@@ -145,7 +152,9 @@ export class Connection {
       if (status.type === 'disconnect') this.log.warn('lost NATS; reconnecting')
       if (status.type === 'reconnect') this.log.info('NATS is back')
       if (status.type === 'error') this.log.error({ err: status.error }, 'NATS reported an error')
-      if (status.type === 'disconnect' || status.type === 'reconnect') this.connected = status.type === 'reconnect'
+      if (status.type !== 'disconnect' && status.type !== 'reconnect') continue
+      this.connected = status.type === 'reconnect'
+      for (const listener of this.#onInterruption) listener()
     }
   }
 }

@@ -1,5 +1,5 @@
 import { type Queue, STREAMS, subjects } from '@drover/contracts/subjects'
-import type { Msg } from '@nats-io/transport-node'
+import { Match, type Msg } from '@nats-io/transport-node'
 import type { Connection } from './connection.ts'
 
 /** All pulls of one round expire together, so a pull that was lost costs at most one round. */
@@ -21,6 +21,14 @@ export class Delivery {
 
   get bytes(): Uint8Array {
     return this.#message.data
+  }
+
+  get settled(): boolean {
+    return this.#settled
+  }
+
+  header(name: string): string | undefined {
+    return this.#message.headers?.get(name, Match.IgnoreCase) || undefined
   }
 
   json<T>(): T {

@@ -39,6 +39,8 @@ export interface Ledger {
   /** The loop that has it. */
   holder?: Address
   calls: readonly OpenCall[]
+  /** A run has come from the bus, so the session's runs are owed replies there. */
+  replies?: true
 }
 
 export interface SessionRecord {
@@ -103,8 +105,44 @@ export interface Census {
   sessions: number
 }
 
+/** What the event stream is known to have stored. */
+export interface StreamMark {
+  /** Goes up when the stream is found to have lost something. */
+  epoch: number
+  /** Tells a stream from one of the same name that was made later. */
+  id: string
+  /** The highest sequence that it has acknowledged. */
+  seq: number
+}
+
+/** Sessions that meet every condition given. */
+export interface SessionSelection {
+  tenant?: string
+  id?: string
+  /** Written to at this time or later. */
+  since?: Date
+  /** With events past this sequence of the stream. */
+  beyond?: number
+}
+
+/** How far each session's events have been copied to the event stream. */
+export interface RelayCursors {
+  /** Some of the sessions whose events have not all been relayed `ms` after their last write. */
+  unrelayed(ms: number, selection?: SessionSelection): Promise<SessionRecord[]>
+  /**
+   * Moves each cursor to `to`, unless it stands before `from`, and returns where they stand. It may leave
+   * sessions out, and leaves out all if the mark's epoch has passed.
+   */
+  markRelayed(advances: readonly { uid: string; from: number; to: number }[], mark: StreamMark): Promise<Map<string, number>>
+  /** Moves cursors back to the start, and returns how many. */
+  rewind(selection: SessionSelection): Promise<number>
+  streamMark(): Promise<StreamMark>
+  /** False, with nothing changed, if the stored id or seq is no longer that of `known`. The epoch never goes down. */
+  replaceStreamMark(known: StreamMark, mark: StreamMark): Promise<boolean>
+}
+
 /** Where session-store keeps the truth. A method throws UNAVAILABLE when trying again may work. */
-export interface Persistence {
+export interface Persistence extends RelayCursors {
   /** False if another write got there first, or took the session's name or a receipt's key. */
   commit(write: SessionWrite): Promise<boolean>
   load(uid: string): Promise<SessionRecord | undefined>
@@ -126,13 +164,9 @@ export interface Persistence {
   /** The uids of those that have waited longest. */
   nextInBacklog(lane: string, tenant: string, count: number): Promise<string[]>
 
-  /** Sessions whose events have not all been relayed `ms` after their last write. */
-  unrelayed(ms: number): Promise<SessionRecord[]>
-  /** Returns the uids whose cursors it stored. */
-  markRelayed(cursors: ReadonlyMap<string, number>): Promise<string[]>
-
   /** A job that is not finished within `leaseMs` is due again. */
   takeJobs(lane: string, kinds: readonly string[], leaseMs: number): Promise<DueJob[]>
+  postponeJob(id: string, ms: number): Promise<void>
   finishJobs(ids: readonly string[]): Promise<void>
 
   /** The latest that each pool published. */

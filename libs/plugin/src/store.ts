@@ -36,17 +36,17 @@ export class StoreClient {
   }
 
   /** The matching events, a page at a time. `limit` is the size of a page. */
-  async *pages({ tenant, id, uid }: SessionRef, options: ReadOptions = {}): AsyncGenerator<SessionEvent[]> {
+  async *pages({ tenant, id, uid }: SessionRef, options: ReadOptions = {}, signal?: AbortSignal): AsyncGenerator<SessionEvent[]> {
     const session = { tenant, id, uid }
     for (let after: number | null = options.after ?? 0; after !== null; ) {
-      const page = await this.ask(session, ReadEvents, { limit: 1000, ...options, session, after })
+      const page = await this.ask(session, ReadEvents, { limit: 1000, ...options, session, after }, signal)
       yield JSON.parse(page.json)
       after = page.next as number | null
     }
   }
 
-  async read(session: SessionRef, options?: ReadOptions): Promise<SessionEvent[]> {
-    return (await Array.fromAsync(this.pages(session, options))).flat()
+  async read(session: SessionRef, options?: ReadOptions, signal?: AbortSignal): Promise<SessionEvent[]> {
+    return (await Array.fromAsync(this.pages(session, options, signal))).flat()
   }
 }
 

@@ -11,6 +11,8 @@ export async function sendEventStream(reply: FastifyReply, frames: AsyncIterable
     'content-type': 'text/event-stream; charset=utf-8',
     'cache-control': 'no-cache, no-transform',
     'x-accel-buffering': 'no',
+    // A client that resumes after a drain must not come back on this socket, to this replica.
+    connection: 'close',
   })
   raw.flushHeaders()
   const heartbeat = setInterval(() => raw.writableNeedDrain || raw.write(':\n\n'), HEARTBEAT_MS)

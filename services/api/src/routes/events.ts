@@ -1,12 +1,12 @@
 import type { Context } from '@deepseek-ai/cordis'
-import { DroverError, parseOrThrow } from '@drover/contracts/errors'
+import { parseOrThrow } from '@drover/contracts/errors'
 import type { SessionEvent } from '@drover/contracts/events'
 import { EventsQuery, IdParams, SeqText } from '@drover/contracts/http'
 import { LIMITS } from '@drover/contracts/limits'
 import type { Delta } from '@drover/contracts/live'
 import { refOf } from '@drover/contracts/sessions'
 import { ReadEvents } from '@drover/contracts/store'
-import { CONVERSATION_TYPES, projectRequest } from '@drover/session/conversation'
+import { rebuildRequest } from '@drover/plugin/history'
 import { sendEventStream } from '../sse.ts'
 
 export const inject = ['http', 'sessions', 'store']
@@ -40,15 +40,6 @@ export function apply({ http: { app, signalOf }, sessions, store, host }: Contex
   app.get(
     '/v1/sessions/:id/requests/:seq',
     { schema: { params: IdParams.extend({ seq: SeqText }) } },
-    async ({ identity, params: { id, seq } }) => {
-      const events = await store.read(await sessions.get({ tenant: identity.tenant, id }), {
-        until: seq,
-        types: [...CONVERSATION_TYPES],
-      })
-      const reply = events.pop()
-      if (reply?.seq !== seq || reply.type !== 'assistant/message')
-        throw new DroverError('NOT_FOUND', `event ${seq} of session "${id}" is not an assistant/message`)
-      return projectRequest(events)
-    },
+    async ({ identity, params: { id, seq } }) => rebuildRequest(store, await sessions.get({ tenant: identity.tenant, id }), seq),
   )
 }

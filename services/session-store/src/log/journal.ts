@@ -17,7 +17,7 @@ declare module '@deepseek-ai/cordis' {
 
   interface Events {
     /** Before a commit, and again if it must be redone. Returns the jobs that are to commit with these events. */
-    'store/owe'(events: readonly SessionEvent[], session: SessionInfo): Job[] | undefined
+    'store/owe'(events: readonly SessionEvent[], session: SessionInfo, ledger: Ledger): Job[] | undefined
     /** After a commit, on the replica that made it. A crash may skip it: what must happen is a job. */
     'store/committed'(commit: Commit): void
   }
@@ -195,7 +195,10 @@ export class Journal {
     }
     // A store of another lane does not watch this session's work, so it must not pass for its keeper.
     if (after.lane === this.#host.lane) after.keeper = this.#host.address
-    const jobs = [...(request.jobs ?? []), ...this.#host.hooks.listeners('store/owe').flatMap((owe) => owe(events, info) ?? [])]
+    const jobs = [
+      ...(request.jobs ?? []),
+      ...this.#host.hooks.listeners('store/owe').flatMap((owe) => owe(events, info, change.ledger) ?? []),
+    ]
     return { status: 'committed', entry, operation, before, after, time, events, rows, jobs }
   }
 }

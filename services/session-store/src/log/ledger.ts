@@ -20,6 +20,8 @@ export type Operation =
   | { kind: 'answer'; event: EventDraft<'approval/decided' | 'tool/answered'> }
   /** The session's turn in the backlog has come, or the time that its loop asked to be woken at. */
   | { kind: 'admit' | 'alarm' }
+  /** A caller on the bus awaits a run of this session. */
+  | { kind: 'subscribe' }
   /** A loop or a worker is gone. */
   | { kind: 'lost'; address: Address }
   /** The queue no longer has these calls, and no worker holds them. */
@@ -59,6 +61,8 @@ export function apply(ledger: Ledger, operation: Operation): Change | Refusal {
       return ledger.wake === 'backlog' ? { ledger: { ...ledger, wake: 'owed' }, events: [] } : 'moot'
     case 'alarm':
       return ledger.wake === 'none' && ledger.turn ? { ledger: { ...ledger, wake: 'owed' }, events: [] } : 'moot'
+    case 'subscribe':
+      return ledger.replies ? 'moot' : { ledger: { ...ledger, replies: true }, events: [] }
     case 'lost':
       return recover(
         ledger.holder === operation.address ? { ...ledger, holder: undefined } : ledger,
@@ -73,7 +77,9 @@ function input(before: Ledger, events: readonly EventDraft[], admitted: boolean)
   const { ledger } = record(before, events)
   // Ending a turn is cheap, and its caller should not wait behind a backlog for it.
   if (events.some(({ type }) => type === 'cancel/requested')) return { ledger: { ...ledger, wake: 'owed' }, events }
-  const wakes = events.some((event) => event.type === 'inbox/added' && event.data.mode !== 'inject')
+  const wakes = events.some(
+    (event) => event.type === 'compaction/requested' || (event.type === 'inbox/added' && event.data.mode !== 'inject'),
+  )
   if (!wakes || ledger.wake !== 'none') return { ledger, events }
   return { ledger: { ...ledger, wake: admitted || ledger.turn ? 'owed' : 'backlog' }, events }
 }

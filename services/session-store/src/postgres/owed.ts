@@ -1,11 +1,20 @@
-import type { Persistence } from '@drover/plugin/persistence'
+import type { Persistence, RelayCursors } from '@drover/plugin/persistence'
 import { type Kysely, sql } from 'kysely'
+import { cursors } from './cursors.ts'
 import { recordOf } from './rows.ts'
 import type { Tables } from './tables.ts'
 
 type Owed = Pick<
   Persistence,
-  'census' | 'dependingOn' | 'overdue' | 'backlog' | 'nextInBacklog' | 'unrelayed' | 'markRelayed' | 'takeJobs' | 'finishJobs'
+  | 'census'
+  | 'dependingOn'
+  | 'overdue'
+  | 'backlog'
+  | 'nextInBacklog'
+  | 'takeJobs'
+  | 'postponeJob'
+  | 'finishJobs'
+  | keyof RelayCursors
 >
 
 /** The queries by which the store finds work that is owed. Each reads one partial index, so idle sessions cost nothing. */
@@ -15,6 +24,8 @@ export function owed(db: Kysely<Tables>): Owed {
   const count = sql<number>`count(*)::int`.as('sessions')
 
   return {
+    ...cursors(db),
+
     async census(lane) {
       const rows = await inState('running', lane)
         .select(['tenant', 'keeper', 'holders', count])
@@ -59,27 +70,6 @@ export function owed(db: Kysely<Tables>): Owed {
       return rows.map(({ uid }) => uid)
     },
 
-    async unrelayed(ms) {
-      const query = db
-        .selectFrom('sessions')
-        .selectAll()
-        .where(sql<boolean>`unrelayed`)
-        .where('updated_at', '<', new Date(Date.now() - ms))
-      return (await query.orderBy('uid').limit(500).execute()).map(recordOf)
-    },
-
-    // It passes over rows that a commit has locked, so the two can never deadlock.
-    async markRelayed(cursors) {
-      const { rows } = await sql<{ uid: string }>`
-        update sessions s set relayed = greatest(s.relayed, c.seq), unrelayed = s.head > greatest(s.relayed, c.seq)
-        from (
-          select uid, (${[...cursors.values()]}::int[])[array_position(${[...cursors.keys()]}::uuid[], uid)] as seq
-          from sessions where uid = any(${[...cursors.keys()]}::uuid[]) for no key update skip locked
-        ) c
-        where s.uid = c.uid returning s.uid`.execute(db)
-      return rows.map(({ uid }) => uid)
-    },
-
     async takeJobs(lane, kinds, leaseMs) {
       const { rows } = await sql<{
         id: string
@@ -101,6 +91,10 @@ export function owed(db: Kysely<Tables>): Owed {
         payload: JSON.parse(payload),
         attempt: attempts,
       }))
+    },
+
+    async postponeJob(id, ms) {
+      await sql`update jobs set due = now() + make_interval(secs => ${ms / 1000}) where id = ${id}`.execute(db)
     },
 
     async finishJobs(ids) {

@@ -6,8 +6,8 @@ const ACK_TIMEOUT_MS = 3000
 /** An ack starts `{"stream"`, and a refusal `{"error"`. */
 const ACK_MARK = 's'.charCodeAt(0)
 
-export interface OutgoingEvent {
-  session: SessionName
+export interface OutgoingEvent<Session extends SessionName = SessionName> {
+  session: Session
   seq: number
   type: string
   time: string
@@ -21,21 +21,23 @@ export class EventPublisher {
   readonly #inbox: string
   readonly close: () => void
   #batches = 0
-  readonly #open = new Map<string, { left: number; done(stored: boolean): void }>()
+  readonly #open = new Map<string, { left: number; done(last: number): void }>()
 
   constructor(connection: Connection, name: string) {
     this.#connection = connection
     this.#inbox = `${subjects.inbox(connection.address)}.${name}`
-    this.close = connection.subscribe(`${this.#inbox}.*`, ({ subject, data }) => {
-      const batch = this.#open.get(subject)
-      if (data[2] !== ACK_MARK) batch?.done(false)
-      else if (batch && --batch.left === 0) batch.done(true)
+    this.close = connection.subscribe(`${this.#inbox}.*`, (message) => {
+      const batch = this.#open.get(message.subject)
+      if (message.data[2] !== ACK_MARK) batch?.done(0)
+      else if (batch && --batch.left === 0) batch.done(message.json<{ seq: number }>().seq)
     })
   }
 
-  /** True if the stream stored every one. An event too large for the bus goes out without `data`, and with a `ref` to read it by. */
-  publish(events: readonly OutgoingEvent[]): Promise<boolean> {
-    if (events.length === 0) return Promise.resolve(true)
+  /**
+   * Resolves with the stream's sequence of the last one, or 0 unless it stored them all. An event too large for
+   * the bus goes out without `data`, and with a `ref` to read it by.
+   */
+  publish(events: readonly OutgoingEvent[]): Promise<number> {
     const options = { reply: `${this.#inbox}.${++this.#batches}` }
     const { maxPayload } = this.#connection
     for (const { session, seq, type, time, data } of events) {
@@ -49,12 +51,12 @@ export class EventPublisher {
       )
     }
     return new Promise((resolve) => {
-      const done = (stored: boolean): void => {
+      const done = (last: number): void => {
         clearTimeout(timer)
         this.#open.delete(options.reply)
-        resolve(stored)
+        resolve(last)
       }
-      const timer = setTimeout(done, ACK_TIMEOUT_MS, false)
+      const timer = setTimeout(done, ACK_TIMEOUT_MS, 0)
       this.#open.set(options.reply, { left: events.length, done })
     })
   }

@@ -1,21 +1,25 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Context } from '@deepseek-ai/cordis'
+import type { Bus } from '@drover/bus/bus'
 import type { SessionEvent } from '@drover/contracts/events'
 import type { SessionRef } from '@drover/contracts/sessions'
-import type { Persistence, SessionRecord } from '@drover/plugin/persistence'
+import { STREAMS } from '@drover/contracts/subjects'
+import type { Persistence, SessionRecord, StreamMark } from '@drover/plugin/persistence'
 import { chore } from '@drover/plugin/serve'
 import type { Commit } from '../log/journal.ts'
 import { EventPublisher, type OutgoingEvent } from './publisher.ts'
+import { reconcile } from './stream.ts'
 
 /** How far one session's events have come. */
-interface Cursor {
-  session: SessionRef
+interface Cursor extends SessionRef {
   head: number
   /** The last seq that is on its way, that the stream has acknowledged, and that PostgreSQL knows to be so. */
   sent: number
   acked: number
   saved: number
   catchingUp: boolean
+  /** It is forgotten after this many rounds with nothing to do. */
+  patience: number
 }
 
 /** Past this, events wait in PostgreSQL instead of in memory. */
@@ -23,102 +27,138 @@ const MAX_WAITING_BYTES = 32 * 1024 * 1024
 /** Events wait this long for company: a batch costs the bus far less than its events would one by one. */
 const GATHER_MS = 10
 const ROUND_MS = 250
+const ROUNDS_PER_CHECK = 4
+/** A running session keeps its cursor through a slow step, so that its next commit needs no read. */
+const RUNNING_ROUNDS = 60_000 / ROUND_MS
 /** A session that has had no write for this long, and is still behind, was left by its store. */
 const ABANDONED_MS = 1000
+const CATCH_UPS = 4
 
 /**
  * Copies committed events to the event stream: at least once, and in order within a session. Fresh commits go
  * straight out. Whatever does not follow on from its session's cursor is read back from PostgreSQL.
  */
 export class Relay {
+  readonly #bus: Bus
   readonly #persistence: Persistence
   readonly #publisher: EventPublisher
+  /** Unset while the stream may have lost something. Nothing is sent then, or it would come before what was lost. */
+  #mark: StreamMark | undefined
+  #doubts = 0
+  #rounds = 0
   #cursors = new Map<string, Cursor>()
-  #waiting: OutgoingEvent[] = []
+  #waiting: OutgoingEvent<Cursor>[] = []
   #waitingBytes = 0
   #sending: Promise<void> | undefined
 
-  constructor(persistence: Persistence, publisher: EventPublisher) {
+  constructor(bus: Bus, persistence: Persistence, publisher: EventPublisher) {
+    this.#bus = bus
     this.#persistence = persistence
     this.#publisher = publisher
   }
 
-  committed({ before, after, rows, time }: Commit): void {
-    if (rows.length === 0) return
-    const cursor = this.#cursor(after)
-    if (cursor.sent !== before.ledger.head || this.#waitingBytes > MAX_WAITING_BYTES) return void this.#catchUp(cursor)
-    this.#send(
-      cursor,
-      rows.map(({ seq, type, data }) => ({ session: cursor.session, seq, type, time, data })),
-    )
+  /** False if the events must wait for a round. */
+  committed({ before, after, rows, time }: Commit): boolean {
+    if (rows.length === 0) return true
+    const cursor = this.#cursors.get(after.info.uid) ?? this.#open(after)
+    cursor.head = Math.max(cursor.head, after.ledger.head)
+    cursor.patience = after.ledger.wake === 'owed' ? RUNNING_ROUNDS : 0
+    if (!this.#mark) return false
+    if (cursor.sent !== before.ledger.head || this.#waitingBytes > MAX_WAITING_BYTES) void this.#catchUp(cursor)
+    else this.#send(rows.map(({ seq, type, data }) => ({ session: cursor, seq, type, time, data })))
+    return true
+  }
+
+  /** Starts over from what PostgreSQL has, once the stream has been checked against that. */
+  readonly doubt = (): void => {
+    this.#doubts++
+    this.#mark = undefined
+    this.#cursors = new Map()
+    this.#waiting = []
+    this.#waitingBytes = 0
   }
 
   /** Stores the cursors, and takes up sessions that are behind. True if there may be more of those. */
   async round(): Promise<boolean> {
-    await this.save()
-    const behind = (await this.#persistence.unrelayed(ABANDONED_MS)).filter(({ info }) => !this.#cursors.has(info.uid))
-    for (const record of behind) this.#cursor(record).saved = -1
-    const cursors = this.#cursors
-    for (const cursor of cursors.values()) await this.#catchUp(cursor)
-    await this.#sending
-    return behind.length > 0 && cursors === this.#cursors
-  }
-
-  async save(): Promise<void> {
-    const cursors = this.#cursors
-    const unsaved = new Map<string, number>()
-    for (const [uid, { acked, saved, head, catchingUp }] of cursors) {
-      if (acked > saved) unsaved.set(uid, acked)
-      else if (saved >= head && !catchingUp) cursors.delete(uid)
-    }
-    if (unsaved.size === 0) return
-    const saved = new Set(await this.#persistence.markRelayed(unsaved))
-    const missed = [...unsaved.keys()].filter((uid) => !saved.has(uid))
-    const existing = missed.length > 0 ? await this.#persistence.heads(missed) : {}
-    for (const [uid, seq] of unsaved) {
-      const cursor = cursors.get(uid)
-      if (cursor && saved.has(uid)) cursor.saved = seq
-      else if (!(uid in existing)) cursors.delete(uid)
-    }
+    if (!this.#mark || ++this.#rounds % ROUNDS_PER_CHECK === 0) await this.#check()
+    if (!this.#mark) return false
+    await this.#save()
+    const behind = (await this.#persistence.unrelayed(ABANDONED_MS)).filter(({ info }) => {
+      const cursor = this.#cursors.get(info.uid)
+      // Replicas share these out, or each would publish them all.
+      const taker = this.#bus.roster('session-store').pick(`${info.tenant}/${info.id}`) ?? this.#bus.address
+      return taker === this.#bus.address && (!cursor || cursor.saved >= cursor.head)
+    })
+    // Even one with nothing to send must be stored once more, to count as relayed.
+    for (const record of behind) this.#open(record).saved = Math.min(record.relayed, record.ledger.head - 1)
+    const lagging = [...this.#cursors.values()].filter(({ sent, head }) => sent < head).values()
+    await Promise.all(
+      Array.from({ length: CATCH_UPS }, async () => {
+        for (const cursor of lagging) await this.#catchUp(cursor)
+      }),
+    )
+    if (behind.length === 0) return false
+    await sleep(2 * GATHER_MS)
+    return true
   }
 
   async finish(): Promise<void> {
     await Promise.race([this.#sending, sleep(1000, undefined, { ref: false })])
-    await this.save()
+    await this.#save()
   }
 
-  #cursor(record: SessionRecord): Cursor {
-    const { info, ledger, relayed } = record
-    const cursor = this.#cursors.get(info.uid) ?? {
-      session: info,
-      head: 0,
-      sent: relayed,
-      acked: relayed,
-      saved: relayed,
-      catchingUp: false,
+  async #check(): Promise<void> {
+    const doubts = this.#doubts
+    const mark = await reconcile(this.#bus, this.#persistence, this.doubt)
+    if (!mark || (this.#mark && this.#mark.epoch !== mark.epoch)) this.doubt()
+    else if (doubts === this.#doubts) this.#mark ??= mark
+  }
+
+  async #save(): Promise<void> {
+    const cursors = this.#cursors
+    const advances: { uid: string; from: number; to: number }[] = []
+    for (const [uid, cursor] of cursors) {
+      if (cursor.acked > cursor.saved) advances.push({ uid, from: cursor.saved, to: cursor.acked })
+      else if (cursor.saved >= cursor.head && cursor.patience-- <= 0) cursors.delete(uid)
     }
-    cursor.head = Math.max(cursor.head, ledger.head)
-    this.#cursors.set(info.uid, cursor)
+    if (advances.length === 0 || !this.#mark) return
+    const stored = await this.#persistence.markRelayed(advances, this.#mark)
+    const missed = advances.flatMap(({ uid }) => (stored.has(uid) ? [] : uid))
+    const existing = missed.length > 0 ? await this.#persistence.heads(missed) : {}
+    for (const { uid, to } of advances) {
+      const cursor = cursors.get(uid)
+      const relayed = stored.get(uid)
+      // A session that was rewound meanwhile, or deleted, has no use for its cursor.
+      if (relayed === undefined ? !(uid in existing) : relayed < to) cursors.delete(uid)
+      else if (cursor && relayed !== undefined && cursor.acked >= to) cursor.saved = Math.max(cursor.saved, to)
+    }
+  }
+
+  #open({ info: { tenant, id, uid }, ledger: { head }, relayed }: SessionRecord): Cursor {
+    const cursor = { tenant, id, uid, head, sent: relayed, acked: relayed, saved: relayed, catchingUp: false, patience: 0 }
+    this.#cursors.set(uid, cursor)
     return cursor
   }
 
   async #catchUp(cursor: Cursor): Promise<void> {
-    if (cursor.catchingUp || cursor.sent >= cursor.head) return
+    const current = (): boolean => this.#cursors.get(cursor.uid) === cursor
+    if (cursor.catchingUp || !current()) return
     cursor.catchingUp = true
-    const { session } = cursor
     try {
       // The record that the journal has in memory does not follow the stored cursor.
-      const stored = await this.#persistence.load(session.uid)
-      if (!stored) return void this.#cursors.delete(session.uid)
+      const { saved } = cursor
+      const stored = await this.#persistence.load(cursor.uid)
+      if (!current()) return
+      if (!stored) return void this.#cursors.delete(cursor.uid)
+      if (stored.relayed < saved) return await this.#catchUp(this.#open(stored))
       if (stored.relayed > cursor.sent) cursor.sent = cursor.acked = cursor.saved = stored.relayed
       while (cursor.sent < cursor.head && this.#waitingBytes <= MAX_WAITING_BYTES) {
-        const events: SessionEvent[] = JSON.parse((await this.#persistence.read(session, { after: cursor.sent })).json)
-        if (events.length === 0 || this.#cursors.get(session.uid) !== cursor) return
+        const events: SessionEvent[] = JSON.parse((await this.#persistence.read(cursor, { after: cursor.sent })).json)
+        if (events.length === 0 || !current()) return
         this.#send(
-          cursor,
           events
             .filter(({ seq }) => seq > cursor.sent)
-            .map(({ seq, type, time, data }) => ({ session, seq, type, time, data: JSON.stringify(data) })),
+            .map(({ seq, type, time, data }) => ({ session: cursor, seq, type, time, data: JSON.stringify(data) })),
         )
       }
     } catch {
@@ -128,32 +168,30 @@ export class Relay {
     }
   }
 
-  #send(cursor: Cursor, events: OutgoingEvent[]): void {
+  #send(events: OutgoingEvent<Cursor>[]): void {
     for (const event of events) {
       this.#waiting.push(event)
       this.#waitingBytes += event.data.length + 200
-      cursor.sent = event.seq
+      event.session.sent = event.seq
     }
-    this.#sending ??= this.#publish()
+    if (events.length > 0) this.#sending ??= this.#publish()
   }
 
   async #publish(): Promise<void> {
     while (this.#waiting.length > 0) {
       await sleep(GATHER_MS)
-      const batch = this.#waiting
+      const [batch, mark] = [this.#waiting, this.#mark]
       this.#waiting = []
       this.#waitingBytes = 0
-      if (await this.#publisher.publish(batch)) {
-        for (const { session, seq } of batch) {
-          const cursor = this.#cursors.get((session as SessionRef).uid)
-          if (cursor) cursor.acked = Math.max(cursor.acked, seq)
-        }
+      if (!mark || batch.length === 0) continue
+      const last = await this.#publisher.publish(batch)
+      if (mark !== this.#mark) continue
+      if (last > mark.seq) {
+        mark.seq = last
+        for (const { session, seq } of batch) session.acked = Math.max(session.acked, seq)
       } else {
-        // Start over from the stored cursors: what waits would now leave a gap.
+        this.doubt()
         await sleep(ROUND_MS)
-        this.#cursors = new Map()
-        this.#waiting = []
-        this.#waitingBytes = 0
       }
     }
     this.#sending = undefined
@@ -163,12 +201,16 @@ export class Relay {
 export const inject = ['bus', 'persistence']
 
 export function apply(ctx: Context): void {
-  const publisher = new EventPublisher(ctx.bus.connection, 'relay')
-  const relay = new Relay(ctx.persistence, publisher)
-  ctx.effect(() => publisher.close)
-  ctx.on('store/committed', (commit) => relay.committed(commit))
-  ctx.on('service/drain', () => relay.finish())
+  const { connection } = ctx.bus
+  const publisher = new EventPublisher(connection, 'relay')
+  const relay = new Relay(ctx.bus, ctx.persistence, publisher)
   const rounds = chore(ctx, ROUND_MS, 'the relay of events', async () => {
     if (await relay.round()) rounds.kick()
   })
+  ctx.bus.roster('session-store')
+  ctx.effect(() => publisher.close)
+  ctx.effect(() => connection.onInterruption(relay.doubt))
+  ctx.effect(() => connection.subscribe(`$JS.EVENT.ADVISORY.STREAM.DELETED.${STREAMS.events}`, relay.doubt))
+  ctx.on('store/committed', (commit) => void (relay.committed(commit) || rounds.kick()))
+  ctx.on('service/drain', () => relay.finish())
 }

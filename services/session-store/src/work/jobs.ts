@@ -9,7 +9,7 @@ declare module '@deepseek-ai/cordis' {
   }
 }
 
-/** It may run more than once, and on two replicas at a time. If it throws, it runs again when its lease ends. */
+/** It may run more than once, and on two replicas at a time. If it throws, it runs again, later each time. */
 export type JobHandler = (job: DueJob) => Promise<unknown>
 
 /** Work that the store owes itself. A job commits with its cause: see `store/owe`. */
@@ -19,6 +19,8 @@ export interface Jobs {
 }
 
 const LEASE_MS = 3000
+const MAX_BACKOFF_MS = 10 * 60_000
+const MAX_RUNNING = 1000
 
 export const inject = ['persistence', 'journal']
 
@@ -32,23 +34,35 @@ export function apply(ctx: Context): void {
     },
   })
 
-  async function run(job: DueJob): Promise<string[]> {
+  /** Jobs run side by side and no round waits for them, so a slow one holds up no other. */
+  const running = new Set<string>()
+  const done: string[] = []
+
+  async function run(job: DueJob): Promise<void> {
+    const { id, kind, attempt, tenant } = job
+    running.add(id)
     try {
-      await handlers.get(job.kind)?.(job)
-      return [job.id]
+      await handlers.get(kind)?.(job)
+      done.push(id)
+      jobs.kick()
     } catch (err) {
-      if (!hasCode(err, 'UNAVAILABLE'))
-        log.error({ err, kind: job.kind, attempt: job.attempt, tenant: job.tenant }, 'a job failed, and will be tried again')
-      return []
+      if (hasCode(err, 'UNAVAILABLE')) return
+      log.error({ err, kind, attempt, tenant }, 'a job failed, and will be tried again')
+      await persistence.postponeJob(id, Math.min(attempt * LEASE_MS, MAX_BACKOFF_MS)).catch(() => {})
+    } finally {
+      running.delete(id)
     }
   }
 
+  const finish = async (): Promise<void> => (done.length > 0 ? persistence.finishJobs(done.splice(0)) : undefined)
   const jobs = chore(ctx, 250, 'the running of jobs', async () => {
-    const due = await persistence.takeJobs(host.lane, [...handlers.keys()], LEASE_MS)
-    if (due.length === 0) return
-    await persistence.finishJobs((await Promise.all(due.map(run))).flat())
-    jobs.kick()
+    await finish()
+    if (running.size >= MAX_RUNNING || host.stopping.aborted) return
+    for (const job of await persistence.takeJobs(host.lane, [...handlers.keys()], LEASE_MS)) {
+      if (!running.has(job.id) && !done.includes(job.id)) void run(job)
+    }
   })
+  ctx.on('service/drain', finish)
   ctx.on('store/committed', (commit) => {
     if (commit.jobs.some(({ due }) => due === undefined)) jobs.kick()
   })

@@ -1,4 +1,6 @@
+import { randomUUID } from 'node:crypto'
 import type { Context } from '@deepseek-ai/cordis'
+import { messageOf } from '@drover/contracts/errors'
 import { MAIN_LANE } from '@drover/contracts/ids'
 import { GetCatalogs, PublishCatalog } from '@drover/contracts/store'
 import { type Queue, queues, STREAMS, subjects } from '@drover/contracts/subjects'
@@ -46,7 +48,8 @@ function streams({ events, requests, replies }: Config): Stream[] {
       storage: StorageType.Memory,
       max_age: 24 * HOUR_NS,
     },
-    { name: STREAMS.events, subjects: ['drover.events.>'], ...bounded(events) },
+    // By its description, the relay tells this stream from an earlier one.
+    { name: STREAMS.events, subjects: ['drover.events.>'], description: `Drover's events (${randomUUID()})`, ...bounded(events) },
     { name: STREAMS.replies, subjects: ['drover.replies.>'], ...bounded(replies) },
     {
       name: STREAMS.requests,
@@ -59,11 +62,14 @@ function streams({ events, requests, replies }: Config): Stream[] {
 }
 
 const NO_MEMORY_STORE = [10023, 10028]
+const NAME_IN_USE = 10058
 
 async function addStream(manager: JetStreamManager, stream: Stream): Promise<unknown> {
   try {
     return await manager.streams.add(stream)
   } catch (error) {
+    // Another replica was quicker.
+    if (error instanceof JetStreamApiError && error.code === NAME_IN_USE) return undefined
     // NATS's own Helm chart turns the memory store off.
     if (stream.storage !== StorageType.Memory || !(error instanceof JetStreamApiError) || !NO_MEMORY_STORE.includes(error.code))
       throw error
@@ -94,10 +100,10 @@ export function apply(ctx: Context, config: Config): void {
     bounded = true
   }
 
-  async function ensureQueues(manager: JetStreamManager, pools: readonly string[]): Promise<void> {
-    const names = (await Array.fromAsync(manager.consumers.list(STREAMS.work))).map(({ name }) => name)
+  async function ensureQueues(manager: JetStreamManager, stream: string, wanted: readonly Queue[]): Promise<void> {
+    const names = (await Array.fromAsync(manager.consumers.list(stream))).map(({ name }) => name)
     const add = ({ consumer, subject, ackWaitMs }: Queue): Promise<unknown> =>
-      manager.consumers.add(STREAMS.work, {
+      manager.consumers.add(stream, {
         durable_name: consumer,
         filter_subject: subject,
         ack_policy: AckPolicy.Explicit,
@@ -106,18 +112,29 @@ export function apply(ctx: Context, config: Config): void {
         max_waiting: 10_000,
         ...(lane !== MAIN_LANE && { inactive_threshold: HOUR_NS / 60 }),
       })
-    const wanted = [queues.wake(lane), queues.model(lane), ...pools.map((pool) => queues.tools(lane, pool))]
     await Promise.all(wanted.filter(({ consumer }) => !names.includes(consumer)).map(add))
   }
 
   ctx.on('service/ready', () => problem)
   chore(ctx, 1000, 'the upkeep of JetStream streams', async () => {
-    const manager = await bus.jetStream()
-    await ensureStreams(manager)
-    await ensureQueues(
-      manager,
-      (await persistence.catalogs(lane)).map(({ pool }) => pool),
-    )
+    const catalogs = await persistence.catalogs(lane).catch((error: unknown) => {
+      // Another replica may still reach PostgreSQL. If none does, callers wait, and `api` says that it is not ready.
+      bus.standAside()
+      throw error
+    })
+    if (bounded) bus.join()
+    try {
+      const manager = await bus.jetStream()
+      await ensureStreams(manager)
+      const tools = catalogs.map(({ pool }) => queues.tools(lane, pool))
+      await Promise.all([
+        ensureQueues(manager, STREAMS.work, [queues.wake(lane), queues.model(lane), ...tools]),
+        lane === MAIN_LANE && ensureQueues(manager, STREAMS.requests, [queues.requests]),
+      ])
+    } catch (error) {
+      problem = `the JetStream streams cannot be made or reached: ${messageOf(error)}`
+      throw error
+    }
     problem = undefined
     bus.join()
   })
@@ -126,7 +143,7 @@ export function apply(ctx: Context, config: Config): void {
   serve(ctx, PublishCatalog, async (catalog) => {
     await persistence.putCatalog(lane, catalog)
     // If this fails, the next round of upkeep does it.
-    await ensureQueues(await bus.jetStream(), [catalog.pool]).catch(() => {})
+    await ensureQueues(await bus.jetStream(), STREAMS.work, [queues.tools(lane, catalog.pool)]).catch(() => {})
     bus.connection.publish(subjects.catalogChanged(lane), '')
   })
   if (lane !== MAIN_LANE) ctx.on('service/drain', () => persistence.dropCatalogs(lane))
