@@ -1,0 +1,157 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import { Api } from '../fixture/api.ts'
+import { play } from '../fixture/model.ts'
+import type { NatsClient } from '../fixture/nats.ts'
+import { API_KEY } from '../fixture/stack.ts'
+import { TOOLS } from './deployment.ts'
+import type { Event } from './invariants.ts'
+import { Random } from './random.ts'
+
+/** Callers that do what the docs ask of them, and write down all that they are told. */
+export class Callers {
+  readonly accepted: { session: string; content: string }[] = []
+  readonly outcomes: { id: string; session: string; reason: string; error?: object }[] = []
+  readonly clients: { session: string; events: Event[] }[] = []
+  readonly sessions = new Set<string>()
+  /** The runs that have no outcome yet, and how each was asked for. */
+  readonly open = new Map<string, string>()
+  readonly problems: string[] = []
+  readonly #apis: Api[]
+  readonly #bus: NatsClient
+  readonly #seed: number
+  readonly #stopped = new AbortController()
+  readonly #replies = new Map<string, (reply: any) => void>()
+  /** Sessions that are between turns, and so may be given another. */
+  readonly #idle: string[] = []
+
+  constructor(urls: readonly string[], bus: NatsClient, seed: number) {
+    this.#apis = urls.map((url) => new Api(url, API_KEY))
+    this.#bus = bus
+    this.#seed = seed
+    bus.nc.subscribe('drover.replies.default.*', {
+      callback: (_, message) => this.#replies.get(message.subject.split('.')[3]!)?.(message.json()),
+    })
+  }
+
+  stop() {
+    this.#stopped.abort()
+  }
+
+  /** Repeats a request, on any replica, until it has an answer that is neither 429 nor 503. */
+  async ask(method: string, path: string, body?: object, headers?: Record<string, string>): Promise<any> {
+    for (let attempt = Math.floor(Math.random() * 2); ; attempt++) {
+      const reply = await this.#apis[attempt % this.#apis.length]!.send(method, path, body, headers).catch(() => undefined)
+      if (reply && reply.status < 300) return reply.body
+      if (reply && !([429, 503].includes(reply.status) && reply.headers.has('retry-after')))
+        throw new Error(`${method} ${path}: ${reply.status} ${JSON.stringify(reply.body)}`)
+      await this.#wait(200)
+    }
+  }
+
+  /** Resolves once the turn has its outcome. */
+  async turn(number: number) {
+    const random = new Random(this.#seed * 1_000_003 + number)
+    const id = `run-${number}`
+    const way = random.pick([
+      'wait',
+      'wait',
+      'wait',
+      'poll',
+      'bus',
+      'bus',
+      'follow',
+      'follow',
+      'steer',
+      'cancel',
+      'approve',
+    ] as const)
+    const reuses = ['wait', 'poll', 'bus'].includes(way)
+    const session = (reuses && random.chance(0.3) && this.#idle.pop()) || `session-${number}`
+    let calls = 0
+    const call = (name = random.pick(TOOLS)): [string, object] => [name, { text: `${id}.${++calls}` }]
+    const steps = Array.from({ length: random.between(0, 2) }, () => Array.from({ length: random.between(1, 3) }, () => call()))
+    const request = { id, session, agent: way === 'approve' ? 'careful' : 'busy', content: play(call('effect'), ...steps) }
+    this.open.set(id, `${way} in ${session}`)
+    try {
+      const outcome = await (way === 'bus' ? this.#overBus(request) : this.#overHttp(request, way, random))
+      this.#accept(request)
+      this.outcomes.push({ id, session, reason: outcome.reason, error: outcome.error })
+      if (outcome.reason !== 'completed' && !(way === 'cancel' && outcome.reason === 'cancelled'))
+        throw new Error(`it ended with ${outcome.reason}: ${JSON.stringify(outcome.error)}`)
+      if (reuses && random.chance(0.5)) this.#idle.push(session)
+    } catch (error) {
+      if (this.#stopped.signal.aborted) return
+      this.problems.push(`${id} (${this.open.get(id)}): ${(error as Error).message}`)
+    }
+    this.open.delete(id)
+  }
+
+  #wait(ms: number) {
+    return sleep(ms).then(() => this.#stopped.signal.throwIfAborted())
+  }
+
+  #accept({ session, content }: { session: string; content: string }) {
+    this.sessions.add(session)
+    this.accepted.push({ session, content })
+  }
+
+  async #overHttp(request: { id: string; session: string; content: string }, way: string, random: Random) {
+    if (way === 'wait') return this.ask('POST', '/v1/runs', request)
+    const { id, session } = request
+    await this.ask('POST', '/v1/runs', request, { prefer: 'respond-async' })
+    this.#accept(request)
+    const post = (path: string, body: object) =>
+      this.#wait(random.between(0, 200)).then(() =>
+        this.ask('POST', `/v1/sessions/${session}/${path}`, body, { 'idempotency-key': `${id} ${path}` }),
+      )
+    const steer = { content: `Steer ${id}`, mode: 'steer' }
+    if (way === 'steer') await post('messages', steer).then(() => this.#accept({ session, ...steer }))
+    if (way === 'cancel') await post('cancel', {})
+    if (way === 'follow') await this.#follow(session, random)
+    for (; ; await this.#wait(300)) {
+      const status = await this.ask('GET', `/v1/runs/${id}`)
+      if (status.status === 'finished') return status
+      const pending = status.status === 'waiting' ? (await this.ask('GET', `/v1/approvals?session=${session}`)).items : []
+      for (const approval of pending) await this.ask('POST', `/v1/approvals/${approval.id}`, { decision: 'allow' })
+    }
+  }
+
+  /** Resumes on any replica, until the turn's end. */
+  async #follow(session: string, random: Random) {
+    const events: Event[] = []
+    while (events.at(-1)?.type !== 'turn/end') {
+      const headers = { 'last-event-id': `${events.at(-1)?.seq ?? 0}` }
+      const stream = await random
+        .pick(this.#apis)
+        .follow(session, headers)
+        .catch(() => undefined)
+      let open = stream !== undefined
+      void stream?.ended.then(() => (open = false))
+      try {
+        do await this.#wait(100)
+        while (open && stream?.items.at(-1)?.type !== 'turn/end')
+      } finally {
+        stream?.close()
+      }
+      for (const { id, ...event } of stream?.items ?? []) if (id) events.push(event)
+    }
+    this.clients.push({ session, events })
+  }
+
+  /** This caller listens on core NATS, so it can miss a reply. It then asks again, which brings the latest. */
+  async #overBus(request: { id: string; session: string; content: string }) {
+    let latest: any
+    this.#replies.set(request.id, (reply) => {
+      if (!latest && reply.status !== 'rejected') this.#accept(request)
+      if (latest?.status !== 'finished') latest = reply
+    })
+    for (let askedAt = 0; latest?.status !== 'finished'; await this.#wait(50)) {
+      if (latest?.status === 'rejected') throw new Error(`rejected: ${JSON.stringify(latest.error)}`)
+      if (Date.now() - askedAt < (latest ? 10_000 : 2000)) continue
+      askedAt = Date.now()
+      await this.#bus.request(request).catch(() => {})
+    }
+    this.#replies.delete(request.id)
+    return latest
+  }
+}

@@ -1,0 +1,64 @@
+import { execFile } from 'node:child_process'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { promisify } from 'node:util'
+import type { Server } from '../fixture/servers.ts'
+import type { Replica } from '../fixture/stack.ts'
+import type { Deployment } from './deployment.ts'
+import type { Random } from './random.ts'
+
+export interface Fault {
+  name: string
+  /** What it breaks, any one of which will do. Each is broken by one fault at a time. */
+  targets: readonly object[]
+  /** Whether it replaces a process of Drover's. */
+  restarts?: boolean
+  /** Resolves once it has been undone. */
+  inflict(target: any): Promise<unknown>
+}
+
+/** Every fault that this deployment can suffer. Each is aimed at a process that the deployment itself started. */
+export function faultsOf({ stack, nats }: Deployment, random: Random, longestMs: number): Fault[] {
+  const pause = (ms: number) => sleep(random.between(100, Math.min(ms, longestMs)))
+  const seats = stack.replicas.map((replica) => ({ replica }))
+
+  async function replace(seat: { replica: Replica }, signal: NodeJS.Signals) {
+    const { services, port } = seat.replica
+    const code = await seat.replica.kill(signal)
+    const { output } = seat.replica
+    seat.replica = await stack.spawn(services, { DROVER_PORT: `${port}` })
+    await seat.replica.ready()
+    if (signal === 'SIGTERM' && code !== 0) throw new Error(`${services} exited with ${code} on SIGTERM:\n${output.slice(-2000)}`)
+  }
+
+  async function freeze({ replica }: { replica: Replica }) {
+    replica.signal('SIGSTOP')
+    // Long enough, at times, for the others to give it up for dead.
+    await pause(replica.services.includes('tool-executor') ? 15_000 : 8000)
+    replica.signal('SIGCONT')
+  }
+
+  async function restart(servers: readonly Server[], ms: number, meanwhile = (_: Server) => {}) {
+    await Promise.all(servers.map((server) => server.stop()))
+    servers.forEach(meanwhile)
+    await pause(ms)
+    await Promise.all(servers.map((server) => server.start()))
+  }
+
+  const { postgres, redis } = stack.servers
+  const flush = () => promisify(execFile)('redis-cli', ['-u', redis.url, 'flushall'])
+  const ofServices = [...Map.groupBy(seats, ({ replica }) => replica.services.join('+'))].flatMap(([name, targets]): Fault[] => [
+    { name: `SIGKILL ${name}`, targets, restarts: true, inflict: (seat) => replace(seat, 'SIGKILL') },
+    { name: `SIGTERM ${name}`, targets, restarts: true, inflict: (seat) => replace(seat, 'SIGTERM') },
+    { name: `SIGSTOP ${name}`, targets, inflict: freeze },
+  ])
+  const loseNode: Fault = { name: 'lose a NATS node', targets: [nats], inflict: () => restart([random.pick(nats)], 10_000) }
+  return [
+    ...ofServices,
+    ...(nats.length > 1 ? [loseNode, loseNode] : []),
+    { name: 'restart NATS', targets: [nats], inflict: () => restart(nats, 1500) },
+    { name: 'wipe JetStream', targets: [nats], inflict: () => restart(nats, 500, (node) => node.wipe()) },
+    { name: 'restart PostgreSQL', targets: [postgres], inflict: () => restart([postgres], 1500) },
+    { name: 'restart Redis', targets: [redis], inflict: () => restart([redis], 3000) },
+    { name: 'flush Redis', targets: [redis], inflict: flush },
+  ]
+}

@@ -1,0 +1,65 @@
+import { mkdtempSync, writeFileSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
+import pg from 'pg'
+import type { NatsClient } from '../fixture/nats.ts'
+import type { Callers } from './callers.ts'
+import { type Deployment, UNSAFE } from './deployment.ts'
+import { check, type Event, type Evidence } from './invariants.ts'
+
+/** Reads every log, and the stream, until they pass or `deadline` has: the relay may still be at work. */
+export async function judge(
+  { stack }: Deployment,
+  callers: Callers,
+  bus: NatsClient,
+  minimum: Evidence['minimum'],
+  deadline: number,
+) {
+  const logs = new Map<string, Event[]>()
+  for (let suspects = [...callers.sessions]; ; await sleep(1000)) {
+    const sessions = suspects.values()
+    const reader = async () => {
+      for (const session of sessions) logs.set(session, (await callers.ask('GET', `/v1/sessions/${session}/events`)).items)
+    }
+    await Promise.all(Array.from({ length: 8 }, reader))
+    const stream = await bus.read('DROVER_EVENTS', 'drover.events.>').catch(() => [])
+    const { outcomes, clients } = callers
+    const violations = check({
+      logs,
+      accepted: callers.accepted,
+      outcomes,
+      clients,
+      stream,
+      effects: stack.effects(),
+      unsafe: UNSAFE,
+      minimum,
+    })
+    if (violations.length === 0 || Date.now() > deadline) return { logs, violations }
+    suspects = [...new Set(violations.flatMap(({ session }) => session ?? []))]
+  }
+}
+
+/** Writes down all that may tell a failure's cause, and returns the folder. */
+export async function keepEvidence({ stack, nats }: Deployment, bus: NatsClient, texts: Record<string, string>): Promise<string> {
+  const dir = mkdtempSync(join(tmpdir(), 'drover-chaos-'))
+  const save = async (name: string, read: () => unknown) => {
+    const value = await Promise.try(read).catch(String)
+    writeFileSync(join(dir, name), typeof value === 'string' ? value : JSON.stringify(value, null, 1))
+  }
+  const query = async (text: string) => {
+    const db = new pg.Client(stack.servers.postgres.url)
+    await db.connect()
+    return (await db.query(text).finally(() => db.end())).rows
+  }
+  for (const [name, text] of Object.entries(texts)) await save(name, () => text)
+  for (const [index, { services, output }] of stack.replicas.entries())
+    await save(`${index}-${services.join('+')}.log`, () => output)
+  for (const [index, { process }] of nats.entries()) await save(`nats-${index}.log`, () => process.output)
+  await save('postgres.log', () => stack.servers.postgres.process.output)
+  await save('owed.json', () => query(`select * from sessions where state <> 'idle' or unrelayed limit 200`))
+  await save('jobs.json', () => query('select * from jobs limit 200'))
+  await save('streams.json', async () => Array.fromAsync((await bus.manager()).streams.list()))
+  await save('queues.json', async () => Array.fromAsync((await bus.manager()).consumers.list('DROVER_WORK')))
+  return dir
+}

@@ -1,0 +1,92 @@
+import { apply } from '@drover/session-store/log/ledger'
+import { describe, expect, test } from 'vitest'
+import { check } from '../chaos/invariants.ts'
+import { type Schedule, simulate, VICTIMS } from './simulate.ts'
+
+const { SIMULATION_SEED, SIMULATION_SEEDS = 3000 } = process.env
+const seeds = (count: number) => (SIMULATION_SEED ? [Number(SIMULATION_SEED)] : Array.from({ length: count }, (_, seed) => seed))
+
+function run(schedule: Schedule) {
+  const evidence = simulate(schedule)
+  const log = evidence.logs.get('simulated')!
+  const violations = check(evidence)
+  if (violations.length > 0) {
+    const events = log.map(({ seq, type, data }) => `${seq} ${type} ${JSON.stringify(data)}`).join('\n')
+    expect(violations, `${events}\nReplay ${JSON.stringify(schedule)} with SIMULATION_SEED=${schedule.seed}`).toEqual([])
+  }
+  return { log, commits: evidence.commits }
+}
+
+test('every invariant holds while messages are dropped, repeated and reordered', () => {
+  const seen = new Set<string>()
+  for (const seed of seeds(Number(SIMULATION_SEEDS))) {
+    for (const { type, data } of run({ seed }).log) seen.add(data.code ?? data.reason ?? type)
+  }
+  const hard = ['TOOL_OUTCOME_UNKNOWN', 'CANCELLED', 'cancelled', 'assistant/attempt', 'approval/decided', 'tool/answered']
+  if (!SIMULATION_SEED) expect([...seen]).toEqual(expect.arrayContaining(hard))
+})
+
+test('every invariant holds whoever crashes after whichever commit', () => {
+  for (const seed of seeds(30)) {
+    const { commits } = run({ seed })
+    expect(commits).toBeGreaterThan(1)
+    for (let afterCommit = 1; afterCommit <= commits; afterCommit++) {
+      for (const victim of VICTIMS) run({ seed, crash: { victim, afterCommit } })
+    }
+  }
+})
+
+test('a seed gives the same history every time', () => {
+  expect(simulate({ seed: 7 })).toEqual(simulate({ seed: 7 }))
+  expect(simulate({ seed: 7 })).not.toEqual(simulate({ seed: 8 }))
+})
+
+describe('the simulation finds a store that', () => {
+  const unclaimed = (ledger) => ({
+    ...ledger,
+    calls: ledger.calls.map((call) => (call.state === 'claimed' ? { ...call, state: 'queued' } : call)),
+  })
+  const bugs: [string, string, typeof apply][] = [
+    [
+      "takes any delivery's claim for a retry",
+      'effects',
+      (ledger, operation) => apply(ledger, operation.kind === 'report' ? { ...operation, token: 'the same for all' } : operation),
+    ],
+    [
+      "runs a lost worker's call again",
+      'effects',
+      (ledger, operation) => apply(operation.kind === 'lost' ? unclaimed(ledger) : ledger, operation),
+    ],
+    [
+      'appends a decision that rests on an old log',
+      'balanced',
+      (ledger, operation) => apply(ledger, operation.kind === 'decision' ? { ...operation, basedOn: ledger.head } : operation),
+    ],
+    [
+      'lets a session rest although input has come',
+      'messages',
+      (ledger, operation) =>
+        apply(
+          ledger,
+          operation.kind === 'decision' && operation.events.length === 0 ? { ...operation, basedOn: ledger.head } : operation,
+        ),
+    ],
+    [
+      'never gives up on a holder',
+      'ends',
+      (ledger, operation) => (operation.kind === 'lost' ? 'moot' : apply(ledger, operation)),
+    ],
+  ]
+
+  test.each(bugs)('%s', (_, invariant, rules) => {
+    const breaks = (seed: number) => {
+      try {
+        return check(simulate({ seed }, rules)).some((violation) => violation.invariant === invariant)
+      } catch {
+        // Another rule refused what the bug led to.
+        return false
+      }
+    }
+    expect(Array.from({ length: 3000 }, (_, seed) => seed).some(breaks)).toBe(true)
+  })
+})
