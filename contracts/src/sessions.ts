@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { AgentConfig, SandboxMode } from './agent.ts'
+import { SandboxMode } from './agent.ts'
 import { Metadata } from './content.ts'
 import { Id, Seq } from './ids.ts'
 
@@ -25,8 +25,7 @@ export const SessionOrigin = z.object({
       uid: z.string(),
       callId: z.string(),
       agents: z.array(Id),
-      /** The most that it may spend in a turn, and the widest sandbox that it may have. */
-      budget: AgentConfig.shape.budget.unwrap().optional(),
+      /** The widest sandbox that it may have. */
       sandbox: z.object({ mode: SandboxMode, network: z.array(z.string()) }).optional(),
     })
     .optional(),

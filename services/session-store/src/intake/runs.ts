@@ -54,9 +54,10 @@ export class Runs {
     this.#intake = intake
   }
 
-  start({ caller, id, session, request, key, directory, jobs }: RunStart): Promise<Submitted> {
+  async start({ caller, id, session, request, key, directory, jobs }: RunStart): Promise<Submitted> {
     const { tenant, principal, traceparent } = caller
     const { content, metadata, outputSchema, agent, workspace } = request
+    if (outputSchema) await (await import('@drover/plugin/json-schema')).checkSchema(outputSchema)
     const asked = ['run', { ...request, id }]
     return this.#intake.submit({
       name: { tenant, id: session },
