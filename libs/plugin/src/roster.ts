@@ -4,17 +4,19 @@ import { DroverError } from '@drover/contracts/errors'
 import type { SessionInfo } from '@drover/contracts/sessions'
 import type { LoadedRow } from '@drover/kernel/load'
 import { openScope, type Scope } from '@drover/kernel/scope'
+import { confine } from './lineage.ts'
 
 declare module '@deepseek-ai/cordis' {
   interface Context {
     roster: AgentRoster
-    /** In an agent's own plugins, the session that they are mounted for. Unset while a worker lists their tools. */
+    /** In an agent's own plugins, the session that they are mounted for. Unset when a service mounts them to see what they register. */
     session?: SessionInfo
   }
 }
 
 /** An agent at work on one session in this service. */
 export interface Engagement {
+  /** A subagent's is confined by its ancestors. */
   agent: Agent
   /** Undefined if the agent has no plugins of its own here. */
   scope?: Scope
@@ -54,7 +56,14 @@ export class AgentRoster {
 
   /** Mounts the agent's plugins for the session. Work that overlaps shares the scope; the last release disposes of it. */
   async engage(name: string, session?: SessionInfo): Promise<Engagement> {
-    const agent = this.get(name)
+    const parent = session?.parent
+    const agent = parent
+      ? confine(
+          this.get(name),
+          parent.agents.map((ancestor) => this.get(ancestor)),
+          parent,
+        )
+      : this.get(name)
     const plugins = this.#agents.get(name)?.plugins ?? []
     if (plugins.length === 0) return { agent, release() {} }
     const key = `${name} ${session?.uid}`

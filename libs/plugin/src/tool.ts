@@ -1,4 +1,5 @@
 import type { Agent, SandboxMode } from '@drover/contracts/agent'
+import { APPROVAL } from '@drover/contracts/approvals'
 import type { Content, JsonObject, Metadata } from '@drover/contracts/content'
 import type { EventData } from '@drover/contracts/events'
 import type { SessionInfo } from '@drover/contracts/sessions'
@@ -23,7 +24,7 @@ export interface ToolInvocation {
   /** The session's metadata, with that of the turn's message on top. */
   metadata: Metadata
   traceparent: string | undefined
-  /** The same on every delivery of this call, and on no other call. Pass it to services that deduplicate. */
+  /** The same on every delivery of this call, and on no other call. Pass it to services that deduplicate, and to `ctx.parked.answer`. */
   idempotencyKey: string
   /** The agent's, unless a policy narrowed it for this call. */
   sandbox: { mode: SandboxMode; network: readonly string[] }
@@ -41,6 +42,7 @@ export class Parking {
   readonly detail: unknown
 
   constructor(kind: string, detail?: unknown) {
+    if (kind === APPROVAL) throw new Error('a tool cannot park as "approval": ask for one in tools/pre-execute')
     this.kind = kind
     this.detail = detail
   }
@@ -108,7 +110,7 @@ export interface ToolOutcome {
 
 declare module '@deepseek-ai/cordis' {
   interface Events {
-    /** Allow, deny or ask. A listener that throws denies. */
+    /** Allow, deny or ask. A listener that throws denies. Later ones run even if it does not call `next`, and the strictest wins. */
     'tools/pre-execute'(
       call: ToolInvocation,
       next: Next<ToolInvocation, Promise<ToolVerdict>>,

@@ -1,8 +1,10 @@
 import { type Context, type Events, Service } from '@deepseek-ai/cordis'
 import type { Agent } from '@drover/contracts/agent'
 import { DroverError, parseOrThrow } from '@drover/contracts/errors'
+import { Id } from '@drover/contracts/ids'
 import { ToolName } from '@drover/contracts/tools'
 import { Registry, type Scope, scopeOf } from '@drover/kernel/scope'
+import { z } from 'zod'
 import type { ToolDefinition, ToolInvocation } from './tool.ts'
 
 declare module '@deepseek-ai/cordis' {
@@ -16,6 +18,8 @@ export interface Restriction {
   allow?: readonly string[]
   deny?: readonly string[]
 }
+
+const Restriction = z.strictObject({ allow: z.array(z.string()).optional(), deny: z.array(z.string()).optional() })
 
 /** Returns the reason to deny a call, or nothing. No other plugin can overrule a denial. */
 export type Guard = (call: ToolInvocation) => string | undefined | Promise<string | undefined>
@@ -34,13 +38,26 @@ export function isGranted({ tools }: Agent, { name, optIn }: { name: string; opt
   return matchesAny(tools.add, name) || (tools.allow ? matchesAny(tools.allow, name) : !optIn)
 }
 
+const Schema = z.custom((value) => typeof (value as z.ZodType | undefined)?.safeParse === 'function', 'must be a zod schema')
+
+/** For authors who have no type checker. Any of these faults would otherwise show only when the tool is called. */
+const Definition = z.object({
+  name: ToolName,
+  description: z.string(),
+  input: Schema,
+  output: Schema.optional(),
+  execute: z.custom((value) => typeof value === 'function', 'must be a function'),
+  pool: Id.optional(),
+  timeoutMs: z.number().positive().optional(),
+})
+
 /** What plugins have registered, for the runtime to read. */
 export class ToolRegistry {
   readonly definitions = new Registry<ToolDefinition>()
   readonly restrictions = new Registry<Restriction>()
   readonly guards = new Registry<Guard>()
   /** The `tools/post-execute` listeners that do not mind raw output being shown live. */
-  readonly progressAllowances = new Registry<unknown>()
+  readonly progressAllowances = new Registry<Events['tools/post-execute']>()
 
   /** An agent's own tool stands in for the deployment's of the same name. */
   find(name: string, scope: Scope | undefined): ToolDefinition | undefined {
@@ -57,7 +74,7 @@ export class Tools extends Service {
   readonly registry = new ToolRegistry()
 
   register<Input, Output>(tool: ToolDefinition<Input, Output>): () => void {
-    parseOrThrow(ToolName, tool.name, 'INVALID_CONFIG', `the tool name "${tool.name}"`)
+    parseOrThrow(Definition, tool, 'INVALID_CONFIG', `the tool "${tool?.name}"`)
     if (this.registry.definitions.own(scopeOf(this.ctx)).some(({ name }) => name === tool.name)) {
       throw new DroverError(
         'INVALID_CONFIG',
@@ -69,7 +86,7 @@ export class Tools extends Service {
 
   /** Hides tools: from one agent if called by that agent's own plugin, otherwise from all. */
   restrict(restriction: Restriction): () => void {
-    return this.registry.restrictions.add(this.ctx, restriction)
+    return this.registry.restrictions.add(this.ctx, parseOrThrow(Restriction, restriction, 'INVALID_CONFIG', 'a restriction'))
   }
 
   guard(guard: Guard): () => void {

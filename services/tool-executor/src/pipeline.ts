@@ -8,8 +8,7 @@ import type { Hooks } from '@drover/kernel/hooks'
 import type { Scope } from '@drover/kernel/scope'
 import type { Engagement } from '@drover/plugin/roster'
 import { Parking, type ToolDefinition, ToolError, type ToolInvocation, type ToolResult } from '@drover/plugin/tool'
-import { isGranted, type ToolRegistry } from '@drover/plugin/tools'
-import { type Clearance, clear, parseArguments } from './policy.ts'
+import { type Clearance, type Policy, parseArguments } from './policy.ts'
 import type { Running } from './running.ts'
 
 export function errorResult(error: unknown): ToolResult {
@@ -37,7 +36,8 @@ function render(tool: ToolDefinition, raw: unknown, input: unknown): ToolResult 
 export class Pipeline {
   readonly #running: Running
   readonly #hooks: Hooks
-  readonly #registry: ToolRegistry
+  readonly #policy: Policy
+  readonly #log: Context['log']
   readonly #scope: Scope | undefined
   readonly #worker: string
   readonly #call: ToolInvocation
@@ -47,18 +47,17 @@ export class Pipeline {
     running: Running,
     tool: ToolDefinition | undefined,
     { agent, scope }: Engagement,
-    registry: ToolRegistry,
-    { hooks, address }: Context['host'],
+    policy: Policy,
+    { hooks, address, log }: Context['host'],
   ) {
     this.#running = running
     this.#hooks = hooks
-    this.#registry = registry
+    this.#policy = policy
+    this.#log = log
     this.#scope = scope
     this.#worker = address
     const { session, call, turn, principal, metadata, traceparent } = running.work
     const { callId, name } = call.data
-    // Live output is raw, so it is withheld from clients whenever a policy might have hidden some of it.
-    const live = hooks.listeners('tools/post-execute', scope).length <= registry.progressAllowances.list(scope).length
     this.#call = {
       callId,
       name,
@@ -75,7 +74,8 @@ export class Pipeline {
       sandbox: { mode: agent.sandbox.mode, network: agent.sandbox.network },
       signal: running.signal,
       abort: running.abort,
-      progress: live ? running.progress : () => {},
+      // Live output is raw, so it is withheld from clients whenever a policy might have hidden some of it.
+      progress: policy.conceals ? () => {} : running.progress,
     }
   }
 
@@ -109,16 +109,14 @@ export class Pipeline {
     const running = this.#running
     const call = this.#call
     const { tool, callId } = call
-    if (!tool || !isGranted(call.agent, tool) || this.#registry.isRestricted(tool.name, this.#scope)) {
-      throw new ToolError('UNKNOWN_TOOL', `There is no tool "${call.name}".`)
-    }
+    if (!tool || !this.#policy.shows(tool)) throw new ToolError('UNKNOWN_TOOL', `There is no tool "${call.name}".`)
     call.arguments = parseArguments(tool, running.work.arguments)
 
     const answer = this.#resumed('tool/answered')
     if (answer?.data.error) throw new ToolError(answer.data.error.code, answer.data.error.message)
     if (answer) return render(tool, answer.data.output, call.arguments)
 
-    const clearance = await clear(call, tool, this.#hooks, this.#registry, this.#scope)
+    const clearance = await this.#policy.clear(call, tool)
     this.#changedArguments = clearance.changed
     const question = this.#approval(clearance)
     if (question) return void (await running.report(question))
@@ -131,7 +129,11 @@ export class Pipeline {
       if (!running.claimed) return undefined
     }
     const output = await running.outcomeOf(() =>
-      this.#hooks.waterfall('tools/execute', this.#scope, call, async (last) => tool.execute(call.arguments, last)),
+      this.#hooks.waterfall('tools/execute', this.#scope, call, async (last) => {
+        // A listener that retries must not start the body again after a cancel or a timeout.
+        call.signal.throwIfAborted()
+        return tool.execute(call.arguments, last)
+      }),
     )
     if (!(output instanceof Parking)) return render(tool, output, call.arguments)
     return void (await running.report({ type: 'tool/parked', data: { callId, kind: output.kind, detail: output.detail } }))
@@ -169,27 +171,14 @@ export class Pipeline {
   async #review(raw: ToolResult): Promise<ToolResult> {
     const call = this.#call
     try {
-      let result = raw
-      if (this.#hooks.listeners('tools/post-execute', this.#scope).length > 0) {
-        const before = JSON.stringify([raw.content, raw.presentation])
-        const { presentation } = raw
-        result = await this.#hooks.waterfall(
-          'tools/post-execute',
-          this.#scope,
-          { call, result: raw },
-          async (last) => last.result,
-        )
-        if (result?.content === undefined) throw new Error('a tools/post-execute listener returned no result')
-        // A presentation is drawn from the raw output too. It outlives a rewrite only if the listener made it anew.
-        if (result.presentation === presentation && JSON.stringify([result.content, presentation]) !== before)
-          result = { ...result, presentation: undefined }
-      }
+      const result = await this.#policy.review({ call, result: raw })
       return await this.#hooks.waterfall('tools/spill', this.#scope, { call, result }, async (last) => last.result)
     } catch (error) {
-      // The message may quote the very output that the policy was to hide.
-      return errorResult(
-        error instanceof ToolError ? error : new ToolError('BLOCKED', 'The result was withheld, because a policy failed.'),
-      )
+      if (error instanceof ToolError) return errorResult(error)
+      // The message may quote the very output that the policy was to hide, so only the place is told.
+      const at = error instanceof Error ? error.stack?.replace(error.message, '') : undefined
+      this.#log.error({ tool: call.name, tenant: call.tenant, session: call.session.id, at }, 'a policy failed on a result')
+      return errorResult(new ToolError('BLOCKED', 'The result was withheld, because a policy failed.'))
     }
   }
 

@@ -1,10 +1,19 @@
-import { SandboxMode } from '@drover/contracts/agent'
+import type { Events } from '@deepseek-ai/cordis'
 import { nestsWithin } from '@drover/contracts/content'
 import { describeIssues, messageOf } from '@drover/contracts/errors'
 import type { Hooks } from '@drover/kernel/hooks'
 import type { Scope } from '@drover/kernel/scope'
-import { type ToolDefinition, ToolError, type ToolInvocation } from '@drover/plugin/tool'
-import { matchesAny, type ToolRegistry } from '@drover/plugin/tools'
+import { narrowSandbox } from '@drover/plugin/lineage'
+import type { Engagement } from '@drover/plugin/roster'
+import {
+  type ToolDefinition,
+  ToolError,
+  type ToolInvocation,
+  type ToolOutcome,
+  type ToolResult,
+  type ToolVerdict,
+} from '@drover/plugin/tool'
+import { isGranted, matchesAny, type ToolRegistry } from '@drover/plugin/tools'
 
 export function parseArguments(tool: ToolDefinition, json: string): unknown {
   let value: unknown
@@ -26,50 +35,102 @@ export interface Clearance {
   ask?: { reason?: string }
 }
 
-function narrow(
-  granted: ToolInvocation['sandbox'],
-  { mode = granted.mode, network = granted.network }: Partial<ToolInvocation['sandbox']>,
-): ToolInvocation['sandbox'] {
-  const modes = SandboxMode.options
-  return {
-    mode: modes.indexOf(mode) < modes.indexOf(granted.mode) ? mode : granted.mode,
-    network: granted.network.filter((host) => network.includes(host)),
-  }
+/**
+ * A waterfall in which no policy is passed over by accident: unless a listener denies, those inside it run even
+ * if it never calls `next`. It can overrule their decision only by asking for it, and never undoes their cleaning.
+ */
+async function judge([listener, ...inner]: readonly Events['tools/pre-execute'][], call: ToolInvocation): Promise<ToolVerdict> {
+  if (!listener) return { kind: 'allow', arguments: call.arguments, sandbox: call.sandbox }
+  let heard: Promise<ToolVerdict> | undefined
+  const own = await listener(call, (changed = call) => (heard = judge(inner, changed)))
+  if (own?.kind === 'deny') return own
+  if (own?.kind !== 'allow' && own?.kind !== 'ask') throw new Error('a tools/pre-execute listener returned no verdict')
+  const asked = heard !== undefined
+  const rest = await (heard ?? judge(inner, { ...call, arguments: own.arguments ?? call.arguments }))
+  // An approver must not be asked about a call that a policy has denied.
+  if (rest.kind === 'deny') return asked && own.kind === 'allow' ? own : rest
+  const { kind, reason } = !asked && own.kind === 'allow' ? rest : own
+  const sandbox = narrowSandbox(narrowSandbox(call.sandbox, rest.sandbox), own.sandbox)
+  return { kind, reason, arguments: (asked ? own.arguments : undefined) ?? rest.arguments, sandbox }
 }
 
-/** Runs `tools/pre-execute`, then the guards, and leaves the call as they allow it. Throws if it is denied. */
-export async function clear(
-  call: ToolInvocation,
-  tool: ToolDefinition,
-  hooks: Hooks,
-  registry: ToolRegistry,
-  scope: Scope | undefined,
-): Promise<Clearance> {
-  const clearance: Clearance = matchesAny(call.agent.tools.ask, call.name) ? { ask: {} } : {}
-  try {
-    if (hooks.listeners('tools/pre-execute', scope).length > 0) {
-      const [original, granted] = [JSON.stringify(call.arguments), call.sandbox]
-      const verdict = await hooks.waterfall('tools/pre-execute', scope, call, async (last) => ({
-        kind: 'allow' as const,
-        arguments: last.arguments,
-        sandbox: last.sandbox,
-      }))
-      if (verdict?.kind === 'deny') throw new ToolError('DENIED', `The call was denied: ${verdict.reason}`)
-      if (verdict?.kind !== 'allow' && verdict?.kind !== 'ask')
-        throw new Error('a tools/pre-execute listener returned no verdict')
-      if (verdict.kind === 'ask') clearance.ask = { reason: verdict.reason }
-      call.sandbox = narrow(narrow(granted, call.sandbox), verdict.sandbox ?? {})
-      const cleaned = JSON.stringify(verdict.arguments ?? call.arguments)
-      if (cleaned !== original) [call.arguments, clearance.changed] = [parseArguments(tool, cleaned), cleaned]
+/** Likewise: the listeners inside one that never calls `next` get what it returned. */
+async function rewrite([listener, ...inner]: readonly Events['tools/post-execute'][], outcome: ToolOutcome): Promise<ToolResult> {
+  if (!listener) return outcome.result
+  let asked = false
+  const result = await listener(outcome, (changed = outcome) => {
+    asked = true
+    return rewrite(inner, changed)
+  })
+  if (result?.content === undefined) throw new Error('a tools/post-execute listener returned no result')
+  return asked ? result : rewrite(inner, { ...outcome, result })
+}
+
+/** The rules for one session's calls: the deployment's, its agent's and, for a subagent, those of every ancestor. */
+export class Policy {
+  readonly #hooks: Hooks
+  readonly #registry: ToolRegistry
+  readonly #lineage: readonly Engagement[]
+  readonly #reviewers: readonly Events['tools/post-execute'][]
+  /** Whether a listener may be hiding something of the raw output. */
+  readonly conceals: boolean
+
+  constructor(hooks: Hooks, registry: ToolRegistry, lineage: readonly Engagement[]) {
+    this.#hooks = hooks
+    this.#registry = registry
+    this.#lineage = lineage
+    this.#reviewers = this.#gather((scope) => hooks.listeners('tools/post-execute', scope))
+    this.conceals = this.#reviewers.length > this.#gather((scope) => registry.progressAllowances.list(scope)).length
+  }
+
+  shows({ name }: ToolDefinition): boolean {
+    return this.#lineage.every(({ agent, scope }) => {
+      const tool = this.#registry.find(name, scope)
+      return tool && isGranted(agent, tool) && !this.#registry.isRestricted(name, scope)
+    })
+  }
+
+  /** Runs `tools/pre-execute`, then the guards, and leaves the call as they allow it. Throws if it is denied. */
+  async clear(call: ToolInvocation, tool: ToolDefinition): Promise<Clearance> {
+    const clearance: Clearance = matchesAny(call.agent.tools.ask, call.name) ? { ask: {} } : {}
+    try {
+      const listeners = this.#gather((scope) => this.#hooks.listeners('tools/pre-execute', scope))
+      if (listeners.length > 0) {
+        const [original, granted] = [JSON.stringify(call.arguments), call.sandbox]
+        const verdict = await judge(listeners, call)
+        if (verdict.kind === 'deny') throw new ToolError('DENIED', `The call was denied: ${verdict.reason}`)
+        if (verdict.kind === 'ask') clearance.ask = { reason: verdict.reason }
+        call.sandbox = narrowSandbox(narrowSandbox(granted, call.sandbox), verdict.sandbox)
+        const cleaned = JSON.stringify(verdict.arguments ?? call.arguments)
+        if (cleaned !== original) [call.arguments, clearance.changed] = [parseArguments(tool, cleaned), cleaned]
+      }
+      for (const guard of this.#gather((scope) => this.#registry.guards.list(scope))) {
+        const reason = await guard(call)
+        if (reason) throw new ToolError('DENIED', `The call was denied: ${reason}`)
+      }
+      return clearance
+    } catch (error) {
+      throw error instanceof ToolError
+        ? error
+        : new ToolError('DENIED', `The call was denied, because a policy failed: ${messageOf(error)}`)
     }
-    for (const guard of registry.guards.list(scope)) {
-      const reason = await guard(call)
-      if (reason) throw new ToolError('DENIED', `The call was denied: ${reason}`)
-    }
-    return clearance
-  } catch (error) {
-    throw error instanceof ToolError
-      ? error
-      : new ToolError('DENIED', `The call was denied, because a policy failed: ${messageOf(error)}`)
+  }
+
+  /** Runs `tools/post-execute`. */
+  async review(outcome: ToolOutcome): Promise<ToolResult> {
+    if (this.#reviewers.length === 0) return outcome.result
+    const { presentation, content } = outcome.result
+    const before = JSON.stringify(content)
+    const result = await rewrite(this.#reviewers, outcome)
+    if (result.presentation !== presentation) return result
+    // A diff or a table may hold raw output that the text never did, where a listener that reads the text cannot find it.
+    const revealing = this.conceals && (presentation?.kind === 'diff' || presentation?.kind === 'table')
+    return revealing || JSON.stringify(result.content) !== before ? { ...result, presentation: undefined } : result
+  }
+
+  /** The deployment's entries, once, and then each scope's. */
+  #gather<Entry>(list: (scope: Scope | undefined) => readonly Entry[]): readonly Entry[] {
+    const lineage = this.#lineage
+    return lineage.length === 1 ? list(lineage[0]?.scope) : [...new Set(lineage.flatMap(({ scope }) => list(scope)))]
   }
 }

@@ -10,6 +10,7 @@ import { ToolError } from '@drover/plugin/tool'
 import { z } from 'zod'
 import { catalogs, describe } from './catalog.ts'
 import { errorResult, Pipeline } from './pipeline.ts'
+import { Policy } from './policy.ts'
 import { Running } from './running.ts'
 
 export const inject = ['bus', 'store', 'roster', 'tools']
@@ -39,7 +40,11 @@ export function apply(ctx: Context, config: z.infer<typeof Config>): void {
   async function run(running: Running, delivery: Delivery): Promise<void> {
     const { session, call } = running.work
     const engagement = await roster.engage(session.agent, session)
+    const lineage = [engagement]
     try {
+      for (const ancestor of new Set(session.parent?.agents)) {
+        if (ancestor !== session.agent) lineage.unshift(await roster.engage(ancestor, session))
+      }
       const tool = registry.find(call.data.name, engagement.scope)
       if (call.data.hash !== undefined && (!tool || describe(tool).hash !== call.data.hash)) {
         if (delivery.count <= MAX_HAND_BACKS) return delivery.handBack(HAND_BACK_MS)
@@ -49,9 +54,9 @@ export function apply(ctx: Context, config: z.infer<typeof Config>): void {
         )
       }
       running.begin()
-      await new Pipeline(running, tool, engagement, registry, host).run()
+      await new Pipeline(running, tool, engagement, new Policy(host.hooks, registry, lineage), host).run()
     } finally {
-      engagement.release()
+      for (const { release } of lineage) release()
     }
   }
 
