@@ -35,7 +35,7 @@ export class Loop extends Actor {
     this.#advance()
   }
 
-  #advance(): void {
+  #advance() {
     if (!this.alive || !this.#held || this.unanswered.size > 0) return
     const { random, log, faulty } = this.world
     this.#again = false

@@ -60,7 +60,7 @@ export function apply(ctx: Context): void {
   const replies = new Replies(ctx.bus, runs)
   ctx.provide('replies', replies)
 
-  ctx.on('store/owe', (events, session, { replies: wanted }) => {
+  ctx.on('store/owe', (events, session, _operation, { replies: wanted }) => {
     // Whether a subagent's root wants replies takes a read, which is left to the job.
     if (!wanted && !session.parent) return undefined
     return events.flatMap((event): Job | [] => {

@@ -17,7 +17,7 @@ declare module '@deepseek-ai/cordis' {
 
   interface Events {
     /** Before a commit, and again if it must be redone. Returns the jobs that are to commit with these events. */
-    'store/owe'(events: readonly SessionEvent[], session: SessionInfo, ledger: Ledger): Job[] | undefined
+    'store/owe'(events: readonly SessionEvent[], session: SessionInfo, operation: Operation, after: Ledger): Job[] | undefined
     /** After a commit, on the replica that made it. A crash may skip it: what must happen is a job. */
     'store/committed'(commit: Commit): void
   }
@@ -197,7 +197,7 @@ export class Journal {
     if (after.lane === this.#host.lane) after.keeper = this.#host.address
     const jobs = [
       ...(request.jobs ?? []),
-      ...this.#host.hooks.listeners('store/owe').flatMap((owe) => owe(events, info, change.ledger) ?? []),
+      ...this.#host.hooks.listeners('store/owe').flatMap((owe) => owe(events, info, operation, change.ledger) ?? []),
     ]
     return { status: 'committed', entry, operation, before, after, time, events, rows, jobs }
   }
