@@ -25,6 +25,8 @@ export interface WorkspaceRef {
   state: string
   /** True for a user's own directory. */
   host: boolean
+  /** Paths in a user's directory that no tool may reach or create, such as Drover's own data. "." is all of it. */
+  hidden: readonly string[]
 }
 
 /** Either read `chunks` or call `close`. */

@@ -1,0 +1,103 @@
+import { existsSync } from 'node:fs'
+import { posix } from 'node:path'
+import { Readable } from 'node:stream'
+import type { Context } from '@deepseek-ai/cordis'
+import { DroverError } from '@drover/contracts/errors'
+import { FileEntry, FilePage, FileParams, FileQuery } from '@drover/contracts/files'
+import { IdParams } from '@drover/contracts/http'
+import { preparedFile, preparingFile } from '@drover/plugin/workspace/history'
+import type { FastifyRequest } from 'fastify'
+import type { ZodTypeProvider } from 'fastify-type-provider-zod'
+import { z } from 'zod'
+
+export const Config = z.strictObject({
+  uploadMegabytes: z.int().positive().default(256).describe('The largest file that PUT takes'),
+})
+
+/** A model wrote these bytes. Whatever they are, no browser may run them on the API's origin. */
+function downloadHeaders(path: string, size: number): Record<string, string | number> {
+  const name = encodeURIComponent(posix.basename(path)).replace(/['()*]/g, (sign) => `%${sign.charCodeAt(0).toString(16)}`)
+  return {
+    'content-type': 'application/octet-stream',
+    'content-length': size,
+    'content-disposition': `attachment; filename*=UTF-8''${name}`,
+    'content-security-policy': "default-src 'none'; sandbox",
+    'x-content-type-options': 'nosniff',
+    'cache-control': 'no-store',
+  }
+}
+
+/** Refuses at once if the request says that it is too large, and otherwise when it turns out to be. */
+function bodyOf({ raw, headers }: FastifyRequest, maxBytes: number): AsyncIterable<Uint8Array> {
+  const check = (bytes: number): void => {
+    if (bytes > maxBytes)
+      throw new DroverError('TOO_LARGE', `the file is larger than the ${maxBytes} bytes that an upload may have`)
+  }
+  check(Number(headers['content-length'] ?? 0))
+  return (async function* () {
+    let bytes = 0
+    for await (const chunk of raw.iterator({ destroyOnReturn: false })) {
+      bytes += chunk.length
+      check(bytes)
+      yield chunk
+    }
+  })()
+}
+
+export const inject = ['http', 'sessions', 'workspaces', 'workspaceHistory', 'fs']
+
+export function apply({ http, sessions, workspaces, workspaceHistory, fs }: Context, config: z.infer<typeof Config>): void {
+  http.app.get(
+    '/v1/sessions/:id/files',
+    {
+      schema: {
+        summary: 'List a folder of the workspace',
+        params: IdParams,
+        querystring: FileQuery,
+        response: { 200: FilePage },
+      },
+    },
+    async ({ identity: { tenant }, params: { id }, query: { path, after, limit } }) => {
+      const all = await fs.list(workspaces.of(await sessions.get({ tenant, id })), path)
+      const rest = all.filter((entry) => after === undefined || entry.path > after)
+      return { items: rest.slice(0, limit), next: (rest.length > limit && rest[limit - 1]?.path) || null }
+    },
+  )
+
+  http.app.get(
+    '/v1/sessions/:id/files/*',
+    { schema: { summary: 'Download a file of the workspace, as bytes', params: FileParams } },
+    async ({ identity: { tenant }, params }, reply) => {
+      const file = await fs.open(workspaces.of(await sessions.get({ tenant, id: params.id })), params['*'] || '.')
+      const body = Readable.from(file.chunks, { objectMode: false }).once('close', () => void file.close())
+      return reply.headers(downloadHeaders(file.path, file.size)).send(body)
+    },
+  )
+
+  http.app.register(async (uploads) => {
+    // The body is the file, whatever type the request gives it.
+    uploads.removeAllContentTypeParsers()
+    uploads.addContentTypeParser('*', (_request, _body, done) => done(null))
+    uploads
+      .withTypeProvider<ZodTypeProvider>()
+      .put(
+        '/v1/sessions/:id/files/*',
+        { schema: { summary: 'Upload a file to the workspace, as bytes', params: FileParams, response: { 200: FileEntry } } },
+        async (request, reply) => {
+          try {
+            const body = bodyOf(request, config.uploadMegabytes * 2 ** 20)
+            const session = await sessions.get({ tenant: request.identity.tenant, id: request.params.id })
+            const workspace = workspaces.of(session)
+            if (existsSync(preparingFile(workspace)) && !existsSync(preparedFile(workspace)))
+              throw new DroverError('SESSION_BUSY', "the workspace's setup has not finished. Upload the file once it has")
+            const signal = http.signalOf(reply)
+            await workspaceHistory.mark(session, await workspaceHistory.positionOf(session), signal)
+            return await fs.write(workspace, request.params['*'] || '.', body, { signal })
+          } finally {
+            // A client that is still sending would not see the answer.
+            request.raw.resume()
+          }
+        },
+      )
+  })
+}

@@ -1,0 +1,132 @@
+import type { Context } from '@deepseek-ai/cordis'
+import { DroverError } from '@drover/contracts/errors'
+import type { SessionInfo } from '@drover/contracts/sessions'
+import { subjects } from '@drover/contracts/subjects'
+import { ToolError, type ToolInvocation } from '@drover/plugin/tool'
+import type { WorkspaceRef } from '@drover/plugin/workspace/providers'
+import { LRUCache } from 'lru-cache'
+import { Setup } from './setup.ts'
+
+declare module '@deepseek-ai/cordis' {
+  interface Context {
+    /** In tool-executor. */
+    workspaceAccess: WorkspaceAccess
+  }
+}
+
+/** A turn that this worker has let change files. */
+interface ChangingTurn {
+  session: SessionInfo
+  turn: number
+  unsubscribe(): void
+}
+
+/** How a tool gets at its session's workspace: set up first and, before a change, recorded for forks and diffs. */
+export class WorkspaceAccess {
+  readonly #ctx: Pick<Context, 'workspaces' | 'workspaceHistory' | 'roster' | 'sessions' | 'bus' | 'log'>
+  readonly #setup: Setup
+  /** Forgetting one is harmless: the next change marks the workspace in any case. */
+  readonly #changing = new LRUCache<string, ChangingTurn>({
+    max: 10_000,
+    ttl: 3_600_000,
+    ttlAutopurge: true,
+    dispose: ({ unsubscribe }) => unsubscribe(),
+  })
+  readonly #sealing = new Set<Promise<void>>()
+
+  constructor(ctx: Context) {
+    const { workspaces, workspaceHistory, roster, sessions, bus, log } = ctx
+    this.#ctx = { workspaces, workspaceHistory, roster, sessions, bus, log }
+    this.#setup = new Setup(ctx)
+  }
+
+  /** The workspace, once the `setup` of its agent has run. For a subagent, that is its first ancestor's agent. */
+  async prepare(session: SessionInfo, signal: AbortSignal): Promise<WorkspaceRef> {
+    const { workspaces, roster } = this.#ctx
+    const workspace = workspaces.of(session)
+    await this.#setup.ensure(workspace, session, roster.get(session.parent?.agents[0] ?? session.agent), signal)
+    return workspace
+  }
+
+  /** For a tool that only reads. A failure of `ctx.fs` becomes the call's, with its code. */
+  async read<T>(call: ToolInvocation, task: (workspace: WorkspaceRef) => Promise<T>): Promise<T> {
+    try {
+      return await task(await this.prepare(call.session, call.signal))
+    } catch (error) {
+      throw error instanceof DroverError ? new ToolError(error.code, error.message) : error
+    }
+  }
+
+  /** For a tool that may change files. In a named workspace, such calls take turns across all sessions and workers. */
+  change<T>(call: ToolInvocation, task: (workspace: WorkspaceRef) => Promise<T>): Promise<T> {
+    return this.read(call, async (workspace) => {
+      if (call.sandbox.mode === 'read-only')
+        throw new ToolError('READ_ONLY', 'The workspace is read-only for this agent, so nothing was changed.')
+      const run = async (): Promise<T> => {
+        await this.#mark(call.session, call.turn, call.signal)
+        return task(workspace)
+      }
+      return call.session.workspace.kind === 'named'
+        ? this.#ctx.workspaces.exclusive(workspace, 'changes', call.signal, run)
+        : run()
+    })
+  }
+
+  /** The news of a turn's end may come after the worker's own, as it does in `drover run`. */
+  async drain(): Promise<void> {
+    const { workspaceHistory } = this.#ctx
+    const shared = [...this.#changing.values()].filter(({ session }) => session.workspace.kind === 'host')
+    this.#changing.clear()
+    for (const { session, turn } of shared) {
+      const now = await workspaceHistory.positionOf(session)
+      if (now.turn > turn || !now.open) this.#seal(session, turn)
+    }
+    await Promise.all(this.#sealing)
+  }
+
+  async #mark(session: SessionInfo, turn: number, signal: AbortSignal): Promise<void> {
+    const { workspaceHistory, sessions, bus } = this.#ctx
+    const key = `${session.uid} ${turn}`
+    if (this.#changing.has(key)) return
+    if (session.parent) {
+      // What a subagent changes is part of its parent's turn too.
+      const parent = await sessions.get({ tenant: session.tenant, id: session.parent.session })
+      const position = await workspaceHistory.positionOf(parent)
+      if (position.open) await this.#mark(parent, position.turn, signal)
+    }
+    await workspaceHistory.mark(session, { turn, open: true }, signal)
+    const unsubscribe = bus.connection.subscribe(subjects.event(session, 'turn/end'), (message) => {
+      if (message.json<{ data: { turn: number } }>().data.turn < turn) return
+      this.#changing.delete(key)
+      // A workspace that is the session's alone stays as it is until its next change, which marks it first.
+      if (session.workspace.kind !== 'own') this.#seal(session, turn)
+    })
+    this.#changing.set(key, { session, turn, unsubscribe })
+  }
+
+  #seal(session: SessionInfo, turn: number): void {
+    const sealing = this.#ctx.workspaceHistory
+      .seal(session, turn)
+      .catch((err: unknown) => this.#ctx.log.warn({ err, session: session.id }, 'no snapshot was taken at the end of a turn'))
+      .finally(() => this.#sealing.delete(sealing))
+    this.#sealing.add(sealing)
+  }
+}
+
+export const inject = [
+  'workspaces',
+  'workspaceHistory',
+  'fs',
+  'sandbox',
+  'subprocess',
+  'credentials',
+  'roster',
+  'sessions',
+  'bus',
+]
+
+export function apply(ctx: Context): void {
+  const access = new WorkspaceAccess(ctx)
+  ctx.provide('workspaceAccess', access)
+  ctx.on('service/drain', () => access.drain())
+}

@@ -1,0 +1,96 @@
+import { StringDecoder } from 'node:string_decoder'
+import type { Context } from '@deepseek-ai/cordis'
+import { defineTool, ToolError, type ToolInvocation } from '@drover/plugin/tool'
+import type { WorkspaceRef } from '@drover/plugin/workspace/providers'
+import { z } from 'zod'
+import { confinedRunner } from './commands.ts'
+import { Output } from './output.ts'
+
+/** Linux takes no longer argument. */
+const MAX_COMMAND_BYTES = 128 * 1024 - 1
+/** Only the start of a command's output is shown live. */
+const LIVE_BYTES = 4 * 2 ** 20
+/** For the workspace's setup and snapshot, and the wait for other sessions' commands. */
+const PREPARATION_MS = 600_000
+
+export const Config = z.strictObject({
+  timeoutMs: z.int().positive().default(120_000).describe('For a call that names none'),
+  maxTimeoutMs: z
+    .int()
+    .positive()
+    .max(2 ** 30)
+    .default(600_000),
+  keepKilobytes: z.int().positive().max(2048).default(1024).describe('Of longer output, only the start and the end are kept'),
+  outputMegabytes: z.int().positive().default(256).describe('A command that prints more is killed'),
+})
+
+const Input = z.object({
+  command: z
+    .string()
+    .min(1)
+    .refine((text) => !text.includes('\0'), 'must not hold a NUL character')
+    .refine(
+      (text) => Buffer.byteLength(text) <= MAX_COMMAND_BYTES,
+      'is over 128 KB. Put it in a file with `write`, and run that',
+    ),
+  description: z.string().nullish().describe('What the command does, in a few words'),
+  timeoutMs: z.number().positive().nullish(),
+  workdir: z.string().nullish().describe("Where to run it. By default, the workspace's root"),
+})
+
+interface Ran {
+  text: string
+  exitCode: number
+}
+
+function lines(...parts: string[]): string {
+  return parts.filter(Boolean).reduce((text, part) => (text === '' || text.endsWith('\n') ? text + part : `${text}\n${part}`), '')
+}
+
+export const inject = ['tools', 'workspaceAccess', 'fs', 'sandbox', 'subprocess']
+
+export function apply(ctx: Context, config: z.infer<typeof Config>): void {
+  const { workspaceAccess: access, fs } = ctx
+  const run = confinedRunner(ctx)
+
+  async function execute(input: z.infer<typeof Input>, call: ToolInvocation, workspace: WorkspaceRef): Promise<Ran> {
+    const folder = input.workdir ? await fs.stat(workspace, input.workdir) : undefined
+    if (folder && folder.type !== 'directory') throw new ToolError('INVALID_ARGUMENTS', `${input.workdir} is not a directory.`)
+
+    const output = new Output(config.keepKilobytes * 1024)
+    const decoder = new StringDecoder()
+    const own = new AbortController()
+    const signal = AbortSignal.any([call.signal, own.signal])
+    const ms = Math.min(input.timeoutMs ?? config.timeoutMs, config.maxTimeoutMs)
+    const timer = setTimeout(() => own.abort(new ToolError('TIMEOUT', `The command timed out after ${ms} ms.`)), ms)
+    const onOutput = (chunk: Uint8Array): void => {
+      if (output.total < LIVE_BYTES) call.progress(decoder.write(chunk))
+      output.add(chunk)
+      if (output.total > config.outputMegabytes * 2 ** 20 && !signal.aborted)
+        own.abort(new ToolError('LIMIT_EXCEEDED', `The command was killed: it printed more than ${config.outputMegabytes} MB.`))
+    }
+    const { code, exceeded, notes } = await run(
+      { argv: ['bash', '-c', '--', input.command], cwd: folder?.path ?? '.', env: {} },
+      { workspace, ...call.sandbox },
+      { signal, onOutput },
+    ).finally(() => clearTimeout(timer))
+
+    const text = lines(`${output}`, ...notes.map((note) => `[${note}]`))
+    if (exceeded) throw new ToolError('LIMIT_EXCEEDED', lines(text, `The command was killed: it ${exceeded}.`))
+    if (signal.aborted) throw new ToolError(signal.reason.code, lines(text, signal.reason.message))
+    return { text: lines(text, code === 0 ? '' : `[exit code: ${code}]`) || '(no output)', exitCode: code }
+  }
+
+  ctx.tools.register(
+    defineTool({
+      name: 'bash',
+      description: `Run a command with bash in the workspace, and get its output and exit code. Each call has a new shell: the directory, variables, background processes and /tmp do not carry over. There is no terminal and no input. It is stopped after timeoutMs (default ${config.timeoutMs}, at most ${config.maxTimeoutMs}).`,
+      input: Input,
+      timeoutMs: config.maxTimeoutMs + PREPARATION_MS,
+      execute: (input, call): Promise<Ran> =>
+        access[call.sandbox.mode === 'read-only' ? 'read' : 'change'](call, (workspace) => execute(input, call, workspace)),
+      render: ({ text }) => text,
+      present: ({ exitCode }, { command }) => ({ kind: 'terminal', command, exitCode }),
+    }),
+  )
+}

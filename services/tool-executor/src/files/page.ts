@@ -1,0 +1,66 @@
+import { ToolError } from '@drover/plugin/tool'
+import { encodingOf } from './text.ts'
+
+export const MAX_LINE_LENGTH = 2000
+/** Under the size at which a result is spilled: a page is already a piece of something that can be read on. */
+const MAX_PAGE_BYTES = 48_000
+
+/** Some numbered lines of a text file that arrives in chunks. It keeps no more than those. */
+export class Page {
+  /** No further line can get on the page. */
+  full = false
+  readonly #first: number
+  readonly #limit: number
+  readonly #shown: string[] = []
+  #bytes = 0
+  #count = 0
+  #line = ''
+  #decoder: InstanceType<typeof TextDecoder> | undefined
+  #separator = '\n'
+
+  constructor(first: number, limit: number) {
+    this.#first = first
+    this.#limit = limit
+  }
+
+  add(chunk: Uint8Array): void {
+    const isFirst = !this.#decoder
+    this.#decoder ??= new TextDecoder(encodingOf(chunk))
+    const text = this.#decoder.decode(chunk, { stream: true })
+    if (isFirst && text.slice(0, 8192).includes('\0'))
+      throw new ToolError('BINARY_FILE', 'This is a binary file, and no image that can be shown. Inspect it with bash.')
+    if (isFirst && !text.includes('\n') && text.slice(0, -1).includes('\r')) this.#separator = '\r'
+    for (let at = 0; at < text.length; ) {
+      const end = text.indexOf(this.#separator, at)
+      const room = MAX_LINE_LENGTH + 2 - this.#line.length
+      this.#line += text.slice(at, Math.min(end < 0 ? text.length : end, at + room))
+      if (end < 0) break
+      this.#endLine()
+      at = end + 1
+    }
+  }
+
+  /** `whole` says that every chunk of the file was added. */
+  render(whole: boolean): string {
+    if (whole) this.#line += this.#decoder?.decode() ?? ''
+    if (whole && this.#line) this.#endLine()
+    if (this.#count === 0) return '(The file is empty.)'
+    if (this.#shown.length === 0)
+      throw new ToolError('INVALID_ARGUMENTS', `offset is past the end of the file, which has ${this.#count} lines.`)
+    const last = this.#first + this.#shown.length - 1
+    const more = `\n(Lines ${this.#first}-${last}${whole ? ` of ${this.#count}` : ''}. Use offset=${last + 1} to read on.)`
+    return this.#shown.join('\n') + (last < this.#count || !whole ? more : '')
+  }
+
+  #endLine(): void {
+    const line = this.#line
+    this.#line = ''
+    if (++this.#count < this.#first || this.full) return
+    const text = line.endsWith('\r') ? line.slice(0, -1) : line
+    const cut = text.length > MAX_LINE_LENGTH ? `${text.slice(0, MAX_LINE_LENGTH).toWellFormed()}… (line cut)` : text
+    const numbered = `${this.#count}\t${cut}`
+    this.#bytes += Buffer.byteLength(numbered) + 1
+    if (this.#bytes <= MAX_PAGE_BYTES) this.#shown.push(numbered)
+    this.full = this.#bytes > MAX_PAGE_BYTES || this.#shown.length >= this.#limit
+  }
+}

@@ -1,0 +1,119 @@
+import { posix } from 'node:path'
+import type { Context } from '@deepseek-ai/cordis'
+import { defineTool, ToolError, type ToolInvocation } from '@drover/plugin/tool'
+import type { WorkspaceRef } from '@drover/plugin/workspace/providers'
+import { visibleFiles } from '@drover/plugin/workspace/ripgrep'
+import { z } from 'zod'
+import { confinedRunner } from './commands.ts'
+
+const MAX_RESULTS = 2000
+const MAX_COLUMNS = 500
+const TIMEOUT_MS = 660_000
+
+const Pattern = z
+  .string()
+  .min(1)
+  .max(16_384)
+  .refine((text) => !text.includes('\0'), 'must not hold a NUL character')
+
+interface Search {
+  /** Where to look, as the model gave it. */
+  path: string | null | undefined
+  /** ripgrep's arguments. */
+  args: string[]
+  glob: string | null | undefined
+  /** The byte that ends each result. */
+  separator: '\0' | '\n'
+}
+
+/** Models write a pattern from the root, from ".", or from the folder that they search. ripgrep knows only the last. */
+function globArguments(glob: string | null | undefined, { mount }: WorkspaceRef, folder: string): string[] {
+  const prefix = [`${posix.join(mount, folder)}/`, './'].find((start) => glob?.startsWith(start))
+  const pattern = prefix ? `/${glob?.slice(prefix.length)}` : glob
+  // A glob that matches every folder would bring back the ignored ones.
+  return !pattern || /^(\*|\/?\*\*(\/\*)?)$/.test(pattern) ? [] : [`--glob=${pattern}`]
+}
+
+export const inject = ['tools', 'workspaceAccess', 'fs', 'sandbox', 'subprocess']
+
+/** `glob` and `grep`, both by ripgrep. */
+export function apply(ctx: Context): void {
+  const { tools, workspaceAccess: access, fs, sandbox } = ctx
+  const run = confinedRunner(ctx)
+
+  /** The results, each starting with a path from the root, in order. */
+  async function ripgrep(call: ToolInvocation, workspace: WorkspaceRef, search: Search): Promise<string[]> {
+    const target = await fs.stat(workspace, search.path || '.')
+    if (target.type === 'other') throw new ToolError('INVALID_ARGUMENTS', `${search.path} is not a file or a directory.`)
+    const [cwd, name] = target.type === 'file' ? [posix.dirname(target.path), posix.basename(target.path)] : [target.path, '']
+    const filters = [...globArguments(search.glob, workspace, cwd), ...visibleFiles(workspace, cwd)]
+    // Without a sandbox no confined command runs, so none can swap a link between the check above and the search.
+    const mode = (await sandbox.problem()) ? 'none' : 'read-only'
+
+    const chunks: Uint8Array[] = []
+    const enough = new AbortController()
+    const separator = search.separator.charCodeAt(0)
+    let count = 0
+    const onOutput = (chunk: Uint8Array): void => {
+      if (enough.signal.aborted) return
+      chunks.push(chunk)
+      for (let at = chunk.indexOf(separator); at >= 0; at = chunk.indexOf(separator, at + 1)) count++
+      if (count > MAX_RESULTS) enough.abort()
+    }
+    const { code, exceeded } = await run(
+      { argv: ['rg', ...search.args, ...filters, `./${name}`], cwd, env: {} },
+      { workspace, mode, network: [] },
+      { signal: AbortSignal.any([call.signal, enough.signal]), onOutput },
+    )
+    call.signal.throwIfAborted()
+    if (exceeded) throw new ToolError('LIMIT_EXCEEDED', `The search was stopped: it ${exceeded}.`)
+
+    const text = Buffer.concat(chunks).toString()
+    const results = text.split(search.separator, MAX_RESULTS + 1).filter((result) => result.startsWith('./'))
+    // Files that could not be read also make it fail, but silently.
+    if (code !== 0 && text && results.length === 0) throw new ToolError('SEARCH_FAILED', text.trim())
+    const pathOf = (result: string): string => result.split('\0', 1)[0] ?? ''
+    return results
+      .map((result) => ({ path: pathOf(result), text: (cwd === '.' ? '' : `${cwd}/`) + result.slice(2).replace('\0', ':') }))
+      .sort((a, b) => (a.path < b.path ? -1 : a.path > b.path ? 1 : 0))
+      .map(({ text }) => text.replace(/\r$/, ''))
+  }
+
+  function find(call: ToolInvocation, search: Search, what: string): Promise<string> {
+    return access.read(call, async (workspace) => {
+      const results = await ripgrep(call, workspace, search)
+      const more = `\n(There are more than ${MAX_RESULTS} ${what}, and these are only some. Narrow the search.)`
+      return (results.slice(0, MAX_RESULTS).join('\n') || `No ${what} found.`) + (results.length > MAX_RESULTS ? more : '')
+    })
+  }
+
+  const traits = { isConcurrencySafe: true, idempotent: true, timeoutMs: TIMEOUT_MS }
+  const skipped = 'It passes over .git and the folders that .gitignore names, unless `path` is inside one.'
+  const path = z.string().nullish().describe("Where to look. By default, the workspace's root")
+
+  tools.register(
+    defineTool({
+      name: 'glob',
+      description: `List the files whose paths match a pattern, such as "src/**/*.ts". One with no "/" matches names at any depth. ${skipped}`,
+      input: z.object({ pattern: Pattern, path }),
+      execute: ({ pattern, path }, call) => find(call, { path, glob: pattern, args: ['--files'], separator: '\0' }, 'files'),
+      ...traits,
+    }),
+  )
+
+  const format = ['--line-number', '--with-filename', '--no-heading', '--crlf', '--max-columns-preview', `-M${MAX_COLUMNS}`]
+  tools.register(
+    defineTool({
+      name: 'grep',
+      description: `Find the lines that match a regular expression, in ripgrep's syntax, as path:number:line. ${skipped}`,
+      input: z.object({
+        pattern: Pattern,
+        path,
+        include: Pattern.or(z.literal('')).nullish().describe('Only files that match this, such as "*.{ts,tsx}"'),
+      }),
+      execute: ({ pattern, path, include }, call) =>
+        find(call, { path, glob: include, args: [...format, '-e', pattern], separator: '\n' }, 'matches'),
+      ...traits,
+    }),
+  )
+}

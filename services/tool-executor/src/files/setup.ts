@@ -1,0 +1,121 @@
+import { existsSync } from 'node:fs'
+import { readFile, rm } from 'node:fs/promises'
+import type { Context } from '@deepseek-ai/cordis'
+import type { Agent } from '@drover/contracts/agent'
+import type { SessionInfo } from '@drover/contracts/sessions'
+import { ToolError } from '@drover/plugin/tool'
+import { ignore } from '@drover/plugin/workspace/folder'
+import { preparedFile, preparingFile } from '@drover/plugin/workspace/history'
+import { readWhole, type WorkspaceRef } from '@drover/plugin/workspace/providers'
+import { writeState } from '@drover/plugin/workspace/workspaces'
+import { confinedRunner, type RunConfined } from './commands.ts'
+import { Output } from './output.ts'
+
+const OUTPUT_BYTES = 16 * 1024
+const SCRUB_BYTES = 64 * 2 ** 20
+/** A shorter value, such as a user name, turns up in files by chance. */
+const MIN_SECRET_LENGTH = 8
+
+/** Lists the files that hold one of the lines of $SECRETS. As an argument, a secret could be read by any user. */
+const FIND_SECRETS = 'printf %s "$SECRETS" | rg --no-config -uuu --text --no-messages --null -l -F -f - .'
+
+/** The forms in which a tool is likely to write a secret down. */
+function spellingsOf(secret: string): string[] {
+  const lines = secret.split('\n').filter((line) => line.length >= MIN_SECRET_LENGTH && !line.startsWith('-----'))
+  return lines.flatMap((line) => [line, encodeURIComponent(line), Buffer.from(line).toString('base64')])
+}
+
+function scrubbed(bytes: Buffer, secrets: readonly string[]): Buffer {
+  const latin1 = (text: string): string => Buffer.from(text).toString('latin1')
+  const text = secrets.reduce((rest, secret) => rest.replaceAll(latin1(secret), 'REDACTED'), bytes.toString('latin1'))
+  return Buffer.from(text, 'latin1')
+}
+
+function failed(reason: string): ToolError {
+  return new ToolError('SETUP_FAILED', `The workspace is not ready: its setup ${reason}`)
+}
+
+/** Runs an agent's `setup` once for each new workspace, whichever workers ask. An attempt that fails leaves nothing behind. */
+export class Setup {
+  readonly #ctx: Pick<Context, 'workspaces' | 'fs' | 'credentials' | 'log'>
+  readonly #run: RunConfined
+
+  constructor(ctx: Context) {
+    const { workspaces, fs, credentials, log } = ctx
+    this.#ctx = { workspaces, fs, credentials, log }
+    this.#run = confinedRunner(ctx)
+  }
+
+  async ensure(workspace: WorkspaceRef, session: SessionInfo, agent: Agent, signal: AbortSignal): Promise<void> {
+    const { workspaces, fs } = this.#ctx
+    if (!agent.setup || workspace.host || existsSync(preparedFile(workspace))) return
+    await workspaces.exclusive(workspace, 'changes', signal, async () => {
+      if (existsSync(preparedFile(workspace))) return
+      const names = async (): Promise<string[]> => (await fs.list(workspace, '.')).map(({ path }) => path)
+      // What was there before the first attempt. If it is on record, a worker died during one.
+      const interrupted = await readFile(preparingFile(workspace), 'utf8').catch(ignore('ENOENT'))
+      const before = new Set<string>(interrupted ? JSON.parse(interrupted) : await names())
+      const undo = async (): Promise<void> =>
+        fs.remove(
+          workspace,
+          (await names()).filter((name) => !before.has(name)),
+        )
+      if (interrupted) await undo()
+      else await writeState(preparingFile(workspace), JSON.stringify([...before]))
+      try {
+        await this.#attempt(workspace, session, agent, signal)
+        await writeState(preparedFile(workspace), '')
+      } catch (error) {
+        await undo()
+        await rm(preparingFile(workspace))
+        throw error
+      }
+      await rm(preparingFile(workspace))
+    })
+  }
+
+  async #attempt(workspace: WorkspaceRef, session: SessionInfo, agent: Agent, signal: AbortSignal): Promise<void> {
+    const { command, network, credentials } = agent.setup as NonNullable<Agent['setup']>
+    const secrets: Record<string, string> = {}
+    for (const name of credentials) {
+      const value = await this.#ctx.credentials.get(name, session.tenant)
+      if (!value) throw failed(`needs the credential ${name}, and the tenant "${session.tenant}" has none.`)
+      secrets[name] = value
+    }
+    const spellings = [...new Set(Object.values(secrets).flatMap(spellingsOf))]
+    const env = { DROVER_TENANT: session.tenant, DROVER_METADATA: JSON.stringify(session.metadata ?? {}), ...secrets }
+    const mode = agent.sandbox.mode === 'none' ? 'none' : 'workspace-write'
+    const output = new Output(OUTPUT_BYTES)
+    const { code, exceeded, notes } = await this.#run(
+      { argv: ['bash', '-ec', command], cwd: '.', env },
+      { workspace, mode, network },
+      { signal, onOutput: (chunk) => output.add(chunk) },
+    )
+    if (spellings.length > 0) await this.#scrub(workspace, mode, spellings)
+    signal.throwIfAborted()
+    if (code === 0) return
+
+    const text = scrubbed(Buffer.from(`${output}`), [...spellings, ...Object.values(secrets)]).toString()
+    this.#ctx.log.warn({ tenant: session.tenant, session: session.id, code, output: text }, 'the setup of a workspace failed')
+    // A secret can be printed in more forms than can be looked for, so this output stays out of the session's log.
+    const detail = credentials.length > 0 ? "Its output is in the worker's log." : text
+    throw failed([`${exceeded ?? `exited with code ${code}`}.`, detail, ...notes].join('\n'))
+  }
+
+  /** Programs write credentials down: `git clone https://user:$TOKEN@host` does, in .git/config. */
+  async #scrub(workspace: WorkspaceRef, mode: Agent['sandbox']['mode'], secrets: readonly string[]): Promise<void> {
+    const { fs } = this.#ctx
+    const found: Uint8Array[] = []
+    const { code } = await this.#run(
+      { argv: ['bash', '-c', FIND_SECRETS], cwd: '.', env: { SECRETS: secrets.join('\n') } },
+      { workspace, mode, network: [] },
+      { signal: AbortSignal.timeout(600_000), onOutput: (chunk) => found.push(chunk) },
+    )
+    if (code > 1) throw failed('could not be checked for credentials that it left in files.')
+    for (const path of Buffer.concat(found).toString().split('\0').filter(Boolean)) {
+      const bytes = await readWhole(await fs.open(workspace, path), SCRUB_BYTES)
+      if (!bytes) throw failed(`left a credential in ${path}.`)
+      await fs.write(workspace, path, scrubbed(bytes, secrets))
+    }
+  }
+}

@@ -1,0 +1,143 @@
+import { existsSync, mkdirSync, realpathSync } from 'node:fs'
+import { basename, dirname, isAbsolute, join } from 'node:path'
+import type { Context } from '@deepseek-ai/cordis'
+import { ToolError } from '@drover/plugin/tool'
+import type { Command, Confined, Confinement, Sandbox } from '@drover/plugin/workspace/providers'
+import { pathWithin } from '@drover/plugin/workspace/workspaces'
+import { z } from 'zod'
+import { findProgram } from './programs.ts'
+import { type Capabilities, ISOLATION, selfTest } from './self-test.ts'
+import { systemMounts } from './system-mounts.ts'
+import { Protections } from './user-directory.ts'
+
+const MB = 2 ** 20
+const SYSTEM_PATH = ['/usr/local/sbin', '/usr/local/bin', '/usr/sbin', '/usr/bin', '/sbin', '/bin']
+
+export const Config = z.strictObject({
+  toolchains: z
+    .array(
+      z.string().refine((path) => isAbsolute(path) && existsSync(path), 'must be the absolute path of something that exists'),
+    )
+    .default([])
+    .describe("More paths that commands may read. Each one's bin folder goes on their PATH"),
+  env: z.record(z.string(), z.string()).default({}).describe('More variables for commands. The model can read them'),
+  fileMegabytes: z.int().positive().default(4096).describe('The largest file that a command may write'),
+  tempMegabytes: z.int().positive().default(1024).describe("The size of a command's /tmp, which is held in memory"),
+  threads: z.int().positive().default(4096).describe('Of one command. The kernel does not hold root to it'),
+  required: z.boolean().default(false).describe('The worker is not ready while the sandbox does not work'),
+})
+type Config = z.infer<typeof Config>
+type Environment = Context['host']['env']
+
+export class Bubblewrap implements Sandbox {
+  readonly #config: Config
+  readonly #capabilities: Promise<Capabilities>
+  readonly #protections = new Protections()
+  readonly #node = realpathSync(process.execPath)
+  readonly #mounts: ReturnType<typeof systemMounts>
+  readonly #limits: string[]
+  /** An allow-list: nothing else of the worker's environment reaches a command. */
+  readonly #env: Record<'confined' | 'none', Record<string, string>>
+
+  constructor(config: Config, env: Environment, privatePaths: readonly string[]) {
+    this.#config = config
+    this.#capabilities = selfTest(env)
+    const programs = [this.#node, ...['rg', 'git'].flatMap((name) => findProgram(name, env.PATH) ?? [])]
+    this.#mounts = systemMounts(programs, config.toolchains, privatePaths)
+    const prlimit = findProgram('prlimit', SYSTEM_PATH.join(':'))
+    this.#limits = prlimit ? [prlimit, '--core=0', `--fsize=${config.fileMegabytes * MB}`] : []
+
+    const bins = config.toolchains.map((path) => (basename(path) === 'bin' ? path : join(path, 'bin')))
+    const path = (...rest: string[]): string => [...new Set([...bins, dirname(this.#node), ...rest])].join(':')
+    const common = { LANG: 'C.UTF-8', TERM: 'dumb', NO_COLOR: '1', PAGER: 'cat', GIT_TERMINAL_PROMPT: '0', GIT_EDITOR: 'true' }
+    this.#env = {
+      confined: { ...common, HOME: '/tmp', PATH: path(...SYSTEM_PATH, ...programs.map(dirname)), ...config.env },
+      none: { ...common, HOME: env.HOME ?? '/tmp', PATH: path(...(env.PATH?.split(':') ?? SYSTEM_PATH)), ...config.env },
+    }
+  }
+
+  async problem(): Promise<string | undefined> {
+    return (await this.#capabilities).problem
+  }
+
+  async confine({ argv, cwd, env }: Command, { workspace, mode, network }: Confinement): Promise<Confined> {
+    if (workspace.hidden.includes('.')) throw new ToolError('FORBIDDEN', `${workspace.root} holds Drover's own data.`)
+    if (!workspace.host) mkdirSync(workspace.root, { recursive: true })
+    if (mode === 'none') {
+      const command = { argv: [...this.#limits, ...argv], cwd: join(workspace.root, cwd), env: { ...this.#env.none, ...env } }
+      return { command, release: async () => [] }
+    }
+    const can = await this.#capabilities
+    if (can.problem !== undefined) throw new ToolError('SANDBOX_UNAVAILABLE', `The command was not run: ${can.problem}`)
+
+    const proxies = network.length > 0 ? await import('./proxy.ts') : undefined
+    const proxy = await proxies?.openProxy(network)
+    const bridge = proxy && proxies?.bridgeTo(proxy, this.#node, network)
+    const guard = workspace.host ? this.#protections.enter(workspace, this.#mounts.paths) : undefined
+    const writable = mode === 'workspace-write'
+    const temp = (path: string): string[] => [
+      ...(can.sizes ? ['--size', `${this.#config.tempMegabytes * MB}`] : []),
+      '--tmpfs',
+      path,
+    ]
+    const files = [
+      writable ? '--bind' : '--ro-bind',
+      workspace.root,
+      workspace.mount,
+      ...(guard?.protection.mounts(writable) ?? []),
+    ]
+    // A later mount covers an earlier one. Drover's own Node may lie in the user's directory, and must not be changed there.
+    const toolsLast = this.#mounts.paths.some((path) => pathWithin(workspace.mount, path))
+    const covers = [...this.#mounts.system, ...this.#mounts.tools, ...files].filter(
+      (_, index, all) => all[index - 1] === '--tmpfs',
+    )
+    const mounts = [
+      ...this.#mounts.system,
+      ...(can.proc ? ['--proc', '/proc'] : []),
+      ...['--dev', '/dev', ...temp('/dev/shm'), '--remount-ro', '/dev', ...temp('/tmp')],
+      ...(toolsLast ? [...files, ...this.#mounts.tools] : [...this.#mounts.tools, ...files]),
+      ...(bridge?.mounts ?? []),
+      ...['/', ...covers].flatMap((path) => ['--remount-ro', path]),
+    ]
+    // Set in here, the count is of this sandbox alone and not of all that the user runs.
+    const limits = this.#limits.length > 0 ? [...this.#limits, `--nproc=${this.#config.threads}`] : []
+    return {
+      command: {
+        argv: [
+          can.bwrap,
+          ...ISOLATION,
+          ...mounts,
+          '--chdir',
+          join(workspace.mount, cwd),
+          ...limits,
+          ...(bridge?.argv ?? []),
+          ...argv,
+        ],
+        cwd: '/',
+        // Not as arguments, which every user of the machine can read.
+        env: { ...this.#env.confined, ...bridge?.env, ...env },
+        supervises: true,
+      },
+      async release() {
+        const closing = proxy?.close()
+        guard?.leave()
+        const notes = (writable && guard?.protection.restore()) || []
+        const refused = (await closing) ?? []
+        return refused.length > 0 ? [...notes, `Refused: ${refused.join(', ')}. Allowed hosts: ${network.join(', ')}.`] : notes
+      },
+    }
+  }
+}
+
+export const inject = ['workspaces']
+
+export function apply(ctx: Context, config: Config): void {
+  const sandbox = new Bubblewrap(config, ctx.host.env, ctx.workspaces.privatePaths)
+  let problem: string | undefined = 'it is being tested'
+  void sandbox.problem().then((found) => {
+    problem = found
+    if (found) ctx.log.warn(`commands will be refused: ${found}`)
+  })
+  if (config.required) ctx.on('service/ready', () => problem && `no sandbox: ${problem}`)
+  ctx.provide('sandbox', sandbox)
+}

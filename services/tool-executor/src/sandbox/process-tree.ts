@@ -1,0 +1,33 @@
+import { readdirSync, readFileSync } from 'node:fs'
+
+/** A process may end at any moment, and then has nothing to say. */
+function orNothing<T>(read: () => T): T | undefined {
+  try {
+    return read()
+  } catch {
+    return undefined
+  }
+}
+
+/** The process and its descendants, as /proc lists them. It stops soon after `limit`. */
+export function processTree(root: number, limit: number): number[] {
+  const pids = [root]
+  for (const pid of pids) {
+    if (pids.length > limit) break
+    for (const thread of orNothing(() => readdirSync(`/proc/${pid}/task`)) ?? []) {
+      const children = orNothing(() => readFileSync(`/proc/${pid}/task/${thread}/children`, 'latin1'))
+      for (const child of children?.match(/\d+/g) ?? []) pids.push(Number(child))
+    }
+  }
+  return pids
+}
+
+/** The bytes that the kernel could not take back from it. */
+export function memoryOf(pid: number): number {
+  const status = orNothing(() => readFileSync(`/proc/${pid}/status`, 'latin1')) ?? ''
+  return [...status.matchAll(/^(?:RssAnon|RssShmem|VmSwap):\s*(\d+)/gm)].reduce((sum, [, kb]) => sum + Number(kb) * 1024, 0)
+}
+
+export function signalAll(pids: readonly number[], signal: NodeJS.Signals): void {
+  for (const pid of pids) orNothing(() => process.kill(pid, signal))
+}

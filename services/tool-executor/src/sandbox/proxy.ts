@@ -1,0 +1,131 @@
+import { lookup } from 'node:dns/promises'
+import { once } from 'node:events'
+import { mkdtemp, rm } from 'node:fs/promises'
+import { createServer, type IncomingMessage, request, type ServerResponse } from 'node:http'
+import { connect, type Socket } from 'node:net'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { type Duplex, pipeline } from 'node:stream'
+import { messageOf } from '@drover/contracts/errors'
+import { type Grant, grantFor, mayConnect } from './hosts.ts'
+
+const MAX_CONNECTIONS = 256
+const MAX_REFUSALS = 10
+
+export interface Proxy {
+  /** A Unix socket. */
+  socket: string
+  /** Ends every connection, and returns the hosts that were refused. */
+  close(): Promise<string[]>
+}
+
+class Refusal extends Error {}
+
+function failure(error: unknown): [status: number, text: string] {
+  return [error instanceof Refusal ? 403 : 502, `Drover's proxy: ${messageOf(error)}\n`]
+}
+
+/** An HTTP proxy for one command, which has no other way out of its sandbox. */
+export async function openProxy(allowed: readonly string[]): Promise<Proxy> {
+  const refused = new Set<string>()
+  const sockets = new Set<Duplex>()
+  const track = <S extends Duplex>(socket: S): S => {
+    sockets.add(socket)
+    return socket.on('error', () => {}).on('close', () => sockets.delete(socket))
+  }
+
+  /** The addresses that are checked are the ones that are connected to, so a name cannot change its mind. */
+  async function dial(url: URL | null): Promise<Socket> {
+    if (url?.protocol !== 'http:') throw new Refusal('send an http:// URL, or CONNECT')
+    const [host, port] = [url.hostname.replace(/^\[|\]$/g, ''), Number(url.port || 80)]
+    const grant: Grant | undefined = grantFor(allowed, url.hostname, port)
+    const addresses = grant ? (await lookup(host, { all: true })).filter(({ address }) => mayConnect(grant, address)) : []
+    if (addresses.length === 0) {
+      if (refused.size < MAX_REFUSALS) refused.add(`${url.hostname.slice(0, 253)}:${port}`)
+      throw new Refusal(`${url.hostname}:${port} is not among the hosts that this agent may reach`)
+    }
+    const socket = track(
+      connect({ host, port, autoSelectFamily: true, lookup: (_name, _options, done) => done(null, addresses) }),
+    )
+    await once(socket, 'connect')
+    if (!server.listening) socket.destroy()
+    return socket
+  }
+
+  async function forward(incoming: IncomingMessage, response: ServerResponse): Promise<void> {
+    try {
+      const url = URL.parse(incoming.url ?? '')
+      const socket = await dial(url)
+      const { 'proxy-connection': _, 'proxy-authorization': __, ...headers } = incoming.headers
+      const outgoing = request({
+        method: incoming.method,
+        path: `${url?.pathname}${url?.search}`,
+        headers: { ...headers, host: url?.host, connection: 'close' },
+        createConnection: () => socket,
+      })
+      incoming.pipe(outgoing.on('error', () => {}))
+      const [answer] = (await once(outgoing, 'response')) as [IncomingMessage]
+      pipeline(answer, response.writeHead(answer.statusCode ?? 502, answer.rawHeaders), () => socket.destroy())
+    } catch (error) {
+      const [status, text] = failure(error)
+      response.writeHead(status, { 'content-type': 'text/plain', connection: 'close' }).end(text)
+    }
+  }
+
+  async function tunnel(incoming: IncomingMessage, client: Duplex, head: Buffer): Promise<void> {
+    try {
+      const socket = await dial(URL.parse(`http://${incoming.url}`))
+      client.write('HTTP/1.1 200 OK\r\n\r\n')
+      socket.write(head)
+      pipeline(client, socket, client, () => {})
+    } catch (error) {
+      const [status, text] = failure(error)
+      client.end(`HTTP/1.1 ${status} Not Connected\r\nConnection: close\r\n\r\n${text}`)
+    }
+  }
+
+  const folder = await mkdtemp(join(tmpdir(), 'drover-proxy-'))
+  const socket = join(folder, 'socket')
+  const server = createServer({ requestTimeout: 0 }, forward).on('connect', tunnel).on('connection', track)
+  server.maxConnections = MAX_CONNECTIONS
+  await once(server.listen(socket), 'listening')
+  return {
+    socket,
+    async close() {
+      server.close()
+      for (const open of sockets) open.destroy()
+      await rm(folder, { recursive: true, force: true })
+      return [...refused]
+    },
+  }
+}
+
+const SOCKET_INSIDE = '/run/drover-proxy'
+
+/** Runs in the sandbox, as the command's parent: programs can only be pointed at a proxy that has a port. */
+const BRIDGE = `
+const net = require('node:net'), [program, ...args] = process.argv.slice(1)
+process.on('SIGTERM', () => {})
+const server = net.createServer({ allowHalfOpen: true }, (client) =>
+  require('node:stream').pipeline(client, net.connect({ path: '${SOCKET_INSIDE}', allowHalfOpen: true }), client, () => {}))
+server.listen(0, '127.0.0.1', () => {
+  const url = 'http://127.0.0.1:' + server.address().port
+  const env = { ...process.env, http_proxy: url, https_proxy: url, HTTP_PROXY: url, HTTPS_PROXY: url, NODE_USE_ENV_PROXY: '1' }
+  require('node:child_process').spawn(program, args, { stdio: 'inherit', env })
+    .on('exit', (code, signal) => process.exit(code ?? 128 + require('node:os').constants.signals[signal]))
+})`
+
+/** What gives a sandboxed command the proxy: mounts, a program to put before it, and variables. */
+export function bridgeTo(
+  { socket }: Proxy,
+  node: string,
+  allowed: readonly string[],
+): { mounts: string[]; argv: string[]; env: Record<string, string> } {
+  // Loopback is the sandbox's own, for the servers that its tests start, unless the list says otherwise.
+  const local = ['localhost', '127.0.0.1'].filter((name) => !allowed.some((entry) => entry.split(':')[0] === name)).join(',')
+  return {
+    mounts: ['--bind', socket, SOCKET_INSIDE],
+    argv: [node, '-e', BRIDGE, '--'],
+    env: { no_proxy: local, NO_PROXY: local },
+  }
+}

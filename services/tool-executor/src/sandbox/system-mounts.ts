@@ -1,0 +1,55 @@
+import { existsSync, globSync, lstatSync, readlinkSync, realpathSync, statSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+import { pathWithin } from '@drover/plugin/workspace/workspaces'
+
+const SYSTEM = ['/usr', '/bin', '/sbin', '/lib', '/lib32', '/lib64', '/libx32', '/nix/store']
+
+/** Only what programs need of /etc. The rest holds password hashes, keys, registry tokens and mounted secrets. */
+const ETC = [
+  '/etc/{alternatives,ld.so.cache,passwd,group,hosts,localtime,os-release,protocols,services,mime.types,fonts}',
+  '/etc/{ssl/certs,ssl/cert.pem,ssl/openssl.cnf,ca-certificates,pki/ca-trust,pki/tls/certs,crypto-policies,java*,maven/m2.conf}',
+]
+
+/** Puts something empty over a file or a folder. */
+export function cover(path: string): string[] {
+  return statSync(path).isDirectory() ? ['--tmpfs', path] : ['--ro-bind', '/dev/null', path]
+}
+
+/** What a program of this prefix needs from it. The prefix itself may be a home folder. */
+function prefixOf(program: string): string[] {
+  return ['bin', 'lib', 'include', 'ssl']
+    .map((name) => join(dirname(dirname(program)), name))
+    .concat(program)
+    .filter((path) => existsSync(path))
+}
+
+/** Bubblewrap's arguments for what every command sees, all of it read-only. `programs` are made usable wherever they lie. */
+export function systemMounts(
+  programs: readonly string[],
+  toolchains: readonly string[],
+  privatePaths: readonly string[],
+): { system: string[]; tools: string[]; paths: string[] } {
+  const folders: string[] = []
+  const bind = (path: string): string[] => {
+    folders.push(path)
+    const source = realpathSync(path)
+    const covered = privatePaths.flatMap((folder) => (existsSync(folder) && pathWithin(source, folder)) || [])
+    const outermost = covered.filter((rest) => !covered.some((other) => rest.startsWith(`${other}/`)))
+    return ['--ro-bind', source, path, ...outermost.flatMap((rest) => cover(join(path, rest)))]
+  }
+  const isVisible = (path: string): boolean =>
+    folders.some((folder) => {
+      const covers = (hidden: string): boolean => !!pathWithin(folder, hidden) && pathWithin(hidden, path) !== undefined
+      return pathWithin(folder, path) !== undefined && !privatePaths.some(covers)
+    })
+  const system = [
+    ...SYSTEM.filter((path) => existsSync(path)).flatMap((path) =>
+      lstatSync(path).isSymbolicLink() ? ['--symlink', readlinkSync(path), path] : bind(path),
+    ),
+    ...globSync(ETC)
+      .filter((path) => existsSync(path))
+      .flatMap(bind),
+  ]
+  const tools = [...toolchains, ...programs.flatMap((program) => (isVisible(program) ? [] : prefixOf(program)))]
+  return { system, tools: tools.flatMap((path) => (isVisible(path) ? [] : bind(path))), paths: folders }
+}
