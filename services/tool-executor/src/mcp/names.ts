@@ -1,0 +1,15 @@
+import { hash } from 'node:crypto'
+
+const MAX_LENGTH = 64
+const HASH_LENGTH = 8
+
+/**
+ * The name that models see. One that had to be changed or cut ends in a hash of the original, so `a.b` and `a_b`
+ * stay apart, and a name never depends on which other tools or servers there are.
+ */
+export function toolName(server: string, tool: string): string {
+  const full = `mcp__${server}__${tool}`
+  const safe = full.replace(/[^A-Za-z0-9_-]/g, '_')
+  if (safe === full && full.length <= MAX_LENGTH) return full
+  return `${safe.slice(0, MAX_LENGTH - HASH_LENGTH - 1)}_${hash('sha256', full).slice(0, HASH_LENGTH)}`
+}
