@@ -1,0 +1,77 @@
+import { once } from 'node:events'
+import { createServer, type RequestListener } from 'node:http'
+import type { AddressInfo } from 'node:net'
+import { gzipSync } from 'node:zlib'
+import { afterAll, expect, test } from 'vitest'
+import { download } from './download.ts'
+import { toMarkdown } from './markdown.ts'
+
+const reached: string[] = []
+const serve: RequestListener = ({ url = '', socket }, response) => {
+  reached.push(`${socket.localAddress}${url}`)
+  const send = (headers: Record<string, string>, body?: string | Buffer, status = 200) =>
+    response.writeHead(status, headers).end(body)
+  if (url.startsWith('/to/')) send({ location: url.slice(4) }, '', 302)
+  else if (url === '/loop') send({ location: '/loop' }, '', 302)
+  else if (url === '/packed') send({ 'content-encoding': 'gzip' }, gzipSync(Buffer.alloc(5_000_000, 'a')))
+  else if (url === '/latin') send({ 'content-type': 'text/plain; charset=iso-8859-1' }, Buffer.from('café', 'latin1'))
+  else if (url === '/picture') send({ 'content-type': 'image/png' }, 'png')
+  else if (url === '/stalls') response.write('so far')
+  else send({}, 'a page', url === '/' ? 200 : 404)
+}
+
+async function listen(host: string) {
+  const server = createServer(serve).listen(0, host)
+  await once(server, 'listening')
+  afterAll(() => server.close().closeAllConnections())
+  return `http://${host}:${(server.address() as AddressInfo).port}`
+}
+
+const [open, closed] = [await listen('127.0.0.1'), await listen('127.0.0.2')]
+const never = new AbortController().signal
+const get = (url: string, allow = ['127.0.0.1'], signal = never) => download(url, { allow, maxBytes: 1000 }, signal)
+
+test('no connection is made to a private address, whether it is written out or looked up', async () => {
+  reached.length = 0
+  for (const host of ['127.0.0.1', 'localhost', '2130706433', '[::ffff:127.0.0.1]'])
+    await expect(get(open.replace('127.0.0.1', host), [])).rejects.toMatchObject({ code: 'DENIED' })
+  expect(reached).toEqual([])
+  expect((await get(open.replace('127.0.0.1', 'localhost'))).text).toBe('a page')
+})
+
+test('each redirect is checked', async () => {
+  reached.length = 0
+  await expect(get(`${open}/to/${closed}/`)).rejects.toMatchObject({ code: 'DENIED' })
+  expect(reached).toEqual([`127.0.0.1/to/${closed}/`])
+  expect(await get(`${open}/to/${closed}/`, ['127.0.0.0/30'])).toMatchObject({ url: `${closed}/`, text: 'a page' })
+})
+
+test('a body is cut at the limit after decompression, and read in its charset', async () => {
+  expect(await get(`${open}/packed`)).toMatchObject({ text: 'a'.repeat(1000), cut: true })
+  expect(await get(`${open}/latin`)).toMatchObject({ text: 'café', cut: false })
+})
+
+test.each([
+  ['/loop', /redirect/],
+  ['/picture', /image\/png/],
+  ['/nothing', /404 Not Found/],
+])('%s fails with the reason', async (path, reason) => {
+  await expect(get(open + path)).rejects.toThrow(reason)
+})
+
+test('a body that stalls is given up on an abort', async () => {
+  await expect(get(`${open}/stalls`, undefined, AbortSignal.timeout(100))).rejects.toThrow(/timeout/)
+})
+
+test('HTML becomes Markdown with whole links and tables, and without scripts or inline images', async () => {
+  const html = `<html><head><style>p {}</style></head><body><h1>Title</h1><script>run()</script>
+    <p>See <a href="../b">this</a> <img alt="dot" src="data:image/png;base64,AAAA"></p><pre><code>a &lt; b</code></pre>
+    <table><thead><tr><th>Key</th><th>Value</th></tr></thead><tbody><tr><td>a</td><td><p>1|2</p></td></tr></tbody></table>`
+  expect(await toMarkdown(html, 'https://example.com/docs/a/', never)).toBe(
+    '# Title\n\nSee [this](https://example.com/docs/b) dot\n\n```\na < b\n```\n\n| Key | Value |\n| --- | --- |\n| a | 1\\|2 |',
+  )
+})
+
+test('a conversion can be stopped', async () => {
+  await expect(toMarkdown('<ul><li>a'.repeat(200_000), open, AbortSignal.timeout(50))).rejects.toThrow(/abort/)
+})
