@@ -1,0 +1,80 @@
+import type { Context } from '@deepseek-ai/cordis'
+import { messageOf } from '@drover/contracts/errors'
+import { type Guidance, INSTRUCTIONS_FILE, READ_GUIDANCE } from '@drover/contracts/guidance'
+import type {} from '@drover/plugin/bus'
+import type { RequestContext } from '@drover/plugin/turn'
+
+export const inject = ['bus']
+
+const OPEN = '<workspace-guidance>'
+const CLOSE = '</workspace-guidance>'
+const PATIENCE_MS = 5000
+/** An agent with none of these has no business with the workspace's files. */
+const FILE_TOOLS = ['read', 'bash', 'grep', 'skill']
+/** The log of a new session at its first request: created, a message, the turn, the step, and the message claimed. */
+const FIRST_REQUEST_HEAD = 5
+
+function render({ instructions, skills, problems }: Guidance, canLoadSkills: boolean): string {
+  const list = (heading: string, lines: string[]) =>
+    lines.length > 0 && `${heading}\n${lines.map((line) => `- ${line}`).join('\n')}`
+  const sections = [
+    instructions &&
+      `The workspace's ${INSTRUCTIONS_FILE} follows. The user's own words come before it. A folder may have one of its own: ` +
+        `read that before you work there.\n\n${instructions}`,
+    canLoadSkills &&
+      list(
+        'Skills, which the skill tool loads:',
+        skills.map(({ name, description }) => `${name}: ${description}`),
+      ),
+    list('These files could not be loaded. Tell the user if that matters:', problems),
+  ].filter(Boolean)
+  return sections.length > 0 ? `${OPEN}\n${sections.join('\n\n')}\n${CLOSE}` : ''
+}
+
+/** The log holds what the model was last shown, so any loop can show the same without another look. */
+function shown(system = ''): string {
+  const start = system.indexOf(OPEN)
+  return start < 0 ? '' : system.slice(start, system.lastIndexOf(CLOSE) + CLOSE.length)
+}
+
+/** A turn looks once, as it starts. `setup` runs with the first tool call, so the turn that has it looks until it finds something. */
+function isDue({ session, agent, state, turn, step, attempt }: RequestContext, before: string): boolean {
+  if (step > 1) return agent.setup !== undefined && turn.number === 1 && !before
+  return attempt === 1 && (session.workspace.kind !== 'own' || state.head > FIRST_REQUEST_HEAD)
+}
+
+/** Puts the workspace's AGENTS.md and the list of its skills in the system prompt, and so in the log. */
+export function apply(ctx: Context): void {
+  const { bus, log } = ctx
+  const readers = Object.values(READ_GUIDANCE).map((method) => ({ method, roster: bus.roster(method.service) }))
+
+  /** Undefined if no service that has the workspaces answers in time. The turn goes on with what it had. */
+  async function look({ session }: RequestContext): Promise<Guidance | undefined> {
+    const live = () => readers.filter(({ roster }) => roster.members.length > 0)
+    if (live().length === 0) await Promise.race(readers.map(({ roster }) => roster.arrival()))
+    for (const { method } of live()) {
+      try {
+        return await bus.ask(method, { session }, { key: session.uid, patienceMs: 500, signal: AbortSignal.timeout(PATIENCE_MS) })
+      } catch (error) {
+        log.warn(
+          { tenant: session.tenant, session: session.id },
+          `${method.service} did not read the workspace: ${messageOf(error)}`,
+        )
+      }
+    }
+    return undefined
+  }
+
+  ctx.on('agent/request', (request, next) => {
+    const { config, state } = request
+    const before = shown(state.header?.system)
+    const has = (tool: string): boolean => config.tools.some(({ name }) => name === tool)
+    const show = (text: string) => {
+      if (text) config.system = `${config.system}\n\n${text}`.trimStart()
+      return next()
+    }
+    if (!isDue(request, before)) return show(before)
+    if (!FILE_TOOLS.some(has)) return next()
+    return look(request).then((found) => show(found ? render(found, has('skill')) : before))
+  })
+}
