@@ -26,6 +26,8 @@ export interface LlmCall {
   readonly turn: number
   readonly step: number
   readonly attempt: number
+  /** Set when the reply is not the agent's own, but a summary for compaction. */
+  readonly purpose?: 'summary'
   readonly signal: AbortSignal
 }
 

@@ -42,7 +42,7 @@ export function apply(ctx: Context, policy: Policy): void {
   ctx.on('agent/request-error', async ({ agent, turn, error }, next) => {
     // Later listeners are a deployment's own, and know better.
     const theirs = await next()
-    if (theirs.kind === 'retry' || !counts(error)) return theirs
+    if (theirs.kind === 'retry' || !theirs.unhandled || !counts(error)) return theirs
     return recover([...(turn.step?.failures ?? []), error], agent.fallbacks.length, policy, Math.random())
   })
 

@@ -5,7 +5,7 @@ import type { Hooks } from '@drover/kernel/hooks'
 import type { Scope } from '@drover/kernel/scope'
 import type { LlmCall, Models } from '@drover/plugin/llm'
 import { NO_USAGE } from '@drover/session/usage'
-import { ReplyBuilder } from './reply.ts'
+import type { ReplyBuilder } from './reply.ts'
 import { estimateUsage, priced } from './usage.ts'
 
 const STOPPED: ModelFailure = { code: 'INTERRUPTED', message: 'the request was stopped', retryable: true }
@@ -27,8 +27,8 @@ export async function runAttempt(
   { hooks, models }: { hooks: Hooks; models: Models },
   call: LlmCall,
   scope: Scope | undefined,
-  builder: ReplyBuilder = new ReplyBuilder(),
-  live?: { grew(): void },
+  builder: ReplyBuilder,
+  live: { grew(): void } | undefined,
 ): Promise<ModelReply> {
   const { request, signal } = call
   const { provider, model } = request.route

@@ -1,5 +1,6 @@
 import type { Context } from '@deepseek-ai/cordis'
 import type { Taker } from '@drover/bus/taker'
+import type { AssistantDelta } from '@drover/contracts/live'
 import type { ModelReply } from '@drover/contracts/llm'
 import { queues, subjects } from '@drover/contracts/subjects'
 import { CallModel, type ModelCall, ResolveRoute } from '@drover/contracts/work'
@@ -26,19 +27,21 @@ export function apply(ctx: Context, { slots }: z.infer<typeof Config>): void {
   let taker: Taker | undefined
 
   async function attempt(call: ModelCall, signal: AbortSignal): Promise<ModelReply> {
-    const { session, turn, step, attempt } = call
+    const { session, turn, step, attempt, purpose } = call
     const request = Object.freeze(await histories.request(call))
     const { agent, scope, release } = await roster.engage(session.agent, session)
     const builder = new ReplyBuilder()
-    const live = new LiveText(call, builder.reply, (delta) => {
+    const send = (delta: AssistantDelta): void => {
       bus.connection.publish(subjects.live(session), JSON.stringify(delta))
       host.hooks.notify('agent/assistant-stream', scope, delta, session)
-    })
+    }
+    const live = purpose ? undefined : new LiveText(call, builder.reply, send)
     try {
-      return await runAttempt(parts, { request, session, agent, turn, step, attempt, signal }, scope, builder, live)
+      return await runAttempt(parts, { request, session, agent, turn, step, attempt, purpose, signal }, scope, builder, live)
     } finally {
-      live.flush()
-      if (builder.reply.text || builder.reply.reasoning) host.hooks.notify('agent/assistant-stream-end', scope, session, call.at)
+      live?.flush()
+      if (live && (builder.reply.text || builder.reply.reasoning))
+        host.hooks.notify('agent/assistant-stream-end', scope, session, call.at)
       release()
     }
   }

@@ -1,27 +1,13 @@
-import type { Content } from '@drover/contracts/content'
-import type { Message, ModelRequest, Price, Usage } from '@drover/contracts/llm'
+import type { ModelRequest, Price, Usage } from '@drover/contracts/llm'
+import { BYTES_PER_TOKEN, headerTokens, messageTokens } from '@drover/session/size'
 
-const CHARACTERS_PER_TOKEN = 4
-const IMAGE_CHARACTERS = 6000
-
-function sizeOfContent(content: Content): number {
-  if (typeof content === 'string') return content.length
-  return content.reduce((sum, part) => sum + (part.type === 'text' ? part.text.length : IMAGE_CHARACTERS), 0)
+export function estimateInput(request: ModelRequest): number {
+  return request.messages.reduce((sum, message) => sum + messageTokens(message), headerTokens(request))
 }
 
-function sizeOf(message: Message): number {
-  if (message.role !== 'assistant') return sizeOfContent(message.content)
-  return message.toolCalls.reduce((sum, call) => sum + call.name.length + call.arguments.length, message.text.length)
-}
-
-/** For a request, and a reply of so many characters. */
-export function estimateUsage({ system, tools, messages }: ModelRequest, replySize: number): Usage {
-  const size = messages.reduce((sum, message) => sum + sizeOf(message), system.length + JSON.stringify(tools).length)
-  return {
-    inputTokens: Math.ceil(size / CHARACTERS_PER_TOKEN),
-    outputTokens: Math.ceil(replySize / CHARACTERS_PER_TOKEN),
-    estimated: true,
-  }
+/** For a request, and a reply of this size. */
+export function estimateUsage(request: ModelRequest, replySize: number): Usage {
+  return { inputTokens: estimateInput(request), outputTokens: Math.ceil(replySize / BYTES_PER_TOKEN), estimated: true }
 }
 
 /** A cost that the adapter gave stands. */

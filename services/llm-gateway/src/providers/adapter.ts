@@ -21,9 +21,10 @@ type Connection = Endpoint & { dispatcher: Dispatcher }
 const PLAIN_HEADERS = new Set(['accept', 'content-type', 'user-agent'])
 
 /** A history can hold what a provider will never take. Doing without it is the only way for the session to go on. */
-function concession({ code, message }: Failure, { settings, illustrated }: Transcript): Settings | undefined {
-  if (code !== 'BAD_REQUEST' && code !== 'PROVIDER_ERROR') return undefined
-  if (illustrated && /image|vision|multi-?modal|content must be a string/i.test(message)) return { ...settings, images: false }
+function concession({ code, status, message }: Failure, { settings, illustrated }: Transcript): Settings | undefined {
+  // Local servers answer 500 to what they cannot read.
+  if (code !== 'BAD_REQUEST' && !(code === 'PROVIDER_ERROR' && status === 500)) return undefined
+  if (illustrated && /image|\bvision|multi-?modal|content must be a string/i.test(message)) return { ...settings, images: false }
   const signed = settings.reasoningReplay === 'thinking' || settings.reasoningReplay === 'reasoning_details'
   if (signed && /signature|Expected `thinking`|thinking.*cannot be modified/.test(message))
     return { ...settings, reasoningReplay: 'none', efforts: {} }

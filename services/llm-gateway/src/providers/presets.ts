@@ -164,7 +164,7 @@ export const PRESETS = {
     defaultModel: 'mistral-medium-latest',
     rules: [
       [EVERY, { shortCallIds: true, alternateRoles: true, body: { stream_options: null } }],
-      [/^mistral-(small|medium)-latest/, { efforts: efforts('none none high high high high') }],
+      [/^mistral-((small|medium)-latest|small-26|medium-3-5)/, { efforts: efforts('none none high high high high') }],
     ],
   },
   xai: {

@@ -65,6 +65,12 @@ export interface Provider extends Preset {
   apiKey?: string
 }
 
+/** `headers` and `body` add up, so that a user's one field does not take away those that the model needs. */
 export function settingsOf({ rules }: Preset, model: string): Settings {
-  return Object.assign({}, DEFAULTS, ...rules.flatMap(([names, settings]) => (names.test(model) ? [settings] : [])))
+  let all: Settings = DEFAULTS
+  for (const [names, more] of rules) {
+    if (names.test(model))
+      all = { ...all, ...more, headers: { ...all.headers, ...more.headers }, body: { ...all.body, ...more.body } }
+  }
+  return all
 }

@@ -1,9 +1,9 @@
 import type { Message, ModelRequest } from '@drover/contracts/llm'
+import { BYTES_PER_TOKEN } from '@drover/session/size'
 import { type Encoder, hasImage } from './protocol.ts'
 import type { Settings } from './settings.ts'
 import type { Toolset } from './tools.ts'
 
-const BYTES_PER_TOKEN = 4
 /** Room for the next few steps. */
 const SPARE_BYTES = 4096
 
