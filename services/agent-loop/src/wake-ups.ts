@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises'
 import type { Context } from '@deepseek-ai/cordis'
 import type { Delivery, Taker } from '@drover/bus/taker'
 import { AgentConfig } from '@drover/contracts/agent'
@@ -22,6 +23,11 @@ export const Config = z.strictObject({
 
 /** A wake-up that has led to no commit by now is put on record, so that the store watches this loop. */
 const HOLD_AFTER_MS = 150
+
+/** A wake-up that has outlived this many loops is what kills them. */
+const MAX_DELIVERIES = 12
+/** Wake-ups that keep coming back are spread over this long, so that the others commit before that one strikes. */
+const STAGGER_MS = 400
 
 interface Slot {
   /** Unset while the agent's plugins are being mounted. */
@@ -52,14 +58,17 @@ export function apply(ctx: Context, { slots }: z.infer<typeof Config>): void {
   let taker: Taker | undefined
   bus.roster('llm-gateway')
 
+  /** The ack does not wait for the store, or an outage would count as deliveries. The store sends again what nobody holds. */
   const claim = async ({ session }: Wake, delivery?: Delivery): Promise<void> => {
-    await store.ask(session, HoldSession, { session: refOf(session) }).catch(() => {})
     delivery?.ack()
+    await store.ask(session, HoldSession, { session: refOf(session) }).catch(() => {})
   }
 
-  async function drive(wake: Wake, adopt: (hold: Hold) => Hold): Promise<void> {
+  async function drive(wake: Wake, deliveries: number, adopt: (hold: Hold) => Hold): Promise<void> {
     const { session } = wake
     try {
+      if (deliveries > MAX_DELIVERIES)
+        throw new DroverError('INTERNAL', `${MAX_DELIVERIES} loops in a row died as they took up this turn`)
       const engagement = await roster.engage(session.agent, session)
       await agentFactory.drive(adopt(new Hold(wake, engagement, services))).finally(engagement.release)
     } catch (err) {
@@ -87,7 +96,7 @@ export function apply(ctx: Context, { slots }: z.infer<typeof Config>): void {
       delivery?.ack()
     }
     const slot: Slot = {
-      done: drive(wake, (hold) => {
+      done: drive(wake, delivery?.count ?? 1, (hold) => {
         slot.hold = hold
         hold.onAnswer = answered
         if (slot.again) hold.receive(slot.again)
@@ -115,7 +124,10 @@ export function apply(ctx: Context, { slots }: z.infer<typeof Config>): void {
         taker = bus.take({
           queue: queues.wake(host.lane),
           slots,
-          handle: (delivery) => work(Wake.parse(delivery.json()), delivery),
+          async handle(delivery) {
+            if (delivery.count > 2 && delivery.count <= MAX_DELIVERIES) await sleep(Math.random() * STAGGER_MS)
+            return work(Wake.parse(delivery.json()), delivery)
+          },
         })
     })
   })
