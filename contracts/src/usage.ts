@@ -1,0 +1,28 @@
+import { z } from 'zod'
+import { Id } from './ids.ts'
+import { Usage } from './llm.ts'
+import { method } from './rpc.ts'
+import { TurnEndReason } from './runs.ts'
+
+const Day = z.iso.date().refine((day) => day >= '1970', 'must not be before 1970')
+
+export const UsageQuery = z
+  .object({
+    from: Day.optional().describe('The first day, in UTC. By default, the range has 30 days'),
+    to: Day.optional().describe('The last day. By default, today'),
+  })
+  .refine(({ from, to }) => !from || !to || from <= to, '`from` must not be after `to`')
+
+const Total = { turns: z.int(), usage: Usage }
+
+export const TenantUsage = z.object({ ...Total, items: z.array(z.object({ day: z.iso.date(), agent: Id, ...Total })) })
+export type TenantUsage = z.infer<typeof TenantUsage>
+
+export const SessionUsage = z.object({
+  usage: Usage.describe("So far: with the open turn, summaries and subagents, and without what a fork's source used"),
+  context: z.object({ tokens: z.int(), window: z.int().optional() }).describe('The estimated size of the next request'),
+  turns: z.array(z.object({ turn: z.int(), reason: TurnEndReason, usage: Usage })),
+})
+export type SessionUsage = z.infer<typeof SessionUsage>
+
+export const GetUsage = method<TenantUsage>()('session-store', 'usage', z.object({ tenant: Id, query: UsageQuery }))

@@ -1,0 +1,83 @@
+import type { Context } from '@deepseek-ai/cordis'
+import type { SessionEvent } from '@drover/contracts/events'
+import type { Usage } from '@drover/contracts/llm'
+import { GetUsage, type TenantUsage } from '@drover/contracts/usage'
+import type { Job } from '@drover/plugin/persistence'
+import { chore, serve } from '@drover/plugin/serve'
+import { addUsage, NO_USAGE } from '@drover/session/usage'
+import { sql } from 'kysely'
+import { rethrow } from './postgres/failures.ts'
+
+/** No job runner takes these. They only use the table to commit with their turn, in the same statement. */
+const NEVER = Date.UTC(9999, 0)
+const DEFAULT_DAYS = 30
+
+/** A subagent's usage is counted with its own turns, and a summary's with its turn if it had one. */
+function spentBy(event: SessionEvent): (Usage & { turns: number }) | undefined {
+  if (event.type === 'turn/end') return { ...(event.data.ownUsage ?? event.data.usage), turns: 1 }
+  if (event.type === 'compaction/summarised' && !event.data.turn) return { ...event.data.usage, turns: 0 }
+  return undefined
+}
+
+/** One statement, so each job is counted exactly once. Replicas take rows in one order, and so cannot deadlock. */
+const SETTLE = sql`
+  with taken as (
+    delete from jobs where id = any(array(select id from jobs where kind = 'usage' order by id for update)) returning tenant, payload)
+  insert into usage as u
+  select tenant, day, agent, sum(turns), sum("inputTokens"), sum("outputTokens"), coalesce(sum("cachedInputTokens"), 0),
+    coalesce(sum("cacheWriteTokens"), 0), coalesce(sum("reasoningTokens"), 0),
+    case when count(cost) = count(*) then sum(cost) end, coalesce(bool_or(estimated), false)
+  from taken, json_to_record(payload::json) as spent(day date, agent text, turns int, "inputTokens" bigint, "outputTokens" bigint,
+    "cachedInputTokens" bigint, "cacheWriteTokens" bigint, "reasoningTokens" bigint, cost numeric, estimated boolean)
+  group by 1, 2, 3 order by 1, 2, 3
+  on conflict (tenant, day, agent) do update set
+    turns = u.turns + excluded.turns, input_tokens = u.input_tokens + excluded.input_tokens,
+    output_tokens = u.output_tokens + excluded.output_tokens, cached_input_tokens = u.cached_input_tokens + excluded.cached_input_tokens,
+    cache_write_tokens = u.cache_write_tokens + excluded.cache_write_tokens, reasoning_tokens = u.reasoning_tokens + excluded.reasoning_tokens,
+    cost = u.cost + excluded.cost, estimated = u.estimated or excluded.estimated`
+
+export const inject = ['bus', 'database', 'journal']
+
+/** Adds up what each tenant spends, by day and agent. */
+export function apply(ctx: Context): void {
+  const { db } = ctx.database
+  /** True at first, for what a replica that died left behind. */
+  let owed = true
+
+  ctx.on('store/owe', (events, { agent }, operation) => {
+    if (operation.kind !== 'decision') return undefined
+    let jobs: Job[] | undefined
+    for (const event of events) {
+      const spent = spentBy(event)
+      if (spent) jobs = [...(jobs ?? []), { kind: 'usage', due: NEVER, payload: { day: event.time.slice(0, 10), agent, ...spent } }]
+    }
+    return jobs
+  })
+  ctx.on('store/committed', ({ jobs }) => {
+    owed ||= jobs.some(({ kind }) => kind === 'usage')
+  })
+  chore(ctx, 1000, 'the adding up of usage', async () => {
+    if (!owed) return
+    owed = false
+    await SETTLE.execute(db).catch((error: unknown) => {
+      owed = true
+      rethrow(error)
+    })
+  })
+
+  serve(ctx, GetUsage, async ({ tenant, query: { from, to = new Date().toISOString().slice(0, 10) } }) => {
+    await SETTLE.execute(db).catch(rethrow)
+    const { rows: items } = await sql<TenantUsage['items'][number]>`
+      select to_char(day, 'YYYY-MM-DD') as day, agent, turns::float8, json_strip_nulls(json_build_object(
+        'inputTokens', input_tokens, 'outputTokens', output_tokens, 'cachedInputTokens', nullif(cached_input_tokens, 0),
+        'cacheWriteTokens', nullif(cache_write_tokens, 0), 'reasoningTokens', nullif(reasoning_tokens, 0),
+        'cost', cost, 'estimated', nullif(estimated, false))) as usage
+      from usage
+      where tenant = ${tenant} and day between coalesce(${from ?? null}::date, ${to}::date - ${DEFAULT_DAYS - 1}::int) and ${to}::date
+      order by 1, 2`
+      .execute(db)
+      .catch(rethrow)
+    const turns = items.reduce((sum, item) => sum + item.turns, 0)
+    return { turns, usage: items.reduce((sum, item) => addUsage(sum, item.usage), NO_USAGE), items }
+  })
+}
