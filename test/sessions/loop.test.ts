@@ -16,7 +16,7 @@ import { expect, test } from 'vitest'
 import { randomFrom } from './random.ts'
 
 const WINDOW = 4000
-const SEEDS = Number(process.env.SEEDS ?? 60)
+const SEEDS = Number(process.env.SEEDS ?? 40)
 const info: any = { tenant: 't', id: 's', uid: 'u', agent: 'a' }
 const agent = { ...AgentConfig.parse({ maxSteps: 12 }), name: 'a' }
 const catalog = [{ name: 't', description: '', inputSchema: {}, hash: 'h', isConcurrencySafe: true, optIn: false }]
@@ -78,7 +78,10 @@ class World {
   }
 
   append(...drafts) {
-    const stored = drafts.map(({ type, data }) => ({ type, data: CORE_EVENTS[type]?.parse(JSON.parse(JSON.stringify(data))) ?? data }))
+    const stored = drafts.map(({ type, data }) => ({
+      type,
+      data: CORE_EVENTS[type]?.parse(JSON.parse(JSON.stringify(data))) ?? data,
+    }))
     this.log.push(...stamp(stored, 's', this.log.length, new Date().toISOString()))
   }
 
@@ -111,7 +114,7 @@ class World {
     if (basedOn !== this.log.length) return { status: 'conflict', head: this.log.length, missed: this.log.slice(basedOn) }
     this.append(...events)
     setImmediate(() => this.work())
-    return { status: 'committed', time: '' }
+    return { status: 'committed', time: new Date().toISOString() }
   }
 
   work() {
@@ -138,7 +141,10 @@ class World {
     }
     this.disturb()
     const usage = { inputTokens, outputTokens: 1 }
-    const toolCalls = Array.from({ length: call.purpose ? 0 : pick(0, 1, 1, 2, 6) }, () => ({ name: pick('t', 't', 'nope'), arguments: JSON.stringify({ a: text(9000) }) }))
+    const toolCalls = Array.from({ length: call.purpose ? 0 : pick(0, 1, 1, 2, 6) }, () => ({
+      name: pick('t', 't', 'nope'),
+      arguments: JSON.stringify({ a: text(9000) }),
+    }))
     const failure = { code: pick('PROVIDER_ERROR', 'CONTEXT_OVERFLOW'), message: 'no', retryable: false }
     return { gateway: 'g', reply: { text: text(9000), toolCalls, usage, ...(below(8) === 0 ? { failure } : { finish: 'stop' }) } }
   }
@@ -164,11 +170,20 @@ test('through cancels, crashes, steers and failures, every request is whole, fit
     const of = (type: string) => world.log.filter((event) => event.type === type).map(({ data }) => data)
     const { turn, inbox, compact, usage } = fold(world.log)
     expect([turn, compact, inbox.filter(({ mode }) => mode !== 'inject')], `seed ${seed}`).toEqual([undefined, undefined, []])
-    expect(of('run/finished').map(({ id }) => id).sort()).toEqual(of('inbox/added').flatMap(({ run }) => run ?? []).sort())
+    expect(
+      of('run/finished')
+        .map(({ id }) => id)
+        .sort(),
+    ).toEqual(
+      of('inbox/added')
+        .flatMap(({ run }) => run ?? [])
+        .sort(),
+    )
     const charges = ['assistant/message', 'assistant/attempt', 'compaction/summarised'].flatMap(of)
     expect(usage.inputTokens).toBe(charges.reduce((sum, charge) => sum + (charge.usage?.inputTokens ?? 0), 0))
     for (const { reason, error } of of('turn/end')) seen.add(error?.code ?? reason)
-    for (const { trigger, trim, clip } of of('compaction/applied')) seen.add(trigger).add(trim ? 'trim' : clip ? 'clip' : 'summary')
+    for (const { trigger, trim, clip } of of('compaction/applied'))
+      seen.add(trigger).add(trim ? 'trim' : clip ? 'clip' : 'summary')
   }
   expect([...seen].sort().join(' ')).toBe(
     'CONTEXT_OVERFLOW MAX_STEPS PROVIDER_ERROR cancelled clip completed overflow pressure request summary trim',

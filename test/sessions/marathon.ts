@@ -14,11 +14,17 @@ export async function marathon(stack: Stack, agent: string, window: number, step
     previous = sent.slice(0, -2)
     onStep(seen.steps)
     if (seen.steps === steps) return { text: 'Finished.' }
-    return { text: 'On to the next one.', calls: [{ name: 'echo', arguments: { text: `step ${++seen.steps} ${'.'.repeat(60)}` } }] }
+    return {
+      text: 'On to the next one.',
+      calls: [{ name: 'echo', arguments: { text: `step ${++seen.steps} ${'.'.repeat(60)}` } }],
+    }
   })
   const { id, session } = await stack.api.start('Run the marathon', { agent })
   // Asking again for a run waits for it, and a request that takes minutes may be cut.
   let outcome: any
-  while (!outcome) outcome = await stack.api.run('Run the marathon', { agent, id }).catch((error) => (error.cause ? undefined : Promise.reject(error)))
+  while (!outcome)
+    outcome = await stack.api
+      .run('Run the marathon', { agent, id })
+      .catch((error) => (error.cause ? undefined : Promise.reject(error)))
   return { ...seen, outcome, compactions: await stack.api.events(session, 'compaction/applied') }
 }

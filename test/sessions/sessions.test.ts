@@ -12,6 +12,7 @@ const hooks = (config) => [{ name: join(import.meta.dirname, 'hooks.ts'), config
 const AGENTS = {
   narrow: {},
   small: { model: 'strict/8000' },
+  reader: { model: 'strict/8000', tools: { allow: ['fill'] }, plugins: [{ name: join(import.meta.dirname, 'fill.ts') }] },
   roomy: { model: 'strict/128000' },
   crowded: { model: 'strict/8000', prompt: 'Rules. '.repeat(6000) },
   tokens: { budget: { tokens: 40 } },
@@ -35,7 +36,11 @@ beforeAll(async () => {
   }))
   stack = await startStack({
     processes: [['api', 'session-store', 'tool-executor'], VOLATILE],
-    patch: [TEST_TOOLS, { insert: [strictProvider(8000, 128_000), ...agents] }, { id: 'model-retry', config: { firstDelayMs: 1 } }],
+    patch: [
+      TEST_TOOLS,
+      { insert: [strictProvider(8000, 128_000), ...agents] },
+      { id: 'model-retry', config: { firstDelayMs: 1 } },
+    ],
   })
   api = stack.api
 })
@@ -51,7 +56,9 @@ const data = async (session: string, type: string) => (await api.events(session,
 
 /** Gives these replies in turn, and then "Done.". */
 function script(replies: StrictReply[], { window = 8000, summary = { text: 'SUMMARY' } as StrictReply } = {}) {
-  stack.model.script = strictly(window, refusals, ({ body }) => (isSummary(body) ? summary : (replies.shift() ?? { text: 'Done.' })))
+  stack.model.script = strictly(window, refusals, ({ body }) =>
+    isSummary(body) ? summary : (replies.shift() ?? { text: 'Done.' }),
+  )
 }
 
 async function chat(agent: string, turns: number, bytes: number) {
@@ -70,9 +77,9 @@ describe('compaction', () => {
   })
 
   test('trims old results before it asks for any summary', async () => {
-    const read = { calls: [{ name: 'echo', arguments: { text: 'r'.repeat(2400) } }] }
-    script(Array.from({ length: 6 }, () => read))
-    const { session } = await api.run('go', { agent: 'small' })
+    const read = { calls: [{ name: 'fill', arguments: { length: 2400 } }] }
+    script(Array.from({ length: 12 }, () => read))
+    const { session } = await api.run('go', { agent: 'reader' })
     expect(await data(session, 'compaction/summarising')).toEqual([])
     expect(await data(session, 'compaction/applied')).toMatchObject([{ trigger: 'pressure', trim: {} }])
     const sizes = lastBody().messages.flatMap(({ role, content }) => (role === 'tool' ? [content.length] : []))
@@ -92,11 +99,14 @@ describe('compaction', () => {
     live.close()
     expect(live.items.filter(({ id, data }) => !id && data.text?.includes('SUMMARY'))).toEqual([])
 
-    const rebuilt = async ({ seq }) => (await api.ok('GET', `/v1/sessions/${session}/requests/${seq}`)).messages.map(({ content, text }) => content ?? text)
+    const rebuilt = async ({ seq }) =>
+      (await api.ok('GET', `/v1/sessions/${session}/requests/${seq}`)).messages.map(({ content, text }) => content ?? text)
     const replies = await api.events(session, 'assistant/message')
     expect(await rebuilt(await api.event(session, 'compaction/summarising'))).toEqual([asked])
     expect(await rebuilt(replies[2])).toHaveLength(5)
-    expect(await rebuilt(replies[3])).toEqual(lastBody().messages.flatMap(({ role, content }) => (role === 'system' ? [] : [content])))
+    expect(await rebuilt(replies[3])).toEqual(
+      lastBody().messages.flatMap(({ role, content }) => (role === 'system' ? [] : [content])),
+    )
   })
 
   test('says so when a request finds nothing to compact', async () => {
@@ -110,7 +120,10 @@ describe('compaction', () => {
     script([], { summary: { status: 401 } })
     const session = await chat('small', 6, 5000)
     expect((await data(session, 'compaction/summarised'))[0].error.code).toBe('AUTHENTICATION')
-    expect([lastBody().messages.find(({ role }) => role === 'user').content, refusals]).toEqual([expect.stringContaining('message 1'), []])
+    expect([lastBody().messages.find(({ role }) => role === 'user').content, refusals]).toEqual([
+      expect.stringContaining('message 1'),
+      [],
+    ])
   })
 
   test('answers an overflow when the real window is far smaller than the configured one', async () => {
@@ -123,7 +136,10 @@ describe('compaction', () => {
   test('ends with a typed error, and spends nothing, when the prompt alone is too large', async () => {
     script([])
     const { error, session } = await api.run('hello', { agent: 'crowded' })
-    expect(error).toEqual({ code: 'CONTEXT_OVERFLOW', message: expect.stringMatching(/maximum context.*system prompt and tools/) })
+    expect(error).toEqual({
+      code: 'CONTEXT_OVERFLOW',
+      message: expect.stringMatching(/maximum context.*system prompt and tools/),
+    })
     expect([refusals.length, await data(session, 'compaction/applied')]).toEqual([1, []])
   })
 })
@@ -132,11 +148,14 @@ describe('what is too large', () => {
   const toolNames = (body) => body.tools.map((tool) => tool.function.name)
   const haystack = (bytes: number) => `HEAD${'é\n'.repeat(bytes / 6)}the needle is 42${'.'.repeat(bytes / 2)}TAIL`
   /** Searches whatever was cut last, and answers with what it finds. */
-  const search = (cut: string) => ({ calls: [{ name: 'read_whole', arguments: { id: /"id":"(\w+)"/.exec(cut)![1], find: 'needle', limit: 20 } }] })
+  const search = (cut: string) => ({
+    calls: [{ name: 'read_whole', arguments: { id: /"id":"(\w+)"/.exec(cut)![1], find: 'needle', limit: 20 } }],
+  })
 
   test('a result is stored whole, and an agent with a narrow allow-list gets a tool to read it only then', async () => {
     const text = haystack(60_000)
-    stack.model.script = ({ results }) => [() => ({ calls: [echo(text)] }), () => search(results[0]!), () => results[1]][results.length]!()
+    stack.model.script = ({ results }) =>
+      [() => ({ calls: [echo(text)] }), () => search(results[0]!), () => results[1]][results.length]!()
     const { session, text: found } = await api.run('go', { agent: 'narrow' })
     expect(found).toContain('the needle is 42')
     expect(stack.model.requests.slice(-3, -1).map(({ body }) => toolNames(body))).toEqual([['echo'], ['echo', 'read_whole']])
@@ -145,13 +164,17 @@ describe('what is too large', () => {
     expect((await (await api.fetch('GET', `/v1/sessions/${session}/blobs/${spill.blob}`)).text()) === text).toBe(true)
 
     stack.model.script = obey
-    const thief = await api.run(play(['echo', { text }].with(1, { text: `${text}!` }) as any, ['read_whole', { id: spill.blob }]), { agent: 'narrow' })
-    expect((await data(thief.session, 'tool/result'))[1].code).toBe('NOT_FOUND')
+    const other = await api.run(play(['echo', { text: `${text}!` }], ['read_whole', { id: spill.blob }]), { agent: 'narrow' })
+    expect((await data(other.session, 'tool/result'))[1].code).toBe('NOT_FOUND')
   })
 
   test('a batch of results that are each under the limit is capped together', async () => {
     stack.model.script = ({ results }) =>
-      results.length === 0 ? { calls: Array.from({ length: 5 }, () => echo(haystack(48_000))) } : results.length === 5 ? search(results[0]!) : results[5]
+      results.length === 0
+        ? { calls: Array.from({ length: 5 }, () => echo(haystack(48_000))) }
+        : results.length === 5
+          ? search(results[0]!)
+          : results[5]
     expect((await api.run('go', { agent: 'narrow' })).text).toContain('the needle is 42')
     expect(Buffer.byteLength(stack.model.requests.at(-2)!.results.join(''))).toBeLessThanOrEqual(200 * 1024)
   })
@@ -168,7 +191,11 @@ describe('what is too large', () => {
 
 describe('structured output', () => {
   const outputSchema = { type: 'object', properties: { n: { type: 'integer' } }, required: ['n'], additionalProperties: false }
-  const answers = (...texts: string[]) => script(texts.map((text) => ({ text })), { window: 128_000 })
+  const answers = (...texts: string[]) =>
+    script(
+      texts.map((text) => ({ text })),
+      { window: 128_000 },
+    )
 
   test('is asked for, corrected, validated and kept with the run, and the next run is free of it', async () => {
     answers('{"n":"7","extra":1}', 'Sorry:\n```json\n{"n":7}\n```')
@@ -184,7 +211,11 @@ describe('structured output', () => {
   test('fails with a code after two corrections', async () => {
     answers('no', 'no', 'no', '{"n":1}')
     const outcome = await api.run('count', { agent: 'roomy', outputSchema })
-    expect(outcome).toMatchObject({ reason: 'error', text: 'no', error: { code: 'INVALID_OUTPUT', message: expect.stringMatching(/not JSON/) } })
+    expect(outcome).toMatchObject({
+      reason: 'error',
+      text: 'no',
+      error: { code: 'INVALID_OUTPUT', message: expect.stringMatching(/not JSON/) },
+    })
     expect(await data(outcome.session, 'assistant/message')).toHaveLength(3)
   })
 
@@ -249,7 +280,10 @@ describe('usage', () => {
     expect(await api.ok('GET', `/v1/sessions/${session}/usage`)).toMatchObject({
       usage,
       context: { window: 8000 },
-      turns: [{ turn: 1, usage: { outputTokens: 10 } }, { turn: 2, usage: { outputTokens: 5 } }],
+      turns: [
+        { turn: 1, usage: { outputTokens: 10 } },
+        { turn: 2, usage: { outputTokens: 5 } },
+      ],
     })
 
     const fork = await api.ok('POST', `/v1/sessions/${session}/fork`, {})
@@ -257,7 +291,11 @@ describe('usage', () => {
     await api.ok('DELETE', `/v1/sessions/${session}`)
     const days = await spent('counted')
     const total = (of) => days.reduce((sum, day) => sum + of(day), 0)
-    expect([total((day) => day.turns), total((day) => day.usage.inputTokens), total((day) => day.usage.cost)]).toEqual([2, inputTokens, usage.cost])
+    expect([total((day) => day.turns), total((day) => day.usage.inputTokens), total((day) => day.usage.cost)]).toEqual([
+      2,
+      inputTokens,
+      usage.cost,
+    ])
   })
 
   test('shows an unknown price as unknown, and takes a range of days', async () => {
@@ -273,11 +311,23 @@ test('the strict provider accepts every request, through cancels, crashes, steer
   const seed = Number(process.env.SEED ?? 1)
   const model = randomFrom(seed)
   let calm = false
-  const call = () => model.pick(echo(model.text(70_000)), echo(model.text(3000)), { name: 'echo', arguments: model.pick('{"text":', '', '[1]') }, { name: 'no.such tool', arguments: {} })
+  const call = () =>
+    model.pick(
+      echo(model.text(70_000)),
+      echo(model.text(3000)),
+      { name: 'echo', arguments: model.pick('{"text":', '', '[1]') },
+      { name: 'no.such tool', arguments: {} },
+    )
   stack.model.script = strictly(8000, refusals, () => {
     const whole = { text: model.text(4000), calls: Array.from({ length: model.pick(0, 1, 1, 3) }, call) }
     const slow = () => ({ ...whole, hold: new Promise((resolve) => setTimeout(resolve, 50)) })
-    const broken = model.pick({ ...whole, cut: true }, { ...whole, finish: 'length' }, { finish: 'length' }, { text: ' ' }, { status: 500 })
+    const broken = model.pick(
+      { ...whole, cut: true },
+      { ...whole, finish: 'length' },
+      { finish: 'length' },
+      { text: ' ' },
+      { status: 500 },
+    )
     return calm ? { text: 'Done.' } : model.below(4) === 0 ? broken : model.pick(() => whole, slow)()
   })
 
@@ -292,8 +342,11 @@ test('the strict provider accepts every request, through cancels, crashes, steer
     for (let round = 0; round < Number(process.env.ROUNDS ?? 6); round++) {
       const { id } = await api.start(text(40_000), { session })
       if (lane === 0 && round % 6 === 2) {
-        await api.event(session, 'turn/start', round + 1).catch(() => {})
-        crashes = stack.replica('agent-loop').kill().then(() => stack.start(VOLATILE)).then()
+        crashes = stack
+          .replica('agent-loop')
+          .kill()
+          .then(() => stack.start(VOLATILE))
+          .then()
       }
       await pick(
         () => post('cancel'),
@@ -312,6 +365,13 @@ test('the strict provider accepts every request, through cancels, crashes, steer
   expect(refusals).toEqual([])
   const events = (await Promise.all(sessions.map((session) => api.events(session)))).flat()
   expect([...new Set(events.map(({ type }) => type))]).toEqual(
-    expect.arrayContaining(['session/forked', 'compaction/summarised', 'compaction/applied', 'assistant/attempt', 'inbox/added', 'cancel/requested']),
+    expect.arrayContaining([
+      'session/forked',
+      'compaction/summarised',
+      'compaction/applied',
+      'assistant/attempt',
+      'inbox/added',
+      'cancel/requested',
+    ]),
   )
 })

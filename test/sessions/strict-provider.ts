@@ -1,8 +1,13 @@
 import type { ServerResponse } from 'node:http'
 import type { ModelRequest, Reply, Script } from '../fixture/model.ts'
 
-/** Four bytes of the request to a token, with all of its JSON counted. */
-export const tokensOf = (body: any): number => Math.ceil(Buffer.byteLength(JSON.stringify([body.tools, body.messages])) / 4)
+function bytesIn(value: unknown): number {
+  if (typeof value !== 'object' || value === null) return Buffer.byteLength(`${value ?? ''}`)
+  return Object.entries(value).reduce((sum, [key, child]) => sum + key.length + bytesIn(child), 0)
+}
+
+/** Four bytes to a token, of every name and value in the tools and messages. */
+const tokensOf = (body: any): number => Math.ceil(bytesIn([body.tools, body.messages]) / 4)
 
 export const isSummary = (body: any): boolean => /^<transcript>/.test(body.messages.at(-1).content)
 

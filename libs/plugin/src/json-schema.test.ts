@@ -19,7 +19,10 @@ test.each([
   ['$async', { $async: true, type: 'string' }, 'a', 1],
   ['an inherited name', { required: ['constructor'] }, { constructor: 1 }, {}],
 ])('a schema with %s tells good from bad', async (_, schema, good, bad) => {
-  expect([await problemsWith(schema, good), await problemsWith(schema, bad)]).toEqual([undefined, expect.stringContaining('must')])
+  expect([await problemsWith(schema, good), await problemsWith(schema, bad)]).toEqual([
+    undefined,
+    expect.stringContaining('must'),
+  ])
 })
 
 test('a pattern that backtracks for ever is stopped, and other schemas still work', async () => {

@@ -5,8 +5,8 @@ import { bytesOf, fairShare } from './size.ts'
 
 const text = fc.string({ unit: fc.constantFrom('a', '\n', 'é', '語', '😀'), maxLength: 2000, size: 'max' })
 
-test('a cut text fits, splits no character, and says where to read on', () => {
-  fc.assert(
+test('a cut text fits, splits no character, and says where to read on', async () => {
+  await fc.assert(
     fc.property(text, fc.integer({ min: MIN_BYTES, max: 3000 }), (whole, bytes) => {
       const cut = abridge(whole, bytes, '7')
       expect(Buffer.byteLength(cut)).toBeLessThanOrEqual(bytes)
@@ -20,8 +20,8 @@ test('a cut text fits, splits no character, and says where to read on', () => {
   )
 })
 
-test('a fair share is the highest cap that fits', () => {
-  fc.assert(
+test('a fair share is the highest cap that fits', async () => {
+  await fc.assert(
     fc.property(fc.array(fc.nat(1000), { maxLength: 30 }), fc.nat(10_000), (sizes, total) => {
       const sum = (cap: number) => sizes.reduce((all, size) => all + Math.min(size, cap), 0)
       const cap = fairShare(sizes, total)

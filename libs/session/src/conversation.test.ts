@@ -4,7 +4,10 @@ import { projectRequest } from './conversation.ts'
 
 const header = { route: { provider: 'p', model: 'm', contextWindow: 1000 }, params: {}, system: 'Be good.', tools: [] }
 const user = (content) => ['user/message', { content }]
-const reply = (text, ...ids) => ['assistant/message', { text, toolCalls: ids.map((callId) => ({ callId, name: 't', arguments: '{}' })) }]
+const reply = (text, ...ids) => [
+  'assistant/message',
+  { text, toolCalls: ids.map((callId) => ({ callId, name: 't', arguments: '{}' })) },
+]
 const result = (callId, content, more = {}) => ['tool/result', { callId, isError: false, content, ...more }]
 const end = (clip?) => ['step/end', { clip }]
 const compaction = (data) => ['compaction/applied', { ...data, checkpoint: { header } }]

@@ -2,7 +2,13 @@ import { stamp } from '@drover/contracts/events'
 import { expect, test } from 'vitest'
 import { checkpointOf, fold } from './state.ts'
 
-const log = (...events) => stamp(events.map(([type, data = {}]) => ({ type, data })), 's', 0, '2030-01-01T00:00:00.000Z')
+const log = (...events) =>
+  stamp(
+    events.map(([type, data = {}]) => ({ type, data })),
+    's',
+    0,
+    '2030-01-01T00:00:00.000Z',
+  )
 const given = (...events) => fold(log(...events))
 const added = (id, more = {}) => ['inbox/added', { id, mode: 'followup', content: id, ...more }]
 const usage = (inputTokens, cost?) => ({ inputTokens, outputTokens: 1, cost })
@@ -10,7 +16,12 @@ const reply = (used, args?) => [
   'assistant/message',
   { text: '', toolCalls: args ? [{ callId: 'c', name: 't', arguments: args }] : [], usage: used, finish: 'stop' },
 ]
-const OPEN = [added('a', { run: 'r' }), ['turn/start', { turn: 1 }], ['step/start', { step: 1 }], ['user/message', { id: 'a', content: 'a' }]]
+const OPEN = [
+  added('a', { run: 'r' }),
+  ['turn/start', { turn: 1 }],
+  ['step/start', { step: 1 }],
+  ['user/message', { id: 'a', content: 'a' }],
+]
 
 test('a claimed message leaves the inbox, and its run belongs to the turn', () => {
   expect(given(...OPEN, added('b'))).toMatchObject({ head: 5, inbox: [{ id: 'b', seq: 5 }], turn: { runs: [{ id: 'r' }] } })
@@ -66,5 +77,9 @@ test('a fold from a checkpoint needs only the messages that were waiting', () =>
   const events = log(...before, ['compaction/applied', { tokens: { after: 9 }, checkpoint: checkpointOf(given(...before)) }])
   const short = fold(events.filter(({ type }) => type === 'inbox/added' || type === 'compaction/applied'))
   expect(short).toEqual(fold(events))
-  expect(short).toMatchObject({ inbox: [{ id: 'b' }], usage: { inputTokens: 7 }, turn: { runs: [{ id: 'r' }], step: { compactedAt: 1 } } })
+  expect(short).toMatchObject({
+    inbox: [{ id: 'b' }],
+    usage: { inputTokens: 7 },
+    turn: { runs: [{ id: 'r' }], step: { compactedAt: 1 } },
+  })
 })

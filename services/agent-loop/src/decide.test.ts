@@ -7,20 +7,36 @@ const START = Date.UTC(2030, 0)
 const tools = [{ name: 't', isConcurrencySafe: true, hash: 'h' }]
 
 function given(events: any[], more = {}): any {
-  const log = stamp(events.map(([type, data = {}]) => ({ type, data })), 's', 0, new Date(START).toISOString())
+  const log = stamp(
+    events.map(([type, data = {}]) => ({ type, data })),
+    's',
+    0,
+    new Date(START).toISOString(),
+  )
   return decide(fold(log), { now: 1000, tools, maxParallel: 10, ...more })
 }
-const appended = (events: any[]) => given(events).events.map(({ type, data }) => [type, data.code ?? data.reason].join(' ').trim())
+const appended = (events: any[]) =>
+  given(events).events.map(({ type, data }) => [type, data.code ?? data.reason].join(' ').trim())
 
 const added = (id, mode = 'followup', more = {}) => ['inbox/added', { id, mode, content: id, ...more }]
 const reply = (ids: string[] = [], finish = 'stop') => [
   'assistant/message',
-  { text: 'x', toolCalls: ids.map((callId) => ({ callId, name: 't', arguments: '{}' })), usage: { inputTokens: 30, outputTokens: 10 }, finish },
+  {
+    text: 'x',
+    toolCalls: ids.map((callId) => ({ callId, name: 't', arguments: '{}' })),
+    usage: { inputTokens: 30, outputTokens: 10 },
+    finish,
+  },
 ]
 const on = (type, callId, more = {}) => [type, { callId, content: '', ...more }]
 const CANCEL = ['cancel/requested']
 const END = ['step/end']
-const OPEN = [added('a', 'followup', { run: 'r' }), ['turn/start', { turn: 1 }], ['step/start', { step: 1 }], ['user/message', { id: 'a', content: 'a' }]]
+const OPEN = [
+  added('a', 'followup', { run: 'r' }),
+  ['turn/start', { turn: 1 }],
+  ['step/start', { step: 1 }],
+  ['user/message', { id: 'a', content: 'a' }],
+]
 
 describe('between turns', () => {
   test('an inject opens no turn, and a steer does', () => {
@@ -79,13 +95,18 @@ describe('in a turn', () => {
 
   test('results that are too large together are capped, and the small ones cost the others little', () => {
     const ids = Array.from({ length: 21 }, (_, n) => `c${n}`)
-    const clip = (size) => given([...OPEN, reply(ids), ...ids.map((id, n) => on('tool/result', id, { content: 'x'.repeat(n && size) }))]).events[0].data.clip
+    const clip = (size) =>
+      given([...OPEN, reply(ids), ...ids.map((id, n) => on('tool/result', id, { content: 'x'.repeat(n && size) }))]).events[0]
+        .data.clip
     expect([clip(10_000), clip(49_000)]).toEqual([undefined, 10_240])
   })
 
   test("a call carries the least of what its agent's budget and its parent's have left", () => {
     const events = [...OPEN.with(1, ['turn/start', { turn: 1, budget: { tokens: 100, until: START + 9000 } }]), reply(['c'])]
-    expect(given(events, { budget: { tokens: 500, seconds: 2 } }).events[0].data.budget).toEqual({ tokens: 60, until: START + 2000 })
+    expect(given(events, { budget: { tokens: 500, seconds: 2 } }).events[0].data.budget).toEqual({
+      tokens: 60,
+      until: START + 2000,
+    })
     expect(given([...OPEN, reply(['c'])], { budget: {} }).events[0].data.budget).toBeUndefined()
   })
 
@@ -94,7 +115,10 @@ describe('in a turn', () => {
     ['max-tokens', 'max-tokens'],
     ['content-filter', 'error'],
   ])('a reply that finished with %s stops it as %s, whatever injects and followups wait', (finish, reason) => {
-    expect(given([...OPEN, reply([], finish), END, added('i', 'inject'), added('f')])).toMatchObject({ kind: 'stop', ending: { reason } })
+    expect(given([...OPEN, reply([], finish), END, added('i', 'inject'), added('f')])).toMatchObject({
+      kind: 'stop',
+      ending: { reason },
+    })
   })
 
   test('a cancel closes the unclaimed calls, and waits for the worker of a claimed one', () => {

@@ -29,14 +29,19 @@ test('a parked call takes no slot', () => {
 })
 
 test('calls of one tool split what is left of the budget', () => {
-  const events = schedule(callsOf(['safe:closed', 'safe', 'safe']), { tools, maxParallel: 10 }, { tokens: 101, cost: 1, until: 5 })
+  const events = schedule(
+    callsOf(['safe:closed', 'safe', 'safe']),
+    { tools, maxParallel: 10 },
+    { tokens: 101, cost: 1, until: 5 },
+  )
   expect(events.map(({ data }: any) => data.budget)).toEqual(Array(2).fill({ tokens: 50, cost: 0.5, until: 5 }))
 })
 
-test('in whatever order calls finish, each starts once, in order, within the limit, and a barrier overlaps none', () => {
+test('in whatever order calls finish, each starts once, in order, within the limit, and a barrier overlaps none', async () => {
   const names = fc.array(fc.constantFrom('safe', 'safe', 'alone', 'nope'), { maxLength: 15 })
-  fc.assert(
-    fc.property(names, fc.integer({ min: 1, max: 4 }), fc.infiniteStream(fc.nat()), (specs, maxParallel, picks) => {
+  await fc.assert(
+    fc.property(names, fc.integer({ min: 1, max: 4 }), fc.array(fc.nat(), { minLength: 15 }), (specs, maxParallel, choices) => {
+      const picks = [...choices]
       const calls = callsOf(specs)
       const order: string[] = []
       for (;;) {
@@ -47,7 +52,7 @@ test('in whatever order calls finish, each starts once, in order, within the lim
         const running = calls.filter(({ status }) => status === 'queued')
         if (running.length === 0) break
         expect(running.length).toBeLessThanOrEqual(running.some(({ name }) => name === 'alone') ? 1 : maxParallel)
-        running[picks.next().value % running.length].status = 'closed'
+        running[picks.pop()! % running.length].status = 'closed'
       }
       expect(order).toEqual(calls.map(({ callId }) => callId))
     }),

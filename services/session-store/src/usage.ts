@@ -49,7 +49,8 @@ export function apply(ctx: Context): void {
     let jobs: Job[] | undefined
     for (const event of events) {
       const spent = spentBy(event)
-      if (spent) jobs = [...(jobs ?? []), { kind: 'usage', due: NEVER, payload: { day: event.time.slice(0, 10), agent, ...spent } }]
+      if (spent)
+        jobs = [...(jobs ?? []), { kind: 'usage', due: NEVER, payload: { day: event.time.slice(0, 10), agent, ...spent } }]
     }
     return jobs
   })

@@ -9,7 +9,9 @@ export const inject = ['http', 'store']
 export function apply({ http: { app }, store }: Context): void {
   app.post(
     '/v1/sessions/:id/compact',
-    { schema: { summary: 'Summarise the older history, before the next request', params: IdParams, response: { 202: Committed } } },
+    {
+      schema: { summary: 'Summarise the older history, before the next request', params: IdParams, response: { 202: Committed } },
+    },
     async (request, reply) => {
       const [caller, { id }] = [callerOf(request), request.params]
       const key = idempotencyKey(request) ?? randomUUID()

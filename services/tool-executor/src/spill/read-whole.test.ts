@@ -2,9 +2,9 @@ import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { pageOf } from './read-whole.ts'
 
-test('pages add up to the text, and split no character', () => {
+test('pages add up to the text, and split no character', async () => {
   const text = fc.string({ unit: fc.constantFrom('a', '\n', '😀'), minLength: 1, maxLength: 200 })
-  fc.assert(
+  await fc.assert(
     fc.property(text, fc.integer({ min: 1, max: 50 }), (whole, limit) => {
       let read = ''
       while (read.length < whole.length) {

@@ -36,7 +36,7 @@ export function pageOf(text: string, { offset, limit, find }: Omit<z.infer<typeo
   if (match < 0) return `[No match from offset ${offset} on. The text has ${text.length} characters.]`
   if (match >= text.length) return `[The text ends at offset ${text.length}.]`
   const whole = (index: number): number => (index > 0 && (text.codePointAt(index - 1) ?? 0) > 0xffff ? index + 1 : index)
-  const start = whole(Math.max(offset, text.lastIndexOf('\n', match) + 1, match - Math.floor(size / 4)))
+  const start = whole(Math.max(offset, text.slice(0, match).lastIndexOf('\n') + 1, match - Math.floor(size / 4)))
   const end = whole(Math.min(start + size, text.length))
   const more = end < text.length ? `Read on from offset ${end}.` : 'That is the end.'
   return `${text.slice(start, end)}\n[Characters ${start} to ${end} of ${text.length}. ${more}]`
