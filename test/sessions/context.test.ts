@@ -1,72 +1,12 @@
-import { join } from 'node:path'
-import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest'
-import type { Api } from '../fixture/api.ts'
+import { describe, expect, test } from 'vitest'
 import { obey, play } from '../fixture/model.ts'
-import { type Stack, startStack, TEST_TOOLS } from '../fixture/stack.ts'
+import { api, chat, data, echo, lastBody, refusals, script, stack, useStack } from './deployment.ts'
 import { marathon } from './marathon.ts'
 import { randomFrom } from './random.ts'
-import { isSummary, type StrictReply, strictly, strictProvider } from './strict-provider.ts'
+import { isSummary, strictly } from './strict-provider.ts'
 
 const VOLATILE = ['agent-loop', 'llm-gateway'] as const
-const hooks = (config) => [{ name: join(import.meta.dirname, 'hooks.ts'), config }]
-const AGENTS = {
-  narrow: {},
-  small: { model: 'strict/8000' },
-  reader: { model: 'strict/8000', tools: { allow: ['fill'] }, plugins: [{ name: join(import.meta.dirname, 'fill.ts') }] },
-  roomy: { model: 'strict/128000' },
-  crowded: { model: 'strict/8000', prompt: 'Rules. '.repeat(6000) },
-  tokens: { budget: { tokens: 40 } },
-  money: { model: 'strict/8000', budget: { cost: 0.00005 } },
-  unpriced: { budget: { cost: 5 } },
-  hasty: { budget: { seconds: 0.2 } },
-  nagged: { maxSteps: 2, plugins: hooks({ nag: true }) },
-  deaf: { plugins: hooks({}) },
-  counted: { model: 'strict/8000' },
-}
-
-let stack: Stack
-let api: Api
-let refusals: string[] = []
-
-beforeAll(async () => {
-  const agents = Object.entries(AGENTS).map(([id, config]) => ({
-    id,
-    name: 'drover-harness/agent',
-    config: { maxSteps: 1000, tools: { allow: ['echo'] }, ...config },
-  }))
-  stack = await startStack({
-    processes: [['api', 'session-store', 'tool-executor'], VOLATILE],
-    patch: [
-      TEST_TOOLS,
-      { insert: [strictProvider(8000, 128_000), ...agents] },
-      { id: 'model-retry', config: { firstDelayMs: 1 } },
-    ],
-  })
-  api = stack.api
-})
-afterEach(() => {
-  stack.model.script = obey
-  refusals = []
-})
-afterAll(() => stack?.stop())
-
-const echo = (text: string) => ({ name: 'echo', arguments: { text } })
-const lastBody = () => stack.model.requests.at(-1)!.body
-const data = async (session: string, type: string) => (await api.events(session, type)).map((event) => event.data)
-
-/** Gives these replies in turn, and then "Done.". */
-function script(replies: StrictReply[], { window = 8000, summary = { text: 'SUMMARY' } as StrictReply } = {}) {
-  stack.model.script = strictly(window, refusals, ({ body }) =>
-    isSummary(body) ? summary : (replies.shift() ?? { text: 'Done.' }),
-  )
-}
-
-async function chat(agent: string, turns: number, bytes: number) {
-  const { id: session } = await api.ok('POST', '/v1/sessions', { agent })
-  for (let turn = 1; turn <= turns; turn++)
-    expect((await api.run(`message ${turn} ${'x'.repeat(bytes)}`, { session })).reason).toBe('completed')
-  return session
-}
+useStack([['api', 'session-store', 'tool-executor'], VOLATILE])
 
 describe('compaction', () => {
   test('carries a long turn through a small window, with its task, and changes the prefix only when it runs', async () => {
@@ -189,124 +129,6 @@ describe('what is too large', () => {
   })
 })
 
-describe('structured output', () => {
-  const outputSchema = { type: 'object', properties: { n: { type: 'integer' } }, required: ['n'], additionalProperties: false }
-  const answers = (...texts: string[]) =>
-    script(
-      texts.map((text) => ({ text })),
-      { window: 128_000 },
-    )
-
-  test('is asked for, corrected, validated and kept with the run, and the next run is free of it', async () => {
-    answers('{"n":"7","extra":1}', 'Sorry:\n```json\n{"n":7}\n```')
-    const outcome = await api.run('count', { agent: 'roomy', outputSchema })
-    expect(outcome).toMatchObject({ reason: 'completed', output: { n: 7 } })
-    expect(lastBody().messages[0].content).toContain(JSON.stringify(outputSchema))
-    expect(lastBody().messages.at(-1).content).toMatch(/extra.*\/n must be integer/)
-    expect(await api.ok('GET', `/v1/runs/${outcome.id}`)).toEqual(outcome)
-    expect(await api.run('chat', { session: outcome.session })).not.toHaveProperty('output')
-    expect(JSON.stringify(lastBody())).not.toContain('additionalProperties')
-  })
-
-  test('fails with a code after two corrections', async () => {
-    answers('no', 'no', 'no', '{"n":1}')
-    const outcome = await api.run('count', { agent: 'roomy', outputSchema })
-    expect(outcome).toMatchObject({
-      reason: 'error',
-      text: 'no',
-      error: { code: 'INVALID_OUTPUT', message: expect.stringMatching(/not JSON/) },
-    })
-    expect(await data(outcome.session, 'assistant/message')).toHaveLength(3)
-  })
-
-  test('refuses a bad schema at once, and makes no session', async () => {
-    const reply = await api.send('POST', '/v1/runs', { content: 'x', session: 'unmade', outputSchema: { type: 'strnig' } })
-    expect(reply).toMatchObject({ status: 400, body: { detail: expect.stringMatching(/outputSchema.*type/) } })
-    expect((await api.send('GET', '/v1/sessions/unmade')).status).toBe(404)
-  })
-})
-
-describe('a budget', () => {
-  test.each([
-    ['tokens', 'MAX_TOKENS'],
-    ['money', 'MAX_COST'],
-    ['unpriced', 'PRICE_UNKNOWN'],
-    ['hasty', 'MAX_SECONDS'],
-  ])('ends a turn of the agent "%s" with %s, and the next turn has a new one', async (agent, code) => {
-    stack.model.script = () => ({ calls: [echo(`${Math.random()}`)] })
-    const { session, ...outcome } = await api.run('go', { agent })
-    expect(outcome).toMatchObject({ reason: 'budget', error: { code } })
-    stack.model.script = obey
-    if (agent !== 'hasty') expect((await api.run('go on', { session })).reason).toBe('completed')
-  })
-
-  test('holds against a plugin that never lets a turn stop', async () => {
-    const { session, reason } = await api.run('go', { agent: 'nagged' })
-    expect([reason, (await api.ok('GET', `/v1/sessions/${session}`)).state]).toEqual(['budget', 'idle'])
-    expect(await data(session, 'turn/start')).toHaveLength(1)
-  })
-})
-
-test('a model that repeats a call is reminded, rarely', async () => {
-  let steps = 0
-  stack.model.script = () => (++steps <= 17 ? { calls: [echo('same')] } : 'Done.')
-  const { session } = await api.run('go', { agent: 'narrow' })
-  const reminders = (await data(session, 'user/message')).slice(1).map(({ content }) => /echo (\d+) times/.exec(content)?.[1])
-  expect(reminders).toEqual(['4', '16'])
-})
-
-test('a steer that a hook removes brings no further request', async () => {
-  const gate = Promise.withResolvers<void>()
-  stack.model.script = () => ({ text: 'first', hold: gate.promise })
-  const { id, session } = await api.start('slow', { agent: 'deaf' })
-  await api.event(session, 'step/start')
-  await api.ok('POST', `/v1/sessions/${session}/messages`, { content: 'ignore me', mode: 'steer' })
-  gate.resolve()
-  expect((await api.outcome(id)).reason).toBe('completed')
-  expect(await data(session, 'step/start')).toHaveLength(1)
-})
-
-describe('usage', () => {
-  const spent = async (agent: string) => (await api.ok('GET', '/v1/usage')).items.filter((item) => item.agent === agent)
-
-  test('adds up by step, turn, session and tenant, counts a summary and not a fork, and outlives a delete', async () => {
-    script([{ calls: [echo('a')] }])
-    const session = await chat('counted', 2, 2000)
-    await api.ok('POST', `/v1/sessions/${session}/compact`)
-    await api.event(session, 'compaction/applied')
-    const charges = [...(await data(session, 'assistant/message')), ...(await data(session, 'compaction/summarised'))]
-    const inputTokens = charges.reduce((sum, { usage }) => sum + usage.inputTokens, 0)
-    const usage = { inputTokens, outputTokens: 20, cost: expect.closeTo((inputTokens + 40) / 1e6, 10) }
-    expect(await api.ok('GET', `/v1/sessions/${session}/usage`)).toMatchObject({
-      usage,
-      context: { window: 8000 },
-      turns: [
-        { turn: 1, usage: { outputTokens: 10 } },
-        { turn: 2, usage: { outputTokens: 5 } },
-      ],
-    })
-
-    const fork = await api.ok('POST', `/v1/sessions/${session}/fork`, {})
-    expect(await api.ok('GET', `/v1/sessions/${fork.id}/usage`)).toMatchObject({ usage: { inputTokens: 0, cost: 0 }, turns: [] })
-    await api.ok('DELETE', `/v1/sessions/${session}`)
-    const days = await spent('counted')
-    const total = (of) => days.reduce((sum, day) => sum + of(day), 0)
-    expect([total((day) => day.turns), total((day) => day.usage.inputTokens), total((day) => day.usage.cost)]).toEqual([
-      2,
-      inputTokens,
-      usage.cost,
-    ])
-  })
-
-  test('shows an unknown price as unknown, and takes a range of days', async () => {
-    await api.run('hello', { agent: 'narrow' })
-    expect((await spent('narrow'))[0].usage).not.toHaveProperty('cost')
-    expect((await api.ok('GET', '/v1/usage')).usage).not.toHaveProperty('cost')
-    expect(await api.ok('GET', '/v1/usage?to=2001-01-01')).toMatchObject({ turns: 0, items: [] })
-    expect((await api.send('GET', '/v1/usage?from=2030-02-30')).status).toBe(400)
-  })
-})
-
 test('the strict provider accepts every request, through cancels, crashes, steers, forks, compactions and broken replies', async () => {
   const seed = Number(process.env.SEED ?? 1)
   const model = randomFrom(seed)
@@ -355,7 +177,9 @@ test('the strict provider accepts every request, through cancels, crashes, steer
       )()
       await api.outcome(id)
       const at = (await api.events(session, 'turn/end')).at(-1)?.seq
-      if (at && lane > 0 && pick(true, false, false)) sessions.push((session = (await post('fork', { at })).id))
+      if (!at || lane === 0 || pick(true, true, false)) continue
+      session = (await post('fork', { at })).id
+      sessions.push(session)
     }
   }
   await Promise.all(Array.from({ length: 6 }, (_, lane) => user(lane)))

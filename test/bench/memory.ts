@@ -1,0 +1,11 @@
+import { execFileSync } from 'node:child_process'
+import type { Stack } from '../fixture/stack.ts'
+
+/** The resident memory of all of the stack's services, in MB. */
+export function serviceMemory({ replicas }: Stack): number {
+  const pids = replicas.flatMap(({ alive, child }) => (alive ? [child.pid] : []))
+  const kilobytes = execFileSync('ps', ['-o', 'rss=', '-p', pids.join(',')], { encoding: 'utf8' })
+    .trim()
+    .split(/\s+/)
+  return kilobytes.reduce((sum, size) => sum + Number(size) / 1024, 0)
+}
