@@ -5,20 +5,22 @@ import { DroverError } from '@drover/contracts/errors'
 import type { Caller } from '@drover/contracts/store'
 import type { Context } from '@drover/plugin/index'
 
+type Waiting = Pick<Context, 'approvals'>
+
 const POLL_MS = 200
 
 /** As JSON, every character of what is to be approved is visible, and none can redraw the screen. */
-function spelledOut(json: string): string {
+export function spelledOut(json: string): string {
   return json.replace(/[^\P{Cc}\n]|\p{Cf}/gu, (character) => `\\u{${character.codePointAt(0)?.toString(16)}}`)
 }
 
 /** Stands in for whoever approves calls and answers questions: the person at the terminal or, without one, a refusal. */
 export class Person {
-  readonly #ctx: Context
+  readonly #ctx: Waiting
   readonly #caller: Caller
   readonly #present = process.stdin.isTTY && process.stderr.isTTY
 
-  constructor(ctx: Context, caller: Caller) {
+  constructor(ctx: Waiting, caller: Caller) {
     this.#ctx = ctx
     this.#caller = caller
   }
@@ -36,7 +38,7 @@ export class Person {
       this.#ctx.approvals.decide(id, { decision: 'deny', reason: why }, this.#caller)
     try {
       if (!this.#present) return void (await deny('it needs an approval, and there is no terminal to ask on'))
-      const answer = await this.#ask(
+      const answer = await this.ask(
         `${spelledOut(`${reason ? `${reason}\n` : ''}${name} ${json}`)}\nAllow this call? [y/N] `,
         signal,
       )
@@ -51,7 +53,7 @@ export class Person {
   }
 
   /** The end of input is an empty answer. */
-  async #ask(prompt: string, signal: AbortSignal): Promise<string> {
+  async ask(prompt: string, signal: AbortSignal): Promise<string> {
     if (process.stdin.readableEnded) return ''
     // Not in raw mode, so that Ctrl-C stays a signal.
     const lines = createInterface({ input: process.stdin, output: process.stderr, terminal: false })
