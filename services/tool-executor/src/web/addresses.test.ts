@@ -14,15 +14,15 @@ test.each(['11.0.0.1', '172.32.0.1', '100.128.0.1', '2600::1', '::ffff:11.0.0.1'
   expect(mayConnect(address, [])).toBe(true)
 })
 
-test('an allowed address or range opens just itself', () => {
+test('an allowed address or range opens just itself', async () => {
   const allowed = ['10.1.0.0/16', '127.0.0.1', 'fd00::/64']
   const open = (addresses: string[]) => addresses.filter((address) => mayConnect(address, allowed))
   expect(open(['10.1.2.3', '::ffff:10.1.2.3', '127.0.0.1', 'fd00::5'])).toHaveLength(4)
   expect(open(['10.2.0.1', '127.0.0.2', '::1', 'fd01::5'])).toEqual([])
 })
 
-test('an IPv4 address gets the same verdict when it is written as IPv6', () => {
-  fc.assert(
+test('an IPv4 address gets the same verdict when it is written as IPv6', async () => {
+  await fc.assert(
     fc.property(fc.ipV4(), (address) => mayConnect(`::ffff:${address}`, []) === mayConnect(address, [])),
     { seed: 1 },
   )
