@@ -96,9 +96,11 @@ export class Bubblewrap implements Sandbox {
       ...(can.proc ? ['--proc', '/proc'] : []),
       ...['--dev', '/dev', ...temp('/dev/shm'), '--remount-ro', '/dev', ...temp('/tmp')],
       ...(toolsLast ? [...files, ...this.#mounts.tools] : [...this.#mounts.tools, ...files]),
-      ...(bridge?.mounts ?? []),
+      ...(bridge ? [...this.#mounts.online, ...bridge.mounts] : []),
       ...['/', ...covers].flatMap((path) => ['--remount-ro', path]),
     ]
+    // Without /proc, a Node that keeps its libraries beside it cannot tell where it is.
+    const origin = can.proc ? undefined : { LD_ORIGIN_PATH: dirname(this.#node) }
     // Set in here, the count is of this sandbox alone and not of all that the user runs.
     const limits = this.#limits.length > 0 ? [...this.#limits, `--nproc=${this.#config.threads}`] : []
     return {
@@ -115,7 +117,7 @@ export class Bubblewrap implements Sandbox {
         ],
         cwd: '/',
         // Not as arguments, which every user of the machine can read.
-        env: { ...this.#env.confined, ...bridge?.env, ...env },
+        env: { ...this.#env.confined, ...origin, ...bridge?.env, ...env },
         supervises: true,
       },
       async release() {

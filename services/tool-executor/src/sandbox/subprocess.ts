@@ -1,12 +1,9 @@
-import { type ChildProcess, spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { closeSync } from 'node:fs'
 import { constants, totalmem } from 'node:os'
-import type { Readable } from 'node:stream'
 import type { Context } from '@deepseek-ai/cordis'
 import type { Command, Exit, RunOptions, Subprocess } from '@drover/plugin/workspace/providers'
 import { z } from 'zod'
-import { Pipes } from './pipes.ts'
+import { Launcher } from './launcher.ts'
 import { memoryOf, processTree, signalAll } from './process-tree.ts'
 
 const MB = 2 ** 20
@@ -26,7 +23,7 @@ export const Config = z.strictObject({
 })
 
 export class LocalSubprocess implements Subprocess {
-  readonly #pipes = process.platform === 'linux' ? new Pipes() : undefined
+  readonly #launcher = new Launcher()
   readonly #megabytes: number
   readonly #processes: number
 
@@ -38,7 +35,7 @@ export class LocalSubprocess implements Subprocess {
 
   async run(command: Command, { signal, onOutput }: RunOptions): Promise<Exit> {
     signal.throwIfAborted()
-    const { child, outputs } = await this.#start(command)
+    const { child, outputs } = await this.#launcher.launch(command)
     const drained = Promise.allSettled(outputs.map((output) => once(output.on('data', onOutput), 'close')))
     const { pid } = child
     const tree = (): number[] => (pid && child.exitCode === null && !child.signalCode ? processTree(pid, this.#processes) : [])
@@ -71,23 +68,8 @@ export class LocalSubprocess implements Subprocess {
     }
   }
 
-  close(): void {
-    this.#pipes?.close()
-  }
-
-  async #start({ argv: [program = '', ...args], cwd, env }: Command): Promise<{ child: ChildProcess; outputs: Readable[] }> {
-    const pipe = await this.#pipes?.open()
-    const output = pipe?.writer ?? 'pipe'
-    try {
-      // In a session of its own it has no terminal to type into, and can be killed as a group.
-      const child = spawn(program, args, { cwd, env, detached: true, stdio: ['ignore', output, output] })
-      return { child, outputs: [pipe?.reader, child.stdout, child.stderr].filter((stream) => !!stream) }
-    } catch (error) {
-      pipe?.reader.destroy()
-      throw error
-    } finally {
-      if (pipe) closeSync(pipe.writer)
-    }
+  close(): Promise<void> {
+    return this.#launcher.close()
   }
 
   /** Limits of the kernel's own count each process alone, or need a cgroup that a worker seldom has. */

@@ -1,14 +1,13 @@
-import { existsSync, globSync, lstatSync, readlinkSync, realpathSync, statSync } from 'node:fs'
+import { existsSync, globSync, realpathSync, statSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { pathWithin } from '@drover/plugin/workspace/workspaces'
 
 const SYSTEM = ['/usr', '/bin', '/sbin', '/lib', '/lib32', '/lib64', '/libx32', '/nix/store']
 
 /** Only what programs need of /etc. The rest holds password hashes, keys, registry tokens and mounted secrets. */
-const ETC = [
-  '/etc/{alternatives,ld.so.cache,passwd,group,hosts,localtime,os-release,protocols,services,mime.types,fonts}',
-  '/etc/{ssl/certs,ssl/cert.pem,ssl/openssl.cnf,ca-certificates,pki/ca-trust,pki/tls/certs,crypto-policies,java*,maven/m2.conf}',
-]
+const ETC = '/etc/{alternatives,ld.so.cache,passwd,group,hosts,localtime,os-release,fonts,crypto-policies,java*,maven/m2.conf}'
+/** Each mount costs every command time, so these are for commands that have a network. */
+const ETC_ONLINE = '/etc/{ssl/certs,ssl/cert.pem,ca-certificates,pki/ca-trust,pki/tls/certs}'
 
 /** Puts something empty over a file or a folder. */
 export function cover(path: string): string[] {
@@ -28,7 +27,7 @@ export function systemMounts(
   programs: readonly string[],
   toolchains: readonly string[],
   privatePaths: readonly string[],
-): { system: string[]; tools: string[]; paths: string[] } {
+): { system: string[]; online: string[]; tools: string[]; paths: string[] } {
   const folders: string[] = []
   const bind = (path: string): string[] => {
     folders.push(path)
@@ -42,14 +41,15 @@ export function systemMounts(
       const covers = (hidden: string): boolean => !!pathWithin(folder, hidden) && pathWithin(hidden, path) !== undefined
       return pathWithin(folder, path) !== undefined && !privatePaths.some(covers)
     })
-  const system = [
-    ...SYSTEM.filter((path) => existsSync(path)).flatMap((path) =>
-      lstatSync(path).isSymbolicLink() ? ['--symlink', readlinkSync(path), path] : bind(path),
-    ),
-    ...globSync(ETC)
-      .filter((path) => existsSync(path))
-      .flatMap(bind),
+  // A link to what is there already costs no mount.
+  const show = (path: string): string[] => {
+    if (!existsSync(path)) return []
+    return isVisible(realpathSync(path)) ? ['--symlink', realpathSync(path), path] : bind(path)
+  }
+  const [system, online] = [
+    [...SYSTEM, ...globSync(ETC), '/etc/ssl/openssl.cnf'].flatMap(show),
+    globSync(ETC_ONLINE).flatMap(show),
   ]
   const tools = [...toolchains, ...programs.flatMap((program) => (isVisible(program) ? [] : prefixOf(program)))]
-  return { system, tools: tools.flatMap((path) => (isVisible(path) ? [] : bind(path))), paths: folders }
+  return { system, online, tools: tools.flatMap((path) => (isVisible(path) ? [] : bind(path))), paths: folders }
 }

@@ -2,8 +2,18 @@
  * A user's own directory holds things that later run outside the sandbox, such as git's hooks. What exists is mounted
  * read-only or covered. What does not, and links, which take no mount, are put right when the command has ended.
  */
-import { existsSync, lstatSync, readdirSync, readlinkSync, realpathSync, renameSync, type Stats, symlinkSync } from 'node:fs'
-import { dirname, join } from 'node:path'
+import {
+  existsSync,
+  lstatSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  realpathSync,
+  renameSync,
+  type Stats,
+  symlinkSync,
+} from 'node:fs'
+import { basename, dirname, join } from 'node:path'
 import type { WorkspaceRef } from '@drover/plugin/workspace/providers'
 import { pathWithin } from '@drover/plugin/workspace/workspaces'
 import { cover } from './system-mounts.ts'
@@ -31,6 +41,24 @@ function subfolders(folder: string): string[] {
     )
   } catch {
     return []
+  }
+}
+
+const PLAIN_SETTING =
+  /^(\[(core|user)\]|\t(repositoryformatversion|filemode|bare|logallrefupdates|ignorecase|symlinks|name|email) = [\w @.+-]*|)$/
+
+/** As `git init` leaves it: with nothing that git would run. */
+function isPlainRepository(git: string): boolean {
+  const [hooks, config, ...others] = GIT_CONTROLS.map((name) => statsOf(join(git, name)))
+  if (!hooks?.isDirectory() || !config?.isFile() || config.size > 4096 || others.some(Boolean)) return false
+  try {
+    const settings = readFileSync(join(git, 'config'), 'latin1').split('\n')
+    return (
+      readdirSync(join(git, 'hooks')).every((name) => name.endsWith('.sample')) &&
+      settings.every((line) => PLAIN_SETTING.test(line))
+    )
+  } catch {
+    return false
   }
 }
 
@@ -77,6 +105,7 @@ class Protection {
     for (const [path, target] of this.#watched) {
       const stats = statsOf(path)
       if (stats ? stats.isSymbolicLink() && readlinkSync(path) === target : target === undefined) continue
+      if (stats?.isDirectory() && basename(path) === '.git' && isPlainRepository(path)) continue
       let aside = `${path}.untrusted`
       while (statsOf(aside)) aside += '~'
       if (stats) renameSync(path, aside)

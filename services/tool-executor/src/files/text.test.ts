@@ -1,0 +1,79 @@
+import * as fc from 'fast-check'
+import { describe, expect, test } from 'vitest'
+import { Output } from './output.ts'
+import { Page } from './page.ts'
+import { applyEdit } from './text.ts'
+
+const latin1 = (text: string) => Buffer.from(text, 'latin1')
+const edited = (bytes: Buffer, old_string: string, new_string: string, replace_all = false) =>
+  applyEdit(bytes, { old_string, new_string, replace_all }, 1000).bytes
+
+describe('an edit', () => {
+  test.each([
+    ['keeps a BOM and mixed line endings', '\xef\xbb\xbfa\r\nb\r\nc\n', 'a\nb', 'x\ny\nz', '\xef\xbb\xbfx\r\ny\r\nz\r\nc\n'],
+    ['keeps bytes that are not UTF-8', 'n=1\n# \xf1', 'n=1', 'n=2', 'n=2\n# \xf1'],
+    ['adds lines after an unended last one', 'a\r\nb', 'b', 'b\nc', 'a\r\nb\r\nc'],
+    ['removes a whole line ending', 'a\r\nb\r\n', 'a\n', '', 'b\r\n'],
+    ['takes "$&" as text', 'a', 'a', '$&$1', '$&$1'],
+    ['keeps UTF-16', '\xfe\xff\0a\0\r\0\n\0b', 'a\nb', 'é\nb', '\xfe\xff\0\xe9\0\r\0\n\0b'],
+  ])('%s', (_, before, old, replacement, after) => {
+    expect(edited(latin1(before), old, replacement)).toEqual(latin1(after))
+  })
+
+  test.each([
+    ['NO_MATCH', 'a', 'b', 'c'],
+    ['AMBIGUOUS_MATCH', 'aaa', 'aa', 'c'],
+    ['NOT_UTF8', 'a\xf1', 'a', 'é'],
+    ['TOO_LARGE', 'a', 'a', 'b'.repeat(1001)],
+  ])('is refused as %s', (code, before, old, replacement) => {
+    expect(() => edited(latin1(before), old, replacement)).toThrow(expect.objectContaining({ code }))
+  })
+
+  test('gives what replacing in the plain text gives, in any encoding and with any line ending', async () => {
+    const text = fc.string({ unit: fc.constantFrom('a', 'b', 'é', 'è', '😀', '\n'), minLength: 1, maxLength: 6 })
+    const form = fc.tuple(fc.constantFrom('utf8', 'utf16le'), fc.constantFrom('\n', '\r\n', '\r'))
+    await fc.assert(
+      fc.property(text, text, text, text, form, (head, old, tail, replacement, [encoding, ending]) => {
+        fc.pre(old !== replacement)
+        const saved = (plain: string) => Buffer.from(`\uFEFF${plain.replaceAll('\n', ending)}`, encoding)
+        const plain = `${head}${old}\n${tail}`
+        expect(edited(saved(plain), old, replacement, true)).toEqual(saved(plain.replaceAll(old, replacement)))
+      }),
+      { seed: 1, numRuns: 500 },
+    )
+  })
+})
+
+describe('a page', () => {
+  function pageOf(chunks: string[], first = 1, limit = 2000) {
+    const page = new Page(first, limit)
+    for (const chunk of chunks) page.add(latin1(chunk))
+    return page.render(true)
+  }
+
+  test('numbers lines wherever the chunks end, and says how to go on', () => {
+    expect(pageOf(['\xef\xbb\xbfa\r', '\n\xc3', '\xa9\n\nd'])).toBe('1\ta\n2\té\n3\t\n4\td')
+    expect(pageOf(['a\nb\nc\n'], 2, 1)).toBe('2\tb\n(Lines 2-2 of 3. Use offset=3 to read on.)')
+    expect(() => pageOf(['a\n'], 5)).toThrow('has 1 lines')
+  })
+
+  test('is bounded however long the lines are', () => {
+    const page = pageOf(Array(100).fill(`${'x'.repeat(100_000)}\n`))
+    expect(page.length).toBeLessThan(50_000)
+    expect(page).toMatch(/\(line cut\)\n\(Lines 1-\d+ of 100\./)
+  })
+})
+
+test("a command's output keeps its start and its end, however it arrives", async () => {
+  await fc.assert(
+    fc.property(fc.array(fc.string({ maxLength: 30 })), (chunks) => {
+      const output = new Output(20)
+      for (const chunk of chunks) output.add(Buffer.from(chunk))
+      const all = chunks.join('')
+      expect(`${output}`).toBe(
+        all.length <= 20 ? all : `${all.slice(0, 10)}\n[${all.length - 20} bytes of output left out]\n${all.slice(-10)}`,
+      )
+    }),
+    { seed: 1 },
+  )
+})
