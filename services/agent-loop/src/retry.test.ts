@@ -29,9 +29,9 @@ test('a fallback is tried at once, with attempts of its own', () => {
   expect(recover([quota, ...times(6)], 1, policy, 0).kind).toBe('fail')
 })
 
-test('every run of failures ends, and neither a lost gateway nor an overflow counts towards that', () => {
+test('every run of failures ends, and neither a lost gateway nor an overflow counts towards that', async () => {
   const real = fc.constantFrom(outage, failure('EMPTY_REPLY', true), failure('BAD_REQUEST', false), failure('TIMEOUT', true))
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(real, { minLength: 18, maxLength: 18 }), (failures) => {
       expect(recover(failures, 2, policy, 0).kind).toBe('fail')
       const noisy = failures.flatMap((one) => [failure('INTERRUPTED', true), one, failure('CONTEXT_OVERFLOW', false)])

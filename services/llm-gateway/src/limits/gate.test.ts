@@ -6,9 +6,9 @@ import { LocalCount } from './local.ts'
 
 const claim = (limit: object, tokens = 0, id = ''): Claim => ({ id, buckets: [{ name: 'b', ...limit }], tokens, askedAt: 0 })
 
-test('no window ever holds more requests or tokens than the limit, unless one call is larger than all of it', () => {
+test('no window ever holds more requests or tokens than the limit, unless one call is larger than all of it', async () => {
   const calls = fc.array(fc.record({ gap: fc.nat(600), tokens: fc.integer({ min: 1, max: 150 }) }), { maxLength: 60 })
-  fc.assert(
+  await fc.assert(
     fc.property(calls, (calls) => {
       const count = new LocalCount(1000)
       const granted: { at: number; tokens: number }[] = []

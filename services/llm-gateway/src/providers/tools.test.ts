@@ -2,11 +2,11 @@ import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { Toolset, wireName, wireSchema } from './tools.ts'
 
-test('any names become distinct legal ones, and are found again', () => {
+test('any names become distinct legal ones, and are found again', async () => {
   const names = fc.uniqueArray(
     fc.oneof(fc.string({ unit: 'binary' }), fc.constantFrom('a.b', 'a_b', 'a/b', 'x'.repeat(70), 'x'.repeat(71))),
   )
-  fc.assert(
+  await fc.assert(
     fc.property(names, (names) => {
       const tools = new Toolset(names.map((name) => ({ name, description: '', inputSchema: {} })))
       for (const { name } of tools.schemas) expect(name).toMatch(/^[A-Za-z_][\w-]{0,63}$/)
