@@ -17,7 +17,7 @@ interface State {
   stream?: string
   position: number
   /** By `<tenant>.<session>`, with the last event that was counted. */
-  sessions: Record<string, Totals & { seq: number; time: string }>
+  sessions: Record<string, Totals & { seq: number; time: number }>
 }
 
 const STREAM = 'DROVER_EVENTS'
@@ -33,15 +33,16 @@ const add = (a: Totals, b: Partial<Totals>): Totals => ({
 })
 
 function count(message: JsMsg): void {
-  const { seq, type, time, data } = message.json<{ seq: number; type: string; time: string; data?: { usage?: Totals } }>()
+  const { seq, type, data, ...event } = message.json<{ seq: number; type: string; time: string; data?: { usage?: Totals } }>()
+  const time = Date.parse(event.time)
   const key = message.subject.split('.').slice(2, 4).join('.')
-  const known = state.sessions[key] ?? { ...NONE, seq: 0, time: '' }
+  const known = state.sessions[key] ?? { ...NONE, seq: 0, time: 0 }
   state.position = message.seq
   // Events come at least once. A low seq with a later time is a new session with a deleted one's name.
   if (seq <= known.seq && time <= known.time) return
   const totals = type === 'turn/end' ? add(known, data?.usage ?? {}) : known
   // What stands before session/forked was spent by another session.
-  state.sessions[key] = { ...(type === 'session/forked' ? NONE : totals), seq, time: time > known.time ? time : known.time }
+  state.sessions[key] = { ...(type === 'session/forked' ? NONE : totals), seq, time: Math.max(time, known.time) }
 }
 
 let printed = ''

@@ -26,11 +26,11 @@ function read(items: any[]) {
   return given
 }
 
-test('text is given only within its attempt, and never with a gap or a repeat', () => {
+test('text is given only within its attempt, and never with a gap or a repeat', async () => {
   const piece = fc
     .tuple(fc.constantFrom(1, 2), fc.nat(3), fc.integer({ min: 1, max: 6 }))
     .map(([at, from, length]) => delta(at, TEXTS[at], from, from + length))
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(fc.array(piece), { minLength: 4, maxLength: 4 }), (groups) => {
       const [before, first, second, after] = read(groups.flatMap((pieces, index) => [...pieces, ...LOG.slice(index, index + 1)]))
       expect([before, after]).toEqual(['', ''])

@@ -79,8 +79,8 @@ export default async function () {
         target: '20',
       },
       { measure: `${what}: added latency, p50`, value: percentile(0.5), unit: 'ms' },
-      { measure: `${what}: added latency, p99`, value: percentile(0.99), unit: 'ms', target: 'P99' },
-      { measure: `${what}: memory of the five services`, value: memory, unit: 'MB', target: 'MEM' },
+      { measure: `${what}: added latency, p99`, value: percentile(0.99), unit: 'ms', target: '≤ 50' },
+      { measure: `${what}: memory of the five services`, value: memory, unit: 'MB', target: '< 1500' },
     ]
   } finally {
     clearInterval(pace)

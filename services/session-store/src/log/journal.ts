@@ -212,7 +212,7 @@ function rowOf(event: SessionEvent, key: string | undefined): EventRow {
   return { seq: event.seq, type: event.type, key, data }
 }
 
-function titleOf(events: readonly EventDraft[]): string {
+export function titleOf(events: readonly EventDraft[]): string {
   const message = events.find((event) => event.type === 'inbox/added')
   if (!message) return ''
   const start = textOf(message.data.content)
