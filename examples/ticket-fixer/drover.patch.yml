@@ -1,7 +1,7 @@
 - insert:
     - id: file-patch
       name: ./file-patch.ts
-      config: { forge: 'http://${FORGE_HOST}' }
+      config: { forge: "http://${FORGE_HOST}" }
     - id: fixer
       name: drover-harness/agent
       config:
@@ -11,5 +11,5 @@
           ask: [file_patch]
         setup:
           command: 'git clone --quiet "http://drover:$FORGE_TOKEN@${FORGE_HOST}/shop.git" .'
-          network: ['${FORGE_HOST}']
+          network: ["${FORGE_HOST}"]
           credentials: [FORGE_TOKEN]

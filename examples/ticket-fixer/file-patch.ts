@@ -4,7 +4,10 @@ export const service = 'tool-executor'
 export const inject = ['tools', 'workspaceAccess', 'sandbox', 'subprocess', 'credentials']
 export const Config = z.strictObject({ forge: z.url() })
 
-export function apply({ tools, workspaceAccess, sandbox, subprocess, credentials }: Context, { forge }: z.infer<typeof Config>): void {
+export function apply(
+  { tools, workspaceAccess, sandbox, subprocess, credentials }: Context,
+  { forge }: z.infer<typeof Config>,
+): void {
   /** The model can write the repository's config, which can name programs. So even git runs in the sandbox. */
   async function diff(workspace: WorkspaceRef, { signal }: ToolInvocation): Promise<string> {
     const git = { argv: ['git', 'diff', '--no-ext-diff', 'origin/main'], cwd: '.', env: {} }

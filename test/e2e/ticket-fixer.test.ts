@@ -76,7 +76,11 @@ test('a ticket is fixed and filed once, though a worker is killed and the ticket
   expect(await restarted.exited).toBe(0)
   await expect
     .poll(() => printed(restarted).at(-1))
-    .toMatchObject({ status: 'finished', reason: 'completed', output: { fixed: true, cause: 'Quantities were ignored.', patch: 1 } })
+    .toMatchObject({
+      status: 'finished',
+      reason: 'completed',
+      output: { fixed: true, cause: 'Quantities were ignored.', patch: 1 },
+    })
   expect(printed(forge)).toEqual([
     {
       number: 1,

@@ -3,7 +3,7 @@ import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { toolName } from './names.ts'
 
-test('a name that providers take is only prefixed', async () => {
+test('a name that providers take is only prefixed', () => {
   expect(toolName('github', 'create-issue')).toBe('mcp__github__create-issue')
 })
 

@@ -14,7 +14,7 @@ test.each(['11.0.0.1', '172.32.0.1', '100.128.0.1', '2600::1', '::ffff:11.0.0.1'
   expect(mayConnect(address, [])).toBe(true)
 })
 
-test('an allowed address or range opens just itself', async () => {
+test('an allowed address or range opens just itself', () => {
   const allowed = ['10.1.0.0/16', '127.0.0.1', 'fd00::/64']
   const open = (addresses: string[]) => addresses.filter((address) => mayConnect(address, allowed))
   expect(open(['10.1.2.3', '::ffff:10.1.2.3', '127.0.0.1', 'fd00::5'])).toHaveLength(4)
