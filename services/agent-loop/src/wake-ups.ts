@@ -95,24 +95,23 @@ export function apply(ctx: Context, { slots }: z.infer<typeof Config>): void {
       clearTimeout(timer)
       delivery?.ack()
     }
-    const slot: Slot = {
-      done: drive(wake, delivery?.count ?? 1, (hold) => {
-        slot.hold = hold
-        hold.onAnswer = answered
-        if (slot.again) hold.receive(slot.again)
-        if (host.stopping.aborted) hold.drain()
-        return hold
-      })
-        .catch((err: unknown) =>
-          log.error({ err, tenant: wake.session.tenant, session: wake.session.id }, 'a session could not be worked on'),
-        )
-        .then(() => {
-          answered()
-          held.delete(uid)
-          return slot.again && work(slot.again)
-        }),
-    }
+    const slot: Slot = { done: Promise.resolve() }
     held.set(uid, slot)
+    slot.done = drive(wake, delivery?.count ?? 1, (hold) => {
+      slot.hold = hold
+      hold.onAnswer = answered
+      if (slot.again) hold.receive(slot.again)
+      if (host.stopping.aborted) hold.drain()
+      return hold
+    })
+      .catch((err: unknown) =>
+        log.error({ err, tenant: wake.session.tenant, session: wake.session.id }, 'a session could not be worked on'),
+      )
+      .then(() => {
+        answered()
+        held.delete(uid)
+        return slot.again && work(slot.again)
+      })
     return slot.done
   }
 

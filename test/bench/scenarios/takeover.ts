@@ -21,7 +21,7 @@ export default async function () {
       stack.model.requests.length = 0
       const times = asked.get(request.prompt)
       times?.push(performance.now())
-      return times ? { calls: [{ name: 'echo', arguments: { text: 'again' } }], hold: sleep(STEP_MS) } : obey(request)
+      return times ? { calls: [{ name: 'echo', arguments: { text: `${times.length}` } }], hold: sleep(STEP_MS) } : obey(request)
     },
   })
   const results: { measure: string; value: number; unit: string; target: string }[] = []
