@@ -1,0 +1,88 @@
+import type { Context } from '@deepseek-ai/cordis'
+import { EraseFiles, EraseSession } from '@drover/contracts/erasure'
+import { DroverError } from '@drover/contracts/errors'
+import type { Job, SessionRecord } from '@drover/plugin/persistence'
+import { serve } from '@drover/plugin/serve'
+import { stateOf } from '../log/ledger.ts'
+import { rethrow } from '../postgres/failures.ts'
+import { clearTables, deleteFamily, type Erased, familyOf } from './rows.ts'
+import { StreamEraser } from './streams.ts'
+
+declare module '@deepseek-ai/cordis' {
+  interface Context {
+    erasure: Erasure
+  }
+}
+
+export interface Erasure {
+  /** Deletes a session with its descendants. With `idleSince`, only if none of them has been used since then. */
+  erase(uid: string, idleSince?: Date): Promise<void>
+}
+
+/** What was on its way at the delete lands after it: a relayed event within a moment, a dying tool's file much later. */
+const SWEEP_MS = { idle: [1000], running: [1000, 5000, 60_000] }
+
+function owe(erased: Erased): Job[] {
+  const delays = SWEEP_MS[stateOf(erased.record.ledger) === 'running' ? 'running' : 'idle']
+  // A job outlives the session by a moment, so it keeps none of what its user wrote.
+  const info = { ...erased.record.info, metadata: undefined }
+  const payload: Erased = { ...erased, record: { ...erased.record, info, title: '' } }
+  return delays.flatMap((ms) => ['erase', 'erase-files'].map((kind) => ({ kind, payload, due: Date.now() + ms })))
+}
+
+export const inject = ['bus', 'database', 'persistence', 'journal', 'dispatcher', 'jobs']
+
+/** The rows go in one transaction, which frees the id. Streams and files follow at once, and again as owed work. */
+export function apply(ctx: Context): void {
+  const { bus, persistence, journal, dispatcher, jobs, host } = ctx
+  const { db } = ctx.database
+  const streams = new StreamEraser(bus, persistence)
+  const volumes = (['api', 'tool-executor'] as const).map((service) => ({ service, roster: bus.roster(service) }))
+
+  async function eraseFiles({ record: { info } }: Erased): Promise<void> {
+    const service = volumes.find(({ roster }) => roster.members.length > 0)?.service
+    if (!service) throw new DroverError('UNAVAILABLE', 'no service that has the workspaces is running')
+    await bus.ask(EraseFiles[service], info, { patienceMs: 0 })
+  }
+
+  /** A parent that outlives its subagent must not wait for it for ever. */
+  async function releaseParent({ info: { parent } }: SessionRecord): Promise<void> {
+    if (!parent) return
+    const error = { code: 'SESSION_NOT_FOUND', message: "The subagent's session was deleted." }
+    await journal.write(parent.uid, {
+      operation: { kind: 'answer', event: { type: 'tool/answered', data: { callId: parent.callId, error } } },
+    })
+  }
+
+  /** The ordinary cancel is what stops a model's stream on whichever replica has it. */
+  async function stopTurns(uid: string): Promise<void> {
+    for (const { info, ledger } of await familyOf(db, uid).catch(rethrow)) {
+      if (!ledger.holder) continue
+      await journal.write(info.uid, {
+        operation: { kind: 'input', events: [{ type: 'cancel/requested', data: {} }], admitted: true },
+      })
+    }
+  }
+
+  async function erase(uid: string, idleSince?: Date): Promise<void> {
+    if (!idleSince) await stopTurns(uid)
+    const family = await deleteFamily(db, { uid, idleSince, lane: host.lane, owe }).catch(rethrow)
+    for (const { record } of family) dispatcher.abort(record, record.ledger.calls)
+    // The jobs repeat whatever fails here.
+    await Promise.allSettled(family.flatMap((erased) => [streams.erase(erased), eraseFiles(erased)]))
+  }
+
+  async function sweep(erased: Erased): Promise<void> {
+    const { uid } = erased.record.info
+    // A subagent that was being made, or a blob that was being written, as the session went.
+    await erase(uid)
+    await clearTables(db, [uid]).catch(rethrow)
+    await releaseParent(erased.record)
+    await streams.erase(erased)
+  }
+
+  ctx.provide('erasure', { erase })
+  ctx.effect(() => jobs.handle('erase', ({ payload }) => sweep(payload as Erased)))
+  ctx.effect(() => jobs.handle('erase-files', ({ payload }) => eraseFiles(payload as Erased)))
+  serve(ctx, EraseSession, ({ uid }) => erase(uid))
+}

@@ -1,0 +1,83 @@
+import type { Context } from '@deepseek-ai/cordis'
+import { DroverError } from '@drover/contracts/errors'
+import { type SessionEvent, stamp } from '@drover/contracts/events'
+import type { SessionInfo, SessionOrigin } from '@drover/contracts/sessions'
+import { ImportSession, ListBlobs } from '@drover/contracts/transfer'
+import type { Ledger, Receipt } from '@drover/plugin/persistence'
+import { serve } from '@drover/plugin/serve'
+import { sql, type Transaction } from 'kysely'
+import { v7 as timeOrderedId } from 'uuid'
+import { receipt } from '../intake/intake.ts'
+import { titleOf } from '../log/journal.ts'
+import { EMPTY_LEDGER } from '../log/ledger.ts'
+import { isUniqueViolation, rethrow } from '../postgres/failures.ts'
+import type { Tables } from '../postgres/tables.ts'
+import { type Archive, endingOf, readArchive } from './archive.ts'
+
+/** Events in one statement. A transaction that is idle for long, as while a huge one is encoded, is ended. */
+const CHUNK = 2000
+
+export const inject = ['bus', 'database', 'persistence', 'roster']
+
+export function apply(ctx: Context): void {
+  const { persistence, roster, host } = ctx
+  const { db } = ctx.database
+
+  async function insert(tx: Transaction<Tables>, info: SessionInfo, archive: Archive, proof: Receipt): Promise<void> {
+    const { tenant, id, uid, agent, ...origin } = info
+    const now = new Date()
+    const events: SessionEvent[] = [
+      { ...archive.created, data: { agent, ...origin } },
+      ...archive.events,
+      ...stamp(endingOf(archive), id, archive.events.length + 1, now.toISOString()),
+    ]
+    const head = events.length
+    const checkpoint = events.findLast(({ type }) => type === 'compaction/applied')?.seq ?? 0
+    const ledger: Ledger = { ...EMPTY_LEDGER, head, checkpoint }
+    await tx
+      .insertInto('sessions')
+      .values({
+        ...{ uid, tenant, id, agent, origin: JSON.stringify(origin), title: titleOf(events), created_at: now, updated_at: now },
+        ...{ state: 'idle', version: 1, head, ledger: JSON.stringify(ledger), relayed: 0, unrelayed: true },
+        ...{ lane: host.lane, keeper: host.address, holders: '' },
+      })
+      .execute()
+    await tx
+      .insertInto('receipts')
+      .values({ ...proof, tenant, session: uid })
+      .execute()
+    for (let at = 0; at < head; at += CHUNK) {
+      const rows = events.slice(at, at + CHUNK).map(({ seq, type, time, data }) => {
+        return { session: uid, tenant, seq, type, time: new Date(time), data: JSON.stringify(data) }
+      })
+      await tx.insertInto('events').values(rows).execute()
+    }
+    for (const [name, bytes] of archive.blobs)
+      await tx.insertInto('blobs').values({ tenant, session: uid, name, bytes }).execute()
+  }
+
+  serve(ctx, ImportSession, async ({ caller: { tenant }, key, text, ...asked }) => {
+    const archive = readArchive(text)
+    const { id = archive.created.session, agent = archive.created.data.agent } = asked
+    roster.get(agent, tenant)
+    // No file can bind a session to a directory, or to another session.
+    const { workspace, metadata } = archive.created.data
+    const origin: SessionOrigin = { agent, workspace: workspace.kind === 'named' ? workspace : { kind: 'own' }, metadata }
+    const proof = receipt(`key ${key}`, ['import', id, agent, text])
+    try {
+      await db.transaction().execute((tx) => insert(tx, { tenant, id, uid: timeOrderedId(), ...origin }, archive, proof))
+    } catch (error) {
+      if (!isUniqueViolation(error)) rethrow(error)
+      const known = await persistence.findReceipt(tenant, proof.key)
+      if (!known) throw new DroverError('SESSION_EXISTS', `there is already a session "${id}". Name another with ?id=`)
+      if (known.fingerprint !== proof.fingerprint)
+        throw new DroverError('IDEMPOTENCY_CONFLICT', 'this Idempotency-Key was already used for a different request')
+    }
+    return { id }
+  })
+
+  serve(ctx, ListBlobs, async ({ tenant, uid }) => {
+    const query = sql<{ name: string }>`select name from blobs where session = ${uid} and tenant = ${tenant} order by name`
+    return (await query.execute(db).catch(rethrow)).rows.map(({ name }) => name)
+  })
+}

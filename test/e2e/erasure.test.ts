@@ -1,0 +1,247 @@
+import { existsSync, globSync, readFileSync, statSync } from 'node:fs'
+import { jetstreamManager } from '@nats-io/jetstream'
+import { connect } from '@nats-io/transport-node'
+import pg from 'pg'
+import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest'
+import { Api } from '../fixture/api.ts'
+import { obey, play } from '../fixture/model.ts'
+import { until } from '../fixture/processes.ts'
+import { type Stack, startStack, TEST_TOOLS } from '../fixture/stack.ts'
+
+let stack: Stack
+let db: pg.Pool
+let nats
+
+beforeAll(async () => {
+  stack = await startStack({
+    patch: [
+      TEST_TOOLS,
+      { insert: [{ id: 'stranded', name: 'drover-harness/agent', config: { pool: 'empty' } }] },
+      { id: 'retention', config: { tenants: { fleeting: { idleDays: 0.000_005 } } } },
+    ],
+    env: { DROVER_POOL: 'default' },
+  })
+  db = new pg.Pool({ connectionString: stack.servers.postgres.url })
+  nats = await connect({ servers: stack.servers.nats.url })
+})
+afterEach(() => {
+  stack.model.script = obey
+})
+afterAll(async () => {
+  await Promise.all([db?.end(), nats?.close()])
+  await stack?.stop()
+})
+
+const PNG = { type: 'image', mediaType: 'image/png', data: Buffer.from('a picture').toString('base64') }
+const uidOf = async (id: string) => (await db.query('select uid from sessions where id = $1', [id])).rows[0].uid
+const statusOf = async (path: string, api = stack.api) => (await api.send('GET', path)).status
+
+async function messages(stream: string) {
+  const { streams } = await jetstreamManager(nats)
+  const { first_seq, last_seq } = (await streams.info(stream)).state
+  const seqs = Array.from({ length: last_seq && last_seq - first_seq + 1 }, (_, index) => first_seq + index)
+  return (await Promise.all(seqs.map((seq) => streams.getMessage(stream, { seq })))).filter((message) => message !== null)
+}
+
+/** The tables, streams and files that hold the text. */
+async function placesOf(text: string): Promise<string[]> {
+  const places: string[] = []
+  for (const { tablename } of (await db.query("select tablename from pg_tables where schemaname = 'public'")).rows)
+    if ((await db.query(`select from ${tablename} t where strpos(t::text, $1) > 0`, [text])).rowCount) places.push(tablename)
+  for (const stream of ['DROVER_EVENTS', 'DROVER_REPLIES', 'DROVER_WORK'])
+    if ((await messages(stream)).some((message) => message.string().includes(text))) places.push(stream)
+  const files = globSync(`${stack.env.DROVER_WORKSPACES}/**`).filter((file) =>
+    statSync(file, { throwIfNoEntry: false })?.isFile(),
+  )
+  if (files.some((file) => existsSync(file) && readFileSync(file, 'utf8').includes(text))) places.push('files')
+  return places
+}
+
+describe('deleting a session', () => {
+  test('leaves nothing of it in any table, stream or file, and leaves its neighbour whole', async () => {
+    const say = (session: string, text: string) =>
+      stack.api.run([{ type: 'text', text: play(['write', { file_path: 'note', content: text }], ['echo', { text }]) }, PNG], {
+        session,
+      })
+    await Promise.all([say('doomed', 'the-secret'), say('doomed-not', 'the-neighbour')])
+    nats.publish('drover.requests.default', JSON.stringify({ id: 'by-bus', session: 'doomed', content: 'the-secret' }))
+    await expect
+      .poll(() => placesOf('the-secret'))
+      .toEqual(expect.arrayContaining(['events', 'DROVER_EVENTS', 'DROVER_REPLIES', 'files']))
+    const uid = await uidOf('doomed')
+    expect(await placesOf(uid)).toEqual(expect.arrayContaining(['sessions', 'events', 'receipts', 'blobs']))
+
+    expect((await stack.api.send('DELETE', '/v1/sessions/doomed')).status).toBe(204)
+    expect([await statusOf('/v1/sessions/doomed'), await statusOf('/v1/runs/by-bus')]).toEqual([404, 404])
+    await expect.poll(() => placesOf('the-secret')).toEqual([])
+    await expect.poll(() => placesOf(uid)).toEqual([])
+    expect(globSync(`${stack.env.DROVER_WORKSPACES}/**/*${uid}*`)).toEqual([])
+    expect(await placesOf('the-neighbour')).toEqual(expect.arrayContaining(['events', 'DROVER_EVENTS', 'files']))
+    expect((await stack.api.send('DELETE', '/v1/sessions/doomed')).body.code).toBe('SESSION_NOT_FOUND')
+  })
+
+  test('frees its id at once, and spares the messages of its namesake', async () => {
+    await stack.api.run('first life', { id: 'again', session: 'reborn' })
+    const uid = await uidOf('reborn')
+    await stack.api.ok('DELETE', '/v1/sessions/reborn')
+    expect(await stack.api.run('second life', { id: 'again', session: 'reborn' })).toMatchObject({
+      text: 'You said: second life',
+    })
+    await expect.poll(() => placesOf(uid)).toEqual([])
+    expect(await placesOf('first life')).toEqual([])
+    const streamed = async () => (await messages('DROVER_EVENTS')).filter(({ subject }) => subject.includes('.reborn.'))
+    await expect.poll(async () => (await streamed()).map((message) => message.json())).toEqual(await stack.api.events('reborn'))
+  })
+
+  test("stops the model's stream, and answers whoever waits for the run", async () => {
+    const asked = Promise.withResolvers<any>()
+    stack.model.script = ({ response }) => {
+      asked.resolve(response)
+      return { text: 'So', hold: new Promise(() => {}) }
+    }
+    const waiting = stack.api.send('POST', '/v1/runs', { content: 'talk for ever', session: 'talking' })
+    const response = await asked.promise
+    await until(
+      'a loop to hold it',
+      async () => (await db.query("select from sessions where id = 'talking' and holders <> ''")).rowCount,
+    )
+    await stack.api.ok('DELETE', '/v1/sessions/talking')
+    await until('the stream to close', () => response.destroyed)
+    const { body } = await waiting
+    expect(['cancelled', 'RUN_NOT_FOUND']).toContain(body.reason ?? body.code)
+  })
+
+  test('takes its subagents with it, and lets a parent go on when only the subagent goes', async () => {
+    const delegate = async (session: string) => {
+      const prompt = play(['effect', { text: `${session}-work`, gate: 'never' }])
+      const run = await stack.api.start(play(['subagent', { description: 'help', prompt }]), { session })
+      await until('the subagent to work', () => stack.effects().includes(`${session}-work`))
+      return { run, child: (await stack.api.ok('GET', '/v1/sessions')).items.find(({ parent }) => parent === session).id }
+    }
+    const [whole, bereaved] = await Promise.all([delegate('whole'), delegate('bereaved')])
+    await stack.api.ok('DELETE', '/v1/sessions/whole')
+    expect(await statusOf(`/v1/sessions/${whole.child}`)).toBe(404)
+    await stack.api.ok('DELETE', `/v1/sessions/${bereaved.child}`)
+    expect(await stack.api.outcome(bereaved.run.id)).toMatchObject({
+      reason: 'completed',
+      text: expect.stringContaining('deleted'),
+    })
+    await expect.poll(() => placesOf('whole-work')).toEqual([])
+  })
+
+  test('withdraws a call that waits for a worker', async () => {
+    await (await (await stack.spawn(['tool-executor'], { DROVER_POOL: 'empty' })).ready()).kill('SIGTERM')
+    await stack.api.start(play(['echo', { text: 'never-run' }]), { session: 'waiting', agent: 'stranded' })
+    await expect.poll(() => placesOf('never-run')).toContain('DROVER_WORK')
+    await stack.api.ok('DELETE', '/v1/sessions/waiting')
+    await expect.poll(() => placesOf('never-run')).toEqual([])
+  })
+
+  test('leaves a fork and a named workspace whole', async () => {
+    const write = play(['write', { file_path: 'kept', content: 'still here' }])
+    await Promise.all([
+      stack.api.run(write, { session: 'source' }),
+      stack.api.run(write, { session: 'sharer', workspace: 'team' }),
+    ])
+    const fork = await stack.api.ok('POST', '/v1/sessions/source/fork')
+    await Promise.all(['source', 'sharer'].map((id) => stack.api.ok('DELETE', `/v1/sessions/${id}`)))
+    for (const where of [{ session: fork.id }, { workspace: 'team' }])
+      expect((await stack.api.run(play(['read', { file_path: 'kept' }]), where)).text).toContain('still here')
+  })
+})
+
+test("idle sessions expire where the operator has asked, and nobody else's do", async () => {
+  const { key } = await stack.api.ok('POST', '/v1/keys', { name: 'app', tenant: 'fleeting' })
+  const fleeting = new Api(stack.api.url, key)
+  await stack.api.run('keep this', { session: 'lasting' })
+  await fleeting.start(play(['effect', { text: 'busy', gate: 'never' }]), { session: 'busy' })
+  await until('the tool to run', () => stack.effects().includes('busy'))
+  await fleeting.run('forget this', { session: 'idle' })
+  await expect.poll(() => placesOf('forget this')).toEqual([])
+  expect([await statusOf('/v1/sessions/busy', fleeting), await statusOf('/v1/sessions/lasting')]).toEqual([200, 200])
+})
+
+describe('an export', () => {
+  const exported = async (id: string) => (await stack.api.fetch('GET', `/v1/sessions/${id}/export`)).text()
+  const imported = (text: string, id: string) =>
+    stack.api.send('POST', `/v1/sessions/import?id=${id}`, text, { 'content-type': 'application/x-ndjson' })
+
+  test('comes back as a session that goes on, with its times and images, however an editor saved it', async () => {
+    await stack.api.run([{ type: 'text', text: 'look' }, PNG], { session: 'original', metadata: { ticket: 7 } })
+    const events = await stack.api.events('original')
+    const text = await exported('original')
+    await stack.api.ok('DELETE', '/v1/sessions/original')
+
+    expect(await imported(`\uFEFF${text.replaceAll('\n', '\r\n\r\n')}`, 'copy')).toMatchObject({
+      status: 201,
+      body: { id: 'copy' },
+    })
+    expect((await stack.api.events('copy')).slice(0, events.length)).toEqual(
+      events.map((event) => ({ ...event, session: 'copy' })),
+    )
+    expect(await stack.api.ok('GET', '/v1/sessions/copy')).toMatchObject({
+      state: 'idle',
+      title: 'look',
+      metadata: { ticket: 7 },
+    })
+    await stack.api.run('and now', { session: 'copy' })
+    expect(JSON.stringify(stack.model.requests.at(-1)!.body.messages)).toMatch(new RegExp(`${PNG.data}.*You said: look.*and now`))
+    expect((await imported(text, 'copy')).body.code).toBe('SESSION_EXISTS')
+  })
+
+  test('taken in the middle of a turn is imported with that turn closed, and no tool runs again', async () => {
+    await stack.api.start(play(['effect', { text: 'only-once', gate: 'never' }]), { session: 'midway' })
+    await until('the tool to run', () => stack.effects().includes('only-once'))
+    expect((await imported(await exported('midway'), 'closed')).status).toBe(201)
+    expect((await stack.api.events('closed', 'tool/result'))[0].data.code).toBe('TOOL_OUTCOME_UNKNOWN')
+    expect(await stack.api.run('hello', { session: 'closed' })).toMatchObject({ reason: 'completed' })
+    expect(stack.effects().filter((effect) => effect === 'only-once')).toHaveLength(1)
+  })
+
+  test('cannot bind a directory or a parent, and a broken one is refused by line', async () => {
+    await stack.api.run('hello', { session: 'plain' })
+    const lines = (await exported('plain')).trimEnd().split('\n')
+    const first = JSON.parse(lines[0]!)
+    const parent = { session: 'plain', uid: await uidOf('plain'), callId: 'c', agents: [] }
+    Object.assign(first.data, { workspace: { kind: 'host', path: stack.dir }, parent })
+    await imported([JSON.stringify(first), ...lines.slice(1)].join('\n'), 'edited')
+    expect((await stack.api.events('edited'))[0].data).toEqual({ agent: 'default', workspace: { kind: 'own' } })
+
+    const broken = {
+      'line 3: .*not JSON': lines.with(2, '{"seq":'),
+      'line 3: .*seq 3': lines.toSpliced(2, 1),
+      'line 2: .*mode': lines.with(1, lines[1]!.replace('followup', 'later')),
+      'no events': [],
+    }
+    for (const [detail, text] of Object.entries(broken))
+      expect((await imported(text.join('\n'), 'broken')).body).toMatchObject({
+        status: 400,
+        detail: expect.stringMatching(detail),
+      })
+    expect(await statusOf('/v1/sessions/broken')).toBe(404)
+  })
+})
+
+test('an erasure that a crash interrupts is finished by the next process', async () => {
+  await stack.api.run(play(['write', { file_path: 'note', content: 'left-behind' }]), { session: 'crashed' })
+  await expect.poll(() => placesOf('left-behind')).toContain('DROVER_EVENTS')
+  // The process dies while the delete waits to commit, so none of what follows the commit can have run.
+  await db.query(`
+    create function stall() returns trigger language plpgsql as 'begin perform pg_advisory_xact_lock(7); return null; end';
+    create constraint trigger stall after delete on sessions initially deferred for each row
+      when (old.id = 'crashed') execute function stall()`)
+  const gate = await db.connect()
+  await gate.query('select pg_advisory_lock(7)')
+  stack.api.send('DELETE', '/v1/sessions/crashed').catch(() => {})
+  await until(
+    'the commit to wait',
+    async () => (await db.query("select from pg_locks where locktype = 'advisory' and not granted")).rowCount,
+  )
+  const { services } = stack.replica('api')
+  await stack.replica('api').kill()
+  gate.release(true)
+  await expect.poll(() => placesOf('left-behind')).toEqual(['DROVER_EVENTS', 'files'])
+
+  await stack.start(services)
+  await expect.poll(() => placesOf('left-behind')).toEqual([])
+})
