@@ -1,0 +1,73 @@
+groups:
+  - name: drover
+    rules:
+      - alert: DroverServiceNotReady
+        expr: max by (service) (drover_ready) == 0
+        for: 2m
+        labels: { severity: critical }
+        annotations:
+          summary: No replica of {{ $labels.service }} is ready. Its /readyz says why.
+      - alert: DroverStoreMissing
+        expr: absent(drover_ready{service="session-store"})
+        for: 2m
+        labels: { severity: critical }
+        annotations:
+          summary: No session-store is being scraped. Without one, nothing is accepted and no turn goes on.
+      - alert: DroverQueueNotDraining
+        expr: min_over_time((max by (queue) (drover_queue_depth))[10m:30s]) > 0
+        for: 10m
+        labels: { severity: warning }
+        annotations:
+          summary: Work has waited on {{ $labels.queue }} for ten minutes. Its service or pool has too few replicas, or none.
+      - alert: DroverBacklog
+        expr: max(drover_sessions{state="queued"}) > 0
+        for: 30m
+        labels: { severity: warning }
+        annotations:
+          summary: Turns have waited for admission for half an hour. Raise the limits of the row admission, or find the busy tenant.
+      - alert: DroverTurnsFailing
+        expr: sum(rate(drover_turns_total{reason="error"}[10m])) / sum(rate(drover_turns_total[10m])) > 0.05
+        for: 10m
+        labels: { severity: critical }
+        annotations:
+          summary: Over 5% of turns end with an error. session-store logs each one's code.
+      - alert: DroverProviderRefuses
+        expr: sum by (code) (increase(drover_model_failures_total{code=~"AUTHENTICATION|QUOTA"}[10m])) > 0
+        labels: { severity: critical }
+        annotations:
+          summary: A provider answers {{ $labels.code }}. Check its key and its balance.
+      - alert: DroverFirstTokenSlow
+        expr: histogram_quantile(0.95, sum by (le, provider) (rate(drover_first_token_seconds_bucket[10m]))) > 30
+        for: 15m
+        labels: { severity: warning }
+        annotations:
+          summary: One request in twenty waits over 30 s for {{ $labels.provider }} to start answering.
+      - alert: DroverToolOutcomesUnknown
+        expr: sum(increase(drover_tool_calls_total{outcome="TOOL_OUTCOME_UNKNOWN"}[15m])) > 0
+        labels: { severity: warning }
+        annotations:
+          summary: A worker was lost in the middle of a tool. Look for out-of-memory kills, and for a drain that is too short.
+      - alert: DroverTakeovers
+        expr: sum by (from) (increase(drover_takeovers_total[15m])) > 0
+        for: 30m
+        labels: { severity: warning }
+        annotations:
+          summary: Replicas of {{ $labels.from }} keep dying or freezing with work in hand.
+      - alert: DroverRelayBehind
+        expr: max(drover_unrelayed_sessions) > 0
+        for: 10m
+        labels: { severity: warning }
+        annotations:
+          summary: Committed events are not reaching DROVER_EVENTS. Check JetStream's storage.
+      - alert: DroverJobsFailing
+        expr: max(drover_failing_jobs) > 0
+        for: 10m
+        labels: { severity: warning }
+        annotations:
+          summary: Owed work of the store, such as an erasure or a reply, keeps failing.
+      - alert: DroverApiErrors
+        expr: sum(rate(drover_http_requests_total{status=~"5.."}[5m])) / sum(rate(drover_http_requests_total[5m])) > 0.01
+        for: 5m
+        labels: { severity: critical }
+        annotations:
+          summary: Over 1% of HTTP requests fail on Drover's side.

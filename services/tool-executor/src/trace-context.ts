@@ -1,0 +1,13 @@
+import type { Context } from '@deepseek-ai/cordis'
+import type {} from '@drover/plugin/tool'
+import { isTracing, spanIdOf, traceOf } from '@drover/session/trace'
+
+/** Makes `call.traceparent` name the call's own span, so that what a tool passes it to appears under that span. */
+export function apply(ctx: Context): void {
+  if (!isTracing(ctx.host.env)) return
+  ctx.on('tools/execute', (call, next) => {
+    const { traceId, sampled } = traceOf(call.session.uid, call)
+    call.traceparent = `00-${traceId}-${spanIdOf(call.session.uid, call.callId)}-0${Number(sampled)}`
+    return next()
+  })
+}
