@@ -1,0 +1,86 @@
+import type { ConnectionOptions } from '@drover/bus/connection'
+import { messageOf, parseOrThrow } from '@drover/contracts/errors'
+import { MAIN_LANE, SERVICES, type ServiceName } from '@drover/contracts/ids'
+import { Host } from '@drover/kernel/host'
+import type { Environment, LoadedRow } from '@drover/kernel/load'
+import type { Tree } from '@drover/kernel/rows'
+import { findProgram } from '@drover/tool-executor/sandbox/programs'
+import { selfTest } from '@drover/tool-executor/sandbox/self-test'
+import { pino } from 'pino'
+import { z } from 'zod'
+import { masked } from '../masking.ts'
+import type { TreeOptions } from '../options.ts'
+import { serviceEnvironment, servicesIn, treeOf } from '../tree.ts'
+import { type Check, fail, ok, warn } from './finding.ts'
+import { providers } from './providers.ts'
+import { nats, postgres, privateServers, redis } from './servers.ts'
+
+const WORKER_PROGRAMS = { bash: 'bash', rg: 'ripgrep', flock: 'util-linux', prlimit: 'util-linux' }
+
+function sandbox(env: Environment): Check {
+  return {
+    name: 'sandbox',
+    fix: 'See "The sandbox" in docs/deploy.md.',
+    async run() {
+      const { problem } = await selfTest(env)
+      if (problem) return fail('commands would be refused', problem)
+      const missing = Object.entries(WORKER_PROGRAMS).find(([program]) => !findProgram(program, env.PATH))
+      return missing ? fail(`${missing[0]} is missing`, `Install ${missing[1]}.`) : ok('bubblewrap isolates commands')
+    },
+  }
+}
+
+/** The servers that `serve` would use or, if the environment names none, the programs that `up` would start. */
+function servers(services: readonly ServiceName[], rows: readonly LoadedRow[], env: Environment): Check[] {
+  const configOf = (id: string) => rows.find(({ row }) => row.id === id)?.config as Partial<ConnectionOptions> | undefined
+  const natsUrl = configOf('bus')?.url ?? env.DROVER_NATS_URL
+  const databaseUrl = configOf('postgres')?.url ?? env.DROVER_DATABASE_URL
+  const redisUrl = configOf('redis')?.url ?? env.DROVER_REDIS_URL
+  if (!natsUrl && !databaseUrl && !redisUrl) return privateServers()
+  const unset = (name: string, variable: string, verdict = fail): Check => ({
+    name,
+    fix: '',
+    run: async () => verdict(`${variable} is not set`, 'Set it to the URL of the server.'),
+  })
+  const checks = [natsUrl ? nats({ ...configOf('bus'), url: natsUrl }, services[0] ?? '') : unset('NATS', 'DROVER_NATS_URL')]
+  if (services.includes('session-store'))
+    checks.push(databaseUrl ? postgres(databaseUrl) : unset('PostgreSQL', 'DROVER_DATABASE_URL'))
+  if (services.includes('api') || services.includes('llm-gateway'))
+    checks.push(redisUrl ? redis(redisUrl) : unset('Redis', 'DROVER_REDIS_URL', warn))
+  return checks
+}
+
+/** Prints a line for each check, and resolves with the exit code. It starts nothing and changes nothing. */
+export async function doctor(names: string[], options: TreeOptions & { json?: boolean }): Promise<number> {
+  const named = names.map((name) => parseOrThrow(z.enum(SERVICES), name, 'INVALID_CONFIG', `the service "${name}"`))
+  const env = serviceEnvironment()
+  const log = pino({ level: 'silent' })
+  const composing = Promise.try(() => treeOf(options))
+  const tree: Tree | undefined = await composing.catch(() => undefined)
+  const services = named.length > 0 ? named : servicesIn(tree ?? { rows: [], builtIns: [] })
+  const loading = composing.then((tree) =>
+    Promise.all(services.map((service) => new Host({ service, lane: MAIN_LANE, tree, env, log }).load())),
+  )
+  const rows = (await loading.catch(() => [])).flat()
+
+  const checks: Check[] = [
+    {
+      name: 'config',
+      fix: 'Mend that row or variable. `drover config` prints the whole tree.',
+      run: () => loading.then(() => ok(`every row loads, on Node ${process.versions.node}`)),
+    },
+    ...servers(services, rows, env),
+    ...(services.includes('tool-executor') ? [sandbox(env)] : []),
+    ...(services.includes('llm-gateway') ? providers(env, tree ?? { rows: [] }) : []),
+  ]
+  const findings = await Promise.all(
+    checks.map(async ({ name, run, fix }) => ({
+      name,
+      ...(await run().catch((error: unknown) => fail(masked(messageOf(error), env) as string, fix))),
+    })),
+  )
+  if (options.json) console.log(JSON.stringify(findings, null, 2))
+  for (const { status, name, message, fix } of options.json ? [] : findings)
+    console.log(`${status.padEnd(4)}  ${name.padEnd(12)}  ${message}${fix ? `\n${' '.repeat(20)}${fix}` : ''}`)
+  return findings.some(({ status }) => status === 'fail') ? 1 : 0
+}
