@@ -1,0 +1,22 @@
+{{- if .Values.telemetry.serviceMonitor.enabled -}}
+apiVersion: v1
+kind: Service
+{{ include "drover.metadata" (list . "metrics") }}
+spec:
+  clusterIP: None
+  # A pod that is not ready is the one whose metrics matter.
+  publishNotReadyAddresses: true
+  selector: {{- include "drover.selector" . | nindent 4 }}
+  ports: [{ name: http, port: 3080, targetPort: http }]
+---
+apiVersion: monitoring.coreos.com/v1
+kind: ServiceMonitor
+{{ include "drover.metadata" (list . "metrics") }}
+    {{- range $key, $value := .Values.telemetry.serviceMonitor.labels }}
+    {{ $key }}: {{ quote $value }}
+    {{- end }}
+spec:
+  selector:
+    matchLabels: {{- include "drover.componentSelector" (list . "metrics") | nindent 6 }}
+  endpoints: [{ port: http, path: /metrics, honorLabels: true }]
+{{- end }}

@@ -1,0 +1,133 @@
+image:
+  # Build deploy/Dockerfile and push it to a registry of your own.
+  repository: drover
+  tag: "" # the chart's appVersion by default
+  pullPolicy: IfNotPresent
+  pullSecrets: []
+
+# The default route, as provider/model.
+model: ""
+
+# Only llm-gateway gets these, as variables such as OPENAI_API_KEY.
+providers:
+  existingSecret: ""
+  keys: {}
+
+# The operator's key: every scope, in the tenant `default`. Generated unless given.
+apiKey:
+  value: ""
+  existingSecret: "" # with the key `api-key`
+
+# Entries of a patch, as in cordis.patch.yml. It names a plugin of `plugins` as ./NAME.
+patch: []
+# Plugin files, by name: --set-file 'plugins.echo\.ts=echo.ts'
+plugins: {}
+
+# Variables for every service, in the form of a container's `env`.
+env: []
+
+# With neither `url` nor `existingSecret`, each of the three servers is a small one of the chart's own, for a trial.
+nats:
+  url: ""
+  existingSecret: "" # with a key for each service: `nats-url-api`, `nats-url-agent-loop`, ...
+  credsSecret: "" # with a key for each service: `api.creds`, `agent-loop.creds`, ...
+  tls:
+    secret: "" # with `ca.crt`
+    clientCertificate: false # it has `tls.crt` and `tls.key` too
+  port: 4222 # for the workers' NetworkPolicy
+  monitoringEndpoint: "" # host:port, where KEDA reads the lag
+  account: $G
+  trial: { image: "nats:2.11-alpine", storage: 8Gi }
+postgres:
+  url: ""
+  existingSecret: "" # with the key `database-url`
+  trial: { image: "postgres:17-bookworm", storage: 8Gi }
+redis:
+  url: ""
+  existingSecret: "" # with the key `redis-url`
+  trial: { image: "redis:7-bookworm" }
+
+workspaces:
+  existingClaim: ""
+  # ReadWriteOnce keeps `api` and every worker on one node. Use ReadWriteMany to spread them.
+  accessMode: ReadWriteOnce
+  storageClass: ""
+  size: 20Gi
+
+# What every service and pool starts from. Each can set any of these keys for itself.
+defaults:
+  replicas: 2
+  # How long a pod may take to finish what it has in hand. Its grace period is a little longer.
+  drainSeconds: 120
+  resources:
+    requests: { cpu: 250m, memory: 256Mi }
+    limits: { memory: 2Gi }
+  env: []
+  envFrom: []
+  volumes: []
+  volumeMounts: []
+  podAnnotations: {}
+  nodeSelector: {}
+  tolerations: []
+  serviceAccountName: ""
+  runtimeClassName: ""
+  seccompProfile: { type: RuntimeDefault }
+  appArmorProfile: {}
+  autoscaling:
+    # none, hpa (on CPU) or, for a pool, keda (on its queue). A pool's `auto` is keda where that is installed, else hpa.
+    mode: none
+    minReplicas: 2
+    maxReplicas: 10
+    cpuPercent: 70
+
+services:
+  api: {}
+  session-store: {}
+  agent-loop: {}
+  llm-gateway: {}
+
+# What every pool starts from, on top of `defaults`.
+workers:
+  replicas: 1
+  # Keep this above the longest that a tool may run, so that scaling down cuts none short.
+  drainSeconds: 660
+  # The sandbox makes user namespaces and mounts in them, which the runtimes' default profiles forbid.
+  seccompProfile: { type: Unconfined }
+  appArmorProfile: { type: Unconfined }
+  autoscaling:
+    mode: auto
+    minReplicas: 0 # an HPA keeps at least 1
+    queuedCallsPerWorker: 10
+    cooldownSeconds: 300
+
+# A Deployment of tool-executor for each pool.
+pools:
+  default: {}
+
+service:
+  type: ClusterIP
+  port: 80
+
+ingress:
+  enabled: false
+  className: ""
+  host: ""
+  tlsSecret: ""
+  annotations: {}
+
+networkPolicy:
+  enabled: true
+  # Peers, as in a NetworkPolicy's `from`. An empty list admits any.
+  apiFrom: []
+  metricsFrom:
+    - namespaceSelector: { matchLabels: { kubernetes.io/metadata.name: monitoring } }
+  kedaFrom:
+    - namespaceSelector: { matchLabels: { kubernetes.io/metadata.name: keda } }
+  # Workers may reach DNS, NATS and public addresses. Add rules here for private ones, such as an MCP server's.
+  workerEgress: []
+
+telemetry:
+  otlpEndpoint: "" # such as http://otel-collector.monitoring:4318
+  serviceMonitor:
+    enabled: false
+    labels: {}
