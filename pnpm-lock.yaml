@@ -275,6 +275,9 @@ importers:
       '@drover/client':
         specifier: workspace:*
         version: link:../../libs/client
+      '@drover/console':
+        specifier: workspace:*
+        version: link:../console
       '@drover/contracts':
         specifier: workspace:*
         version: link:../../contracts

@@ -1,6 +1,13 @@
+import { join } from 'node:path'
 import { defineConfig } from 'vitest/config'
 
 export default defineConfig({
+  resolve: {
+    alias: {
+      'drover-harness/client': join(import.meta.dirname, 'libs/client/src/index.ts'),
+      'drover-harness/testing': join(import.meta.dirname, 'services/cli/src/testing/index.ts'),
+    },
+  },
   test: {
     include: ['{contracts,libs,services,test,examples}/**/*.test.ts'],
     exclude: ['**/node_modules/**'],

@@ -13,6 +13,7 @@ function maskText(text: string, secrets: readonly string[]): string {
     .reduce((masked, secret) => masked.replaceAll(secret, MASK), text)
     .replace(/(:\/\/(?:[^\s/:@]*:)?)[^\s/]+@/g, (match, start) => (/\$\{\w+\}@$/.test(match) ? match : `${start}${MASK}@`))
     .replace(/(?<![\w-])([\w-]+)=(?!\$\{)[^\s&;]+/g, (match, name) => (isSecretName(name) ? `${name}=${MASK}` : match))
+    .replace(/(?<=:\/\/\S{1,2000}[?&][\w.-]{1,100}=)(?!\$\{)[^\s&#]+/g, MASK)
     .replace(/\b(Bearer |sk-|whsec_|gh[pos]_|xox[bp]-)[\w+/=.-]{8,}/g, MASK)
 }
 

@@ -2,16 +2,32 @@ import { createInterface } from 'node:readline/promises'
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Approval } from '@drover/contracts/approvals'
 import { DroverError } from '@drover/contracts/errors'
+import type { Answers, PendingQuestion, Question } from '@drover/contracts/questions'
 import type { Caller } from '@drover/contracts/store'
 import type { Context } from '@drover/plugin/index'
+import { plain } from '../progress.ts'
 
-type Waiting = Pick<Context, 'approvals'>
+type Waiting = Pick<Context, 'approvals' | 'questions'>
 
 const POLL_MS = 200
 
 /** As JSON, every character of what is to be approved is visible, and none can redraw the screen. */
 export function spelledOut(json: string): string {
   return json.replace(/[^\P{Cc}\n]|\p{Cf}/gu, (character) => `\\u{${character.codePointAt(0)?.toString(16)}}`)
+}
+
+function promptOf({ question, options = [], multi_select }: Question): string {
+  const choices = options.map(
+    ({ label, description }, index) => `  ${index + 1}. ${label}${description ? `: ${description}` : ''}\n`,
+  )
+  const how = options.length === 0 ? 'Answer' : `${multi_select ? 'Numbers' : 'A number'}, or your own answer`
+  return plain(`${question}\n${choices.join('')}${how}: `)
+}
+
+function answerOf({ options = [], multi_select }: Question, typed: string): Answers[number] {
+  const labels = typed.split(/[\s,]+/).map((word) => (/^\d+$/.test(word) ? options[Number(word) - 1]?.label : undefined))
+  if (!labels.every((label) => label !== undefined)) return typed || null
+  return multi_select ? labels : labels.join(', ')
 }
 
 /** Stands in for whoever approves calls and answers questions: the person at the terminal or, without one, a refusal. */
@@ -30,6 +46,7 @@ export class Person {
     const query = { tenant: this.#caller.tenant, session }
     for (; ; await sleep(POLL_MS, undefined, { signal })) {
       for (const approval of (await this.#ctx.approvals.list(query)).items) await this.#decide(approval, signal)
+      for (const asked of (await this.#ctx.questions.list(query)).items) await this.#answer(asked, signal)
     }
   }
 
@@ -50,6 +67,16 @@ export class Person {
       console.error(`drover: ${error.message}`)
       if (error.code === 'FORBIDDEN') await deny(error.message).catch(() => {})
     }
+  }
+
+  async #answer({ id, questions }: PendingQuestion, signal: AbortSignal): Promise<void> {
+    const answers: Answers = []
+    for (const question of questions)
+      answers.push(this.#present ? answerOf(question, await this.ask(promptOf(question), signal)) : null)
+    await this.#ctx.questions.answer(id, answers, this.#caller).catch((error: unknown) => {
+      if (!(error instanceof DroverError)) throw error
+      console.error(`drover: ${error.message}`)
+    })
   }
 
   /** The end of input is an empty answer. */
