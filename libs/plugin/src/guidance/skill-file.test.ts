@@ -13,6 +13,7 @@ test('a skill is its front matter and all that follows', () => {
 
 test.each([
   ['description: >\n  Cut\n  one.', { name: 'folder', description: 'Cut one.' }],
+  ['description:\u00a0Cut\u00a0one.', { description: 'Cut one.' }],
   ['Name: 1.10\nDescription: "Cut: one."', { name: '1.10', description: 'Cut: one.' }],
   ['description: Use when: a C# release, #1, is due', { description: 'Use when: a C# release, #1, is due' }],
   ['description: Use when: a release\n  is due\nname: x', { name: 'x', description: 'Use when: a release is due' }],

@@ -20,7 +20,7 @@ export function parseSkill(file: string, folder: string): SkillFile {
   const match = text.startsWith('---') ? FRONT_MATTER.exec(text.slice(0, MAX_FRONT_MATTER)) : null
   if (match?.index !== 0) throw new Error('it must start with front matter between two "---" lines, of at most 16 KB')
   // People write "description: Use when: ...", which is not YAML, and other agents take it.
-  const yaml = (match[1] ?? '').replace(/^(description:)[ \t]+([^\s"'|>].*[:#].*)$/gim, '$1 >-\n $2')
+  const yaml = (match[1] ?? '').replaceAll('\u00a0', ' ').replace(/^(description:)[ \t]+([^\s"'|>].*[:#].*)$/gim, '$1 >-\n $2')
   const document = parseDocument(yaml, { schema: 'failsafe', logLevel: 'error' })
   const [error] = document.errors
   if (error) throw new Error(`its front matter is not valid YAML: ${error.message.split(' at line')[0]}`)
