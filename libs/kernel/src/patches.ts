@@ -19,6 +19,11 @@ export function bundleRows(layer: string, plugins: readonly BuiltIn[]): Row[] {
   )
 }
 
+function hintFor(line: string): string {
+  if (line.includes('\u00a0')) return '. That line has a no-break space: type a plain one'
+  return /[{[].*[\s[,]\$\{/.test(line) ? '. Inside { } or [ ], put "${NAME}" in quotes' : ''
+}
+
 function parsePatch(text: string): unknown[] {
   // Most starts have no patch, and are spared this import.
   const { parseAllDocuments }: typeof import('yaml') = createRequire(import.meta.url)('yaml')
@@ -27,9 +32,7 @@ function parsePatch(text: string): unknown[] {
   return parseAllDocuments(lines.join('\n'), { merge: true }).flatMap((document) => {
     const [fault] = [...document.errors, ...document.warnings]
     if (fault) {
-      const hint = /[{[].*[\s[,]\$\{/.test(lines[(fault.linePos?.[0].line ?? 0) - 1] ?? '')
-        ? '. Inside { } or [ ], put "${NAME}" in quotes'
-        : ''
+      const hint = hintFor(lines[(fault.linePos?.[0].line ?? 0) - 1] ?? '')
       // The rest of the message quotes the file, secrets and all.
       throw new Error(fault.message.replace(/:?\n.*/s, '') + hint)
     }
@@ -83,6 +86,8 @@ export function applyPatch(before: readonly Row[], file: string, leftOut: Readon
           'INVALID_CONFIG',
           `${where}: there is no row "${change.id}". \`drover config\` lists the rows; "- insert:" adds one`,
         )
+      if (Object.keys(change).length === 1)
+        throw new DroverError('INVALID_CONFIG', `${where}: it changes nothing. Give config or disabled`)
     }
   }
   return [...rows.values()]

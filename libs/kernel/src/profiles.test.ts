@@ -57,7 +57,7 @@ describe('a tree', () => {
   it.each([
     ['a BOM and CRLF', '\ufeff# note\r\n- id: bare\r\n  disabled: true\r\n'],
     ['CR alone', '# note\r- id: bare\r  disabled: true\r'],
-    ['several documents', '---\n- id: loop\n---\n- id: bare\n  disabled: True\n'],
+    ['several documents', '---\n- { id: loop, disabled: false }\n---\n- id: bare\n  disabled: True\n'],
     ['an empty insert', '- insert:\n\n- { id: bare, disabled: true }'],
   ])('reads a patch with %s', (_, text) => {
     expect(compose({ 'patch.yml': text }).rows[1]).toMatchObject({ id: 'bare', disabled: true })
@@ -68,6 +68,7 @@ describe('a tree', () => {
     [{ 'patch.yml': '- { id: loop, disabld: true }' }, /patch.yml, row "loop": .*disabld/],
     [{ 'patch.yml': '- insert: [{ id: a }]' }, /patch.yml, row "a": name/],
     [{ 'patch.yml': '- insert: [{ id: loop, name: x }]' }, /base already has a row "loop"/],
+    [{ 'patch.yml': '- id: loop' }, /changes nothing/],
     [{ 'patch.yml': 'id: loop' }, /a patch is a list/],
     [{ 'patch.yml': '- id: loop\n  config: { label: ${NAME} }' }, /line 2.*in quotes$/],
     [{ 'patch.yml': '- id: loop\n  config: !!js process.env.X' }, /tag.*line 2/],

@@ -45,6 +45,10 @@ export class Supervisor {
   #stopping = false
 
   async start(): Promise<ServerUrls> {
+    // If the keeper fails, say on a full disk, the servers must not outlive it.
+    process.on('exit', () => {
+      for (const stop of this.#running) void stop()
+    })
     const starts = PROGRAMS.map(async (program) => {
       const address = await this.#addressOf(program)
       writeFileSync(`${program.name}.log`, '')
@@ -93,7 +97,6 @@ export class Supervisor {
     if (this.#stopping) return
     const child = launch(prepared)
     await once(child, 'spawn')
-    this.#record(program.name, { ...address, pid: child.pid })
     const exited = once(child, 'exit').then(() => {
       this.#running.delete(stop)
       this.#record(program.name, address)
@@ -104,6 +107,7 @@ export class Supervisor {
       return exited
     }
     this.#running.add(stop)
+    this.#record(program.name, { ...address, pid: child.pid })
 
     await new Promise<void>((resolve, reject) => {
       let said = ''
