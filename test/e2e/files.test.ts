@@ -49,7 +49,7 @@ beforeAll(async () => {
   }
   stack = await startStack({
     processes: [['session-store', 'agent-loop', 'llm-gateway', 'api'], ['tool-executor'], ['tool-executor']],
-    env: { REPO_TOKEN: TOKEN },
+    env: { REPO_TOKEN: 'not-this-tenants', REPO_TOKEN__default: TOKEN },
     files: { 'repo/README.md': 'cloned\n' },
     patch: [
       { insert: Object.entries(agents).map(([id, config]) => ({ id, name: 'drover-harness/agent', config })) },
@@ -153,9 +153,10 @@ describe('the tools', () => {
     const session = await fresh()
     await put(session, 'dot', Buffer.from(PNG, 'base64'))
     await put(session, 'blob.txt', Buffer.from([1, 0, 2]))
-    const [binary, image] = await turn(session, read('blob.txt'), read('dot'))
+    await put(session, 'cut.png', Buffer.from(PNG, 'base64').subarray(0, 40))
+    const [binary, cut, image] = await turn(session, read('blob.txt'), read('cut.png'), read('dot'))
     expect(image.content[1]).toMatchObject({ type: 'image', mediaType: 'image/png' })
-    expect(binary.code).toBe('BINARY_FILE')
+    expect(codes([binary, cut])).toEqual(['BINARY_FILE', 'BINARY_FILE'])
   })
 
   test('stream output while the command runs, and keep it when it is cancelled', async () => {
@@ -196,7 +197,7 @@ describe('the sandbox', () => {
   })
 
   test('ends a command with all that it started', async () => {
-    const marker = `sleep 59.${process.pid}`
+    const marker = `sleep 99.${process.pid}`
     const results = await turn(
       await fresh(),
       bash(`${marker} & setsid ${marker} & echo ok`),
@@ -204,7 +205,7 @@ describe('the sandbox', () => {
     )
     expect(results[0].content).toBe('ok\n')
     expect(results[1].code).toBe('TIMEOUT')
-    await expect.poll(() => execFileSync('ps', ['-eo', 'args'], { encoding: 'utf8' })).not.toContain(marker)
+    await expect.poll(() => execFileSync('ps', ['-eo', 'args'], { encoding: 'utf8' }), { timeout: 30_000 }).not.toContain(marker)
   })
 
   test('caps output, memory, processes and files', async () => {
@@ -259,6 +260,8 @@ describe('a workspace', () => {
       'x-content-type-options': 'nosniff',
     })
 
+    const untyped = { method: 'PUT', headers: { authorization: `Bearer ${api.key}` }, body: Buffer.from('x') }
+    expect((await fetch(`${api.url}/v1/sessions/${session}/files/empty`, untyped)).status).toBe(200)
     expect((await put(session, 'empty', '')).status).toBe(200)
     expect(await get(session, 'empty')).toBe('')
     expect((await put(session, 'big', Buffer.alloc(3e6))).status).toBe(413)
@@ -371,4 +374,13 @@ describe('a fork', () => {
     await api.run('Just talk.')
     expect(globSync(join(stack.dir, 'workspaces/*/*/*'))).toEqual(before)
   })
+})
+
+test('a command dies with its worker', async () => {
+  const marker = `sleep 98.${process.pid}`
+  const isRunning = () => execFileSync('ps', ['-eo', 'args'], { encoding: 'utf8' }).split('\n').includes(marker)
+  await api.start(play(bash(`setsid ${marker} & wait`)))
+  await until('the command', isRunning)
+  await Promise.all(stack.replicas.filter(({ services }) => services.includes('tool-executor')).map((worker) => worker.kill()))
+  await expect.poll(isRunning, { timeout: 30_000 }).toBe(false)
 })

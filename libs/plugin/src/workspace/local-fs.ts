@@ -46,7 +46,10 @@ async function openAt({ folder, name, path }: Location): Promise<OpenFile> {
     async function* chunks(): AsyncGenerator<Uint8Array> {
       await using file = handle
       // No further than the size that the caller was told, however the file grows.
-      if (size > 0) yield* file.createReadStream({ end: size - 1, autoClose: false, highWaterMark: 256 * 1024 })
+      if (size === 0) return
+      const stream = file.createReadStream({ end: size - 1, autoClose: false, highWaterMark: 256 * 1024 })
+      yield* stream
+      if (stream.bytesRead < size) throw new DroverError('CONFLICT', `${path} was cut short while it was being read`)
     }
     return { path, size, chunks: chunks(), close: () => handle.close() }
   } catch (error) {
@@ -88,20 +91,24 @@ export class LocalFileSystem implements FileSystem {
     return this.#at(workspace, path, async ({ path: resolved }, stats) => entryOf(resolved, stats))
   }
 
-  async list(workspace: WorkspaceRef, path: string): Promise<FileEntry[]> {
+  async list(
+    workspace: WorkspaceRef,
+    path: string,
+    { after = '', limit }: { after?: string; limit?: number } = {},
+  ): Promise<FileEntry[]> {
     if (isUnusedRoot(workspace, path)) return []
     return this.#at(workspace, path, async (location) => {
       await using folder = await location.folder.enter(location.name)
-      const entries = await Promise.all(
-        (await readdir(folder.path, 'buffer')).map(async (name) => {
-          const stats = await lstat(folder.at(name)).catch(ignore('ENOENT'))
-          return stats ? entryOf(posix.join(location.path, name.toString()), stats) : []
-        }),
-      )
-      return entries
-        .flat()
-        .filter((entry) => !isHidden(workspace, entry.path))
+      const page = (await readdir(folder.path, 'buffer'))
+        .map((name) => ({ name, path: posix.join(location.path, name.toString()) }))
+        .filter((entry) => entry.path > after && !isHidden(workspace, entry.path))
         .sort((a, b) => (a.path < b.path ? -1 : 1))
+        .slice(0, limit)
+      const entries = page.map(async (entry) => {
+        const stats = await lstat(folder.at(entry.name)).catch(ignore('ENOENT'))
+        return stats ? entryOf(entry.path, stats) : []
+      })
+      return (await Promise.all(entries)).flat()
     })
   }
 

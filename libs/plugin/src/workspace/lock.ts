@@ -19,8 +19,12 @@ async function acquire(file: string, signal: AbortSignal | undefined): Promise<F
   const handle = await open(file, FLAGS)
   try {
     // Node has no flock(2). The lock belongs to the open file, so it is still ours when the program has exited.
-    const [code] = await once(spawn('flock', ['-x', '3'], { stdio: ['ignore', 'ignore', 'ignore', handle.fd], signal }), 'exit')
-    if (code !== 0) throw new Error("cannot lock a file on the workspaces' volume: its file system must support flock")
+    const env = { PATH: `/usr/bin:/bin:${process.env.PATH}` }
+    const flock = spawn('flock', ['-x', '3'], { stdio: ['ignore', 'ignore', 'ignore', handle.fd], env, signal })
+    const [code] = await once(flock, 'exit').catch(() => [])
+    signal?.throwIfAborted()
+    if (code !== 0)
+      throw new Error("cannot lock a file: the program `flock` must be installed, and work on the workspaces' volume")
     return handle
   } catch (error) {
     await handle.close()

@@ -75,8 +75,8 @@ export interface Snapshots {
 export interface FileSystem {
   /** Follows links. The entry's `path` is the resolved one, and "." for the root. */
   stat(workspace: WorkspaceRef, path: string): Promise<FileEntry>
-  /** One folder's entries, sorted by path. */
-  list(workspace: WorkspaceRef, path: string): Promise<FileEntry[]>
+  /** One folder's entries, sorted by path: all of them, or the first `limit` whose paths come after `after`. */
+  list(workspace: WorkspaceRef, path: string, page?: { after?: string; limit?: number }): Promise<FileEntry[]>
   /** Regular files only. */
   open(workspace: WorkspaceRef, path: string): Promise<OpenFile>
   /** All or nothing. It makes missing folders, and keeps the mode of a file that it replaces. */

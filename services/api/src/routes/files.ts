@@ -58,8 +58,7 @@ export function apply({ http, sessions, workspaces, workspaceHistory, fs }: Cont
       },
     },
     async ({ identity: { tenant }, params: { id }, query: { path, after, limit } }) => {
-      const all = await fs.list(workspaces.of(await sessions.get({ tenant, id })), path)
-      const rest = all.filter((entry) => after === undefined || entry.path > after)
+      const rest = await fs.list(workspaces.of(await sessions.get({ tenant, id })), path, { after, limit: limit + 1 })
       return { items: rest.slice(0, limit), next: (rest.length > limit && rest[limit - 1]?.path) || null }
     },
   )

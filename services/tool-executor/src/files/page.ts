@@ -5,6 +5,11 @@ export const MAX_LINE_LENGTH = 2000
 /** Under the size at which a result is spilled: a page is already a piece of something that can be read on. */
 const MAX_PAGE_BYTES = 48_000
 
+/** A stray NUL does not stop a file being text. */
+function isBinary(start: string): boolean {
+  return start.includes('\0') && (start.match(/[^\P{Cc}\t\n\r]|\uFFFD/gu)?.length ?? 0) > start.length / 20
+}
+
 /** Some numbered lines of a text file that arrives in chunks. It keeps no more than those. */
 export class Page {
   /** No further line can get on the page. */
@@ -27,7 +32,7 @@ export class Page {
     const isFirst = !this.#decoder
     this.#decoder ??= new TextDecoder(encodingOf(chunk))
     const text = this.#decoder.decode(chunk, { stream: true })
-    if (isFirst && text.slice(0, 8192).includes('\0'))
+    if (isFirst && isBinary(text.slice(0, 8192)))
       throw new ToolError('BINARY_FILE', 'This is a binary file, and no image that can be shown. Inspect it with bash.')
     if (isFirst && !text.includes('\n') && text.slice(0, -1).includes('\r')) this.#separator = '\r'
     for (let at = 0; at < text.length; ) {

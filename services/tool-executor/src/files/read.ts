@@ -11,6 +11,7 @@ import type { Seen } from './seen.ts'
 export const MAX_EDIT_BYTES = 32 * 2 ** 20
 /** In base64, this is the 5 MB that the strictest provider takes. */
 const MAX_IMAGE_BYTES = 3.75 * 2 ** 20
+const MAX_IMAGE_SIDE = 8000
 const DEFAULT_LINES = 2000
 
 export const FilePath = z.string().min(1).describe('Relative to the workspace, or absolute')
@@ -22,6 +23,22 @@ const IMAGES: [ImagePart['mediaType'], RegExp][] = [
   ['image/gif', /^474946383[79]61/],
   ['image/webp', /^52494646.{8}57454250/],
 ]
+
+/** A provider that refuses an image would refuse it in every later request of the session. */
+function checkImage(mediaType: ImagePart['mediaType'], bytes: Buffer): void {
+  const isWhole = {
+    'image/png': () => bytes.length > 24 && bytes.includes('IEND'),
+    'image/jpeg': () => bytes.includes('ffd9', 0, 'hex'),
+    'image/gif': () => bytes.includes('003b', 0, 'hex'),
+    'image/webp': () => bytes.readUInt32LE(4) + 8 <= bytes.length,
+  }[mediaType]
+  if (!isWhole()) throw new ToolError('BINARY_FILE', 'The image is damaged or cut short, so it cannot be shown.')
+  if (mediaType === 'image/png' && Math.max(bytes.readUInt32BE(16), bytes.readUInt32BE(20)) > MAX_IMAGE_SIDE)
+    throw new ToolError(
+      'TOO_LARGE',
+      `A side of the image has more than ${MAX_IMAGE_SIDE} pixels. Scale it down or crop it first.`,
+    )
+}
 
 async function readFrom(file: OpenFile, page: Page, signal: AbortSignal): Promise<{ content: Content; seen?: Seen }> {
   const sum = file.size <= MAX_EDIT_BYTES ? createHash('sha256') : undefined
@@ -44,12 +61,14 @@ async function readFrom(file: OpenFile, page: Page, signal: AbortSignal): Promis
   }
   const seen = sum && { file: file.path, sha256: sum.digest('hex') }
   if (!mediaType) return { seen, content: page.render(true) }
+  const bytes = Buffer.concat(image)
+  checkImage(mediaType, bytes)
   const text = `${file.path} (${mediaType}, ${file.size} bytes)`
   return {
     seen,
     content: [
       { type: 'text', text },
-      { type: 'image', mediaType, data: Buffer.concat(image).toString('base64') },
+      { type: 'image', mediaType, data: bytes.toString('base64') },
     ],
   }
 }

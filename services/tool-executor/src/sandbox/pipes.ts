@@ -1,11 +1,12 @@
 import { execFile } from 'node:child_process'
-import { closeSync, constants, fchmodSync, mkdtempSync, openSync, rmSync } from 'node:fs'
+import { closeSync, constants, mkdtempSync, openSync, rmSync } from 'node:fs'
 import { Socket } from 'node:net'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { promisify } from 'node:util'
 
 const { O_RDONLY, O_WRONLY, O_NONBLOCK } = constants
+const BATCH = 64
 
 interface Pipe {
   /** A descriptor for the child. Close it once the child has it. */
@@ -15,34 +16,40 @@ interface Pipe {
 
 /**
  * Real pipes. What Node calls a pipe is a socket, on which Linux fails `echo oops > /dev/stderr`. Node cannot make a
- * real one, so these are FIFOs whose names are gone. Making one takes a program, so each is used again.
+ * real one, so these are FIFOs whose names are gone, made many at a time. None is used twice: a command could hand its
+ * pipe to another that is still running, which would then read a stranger's output.
  */
 export class Pipes {
-  readonly #idle: number[] = []
+  readonly #unused: number[] = []
+  #making: Promise<void> | undefined
   #closed = false
 
   async open(): Promise<Pipe> {
-    const anchor = this.#idle.pop() ?? (await makeFifo())
-    // The last command could have changed its mode.
-    fchmodSync(anchor, 0o600)
-    const reader = new Socket({ fd: openSync(`/proc/self/fd/${anchor}`, O_RDONLY | O_NONBLOCK), writable: false })
-    // Only its end shows that the pipe is empty, and that no process is left to write into the next command's output.
-    reader.once('close', () => (reader.readableEnded && !this.#closed ? this.#idle.push(anchor) : closeSync(anchor)))
-    return { reader, writer: openSync(`/proc/self/fd/${anchor}`, O_WRONLY) }
+    for (;;) {
+      const fd = this.#unused.pop()
+      if (fd !== undefined) {
+        const writer = openSync(`/proc/self/fd/${fd}`, O_WRONLY)
+        if (this.#closed) this.close()
+        return { writer, reader: new Socket({ fd, writable: false }) }
+      }
+      this.#making ??= this.#make().finally(() => (this.#making = undefined))
+      await this.#making
+    }
   }
 
   close(): void {
     this.#closed = true
-    for (const anchor of this.#idle.splice(0)) closeSync(anchor)
+    for (const fd of this.#unused.splice(0)) closeSync(fd)
   }
-}
 
-async function makeFifo(): Promise<number> {
-  const folder = mkdtempSync(join(tmpdir(), 'drover-pipe-'))
-  try {
-    await promisify(execFile)('mkfifo', [join(folder, 'fifo')])
-    return openSync(join(folder, 'fifo'), O_RDONLY | O_NONBLOCK)
-  } finally {
-    rmSync(folder, { recursive: true })
+  async #make(): Promise<void> {
+    const folder = mkdtempSync(join(tmpdir(), 'drover-pipes-'))
+    try {
+      const paths = Array.from({ length: BATCH }, (_, index) => join(folder, `${index}`))
+      await promisify(execFile)('mkfifo', paths, { env: { PATH: `/usr/bin:/bin:${process.env.PATH}` } })
+      for (const path of paths) this.#unused.push(openSync(path, O_RDONLY | O_NONBLOCK))
+    } finally {
+      rmSync(folder, { recursive: true })
+    }
   }
 }

@@ -16,7 +16,7 @@ export function cover(path: string): string[] {
 
 /** What a program of this prefix needs from it. The prefix itself may be a home folder. */
 function prefixOf(program: string): string[] {
-  return ['bin', 'lib', 'include', 'ssl']
+  return ['bin', 'lib', 'libexec', 'include', 'ssl', 'share/git-core']
     .map((name) => join(dirname(dirname(program)), name))
     .concat(program)
     .filter((path) => existsSync(path))
