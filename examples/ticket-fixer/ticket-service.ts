@@ -15,7 +15,8 @@ const outputSchema = {
 }
 const request = JSON.stringify({ id, agent: 'fixer', content, metadata: { ticket: id }, outputSchema })
 
-const nats = await connect({ servers: url, maxReconnectAttempts: -1 })
+const { host, username, password } = new URL(url)
+const nats = await connect({ servers: host, user: username || undefined, pass: password || undefined, maxReconnectAttempts: -1 })
 const replies = nats.subscribe(`drover.replies.default.${id}`)
 // A request is safe only once it is `accepted`. Repeating it after that makes up for a reply that was missed.
 const send = (): void => nats.publish('drover.requests.default', request)

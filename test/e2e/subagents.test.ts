@@ -74,7 +74,13 @@ describe('a subagent', () => {
     const script = play(['echo', { text: 'found' }], delegate('Carry on', { fork: true }))
     expect((await stack.api.run(script, { session })).text).toBe('found\nYou said: Carry on')
     const seen = requestFor('Carry on').messages.filter(({ role }) => role === 'user' || role === 'tool')
-    expect(seen.map(({ content }) => content)).toEqual(['Remember 42', script, 'found', 'Carry on'])
+    expect(seen.map(({ content }) => content)).toEqual([
+      'Remember 42',
+      script,
+      'found',
+      expect.stringContaining('You are now a subagent'),
+      'Carry on',
+    ])
   })
 
   test("works for its parent's caller, in its parent's workspace", async () => {

@@ -13,6 +13,11 @@ import type { Entry } from '../log/entry.ts'
 
 export type Services = Pick<Context, 'persistence' | 'intake' | 'forks'>
 
+/** Without it, a fork takes its parent's task for its own. */
+const FORK_NOTE =
+  'You are now a subagent, and the conversation so far is only background. Do the task in the next message and nothing else. ' +
+  'Your last message goes to the agent that started you.'
+
 function originOf(parent: SessionInfo, callId: string, { agent, sandbox }: SubagentDetail): SessionOrigin {
   const { id: session, uid, workspace, metadata } = parent
   return {
@@ -33,6 +38,7 @@ async function fork(
   const { json } = await persistence.read(info, { until: ledger.reply, types: ['step/start'], limit: 1, newestFirst: true })
   const [started] = JSON.parse(json) as [SessionEvent<'step/start'>]
   const closing: EventDraft[] = [
+    { type: 'user/message', data: { content: FORK_NOTE, source: SUBAGENT } },
     { type: 'step/end', data: { step: started.data.step } },
     { type: 'turn/end', data: { turn, reason: 'completed', usage: NO_USAGE } },
   ]
