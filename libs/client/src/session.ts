@@ -1,5 +1,6 @@
 import type { Content, Metadata } from '@drover/contracts/content'
 import type { SessionEvent } from '@drover/contracts/events'
+import type { FileEntry } from '@drover/contracts/files'
 import type { Delta } from '@drover/contracts/live'
 import type { ModelRequest } from '@drover/contracts/llm'
 import type { InboxMode } from '@drover/contracts/runs'
@@ -12,12 +13,6 @@ export interface FollowOptions {
   after?: number
   /** Ends the iteration. */
   signal?: AbortSignal
-}
-
-export interface FileEntry {
-  path: string
-  type: string
-  size: number
 }
 
 type SendOptions = RequestOptions & { metadata?: Metadata }

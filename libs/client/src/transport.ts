@@ -83,15 +83,15 @@ export class Transport {
     )
   }
 
-  /** Every item of a list. */
-  async all<Item>(path: string, request: Request = {}): Promise<Item[]> {
+  /** The items of a list, page after page. */
+  async all<Item>(path: string, request: Request = {}, limit = Infinity): Promise<Item[]> {
     const items: Item[] = []
-    for (let after: string | null | undefined; after !== null; ) {
+    for (let after: string | null | undefined; after !== null && items.length < limit; ) {
       const page: Page<Item, string> = await this.json('GET', path, { ...request, query: { ...request.query, after } })
       items.push(...page.items)
       after = page.next ?? null
     }
-    return items
+    return items.slice(0, limit)
   }
 
   /** `read` is part of the attempt, so a reply that is cut short is asked for again. */

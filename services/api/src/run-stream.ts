@@ -17,12 +17,9 @@ export async function* runItems(batches: AsyncIterable<(SessionEvent | Delta)[]>
   let claimed = run === undefined
   for await (const batch of batches) {
     for (const item of batch) {
-      let growth = live.apply(item)
+      const growth = live.apply(item)
       if (item.type === 'inbox/added' && run !== undefined && item.data.run === run) message = item.data.id
-      if (!claimed && item.type === 'user/message' && message && item.data.id === message) {
-        claimed = true
-        growth = { text: live.text, reasoning: live.reasoning, voided: false }
-      }
+      if (!claimed && item.type === 'user/message' && message && item.data.id === message) claimed = true
       const last = run === undefined ? item.type === 'turn/end' : item.type === 'run/finished' && item.data.id === run
       if (claimed || last) yield { item, growth }
       if (last) return

@@ -6,8 +6,9 @@ import type { RunRequest, RunStatus } from '@drover/contracts/runs'
 import type { SessionInfo } from '@drover/contracts/sessions'
 import { type Caller, GetRun, StartRun } from '@drover/contracts/store'
 import { derivedId } from '@drover/plugin/agents'
-import type { Job, Persistence } from '@drover/plugin/persistence'
+import type { Job, Persistence, SessionRecord } from '@drover/plugin/persistence'
 import { chore, serve } from '@drover/plugin/serve'
+import { childId } from '@drover/plugin/subagents'
 import { type Commit, keys } from '../log/journal.ts'
 import { type Intake, originOf, receipt, type Submitted } from './intake.ts'
 
@@ -95,8 +96,7 @@ export class Runs {
     ])
     if (!record) throw new DroverError('RUN_NOT_FOUND', `the session of the run "${id}" was deleted`)
     if (!seq) {
-      const needsPerson = record.ledger.calls.some(({ awaits }) => awaits === 'approval' || awaits === 'question')
-      return { status: needsPerson ? 'waiting' : 'accepted', id, session: session.id }
+      return { status: (await this.#needsPerson(record)) ? 'waiting' : 'accepted', id, session: session.id }
     }
     const last = async <Event>(type: string): Promise<Event> =>
       JSON.parse((await this.#persistence.read(session, { until: seq, types: [type], limit: 1, newestFirst: true })).json)[0]
@@ -151,6 +151,17 @@ export class Runs {
       await this.#check(waiter)
       waiter.seen = Math.max(waiter.seen, head)
     }
+  }
+
+  /** Whether the session, or a subagent below it, waits for an approval or an answer. */
+  async #needsPerson({ info, ledger }: SessionRecord): Promise<boolean> {
+    const waits = ledger.calls.map(async ({ id, awaits }) => {
+      if (awaits !== 'subagent') return awaits === 'approval' || awaits === 'question'
+      const child = await this.#persistence.find({ tenant: info.tenant, id: childId(info, id) })
+      const record = child && (await this.#persistence.load(child.info.uid))
+      return record !== undefined && this.#needsPerson(record)
+    })
+    return (await Promise.all(waits)).includes(true)
   }
 
   async #check(waiter: Waiter): Promise<void> {

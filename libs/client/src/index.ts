@@ -1,0 +1,12 @@
+/** `drover-harness/client`: the SDK, for Node and browsers. */
+export type { Approval } from '@drover/contracts/approvals'
+export type { Content } from '@drover/contracts/content'
+export type { SessionEvent, SessionEventMap } from '@drover/contracts/events'
+export type { FileEntry } from '@drover/contracts/files'
+export type { Delta } from '@drover/contracts/live'
+export type { PendingQuestion } from '@drover/contracts/questions'
+export type { RunOutcome, RunRequest, RunStatus } from '@drover/contracts/runs'
+export type { SessionSummary } from '@drover/contracts/sessions'
+export { Drover, type OutputSchema, type TypedOutcome } from './drover.ts'
+export type { FollowOptions, SessionHandle } from './session.ts'
+export { ApiError, type ClientOptions, type RequestOptions } from './transport.ts'
