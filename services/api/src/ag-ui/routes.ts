@@ -1,0 +1,130 @@
+import type { Message, ResumeEntry, RunAgentInput } from '@ag-ui/core'
+import type { Context } from '@deepseek-ai/cordis'
+import { callKey } from '@drover/contracts/approvals'
+import type { Part } from '@drover/contracts/content'
+import { DroverError, hasCode, parseOrThrow } from '@drover/contracts/errors'
+import { SeqText } from '@drover/contracts/http'
+import { Id } from '@drover/contracts/ids'
+import type { SessionInfo } from '@drover/contracts/sessions'
+import type { Caller } from '@drover/contracts/store'
+import { derivedId } from '@drover/plugin/agents'
+import { z } from 'zod'
+import { callerOf } from '../http.ts'
+import { promptOf } from '../prompts.ts'
+import { runItems } from '../run-stream.ts'
+import { sendEventStream } from '../sse.ts'
+
+export const inject = ['http', 'agents', 'sessions', 'roster', 'approvals', 'questions']
+
+const Verdict = z.object({ approved: z.boolean(), reason: z.string().optional() })
+
+function partsOf(message: Message): Part[] {
+  if (message.role !== 'user' || typeof message.content === 'string') {
+    return typeof message.content === 'string' ? [{ type: 'text', text: message.content }] : []
+  }
+  return message.content.map((part) => {
+    if (part.type === 'text') return { type: 'text', text: part.text }
+    if (part.type === 'image' && part.source.type === 'data')
+      return { type: 'image', mediaType: part.source.mimeType, data: part.source.value } as Part
+    throw new DroverError('UNSUPPORTED_PARAMETER', 'a message may hold only text, and images as data')
+  })
+}
+
+/** AG-UI, where a thread is a session, and an approval or a question ends the run with an interrupt. */
+export function apply({ http: { app, signalOf }, agents, sessions, roster, approvals, questions }: Context): void {
+  /** Returns the seq of the event that asked. */
+  async function resolve(session: SessionInfo, { interruptId, status, payload }: ResumeEntry, caller: Caller): Promise<number> {
+    const seq = parseOrThrow(SeqText.refine(Boolean), interruptId, 'INVALID_REQUEST', 'resume: interruptId')
+    const [event] = await sessions.read(session, { after: seq - 1, until: seq })
+    try {
+      if (event?.type === 'approval/asked') {
+        const { approved, reason } =
+          status === 'cancelled' ? { approved: false } : parseOrThrow(Verdict, payload, 'INVALID_REQUEST', 'resume: payload')
+        await approvals.decide(event.data.id, { decision: approved ? 'allow' : 'deny', reason }, caller)
+      } else if (event?.type === 'tool/parked' && event.data.kind === 'question') {
+        if (status === 'cancelled') await agents.resume(session.id, caller).cancel({ key: `ag-ui ${session.uid} ${seq}` })
+        else await questions.answer(callKey(session, event.data.callId), payload?.answers, caller)
+      } else {
+        throw new DroverError('NOT_FOUND', `the thread has no interrupt "${interruptId}"`)
+      }
+    } catch (error) {
+      // Settled elsewhere meanwhile. The events that follow tell the client how.
+      if (!hasCode(error, 'ALREADY_DECIDED') && !hasCode(error, 'CONFLICT')) throw error
+    }
+    return seq
+  }
+
+  /** A client sends the whole thread each time. The log has all but its last messages, unless the thread is new here. */
+  async function start({ messages, context, runId }: RunAgentInput, agent: string, session: string, caller: Caller) {
+    const first = messages.findLastIndex(({ role }) => role !== 'user') + 1
+    const known = await sessions
+      .get({ tenant: caller.tenant, id: session })
+      .catch((error: unknown) => (hasCode(error, 'SESSION_NOT_FOUND') ? undefined : Promise.reject(error)))
+    const id = derivedId(`ag-ui ${session} ${runId}`)
+    const [opening] = known ? await sessions.read(known, { after: 1, until: 2 }) : []
+    const isNew = !known || (opening?.type === 'inbox/added' && opening.data.run === id)
+    const earlier = [
+      ...(isNew ? messages.slice(0, first).map((message) => ({ role: message.role, parts: partsOf(message) })) : []),
+      ...context.map(({ description, value }) => ({
+        role: 'context',
+        parts: [{ type: 'text' as const, text: `${description}: ${value}` }],
+      })),
+    ]
+    if (first === messages.length)
+      throw new DroverError(
+        'INVALID_REQUEST',
+        'messages: the last one must have the role "user", unless the run resumes an interrupt',
+      )
+    return agents.run(
+      { id, agent, session, content: promptOf(earlier, messages.slice(first).flatMap(partsOf)) },
+      { caller, wait: false },
+    )
+  }
+
+  const schema = {
+    summary: 'Run a turn, in the AG-UI protocol',
+    params: z.object({ agent: Id }),
+    body: z.looseObject({}).describe("AG-UI's RunAgentInput"),
+  }
+  app.post('/v1/ag-ui/:agent', { schema }, async (request, reply) => {
+    const [{ RunAgentInputSchema }, { Translator }] = await Promise.all([import('@ag-ui/core/schemas'), import('./translate.ts')])
+    const input = parseOrThrow(RunAgentInputSchema, request.body, 'INVALID_REQUEST', 'body') as RunAgentInput
+    if (input.tools.length > 0)
+      throw new DroverError(
+        'UNSUPPORTED_PARAMETER',
+        'tools cannot be honoured: an agent calls only the tools that its operator gave it',
+      )
+    const caller = callerOf(request)
+    const agent = roster.get(request.params.agent, caller.tenant).name
+    const id = Id.safeParse(input.threadId).data ?? derivedId(`thread ${input.threadId}`)
+
+    let run: Awaited<ReturnType<typeof start>> | undefined
+    let after = 0
+    if (input.resume?.length) {
+      if (!request.identity.scopes.includes('approve'))
+        throw new DroverError('FORBIDDEN', 'resuming an interrupt needs a key with the scope "approve"')
+      const session = await sessions.get({ tenant: caller.tenant, id })
+      for (const entry of input.resume) after = Math.max(after, await resolve(session, entry, caller))
+    } else {
+      run = await start(input, agent, id, caller)
+      if (run.status !== 'finished') after = (run.seq ?? 1) - 1
+    }
+
+    const signal = signalOf(reply)
+    const translator = new Translator(input)
+    const frames = (events: Iterable<object>): string =>
+      Array.from(events, (event) => `data: ${JSON.stringify(event)}\n\n`).join('')
+    async function* stream(): AsyncGenerator<string> {
+      yield frames([translator.start()])
+      try {
+        for await (const item of runItems(agents.resume(id, caller).follow({ after, deltas: true, signal }), run?.id)) {
+          yield frames(translator.translate(item))
+          if (translator.done) return
+        }
+      } finally {
+        yield frames(translator.fail('UNAVAILABLE', 'the stream was cut. The turn goes on: send the same run again'))
+      }
+    }
+    return sendEventStream(reply, stream(), signal)
+  })
+}

@@ -1,0 +1,61 @@
+import { type Command, InvalidArgumentError, Option } from 'commander'
+import type * as Actions from '../remote/actions.ts'
+
+function wholeNumber(text: string): number {
+  if (/^\d+$/.test(text)) return Number(text)
+  throw new InvalidArgumentError('It must be a whole number.')
+}
+
+/** The commands that talk to a running deployment, through the SDK. */
+export function register(program: Command): void {
+  const command = (name: keyof typeof Actions, usage: string, summary: string): Command =>
+    program
+      .command(usage)
+      .helpGroup('For a running deployment:')
+      .description(summary)
+      .option('--url <url>', "the deployment; by default DROVER_URL, or this home's `drover up`. The key is DROVER_API_KEY")
+      .option('--json', 'print JSON')
+      .action(async function (this: Command) {
+        const [{ remotely }, actions] = await Promise.all([import('../remote/connect.ts'), import('../remote/actions.ts')])
+        const action = actions[name] as (...args: unknown[]) => Promise<void>
+        await remotely(this.opts(), (remote) => action(remote, this.opts(), ...this.processedArgs))
+      })
+
+  command('list', 'list', 'list sessions, newest first')
+    .option('--agent <id>', "only this agent's")
+    .addOption(new Option('--state <state>', 'only those in this state').choices(['idle', 'queued', 'running', 'waiting']))
+    .option('--search <text>', 'only those with this in their title or id')
+    .option('--limit <count>', 'how many', wholeNumber, 50)
+  command('show', 'show <session>', "print a session's conversation")
+  command('tail', 'tail <session>', 'follow a session, until Ctrl-C').option(
+    '--after <seq>',
+    'start after this event, instead of now',
+    wholeNumber,
+  )
+  command(
+    'send',
+    'send <session> [message...]',
+    'send a message, from stdin if none is given, and print the answer. A new session is made',
+  )
+    .option('--agent <id>', 'the agent of a new session')
+    .addOption(
+      new Option('--mode <mode>', 'steer and inject enter at the next step, and are not waited for')
+        .choices(['followup', 'steer', 'inject'])
+        .default('followup'),
+    )
+    .option('--no-wait', 'return once the message is accepted')
+  command('cancel', 'cancel <session>', 'cancel the turn, and the input queued so far')
+  command('fork', 'fork <session>', "copy a session and its workspace, and print the copy's id").option(
+    '--at <seq>',
+    'a point between turns',
+    wholeNumber,
+  )
+  command('exportSession', 'export <session>', 'print a session as JSON Lines')
+  command('approve', 'approve [approval]', 'list the pending approvals, or decide one')
+    .option('--deny', 'deny it')
+    .option('--reason <text>', 'why')
+  command('chat', 'chat [session]', 'talk to an agent. Ctrl-C stops a turn, and Ctrl-D leaves').option(
+    '--agent <id>',
+    'the agent of a new session',
+  )
+}

@@ -1,0 +1,92 @@
+import { pipeline } from 'node:stream/promises'
+import type { SessionEvent } from '@drover/client/index'
+import { textOf } from '@drover/contracts/content'
+import type { Delta } from '@drover/contracts/live'
+import type { InboxMode } from '@drover/contracts/runs'
+import type { SessionQuery } from '@drover/contracts/sessions'
+import { Progress, plain } from '../progress.ts'
+import { spelledOut } from '../run/person.ts'
+import { readTask } from '../run/task.ts'
+import type { Remote } from './connect.ts'
+import { table } from './table.ts'
+import { showRun } from './turn.ts'
+
+export { chat } from './chat.ts'
+
+async function printLog({ json }: Remote, batches: AsyncIterable<(SessionEvent | Delta)[]>): Promise<void> {
+  const { stdout } = process
+  const progress = new Progress({ text: stdout, notes: stdout })
+  for await (const batch of batches) {
+    if (json) stdout.write(batch.map((item) => ('seq' in item ? `${JSON.stringify(item)}\n` : '')).join(''))
+    for (const item of json ? [] : batch) {
+      progress.apply(item)
+      if (item.type === 'user/message' && !item.data.source)
+        stdout.write(`\n${plain(textOf(item.data.content)).replace(/^/gm, '> ')}\n`)
+      if (item.type === 'approval/asked') stdout.write(`? Waiting for: drover approve ${item.data.id}\n`)
+      if (item.type === 'turn/end' && item.data.reason !== 'completed')
+        stdout.write(plain(`! ${item.data.reason} ${item.data.error?.message ?? ''}\n`))
+    }
+  }
+}
+
+export async function list({ drover, print }: Remote, { agent, state, search, limit }: Partial<SessionQuery>): Promise<void> {
+  const page = await drover.sessions({ agent, state, search, limit })
+  const rows = page.items.map(({ id, state, agent, updatedAt, title }) => [id, state, agent, updatedAt.slice(0, 19), title])
+  print(page, rows.length > 0 ? table([['SESSION', 'STATE', 'AGENT', 'UPDATED (UTC)', 'TITLE'], ...rows]) : 'No sessions.')
+}
+
+export async function show(remote: Remote, _: object, id: string): Promise<void> {
+  const session = remote.drover.session(id)
+  const summary = await session.get()
+  if (remote.json) return remote.print({ ...summary, events: (await Array.fromAsync(session.pages())).flat() }, '')
+  remote.print(summary, `${id}: ${summary.state}, agent ${summary.agent}, ${summary.head} events`)
+  await printLog(remote, session.pages())
+}
+
+export async function tail(remote: Remote, { after }: { after?: number }, id: string): Promise<void> {
+  const session = remote.drover.session(id)
+  await printLog(remote, session.follow({ after: after ?? (await session.get()).head }))
+}
+
+export async function send(
+  remote: Remote,
+  { agent, mode, wait }: { agent?: string; mode: InboxMode; wait: boolean },
+  session: string,
+  words: string[],
+): Promise<void> {
+  const { drover, print } = remote
+  const content = await readTask(words)
+  if (mode !== 'followup') return print(await drover.session(session).send(content, { mode }), 'Accepted.')
+  if (wait) {
+    if ((await showRun(remote, { content, session, agent })).reason !== 'completed') process.exitCode = 1
+    return
+  }
+  const run = await drover.start({ content, session, agent })
+  print(run, run.id)
+}
+
+export async function cancel({ drover, print }: Remote, _: object, id: string): Promise<void> {
+  print(await drover.session(id).cancel(), 'Cancelled.')
+}
+
+export async function fork({ drover, print }: Remote, { at }: { at?: number }, source: string): Promise<void> {
+  const { id } = await drover.session(source).fork({ at })
+  print({ id }, id)
+}
+
+export async function exportSession({ drover }: Remote, _: object, id: string): Promise<void> {
+  await pipeline((await drover.session(id).export()).stream(), process.stdout, { end: false })
+}
+
+export async function approve(
+  { drover, print }: Remote,
+  { deny, reason }: { deny?: boolean; reason?: string },
+  id: string | undefined,
+): Promise<void> {
+  if (id) return print(await drover.decide(id, { decision: deny ? 'deny' : 'allow', reason }), deny ? 'Denied.' : 'Allowed.')
+  const items = await drover.approvals()
+  const lines = items.map(
+    (approval) => `${approval.id}  in ${approval.session}\n  ${spelledOut(`${approval.name} ${approval.arguments}`)}`,
+  )
+  print({ items }, lines.join('\n') || 'No approval is pending.')
+}

@@ -1,0 +1,35 @@
+import { ApiError, Drover } from '@drover/client/index'
+import { DroverError } from '@drover/contracts/errors'
+import { lastUp } from '../home.ts'
+import { plain } from '../progress.ts'
+
+export interface Remote {
+  drover: Drover
+  json: boolean
+  /** Prints the value as JSON, or `text` for a person. */
+  print(value: unknown, text: string): void
+}
+
+/** Long enough for a restart behind a load balancer. */
+const RETRY_MS = 5000
+
+export function asDroverError(error: unknown): never {
+  throw error instanceof ApiError ? new DroverError(error.code, error.message) : error
+}
+
+export async function remotely(
+  options: { url?: string; json?: boolean },
+  action: (remote: Remote) => Promise<void>,
+): Promise<void> {
+  const { json = false } = options
+  const up = lastUp()
+  const url = options.url || process.env.DROVER_URL || up?.url || 'http://127.0.0.1:3080'
+  if (!/^https?:$/.test(URL.parse(url)?.protocol ?? ''))
+    throw new DroverError('INVALID_CONFIG', `"${url}" is not an http or https URL`)
+  // The key that `up` generated goes to that `up`, and nowhere else.
+  const key = process.env.DROVER_API_KEY?.trim() || (url === up?.url && up.key)
+  if (!key) throw new DroverError('UNAUTHORIZED', `set DROVER_API_KEY to a key for ${url}, or start \`drover up\``)
+  process.stdout.on('error', () => process.exit())
+  const print = (value: unknown, text: string): void => console.log(json ? JSON.stringify(value) : plain(text))
+  await action({ drover: new Drover({ url, key, retryMs: RETRY_MS }), json, print }).catch(asDroverError)
+}
