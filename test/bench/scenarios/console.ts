@@ -1,0 +1,64 @@
+import { launchBrowser } from '../../fixture/browser.ts'
+import { API_KEY } from '../../fixture/stack.ts'
+import { type Figure, median } from '../measure.ts'
+import { startBenchModel, startDrover } from '../systems.ts'
+
+/** Scrolls a little on each of 200 frames, and gives the 95th percentile of the time between them. */
+const SCROLL = (selector: string) => `(async () => {
+  const element = document.querySelector('${selector}')
+  const frames = []
+  for (let last = await new Promise(requestAnimationFrame); frames.length < 200; ) {
+    element.scrollTop -= 20
+    const now = await new Promise(requestAnimationFrame)
+    frames.push(now - last)
+    last = now
+  }
+  return frames.sort((a, b) => a - b)[190]
+})()`
+
+export default async function (): Promise<Figure[]> {
+  const model = await startBenchModel()
+  const [{ stack, stop }, browser] = await Promise.all([startDrover(model.url), launchBrowser()])
+  try {
+    const { api } = stack
+    for (let turn = 0; turn < 20; turn++) await api.run(`steps=100 turn ${turn}`, { agent: 'echo', session: 'long' })
+    const { head } = await api.ok('GET', '/v1/sessions/long')
+    const page = await browser.newPage()
+    await page.goto(`${api.url}/#key=${API_KEY}`)
+    await page.getByLabel('Message').waitFor()
+    const bytes = await page.evaluate<number>(
+      `performance.getEntries().filter(({ name, transferSize }) => transferSize && !/v1|readyz/.test(name)).reduce((sum, entry) => sum + entry.transferSize, 0)`,
+    )
+    const figures: Figure[] = [{ measure: 'Console: first load, compressed', value: bytes / 1000, unit: 'KB', target: '300 KB' }]
+    const views = [
+      ['chat', '', '.turn-end', '.scroll'],
+      ['trajectory', '/trajectory', '[role=option]', '.events'],
+    ]
+    for (const [view, path, drawn, scroller] of views) {
+      const opens: number[] = []
+      while (opens.length < 5) {
+        await page.goto(`${api.url}/sessions/long${path}`, { waitUntil: 'commit' })
+        opens.push(
+          (await (await page.waitForFunction(`document.querySelector('${drawn}') && performance.now()`)).jsonValue()) as number,
+        )
+      }
+      figures.push(
+        {
+          measure: `Console: open the ${view} of ${head.toLocaleString('en')} events`,
+          value: median(opens),
+          unit: 'ms',
+          target: '1,000 ms',
+        },
+        {
+          measure: `Console: a frame while scrolling the ${view}, p95`,
+          value: await page.evaluate<number>(SCROLL(scroller)),
+          unit: 'ms',
+          target: '17 ms',
+        },
+      )
+    }
+    return figures
+  } finally {
+    await Promise.all([browser.close(), stop(), model.stop()])
+  }
+}
