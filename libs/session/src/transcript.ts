@@ -1,0 +1,94 @@
+import type { ErrorInfo } from '@drover/contracts/errors'
+import { isCoreEvent, type SessionEvent } from '@drover/contracts/events'
+import type { Delta } from '@drover/contracts/live'
+import type { ToolCall, Usage } from '@drover/contracts/llm'
+import type { TurnEndReason } from '@drover/contracts/runs'
+
+export interface CallEntry extends ToolCall {
+  kind: 'call'
+  status: 'pending' | 'running' | 'waiting' | 'done' | 'failed'
+  asked?: SessionEvent<'approval/asked'>
+  decided?: SessionEvent<'approval/decided'>
+  parked?: SessionEvent<'tool/parked'>
+  result?: SessionEvent<'tool/result'>
+  /** The end of the live output, while the call runs. */
+  progress?: string
+}
+
+export interface TurnEntry {
+  kind: 'turn'
+  seq: number
+  turn: number
+  reason: TurnEndReason
+  error?: ErrorInfo
+  usage: Usage
+  ms: number
+}
+
+export type Entry = { kind: 'event'; event: SessionEvent } | CallEntry | TurnEntry
+
+const TOLD: readonly string[] = [
+  'user/message',
+  'assistant/message',
+  'assistant/attempt',
+  'inbox/dropped',
+  'compaction/applied',
+  'session/forked',
+]
+const PROGRESS_CHARS = 8000
+
+/** A session as a person reads it. An entry is replaced, never changed, so a view can tell which ones to draw again. */
+export class Transcript {
+  readonly entries: Entry[] = []
+  /** Where the open step's calls stand in `entries`. */
+  readonly #calls = new Map<string, number>()
+  #turnStart = 0
+
+  apply(item: SessionEvent | Delta): void {
+    if ('seq' in item && (TOLD.includes(item.type) || !isCoreEvent(item.type))) this.entries.push({ kind: 'event', event: item })
+    switch (item.type) {
+      case 'turn/start':
+        this.#turnStart = Date.parse(item.time)
+        break
+      case 'turn/end':
+        this.entries.push({ kind: 'turn', seq: item.seq, ...item.data, ms: Date.parse(item.time) - this.#turnStart })
+        break
+      case 'assistant/message':
+        this.#calls.clear()
+        for (const call of item.data.toolCalls)
+          this.#calls.set(call.callId, this.entries.push({ kind: 'call', status: 'pending', ...call }) - 1)
+        break
+      case 'tool/call':
+      case 'tool/answered':
+        this.#update(item.data.callId, () => ({ status: 'running' }))
+        break
+      case 'approval/asked':
+        this.#update(item.data.callId, () => ({ status: 'waiting', asked: item }))
+        break
+      case 'approval/decided':
+        this.#update(item.data.callId, () => ({ status: 'running', decided: item }))
+        break
+      case 'tool/parked':
+        this.#update(item.data.callId, () => ({ status: 'waiting', parked: item }))
+        break
+      case 'tool/progress':
+        this.#update(item.data.callId, ({ result, progress = '' }) =>
+          result ? {} : { progress: (progress + item.data.text).slice(-PROGRESS_CHARS) },
+        )
+        break
+      case 'tool/result':
+        this.#update(item.data.callId, () => ({
+          status: item.data.isError ? 'failed' : 'done',
+          result: item,
+          progress: undefined,
+        }))
+        break
+    }
+  }
+
+  #update(callId: string, change: (call: CallEntry) => Partial<CallEntry>): void {
+    const index = this.#calls.get(callId) ?? -1
+    const call = this.entries[index]
+    if (call?.kind === 'call') this.entries[index] = { ...call, ...change(call) }
+  }
+}

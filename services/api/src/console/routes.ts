@@ -1,0 +1,106 @@
+import { hash } from 'node:crypto'
+import { readFileSync } from 'node:fs'
+import { readdir, readFile } from 'node:fs/promises'
+import { extname, join, relative } from 'node:path'
+import { gzipSync } from 'node:zlib'
+import { type Context, Service } from '@deepseek-ai/cordis'
+import { DroverError } from '@drover/contracts/errors'
+import { Renderer } from '@drover/contracts/fleet'
+import { listOf } from '@drover/contracts/http'
+import { Registry } from '@drover/kernel/scope'
+import type { RendererOptions, WebConsole } from '@drover/plugin/console'
+import type { FastifyReply, FastifyRequest } from 'fastify'
+import { z } from 'zod'
+
+export const inject = ['http']
+
+export const Config = z.strictObject({ root: z.string().describe("The folder of the console's built files") })
+
+const POLICY = [
+  "default-src 'none'",
+  "script-src 'self'",
+  "style-src 'self'",
+  "img-src 'self' blob:",
+  "connect-src 'self'",
+  "base-uri 'none'",
+  "form-action 'none'",
+  "frame-ancestors 'none'",
+].join('; ')
+
+const TYPES: Record<string, string | undefined> = {
+  '.html': 'text/html',
+  '.js': 'text/javascript',
+  '.css': 'text/css',
+  '.svg': 'image/svg+xml',
+}
+
+interface Asset {
+  type: string
+  bytes: Buffer
+  gzipped?: Buffer
+}
+
+class ConsoleService extends Service implements WebConsole {
+  readonly renderers = new Registry<Renderer & Asset>()
+
+  renderer({ tool, event, module }: RendererOptions): () => void {
+    const bytes = readFileSync(module)
+    return this.renderers.add(this.ctx, {
+      tool,
+      event,
+      bytes,
+      type: 'text/javascript',
+      url: `/assets/renderer-${hash('sha256', bytes).slice(0, 16)}.js`,
+    })
+  }
+}
+
+async function readAssets(root: string): Promise<Map<string, Asset>> {
+  const files = (await readdir(root, { recursive: true, withFileTypes: true })).filter((entry) => entry.isFile())
+  const read = async (path: string): Promise<[string, Asset]> => [
+    `/${relative(root, path)}`,
+    { type: TYPES[extname(path)] ?? 'application/octet-stream', bytes: await readFile(path) },
+  ]
+  return new Map(await Promise.all(files.map(({ parentPath, name }) => read(join(parentPath, name)))))
+}
+
+/** Serves the console's files, which hold no data and so need no key, and plugins' renderers from the same origin. */
+export function apply(ctx: Context, { root }: z.infer<typeof Config>): void {
+  const { app } = ctx.http
+  const { renderers } = new ConsoleService(ctx, 'console')
+  let assets: Map<string, Asset> | undefined
+
+  async function send(path: string, { headers }: FastifyRequest, reply: FastifyReply): Promise<FastifyReply> {
+    assets ??= await readAssets(root).catch(() => {
+      throw new DroverError('NOT_FOUND', 'the console has not been built. ./drover up builds it')
+    })
+    const asset = assets.get(path) ?? renderers.list().find(({ url }) => url === path)
+    if (!asset) throw new DroverError('NOT_FOUND', `there is no file ${path}`)
+    reply.type(`${asset.type}; charset=utf-8`).headers({
+      'content-security-policy': POLICY,
+      'x-content-type-options': 'nosniff',
+      'referrer-policy': 'no-referrer',
+      // An asset's name holds the hash of its content.
+      'cache-control': path.startsWith('/assets/') ? 'public, max-age=31536000, immutable' : 'no-cache',
+      vary: 'accept-encoding',
+    })
+    if (!headers['accept-encoding']?.includes('gzip')) return reply.send(asset.bytes)
+    asset.gzipped ??= gzipSync(asset.bytes)
+    return reply.header('content-encoding', 'gzip').send(asset.gzipped)
+  }
+
+  const open = { config: { scope: 'public' } } as const
+  for (const page of ['/', '/inbox', '/fleet', '/sessions/*'])
+    app.get(page, open, (request, reply) => send('/index.html', request, reply))
+  for (const file of ['/icon.svg', '/assets/*'])
+    app.get(file, open, (request, reply) => send(request.url.split('?')[0] ?? '', request, reply))
+
+  app.get(
+    '/v1/renderers',
+    { schema: { summary: "List the modules that draw plugins' tools and events", response: { 200: listOf(Renderer) } } },
+    async () => ({
+      items: renderers.list().map(({ tool, event, url }) => ({ tool, event, url })),
+      next: null,
+    }),
+  )
+}

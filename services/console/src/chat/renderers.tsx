@@ -1,0 +1,30 @@
+import type { SessionEvent } from '@drover/contracts/events'
+import type { Renderer } from '@drover/contracts/fleet'
+import { createContext, type ReactNode, use, useEffect, useRef, useState } from 'react'
+
+export const Renderers = createContext<readonly Renderer[]>([])
+
+interface Module {
+  render(element: HTMLElement, event: SessionEvent): void
+}
+
+/** The event as a plugin's module draws it or, without one or if it fails, `children`. */
+export function Rendered({ event, tool, children }: { event: SessionEvent; tool?: string; children: ReactNode }): ReactNode {
+  const url = use(Renderers).findLast((renderer) => (tool ? renderer.tool === tool : renderer.event === event.type))?.url
+  const element = useRef<HTMLDivElement>(null)
+  const [failed, setFailed] = useState(false)
+  useEffect(() => {
+    const target = element.current
+    if (!url || !target) return
+    import(/* @vite-ignore */ url)
+      .then((module: Module) => {
+        target.replaceChildren()
+        return module.render(target, event)
+      })
+      .catch((error: unknown) => {
+        reportError(error)
+        setFailed(true)
+      })
+  }, [url, event])
+  return url && !failed ? <div ref={element} className="rendered" /> : children
+}

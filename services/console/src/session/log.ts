@@ -1,0 +1,56 @@
+import type { SessionHandle } from '@drover/client/index'
+import type { SessionEvent } from '@drover/contracts/events'
+import type { Delta } from '@drover/contracts/live'
+import { LiveReply } from '@drover/session/live-reply'
+import { evolve, INITIAL_STATE } from '@drover/session/state'
+import { todos } from '@drover/session/todos'
+import { Transcript } from '@drover/session/transcript'
+import { useEffect, useReducer, useState } from 'react'
+
+/** All that the console knows of a session: its log, folded by the projections that the services use. */
+export class Log {
+  readonly events: SessionEvent[] = []
+  readonly transcript = new Transcript()
+  readonly live = new LiveReply()
+  state = INITIAL_STATE
+  todos = todos.initial()
+  loaded = false
+  error: Error | undefined
+
+  add(items: readonly (SessionEvent | Delta)[]): void {
+    for (const item of items) {
+      this.live.apply(item)
+      this.transcript.apply(item)
+      if (!('seq' in item)) continue
+      this.events.push(item)
+      this.todos = todos.apply(this.todos, item)
+      this.state = evolve(this.state, item)
+    }
+  }
+}
+
+export function useLog(session: SessionHandle): Log {
+  const [log] = useState(() => new Log())
+  const [, redraw] = useReducer((count: number) => count + 1, 0)
+  useEffect(() => {
+    const controller = new AbortController()
+    const { signal } = controller
+    let frame = 0
+    const follow = async (): Promise<void> => {
+      for await (const page of session.pages({ after: log.state.head, signal })) log.add(page)
+      log.loaded = true
+      redraw()
+      for await (const batch of session.follow({ after: log.state.head, signal })) {
+        log.add(batch)
+        cancelAnimationFrame(frame)
+        frame = requestAnimationFrame(redraw)
+      }
+    }
+    follow().catch((error: Error) => {
+      if (!signal.aborted) log.error = error
+      redraw()
+    })
+    return () => controller.abort()
+  }, [session, log])
+  return log
+}
