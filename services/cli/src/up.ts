@@ -38,6 +38,7 @@ export async function up(lease: Lease, options: TreeOptions): Promise<void> {
       // The operator's own key must not end up in a log file.
       const fragment = given && !process.stdout.isTTY ? '' : `#key=${encodeURIComponent(key)}`
       console.log(`Drover is up. Ctrl-C stops it.\nConsole: ${url}/${fragment}`)
+      if (process.stdout.isTTY) void lease.env.then(({ DROVER_NATS_URL }) => console.log(`NATS:    ${DROVER_NATS_URL}`))
     },
   })
 }
