@@ -1,14 +1,59 @@
-// Drover, as a service calls it: one POST for each turn.
-export async function start({ url, key, agent }) {
+// Drover, through each interface that a service might call. The side-by-side benchmark uses `http`: one POST for each turn.
+const interfaces = {
+  http({ url, key, agent }) {
+    const headers = { authorization: `Bearer ${key}`, 'content-type': 'application/json' }
+    return async (session, content) =>
+      (await fetch(`${url}/v1/runs`, { method: 'POST', headers, body: JSON.stringify({ session, content, agent }) })).json()
+  },
+
+  async sdk({ url, key, agent }) {
+    const drover = new (await import('@drover/client/index')).Drover({ url, key })
+    return (session, content) => drover.run({ session, content, agent })
+  },
+
+  async sse({ url, key, agent }) {
+    const drover = new (await import('@drover/client/index')).Drover({ url, key })
+    return async (session, content) => {
+      await drover.start({ session, content, agent })
+      let text
+      for await (const { type, data } of drover.session(session).events()) {
+        if (type === 'assistant/message') text = data.text
+        if (type === 'turn/end') return { ...data, text }
+      }
+    }
+  },
+
+  async openai({ url, key, agent }) {
+    const client = new (await import('openai')).OpenAI({ baseURL: `${url}/v1`, apiKey: key })
+    return async (_, content) => {
+      const [{ message, finish_reason }] = (
+        await client.chat.completions.create({ model: agent, messages: [{ role: 'user', content }] })
+      ).choices
+      return { text: message.content, reason: finish_reason === 'stop' ? 'completed' : finish_reason }
+    }
+  },
+
+  async nats({ nats: servers, agent }) {
+    const nats = await (await import('@nats-io/transport-node')).connect({ servers, noAsyncTraces: true })
+    const waiting = new Map()
+    nats.subscribe('drover.replies.default.*', {
+      callback(_, message) {
+        const reply = message.json()
+        if (reply.status === 'finished' || reply.status === 'rejected') waiting.get(reply.id)?.(reply)
+      },
+    })
+    return (id, content) => {
+      nats.publish('drover.requests.default', JSON.stringify({ id, content, agent }))
+      return new Promise((resolve) => waiting.set(id, resolve)).finally(() => waiting.delete(id))
+    }
+  },
+}
+
+export async function start({ through = 'http', ...options }) {
+  const run = await interfaces[through](options)
   return {
-    async turn(session, content) {
-      const headers = { authorization: `Bearer ${key}`, 'content-type': 'application/json' }
-      const response = await fetch(`${url}/v1/runs`, {
-        method: 'POST',
-        headers,
-        body: JSON.stringify({ session, content, agent }),
-      })
-      const outcome = await response.json()
+    async turn(id, content) {
+      const outcome = await run(id, content)
       if (outcome.reason !== 'completed') throw new Error(JSON.stringify(outcome))
       return outcome.text
     },
