@@ -12,6 +12,7 @@ export {
   ModelError,
   type ModelFailure,
   type ModelRequest,
+  type Price,
   type StreamChunk,
   type Usage,
 } from '@drover/contracts/llm'
@@ -24,6 +25,9 @@ export { evolve, fold, INITIAL_STATE, type LoopState, type TurnState } from '@dr
 export { z } from 'zod'
 export type { AgentHandle, Agents } from './agents.ts'
 export type { Approvals, Parked } from './approvals.ts'
+export type { Identity } from './authentication.ts'
+export type { RendererOptions, WebConsole } from './console.ts'
+export type { Credentials } from './credentials.ts'
 export type { AgentFactory, HeldSession } from './factory.ts'
 export type { CallConfig, Llm, LlmAdapter, LlmCall } from './llm.ts'
 export type { Persistence, SessionRecord, SessionWrite } from './persistence.ts'
@@ -42,6 +46,9 @@ export {
 } from './tool.ts'
 export type { Guard, Restriction, Tools } from './tools.ts'
 export type {
+  Compacting,
+  Compaction,
+  CompactionVerdict,
   PreStep,
   Recovery,
   RequestContext,
@@ -65,3 +72,4 @@ export type {
   WorkspaceRef,
   WriteOptions,
 } from './workspace/providers.ts'
+export type { Workspaces } from './workspace/workspaces.ts'

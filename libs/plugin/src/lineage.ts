@@ -23,31 +23,18 @@ function least(...limits: (number | undefined)[]): number | undefined {
 }
 
 /**
- * A subagent's settings, with no right that one of its ancestors (root first) lacks. `share` is what the call that
- * started it had left to give. Which tools it has is not a matter of one config: the worker asks each ancestor.
+ * A subagent's settings, with no right that one of its ancestors (root first) lacks. `given` is the sandbox of the
+ * call that started it. Which tools it has is not a matter of one config: the worker asks each ancestor.
  */
-export function confine(
-  agent: Agent,
-  ancestors: readonly Agent[],
-  share: { agents: readonly string[] } & Partial<Pick<Agent, 'budget' | 'sandbox'>>,
-): Agent {
+export function confine(agent: Agent, ancestors: readonly Agent[], given?: Confinement): Agent {
   const lineage = [...ancestors, agent]
   const { pool, setup } = ancestors[0] ?? agent
-  const [own, given] = [agent.budget, share.budget]
   return {
     ...agent,
     // It works in the root's workspace, so it does so where the root does, and as the root prepared it.
     pool,
     setup,
-    budget: {
-      tokens: least(own.tokens, given?.tokens),
-      cost: least(own.cost, given?.cost),
-      seconds: least(own.seconds, given?.seconds),
-    },
-    sandbox: ancestors.reduce(
-      (granted, { sandbox }) => narrowSandbox(granted, sandbox),
-      narrowSandbox(agent.sandbox, share.sandbox),
-    ),
+    sandbox: ancestors.reduce((granted, { sandbox }) => narrowSandbox(granted, sandbox), narrowSandbox(agent.sandbox, given)),
     tools: { ...agent.tools, ask: lineage.flatMap(({ tools }) => tools.ask) },
     approvals: {
       expireSeconds: least(...lineage.map(({ approvals }) => approvals.expireSeconds)),

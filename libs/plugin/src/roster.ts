@@ -61,7 +61,7 @@ export class AgentRoster {
       ? confine(
           this.get(name),
           parent.agents.map((ancestor) => this.get(ancestor)),
-          parent,
+          parent.sandbox,
         )
       : this.get(name)
     const plugins = this.#agents.get(name)?.plugins ?? []

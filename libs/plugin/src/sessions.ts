@@ -32,7 +32,10 @@ export interface EventDelivery {
   signal: AbortSignal
 }
 
-/** Gets each event at least once, and in order within a session, whatever restarts. Its cursors are in the store. */
+/**
+ * Gets each event at least once, and in order within a session, whatever restarts: its cursors are in the store.
+ * A fork starts at its `session/forked`, since what it inherited has been delivered as its source's.
+ */
 export interface Consumer<Type extends EventType = EventType> {
   /** Replicas that give the same name share the work. Under a new name it starts afresh. */
   name: string
@@ -44,12 +47,12 @@ export interface Consumer<Type extends EventType = EventType> {
 }
 
 /** A pure fold of a session's log. Mounted in `api`, it is served at `/v1/sessions/:id/projections/:name`. */
-export interface Projection<State> {
+export interface Projection<State, Type extends EventType = EventType> {
   name: string
   /** The types that it folds. Naming them spares reading the rest of the log. */
-  types?: readonly EventType[]
+  types?: readonly Type[]
   initial(): State
-  apply(state: State, event: SessionEvent): State
+  apply(state: State, event: SessionEvent<Type>): State
 }
 
 function refuseNamesake(others: readonly { name: string }[], name: string, what: string): void {
@@ -78,10 +81,10 @@ export class Sessions extends Service {
     return this.schemas.add(this.ctx, { type, schema })
   }
 
-  addProjection<State>(projection: Projection<State>): () => void {
+  addProjection<State, Type extends EventType = EventType>(projection: Projection<State, Type>): () => void {
     parseOrThrow(Id, projection.name, 'INVALID_CONFIG', `the projection name "${projection.name}"`)
     refuseNamesake(this.projections.own(scopeOf(this.ctx)), projection.name, 'projection')
-    return this.projections.add(this.ctx, projection)
+    return this.projections.add(this.ctx, projection as Projection<unknown>)
   }
 
   consume<Type extends EventType = EventType>(consumer: Consumer<Type>): () => void {
@@ -134,10 +137,13 @@ export class Sessions extends Service {
     return this.tails.follow(session, options)
   }
 
-  async project<State>(session: SessionRef, projection: Projection<State>): Promise<State> {
+  async project<State, Type extends EventType = EventType>(
+    session: SessionRef,
+    projection: Projection<State, Type>,
+  ): Promise<State> {
     let state = projection.initial()
     for await (const page of this.store.pages(session, { types: projection.types && [...projection.types] })) {
-      for (const event of page) state = projection.apply(state, event)
+      for (const event of page) state = projection.apply(state, event as SessionEvent<Type>)
     }
     return state
   }

@@ -2,6 +2,7 @@ import { type Context, type Events, Service } from '@deepseek-ai/cordis'
 import type { Agent } from '@drover/contracts/agent'
 import { DroverError, parseOrThrow } from '@drover/contracts/errors'
 import { Id } from '@drover/contracts/ids'
+import { READ_WHOLE } from '@drover/contracts/spill'
 import { ToolName } from '@drover/contracts/tools'
 import { Registry, type Scope, scopeOf } from '@drover/kernel/scope'
 import { z } from 'zod'
@@ -29,12 +30,14 @@ export function matchesAny(patterns: readonly string[] | undefined, name: string
 }
 
 function passes({ allow, deny }: Restriction, name: string): boolean {
-  return (!allow || matchesAny(allow, name)) && !matchesAny(deny, name)
+  return (!allow || name === READ_WHOLE || matchesAny(allow, name)) && !matchesAny(deny, name)
 }
 
 /** Whether the agent's own config gives it the tool. The loop and the worker both ask. */
 export function isGranted({ tools }: Agent, { name, optIn }: { name: string; optIn?: boolean }): boolean {
   if (matchesAny(tools.deny, name)) return false
+  // It only reads back what the agent's own calls returned, so no list needs to name it.
+  if (name === READ_WHOLE) return true
   return matchesAny(tools.add, name) || (tools.allow ? matchesAny(tools.allow, name) : !optIn)
 }
 

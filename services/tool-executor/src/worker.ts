@@ -2,6 +2,7 @@ import type { Context } from '@deepseek-ai/cordis'
 import type { Delivery, Taker } from '@drover/bus/taker'
 import { hasCode, parseOrThrow } from '@drover/contracts/errors'
 import { Id } from '@drover/contracts/ids'
+import { refOf } from '@drover/contracts/sessions'
 import { GetToolWork, PublishCatalog } from '@drover/contracts/store'
 import { queues } from '@drover/contracts/subjects'
 import { AbortCall, type ToolDispatch } from '@drover/contracts/work'
@@ -62,7 +63,9 @@ export function apply(ctx: Context, config: z.infer<typeof Config>): void {
 
   async function handle(delivery: Delivery): Promise<void> {
     const dispatch = delivery.json<ToolDispatch>()
-    const work = 'call' in dispatch ? dispatch : await store.ask(dispatch.session, GetToolWork, dispatch)
+    const call = { session: refOf(dispatch.session), callId: 'call' in dispatch ? dispatch.call.data.callId : dispatch.callId }
+    // A redelivered call may have been closed since, perhaps because it kills its workers.
+    const work = 'call' in dispatch && delivery.count === 1 ? dispatch : await store.ask(call.session, GetToolWork, call)
     if (!work) return
     const running = new Running(work, delivery, bus, store)
     calls.add(running)

@@ -63,7 +63,9 @@ async function lease(db: Db, feed: string, holder: string, room: number): Promis
       where feed = ${feed} and session = any(array(
         select session from feed_cursors where feed = ${feed} and seq < head and due <= statement_timestamp() order by due limit ${room}))
       returning session, seq as after, head as until, failures)
-    select s.*, after, until, failures from leased join sessions s on s.uid = leased.session`.execute(db)
+    select s.*, until, failures, case when after > 0 then after else
+      (select coalesce(max(seq) - 1, 0) from events where session = s.uid and type = 'session/forked') end as after
+    from leased join sessions s on s.uid = leased.session`.execute(db)
   return rows.map((row) => ({ session: infoOf(row), after: row.after, until: row.until, failures: row.failures }))
 }
 

@@ -24,8 +24,7 @@ const family = (root: string) => sql`
     select ${root}::uuid
     union all
     select child.uid from family, lateral (
-      select uid from sessions
-      where awaits is not null and replace(origin, '\\u', '\\n')::json #>> '{parent,uid}' = family.uid::text offset 0) child)
+      select uid from sessions where parent_of(origin) = family.uid and awaits is not null offset 0) child)
   select uid from family`
 
 /** At least one place past the limit, if there is one. */

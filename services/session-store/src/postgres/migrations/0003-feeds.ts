@@ -8,8 +8,6 @@ export async function up(db: Kysely<unknown>): Promise<void> {
     ) stored;
     create index sessions_awaiting_approval on sessions (tenant, uid) where awaits ? 'approval';
     create index sessions_awaiting_answer on sessions (tenant, uid) where awaits ? 'question';
-    -- PostgreSQL's JSON functions refuse some \\u escapes, which metadata may hold and no uid does.
-    create index sessions_parked_by_parent on sessions ((replace(origin, '\\u', '\\n')::json #>> '{parent,uid}')) where awaits is not null;
 
     create table feeds (
       name text primary key,

@@ -1,0 +1,114 @@
+import { once } from 'node:events'
+import { createServer, type IncomingHttpHeaders, type ServerResponse } from 'node:http'
+import type { AddressInfo } from 'node:net'
+import { json } from 'node:stream/consumers'
+
+export interface Reply {
+  text?: string
+  reasoning?: string
+  /** Arguments that are a string are sent as they are. */
+  calls?: { name: string; arguments: unknown }[]
+  finish?: string
+  /** Holds the stream open after the text until this resolves. Its value, if any, is more text. */
+  hold?: Promise<unknown>
+  /** An HTTP error instead of a stream. */
+  status?: number
+  headers?: Record<string, string>
+  error?: object
+}
+
+type WireContent = string | { text?: string }[] | null | undefined
+
+export interface ScriptedRequest {
+  /** As Chat Completions has it. */
+  body: {
+    model: string
+    messages: { role: string; content?: WireContent }[]
+    tools?: { function: { name: string; description: string; parameters: unknown } }[]
+    [parameter: string]: unknown
+  }
+  headers: IncomingHttpHeaders
+  /** The text of the newest user message. */
+  prompt: string
+  /** The tool results since the newest user message. */
+  results: string[]
+  /** For a script that writes the response itself, and returns nothing. */
+  response: ServerResponse
+}
+
+export type Script = (request: ScriptedRequest) => Reply | string | undefined | Promise<Reply | string | undefined>
+
+export interface ScriptedModel {
+  /** Assign to it to change the model's mind. If it throws, the request fails with its message. */
+  script: Script
+  /** All that it has been sent. */
+  requests: ScriptedRequest[]
+  /** What to give as OPENAI_BASE_URL. */
+  url: string
+  stop(): void
+}
+
+function textOf(content: WireContent): string {
+  return typeof content === 'string' ? content : (content ?? []).map((part) => part.text ?? '').join('')
+}
+
+/** Makes the user's message the script: see `play`. Any other message is answered with "You said: ...". */
+export const obey: Script = ({ prompt, results }) => {
+  if (!prompt.startsWith('play ')) return `You said: ${prompt}`
+  let done = 0
+  for (const calls of JSON.parse(prompt.slice(5))) {
+    if (done === results.length) return { calls }
+    done += calls.length
+  }
+  return results.join('\n') || 'Done.'
+}
+
+type Call = [name: string, args?: unknown]
+
+/** A message that has `obey` make these calls, a step for each argument, and then answer with their results. */
+export function play(...steps: (Call | Call[])[]): string {
+  const calls = (step: Call | Call[]): Call[] => (typeof step[0] === 'string' ? [step as Call] : (step as Call[]))
+  return `play ${JSON.stringify(steps.map((step) => calls(step).map(([name, args = {}]) => ({ name, arguments: args }))))}`
+}
+
+async function send(response: ServerResponse, reply: Reply): Promise<void> {
+  if (reply.status) {
+    const error = reply.error ?? { message: 'scripted failure' }
+    response.writeHead(reply.status, { 'content-type': 'application/json', ...reply.headers }).end(JSON.stringify({ error }))
+    return
+  }
+  const frame = (delta: object, more = {}, finish_reason: string | null = null): boolean =>
+    response.write(`data: ${JSON.stringify({ choices: [{ index: 0, delta, finish_reason }], ...more })}\n\n`)
+  response.writeHead(200, { 'content-type': 'text/event-stream' })
+  frame({ role: 'assistant', content: '' })
+  if (reply.reasoning) frame({ reasoning_content: reply.reasoning })
+  if (reply.text) frame({ content: reply.text })
+  const more = await reply.hold
+  if (typeof more === 'string') frame({ content: more })
+  for (const [index, call] of (reply.calls ?? []).entries()) {
+    const args = typeof call.arguments === 'string' ? call.arguments : JSON.stringify(call.arguments)
+    frame({ tool_calls: [{ index, id: `call_${index}`, type: 'function', function: { name: call.name, arguments: args } }] })
+  }
+  frame({}, { usage: { prompt_tokens: 10, completion_tokens: 5 } }, reply.finish ?? (reply.calls?.length ? 'tool_calls' : 'stop'))
+  response.end('data: [DONE]\n\n')
+}
+
+/** A Chat Completions server on loopback, which says what its script tells it to. */
+export async function startModel(script: Script = obey): Promise<ScriptedModel> {
+  const model: ScriptedModel = { script, requests: [], url: '', stop: () => server.close().closeAllConnections() }
+  const server = createServer({ keepAliveTimeout: 120_000 }, async (incoming, response) => {
+    const body = (await json(incoming).catch(() => undefined)) as ScriptedRequest['body'] | undefined
+    if (!body) return
+    const at = body.messages.findLastIndex(({ role }) => role === 'user')
+    const results = body.messages.slice(at + 1).flatMap(({ role, content }) => (role === 'tool' ? [textOf(content)] : []))
+    const request = { body, headers: incoming.headers, prompt: textOf(body.messages[at]?.content), results, response }
+    model.requests.push(request)
+    const reply = await Promise.try(model.script, request).catch(
+      (error: unknown): Reply => ({ status: 400, error: { message: `the script threw: ${error}` } }),
+    )
+    if (reply !== undefined) await send(response, typeof reply === 'string' ? { text: reply } : reply)
+  })
+  await once(server.listen(0, '127.0.0.1'), 'listening')
+  model.url = `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`
+  return model
+}
