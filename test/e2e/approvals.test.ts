@@ -1,0 +1,148 @@
+import { join } from 'node:path'
+import { SERVICES } from '@drover/contracts/ids'
+import { afterAll, beforeAll, expect, test } from 'vitest'
+import { Api } from '../fixture/api.ts'
+import { play } from '../fixture/model.ts'
+import { type Stack, startStack, TEST_TOOLS } from '../fixture/stack.ts'
+
+let stack: Stack
+
+beforeAll(async () => {
+  const agent = (id: string, approvals = {}) => ({
+    id,
+    name: 'drover-harness/agent',
+    config: { tools: { ask: ['*'] }, approvals },
+  })
+  const people = { id: 'people', name: join(import.meta.dirname, 'plugins/people.ts') }
+  const insert = [
+    people,
+    agent('careful'),
+    agent('hasty', { expireSeconds: 0.2 }),
+    agent('four-eyes', { distinctApprover: true }),
+  ]
+  stack = await startStack({ patch: [TEST_TOOLS, { insert }] })
+})
+afterAll(() => stack?.stop())
+
+const as = (principal: string, tenant = 'default', scopes = 'read,run,approve') =>
+  new Api(stack.api.url, `${tenant}:${principal}:${scopes}`)
+const decide = (id: string, decision: string, api = as('bob'), reason?: string) =>
+  api.send('POST', `/v1/approvals/${id}`, { decision, reason })
+const pending = async (query = '', api = as('bob')) => (await api.ok('GET', `/v1/approvals?${query}`)).items
+const runs = (text: string) => stack.effects().filter((line) => line === text).length
+
+async function ask(text: string, agent = 'careful', api = as('alice')) {
+  const { id: run, session } = await api.start(play(['effect', { text }]), { agent, metadata: { odd: '\0\ud800\\u' } })
+  return { run, session, id: (await api.event(session, 'approval/asked')).data.id }
+}
+
+test('an approval outlives every process and the bus, and its call runs once', async () => {
+  const { run, session, id } = await ask('survivor')
+  const listed = { id, session, name: 'effect', arguments: '{"text":"survivor"}', principal: 'alice' }
+  expect(await pending()).toMatchObject([listed])
+  await stack.replica('api').kill('SIGTERM')
+  await stack.servers.nats.stop()
+  stack.servers.nats.wipe()
+  await stack.servers.nats.start()
+  await stack.start(SERVICES)
+
+  expect(await pending(`session=${session}`)).toMatchObject([listed])
+  expect((await stack.api.ok('GET', `/v1/runs/${run}`)).status).toBe('waiting')
+  const replies = await Promise.all([1, 2, 3].map(() => decide(id, 'allow', as('bob'), 'looks right')))
+  expect(replies.map(({ status }) => status)).toEqual([200, 200, 200])
+  expect(await pending()).toEqual([])
+  expect((await stack.api.outcome(run)).text).toBe('survivor')
+
+  expect(await decide(id, 'allow', as('carol'))).toMatchObject({ status: 200, body: { principal: 'bob', reason: 'looks right' } })
+  expect(await decide(id, 'deny')).toMatchObject({ status: 409, body: { code: 'ALREADY_DECIDED' } })
+  expect(await stack.api.events(session, 'approval/decided')).toMatchObject([
+    { data: { principal: 'bob', reason: 'looks right' } },
+  ])
+  expect(runs('survivor')).toBe(1)
+})
+
+test('a denial reaches the model with its reason', async () => {
+  const { run, id } = await ask('denied')
+  await decide(id, 'deny', as('bob'), 'too risky')
+  expect(await stack.api.outcome(run)).toMatchObject({ reason: 'completed', text: expect.stringContaining('too risky') })
+  expect(runs('denied')).toBe(0)
+})
+
+test('of two opposite decisions at once, one stands', async () => {
+  const { run, id } = await ask('contested')
+  const [allow, deny] = await Promise.all([decide(id, 'allow'), decide(id, 'deny')])
+  expect([allow.status, deny.status].sort()).toEqual([200, 409])
+  await stack.api.outcome(run)
+  expect(runs('contested')).toBe(allow.status === 200 ? 1 : 0)
+})
+
+test('only an approver of its tenant can see or decide it, and a cancel withdraws it', async () => {
+  const { run, session, id } = await ask('withdrawn')
+  expect(await pending('', as('eve', 'other'))).toEqual([])
+  expect((await as('eve', 'other').send('GET', `/v1/approvals?session=${session}`)).status).toBe(404)
+  expect((await decide(id, 'allow', as('eve', 'other'))).status).toBe(404)
+  expect((await decide(id, 'allow', as('bob', 'default', 'read,run'))).status).toBe(403)
+  for (const unknown of ['nothing', `${id}0`]) expect((await decide(unknown, 'allow')).body.code).toBe('APPROVAL_NOT_FOUND')
+  expect((await decide(id, 'maybe')).status).toBe(400)
+  expect((await stack.api.send('GET', '/v1/approvals?after=nonsense')).status).toBe(400)
+
+  await stack.api.ok('POST', `/v1/sessions/${session}/cancel`)
+  expect(await pending(`session=${session}`)).toEqual([])
+  expect(await decide(id, 'allow')).toMatchObject({ status: 409, body: { detail: expect.stringContaining('cancelled') } })
+  expect((await stack.api.outcome(run)).reason).toBe('cancelled')
+  expect(runs('withdrawn')).toBe(0)
+})
+
+test('one that nobody decides expires, and denies', async () => {
+  const { run, id } = await ask('expired', 'hasty')
+  expect((await stack.api.outcome(run)).text).toContain('expired')
+  expect((await decide(id, 'allow')).status).toBe(409)
+  expect(runs('expired')).toBe(0)
+})
+
+test('an agent can require an approver who neither started nor steered the turn', async () => {
+  const first = await ask('first', 'four-eyes')
+  expect((await decide(first.id, 'allow', as('alice'))).status).toBe(403)
+  await as('bob').ok('POST', `/v1/sessions/${first.session}/messages`, {
+    content: play(['effect', { text: 'steered' }]),
+    mode: 'steer',
+  })
+  expect((await decide(first.id, 'deny', as('alice'))).status).toBe(200)
+  const { id } = (await stack.api.event(first.session, 'approval/asked', 2)).data
+  expect((await decide(id, 'allow', as('bob'))).status).toBe(403)
+  expect((await decide(id, 'allow', as('carol'))).status).toBe(200)
+  expect((await stack.api.outcome(first.run)).text).toBe('steered')
+})
+
+test('the list pages across sessions and within one', async () => {
+  const api = as('alice', 'paged')
+  const calls = Array.from({ length: 3 }, (): any => ['parallel_effect', { text: 'paged' }])
+  for (const session of ['a', 'b']) {
+    await api.start(play(calls), { agent: 'careful', session })
+    await api.event(session, 'approval/asked', 3)
+  }
+  const pages: any[][] = []
+  for (let after = ''; after !== null; ) {
+    const { items, next } = await api.ok('GET', `/v1/approvals?limit=2${after && `&after=${after}`}`)
+    pages.push(items)
+    after = next
+  }
+  expect(pages.map((items) => items.map(({ session }) => session).join(''))).toEqual(['aa', 'ab', 'bb'])
+  expect(pages.flat()).toEqual(await pending('', api))
+})
+
+test("a session's list includes its subagents'", async () => {
+  const api = as('alice', 'family')
+  const delegate = (prompt: string) => play(['subagent', { description: 'help', prompt }])
+  const { id: run, session } = await api.start(delegate(delegate(play(['effect', { text: 'grandchild' }]))), { agent: 'careful' })
+  await ask('stranger', 'careful', api)
+  const asked: string[] = []
+  for (const name of ['subagent', 'subagent', 'effect']) {
+    await expect.poll(() => pending(`session=${session}`, api)).toMatchObject([{ name }])
+    const [approval] = await pending(`session=${session}`, api)
+    asked.push(approval.session)
+    await decide(approval.id, 'allow', api)
+  }
+  expect(new Set(asked).size).toBe(3)
+  expect((await api.outcome(run)).text).toContain('grandchild')
+})
