@@ -72,6 +72,11 @@ test('HTML becomes Markdown with whole links and tables, and without scripts or 
   )
 })
 
+test('more pages than there are threads are all converted', async () => {
+  const pages = ['a', 'b', 'c', 'd', 'e', 'f']
+  expect(await Promise.all(pages.map((text) => toMarkdown(`<p>${text}</p>`, open, never)))).toEqual(pages)
+})
+
 test('a conversion can be stopped', async () => {
   await expect(toMarkdown('<ul><li>a'.repeat(200_000), open, AbortSignal.timeout(50))).rejects.toThrow(/abort/)
 })

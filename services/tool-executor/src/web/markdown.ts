@@ -10,6 +10,9 @@ interface Job {
 }
 
 const HEAP_MB = 512
+const MAX_THREADS = 4
+
+const threads = new Set<Promise<unknown>>()
 
 /** It runs in another thread, from its source text, so it may use nothing of this module. */
 function convert(Turndown: typeof TurndownService, { html, url }: Job): string {
@@ -50,8 +53,12 @@ const SOURCE = `
 
 /** A page can be made to take minutes and gigabytes to convert. In a thread it can be stopped, and holds up no other call. */
 export async function toMarkdown(html: string, url: string, signal: AbortSignal): Promise<string> {
+  while (threads.size >= MAX_THREADS) await Promise.race(threads)
+  signal.throwIfAborted()
   const workerData: Job = { html, url, turndown: createRequire(import.meta.url).resolve('turndown') }
   const worker = new Worker(SOURCE, { eval: true, workerData, execArgv: [], resourceLimits: { maxOldGenerationSizeMb: HEAP_MB } })
+  const ended: Promise<unknown> = new Promise((resolve) => worker.once('exit', resolve)).then(() => threads.delete(ended))
+  threads.add(ended)
   try {
     return (await once(worker, 'message', { signal }))[0]
   } finally {
