@@ -3,7 +3,7 @@ import { obey, play } from '../fixture/model.ts'
 import { api, chat, data, echo, lastBody, refusals, script, stack, useStack } from './deployment.ts'
 import { marathon } from './marathon.ts'
 import { randomFrom } from './random.ts'
-import { isSummary, strictly } from './strict-provider.ts'
+import { isSummary, refusalOf, strictly } from './strict-provider.ts'
 
 const VOLATILE = ['agent-loop', 'llm-gateway'] as const
 useStack([['api', 'session-store', 'tool-executor'], VOLATILE])
@@ -127,6 +127,25 @@ describe('what is too large', () => {
     expect(text).toContain('the needle is 42')
     expect([(await api.run('next', { session })).text, refusals]).toEqual(['ok', []])
   })
+})
+
+test('the strict provider refuses each kind of fault', () => {
+  const user = { role: 'user', content: 'go' }
+  const call = { id: 'a', function: { name: 'echo', arguments: '{}' } }
+  const reply = { role: 'assistant', reasoning_content: 'thinking of 1', tool_calls: [call] }
+  const result = { role: 'tool', tool_call_id: 'a', content: 'ok' }
+  const refusal = (...messages) => refusalOf({ messages }, 100)
+  expect(refusal(user, reply, result)).toBeUndefined()
+  expect(refusal(user, reply, user)).toMatch(/pairing/)
+  expect(refusal(user, result)).toMatch(/pairing/)
+  expect(refusal(user, { role: 'system', content: 'x' })).toMatch(/role/)
+  expect(refusal(user, { role: 'assistant', content: '' }, user)).toMatch(/empty/)
+  expect(refusal(user, { ...reply, reasoning_content: '' }, result)).toMatch(/reasoning/)
+  expect(refusal(user, { ...reply, tool_calls: [{ ...call, function: { name: 'echo', arguments: '{' } }] }, result)).toMatch(
+    /malformed/,
+  )
+  expect(refusal({ ...user, content: '\ud800' })).toMatch(/surrogate/)
+  expect(refusal({ ...user, content: 'x'.repeat(500) })).toMatch(/context length/)
 })
 
 test('the strict provider accepts every request, through cancels, crashes, steers, forks, compactions and broken replies', async () => {

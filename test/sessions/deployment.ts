@@ -1,15 +1,19 @@
-import { join } from 'node:path'
+import { fileURLToPath } from 'node:url'
 import { afterAll, afterEach, beforeAll, expect } from 'vitest'
 import type { Api } from '../fixture/api.ts'
 import { obey } from '../fixture/model.ts'
 import { type Stack, type StackOptions, startStack, TEST_TOOLS } from '../fixture/stack.ts'
 import { isSummary, type StrictReply, strictly, strictProvider } from './strict-provider.ts'
 
-const hooks = (config) => [{ name: join(import.meta.dirname, 'hooks.ts'), config }]
+const hooks = (config) => [{ name: fileURLToPath(import.meta.resolve('./hooks.ts')), config }]
 const AGENTS = {
   narrow: {},
   small: { model: 'strict/8000' },
-  reader: { model: 'strict/8000', tools: { allow: ['fill'] }, plugins: [{ name: join(import.meta.dirname, 'fill.ts') }] },
+  reader: {
+    model: 'strict/8000',
+    tools: { allow: ['fill'] },
+    plugins: [{ name: fileURLToPath(import.meta.resolve('./fill.ts')) }],
+  },
   roomy: { model: 'strict/128000' },
   crowded: { model: 'strict/8000', prompt: 'Rules. '.repeat(6000) },
   tokens: { budget: { tokens: 40 } },
