@@ -1,0 +1,25 @@
+import type { Command } from 'commander'
+import type * as Actions from '../remote/keys.ts'
+
+export function register(program: Command): void {
+  const keys = program.command('keys').helpGroup('For a running deployment:').description('make, list and revoke API keys')
+  const command = (name: keyof typeof Actions, operand: string, summary: string): Command =>
+    keys
+      .command(`${name} ${operand}`.trim())
+      .description(summary)
+      .option(
+        '--url <url>',
+        "the deployment; by default DROVER_URL, or this home's `drover up`. DROVER_API_KEY needs the scope admin",
+      )
+      .option('--json', 'print JSON')
+      .action(async function (this: Command) {
+        const [{ remotely }, actions] = await Promise.all([import('../remote/connect.ts'), import('../remote/keys.ts')])
+        await remotely(this.opts(), (remote) => actions[name](remote, this.opts(), this.args[0] ?? ''))
+      })
+
+  command('create', '<name>', 'make a key, and print it this once')
+    .option('--tenant <id>', 'its tenant, which needs no other setting up; by default your own')
+    .option('--scopes <list>', 'of read, run, approve and admin, with commas between', 'read,run')
+  command('list', '', 'list keys').option('--tenant <id>', "only this tenant's")
+  command('revoke', '<id>', 'revoke a key, within seconds on every replica')
+}
