@@ -73,8 +73,8 @@ services:
     environment:
       <<: *environment
       DROVER_NATS_URL: nats://tool-executor:${NATS_TOOL_EXECUTOR_PASSWORD:?run deploy/make-env.sh}@nats:4222
-      DROVER_DRAIN_SECONDS: 660
-    stop_grace_period: 675s
+      DROVER_DRAIN_SECONDS: 1230
+    stop_grace_period: 1245s
     # The sandbox makes user namespaces and mounts in them, which Docker's default profiles forbid.
     security_opt: [no-new-privileges, seccomp=unconfined, apparmor=unconfined]
     volumes: [./deploy/compose:/etc/drover:ro, workspaces:/var/lib/drover/workspaces]

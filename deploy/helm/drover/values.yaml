@@ -90,7 +90,7 @@ services:
 workers:
   replicas: 1
   # Keep this above the longest that a tool may run, so that scaling down cuts none short.
-  drainSeconds: 660
+  drainSeconds: 1230
   # The sandbox makes user namespaces and mounts in them, which the runtimes' default profiles forbid.
   seccompProfile: { type: Unconfined }
   appArmorProfile: { type: Unconfined }
