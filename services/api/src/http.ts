@@ -4,7 +4,7 @@ import { DroverError, describeIssues } from '@drover/contracts/errors'
 import type { Identity, KeyScope } from '@drover/contracts/http'
 import { LIMITS } from '@drover/contracts/limits'
 import type { Caller } from '@drover/contracts/store'
-import type { Next } from '@drover/kernel/hooks'
+import type {} from '@drover/plugin/authentication'
 import Fastify, { type FastifyContextConfig, type FastifyReply, type FastifyRequest, type RouteOptions } from 'fastify'
 import type { ZodTypeProvider } from 'fastify-type-provider-zod'
 import type { z } from 'zod'
@@ -31,14 +31,6 @@ declare module '@deepseek-ai/cordis' {
   interface Context {
     /** In `api`. Add routes while the plugin is being applied. */
     http: Http
-  }
-
-  interface Events {
-    /** Says who a bearer token stands for. A listener that does not know the token calls `next()`. */
-    'api/authenticate'(
-      token: string,
-      next: Next<string, Promise<Identity | undefined>>,
-    ): Identity | undefined | Promise<Identity | undefined>
   }
 }
 
