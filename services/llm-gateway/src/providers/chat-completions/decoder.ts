@@ -5,9 +5,12 @@ import { Refusal } from '../failures.ts'
 import { addText, count, type Decoder } from '../protocol.ts'
 import type { Toolset } from '../tools.ts'
 import { type CallDelta, Calls } from './calls.ts'
+import { Mould } from './mould.ts'
 
 /** Mistral sends parts where the others send a string. */
 type WireText = string | null | { text?: string; thinking?: WireText }[]
+
+const TEXT_FIELDS = ['content', 'reasoning_content', 'reasoning'] as const
 
 interface Delta {
   content?: WireText
@@ -80,6 +83,8 @@ export class ChatDecoder implements Decoder {
   #details: JsonObject[] | undefined
   #usage: Usage | undefined
   #finish: FinishReason | undefined
+  #mould: Mould | undefined
+  #moulded: 'text' | 'reasoning' = 'text'
 
   constructor(provider: string, tools: Toolset) {
     this.#provider = provider
@@ -95,6 +100,8 @@ export class ChatDecoder implements Decoder {
       this.done = true
       return
     }
+    const text = this.#mould?.cut(payload)
+    if (text !== undefined) return readText(chunks, this.#moulded, text)
     const chunk: Chunk = JSON.parse(payload) ?? {}
     const choice = chunk.choices?.[0]
     // Running totals are repeated, so the last one is the whole.
@@ -110,6 +117,7 @@ export class ChatDecoder implements Decoder {
       if (delta.tool_calls) for (const call of delta.tool_calls) this.#calls.add(call)
       if (delta.reasoning_details) for (const detail of delta.reasoning_details) this.#keep(detail)
     }
+    this.#mould = delta && !usage && !choice?.finish_reason ? this.#mouldOf(payload, delta) : undefined
     // A later `stop` does not undo a `length`: the calls may be cut.
     if (choice?.finish_reason && (this.#finish ?? 'stop') === 'stop') this.#finish = finishOf(choice.finish_reason)
   }
@@ -130,6 +138,15 @@ export class ChatDecoder implements Decoder {
     if (this.done || this.finished)
       chunks.push({ type: 'finish', reason: this.#finish ?? 'stop', extras: kept && { [this.#provider]: kept } })
     return chunks
+  }
+
+  /** Only of an event that says one piece of text, and nothing more. */
+  #mouldOf(payload: string, delta: Delta): Mould | undefined {
+    if (delta.tool_calls || delta.reasoning_details || delta.refusal) return undefined
+    const [field, another] = TEXT_FIELDS.filter((name) => delta[name])
+    const text = field && delta[field]
+    this.#moulded = field === 'content' ? 'text' : 'reasoning'
+    return field && !another && typeof text === 'string' ? Mould.of(payload, field, text) : undefined
   }
 
   /** A block of reasoning arrives in pieces, and its signature holds only for the whole. */
