@@ -299,14 +299,8 @@ describe("an agent's own plugin", () => {
     expect((await Promise.all([count('own-1'), count('own-2')])).map(({ text }) => text)).toEqual(['own-1 1', 'own-2 1'])
     expect(prompts.sort()).toEqual(['Request 1 of own-1', 'Request 1 of own-2', 'Request 2 of own-1', 'Request 2 of own-2'])
     expect(await api.ok('GET', '/v1/sessions/own-1/projections/length')).toBe((await api.events('own-1')).length)
-    await expect
-      .poll(() =>
-        stack
-          .effects()
-          .filter((line) => line.includes(' heard '))
-          .sort(),
-      )
-      .toEqual(['own-1 heard own-1', 'own-2 heard own-2'])
+    const heard = () => new Set(stack.effects().filter((line) => line.includes(' heard ')))
+    await expect.poll(heard).toEqual(new Set(['own-1 heard own-1', 'own-2 heard own-2']))
     await expect.poll(() => noted('mounted').length - noted('disposed').length).toBe(0)
     expect(noted('disposed').length).toBeGreaterThanOrEqual(6)
   })

@@ -8,6 +8,7 @@ export async function up(db: Kysely<unknown>): Promise<void> {
     ) stored;
     create index sessions_awaiting_approval on sessions (tenant, uid) where awaits ? 'approval';
     create index sessions_awaiting_answer on sessions (tenant, uid) where awaits ? 'question';
+    create index sessions_parked on sessions (tenant, uid) where awaits is not null;
 
     create table feeds (
       name text primary key,
