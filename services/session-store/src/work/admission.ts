@@ -29,6 +29,8 @@ type Config = z.infer<typeof Config>
 
 class Tally extends Map<string, number> {
   total = 0
+  /** While a count is being read from PostgreSQL: the sessions that have come since, which it may have missed. */
+  #since: Map<string, number> | undefined
 
   of(tenant: string): number {
     return this.get(tenant) ?? 0
@@ -39,6 +41,17 @@ class Tally extends Map<string, number> {
     this.total += count - this.of(tenant)
     if (count > 0) this.set(tenant, count)
     else this.delete(tenant)
+    if (change > 0) this.#since?.set(tenant, (this.#since.get(tenant) ?? 0) + change)
+  }
+
+  /** Counting a session twice delays a turn until the next count. Missing one would break a limit. */
+  async recount(read: () => Promise<Iterable<readonly [string, number]>>): Promise<void> {
+    const since = new Map<string, number>()
+    this.#since = since
+    const counts = await read().finally(() => (this.#since = undefined))
+    this.clear()
+    this.total = 0
+    for (const [tenant, sessions] of [...counts, ...since]) this.add(tenant, sessions)
   }
 }
 
@@ -47,8 +60,10 @@ class Tally extends Map<string, number> {
  * FIFO queue cannot do. Each replica counts its own commits between censuses, so the bounds are approximate.
  */
 export class Admission {
-  running = new Tally()
-  backlog = new Tally()
+  readonly running = new Tally()
+  readonly backlog = new Tally()
+  /** The waiting tenants that have had a place, the one that had it longest ago first. */
+  readonly #served = new Set<string>()
   /** Admitted, and not yet committed. */
   readonly #entering = new Tally()
   readonly #config: Config
@@ -86,25 +101,29 @@ export class Admission {
   }
 
   async census(): Promise<Census[]> {
-    const census = await this.#persistence.census(this.#lane)
-    this.running = new Tally()
-    for (const { tenant, sessions } of census) this.running.add(tenant, sessions)
+    let census: Census[] = []
+    await this.running.recount(async () => {
+      census = await this.#persistence.census(this.#lane)
+      return census.map(({ tenant, sessions }) => [tenant, sessions] as const)
+    })
     return census
   }
 
-  async countBacklog(): Promise<void> {
-    const counts = await this.#persistence.backlog(this.#lane)
-    this.backlog = new Tally()
-    for (const [tenant, sessions] of counts) this.backlog.add(tenant, sessions)
+  countBacklog(): Promise<void> {
+    return this.backlog.recount(() => this.#persistence.backlog(this.#lane))
   }
 
-  /** Shares the free places among the tenants that wait, those with the fewest running turns first. */
+  /** Shares the free places among the tenants that wait: those with the fewest running turns first, and equals in rotation. */
   async admit(): Promise<void> {
-    const tenants = [...this.backlog.keys()].sort((a, b) => this.running.of(a) - this.running.of(b))
+    for (const tenant of this.#served) if (!this.backlog.has(tenant)) this.#served.delete(tenant)
+    const rotation = [...this.backlog.keys().filter((tenant) => !this.#served.has(tenant)), ...this.#served]
+    const tenants = rotation.sort((a, b) => this.running.of(a) - this.running.of(b))
     for (const [index, tenant] of tenants.entries()) {
       const share = Math.ceil((this.#config.maxRunning - this.running.total) / (tenants.length - index))
       const places = Math.min(share, this.#room(tenant))
       if (places <= 0) continue
+      this.#served.delete(tenant)
+      this.#served.add(tenant)
       const uids = await this.#persistence.nextInBacklog(this.#lane, tenant, places)
       if (uids.length === 0) this.backlog.add(tenant, -this.backlog.of(tenant))
       await Promise.all(uids.map((uid) => this.#journal.write(uid, { operation: { kind: 'admit' } })))
