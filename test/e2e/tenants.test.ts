@@ -1,0 +1,269 @@
+import { once } from 'node:events'
+import { readFileSync } from 'node:fs'
+import { createServer } from 'node:http'
+import { join } from 'node:path'
+import { SCOPES } from '@drover/contracts/http'
+import { exportJWK, generateKeyPair, SignJWT, UnsecuredJWT } from 'jose'
+import pg from 'pg'
+import { afterAll, beforeAll, describe, expect, test } from 'vitest'
+import { Api } from '../fixture/api.ts'
+import { play } from '../fixture/model.ts'
+import { freePort, Process, until } from '../fixture/processes.ts'
+import { API_KEY, MAIN, type Stack, startStack, TEST_TOOLS } from '../fixture/stack.ts'
+
+const LIST_ROUTES = `
+import { writeFileSync } from 'node:fs'
+export const service = 'api'
+export const inject = ['http']
+export function apply(ctx) {
+  const list = () => ctx.http.routes.flatMap(({ method, url, config }) => [method].flat().map((method) => ({ method, url, ...config })))
+  ctx.on('service/start', async () => {
+    await ctx.http.app.ready()
+    writeFileSync('routes.json', JSON.stringify(list()))
+  })
+}`
+
+let stack: Stack
+let db: pg.Pool
+let issuer: string
+const signing = await generateKeyPair('ES256')
+const provider = createServer(async ({ url }, response) => {
+  if (url?.startsWith('/down')) return void response.writeHead(500).end()
+  const body = url === '/keys' ? { keys: [await exportJWK(signing.publicKey)] } : { issuer, jwks_uri: `${issuer}/keys` }
+  response.end(JSON.stringify(body))
+})
+
+beforeAll(async () => {
+  const port = await freePort()
+  await once(provider.listen(port, '127.0.0.1'), 'listening')
+  issuer = `http://127.0.0.1:${port}`
+  const issuers = [issuer, `${issuer}/down`].map((issuer) => ({ issuer, audience: 'drover', tenantClaim: 'org' }))
+  const agent = { id: 'classified', name: 'drover-harness/agent', config: { tenants: ['acme'], tools: { ask: ['effect'] } } }
+  stack = await startStack({
+    files: { 'routes.mjs': LIST_ROUTES },
+    patch: [
+      TEST_TOOLS,
+      { insert: [agent, { id: 'list-routes', name: './routes.mjs' }] },
+      { id: 'oidc', config: { issuers } },
+      { id: 'request-quotas', config: { tenants: { chatty: { requestsPerMinute: 3 } } } },
+      { id: 'admission', config: { maxRunning: 3, tenants: { capped: { running: 1, backlog: 1 } } } },
+    ],
+  })
+  db = new pg.Pool({ connectionString: stack.servers.postgres.url })
+})
+afterAll(async () => {
+  provider.close()
+  await db?.end()
+  await stack?.stop()
+})
+
+const makeKey = (tenant: string, scopes: readonly string[] = SCOPES, name = 'app') =>
+  stack.api.ok('POST', '/v1/keys', { name, tenant, scopes })
+const clientOf = async (...args: Parameters<typeof makeKey>) => new Api(stack.api.url, (await makeKey(...args)).key)
+
+test('on every route, a second tenant and a key without the scope can see and change nothing', async () => {
+  const [owner, stranger] = await Promise.all([clientOf('acme'), clientOf('globex')])
+  // Each thing of the owner's has this word in its name or its content.
+  const SECRET = 'classified'
+  const mine = { agent: SECRET, metadata: { note: SECRET } }
+  const image = { type: 'image', mediaType: 'image/png', data: Buffer.from(SECRET).toString('base64') }
+  const write = { type: 'text', text: play(['write', { file_path: SECRET, content: SECRET }]) }
+  await owner.run([write, image], { ...mine, id: 'classified-run', session: 'classified-1', workspace: 'shared' })
+  await owner.start(play(['effect', { text: SECRET }]), { ...mine, session: 'classified-2' })
+  await owner.start(play(['ask_user_question', { questions: [{ question: SECRET }] }]), { ...mine, session: 'classified-3' })
+  const pending = (what: string) => until(what, async () => (await owner.ok('GET', `/v1/${what}`)).items[0]?.id)
+  const ids = {
+    sessions: 'classified-1',
+    runs: 'classified-run',
+    approvals: await pending('approvals'),
+    questions: await pending('questions'),
+    keys: (await makeKey('acme', ['read'], SECRET)).id,
+  }
+  const params = {
+    ':seq': (await owner.event('classified-1', 'assistant/message')).seq,
+    ':blob': (await owner.event('classified-1', 'inbox/added')).data.content[1].blob,
+    ':turn': 1,
+    ':name': 'todos',
+    ':model': SECRET,
+    ':agent': SECRET,
+    '*': SECRET,
+  }
+  // A route that takes a body needs one here, or the owner's own request fails below.
+  const bodies = {
+    'POST /v1/runs': { content: 'hello', session: 'classified-1' },
+    'POST /v1/sessions': { id: 'another', workspace: 'shared' },
+    'POST /v1/sessions/import': JSON.stringify({ ...(await owner.events('classified-1'))[0], session: 'imported' }),
+    'POST /v1/sessions/:id/messages': { content: 'hello', mode: 'inject' },
+    'PUT /v1/sessions/:id/files/*': 'overwritten',
+    'POST /v1/approvals/:id': { decision: 'deny' },
+    'POST /v1/questions/:id': { answers: ['no'] },
+    'POST /v1/keys': { name: 'spare', tenant: 'acme' },
+    'POST /v1/chat/completions': { model: SECRET, messages: [{ role: 'user', content: 'hello' }] },
+    'POST /v1/ag-ui/:agent': {
+      threadId: 'classified-1',
+      runId: 'ui',
+      messages: [{ id: 'm', role: 'user', content: 'hi' }],
+    },
+  }
+  const all: any[] = JSON.parse(readFileSync(join(stack.dir, 'routes.json'), 'utf8'))
+  expect(all.filter(({ url, scope }) => url.startsWith('/v1') === (scope === 'public'))).toEqual([])
+  const routes = all
+    .filter(({ scope }) => scope !== 'public')
+    .map(({ method, url, scope = ['GET', 'HEAD'].includes(method) ? 'read' : 'run' }) => {
+      const path = url.replace(/:\w+|\*/g, (name) => (name === ':id' ? ids[url.split('/')[2]] : params[name]))
+      const send = async (api: Api) => {
+        const response = await api.fetch(method, path, bodies[`${method} ${url}`])
+        return { status: response.status, text: await response.text() }
+      }
+      return { name: `${method} ${url}`, method, scope, named: url.includes(':'), send }
+    })
+  expect(routes.length).toBeGreaterThan(30)
+
+  async function holdings() {
+    const tables = ['events', 'receipts', 'blobs', 'api_keys']
+    const rows = await Promise.all(
+      tables.map((table) => db.query(`select t::text from ${table} t where tenant = 'acme' order by 1`)),
+    )
+    return [rows.map(({ rows }) => rows), await (await owner.fetch('GET', `/v1/sessions/classified-1/files/${SECRET}`)).text()]
+  }
+  const lacking = Object.fromEntries(
+    await Promise.all(
+      SCOPES.map(async (scope) => [
+        scope,
+        await clientOf(
+          'acme',
+          SCOPES.filter((other) => other !== scope),
+        ),
+      ]),
+    ),
+  )
+  const before = await holdings()
+  // Those that name nothing come last, since they give the stranger a session of the same name.
+  for (const { name, scope, named, send } of routes.toSorted((a, b) => b.named - a.named || a.method.localeCompare(b.method))) {
+    expect((await send(new Api(owner.url, `drover_${'0'.repeat(64)}`))).status, name).toBe(401)
+    expect((await send(lacking[scope])).status, name).toBe(403)
+    const { status, text } = await send(stranger)
+    if (named) expect(status, name).toBe(404)
+    else if (name.startsWith('GET')) expect(text, name).not.toMatch(/classified|acme|inputTokens":[1-9]/)
+    if (name.endsWith('/v1/fleet')) expect(status, name).toBe(403)
+  }
+  expect(await holdings()).toEqual(before)
+  expect((await stranger.events('classified-1', 'user/message')).map(({ data }) => data.content)).toEqual(['hello'])
+  expect((await stranger.send('GET', `/v1/sessions/another/files/${SECRET}`)).status).toBe(404)
+
+  // The same requests work for their owner, so the refusals were not for a fault in them.
+  const rank = ({ method }) => ['GET', 'HEAD', 'PUT', 'POST', 'DELETE'].indexOf(method)
+  for (const { name, send } of routes.toSorted((a, b) => rank(a) - rank(b))) {
+    await until(
+      'the session to rest',
+      async () => (await owner.send('GET', '/v1/sessions/classified-1')).body.state !== 'running',
+    )
+    const { status, text } = await send(name.endsWith('/v1/fleet') ? stack.api : owner)
+    expect(status, `${name}: ${text}`).toBeLessThan(300)
+  }
+})
+
+describe('an API key', () => {
+  async function keys(...args: string[]) {
+    const env = { ...stack.env, DROVER_URL: stack.api.url, DROVER_API_KEY: API_KEY }
+    const command = new Process(process.execPath, [MAIN, 'keys', ...args], { env })
+    expect(await command.exited, command.output).toBe(0)
+    return until('its output', () => command.output)
+  }
+
+  test('is made and revoked by `drover keys`, names its caller, and is stored only as a hash', async () => {
+    const { id, key } = JSON.parse(await keys('create', 'billing', '--tenant', 'initech', '--scopes', 'Read, run', '--json'))
+    const api = new Api(stack.api.url, key)
+    const { session } = await api.run('hello')
+    expect((await api.event(session, 'turn/start')).data.principal).toBe('key:billing')
+    expect(JSON.stringify((await db.query('select * from api_keys')).rows)).not.toContain(key.slice(-20))
+    await keys('revoke', id)
+    expect((await api.send('GET', '/v1/sessions')).status).toBe(401)
+    expect(await keys('list', '--tenant', 'initech')).toMatch(/initech +billing +read,run +revoked/)
+  })
+
+  test('that another replica revoked stops working here too', async () => {
+    const { id, key } = await makeKey('initech')
+    const status = async () => (await new Api(stack.api.url, key).send('GET', '/v1/sessions')).status
+    expect(await status()).toBe(200)
+    await db.query('update api_keys set revoked_at = now() where id = $1', [id])
+    await expect.poll(status).toBe(401)
+  })
+
+  test('grants no scope that its maker lacks, and is not made twice by a repeat', async () => {
+    const admin = await clientOf('initech', ['admin', 'read'])
+    expect((await admin.send('POST', '/v1/keys', { name: 'more', scopes: ['approve'] })).status).toBe(403)
+    const make = () => admin.send('POST', '/v1/keys', { name: 'once', scopes: ['read'] }, { 'idempotency-key': 'k' })
+    expect([(await make()).body.tenant, (await make()).status]).toEqual(['initech', 409])
+  })
+})
+
+describe('an OIDC token', () => {
+  const claims = () => ({
+    iss: issuer,
+    aud: 'drover',
+    sub: 'u1',
+    org: 'umbrella',
+    scope: 'openid drover:read',
+    exp: Date.now() / 1000 + 600,
+  })
+  const sign = (more = {}, key = signing.privateKey) =>
+    new SignJWT({ ...claims(), ...more }).setProtectedHeader({ alg: 'ES256' }).sign(key)
+  const me = async (token: string | Promise<string>) => new Api(stack.api.url, await token).send('GET', '/v1/me')
+
+  test('gives its tenant, its subject and its scopes', async () => {
+    expect((await me(sign())).body).toMatchObject({ tenant: 'umbrella', principal: 'oidc:u1', scopes: ['read'] })
+  })
+
+  test('is refused, with the reason, unless all of it is in order', async () => {
+    const refused = {
+      '"exp" claim timestamp': sign({ exp: 1 }),
+      'missing required "exp"': sign({ exp: undefined }),
+      '"aud"': sign({ aud: 'another' }),
+      signature: sign({}, (await generateKeyPair('ES256')).privateKey),
+      '"alg"': new UnsecuredJWT(claims()).encode(),
+      'other than "default"': sign({ org: 'default' }),
+      '"org" claim': sign({ org: 'a.>' }),
+      'API key': sign({ iss: `${issuer}/unknown` }),
+    }
+    for (const [why, token] of Object.entries(refused))
+      expect((await me(token)).body).toMatchObject({ status: 401, detail: expect.stringContaining(why) })
+    expect((await me(sign({ iss: `${issuer}/down` }))).status).toBe(503)
+  })
+})
+
+describe('a busy tenant', () => {
+  const hold = (api: Api, text: string) => api.start(play(['effect', { text, gate: text }]))
+  const started = (prefix: string) => stack.effects().filter((text) => text.startsWith(prefix))
+
+  test('gets 429 past its rate of requests', async () => {
+    const api = await clientOf('chatty')
+    const codes: unknown[] = []
+    for (let request = 0; request < 4; request++) codes.push((await api.send('GET', '/v1/sessions')).body.code)
+    expect(codes).toEqual([undefined, undefined, undefined, 'QUOTA_EXCEEDED'])
+  })
+
+  test('has its turns wait past its limit, and refused past its backlog', async () => {
+    const api = await clientOf('capped')
+    const runs = [await hold(api, 'capped-1'), await hold(api, 'capped-2')]
+    expect((await api.ok('GET', `/v1/sessions/${runs[1].session}`)).state).toBe('queued')
+    expect((await api.send('POST', '/v1/runs', { content: 'one too many' })).body.code).toBe('OVERLOADED')
+    for (const gate of ['capped-1', 'capped-2']) stack.open(gate)
+    for (const { id } of runs) expect((await api.outcome(id)).reason).toBe('completed')
+  })
+
+  test("does not keep another's turn behind its backlog", async () => {
+    const [big, small] = await Promise.all([clientOf('big'), clientOf('small')])
+    const runs: any[] = []
+    for (let turn = 0; turn < 12; turn++) runs.push(await hold(big, `big-${turn}`))
+    await until('every place to be taken', () => started('big').length === 3)
+    const late = await hold(small, 'small')
+    expect((await small.ok('GET', `/v1/sessions/${late.session}`)).state).toBe('queued')
+
+    stack.open(started('big')[0]!)
+    await until("the small tenant's turn", () => started('small').length === 1)
+    expect(started('big').length).toBeLessThan(5)
+    for (const gate of ['small', ...runs.map((_, turn) => `big-${turn}`)]) stack.open(gate)
+    for (const { id } of runs) expect((await big.outcome(id)).reason).toBe('completed')
+  })
+})
