@@ -18,7 +18,7 @@ import { randomFrom } from './random.ts'
 const WINDOW = 4000
 const SEEDS = Number(process.env.SEEDS ?? 40)
 const info: any = { tenant: 't', id: 's', uid: 'u', agent: 'a' }
-const agent = { ...AgentConfig.parse({ maxSteps: 12 }), name: 'a' }
+const agent = { ...AgentConfig.parse({ maxSteps: 6 }), name: 'a' }
 const catalog = [{ name: 't', description: '', inputSchema: {}, hash: 'h', isConcurrencySafe: true, optIn: false }]
 const route = { provider: 'p', model: 'm', contextWindow: WINDOW }
 
