@@ -101,7 +101,11 @@ export class ChatDecoder implements Decoder {
       return
     }
     const text = this.#mould?.cut(payload)
-    if (text !== undefined) return readText(chunks, this.#moulded, text)
+    if (text === undefined) this.#parse(payload, chunks)
+    else readText(chunks, this.#moulded, text)
+  }
+
+  #parse(payload: string, chunks: StreamChunk[]): void {
     const chunk: Chunk = JSON.parse(payload) ?? {}
     const choice = chunk.choices?.[0]
     // Running totals are repeated, so the last one is the whole.
