@@ -18,7 +18,9 @@ interface Reply {
 const { DROVER_NATS_URL = 'nats://127.0.0.1:4222', DROVER_TENANT = 'default' } = process.env
 const [content, id = randomUUID()] = process.argv.slice(2)
 
-const nc = await connect({ servers: DROVER_NATS_URL.split(','), maxReconnectAttempts: -1 })
+const { host, username, password } = new URL(DROVER_NATS_URL)
+const login = username ? { user: decodeURIComponent(username), pass: decodeURIComponent(password) } : {}
+const nc = await connect({ servers: host, ...login, maxReconnectAttempts: -1 })
 const manager = await jetstreamManager(nc)
 
 let reply: Reply | undefined

@@ -54,7 +54,9 @@ function print(): void {
   printed = report
 }
 
-const nc = await connect({ servers: DROVER_NATS_URL.split(','), maxReconnectAttempts: -1 })
+const { host, username, password } = new URL(DROVER_NATS_URL)
+const login = username ? { user: decodeURIComponent(username), pass: decodeURIComponent(password) } : {}
+const nc = await connect({ servers: host, ...login, maxReconnectAttempts: -1 })
 const manager = await jetstreamManager(nc)
 // A stream that lost its newest messages gives their sequences to others, so a reconnect starts from the beginning.
 let reconnected = false

@@ -67,7 +67,7 @@ describe('a turn finishes when a service is lost', () => {
     const worker = stack.replica('tool-executor')
     await stack.start(SERVICES)
     worker.signal('SIGTERM')
-    for (const replica of old) if (replica !== worker) expect(await replica.kill('SIGTERM')).toBe(0)
+    expect(await Promise.all(old.flatMap((replica) => (replica === worker ? [] : replica.kill('SIGTERM'))))).toEqual([0, 0, 0, 0])
     await first.ended
     expect(await (await fetch(`${worker.url}/readyz`)).text()).toContain('draining')
     const second = await stack.api.follow(run.session, { 'last-event-id': first.items.findLast(({ id }) => id).id })

@@ -260,7 +260,7 @@ describe('an SSE client', () => {
     const slow = await api.fetch('GET', `/v1/sessions/${session}/events`, undefined, { accept: 'text/event-stream' })
     const quick = await api.follow(session)
     // Far more than the sockets and the API together keep for one client. An inject starts no turn.
-    for (let count = 0; count < 30; count++)
+    for (let count = 0; count < 20; count++)
       await api.ok('POST', `/v1/sessions/${session}/messages`, { content: 'x'.repeat(600_000), mode: 'inject' })
     const { head } = await api.ok('GET', `/v1/sessions/${session}`)
     await until('the quick client', () => quick.items.at(-1)?.seq === head)

@@ -82,6 +82,13 @@ export class Connection {
     this.address = address
     this.log = log
     void this.#followStatus()
+    // The client reconnects for ever, so this is not expected. A process that stayed up would be deaf, and look alive.
+    void nc.closed().then((cause) => {
+      if (!cause) return
+      process.nextTick(() => {
+        throw new Error(`the connection to NATS was closed for good: ${messageOf(cause)}`, { cause })
+      })
+    })
   }
 
   get maxPayload(): number {

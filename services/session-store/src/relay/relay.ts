@@ -141,7 +141,7 @@ export class Relay {
   }
 
   async #catchUp(cursor: Cursor): Promise<void> {
-    const current = (): boolean => this.#cursors.get(cursor.uid) === cursor
+    const current = (): boolean => this.#mark !== undefined && this.#cursors.get(cursor.uid) === cursor
     if (cursor.catchingUp || !current()) return
     cursor.catchingUp = true
     try {
@@ -188,7 +188,7 @@ export class Relay {
       if (mark !== this.#mark) continue
       if (last > mark.seq) {
         mark.seq = last
-        for (const { session, seq } of batch) session.acked = Math.max(session.acked, seq)
+        for (const { session, seq } of batch) if (seq === session.acked + 1) session.acked = seq
       } else {
         this.doubt()
         await sleep(ROUND_MS)

@@ -57,7 +57,7 @@ export function apply(ctx: Context): void {
   const finish = async (): Promise<void> => (done.length > 0 ? persistence.finishJobs(done.splice(0)) : undefined)
   const jobs = chore(ctx, 250, 'the running of jobs', async () => {
     await finish()
-    if (running.size >= MAX_RUNNING || host.stopping.aborted) return
+    if (running.size >= MAX_RUNNING) return
     for (const job of await persistence.takeJobs(host.lane, [...handlers.keys()], LEASE_MS)) {
       if (!running.has(job.id) && !done.includes(job.id)) void run(job)
     }

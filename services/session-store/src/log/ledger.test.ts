@@ -1,0 +1,49 @@
+import { expect, test } from 'vitest'
+import { apply, dispatchesOf, EMPTY_LEDGER } from './ledger.ts'
+
+const after = (ledger, ...operations) => operations.reduce((before, operation) => apply(before, operation).ledger, ledger)
+const report = (token: string, type?: string) => ({
+  kind: 'report',
+  from: `worker-${token}`,
+  callId: 'c',
+  token,
+  round: 0,
+  events: type ? [{ type, data: { callId: 'c' } }] : [],
+})
+const input = (type: string) => ({ kind: 'input', events: [{ type, data: { mode: 'followup' } }], admitted: true })
+const lost = { kind: 'lost', address: 'worker-a' }
+const called = after(EMPTY_LEDGER, input('inbox/added'), {
+  kind: 'decision',
+  from: 'loop',
+  basedOn: 1,
+  events: [{ type: 'turn/start' }, { type: 'tool/call', data: { callId: 'c' } }],
+})
+const claimed = after(called, report('a', 'tool/start'))
+
+test("a claim can be repeated by its own delivery, even after a cancel, and by nobody else's", () => {
+  expect(apply(after(claimed, input('cancel/requested')), report('a', 'tool/start')).events).toEqual([])
+  expect(apply(claimed, report('b', 'tool/start'))).toBe('superseded')
+  expect(apply(after(called, input('cancel/requested')), report('a', 'tool/start'))).toBe('moot')
+})
+
+test("a lost worker's claimed call is closed as unknown, and its late result is refused", () => {
+  const { ledger, events } = apply(claimed, lost)
+  expect(events).toMatchObject([{ type: 'tool/result', data: { code: 'TOOL_OUTCOME_UNKNOWN' } }])
+  expect(dispatchesOf(claimed, ledger).calls).toEqual([])
+  expect(apply(ledger, report('a', 'tool/result'))).toBe('moot')
+})
+
+test('an unclaimed call that outlives ten workers is closed as undeliverable', () => {
+  let ledger = called
+  for (let deliveries = 1; deliveries < 10; deliveries++) {
+    const held = after(ledger, report('a'))
+    ledger = after(held, lost)
+    expect(dispatchesOf(held, ledger).calls).toHaveLength(1)
+  }
+  expect(apply(after(ledger, report('a')), lost).events).toMatchObject([{ data: { code: 'TOOL_UNDELIVERABLE' } }])
+})
+
+test('a loop that was replaced can write nothing', () => {
+  const taken = after(called, { kind: 'lost', address: 'loop' }, { kind: 'hold', from: 'other' })
+  expect(apply(taken, { kind: 'decision', from: 'loop', basedOn: taken.head, events: [] })).toBe('superseded')
+})

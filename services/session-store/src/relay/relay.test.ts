@@ -1,0 +1,26 @@
+import { expect, test } from 'vitest'
+import { Relay } from './relay.ts'
+
+test('events are not passed over when the bus is interrupted in the middle of a round', async () => {
+  const record = { info: { tenant: 't', id: 's', uid: 'u' }, ledger: { head: 2 }, relayed: 0 }
+  const published: number[] = []
+  let interruptions = 1
+  const bus = {
+    roster: () => ({ pick: () => undefined }),
+    jetStream: async () => ({ streams: { info: async () => ({ config: {}, state: { last_seq: published.length } }) } }),
+  }
+  const persistence = {
+    streamMark: async () => ({ epoch: 0, id: '', seq: 0 }),
+    load: async () => record,
+    read: async () => ({ json: JSON.stringify([1, 2].map((seq) => ({ seq, data: {} }))) }),
+    async unrelayed() {
+      if (interruptions-- > 0) relay.doubt()
+      return [record]
+    },
+  }
+  const relay = new Relay(bus, persistence, { publish: async (events) => published.push(...events.map(({ seq }) => seq)) })
+  await relay.round()
+  expect(published).toEqual([])
+  await relay.round()
+  await expect.poll(() => published).toEqual([1, 2])
+})
