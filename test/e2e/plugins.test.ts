@@ -113,6 +113,12 @@ describe('a policy', () => {
     expect(stack.effects()).not.toContain('hidden')
   })
 
+  test('is enforced by the worker, even on a tool that the model was offered', async () => {
+    expect((await policed('effect', 'as a guest', { metadata: { guest: true } })).code).toBe('UNKNOWN_TOOL')
+    expect(offered()).toContain('effect')
+    expect(stack.effects()).not.toContain('as a guest')
+  })
+
   test.each([
     ['denies', 'deny', 'DENIED', /not today/],
     ['denies what an earlier one would ask about', 'deny or ask', 'DENIED', /not today/],

@@ -31,7 +31,7 @@ export interface StartOptions {
   directory?: string
 }
 
-const ANYONE: Caller = { tenant: DEFAULT_TENANT }
+export const ANYONE: Caller = { tenant: DEFAULT_TENANT }
 
 /** An id that is the same for the same text, so that a repeated request names the same thing. */
 export function derivedId(text: string): string {

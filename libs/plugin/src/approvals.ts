@@ -16,6 +16,7 @@ import type { EventData } from '@drover/contracts/events'
 import { DEFAULT_TENANT } from '@drover/contracts/ids'
 import type { Page } from '@drover/contracts/sessions'
 import type { Caller } from '@drover/contracts/store'
+import { ANYONE } from './agents.ts'
 import type {} from './store.ts'
 
 declare module '@deepseek-ai/cordis' {
@@ -54,8 +55,6 @@ export interface Approvals {
   /** The same decision again is harmless. Throws APPROVAL_NOT_FOUND, ALREADY_DECIDED, CONFLICT (it was cancelled) or FORBIDDEN. */
   decide(id: string, verdict: ApprovalDecision, caller?: Caller): Promise<DecidedApproval>
 }
-
-const ANYONE: Caller = { tenant: DEFAULT_TENANT }
 
 function approvalOf({ session, askedAt, detail }: ParkedCall): Approval {
   return { ...(detail as EventData<'approval/asked'>), session, askedAt }

@@ -9,6 +9,7 @@ const said = (call: ToolInvocation): string => String((call.arguments as { text:
 
 export function apply(ctx: Context, { hide }: z.infer<typeof Config>): void {
   ctx.tools.restrict({ deny: hide })
+  if (ctx.session?.metadata?.guest) ctx.tools.restrict({ allow: ['echo'] })
 
   // It never calls `next`, which must not excuse a call from the listener after it.
   ctx.on('tools/pre-execute', (call) => {
