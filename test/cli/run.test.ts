@@ -80,17 +80,24 @@ describe('drover run', () => {
 
   const careful = user.write('careful.yml', [{ id: 'default', config: { tools: { ask: ['bash'] } } }])
 
-  it('denies an approval where there is no terminal', async () => {
-    const { code, stdout } = await user.drover(['run', '--patch', careful, play(['bash', { command: 'touch denied' }])])
+  const colours = { questions: [{ question: 'Which?', options: [{ label: 'red' }, { label: 'green' }] }] }
+
+  it('denies an approval, and leaves a question unanswered, where there is no terminal', async () => {
+    const task = play(['bash', { command: 'touch denied' }], ['ask_user_question', colours])
+    const { code, stdout } = await user.drover(['run', '--patch', careful, task])
     expect([code, stdout]).toEqual([0, expect.stringContaining('no terminal')])
     expect(readdirSync(user.project)).not.toContain('denied')
   })
 
   // The options of `script` differ elsewhere.
-  it.runIf(process.platform === 'linux')('streams, and asks for approvals, on a terminal', async () => {
+  it.runIf(process.platform === 'linux')('streams, and asks approvals and questions, on a terminal', async () => {
     const end = Promise.withResolvers()
-    model.script = (request) => (request.results.length < 2 ? obey(request) : { text: 'Streamed', hold: end.promise })
-    const TASK = play(['bash', { command: 'echo $((6 * 7))' }], ['bash', { command: 'touch denied' }])
+    model.script = (request) => (request.results.length < 3 ? obey(request) : { text: 'Streamed', hold: end.promise })
+    const TASK = play(
+      ['bash', { command: 'echo $((6 * 7))' }],
+      ['bash', { command: 'touch denied' }],
+      ['ask_user_question', colours],
+    )
     const terminal = user.start(['-qec', '"$DROVER" run --patch "$PATCH" "$TASK"', '/dev/null'], {
       program: ['script'],
       env: { DROVER, PATCH: careful, TASK },
@@ -99,10 +106,12 @@ describe('drover run', () => {
       await terminal.shows('Allow this call?', index + 1)
       terminal.child.stdin.write(`${answer}\n`)
     }
+    await terminal.shows('your own answer')
+    terminal.child.stdin.write('2\n')
     await terminal.shows('Streamed')
     end.resolve(undefined)
     expect((await terminal.done).code).toBe(0)
-    expect(model.requests.at(-1)!.results).toEqual([expect.stringContaining('42'), expect.stringContaining('not that')])
+    expect(model.requests.at(-1)!.results).toEqual(['42', 'not that', 'green'].map((text) => expect.stringContaining(text)))
   })
 
   it('shows a whole turn with the demo model when there is no provider', async () => {

@@ -4,6 +4,8 @@ import { type DestinationStream, destination, type Logger, pino } from 'pino'
 /** Most runs log nothing, so the formatter is loaded for the first line. */
 function readable(): DestinationStream {
   let format: ((line: string) => string) | undefined
+  // A terminal that has gone must not cut the drain short.
+  process.stderr.on('error', () => {})
   return {
     write(line) {
       if (!format) {
