@@ -2,6 +2,7 @@ import { program } from 'commander'
 import manifest from '../../../package.json' with { type: 'json' }
 import { register as config } from './commands/config.ts'
 import { register as doctor } from './commands/doctor.ts'
+import { register as keys } from './commands/keys.ts'
 import { register as remote } from './commands/remote.ts'
 import { register as replay } from './commands/replay.ts'
 import { register as run } from './commands/run.ts'
@@ -26,7 +27,7 @@ Environment:
   DROVER_API_KEY    the API's key; up generates one if it is unset`,
   )
 
-for (const register of [up, run, serve, config, remote, replay, doctor]) register(program)
+for (const register of [up, run, serve, config, remote, replay, keys, doctor]) register(program)
 
 try {
   await program.parseAsync()
