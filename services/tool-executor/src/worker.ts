@@ -28,6 +28,8 @@ export const Config = z.strictObject({
 /** During a rollout, a call made against another version of its tool is offered to this many workers. */
 const MAX_HAND_BACKS = 6
 const HAND_BACK_MS = 100
+/** A dispatch older than this has waited on its queue. */
+const FRESH_MS = 1000
 
 /** Publishes this worker's tools, and runs the calls on its pools' queues. */
 export function apply(ctx: Context, config: z.infer<typeof Config>): void {
@@ -64,8 +66,9 @@ export function apply(ctx: Context, config: z.infer<typeof Config>): void {
   async function handle(delivery: Delivery): Promise<void> {
     const dispatch = delivery.json<ToolDispatch>()
     const call = { session: refOf(dispatch.session), callId: 'call' in dispatch ? dispatch.call.data.callId : dispatch.callId }
-    // A redelivered call may have been closed since, perhaps because it kills its workers.
-    const work = 'call' in dispatch && delivery.count === 1 ? dispatch : await store.ask(call.session, GetToolWork, call)
+    // A call that has waited, or is redelivered, may have been closed since: by a cancel, or because it kills its workers.
+    const isFresh = 'call' in dispatch && delivery.count === 1 && Date.now() - Date.parse(dispatch.call.time) < FRESH_MS
+    const work = isFresh ? dispatch : await store.ask(call.session, GetToolWork, call)
     if (!work) return
     const running = new Running(work, delivery, bus, store)
     calls.add(running)
