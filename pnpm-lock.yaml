@@ -245,9 +245,6 @@ importers:
 
   services/api:
     dependencies:
-      '@drover/bus':
-        specifier: workspace:*
-        version: link:../../libs/bus
       '@drover/contracts':
         specifier: workspace:*
         version: link:../../contracts
@@ -371,12 +368,6 @@ importers:
       '@drover/agent-loop':
         specifier: workspace:*
         version: link:../services/agent-loop
-      '@drover/api':
-        specifier: workspace:*
-        version: link:../services/api
-      '@drover/bus':
-        specifier: workspace:*
-        version: link:../libs/bus
       '@drover/cli':
         specifier: workspace:*
         version: link:../services/cli
@@ -401,9 +392,6 @@ importers:
       '@drover/session-store':
         specifier: workspace:*
         version: link:../services/session-store
-      '@drover/tool-executor':
-        specifier: workspace:*
-        version: link:../services/tool-executor
 
 packages:
 
