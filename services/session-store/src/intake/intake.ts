@@ -7,7 +7,7 @@ import type { SessionRequest } from '@drover/contracts/runs'
 import type { SessionInfo, SessionName, SessionOrigin } from '@drover/contracts/sessions'
 import { type Accepted, Cancel, CreateSession, SendMessage } from '@drover/contracts/store'
 import { derivedId } from '@drover/plugin/agents'
-import type { Job, Receipt, SessionRecord } from '@drover/plugin/persistence'
+import type { Receipt, SessionRecord } from '@drover/plugin/persistence'
 import { serve } from '@drover/plugin/serve'
 import { v7 as timeOrderedId } from 'uuid'
 import type { WriteRequest, Written } from '../log/journal.ts'
@@ -31,7 +31,6 @@ export interface Submission {
   events: EventDraft[]
   /** Any one that is known makes the submission a repeat. */
   receipts: Receipt[]
-  jobs?: Job[]
 }
 
 export interface Submitted {
@@ -103,14 +102,14 @@ export class Intake {
     return record && { session: record.info, seq: seq ?? record.ledger.head, repeated: true }
   }
 
-  async #write(session: SessionInfo, { create, events: drafts, receipts, jobs }: Submission, isNew: boolean): Promise<Written> {
+  async #write(session: SessionInfo, { create, events: drafts, receipts }: Submission, isNew: boolean): Promise<Written> {
     const { persistence, journal, admission, roster, host } = this.#ctx
     const events = validate(isNew && create ? [{ type: 'session/created', data: create.origin }, ...drafts] : drafts)
     const startsTurn = events.some((event) => event.type === 'inbox/added' && event.data.mode !== 'inject')
     if (isNew || startsTurn) roster.get(session.agent, session.tenant)
     await detachImages(persistence, session, events)
     const write = (admitted: boolean, more?: Partial<WriteRequest>): Promise<Written> => {
-      const request = { operation: { kind: 'input' as const, events, admitted }, key: receipts[0]?.key, receipts, jobs, ...more }
+      const request = { operation: { kind: 'input' as const, events, admitted }, key: receipts[0]?.key, receipts, ...more }
       return isNew ? journal.create(session, request) : journal.write(session.uid, request)
     }
     if (!startsTurn) return write(true)

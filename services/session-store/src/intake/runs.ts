@@ -6,7 +6,7 @@ import type { RunRequest, RunStatus } from '@drover/contracts/runs'
 import type { SessionInfo } from '@drover/contracts/sessions'
 import { type Caller, GetRun, StartRun } from '@drover/contracts/store'
 import { derivedId } from '@drover/plugin/agents'
-import type { Job, Persistence, SessionRecord } from '@drover/plugin/persistence'
+import type { Persistence, SessionRecord } from '@drover/plugin/persistence'
 import { chore, serve } from '@drover/plugin/serve'
 import { childId } from '@drover/plugin/subagents'
 import { type Commit, keys } from '../log/journal.ts'
@@ -25,7 +25,6 @@ export interface RunStart {
   request: RunRequest
   key?: string
   directory?: string
-  jobs?: Job[]
 }
 
 interface Waiter {
@@ -55,7 +54,7 @@ export class Runs {
     this.#intake = intake
   }
 
-  async start({ caller, id, session, request, key, directory, jobs }: RunStart): Promise<Submitted> {
+  async start({ caller, id, session, request, key, directory }: RunStart): Promise<Submitted> {
     const { tenant, principal, traceparent } = caller
     const { content, metadata, outputSchema, agent, workspace } = request
     if (outputSchema) await (await import('@drover/plugin/json-schema')).checkSchema(outputSchema)
@@ -78,7 +77,6 @@ export class Runs {
         },
       ],
       receipts: [receipt(`run ${id}`, asked), ...(key === undefined ? [] : [receipt(`key ${key}`, asked)])],
-      jobs,
     })
   }
 
