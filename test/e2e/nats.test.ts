@@ -63,6 +63,14 @@ describe('a request on the bus', () => {
     expect((await bus.reply('first', 'rejected')).error.code).toBe('IDEMPOTENCY_CONFLICT')
   })
 
+  test('is not swallowed for the Nats-Msg-Id that another tenant has used', async () => {
+    const jetStream = (await bus.manager()).jetstream()
+    const publish = (tenant: string) => jetStream.publish(`drover.requests.${tenant}`, '{"id":"same"}', { msgID: 'same' })
+    await publish('one')
+    await until('the repeat to be stored', async () => !(await publish('two')).duplicate)
+    await bus.reply('same', 'rejected', { tenant: 'two' })
+  })
+
   test("belongs to its subject's tenant", async () => {
     await bus.request(`\uFEFF${JSON.stringify({ id: 'first', content: 'Another' })}`, 'acme')
     expect((await bus.reply('first', 'finished', { tenant: 'acme' })).text).toBe('You said: Another')

@@ -35,10 +35,10 @@ export class Delivery {
     return this.#message.json<T>()
   }
 
-  /** 1 for the first delivery. It stands fifth from the end of the ack subject, or sixth in the long form. */
+  /** 1 for the first delivery. The long form of the ack subject has a domain and an account before it. */
   get count(): number {
     const tokens = this.#message.reply?.split('.') ?? []
-    return Number(tokens.at(tokens.length > 9 ? -6 : -5))
+    return Number(tokens[tokens.length > 9 ? 6 : 4])
   }
 
   /** Takes the message off the queue. That happens anyway when its handler returns. */

@@ -56,6 +56,8 @@ function streams({ events, requests, replies }: Config): Stream[] {
       subjects: ['drover.requests.>'],
       retention: RetentionPolicy.Workqueue,
       discard: DiscardPolicy.New,
+      // The least that NATS takes. Nats-Msg-Id spans all tenants, and a repeat must reach the store to be answered.
+      duplicate_window: 100e6,
       ...bounded(requests),
     },
   ]
