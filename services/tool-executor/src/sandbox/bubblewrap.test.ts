@@ -68,6 +68,27 @@ describe("in a user's directory", () => {
     ])
   })
 
+  test('that holds at any depth, in a folder that cannot be listed too, and a clone stays', async () => {
+    const user = directory(`git init -q; touch f; ${COMMIT}; git init -q a/b/c/old; touch a/b/c/old/.git/hooks/mine`)
+    const { notes } = await user.bash(`git clone -q . x/y/clone; touch a/b/c/old/.git/hooks/new; chmod 311 .
+      for to in sub node_modules/a/b/c .closed/in; do git init -q $to; git -C $to config core.fsmonitor ./script; done
+      mkdir pointer; echo 'gitdir: ../sub' > pointer/.git; chmod 311 .closed`)
+    const gits = ['x/y/clone', 'a/b/c/old', 'sub', 'node_modules/a/b/c', '.closed/in', 'pointer'].map((to) => `${to}/.git`)
+    expect(gits.filter(user.has)).toEqual(gits.slice(0, 2))
+    expect([notes.length, user.has('a/b/c/old/.git/hooks/new')]).toEqual([4, false])
+    expect(await user.bash('rm -r x')).toMatchObject({ code: 0 })
+  })
+
+  test("a commit bears the user's name, and their other git settings stay out", async () => {
+    const settings = `git config -f home/.gitconfig`
+    const user = directory(
+      `git init -q; mkdir home; ${settings} user.name 'Zoë "Z" Y'; ${settings} user.email z@example.com; ${settings} a.token hush`,
+      { HOME: '$PWD/home' },
+    )
+    const { output } = await user.bash('git commit -q --allow-empty -m one; git log --format="%an %ae"; git config a.token')
+    expect(output).toBe('Zoë "Z" Y z@example.com\n')
+  })
+
   test('hooks that are a link stay that link, and its target stays as it is', async () => {
     const user = directory('git init -q; rm -r .git/hooks; mkdir shared; ln -s ../shared .git/hooks')
     await user.bash('touch shared/pre-commit; rm .git/hooks; mkdir .git/hooks')

@@ -1,14 +1,18 @@
 import { existsSync, mkdirSync, realpathSync } from 'node:fs'
 import { basename, dirname, isAbsolute, join } from 'node:path'
 import type { Context } from '@deepseek-ai/cordis'
+import type { Agent } from '@drover/contracts/agent'
+import { DEFAULT_POOL } from '@drover/contracts/ids'
 import { ToolError } from '@drover/plugin/tool'
-import type { Command, Confined, Confinement, Sandbox } from '@drover/plugin/workspace/providers'
-import { pathWithin } from '@drover/plugin/workspace/workspaces'
+import { isGranted } from '@drover/plugin/tools'
+import type { Command, Confined, Confinement, Sandbox, WorkspaceRef } from '@drover/plugin/workspace/providers'
+import { pathWithin, writeState } from '@drover/plugin/workspace/workspaces'
 import { z } from 'zod'
 import { findProgram } from './programs.ts'
+import { identityOf } from './repositories.ts'
 import { type Capabilities, ISOLATION, selfTest } from './self-test.ts'
 import { systemMounts } from './system-mounts.ts'
-import { Protections } from './user-directory.ts'
+import { Protection } from './user-directory.ts'
 
 const MB = 2 ** 20
 const SYSTEM_PATH = ['/usr/local/sbin', '/usr/local/bin', '/usr/sbin', '/usr/bin', '/sbin', '/bin']
@@ -24,7 +28,10 @@ export const Config = z.strictObject({
   fileMegabytes: z.int().positive().default(4096).describe('The largest file that a command may write'),
   tempMegabytes: z.int().positive().default(1024).describe("The size of a command's /tmp, which is held in memory"),
   threads: z.int().positive().default(4096).describe('Of one command. The kernel does not hold root to it'),
-  required: z.boolean().default(false).describe('The worker is not ready while the sandbox does not work'),
+  required: z
+    .boolean()
+    .default(true)
+    .describe('The worker is not ready if one of its agents needs the sandbox, and it does not work'),
 })
 type Config = z.infer<typeof Config>
 type Environment = Context['host']['env']
@@ -32,7 +39,7 @@ type Environment = Context['host']['env']
 export class Bubblewrap implements Sandbox {
   readonly #config: Config
   readonly #capabilities: Promise<Capabilities>
-  readonly #protections = new Protections()
+  readonly #workerEnv: Environment
   readonly #node = realpathSync(process.execPath)
   readonly #mounts: ReturnType<typeof systemMounts>
   readonly #limits: string[]
@@ -41,6 +48,7 @@ export class Bubblewrap implements Sandbox {
 
   constructor(config: Config, env: Environment, privatePaths: readonly string[]) {
     this.#config = config
+    this.#workerEnv = env
     this.#capabilities = selfTest(env)
     const programs = [this.#node, ...['rg', 'git'].flatMap((name) => findProgram(name, env.PATH) ?? [])]
     this.#mounts = systemMounts(programs, config.toolchains, privatePaths)
@@ -70,22 +78,18 @@ export class Bubblewrap implements Sandbox {
     const can = await this.#capabilities
     if (can.problem !== undefined) throw new ToolError('SANDBOX_UNAVAILABLE', `The command was not run: ${can.problem}`)
 
+    const writable = mode === 'workspace-write'
+    const guard = workspace.host ? new Protection(workspace, this.#mounts.paths) : undefined
+    const [identity = []] = guard && writable ? await Promise.all([this.#identity(workspace), guard.protectRepositories()]) : []
     const proxies = network.length > 0 ? await import('./proxy.ts') : undefined
     const proxy = await proxies?.openProxy(network)
     const bridge = proxy && proxies?.bridgeTo(proxy, this.#node, network)
-    const guard = workspace.host ? this.#protections.enter(workspace, this.#mounts.paths) : undefined
-    const writable = mode === 'workspace-write'
     const temp = (path: string): string[] => [
       ...(can.sizes ? ['--size', `${this.#config.tempMegabytes * MB}`] : []),
       '--tmpfs',
       path,
     ]
-    const files = [
-      writable ? '--bind' : '--ro-bind',
-      workspace.root,
-      workspace.mount,
-      ...(guard?.protection.mounts(writable) ?? []),
-    ]
+    const files = [writable ? '--bind' : '--ro-bind', workspace.root, workspace.mount, ...(guard?.mounts(writable) ?? [])]
     // A later mount covers an earlier one. Drover's own Node may lie in the user's directory, and must not be changed there.
     const toolsLast = this.#mounts.paths.some((path) => pathWithin(workspace.mount, path))
     const covers = [...this.#mounts.system, ...this.#mounts.tools, ...files].filter(
@@ -93,6 +97,7 @@ export class Bubblewrap implements Sandbox {
     )
     const mounts = [
       ...this.#mounts.system,
+      ...identity,
       ...(can.proc ? ['--proc', '/proc'] : []),
       ...['--dev', '/dev', ...temp('/dev/shm'), '--remount-ro', '/dev', ...temp('/tmp')],
       ...(toolsLast ? [...files, ...this.#mounts.tools] : [...this.#mounts.tools, ...files]),
@@ -122,16 +127,22 @@ export class Bubblewrap implements Sandbox {
       },
       async release() {
         const closing = proxy?.close()
-        guard?.leave()
-        const notes = (writable && guard?.protection.restore()) || []
+        const notes = (writable && (await guard?.restore())) || []
         const refused = (await closing) ?? []
         return refused.length > 0 ? [...notes, `Refused: ${refused.join(', ')}. Allowed hosts: ${network.join(', ')}.`] : notes
       },
     }
   }
+
+  /** A command can neither read the user's git settings nor change the repository's, and without a name it cannot commit. */
+  async #identity({ state }: WorkspaceRef): Promise<string[]> {
+    const file = join(state, 'gitconfig')
+    await writeState(file, await identityOf(this.#workerEnv))
+    return ['--ro-bind', file, '/etc/gitconfig']
+  }
 }
 
-export const inject = ['workspaces']
+export const inject = ['workspaces', 'roster']
 
 export function apply(ctx: Context, config: Config): void {
   const sandbox = new Bubblewrap(config, ctx.host.env, ctx.workspaces.privatePaths)
@@ -140,6 +151,12 @@ export function apply(ctx: Context, config: Config): void {
     problem = found
     if (found) ctx.log.warn(`commands will be refused: ${found}`)
   })
-  if (config.required) ctx.on('service/ready', () => problem && `no sandbox: ${problem}`)
+  const { DROVER_POOL } = ctx.host.env
+  const needsIt = (agent: Agent): boolean =>
+    (!DROVER_POOL || DROVER_POOL === (agent.pool ?? DEFAULT_POOL)) &&
+    agent.sandbox.mode !== 'none' &&
+    isGranted(agent, { name: 'bash' })
+  if (config.required)
+    ctx.on('service/ready', () => (problem && ctx.roster.list().some(needsIt) ? `no sandbox: ${problem}` : undefined))
   ctx.provide('sandbox', sandbox)
 }

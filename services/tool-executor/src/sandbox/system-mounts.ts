@@ -5,7 +5,8 @@ import { pathWithin } from '@drover/plugin/workspace/workspaces'
 const SYSTEM = ['/usr', '/bin', '/sbin', '/lib', '/lib32', '/lib64', '/libx32', '/nix/store']
 
 /** Only what programs need of /etc. The rest holds password hashes, keys, registry tokens and mounted secrets. */
-const ETC = '/etc/{alternatives,ld.so.cache,passwd,group,hosts,localtime,os-release,fonts,crypto-policies,java*,maven/m2.conf}'
+const ETC =
+  '/etc/{alternatives,ld.so.cache,passwd,group,hosts,protocols,services,localtime,os-release,fonts,crypto-policies,java*,maven/m2.conf}'
 /** Each mount costs every command time, so these are for commands that have a network. */
 const ETC_ONLINE = '/etc/{ssl/certs,ssl/cert.pem,ca-certificates,pki/ca-trust,pki/tls/certs}'
 

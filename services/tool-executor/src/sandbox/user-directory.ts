@@ -2,84 +2,43 @@
  * A user's own directory holds things that later run outside the sandbox, such as git's hooks. What exists is mounted
  * read-only or covered. What does not, and links, which take no mount, are put right when the command has ended.
  */
-import {
-  existsSync,
-  lstatSync,
-  readdirSync,
-  readFileSync,
-  readlinkSync,
-  realpathSync,
-  renameSync,
-  type Stats,
-  symlinkSync,
-} from 'node:fs'
+import { chmodSync, existsSync, readlinkSync, realpathSync, renameSync, symlinkSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
 import type { WorkspaceRef } from '@drover/plugin/workspace/providers'
 import { pathWithin } from '@drover/plugin/workspace/workspaces'
+import { GIT_CONTROLS, isPlainRepository, statsOf, survey } from './repositories.ts'
 import { cover } from './system-mounts.ts'
 
-/** In .git: what git runs, and what makes it look elsewhere for that. */
-const GIT_CONTROLS = ['hooks', 'config', 'config.worktree', 'commondir', 'modules', 'worktrees']
-/** Repositories are looked for this far down, and in this many folders. */
-const MAX_DEPTH = 2
-const MAX_FOLDERS = 1000
+/** A plain repository further down, such as a build's copy of a dependency, gets no mount, so that it can be deleted. */
+const PINNED_DEPTH = 2
 
 type Treatment = 'pinned' | 'read-only' | 'covered'
 
-function statsOf(path: string): Stats | undefined {
-  try {
-    return lstatSync(path)
-  } catch {
-    return undefined
-  }
-}
-
-function subfolders(folder: string): string[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true }).flatMap((entry) =>
-      entry.isDirectory() && !/^(\.|node_modules$)/.test(entry.name) ? [join(folder, entry.name)] : [],
-    )
-  } catch {
-    return []
-  }
-}
-
-const PLAIN_SETTING =
-  /^(\[(core|user)\]|\t(repositoryformatversion|filemode|bare|logallrefupdates|ignorecase|symlinks|name|email) = [\w @.+-]*|)$/
-
-/** As `git init` leaves it: with nothing that git would run. */
-function isPlainRepository(git: string): boolean {
-  const [hooks, config, ...others] = GIT_CONTROLS.map((name) => statsOf(join(git, name)))
-  if (!hooks?.isDirectory() || !config?.isFile() || config.size > 4096 || others.some(Boolean)) return false
-  try {
-    const settings = readFileSync(join(git, 'config'), 'latin1').split('\n')
-    return (
-      readdirSync(join(git, 'hooks')).every((name) => name.endsWith('.sample')) &&
-      settings.every((line) => PLAIN_SETTING.test(line))
-    )
-  } catch {
-    return false
-  }
-}
-
-class Protection {
+export class Protection {
   readonly #root: string
+  readonly #covered: string[]
+  #unlisted = new Set<string>()
   readonly #mounts = new Map<string, Treatment>()
   /** What each of these must still be afterwards: a link to this target, or nothing. */
   readonly #watched = new Map<string, string | undefined>()
 
   constructor({ root, hidden }: WorkspaceRef, toolchains: readonly string[]) {
     this.#root = root
-    const covered = hidden.map((path) => join(root, path))
-    for (const path of covered) this.#protect(path, 'covered')
+    this.#covered = hidden.map((path) => join(root, path))
+    for (const path of this.#covered) this.#protect(path, 'covered')
     for (const path of toolchains) if (pathWithin(root, path)) this.#protect(path, 'read-only')
-    this.#protectRepository(root)
-    for (let depth = 0, level = [root]; depth < MAX_DEPTH; depth++) {
-      level = level
-        .flatMap(subfolders)
-        .filter((folder) => !covered.includes(folder))
-        .slice(0, MAX_FOLDERS)
-      for (const folder of level) if (statsOf(join(folder, '.git'))) this.#protectRepository(folder)
+  }
+
+  /** Needed only before a command that may write. */
+  async protectRepositories(): Promise<void> {
+    const { gits, unlisted } = await survey(this.#root, this.#covered)
+    this.#unlisted = new Set(unlisted)
+    for (const git of gits) {
+      const depth = git.slice(this.#root.length).split('/').length - 2
+      if (depth > PINNED_DEPTH && isPlainRepository(git)) continue
+      const isFolder = statsOf(git)?.isDirectory()
+      this.#protect(git, isFolder ? 'pinned' : 'read-only')
+      if (isFolder) for (const name of GIT_CONTROLS) this.#protect(join(git, name), 'read-only')
     }
   }
 
@@ -100,12 +59,13 @@ class Protection {
   }
 
   /** Moves aside, and never deletes, what a command put in a watched place. Returns what it did. */
-  restore(): string[] {
+  async restore(): Promise<string[]> {
     const notes: string[] = []
-    for (const [path, target] of this.#watched) {
+    const made = (await this.#repositories()).filter((git) => !this.#mounts.has(git)).map((git) => [git, undefined] as const)
+    for (const [path, target] of new Map([...made, ...this.#watched])) {
       const stats = statsOf(path)
       if (stats ? stats.isSymbolicLink() && readlinkSync(path) === target : target === undefined) continue
-      if (stats?.isDirectory() && basename(path) === '.git' && isPlainRepository(path)) continue
+      if (target === undefined && basename(path) === '.git' && isPlainRepository(path)) continue
       let aside = `${path}.untrusted`
       while (statsOf(aside)) aside += '~'
       if (stats) renameSync(path, aside)
@@ -116,11 +76,18 @@ class Protection {
     return notes
   }
 
-  #protectRepository(folder: string): void {
-    const git = join(folder, '.git')
-    const isFolder = statsOf(git)?.isDirectory()
-    this.#protect(git, isFolder ? 'pinned' : 'read-only')
-    if (isFolder) for (const name of GIT_CONTROLS) this.#protect(join(git, name), 'read-only')
+  /** A folder that a command has closed to its owner is opened again, to be looked into. */
+  async #repositories(): Promise<string[]> {
+    for (const seen = new Set(this.#unlisted); ; ) {
+      const { gits, unlisted } = await survey(this.#root, this.#covered)
+      const closed = unlisted.filter((folder) => !seen.has(folder))
+      if (closed.length === 0) return gits
+      for (const folder of closed) {
+        seen.add(folder)
+        const stats = statsOf(folder)
+        if (stats?.isDirectory() && stats.uid === process.getuid?.()) chmodSync(folder, stats.mode | 0o500)
+      }
+    }
   }
 
   #protect(path: string, treatment: Treatment): void {
@@ -135,17 +102,5 @@ class Protection {
     this.#watched.set(path, stats && readlinkSync(path))
     const target = existsSync(path) && realpathSync(path)
     if (target && pathWithin(this.#root, target)) this.#protect(target, treatment)
-  }
-}
-
-/** Commands that overlap share one look at the directory, taken while none of them could be moving things in it. */
-export class Protections {
-  readonly #active = new Map<string, { protection: Protection; users: number }>()
-
-  enter(workspace: WorkspaceRef, toolchains: readonly string[]): { protection: Protection; leave(): void } {
-    const shared = this.#active.get(workspace.root) ?? { protection: new Protection(workspace, toolchains), users: 0 }
-    this.#active.set(workspace.root, shared)
-    shared.users++
-    return { protection: shared.protection, leave: () => --shared.users === 0 && this.#active.delete(workspace.root) }
   }
 }
