@@ -37,6 +37,8 @@ beforeAll(async () => {
   const agents = {
     reader: { sandbox: { mode: 'read-only' } },
     unconfined: { sandbox: { mode: 'none' } },
+    confined: { pool: 'confined' },
+    pod: { pool: 'pod', sandbox: { mode: 'none' } },
     online: { sandbox: { network: [origin] } },
     cloner: {
       setup: {
@@ -130,6 +132,36 @@ describe('the tools', () => {
     })
     expect(results[6]).toMatchObject({ code: 'SEARCH_FAILED', content: expect.stringContaining('unclosed group') })
     expect(stack.model.requests.at(-1)!.body.messages[0].content).toContain('Your workspace is /workspace.')
+  })
+
+  test('pass over ignored folders when asked for all under a folder', async () => {
+    const session = await fresh()
+    await put(session, '.gitignore', 'node_modules\n')
+    for (const path of ['app/a.js', 'app/node_modules/b.js', 'other.js']) await put(session, path, 'found\n')
+    const results = await turn(
+      session,
+      ['glob', { pattern: 'app/**' }],
+      ['grep', { pattern: 'found', include: '/workspace/app/**/*' }],
+      ['glob', { pattern: 'missing/**' }],
+    )
+    expect(results.map(({ content }) => content)).toEqual(['app/a.js', 'app/a.js:1:found', 'No files found.'])
+  })
+
+  test('find odd names, and take patterns as models write them', async () => {
+    const results = await turn(
+      await fresh(),
+      bash(`mkdir -p 'app/[id]'; echo x | tee 'app/[id]/page.tsx' $'two\\nlines.txt' other.md`),
+      ['glob', { pattern: 'app/[id]/*.tsx' }],
+      ['grep', { pattern: 'x', include: '*.tsx, *.txt' }],
+      write('~/notes', ''),
+      bash('ls -d ./~ 2>/dev/null; getent protocols tcp'),
+    )
+    expect(results.slice(1).map(({ code, content }) => code ?? content)).toEqual([
+      'app/[id]/page.tsx',
+      'app/[id]/page.tsx:1:x\ntwo\nlines.txt:1:x',
+      'FORBIDDEN',
+      existsSync('/etc/protocols') ? expect.stringMatching(/^tcp/) : '[exit code: 2]',
+    ])
   })
 
   test('change only a file that was read as it is now', async () => {
@@ -234,6 +266,16 @@ describe('the sandbox', () => {
     expect(unconfined.content).toMatch(/\/workspaces\/default\/.*\n\[\]\n$/)
   })
 
+  test('that is broken makes a worker unready, unless no agent of its pool needs it', async () => {
+    const PATH = join(stack.dir, 'repo')
+    const [needed, spared] = await Promise.all(
+      ['confined', 'pod'].map((DROVER_POOL) => stack.spawn(['tool-executor'], { PATH, DROVER_POOL })),
+    )
+    await spared!.ready()
+    await until('the reason', async () => /not installed/.test(await (await fetch(`${needed!.url}/readyz`)).text()))
+    await Promise.all([needed!.kill(), spared!.kill()])
+  })
+
   test('reaches the listed hosts and no others', async () => {
     const fetching = (host: string) =>
       bash(`node --no-warnings -e "fetch('http://${host}/').then(async (r) => console.log(await r.text()), () => {})"`)
@@ -292,6 +334,14 @@ describe('a workspace', () => {
     expect(winners).not.toEqual([])
   })
 
+  test('loses no change of parallel subagents', async () => {
+    const session = await fresh()
+    await put(session, 'count', '0')
+    const prompt = play(bash('n=$(cat count); sleep 0.3; echo $((n + 1)) > count'))
+    await turn(session, Array(3).fill(['subagent', { description: 'count', prompt }]))
+    expect(await get(session, 'count')).toBe('3\n')
+  })
+
   test('is set up once, with a credential that stays out of files and logs', async () => {
     const all = await Promise.all([1, 2].map(() => fresh({ agent: 'cloner', workspace: 'clone' })))
     const results = await Promise.all(all.map((session) => turn(session, bash('cat README.md runs .git/config; env'))))
@@ -340,6 +390,24 @@ describe('a fork', () => {
     expect(await get(source, 'f')).toBe('two\n')
     expect(await diff(id, 1)).toBe(await diff(source, 1))
     expect(await get((await fork(id, { at: ends[0] })).body.id, 'f')).toBe('one\n')
+  })
+
+  test('of a shared workspace lacks what others changed after its point', async () => {
+    const [talker, writer] = [await fresh({ workspace: 'forked' }), await fresh({ workspace: 'forked' })]
+    await turn(writer, bash('echo early > f'))
+    await api.run('Just talk.', { session: talker })
+    await turn(writer, bash('echo late > f'))
+    const { id } = (await fork(talker, { at: (await api.event(talker, 'turn/end')).seq })).body
+    expect(await get(id, 'f')).toBe('early\n')
+  })
+
+  test('of a cancelled turn has what that turn had done', async () => {
+    const session = await fresh()
+    const run = await api.start(play(bash('echo begun > f; sleep 60')), { session })
+    await until('the file', async () => (await get(session, 'f')) === 'begun\n')
+    await api.ok('POST', `/v1/sessions/${session}/cancel`)
+    await api.outcome(run.id)
+    expect((await turn((await fork(session)).body.id, bash('cat f')))[0].content).toBe('begun\n')
   })
 
   test('is made once for a key, at the latest point by default', async () => {

@@ -27,6 +27,8 @@ interface Mark {
   problem?: string
   /** The agent's `setup` had run. */
   prepared: boolean
+  /** When it was taken, in ms since 1970. */
+  time: number
 }
 
 /** Moments in order: 1 is the start of turn 1, 2 its end, 3 the start of turn 2. */
@@ -70,6 +72,16 @@ class Marks {
   set(moment: number, mark: Mark): Promise<void> {
     return writeState(join(this.folder, `${moment}`), JSON.stringify(mark))
   }
+}
+
+/** Of every session that has worked there. */
+async function allMarks(workspace: WorkspaceRef): Promise<Mark[]> {
+  const all: Mark[] = []
+  for (const uid of await namesIn(join(workspace.state, 'marks'))) {
+    const marks = new Marks(workspace, uid)
+    for (const moment of await marks.moments()) all.push(await marks.get(moment))
+  }
+  return all
 }
 
 function snapshotOf({ snapshot, problem }: Mark): string {
@@ -127,15 +139,18 @@ export class WorkspaceHistory {
     yield* this.#snapshots().changes(workspace, snapshotOf(await marks.get(start)), snapshotOf(after))
   }
 
-  /** Gives `fork` the workspace as it was when the turn ended or, with `latest`, as it is until the next turn changes it. */
-  async fork(source: SessionInfo, fork: SessionInfo, turn: number, latest: boolean): Promise<void> {
+  /** Gives `fork` the workspace as it was at the seq `at`, which follows the turn, or as it is until the next turn changes it. */
+  async fork(source: SessionInfo, fork: SessionInfo, turn: number, at: number | undefined): Promise<void> {
     const [from, to] = [this.#workspaces.of(source), this.#workspaces.of(fork)]
     const [marks, inherited] = [new Marks(from, source.uid), new Marks(to, fork.uid)]
     const end = momentOf({ turn, open: false })
     const snapshots = this.#snapshots()
     await this.#alone(from, undefined, async () => {
-      const state = (await marks.from(latest ? end + 1 : end)) ?? (await this.#take(from))
       const moments = (await marks.moments()).filter((moment) => moment <= end)
+      // Others may have changed a shared workspace before this session next did. They too marked it first.
+      const isOthersToo = at !== undefined && source.workspace.kind !== 'own' && !moments.includes(end)
+      const next = isOthersToo ? await this.#firstMarkAfter(source, at) : undefined
+      const state = next ?? (await marks.from(at === undefined ? end + 1 : end)) ?? (await this.#take(from))
       const past = new Map<number, Mark>()
       for (const moment of moments) past.set(moment, await marks.get(moment))
       if (isStart(moments.at(-1) ?? 0)) past.set(end, state)
@@ -156,13 +171,15 @@ export class WorkspaceHistory {
     if (!existsSync(workspace.state)) return
     await this.#alone(workspace, undefined, async () => {
       await rm(new Marks(workspace, session.uid).folder, { recursive: true, force: true })
-      const kept: string[] = []
-      for (const uid of await namesIn(join(workspace.state, 'marks'))) {
-        const marks = new Marks(workspace, uid)
-        for (const moment of await marks.moments()) kept.push((await marks.get(moment)).snapshot ?? '')
-      }
-      await this.#fs.snapshots?.keep(workspace, kept.filter(Boolean))
+      const kept = (await allMarks(workspace)).flatMap(({ snapshot }) => snapshot ?? [])
+      await this.#fs.snapshots?.keep(workspace, kept)
     })
+  }
+
+  async #firstMarkAfter(session: SessionInfo, seq: number): Promise<Mark | undefined> {
+    const [event] = await this.#store.read(session, { after: seq - 1, until: seq })
+    const marks = await allMarks(this.#workspaces.of(session))
+    return marks.sort((a, b) => a.time - b.time).find(({ time }) => event && time >= Date.parse(event.time))
   }
 
   #snapshots(): Snapshots {
@@ -172,13 +189,13 @@ export class WorkspaceHistory {
 
   /** A snapshot that fails costs a fork or a diff, which then says why. It must not cost the turn. */
   async #take(workspace: WorkspaceRef): Promise<Mark> {
-    const prepared = existsSync(preparedFile(workspace))
+    const known = { prepared: existsSync(preparedFile(workspace)), time: Date.now() }
     try {
-      return { snapshot: await this.#snapshots().take(workspace), prepared }
+      return { snapshot: await this.#snapshots().take(workspace), ...known }
     } catch (error) {
       return {
         problem: (error as NodeJS.ErrnoException).errno ? (error as NodeJS.ErrnoException).code : messageOf(error),
-        prepared,
+        ...known,
       }
     }
   }

@@ -123,7 +123,7 @@ describe('history', () => {
     await history.mark(source.info, { turn: 2, open: true })
     source.sh('echo later > big')
     const fork = session('')
-    await history.fork(source.info, fork.info, 1, false)
+    await history.fork(source.info, fork.info, 1, 1)
     for (const _ of [1, 2]) await history.remove(source.info)
     expect([fork.sh(listing), existsSync(source.workspace.state), readdirSync(outside)]).toEqual([before, false, ['f']])
     await history.remove(fork.info)
@@ -160,6 +160,6 @@ describe('history', () => {
   test('of too large a workspace costs the fork, with the reason, and not the turn', async () => {
     const { info } = session('touch $(seq 40)')
     await history.mark(info, { turn: 2, open: true })
-    await expect(history.fork(info, session('').info, 1, false)).rejects.toThrow('more than 30 files')
+    await expect(history.fork(info, session('').info, 1, 1)).rejects.toThrow('more than 30 files')
   })
 })

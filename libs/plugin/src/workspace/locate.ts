@@ -55,6 +55,8 @@ export async function locate(workspace: WorkspaceRef, given: string, intent: 're
       throw new DroverError('FORBIDDEN', `${given} is read-only: what is in .git would later run outside the sandbox`)
   }
 
+  // Taken as a name, this would make a folder called ~, which is a trap for whoever removes it.
+  if (given.startsWith('~/')) outside()
   const todo = given.startsWith('/') ? (below(workspace, given) ?? outside()) : namesOf(given)
   if (!workspace.host && intent === 'write') await mkdir(workspace.root, { recursive: true })
   const folders = [await Folder.open(workspace.root)]

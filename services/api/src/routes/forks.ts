@@ -43,7 +43,7 @@ export function apply({ http: { app }, store, sessions, workspaces, workspaceHis
       // The files come first, so that a fork that can be seen is whole.
       let isUnused = true
       try {
-        await history.fork(source, fork, turn, request.body.at === undefined)
+        await history.fork(source, fork, turn, request.body.at)
         const made = await store.ask(fork, ForkSession, {
           source: refOf(source),
           at,

@@ -57,7 +57,7 @@ export class WorkspaceAccess {
     }
   }
 
-  /** For a tool that may change files. In a named workspace, such calls take turns across all sessions and workers. */
+  /** For a tool that may change files. Where sessions share a workspace, such calls take turns across all workers. */
   change<T>(call: ToolInvocation, task: (workspace: WorkspaceRef) => Promise<T>): Promise<T> {
     return this.read(call, async (workspace) => {
       if (call.sandbox.mode === 'read-only')
@@ -66,9 +66,15 @@ export class WorkspaceAccess {
         await this.#mark(call.session, call.turn, call.signal)
         return task(workspace)
       }
-      return call.session.workspace.kind === 'named'
-        ? this.#ctx.workspaces.exclusive(workspace, 'changes', call.signal, run)
-        : run()
+      // The owner of a workspace changes nothing while its subagents run: a call that does so is a barrier.
+      if (call.session.workspace.kind === 'own') return run()
+      const notice = setTimeout(() => call.progress('[Waiting for another session to finish changing this workspace]\n'), 2000)
+      return this.#ctx.workspaces
+        .exclusive(workspace, 'changes', call.signal, () => {
+          clearTimeout(notice)
+          return run()
+        })
+        .finally(() => clearTimeout(notice))
     })
   }
 

@@ -1,5 +1,6 @@
 import { posix } from 'node:path'
 import type { Context } from '@deepseek-ai/cordis'
+import { hasCode } from '@drover/contracts/errors'
 import { defineTool, ToolError, type ToolInvocation } from '@drover/plugin/tool'
 import type { WorkspaceRef } from '@drover/plugin/workspace/providers'
 import { visibleFiles } from '@drover/plugin/workspace/ripgrep'
@@ -26,12 +27,18 @@ interface Search {
   separator: '\0' | '\n'
 }
 
-/** Models write a pattern from the root, from ".", or from the folder that they search. ripgrep knows only the last. */
-function globArguments(glob: string | null | undefined, { mount }: WorkspaceRef, folder: string): string[] {
-  const prefix = [`${posix.join(mount, folder)}/`, './'].find((start) => glob?.startsWith(start))
-  const pattern = prefix ? `/${glob?.slice(prefix.length)}` : glob
-  // A glob that matches every folder would bring back the ignored ones.
-  return !pattern || /^(\*|\/?\*\*(\/\*)?)$/.test(pattern) ? [] : [`--glob=${pattern}`]
+/**
+ * Models write a pattern from the root, from ".", or from the folder that they search. ripgrep knows only the last.
+ * A glob that matches every folder would bring back the ignored ones, so "src/**" becomes a search of src.
+ */
+function scopeOf(glob: string, { mount }: WorkspaceRef, folder: string): { below: string; globs: string[] } {
+  const prefix = [`${posix.join(mount, folder)}/`, './'].find((start) => glob.startsWith(start))
+  const pattern = prefix ? `/${glob.slice(prefix.length)}` : glob
+  const all = /^(?:\*?|\/?((?:[^*?[{\\!/]+\/)*)\*\*(?:\/\*)?)$/.exec(pattern)
+  if (all) return { below: all[1] ?? '', globs: [] }
+  // Brackets may be part of a name, as in app/[id], and "*.ts,*.js" may be a list.
+  const readings = [pattern, pattern.replace(/(?<!\\)[[\]]/g, '\\$&'), ...(/[{[]/.test(pattern) ? [] : pattern.split(/, */))]
+  return { below: '', globs: [...new Set(readings)].filter(Boolean).map((reading) => `--glob=${reading}`) }
 }
 
 export const inject = ['tools', 'workspaceAccess', 'fs', 'sandbox', 'subprocess']
@@ -42,11 +49,22 @@ export function apply(ctx: Context): void {
   const run = confinedRunner(ctx)
 
   /** The results, each starting with a path from the root, in order. */
-  async function ripgrep(call: ToolInvocation, workspace: WorkspaceRef, search: Search): Promise<string[]> {
-    const target = await fs.stat(workspace, search.path || '.')
+  async function ripgrep(
+    call: ToolInvocation,
+    workspace: WorkspaceRef,
+    search: Search,
+  ): Promise<{ results: string[]; isCut: boolean }> {
+    const given = await fs.stat(workspace, search.path || '.')
+    const { below, globs } = scopeOf(search.glob ?? '', workspace, given.path)
+    const target = below
+      ? await fs.stat(workspace, `${given.path}/${below}`).catch((error: unknown) => {
+          if (!hasCode(error, 'FILE_NOT_FOUND')) throw error
+        })
+      : given
+    if (!target) return { results: [], isCut: false }
     if (target.type === 'other') throw new ToolError('INVALID_ARGUMENTS', `${search.path} is not a file or a directory.`)
     const [cwd, name] = target.type === 'file' ? [posix.dirname(target.path), posix.basename(target.path)] : [target.path, '']
-    const filters = [...globArguments(search.glob, workspace, cwd), ...visibleFiles(workspace, cwd)]
+    const filters = [...globs, ...visibleFiles(workspace, cwd)]
     // Without a sandbox no confined command runs, so none can swap a link between the check above and the search.
     const mode = (await sandbox.problem()) ? 'none' : 'read-only'
 
@@ -69,21 +87,24 @@ export function apply(ctx: Context): void {
     if (exceeded) throw new ToolError('LIMIT_EXCEEDED', `The search was stopped: it ${exceeded}.`)
 
     const text = Buffer.concat(chunks).toString()
-    const results = text.split(search.separator, MAX_RESULTS + 1).filter((result) => result.startsWith('./'))
+    // A name may hold a line break, so a result ends only where the next one starts.
+    const ends = new RegExp(`${search.separator}(?=\\./|$)`)
+    const results = text.split(ends, MAX_RESULTS + 1).filter((result) => result.startsWith('./'))
     // Files that could not be read also make it fail, but silently.
     if (code !== 0 && text && results.length === 0) throw new ToolError('SEARCH_FAILED', text.trim())
     const pathOf = (result: string): string => result.split('\0', 1)[0] ?? ''
-    return results
+    const sorted = results
       .map((result) => ({ path: pathOf(result), text: (cwd === '.' ? '' : `${cwd}/`) + result.slice(2).replace('\0', ':') }))
       .sort((a, b) => (a.path < b.path ? -1 : a.path > b.path ? 1 : 0))
       .map(({ text }) => text.replace(/\r$/, ''))
+    return { results: sorted, isCut: enough.signal.aborted }
   }
 
   function find(call: ToolInvocation, search: Search, what: string): Promise<string> {
     return access.read(call, async (workspace) => {
-      const results = await ripgrep(call, workspace, search)
+      const { results, isCut } = await ripgrep(call, workspace, search)
       const more = `\n(There are more than ${MAX_RESULTS} ${what}, and these are only some. Narrow the search.)`
-      return (results.slice(0, MAX_RESULTS).join('\n') || `No ${what} found.`) + (results.length > MAX_RESULTS ? more : '')
+      return (results.slice(0, MAX_RESULTS).join('\n') || `No ${what} found.`) + (isCut ? more : '')
     })
   }
 
