@@ -4,7 +4,7 @@ import { startBenchModel, startDrover } from '../systems.ts'
 const LANES = 64
 const PLACES = 100
 
-/** One tenant takes every place, with turns of a second, and has a backlog. Another then asks for a turn, ten times. */
+/** One tenant takes every place, with turns of half a second, and has a backlog. Another then asks for a turn, ten times. */
 export default async function (backlog = 10_000) {
   const model = await startBenchModel()
   const { stack, stop } = await startDrover(model.url, { patch: [{ id: 'admission', config: { maxRunning: PLACES } }] })
@@ -19,7 +19,7 @@ export default async function (backlog = 10_000) {
     for (let missing = backlog - (await queued()), rounds = 0; missing > 0; missing = backlog - (await queued())) {
       if (++rounds > 20) throw new Error('the backlog drains as fast as it is filled')
       const lane = async () => {
-        while (missing-- > -PLACES) await api.start('steps=0 ttft=1000', { agent: 'echo' })
+        while (missing-- > -PLACES) await api.start('steps=0 ttft=500', { agent: 'echo' })
       }
       await Promise.all(Array.from({ length: LANES }, lane))
     }

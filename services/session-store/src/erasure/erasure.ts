@@ -20,10 +20,10 @@ export interface Erasure {
 }
 
 /** What was on its way at the delete lands after it: a relayed event within a moment, a dying tool's file much later. */
-const SWEEP_MS = { idle: [1000], running: [1000, 5000, 60_000] }
+const SWEEP_MS = { idle: [1000], busy: [1000, 5000, 60_000] }
 
 function owe(erased: Erased): Job[] {
-  const delays = SWEEP_MS[stateOf(erased.record.ledger) === 'running' ? 'running' : 'idle']
+  const delays = SWEEP_MS[stateOf(erased.record.ledger) === 'idle' ? 'idle' : 'busy']
   // A job outlives the session by a moment, so it keeps none of what its user wrote.
   const info = { ...erased.record.info, metadata: undefined }
   const payload: Erased = { ...erased, record: { ...erased.record, info, title: '' } }
