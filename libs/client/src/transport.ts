@@ -71,6 +71,10 @@ export class Transport {
   readonly #options: ClientOptions
 
   constructor(options: ClientOptions) {
+    // Both often come from the environment, where an unset variable gets past the types.
+    if (!/^https?:\/\//i.test(options.url))
+      throw new TypeError(`Drover's url must start with http:// or https://, and is ${JSON.stringify(options.url)}`)
+    if (options.key === undefined) throw new TypeError("Drover's key is missing")
     this.#options = options
   }
 

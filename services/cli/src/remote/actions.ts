@@ -1,6 +1,7 @@
 import { pipeline } from 'node:stream/promises'
 import type { SessionEvent } from '@drover/client/index'
 import { textOf } from '@drover/contracts/content'
+import { DroverError } from '@drover/contracts/errors'
 import type { Delta } from '@drover/contracts/live'
 import type { InboxMode } from '@drover/contracts/runs'
 import type { SessionQuery } from '@drover/contracts/sessions'
@@ -9,11 +10,11 @@ import { spelledOut } from '../run/person.ts'
 import { readTask } from '../run/task.ts'
 import type { Remote } from './connect.ts'
 import { table } from './table.ts'
-import { showRun } from './turn.ts'
+import { showRun, waitOf } from './turn.ts'
 
 export { chat } from './chat.ts'
 
-async function printLog({ json }: Remote, batches: AsyncIterable<(SessionEvent | Delta)[]>): Promise<void> {
+async function printLog({ json }: Remote, session: string, batches: AsyncIterable<(SessionEvent | Delta)[]>): Promise<void> {
   const { stdout } = process
   const progress = new Progress({ text: stdout, notes: stdout })
   for await (const batch of batches) {
@@ -22,7 +23,8 @@ async function printLog({ json }: Remote, batches: AsyncIterable<(SessionEvent |
       progress.apply(item)
       if (item.type === 'user/message' && !item.data.source)
         stdout.write(`\n${plain(textOf(item.data.content)).replace(/^/gm, '> ')}\n`)
-      if (item.type === 'approval/asked') stdout.write(`? Waiting for: drover approve ${item.data.id}\n`)
+      stdout.write(waitOf(item, session))
+      if (item.type === 'approval/decided') stdout.write(item.data.decision === 'allow' ? '  Allowed.\n' : '  Denied.\n')
       if (item.type === 'turn/end' && item.data.reason !== 'completed')
         stdout.write(plain(`! ${item.data.reason} ${item.data.error?.message ?? ''}\n`))
     }
@@ -40,12 +42,12 @@ export async function show(remote: Remote, _: object, id: string): Promise<void>
   const summary = await session.get()
   if (remote.json) return remote.print({ ...summary, events: (await Array.fromAsync(session.pages())).flat() }, '')
   remote.print(summary, `${id}: ${summary.state}, agent ${summary.agent}, ${summary.head} events`)
-  await printLog(remote, session.pages())
+  await printLog(remote, id, session.pages())
 }
 
 export async function tail(remote: Remote, { after }: { after?: number }, id: string): Promise<void> {
   const session = remote.drover.session(id)
-  await printLog(remote, session.follow({ after: after ?? (await session.get()).head }))
+  await printLog(remote, id, session.follow({ after: after ?? (await session.get()).head }))
 }
 
 export async function send(
@@ -84,6 +86,7 @@ export async function approve(
   id: string | undefined,
 ): Promise<void> {
   if (id) return print(await drover.decide(id, { decision: deny ? 'deny' : 'allow', reason }), deny ? 'Denied.' : 'Allowed.')
+  if (deny || reason) throw new DroverError('INVALID_REQUEST', 'name the approval to decide: `drover approve` lists them')
   const items = await drover.approvals()
   const lines = items.map(
     (approval) => `${approval.id}  in ${approval.session}\n  ${spelledOut(`${approval.name} ${approval.arguments}`)}`,

@@ -1,9 +1,35 @@
 import { randomBytes } from 'node:crypto'
+import { once } from 'node:events'
 import { createInterface } from 'node:readline'
 import { DroverError } from '@drover/contracts/errors'
+import { Progress } from '../progress.ts'
 import { Person } from '../run/person.ts'
 import { asDroverError, type Remote } from './connect.ts'
 import { showRun } from './turn.ts'
+
+/** Lines that follow each other faster than this were pasted. */
+const PASTE_MS = 30
+
+/** The prompt lets go of stdin between messages, so that the turn can ask for approvals. A paste is one message. */
+async function* typedMessages(): AsyncGenerator<string> {
+  const history: string[] = []
+  for (;;) {
+    const prompt = createInterface({ input: process.stdin, output: process.stderr, history })
+    const lines: string[] = []
+    let pasting: NodeJS.Timeout | undefined
+    prompt.on('line', (line) => {
+      lines.push(line)
+      clearTimeout(pasting)
+      pasting = setTimeout(() => prompt.close(), PASTE_MS)
+    })
+    console.error()
+    prompt.prompt()
+    await once(prompt, 'close')
+    if (lines.length === 0 || prompt.line) console.error()
+    if (lines.length === 0) return
+    yield [...lines, prompt.line].join('\n').trimEnd()
+  }
+}
 
 export async function chat(
   remote: Remote,
@@ -11,7 +37,10 @@ export async function chat(
   session = randomBytes(5).toString('hex'),
 ): Promise<void> {
   const { drover } = remote
-  const { stdin, stderr } = process
+  const { stdin, stdout, stderr } = process
+  const handle = drover.session(session)
+  // Without a terminal, approvals are left to whoever else may give them.
+  const present = stdin.isTTY && stderr.isTTY
   const page = async <Item>(items: Promise<Item[]>) => ({ items: await items.catch(asDroverError), next: null })
   const person = new Person(
     {
@@ -27,38 +56,41 @@ export async function chat(
     await drover.me(),
   )
 
-  /** On a terminal the prompt lets go of stdin between messages, so that the turn can ask for approvals. */
-  async function* messages(): AsyncGenerator<string> {
-    if (!stdin.isTTY) return yield* createInterface({ input: stdin })
-    const history: string[] = []
-    for (;;) {
-      const lines = createInterface({ input: stdin, output: stderr, history })
-      const line = await new Promise<string | undefined>((resolve) =>
-        lines.once('close', () => resolve(undefined)).question('\n> ', resolve),
-      )
-      lines.close()
-      if (line === undefined) return
-      yield line
-    }
-  }
-
-  console.error(`Session ${session}. Ctrl-C stops a turn, and Ctrl-D leaves.`)
-  for await (const content of messages()) {
-    if (!content.trim()) continue
+  /** While `work` lasts, Ctrl-C cancels the turn, and the person is asked for whatever it waits for. */
+  async function attended(work: (begin: () => void) => Promise<unknown>): Promise<void> {
     const over = new AbortController()
-    const cancel = (): void => void drover.session(session).cancel().catch(console.error)
+    const cancel = (): void => void handle.cancel().catch(console.error)
+    let attending: Promise<unknown> | undefined
     try {
-      await showRun(remote, { content, session, agent }, () => {
+      await work(() => {
         process.once('SIGINT', cancel)
-        // Without a terminal, approvals are left to whoever else may give them.
-        if (stdin.isTTY)
-          person
+        if (present)
+          attending = person
             .attend(session, over.signal)
             .catch((error) => error instanceof DroverError && console.error(`drover: ${error.message}`))
       })
     } finally {
       over.abort()
       process.off('SIGINT', cancel)
+      // An open question pauses stdin as it closes, which must happen before the next prompt takes it.
+      await attending
     }
   }
+
+  console.error(`Session ${session}. Ctrl-C stops a turn, and Ctrl-D leaves.`)
+  const found = await handle.get().catch((error) => {
+    if (error.code !== 'SESSION_NOT_FOUND') throw error
+  })
+  if (present && found?.state === 'waiting')
+    await attended(async (begin) => {
+      begin()
+      const progress = new Progress({ text: stdout, notes: stderr })
+      for await (const batch of handle.follow({ after: found.head })) {
+        for (const item of batch) progress.apply(item)
+        if (batch.some(({ type }) => type === 'turn/end')) return progress.finish()
+      }
+    })
+  for await (const content of stdin.isTTY ? typedMessages() : createInterface({ input: stdin }))
+    if (content.trim())
+      await attended((accepted) => showRun(remote, { content, session, agent }, { accepted, attended: present }))
 }

@@ -27,8 +27,11 @@ export async function remotely(
   if (!/^https?:$/.test(URL.parse(url)?.protocol ?? ''))
     throw new DroverError('INVALID_CONFIG', `"${url}" is not an http or https URL`)
   // The key that `up` generated goes to that `up`, and nowhere else.
-  const key = process.env.DROVER_API_KEY?.trim() || (url === up?.url && up.key)
-  if (!key) throw new DroverError('UNAUTHORIZED', `set DROVER_API_KEY to a key for ${url}, or start \`drover up\``)
+  const key = process.env.DROVER_API_KEY?.trim() || (up && new URL(url).href === new URL(up.url).href && up.key)
+  if (!key) {
+    const otherwise = options.url || process.env.DROVER_URL || up ? '' : ', or start `drover up`'
+    throw new DroverError('UNAUTHORIZED', `set DROVER_API_KEY to a key for ${url}${otherwise}`)
+  }
   process.stdout.on('error', () => process.exit())
   const print = (value: unknown, text: string): void => console.log(json ? JSON.stringify(value) : plain(text))
   await action({ drover: new Drover({ url, key, retryMs: RETRY_MS }), json, print }).catch(asDroverError)

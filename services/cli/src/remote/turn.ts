@@ -1,9 +1,27 @@
-import type { RunOutcome, RunRequest } from '@drover/client/index'
+import type { RunOutcome, RunRequest, SessionEvent } from '@drover/client/index'
+import type { Delta } from '@drover/contracts/live'
 import { Progress, plain } from '../progress.ts'
 import type { Remote } from './connect.ts'
 
-/** Shows a run as it goes, and its answer. `accepted` is called once the run is committed. */
-export async function showRun({ drover, json }: Remote, request: RunRequest, accepted?: () => void): Promise<RunOutcome> {
+/** If the item makes its turn wait for a person, a line that says how to let it go on. */
+export function waitOf(item: SessionEvent | Delta, session: string): string {
+  if (item.type === 'approval/asked') return `? Needs an approval: drover approve ${item.data.id}\n`
+  return item.type === 'tool/parked' && item.data.kind === 'question' ? `? Needs an answer: drover chat ${session}\n` : ''
+}
+
+interface ShowOptions {
+  /** Called once the run is committed. */
+  accepted?: () => void
+  /** The caller itself asks for approvals and answers. */
+  attended?: boolean
+}
+
+/** Shows a run as it goes, and its answer. */
+export async function showRun(
+  { drover, json }: Remote,
+  request: RunRequest,
+  { accepted, attended }: ShowOptions = {},
+): Promise<RunOutcome> {
   const { stdout, stderr } = process
   const run = await drover.start(request)
   accepted?.()
@@ -16,6 +34,7 @@ export async function showRun({ drover, json }: Remote, request: RunRequest, acc
     for (const item of batch) {
       if (item.type === 'run/finished' && item.data.id === run.id) break following
       progress.apply(item)
+      if (!attended) stderr.write(waitOf(item, run.session))
     }
   }
   progress.finish()
