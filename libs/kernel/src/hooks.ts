@@ -5,6 +5,9 @@ import { type Scope, scopeOf } from './scope.ts'
 type Payload<Name extends keyof Events> = Parameters<Events[Name]>[0]
 type Result<Name extends keyof Events> = ReturnType<Events[Name]>
 
+/** Asking a context for its scope goes through Cordis's proxies, so the answer is kept. */
+type ScopedHook = Hook & { owner?: { scope: Scope | undefined } }
+
 /** Runs the listeners inside this one. It may be called again, or with another payload. */
 export type Next<Input, Output> = (input?: Input) => Output
 
@@ -20,15 +23,17 @@ export class Hooks {
   constructor(root: Context, log: Logger) {
     this.#table = root.events._hooks
     this.#log = log
+    // Cordis would wrap each listener in a proxy that looks for services among its arguments. No hook passes one.
+    root.reflect.bind = (listener) => listener
   }
 
   listeners<Name extends keyof Events>(name: Name, scope?: Scope): readonly Events[Name][] {
     const hooks = this.#table[name]
     if (!hooks?.length) return NONE
     const listeners: Events[Name][] = []
-    for (const { ctx, callback } of hooks) {
-      const owner = scopeOf(ctx)
-      if (!owner || owner === scope) listeners.push(callback as Events[Name])
+    for (const hook of hooks as ScopedHook[]) {
+      hook.owner ??= { scope: scopeOf(hook.ctx) }
+      if ((hook.owner.scope ?? scope) === scope) listeners.push(hook.callback as Events[Name])
     }
     return listeners
   }
@@ -55,10 +60,14 @@ export class Hooks {
 
   /** For observers: nobody waits for them, and their failures are only logged. */
   notify<Name extends keyof Events>(name: Name, scope: Scope | undefined, ...args: Parameters<Events[Name]>): void {
+    const report = (err: unknown): void => this.#log.error({ err }, `a listener on ${name} failed`)
     for (const listener of this.listeners(name, scope)) {
-      Promise.try(listener as (...args: unknown[]) => unknown, ...args).catch((err: unknown) =>
-        this.#log.error({ err }, `a listener on ${name} failed`),
-      )
+      try {
+        const result = (listener as (...args: unknown[]) => unknown)(...args)
+        if (result instanceof Promise) result.catch(report)
+      } catch (error) {
+        report(error)
+      }
     }
   }
 }
