@@ -3,7 +3,7 @@ import { once } from 'node:events'
 import { chmodSync, existsSync, globSync, mkdtempSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import pg from 'pg'
+import { query } from '../fixture/database.ts'
 import { freePort, Process } from '../fixture/processes.ts'
 import { startPostgres } from '../fixture/servers.ts'
 import { APART, API_KEY, type Stack, type StackOptions, startStack } from '../fixture/stack.ts'
@@ -56,11 +56,7 @@ export async function startDriver(options: object): Promise<{ load: System['load
 }
 
 async function tableBytes(url: string): Promise<number> {
-  const db = new pg.Client(url)
-  await db.connect()
-  const { rows } = await db.query('select sum(pg_total_relation_size(relid)) as bytes from pg_stat_user_tables')
-  await db.end()
-  return Number(rows[0].bytes)
+  return Number((await query(url, 'select sum(pg_total_relation_size(relid)) as bytes from pg_stat_user_tables'))[0].bytes)
 }
 
 /** Five processes with default settings. Each agent has the one tool that it is named for. */

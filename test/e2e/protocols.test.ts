@@ -146,6 +146,14 @@ describe("OpenAI's client", () => {
     expect(await stream.finalContent().catch((error) => error.code)).toBe(expected)
   })
 
+  test('leaves no image behind once its session is deleted', async () => {
+    const content = [{ type: 'image_url' as const, image_url: { url: 'data:image/png;base64,iVBORw0KGgo=' } }]
+    const { id } = await client().chat.completions.create({ model: 'default', messages: [{ role: 'user', content }] })
+    expect(await stack.query('select name from blobs')).toHaveLength(1)
+    await drover.session((await drover.status(id)).session).delete()
+    await expect.poll(() => stack.query('select name from blobs')).toEqual([])
+  })
+
   test('is told what cannot be honoured, and does not run a failed turn again', async () => {
     await expect(client().chat.completions.create({ ...ask('x'), temperature: 0 })).rejects.toMatchObject({
       status: 400,
@@ -191,6 +199,16 @@ describe("AG-UI's client", () => {
     stack.model.script = obey
     agent.addMessage({ id: 'm2', role: 'user', content: 'thanks' })
     expect((await agent.runAgent()).newMessages).toMatchObject([{ content: 'You said: thanks' }])
+  })
+
+  test("gets a subagent's approval as an interrupt too", async () => {
+    const agent = connect('careful', play(['subagent', { description: 'act', prompt: play(['effect', { text: 'delegated' }]) }]))
+    await agent.runAgent()
+    await agent.runAgent({
+      resume: [{ interruptId: agent.pendingInterrupts[0].id, status: 'resolved', payload: { approved: true } }],
+    })
+    expect(agent.messages.at(-1)?.content).toContain('delegated')
+    expect(stack.effects()).toContain('delegated')
   })
 
   test('drops the text of an attempt that failed', async () => {

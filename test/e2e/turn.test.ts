@@ -175,6 +175,13 @@ describe('a cancel', () => {
     expect(JSON.stringify(lastMessages())).not.toContain('never seen')
   })
 
+  test('of a session that a finished `drover run` left does not wake it in that dead lane', async () => {
+    const { session } = await api.run('one')
+    await stack.query("update sessions set lane = 'run-gone', keeper = 'run-gone.session-store.0' where id = $1", [session])
+    await api.ok('POST', `/v1/sessions/${session}/cancel`)
+    await expect.poll(async () => (await api.ok('GET', `/v1/sessions/${session}`)).state).toBe('idle')
+  })
+
   test('of an idle session does not reach the next turn', async () => {
     const { session } = await api.run('one')
     await api.ok('POST', `/v1/sessions/${session}/cancel`)

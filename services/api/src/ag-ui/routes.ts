@@ -1,10 +1,13 @@
+import { setTimeout as sleep } from 'node:timers/promises'
 import type { Message, ResumeEntry, RunAgentInput } from '@ag-ui/core'
 import type { Context } from '@deepseek-ai/cordis'
+import type { Approval } from '@drover/contracts/approvals'
 import { callKey } from '@drover/contracts/approvals'
 import type { Part } from '@drover/contracts/content'
 import { DroverError, hasCode, parseOrThrow } from '@drover/contracts/errors'
 import { SeqText } from '@drover/contracts/http'
 import { Id } from '@drover/contracts/ids'
+import type { PendingQuestion } from '@drover/contracts/questions'
 import type { SessionInfo } from '@drover/contracts/sessions'
 import type { Caller } from '@drover/contracts/store'
 import { derivedId } from '@drover/plugin/agents'
@@ -15,6 +18,8 @@ import { runItems } from '../run-stream.ts'
 import { sendEventStream } from '../sse.ts'
 
 export const inject = ['http', 'agents', 'sessions', 'roster', 'approvals', 'questions']
+
+const POLL_MS = 1000
 
 const Verdict = z.object({ approved: z.boolean(), reason: z.string().optional() })
 
@@ -34,16 +39,20 @@ function partsOf(message: Message): Part[] {
 export function apply({ http: { app, signalOf }, agents, sessions, roster, approvals, questions }: Context): void {
   /** Returns the seq of the event that asked. */
   async function resolve(session: SessionInfo, { interruptId, status, payload }: ResumeEntry, caller: Caller): Promise<number> {
-    const seq = parseOrThrow(SeqText.refine(Boolean), interruptId, 'INVALID_REQUEST', 'resume: interruptId')
+    const [position, kind, delegated = ''] = interruptId.split(':')
+    const seq = parseOrThrow(SeqText.refine(Boolean), position, 'INVALID_REQUEST', 'resume: interruptId')
     const [event] = await sessions.read(session, { after: seq - 1, until: seq })
+    const approval = kind ? kind === 'approval' && delegated : event?.type === 'approval/asked' && event.data.id
+    const parked = event?.type === 'tool/parked' && event.data.kind === 'question' && callKey(session, event.data.callId)
+    const question = kind ? kind === 'question' && delegated : parked
     try {
-      if (event?.type === 'approval/asked') {
+      if (approval) {
         const { approved, reason } =
           status === 'cancelled' ? { approved: false } : parseOrThrow(Verdict, payload, 'INVALID_REQUEST', 'resume: payload')
-        await approvals.decide(event.data.id, { decision: approved ? 'allow' : 'deny', reason }, caller)
-      } else if (event?.type === 'tool/parked' && event.data.kind === 'question') {
+        await approvals.decide(approval, { decision: approved ? 'allow' : 'deny', reason }, caller)
+      } else if (question) {
         if (status === 'cancelled') await agents.resume(session.id, caller).cancel({ key: `ag-ui ${session.uid} ${seq}` })
-        else await questions.answer(callKey(session, event.data.callId), payload?.answers, caller)
+        else await questions.answer(question, payload?.answers, caller)
       } else {
         throw new DroverError('NOT_FOUND', `the thread has no interrupt "${interruptId}"`)
       }
@@ -81,13 +90,30 @@ export function apply({ http: { app, signalOf }, agents, sessions, roster, appro
     )
   }
 
+  /** The next wait of one of the session's subagents. It polls, because that is in another log. */
+  async function delegatedWait(tenant: string, session: string, signal: AbortSignal): Promise<Approval | PendingQuestion> {
+    for (;;) {
+      await sleep(POLL_MS, undefined, { signal })
+      const pages = await Promise.all(
+        [approvals, questions].map((waits) => waits.list({ tenant, session }).catch(() => undefined)),
+      )
+      const wait = pages
+        .flatMap((page): (Approval | PendingQuestion)[] => page?.items ?? [])
+        .find((item) => item.session !== session)
+      if (wait) return wait
+    }
+  }
+
   const schema = {
     summary: 'Run a turn, in the AG-UI protocol',
     params: z.object({ agent: Id }),
     body: z.looseObject({}).describe("AG-UI's RunAgentInput"),
   }
   app.post('/v1/ag-ui/:agent', { schema }, async (request, reply) => {
-    const [{ RunAgentInputSchema }, { Translator }] = await Promise.all([import('@ag-ui/core/schemas'), import('./translate.ts')])
+    const [{ RunAgentInputSchema }, { Translator, delegatedInterrupt }] = await Promise.all([
+      import('@ag-ui/core/schemas'),
+      import('./translate.ts'),
+    ])
     const input = parseOrThrow(RunAgentInputSchema, request.body, 'INVALID_REQUEST', 'body') as RunAgentInput
     if (input.tools.length > 0)
       throw new DroverError(
@@ -116,12 +142,21 @@ export function apply({ http: { app, signalOf }, agents, sessions, roster, appro
       Array.from(events, (event) => `data: ${JSON.stringify(event)}\n\n`).join('')
     async function* stream(): AsyncGenerator<string> {
       yield frames([translator.start()])
+      const over = new AbortController()
+      const open = AbortSignal.any([signal, over.signal])
+      const delegated = delegatedWait(caller.tenant, id, open)
+        .catch(() => undefined)
+        .finally(() => over.abort())
       try {
-        for await (const item of runItems(agents.resume(id, caller).follow({ after, deltas: true, signal }), run?.id)) {
+        for await (const item of runItems(agents.resume(id, caller).follow({ after, deltas: true, signal: open }), run?.id)) {
+          if ('seq' in item.item) after = item.item.seq
           yield frames(translator.translate(item))
           if (translator.done) return
         }
+        const wait = await delegated
+        if (wait) yield frames(translator.interrupt(delegatedInterrupt(after, wait)))
       } finally {
+        over.abort()
         yield frames(translator.fail('UNAVAILABLE', 'the stream was cut. The turn goes on: send the same run again'))
       }
     }

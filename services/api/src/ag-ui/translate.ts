@@ -1,6 +1,8 @@
 import { type Event, EventType, type Interrupt, type Message, type RunAgentInput } from '@ag-ui/core'
+import type { Approval } from '@drover/contracts/approvals'
 import { textOf } from '@drover/contracts/content'
 import type { SessionEvent } from '@drover/contracts/events'
+import type { PendingQuestion } from '@drover/contracts/questions'
 import type { Growth } from '@drover/session/live-reply'
 import type { RunItem } from '../run-stream.ts'
 
@@ -34,6 +36,23 @@ function interruptOf(event: SessionEvent): Interrupt | undefined {
     toolCallId: event.data.callId,
     responseSchema: ANSWERS_SCHEMA,
     metadata: { detail: event.data.detail },
+  }
+}
+
+/** A subagent's wait is in another log. Its id holds the thread's seq to go on from, its kind and its own id. */
+export function delegatedInterrupt(seq: number, wait: Approval | PendingQuestion): Interrupt {
+  if ('questions' in wait) {
+    const metadata = { detail: { questions: wait.questions } }
+    return { id: `${seq}:question:${wait.id}`, reason: 'input_required', responseSchema: ANSWERS_SCHEMA, metadata }
+  }
+  const { id, name, reason, expiresAt } = wait
+  return {
+    id: `${seq}:approval:${id}`,
+    reason: 'confirmation',
+    message: reason ?? `Allow ${name}?`,
+    responseSchema: APPROVAL_SCHEMA,
+    expiresAt,
+    metadata: { arguments: wait.arguments },
   }
 }
 
@@ -73,8 +92,11 @@ export class Translator {
     }
     if (item.type === 'run/finished' || item.type === 'turn/end') yield* this.finish(item.data)
     const interrupt = 'seq' in item && interruptOf(item)
-    if (interrupt)
-      yield* this.#end({ type: EventType.RUN_FINISHED, ...this.#ids(), outcome: { type: 'interrupt', interrupts: [interrupt] } })
+    if (interrupt) yield* this.interrupt(interrupt)
+  }
+
+  interrupt(interrupt: Interrupt): Generator<Event> {
+    return this.#end({ type: EventType.RUN_FINISHED, ...this.#ids(), outcome: { type: 'interrupt', interrupts: [interrupt] } })
   }
 
   start(): Event {

@@ -66,7 +66,9 @@ export class Intake {
     const { persistence } = this.#ctx
     const { name, create } = submission
     // A session that should be new is not looked for first. If it is there after all, the write says so.
-    let look = !create || create.when === 'maybe'
+    // Images are stored before that write, though, and those of a repeat would belong to no session, and never be erased.
+    const hasParts = submission.events.some((event) => event.type === 'inbox/added' && typeof event.data.content !== 'string')
+    let look = !create || create.when === 'maybe' || hasParts
     for (; ; look = true) {
       const [repeat, found] = look ? await Promise.all([this.#findRepeat(submission), persistence.find(name)]) : []
       if (repeat) return repeat
@@ -107,13 +109,14 @@ export class Intake {
     const events = validate(isNew && create ? [{ type: 'session/created', data: create.origin }, ...drafts] : drafts)
     const startsTurn = events.some((event) => event.type === 'inbox/added' && event.data.mode !== 'inject')
     if (isNew || startsTurn) roster.get(session.agent, session.tenant)
-    await detachImages(persistence, session, events)
-    const write = (admitted: boolean, more?: Partial<WriteRequest>): Promise<Written> => {
+    const write = async (admitted: boolean, more?: Partial<WriteRequest>): Promise<Written> => {
+      await detachImages(persistence, session, events)
       const request = { operation: { kind: 'input' as const, events, admitted }, key: receipts[0]?.key, receipts, ...more }
       return isNew ? journal.create(session, request) : journal.write(session.uid, request)
     }
-    if (!startsTurn) return write(true)
-    return admission.enter(session.tenant, async (admitted) => {
+    const wakes = startsTurn || events.some(({ type }) => type === 'cancel/requested' || type === 'compaction/requested')
+    if (!wakes) return write(true)
+    const writeInLane = async (admitted: boolean): Promise<Written> => {
       if (isNew) return write(admitted)
       // A turn runs in the lane that asked for it, with that lane's tree and keys.
       let elsewhere: SessionRecord | undefined
@@ -122,21 +125,21 @@ export class Intake {
         `the session "${session.id}" is in the middle of a turn in another drover process`,
       )
       const operation = (record: SessionRecord) => {
-        if (
-          record.lane === host.lane ||
-          record.version === elsewhere?.version ||
-          !['running', 'queued'].includes(stateOf(record.ledger))
-        ) {
+        if (record.lane === host.lane || record.version === elsewhere?.version || stateOf(record.ledger) === 'idle') {
           return { kind: 'input' as const, events, admitted }
         }
         elsewhere = record
         throw busy
       }
       return write(admitted, { operation, adopt: true }).catch(async (error: unknown) => {
-        if (error !== busy || !elsewhere || (await this.#ctx.bus.probe(elsewhere.keeper, 1000)) !== 'absent') throw error
-        return write(admitted, { operation, adopt: true })
+        if (error !== busy || !elsewhere) throw error
+        if ((await this.#ctx.bus.probe(elsewhere.keeper, 1000)) === 'absent') return write(admitted, { operation, adopt: true })
+        if (startsTurn) throw error
+        // A cancel or a compaction is for the process that has the turn.
+        return write(admitted)
       })
-    })
+    }
+    return startsTurn ? admission.enter(session.tenant, writeInLane) : writeInLane(true)
   }
 }
 
