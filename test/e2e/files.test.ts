@@ -410,6 +410,18 @@ describe('a fork', () => {
     expect((await turn((await fork(session)).body.id, bash('cat f')))[0].content).toBe('begun\n')
   })
 
+  test('holds only the images that it inherits, and takes a run id of its deleted source', async () => {
+    const session = await fresh()
+    const later = Buffer.concat([Buffer.from(PNG, 'base64'), Buffer.from('later')]).toString('base64')
+    await api.run([{ type: 'image', mediaType: 'image/png', data: PNG }], { session, id: 'reused' })
+    await api.run([{ type: 'image', mediaType: 'image/png', data: later }], { session })
+    const { id } = (await fork(session, { at: (await api.events(session, 'turn/end'))[0]!.seq })).body
+    await api.ok('DELETE', `/v1/sessions/${session}`)
+    const archive = await (await api.fetch('GET', `/v1/sessions/${id}/export`)).text()
+    expect([archive.includes(PNG), archive.includes(later)]).toEqual([true, false])
+    expect(await api.run('Again.', { session: id, id: 'reused' })).toMatchObject({ session: id, reason: 'completed' })
+  })
+
   test('is made once for a key, at the latest point by default', async () => {
     const replies = await Promise.all([1, 2, 3].map(() => fork(source, {}, { 'idempotency-key': 'k' })))
     expect(new Set(replies.map(({ status, body }) => `${status} ${body.id}`))).toEqual(new Set([`201 ${replies[0]!.body.id}`]))

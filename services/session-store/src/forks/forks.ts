@@ -110,15 +110,17 @@ export class Forks {
         }),
       )
       .execute()
+    // Keys stay behind: they name the source's requests and runs, whose ids are free again once it is deleted.
     await sql`
-      insert into events (session, time, seq, tenant, type, key, data)
-      select ${uid}, time, seq, tenant, type, key, data from events where session = ${source.uid} and seq between 2 and ${at}`.execute(
+      insert into events (session, time, seq, tenant, type, data)
+      select ${uid}, time, seq, tenant, type, data from events where session = ${source.uid} and seq between 2 and ${at}`.execute(
       db,
     )
-    // A blob is named by its hash, so one that no inherited event names cannot be asked for.
+    // Only those that it inherits: a later one would be in its export, and would outlive the source's erasure.
     await sql`
       insert into blobs (tenant, session, name, bytes)
-      select tenant, ${uid}, name, bytes from blobs where session = ${source.uid}`.execute(db)
+      select tenant, ${uid}, name, bytes from blobs where session = ${source.uid} and name in (
+        select (regexp_matches(data, '"blob":"([0-9a-f]{64})"', 'g'))[1] from events where session = ${uid})`.execute(db)
   }
 }
 
