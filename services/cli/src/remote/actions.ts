@@ -1,7 +1,7 @@
 import { pipeline } from 'node:stream/promises'
 import type { SessionEvent } from '@drover/client/index'
 import { textOf } from '@drover/contracts/content'
-import { DroverError } from '@drover/contracts/errors'
+import { DroverError, hasCode } from '@drover/contracts/errors'
 import type { Delta } from '@drover/contracts/live'
 import type { InboxMode } from '@drover/contracts/runs'
 import type { SessionQuery } from '@drover/contracts/sessions'
@@ -57,7 +57,10 @@ export async function send(
   words: string[],
 ): Promise<void> {
   const { drover, print } = remote
-  const content = await readTask(words)
+  const content = await readTask(words).catch((error) => {
+    if (!hasCode(error, 'INVALID_REQUEST')) throw error
+    throw new DroverError('INVALID_REQUEST', 'give a session and then a message, as in: drover send my-session "Hello"')
+  })
   if (mode !== 'followup') return print(await drover.session(session).send(content, { mode }), 'Accepted.')
   if (wait) {
     if ((await showRun(remote, { content, session, agent })).reason !== 'completed') process.exitCode = 1
