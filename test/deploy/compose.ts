@@ -1,0 +1,91 @@
+/**
+ * Builds the image and runs docker-compose.yml, with a scripted model. It needs `docker-compose`, and `docker` or the
+ * program in ENGINE, such as podman with DOCKER_HOST at its socket: node test/deploy/compose.ts
+ */
+import assert from 'node:assert/strict'
+import { execFileSync } from 'node:child_process'
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { parseEnv } from 'node:util'
+import { Api } from '../fixture/api.ts'
+import { freePort } from '../fixture/processes.ts'
+
+const root = join(import.meta.dirname, '../..')
+const dir = mkdtempSync(join(tmpdir(), 'drover-compose-'))
+const [secrets, override] = [join(dir, '.env'), join(dir, 'model.yml')]
+const image = process.env.DROVER_IMAGE ?? 'localhost/drover:test'
+const port = await freePort()
+const env = {
+  PATH: process.env.PATH,
+  DOCKER_HOST: process.env.DOCKER_HOST,
+  DROVER_IMAGE: image,
+  DROVER_PORT: `${port}`,
+  DROVER_MODEL: 'openai/scripted',
+  OPENAI_BASE_URL: 'http://model:8000/v1',
+}
+const project = [
+  '--project-name',
+  `drover-test-${port}`,
+  '--env-file',
+  secrets,
+  '--file',
+  'docker-compose.yml',
+  '--file',
+  override,
+]
+const compose = (...args: string[]) => execFileSync('docker-compose', [...project, ...args], { cwd: root, env, encoding: 'utf8' })
+
+if (!process.env.DROVER_IMAGE)
+  execFileSync(process.env.ENGINE ?? 'docker', ['build', '--file', 'deploy/Dockerfile', '--tag', image, '.'], {
+    cwd: root,
+    stdio: 'inherit',
+  })
+execFileSync(join(root, 'deploy/make-env.sh'), [secrets])
+
+// The scripted model listens on its own container's loopback, so a relay offers it to the project's network.
+const script = `
+  import { connect, createServer } from 'node:net'
+  await import('/model.mjs')
+  createServer((socket) => socket.on('error', () => {}).pipe(connect(18080, '127.0.0.1')).pipe(socket)).listen(8000)`
+const model = {
+  image,
+  entrypoint: ['node', '--input-type=module', '--eval', script],
+  volumes: [`${root}/test/bench/model.mjs:/model.mjs:ro`],
+}
+writeFileSync(override, JSON.stringify({ services: { model } }))
+
+try {
+  compose('up', '--detach', '--no-build', '--pull', 'missing', '--wait', '--wait-timeout', '300', '--scale', 'tool-executor=2')
+  const api = new Api(`http://127.0.0.1:${port}`, parseEnv(readFileSync(secrets, 'utf8')).DROVER_API_KEY!)
+  const command =
+    'echo "uid $(id -u) in $PWD" | tee note; env | grep -c DROVER; curl -sm 3 http://api:3080/healthz || echo no network'
+  const { reason, session } = await api.run(`steps=1 tool=bash args=${JSON.stringify({ command }).replaceAll(' ', '\\u0020')}`)
+  const text = (await api.event(session, 'tool/result')).data.content
+  console.log(text)
+  assert.equal(reason, 'completed')
+  assert.match(text, /uid 10001 in \/workspace\n0\nno network/)
+  assert.equal(await (await api.fetch('GET', `/v1/sessions/${session}/files/note`)).text(), 'uid 10001 in /workspace\n')
+  assert.match(await (await fetch(api.url)).text(), /<!doctype html>/i)
+
+  const status = compose(
+    'exec',
+    '--no-tty',
+    '--index',
+    '2',
+    'tool-executor',
+    'grep',
+    '-E',
+    '^(Uid|Cap(Eff|Bnd)|NoNewPrivs)',
+    '/proc/1/status',
+  )
+  console.log(status)
+  assert.match(status, /Uid:\s+10001\b.*\nCapEff:\s+0+\nCapBnd:\s+0+\nNoNewPrivs:\s+1/)
+  console.log(compose('exec', '--no-tty', 'tool-executor', 'drover', 'doctor', 'tool-executor'))
+} catch (error) {
+  console.error(compose('logs', '--tail', '20'))
+  throw error
+} finally {
+  compose('down', '--volumes', '--timeout', '5')
+  rmSync(dir, { recursive: true })
+}
