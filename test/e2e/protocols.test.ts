@@ -268,10 +268,14 @@ describe('the descriptions', () => {
 })
 
 describe('from a shell', () => {
-  async function sh(script: string) {
-    const bin = join(stack.dir, 'bin')
+  let bin: string
+  beforeAll(() => {
+    bin = join(stack.dir, 'bin')
     mkdirSync(bin, { recursive: true })
     writeFileSync(join(bin, 'drover'), `#!/bin/sh\nexec "${process.execPath}" "${MAIN}" "$@"\n`, { mode: 0o755 })
+  })
+
+  async function sh(script: string) {
     return (
       await promisify(execFile)('sh', ['-c', script], {
         cwd: root,

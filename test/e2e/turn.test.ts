@@ -8,6 +8,7 @@ let api: Api
 
 beforeAll(async () => {
   const agents = [
+    { id: 'misspelt', name: 'drover-harness/agent', config: { tools: { ask: ['efect'] } } },
     {
       id: 'brief',
       name: 'drover-harness/agent',
@@ -77,6 +78,12 @@ describe('a turn', () => {
       .sort((a, b) => a.callId.localeCompare(b.callId))
     expect(results.map(({ code }) => code)).toEqual(['INVALID_ARGUMENTS', 'INVALID_ARGUMENTS', 'UNKNOWN_TOOL'])
     expect(stack.effects()).not.toContain('hidden')
+  })
+
+  test('does not start with a misspelt name in tools.ask, which would leave the real tool unguarded', async () => {
+    const outcome = await api.run(play(['effect', { text: 'unasked' }]), { agent: 'misspelt' })
+    expect(outcome.error).toMatchObject({ code: 'INVALID_CONFIG', message: expect.stringContaining('"efect"') })
+    expect(stack.effects()).not.toContain('unasked')
   })
 
   test('keeps NUL, lone surrogates and payloads past the limit of NATS', async () => {

@@ -1,7 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Context } from '@deepseek-ai/cordis'
 import type { Agent } from '@drover/contracts/agent'
+import { DroverError } from '@drover/contracts/errors'
 import { DEFAULT_POOL } from '@drover/contracts/ids'
+import { READ_WHOLE } from '@drover/contracts/spill'
 import { GetCatalogs } from '@drover/contracts/store'
 import { subjects } from '@drover/contracts/subjects'
 import type { Catalog, CatalogTool } from '@drover/contracts/tools'
@@ -40,6 +42,19 @@ export function visibleTools(catalogs: readonly Catalog[], agent: Agent): Catalo
   return [...tools.values()].sort((a, b) => (a.name < b.name ? -1 : 1))
 }
 
+/** A misspelt name would leave the real tool unguarded. An MCP server's tools are absent while it is down. */
+function checkGuarded(catalogs: readonly Catalog[], agent: Agent): void {
+  const known = new Set([READ_WHOLE, ...catalogs.flatMap(({ tools }) => tools.map(({ name }) => name))])
+  for (const list of ['ask', 'deny'] as const) {
+    const unknown = agent.tools[list]?.find((name) => !known.has(name) && !name.endsWith('*') && !name.startsWith('mcp__'))
+    if (unknown)
+      throw new DroverError(
+        'INVALID_CONFIG',
+        `the agent "${agent.name}" has "${unknown}" in tools.${list}, and there is no such tool`,
+      )
+  }
+}
+
 /** What the workers have published, kept at hand. */
 export function apply(ctx: Context, config: z.infer<typeof Config>): void {
   const { bus, store, host, log } = ctx
@@ -72,7 +87,10 @@ export function apply(ctx: Context, config: z.infer<typeof Config>): void {
       await current
       let tools = published.byAgent.get(agent)
       if (!tools) {
-        if (config.waitForPool) await awaitPool(agent.pool ?? DEFAULT_POOL)
+        if (config.waitForPool) {
+          await awaitPool(agent.pool ?? DEFAULT_POOL)
+          checkGuarded(published.catalogs, agent)
+        }
         tools = visibleTools(published.catalogs, agent)
         published.byAgent.set(agent, tools)
       }
