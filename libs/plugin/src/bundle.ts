@@ -1,7 +1,7 @@
 import { SERVICES } from '@drover/contracts/ids'
 import { type BuiltIn, rowsOf } from '@drover/kernel/rows'
 
-/** A plugin that names several services injects the same things in each, so these rows are in all of them. */
+/** The rows of more than one service. A plugin that names several injects the same things in each, so most are in all. */
 export const bundle: BuiltIn[] = [
   ...rowsOf(SERVICES, {
     bus: () => import('./bus.ts'),
@@ -13,7 +13,17 @@ export const bundle: BuiltIn[] = [
     tools: () => import('./tools.ts'),
     llm: () => import('./llm.ts'),
     'system-prompt': () => import('./system-prompt.ts'),
+    'parked-calls': () => import('./approvals.ts'),
+    'event-consumers': () => import('./feeds/consumers.ts'),
+    questions: () => import('./questions.ts'),
   }),
   ...rowsOf(['llm-gateway', 'api'], { redis: () => import('./redis.ts') }),
+  ...rowsOf(['tool-executor', 'api'], {
+    workspaces: () => import('./workspace/workspaces.ts'),
+    fs: () => import('./workspace/local-fs.ts'),
+    'workspace-history': () => import('./workspace/history.ts'),
+    'guidance-reader': () => import('./guidance/reader.ts'),
+    'erase-files': () => import('./erase-files.ts'),
+  }),
   { id: 'default', name: 'drover-harness/agent', service: SERVICES, load: () => import('./agent.ts') },
 ]

@@ -1,3 +1,4 @@
+import { fileURLToPath } from 'node:url'
 import { bundle as agentLoop } from '@drover/agent-loop/bundle'
 import { bundle as api } from '@drover/api/bundle'
 import type { BuiltIn } from '@drover/kernel/rows'
@@ -5,36 +6,18 @@ import { bundle as llmGateway } from '@drover/llm-gateway/bundle'
 import { bundle as shared } from '@drover/plugin/bundle'
 import { bundle as sessionStore } from '@drover/session-store/bundle'
 import { bundle as toolExecutor } from '@drover/tool-executor/bundle'
-import { rows as agentTools } from './rows/agent-tools.ts'
-import { rows as consoleRows } from './rows/console.ts'
-import { rows as files } from './rows/files.ts'
-import { rows as longSessions } from './rows/long-sessions.ts'
-import { rows as models } from './rows/models.ts'
-import { rows as platform } from './rows/platform.ts'
-import { rows as plugins } from './rows/plugins.ts'
-import { rows as protocols } from './rows/protocols.ts'
-import { rows as reliability } from './rows/reliability.ts'
 
-const all = [
-  shared,
-  sessionStore,
-  agentLoop,
-  llmGateway,
-  toolExecutor,
-  api,
-  files,
-  models,
-  reliability,
-  plugins,
-  longSessions,
-  agentTools,
-  platform,
-  protocols,
-  consoleRows,
-].flat()
+/** `api` serves the console, and only the composition root may know where that is. */
+const webConsole: BuiltIn = {
+  id: 'console',
+  name: 'drover-harness/console',
+  service: 'api',
+  load: () => import('@drover/api/console/routes'),
+  config: { root: fileURLToPath(new URL('dist', import.meta.resolve('@drover/console/package.json'))) },
+}
 
 /** The bundles that ship. */
 export const BUNDLES: Record<string, BuiltIn[]> = {
-  base: all.filter(({ service }) => service !== 'api'),
-  web: all.filter(({ service }) => service === 'api'),
+  base: [shared, sessionStore, agentLoop, llmGateway, toolExecutor].flat(),
+  web: [...api, webConsole],
 }

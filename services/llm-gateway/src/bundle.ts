@@ -1,6 +1,13 @@
-import { rowsOf } from '@drover/kernel/rows'
+import { type BuiltIn, rowsOf } from '@drover/kernel/rows'
 
-export const bundle = rowsOf('llm-gateway', {
-  'model-calls': () => import('./calls.ts'),
-  'model-providers': () => import('./providers/built-in.ts'),
-})
+export const bundle: BuiltIn[] = [
+  ...rowsOf('llm-gateway', {
+    'model-calls': () => import('./calls.ts'),
+    'model-providers': () => import('./providers/built-in.ts'),
+    'model-limits': () => import('./limits/plugin.ts'),
+    'text-in-flight': () => import('./text-in-flight.ts'),
+    'model-metrics': () => import('./metrics.ts'),
+  }),
+  // A patch inserts these.
+  { name: 'drover-harness/provider', service: 'llm-gateway', load: () => import('./providers/provider.ts') },
+]
