@@ -182,12 +182,16 @@ describe('an API key', () => {
     expect(await keys('list', '--tenant', 'initech')).toMatch(/initech +billing +read,run +revoked/)
   })
 
-  test('that another replica revoked stops working here too', async () => {
+  test('that another replica revoked stops working here too, and its streams end', async () => {
     const { id, key } = await makeKey('initech')
     const status = async () => (await new Api(stack.api.url, key).send('GET', '/v1/sessions')).status
     expect(await status()).toBe(200)
+    const reader = new Api(stack.api.url, key)
+    const stream = await reader.follow((await reader.ok('POST', '/v1/sessions', {})).id)
+    await expect.poll(() => stream.items).toHaveLength(1)
     await db.query('update api_keys set revoked_at = now() where id = $1', [id])
     await expect.poll(status).toBe(401)
+    await stream.ended
   })
 
   test('grants no scope that its maker lacks, and is not made twice by a repeat', async () => {

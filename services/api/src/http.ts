@@ -5,6 +5,7 @@ import type { Identity, KeyScope } from '@drover/contracts/http'
 import { LIMITS } from '@drover/contracts/limits'
 import type { Caller } from '@drover/contracts/store'
 import type {} from '@drover/plugin/authentication'
+import { chore } from '@drover/plugin/serve'
 import Fastify, { type FastifyContextConfig, type FastifyReply, type FastifyRequest, type RouteOptions } from 'fastify'
 import type { ZodTypeProvider } from 'fastify-type-provider-zod'
 import type { z } from 'zod'
@@ -34,6 +35,9 @@ declare module '@deepseek-ai/cordis' {
   }
 }
 
+/** A stream must not outlive its key's revocation, or its token's expiry. */
+const RECHECK_MS = 2000
+
 function createApp() {
   return Fastify({
     bodyLimit: LIMITS.bodyBytes,
@@ -49,12 +53,16 @@ export interface Http {
   app: App
   /** Every route that has been added. */
   routes: readonly RouteOptions[]
-  /** Aborts when the client has gone, or at the end of the drain. */
+  /** Aborts when the client has gone, when its key is no longer valid, or at the end of the drain. */
   signalOf(reply: FastifyReply): AbortSignal
 }
 
 export function scopeOf(method: string, config: FastifyContextConfig | undefined): KeyScope | 'public' {
   return config?.scope ?? (method === 'GET' || method === 'HEAD' ? 'read' : 'run')
+}
+
+function tokenOf({ headers }: FastifyRequest): string | undefined {
+  return /^Bearer +(\S+)$/i.exec(headers.authorization ?? '')?.[1]
 }
 
 export function callerOf({ identity: { tenant, principal }, headers }: FastifyRequest): Caller {
@@ -79,7 +87,10 @@ export function apply(ctx: Context): void {
   const { bus, host, log } = ctx
   const app = createApp()
   const open = new Set<ServerResponse>()
-  const waiting = new Set<AbortController>()
+  /** Requests that wait or stream, with the token that each came with. */
+  const waiting = new Map<AbortController, string | undefined>()
+  const authenticate = async (token: string): Promise<Identity | undefined> =>
+    host.hooks.waterfall('api/authenticate', undefined, token, async () => undefined)
   let serving = false
 
   app.setValidatorCompiler<z.ZodType>(({ schema, httpPart }) => (data) => {
@@ -118,9 +129,9 @@ export function apply(ctx: Context): void {
     const { config, url = request.url } = request.routeOptions
     const scope = scopeOf(request.method, config)
     if ((scope === 'public' || request.is404) && !url.startsWith('/v1')) return
-    const token = /^Bearer +(\S+)$/i.exec(request.headers.authorization ?? '')?.[1]
+    const token = tokenOf(request)
     if (!token) throw new DroverError('UNAUTHORIZED', 'send an API key, as Authorization: Bearer KEY')
-    const identity = await host.hooks.waterfall('api/authenticate', undefined, token, async () => undefined)
+    const identity = await authenticate(token)
     if (!identity) throw new DroverError('UNAUTHORIZED', 'the API key is not valid')
     if (scope === 'public' || !identity.scopes.includes(scope))
       throw new DroverError('FORBIDDEN', `this needs a key with the scope "${scope}"`)
@@ -130,11 +141,11 @@ export function apply(ctx: Context): void {
   ctx.provide('http', {
     app,
     routes,
-    signalOf({ raw }) {
+    signalOf({ raw, request }) {
       const controller = new AbortController()
       const abort = (): void =>
         controller.abort(new DroverError('UNAVAILABLE', 'this replica is stopping. Accepted work goes on: repeat the request'))
-      waiting.add(controller)
+      waiting.set(controller, tokenOf(request))
       if (raw.destroyed) abort()
       raw.once('close', () => {
         waiting.delete(controller)
@@ -142,6 +153,14 @@ export function apply(ctx: Context): void {
       })
       return controller.signal
     },
+  })
+
+  chore(ctx, RECHECK_MS, "the check of open requests' keys", async () => {
+    for (const [token, requests] of Map.groupBy(waiting, ([, token]) => token)) {
+      if (!token || (await authenticate(token))) continue
+      for (const [controller] of requests)
+        controller.abort(new DroverError('UNAUTHORIZED', 'the API key is no longer valid. Accepted work goes on'))
+    }
   })
 
   const stores = bus.roster('session-store')
@@ -160,7 +179,7 @@ export function apply(ctx: Context): void {
   ctx.on('service/drain', async (deadline) => {
     serving = false
     deadline.addEventListener('abort', () => {
-      for (const controller of waiting)
+      for (const controller of waiting.keys())
         controller.abort(new DroverError('UNAVAILABLE', 'this replica is stopping. Accepted work goes on: repeat the request'))
     })
     await Promise.all([...open].map((response) => new Promise((resolve) => response.once('close', resolve))))
