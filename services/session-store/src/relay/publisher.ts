@@ -40,14 +40,18 @@ export class EventPublisher {
   publish(events: readonly OutgoingEvent[]): Promise<number> {
     const options = { reply: `${this.#inbox}.${++this.#batches}` }
     const { maxPayload } = this.#connection
-    for (const { session, seq, type, time, data } of events) {
+    // One server stores a connection's messages in order, so the acks of the first and the last speak for those between.
+    // A cluster may lose any of them to a change of leader.
+    const ends = this.#connection.nc.info?.cluster ? undefined : new Set([events[0], events.at(-1)])
+    for (const event of events) {
+      const { session, seq, type, time, data } = event
       const envelope = `{"session":"${session.id}","seq":${seq},"type":"${type}","time":"${time}"`
       const whole = data.length < maxPayload ? Buffer.from(`${envelope},"data":${data}}`) : undefined
       const fits = whole && whole.length <= maxPayload
       this.#connection.publish(
         subjects.event(session, type),
         fits ? whole : `${envelope},"ref":"/v1/sessions/${session.id}/events?after=${seq - 1}&limit=1"}`,
-        options,
+        ends?.has(event) === false ? undefined : options,
       )
     }
     return new Promise((resolve) => {
@@ -57,7 +61,7 @@ export class EventPublisher {
         resolve(last)
       }
       const timer = setTimeout(done, ACK_TIMEOUT_MS, 0)
-      this.#open.set(options.reply, { left: events.length, done })
+      this.#open.set(options.reply, { left: ends?.size ?? events.length, done })
     })
   }
 }
