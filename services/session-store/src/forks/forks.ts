@@ -11,6 +11,7 @@ import { EMPTY_LEDGER } from '../log/ledger.ts'
 import { noSuchSession } from '../log/methods.ts'
 import { validate } from '../log/validate.ts'
 import { isUniqueViolation, rethrow } from '../postgres/failures.ts'
+import { insertIdleSession } from '../postgres/idle-session.ts'
 import type { Tables } from '../postgres/tables.ts'
 
 declare module '@deepseek-ai/cordis' {
@@ -64,7 +65,7 @@ export class Forks {
   }
 
   async #copy(db: Transaction<Tables>, { source, at, fork, receipt: proof, closing }: ForkOrder): Promise<void> {
-    const { tenant, id, uid, agent, ...origin } = fork
+    const { tenant, id: _, uid, agent, ...origin } = fork
     // The lock keeps the source from being deleted half way, and holds up none of its writes.
     const from = db.selectFrom('sessions').where('uid', '=', source.uid).where('tenant', '=', tenant)
     const original = await from.select(['title', 'head']).forKeyShare().executeTakeFirst()
@@ -88,19 +89,7 @@ export class Forks {
     ])
     const head = at + own.length - 1
     const ledger: Ledger = { ...EMPTY_LEDGER, head, checkpoint: seqOf('compaction/applied'), reply: seqOf('assistant/message') }
-    const { lane, address } = this.#ctx.host
-    await db
-      .insertInto('sessions')
-      .values({
-        ...{ uid, tenant, id, agent, origin: JSON.stringify(origin), title: original.title, created_at: now, updated_at: now },
-        ...{ lane, keeper: address, holders: '', state: 'idle', version: 1, head, ledger: JSON.stringify(ledger) },
-        ...{ relayed: 0, unrelayed: true },
-      })
-      .execute()
-    await db
-      .insertInto('receipts')
-      .values({ ...proof, tenant, session: uid })
-      .execute()
+    await insertIdleSession(db, this.#ctx.host, { info: fork, title: original.title, ledger, receipt: proof })
     await db
       .insertInto('events')
       .values(

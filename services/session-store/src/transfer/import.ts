@@ -11,6 +11,7 @@ import { receipt } from '../intake/intake.ts'
 import { titleOf } from '../log/journal.ts'
 import { EMPTY_LEDGER } from '../log/ledger.ts'
 import { isUniqueViolation, rethrow } from '../postgres/failures.ts'
+import { insertIdleSession } from '../postgres/idle-session.ts'
 import type { Tables } from '../postgres/tables.ts'
 import { type Archive, endingOf, readArchive } from './archive.ts'
 
@@ -34,18 +35,7 @@ export function apply(ctx: Context): void {
     const head = events.length
     const checkpoint = events.findLast(({ type }) => type === 'compaction/applied')?.seq ?? 0
     const ledger: Ledger = { ...EMPTY_LEDGER, head, checkpoint }
-    await tx
-      .insertInto('sessions')
-      .values({
-        ...{ uid, tenant, id, agent, origin: JSON.stringify(origin), title: titleOf(events), created_at: now, updated_at: now },
-        ...{ state: 'idle', version: 1, head, ledger: JSON.stringify(ledger), relayed: 0, unrelayed: true },
-        ...{ lane: host.lane, keeper: host.address, holders: '' },
-      })
-      .execute()
-    await tx
-      .insertInto('receipts')
-      .values({ ...proof, tenant, session: uid })
-      .execute()
+    await insertIdleSession(tx, host, { info, title: titleOf(events), ledger, receipt: proof })
     for (let at = 0; at < head; at += CHUNK) {
       const rows = events.slice(at, at + CHUNK).map(({ seq, type, time, data }) => {
         return { session: uid, tenant, seq, type, time: new Date(time), data: JSON.stringify(data) }
