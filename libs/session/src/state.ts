@@ -76,12 +76,31 @@ export const INITIAL_STATE: LoopState = {
   head: 0,
   inbox: [],
   turns: 0,
+  // With every key there from the start, all states have one shape, and copying one stays cheap.
+  turn: undefined,
+  header: undefined,
+  cancel: undefined,
+  compact: undefined,
   usage: NO_USAGE,
   context: { estimated: 0, reported: 0 },
   abridged: false,
 }
 
-const NEW_TURN = { runs: [], usage: NO_USAGE, consumed: false, answered: false, prompts: {} }
+const NEW_TURN: TurnState = {
+  number: 0,
+  seq: 0,
+  startedAt: '',
+  principal: undefined,
+  budget: undefined,
+  runs: [],
+  usage: NO_USAGE,
+  ownUsage: undefined,
+  consumed: false,
+  answered: false,
+  prompts: {},
+  repeats: undefined,
+  step: undefined,
+}
 
 export function fold(events: Iterable<SessionEvent>, state: LoopState = INITIAL_STATE): LoopState {
   for (const event of events) state = evolve(state, event)

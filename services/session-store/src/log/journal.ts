@@ -54,7 +54,8 @@ export type Written =
   /** The session does not exist, or a name or receipt that the write needed has been taken. */
   | { status: 'gone' }
 
-interface Queued extends WriteRequest {
+interface Queued {
+  request: WriteRequest
   resolve(written: Written): void
   reject(error: unknown): void
 }
@@ -93,7 +94,7 @@ export class Journal {
 
   write(uid: string, request: WriteRequest): Promise<Written> {
     return new Promise((resolve, reject) => {
-      const queued = { ...request, resolve, reject }
+      const queued = { request, resolve, reject }
       if (this.#queues.get(uid)?.push(queued)) return
       const queue = [queued]
       this.#queues.set(uid, queue)
@@ -110,7 +111,7 @@ export class Journal {
   async #work(uid: string, queue: Queued[]): Promise<void> {
     while (queue.length > 0) {
       // A request that can fail for a reason of its own is written alone.
-      const special = queue.findIndex(({ key, receipts }) => key !== undefined || receipts !== undefined)
+      const special = queue.findIndex(({ request: { key, receipts } }) => key !== undefined || receipts !== undefined)
       const batch = queue.splice(0, special < 0 ? queue.length : Math.max(special, 1))
       try {
         while (!(await this.#attempt(uid, batch))) this.#entries.delete(uid)
@@ -132,13 +133,13 @@ export class Journal {
     }
     if (!entry) return settle({ status: 'gone' })
     const stored = entry.record
-    const key = batch[0]?.key
+    const key = batch[0]?.request.key
     const seq = key && stored.version > 0 ? await this.#persistence.findKey(uid, key) : undefined
     if (seq) return settle({ status: 'repeated', seq })
 
     const time = new Date().toISOString()
     let record: SessionRecord = stored
-    const outcomes = batch.map((request): Written | Error => {
+    const outcomes = batch.map(({ request }): Written | Error => {
       try {
         const outcome = this.#plan(entry, record, request, time)
         if (outcome.status === 'committed') record = outcome.after
@@ -155,7 +156,7 @@ export class Journal {
         holders: holdersOf(record.ledger),
         time,
         events: commits.flatMap(({ rows }) => rows),
-        receipts: batch[0]?.receipts ?? [],
+        receipts: batch[0]?.request.receipts ?? [],
         jobs: commits.flatMap(({ jobs }) => jobs),
       }
       if (!(await this.#persistence.commit(write))) {
