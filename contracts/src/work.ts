@@ -10,7 +10,14 @@ import { SessionInfo, SessionRef } from './sessions.ts'
 const CommittedEvents = z.custom<SessionEvent[]>(Array.isArray)
 
 /** A session has news for a loop. `events` may be empty or start late: the rest is in the store. */
-export const Wake = z.object({ session: SessionInfo, head: Seq, checkpoint: Seq, events: CommittedEvents })
+export const Wake = z.object({
+  session: SessionInfo,
+  head: Seq,
+  checkpoint: Seq,
+  events: CommittedEvents,
+  /** How many loops in a row were lost while they held it. */
+  losses: z.int().optional(),
+})
 export type Wake = z.infer<typeof Wake>
 
 /** A wake-up, sent straight to the loop that holds the session. */

@@ -39,6 +39,8 @@ export interface Ledger {
   /** The loop that has it. */
   holder?: Address
   calls: readonly OpenCall[]
+  /** The loops that were lost in a row, with no tool at work, before any of them had appended an event. */
+  losses?: number
   /** A run has come from the bus, so the session's runs are owed replies there. */
   replies?: true
 }

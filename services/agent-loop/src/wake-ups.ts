@@ -67,7 +67,7 @@ export function apply(ctx: Context, { slots }: z.infer<typeof Config>): void {
   async function drive(wake: Wake, deliveries: number, adopt: (hold: Hold) => Hold): Promise<void> {
     const { session } = wake
     try {
-      if (deliveries > MAX_DELIVERIES)
+      if (deliveries + (wake.losses ?? 0) > MAX_DELIVERIES)
         throw new DroverError('INTERNAL', `${MAX_DELIVERIES} loops in a row died as they took up this turn`)
       const engagement = await roster.engage(session.agent, session)
       await agentFactory.drive(adopt(new Hold(wake, engagement, services))).finally(engagement.release)

@@ -47,3 +47,14 @@ test('a loop that was replaced can write nothing', () => {
   const taken = after(called, { kind: 'lost', address: 'loop' }, { kind: 'hold', from: 'other' })
   expect(apply(taken, { kind: 'decision', from: 'loop', basedOn: taken.head, events: [] })).toBe('superseded')
 })
+
+test('loops that are lost before they append anything are counted, unless they only waited for a tool', () => {
+  const dies = [
+    { kind: 'hold', from: 'loop' },
+    { kind: 'lost', address: 'loop' },
+  ]
+  const twice = after(EMPTY_LEDGER, input('inbox/added'), ...dies, ...dies)
+  expect(twice.losses).toBe(2)
+  expect(after(twice, { kind: 'decision', from: 'loop', basedOn: 1, events: [{ type: 'turn/start' }] }).losses).toBeUndefined()
+  expect(after(claimed, ...dies).losses).toBeUndefined()
+})

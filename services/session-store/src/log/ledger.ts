@@ -35,7 +35,17 @@ export interface Change {
   events: readonly EventDraft[]
 }
 
-export const EMPTY_LEDGER: Ledger = { head: 0, checkpoint: 0, turn: 0, reply: 0, wake: 'none', calls: [] }
+/** It names every key, so that all ledgers have one shape and copying one stays cheap. */
+export const EMPTY_LEDGER: Ledger = {
+  head: 0,
+  checkpoint: 0,
+  turn: 0,
+  reply: 0,
+  wake: 'none',
+  holder: undefined,
+  losses: undefined,
+  calls: [],
+}
 
 /** A call that outlives this many workers or queues is what kills them. */
 const MAX_DELIVERIES = 10
@@ -63,11 +73,13 @@ export function apply(ledger: Ledger, operation: Operation): Change | Refusal {
       return ledger.wake === 'none' && ledger.turn ? { ledger: { ...ledger, wake: 'owed' }, events: [] } : 'moot'
     case 'subscribe':
       return ledger.replies ? 'moot' : { ledger: { ...ledger, replies: true }, events: [] }
-    case 'lost':
+    case 'lost': {
+      const losses = ledger.calls.length > 0 ? undefined : (ledger.losses ?? 0) + 1
       return recover(
-        ledger.holder === operation.address ? { ...ledger, holder: undefined } : ledger,
+        ledger.holder === operation.address ? { ...ledger, holder: undefined, losses } : ledger,
         (call) => call.worker === operation.address,
       )
+    }
     case 'redeliver':
       return recover(ledger, (call) => isUnheld(call) && operation.callIds.includes(call.id))
   }
@@ -98,7 +110,15 @@ function decision(
   const { ledger } = record(before, events)
   if (!ledger.turn && ledger.calls.length > 0)
     throw new DroverError('INVALID_EVENT', 'a tool call must have its result within its turn')
-  return { ledger: { ...ledger, holder: release ? undefined : from, wake: release?.kind === 'rest' ? 'none' : 'owed' }, events }
+  return {
+    ledger: {
+      ...ledger,
+      losses: events.length > 0 ? undefined : ledger.losses,
+      holder: release ? undefined : from,
+      wake: release?.kind === 'rest' ? 'none' : 'owed',
+    },
+    events,
+  }
 }
 
 function report(

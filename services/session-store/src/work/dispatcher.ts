@@ -18,7 +18,7 @@ declare module '@deepseek-ai/cordis' {
 }
 
 function wakeOf({ info, ledger }: SessionRecord, events: SessionEvent[]): Wake {
-  return { session: info, head: ledger.head, checkpoint: ledger.checkpoint, events }
+  return { session: info, head: ledger.head, checkpoint: ledger.checkpoint, events, losses: ledger.losses }
 }
 
 async function toolWork(entry: Entry, { info, ledger }: SessionRecord, open: OpenCall): Promise<ToolWork> {
