@@ -4,11 +4,14 @@ import type { Persistence, SessionRecord } from '@drover/plugin/persistence'
 /** A session as this replica last saw it. It may be stale: a write finds that out, and a refusal is checked first. */
 export class Entry {
   record: SessionRecord
+  /** The record was read no earlier than this, by `performance.now()`. */
+  readonly readAt: number
   /** The events that the ledger points to, so that a dispatch seldom needs a read. */
   readonly #known = new Map<number, SessionEvent>()
   readonly #persistence: Persistence
 
-  constructor(persistence: Persistence, record: SessionRecord) {
+  constructor(persistence: Persistence, record: SessionRecord, readAt = performance.now()) {
+    this.readAt = readAt
     this.#persistence = persistence
     this.record = record
   }

@@ -104,8 +104,9 @@ export class Journal {
 
   /** The session as it is stored now. */
   async load(uid: string): Promise<Entry | undefined> {
+    const readAt = performance.now()
     const record = await this.#persistence.load(uid)
-    return record && new Entry(this.#persistence, record)
+    return record && new Entry(this.#persistence, record, readAt)
   }
 
   async #work(uid: string, queue: Queued[]): Promise<void> {

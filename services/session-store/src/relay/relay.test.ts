@@ -24,3 +24,25 @@ test('events are not passed over when the bus is interrupted in the middle of a 
   await relay.round()
   await expect.poll(() => published).toEqual([1, 2])
 })
+
+test('a session that was read before the stream was wiped is relayed from its start, not from its newest event', async () => {
+  const info = { tenant: 't', id: 's', uid: 'u' }
+  const entry = { readAt: performance.now() }
+  const published: number[] = []
+  const bus = { jetStream: async () => ({ streams: { info: async () => ({ config: {}, state: { last_seq: 0 } }) } }) }
+  const persistence = {
+    streamMark: async () => ({ epoch: 1, id: '', seq: 0 }),
+    unrelayed: async () => [],
+    load: async () => ({ info, ledger: { head: 3 }, relayed: 0 }),
+    read: async () => ({ json: JSON.stringify([1, 2, 3].map((seq) => ({ seq, data: {} }))) }),
+  }
+  const relay = new Relay(bus, persistence, { publish: async (events) => published.push(...events.map(({ seq }) => seq)) })
+  await relay.round()
+  relay.committed({
+    entry,
+    before: { ledger: { head: 2 } },
+    after: { info, ledger: { head: 3 }, relayed: 2 },
+    rows: [{ seq: 3, data: '{}' }],
+  })
+  await expect.poll(() => published).toEqual([1, 2, 3])
+})

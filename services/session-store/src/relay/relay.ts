@@ -44,6 +44,7 @@ export class Relay {
   readonly #publisher: EventPublisher
   /** Unset while the stream may have lost something. Nothing is sent then, or it would come before what was lost. */
   #mark: StreamMark | undefined
+  #markedAt = 0
   #doubts = 0
   #rounds = 0
   #cursors = new Map<string, Cursor>()
@@ -58,13 +59,16 @@ export class Relay {
   }
 
   /** False if the events must wait for a round. */
-  committed({ before, after, rows, time }: Commit): boolean {
+  committed({ entry, before, after, rows, time }: Commit): boolean {
     if (rows.length === 0) return true
-    const cursor = this.#cursors.get(after.info.uid) ?? this.#open(after)
+    const known = this.#cursors.get(after.info.uid)
+    const cursor = known ?? this.#open(after)
     cursor.head = Math.max(cursor.head, after.ledger.head)
     cursor.patience = after.ledger.wake === 'owed' ? RUNNING_ROUNDS : 0
     if (!this.#mark) return false
-    if (cursor.sent !== before.ledger.head || this.#waitingBytes > MAX_WAITING_BYTES) void this.#catchUp(cursor)
+    // A record that was read before the stream was last checked may say that it has events which it has since lost.
+    const isStale = !known && after.relayed > 0 && entry.readAt < this.#markedAt
+    if (isStale || cursor.sent !== before.ledger.head || this.#waitingBytes > MAX_WAITING_BYTES) void this.#catchUp(cursor)
     else this.#send(rows.map(({ seq, type, data }) => ({ session: cursor, seq, type, time, data })))
     return true
   }
@@ -111,7 +115,7 @@ export class Relay {
     const doubts = this.#doubts
     const mark = await reconcile(this.#bus, this.#persistence, this.doubt)
     if (!mark || (this.#mark && this.#mark.epoch !== mark.epoch)) this.doubt()
-    else if (doubts === this.#doubts) this.#mark ??= mark
+    else if (doubts === this.#doubts && !this.#mark) [this.#mark, this.#markedAt] = [mark, performance.now()]
   }
 
   async #save(): Promise<void> {
