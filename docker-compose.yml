@@ -80,7 +80,7 @@ services:
     volumes: [./deploy/compose:/etc/drover:ro, workspaces:/var/lib/drover/workspaces]
 
   nats:
-    image: docker.io/library/nats:2.11-alpine
+    image: nats:2.11-alpine
     restart: unless-stopped
     command: nats-server --config /etc/drover/nats-server.conf --store_dir /data --http_port 8222
     environment:
@@ -93,7 +93,7 @@ services:
     healthcheck: { test: [CMD, wget, -qO-, "http://127.0.0.1:8222/healthz"], interval: 2s, start_period: 60s }
 
   postgres:
-    image: docker.io/library/postgres:17-bookworm
+    image: postgres:17-bookworm
     restart: unless-stopped
     environment:
       POSTGRES_USER: drover
@@ -103,7 +103,7 @@ services:
     healthcheck: { test: [CMD, pg_isready, -h, 127.0.0.1, -U, drover], interval: 2s, start_period: 60s }
 
   redis:
-    image: docker.io/library/redis:7-bookworm
+    image: redis:7-bookworm
     restart: unless-stopped
     command: [redis-server, --save, "", --requirepass, "${REDIS_PASSWORD:?run deploy/make-env.sh}"]
     environment:

@@ -1,5 +1,5 @@
 # From the root of the repository: docker build -f deploy/Dockerfile -t drover .
-ARG BASE=docker.io/library/node:24-bookworm-slim
+ARG BASE=node:24-bookworm-slim
 
 FROM ${BASE} AS build
 WORKDIR /src

@@ -17,7 +17,7 @@ debian ca-certificates \
   --customize-hook="cp -a '$prefix/bin' '$prefix/lib' \"\$1/usr/local/\"" \
   --customize-hook='cp /etc/ssl/certs/ca-certificates.crt "$1/etc/mirror.crt"' |
   podman import --quiet --change 'ENV PATH=/usr/local/bin:/usr/sbin:/usr/bin' --change 'ENV NODE_EXTRA_CA_CERTS=/etc/mirror.crt' \
-    - docker.io/library/node:24-bookworm-slim
+    - node:24-bookworm-slim
 
 # What the official images' entry points do that Drover relies on.
 cat >"$work/entry" <<'END'
@@ -44,5 +44,5 @@ chmod 755 "$work/entry"
 
 debian nats-server,postgresql,redis-server,wget --customize-hook="copy-in $work/entry /" |
   podman import --quiet --change 'ENV PATH=/usr/lib/postgresql/15/bin:/usr/sbin:/usr/bin' --change 'ENV PGDATA=/var/lib/postgresql/data' \
-    --change 'ENTRYPOINT ["/entry"]' --change 'CMD ["postgres"]' - docker.io/library/postgres:17-bookworm
-podman tag docker.io/library/postgres:17-bookworm docker.io/library/nats:2.11-alpine docker.io/library/redis:7-bookworm
+    --change 'ENTRYPOINT ["/entry"]' --change 'CMD ["postgres"]' - postgres:17-bookworm
+podman tag postgres:17-bookworm nats:2.11-alpine redis:7-bookworm
