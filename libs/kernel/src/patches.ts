@@ -46,6 +46,8 @@ function parsePatch(text: string): unknown[] {
 function readPatch(file: string): unknown[] {
   const text = sources.read(file)
   try {
+    if (/\.[cm]?[jt]s$/i.test(file))
+      throw new Error('this is a plugin, and a patch is YAML. Name it in a row: - insert: [{ id: mine, name: ./plugin.ts }]')
     return parsePatch(text)
   } catch (error) {
     throw new DroverError('INVALID_CONFIG', `${file}: ${messageOf(error)}`)
