@@ -2,7 +2,6 @@ import { mkdtempSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
-import pg from 'pg'
 import type { NatsClient } from '../fixture/nats.ts'
 import type { Callers } from './callers.ts'
 import { type Deployment, UNSAFE } from './deployment.ts'
@@ -23,7 +22,10 @@ export async function judge(
       for (const session of sessions) logs.set(session, (await callers.ask('GET', `/v1/sessions/${session}/events`)).items)
     }
     await Promise.all(Array.from({ length: 8 }, reader))
-    const stream = await bus.read('DROVER_EVENTS', 'drover.events.>').catch(() => [])
+    const stream = await bus.read('DROVER_EVENTS', 'drover.events.>').catch((cause) => {
+      if (Date.now() > deadline) throw new Error('the event stream could not be read, so it has not been checked', { cause })
+      return []
+    })
     const { outcomes, clients } = callers
     const violations = check({
       logs,
@@ -47,18 +49,13 @@ export async function keepEvidence({ stack, nats }: Deployment, bus: NatsClient,
     const value = await Promise.try(read).catch(String)
     writeFileSync(join(dir, name), typeof value === 'string' ? value : JSON.stringify(value, null, 1))
   }
-  const query = async (text: string) => {
-    const db = new pg.Client(stack.servers.postgres.url)
-    await db.connect()
-    return (await db.query(text).finally(() => db.end())).rows
-  }
   for (const [name, text] of Object.entries(texts)) await save(name, () => text)
   for (const [index, { services, output }] of stack.replicas.entries())
     await save(`${index}-${services.join('+')}.log`, () => output)
   for (const [index, { process }] of nats.entries()) await save(`nats-${index}.log`, () => process.output)
   await save('postgres.log', () => stack.servers.postgres.process.output)
-  await save('owed.json', () => query(`select * from sessions where state <> 'idle' or unrelayed limit 200`))
-  await save('jobs.json', () => query('select * from jobs limit 200'))
+  await save('owed.json', () => stack.query(`select * from sessions where state <> 'idle' or unrelayed limit 200`))
+  await save('jobs.json', () => stack.query('select * from jobs limit 200'))
   await save('streams.json', async () => Array.fromAsync((await bus.manager()).streams.list()))
   await save('queues.json', async () => Array.fromAsync((await bus.manager()).consumers.list('DROVER_WORK')))
   return dir

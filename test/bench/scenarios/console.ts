@@ -16,6 +16,12 @@ const SCROLL = (selector: string) => `(async () => {
   return frames.sort((a, b) => a - b)[190]
 })()`
 
+/** The time from the start of the navigation to the first frame that has the element. */
+const DRAWN = (selector: string) => `(async () => {
+  while (!document.querySelector('${selector}')) await new Promise(requestAnimationFrame)
+  return performance.now()
+})()`
+
 export default async function (): Promise<Figure[]> {
   const model = await startBenchModel()
   const [{ stack, stop }, browser] = await Promise.all([startDrover(model.url), launchBrowser()])
@@ -38,9 +44,7 @@ export default async function (): Promise<Figure[]> {
       const opens: number[] = []
       while (opens.length < 5) {
         await page.goto(`${api.url}/sessions/long${path}`, { waitUntil: 'commit' })
-        opens.push(
-          (await (await page.waitForFunction(`document.querySelector('${drawn}') && performance.now()`)).jsonValue()) as number,
-        )
+        opens.push(await page.evaluate<number>(DRAWN(drawn)))
       }
       figures.push(
         {

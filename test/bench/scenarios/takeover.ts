@@ -62,15 +62,17 @@ export default async function () {
     return ms
   }
 
-  async function loseWorker() {
-    const text = `lost ${++turns}`
-    const { id } = await stack.api.start(play(['effect', { text, gate: 'never' }]))
+  async function loseWorker(tool: 'effect' | 'idempotent_effect') {
+    const text = `lost-${++turns}`
+    const { id } = await stack.api.start(play([tool, { text, gate: text }]))
     await until('the effect', () => stack.effects().includes(text))
     const victim = stack.replica('tool-executor')
     await stack.start(['tool-executor'])
     const from = performance.now()
     await victim.kill()
-    if (!(await stack.api.outcome(id)).text.startsWith('TOOL_OUTCOME_UNKNOWN')) throw new Error('the call had another result')
+    stack.open(text)
+    const expected = tool === 'effect' ? 'TOOL_OUTCOME_UNKNOWN' : text
+    if (!(await stack.api.outcome(id)).text.startsWith(expected)) throw new Error('the call had another result')
     return performance.now() - from
   }
 
@@ -88,8 +90,8 @@ export default async function () {
       await record(`Turns go on after kill -9 of ${service}`, 1000, TRIALS, () => lose(service, 'SIGKILL'))
       await record(`Turns go on after a freeze of ${service}`, 10_000, 1, () => lose(service, 'SIGSTOP'))
     }
-    await record('Idempotent calls run again after kill -9 of their worker', 15_000, 1, () => lose('tool-executor', 'SIGKILL'))
-    await record('TOOL_OUTCOME_UNKNOWN after kill -9 of a worker', 15_000, 1, loseWorker)
+    await record('Idempotent calls run again after kill -9 of their worker', 15_000, 1, () => loseWorker('idempotent_effect'))
+    await record('TOOL_OUTCOME_UNKNOWN after kill -9 of a worker', 15_000, 1, () => loseWorker('effect'))
     const { nats, postgres } = stack.servers
     await record('Turns go on after NATS returns', 10_000, 1, () => outage(nats))
     await record('Turns go on after NATS returns, wiped', 10_000, 1, () => outage(nats, true))
