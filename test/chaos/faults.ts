@@ -1,6 +1,7 @@
-import { execFile } from 'node:child_process'
+import { strictEqual } from 'node:assert'
+import { connect } from 'node:net'
+import { text } from 'node:stream/consumers'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { promisify } from 'node:util'
 import type { Server } from '../fixture/servers.ts'
 import type { Replica } from '../fixture/stack.ts'
 import type { Deployment } from './deployment.ts'
@@ -45,7 +46,12 @@ export function faultsOf({ stack, nats }: Deployment, random: Random, longestMs:
   }
 
   const { postgres, redis } = stack.servers
-  const flush = () => promisify(execFile)('redis-cli', ['-u', redis.url, 'flushall'])
+  const flush = async () => {
+    const { hostname, port } = new URL(redis.url)
+    const socket = connect(Number(port), hostname)
+    socket.write('FLUSHALL\r\nQUIT\r\n')
+    strictEqual(await text(socket), '+OK\r\n+OK\r\n')
+  }
   const ofServices = [...Map.groupBy(seats, ({ replica }) => replica.services.join('+'))].flatMap(([name, targets]): Fault[] => [
     { name: `SIGKILL ${name}`, targets, restarts: true, inflict: (seat) => replace(seat, 'SIGKILL') },
     { name: `SIGTERM ${name}`, targets, restarts: true, inflict: (seat) => replace(seat, 'SIGTERM') },

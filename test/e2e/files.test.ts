@@ -272,7 +272,9 @@ describe('the sandbox', () => {
       ['confined', 'pod'].map((DROVER_POOL) => stack.spawn(['tool-executor'], { PATH, DROVER_POOL })),
     )
     await spared!.ready()
-    await until('the reason', async () => /not installed/.test(await (await fetch(`${needed!.url}/readyz`)).text()))
+    // It may not listen yet.
+    const reason = () => fetch(`${needed!.url}/readyz`).then((response) => response.text(), String)
+    await until('the reason', async () => /not installed/.test(await reason()))
     await Promise.all([needed!.kill(), spared!.kill()])
   })
 
