@@ -40,7 +40,9 @@ export const BusReply = z.union([
     .describe('An outcome that is too large for the bus.'),
   z
     .object({ status: z.literal('rejected'), id: Id, error: ErrorInfo })
-    .describe('Nothing was committed. After OVERLOADED, the same request may be sent again later.'),
+    .describe(
+      "Nothing was committed, or the run's session has been deleted. After OVERLOADED, the same request may be sent again later.",
+    ),
 ])
 export type BusReply = z.infer<typeof BusReply>
 

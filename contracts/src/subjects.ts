@@ -1,5 +1,5 @@
 import type { ServiceName } from './ids.ts'
-import type { SessionName } from './sessions.ts'
+import type { SessionName, SessionRef } from './sessions.ts'
 
 export const STREAMS = {
   events: 'DROVER_EVENTS',
@@ -15,23 +15,23 @@ export function serviceAt(address: Address): ServiceName {
   return address.split('.')[1] as ServiceName
 }
 
-/** A work queue: the subject that feeds it, and the durable consumer that its takers share. */
+/** A work queue: how the subjects that feed it start, and the durable consumer that its takers share. */
 export interface Queue {
-  subject: string
+  prefix: string
   consumer: string
   /** A delivery that is not acknowledged in this many milliseconds goes to another taker. */
   ackWaitMs: number
 }
 
+function workQueue(lane: string, name: string, ackWaitMs: number): Queue {
+  return { prefix: `drover.work.${lane}.${name}`, consumer: `${lane}-${name}`, ackWaitMs }
+}
+
 export const queues = {
-  requests: { subject: 'drover.requests.>', consumer: 'ingress', ackWaitMs: 2000 } satisfies Queue,
-  wake: (lane: string): Queue => ({ subject: `drover.work.${lane}.wake`, consumer: `${lane}-wake`, ackWaitMs: 600 }),
-  model: (lane: string): Queue => ({ subject: `drover.work.${lane}.model`, consumer: `${lane}-model`, ackWaitMs: 600 }),
-  tools: (lane: string, pool: string): Queue => ({
-    subject: `drover.work.${lane}.tools.${pool}`,
-    consumer: `${lane}-tools-${pool}`,
-    ackWaitMs: 10_000,
-  }),
+  requests: { prefix: 'drover.requests', consumer: 'ingress', ackWaitMs: 2000 } satisfies Queue,
+  wake: (lane: string): Queue => workQueue(lane, 'wake', 600),
+  model: (lane: string): Queue => workQueue(lane, 'model', 600),
+  tools: (lane: string, pool: string): Queue => workQueue(lane, `tools-${pool}`, 10_000),
 }
 
 export const subjects = {
@@ -39,6 +39,9 @@ export const subjects = {
   reply: (tenant: string, id: string): string => `drover.replies.${tenant}.${id}`,
   /** Pass `>` as the type for all of a session's events. */
   event: ({ tenant, id }: SessionName, type: string): string => `drover.events.${tenant}.${id}.${type.replaceAll('/', '.')}`,
+  /** Work names its session, so that erasure finds it on whichever queue it waits. */
+  work: ({ prefix }: Queue, { tenant, uid }: SessionRef): string => `${prefix}.${tenant}.${uid}`,
+  allWork: ({ tenant, uid }: SessionRef): string => `drover.work.*.*.${tenant}.${uid}`,
   live: ({ tenant, id }: SessionName): string => `drover.live.${tenant}.${id}`,
   calls: (address: Address): string => `drover.rpc.${address}`,
   ping: (address: Address): string => `drover.ping.${address}`,

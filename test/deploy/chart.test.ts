@@ -211,7 +211,7 @@ describe('the NATS permissions', () => {
         await login(service),
         [
           'drover.events.acme.s.turn.end',
-          'drover.work.main.tools.big',
+          'drover.work.main.tools-big.acme.s',
           'drover.presence.main.session-store',
           othersQueue,
           '$JS.API.STREAM.PURGE.DROVER_EVENTS',

@@ -107,8 +107,22 @@ describe('deleting a session', () => {
     )
     await stack.api.ok('DELETE', '/v1/sessions/talking')
     await until('the stream to close', () => response.destroyed)
-    const { body } = await waiting
-    expect(['cancelled', 'RUN_NOT_FOUND']).toContain(body.reason ?? body.code)
+    expect((await waiting).body.code).toBe('RUN_NOT_FOUND')
+  })
+
+  test('in the middle of a turn tells its caller on the bus, and still counts what the turn has used', async () => {
+    const used = async () => (await stack.api.ok('GET', '/v1/usage')).usage.inputTokens
+    const before = await used()
+    const content = play(['effect', { text: 'cut-short', gate: 'never' }])
+    nats.publish('drover.requests.default', JSON.stringify({ id: 'cut', session: 'cut', content }))
+    const replies = async () =>
+      (await messages('DROVER_REPLIES')).filter(({ subject }) => subject.endsWith('.cut')).map((message) => message.json())
+    await until('the tool to run', async () => stack.effects().includes('cut-short') && (await replies()).length > 0)
+    const [{ data }] = await stack.api.events('cut', 'assistant/message')
+    await stack.api.ok('DELETE', '/v1/sessions/cut')
+    await expect.poll(replies).toMatchObject([{ status: 'rejected', error: { code: 'SESSION_NOT_FOUND' } }])
+    expect(data.usage.inputTokens).toBeGreaterThan(0)
+    expect(await used()).toBe(before + data.usage.inputTokens)
   })
 
   test('takes its subagents with it, and lets a parent go on when only the subagent goes', async () => {
@@ -129,11 +143,17 @@ describe('deleting a session', () => {
     await expect.poll(() => placesOf('whole-work')).toEqual([])
   })
 
-  test('withdraws a call that waits for a worker', async () => {
+  test('withdraws a call that waits for a worker, also one that was cancelled there', async () => {
     await (await (await stack.spawn(['tool-executor'], { DROVER_POOL: 'empty' })).ready()).kill('SIGTERM')
-    await stack.api.start(play(['echo', { text: 'never-run' }]), { session: 'waiting', agent: 'stranded' })
-    await expect.poll(() => placesOf('never-run')).toContain('DROVER_WORK')
-    await stack.api.ok('DELETE', '/v1/sessions/waiting')
+    const sessions = ['waiting', 'cancelled']
+    const queued = async () => (await messages('DROVER_WORK')).filter(({ subject }) => subject.includes('.tools-empty.'))
+    const [, run] = await Promise.all(
+      sessions.map((session) => stack.api.start(play(['echo', { text: 'never-run' }]), { session, agent: 'stranded' })),
+    )
+    await until('both calls to be queued', async () => new Set((await queued()).map(({ subject }) => subject)).size === 2)
+    await stack.api.ok('POST', '/v1/sessions/cancelled/cancel')
+    await stack.api.outcome(run.id)
+    for (const id of sessions) await stack.api.ok('DELETE', `/v1/sessions/${id}`)
     await expect.poll(() => placesOf('never-run')).toEqual([])
   })
 

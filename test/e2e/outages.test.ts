@@ -67,9 +67,9 @@ describe('a turn finishes when a server is lost', () => {
   test('while its consumers vanish and its queues hold rubbish', async () => {
     bus = await NatsClient.connect(stack.servers.nats.url)
     const manager = await bus.manager()
-    for (const queue of ['wake', 'model', 'tools.default']) {
-      await manager.consumers.delete('DROVER_WORK', `main-${queue.replace('.', '-')}`)
-      for (const rubbish of ['{', '{}', 'null']) await manager.jetstream().publish(`drover.work.main.${queue}`, rubbish)
+    for (const queue of ['wake', 'model', 'tools-default']) {
+      await manager.consumers.delete('DROVER_WORK', `main-${queue}`)
+      for (const rubbish of ['{', '{}', 'null']) await manager.jetstream().publish(`drover.work.main.${queue}.default.s`, rubbish)
     }
     expect((await stack.api.run(play(['echo', { text: 'through' }]))).text).toBe('through')
     await until('the queues to empty', async () => (await manager.streams.info('DROVER_WORK')).state.messages === 0)

@@ -3,6 +3,7 @@ import { DroverError, hasCode } from '@drover/contracts/errors'
 import type { ServiceName } from '@drover/contracts/ids'
 import { LIMITS } from '@drover/contracts/limits'
 import type { Method, Presence, QueuedCall } from '@drover/contracts/rpc'
+import type { SessionRef } from '@drover/contracts/sessions'
 import { type Address, type Queue, STREAMS, serviceAt, subjects } from '@drover/contracts/subjects'
 import { type JetStreamManager, jetstreamManager } from '@nats-io/jetstream'
 import { Calls, type OpenCall } from './calls.ts'
@@ -98,21 +99,26 @@ export class Bus {
   }
 
   /** Puts work on a queue, or `reference` if it is large. JetStream may lose it: the sender must be able to tell. */
-  enqueue<Work>(queue: Queue, work: Work, reference: () => Work): void {
+  enqueue<Work>(queue: Queue, session: SessionRef, work: Work, reference: () => Work): void {
     const bytes = Buffer.from(JSON.stringify(work))
     const fits = bytes.length <= Math.min(LIMITS.inlineBytes, this.connection.maxPayload)
-    this.connection.publish(queue.subject, fits ? bytes : JSON.stringify(reference()))
+    this.connection.publish(subjects.work(queue, session), fits ? bytes : JSON.stringify(reference()))
   }
 
   /** Calls whoever takes it from a queue. While nobody has, it is sent again whenever the queue turns out empty. */
-  callQueued<Params, Result>(
+  callQueued<Params extends { session: SessionRef }, Result>(
     queue: Queue,
     { name }: Method<Params, Result>,
     params: Params,
     reference: () => Params,
   ): OpenCall<Result> {
     const send = (id: number): void =>
-      this.enqueue<QueuedCall>(queue, [this.address, id, name, params], () => [this.address, id, name, reference()])
+      this.enqueue<QueuedCall>(queue, params.session, [this.address, id, name, params], () => [
+        this.address,
+        id,
+        name,
+        reference(),
+      ])
     const call = this.#calls.open<Result>(undefined, send)
     const timer = setInterval(async () => {
       if (!this.#calls.isUntaken(call.id)) return clearInterval(timer)

@@ -12,8 +12,14 @@ import { rethrow } from './postgres/failures.ts'
 const NEVER = Date.UTC(9999, 0)
 const DEFAULT_DAYS = 30
 
+type Spent = Usage & { turns: number }
+
+export function usageJob(agent: string, time: string, spent: Spent): Job {
+  return { kind: 'usage', due: NEVER, payload: { day: time.slice(0, 10), agent, ...spent } }
+}
+
 /** A subagent's usage is counted with its own turns, and a summary's with its turn if it had one. */
-function spentBy(event: SessionEvent): (Usage & { turns: number }) | undefined {
+function spentBy(event: SessionEvent): Spent | undefined {
   if (event.type === 'turn/end') return { ...(event.data.ownUsage ?? event.data.usage), turns: 1 }
   if (event.type === 'compaction/summarised' && !event.data.turn) return { ...event.data.usage, turns: 0 }
   return undefined
@@ -49,13 +55,15 @@ export function apply(ctx: Context): void {
     let jobs: Job[] | undefined
     for (const event of events) {
       const spent = spentBy(event)
-      if (spent)
-        jobs = [...(jobs ?? []), { kind: 'usage', due: NEVER, payload: { day: event.time.slice(0, 10), agent, ...spent } }]
+      if (spent) jobs = [...(jobs ?? []), usageJob(agent, event.time, spent)]
     }
     return jobs
   })
   ctx.on('store/committed', ({ jobs }) => {
     owed ||= jobs.some(({ kind }) => kind === 'usage')
+  })
+  ctx.on('store/erased', () => {
+    owed = true
   })
   chore(ctx, 1000, 'the adding up of usage', async () => {
     if (!owed) return

@@ -5,12 +5,17 @@ import type { Job, SessionRecord } from '@drover/plugin/persistence'
 import { serve } from '@drover/plugin/serve'
 import { stateOf } from '../log/ledger.ts'
 import { rethrow } from '../postgres/failures.ts'
-import { clearTables, deleteFamily, type Erased, familyOf } from './rows.ts'
+import { clearTables, deleteFamily, type Erased } from './rows.ts'
 import { StreamEraser } from './streams.ts'
 
 declare module '@deepseek-ai/cordis' {
   interface Context {
     erasure: Erasure
+  }
+
+  interface Events {
+    /** This replica has deleted sessions. */
+    'store/erased'(): void
   }
 }
 
@@ -54,26 +59,17 @@ export function apply(ctx: Context): void {
     })
   }
 
-  /** The ordinary cancel is what stops a model's stream on whichever replica has it. */
-  async function stopTurns(uid: string): Promise<void> {
-    for (const { info, ledger } of await familyOf(db, uid).catch(rethrow)) {
-      if (!ledger.holder) continue
-      await journal.write(info.uid, {
-        operation: { kind: 'input', events: [{ type: 'cancel/requested', data: {} }], admitted: true },
-      })
-    }
-  }
-
   async function erase(uid: string, idleSince?: Date): Promise<void> {
-    if (!idleSince) await stopTurns(uid)
     const family = await deleteFamily(db, { uid, idleSince, lane: host.lane, owe }).catch(rethrow)
-    for (const { record } of family) dispatcher.abort(record, record.ledger.calls)
+    for (const { record } of family) dispatcher.dismiss(record)
+    if (family.length > 0) host.hooks.notify('store/erased', undefined)
     // The jobs repeat whatever fails here.
     await Promise.allSettled(family.flatMap((erased) => [streams.erase(erased), eraseFiles(erased)]))
   }
 
   async function sweep(erased: Erased): Promise<void> {
     const { uid } = erased.record.info
+    dispatcher.dismiss(erased.record)
     // A subagent that was being made, or a blob that was being written, as the session went.
     await erase(uid)
     await clearTables(db, [uid]).catch(rethrow)

@@ -2,11 +2,14 @@ import type { Job, SessionRecord } from '@drover/plugin/persistence'
 import { type Kysely, sql } from 'kysely'
 import { recordOf } from '../postgres/rows.ts'
 import type { SessionRow, Tables } from '../postgres/tables.ts'
+import { openUsage, unansweredRuns } from './loose-ends.ts'
 
 export interface Erased {
   record: SessionRecord
   /** The ids of its runs, which name its replies. */
   runs: string[]
+  /** Runs whose callers on the bus have had no last reply. */
+  unanswered: string[]
 }
 
 export interface Deletion {
@@ -18,15 +21,11 @@ export interface Deletion {
   owe(erased: Erased): Job[]
 }
 
+/** The session and its descendants. Those of a session that is gone are found too. */
 const family = (uid: string) => sql<string>`(
   with recursive family(uid) as (
     select ${uid}::uuid union select s.uid from sessions s join family f on parent_of(s.origin) = f.uid)
   select uid from family)`
-
-/** The session and its descendants. Those of a session that is gone are found too. */
-export async function familyOf(db: Kysely<Tables>, uid: string): Promise<SessionRecord[]> {
-  return (await db.selectFrom('sessions').selectAll().where('uid', 'in', family(uid)).execute()).map(recordOf)
-}
 
 /** Clears each table that has a `tenant` and a `session`, so that none can be forgotten, a plugin's included. Jobs stay. */
 export async function clearTables(db: Kysely<Tables>, uids: readonly string[]): Promise<void> {
@@ -55,15 +54,23 @@ export function deleteFamily(db: Kysely<Tables>, { uid, idleSince, lane, owe }: 
       .where('key', 'like', 'finished:%')
       .execute()
     const runs = Map.groupBy(finished, ({ session }) => session)
-    const erased = rows.map((row) => ({ record: recordOf(row), runs: runs.get(row.uid)?.map(({ run }) => run) ?? [] }))
+    const erased: (Erased & { spent: Job[] })[] = []
+    for (const record of rows.map(recordOf)) {
+      const ended = runs.get(record.info.uid)?.map(({ run }) => run) ?? []
+      erased.push({ record, runs: ended, unanswered: await unansweredRuns(tx, record), spent: await openUsage(tx, record) })
+    }
 
     await clearTables(tx, uids)
     // What the session spent still counts for its tenant. Those jobs hold only numbers.
     await sql`delete from jobs where session = any(${uids}::uuid[]) and kind <> 'usage'`.execute(tx)
     await tx.deleteFrom('sessions').where(sql<boolean>`uid = any(${uids}::uuid[])`).execute()
-    for (const one of erased) {
+    for (const { spent, ...one } of erased) {
       const { tenant, uid: session } = one.record.info
-      const jobs = owe(one).map(({ kind, payload, due = 0 }) => ({ kind, payload: JSON.stringify(payload), due: new Date(due) }))
+      const jobs = [...owe(one), ...spent].map(({ kind, payload, due = 0 }) => ({
+        kind,
+        payload: JSON.stringify(payload),
+        due: new Date(due),
+      }))
       await tx
         .insertInto('jobs')
         .values(jobs.map((job) => ({ tenant, session, lane, ...job })))

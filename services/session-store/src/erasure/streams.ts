@@ -1,10 +1,10 @@
 import type { Bus } from '@drover/bus/bus'
 import type { SessionEvent } from '@drover/contracts/events'
-import { queues, STREAMS, subjects } from '@drover/contracts/subjects'
+import type { BusReply } from '@drover/contracts/ingress'
+import { STREAMS, subjects } from '@drover/contracts/subjects'
 import { derivedId } from '@drover/plugin/agents'
 import type { Persistence } from '@drover/plugin/persistence'
 import type { JetStreamManager, StoredMsg } from '@nats-io/jetstream'
-import { awaitsLoop, isUnheld } from '../log/ledger.ts'
 import type { Erased } from './rows.ts'
 
 /** Takes a deleted session's messages off the streams. Its name, and those of its runs, may be in use again by now. */
@@ -18,8 +18,13 @@ export class StreamEraser {
   }
 
   async erase(erased: Erased): Promise<void> {
-    const { streams } = await this.#bus.jetStream()
-    await Promise.all([this.#events(streams, erased), this.#replies(streams, erased), this.#work(streams, erased)])
+    const manager = await this.#bus.jetStream()
+    await Promise.all([
+      this.#events(manager.streams, erased),
+      this.#replies(manager, erased),
+      // Queued work carries events and arguments, and waits for as long as nobody takes it, even after a cancel.
+      deleteWhere(manager.streams, STREAMS.work, subjects.allWork(erased.record.info), () => true),
+    ])
   }
 
   async #events(streams: Streams, { record: { info } }: Erased): Promise<void> {
@@ -36,24 +41,23 @@ export class StreamEraser {
     })
   }
 
-  async #replies(streams: Streams, { record: { info }, runs }: Erased): Promise<void> {
-    if (runs.length === 0) return
-    const purge = await purgerOf(streams, STREAMS.replies)
-    const reused = await Promise.all(runs.map((id) => this.#persistence.findReceipt(info.tenant, derivedId(`run ${id}`))))
-    for (const [index, id] of runs.entries()) if (!reused[index]) await purge(subjects.reply(info.tenant, id))
-  }
-
-  /** Queued work carries events and arguments, and waits for as long as nobody takes it. */
-  async #work(streams: Streams, { record: { info, lane, ledger } }: Erased): Promise<void> {
-    const waiting = ledger.calls.filter((call) => isUnheld({ ...call, cancelled: undefined }))
-    const queued = [...waiting.map(({ pool }) => queues.tools(lane, pool)), ...(awaitsLoop(ledger) ? [queues.wake(lane)] : [])]
-    for (const subject of new Set(queued.map((queue) => queue.subject)))
-      await deleteWhere(streams, STREAMS.work, subject, (message) => message.json<Work>().session.uid === info.uid)
+  /** A caller that still waits is told that there will be no outcome. */
+  async #replies(manager: JetStreamManager, { record: { info }, runs, unanswered }: Erased): Promise<void> {
+    const ids = [...new Set([...runs, ...unanswered])]
+    if (ids.length === 0) return
+    const purge = await purgerOf(manager.streams, STREAMS.replies)
+    const reused = await Promise.all(ids.map((id) => this.#persistence.findReceipt(info.tenant, derivedId(`run ${id}`))))
+    const error = { code: 'SESSION_NOT_FOUND', message: 'the session of this run was deleted' }
+    for (const id of ids.filter((_, index) => !reused[index])) {
+      const subject = subjects.reply(info.tenant, id)
+      await purge(subject)
+      if (unanswered.includes(id))
+        await manager.jetstream().publish(subject, JSON.stringify({ status: 'rejected', id, error } satisfies BusReply))
+    }
   }
 }
 
 type Streams = JetStreamManager['streams']
-type Work = { session: { uid: string } }
 
 /** Purges only what the stream holds now, so that a name found free afterwards cannot lose a later message. */
 async function purgerOf(streams: Streams, stream: string): Promise<(filter: string) => Promise<void>> {

@@ -14,10 +14,22 @@ declare module '@deepseek-ai/cordis' {
   }
 }
 
-const FINISHED = 'reply/finished'
+export const FINISHED = 'reply/finished'
 const WAITING = 'reply/waiting'
 
 const needsPerson = (awaits: string | undefined): boolean => awaits === 'approval' || awaits === 'question'
+
+export const RUN_EVENTS = ['inbox/added', 'run/finished', 'session/forked'] as const
+
+/** The runs that are open after these events, given those that were before them. */
+export function openRunsIn(events: readonly SessionEvent[], open = new Set<string>()): Set<string> {
+  for (const event of events) {
+    if (event.type === 'inbox/added' && event.data.run) open.add(event.data.run)
+    if (event.type === 'run/finished') open.delete(event.data.id)
+    if (event.type === 'session/forked') open.clear()
+  }
+  return open
+}
 
 /** Puts replies on their stream. */
 export class Replies {
@@ -70,21 +82,17 @@ export function apply(ctx: Context): void {
     })
   })
 
-  async function openRuns({ info }: SessionRecord): Promise<string[]> {
+  async function openRuns({ info }: SessionRecord): Promise<Set<string>> {
     const open = new Set<string>()
     for (let after: number | null = 0; after !== null; ) {
-      const page = await persistence.read(info, { after, types: ['inbox/added', 'run/finished', 'session/forked'] })
-      for (const event of JSON.parse(page.json) as SessionEvent[]) {
-        if (event.type === 'inbox/added' && event.data.run) open.add(event.data.run)
-        if (event.type === 'run/finished') open.delete(event.data.id)
-        if (event.type === 'session/forked') open.clear()
-      }
+      const page = await persistence.read(info, { after, types: [...RUN_EVENTS] })
+      openRunsIn(JSON.parse(page.json), open)
       after = page.next as number | null
     }
-    return [...open]
+    return open
   }
 
-  /** A session that was deleted is owed nothing. */
+  /** Erasure answers for a session that was deleted. */
   function handle(kind: string, reply: (record: SessionRecord, payload: unknown) => Promise<void>): void {
     ctx.effect(() =>
       jobs.handle(kind, async ({ uid, payload }) => {

@@ -53,8 +53,14 @@ export class Dispatcher {
     if (record.ledger.holder) this.#bus.tell(record.ledger.holder, Notice, wakeOf(record, []))
   }
 
+  /** Stops whoever works for a session that is gone. A loop lets go of a log that ends before the head that it was told. */
+  dismiss(record: SessionRecord): void {
+    this.nudge({ ...record, ledger: { ...record.ledger, head: record.ledger.head + 1 } })
+    this.abort(record, record.ledger.calls)
+  }
+
   wake(record: SessionRecord, events: SessionEvent[] = []): void {
-    this.#bus.enqueue(queues.wake(record.lane), wakeOf(record, events), () => wakeOf(record, []))
+    this.#bus.enqueue(queues.wake(record.lane), record.info, wakeOf(record, events), () => wakeOf(record, []))
   }
 
   abort({ info }: SessionRecord, calls: readonly OpenCall[]): void {
@@ -68,7 +74,7 @@ export class Dispatcher {
       const reference = (): ToolDispatch => ({ session: refOf(record.info), callId: call.id })
       toolWork(entry, record, call)
         .catch(reference)
-        .then((work) => this.#bus.enqueue(queues.tools(record.lane, call.pool), work, reference))
+        .then((work) => this.#bus.enqueue(queues.tools(record.lane, call.pool), record.info, work, reference))
     }
   }
 }

@@ -104,10 +104,10 @@ export function apply(ctx: Context, config: Config): void {
 
   async function ensureQueues(manager: JetStreamManager, stream: string, wanted: readonly Queue[]): Promise<void> {
     const names = (await Array.fromAsync(manager.consumers.list(stream))).map(({ name }) => name)
-    const add = ({ consumer, subject, ackWaitMs }: Queue): Promise<unknown> =>
+    const add = ({ consumer, prefix, ackWaitMs }: Queue): Promise<unknown> =>
       manager.consumers.add(stream, {
         durable_name: consumer,
-        filter_subject: subject,
+        filter_subject: `${prefix}.>`,
         ack_policy: AckPolicy.Explicit,
         ack_wait: ackWaitMs * 1e6,
         max_ack_pending: -1,
