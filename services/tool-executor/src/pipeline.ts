@@ -1,7 +1,7 @@
 import type { Context } from '@deepseek-ai/cordis'
 import { callKey } from '@drover/contracts/approvals'
 import type { Content } from '@drover/contracts/content'
-import { describeIssues, hasCode, messageOf } from '@drover/contracts/errors'
+import { describeIssues, messageOf } from '@drover/contracts/errors'
 import type { EventDraft } from '@drover/contracts/events'
 import type { ResumeEvent } from '@drover/contracts/work'
 import type { Hooks } from '@drover/kernel/hooks'
@@ -87,21 +87,8 @@ export class Pipeline {
     const result = await this.#review(raw)
     // An unclaimed call has no tool/start to log its cleaned arguments in.
     const cleaned = running.claimed ? undefined : this.#changedArguments
-    const commit = async (final: ToolResult): Promise<void> => {
-      const committed = await running.report({
-        type: 'tool/result',
-        data: { callId: this.#call.callId, ...final, arguments: cleaned },
-      })
-      if (committed) this.#hooks.notify('tools/result', this.#scope, { call: this.#call, result: final })
-    }
-    await commit(result).catch((error: unknown) => {
-      if (hasCode(error, 'UNAVAILABLE')) throw error
-      return commit(
-        errorResult(
-          new ToolError('INVALID_OUTPUT', `${this.#call.name} ran, but its result could not be stored: ${messageOf(error)}`),
-        ),
-      )
-    })
+    const committed = await running.close(result, cleaned)
+    if (committed) this.#hooks.notify('tools/result', this.#scope, { call: this.#call, result: committed })
   }
 
   /** Undefined if the call is parked, or is not this delivery's to run. */
@@ -176,7 +163,7 @@ export class Pipeline {
     } catch (error) {
       if (error instanceof ToolError) return errorResult(error)
       // The message may quote the very output that the policy was to hide, so only the place is told.
-      const at = error instanceof Error ? error.stack?.replace(error.message, '') : undefined
+      const at = error instanceof Error ? error.stack?.replace(error.message, '').match(/(?<=^ {4}at ).*/gm) : undefined
       this.#log.error({ tool: call.name, tenant: call.tenant, session: call.session.id, at }, 'a policy failed on a result')
       return errorResult(new ToolError('BLOCKED', 'The result was withheld, because a policy failed.'))
     }

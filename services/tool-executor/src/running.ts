@@ -1,6 +1,8 @@
 import { randomUUID } from 'node:crypto'
+import { setTimeout as sleep } from 'node:timers/promises'
 import type { Bus } from '@drover/bus/bus'
 import type { Delivery } from '@drover/bus/taker'
+import { hasCode, messageOf } from '@drover/contracts/errors'
 import type { EventDraft } from '@drover/contracts/events'
 import type { ToolProgress } from '@drover/contracts/live'
 import { refOf } from '@drover/contracts/sessions'
@@ -8,12 +10,15 @@ import { ReportCall } from '@drover/contracts/store'
 import { subjects } from '@drover/contracts/subjects'
 import type { ToolWork } from '@drover/contracts/work'
 import type { StoreClient } from '@drover/plugin/store'
-import { ToolError } from '@drover/plugin/tool'
+import { ToolError, type ToolResult } from '@drover/plugin/tool'
 
 /** A call that is neither claimed nor finished by now is put on record, so that the store watches this worker. */
 const HOLD_AFTER_MS = 250
 /** How long a body has to stop, once told to. */
 const GRACE_MS = 2000
+/** How often a result that the store fails on is offered, before an error is offered in its place. */
+const RESULT_TRIES = 4
+const MAX_RETRY_MS = 2000
 const PROGRESS_MS = 50
 /** Live output past this, in one interval, is skipped. The result is not affected. */
 const PROGRESS_CHARS = 16 * 1024
@@ -64,6 +69,36 @@ export class Running {
     })
     this.#delivery.ack()
     return ours
+  }
+
+  /**
+   * Commits the result or, if the store will not have it, an error that says so. Returns the one that was committed.
+   * Nobody else closes a call while its worker lives, so only the worker's own end stops it trying.
+   */
+  async close(result: ToolResult, cleanedArguments?: string): Promise<ToolResult | undefined> {
+    const { callId, name } = this.work.call.data
+    const offer = async (offered: ToolResult, args?: string): Promise<ToolResult | undefined> =>
+      (await this.report({ type: 'tool/result', data: { callId, ...offered, arguments: args } })) ? offered : undefined
+    for (let tries = 1; ; tries++) {
+      let failure: unknown
+      try {
+        return await offer(result, cleanedArguments)
+      } catch (error) {
+        if (hasCode(error, 'UNAVAILABLE')) throw error
+        failure = error
+      }
+      const mayPass = hasCode(failure, 'INTERNAL')
+      try {
+        // The store's own words may quote the very thing that it cannot write.
+        const why = mayPass ? 'session-store failed, and its log has the cause.' : messageOf(failure)
+        const content = `The result of ${name} could not be stored, though the call may have taken effect: ${why}`
+        if (!mayPass || tries >= RESULT_TRIES)
+          return await offer({ isError: true, code: mayPass ? 'TOOL_OUTCOME_UNKNOWN' : 'INVALID_OUTPUT', content })
+      } catch (error) {
+        if (this.givenUp) throw error
+      }
+      await sleep(Math.min(25 * 2 ** tries, MAX_RETRY_MS))
+    }
   }
 
   readonly abort = (reason: ToolError): void => {

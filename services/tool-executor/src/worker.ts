@@ -75,8 +75,7 @@ export function apply(ctx: Context, config: z.infer<typeof Config>): void {
     try {
       await run(running, delivery)
     } catch (error) {
-      if (!hasCode(error, 'UNAVAILABLE'))
-        await running.report({ type: 'tool/result', data: { callId: work.call.data.callId, ...errorResult(error) } })
+      if (!hasCode(error, 'UNAVAILABLE')) await running.close(errorResult(error))
     } finally {
       running.end()
       calls.delete(running)
