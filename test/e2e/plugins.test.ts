@@ -1,9 +1,11 @@
+import { hash } from 'node:crypto'
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { projectRequest } from '@drover/session/conversation'
 import * as fc from 'fast-check'
 import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest'
 import type { Api } from '../fixture/api.ts'
+import { query } from '../fixture/database.ts'
 import { obey, play } from '../fixture/model.ts'
 import { APART, type Stack, startStack, TEST_TOOLS } from '../fixture/stack.ts'
 
@@ -13,6 +15,7 @@ const policies = { name: file('policies'), config: { hide: ['parallel_*'] } }
 const rows = [
   ...['toolbox', 'parrot', 'line-protocol', 'tally', 'churn'].map((id) => ({ id, name: file(id) })),
   agent('policed', { plugins: [policies] }),
+  agent('redacted', { plugins: [{ name: file('redactor') }] }),
   agent('watched', { plugins: [{ name: file('watcher') }] }),
   agent('steered', { prompt: 'First.', plugins: [{ name: file('steering') }] }),
   agent('hooked', { plugins: [{ name: file('steering') }, policies] }),
@@ -105,6 +108,27 @@ describe('a tool', () => {
   })
 })
 
+describe('a result that the store fails on', () => {
+  const sql = (text: string) => query(stack.servers.postgres.url, text)
+  // A sequence counts the failures, since it alone outlasts their rollback.
+  beforeAll(() =>
+    sql(`create sequence failures;
+      create function fail() returns trigger language plpgsql as $$ begin
+        if nextval('failures') <= tg_argv[0]::int then raise 'broken'; end if; return new; end $$`),
+  )
+  afterAll(() => sql('drop function fail cascade'))
+
+  test.each([
+    ['for a while is kept', 'late', 5, 'true', { isError: false, content: 'late' }],
+    ['for ever becomes an error', 'unwritable', 1e9, "new.data like '%unwritable%'", { code: 'TOOL_OUTCOME_UNKNOWN' }],
+  ])('%s, and its call runs once', async (_, text, times, when, result) => {
+    await sql(`alter sequence failures restart; drop trigger if exists fail on events; create trigger fail before insert on events
+      for each row when (new.type = 'tool/result' and ${when}) execute function fail(${times})`)
+    expect(await call('effect', { text })).toMatchObject(result)
+    expect(stack.effects().filter((line) => line === text)).toHaveLength(1)
+  })
+})
+
 describe('a policy', () => {
   test('hides tools from its agent alone', async () => {
     expect((await policed('parallel_effect', 'hidden')).code).toBe('UNKNOWN_TOOL')
@@ -160,6 +184,7 @@ describe('a policy', () => {
     ['output', 'key', { content: 'key ***', context: ['Handle with care.'] }],
     ['an error', 'throw', { isError: true, content: 'cannot use ***' }],
     ['a diff', 'quiet', { content: 'changed one line' }],
+    ['a title', 'titled', { content: 'changed one line' }],
     ['a blocked result', 'block', { code: 'BLOCKED', content: 'No.' }],
     ['its own failure', 'choke', { code: 'BLOCKED' }],
   ])('lets no secret out through %s', async (_, text, result) => {
@@ -170,10 +195,33 @@ describe('a policy', () => {
     )
   })
 
+  test('that redacts leaves the built-in tools their records, and no hash to test a guess against', async () => {
+    const file_path = '.env'
+    const items = await watch(
+      'redacted',
+      play(
+        ['bash', { command: 'echo hunter$((1+1)) > .env' }],
+        ['read', { file_path }],
+        ['edit', { file_path, old_string: 'h', new_string: 'H' }],
+        ['todo_write', { todos: [] }],
+      ),
+    )
+    expect(items.filter(({ type }) => type === 'tool/result').map(({ data }) => data)).toMatchObject([
+      { presentation: { kind: 'terminal' } },
+      { content: expect.stringContaining('***') },
+      { isError: false },
+      { facts: { 'todo/list': [] } },
+    ])
+    expect(JSON.stringify(items)).not.toMatch(new RegExp(`unter2|${hash('sha256', 'hunter2\n')}`))
+  })
+
   test('that only adds context can allow live progress', async () => {
     const items = await watch('watched', play(['leak', { text: 'key' }]))
     expect(items.find(({ type }) => type === 'tool/progress').data.text).toBe('live hunter2')
-    expect(items.find(({ type }) => type === 'tool/result').data.presentation.kind).toBe('diff')
+    expect(items.find(({ type }) => type === 'tool/result').data).toMatchObject({
+      presentation: { kind: 'diff' },
+      facts: { password: 'hunter2' },
+    })
     expect(lastRequest().messages.at(-1)).toEqual({ role: 'user', content: 'Seen.' })
   })
 })

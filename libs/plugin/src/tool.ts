@@ -83,6 +83,8 @@ export interface ToolDefinition<Input = unknown, Output = unknown> {
   present?(output: Output, input: Input): Presentation
   /** What to record in the log for later calls. The model never sees it. */
   facts?(output: Output, input: Input): JsonObject | undefined
+  /** Its facts give nothing of the output away. Default false: under a `tools/post-execute` listener they are not logged. */
+  hasPublicFacts?: boolean
 }
 
 export function defineTool<Input, Output>(tool: ToolDefinition<Input, Output>): ToolDefinition<Input, Output> {
@@ -119,7 +121,8 @@ declare module '@deepseek-ai/cordis' {
     'tools/execute'(call: ToolInvocation, next: Next<ToolInvocation, Promise<unknown>>): unknown
     /**
      * Rewrite, block or add to a result, errors included. Nothing of the raw output leaves the worker before this has run.
-     * While any listener is mounted, live progress is withheld, unless it was added by `ctx.tools.postExecute` with `liveProgress`.
+     * So live progress is withheld, and so are `presentation` and `facts` unless the listener returns its own. One that
+     * hides nothing keeps all three, if it is added by `ctx.tools.postExecute` with `liveProgress`.
      */
     'tools/post-execute'(outcome: ToolOutcome, next: Next<ToolOutcome, Promise<ToolResult>>): ToolResult | Promise<ToolResult>
     /** The last word on a result, after every policy: this is where a large one is spilled. */

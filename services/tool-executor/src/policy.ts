@@ -1,6 +1,7 @@
 import type { Events } from '@deepseek-ai/cordis'
 import { nestsWithin } from '@drover/contracts/content'
 import { describeIssues, messageOf } from '@drover/contracts/errors'
+import type { Presentation } from '@drover/contracts/tools'
 import type { Hooks } from '@drover/kernel/hooks'
 import type { Scope } from '@drover/kernel/scope'
 import { narrowSandbox } from '@drover/plugin/lineage'
@@ -66,6 +67,12 @@ async function rewrite([listener, ...inner]: readonly Events['tools/post-execute
   return asked ? result : rewrite(inner, { ...outcome, result })
 }
 
+function showsOnlyArguments(presentation: Presentation, call: ToolInvocation): boolean {
+  if (presentation.kind !== 'text' && presentation.kind !== 'terminal') return false
+  const shown = presentation.kind === 'text' ? presentation.title : presentation.command
+  return shown === undefined || Object.values(call.arguments ?? {}).includes(shown)
+}
+
 /** The rules for one session's calls: the deployment's, its agent's and, for a subagent, those of every ancestor. */
 export class Policy {
   readonly #hooks: Hooks
@@ -116,16 +123,18 @@ export class Policy {
     }
   }
 
-  /** Runs `tools/post-execute`. */
+  /** Runs `tools/post-execute`. What a listener only passes along beside the text, it has probably not looked into. */
   async review(outcome: ToolOutcome): Promise<ToolResult> {
     if (this.#reviewers.length === 0) return outcome.result
-    const { presentation, content } = outcome.result
+    const { call } = outcome
+    const { presentation, facts, content } = outcome.result
     const before = JSON.stringify(content)
-    const result = await rewrite(this.#reviewers, outcome)
-    if (result.presentation !== presentation) return result
-    // A diff or a table may hold raw output that the text never did, where a listener that reads the text cannot find it.
-    const revealing = this.conceals && (presentation?.kind === 'diff' || presentation?.kind === 'table')
-    return revealing || JSON.stringify(result.content) !== before ? { ...result, presentation: undefined } : result
+    const result = { ...(await rewrite(this.#reviewers, outcome)) }
+    const revealing = this.conceals && presentation && !showsOnlyArguments(presentation, call)
+    if (result.presentation === presentation && (revealing || JSON.stringify(result.content) !== before))
+      result.presentation = undefined
+    if (result.facts === facts && this.conceals && !call.tool?.hasPublicFacts) result.facts = undefined
+    return result
   }
 
   /** The deployment's entries, once, and then each scope's. */

@@ -22,6 +22,7 @@ export function apply(ctx: Context): void {
         rows: todos.map(({ content, status }) => [content, status]),
       }),
       facts: (todos) => ({ 'todo/list': todos }),
+      hasPublicFacts: true,
     }),
   )
 }

@@ -49,9 +49,11 @@ export function apply(ctx: Context): void {
       execute({ text }, { progress }) {
         progress('live hunter2')
         if (text === 'throw') throw new Error('cannot use hunter2')
-        return text === 'quiet' ? 'changed one line' : `${text} hunter2`
+        return text === 'quiet' || text === 'titled' ? 'changed one line' : `${text} hunter2`
       },
-      present: () => ({ kind: 'diff', path: '.env', patch: ' PASSWORD=hunter2' }),
+      present: (_, { text }) =>
+        text === 'titled' ? { kind: 'text', title: 'hunter2' } : { kind: 'diff', path: '.env', patch: ' PASSWORD=hunter2' },
+      facts: () => ({ password: 'hunter2' }),
     }),
   )
   tools.register(

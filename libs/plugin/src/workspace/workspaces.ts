@@ -1,5 +1,5 @@
 import { hash, randomUUID } from 'node:crypto'
-import { existsSync, mkdirSync, readdirSync, realpathSync } from 'node:fs'
+import { existsSync, linkSync, mkdirSync, readdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
 import { mkdir, rename, writeFile } from 'node:fs/promises'
 import { homedir } from 'node:os'
 import { dirname, join, relative, resolve } from 'node:path'
@@ -7,6 +7,7 @@ import type { Context } from '@deepseek-ai/cordis'
 import { DroverError } from '@drover/contracts/errors'
 import type { SessionInfo } from '@drover/contracts/sessions'
 import { z } from 'zod'
+import { ignore } from './folder.ts'
 import { withLock } from './lock.ts'
 import type { WorkspaceRef } from './providers.ts'
 
@@ -57,6 +58,7 @@ export class Workspaces {
   readonly #userHome: string
   readonly #data: readonly string[]
   readonly #host: Context['host']
+  #key: string | undefined
 
   constructor(host: Context['host'], root: string | undefined) {
     const { HOME, DROVER_HOME, DROVER_WORKSPACES } = host.env
@@ -79,6 +81,24 @@ export class Workspaces {
       return { key, state, root: join(state, 'files'), mount: WORKSPACE_MOUNT, host: false, hidden: [] }
     const root = real(session.workspace.path)
     return { key, state, root, mount: root, host: true, hidden: this.#hiddenIn(root) }
+  }
+
+  /** A secret of all who share the volume. The first to ask makes it. */
+  key(): string {
+    const file = join(this.#root, '.key')
+    if (!this.#key && !existsSync(file)) {
+      const draft = `${file}.${randomUUID()}.tmp`
+      writeFileSync(draft, randomUUID(), { flush: true })
+      try {
+        linkSync(draft, file)
+      } catch (error) {
+        ignore('EEXIST')(error)
+      } finally {
+        rmSync(draft)
+      }
+    }
+    this.#key ??= readFileSync(file, 'latin1')
+    return this.#key
   }
 
   /** Runs `task` while no other holder of that name, in any process, runs one for the workspace. */

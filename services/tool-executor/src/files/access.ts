@@ -1,3 +1,4 @@
+import { createHmac } from 'node:crypto'
 import type { Context } from '@deepseek-ai/cordis'
 import { DroverError } from '@drover/contracts/errors'
 import type { SessionInfo } from '@drover/contracts/sessions'
@@ -5,6 +6,7 @@ import { subjects } from '@drover/contracts/subjects'
 import { ToolError, type ToolInvocation } from '@drover/plugin/tool'
 import type { WorkspaceRef } from '@drover/plugin/workspace/providers'
 import { LRUCache } from 'lru-cache'
+import type { Seen } from './seen.ts'
 import { Setup } from './setup.ts'
 
 declare module '@deepseek-ai/cordis' {
@@ -76,6 +78,11 @@ export class WorkspaceAccess {
         })
         .finally(() => clearTimeout(notice))
     })
+  }
+
+  /** What the log may say of a file. With a plain hash, its reader could test guesses at a password that a policy hid. */
+  factsOf({ file, sha256 }: Seen): { file: string; version: string } {
+    return { file, version: createHmac('sha256', this.#ctx.workspaces.key()).update(sha256).digest('base64url') }
   }
 
   /** The news of a turn's end may come after the worker's own, as it does in `drover run`. */

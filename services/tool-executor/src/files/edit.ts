@@ -42,9 +42,10 @@ export function apply({ tools, workspaceAccess: access, fs, store }: Context): v
     const file = await fs.open(workspace, path)
     const bytes = await readWhole(file, MAX_EDIT_BYTES)
     if (!bytes) throw new ToolError('TOO_LARGE', `${path} is larger than ${MAX_EDIT_BYTES} bytes. Change it with bash.`)
-    const sha256 = await seenFiles.versionOf(call.session, file.path)
-    if (!sha256) throw new ToolError('FILE_NOT_READ', `${path} exists, and you have not read it. Read it first.`)
-    if (sha256 !== hash('sha256', bytes)) throw stale(path)
+    const version = await seenFiles.versionOf(call.session, file.path)
+    if (!version) throw new ToolError('FILE_NOT_READ', `${path} exists, and you have not read it. Read it first.`)
+    const sha256 = hash('sha256', bytes)
+    if (version !== access.factsOf({ file: file.path, sha256 }).version) throw stale(path)
     return { bytes, sha256 }
   }
 
@@ -70,7 +71,8 @@ export function apply({ tools, workspaceAccess: access, fs, store }: Context): v
   const results = {
     render: ({ text }: Changed) => text,
     present: ({ presentation }: Changed) => presentation,
-    facts: ({ seen }: Changed) => seen,
+    facts: ({ seen }: Changed) => access.factsOf(seen),
+    hasPublicFacts: true,
   }
 
   tools.register(

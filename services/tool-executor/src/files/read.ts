@@ -92,7 +92,8 @@ export function apply({ tools, workspaceAccess: access, fs }: Context): void {
           readFrom(await fs.open(workspace, file_path), new Page(offset || 1, limit ?? DEFAULT_LINES), call.signal),
         ),
       render: ({ content }) => content,
-      facts: ({ seen }) => seen,
+      facts: ({ seen }) => seen && access.factsOf(seen),
+      hasPublicFacts: true,
     }),
   )
 }

@@ -2,7 +2,7 @@ import type { SessionRef } from '@drover/contracts/sessions'
 import type { StoreClient } from '@drover/plugin/store'
 import { LRUCache } from 'lru-cache'
 
-/** A file as a call read or left it. These are the call's `facts`. */
+/** A file as a call read or left it. */
 export type Seen = { file: string; sha256: string }
 
 /** What a session's model has seen of its files. It comes from the log, so it holds whichever worker served the call. */
@@ -19,14 +19,14 @@ export class SeenFiles {
     this.#store = store
   }
 
-  /** The file's SHA-256 when it was last read or written. */
+  /** The `version` among the file's facts when it was last read or written. */
   async versionOf(session: SessionRef, path: string): Promise<string | undefined> {
     const known = this.#known.get(session.uid) ?? { seq: 0, files: new Map() }
     for await (const page of this.#store.pages(session, { after: known.seq, types: ['tool/result'] })) {
       for (const event of page) {
         if (event.type !== 'tool/result' || event.seq <= known.seq) continue
-        const { file, sha256 } = event.data.facts ?? {}
-        if (!event.data.isError && typeof file === 'string' && typeof sha256 === 'string') known.files.set(file, sha256)
+        const { file, version } = event.data.facts ?? {}
+        if (!event.data.isError && typeof file === 'string' && typeof version === 'string') known.files.set(file, version)
         known.seq = event.seq
       }
     }

@@ -96,9 +96,9 @@ export class Setup {
     if (code === 0) return
 
     const text = scrubbed(Buffer.from(`${output}`), [...spellings, ...Object.values(secrets)]).toString()
-    this.#ctx.log.warn({ tenant: session.tenant, session: session.id, code, output: text }, 'the setup of a workspace failed')
-    // A secret can be printed in more forms than can be looked for, so this output stays out of the session's log.
-    const detail = credentials.length > 0 ? "Its output is in the worker's log." : text
+    // A secret can be printed in more forms than can be looked for, so then the output stays out of the session's log.
+    const [detail, logged] = credentials.length > 0 ? ["Its output is in the worker's log.", text] : [text, undefined]
+    this.#ctx.log.warn({ tenant: session.tenant, session: session.id, code, output: logged }, 'the setup of a workspace failed')
     throw failed([`${exceeded ?? `exited with code ${code}`}.`, detail, ...notes].join('\n'))
   }
 
