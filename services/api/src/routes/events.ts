@@ -2,11 +2,11 @@ import type { Context } from '@deepseek-ai/cordis'
 import { parseOrThrow } from '@drover/contracts/errors'
 import type { SessionEvent } from '@drover/contracts/events'
 import { EventsQuery, IdParams, SeqText } from '@drover/contracts/http'
-import { LIMITS } from '@drover/contracts/limits'
 import type { Delta } from '@drover/contracts/live'
 import { refOf } from '@drover/contracts/sessions'
-import { ReadEvents } from '@drover/contracts/store'
+import { GetSession } from '@drover/contracts/store'
 import { rebuildRequest } from '@drover/plugin/history'
+import { LogPages } from '../log-pages.ts'
 import { sendEventStream } from '../sse.ts'
 
 export const inject = ['http', 'sessions', 'store']
@@ -17,17 +17,17 @@ async function* frames(batches: AsyncIterable<(SessionEvent | Delta)[]>): AsyncG
 }
 
 export function apply({ http: { app, signalOf }, sessions, store, host }: Context): void {
+  const pages = new LogPages(store)
+
   app.get(
     '/v1/sessions/:id/events',
     { schema: { params: IdParams, querystring: EventsQuery } },
     async ({ identity, params, query, headers }, reply) => {
-      const session = refOf(await sessions.get({ tenant: identity.tenant, id: params.id }))
+      const name = { tenant: identity.tenant, id: params.id }
+      const { info, summary } = await store.ask(name, GetSession, name)
+      const session = refOf(info)
       if (!headers.accept?.includes('text/event-stream')) {
-        const { json, next } = await store.ask(session, ReadEvents, {
-          session,
-          after: query.after,
-          limit: Math.min(query.limit, LIMITS.pageEvents),
-        })
+        const { json, next } = await pages.read(session, summary.head, query.after, query.limit)
         return reply.type('application/json').send(`{"items":${json},"next":${next}}`)
       }
       const resume = headers['last-event-id']

@@ -61,8 +61,9 @@ export function reads(db: Kysely<Tables>, keyed: pg.Pool): Reads {
       const order = newestFirst ? sql`seq desc` : sql`seq`
       const { rows } = await sql<{ json: string | null; last: number; more: boolean }>`
         select
-          string_agg(concat(${`{"session":"${id}","seq":`}::text, seq, ',"type":"', type, '","time":"',
-            to_char(time at time zone 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"'), '","data":', data, '}'), ',' order by seq) filter (where fits) as json,
+          string_agg(${`{"session":"${id}","seq":`} || seq || ',"type":"' || type || '","time":"' ||
+            to_char(time at time zone 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"') || '","data":' || data || '}',
+            ',' ${newestFirst ? sql`order by seq` : sql``}) filter (where fits) as json,
           max(seq) filter (where fits) as last,
           bool_or(not fits) as more
         from (

@@ -1,0 +1,46 @@
+import { LIMITS } from '@drover/contracts/limits'
+import type { SessionRef } from '@drover/contracts/sessions'
+import { type EventPage, ReadEvents } from '@drover/contracts/store'
+import type { StoreClient } from '@drover/plugin/store'
+import { LRUCache } from 'lru-cache'
+
+const PAGES_AHEAD = 2
+
+/**
+ * Pages of logs. A page passes through four processes in turn, so for a caller who takes full ones, the next are read
+ * while it is busy with this one. A range of seqs up to the head never changes, so none can be stale.
+ */
+export class LogPages {
+  readonly #store: Pick<StoreClient, 'ask'>
+  readonly #ahead = new LRUCache<string, Promise<EventPage | undefined>>({ max: 16, ttl: 2000, ttlAutopurge: true })
+
+  constructor(store: Pick<StoreClient, 'ask'>) {
+    this.#store = store
+  }
+
+  /** At most `limit` events after `after`, of a log whose last seq is `head`. */
+  async read(session: SessionRef, head: number, after: number, limit: number): Promise<EventPage> {
+    if (after >= head) return { json: '[]', next: null }
+    const endOf = (start: number): number => Math.min(head, start + Math.min(limit, LIMITS.pageEvents))
+    const keyOf = (start: number): string => `${session.uid} ${start} ${endOf(start)}`
+    const ask = (start: number): Promise<EventPage> =>
+      this.#store.ask(session, ReadEvents, { session, after: start, until: endOf(start), limit: LIMITS.pageEvents })
+
+    const early = this.#ahead.get(keyOf(after))
+    this.#ahead.delete(keyOf(after))
+    const page = (await early) ?? (await ask(after))
+    // It ended early, for its size, so where the next ones start is not known.
+    if (page.next !== null) return page
+
+    const end = endOf(after)
+    for (let count = 0, start = end; limit >= LIMITS.pageEvents && count < PAGES_AHEAD && start < head; count++) {
+      if (!this.#ahead.has(keyOf(start)))
+        this.#ahead.set(
+          keyOf(start),
+          ask(start).catch(() => undefined),
+        )
+      start = endOf(start)
+    }
+    return { json: page.json, next: end < head ? end : null }
+  }
+}
