@@ -69,11 +69,13 @@ function startKeeper(folder: string) {
 /**
  * Joins the private servers of the home, starting them if need be. A lease is a connection to their keeper, so it ends
  * with this process, however that ends. A keeper that dies is replaced, and the servers come back at the same addresses.
+ * It resolves once there is a keeper: the caller's imports would keep this process from starting one until they were done.
  */
-export function leaseServers(): Lease {
+export async function leaseServers(): Promise<Lease> {
   const folder = privateFolder('servers')
   let socket: Socket
   let released = false
+  const begun = Promise.withResolvers<void>()
 
   async function acquire(): Promise<ServerUrls> {
     let keeper: ReturnType<typeof startKeeper> | undefined
@@ -81,7 +83,7 @@ export function leaseServers(): Lease {
       for (; !released; await sleep(RETRY_MS)) {
         socket = dial(folder)
         // Until this process has connected, the keeper's stdin stands for its lease.
-        socket.once('connect', () => keeper?.stdin?.end())
+        socket.once('connect', () => keeper?.stdin?.end()).once('connect', begun.resolve)
         const greeting = await greetingOn(socket)
         if (greeting && 'error' in greeting) throw await failure(greeting.error)
         if (greeting) {
@@ -92,6 +94,7 @@ export function leaseServers(): Lease {
         if (keeper?.exitCode && keeper.exitCode !== KEEPER_BUSY)
           throw await failure(`the private servers could not start: see ${join(folder, 'keeper.log')}`)
         keeper = startKeeper(folder)
+        begun.resolve()
       }
       throw new Error('the private servers were released before they had started')
     } finally {
@@ -103,6 +106,7 @@ export function leaseServers(): Lease {
 
   const env = acquire()
   const settled = env.catch(() => {})
+  await Promise.race([begun.promise, settled])
   return {
     env,
     async release() {
@@ -114,7 +118,7 @@ export function leaseServers(): Lease {
 }
 
 export async function withServers<Result>(use: (lease: Lease) => Promise<Result>): Promise<Result> {
-  const lease = leaseServers()
+  const lease = await leaseServers()
   try {
     return await use(lease)
   } finally {
