@@ -106,14 +106,8 @@ export const CORE_EVENTS = {
     .object({ callId: CallId, kind: Id.describe('Such as "question" or "subagent"'), detail: z.unknown().optional() })
     .describe('The call waits for an answer, and holds no worker.'),
   'tool/answered': z
-    .object({
-      callId: CallId,
-      output: z.unknown().optional(),
-      error: ErrorInfo.optional(),
-      principal: Principal.optional(),
-      usage: Usage.optional(),
-    })
-    .describe("The answer to a parked call. It becomes the tool's output."),
+    .object({ callId: CallId, principal: Principal.optional(), usage: Usage.optional() })
+    .describe('A parked call has its answer. That is raw output, so it enters the log only as the tool/result.'),
   'tool/result': z
     .object({
       callId: CallId,

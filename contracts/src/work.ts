@@ -57,12 +57,14 @@ export interface ToolWork {
   traceparent?: string
   /** What the call was parked for, and the answers, oldest first. */
   resume: ResumeEvent[]
+  /** The JSON of its `ParkedAnswer`, once it has one. */
+  answer?: string
 }
 
 export const CallRef = z.object({ session: SessionRef, callId: z.string() })
 export type CallRef = z.infer<typeof CallRef>
 
-/** On a pool's queue. Large work travels as a reference. */
+/** On a pool's queue. Large work, and any that holds an answer, travels as a reference. */
 export type ToolDispatch = ToolWork | CallRef
 
 export const AbortCall = method()('tool-executor', 'abort', CallRef)

@@ -195,6 +195,20 @@ describe('a policy', () => {
     )
   })
 
+  test.each([
+    [{ output: { shipped: 1, password: 'hunter2\0' } }, 'shipped 1'],
+    [{ error: { code: 'LOST', message: 'hunter2 \0 failed' } }, '*** \0 failed'],
+  ])("lets no secret out through a parked call's answer, %#", async (answer, content) => {
+    const { id: run, session } = await api.start(play(['order', { text: 'keys' }]), { agent: 'redacted' })
+    await api.event(session, 'tool/parked')
+    const { items } = await lines(`parked ${session}`)
+    expect(await lines(`answer ${JSON.stringify([items[0].id, answer])}`)).toBe('ok')
+    await api.outcome(run)
+    expect((await api.event(session, 'tool/result')).data.content).toBe(content)
+    expect(JSON.stringify(await api.events(session))).not.toContain('hunter2')
+    expect(await query(stack.servers.postgres.url, "select id from sessions where ledger like '%hunter2%'")).toEqual([])
+  })
+
   test('that redacts leaves the built-in tools their records, and no hash to test a guess against', async () => {
     const file_path = '.env'
     const items = await watch(

@@ -22,6 +22,8 @@ export interface OpenCall {
   deliveries: number
   /** While it is parked: `approval`, or the kind that the tool gave. */
   awaits?: string
+  /** The JSON of the answer that it was parked for. No policy has seen it yet, so it is kept here and in no event. */
+  answer?: string
   worker?: Address
   token?: string
   cancelled?: true

@@ -1,5 +1,5 @@
 import type { Context } from '@deepseek-ai/cordis'
-import { callKey } from '@drover/contracts/approvals'
+import { callKey, type ParkedAnswer } from '@drover/contracts/approvals'
 import type { Content } from '@drover/contracts/content'
 import { describeIssues, messageOf } from '@drover/contracts/errors'
 import type { EventDraft } from '@drover/contracts/events'
@@ -99,9 +99,11 @@ export class Pipeline {
     if (!tool || !this.#policy.shows(tool)) throw new ToolError('UNKNOWN_TOOL', `There is no tool "${call.name}".`)
     call.arguments = parseArguments(tool, running.work.arguments)
 
-    const answer = this.#resumed('tool/answered')
-    if (answer?.data.error) throw new ToolError(answer.data.error.code, answer.data.error.message)
-    if (answer) return render(tool, answer.data.output, call.arguments)
+    if (running.work.answer) {
+      const { output, error }: ParkedAnswer = JSON.parse(running.work.answer)
+      if (error) throw new ToolError(error.code, error.message)
+      return render(tool, output, call.arguments)
+    }
 
     const clearance = await this.#policy.clear(call, tool)
     this.#changedArguments = clearance.changed

@@ -4,6 +4,7 @@ import { DroverError } from '@drover/contracts/errors'
 import type { Job, SessionRecord } from '@drover/plugin/persistence'
 import { serve } from '@drover/plugin/serve'
 import { stateOf } from '../log/ledger.ts'
+import { answerCall } from '../parking/answer-call.ts'
 import { rethrow } from '../postgres/failures.ts'
 import { clearTables, deleteFamily, type Erased } from './rows.ts'
 import { StreamEraser } from './streams.ts'
@@ -54,9 +55,7 @@ export function apply(ctx: Context): void {
   async function releaseParent({ info: { parent } }: SessionRecord): Promise<void> {
     if (!parent) return
     const error = { code: 'SESSION_NOT_FOUND', message: "The subagent's session was deleted." }
-    await journal.write(parent.uid, {
-      operation: { kind: 'answer', event: { type: 'tool/answered', data: { callId: parent.callId, error } } },
-    })
+    await answerCall(journal, parent.uid, { callId: parent.callId, error })
   }
 
   async function erase(uid: string, idleSince?: Date): Promise<void> {

@@ -17,7 +17,7 @@ export type Operation =
   | { kind: 'decision'; from: Address; basedOn: number; events: readonly EventDraft[]; release?: Release }
   | { kind: 'hold'; from: Address }
   | { kind: 'report'; from: Address; callId: string; token: string; round: number; events: readonly EventDraft[] }
-  | { kind: 'answer'; event: EventDraft<'approval/decided' | 'tool/answered'> }
+  | { kind: 'answer'; event: EventDraft<'approval/decided' | 'tool/answered'>; answer?: string }
   /** The session's turn in the backlog has come, or the time that its loop asked to be woken at. */
   | { kind: 'admit' | 'alarm' }
   /** A caller on the bus awaits a run of this session. */
@@ -65,7 +65,7 @@ export function apply(ledger: Ledger, operation: Operation): Change | Refusal {
       const { type, data } = operation.event
       const call = ledger.calls.find(({ id }) => id === data.callId)
       const fits = call?.state === 'parked' && !call.cancelled && (call.awaits === 'approval') === (type === 'approval/decided')
-      return fits ? record(ledger, [operation.event]) : 'moot'
+      return fits ? record(withCall(ledger, call.id, { answer: operation.answer }), [operation.event]) : 'moot'
     }
     case 'admit':
       return ledger.wake === 'backlog' ? { ledger: { ...ledger, wake: 'owed' }, events: [] } : 'moot'

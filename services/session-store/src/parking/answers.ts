@@ -1,15 +1,17 @@
-import { isDeepStrictEqual } from 'node:util'
 import type { Context } from '@deepseek-ai/cordis'
 import { AnswerParked, GetParked } from '@drover/contracts/approvals'
 import { DroverError } from '@drover/contracts/errors'
 import { serve } from '@drover/plugin/serve'
-import { parkedCallOf, Waits } from './waits.ts'
+import { receipt } from '../intake/intake.ts'
+import { answerCall } from './answer-call.ts'
+import { cancelled, parkedCallOf, Waits } from './waits.ts'
 
 export const inject = ['bus', 'persistence', 'journal']
 
 /** Takes the answers to calls that their tools parked. */
 export function apply(ctx: Context): void {
-  const waits = new Waits(ctx.persistence, ctx.journal)
+  const { persistence, journal } = ctx
+  const waits = new Waits(persistence, journal)
 
   async function find(tenant: string, id: string, kind: string | undefined) {
     const { record, callId, asked } = (await waits.find(tenant, id, 'tool/parked')) ?? {}
@@ -28,11 +30,13 @@ export function apply(ctx: Context): void {
 
   serve(ctx, AnswerParked, async ({ caller: { tenant, principal }, id, kind, answer }) => {
     const { session, asked } = await find(tenant, id, kind)
-    const stands = await waits.settle(session, {
-      type: 'tool/answered',
-      data: { callId: asked.data.callId, ...answer, principal },
-    })
-    if (isDeepStrictEqual([stands.output, stands.error], [answer.output, answer.error])) return parkedCallOf(session, asked)
+    const { callId } = asked.data
+    const proof = receipt(`answer ${id}`, [answer.output, answer.error])
+    const { status } = await answerCall(journal, session.uid, { callId, ...answer, principal }, [proof])
+    const first = status === 'committed' ? proof : await persistence.findReceipt(tenant, proof.key)
+    if (first?.fingerprint === proof.fingerprint) return parkedCallOf(session, asked)
+    if (!first && status === 'gone') throw new DroverError('UNAVAILABLE', `the session "${session.id}" changed meanwhile`)
+    if (!first && status !== 'repeated') throw cancelled(session, callId)
     throw new DroverError('ALREADY_DECIDED', `the ${asked.data.kind} "${id}" already has another answer`)
   })
 }

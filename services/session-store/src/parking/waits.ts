@@ -1,13 +1,16 @@
 import { APPROVAL, callKey, type ParkedCall, parseCallKey } from '@drover/contracts/approvals'
 import { DroverError } from '@drover/contracts/errors'
-import type { EventDraft, EventType, SessionEvent } from '@drover/contracts/events'
+import type { EventData, EventDraft, EventType, SessionEvent } from '@drover/contracts/events'
 import type { SessionRef } from '@drover/contracts/sessions'
 import type { EventPage } from '@drover/contracts/store'
 import type { Persistence, SessionRecord } from '@drover/plugin/persistence'
 import type { Journal } from '../log/journal.ts'
 
 type Question = 'approval/asked' | 'tool/parked'
-type Answer = 'approval/decided' | 'tool/answered'
+
+export function cancelled(session: SessionRef, callId: string): DroverError {
+  return new DroverError('CONFLICT', `the call ${callId} of the session "${session.id}" was cancelled, and waits no longer`)
+}
 
 export function parkedCallOf(
   session: Pick<SessionRef, 'id' | 'uid'>,
@@ -47,16 +50,18 @@ export class Waits {
     return { record, callId }
   }
 
-  /** Commits the answer, unless the call has one already. Returns the data of the answer that stands. */
-  async settle<Type extends Answer>(session: SessionRef, event: EventDraft<Type>): Promise<SessionEvent<Type>['data']> {
-    const { type, data } = event as EventDraft<Answer>
-    const operation = { kind: 'answer' as const, event: event as EventDraft<Answer> }
-    const written = await this.#journal.write(session.uid, { operation, key: `${type}:${data.callId}` })
-    if (written.status === 'committed') return event.data
+  /** Commits the decision, unless the call has one already. Returns the one that stands. */
+  async settle(session: SessionRef, event: EventDraft<'approval/decided'>): Promise<EventData<'approval/decided'>> {
+    const { type, data } = event
+    const written = await this.#journal.write(session.uid, {
+      operation: { kind: 'answer', event },
+      key: `${type}:${data.callId}`,
+    })
+    if (written.status === 'committed') return data
     if (written.status === 'repeated') {
-      for await (const first of this.events(session, type as Type, written.seq - 1, written.seq)) return first.data
+      for await (const first of this.events(session, type, written.seq - 1, written.seq)) return first.data
     }
-    throw new DroverError('CONFLICT', `the call ${data.callId} of the session "${session.id}" was cancelled, and waits no longer`)
+    throw cancelled(session, data.callId)
   }
 
   async *events<Type extends EventType>(

@@ -1,6 +1,6 @@
 import type { Context } from '@deepseek-ai/cordis'
 import { DroverError } from '@drover/contracts/errors'
-import type { EventData, SessionEvent } from '@drover/contracts/events'
+import type { SessionEvent } from '@drover/contracts/events'
 import type { RunOutcome } from '@drover/contracts/runs'
 import type { SessionInfo } from '@drover/contracts/sessions'
 import { SUBAGENT } from '@drover/contracts/subagents'
@@ -8,7 +8,7 @@ import type { DueJob, Job, OpenCall } from '@drover/plugin/persistence'
 import { childId } from '@drover/plugin/subagents'
 import type {} from '../intake/runs.ts'
 import type { Entry } from '../log/entry.ts'
-import { answerCall } from '../parking/answer-call.ts'
+import { type Answer, answerCall } from '../parking/answer-call.ts'
 import type {} from '../work/jobs.ts'
 import { type Services, startChild } from './start.ts'
 
@@ -30,7 +30,7 @@ function waitingCall(parent: Entry | undefined, callId: string): OpenCall | unde
   return parent?.record.ledger.calls.find(({ id, awaits, cancelled }) => id === callId && awaits === SUBAGENT && !cancelled)
 }
 
-function answerOf(callId: string, { reason, text, usage, error }: RunOutcome): EventData<'tool/answered'> {
+function answerOf(callId: string, { reason, text, usage, error }: RunOutcome): Answer {
   if (reason === 'completed') return { callId, output: text, usage }
   const message = `The subagent ended early (${reason}${error ? `: ${error.message}` : ''}).${text && ` Its last message:\n${text}`}`
   return { callId, error: { code: 'SUBAGENT_FAILED', message }, usage }

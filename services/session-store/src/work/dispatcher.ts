@@ -31,7 +31,17 @@ async function toolWork(entry: Entry, { info, ledger }: SessionRecord, open: Ope
   const { principal, traceparent } = turn.data
   const metadata = turn.data.metadata && { ...info.metadata, ...turn.data.metadata }
   const args = reply.data.toolCalls.find(({ callId }) => callId === open.id)?.arguments ?? ''
-  return { session: info, call, arguments: args, turn: turn.data.turn, principal, metadata, traceparent, resume }
+  return {
+    session: info,
+    call,
+    arguments: args,
+    turn: turn.data.turn,
+    principal,
+    metadata,
+    traceparent,
+    resume,
+    answer: open.answer,
+  }
 }
 
 /** Sends owed work on its way. Any of it may be lost: the supervisor finds that out, and sends it again. */
@@ -74,7 +84,9 @@ export class Dispatcher {
       const reference = (): ToolDispatch => ({ session: refOf(record.info), callId: call.id })
       toolWork(entry, record, call)
         .catch(reference)
-        .then((work) => this.#bus.enqueue(queues.tools(record.lane, call.pool), record.info, work, reference))
+        .then((work) =>
+          this.#bus.enqueue(queues.tools(record.lane, call.pool), record.info, call.answer ? reference() : work, reference),
+        )
     }
   }
 }
