@@ -55,7 +55,7 @@ async function watch(agent: string, content: string) {
   const live = await api.follow(session)
   await expect.poll(() => live.items).not.toHaveLength(0)
   await api.run(content, { session })
-  await expect.poll(() => live.items.at(-1).type).toBe('turn/end')
+  await expect.poll(() => live.items.map(({ type }) => type)).toContain('turn/end')
   live.close()
   return live.items
 }

@@ -50,13 +50,12 @@ class Follower {
     this.fetchTextIn(2 * TEXT_SAVE_MS)
   }
 
-  readonly receive = (message: Msg): void => {
+  receive(message: Msg): void {
     const item = message.json<Item>()
     this.#bytes += message.data.length
     // An event without data is a reference to one that was too large for the bus.
     if (this.#bytes <= BACKLOG_BYTES && item.data !== undefined) this.#arrived.push(item)
     if ('seq' in item && this.head >= 0) this.head = Math.max(this.head, item.seq)
-    this.rouse()
   }
 
   /** What the reader may be given of these items. An event that is not the next one is left to the store. */
@@ -74,6 +73,7 @@ class Follower {
       else if (item.seq === this.after + 1) {
         this.after = item.seq
         reply.pass(item)
+        if (item.type === 'tool/result') batch.push(...this.#takeProgress(item.data.callId))
         batch.push(item)
       }
       giveText()
@@ -84,6 +84,15 @@ class Follower {
   take(): Item[] {
     this.#bytes = 0
     return this.order(this.#arrived.splice(0))
+  }
+
+  /** A result that is read from the store has overtaken the progress that arrived meanwhile. */
+  #takeProgress(callId: string): Item[] {
+    const { own = [], others = [] } = Object.groupBy(this.#arrived, (item) =>
+      item.type === 'tool/progress' && item.data.callId === callId ? 'own' : 'others',
+    )
+    this.#arrived = others
+    return own
   }
 
   readonly rouse = (): void => this.#rouse?.()
@@ -120,6 +129,7 @@ export class Tails {
   readonly #store: StoreClient
   readonly #redis: (() => Redis | undefined) | undefined
   readonly #followers = new Set<Follower>()
+  readonly #due: Follower[] = []
   readonly #stopping = new AbortController()
   readonly stop: () => void
 
@@ -138,13 +148,23 @@ export class Tails {
   async *follow(session: SessionRef, { after = 0, deltas, signal }: TailOptions): AsyncGenerator<Item[]> {
     const follower = new Follower(session, after, deltas ? this.#redis?.() : undefined)
     const { reply } = follower
+    const receive = (message: Msg): void => {
+      follower.receive(message)
+      if (this.#due.push(follower) === 1) setImmediate(this.#rouseDue)
+    }
+    // Asking a signal that is made of others whether it has aborted is slow, and this loop runs for every delta.
+    let aborted = signal?.aborted
+    const abort = (): void => {
+      aborted = true
+      follower.rouse()
+    }
     const subscriptions = [subjects.event(session, '>'), ...(deltas ? [subjects.live(session)] : [])].map((subject) =>
-      this.#bus.connection.subscribe(subject, follower.receive),
+      this.#bus.connection.subscribe(subject, receive),
     )
     this.#followers.add(follower)
-    signal?.addEventListener('abort', follower.rouse)
+    signal?.addEventListener('abort', abort)
     try {
-      while (!signal?.aborted) {
+      while (!aborted) {
         if (follower.head < 0) throw new DroverError('SESSION_NOT_FOUND', `the session "${session.id}" was deleted`)
         const batch = follower.take()
         if (batch.length > 0) yield batch
@@ -155,11 +175,16 @@ export class Tails {
         }
       }
     } finally {
-      signal?.removeEventListener('abort', follower.rouse)
+      signal?.removeEventListener('abort', abort)
       follower.close()
       this.#followers.delete(follower)
       for (const unsubscribe of subscriptions) unsubscribe()
     }
+  }
+
+  /** Once the socket has been read dry, so that a process that is behind gives each reader one larger batch. */
+  readonly #rouseDue = (): void => {
+    for (const follower of this.#due.splice(0)) follower.rouse()
   }
 
   async *#catchUp(follower: Follower, signal: AbortSignal | undefined): AsyncGenerator<Item[]> {

@@ -1,11 +1,17 @@
 import { once } from 'node:events'
+import type { Writable } from 'node:stream'
 import type { FastifyReply } from 'fastify'
 
 /** Proxies cut a connection that has been silent for a minute. */
 const HEARTBEAT_MS = 15_000
 
-/** Sends each string as it is, once the client has taken the one before, and ends when they do or `signal` aborts. */
-export async function sendEventStream(reply: FastifyReply, frames: AsyncIterable<string>, signal: AbortSignal): Promise<void> {
+/** Sends each item's text once the client has taken the one before, and ends when they do or `signal` aborts. */
+export async function sendEventStream<Item = string>(
+  reply: FastifyReply,
+  items: AsyncIterable<Item>,
+  signal: AbortSignal,
+  textOf: (item: Item) => string = String,
+): Promise<void> {
   const { raw } = reply.hijack()
   raw.writeHead(200, {
     'content-type': 'text/event-stream; charset=utf-8',
@@ -15,14 +21,18 @@ export async function sendEventStream(reply: FastifyReply, frames: AsyncIterable
     connection: 'close',
   })
   raw.flushHeaders()
-  const heartbeat = setInterval(() => raw.writableNeedDrain || raw.write(':\n\n'), HEARTBEAT_MS)
+  // A response makes four buffered writes of each chunk, which costs as much as the rest of a delta's way through this service.
+  const sink: Writable = (raw.chunkedEncoding && raw.socket) || raw
+  const write = (text: string): boolean =>
+    text === '' || sink.write(sink === raw ? text : `${Buffer.byteLength(text).toString(16)}\r\n${text}\r\n`)
+  const heartbeat = setInterval(() => sink.writableNeedDrain || write(':\n\n'), HEARTBEAT_MS)
   try {
-    for await (const frame of frames) if (!raw.write(frame)) await once(raw, 'drain', { signal })
+    for await (const item of items) if (!write(textOf(item))) await once(sink, 'drain', { signal })
   } catch {
     // The status is sent, so ending is the only way to say it. The client resumes from its last id.
   } finally {
     clearInterval(heartbeat)
-    if (raw.writableNeedDrain) raw.destroy()
+    if (sink.writableNeedDrain) raw.destroy()
     else raw.end()
   }
 }

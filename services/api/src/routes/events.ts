@@ -11,9 +11,8 @@ import { sendEventStream } from '../sse.ts'
 
 export const inject = ['http', 'sessions', 'store']
 
-async function* frames(batches: AsyncIterable<(SessionEvent | Delta)[]>): AsyncGenerator<string> {
-  for await (const batch of batches)
-    yield batch.map((item) => `${'seq' in item ? `id: ${item.seq}\n` : ''}data: ${JSON.stringify(item)}\n\n`).join('')
+function frames(batch: (SessionEvent | Delta)[]): string {
+  return batch.map((item) => `${'seq' in item ? `id: ${item.seq}\n` : ''}data: ${JSON.stringify(item)}\n\n`).join('')
 }
 
 export function apply({ http: { app, signalOf }, sessions, store, host }: Context): void {
@@ -33,7 +32,7 @@ export function apply({ http: { app, signalOf }, sessions, store, host }: Contex
       const resume = headers['last-event-id']
       const after = resume ? parseOrThrow(SeqText, resume, 'INVALID_REQUEST', 'Last-Event-ID') : query.after
       const signal = AbortSignal.any([signalOf(reply), host.stopping])
-      return sendEventStream(reply, frames(sessions.follow(session, { after, deltas: true, signal })), signal)
+      return sendEventStream(reply, sessions.follow(session, { after, deltas: true, signal }), signal, frames)
     },
   )
 
