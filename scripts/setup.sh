@@ -41,6 +41,8 @@ package_of() {
     redis-server:brew) echo redis ;;
     bwrap:*) echo bubblewrap ;;
     rg:*) echo ripgrep ;;
+    ps:conda) echo procps-ng ;;
+    ps:*) echo procps ;;
     helm:conda) echo kubernetes-helm ;;
     node:apt | helm:apt | nats-server:conda | chromium:conda) return 1 ;;
     *) echo "$1" ;;
@@ -56,7 +58,7 @@ apt_unpack() {
   $apt install --yes --reinstall --download-only --no-install-recommends "$2" || return
   for deb in cache/archives/*.deb; do dpkg-deb --extract "$deb" . && rm "$deb" || return; done
   libraries=$(printf '%s:' "$PWD"/usr/lib/*-linux-* "$PWD"/lib/*-linux-*)
-  for program in "$PWD"/usr/*bin/"$1" "$PWD"/usr/lib/postgresql/*/bin/*; do
+  for program in "$PWD"/bin/"$1" "$PWD"/usr/*bin/"$1" "$PWD"/usr/lib/postgresql/*/bin/*; do
     [ -x "$program" ] || continue
     link=$tools/bin/${program##*/}
     case $program in
@@ -69,8 +71,8 @@ apt_unpack() {
 with_apt() {
   has apt-get && package=$(package_of "$1" apt) || return
   case $1:$(id -u) in
-    bwrap:0 | rg:0 | git:0 | chromium:0) as_root= ;;
-    git:* | chromium:*)
+    bwrap:0 | rg:0 | git:0 | chromium:0 | ps:0 | openssl:0 | curl:0) as_root= ;;
+    git:* | chromium:* | openssl:*)
       has sudo && [ -t 2 ] && printf 'drover: run "sudo apt-get install %s"? [y/N] ' "$package" >&2 || return
       read -r answer </dev/tty && case $answer in [yY]*) as_root=sudo ;; *) false ;; esac || return ;;
     *) apt_unpack "$1" "$package"; return ;;

@@ -62,7 +62,10 @@ afterAll(async () => {
 it('runs a turn from under node_modules, and shares its classes with a lone plugin', async () => {
   const patch = user.write('patch.yml', [{ insert: [{ id: 'tally', name: './tally.ts' }] }])
   const task = play(['bash', { command: 'echo $((6 * 7))' }], ['tally', { count: 1 }])
-  const { code, stdout, stderr } = await user.drover(['run', '--json', '--patch', patch, task], { program })
+  const { code, stdout, stderr } = await user.drover(['run', '--json', '--patch', patch, task], {
+    program,
+    env: { DROVER_LOG_LEVEL: 'error' },
+  })
   expect([code, stderr]).toEqual([0, ''])
   expect(stdout).toMatch(/"content":"42.*"type":"tally\/counted".*"code":"TALLIED"/s)
 })
