@@ -33,7 +33,7 @@ beforeAll(async () => {
   ]
   stack = await startStack({
     processes: [['api'], ['session-store', 'agent-loop', 'llm-gateway', 'tool-executor']],
-    patch: [TEST_TOOLS, { insert }],
+    patch: [TEST_TOOLS, { insert }, { id: 'http', config: { allowedOrigins: ['https://App.example:443/'] } }],
   })
   url = stack.api.url
   drover = new Drover({ url, key: API_KEY })
@@ -101,6 +101,26 @@ describe('the SDK', () => {
     expect(seen).toEqual(await stack.api.events(session.id))
     expect(seen.filter(({ type }) => type === 'inbox/added')).toHaveLength(1)
   })
+})
+
+test('lets pages on a listed origin, and on no other, send requests and read replies, refusals and streams', async () => {
+  const { session } = await drover.run({ content: 'hi' })
+  const preflight = { 'access-control-request-method': 'PUT', 'access-control-request-headers': 'authorization' }
+  for (const [origin, allowed] of [
+    ['https://app.example', 'https://app.example'],
+    ['https://other.example', null],
+  ] as const) {
+    const replies = [
+      await fetch(`${url}/v1/sessions/${session}/files/a`, { method: 'OPTIONS', headers: { origin, ...preflight } }),
+      await fetch(`${url}/v1/sessions`, { headers: { origin } }),
+      await stack.api.fetch('GET', `/v1/sessions/${session}/events`, undefined, { origin, accept: 'text/event-stream' }),
+    ]
+    await replies[2]!.body!.cancel()
+    expect(replies.map(({ status, headers }) => [status, headers.get('access-control-allow-origin')])).toEqual(
+      [204, 401, 200].map((status) => [status, allowed]),
+    )
+    expect(replies[0]!.headers.get('access-control-allow-methods')).toContain('PUT')
+  }
 })
 
 describe("OpenAI's client", () => {

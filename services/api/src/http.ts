@@ -8,7 +8,7 @@ import type {} from '@drover/plugin/authentication'
 import { chore } from '@drover/plugin/serve'
 import Fastify, { type FastifyContextConfig, type FastifyReply, type FastifyRequest, type RouteOptions } from 'fastify'
 import type { ZodTypeProvider } from 'fastify-type-provider-zod'
-import type { z } from 'zod'
+import { z } from 'zod'
 import { problemOf, sendProblem } from './problems.ts'
 
 declare module 'fastify' {
@@ -37,6 +37,7 @@ declare module '@deepseek-ai/cordis' {
 
 /** A stream must not outlive its key's revocation, or its token's expiry. */
 const RECHECK_MS = 2000
+const PREFLIGHT_SECONDS = 600
 
 function createApp() {
   return Fastify({
@@ -80,10 +81,23 @@ export function idempotencyKey({ headers }: FastifyRequest): string | undefined 
   throw new DroverError('INVALID_REQUEST', 'Idempotency-Key must be 1 to 255 characters')
 }
 
+/** As a browser sends it: in lower case, with no default port and no closing slash. */
+const Origin = z
+  .string()
+  .refine(
+    (text) => /^https?:\/\/[^/?#*@]+\/?$/i.test(text) && URL.canParse(text),
+    'give an origin such as https://app.example, with no path or *',
+  )
+  .transform((text) => new URL(text).origin)
+
+export const Config = z.strictObject({
+  allowedOrigins: z.array(Origin).default([]).describe('Pages on these origins may call the API from a browser (CORS)'),
+})
+
 export const inject = ['bus']
 
 /** The HTTP application that other rows add routes to. Every route needs a credential, unless it says otherwise. */
-export function apply(ctx: Context): void {
+export async function apply(ctx: Context, { allowedOrigins }: z.infer<typeof Config>): Promise<void> {
   const { bus, host, log } = ctx
   const app = createApp()
   const open = new Set<ServerResponse>()
@@ -120,6 +134,16 @@ export function apply(ctx: Context): void {
   app.setNotFoundHandler(({ method, url }) => {
     throw new DroverError('NOT_FOUND', `there is no route ${method} ${url.split('?')[0]}`)
   })
+
+  // Before authentication: a preflight has no credential, and a page must be able to read a refusal.
+  if (allowedOrigins.length > 0) {
+    app.register((await import('@fastify/cors')).default, {
+      origin: allowedOrigins,
+      methods: ['GET', 'HEAD', 'POST', 'PUT', 'PATCH', 'DELETE'],
+      exposedHeaders: '*',
+      maxAge: PREFLIGHT_SECONDS,
+    })
+  }
 
   const routes: RouteOptions[] = []
   app.addHook('onRoute', (route) => void routes.push(route))
