@@ -3,6 +3,7 @@ import type { Frame, Ping } from '@drover/contracts/rpc'
 import { type Address, subjects } from '@drover/contracts/subjects'
 import { RequestError } from '@nats-io/transport-node'
 import type { Connection } from './connection.ts'
+import { InFlight } from './in-flight.ts'
 import type { Wire } from './wire.ts'
 
 const TICK_MS = 100
@@ -34,7 +35,7 @@ export class Calls {
   readonly #connection: Connection
   readonly #wire: Wire
   readonly #onLost: (peer: Address) => void
-  readonly #pending = new Map<number, Pending>()
+  readonly #pending = new InFlight<number, Pending>()
   readonly #pinging = new Set<Address>()
   readonly #timer = setInterval(() => this.#tick(), TICK_MS)
   #lastId = 0
@@ -61,7 +62,8 @@ export class Calls {
   }
 
   isUntaken(id: number): boolean {
-    return this.#pending.has(id) && !this.#pending.get(id)?.peer
+    const pending = this.#pending.get(id)
+    return pending !== undefined && !pending.peer
   }
 
   receive(from: Address, frame: Extract<Frame, ['ok' | 'error' | 'taken', ...unknown[]]>): void {
@@ -94,12 +96,12 @@ export class Calls {
 
   close(): void {
     clearInterval(this.#timer)
-    for (const id of this.#pending.keys()) this.fail(id, 'this process is stopping')
+    for (const [id] of this.#pending.entries()) this.fail(id, 'this process is stopping')
   }
 
   #tick(): void {
     const slow = new Map<Address, number[]>()
-    for (const [id, pending] of this.#pending) {
+    for (const [id, pending] of this.#pending.entries()) {
       if (pending.ticks++ === 0 || !pending.peer || this.#pinging.has(pending.peer)) continue
       if (!slow.get(pending.peer)?.push(id)) slow.set(pending.peer, [id])
     }
@@ -116,6 +118,6 @@ export class Calls {
     }
     this.#onLost(peer)
     const why = this.#connection.connected ? `${peer} is ${answer}` : 'NATS is unreachable'
-    for (const [id, pending] of this.#pending) if (pending.peer === peer) this.fail(id, why)
+    for (const [id, pending] of this.#pending.entries()) if (pending.peer === peer) this.fail(id, why)
   }
 }

@@ -4,6 +4,7 @@ import { type Address, subjects } from '@drover/contracts/subjects'
 import { z } from 'zod'
 import { SILENCE_MS } from './calls.ts'
 import type { Connection } from './connection.ts'
+import { InFlight } from './in-flight.ts'
 import type { Wire } from './wire.ts'
 
 export class Incoming {
@@ -35,7 +36,8 @@ export class Handlers {
   readonly #connection: Connection
   readonly #wire: Wire
   readonly #methods = new Map<string, Handler<unknown, unknown>>()
-  readonly #running = new Map<string, Incoming>()
+  /** By caller, and by the id that it gave the call. */
+  readonly #running = new Map<Address, InFlight<number, Incoming>>()
   readonly #timer = setInterval(() => this.#abortOrphans(), 1000)
 
   constructor(connection: Connection, wire: Wire) {
@@ -44,7 +46,7 @@ export class Handlers {
     connection.subscribe(subjects.ping(connection.address), (message) => {
       const [from, ids] = message.json<Ping>()
       const unknown = ids.filter((id) => {
-        const incoming = this.#running.get(`${from} ${id}`)
+        const incoming = this.#running.get(from)?.get(id)
         if (incoming) incoming.unasked = 0
         return !incoming
       })
@@ -65,10 +67,14 @@ export class Handlers {
   }
 
   async run(from: Address, id: number, name: string, params: unknown): Promise<void> {
-    const key = `${from} ${id}`
-    if (this.#running.has(key)) return
+    let running = this.#running.get(from)
+    if (!running) {
+      running = new InFlight()
+      this.#running.set(from, running)
+    }
+    if (running.get(id)) return
     const incoming = new Incoming(from)
-    if (id) this.#running.set(key, incoming)
+    if (id) running.set(id, incoming)
     try {
       const handle = this.#methods.get(name)
       if (!handle) throw new DroverError('UNAVAILABLE', `${this.#connection.address} does not serve "${name}"`)
@@ -79,20 +85,23 @@ export class Handlers {
       if (code === 'INTERNAL') this.#connection.log.error({ err: error, method: name }, 'a call failed')
       if (id) this.#wire.send(from, ['error', id, { code, message: messageOf(error) }])
     } finally {
-      this.#running.delete(key)
+      if (id) running.delete(id)
     }
   }
 
   abort(from: Address, id: number): void {
-    this.#running.get(`${from} ${id}`)?.abort()
+    this.#running.get(from)?.get(id)?.abort()
   }
 
   close(): void {
     clearInterval(this.#timer)
-    for (const incoming of this.#running.values()) incoming.abort()
+    for (const running of this.#running.values()) for (const incoming of running.values()) incoming.abort()
   }
 
   #abortOrphans(): void {
-    for (const incoming of this.#running.values()) if (++incoming.unasked * 1000 > 2 * SILENCE_MS) incoming.abort()
+    for (const [from, running] of this.#running) {
+      if (running.size === 0) this.#running.delete(from)
+      for (const incoming of running.values()) if (++incoming.unasked * 1000 > 2 * SILENCE_MS) incoming.abort()
+    }
   }
 }

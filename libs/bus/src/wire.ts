@@ -8,7 +8,7 @@ const CHUNK = 'Drover-Chunk'
 /** Frames between instances, of any size: small ones share a message, and large ones are cut into chunks. */
 export class Wire {
   readonly #connection: Connection
-  readonly #waiting = new Map<Address, string>()
+  #waiting = new Map<Address, string>()
   /** A sender's chunks arrive in order, so one message at a time is enough. */
   readonly #partial = new Map<Address, Uint8Array[]>()
 
@@ -30,6 +30,7 @@ export class Wire {
   }
 
   #publish(): void {
+    if (this.#waiting.size === 0) return
     const { address, maxPayload } = this.#connection
     for (const [to, frames] of this.#waiting) {
       const bytes = Buffer.from(`["${address}"${frames}]`)
@@ -43,7 +44,8 @@ export class Wire {
         })
       }
     }
-    this.#waiting.clear()
+    // Clearing it would keep the frames alive: see InFlight.
+    this.#waiting = new Map()
   }
 
   #assemble(message: Msg): string | undefined {

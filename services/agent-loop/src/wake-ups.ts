@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Context } from '@deepseek-ai/cordis'
+import { InFlight } from '@drover/bus/in-flight'
 import type { Delivery, Taker } from '@drover/bus/taker'
 import { AgentConfig } from '@drover/contracts/agent'
 import { DroverError, type ErrorInfo, hasCode, messageOf } from '@drover/contracts/errors'
@@ -54,7 +55,7 @@ async function abandon(session: HeldSession, error: ErrorInfo): Promise<void> {
 export function apply(ctx: Context, { slots }: z.infer<typeof Config>): void {
   const { bus, store, roster, catalog, agentFactory, host, log } = ctx
   const services = { bus, store, catalog }
-  const held = new Map<string, Slot>()
+  const held = new InFlight<string, Slot>()
   let taker: Taker | undefined
   bus.roster('llm-gateway')
 
@@ -137,6 +138,6 @@ export function apply(ctx: Context, { slots }: z.infer<typeof Config>): void {
     deadline.addEventListener('abort', () => {
       for (const { hold } of held.values()) hold?.abortModelCall()
     })
-    while (held.size > 0) await Promise.all([...held.values()].map(({ done }) => done))
+    while (held.size > 0) await Promise.all(held.values().map(({ done }) => done))
   })
 }

@@ -1,4 +1,5 @@
 import type { Context } from '@deepseek-ai/cordis'
+import { InFlight } from '@drover/bus/in-flight'
 import type { Taker } from '@drover/bus/taker'
 import type { AssistantDelta } from '@drover/contracts/live'
 import type { ModelReply } from '@drover/contracts/llm'
@@ -23,7 +24,7 @@ export function apply(ctx: Context, { slots }: z.infer<typeof Config>): void {
   const { models } = ctx.llm
   const parts = { hooks: host.hooks, models }
   const histories = new Histories(ctx.store)
-  const running = new Set<Promise<unknown>>()
+  const running = new InFlight<ModelCall, Promise<unknown>>()
   let taker: Taker | undefined
 
   async function attempt(call: ModelCall, signal: AbortSignal): Promise<ModelReply> {
@@ -49,8 +50,8 @@ export function apply(ctx: Context, { slots }: z.infer<typeof Config>): void {
   serve(ctx, ResolveRoute, ({ model }) => models.resolve(model))
   serve(ctx, CallModel, async (call, { signal }) => {
     const attempting = attempt(call, signal)
-    running.add(attempting)
-    const reply = await attempting.finally(() => running.delete(attempting))
+    running.set(call, attempting)
+    const reply = await attempting.finally(() => running.delete(call))
     if (!reply.failure && reply.toolCalls.length === 0) histories.forget(call.session.uid)
     return { reply, gateway: host.address }
   })
@@ -63,6 +64,6 @@ export function apply(ctx: Context, { slots }: z.infer<typeof Config>): void {
   })
   ctx.on('service/drain', async () => {
     void taker?.stop()
-    while (running.size > 0) await Promise.allSettled(running)
+    while (running.size > 0) await Promise.allSettled(running.values())
   })
 }

@@ -1,6 +1,7 @@
 import { DroverError } from '@drover/contracts/errors'
 import type { ModelRequest } from '@drover/contracts/llm'
 import type { ModelCall } from '@drover/contracts/work'
+import { upTo } from '@drover/kernel/cache'
 import { loadConversation } from '@drover/plugin/history'
 import type { StoreClient } from '@drover/plugin/store'
 import type { Conversation } from '@drover/session/conversation'
@@ -18,7 +19,7 @@ const KEEP_MS = 30_000
 /** The conversations of the turns in progress, so that a step costs what is new in it. Only a cache: the store has it all. */
 export class Histories {
   readonly #store: StoreClient
-  readonly #cache = new LRUCache<string, History>({ max: 4096, ttl: KEEP_MS, ttlResolution: 1000 })
+  readonly #cache = new LRUCache<string, History>({ ...upTo(4096), ttl: KEEP_MS, ttlResolution: 1000 })
 
   constructor(store: StoreClient) {
     this.#store = store

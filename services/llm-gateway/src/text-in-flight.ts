@@ -1,4 +1,5 @@
 import type { Context } from '@deepseek-ai/cordis'
+import { InFlight } from '@drover/bus/in-flight'
 import type { AssistantDelta } from '@drover/contracts/live'
 import type {} from '@drover/plugin/llm'
 import type {} from '@drover/plugin/redis'
@@ -42,7 +43,7 @@ export const inject = ['redis']
 export function apply(ctx: Context): void {
   const { client } = ctx.redis
   if (!client) return
-  const replies = new Map<string, Reply>()
+  const replies = new InFlight<string, Reply>()
 
   ctx.on('agent/assistant-stream', (delta, { uid }) => {
     const reply = replies.get(uid)
@@ -63,7 +64,7 @@ export function apply(ctx: Context): void {
 
   chore(ctx, TEXT_SAVE_MS, 'the saving of text in flight', async () => {
     if (client.status !== 'ready') return
-    const due = [...replies].filter(([, { unsaved, startedAt }]) => unsaved && performance.now() - startedAt >= YOUNG_MS)
+    const due = replies.entries().filter(([, { unsaved, startedAt }]) => unsaved && performance.now() - startedAt >= YOUNG_MS)
     await Promise.all(due.map(([uid, reply]) => save(client, uid, reply)))
   })
 }

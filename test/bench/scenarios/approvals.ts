@@ -15,8 +15,8 @@ export default async function (): Promise<{ measure: string; value: number; unit
     await database.connect()
     await database.query(`
       with copies as (
-        insert into sessions (uid, id, state, relayed, unrelayed, tenant, agent, origin, title, lane, version, head, ledger, keeper, holders, created_at, updated_at)
-        select gen_random_uuid(), 'copy-' || n, 'waiting', head, false, tenant, agent, origin, title, lane, version, head, ledger, keeper, '', created_at, updated_at
+        insert into sessions (uid, id, state, relayed, unrelayed, tenant, agent, origin, title, lane, version, head, ledger, awaits, keeper, holders, created_at, updated_at)
+        select gen_random_uuid(), 'copy-' || n, 'waiting', head, false, tenant, agent, origin, title, lane, version, head, ledger, awaits, keeper, '', created_at, updated_at
         from sessions, generate_series(1, ${WAITING}) n returning uid)
       insert into events (session, time, seq, tenant, type, data)
       select uid, time, seq, tenant, type, data from copies, events where type = 'approval/asked';

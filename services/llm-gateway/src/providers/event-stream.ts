@@ -1,5 +1,6 @@
 import type { IncomingHttpHeaders } from 'node:http'
 import { StringDecoder } from 'node:string_decoder'
+import { InFlight } from '@drover/bus/in-flight'
 import { messageOf } from '@drover/contracts/errors'
 import { ModelError } from '@drover/contracts/llm'
 import { createParser } from 'eventsource-parser'
@@ -23,11 +24,11 @@ const LINGER_MS = 1000
 const TICK_MS = 100
 
 /** One timer keeps the deadlines of all streams. It counts ticks, so a stall of this process is not held against a provider. */
-const open = new Set<EventStream>()
+const open = new InFlight<EventStream, EventStream>()
 let clock: NodeJS.Timeout | undefined
 
 function tick(): void {
-  for (const stream of open) stream.age()
+  for (const stream of open.values()) stream.age()
   if (open.size > 0) return
   clearInterval(clock)
   clock = undefined
@@ -75,7 +76,7 @@ export class EventStream implements Dispatcher.DispatchHandler {
     this.#signal = signal
     signal.throwIfAborted()
     signal.addEventListener('abort', this.#abort)
-    open.add(this)
+    open.set(this, this)
     clock ??= setInterval(tick, TICK_MS).unref()
     dispatcher.dispatch({ origin, path, headers, method: 'POST', body }, this)
   }

@@ -1,9 +1,11 @@
 import type { Context } from '@deepseek-ai/cordis'
+import { InFlight } from '@drover/bus/in-flight'
 import { textOf } from '@drover/contracts/content'
 import { DroverError } from '@drover/contracts/errors'
 import { type EventDraft, type SessionEvent, stamp } from '@drover/contracts/events'
 import { LIMITS } from '@drover/contracts/limits'
 import type { SessionInfo } from '@drover/contracts/sessions'
+import { upTo } from '@drover/kernel/cache'
 import type { Host } from '@drover/kernel/host'
 import type { EventRow, Job, Ledger, Persistence, Receipt, SessionRecord, SessionWrite } from '@drover/plugin/persistence'
 import { LRUCache } from 'lru-cache'
@@ -75,8 +77,8 @@ export class Journal {
   readonly #persistence: Persistence
   readonly #host: Host
   /** Running sessions only. The expiry is for those that have moved to another replica. */
-  readonly #entries = new LRUCache<string, Entry>({ max: 20_000, ttl: 60_000, ttlResolution: 1000 })
-  readonly #queues = new Map<string, Queued[]>()
+  readonly #entries = new LRUCache<string, Entry>({ ...upTo(20_000), ttl: 60_000, ttlResolution: 1000 })
+  readonly #queues = new InFlight<string, Queued[]>()
 
   constructor(persistence: Persistence, host: Host) {
     this.#persistence = persistence
@@ -138,7 +140,7 @@ export class Journal {
     const seq = key && stored.version > 0 ? await this.#persistence.findKey(uid, key) : undefined
     if (seq) return settle({ status: 'repeated', seq })
 
-    const time = new Date().toISOString()
+    const time = now()
     let record: SessionRecord = stored
     const outcomes = batch.map(({ request }): Written | Error => {
       try {
@@ -156,9 +158,13 @@ export class Journal {
         state: stateOf(record.ledger),
         holders: holdersOf(record.ledger),
         time,
-        events: commits.flatMap(({ rows }) => rows),
+        events: [],
         receipts: batch[0]?.request.receipts ?? [],
-        jobs: commits.flatMap(({ jobs }) => jobs),
+        jobs: [],
+      }
+      for (const { rows, jobs } of commits) {
+        for (const row of rows) write.events.push(row)
+        for (const job of jobs) write.jobs.push(job)
       }
       if (!(await this.#persistence.commit(write))) {
         if (stored.version > 0 && write.receipts.length === 0) return false
@@ -197,12 +203,22 @@ export class Journal {
     }
     // A store of another lane does not watch this session's work, so it must not pass for its keeper.
     if (after.lane === this.#host.lane) after.keeper = this.#host.address
-    const jobs = [
-      ...(request.jobs ?? []),
-      ...this.#host.hooks.listeners('store/owe').flatMap((owe) => owe(events, info, operation, change.ledger) ?? []),
-    ]
+    let jobs = request.jobs ?? []
+    for (const owe of this.#host.hooks.listeners('store/owe')) {
+      const owed = owe(events, info, operation, change.ledger)
+      if (owed) jobs = jobs.concat(owed)
+    }
     return { status: 'committed', entry, operation, before, after, time, events, rows, jobs }
   }
+}
+
+let clock = { ms: 0, text: '' }
+
+/** Writing a time out costs as much as writing an event, and a batch's writes mostly share their millisecond. */
+function now(): string {
+  const ms = Date.now()
+  if (ms !== clock.ms) clock = { ms, text: new Date(ms).toISOString() }
+  return clock.text
 }
 
 function rowOf(event: SessionEvent, key: string | undefined): EventRow {

@@ -238,8 +238,9 @@ export function stateOf({ wake, calls, turn }: Ledger): SessionState {
 }
 
 export function holdersOf({ holder, calls }: Ledger): Address[] {
-  const workers = calls.flatMap(({ worker }) => worker ?? [])
-  return [...new Set(holder ? [holder, ...workers] : workers)]
+  const holders = holder ? [holder] : []
+  for (const { worker } of calls) if (worker && !holders.includes(worker)) holders.push(worker)
+  return holders
 }
 
 export interface Dispatches {

@@ -3,7 +3,13 @@ import pg from 'pg'
 import { batched } from './batch.ts'
 import { isUniqueViolation } from './failures.ts'
 
-type Columns = Record<string, string>
+/**
+ * A batch travels as one text: a row for each session, some of whose fields are themselves rows. No value holds a
+ * control character (JSON escapes them), so these can separate them, which spares both sides the escaping of array
+ * literals. An empty field is null. Carrying each session's events in its own row needs no join to find those that won.
+ */
+const OUTER = { row: '\x1c', field: '\x1d' }
+const INNER = { row: '\x1e', field: '\x1f' }
 
 const SESSION = {
   uid: 'uuid',
@@ -12,120 +18,106 @@ const SESSION = {
   lane: 'text',
   state: 'text',
   ledger: 'text',
+  awaits: 'jsonb',
   keeper: 'text',
   holders: 'text',
   title: 'text',
   time: 'timestamptz',
+  events: 'text',
+  receipts: 'text',
+  jobs: 'text',
 }
 const NEW_SESSION = { ...SESSION, tenant: 'text', id: 'text', agent: 'text', origin: 'text' }
-const EVENT = { session: 'uuid', seq: 'int', type: 'text', key: 'text', data: 'text' }
-const RECEIPT = { session: 'uuid', key: 'text', fingerprint: 'text' }
-const JOB = { session: 'uuid', kind: 'text', payload: 'text', due: 'timestamptz' }
+const EVENT = { seq: 'int', type: 'text', key: 'text', data: 'text' }
+const RECEIPT = { key: 'text', fingerprint: 'text' }
+const JOB = { kind: 'text', payload: 'text', due: 'timestamptz' }
 
-/**
- * Each column travels as one parameter, its values joined by line feeds. No value holds one (JSON escapes
- * them), and this spares both sides the escaping of array literals. A missing or empty value is "\N", which is null.
- */
-function statement(name: string, text: (rows: (columns: Columns) => string) => string): { name: string; text: string } {
-  let parameter = 0
-  const rows = (columns: Columns): string => {
-    const arrays = Object.values(columns).map((type) => `string_to_array($${++parameter} collate "C", E'\\n', '\\N')::${type}[]`)
-    return `unnest(${arrays.join(', ')}) as r(${Object.keys(columns).join(', ')})`
-  }
-  return { name, text: text(rows) }
-}
+const split = (text: string, { row, field }: typeof OUTER): string =>
+  `string_to_array(unnest(string_to_array(${text} collate "C", '${row}')), '${field}', '') as f`
+const typed = (columns: object): string[] => Object.entries(columns).map(([name, type], at) => `f[${at + 1}]::${type} as ${name}`)
 
-const update = (rows: string): string => `
-  update sessions s set version = r.version, head = r.head, lane = r.lane, state = r.state, ledger = r.ledger, keeper = r.keeper,
-    holders = coalesce(r.holders, ''), title = coalesce(r.title, s.title), updated_at = r.time, unrelayed = s.unrelayed or r.head > s.head,
-    queued_at = case when r.state = 'queued' then coalesce(s.queued_at, r.time) end
-  from ${rows} where s.uid = r.uid and s.version = r.version - 1
-  returning s.uid, s.tenant, s.lane, r.time`
+// `offset 0` keeps the planner from splitting a row again for each of its fields.
+const sessionsIn = (parameter: string, columns: object): string =>
+  `(select ${typed(columns)} from (select ${split(parameter, OUTER)} offset 0) x) r`
+const won = (list: string, columns: object): string =>
+  `(select uid, tenant, lane, time, ${typed(columns)} from (select uid, tenant, lane, time, ${split(list, INNER)} from won offset 0) x) r`
 
-const insertEvents = (rows: string): string => `
-  insert into events (session, time, seq, tenant, type, key, data)
-  select r.session, won.time, r.seq, won.tenant, r.type, r.key, r.data from ${rows} join won on won.uid = r.session`
+const UPDATE = `
+  update sessions s set version = r.version, head = r.head, lane = r.lane, state = r.state, ledger = r.ledger, awaits = r.awaits,
+    keeper = r.keeper, holders = coalesce(r.holders, ''), title = coalesce(r.title, s.title), updated_at = r.time,
+    unrelayed = s.unrelayed or r.head > s.head, queued_at = case when r.state = 'queued' then coalesce(s.queued_at, r.time) end
+  from ${sessionsIn('$1', SESSION)} where s.uid = r.uid and s.version = r.version - 1
+  returning s.uid, s.tenant, s.lane, r.time, r.events, r.receipts, r.jobs`
+
+const INSERT_EVENTS = `
+  insert into events (session, time, seq, tenant, type, key, data) select uid, time, seq, tenant, type, key, data from ${won('events', EVENT)}`
+
+const WINNERS = `select string_agg(uid::text, ' ') from won`
 
 /** What most steps need. */
-const APPEND = statement(
-  'append',
-  (rows) => `with won as (${update(rows(SESSION))}), e as (${insertEvents(rows(EVENT))}) select uid from won`,
-)
+const APPEND = { name: 'append', text: `with won as (${UPDATE}), e as (${INSERT_EVENTS}) ${WINNERS}` }
 
-const APPEND_ALL = statement(
-  'append-all',
-  (rows) => `
-  with updated as (${update(rows(SESSION))}),
+const APPEND_ALL = {
+  name: 'append-all',
+  text: `
+  with updated as (${UPDATE}),
+  fresh as (select * from ${sessionsIn('$2', NEW_SESSION)}),
   created as (
-    insert into sessions (uid, version, head, lane, state, ledger, keeper, holders, title, created_at, updated_at, tenant, id, agent, origin, queued_at)
-    select uid, version, head, lane, state, ledger, keeper, coalesce(holders, ''), coalesce(title, ''), time, time, tenant, id, agent, origin,
+    insert into sessions (uid, version, head, lane, state, ledger, awaits, keeper, holders, title, created_at, updated_at, tenant, id, agent, origin, queued_at)
+    select uid, version, head, lane, state, ledger, awaits, keeper, coalesce(holders, ''), coalesce(title, ''), time, time, tenant, id, agent, origin,
       case when state = 'queued' then time end
-    from ${rows(NEW_SESSION)}
-    on conflict do nothing returning uid, tenant, lane, updated_at as time),
-  won as (select * from updated union all select * from created),
-  e as (${insertEvents(rows(EVENT))}),
-  p as (insert into receipts select won.tenant, r.key, r.fingerprint, r.session from ${rows(RECEIPT)} join won on won.uid = r.session),
+    from fresh on conflict do nothing returning uid),
+  won as (
+    select * from updated
+    union all select uid, tenant, lane, time, events, receipts, jobs from fresh where uid = any(array(select uid from created))),
+  e as (${INSERT_EVENTS}),
+  p as (insert into receipts select tenant, key, fingerprint, uid from ${won('receipts', RECEIPT)}),
   j as (
     insert into jobs (tenant, session, lane, kind, payload, due)
-    select won.tenant, r.session, won.lane, r.kind, r.payload, coalesce(r.due, now()) from ${rows(JOB)} join won on won.uid = r.session)
-  select uid from won`,
-)
-
-class Table {
-  readonly columns: string[]
-
-  constructor(columns: Columns) {
-    this.columns = Object.keys(columns).map(() => '')
-  }
-
-  add(...values: (string | number | undefined)[]): void {
-    for (let index = 0; index < values.length; index++) {
-      const value = values[index] === undefined || values[index] === '' ? '\\N' : values[index]
-      this.columns[index] = this.columns[index] ? `${this.columns[index]}\n${value}` : `${value}`
-    }
-  }
+    select tenant, uid, lane, kind, payload, coalesce(due, now()) from ${won('jobs', JOB)})
+  ${WINNERS}`,
 }
 
-function parameters(writes: SessionWrite[]): pg.QueryArrayConfig {
-  const [updates, events, creations, receipts, jobs] = [
-    new Table(SESSION),
-    new Table(EVENT),
-    new Table(NEW_SESSION),
-    new Table(RECEIPT),
-    new Table(JOB),
+function inner<Item>(items: readonly Item[], fields: (item: Item) => unknown[]): string {
+  return items.map((item) => fields(item).join(INNER.field)).join(INNER.row)
+}
+
+function rowOf({ record, state, holders, time, events, receipts, jobs }: SessionWrite): string {
+  const { info, version, ledger, lane, keeper, title } = record
+  const awaits = ledger.calls.filter((call) => call.awaits && !call.cancelled).map((call) => call.awaits)
+  const fields = [
+    info.uid,
+    version,
+    ledger.head,
+    lane,
+    state,
+    JSON.stringify(ledger),
+    awaits.length > 0 ? JSON.stringify(awaits) : '',
+    keeper,
+    holders.join(' '),
+    title,
+    time,
+    inner(events, ({ seq, type, key, data }) => [seq, type, key, data]),
+    inner(receipts, ({ key, fingerprint }) => [key, fingerprint]),
+    inner(jobs, ({ kind, payload = null, due }) => [
+      kind,
+      JSON.stringify(payload),
+      due === undefined ? '' : new Date(due).toISOString(),
+    ]),
   ]
-  for (const write of writes) {
-    const { info, version, ledger, lane, keeper, title } = write.record
-    const { uid } = info
-    const session = [
-      uid,
-      version,
-      ledger.head,
-      lane,
-      write.state,
-      JSON.stringify(ledger),
-      keeper,
-      write.holders.join(' '),
-      title,
-      write.time,
-    ]
-    if (version > 1) updates.add(...session)
-    else
-      creations.add(
-        ...session,
-        info.tenant,
-        info.id,
-        info.agent,
-        JSON.stringify({ workspace: info.workspace, metadata: info.metadata, parent: info.parent }),
-      )
-    for (const { seq, type, key, data } of write.events) events.add(uid, seq, type, key, data)
-    for (const { key, fingerprint } of write.receipts) receipts.add(uid, key, fingerprint)
-    for (const { kind, payload, due } of write.jobs)
-      jobs.add(uid, kind, JSON.stringify(payload ?? null), due === undefined ? undefined : new Date(due).toISOString())
+  if (version === 1) {
+    const { tenant, id, agent, workspace, metadata, parent } = info
+    fields.push(tenant, id, agent, JSON.stringify({ workspace, metadata, parent }))
   }
-  const plain = [creations, receipts, jobs].every(({ columns }) => !columns[0])
-  const [query, tables] = plain ? [APPEND, [updates, events]] : [APPEND_ALL, [updates, creations, events, receipts, jobs]]
-  return { ...query, values: tables.flatMap(({ columns }) => columns), rowMode: 'array' }
+  return fields.join(OUTER.field)
+}
+
+function statementFor(writes: SessionWrite[]): pg.QueryArrayConfig {
+  const [updates, creations]: [string[], string[]] = [[], []]
+  for (const write of writes) (write.record.version > 1 ? updates : creations).push(rowOf(write))
+  return creations.length === 0 && writes.every(({ receipts, jobs }) => receipts.length + jobs.length === 0)
+    ? { ...APPEND, values: [updates.join(OUTER.row)], rowMode: 'array' }
+    : { ...APPEND_ALL, values: [updates.join(OUTER.row), creations.join(OUTER.row)], rowMode: 'array' }
 }
 
 /** Group commit: one prepared statement, and so one round trip and one fsync, for the writes of many sessions. */
@@ -133,11 +125,9 @@ export function groupCommit(pool: pg.Pool): (write: SessionWrite) => Promise<boo
   async function run(writes: SessionWrite[]): Promise<(boolean | Promise<boolean>)[]> {
     try {
       // Replicas that lock rows in the same order cannot deadlock.
-      const { rows } = await pool.query<[string]>(
-        parameters(writes.toSorted((a, b) => (a.record.info.uid < b.record.info.uid ? -1 : 1))),
-      )
-      const won = rows.length === writes.length ? undefined : new Set(rows.flat())
-      return writes.map(({ record }) => won?.has(record.info.uid) ?? true)
+      const ordered = writes.toSorted((a, b) => (a.record.info.uid < b.record.info.uid ? -1 : 1))
+      const winners = (await pool.query<[string | null]>(statementFor(ordered))).rows[0]?.[0]?.split(' ') ?? []
+      return writes.map(({ record }) => winners.length === writes.length || winners.includes(record.info.uid))
     } catch (error) {
       // The statement was rolled back. One session's fault must not fail its neighbours.
       if (writes.length > 1 && error instanceof pg.DatabaseError)

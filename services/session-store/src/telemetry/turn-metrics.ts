@@ -3,6 +3,7 @@ import { SERVICES } from '@drover/contracts/ids'
 import type { Usage } from '@drover/contracts/llm'
 import { TurnEndReason } from '@drover/contracts/runs'
 import { serviceAt } from '@drover/contracts/subjects'
+import { upTo } from '@drover/kernel/cache'
 import { openMeters } from '@drover/plugin/metrics'
 import { LRUCache } from 'lru-cache'
 import type {} from '../work/takeover.ts'
@@ -29,7 +30,7 @@ export async function apply(ctx: Context): Promise<void> {
   for (const from of SERVICES) if (from !== 'api' && from !== 'llm-gateway') takeovers.inc({ from }, 0)
   failures.inc({ code: 'OTHER' }, 0)
 
-  const stepStarts = new LRUCache<string, string>({ max: 20_000 })
+  const stepStarts = new LRUCache<string, number>(upTo(20_000))
 
   function spend(usage: Usage | undefined): void {
     if (!usage) return
@@ -40,17 +41,16 @@ export async function apply(ctx: Context): Promise<void> {
   }
 
   ctx.on('store/takeover', (address, sessions) => takeovers.inc({ from: serviceAt(address) }, sessions))
-  ctx.on('store/committed', ({ operation, after: { info }, events, time }) => {
+  ctx.on('store/committed', ({ operation, after: { info }, events }) => {
     if (operation.kind === 'input') return
     for (const event of events) {
       switch (event.type) {
         case 'step/start':
-          stepStarts.set(info.uid, time)
+          stepStarts.set(info.uid, performance.now())
           break
         case 'step/end': {
           const start = stepStarts.get(info.uid)
-          if (start) steps.observe((Date.parse(time) - Date.parse(start)) / 1000)
-          stepStarts.delete(info.uid)
+          if (start) steps.observe((performance.now() - start) / 1000)
           break
         }
         case 'assistant/attempt':
@@ -64,6 +64,7 @@ export async function apply(ctx: Context): Promise<void> {
           tools.inc({ outcome: event.data.isError ? labelOf(event.data.code) : 'ok' })
           break
         case 'turn/end':
+          stepStarts.delete(info.uid)
           turns.inc({ reason: event.data.reason })
       }
     }

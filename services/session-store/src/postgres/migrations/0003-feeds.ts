@@ -3,9 +3,7 @@ import { type Kysely, sql } from 'kysely'
 export async function up(db: Kysely<unknown>): Promise<void> {
   await sql`
     -- The kinds that a session's calls are parked for. An index on the ledger itself would be written by every step.
-    alter table sessions add column awaits jsonb generated always as (
-      case when strpos(ledger, '"awaits"') > 0 then jsonb_path_query_array(ledger::jsonb, '$.calls[*] ? (!exists(@.cancelled)).awaits') end
-    ) stored;
+    alter table sessions add column awaits jsonb;
     create index sessions_awaiting_approval on sessions (tenant, uid) where awaits ? 'approval';
     create index sessions_awaiting_answer on sessions (tenant, uid) where awaits ? 'question';
     create index sessions_parked on sessions (tenant, uid) where awaits is not null;
