@@ -74,7 +74,11 @@ describe('drover run', () => {
     await until('the request', () => model.requests.length)
     killed.child.kill('SIGKILL')
     await user.stopped()
-    expect(await user.drover(['run', '--session', 'killed', 'second'])).toMatchObject({ code: 0, stdout: 'You said: second\n' })
+    expect(await user.drover(['run', '--session', 'killed', 'second'])).toMatchObject({
+      code: 0,
+      stdout: 'You said: second\n',
+      stderr: expect.stringContaining('last turn was cut short'),
+    })
     expect(JSON.stringify(model.requests.at(-1)!.body.messages)).toContain('You said: first')
   })
 

@@ -36,6 +36,11 @@ function gistOf(json: string): string {
   }
 }
 
+/** Where a reply may be shown as it is written. A pipe could not take it back, so that gets only the committed answer. */
+export function liveStream(): NodeJS.WriteStream | undefined {
+  return [process.stdout, process.stderr].find(({ isTTY }) => isTTY)
+}
+
 /** Shows a session's events and deltas to a person, as they come. */
 export class Progress {
   readonly #options: ProgressOptions

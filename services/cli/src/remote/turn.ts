@@ -1,6 +1,6 @@
 import type { RunOutcome, RunRequest, SessionEvent } from '@drover/client/index'
 import type { Delta } from '@drover/contracts/live'
-import { Progress, plain } from '../progress.ts'
+import { liveStream, Progress, plain } from '../progress.ts'
 import type { Remote } from './connect.ts'
 
 /** If the item makes its turn wait for a person, a line that says how to let it go on. */
@@ -25,8 +25,7 @@ export async function showRun(
   const { stdout, stderr } = process
   const run = await drover.start(request)
   accepted?.()
-  // A pipe cannot take back the text of a failed attempt, so it gets only the answer.
-  const text = stdout.isTTY && !json ? stdout : undefined
+  const text = json || run.status === 'finished' ? undefined : liveStream()
   const progress = new Progress({ text, notes: stderr })
   following: for await (const batch of run.status === 'finished' || json
     ? []
@@ -41,7 +40,7 @@ export async function showRun(
   const outcome = await drover.outcome(run.id)
   const { reason, error } = outcome
   if (json) console.log(JSON.stringify(outcome))
-  else if (!text && outcome.text) stdout.write(outcome.text.replace(/\n?$/, '\n'))
+  else if (text !== stdout && outcome.text) stdout.write(outcome.text.replace(/\n?$/, '\n'))
   if (reason !== 'completed' && !json)
     console.error(plain(`drover: the turn ended with "${reason}"${error ? `: ${error.message} (${error.code})` : ''}`))
   return outcome

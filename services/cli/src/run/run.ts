@@ -1,14 +1,14 @@
 import { randomBytes, randomUUID } from 'node:crypto'
 import { constants } from 'node:os'
-import { parseOrThrow } from '@drover/contracts/errors'
+import { hasCode, parseOrThrow } from '@drover/contracts/errors'
 import { DEFAULT_TENANT, SERVICES } from '@drover/contracts/ids'
 import { type RunOutcome, RunRequest } from '@drover/contracts/runs'
-import type { Caller } from '@drover/contracts/store'
+import { type Caller, GetSession } from '@drover/contracts/store'
 import type { Context, Host } from '@drover/plugin/index'
 import { loadLocalFleet } from '../local.ts'
 import { openLog } from '../logs.ts'
 import type { TreeOptions } from '../options.ts'
-import { Progress, plain } from '../progress.ts'
+import { liveStream, Progress, plain } from '../progress.ts'
 import type { Lease } from '../servers/lease.ts'
 import { drainDeadline, readSettings } from '../settings.ts'
 import { serviceEnvironment, treeOf } from '../tree.ts'
@@ -23,11 +23,17 @@ export interface RunOptions extends TreeOptions {
 
 const CALLER: Caller = { tenant: DEFAULT_TENANT, principal: 'operator' }
 
+const continuation = (session: string): string => `drover run --session ${session} "..."`
+
 /** Aborts with the name of the first signal. A second Ctrl-C gives up at once, and `--session` can finish the turn later. */
-function interruption(): AbortSignal {
+function interruption(session: string): AbortSignal {
   const controller = new AbortController()
+  const giveUp = (): never => {
+    console.error(`\ndrover: the turn may not have ended. To go on: ${continuation(session)}`)
+    process.exit(130)
+  }
   for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
-    process.on(name, () => (controller.signal.aborted && name === 'SIGINT' ? process.exit(130) : controller.abort(name)))
+    process.on(name, () => (controller.signal.aborted && name === 'SIGINT' ? giveUp() : controller.abort(name)))
   }
   for (const stream of [process.stdout, process.stderr]) stream.on('error', () => controller.abort('SIGPIPE'))
   return controller.signal
@@ -39,20 +45,25 @@ async function takeTurn(
   json: boolean,
   interrupted: AbortSignal,
 ): Promise<RunOutcome> {
-  const { agents, sessions } = ctx
+  const { agents, sessions, store } = ctx
   const { stdout, stderr } = process
   const start = { caller: CALLER, directory: process.cwd() }
+  const name = { tenant: CALLER.tenant, id: request.session }
+  const before = await store.ask(name, GetSession, name).catch((error: unknown) => {
+    if (!hasCode(error, 'SESSION_NOT_FOUND')) throw error
+  })
   const accepted = await agents.run(request, { ...start, wait: false })
+  if (before && before.summary.state !== 'idle')
+    console.error("drover: this session's last turn was cut short. It is finished first, and then your message is taken")
   const cancel = (): void => void agents.resume(request.session, CALLER).cancel()
   if (interrupted.aborted) cancel()
   else interrupted.addEventListener('abort', cancel)
 
-  const session = await sessions.get({ tenant: CALLER.tenant, id: request.session })
+  const session = await sessions.get(name)
   const place = session.workspace.kind === 'host' ? session.workspace.path : 'a workspace of its own'
   if (place !== start.directory) console.error(`drover: this session works in ${place}, not in the current directory`)
 
-  // A pipe cannot take back the text of a failed attempt, so it gets only the answer, once that is committed.
-  const live = json ? undefined : [stdout, stderr].find(({ isTTY }) => isTTY)
+  const live = json ? undefined : liveStream()
   const progress = new Progress({ text: live, notes: stderr })
   const over = new AbortController()
   const attending = new Person(ctx, CALLER).attend(session.id, AbortSignal.any([over.signal, interrupted]))
@@ -98,12 +109,12 @@ export async function run(lease: Lease, words: string[], options: RunOptions): P
   const fleet = await loadLocalFleet(services, tree, lease, { lane, env: serviceEnvironment(), log })
   try {
     await fleet.start()
-    const interrupted = interruption()
+    const interrupted = interruption(session)
     const { root } = fleet.hosts.find(({ service }) => service === 'agent-loop') as Host
     const { reason, error } = await takeTurn(root, request, json, interrupted)
     if (reason !== 'completed')
       console.error(plain(`drover: the turn ended with "${reason}"${error ? `: ${error.message} (${error.code})` : ''}`))
-    if (!json) console.error(`To go on: drover run --session ${session} "..."`)
+    if (!json) console.error(`To go on: ${continuation(session)}`)
     if (reason === 'completed') return 0
     return interrupted.aborted ? 128 + constants.signals[interrupted.reason as NodeJS.Signals] : 1
   } finally {
