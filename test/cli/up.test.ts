@@ -8,7 +8,7 @@ import { afterAll, beforeAll, describe, expect, it } from 'vitest'
 import { Api } from '../fixture/api.ts'
 import { play, startModel } from '../fixture/model.ts'
 import { until } from '../fixture/processes.ts'
-import { Home, isAlive } from './home.ts'
+import { DROVER, Home, isAlive } from './home.ts'
 
 const model = await startModel()
 const user = new Home(model)
@@ -65,6 +65,22 @@ afterAll(async () => {
 })
 
 describe('drover up', () => {
+  // The options of `script` differ elsewhere.
+  it.runIf(process.platform === 'linux')("leaves the approval of a killed run's subagent to the next run", async () => {
+    const careful = user.write('careful.yml', [{ id: 'default', config: { tools: { ask: ['bash'] } } }])
+    const TASK = play(['subagent', { description: 'Helps', prompt: play(['bash', { command: 'true' }]) }])
+    const command = 'echo "pid $$"; exec "$DROVER" run --session left --patch "$PATCH" "$TASK"'
+    const terminal = user.start(['-qec', command, '/dev/null'], { program: ['script'], env: { DROVER, PATCH: careful, TASK } })
+    await terminal.shows('Allow this call?')
+    process.kill(Number(/pid (\d+)/.exec(terminal.stdout)![1]), 'SIGKILL')
+    await terminal.done
+    const [{ id }] = (await api.ok('GET', '/v1/approvals?session=left')).items
+    const refused = await api.send('POST', `/v1/approvals/${id}`, { decision: 'allow' })
+    expect(refused.body).toMatchObject({ status: 409, detail: expect.stringContaining('drover run --session') })
+    expect(await user.drover(['run', '--session', 'left', 'next'])).toMatchObject({ code: 0, stdout: 'You said: next\n' })
+    expect((await api.event('left', 'tool/result')).data.content).toContain('no terminal')
+  })
+
   it('keeps its servers behind passwords that only its user can read', async () => {
     const { nats, postgres, redis } = user.servers()
     await expect(connect({ servers: `127.0.0.1:${nats.port}` })).rejects.toThrow(/authorization/i)

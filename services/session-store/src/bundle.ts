@@ -11,6 +11,7 @@ export const bundle = rowsOf('session-store', {
   takeover: () => import('./work/takeover.ts'),
   overdue: () => import('./work/overdue.ts'),
   jobs: () => import('./work/jobs.ts'),
+  adoption: () => import('./work/lanes.ts'),
   relay: () => import('./relay/relay.ts'),
   intake: () => import('./intake/intake.ts'),
   runs: () => import('./intake/runs.ts'),

@@ -14,6 +14,7 @@ import type { WriteRequest, Written } from '../log/journal.ts'
 import { stateOf } from '../log/ledger.ts'
 import { noSuchSession } from '../log/methods.ts'
 import { detachImages, validate } from '../log/validate.ts'
+import { adoption } from '../work/lanes.ts'
 
 declare module '@deepseek-ai/cordis' {
   interface Context {
@@ -133,7 +134,8 @@ export class Intake {
       }
       return write(admitted, { operation, adopt: true }).catch(async (error: unknown) => {
         if (error !== busy || !elsewhere) throw error
-        if ((await this.#ctx.bus.probe(elsewhere.keeper, 1000)) === 'absent') return write(admitted, { operation, adopt: true })
+        if ((await this.#ctx.bus.probe(elsewhere.keeper, 1000)) === 'absent')
+          return write(admitted, { operation, adopt: true, jobs: [adoption(elsewhere.lane)] })
         if (startsTurn) throw error
         // A cancel or a compaction is for the process that has the turn.
         return write(admitted)

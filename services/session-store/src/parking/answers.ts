@@ -3,6 +3,7 @@ import { AnswerParked, GetParked } from '@drover/contracts/approvals'
 import { DroverError } from '@drover/contracts/errors'
 import { serve } from '@drover/plugin/serve'
 import { receipt } from '../intake/intake.ts'
+import { refuseIfAbandoned } from '../work/lanes.ts'
 import { answerCall } from './answer-call.ts'
 import { cancelled, parkedCallOf, Waits } from './waits.ts'
 
@@ -15,7 +16,7 @@ export function apply(ctx: Context): void {
 
   async function find(tenant: string, id: string, kind: string | undefined) {
     const { record, callId, asked } = (await waits.find(tenant, id, 'tool/parked')) ?? {}
-    if (record && asked && asked.data.kind === (kind ?? asked.data.kind)) return { session: record.info, asked }
+    if (record && asked && asked.data.kind === (kind ?? asked.data.kind)) return { record, session: record.info, asked }
     // A body hands out its id before it parks, so a quick answer may get here first. Its sender tries again.
     if (!kind && record?.ledger.calls.some((call) => call.id === callId && call.state !== 'parked')) {
       throw new DroverError('UNAVAILABLE', `the call "${id}" is still running`)
@@ -29,8 +30,9 @@ export function apply(ctx: Context): void {
   })
 
   serve(ctx, AnswerParked, async ({ caller: { tenant, principal }, id, kind, answer }) => {
-    const { session, asked } = await find(tenant, id, kind)
+    const { record, session, asked } = await find(tenant, id, kind)
     const { callId } = asked.data
+    await refuseIfAbandoned(ctx, record, callId)
     const proof = receipt(`answer ${id}`, [answer.output, answer.error])
     const { status } = await answerCall(journal, session.uid, { callId, ...answer, principal }, [proof])
     const first = status === 'committed' ? proof : await persistence.findReceipt(tenant, proof.key)

@@ -5,6 +5,7 @@ import type { SessionEvent } from '@drover/contracts/events'
 import type { SessionRecord } from '@drover/plugin/persistence'
 import { serve } from '@drover/plugin/serve'
 import type {} from '../work/jobs.ts'
+import { refuseIfAbandoned } from '../work/lanes.ts'
 import { Waits } from './waits.ts'
 
 export const inject = ['bus', 'persistence', 'journal', 'jobs']
@@ -32,6 +33,7 @@ export function apply(ctx: Context): void {
     const { record, asked } = (await waits.find(tenant, id, 'approval/asked')) ?? {}
     if (!record || asked?.data.id !== id) throw new DroverError('APPROVAL_NOT_FOUND', `there is no approval "${id}"`)
     const { callId, distinctApprover, expiresAt } = asked.data
+    await refuseIfAbandoned(ctx, record, callId)
     if (verdict.decision === 'allow' && distinctApprover && (!principal || (await isAsker(principal, record, asked)))) {
       throw new DroverError('FORBIDDEN', 'this call must be allowed by a named principal who did not ask for it')
     }
