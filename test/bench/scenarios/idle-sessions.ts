@@ -1,4 +1,6 @@
+import { join } from 'node:path'
 import { until } from '../../fixture/processes.ts'
+import type { Figure } from '../measure.ts'
 import { serviceMemory } from '../memory.ts'
 import { startBenchModel, startDrover } from '../systems.ts'
 
@@ -9,11 +11,15 @@ const LISTS = ['/v1/sessions', '/v1/sessions?state=waiting', '/v1/sessions?state
 export default async function (sessions = 100_000) {
   const model = await startBenchModel()
   const asker = { id: 'asker', name: 'drover-harness/agent', config: { tools: { allow: ['echo'], ask: ['echo'] } } }
-  const { stack, stop } = await startDrover(model.url, { patch: [{ insert: [asker] }] })
+  const gauge = { id: 'live-heap', name: join(import.meta.dirname, '../live-heap.ts') }
+  const { stack, stop } = await startDrover(model.url, { patch: [{ insert: [asker, gauge] }] })
   const { api } = stack
   let made = 0
 
-  async function growTo(count: number): Promise<number> {
+  const name = (count: number) => `${count.toLocaleString('en')} idle or waiting sessions`
+
+  /** Resident memory includes garbage, so it is taken first, and then what is left of the heaps without it. */
+  async function growTo(count: number, target?: string): Promise<Figure[]> {
     // Each lane waits for its finished turn, which keeps the backlog short.
     const lane = async () => {
       while (made < count) {
@@ -28,7 +34,14 @@ export default async function (sessions = 100_000) {
         `no ${state} session`,
         async () => (await api.ok('GET', `/v1/sessions?state=${state}&limit=1`)).items.length === 0,
       )
-    return serviceMemory(stack)
+    const resident = serviceMemory(stack)
+    let live = 0
+    for (const { url } of stack.replicas)
+      live += Number(/^live_bytes (\d+)/m.exec(await (await fetch(`${url}/metrics`)).text())![1]) / 2 ** 20
+    return [
+      { measure: `${name(count)}: service memory, resident`, value: resident, unit: 'MB', target },
+      { measure: `${name(count)}: live after a full collection`, value: live, unit: 'MB', target },
+    ]
   }
 
   async function median(path: string): Promise<number> {
@@ -42,11 +55,7 @@ export default async function (sessions = 100_000) {
   }
 
   try {
-    const name = (count: number) => `${count.toLocaleString('en')} idle or waiting sessions`
-    const results: { measure: string; value: number; unit: string; target?: string }[] = [
-      { measure: `${name(sessions / 5)}: service memory`, value: await growTo(sessions / 5), unit: 'MB' },
-      { measure: `${name(sessions)}: service memory`, value: await growTo(sessions), unit: 'MB', target: 'no growth' },
-    ]
+    const results = [...(await growTo(sessions / 5)), ...(await growTo(sessions, 'no growth'))]
     for (const path of LISTS)
       results.push({ measure: `${name(sessions)}: ${path}`, value: await median(path), unit: 'ms', target: '≤ 50' })
     return results
