@@ -17,22 +17,39 @@ export function asDroverError(error: unknown): never {
   throw error instanceof ApiError ? new DroverError(error.code, error.message) : error
 }
 
+/** An `up` that refuses the first connection has stopped, and is not worth waiting for. */
+function fetchFromUp(url: string): typeof fetch {
+  let reached = false
+  return async (...request) => {
+    try {
+      const response = await fetch(...request)
+      reached = true
+      return response
+    } catch (error) {
+      if (reached || Object(Object(error).cause).code !== 'ECONNREFUSED') throw error
+      throw new DroverError('UNAVAILABLE', `nothing answers at ${url}. Start \`drover up\`, or name a deployment with --url`)
+    }
+  }
+}
+
 export async function remotely(
   options: { url?: string; json?: boolean },
   action: (remote: Remote) => Promise<void>,
 ): Promise<void> {
   const { json = false } = options
   const up = lastUp()
-  const url = options.url || process.env.DROVER_URL || up?.url || 'http://127.0.0.1:3080'
+  const named = options.url || process.env.DROVER_URL
+  const url = named || up?.url || 'http://127.0.0.1:3080'
   if (!/^https?:$/.test(URL.parse(url)?.protocol ?? ''))
     throw new DroverError('INVALID_CONFIG', `"${url}" is not an http or https URL`)
   // The key that `up` generated goes to that `up`, and nowhere else.
   const key = process.env.DROVER_API_KEY?.trim() || (up && new URL(url).href === new URL(up.url).href && up.key)
   if (!key) {
-    const otherwise = options.url || process.env.DROVER_URL || up ? '' : ', or start `drover up`'
+    const otherwise = named || up ? '' : ', or start `drover up`'
     throw new DroverError('UNAUTHORIZED', `set DROVER_API_KEY to a key for ${url}${otherwise}`)
   }
   process.stdout.on('error', () => process.exit())
   const print = (value: unknown, text: string): void => console.log(json ? JSON.stringify(value) : plain(text))
-  await action({ drover: new Drover({ url, key, retryMs: RETRY_MS }), json, print }).catch(asDroverError)
+  const drover = new Drover({ url, key, retryMs: RETRY_MS, fetch: named ? fetch : fetchFromUp(url) })
+  await action({ drover, json, print }).catch(asDroverError)
 }
