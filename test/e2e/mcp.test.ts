@@ -33,7 +33,8 @@ beforeAll(async () => {
     piped: { command, args: [official('everything')], tools },
     remote: { url: `http://127.0.0.1:${ports.everything}/mcp`, tools },
     disk: { command, args: [official('filesystem'), folder], concurrencySafe: ['read_*'], idempotent: ['read_*'] },
-    odd: { command, args: [AWKWARD], env: { GIVEN: 1 } },
+    // No server starts within this probe, so this one is always first taken for one of the previous protocol.
+    odd: { command, args: [AWKWARD], env: { GIVEN: 1 }, probeMs: 1 },
     late: { url: `http://127.0.0.1:${ports.late}/mcp`, headers: { authorization: 'Bearer letmein' }, optIn: true },
     missing: { command: './no-such-program' },
   }

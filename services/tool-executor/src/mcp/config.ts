@@ -27,6 +27,12 @@ export const Config = z
       .max(2 ** 31 - 1)
       .default(600_000)
       .describe('For one call'),
+    probeMs: z
+      .int()
+      .positive()
+      .max(60_000)
+      .default(5000)
+      .describe('A stdio server that is silent for this long is offered the previous protocol. If it refuses, it gets a minute'),
     startMs: z.int().min(0).default(10_000).describe("How long a worker's start waits for the server's tools"),
   })
   .refine(({ command, url }) => !command !== !url, 'give either `command`, for a stdio server, or `url`, for an HTTP one')

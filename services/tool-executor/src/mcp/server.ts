@@ -7,8 +7,6 @@ import { STREAM_ENDED, transportOf } from './transports.ts'
 
 /** For the handshake, and for all the pages of a listing together. */
 const CONNECT_MS = 60_000
-/** Some servers of the previous protocol never answer a request that comes before `initialize`. */
-const STDIO_PROBE_MS = 5000
 const RETRY_MS = { first: 250, most: 5000 }
 /** A server need not announce a change of its tools, and one that restarts cannot. */
 const RELIST_MS = 60_000
@@ -45,8 +43,9 @@ export class McpServer {
   async refresh(): Promise<void> {
     const connecting = this.#connect()
     try {
+      const client = await connecting
       const signal = AbortSignal.any([this.#closed.signal, AbortSignal.timeout(CONNECT_MS)])
-      const { tools } = await (await connecting).listTools(undefined, { signal, cacheMode: 'refresh' })
+      const { tools } = await client.listTools(undefined, { signal, cacheMode: 'refresh' })
       if (this.#closed.signal.aborted) return
       this.#onTools(tools)
       if (this.#failures > 0) this.#log.info(`the MCP server "${this.#name}" is up`)
@@ -111,16 +110,7 @@ export class McpServer {
 
   #connect(): Promise<Client> {
     if (this.#client) return this.#client
-    const client = new Client(
-      { name: 'drover', version: '1' },
-      {
-        versionNegotiation: { mode: 'auto', probe: this.#config.command ? { timeoutMs: STDIO_PROBE_MS } : undefined },
-        listChanged: { tools: { autoRefresh: false, onChanged: () => this.#refreshIn(0) } },
-        logger: {},
-      },
-    )
-    const connecting = Promise.try(async () => {
-      await client.connect(transportOf(this.#config, this.#hear), { signal: this.#closed.signal, timeout: CONNECT_MS })
+    const connecting = this.#negotiate().then((client) => {
       client.onclose = () => {
         if (this.#client !== connecting) return
         this.#client = undefined
@@ -130,10 +120,41 @@ export class McpServer {
     })
     connecting.catch(() => {
       if (this.#client === connecting) this.#client = undefined
-      return client.close().catch(() => {})
     })
     this.#client = connecting
     return connecting
+  }
+
+  /**
+   * Some stdio servers of the previous protocol never answer a request that comes before `initialize`, so silence counts
+   * as that protocol. If the server then refuses it, it was only slow to start.
+   */
+  async #negotiate(): Promise<Client> {
+    const { command, probeMs } = this.#config
+    if (!command) return this.#open(CONNECT_MS)
+    const started = performance.now()
+    return this.#open(probeMs).catch((error: unknown) => {
+      if (this.#closed.signal.aborted || performance.now() - started < probeMs) throw error
+      return this.#open(CONNECT_MS)
+    })
+  }
+
+  async #open(probeMs: number): Promise<Client> {
+    const client = new Client(
+      { name: 'drover', version: '1' },
+      {
+        versionNegotiation: { mode: 'auto', probe: { timeoutMs: probeMs } },
+        listChanged: { tools: { autoRefresh: false, onChanged: () => this.#refreshIn(0) } },
+        logger: {},
+      },
+    )
+    try {
+      await client.connect(transportOf(this.#config, this.#hear), { signal: this.#closed.signal, timeout: CONNECT_MS })
+      return client
+    } catch (error) {
+      client.close().catch(() => {})
+      throw error
+    }
   }
 
   readonly #hear = (line: string): void => {
