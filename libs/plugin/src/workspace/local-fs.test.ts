@@ -95,6 +95,13 @@ describe('a path', () => {
     expect((await fs.list(workspace, '.')).map(({ path }) => path)).toEqual(['h', 'sub'])
     expect(await fs.list(workspace, 'sub')).toEqual([])
   })
+
+  test("in a user's directory neither changes a bare repository nor completes one", async () => {
+    const { workspace } = session('git init -q --bare old', { kind: 'host', path: join(base, 'bare') })
+    for (const path of ['a/config', 'a/HEAD', 'a/objects/x', 'b/objects/x', 'b/refs/x']) await write(workspace, path)
+    for (const path of ['old/config', 'old/hooks/update', 'a/refs/x', 'a/commondir', 'b/HEAD'])
+      expect(await outcome(write(workspace, path)), path).toBe('FORBIDDEN')
+  })
 })
 
 test('of writes that expect the same content, one wins, and a failed write leaves nothing', async () => {

@@ -1,4 +1,4 @@
-import type { Stats } from 'node:fs'
+import { lstatSync, type Stats } from 'node:fs'
 import { lstat, mkdir, readlink } from 'node:fs/promises'
 import { DroverError } from '@drover/contracts/errors'
 import { Folder, ignore } from './folder.ts'
@@ -21,6 +21,18 @@ export function isHidden({ hidden }: WorkspaceRef, path: string): boolean {
   // Some file systems ignore case.
   const lower = `${path.toLowerCase()}/`
   return hidden.some((other) => other === '.' || lower.startsWith(`${other.toLowerCase()}/`))
+}
+
+/** Whether git takes a folder with these entries for a repository, whatever its name, and so obeys its config and hooks. */
+export function isGitDirectory(has: (name: string) => boolean): boolean {
+  return has('HEAD') && (has('commondir') || (has('objects') && has('refs')))
+}
+
+/** Whether it is one, or would be with this entry. */
+function isRepositoryWith(folder: Folder, entry: string): boolean {
+  return isGitDirectory(
+    (name) => name.toLowerCase() === entry.toLowerCase() || !!lstatSync(folder.at(name), { throwIfNoEntry: false }),
+  )
 }
 
 export function notFound(path: string): DroverError {
@@ -76,6 +88,11 @@ export async function locate(workspace: WorkspaceRef, given: string, intent: 're
       }
       const here = name === '.' ? names : [...names, name]
       check(here)
+      if (intent === 'write' && workspace.host && isRepositoryWith(folder, name))
+        throw new DroverError(
+          'FORBIDDEN',
+          `${given} is read-only: what is in a bare repository would later run outside the sandbox`,
+        )
       const stats = await lstat(folder.at(name)).catch(ignore('ENOENT'))
       if (stats?.isSymbolicLink()) {
         if (++links > MAX_LINKS) throw new DroverError('INVALID_REQUEST', `${given} goes through too many symbolic links`)

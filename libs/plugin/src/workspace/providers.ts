@@ -99,6 +99,8 @@ export interface Command {
   env: Readonly<Record<string, string>>
   /** The program only supervises the real command, so a request to stop goes to its descendants. */
   supervises?: boolean
+  /** It is killed if it has more. The kernel's own cap does not bind root. */
+  maxThreads?: number
 }
 
 export interface RunOptions {

@@ -1,11 +1,24 @@
 import { execFileSync } from 'node:child_process'
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, readlinkSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  readlinkSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs'
+import { createServer } from 'node:net'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { Workspaces } from '@drover/plugin/workspace/workspaces'
-import { afterAll, describe, expect, test } from 'vitest'
+import { afterAll, describe, expect, onTestFinished, test, vi } from 'vitest'
 import { confinedRunner } from '../files/commands.ts'
 import { Bubblewrap, Config } from './bubblewrap.ts'
+import { processTree } from './process-tree.ts'
 import { findProgram } from './programs.ts'
 import { Config as Caps, LocalSubprocess } from './subprocess.ts'
 
@@ -17,16 +30,17 @@ afterAll(async () => {
 })
 
 /** A user's directory, filled by a script. `$PWD` in a variable stands for it. */
-function directory(script: string, variables: Record<string, string> = {}, config = {}) {
+function directory(script: string, variables: Record<string, string> = {}, config = {}, kind: 'host' | 'own' = 'host') {
   const path = mkdtempSync(join(base, 'user-'))
   execFileSync('sh', ['-ec', script], { cwd: path })
   const given = Object.entries(variables).map(([name, value]) => [name, value.replace('$PWD', path)])
   const env = { PATH: process.env.PATH, HOME: join(base, 'home'), ...Object.fromEntries(given) }
   const workspaces = new Workspaces({ env } as any, undefined)
-  const workspace = workspaces.of({ tenant: 't', id: 's', uid: 'u', agent: 'a', workspace: { kind: 'host', path } })
+  const workspace = workspaces.of({ tenant: 't', id: 's', uid: 'u', agent: 'a', workspace: { kind, path } })
   const run = confinedRunner({ subprocess, sandbox: new Bubblewrap(Config.parse(config), env, workspaces.privatePaths) })
   return {
     path,
+    workspace,
     has: (name: string) => existsSync(join(path, name)),
     read: (name: string) => readFileSync(join(path, name), 'utf8'),
     async bash(command: string) {
@@ -79,6 +93,42 @@ describe("in a user's directory", () => {
     expect(await user.bash('rm -r x')).toMatchObject({ code: 0 })
   })
 
+  test('a bare repository, under any name, stays only if git would run nothing of it', async () => {
+    const user = directory(`git init -q; touch f; ${COMMIT}; git clone -q --bare . mine.git; git -C mine.git config a.b c`)
+    expect((await user.bash('touch mine.git/hooks/update')).code).not.toBe(0)
+    const { notes } = await user.bash(`git clone -q --mirror . mirror; git push -q mine.git HEAD:refs/heads/new
+      for to in docs .git/inner sealed $'\\xff'; do git init -q --bare $to; git -C $to config a.b c; done; chmod 555 sealed
+      git init -q sub; git -C sub config a.b c; mkdir linked; cp docs/HEAD linked; echo ../docs > linked/commondir`)
+    const obeyed = `for at in mine.git docs .git/inner sealed $'\\xff' sub sub/.git.untrusted linked; do git -C $at config a.b; done; true`
+    expect(execFileSync('bash', ['-c', obeyed], { cwd: user.path, encoding: 'utf8' })).toBe('c\n')
+    expect([notes.length, user.has('mirror/HEAD'), user.has('mine.git/refs/heads/new')]).toEqual([6, true, true])
+  })
+
+  test('the directory itself cannot be made one', async () => {
+    const user = directory('git init -q')
+    await user.bash('mv .git/HEAD .; mkdir objects refs; git config -f config core.fsmonitor ./script')
+    expect([user.has('HEAD'), user.has('HEAD.untrusted')]).toEqual([false, true])
+  })
+
+  test('a repository is found in a folder that was listed long before, whatever its times are set to', async () => {
+    const user = directory('mkdir -p a/b; touch -d 2020-01-01 a/b')
+    vi.setSystemTime(Date.now() + 60_000)
+    onTestFinished(() => void vi.useRealTimers())
+    await user.bash('true')
+    await user.bash('git init -q a/b; git -C a/b config a.b c; touch -d 2020-01-01 a/b')
+    expect([user.has('a/b/.git'), user.has('a/b/.git.untrusted')]).toEqual([false, true])
+  })
+
+  test("a program of the user's cannot be reached through its socket", async () => {
+    const user = directory('mkdir run')
+    const server = createServer((client) => client.end('reached')).listen(join(user.path, 'run/my socket'))
+    onTestFinished(() => void server.close())
+    const { output } = await user.bash(
+      `node -e "net.connect('run/my socket').on('error', () => console.log('no')).pipe(process.stdout)"`,
+    )
+    expect(output).toBe('no\n')
+  })
+
   test("a commit bears the user's name, and their other git settings stay out", async () => {
     const settings = `git config -f home/.gitconfig`
     const user = directory(
@@ -109,6 +159,34 @@ describe("in a user's directory", () => {
     expect(output).not.toContain('hush')
     expect(['.ssh/x', 'data/drover/x', 'moved', '.bashrc', 'new'].map(user.has)).toEqual([false, false, false, false, true])
   })
+})
+
+test('a sandbox that is made ahead serves one command, and only in the workspace that it was made for', async () => {
+  const { bash, workspace } = directory('true', { DROVER_WORKSPACES: '$PWD' }, {}, 'own')
+  const waiting = () =>
+    processTree(process.pid, 1000).flatMap((pid) => {
+      try {
+        const isHere = statSync(`/proc/${pid}/root/workspace`).ino === statSync(workspace.root).ino
+        return isHere && readFileSync(`/proc/${pid}/cmdline`, 'utf8') === '/bin/sh\0' ? [readlinkSync(`/proc/${pid}/ns/pid`)] : []
+      } catch {
+        return []
+      }
+    })
+  const spares = () => vi.waitUntil(() => waiting().length > 0 && waiting(), 30_000)
+  await bash('touch /tmp/first old')
+  const [first] = await spares()
+  expect((await bash('readlink /proc/self/ns/pid; ls . /tmp/first 2>&-; touch /tmp/first')).output).toBe(`${first}\n.:\nold\n`)
+  await spares()
+  expect((await bash('test -e /tmp/first || cat /proc/self/oom_score_adj')).output).toBe('1000\n')
+  await spares()
+  renameSync(workspace.root, `${workspace.root}.old`)
+  expect((await bash('touch new; ls')).output).toBe('new\n')
+})
+
+test('a command is held to its threads, even if the worker is root', async () => {
+  const threads = `node -e "fs.stat('.', () => setTimeout(() => {}, 20_000))"`
+  const { code } = await directory('true', {}, { threads: 40 }).bash(`UV_THREADPOOL_SIZE=64 ${threads}`)
+  expect(code).toBeGreaterThan(128)
 })
 
 test('a toolchain is on the PATH and read-only, and /etc gives away no secret', async () => {

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, realpathSync } from 'node:fs'
+import { existsSync, mkdirSync, realpathSync, statSync } from 'node:fs'
 import { basename, dirname, isAbsolute, join } from 'node:path'
 import type { Context } from '@deepseek-ai/cordis'
 import type { Agent } from '@drover/contracts/agent'
@@ -7,10 +7,13 @@ import { ToolError } from '@drover/plugin/tool'
 import { isGranted } from '@drover/plugin/tools'
 import type { Command, Confined, Confinement, Sandbox, WorkspaceRef } from '@drover/plugin/workspace/providers'
 import { pathWithin, writeState } from '@drover/plugin/workspace/workspaces'
+import { LRUCache } from 'lru-cache'
 import { z } from 'zod'
+import { PARTS } from './launcher.ts'
 import { findProgram } from './programs.ts'
 import { identityOf } from './repositories.ts'
 import { type Capabilities, ISOLATION, selfTest } from './self-test.ts'
+import { Survey } from './survey.ts'
 import { systemMounts } from './system-mounts.ts'
 import { Protection } from './user-directory.ts'
 
@@ -27,7 +30,7 @@ export const Config = z.strictObject({
   env: z.record(z.string(), z.string()).default({}).describe('More variables for commands. The model can read them'),
   fileMegabytes: z.int().positive().default(4096).describe('The largest file that a command may write'),
   tempMegabytes: z.int().positive().default(1024).describe("The size of a command's /tmp, which is held in memory"),
-  threads: z.int().positive().default(4096).describe('Of one command. The kernel does not hold root to it'),
+  threads: z.int().positive().default(4096).describe('That one command may have at once'),
   required: z
     .boolean()
     .default(true)
@@ -43,6 +46,7 @@ export class Bubblewrap implements Sandbox {
   readonly #node = realpathSync(process.execPath)
   readonly #mounts: ReturnType<typeof systemMounts>
   readonly #limits: string[]
+  readonly #surveys = new LRUCache<string, Survey>({ max: 4, memoMethod: (root) => new Survey(root) })
   /** An allow-list: nothing else of the worker's environment reaches a command. */
   readonly #env: Record<'confined' | 'none', Record<string, string>>
 
@@ -79,7 +83,7 @@ export class Bubblewrap implements Sandbox {
     if (can.problem !== undefined) throw new ToolError('SANDBOX_UNAVAILABLE', `The command was not run: ${can.problem}`)
 
     const writable = mode === 'workspace-write'
-    const guard = workspace.host ? new Protection(workspace, this.#mounts.paths) : undefined
+    const guard = workspace.host ? new Protection(workspace, this.#mounts.paths, this.#surveys.memo(workspace.root)) : undefined
     const [identity = []] = guard && writable ? await Promise.all([this.#identity(workspace), guard.protectRepositories()]) : []
     const proxies = network.length > 0 ? await import('./proxy.ts') : undefined
     const proxy = await proxies?.openProxy(network)
@@ -108,23 +112,22 @@ export class Bubblewrap implements Sandbox {
     const origin = can.proc ? undefined : { LD_ORIGIN_PATH: dirname(this.#node) }
     // Set in here, the count is of this sandbox alone and not of all that the user runs.
     const limits = this.#limits.length > 0 ? [...this.#limits, `--nproc=${this.#config.threads}`] : []
+    // Not as arguments, which every user of the machine can read.
+    const variables = { ...this.#env.confined, ...origin, ...bridge?.env, ...env }
+    const inner = { argv: [...(bridge?.argv ?? []), ...argv], cwd: join(workspace.mount, cwd), env: variables }
+    const bwrap = [can.bwrap, ...ISOLATION, ...mounts]
+    const command = {
+      argv: [...bwrap, '--chdir', inner.cwd, ...limits, ...inner.argv],
+      cwd: '/',
+      env: variables,
+      supervises: true,
+      maxThreads: this.#config.threads,
+    }
+    // A mount holds what was at its path when it was made. In a user's directory, anything may have been replaced since.
+    if (!guard && !proxy)
+      PARTS.set(command, { wrapper: [...bwrap, ...limits], version: `${statSync(workspace.root).ino}`, inner })
     return {
-      command: {
-        argv: [
-          can.bwrap,
-          ...ISOLATION,
-          ...mounts,
-          '--chdir',
-          join(workspace.mount, cwd),
-          ...limits,
-          ...(bridge?.argv ?? []),
-          ...argv,
-        ],
-        cwd: '/',
-        // Not as arguments, which every user of the machine can read.
-        env: { ...this.#env.confined, ...origin, ...bridge?.env, ...env },
-        supervises: true,
-      },
+      command,
       async release() {
         const closing = proxy?.close()
         const notes = (writable && (await guard?.restore())) || []

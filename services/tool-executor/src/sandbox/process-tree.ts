@@ -22,10 +22,11 @@ export function processTree(root: number, limit: number): number[] {
   return pids
 }
 
-/** The bytes that the kernel could not take back from it. */
-export function memoryOf(pid: number): number {
-  const status = orNothing(() => readFileSync(`/proc/${pid}/status`, 'latin1')) ?? ''
-  return [...status.matchAll(/^(?:RssAnon|RssShmem|VmSwap):\s*(\d+)/gm)].reduce((sum, [, kb]) => sum + Number(kb) * 1024, 0)
+/** Their threads, and the bytes that the kernel could not take back from them. */
+export function usageOf(pids: readonly number[]): { bytes: number; threads: number } {
+  const status = pids.map((pid) => orNothing(() => readFileSync(`/proc/${pid}/status`, 'latin1'))).join('')
+  const sum = (fields: RegExp): number => [...status.matchAll(fields)].reduce((total, [, value]) => total + Number(value), 0)
+  return { bytes: 1024 * sum(/^(?:RssAnon|RssShmem|VmSwap):\s*(\d+)/gm), threads: sum(/^Threads:\s*(\d+)/gm) }
 }
 
 export function signalAll(pids: readonly number[], signal: NodeJS.Signals): void {

@@ -3,6 +3,7 @@ import { execFile } from 'node:child_process'
 import { lstatSync, readdirSync, readFileSync, type Stats } from 'node:fs'
 import { basename, join } from 'node:path'
 import { promisify } from 'node:util'
+import { isGitDirectory } from '@drover/plugin/workspace/locate'
 
 /** In .git: what git runs, and what makes it look elsewhere for that. */
 export const GIT_CONTROLS = ['hooks', 'config', 'config.worktree', 'commondir', 'modules', 'worktrees']
@@ -11,11 +12,11 @@ export const GIT_CONTROLS = ['hooks', 'config', 'config.worktree', 'commondir', 
 const PLAIN_SETTINGS = [
   /^(\[(core|user|(remote|branch) "[\w./+-]+")\])?$/,
   /^\t(repositoryformatversion|filemode|bare|logallrefupdates|ignorecase|symlinks|name|email) = [^\\\r]*$/,
-  /^\t(fetch|merge|remote|tagOpt) = [\w./*+-]+(:refs\/[\w./*+-]+)?$/,
+  /^\t(fetch|merge|mirror|remote|tagOpt) = [\w./*+-]+(:refs\/[\w./*+-]+)?$/,
   /^\turl = (https?:\/\/|ssh:\/\/\w|git@\w|\.{0,2}\/)[\w .:/@%~+-]*$/,
 ]
 
-export function statsOf(path: string): Stats | undefined {
+export function statsOf(path: string | Buffer): Stats | undefined {
   try {
     return lstatSync(path)
   } catch {
@@ -41,18 +42,10 @@ export function isPlainRepository(git: string): boolean {
   }
 }
 
-/** At any depth: each .git, and each folder that cannot be listed, and so may hide one. */
-export async function survey(root: string, skipped: readonly string[]): Promise<{ gits: string[]; unlisted: string[] }> {
-  const skips = skipped.flatMap((path) => ['-path', path.replace(/[\\*?[]/g, '\\$&'), '-prune', '-o'])
-  const wanted = ['(', '-name', '.git', '-o', '-type', 'd', '!', '-perm', '-500', ')', '-prune', '-print0']
-  const options = { env: { PATH: `/usr/bin:/bin:${process.env.PATH}` }, maxBuffer: 2 ** 28 }
-  const { stdout } = await promisify(execFile)('find', [root, ...skips, ...wanted], options).catch((error) => {
-    // Another user's folder could not be read. No command can have written there either.
-    if (error.code !== 1) throw error
-    return error as { stdout: string }
-  })
-  const paths = stdout.split('\0').filter(Boolean)
-  return { gits: paths.filter((path) => basename(path) === '.git'), unlisted: paths.filter((path) => basename(path) !== '.git') }
+/** The folder's `.git`, and the folder itself if git would take it for a repository, as it does a bare one. */
+export function repositoriesAt(folder: string): string[] {
+  const has = (name: string): boolean => !!statsOf(join(folder, name))
+  return [...(has('.git') ? [join(folder, '.git')] : []), ...(basename(folder) !== '.git' && isGitDirectory(has) ? [folder] : [])]
 }
 
 /** A git configuration with the user's name and address, and none of their other settings. */

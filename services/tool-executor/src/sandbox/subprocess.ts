@@ -4,7 +4,7 @@ import type { Context } from '@deepseek-ai/cordis'
 import type { Command, Exit, RunOptions, Subprocess } from '@drover/plugin/workspace/providers'
 import { z } from 'zod'
 import { Launcher } from './launcher.ts'
-import { memoryOf, processTree, signalAll } from './process-tree.ts'
+import { processTree, signalAll, usageOf } from './process-tree.ts'
 
 const MB = 2 ** 20
 /** Between asking a command to stop and killing it. */
@@ -44,7 +44,7 @@ export class LocalSubprocess implements Subprocess {
     let exceeded: string | undefined
     let deadline: NodeJS.Timeout | undefined
     const watch = setInterval(() => {
-      exceeded ??= this.#excess(tree())
+      exceeded ??= this.#excess(tree(), command)
       if (exceeded) kill()
     }, WATCH_MS)
     const stop = (): void => {
@@ -73,9 +73,10 @@ export class LocalSubprocess implements Subprocess {
   }
 
   /** Limits of the kernel's own count each process alone, or need a cgroup that a worker seldom has. */
-  #excess(pids: readonly number[]): string | undefined {
+  #excess(pids: readonly number[], { maxThreads = Number.POSITIVE_INFINITY }: Command): string | undefined {
     if (pids.length > this.#processes) return `had more than ${this.#processes} processes`
-    const bytes = pids.reduce((sum, pid) => sum + memoryOf(pid), 0)
+    const { bytes, threads } = usageOf(pids)
+    if (threads > maxThreads) return `had more than ${maxThreads} threads`
     return bytes > this.#megabytes * MB ? `used more than ${this.#megabytes} MB of memory` : undefined
   }
 }
