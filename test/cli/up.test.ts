@@ -162,7 +162,7 @@ describe('drover up', () => {
       up.child.kill('SIGTERM')
       expect((await up.done).code).toBe(0)
       expect(pids.filter(isAlive)).toEqual([])
-      expect(await user.drover(['list'])).toMatchObject({ code: 1, stderr: expect.stringContaining('Start `drover up`') })
+      expect(await user.drover(['list'])).toMatchObject({ code: 1, stderr: expect.stringContaining('start `drover up`') })
       await expect.poll(() => orphans.filter(isAlive)).toEqual([])
     },
   )

@@ -304,7 +304,9 @@ describe('from a shell', () => {
     ).stdout
   }
 
-  const examples = [...readFileSync(join(root, 'docs/api.md'), 'utf8').matchAll(/^## (.+)\n[^#]*?```(sh|js)\n([\s\S]+?)```/gm)]
+  const examples = [
+    ...readFileSync(join(root, 'docs/api.md'), 'utf8').matchAll(/^## (.+)\n(?:(?!#).*\n)*?```(sh|js)\n([\s\S]+?)```/gm),
+  ]
 
   test('docs/api.md has a working call for each interface', async () => {
     expect(examples.map(([, title]) => title)).toHaveLength(7)
@@ -328,12 +330,15 @@ describe('from a shell', () => {
     )
     const [shown, listed, forked] = await Promise.all([
       sh('drover show cli'),
-      sh('drover list --json --search cli'),
+      sh('drover list --json --search cli --limit 5000'),
       sh('drover fork cli'),
     ])
     expect(shown).toMatch(/→ effect.*> two\nYou said: two/s)
     expect(JSON.parse(listed).items).toContainEqual(expect.objectContaining({ id: 'cli', state: 'idle' }))
     expect(await sh(`drover export ${forked}`)).toContain('You said: two')
+    await expect(sh('DROVER_API_KEY=4f1c… drover list')).rejects.toMatchObject({
+      stderr: expect.stringMatching(/^drover: .*ASCII/),
+    })
     await expect(sh('drover cancel nobody')).rejects.toMatchObject({ code: 1, stderr: 'drover: there is no session "nobody"\n' })
   })
 })

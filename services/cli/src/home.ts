@@ -27,6 +27,7 @@ export function writeState(file: string, state: object): void {
 
 interface LastUp {
   url: string
+  pid: number
   /** The key that `up` generated. One from DROVER_API_KEY is never written down. */
   key?: string
 }
@@ -34,6 +35,15 @@ interface LastUp {
 /** Where the latest `drover up` of this home listened. It may have stopped since. */
 export function lastUp(): LastUp | undefined {
   return readState(join(droverHome(), 'up.json'))
+}
+
+/** Once it has stopped, another user's program may listen at its address. */
+export function isRunning({ pid }: LastUp): boolean {
+  try {
+    return process.kill(pid, 0)
+  } catch {
+    return false
+  }
 }
 
 export function rememberUp(up: LastUp): void {

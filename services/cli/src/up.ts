@@ -34,7 +34,7 @@ export async function up(lease: Lease, options: TreeOptions): Promise<void> {
       void deployment.watch()
       if (!fleet.hosts.some(({ service }) => service === 'api')) return console.log('Drover is up, with no API. Ctrl-C stops it.')
       const url = urlOf(address)
-      rememberUp({ url, key: given ? lastUp()?.key : key })
+      rememberUp({ url, pid: process.pid, key: given ? lastUp()?.key : key })
       // The operator's own key must not end up in a log file.
       const fragment = given && !process.stdout.isTTY ? '' : `#key=${encodeURIComponent(key)}`
       console.log(`Drover is up. Ctrl-C stops it.\nConsole: ${url}/${fragment}`)

@@ -4,7 +4,7 @@ import { textOf } from '@drover/contracts/content'
 import { DroverError, hasCode } from '@drover/contracts/errors'
 import type { Delta } from '@drover/contracts/live'
 import type { InboxMode } from '@drover/contracts/runs'
-import type { SessionQuery } from '@drover/contracts/sessions'
+import type { Page, SessionQuery, SessionSummary } from '@drover/contracts/sessions'
 import { Progress, plain } from '../progress.ts'
 import { spelledOut } from '../run/person.ts'
 import { readTask } from '../run/task.ts'
@@ -13,6 +13,9 @@ import { table } from './table.ts'
 import { showRun, waitOf } from './turn.ts'
 
 export { chat } from './chat.ts'
+
+/** The most sessions that the API lists at a time. */
+const LIST_PAGE = 1000
 
 async function printLog({ json }: Remote, session: string, batches: AsyncIterable<(SessionEvent | Delta)[]>): Promise<void> {
   const { stdout } = process
@@ -31,10 +34,17 @@ async function printLog({ json }: Remote, session: string, batches: AsyncIterabl
   }
 }
 
-export async function list({ drover, print }: Remote, { agent, state, search, limit }: Partial<SessionQuery>): Promise<void> {
-  const page = await drover.sessions({ agent, state, search, limit })
+export async function list({ drover, json, print }: Remote, { agent, state, search, limit }: SessionQuery): Promise<void> {
+  const page: Page<SessionSummary, string> = { items: [], next: null }
+  do {
+    const wanted = Math.min(limit - page.items.length, LIST_PAGE)
+    const { items, next } = await drover.sessions({ agent, state, search, limit: wanted, after: page.next ?? undefined })
+    page.items.push(...items)
+    page.next = next
+  } while (page.next && page.items.length < limit)
   const rows = page.items.map(({ id, state, agent, updatedAt, title }) => [id, state, agent, updatedAt.slice(0, 19), title])
   print(page, rows.length > 0 ? table([['SESSION', 'STATE', 'AGENT', 'UPDATED (UTC)', 'TITLE'], ...rows]) : 'No sessions.')
+  if (page.next && !json) console.error('There are more: raise --limit.')
 }
 
 export async function show(remote: Remote, _: object, id: string): Promise<void> {

@@ -1,6 +1,6 @@
 import { ApiError, Drover } from '@drover/client/index'
 import { DroverError } from '@drover/contracts/errors'
-import { lastUp } from '../home.ts'
+import { isRunning, lastUp } from '../home.ts'
 import { plain } from '../progress.ts'
 
 export interface Remote {
@@ -10,26 +10,11 @@ export interface Remote {
   print(value: unknown, text: string): void
 }
 
-/** Long enough for a restart behind a load balancer. */
+/** Long enough for a restart behind a load balancer. An address that is only a guess is tried once. */
 const RETRY_MS = 5000
 
 export function asDroverError(error: unknown): never {
   throw error instanceof ApiError ? new DroverError(error.code, error.message) : error
-}
-
-/** An `up` that refuses the first connection has stopped, and is not worth waiting for. */
-function fetchFromUp(url: string): typeof fetch {
-  let reached = false
-  return async (...request) => {
-    try {
-      const response = await fetch(...request)
-      reached = true
-      return response
-    } catch (error) {
-      if (reached || Object(Object(error).cause).code !== 'ECONNREFUSED') throw error
-      throw new DroverError('UNAVAILABLE', `nothing answers at ${url}. Start \`drover up\`, or name a deployment with --url`)
-    }
-  }
 }
 
 export async function remotely(
@@ -37,7 +22,8 @@ export async function remotely(
   action: (remote: Remote) => Promise<void>,
 ): Promise<void> {
   const { json = false } = options
-  const up = lastUp()
+  const last = lastUp()
+  const up = last && isRunning(last) ? last : undefined
   const named = options.url || process.env.DROVER_URL
   const url = named || up?.url || 'http://127.0.0.1:3080'
   if (!/^https?:$/.test(URL.parse(url)?.protocol ?? ''))
@@ -48,8 +34,10 @@ export async function remotely(
     const otherwise = named || up ? '' : ', or start `drover up`'
     throw new DroverError('UNAUTHORIZED', `set DROVER_API_KEY to a key for ${url}${otherwise}`)
   }
+  if (/[^!-~]/.test(key))
+    throw new DroverError('UNAUTHORIZED', 'DROVER_API_KEY has a space or a character outside ASCII, which no key has')
   process.stdout.on('error', () => process.exit())
   const print = (value: unknown, text: string): void => console.log(json ? JSON.stringify(value) : plain(text))
-  const drover = new Drover({ url, key, retryMs: RETRY_MS, fetch: named ? fetch : fetchFromUp(url) })
+  const drover = new Drover({ url, key, retryMs: named || up ? RETRY_MS : 0 })
   await action({ drover, json, print }).catch(asDroverError)
 }
