@@ -25,7 +25,7 @@ export function apply({ http: { app, signalOf }, sessions, store, host }: Contex
       const name = { tenant: identity.tenant, id: params.id }
       const { info, summary } = await store.ask(name, GetSession, name)
       const session = refOf(info)
-      if (!headers.accept?.includes('text/event-stream')) {
+      if (!headers.accept?.toLowerCase().includes('text/event-stream')) {
         const { json, next } = await pages.read(session, summary.head, query.after, query.limit)
         return reply.type('application/json').send(`{"items":${json},"next":${next}}`)
       }
