@@ -1,8 +1,9 @@
 import { once } from 'node:events'
 import { createServer, type RequestListener } from 'node:http'
-import type { AddressInfo } from 'node:net'
+import { type AddressInfo, connect } from 'node:net'
+import { pipeline } from 'node:stream'
 import { gzipSync } from 'node:zlib'
-import { afterAll, expect, test } from 'vitest'
+import { afterAll, describe, expect, test } from 'vitest'
 import { download } from './download.ts'
 import { toMarkdown } from './markdown.ts'
 
@@ -29,7 +30,8 @@ async function listen(host: string) {
 
 const [open, closed] = [await listen('127.0.0.1'), await listen('127.0.0.2')]
 const never = new AbortController().signal
-const get = (url: string, allow = ['127.0.0.1'], signal = never) => download(url, { allow, maxBytes: 1000 }, signal)
+const get = (url: string, allow = ['127.0.0.1'], signal = never, env = {}) =>
+  download(url, { allow, maxBytes: 1000, env }, signal)
 
 test('no connection is made to a private address, whether it is written out or looked up', async () => {
   reached.length = 0
@@ -44,6 +46,38 @@ test('each redirect is checked', async () => {
   await expect(get(`${open}/to/${closed}/`)).rejects.toMatchObject({ code: 'DENIED' })
   expect(reached).toEqual([`127.0.0.1/to/${closed}/`])
   expect(await get(`${open}/to/${closed}/`, ['127.0.0.0/30'])).toMatchObject({ url: `${closed}/`, text: 'a page' })
+})
+
+describe('behind a proxy', async () => {
+  const asked: string[] = []
+  const server = createServer().on('connect', ({ url, headers }, client) => {
+    asked.push(url!)
+    if (headers['proxy-authorization'] !== `Basic ${btoa('me:p@ss')}`) return client.end('HTTP/1.1 407 Who\r\n\r\n')
+    const { hostname, port } = new URL(`http://${url}`)
+    client.write('HTTP/1.1 200 OK\r\n\r\n')
+    pipeline(client, connect(Number(port), hostname), client, () => {})
+  })
+  await once(server.listen(0, '127.0.0.1'), 'listening')
+  afterAll(() => void server.close())
+  const proxy = `127.0.0.1:${(server.address() as AddressInfo).port}`
+  const named = open.replace('127.0.0.1', 'localhost')
+  const via = (url: string, env: object) => {
+    asked.length = 0
+    return get(url, undefined, never, env)
+  }
+
+  test('the proxy is given the address that was checked, and never a private one', async () => {
+    const env = { http_proxy: `http://me:p%40ss@${proxy}` }
+    expect((await via(named, env)).text).toBe('a page')
+    await expect(via(`${named}/to/${closed}/`, env)).rejects.toMatchObject({ code: 'DENIED' })
+    expect(asked).toEqual([new URL(open).host])
+  })
+
+  test('its refusal is told, and NO_PROXY goes round it', async () => {
+    await expect(via(named.replace('http', 'https'), { HTTPS_PROXY: proxy })).rejects.toThrow(/proxy answered 407/)
+    expect((await via(named, { HTTP_PROXY: proxy, NO_PROXY: 'example.com, .LocalHost' })).text).toBe('a page')
+    expect(asked).toEqual([])
+  })
 })
 
 test('a body is cut at the limit after decompression, and read in its charset', async () => {

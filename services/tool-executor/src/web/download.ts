@@ -1,10 +1,12 @@
-import { lookup } from 'node:dns'
-import { isIP, type LookupFunction } from 'node:net'
+import type { LookupAddress } from 'node:dns'
+import { lookup } from 'node:dns/promises'
 import { MIMEType } from 'node:util'
 import { messageOf } from '@drover/contracts/errors'
+import type { Environment } from '@drover/kernel/load'
 import { ToolError } from '@drover/plugin/tool'
 import { Agent, buildConnector, fetch, type Response } from 'undici'
 import { mayConnect } from './addresses.ts'
+import { proxyFor, tunnel } from './tunnel.ts'
 
 export interface Page {
   /** Where the redirects ended. */
@@ -18,26 +20,35 @@ export interface Page {
 const HEADERS = { 'user-agent': 'drover', accept: 'text/markdown, text/html;q=0.9, text/*;q=0.8, */*;q=0.5' }
 const TEXTUAL = /^text\/|[/+](json|xml|yaml|javascript)$/
 
-function refusal(host: string): ToolError {
-  return new ToolError('DENIED', `${host} is not on the public internet, so it was not fetched.`)
+async function usableAddresses(host: string, allowed: readonly string[]): Promise<LookupAddress[]> {
+  const usable = (await lookup(host, { all: true })).filter(({ address }) => mayConnect(address, allowed))
+  if (usable.length > 0) return usable
+  throw new ToolError('DENIED', `${host} is not on the public internet, so it was not fetched.`)
 }
 
-/** The rule is applied to the very addresses that a socket is given, so neither a redirect nor DNS can get round it. */
-function guardedAgent(allowed: readonly string[]): Agent {
-  const checkedLookup: LookupFunction = (host, options, done) =>
-    lookup(host, { ...options, all: true }, (error, found) => {
-      const usable = error ? [] : found.filter(({ address }) => mayConnect(address, allowed))
-      if (usable.length === 0) done(error ?? refusal(host), [])
-      else done(null, usable)
-    })
-  // `autoSelectFamily` makes the socket ask for a list. It looks nothing up for a host that is an address.
-  const connect = buildConnector({ lookup: checkedLookup, autoSelectFamily: true })
-  return new Agent({
-    connect: (target, done) =>
-      isIP(target.hostname) && !mayConnect(target.hostname, allowed)
-        ? done(refusal(target.hostname), null)
-        : connect(target, done),
-  })
+/** The rule is applied to the very addresses that a socket or a proxy is given, so neither a redirect nor DNS can get round it. */
+function guardedAgent(allowed: readonly string[], env: Environment, signal: AbortSignal): Agent {
+  async function open(target: buildConnector.Options, done: buildConnector.Callback): Promise<void> {
+    const { protocol, hostname } = target
+    const port = target.port || (protocol === 'https:' ? '443' : '80')
+    const proxy = proxyFor(env, protocol, hostname, port)
+    const usable = await usableAddresses(hostname, allowed)
+    const httpSocket =
+      proxy &&
+      (await tunnel(
+        proxy,
+        usable.map(({ address }) => address),
+        port,
+        signal,
+      ))
+    if (httpSocket && protocol === 'http:') return done(null, httpSocket)
+    // `autoSelectFamily` makes the socket ask for a list.
+    buildConnector({ lookup: (_host, _options, found) => found(null, usable), autoSelectFamily: true })(
+      { ...target, httpSocket },
+      done,
+    )
+  }
+  return new Agent({ connect: (target, done) => void open(target, done).catch((error: Error) => done(error, null)) })
 }
 
 /** The limit counts bytes after decompression. */
@@ -59,10 +70,10 @@ async function readPage(response: Response, maxBytes: number): Promise<Page> {
 
 export async function download(
   url: string,
-  { allow, maxBytes }: { allow: readonly string[]; maxBytes: number },
+  { allow, maxBytes, env }: { allow: readonly string[]; maxBytes: number; env: Environment },
   signal: AbortSignal,
 ): Promise<Page> {
-  const dispatcher = guardedAgent(allow)
+  const dispatcher = guardedAgent(allow, env, signal)
   try {
     return await readPage(await fetch(url, { dispatcher, signal, headers: HEADERS }), maxBytes)
   } catch (error) {

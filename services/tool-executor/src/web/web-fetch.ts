@@ -29,7 +29,7 @@ export function apply(ctx: Context, config: z.infer<typeof Config>): void {
       timeoutMs: config.timeoutMs,
       async execute({ url }, { signal }) {
         const [{ download }, { toMarkdown }] = await Promise.all([import('./download.ts'), import('./markdown.ts')])
-        const page = await download(url, config, signal)
+        const page = await download(url, { ...config, env: ctx.host.env }, signal)
         return [
           page.url !== new URL(url).href.split('#')[0] && `[Redirected to ${page.url}]`,
           /html/.test(page.mediaType) ? await toMarkdown(page.text, page.url, signal) : page.text,
