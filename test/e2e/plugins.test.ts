@@ -127,6 +127,12 @@ describe('a result that the store fails on', () => {
     expect(await call('effect', { text })).toMatchObject(result)
     expect(stack.effects().filter((line) => line === text)).toHaveLength(1)
   })
+
+  test('as it spills still gives the model its ends', async () => {
+    await sql('create trigger fail before insert on blobs for each row execute function fail(1000000000)')
+    const { content, spill } = await call('echo', { text: `first${' '.repeat(60_000)}last` })
+    expect([content.replace(/\s+/g, ' '), spill]).toEqual([expect.stringMatching(/^first \[... cut here ...\] last/), undefined])
+  })
 })
 
 describe('a policy', () => {

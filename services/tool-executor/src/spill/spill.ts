@@ -25,7 +25,7 @@ export const Config = z.strictObject({
 
 /** Stores a large result whole, and gives the model its ends and a way to read the rest, from any worker. */
 export function apply(ctx: Context, { maxBytes, keepBytes }: z.infer<typeof Config>): void {
-  const { store } = ctx
+  const { store, log } = ctx
   ctx.tools.register(readWhole(store))
 
   async function spill({ session }: ToolOutcome['call'], result: ToolResult): Promise<ToolResult> {
@@ -33,13 +33,19 @@ export function apply(ctx: Context, { maxBytes, keepBytes }: z.infer<typeof Conf
     const text = textOf(content)
     if (Buffer.byteLength(text) <= maxBytes) return result
     const bytes = Buffer.from(text)
-    const blob = await store.ask(session, PutBlob, { session: refOf(session), data: bytes.toString('base64') })
+    // If the store fails on the whole, the ends are still worth having.
+    const blob = await store
+      .ask(session, PutBlob, { session: refOf(session), data: bytes.toString('base64') })
+      .catch((err: unknown) => {
+        log.warn({ err, session: session.id }, 'a large result could not be stored whole')
+        return undefined
+      })
     const ends = `${abridge(text, Math.min(keepBytes, maxBytes - 100), blob)}\n[The whole result has ${text.length} characters.]`
     const images = typeof content === 'string' ? [] : content.filter(({ type }) => type === 'image')
     return {
       ...result,
       content: images.length > 0 ? [{ type: 'text', text: ends }, ...images] : ends,
-      spill: { blob, bytes: bytes.length },
+      spill: blob ? { blob, bytes: bytes.length } : undefined,
     }
   }
 
