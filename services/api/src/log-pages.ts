@@ -26,21 +26,24 @@ export class LogPages {
     const ask = (start: number): Promise<EventPage> =>
       this.#store.ask(session, ReadEvents, { session, after: start, until: endOf(start), limit: LIMITS.pageEvents })
 
+    const end = endOf(after)
+    const readAhead = (): void => {
+      if (limit < LIMITS.pageEvents) return
+      for (let count = 0, start = end; count < PAGES_AHEAD && start < head; count++, start = endOf(start)) {
+        if (this.#ahead.has(keyOf(start))) continue
+        const page = ask(start).catch(() => undefined)
+        this.#ahead.set(keyOf(start), page)
+      }
+    }
+
     const early = this.#ahead.get(keyOf(after))
     this.#ahead.delete(keyOf(after))
-    const page = (await early) ?? (await ask(after))
-    // It ended early, for its size, so where the next ones start is not known.
+    const reading = early?.then((page) => page ?? ask(after)) ?? ask(after)
+    // A page may end early, for its size, and the next then starts elsewhere. In such a log this guess is made only once.
+    if (early || after === 0) readAhead()
+    const page = await reading
     if (page.next !== null) return page
-
-    const end = endOf(after)
-    for (let count = 0, start = end; limit >= LIMITS.pageEvents && count < PAGES_AHEAD && start < head; count++) {
-      if (!this.#ahead.has(keyOf(start)))
-        this.#ahead.set(
-          keyOf(start),
-          ask(start).catch(() => undefined),
-        )
-      start = endOf(start)
-    }
+    readAhead()
     return { json: page.json, next: end < head ? end : null }
   }
 }
