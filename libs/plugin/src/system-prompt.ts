@@ -22,12 +22,11 @@ export interface PromptSection {
 export class PromptParts {
   readonly sections = new Registry<PromptSection>()
   readonly variables = new Registry<{ name: string; value: PromptText }>()
+  readonly #orders = new WeakMap<readonly PromptSection[], PromptSection[]>()
 
   async assemble(turn: TurnContext, scope: Scope | undefined): Promise<string> {
-    // A later section stands in for an earlier one of the same name.
-    const sections = [...new Map(this.sections.list(scope).map((section) => [section.name, section])).values()]
     const texts: string[] = []
-    for (const { text } of sections.sort((a, b) => (a.order ?? 100) - (b.order ?? 100))) {
+    for (const { text } of this.#ordered(this.sections.list(scope))) {
       const rendered = typeof text === 'string' ? text : await text(turn)
       if (rendered) texts.push(rendered)
     }
@@ -39,6 +38,19 @@ export class PromptParts {
     }
     // One pass, so that a value is never read as a template.
     return prompt.replace(/\{\{([\w.-]+)\}\}/g, (written, name: string) => values.get(name) ?? written)
+  }
+
+  /** A later section stands in for an earlier one of the same name. */
+  #ordered(sections: readonly PromptSection[]): PromptSection[] {
+    let ordered = this.#orders.get(sections)
+    if (!ordered) {
+      ordered = [...new Map(sections.map((section) => [section.name, section])).values()]
+      this.#orders.set(
+        sections,
+        ordered.sort((a, b) => (a.order ?? 100) - (b.order ?? 100)),
+      )
+    }
+    return ordered
   }
 }
 

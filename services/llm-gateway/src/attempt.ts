@@ -5,6 +5,7 @@ import type { Hooks } from '@drover/kernel/hooks'
 import type { Scope } from '@drover/kernel/scope'
 import type { LlmCall, Models } from '@drover/plugin/llm'
 import { NO_USAGE } from '@drover/session/usage'
+import type { LiveText } from './deltas.ts'
 import type { ReplyBuilder } from './reply.ts'
 import { estimateUsage, priced } from './usage.ts'
 
@@ -28,7 +29,7 @@ export async function runAttempt(
   call: LlmCall,
   scope: Scope | undefined,
   builder: ReplyBuilder,
-  live: { grew(): void } | undefined,
+  live: LiveText | undefined,
 ): Promise<ModelReply> {
   const { request, signal } = call
   const { provider, model } = request.route
@@ -41,7 +42,7 @@ export async function runAttempt(
       if (signal.aborted) break
       builder.add(chunk)
       if (builder.size > MAX_CHARACTERS) throw new Error(`the reply is longer than ${MAX_CHARACTERS} characters`)
-      if (chunk.type === 'text' || chunk.type === 'reasoning') live?.grew()
+      if (chunk.type === 'text' || chunk.type === 'reasoning') live?.add(chunk.type, chunk.text)
     }
     reply = signal.aborted ? builder.fail(STOPPED) : builder.complete()
   } catch (error) {

@@ -36,7 +36,7 @@ export function apply(ctx: Context, { slots }: z.infer<typeof Config>): void {
       bus.connection.publish(subjects.live(session), JSON.stringify(delta))
       host.hooks.notify('agent/assistant-stream', scope, delta, session)
     }
-    const live = purpose ? undefined : new LiveText(call, builder.reply, send)
+    const live = purpose ? undefined : new LiveText(call, send)
     try {
       return await runAttempt(parts, { request, session, agent, turn, step, attempt, purpose, signal }, scope, builder, live)
     } finally {

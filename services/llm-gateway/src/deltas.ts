@@ -1,5 +1,4 @@
 import type { AssistantDelta } from '@drover/contracts/live'
-import type { ModelReply } from '@drover/contracts/llm'
 import type { ModelCall } from '@drover/contracts/work'
 
 const COALESCE_MS = 20
@@ -7,19 +6,20 @@ const COALESCE_MS = 20
 /** The live view of one attempt: whatever text is new, at most every 20 ms. */
 export class LiveText {
   readonly #call: ModelCall
-  readonly #reply: ModelReply
   readonly #send: (delta: AssistantDelta) => void
+  /** Kept apart from the reply, since cutting the end off a growing string copies the whole of it. */
+  readonly #unsent = { text: '', reasoning: '' }
   #offset = { text: 0, reasoning: 0 }
   #sentAt = 0
   #timer: NodeJS.Timeout | undefined
 
-  constructor(call: ModelCall, reply: ModelReply, send: (delta: AssistantDelta) => void) {
+  constructor(call: ModelCall, send: (delta: AssistantDelta) => void) {
     this.#call = call
-    this.#reply = reply
     this.#send = send
   }
 
-  grew(): void {
+  add(kind: 'text' | 'reasoning', text: string): void {
+    this.#unsent[kind] += text
     if (this.#timer) return
     const wait = this.#sentAt + COALESCE_MS - performance.now()
     if (wait > 0) this.#timer = setTimeout(this.flush, wait)
@@ -29,13 +29,17 @@ export class LiveText {
   readonly flush = (): void => {
     clearTimeout(this.#timer)
     this.#timer = undefined
-    const { text, reasoning = '' } = this.#reply
+    const { text, reasoning } = this.#unsent
+    if (!text && !reasoning) return
     const offset = this.#offset
-    if (text.length === offset.text && reasoning.length === offset.reasoning) return
-    this.#offset = { text: text.length, reasoning: reasoning.length }
+    this.#offset = { text: offset.text + text.length, reasoning: offset.reasoning + reasoning.length }
+    this.#unsent.text = this.#unsent.reasoning = ''
     this.#sentAt = performance.now()
     const { session, turn, step, attempt, at } = this.#call
-    const data = { turn, step, attempt, at, text: text.slice(offset.text), reasoning: reasoning.slice(offset.reasoning), offset }
-    this.#send({ type: 'agent/assistant-stream', session: session.id, data })
+    this.#send({
+      type: 'agent/assistant-stream',
+      session: session.id,
+      data: { turn, step, attempt, at, text, reasoning, offset },
+    })
   }
 }

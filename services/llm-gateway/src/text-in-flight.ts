@@ -21,20 +21,32 @@ interface Reply {
   written: boolean
 }
 
-async function save(redis: Redis, uid: string, reply: Reply): Promise<void> {
-  const key = textKey(uid)
-  const afresh = reply.pieces++ === 0
-  const piece = JSON.stringify(afresh ? reply.whole : reply.unsaved)
-  reply.unsaved = undefined
-  reply.written = true
-  const [length] = await (afresh
-    ? Promise.all([redis.del(key).then(() => 1), redis.rpush(key, piece), redis.pexpire(key, EXPIRY_MS)])
-    : Promise.all([redis.rpush(key, piece)])
-  ).catch(() => [0])
-  if (length === reply.pieces) return
-  // Redis was away or has been flushed, or the list has expired.
-  reply.pieces = 0
-  reply.unsaved = reply.whole
+/** One command for all replies: a command for each costs a busy gateway an eighth of its time. */
+const APPEND = `
+  local lengths = {}
+  for i, key in ipairs(KEYS) do
+    local afresh = ARGV[2 * i - 1] == '0'
+    if afresh then redis.call('del', key) end
+    lengths[i] = redis.call('rpush', key, ARGV[2 * i])
+    if lengths[i] == 1 then redis.call('pexpire', key, ${EXPIRY_MS}) end
+  end
+  return lengths`
+
+async function save(redis: Redis, due: [uid: string, Reply][]): Promise<void> {
+  const values = due.flatMap(([, reply]) => {
+    const piece = JSON.stringify(reply.pieces === 0 ? reply.whole : reply.unsaved)
+    reply.unsaved = undefined
+    reply.written = true
+    return [reply.pieces++, piece]
+  })
+  const keys = due.map(([uid]) => textKey(uid))
+  const lengths = (await redis.call('eval', [APPEND, keys.length, ...keys, ...values]).catch(() => [])) as number[]
+  for (const [index, [, reply]] of due.entries()) {
+    if (lengths[index] === reply.pieces) continue
+    // Redis was away or has been flushed, or the list has expired.
+    reply.pieces = 0
+    reply.unsaved = reply.whole
+  }
 }
 
 export const inject = ['redis']
@@ -65,6 +77,6 @@ export function apply(ctx: Context): void {
   chore(ctx, TEXT_SAVE_MS, 'the saving of text in flight', async () => {
     if (client.status !== 'ready') return
     const due = replies.entries().filter(([, { unsaved, startedAt }]) => unsaved && performance.now() - startedAt >= YOUNG_MS)
-    await Promise.all(due.map(([uid, reply]) => save(client, uid, reply)))
+    if (due.length > 0) await save(client, due)
   })
 }

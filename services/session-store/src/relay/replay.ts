@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Context } from '@deepseek-ai/cordis'
 import { ReplayEvents } from '@drover/contracts/replay'
+import type { StreamMark } from '@drover/plugin/persistence'
 import { serve } from '@drover/plugin/serve'
 
 export const inject = ['bus', 'persistence']
@@ -10,6 +11,12 @@ export function apply(ctx: Context): void {
   const { persistence } = ctx
   serve(ctx, ReplayEvents, async ({ tenant, session, since }, { signal }) => {
     const selection = { tenant, id: session, since: since === undefined ? undefined : new Date(since) }
+    // A cursor that is about to be stored would otherwise undo the rewind.
+    for (
+      let mark: StreamMark | undefined;
+      !mark || !(await persistence.replaceStreamMark(mark, { ...mark, epoch: mark.epoch + 1 }));
+    )
+      mark = await persistence.streamMark()
     const sessions = await persistence.rewind(selection)
     // A session that is written to meanwhile may never stand still. Its own commits make the relay take it up.
     const rewoundAt = Date.now()

@@ -53,6 +53,11 @@ export async function apply(ctx: Context): Promise<void> {
           if (start) steps.observe((performance.now() - start) / 1000)
           break
         }
+        // A wait for a person is no measure of a step, and a waiting session holds no memory.
+        case 'approval/asked':
+        case 'tool/parked':
+          stepStarts.delete(info.uid)
+          break
         case 'assistant/attempt':
           failures.inc({ code: labelOf(event.data.error.code) })
           spend(event.data.usage)
