@@ -2,10 +2,10 @@ import { method } from './rpc.ts'
 import { SessionInfo, SessionRef } from './sessions.ts'
 
 /** It names the internal id, so that a repeat cannot reach a later session of the same name. */
-export const EraseSession = method()('session-store', 'erase', SessionRef)
+export const EraseSession = method()('session-store', 'erase', SessionRef, 'api')
 
 /** Removes a deleted session's own workspace and snapshots. Either service has the volume. */
 export const EraseFiles = {
-  api: method()('api', 'erase.files', SessionInfo),
-  'tool-executor': method()('tool-executor', 'erase.files', SessionInfo),
+  api: method()('api', 'erase.files', SessionInfo, 'session-store'),
+  'tool-executor': method()('tool-executor', 'erase.files', SessionInfo, 'session-store'),
 }

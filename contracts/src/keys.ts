@@ -35,11 +35,11 @@ export const KeyQuery = z.object({
 
 const hash = z.hash('sha256')
 
-export const CreateKey = method<ApiKey>()('session-store', 'key.create', KeyRequest.extend({ id: Id, tenant: Id, hash }))
+export const CreateKey = method<ApiKey>()('session-store', 'key.create', KeyRequest.extend({ id: Id, tenant: Id, hash }), 'api')
 
 /** Without `tenant`, these two reach every tenant's keys. */
-export const ListKeys = method<Page<ApiKey, string>>()('session-store', 'keys', KeyQuery)
-export const RevokeKey = method()('session-store', 'key.revoke', z.object({ id: Id, tenant: Id.optional() }))
+export const ListKeys = method<Page<ApiKey, string>>()('session-store', 'keys', KeyQuery, 'api')
+export const RevokeKey = method()('session-store', 'key.revoke', z.object({ id: Id, tenant: Id.optional() }), 'api')
 
 /** Undefined for a key that is unknown or revoked. */
-export const FindKey = method<Identity | undefined>()('session-store', 'key.find', z.object({ hash }))
+export const FindKey = method<Identity | undefined>()('session-store', 'key.find', z.object({ hash }), 'api')

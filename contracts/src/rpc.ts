@@ -8,6 +8,8 @@ export interface Method<Params, Result> {
   service: ServiceName
   name: string
   params: z.ZodType<Params>
+  /** The one service that may call it. Without this, any may, as its plugins do. */
+  caller?: ServiceName
   /** Carries the type alone. */
   result?: Result
 }
@@ -16,11 +18,12 @@ export function method<Result = void>(): <Params>(
   service: ServiceName,
   name: string,
   params: z.ZodType<Params>,
+  caller?: ServiceName,
 ) => Method<Params, Result> {
-  return (service, name, params) => ({ service, name, params })
+  return (service, name, params, caller) => ({ service, name, params, caller })
 }
 
-/** A message on `drover.rpc.<address>` is its sender's address, then any number of these. Id 0 wants no answer. */
+/** A message on `drover.rpc.<to>.<from>` is a list of these. Id 0 wants no answer. */
 export type Frame =
   | [kind: 'call', id: number, method: string, params: unknown]
   | [kind: 'ok', id: number, result: unknown]

@@ -91,7 +91,7 @@ export type Release = z.infer<typeof Release>
 
 export type DecisionResult =
   | { status: 'committed'; time: string }
-  /** `missed` may be cut short: `head` tells. */
+  /** `missed` may be cut short: `head` tells. It is empty for the holder, who has had a notice of each event. */
   | { status: 'conflict'; head: number; missed: SessionEvent[] }
   /** Another loop holds the session, or it is gone. */
   | { status: 'superseded' }
@@ -101,10 +101,11 @@ export const Decide = method<DecisionResult>()(
   STORE,
   'decide',
   z.object({ session: SessionRef, basedOn: Seq, events: Drafts, release: Release.optional() }),
+  'agent-loop',
 )
 
 /** Records the sender as the session's holder. False if there is another, or nothing is owed. */
-export const HoldSession = method<boolean>()(STORE, 'hold', z.object({ session: SessionRef }))
+export const HoldSession = method<boolean>()(STORE, 'hold', z.object({ session: SessionRef }), 'agent-loop')
 
 /**
  * A worker's word on a call: a claim, a parking or a result, or with no events just that it holds the call.
@@ -115,12 +116,13 @@ export const ReportCall = method<boolean>()(
   STORE,
   'report',
   CallRef.extend({ token: z.string(), round: z.int(), events: Drafts }),
+  'tool-executor',
 )
 
 /** Null once the call is no longer queued. */
-export const GetToolWork = method<ToolWork | null>()(STORE, 'work', CallRef)
+export const GetToolWork = method<ToolWork | null>()(STORE, 'work', CallRef, 'tool-executor')
 
-export const PublishCatalog = method()(STORE, 'catalog.publish', Catalog)
+export const PublishCatalog = method()(STORE, 'catalog.publish', Catalog, 'tool-executor')
 export const GetCatalogs = method<Catalog[]>()(STORE, 'catalogs', z.object({}))
 
 /** Blobs are named by their SHA-256, and belong to a session. `data` is base64. */

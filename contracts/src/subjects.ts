@@ -43,7 +43,8 @@ export const subjects = {
   work: ({ prefix }: Queue, { tenant, uid }: SessionRef): string => `${prefix}.${tenant}.${uid}`,
   allWork: ({ tenant, uid }: SessionRef): string => `drover.work.*.*.${tenant}.${uid}`,
   live: ({ tenant, id }: SessionName): string => `drover.live.${tenant}.${id}`,
-  calls: (address: Address): string => `drover.rpc.${address}`,
+  /** The sender is in the subject, where NATS's permissions can vouch for its service. */
+  calls: (to: Address, from: Address): string => `drover.rpc.${to}.${from}`,
   ping: (address: Address): string => `drover.ping.${address}`,
   inbox: (address: Address): string => `drover.inbox.${address}`,
   presence: (lane: string, service: ServiceName | '*'): string => `drover.presence.${lane}.${service}`,

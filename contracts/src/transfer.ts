@@ -24,4 +24,5 @@ export const ImportSession = method<{ id: string }>()(
   'session-store',
   'import',
   ImportQuery.extend({ caller: Caller, key: z.string(), text: z.string() }),
+  'api',
 )

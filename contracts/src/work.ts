@@ -21,7 +21,7 @@ export const Wake = z.object({
 export type Wake = z.infer<typeof Wake>
 
 /** A wake-up, sent straight to the loop that holds the session. */
-export const Notice = method()('agent-loop', 'notice', Wake)
+export const Notice = method()('agent-loop', 'notice', Wake, 'session-store')
 
 /** Asks for the reply to the log as it stands at `at`. It names a position and carries no prompt. */
 export const ModelCall = z.object({
@@ -39,7 +39,7 @@ export const ModelCall = z.object({
 })
 export type ModelCall = z.infer<typeof ModelCall>
 
-export const CallModel = method<{ reply: ModelReply; gateway: string }>()('llm-gateway', 'call', ModelCall)
+export const CallModel = method<{ reply: ModelReply; gateway: string }>()('llm-gateway', 'call', ModelCall, 'agent-loop')
 
 /** Only gateways know the providers. Without `model`, the answer is the default route. */
 export const ResolveRoute = method<Route>()('llm-gateway', 'route', z.object({ model: z.string().optional() }))
@@ -67,4 +67,4 @@ export type CallRef = z.infer<typeof CallRef>
 /** On a pool's queue. Large work, and any that holds an answer, travels as a reference. */
 export type ToolDispatch = ToolWork | CallRef
 
-export const AbortCall = method()('tool-executor', 'abort', CallRef)
+export const AbortCall = method()('tool-executor', 'abort', CallRef, 'session-store')

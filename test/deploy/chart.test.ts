@@ -197,11 +197,20 @@ describe('the NATS permissions', () => {
       [
         'drover.requests.default',
         'drover.events.acme.s.turn.end',
-        'drover.rpc.main.session-store.x',
+        'drover.rpc.main.session-store.x.main.api.y',
         '$JS.API.STREAM.INFO.DROVER_EVENTS',
       ],
       ['drover.replies.default.>', 'drover.events.>', 'drover.live.*.s', 'drover.rpc.>', '_INBOX.>'],
     )
+  })
+
+  test("do not let a worker's credential call what is another service's", async () => {
+    const worker = await login('tool-executor')
+    const [store] = await Array.fromAsync(worker.subscribe('drover.presence.main.session-store', { max: 1 }))
+    const answers = worker.subscribe('drover.rpc.main.tool-executor.test.>', { max: 1 })
+    const subject = `drover.rpc.${store.json().address}.main.tool-executor.test`
+    worker.publish(subject, JSON.stringify([['call', 1, 'keys', {}]]))
+    expect((await Array.fromAsync(answers))[0].json()).toMatchObject([['error', 1, { code: 'FORBIDDEN' }]])
   })
 
   test('keep each service to its own, and admit nobody without a password', async () => {
@@ -214,9 +223,10 @@ describe('the NATS permissions', () => {
           'drover.work.main.tools-big.acme.s',
           'drover.presence.main.session-store',
           othersQueue,
+          `drover.rpc.main.session-store.x.main.${service === 'api' ? 'agent-loop' : 'api'}.y`,
           '$JS.API.STREAM.PURGE.DROVER_EVENTS',
         ],
-        ['drover.rpc.main.session-store.*', 'drover.requests.>', 'drover.work.>'],
+        ['drover.rpc.main.session-store.>', 'drover.requests.>', 'drover.work.>'],
       )
     }
     await expect(login('api', '')).rejects.toThrow(/authorization/i)

@@ -1,6 +1,6 @@
 import { DroverError, messageOf, parseOrThrow } from '@drover/contracts/errors'
 import type { Method, Ping } from '@drover/contracts/rpc'
-import { type Address, subjects } from '@drover/contracts/subjects'
+import { type Address, serviceAt, subjects } from '@drover/contracts/subjects'
 import { z } from 'zod'
 import { SILENCE_MS } from './calls.ts'
 import type { Connection } from './connection.ts'
@@ -56,10 +56,11 @@ export class Handlers {
     })
   }
 
-  add<Params, Result>({ name, params }: Method<Params, Result>, handle: Handler<Params, Result>): () => void {
+  add<Params, Result>({ name, params, caller }: Method<Params, Result>, handle: Handler<Params, Result>): () => void {
     if (this.#methods.has(name)) throw new Error(`the method "${name}" is served twice`)
     let schema: z.ZodType<Params> | undefined
     this.#methods.set(name, (raw, incoming) => {
+      if (caller && serviceAt(incoming.from) !== caller) throw new DroverError('FORBIDDEN', `only ${caller} may call "${name}"`)
       schema ??= z.compile(params)
       return handle(parseOrThrow(schema, raw, 'INVALID_REQUEST', name), incoming)
     })

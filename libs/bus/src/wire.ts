@@ -15,17 +15,18 @@ export class Wire {
   constructor(connection: Connection, receive: (from: Address, frame: Frame) => void) {
     this.#connection = connection
     connection.beforeFlush(() => this.#publish())
-    connection.subscribe(subjects.calls(connection.address), (message) => {
-      const text = this.#assemble(message)
-      if (text === undefined) return
-      const [from, ...frames] = JSON.parse(text) as [Address, ...Frame[]]
-      for (const frame of frames) receive(from, frame)
+    const prefix = subjects.calls(connection.address, '')
+    connection.subscribe(`${prefix}*.*.*`, (message) => {
+      const from = message.subject.slice(prefix.length)
+      const text = this.#assemble(from, message)
+      if (text !== undefined) for (const frame of JSON.parse(text) as Frame[]) receive(from, frame)
     })
   }
 
   /** Throws if the frame is not JSON. */
   send(to: Address, frame: Frame): void {
-    this.#waiting.set(to, `${this.#waiting.get(to) ?? ''},${JSON.stringify(frame)}`)
+    const earlier = this.#waiting.get(to)
+    this.#waiting.set(to, `${earlier ? `${earlier},` : '['}${JSON.stringify(frame)}`)
     this.#connection.flushSoon()
   }
 
@@ -33,13 +34,13 @@ export class Wire {
     if (this.#waiting.size === 0) return
     const { address, maxPayload } = this.#connection
     for (const [to, frames] of this.#waiting) {
-      const bytes = Buffer.from(`["${address}"${frames}]`)
+      const bytes = Buffer.from(`${frames}]`)
       const count = Math.ceil(bytes.length / maxPayload)
-      if (count === 1) this.#connection.publish(subjects.calls(to), bytes)
+      if (count === 1) this.#connection.publish(subjects.calls(to, address), bytes)
       for (let index = 0; count > 1 && index < count; index++) {
         const chunk = headers()
-        chunk.set(CHUNK, `${address} ${index} ${count}`)
-        this.#connection.publish(subjects.calls(to), bytes.subarray(index * maxPayload, (index + 1) * maxPayload), {
+        chunk.set(CHUNK, `${index} ${count}`)
+        this.#connection.publish(subjects.calls(to, address), bytes.subarray(index * maxPayload, (index + 1) * maxPayload), {
           headers: chunk,
         })
       }
@@ -48,9 +49,9 @@ export class Wire {
     this.#waiting = new Map()
   }
 
-  #assemble(message: Msg): string | undefined {
+  #assemble(from: Address, message: Msg): string | undefined {
     if (!message.headers?.has(CHUNK)) return message.string()
-    const [from = '', index, count] = message.headers.get(CHUNK).split(' ')
+    const [index, count] = message.headers.get(CHUNK).split(' ')
     const chunks = index === '0' ? [] : this.#partial.get(from)
     this.#partial.delete(from)
     // With a chunk missing the whole message is lost, which the caller's next ping reveals.

@@ -177,7 +177,7 @@ export class Journal {
       }
       if (write.state === 'running') this.#entries.set(uid, entry)
       else this.#entries.delete(uid)
-    } else if (cached && stored.version > 0) {
+    } else if (cached && stored.version > 0 && !batch.every(({ request }) => isOvertaken(request, stored))) {
       return false
     }
     for (const [index, outcome] of outcomes.entries()) {
@@ -210,6 +210,12 @@ export class Journal {
     }
     return { status: 'committed', entry, operation, before, after, time, events, rows, jobs }
   }
+}
+
+/** A log only grows, so this refusal stands however stale the record is. */
+function isOvertaken({ operation }: WriteRequest, { ledger }: SessionRecord): boolean {
+  if (typeof operation === 'function' || operation.kind !== 'decision') return false
+  return ledger.wake === 'owed' && ledger.holder === operation.from && operation.basedOn < ledger.head
 }
 
 let clock = { ms: 0, text: '' }

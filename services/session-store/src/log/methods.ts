@@ -26,8 +26,9 @@ export function apply(ctx: Context): void {
     const written = await journal.write(session.uid, { operation: { kind: 'decision', from, basedOn, events, release }, jobs })
     if (written.status === 'committed') return { status: 'committed' as const, time: written.time }
     if (written.status !== 'conflict') return { status: 'superseded' as const }
-    const { json } = await persistence.read(session, { after: basedOn })
-    return { status: 'conflict' as const, head: written.ledger.head, missed: JSON.parse(json) }
+    const { head, holder } = written.ledger
+    const missed = holder === from ? [] : JSON.parse((await persistence.read(session, { after: basedOn })).json)
+    return { status: 'conflict' as const, head, missed }
   })
 
   serve(ctx, Store.HoldSession, async ({ session }, { from }) => {
