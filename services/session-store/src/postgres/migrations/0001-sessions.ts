@@ -75,6 +75,13 @@ export async function up(db: Kysely<unknown>): Promise<void> {
       primary key (session, name)
     );
 
+    -- The default compression takes most of the time that storing a large value does. Not every build has lz4.
+    do $$ begin
+      alter table events alter data set compression lz4;
+      alter table blobs alter bytes set compression lz4;
+    exception when feature_not_supported then null;
+    end $$;
+
     create table catalogs (
       lane text not null,
       pool text not null,
