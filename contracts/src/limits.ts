@@ -10,6 +10,8 @@ export const LIMITS = {
   metadataBytes: 16 * KB,
   /** Levels of nesting in JSON that a caller supplies. */
   jsonDepth: 64,
+  /** Messages that wait in one session's inbox. Its loop holds them all. */
+  inboxMessages: 10_000,
   /** Events in one page of a log. */
   pageEvents: 1000,
   /** A page of a log ends early once it is this large. */

@@ -119,7 +119,7 @@ export const ReportCall = method<boolean>()(
   'tool-executor',
 )
 
-/** Null once the call is no longer queued. */
+/** Null once the call is cancelled, or no longer queued. */
 export const GetToolWork = method<ToolWork | null>()(STORE, 'work', CallRef, 'tool-executor')
 
 export const PublishCatalog = method()(STORE, 'catalog.publish', Catalog, 'tool-executor')

@@ -114,6 +114,20 @@ test('an agent can require an approver who neither started nor steered the turn'
   expect((await stack.api.outcome(first.run)).text).toBe('steered')
 })
 
+test('nor by someone who had a hand in it before the turn, or through a subagent', async () => {
+  const { id: session } = await as('alice').ok('POST', '/v1/sessions', { agent: 'four-eyes' })
+  await as('bob').ok('POST', `/v1/sessions/${session}/messages`, { content: 'a hint', mode: 'inject' })
+  const prompt = play(['effect', { text: 'delegated' }])
+  const run = await as('alice').start(play(['subagent', { description: 'help', prompt }]), { session })
+  for (const name of ['subagent', 'effect']) {
+    await expect.poll(() => pending(`session=${session}`)).toMatchObject([{ name }])
+    const [{ id }] = await pending(`session=${session}`)
+    expect((await decide(id, 'allow', as('bob'))).status).toBe(403)
+    expect((await decide(id, 'allow', as('carol'))).status).toBe(200)
+  }
+  expect((await stack.api.outcome(run.id)).text).toContain('delegated')
+})
+
 test('the list pages across sessions and within one', async () => {
   const api = as('alice', 'paged')
   const calls = Array.from({ length: 3 }, (): any => ['parallel_effect', { text: 'paged' }])

@@ -70,6 +70,7 @@ describe('a turn finishes when a service is lost', () => {
     expect(await Promise.all(old.flatMap((replica) => (replica === worker ? [] : replica.kill('SIGTERM'))))).toEqual([0, 0, 0, 0])
     await first.ended
     expect(await (await fetch(`${worker.url}/readyz`)).text()).toContain('draining')
+    expect(await (await fetch(`${worker.url}/v1/sessions`)).json()).toMatchObject({ status: 503, code: 'UNAVAILABLE' })
     const second = await stack.api.follow(run.session, { 'last-event-id': first.items.findLast(({ id }) => id).id })
     stack.open('drained')
     expect(await worker.exited).toBe(0)

@@ -47,6 +47,12 @@ beforeAll(async () => {
         credentials: ['REPO_TOKEN'],
       },
     },
+    patient: {
+      setup: {
+        command: 'echo $REPO_TOKEN > plain; printf user:$REPO_TOKEN | base64 > encoded; until test -e go; do sleep 0.05; done',
+        credentials: ['REPO_TOKEN'],
+      },
+    },
     unlucky: { setup: { command: 'touch half; echo $REPO_TOKEN; test -e go', credentials: ['REPO_TOKEN'] } },
   }
   stack = await startStack({
@@ -349,6 +355,19 @@ describe('a workspace', () => {
     const results = await Promise.all(all.map((session) => turn(session, bash('cat README.md runs .git/config; env'))))
     for (const [{ content }] of results) expect(content).toMatch(/^cloned\nx\n\[core\].*me:REDACTED@/s)
     expect(JSON.stringify(await api.events(all[0]!))).not.toContain(TOKEN)
+  })
+
+  test('shows its files to nobody while its setup may have a credential in them', async () => {
+    const [session, neighbour] = [await fresh({ agent: 'patient', workspace: 'slow' }), await fresh({ workspace: 'slow' })]
+    const preparing = turn(session, bash('true'))
+    const files = join(stack.env.DROVER_WORKSPACES, 'default/named/slow/files')
+    await until('the setup', () => existsSync(join(files, 'encoded')))
+    const reading = turn(neighbour, bash('cat plain encoded'))
+    await api.event(neighbour, 'tool/start')
+    expect(await get(session, 'plain')).toBe(409)
+    writeFileSync(join(files, 'go'), '')
+    expect((await reading)[0].content).toMatch(/^REDACTED\n\w+REDACTED/)
+    await preparing
   })
 
   test('whose setup failed is left as it was, and is set up at the next call', async () => {

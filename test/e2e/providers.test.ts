@@ -256,9 +256,12 @@ describe('a request', () => {
     expect(last().body.messages.at(-1).content).toMatch(/^Look\n\[An image is left out/)
   })
 
-  test('is sent again without images that the provider refuses', async () => {
+  test.each([
+    [400, 'Invalid image'],
+    [413, 'Request Entity Too Large'],
+  ])('is sent again without images that the provider refuses with %d', async (status, message) => {
     model.script = (request) =>
-      JSON.stringify(request.body).includes('image_url') ? { status: 400, error: { message: 'Invalid image' } } : obey(request)
+      JSON.stringify(request.body).includes('image_url') ? { status, error: { message } } : obey(request)
     expect((await api.run(look)).text).toContain('An image is left out')
   })
 

@@ -1,6 +1,7 @@
 import { once } from 'node:events'
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http'
 import { DroverError, messageOf } from '@drover/contracts/errors'
+import type { Problem } from '@drover/contracts/http'
 import type { Fleet } from './fleet.ts'
 
 /** Longer than the idle timeout of common load balancers, so that they close a connection first. */
@@ -26,6 +27,12 @@ async function metrics({ hosts }: Fleet): Promise<string> {
   ].join('\n')
 }
 
+/** The API is starting or draining, and its callers expect its form of error. */
+function sendUnavailable(response: ServerResponse, detail: string): void {
+  const problem: Problem = { type: 'about:blank', title: 'Service Unavailable', status: 503, code: 'UNAVAILABLE', detail }
+  response.writeHead(503, { 'content-type': 'application/problem+json', 'retry-after': '1' }).end(JSON.stringify(problem))
+}
+
 function answer(fleet: Fleet, request: IncomingMessage, response: ServerResponse): void {
   const path = request.url?.split('?', 1)[0]
   if (path === '/healthz') {
@@ -40,7 +47,8 @@ function answer(fleet: Fleet, request: IncomingMessage, response: ServerResponse
     !fleet.hosts.some((host) => host.hooks.listeners('service/request').some((take) => take(request, response)))
   ) {
     const problems = fleet.problems()
-    if (problems.length > 0) sendText(response, 503, problems.join('\n'))
+    if (problems.length > 0 && path?.startsWith('/v1/')) sendUnavailable(response, problems.join('; '))
+    else if (problems.length > 0) sendText(response, 503, problems.join('\n'))
     else if (path === '/readyz') sendText(response, 200, 'ready')
     else sendText(response, 404, 'This process serves only /healthz, /readyz and /metrics.')
   }

@@ -36,6 +36,8 @@ export interface Ledger {
   checkpoint: number
   turn: number
   reply: number
+  /** How many messages wait to be claimed. */
+  inbox: number
   /** `backlog`: a loop is owed a look, once the session is admitted. */
   wake: 'none' | 'backlog' | 'owed'
   /** The loop that has it. */

@@ -29,7 +29,7 @@ export const Config = z.strictObject({
 const MAX_HAND_BACKS = 6
 const HAND_BACK_MS = 100
 /** A dispatch older than this has waited on its queue. */
-const FRESH_MS = 1000
+const FRESH_MS = 250
 
 /** Publishes this worker's tools, and runs the calls on its pools' queues. */
 export function apply(ctx: Context, config: z.infer<typeof Config>): void {
@@ -39,6 +39,8 @@ export function apply(ctx: Context, config: z.infer<typeof Config>): void {
   const chosen = config.pools ?? (DROVER_POOL ? [parseOrThrow(Id, DROVER_POOL, 'INVALID_CONFIG', 'DROVER_POOL')] : undefined)
   const takers = new Map<string, Taker>()
   const calls = new Set<Running>()
+  /** The slot that a cancel frees may go to the next call of the same turn. */
+  let abortedAt = 0
 
   async function run(running: Running, delivery: Delivery): Promise<void> {
     const { session, call } = running.work
@@ -67,7 +69,8 @@ export function apply(ctx: Context, config: z.infer<typeof Config>): void {
     const dispatch = delivery.json<ToolDispatch>()
     const call = { session: refOf(dispatch.session), callId: 'call' in dispatch ? dispatch.call.data.callId : dispatch.callId }
     // A call that has waited, or is redelivered, may have been closed since: by a cancel, or because it kills its workers.
-    const isFresh = 'call' in dispatch && delivery.count === 1 && Date.now() - Date.parse(dispatch.call.time) < FRESH_MS
+    const isFresh =
+      'call' in dispatch && delivery.count === 1 && Date.parse(dispatch.call.time) > Math.max(abortedAt, Date.now() - FRESH_MS)
     const work = isFresh ? dispatch : await store.ask(call.session, GetToolWork, call)
     if (!work) return
     const running = new Running(work, delivery, bus, store)
@@ -83,6 +86,7 @@ export function apply(ctx: Context, config: z.infer<typeof Config>): void {
   }
 
   serve(ctx, AbortCall, ({ session, callId }) => {
+    abortedAt = Date.now()
     for (const running of calls) {
       if (running.work.session.uid === session.uid && running.work.call.data.callId === callId)
         running.abort(new ToolError('CANCELLED', 'The call was cancelled.'))

@@ -40,6 +40,16 @@ export const preparedFile = ({ state }: WorkspaceRef): string => join(state, 'pr
 /** It exists from the start of an attempt at `setup` until that has succeeded or been undone. */
 export const preparingFile = ({ state }: WorkspaceRef): string => join(state, 'preparing')
 
+/** A setup is under way, or its worker died. Its files may still hold its credentials, and may yet be undone. */
+export function isPreparing(workspace: WorkspaceRef): boolean {
+  return existsSync(preparingFile(workspace)) && !existsSync(preparedFile(workspace))
+}
+
+export function refuseIfPreparing(workspace: WorkspaceRef): void {
+  if (isPreparing(workspace))
+    throw new DroverError('SESSION_BUSY', "the workspace's setup has not finished. Try again once it has")
+}
+
 async function namesIn(folder: string): Promise<string[]> {
   return (await readdir(folder).catch(ignore('ENOENT'))) ?? []
 }
@@ -191,7 +201,11 @@ export class WorkspaceHistory {
   async #take(workspace: WorkspaceRef): Promise<Mark> {
     const known = { prepared: existsSync(preparedFile(workspace)), time: Date.now() }
     try {
-      return { snapshot: await this.#snapshots().take(workspace), ...known }
+      refuseIfPreparing(workspace)
+      const snapshot = await this.#snapshots().take(workspace)
+      // A setup may have begun meanwhile.
+      refuseIfPreparing(workspace)
+      return { snapshot, ...known }
     } catch (error) {
       return {
         problem: (error as NodeJS.ErrnoException).errno ? (error as NodeJS.ErrnoException).code : messageOf(error),

@@ -1,5 +1,15 @@
 import { hash, randomUUID } from 'node:crypto'
-import { existsSync, linkSync, mkdirSync, readdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs'
 import { mkdir, rename, writeFile } from 'node:fs/promises'
 import { homedir } from 'node:os'
 import { dirname, join, relative, resolve } from 'node:path'
@@ -7,7 +17,6 @@ import type { Context } from '@deepseek-ai/cordis'
 import { DroverError } from '@drover/contracts/errors'
 import type { SessionInfo } from '@drover/contracts/sessions'
 import { z } from 'zod'
-import { ignore } from './folder.ts'
 import { withLock } from './lock.ts'
 import type { WorkspaceRef } from './providers.ts'
 
@@ -85,16 +94,17 @@ export class Workspaces {
 
   /** A secret of all who share the volume. The first to ask makes it. */
   key(): string {
-    const file = join(this.#root, '.key')
+    const folder = join(this.#root, '.key')
+    const file = join(folder, 'secret')
     if (!this.#key && !existsSync(file)) {
-      const draft = `${file}.${randomUUID()}.tmp`
-      writeFileSync(draft, randomUUID(), { flush: true })
+      // A folder with a file in it cannot be renamed over, and not every volume has hard links.
+      const draft = mkdtempSync(`${folder}.`)
+      writeFileSync(join(draft, 'secret'), randomUUID(), { flush: true })
       try {
-        linkSync(draft, file)
+        renameSync(draft, folder)
       } catch (error) {
-        ignore('EEXIST')(error)
-      } finally {
-        rmSync(draft)
+        rmSync(draft, { recursive: true })
+        if (!existsSync(file)) throw error
       }
     }
     this.#key ??= readFileSync(file, 'latin1')

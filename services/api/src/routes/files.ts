@@ -1,11 +1,10 @@
-import { existsSync } from 'node:fs'
 import { posix } from 'node:path'
 import { Readable } from 'node:stream'
 import type { Context } from '@deepseek-ai/cordis'
 import { DroverError } from '@drover/contracts/errors'
 import { FileEntry, FilePage, FileParams, FileQuery } from '@drover/contracts/files'
 import { IdParams } from '@drover/contracts/http'
-import { preparedFile, preparingFile } from '@drover/plugin/workspace/history'
+import { refuseIfPreparing } from '@drover/plugin/workspace/history'
 import type { FastifyRequest } from 'fastify'
 import type { ZodTypeProvider } from 'fastify-type-provider-zod'
 import { z } from 'zod'
@@ -67,7 +66,9 @@ export function apply({ http, sessions, workspaces, workspaceHistory, fs }: Cont
     '/v1/sessions/:id/files/*',
     { schema: { summary: 'Download a file of the workspace, as bytes', params: FileParams } },
     async ({ identity: { tenant }, params }, reply) => {
-      const file = await fs.open(workspaces.of(await sessions.get({ tenant, id: params.id })), params['*'] || '.')
+      const workspace = workspaces.of(await sessions.get({ tenant, id: params.id }))
+      refuseIfPreparing(workspace)
+      const file = await fs.open(workspace, params['*'] || '.')
       const body = Readable.from(file.chunks, { objectMode: false }).once('close', () => void file.close())
       return reply.headers(downloadHeaders(file.path, file.size)).send(body)
     },
@@ -87,8 +88,7 @@ export function apply({ http, sessions, workspaces, workspaceHistory, fs }: Cont
             const body = bodyOf(request, config.uploadMegabytes * 2 ** 20)
             const session = await sessions.get({ tenant: request.identity.tenant, id: request.params.id })
             const workspace = workspaces.of(session)
-            if (existsSync(preparingFile(workspace)) && !existsSync(preparedFile(workspace)))
-              throw new DroverError('SESSION_BUSY', "the workspace's setup has not finished. Upload the file once it has")
+            refuseIfPreparing(workspace)
             const signal = http.signalOf(reply)
             await workspaceHistory.mark(session, await workspaceHistory.positionOf(session), signal)
             return await fs.write(workspace, request.params['*'] || '.', body, { signal })

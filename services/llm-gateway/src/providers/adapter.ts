@@ -24,7 +24,8 @@ const PLAIN_HEADERS = new Set(['accept', 'content-type', 'user-agent'])
 function concession({ code, status, message }: Failure, { settings, illustrated }: Transcript): Settings | undefined {
   // Local servers answer 500 to what they cannot read.
   if (code !== 'BAD_REQUEST' && !(code === 'PROVIDER_ERROR' && status === 500)) return undefined
-  if (illustrated && /image|\bvision|multi-?modal|content must be a string/i.test(message)) return { ...settings, images: false }
+  if (illustrated && (status === 413 || /image|\bvision|multi-?modal|content must be a string/i.test(message)))
+    return { ...settings, images: false }
   const signed = settings.reasoningReplay === 'thinking' || settings.reasoningReplay === 'reasoning_details'
   if (signed && /signature|Expected `thinking`|thinking.*cannot be modified/.test(message))
     return { ...settings, reasoningReplay: 'none', efforts: {} }

@@ -31,9 +31,14 @@ const SWEEP_MS = { idle: [1000], busy: [1000, 5000, 60_000] }
 function owe(erased: Erased): Job[] {
   const delays = SWEEP_MS[stateOf(erased.record.ledger) === 'idle' ? 'idle' : 'busy']
   // A job outlives the session by a moment, so it keeps none of what its user wrote.
-  const info = { ...erased.record.info, metadata: undefined }
-  const payload: Erased = { ...erased, record: { ...erased.record, info, title: '' } }
-  return delays.flatMap((ms) => ['erase', 'erase-files'].map((kind) => ({ kind, payload, due: Date.now() + ms })))
+  const { info, ledger } = erased.record
+  const calls = ledger.calls.map((call) => ({ ...call, answer: undefined }))
+  const record = { ...erased.record, info: { ...info, metadata: undefined }, title: '', ledger: { ...ledger, calls } }
+  return delays.flatMap((ms, index) => {
+    // Callers are told once: one who has heard may use the run's id again.
+    const payload: Erased = { ...erased, record, unanswered: index === 0 ? erased.unanswered : [] }
+    return ['erase', 'erase-files'].map((kind) => ({ kind, payload, due: Date.now() + ms }))
+  })
 }
 
 export const inject = ['bus', 'database', 'persistence', 'journal', 'dispatcher', 'jobs']
@@ -63,7 +68,7 @@ export function apply(ctx: Context): void {
     for (const { record } of family) dispatcher.dismiss(record)
     if (family.length > 0) host.hooks.notify('store/erased', undefined)
     // The jobs repeat whatever fails here.
-    await Promise.allSettled(family.flatMap((erased) => [streams.erase(erased), eraseFiles(erased)]))
+    await Promise.allSettled(family.flatMap((erased) => [streams.erase({ ...erased, unanswered: [] }), eraseFiles(erased)]))
   }
 
   async function sweep(erased: Erased): Promise<void> {

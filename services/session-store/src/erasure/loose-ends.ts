@@ -7,16 +7,26 @@ import { stateOf } from '../log/ledger.ts'
 import type { Tables } from '../postgres/tables.ts'
 import { usageJob } from '../usage.ts'
 
+/** Few, since each may be as large as a request. */
+const PAGE = 32
+
 /** Reads within the transaction that deletes the session, so that nothing can be added meanwhile. */
-async function eventsOf<Type extends EventType>(
+async function* pagesOf<Type extends EventType>(
   tx: Kysely<Tables>,
   uid: string,
   types: readonly Type[],
   after = 0,
-): Promise<SessionEvent<Type>[]> {
-  const events = tx.selectFrom('events').select(['type', 'data']).where('session', '=', uid)
-  const rows = await events.where('seq', '>', after).where('type', 'in', types).orderBy('seq').execute()
-  return rows.map(({ type, data }) => ({ type, data: JSON.parse(data) }) as SessionEvent<Type>)
+): AsyncGenerator<SessionEvent<Type>[]> {
+  const events = tx.selectFrom('events').select(['seq', 'type', 'data']).where('session', '=', uid).where('type', 'in', types)
+  for (let last: number | undefined = after; last !== undefined; ) {
+    const rows: { seq: number; type: string; data: string }[] = await events
+      .where('seq', '>', last)
+      .orderBy('seq')
+      .limit(PAGE)
+      .execute()
+    yield rows.map(({ type, data }) => ({ type, data: JSON.parse(data) }) as SessionEvent<Type>)
+    last = rows[PAGE - 1]?.seq
+  }
 }
 
 /** The runs that are open, and those whose outcome is still owed to the bus. */
@@ -28,14 +38,21 @@ export async function unansweredRuns(tx: Kysely<Tables>, { info, ledger }: Sessi
     .where('session', '=', info.uid)
     .where('kind', '=', FINISHED)
     .execute()
-  const open = stateOf(ledger) === 'idle' ? [] : openRunsIn(await eventsOf(tx, info.uid, RUN_EVENTS))
+  const open = new Set<string>()
+  if (stateOf(ledger) !== 'idle') for await (const page of pagesOf(tx, info.uid, RUN_EVENTS)) openRunsIn(page, open)
   return [...owed.map(({ payload }): string => JSON.parse(payload)), ...open]
 }
 
 /** A turn's usage is counted when it ends, which this one never will. */
 export async function openUsage(tx: Kysely<Tables>, { info, ledger }: SessionRecord): Promise<Job[]> {
   if (!ledger.turn) return []
-  const events = await eventsOf(tx, info.uid, ['assistant/message', 'assistant/attempt', 'compaction/summarised'], ledger.turn)
-  const usage = events.reduce((sum, { data }) => addUsage(sum, data.usage ?? NO_USAGE), NO_USAGE)
+  let usage = NO_USAGE
+  for await (const page of pagesOf(
+    tx,
+    info.uid,
+    ['assistant/message', 'assistant/attempt', 'compaction/summarised'],
+    ledger.turn,
+  ))
+    for (const { data } of page) usage = addUsage(usage, data.usage ?? NO_USAGE)
   return [usageJob(info.agent, new Date().toISOString(), { ...usage, turns: 1 })]
 }

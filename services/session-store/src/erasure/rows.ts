@@ -6,7 +6,7 @@ import { openUsage, unansweredRuns } from './loose-ends.ts'
 
 export interface Erased {
   record: SessionRecord
-  /** The ids of its runs, which name its replies. */
+  /** The ids of its answered runs, which name its replies. */
   runs: string[]
   /** Runs whose callers on the bus have had no last reply. */
   unanswered: string[]
@@ -56,8 +56,9 @@ export function deleteFamily(db: Kysely<Tables>, { uid, idleSince, lane, owe }: 
     const runs = Map.groupBy(finished, ({ session }) => session)
     const erased: (Erased & { spent: Job[] })[] = []
     for (const record of rows.map(recordOf)) {
-      const ended = runs.get(record.info.uid)?.map(({ run }) => run) ?? []
-      erased.push({ record, runs: ended, unanswered: await unansweredRuns(tx, record), spent: await openUsage(tx, record) })
+      const unanswered = await unansweredRuns(tx, record)
+      const answered = runs.get(record.info.uid)?.flatMap(({ run }) => (unanswered.includes(run) ? [] : run)) ?? []
+      erased.push({ record, runs: answered, unanswered, spent: await openUsage(tx, record) })
     }
 
     await clearTables(tx, uids)

@@ -43,17 +43,18 @@ export class StreamEraser {
 
   /** A caller that still waits is told that there will be no outcome. */
   async #replies(manager: JetStreamManager, { record: { info }, runs, unanswered }: Erased): Promise<void> {
-    const ids = [...new Set([...runs, ...unanswered])]
-    if (ids.length === 0) return
+    if (runs.length + unanswered.length === 0) return
     const purge = await purgerOf(manager.streams, STREAMS.replies)
-    const reused = await Promise.all(ids.map((id) => this.#persistence.findReceipt(info.tenant, derivedId(`run ${id}`))))
+    const isReused = (id: string): Promise<unknown> => this.#persistence.findReceipt(info.tenant, derivedId(`run ${id}`))
     const error = { code: 'SESSION_NOT_FOUND', message: 'the session of this run was deleted' }
-    for (const id of ids.filter((_, index) => !reused[index])) {
+    for (const id of unanswered) {
+      if (await isReused(id)) continue
       const subject = subjects.reply(info.tenant, id)
       await purge(subject)
-      if (unanswered.includes(id))
-        await manager.jetstream().publish(subject, JSON.stringify({ status: 'rejected', id, error } satisfies BusReply))
+      await manager.jetstream().publish(subject, JSON.stringify({ status: 'rejected', id, error } satisfies BusReply))
     }
+    const reused = await Promise.all(runs.map(isReused))
+    for (const [index, id] of runs.entries()) if (!reused[index]) await purge(subjects.reply(info.tenant, id))
   }
 }
 

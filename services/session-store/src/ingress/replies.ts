@@ -21,14 +21,13 @@ const needsPerson = (awaits: string | undefined): boolean => awaits === 'approva
 
 export const RUN_EVENTS = ['inbox/added', 'run/finished', 'session/forked'] as const
 
-/** The runs that are open after these events, given those that were before them. */
-export function openRunsIn(events: readonly SessionEvent[], open = new Set<string>()): Set<string> {
+/** Brings the set of open runs up to date with these events. */
+export function openRunsIn(events: readonly SessionEvent[], open: Set<string>): void {
   for (const event of events) {
     if (event.type === 'inbox/added' && event.data.run) open.add(event.data.run)
     if (event.type === 'run/finished') open.delete(event.data.id)
     if (event.type === 'session/forked') open.clear()
   }
-  return open
 }
 
 /** Puts replies on their stream. */

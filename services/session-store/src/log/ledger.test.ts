@@ -58,3 +58,11 @@ test('loops that are lost before they append anything are counted, unless they o
   expect(after(twice, { kind: 'decision', from: 'loop', basedOn: 1, events: [{ type: 'turn/start' }] }).losses).toBeUndefined()
   expect(after(claimed, ...dies).losses).toBeUndefined()
 })
+
+test('a full inbox refuses messages until one is claimed, and can still be cancelled', () => {
+  const full = after(called, { ...input('inbox/added'), events: Array(9999).fill(input('inbox/added').events[0]) })
+  expect(() => apply(full, input('inbox/added'))).toThrow('10000 messages of this session are already waiting')
+  expect(apply(full, input('cancel/requested')).events).toHaveLength(1)
+  const claim = { kind: 'decision', from: 'loop', basedOn: full.head, events: [{ type: 'user/message', data: { id: 'm' } }] }
+  expect(after(full, claim, input('inbox/added')).inbox).toBe(10_000)
+})

@@ -5,6 +5,7 @@
 import { DroverError } from '@drover/contracts/errors'
 import type { EventDraft } from '@drover/contracts/events'
 import { DEFAULT_POOL } from '@drover/contracts/ids'
+import { LIMITS } from '@drover/contracts/limits'
 import type { SessionState } from '@drover/contracts/sessions'
 import type { Release } from '@drover/contracts/store'
 import type { Address } from '@drover/contracts/subjects'
@@ -41,6 +42,7 @@ export const EMPTY_LEDGER: Ledger = {
   checkpoint: 0,
   turn: 0,
   reply: 0,
+  inbox: 0,
   wake: 'none',
   holder: undefined,
   losses: undefined,
@@ -87,6 +89,8 @@ export function apply(ledger: Ledger, operation: Operation): Change | Refusal {
 
 function input(before: Ledger, events: readonly EventDraft[], admitted: boolean): Change {
   const { ledger } = record(before, events)
+  if (ledger.inbox > Math.max(before.inbox, LIMITS.inboxMessages))
+    throw new DroverError('OVERLOADED', `${LIMITS.inboxMessages} messages of this session are already waiting`)
   // Ending a turn is cheap, and its caller should not wait behind a backlog for it.
   if (events.some(({ type }) => type === 'cancel/requested')) return { ledger: { ...ledger, wake: 'owed' }, events }
   const wakes = events.some(
@@ -170,6 +174,15 @@ function record(before: Ledger, events: readonly EventDraft[]): Change {
   for (const event of events) {
     const seq = ++ledger.head
     switch (event.type) {
+      case 'inbox/added':
+        ledger.inbox++
+        break
+      case 'user/message':
+        if (event.data.id) ledger.inbox = Math.max(0, ledger.inbox - 1)
+        break
+      case 'inbox/dropped':
+        ledger.inbox = Math.max(0, ledger.inbox - event.data.ids.length)
+        break
       case 'turn/start':
         ledger.turn = seq
         break

@@ -17,17 +17,22 @@ type Asked = SessionEvent<'approval/asked'>
 
 /** Records who decided on a call, and denies what nobody decides in time. */
 export function apply(ctx: Context): void {
-  const waits = new Waits(ctx.persistence, ctx.journal)
+  const { persistence, journal } = ctx
+  const waits = new Waits(persistence, journal)
 
-  /** Whoever steered the turn has had a hand in its calls, as much as whoever started it. */
-  async function isAsker(principal: string, { info, ledger }: SessionRecord, asked: Asked): Promise<boolean> {
-    if (principal === asked.data.principal) return true
+  /** Whoever steered the turn, or a turn that delegated to it, has had a hand in its calls, as much as whoever started it. */
+  async function hasHand(principal: string, { info, ledger }: SessionRecord, until = ledger.head): Promise<boolean> {
     if (!ledger.turn) return false
-    for await (const { data } of waits.events(info, 'inbox/added', ledger.turn, asked.seq)) {
-      if (data.mode !== 'followup' && data.principal === principal) return true
-    }
-    return false
+    const claimed = new Set<string | undefined>()
+    for await (const { data } of waits.events(info, 'user/message', ledger.turn, until)) claimed.add(data.id)
+    for await (const { data } of waits.events(info, 'inbox/added', 0, until))
+      if (data.principal === principal && claimed.has(data.id)) return true
+    const parent = info.parent && (await persistence.load(info.parent.uid))
+    return parent !== undefined && hasHand(principal, parent)
   }
+
+  const isAsker = async (principal: string, record: SessionRecord, asked: Asked): Promise<boolean> =>
+    principal === asked.data.principal || hasHand(principal, record, asked.seq)
 
   serve(ctx, DecideApproval, async ({ caller: { tenant, principal }, id, verdict }) => {
     const { record, asked } = (await waits.find(tenant, id, 'approval/asked')) ?? {}

@@ -101,7 +101,7 @@ export function apply(ctx: Context): void {
 
   serve(ctx, GetToolWork, async ({ session, callId }) => {
     const entry = await journal.load(session.uid)
-    const call = entry?.record.ledger.calls.find(({ id, state }) => id === callId && state === 'queued')
+    const call = entry?.record.ledger.calls.find(({ id, state, cancelled }) => id === callId && state === 'queued' && !cancelled)
     return entry && call ? toolWork(entry, entry.record, call) : null
   })
 }

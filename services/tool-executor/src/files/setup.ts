@@ -5,7 +5,7 @@ import type { Agent } from '@drover/contracts/agent'
 import type { SessionInfo } from '@drover/contracts/sessions'
 import { ToolError } from '@drover/plugin/tool'
 import { ignore } from '@drover/plugin/workspace/folder'
-import { preparedFile, preparingFile } from '@drover/plugin/workspace/history'
+import { isPreparing, preparedFile, preparingFile } from '@drover/plugin/workspace/history'
 import { readWhole, type WorkspaceRef } from '@drover/plugin/workspace/providers'
 import { writeState } from '@drover/plugin/workspace/workspaces'
 import { confinedRunner, type RunConfined } from './commands.ts'
@@ -22,7 +22,14 @@ const FIND_SECRETS = 'printf %s "$SECRETS" | rg --no-config -uuu --text --no-mes
 /** The forms in which a tool is likely to write a secret down. */
 function spellingsOf(secret: string): string[] {
   const lines = secret.split('\n').filter((line) => line.length >= MIN_SECRET_LENGTH && !line.startsWith('-----'))
-  return lines.flatMap((line) => [line, encodeURIComponent(line), Buffer.from(line).toString('base64')])
+  return lines.flatMap((line) => [line, encodeURIComponent(line), ...base64Of(line)])
+}
+
+/** As it stands within a longer text, such as `user:secret`, at each of the three offsets. Its edges depend on its neighbours. */
+function base64Of(secret: string): string[] {
+  const bytes = Buffer.from(secret)
+  const within = [0, 1, 2].map((skip) => bytes.subarray(skip, bytes.length - ((bytes.length - skip) % 3)).toString('base64'))
+  return [bytes.toString('base64'), ...within]
 }
 
 function scrubbed(bytes: Buffer, secrets: readonly string[]): Buffer {
@@ -48,9 +55,11 @@ export class Setup {
 
   async ensure(workspace: WorkspaceRef, session: SessionInfo, agent: Agent, signal: AbortSignal): Promise<void> {
     const { workspaces, fs } = this.#ctx
-    if (!agent.setup || workspace.host || existsSync(preparedFile(workspace))) return
+    // An agent with no setup of its own may share the workspace with one that has.
+    const isReady = (): boolean => (agent.setup ? existsSync(preparedFile(workspace)) : !isPreparing(workspace))
+    if (workspace.host || isReady()) return
     await workspaces.exclusive(workspace, 'changes', signal, async () => {
-      if (existsSync(preparedFile(workspace))) return
+      if (isReady()) return
       const names = async (): Promise<string[]> => (await fs.list(workspace, '.')).map(({ path }) => path)
       // What was there before the first attempt. If it is on record, a worker died during one.
       const interrupted = await readFile(preparingFile(workspace), 'utf8').catch(ignore('ENOENT'))
@@ -62,6 +71,7 @@ export class Setup {
         )
       if (interrupted) await undo()
       else await writeState(preparingFile(workspace), JSON.stringify([...before]))
+      if (!agent.setup) return rm(preparingFile(workspace))
       try {
         await this.#attempt(workspace, session, agent, signal)
         await writeState(preparedFile(workspace), '')

@@ -10,6 +10,7 @@ import { pathWithin, writeState } from '@drover/plugin/workspace/workspaces'
 import { LRUCache } from 'lru-cache'
 import { z } from 'zod'
 import { PARTS } from './launcher.ts'
+import { workerMegabytes } from './process-tree.ts'
 import { findProgram } from './programs.ts'
 import { identityOf } from './repositories.ts'
 import { type Capabilities, ISOLATION, selfTest } from './self-test.ts'
@@ -29,7 +30,11 @@ export const Config = z.strictObject({
     .describe("More paths that commands may read. Each one's bin folder goes on their PATH"),
   env: z.record(z.string(), z.string()).default({}).describe('More variables for commands. The model can read them'),
   fileMegabytes: z.int().positive().default(4096).describe('The largest file that a command may write'),
-  tempMegabytes: z.int().positive().default(1024).describe("The size of a command's /tmp, which is held in memory"),
+  tempMegabytes: z
+    .int()
+    .positive()
+    .optional()
+    .describe("The size of a command's /tmp, which is held in memory. By default an eighth of the worker's, up to 1 GB"),
   threads: z.int().positive().default(4096).describe('That one command may have at once'),
   required: z
     .boolean()
@@ -46,12 +51,14 @@ export class Bubblewrap implements Sandbox {
   readonly #node = realpathSync(process.execPath)
   readonly #mounts: ReturnType<typeof systemMounts>
   readonly #limits: string[]
+  readonly #tempBytes: number
   readonly #surveys = new LRUCache<string, Survey>({ max: 4, memoMethod: (root) => new Survey(root) })
   /** An allow-list: nothing else of the worker's environment reaches a command. */
   readonly #env: Record<'confined' | 'none', Record<string, string>>
 
   constructor(config: Config, env: Environment, privatePaths: readonly string[]) {
     this.#config = config
+    this.#tempBytes = (config.tempMegabytes ?? Math.min(Math.ceil(workerMegabytes() / 8), 1024)) * MB
     this.#workerEnv = env
     this.#capabilities = selfTest(env)
     const programs = [this.#node, ...['rg', 'git'].flatMap((name) => findProgram(name, env.PATH) ?? [])]
@@ -88,11 +95,7 @@ export class Bubblewrap implements Sandbox {
     const proxies = network.length > 0 ? await import('./proxy.ts') : undefined
     const proxy = await proxies?.openProxy(network)
     const bridge = proxy && proxies?.bridgeTo(proxy, this.#node, network)
-    const temp = (path: string): string[] => [
-      ...(can.sizes ? ['--size', `${this.#config.tempMegabytes * MB}`] : []),
-      '--tmpfs',
-      path,
-    ]
+    const temp = (path: string): string[] => [...(can.sizes ? ['--size', `${this.#tempBytes}`] : []), '--tmpfs', path]
     const files = [writable ? '--bind' : '--ro-bind', workspace.root, workspace.mount, ...(guard?.mounts(writable) ?? [])]
     // A later mount covers an earlier one. Drover's own Node may lie in the user's directory, and must not be changed there.
     const toolsLast = this.#mounts.paths.some((path) => pathWithin(workspace.mount, path))

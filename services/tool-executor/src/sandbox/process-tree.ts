@@ -1,4 +1,10 @@
 import { readdirSync, readFileSync } from 'node:fs'
+import { totalmem } from 'node:os'
+
+/** What the machine, or the worker's container, has. */
+export function workerMegabytes(): number {
+  return Math.min(totalmem(), process.constrainedMemory() || Number.POSITIVE_INFINITY) / 2 ** 20
+}
 
 /** A process may end at any moment, and then has nothing to say. */
 function orNothing<T>(read: () => T): T | undefined {

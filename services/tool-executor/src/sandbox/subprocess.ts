@@ -1,10 +1,10 @@
 import { once } from 'node:events'
-import { constants, totalmem } from 'node:os'
+import { constants } from 'node:os'
 import type { Context } from '@deepseek-ai/cordis'
 import type { Command, Exit, RunOptions, Subprocess } from '@drover/plugin/workspace/providers'
 import { z } from 'zod'
 import { Launcher } from './launcher.ts'
-import { processTree, signalAll, usageOf } from './process-tree.ts'
+import { processTree, signalAll, usageOf, workerMegabytes } from './process-tree.ts'
 
 const MB = 2 ** 20
 /** Between asking a command to stop and killing it. */
@@ -28,8 +28,7 @@ export class LocalSubprocess implements Subprocess {
   readonly #processes: number
 
   constructor({ memoryMegabytes, processes }: z.infer<typeof Config>) {
-    const available = Math.min(totalmem(), process.constrainedMemory() || Number.POSITIVE_INFINITY)
-    this.#megabytes = memoryMegabytes ?? Math.min(Math.floor(available / 2 / MB), 8192)
+    this.#megabytes = memoryMegabytes ?? Math.min(Math.floor(workerMegabytes() / 2), 8192)
     this.#processes = processes
   }
 
