@@ -2,7 +2,9 @@ import { median, medianOf, rounded, THROUGHPUT, table, warmUp } from './measure.
 import { type System, startBenchModel, startDrover, startPeer } from './systems.ts'
 
 const NAMES = { drover: 'Drover', restate: 'Restate', dbos: 'DBOS', langgraph: 'LangGraph' }
-const ROUNDS = 5
+const ROUNDS = 7
+/** By time, so that every system's round is as long, and holds as much of the machine's noise. */
+const ROUND = { ...THROUGHPUT, turns: 100_000, seconds: 5 }
 
 export interface Result {
   name: string
@@ -29,13 +31,13 @@ export async function sideBySide(peers: string[]): Promise<{ results: Result[]; 
       await warmUp(system)
     }
     const drover = systems[0].system
-    const atMostOnce = { ...THROUGHPUT, script: 'tool=echo_once' }
+    const atMostOnce = { ...ROUND, script: 'tool=echo_once' }
     await drover.load(atMostOnce)
     const claimed: number[] = []
     for (let round = 0; round < ROUNDS; round++) {
       claimed.push((await drover.load(atMostOnce)).requestsPerSecond)
       for (const { system, rates, gaps } of systems) {
-        rates.push((await system.load({ ...THROUGHPUT, seconds: 5 })).requestsPerSecond)
+        rates.push((await system.load(ROUND)).requestsPerSecond)
         gaps.push((await system.load({ steps: 200 })).gapP50)
       }
     }
