@@ -6,7 +6,7 @@ import { obey, play } from '../../fixture/model.ts'
 import { APART, startStack } from '../../fixture/stack.ts'
 
 const FILES = Number(process.env.BENCH_FILES ?? 100_000)
-const ROUNDS = 9
+const ROUNDS = 25
 
 const SEARCHES = [
   { tool: 'grep', input: { pattern: 'needle' }, ripgrep: ['--hidden', '-n', 'needle', '.'] },
@@ -52,7 +52,7 @@ export default async function () {
         { measure: `ripgrep alone, as ${tool} on ${FILES} files`, value: median(theirs), unit: 'ms' },
         {
           measure: `${tool} on ${FILES} files, over ripgrep's time`,
-          value: median(ours) - median(theirs),
+          value: median(ours.map((ms, round) => ms - theirs[round]!)),
           unit: 'ms',
           target: '≤ 50',
         },

@@ -32,6 +32,8 @@ interface Waiter {
   session: SessionInfo
   /** Up to here, the log is known not to finish the run. */
   seen: number
+  /** This replica has written to the session since the last poll, so no other is likely to have. */
+  local: boolean
   resolve(status: RunStatus | Promise<RunStatus>): void
 }
 
@@ -113,6 +115,7 @@ export class Runs {
         id,
         session,
         seen,
+        local: false,
         resolve: (status) => {
           if (waiters.delete(waiter) && waiters.size === 0) this.#waiters.delete(session.uid)
           resolve(status)
@@ -128,7 +131,8 @@ export class Runs {
 
   committed({ entry, before, after, events }: Commit): void {
     for (const waiter of this.#waiters.get(after.info.uid) ?? []) {
-      if (waiter.seen === before.ledger.head) waiter.seen = after.ledger.head
+      waiter.local = waiter.seen === before.ledger.head
+      if (waiter.local) waiter.seen = after.ledger.head
       const finished = events.find((event) => event.type === 'run/finished' && event.data.id === waiter.id) as
         | SessionEvent<'run/finished'>
         | undefined
@@ -140,9 +144,11 @@ export class Runs {
 
   /** Finds the runs that another replica has finished. */
   async poll(): Promise<void> {
-    const waiters = [...this.#waiters.values()].flatMap((set) => [...set])
+    const all = [...this.#waiters.values()].flatMap((set) => [...set])
+    const waiters = all.filter(({ local }) => !local)
+    for (const waiter of all) waiter.local = false
     if (waiters.length === 0) return
-    const heads = await this.#persistence.heads([...this.#waiters.keys()])
+    const heads = await this.#persistence.heads(waiters.map(({ session }) => session.uid))
     for (const waiter of waiters) {
       const head = heads[waiter.session.uid] ?? Infinity
       if (head <= waiter.seen) continue

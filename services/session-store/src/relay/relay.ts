@@ -32,6 +32,8 @@ const ROUNDS_PER_CHECK = 4
 const RUNNING_ROUNDS = 60_000 / ROUND_MS
 /** A session that has had no write for this long, and is still behind, was left by its store. */
 const ABANDONED_MS = 1000
+/** For running sessions, and well within that time. */
+const ROUNDS_PER_SAVE = 3
 const CATCH_UPS = 4
 
 /**
@@ -86,7 +88,7 @@ export class Relay {
   async round(): Promise<boolean> {
     if (!this.#mark || ++this.#rounds % ROUNDS_PER_CHECK === 0) await this.#check()
     if (!this.#mark) return false
-    await this.#save()
+    await this.#save({ running: this.#rounds % ROUNDS_PER_SAVE === 0 })
     const behind = (await this.#persistence.unrelayed(ABANDONED_MS)).filter(({ info }) => {
       const cursor = this.#cursors.get(info.uid)
       // Replicas share these out, or each would publish them all.
@@ -108,7 +110,7 @@ export class Relay {
 
   async finish(): Promise<void> {
     await Promise.race([this.#sending, sleep(1000, undefined, { ref: false })])
-    await this.#save()
+    await this.#save({ running: true })
   }
 
   async #check(): Promise<void> {
@@ -118,11 +120,13 @@ export class Relay {
     else if (doubts === this.#doubts && !this.#mark) [this.#mark, this.#markedAt] = [mark, performance.now()]
   }
 
-  async #save(): Promise<void> {
+  /** A running session's cursor is soon outdated, and storing it costs as much as a commit, so most rounds leave it. */
+  async #save({ running }: { running: boolean }): Promise<void> {
     const cursors = this.#cursors
     const advances: { uid: string; from: number; to: number }[] = []
     for (const [uid, cursor] of cursors) {
-      if (cursor.acked > cursor.saved) advances.push({ uid, from: cursor.saved, to: cursor.acked })
+      if (cursor.acked > cursor.saved && (running || cursor.patience <= 0))
+        advances.push({ uid, from: cursor.saved, to: cursor.acked })
       else if (cursor.saved >= cursor.head && cursor.patience-- <= 0) cursors.delete(uid)
     }
     if (advances.length === 0 || !this.#mark) return

@@ -22,12 +22,11 @@ function wakeOf({ info, ledger }: SessionRecord, events: SessionEvent[]): Wake {
 }
 
 async function toolWork(entry: Entry, { info, ledger }: SessionRecord, open: OpenCall): Promise<ToolWork> {
-  const [call, turn, reply, resume] = await Promise.all([
-    entry.eventAt<'tool/call'>(open.seq),
-    entry.eventAt<'turn/start'>(ledger.turn),
-    entry.eventAt<'assistant/message'>(ledger.reply),
-    Promise.all(open.resume.map((seq) => entry.eventAt<ResumeEvent['type']>(seq))),
-  ])
+  const call = await entry.eventAt<'tool/call'>(open.seq)
+  const turn = await entry.eventAt<'turn/start'>(ledger.turn)
+  const reply = await entry.eventAt<'assistant/message'>(ledger.reply)
+  const resume: ResumeEvent[] = []
+  for (const seq of open.resume) resume.push(await entry.eventAt<ResumeEvent['type']>(seq))
   const { principal, traceparent } = turn.data
   const metadata = turn.data.metadata && { ...info.metadata, ...turn.data.metadata }
   const args = reply.data.toolCalls.find(({ callId }) => callId === open.id)?.arguments ?? ''
