@@ -46,3 +46,31 @@ test('a session that was read before the stream was wiped is relayed from its st
   })
   await expect.poll(() => published).toEqual([1, 2, 3])
 })
+
+test('a replayed session is sent once, under the epoch that the replay began', async () => {
+  const record = { info: { tenant: 't', id: 's', uid: 'u' }, ledger: { head: 2 }, relayed: 2 }
+  const published: number[] = []
+  let epoch = 0
+  const bus = {
+    roster: () => ({ pick: () => undefined }),
+    jetStream: async () => ({ streams: { info: async () => ({ config: {}, state: { last_seq: published.length } }) } }),
+  }
+  const persistence = {
+    streamMark: async () => ({ epoch, id: '', seq: 0 }),
+    unrelayed: async () => (record.relayed < 2 ? [record] : []),
+    load: async () => record,
+    heads: async () => ({ u: 2 }),
+    read: async () => ({ json: JSON.stringify([1, 2].map((seq) => ({ seq, data: {} }))) }),
+    async markRelayed([{ to }], mark) {
+      if (mark.epoch !== epoch) return new Map()
+      record.relayed = to
+      return new Map([['u', to]])
+    },
+  }
+  const relay = new Relay(bus, persistence, { publish: async (events) => published.push(...events.map(({ seq }) => seq)) })
+  await relay.round()
+  epoch++
+  record.relayed = 0
+  await expect.poll(() => relay.round().then(() => record.relayed)).toBe(2)
+  expect(published).toEqual([1, 2])
+})

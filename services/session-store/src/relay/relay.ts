@@ -89,7 +89,14 @@ export class Relay {
     if (!this.#mark || ++this.#rounds % ROUNDS_PER_CHECK === 0) await this.#check()
     if (!this.#mark) return false
     await this.#save({ running: this.#rounds % ROUNDS_PER_SAVE === 0 })
-    const behind = (await this.#persistence.unrelayed(ABANDONED_MS)).filter(({ info }) => {
+    const unrelayed = await this.#persistence.unrelayed(ABANDONED_MS)
+    if (unrelayed.length > 0) {
+      // A replay may be what put them behind. Under the epoch that it ended, they would be sent and then sent again.
+      const mark = this.#mark
+      await this.#check()
+      if (this.#mark !== mark) return true
+    }
+    const behind = unrelayed.filter(({ info }) => {
       const cursor = this.#cursors.get(info.uid)
       // Replicas share these out, or each would publish them all.
       const taker = this.#bus.roster('session-store').pick(`${info.tenant}/${info.id}`) ?? this.#bus.address
