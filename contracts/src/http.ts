@@ -14,6 +14,11 @@ export interface Identity {
   scopes: readonly KeyScope[]
 }
 
+/** Whether it can stand as a bearer token in a header: ASCII, with no spaces. */
+export function isSendable(key: string): boolean {
+  return !/[^!-~]/.test(key)
+}
+
 /** RFC 9457. */
 export const Problem = z.object({
   type: z.string(),

@@ -5,7 +5,6 @@ import { projectRequest } from '@drover/session/conversation'
 import * as fc from 'fast-check'
 import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest'
 import type { Api } from '../fixture/api.ts'
-import { query } from '../fixture/database.ts'
 import { obey, play } from '../fixture/model.ts'
 import { APART, type Stack, startStack, TEST_TOOLS } from '../fixture/stack.ts'
 
@@ -109,7 +108,7 @@ describe('a tool', () => {
 })
 
 describe('a result that the store fails on', () => {
-  const sql = (text: string) => query(stack.servers.postgres.url, text)
+  const sql = (text: string) => stack.query(text)
   // A sequence counts the failures, since it alone outlasts their rollback.
   beforeAll(() =>
     sql(`create sequence failures;
@@ -212,7 +211,7 @@ describe('a policy', () => {
     await api.outcome(run)
     expect((await api.event(session, 'tool/result')).data.content).toBe(content)
     expect(JSON.stringify(await api.events(session))).not.toContain('hunter2')
-    expect(await query(stack.servers.postgres.url, "select id from sessions where ledger like '%hunter2%'")).toEqual([])
+    expect(await stack.query("select id from sessions where ledger like '%hunter2%'")).toEqual([])
   })
 
   test('that redacts leaves the built-in tools their records, and no hash to test a guess against', async () => {

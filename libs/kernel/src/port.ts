@@ -1,8 +1,8 @@
 import { once } from 'node:events'
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http'
 import { DroverError, messageOf } from '@drover/contracts/errors'
-import type { Problem } from '@drover/contracts/http'
 import type { Fleet } from './fleet.ts'
+import { problemWith } from './problem.ts'
 
 /** Longer than the idle timeout of common load balancers, so that they close a connection first. */
 const KEEP_ALIVE_MS = 72_000
@@ -29,7 +29,7 @@ async function metrics({ hosts }: Fleet): Promise<string> {
 
 /** The API is starting or draining, and its callers expect its form of error. */
 function sendUnavailable(response: ServerResponse, detail: string): void {
-  const problem: Problem = { type: 'about:blank', title: 'Service Unavailable', status: 503, code: 'UNAVAILABLE', detail }
+  const problem = problemWith('UNAVAILABLE', detail)
   response.writeHead(503, { 'content-type': 'application/problem+json', 'retry-after': '1' }).end(JSON.stringify(problem))
 }
 

@@ -1,7 +1,7 @@
 import { hash, timingSafeEqual } from 'node:crypto'
 import type { Context } from '@deepseek-ai/cordis'
 import { DroverError } from '@drover/contracts/errors'
-import { type Identity, SCOPES } from '@drover/contracts/http'
+import { type Identity, isSendable, SCOPES } from '@drover/contracts/http'
 import { DEFAULT_TENANT } from '@drover/contracts/ids'
 import type {} from './http.ts'
 
@@ -11,7 +11,7 @@ const OPERATOR: Identity = { tenant: DEFAULT_TENANT, principal: 'operator', scop
 export function apply(ctx: Context): void {
   const key = ctx.host.env.DROVER_API_KEY?.trim()
   if (!key) return
-  if (/[^!-~]/.test(key))
+  if (!isSendable(key))
     throw new DroverError('INVALID_CONFIG', 'DROVER_API_KEY must be ASCII with no spaces, or no client could send it')
   const digest = hash('sha256', key, 'buffer')
   ctx.on('api/authenticate', (token, next) => (timingSafeEqual(hash('sha256', token, 'buffer'), digest) ? OPERATOR : next()))

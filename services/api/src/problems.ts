@@ -1,6 +1,6 @@
-import { STATUS_CODES } from 'node:http'
-import { DroverError, ERROR_STATUS, type ErrorCode } from '@drover/contracts/errors'
+import { DroverError, type ErrorCode } from '@drover/contracts/errors'
 import type { Problem } from '@drover/contracts/http'
+import { problemWith } from '@drover/kernel/problem'
 import type { FastifyError, FastifyReply } from 'fastify'
 
 const BY_STATUS: Record<number, ErrorCode | undefined> = { 404: 'NOT_FOUND', 413: 'TOO_LARGE', 415: 'UNSUPPORTED_MEDIA_TYPE' }
@@ -10,9 +10,8 @@ export function problemOf(error: unknown): Problem {
   const { statusCode = 500, message } = error as FastifyError
   const code =
     error instanceof DroverError ? error.code : statusCode >= 500 ? 'INTERNAL' : (BY_STATUS[statusCode] ?? 'INVALID_REQUEST')
-  const status = ERROR_STATUS[code]
   const detail = code === 'INTERNAL' ? "something went wrong in Drover; the service's log has the cause" : message
-  return { type: 'about:blank', title: STATUS_CODES[status] ?? '', status, code, detail }
+  return problemWith(code, detail)
 }
 
 export function sendProblem(reply: FastifyReply, problem: Problem): FastifyReply {

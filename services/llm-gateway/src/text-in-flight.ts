@@ -21,7 +21,7 @@ interface Reply {
   written: boolean
 }
 
-/** One command for all replies: a command for each costs a busy gateway an eighth of its time. */
+/** One command for all replies, since a busy gateway has thousands to save each second. */
 const APPEND = `
   local lengths = {}
   for i, key in ipairs(KEYS) do

@@ -1,5 +1,6 @@
 import { ApiError, Drover } from '@drover/client/index'
 import { DroverError } from '@drover/contracts/errors'
+import { isSendable } from '@drover/contracts/http'
 import { isRunning, lastUp } from '../home.ts'
 import { plain } from '../progress.ts'
 
@@ -34,7 +35,7 @@ export async function remotely(
     const otherwise = named || up ? '' : ', or start `drover up`'
     throw new DroverError('UNAUTHORIZED', `set DROVER_API_KEY to a key for ${url}${otherwise}`)
   }
-  if (/[^!-~]/.test(key))
+  if (!isSendable(key))
     throw new DroverError('UNAUTHORIZED', 'DROVER_API_KEY has a space or a character outside ASCII, which no key has')
   process.stdout.on('error', () => process.exit())
   const print = (value: unknown, text: string): void => console.log(json ? JSON.stringify(value) : plain(text))

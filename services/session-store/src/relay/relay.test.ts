@@ -1,14 +1,20 @@
 import { expect, test } from 'vitest'
 import { Relay } from './relay.ts'
 
-test('events are not passed over when the bus is interrupted in the middle of a round', async () => {
-  const record = { info: { tenant: 't', id: 's', uid: 'u' }, ledger: { head: 2 }, relayed: 0 }
+/** With a stream that stores whatever it is sent. */
+function relayOn(persistence) {
   const published: number[] = []
-  let interruptions = 1
   const bus = {
     roster: () => ({ pick: () => undefined }),
     jetStream: async () => ({ streams: { info: async () => ({ config: {}, state: { last_seq: published.length } }) } }),
   }
+  const relay = new Relay(bus, persistence, { publish: async (events) => published.push(...events.map(({ seq }) => seq)) })
+  return { relay, published }
+}
+
+test('events are not passed over when the bus is interrupted in the middle of a round', async () => {
+  const record = { info: { tenant: 't', id: 's', uid: 'u' }, ledger: { head: 2 }, relayed: 0 }
+  let interruptions = 1
   const persistence = {
     streamMark: async () => ({ epoch: 0, id: '', seq: 0 }),
     load: async () => record,
@@ -18,7 +24,7 @@ test('events are not passed over when the bus is interrupted in the middle of a 
       return [record]
     },
   }
-  const relay = new Relay(bus, persistence, { publish: async (events) => published.push(...events.map(({ seq }) => seq)) })
+  const { relay, published } = relayOn(persistence)
   await relay.round()
   expect(published).toEqual([])
   await relay.round()
@@ -28,15 +34,13 @@ test('events are not passed over when the bus is interrupted in the middle of a 
 test('a session that was read before the stream was wiped is relayed from its start, not from its newest event', async () => {
   const info = { tenant: 't', id: 's', uid: 'u' }
   const entry = { readAt: performance.now() }
-  const published: number[] = []
-  const bus = { jetStream: async () => ({ streams: { info: async () => ({ config: {}, state: { last_seq: 0 } }) } }) }
   const persistence = {
     streamMark: async () => ({ epoch: 1, id: '', seq: 0 }),
     unrelayed: async () => [],
     load: async () => ({ info, ledger: { head: 3 }, relayed: 0 }),
     read: async () => ({ json: JSON.stringify([1, 2, 3].map((seq) => ({ seq, data: {} }))) }),
   }
-  const relay = new Relay(bus, persistence, { publish: async (events) => published.push(...events.map(({ seq }) => seq)) })
+  const { relay, published } = relayOn(persistence)
   await relay.round()
   relay.committed({
     entry,
@@ -49,12 +53,7 @@ test('a session that was read before the stream was wiped is relayed from its st
 
 test('a replayed session is sent once, under the epoch that the replay began', async () => {
   const record = { info: { tenant: 't', id: 's', uid: 'u' }, ledger: { head: 2 }, relayed: 2 }
-  const published: number[] = []
   let epoch = 0
-  const bus = {
-    roster: () => ({ pick: () => undefined }),
-    jetStream: async () => ({ streams: { info: async () => ({ config: {}, state: { last_seq: published.length } }) } }),
-  }
   const persistence = {
     streamMark: async () => ({ epoch, id: '', seq: 0 }),
     unrelayed: async () => (record.relayed < 2 ? [record] : []),
@@ -67,7 +66,7 @@ test('a replayed session is sent once, under the epoch that the replay began', a
       return new Map([['u', to]])
     },
   }
-  const relay = new Relay(bus, persistence, { publish: async (events) => published.push(...events.map(({ seq }) => seq)) })
+  const { relay, published } = relayOn(persistence)
   await relay.round()
   epoch++
   record.relayed = 0

@@ -3,6 +3,7 @@ import type { Context } from '@deepseek-ai/cordis'
 import { ReplayEvents } from '@drover/contracts/replay'
 import type { StreamMark } from '@drover/plugin/persistence'
 import { serve } from '@drover/plugin/serve'
+import { fence } from './stream.ts'
 
 export const inject = ['bus', 'persistence']
 
@@ -12,11 +13,8 @@ export function apply(ctx: Context): void {
   serve(ctx, ReplayEvents, async ({ tenant, session, since }, { signal }) => {
     const selection = { tenant, id: session, since: since === undefined ? undefined : new Date(since) }
     // A cursor that is about to be stored would otherwise undo the rewind.
-    for (
-      let mark: StreamMark | undefined;
-      !mark || !(await persistence.replaceStreamMark(mark, { ...mark, epoch: mark.epoch + 1 }));
-    )
-      mark = await persistence.streamMark()
+    let fenced: StreamMark | undefined
+    while (!fenced) fenced = await fence(persistence, await persistence.streamMark())
     const sessions = await persistence.rewind(selection)
     // A session that is written to meanwhile may never stand still. Its own commits make the relay take it up.
     const rewoundAt = Date.now()

@@ -1,23 +1,18 @@
 import { isIPv6, type Socket } from 'node:net'
 import type { Environment } from '@drover/kernel/load'
+import { proxiesOf } from '@drover/kernel/proxies'
 import { Client } from 'undici'
 
 /** The proxy that the environment names for this host, if any. */
 export function proxyFor(env: Environment, protocol: string, hostname: string, port: string): URL | undefined {
-  const read = (name: string): string => (env[name.toLowerCase()] || env[name] || '').trim()
-  const proxy = (protocol === 'https:' && read('HTTPS_PROXY')) || read('HTTP_PROXY')
+  const { httpProxy, httpsProxy, noProxy } = proxiesOf(env)
+  const proxy = (protocol === 'https:' && httpsProxy) || httpProxy
   const names = [hostname, `${hostname}:${port}`, `[${hostname}]`, `[${hostname}]:${port}`]
   const isExempt = (entry: string): boolean =>
     entry === '*' || names.some((name) => `.${name}`.endsWith(`.${entry.replace(/^\*?\./, '')}`))
-  if (
-    !proxy ||
-    read('NO_PROXY')
-      .toLowerCase()
-      .match(/[^\s,]+/g)
-      ?.some(isExempt)
-  )
-    return undefined
-  const url = URL.parse(proxy.includes('://') ? proxy : `http://${proxy}`)
+  const exemptions = noProxy.toLowerCase().match(/[^\s,]+/g)
+  if (!proxy || exemptions?.some(isExempt)) return undefined
+  const url = URL.parse(proxy)
   if (url?.protocol === 'http:' || url?.protocol === 'https:') return url
   throw new Error("the proxy in the worker's environment is not an http or https URL")
 }
