@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { Actor, OtherActors } from './actor.ts'
 import { Allowance } from './agent.ts'
 import { JsonObject } from './content.ts'
 import { Id, Seq } from './ids.ts'
@@ -40,6 +41,8 @@ export const Checkpoint = z.object({
       seq: Seq,
       startedAt: z.string(),
       principal: z.string().optional(),
+      keyId: Actor.shape.keyId,
+      others: OtherActors.optional(),
       budget: Allowance.optional(),
       runs: z.array(z.object({ id: Id, outputSchema: JsonObject.optional() })).readonly(),
       usage: Usage,

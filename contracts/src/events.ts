@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { Actor, OtherActors } from './actor.ts'
 import { Allowance } from './agent.ts'
 import { COMPACTION_EVENTS } from './compaction.ts'
 import { Content, JsonObject, Metadata } from './content.ts'
@@ -27,7 +28,8 @@ export const CORE_EVENTS = {
       id: Id,
       mode: InboxMode,
       content: Content,
-      principal: Principal.optional(),
+      ...Actor.shape,
+      others: OtherActors.optional().describe("In a subagent's task: the other callers of its parent's turn"),
       metadata: Metadata.optional(),
       run: Id.optional(),
       outputSchema: JsonObject.optional(),
@@ -46,7 +48,7 @@ export const CORE_EVENTS = {
   'turn/start': z
     .object({
       turn: Count,
-      principal: Principal.optional(),
+      ...Actor.shape,
       metadata: Metadata.optional(),
       traceparent: z.string().optional(),
       budget: Allowance.optional(),
@@ -97,7 +99,14 @@ export const CORE_EVENTS = {
     .describe("The model's reply."),
 
   'tool/call': z
-    .object({ callId: CallId, name: z.string(), pool: Id.optional(), hash: z.string().optional(), budget: Allowance.optional() })
+    .object({
+      callId: CallId,
+      name: z.string(),
+      pool: Id.optional(),
+      hash: z.string().optional(),
+      budget: Allowance.optional(),
+      others: OtherActors.optional(),
+    })
     .describe("The call's turn to run has come. Its arguments are in the assistant/message."),
   'tool/start': z
     .object({ callId: CallId, worker: z.string(), arguments: z.string().optional().describe('Present if a policy changed them') })

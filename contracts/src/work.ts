@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import type { Actor } from './actor.ts'
 import type { Metadata } from './content.ts'
 import type { SessionEvent } from './events.ts'
 import { Seq } from './ids.ts'
@@ -51,7 +52,9 @@ export interface ToolWork {
   call: SessionEvent<'tool/call'>
   arguments: string
   turn: number
+  /** Who opened the turn. */
   principal?: string
+  claims?: Actor['claims']
   /** The session's, with that of the turn's message on top. Absent if that message had none. */
   metadata?: Metadata
   traceparent?: string

@@ -36,6 +36,8 @@ export interface Ledger {
   checkpoint: number
   turn: number
   reply: number
+  /** The seq of the latest `turn/end`, if the session has had one since it was forked, imported or upgraded. */
+  ended?: number
   /** How many messages wait to be claimed. */
   inbox: number
   /** `backlog`: a loop is owed a look, once the session is admitted. */

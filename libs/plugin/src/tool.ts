@@ -21,6 +21,8 @@ export interface ToolInvocation {
   tenant: string
   /** Who asked for the turn. It comes from the caller's credential, never from the model. */
   principal: string | undefined
+  /** The verified claims of that caller's OIDC token. Undefined for any other credential. */
+  claims: JsonObject | undefined
   /** The session's metadata, with that of the turn's message on top. */
   metadata: Metadata
   traceparent: string | undefined

@@ -1,3 +1,4 @@
+import { type Actor, actorOf } from '@drover/contracts/actor'
 import type { Allowance } from '@drover/contracts/agent'
 import type { Checkpoint } from '@drover/contracts/compaction'
 import type { JsonObject } from '@drover/contracts/content'
@@ -33,6 +34,9 @@ export interface TurnState {
   seq: number
   startedAt: string
   principal?: string
+  keyId?: string
+  /** The other callers whose messages it has taken in. Its calls must pass policy as each of them. */
+  others?: readonly Actor[]
   /** What its parent has left it. */
   budget?: Allowance
   /** The runs whose messages this turn has consumed. */
@@ -91,6 +95,8 @@ const NEW_TURN: TurnState = {
   seq: 0,
   startedAt: '',
   principal: undefined,
+  keyId: undefined,
+  others: undefined,
   budget: undefined,
   runs: [],
   usage: NO_USAGE,
@@ -121,8 +127,12 @@ export function evolve(before: LoopState, event: SessionEvent): LoopState {
     case 'cancel/requested':
       return { ...state, compact: undefined, cancel: state.turn || state.inbox.length > 0 ? event.seq : undefined }
     case 'turn/start': {
-      const { turn: number, principal, budget } = event.data
-      return { ...state, turns: number, turn: { ...NEW_TURN, number, seq: event.seq, startedAt: event.time, principal, budget } }
+      const { turn: number, principal, keyId, budget } = event.data
+      return {
+        ...state,
+        turns: number,
+        turn: { ...NEW_TURN, number, seq: event.seq, startedAt: event.time, principal, keyId, budget },
+      }
     }
     case 'turn/end':
       return { ...state, turn: undefined, cancel: undefined }
@@ -189,11 +199,24 @@ function restore({ head, inbox }: LoopState, { checkpoint, tokens }: EventData<'
 }
 
 function hear(before: LoopState, { id, content, source }: EventData<'user/message'>): LoopState {
-  const state = grow(id ? consume(before, [id]) : before, tokensIn(bytesOf(content)))
+  const state = grow(id ? consume(includeSender(before, id), [id]) : before, tokensIn(bytesOf(content)))
   if (!source || !state.turn) return withTurn(state, { repeats: undefined })
   const { prompts } = state.turn
   const count = Object.hasOwn(prompts, source) ? (prompts[source] ?? 0) : 0
   return withTurn(state, { prompts: { ...prompts, [source]: count + 1 } })
+}
+
+/** Adds the message's sender to the callers that the turn acts for. A message with no principal comes from a plugin. */
+function includeSender(state: LoopState, id: string): LoopState {
+  const { turn, inbox } = state
+  const message = inbox.find((waiting) => waiting.id === id)
+  if (!turn || !message) return state
+  let { others } = turn
+  for (const actor of [message, ...(message.others ?? [])]) {
+    const isSame = ({ principal, keyId }: Actor): boolean => principal === actor.principal && keyId === actor.keyId
+    if (actor.principal !== undefined && !isSame(turn) && !others?.some(isSame)) others = [...(others ?? []), actorOf(actor)]
+  }
+  return others === turn.others ? state : withTurn(state, { others })
 }
 
 function answer(state: LoopState, data: EventData<'assistant/message'>): LoopState {

@@ -1,3 +1,4 @@
+import { actorOf } from '@drover/contracts/actor'
 import type { Agent } from '@drover/contracts/agent'
 import type { EventDraft } from '@drover/contracts/events'
 import type { Ending } from '@drover/plugin/turn'
@@ -42,7 +43,7 @@ export function decide(state: LoopState, circumstances: Circumstances): Decision
 
   const { calls, finish } = step.reply
   if (!step.ended) {
-    const due = schedule(calls, circumstances, remainingOf(turn, circumstances.budget))
+    const due = schedule(calls, circumstances, remainingOf(turn, circumstances.budget), turn.others)
     if (due.length > 0) return append(due)
     if (calls.some(({ status }) => status === 'queued' || status === 'claimed')) return { kind: 'wait' }
     if (calls.some(({ status }) => status === 'parked')) return { kind: 'rest' }
@@ -66,8 +67,8 @@ function betweenTurns(state: LoopState): Decision {
   if (cancel && !inbox.some(({ mode, seq }) => mode !== 'inject' && seq < cancel)) return append(cancelInput(state))
   const opener = openerOf(state)
   if (!opener) return { kind: compact ? 'compact' : 'rest' }
-  const { principal, metadata, traceparent, budget } = opener
-  return append([{ type: 'turn/start', data: { turn: turns + 1, principal, metadata, traceparent, budget } }])
+  const { metadata, traceparent, budget } = opener
+  return append([{ type: 'turn/start', data: { turn: turns + 1, ...actorOf(opener), metadata, traceparent, budget } }])
 }
 
 /** A claimed call may be having its effect, so the turn stays open until its worker has said how that went. */

@@ -1,5 +1,7 @@
+import type { Actor } from '@drover/contracts/actor'
 import type { Allowance } from '@drover/contracts/agent'
 import type { EventDraft } from '@drover/contracts/events'
+import { SUBAGENT } from '@drover/contracts/subagents'
 import type { CatalogTool, ToolErrorCode } from '@drover/contracts/tools'
 import type { CallState } from '@drover/session/state'
 import { shareOf } from './allowance.ts'
@@ -16,8 +18,16 @@ export function closeCall({ callId, name, status }: CallState, code: ToolErrorCo
   return status === 'pending' ? [{ type: 'tool/call', data: { callId, name } }, result] : [result]
 }
 
-/** The calls that may start now. Neighbours that are safe to overlap run together; any other call is a barrier. */
-export function schedule(calls: readonly CallState[], { tools, maxParallel }: Scheduling, remaining?: Allowance): EventDraft[] {
+/**
+ * The calls that may start now. Neighbours that are safe to overlap run together; any other call is a barrier.
+ * A parked call does not count towards the limit, unless a subagent is at work behind it.
+ */
+export function schedule(
+  calls: readonly CallState[],
+  { tools, maxParallel }: Scheduling,
+  remaining?: Allowance,
+  others?: readonly Actor[],
+): EventDraft[] {
   const events: EventDraft[] = []
   let open = 0
   let running = 0
@@ -39,11 +49,11 @@ export function schedule(calls: readonly CallState[], { tools, maxParallel }: Sc
       if (tool.isConcurrencySafe ? running >= maxParallel : open > 0) break
       const budget =
         remaining && shareOf(remaining, calls.filter((other) => other.name === name && other.status !== 'closed').length)
-      events.push({ type: 'tool/call', data: { callId, name, pool: tool.pool, hash: tool.hash, budget } })
+      events.push({ type: 'tool/call', data: { callId, name, pool: tool.pool, hash: tool.hash, budget, others } })
     }
     if (!tool?.isConcurrencySafe) break
     open++
-    if (status !== 'parked') running++
+    if (status !== 'parked' || name === SUBAGENT) running++
   }
   return events
 }

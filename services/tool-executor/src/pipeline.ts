@@ -56,7 +56,7 @@ export class Pipeline {
     this.#log = log
     this.#scope = scope
     this.#worker = address
-    const { session, call, turn, principal, metadata, traceparent } = running.work
+    const { session, call, turn, principal, claims, metadata, traceparent } = running.work
     const { callId, name } = call.data
     this.#call = {
       callId,
@@ -68,6 +68,7 @@ export class Pipeline {
       turn,
       tenant: session.tenant,
       principal,
+      claims,
       metadata: metadata ?? session.metadata ?? {},
       traceparent,
       idempotencyKey: callKey(session, callId),
@@ -105,7 +106,7 @@ export class Pipeline {
       return render(tool, output, call.arguments)
     }
 
-    const clearance = await this.#policy.clear(call, tool)
+    const clearance = await this.#policy.clear(call, tool, running.work.call.data.others)
     this.#changedArguments = clearance.changed
     const question = this.#approval(clearance)
     if (question) return void (await running.report(question))

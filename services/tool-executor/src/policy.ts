@@ -1,4 +1,5 @@
 import type { Events } from '@deepseek-ai/cordis'
+import type { Actor } from '@drover/contracts/actor'
 import { nestsWithin } from '@drover/contracts/content'
 import { describeIssues, messageOf } from '@drover/contracts/errors'
 import type { Presentation } from '@drover/contracts/tools'
@@ -97,8 +98,27 @@ export class Policy {
     })
   }
 
+  /** The call must pass as the caller that opened the turn and as each of `others`. The strictest verdict wins. */
+  async clear(call: ToolInvocation, tool: ToolDefinition, others: readonly Actor[] = []): Promise<Clearance> {
+    const copies = others.map(({ principal, claims }) => ({
+      ...call,
+      principal,
+      claims,
+      arguments: structuredClone(call.arguments),
+    }))
+    const clearance = await this.#clearAsOne(call, tool)
+    for (const copy of copies) {
+      const { changed, ask } = await this.#clearAsOne(copy, tool)
+      if (changed !== clearance.changed)
+        throw new ToolError('DENIED', 'The call was denied: policy gives it different arguments for each caller in this turn.')
+      clearance.ask ??= ask
+      call.sandbox = narrowSandbox(call.sandbox, copy.sandbox)
+    }
+    return clearance
+  }
+
   /** Runs `tools/pre-execute`, then the guards, and leaves the call as they allow it. Throws if it is denied. */
-  async clear(call: ToolInvocation, tool: ToolDefinition): Promise<Clearance> {
+  async #clearAsOne(call: ToolInvocation, tool: ToolDefinition): Promise<Clearance> {
     const clearance: Clearance = matchesAny(call.agent.tools.ask, call.name) ? { ask: {} } : {}
     try {
       const listeners = this.#gather((scope) => this.#hooks.listeners('tools/pre-execute', scope))

@@ -42,6 +42,7 @@ export const EMPTY_LEDGER: Ledger = {
   checkpoint: 0,
   turn: 0,
   reply: 0,
+  ended: undefined,
   inbox: 0,
   wake: 'none',
   holder: undefined,
@@ -188,6 +189,7 @@ function record(before: Ledger, events: readonly EventDraft[]): Change {
         break
       case 'turn/end':
         ledger.turn = 0
+        ledger.ended = seq
         break
       case 'assistant/message':
         ledger.reply = seq

@@ -106,8 +106,8 @@ function rowOf({ record, state, holders, time, events, receipts, jobs }: Session
     ]),
   ]
   if (version === 1) {
-    const { tenant, id, agent, workspace, metadata, parent } = info
-    fields.push(tenant, id, agent, JSON.stringify({ workspace, metadata, parent }))
+    const { tenant, id, uid: _, agent, ...origin } = info
+    fields.push(tenant, id, agent, JSON.stringify(origin))
   }
   return fields.join(OUTER.field)
 }

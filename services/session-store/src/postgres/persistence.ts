@@ -6,6 +6,7 @@ import { type Kysely, sql } from 'kysely'
 import type pg from 'pg'
 import { groupCommit } from './commit.ts'
 import { rethrow } from './failures.ts'
+import { listing } from './list.ts'
 import { owed } from './owed.ts'
 import { reads } from './reads.ts'
 import type { Tables } from './tables.ts'
@@ -14,6 +15,7 @@ export function postgresPersistence(db: Kysely<Tables>, keyed: pg.Pool, problem:
   const methods: Persistence = {
     commit: groupCommit(keyed),
     ...reads(db, keyed),
+    ...listing(db),
     ...owed(db),
 
     async catalogs(lane) {

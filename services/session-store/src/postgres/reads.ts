@@ -7,7 +7,7 @@ import { batched } from './batch.ts'
 import { infoOf, recordOf, summaryOf } from './rows.ts'
 import type { SessionRow, Tables } from './tables.ts'
 
-type Reads = Pick<Persistence, 'load' | 'find' | 'findReceipt' | 'findKey' | 'read' | 'heads' | 'list'>
+type Reads = Pick<Persistence, 'load' | 'find' | 'findReceipt' | 'findKey' | 'read' | 'heads'>
 
 /** `keyed` plans every statement as an index lookup, and keeps the plan. */
 export function reads(db: Kysely<Tables>, keyed: pg.Pool): Reads {
@@ -83,25 +83,6 @@ export function reads(db: Kysely<Tables>, keyed: pg.Pool): Reads {
     async heads(uids) {
       const rows = await db.selectFrom('sessions').select(['uid', 'head']).where(sql<boolean>`uid = any(${uids})`).execute()
       return Object.fromEntries(rows.map(({ uid, head }) => [uid, head]))
-    },
-
-    async list(tenant, { after, limit, agent, state, search }) {
-      let query = db
-        .selectFrom('sessions')
-        .selectAll()
-        .where('tenant', '=', tenant)
-        .where('lane', '<>', sql.lit(''))
-        .orderBy('uid', 'desc')
-        .limit(limit + 1)
-      if (after) query = query.where('uid', '<', after)
-      if (agent) query = query.where('agent', '=', agent)
-      if (state) query = query.where('state', '=', state)
-      if (search)
-        query = query.where(
-          sql<boolean>`strpos(lower(title || ' ' || id collate "default"), lower(${search.replaceAll('\0', ' ')})) > 0`,
-        )
-      const rows = await query.execute()
-      return { items: rows.slice(0, limit).map(summaryOf), next: rows.length > limit ? (rows[limit - 1]?.uid ?? null) : null }
     },
   }
 }

@@ -1,4 +1,5 @@
 import type { Context } from '@deepseek-ai/cordis'
+import { actorOf } from '@drover/contracts/actor'
 import { parseOrThrow } from '@drover/contracts/errors'
 import type { EventDraft, SessionEvent } from '@drover/contracts/events'
 import type { SessionInfo, SessionOrigin } from '@drover/contracts/sessions'
@@ -63,14 +64,19 @@ export async function startChild(services: Services, parent: Entry, call: OpenCa
   const id = childId(info, call.id)
   const name = { tenant: info.tenant, id }
   const origin = originOf(info, call.id, detail)
-  const { principal, metadata } = turn.data
+  const { metadata } = turn.data
   const { prompt: content, traceparent } = detail
-  const { budget } = called.data
+  const { budget, others } = called.data
   if (detail.fork) await fork(services, parent.record, turn.data.turn, { ...name, uid: timeOrderedId(), ...origin })
   await services.intake.submit({
     name,
     create: detail.fork ? undefined : { when: 'must', origin },
-    events: [{ type: 'inbox/added', data: { id, mode: 'followup', content, run: id, principal, metadata, traceparent, budget } }],
+    events: [
+      {
+        type: 'inbox/added',
+        data: { id, mode: 'followup', content, run: id, ...actorOf(turn.data), others, metadata, traceparent, budget },
+      },
+    ],
     receipts: [receipt(`run ${id}`, [SUBAGENT, info.uid, call.id])],
   })
 }

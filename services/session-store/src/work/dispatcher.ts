@@ -27,7 +27,7 @@ async function toolWork(entry: Entry, { info, ledger }: SessionRecord, open: Ope
   const reply = await entry.eventAt<'assistant/message'>(ledger.reply)
   const resume: ResumeEvent[] = []
   for (const seq of open.resume) resume.push(await entry.eventAt<ResumeEvent['type']>(seq))
-  const { principal, traceparent } = turn.data
+  const { principal, claims, traceparent } = turn.data
   const metadata = turn.data.metadata && { ...info.metadata, ...turn.data.metadata }
   const args = reply.data.toolCalls.find(({ callId }) => callId === open.id)?.arguments ?? ''
   return {
@@ -36,6 +36,7 @@ async function toolWork(entry: Entry, { info, ledger }: SessionRecord, open: Ope
     arguments: args,
     turn: turn.data.turn,
     principal,
+    claims,
     metadata,
     traceparent,
     resume,

@@ -4,6 +4,9 @@ import * as relay from './0002-relay.ts'
 import * as feeds from './0003-feeds.ts'
 import * as usage from './0004-usage.ts'
 import * as tenants from './0005-tenants.ts'
+import * as owners from './0006-owners.ts'
+import * as forks from './0007-forks.ts'
+import * as format from './0008-format.ts'
 
 export const migrations: Record<string, Migration> = {
   '0001-sessions': sessions,
@@ -11,4 +14,7 @@ export const migrations: Record<string, Migration> = {
   '0003-feeds': feeds,
   '0004-usage': usage,
   '0005-tenants': tenants,
+  '0006-owners': owners,
+  '0007-forks': forks,
+  '0008-format': format,
 }

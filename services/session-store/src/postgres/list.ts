@@ -1,0 +1,28 @@
+import type { Persistence } from '@drover/plugin/persistence'
+import { type Kysely, sql } from 'kysely'
+import { summaryOf } from './rows.ts'
+import type { Tables } from './tables.ts'
+
+/** Lists a tenant's sessions, newest first. */
+export function listing(db: Kysely<Tables>): Pick<Persistence, 'list'> {
+  return {
+    async list(tenant, { after, limit, agent, state, search }) {
+      let query = db
+        .selectFrom('sessions')
+        .selectAll()
+        .where('tenant', '=', tenant)
+        .where('lane', '<>', sql.lit(''))
+        .orderBy('uid', 'desc')
+        .limit(limit + 1)
+      if (after) query = query.where('uid', '<', after)
+      if (agent) query = query.where('agent', '=', agent)
+      if (state) query = query.where('state', '=', state)
+      if (search)
+        query = query.where(
+          sql<boolean>`strpos(lower(title || ' ' || id collate "default"), lower(${search.replaceAll('\0', ' ')})) > 0`,
+        )
+      const rows = await query.execute()
+      return { items: rows.slice(0, limit).map(summaryOf), next: rows.length > limit ? (rows[limit - 1]?.uid ?? null) : null }
+    },
+  }
+}
