@@ -12,6 +12,8 @@ export const LIMITS = {
   jsonDepth: 64,
   /** Messages that wait in one session's inbox. Its loop holds them all. */
   inboxMessages: 10_000,
+  /** The total size of the messages that wait in one session's inbox. */
+  inboxBytes: 64 * MB,
   /** Events in one page of a log. */
   pageEvents: 1000,
   /** A page of a log ends early once it is this large. */
