@@ -2,10 +2,12 @@ import { z } from 'zod'
 import { SandboxMode } from './agent.ts'
 import { Metadata } from './content.ts'
 import { Id, Seq } from './ids.ts'
+import { Owner } from './owners.ts'
 
 export const Workspace = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('own') }),
-  z.object({ kind: z.literal('named'), name: Id }),
+  /** Each end user's names have a `namespace` of their own. */
+  z.object({ kind: z.literal('named'), name: Id, namespace: Id.optional() }),
   /** A user's directory. Only the CLI binds one, and nothing ever deletes it. */
   z.object({ kind: z.literal('host'), path: z.string() }),
   /** The workspace of another session, by its internal id: a subagent works where its parent does. */
@@ -16,6 +18,7 @@ export type Workspace = z.infer<typeof Workspace>
 /** What is fixed when a session is made. */
 export const SessionOrigin = z.object({
   agent: Id,
+  owner: Owner.optional().describe('The end user that it belongs to. Without one, it belongs to the tenant'),
   workspace: Workspace,
   metadata: Metadata.optional(),
   /** Set on a subagent. `agents` lists those of its ancestors, root first: it has no right that one of them lacks. */

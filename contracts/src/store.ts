@@ -1,7 +1,9 @@
 import { z } from 'zod'
+import { Actor } from './actor.ts'
 import type { EventDraft, SessionEvent } from './events.ts'
 import { Id, Seq } from './ids.ts'
 import { LIMITS } from './limits.ts'
+import { Access } from './owners.ts'
 import { method } from './rpc.ts'
 import { MessageRequest, RunRequest, type RunStatus, SessionRequest } from './runs.ts'
 import { type Page, type SessionInfo, SessionName, SessionQuery, SessionRef, type SessionSummary } from './sessions.ts'
@@ -15,7 +17,8 @@ const Drafts = z.custom<EventDraft[]>(Array.isArray)
 
 export const Caller = z.object({
   tenant: Id,
-  principal: z.string().max(512).optional(),
+  ...Actor.shape,
+  ...Access.shape,
   traceparent: z.string().max(128).optional(),
 })
 export type Caller = z.infer<typeof Caller>

@@ -14,8 +14,8 @@ const DEFAULT_DAYS = 30
 
 type Spent = Usage & { turns: number }
 
-export function usageJob(agent: string, time: string, spent: Spent): Job {
-  return { kind: 'usage', due: NEVER, payload: { day: time.slice(0, 10), agent, ...spent } }
+export function usageJob(agent: string, time: string, spent: Spent, owner?: string): Job {
+  return { kind: 'usage', due: NEVER, payload: { day: time.slice(0, 10), agent, owner, ...spent } }
 }
 
 /** A subagent's usage is counted with its own turns, and a summary's with its turn if it had one. */

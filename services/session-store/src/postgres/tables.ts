@@ -7,6 +7,8 @@ export interface SessionRow {
   id: string
   agent: string
   origin: string
+  /** Computed by PostgreSQL from `origin`. */
+  owner?: string | null
   title: string
   lane: string
   state: SessionState

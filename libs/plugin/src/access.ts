@@ -1,0 +1,21 @@
+import type { Agent } from '@drover/contracts/agent'
+import { DroverError } from '@drover/contracts/errors'
+import type { Caller } from '@drover/contracts/store'
+import type { AgentRoster } from './roster.ts'
+
+type AgentUser = Pick<Caller, 'tenant' | 'agents'>
+
+/** The agents that a caller may use. */
+export function agentsFor(roster: AgentRoster, { tenant, agents }: AgentUser): Agent[] {
+  return roster.list(tenant).filter(({ name }) => agents?.includes(name) ?? true)
+}
+
+/** An agent that the caller may not use does not exist for it. */
+export function agentFor(roster: AgentRoster, caller: AgentUser, name: string): Agent {
+  if (!caller.agents) return roster.get(name, caller.tenant)
+  const usable = agentsFor(roster, caller)
+  const agent = usable.find((other) => other.name === name)
+  if (agent) return agent
+  const known = usable.map((other) => other.name).join(', ')
+  throw new DroverError('AGENT_NOT_FOUND', `there is no agent "${name}". The agents are: ${known}`)
+}
