@@ -22,6 +22,7 @@ export interface AskOptions {
 }
 
 const QUEUE_CHECK_MS = 2000
+const SLOW_PROBE_MS = 20
 
 /** One instance's place on the bus. */
 export class Bus {
@@ -105,10 +106,13 @@ export class Bus {
     this.connection.publish(subjects.work(queue, session), fits ? bytes : JSON.stringify(reference()))
   }
 
-  /** Calls whoever takes it from a queue. While nobody has, it is sent again whenever the queue turns out empty. */
+  /**
+   * Calls whoever takes it from a queue. While nobody has, it is sent again if the queue turns out empty, or if an
+   * instance that may have just received it is gone: the queue would wait out its ack timeout first.
+   */
   callQueued<Params extends { session: SessionRef }, Result>(
     queue: Queue,
-    { name }: Method<Params, Result>,
+    { name, service }: Method<Params, Result>,
     params: Params,
     reference: () => Params,
   ): OpenCall<Result> {
@@ -120,12 +124,21 @@ export class Bus {
         reference(),
       ])
     const call = this.#calls.open<Result>(undefined, send)
+    const takers = new Set(this.roster(service).members.map(({ address }) => address))
+    for (const taker of takers) this.watch(taker, queue.ackWaitMs)
+    const stopListening = this.onAbsent((peer) => {
+      if (takers.delete(peer) && takers.size > 0 && this.#calls.isUntaken(call.id)) send(call.id)
+    })
     const timer = setInterval(async () => {
       if (!this.#calls.isUntaken(call.id)) return clearInterval(timer)
       const info = await (await this.jetStream()).consumers.info(STREAMS.work, queue.consumer).catch(() => undefined)
       if (info?.num_pending === 0 && this.#calls.isUntaken(call.id)) send(call.id)
     }, QUEUE_CHECK_MS)
-    return { ...call, result: call.result.finally(() => clearInterval(timer)) }
+    const result = call.result.finally(() => {
+      clearInterval(timer)
+      stopListening()
+    })
+    return { ...call, result }
   }
 
   take(options: TakerOptions): Taker {
@@ -150,8 +163,24 @@ export class Bus {
 
   /** `absent` is certain: nothing is subscribed at that address. `silent` may be the fault of either side. */
   async probe(peer: Address, timeoutMs: number): Promise<'alive' | 'absent' | 'silent'> {
-    const answer = await this.#calls.ping(peer, [], timeoutMs)
+    const absence = Promise.withResolvers<'absent'>()
+    // A ping that a dying peer has received gets no answer at all.
+    const stopListening = this.onAbsent((address) => address === peer && absence.resolve('absent'))
+    const slow = setTimeout(() => this.watch(peer, timeoutMs), SLOW_PROBE_MS)
+    const answer = await Promise.race([this.#calls.ping(peer, [], timeoutMs), absence.promise])
+    clearTimeout(slow)
+    stopListening()
     return Array.isArray(answer) ? 'alive' : answer
+  }
+
+  /** Calls `listener` each time that a peer is found absent. Returns the function that removes it. */
+  onAbsent(listener: (peer: Address) => void): () => void {
+    return this.#wire.onAbsent(listener)
+  }
+
+  /** For the next `ms` milliseconds, `onAbsent` reports this peer within a moment of its connection closing. */
+  watch(peer: Address, ms: number): void {
+    this.#wire.watch(peer, ms)
   }
 
   roster(service: ServiceName): Roster {

@@ -28,7 +28,7 @@ interface Pending {
 export type PingAnswer = number[] | 'absent' | 'silent'
 
 /**
- * The calls that this instance has made. None has a timeout: while one is open its peer is pinged, and it
+ * The calls that this instance has made. None has a timeout: while one is open its peer is watched and pinged, and it
  * fails with UNAVAILABLE once the peer is absent or silent, or says that it does not have the call.
  */
 export class Calls {
@@ -44,6 +44,7 @@ export class Calls {
     this.#connection = connection
     this.#wire = wire
     this.#onLost = onLost
+    wire.onAbsent((peer) => this.#lose(peer, 'absent'))
   }
 
   /** The caller sends the call itself, under the returned id. */
@@ -52,6 +53,7 @@ export class Calls {
     const result = new Promise<Result>((resolve, reject) => {
       send(id)
       this.#pending.set(id, { peer, ticks: 0, resolve: resolve as Pending['resolve'], reject })
+      if (peer) this.#wire.watch(peer, TICK_MS)
     })
     const abort = (): void => {
       const taker = this.#pending.get(id)?.peer
@@ -102,6 +104,7 @@ export class Calls {
   #tick(): void {
     const slow = new Map<Address, number[]>()
     for (const [id, pending] of this.#pending.entries()) {
+      if (pending.peer) this.#wire.watch(pending.peer, TICK_MS)
       if (pending.ticks++ === 0 || !pending.peer || this.#pinging.has(pending.peer)) continue
       if (!slow.get(pending.peer)?.push(id)) slow.set(pending.peer, [id])
     }
@@ -112,10 +115,11 @@ export class Calls {
     this.#pinging.add(peer)
     const answer = await this.ping(peer, ids, SILENCE_MS)
     this.#pinging.delete(peer)
-    if (Array.isArray(answer)) {
-      for (const id of answer) this.fail(id, `a message to or from ${peer} was lost`)
-      return
-    }
+    if (!Array.isArray(answer)) return this.#lose(peer, answer)
+    for (const id of answer) this.fail(id, `a message to or from ${peer} was lost`)
+  }
+
+  #lose(peer: Address, answer: 'absent' | 'silent'): void {
     this.#onLost(peer)
     const why = this.#connection.connected ? `${peer} is ${answer}` : 'NATS is unreachable'
     for (const [id, pending] of this.#pending.entries()) if (pending.peer === peer) this.fail(id, why)

@@ -1,9 +1,11 @@
 import type { Context } from '@deepseek-ai/cordis'
+import type { Roster } from '@drover/bus/roster'
 import { type Address, serviceAt } from '@drover/contracts/subjects'
 import { chore } from '@drover/plugin/serve'
+import { LRUCache } from 'lru-cache'
 import { z } from 'zod'
 import type { Commit } from '../log/journal.ts'
-import { dispatchesOf, EMPTY_LEDGER } from '../log/ledger.ts'
+import { awaitsLoop, dispatchesOf, EMPTY_LEDGER } from '../log/ledger.ts'
 import { Liveness } from './liveness.ts'
 
 declare module '@deepseek-ai/cordis' {
@@ -20,11 +22,20 @@ export const Config = z.strictObject({
 })
 
 const ROUND_MS = 150
+/** Each round renews the watch on the instances that running sessions depend on. */
+const WATCH_MS = 2 * ROUND_MS
 
 /** Takes work back from loops, workers and other stores that are gone. */
 export function apply(ctx: Context, config: z.infer<typeof Config>): void {
   const { bus, persistence, journal, dispatcher, admission, host, log } = ctx
   const liveness = new Liveness(bus, config.workerSilenceMs)
+  const [loops, stores] = [bus.roster('agent-loop'), bus.roster('session-store')]
+  /** Loops and stores whose connections have closed, and whose sessions have not been taken back yet. */
+  const absent = new Set<Address>()
+  /** A watched instance is reported again and again, which catches a commit of its own that lands after its death. */
+  const lostLoops = new LRUCache<Address, true>({ max: 256, ttl: 10 * WATCH_MS })
+  /** The wake-ups that were sent again when the last loop was lost, by session and version. */
+  let resent = new Set<string>()
 
   async function takeOver(address: Address): Promise<void> {
     const uids = await persistence.dependingOn(host.lane, address)
@@ -36,11 +47,7 @@ export function apply(ctx: Context, config: z.infer<typeof Config>): void {
 
   /** A store that died between a commit and its dispatch left work that nobody has been told of. */
   async function inherit({ entry, before }: Commit): Promise<void> {
-    if (
-      bus.roster('session-store').members.some(({ address }) => address === before.keeper) &&
-      (await bus.probe(before.keeper, 500)) === 'alive'
-    )
-      return
+    if (stores.has(before.keeper) && (await bus.probe(before.keeper, 500)) === 'alive') return
     const owedBefore = dispatchesOf(EMPTY_LEDGER, before.ledger)
     const { wake, calls, aborts } = dispatchesOf(EMPTY_LEDGER, entry.record.ledger)
     dispatcher.send(entry, entry.record, {
@@ -51,10 +58,52 @@ export function apply(ctx: Context, config: z.infer<typeof Config>): void {
     dispatcher.nudge(entry.record)
   }
 
-  ctx.on('store/committed', (commit) => (commit.before.keeper === commit.after.keeper ? undefined : inherit(commit)))
+  /**
+   * A lost loop may have received a wake-up that it never acknowledged, which the queue would hold until its ack timeout.
+   * Each is sent again only once, so that one that crashes loops still reaches its delivery limit.
+   */
+  async function resendWakeUps(): Promise<void> {
+    const earlier = resent
+    resent = new Set()
+    for (const record of await persistence.overdue(host.lane, host.address, 0)) {
+      if (!awaitsLoop(record.ledger)) continue
+      const key = `${record.info.uid} ${record.version}`
+      resent.add(key)
+      if (!earlier.has(key)) dispatcher.wake(record)
+    }
+  }
+
+  function watchAll({ members }: Roster): void {
+    for (const { address } of members) if (address !== host.address) bus.watch(address, WATCH_MS)
+  }
+
+  ctx.on('store/committed', (commit) => {
+    const { before, after } = commit
+    if (after.ledger.holder) bus.watch(after.ledger.holder, WATCH_MS)
+    else if (awaitsLoop(after.ledger)) watchAll(loops)
+    return before.keeper === after.keeper ? undefined : inherit(commit)
+  })
+
+  const takeovers = chore(ctx, 1000, 'the takeover from instances that were killed', async () => {
+    const addresses = [...absent]
+    absent.clear()
+    const newlyLost = addresses.filter((address) => serviceAt(address) === 'agent-loop' && !lostLoops.has(address))
+    for (const address of newlyLost) lostLoops.set(address, true)
+    if (newlyLost.length > 0 && loops.members.length > 0) await resendWakeUps()
+    await Promise.all(addresses.map(takeOver))
+  })
+  ctx.effect(() =>
+    bus.onAbsent((address) => {
+      // A worker may reconnect with a real result, so it gets its full time.
+      if (!['agent-loop', 'session-store'].includes(serviceAt(address))) return
+      absent.add(address)
+      takeovers.kick()
+    }),
+  )
 
   chore(ctx, ROUND_MS, 'the watch on holders of work', async () => {
     const census = await admission.census()
+    if (census.length > 0) for (const roster of [loops, stores]) watchAll(roster)
     const addresses = new Set(census.flatMap((group) => group.addresses))
     addresses.delete(host.address)
     await Promise.all((await liveness.gone([...addresses])).map(takeOver))
