@@ -56,6 +56,14 @@ export const Checkpoint = z.object({
 })
 export type Checkpoint = z.infer<typeof Checkpoint>
 
+/** The loop's state between two turns. It refers to the header and the messages by seq, so it stays small. */
+export const Snapshot = Checkpoint.pick({ inbox: true, usage: true, abridged: true }).extend({
+  header: Seq.describe('The event that holds the current request header, or 0'),
+  context: z.object({ estimated: z.number(), reported: z.number() }),
+  compact: z.boolean().optional(),
+})
+export type Snapshot = z.infer<typeof Snapshot>
+
 export const COMPACTION_EVENTS = {
   'compaction/requested': z
     .object({ principal: z.string().max(512).optional() })
