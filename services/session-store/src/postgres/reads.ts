@@ -2,15 +2,15 @@ import { LIMITS } from '@drover/contracts/limits'
 import type { SessionName } from '@drover/contracts/sessions'
 import type { Persistence } from '@drover/plugin/persistence'
 import { type Kysely, sql } from 'kysely'
-import type pg from 'pg'
 import { batched } from './batch.ts'
+import type { Queryable } from './queryable.ts'
 import { infoOf, recordOf, summaryOf } from './rows.ts'
 import type { SessionRow, Tables } from './tables.ts'
 
 type Reads = Pick<Persistence, 'load' | 'find' | 'findReceipt' | 'findKey' | 'read' | 'heads'>
 
 /** `keyed` plans every statement as an index lookup, and keeps the plan. */
-export function reads(db: Kysely<Tables>, keyed: pg.Pool): Reads {
+export function reads(db: Kysely<Tables>, keyed: Queryable): Reads {
   /** Every request to a named session starts with a lookup by tenant and one more column, so these are batched. */
   function lookup<Row extends { tenant: string }>(
     table: string,
