@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { Actor, OtherActors } from './actor.ts'
 import { Allowance } from './agent.ts'
-import { COMPACTION_EVENTS } from './compaction.ts'
+import { COMPACTION_EVENTS, Snapshot } from './compaction.ts'
 import { Content, JsonObject, Metadata } from './content.ts'
 import { ErrorInfo } from './errors.ts'
 import { Id, Seq } from './ids.ts'
@@ -55,7 +55,12 @@ export const CORE_EVENTS = {
     })
     .describe('Carries the caller of the message that opened the turn.'),
   'turn/end': z
-    .object({ turn: Count, ...ending, ownUsage: Usage.optional().describe("Without its subagents' usage, if it had any") })
+    .object({
+      turn: Count,
+      ...ending,
+      ownUsage: Usage.optional().describe("Without its subagents' usage, if it had any"),
+      snapshot: Snapshot.optional().describe('Internal: where the loop starts the next turn from'),
+    })
     .describe('Nothing more is owed in this turn.'),
   'run/finished': z
     .object({

@@ -2,7 +2,7 @@ import { z } from 'zod'
 import type { Actor } from './actor.ts'
 import type { Metadata } from './content.ts'
 import type { SessionEvent } from './events.ts'
-import { Seq } from './ids.ts'
+import { Id, Seq } from './ids.ts'
 import type { ModelReply, Route } from './llm.ts'
 import { method } from './rpc.ts'
 import { SessionInfo, SessionRef } from './sessions.ts'
@@ -15,6 +15,10 @@ export const Wake = z.object({
   session: SessionInfo,
   head: Seq,
   checkpoint: Seq,
+  /** The seq of the latest `turn/end`. */
+  ended: Seq.optional(),
+  /** Of the log up to `head`. */
+  checksum: z.int().optional(),
   events: CommittedEvents,
   /** How many loops in a row were lost while they held it. */
   losses: z.int().optional(),
@@ -32,6 +36,8 @@ export const ModelCall = z.object({
   /** `events` are those after this seq that the model's view depends on. The gateway reads what else it lacks. */
   after: Seq,
   events: CommittedEvents,
+  /** Of the log up to `after` and up to `at`. They show whether a cached history is still the log's. */
+  checksums: z.object({ after: z.int(), at: z.int() }).optional(),
   turn: z.int(),
   step: z.int(),
   attempt: z.int(),
@@ -62,12 +68,41 @@ export interface ToolWork {
   resume: ResumeEvent[]
   /** The JSON of its `ParkedAnswer`, once it has one. */
   answer?: string
+  /** An earlier delivery was lost, so the body of an idempotent call may have run. */
+  redelivered?: true
 }
 
 export const CallRef = z.object({ session: SessionRef, callId: z.string() })
 export type CallRef = z.infer<typeof CallRef>
 
-/** On a pool's queue. Large work, and any that holds an answer, travels as a reference. */
-export type ToolDispatch = ToolWork | CallRef
+export const QueuedToolCall = CallRef.extend({
+  queuedAt: z.number().describe('The time of its `tool/call`, or of the answer that resumed it, in epoch milliseconds'),
+})
+export type QueuedToolCall = z.infer<typeof QueuedToolCall>
+
+/** On a pool's queue. `work` is left out if it is large, resumed or sent again. */
+export type ToolDispatch = QueuedToolCall & { work?: ToolWork }
+
+/** A dispatch older than this has waited on its queue. */
+export const FRESH_DISPATCH_MS = 250
+
+/** Null once the call is cancelled, or no longer waits for a worker. */
+export const GetToolWork = method<ToolWork | null>()('session-store', 'work', CallRef, 'tool-executor')
+
+/** Trades a dispatch that has waited for the call of the tenant whose turn it is. Null if no call of the pool waits. */
+export const ExchangeTicket = method<ToolWork | null>()(
+  'session-store',
+  'work.exchange',
+  z.object({ pool: Id, ticket: QueuedToolCall }),
+  'tool-executor',
+)
+
+/** Which of these deliveries the worker is not working on. A failover of PostgreSQL can lose the commit that closed one. */
+export const FindMissingCalls = method<string[]>()(
+  'tool-executor',
+  'missing',
+  z.object({ tokens: z.array(z.string()) }),
+  'session-store',
+)
 
 export const AbortCall = method()('tool-executor', 'abort', CallRef, 'session-store')

@@ -61,8 +61,11 @@ export interface TakerOptions {
   stream?: string
   /** How many messages are handled at once. */
   slots: number
-  handle(delivery: Delivery): Promise<void>
+  handle(delivery: Delivery, waitOutsideSlot: WaitOutsideSlot): Promise<void>
 }
+
+/** Awaits `wait` while another message has the handler's slot. The handler then gets the next slot that is free. */
+export type WaitOutsideSlot = <Result>(wait: Promise<Result>) => Promise<Result>
 
 /** Takes messages from a shared JetStream consumer, and never asks for more than it has free slots. */
 export class Taker {
@@ -73,7 +76,11 @@ export class Taker {
   readonly #timer = setInterval(() => this.#newRound(), ROUND_MS)
   #roundEnd = 0
   #asked = 0
+  /** Handlers that have not returned, and those of them that hold a slot. */
+  #open = 0
   #busy = 0
+  /** Handlers that gave up their slot and want one again, in order. */
+  readonly #returning = new Set<() => void>()
   #stopped: PromiseWithResolvers<void> | undefined
 
   constructor(connection: Connection, options: TakerOptions) {
@@ -93,7 +100,7 @@ export class Taker {
     this.#stopped ??= Promise.withResolvers()
     clearInterval(this.#timer)
     this.#unsubscribe()
-    if (this.#busy === 0) this.#stopped.resolve()
+    if (this.#open === 0) this.#stopped.resolve()
     return this.#stopped.promise
   }
 
@@ -119,14 +126,45 @@ export class Taker {
     if (this.#asked > 0) this.#asked--
     // Two rounds' pulls overlap for an instant.
     if (this.#busy >= this.#options.slots) return delivery.handBack()
+    this.#open++
     this.#busy++
+    let state: 'inside' | 'outside' | 'done' = 'inside'
+
+    const waitOutsideSlot: WaitOutsideSlot = async (wait) => {
+      if (state !== 'inside') return wait
+      state = 'outside'
+      this.#freeSlot()
+      const result = await wait
+      if (state !== 'outside') return result
+      await new Promise<void>((resolve) => {
+        const reenter = (): void => {
+          if (state === 'outside') [state, this.#busy] = ['inside', this.#busy + 1]
+          resolve()
+        }
+        if (this.#busy < this.#options.slots) reenter()
+        else this.#returning.add(reenter)
+      })
+      return result
+    }
+
     try {
-      await this.#options.handle(delivery)
+      await this.#options.handle(delivery, waitOutsideSlot)
     } catch (err) {
       this.#connection.log.error({ err, subject: delivery.subject }, 'dropped work that could not be handled')
     }
     delivery.ack()
+    if (state === 'inside') this.#freeSlot()
+    state = 'done'
+    if (--this.#open === 0) this.#stopped?.resolve()
+  }
+
+  #freeSlot(): void {
+    this.#busy--
+    for (const reenter of this.#returning) {
+      if (this.#busy >= this.#options.slots) break
+      this.#returning.delete(reenter)
+      reenter()
+    }
     this.#connection.flushSoon()
-    if (--this.#busy === 0) this.#stopped?.resolve()
   }
 }

@@ -29,6 +29,8 @@ export interface LlmCall {
   /** Set when the reply is not the agent's own, but a summary for compaction. */
   readonly purpose?: 'summary'
   readonly signal: AbortSignal
+  /** Awaits `wait`, such as a rate limit, and lets another call have this one's slot on the gateway meanwhile. */
+  waitOutsideSlot<Result>(wait: Promise<Result>): Promise<Result>
 }
 
 export interface LlmAdapter {

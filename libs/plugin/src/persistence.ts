@@ -2,6 +2,8 @@ import type { Page, SessionInfo, SessionName, SessionQuery, SessionState, Sessio
 import type { EventPage, ReadOptions } from '@drover/contracts/store'
 import type { Address } from '@drover/contracts/subjects'
 import type { Catalog } from '@drover/contracts/tools'
+import type { Wait } from '@drover/contracts/waiting'
+import type { QueuedToolCall } from '@drover/contracts/work'
 
 declare module '@deepseek-ai/cordis' {
   interface Context {
@@ -20,6 +22,8 @@ export interface OpenCall {
   /** The seqs of what it was parked for, and of the answers. */
   resume: readonly number[]
   deliveries: number
+  /** How many workers were lost while they had it. */
+  losses?: number
   /** While it is parked: `approval`, or the kind that the tool gave. */
   awaits?: string
   /** The JSON of the answer that it was parked for. No policy has seen it yet, so it is kept here and in no event. */
@@ -32,6 +36,8 @@ export interface OpenCall {
 /** The work that a session is owed. It commits with the events that cause or close it. */
 export interface Ledger {
   head: number
+  /** Tells this log from one that had other events at the same seqs before a failover lost them. */
+  checksum?: number
   /** The seqs of the latest compaction, of the open turn's start and of the latest reply. 0 for none. */
   checkpoint: number
   turn: number
@@ -40,10 +46,16 @@ export interface Ledger {
   ended?: number
   /** How many messages wait to be claimed. */
   inbox: number
+  /** Their size. It may be too high, until the inbox is next empty. */
+  inboxBytes?: number
+  /** The session has used the turn that it was admitted for. While other tenants wait, its next one must queue. */
+  spent?: true
   /** `backlog`: a loop is owed a look, once the session is admitted. */
   wake: 'none' | 'backlog' | 'owed'
   /** The loop that has it. */
   holder?: Address
+  /** Why the last loop let go of the open turn, if that was not for its calls. */
+  waitsFor?: Wait
   calls: readonly OpenCall[]
   /** The loops that were lost in a row, with no tool at work, before any of them had appended an event. */
   losses?: number
@@ -101,6 +113,8 @@ export interface SessionWrite {
   /** The loop and workers that the session's work depends on. */
   holders: readonly Address[]
   time: string
+  /** Set if the record came from a cache: the `time` of the write that stored it. A failover can make a version repeat, so this must match too. */
+  previousTime?: string
   events: EventRow[]
   receipts: Receipt[]
   jobs: Job[]
@@ -165,8 +179,10 @@ export interface Persistence extends RelayCursors {
   /** The running sessions of a lane, counted by whom they depend on. */
   census(lane: string): Promise<Census[]>
   dependingOn(lane: string, address: Address): Promise<string[]>
-  /** Running sessions that this keeper has not written for `ms`. */
-  overdue(lane: string, keeper: Address, ms: number): Promise<SessionRecord[]>
+  /** Running sessions that have had no write for `ms`: those of one keeper, or all. */
+  overdue(lane: string, keeper: Address | undefined, ms: number): Promise<SessionRecord[]>
+  /** The calls that wait for a worker of the pool, in each tenant's `sessions` sessions that have waited longest. */
+  waitingCalls(lane: string, pool: string, sessions: number): Promise<QueuedToolCall[]>
   /** How many sessions wait for admission, by tenant. */
   backlog(lane: string): Promise<Map<string, number>>
   /** The uids of those that have waited longest. */

@@ -1,10 +1,13 @@
 import type { Context } from '@deepseek-ai/cordis'
 import { InFlight } from '@drover/bus/in-flight'
 import type { Taker } from '@drover/bus/taker'
+import { DroverError } from '@drover/contracts/errors'
 import type { AssistantDelta } from '@drover/contracts/live'
 import type { ModelReply } from '@drover/contracts/llm'
 import { queues, subjects } from '@drover/contracts/subjects'
 import { CallModel, type ModelCall, ResolveRoute } from '@drover/contracts/work'
+import { FairSemaphore } from '@drover/kernel/fair-semaphore'
+import { Slot } from '@drover/kernel/slot'
 import { chore, serve } from '@drover/plugin/serve'
 import { z } from 'zod'
 import { runAttempt } from './attempt.ts'
@@ -15,8 +18,11 @@ import { ReplyBuilder } from './reply.ts'
 export const inject = ['bus', 'store', 'roster', 'llm']
 
 export const Config = z.strictObject({
-  slots: z.int().positive().default(4096).describe('Model calls that one replica takes from the queue at once'),
+  slots: z.int().positive().default(4096).describe('Model calls that one replica makes at once. Tenants take turns at them'),
 })
+
+/** Calls that one replica takes beyond its slots. They wait here and not on the queue, so that tenants can take turns. */
+const MAX_WAITING = 16_384
 
 /** Answers the loops' model calls. It writes nothing: the loop decides whether a reply enters the log. */
 export function apply(ctx: Context, { slots }: z.infer<typeof Config>): void {
@@ -25,9 +31,18 @@ export function apply(ctx: Context, { slots }: z.infer<typeof Config>): void {
   const parts = { hooks: host.hooks, models }
   const histories = new Histories(ctx.store)
   const running = new InFlight<ModelCall, Promise<unknown>>()
+  const semaphore = new FairSemaphore(slots)
   let taker: Taker | undefined
 
-  async function attempt(call: ModelCall, signal: AbortSignal): Promise<ModelReply> {
+  async function attemptInSlot(call: ModelCall, signal: AbortSignal): Promise<ModelReply> {
+    const slot = new Slot(semaphore, call.session.tenant, signal)
+    await slot.acquire().catch(() => {
+      throw new DroverError('UNAVAILABLE', 'the request was stopped while it waited for a slot')
+    })
+    return attempt(call, signal, slot).finally(() => slot.release())
+  }
+
+  async function attempt(call: ModelCall, signal: AbortSignal, { waitOutside: waitOutsideSlot }: Slot): Promise<ModelReply> {
     const { session, turn, step, attempt, purpose } = call
     const request = Object.freeze(await histories.request(call))
     const { agent, scope, release } = await roster.engage(session.agent, session)
@@ -38,7 +53,13 @@ export function apply(ctx: Context, { slots }: z.infer<typeof Config>): void {
     }
     const live = purpose ? undefined : new LiveText(call, send)
     try {
-      return await runAttempt(parts, { request, session, agent, turn, step, attempt, purpose, signal }, scope, builder, live)
+      return await runAttempt(
+        parts,
+        { request, session, agent, turn, step, attempt, purpose, signal, waitOutsideSlot },
+        scope,
+        builder,
+        live,
+      )
     } finally {
       live?.flush()
       if (live && (builder.reply.text || builder.reply.reasoning))
@@ -49,17 +70,18 @@ export function apply(ctx: Context, { slots }: z.infer<typeof Config>): void {
 
   serve(ctx, ResolveRoute, ({ model }) => models.resolve(model))
   serve(ctx, CallModel, async (call, { signal }) => {
-    const attempting = attempt(call, signal)
+    const attempting = attemptInSlot(call, signal)
     running.set(call, attempting)
     const reply = await attempting.finally(() => running.delete(call))
-    if (!reply.failure && reply.toolCalls.length === 0) histories.forget(call.session.uid)
+    // Most sessions have one turn. A history is kept between turns once its session has shown that it has more.
+    if (call.turn === 1 && !reply.failure && reply.toolCalls.length === 0) histories.forget(call.session.uid)
     return { reply, gateway: host.address }
   })
   chore(ctx, 5000, 'the expiry of histories', async () => histories.expire())
 
   ctx.on('service/start', () => {
     void bus.awaitService('session-store').then(() => {
-      if (!host.stopping.aborted) taker = bus.takeCalls(queues.model(host.lane), slots)
+      if (!host.stopping.aborted) taker = bus.takeCalls(queues.model(host.lane), slots + MAX_WAITING)
     })
   })
   ctx.on('service/drain', async () => {

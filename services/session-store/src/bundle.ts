@@ -7,6 +7,8 @@ export const bundle = rowsOf('session-store', {
   'log-methods': () => import('./log/methods.ts'),
   streams: () => import('./work/topology.ts'),
   dispatcher: () => import('./work/dispatcher.ts'),
+  'tool-queues': () => import('./work/tool-queues.ts'),
+  waits: () => import('./work/waiting.ts'),
   admission: () => import('./work/admission.ts'),
   takeover: () => import('./work/takeover.ts'),
   overdue: () => import('./work/overdue.ts'),
@@ -35,5 +37,6 @@ export const bundle = rowsOf('session-store', {
   'turn-log': () => import('./telemetry/turn-log.ts'),
   'turn-metrics': () => import('./telemetry/turn-metrics.ts'),
   'queue-metrics': () => import('./telemetry/queue-metrics.ts'),
+  'stalled-turns': () => import('./telemetry/stalls.ts'),
   'recent-activity': () => import('./activity.ts'),
 })

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Bus } from '@drover/bus/bus'
-import type { Delivery } from '@drover/bus/taker'
+import type { Delivery, WaitOutsideSlot } from '@drover/bus/taker'
 import { hasCode, messageOf } from '@drover/contracts/errors'
 import type { EventDraft } from '@drover/contracts/events'
 import type { ToolProgress } from '@drover/contracts/live'
@@ -26,13 +26,15 @@ const PROGRESS_CHARS = 16 * 1024
 /** One delivery of one call: its standing with the store, its abort, and its live output. */
 export class Running {
   readonly work: ToolWork
+  readonly waitOutsideSlot: WaitOutsideSlot
+  /** Names this delivery in the ledger. */
+  readonly token: string = randomUUID()
   claimed = false
   /** The worker is stopping. An unclaimed call is left for another, with no result from this one. */
   givenUp = false
   readonly #bus: Bus
   readonly #store: StoreClient
   readonly #delivery: Delivery
-  readonly #token = randomUUID()
   readonly #controller = new AbortController()
   #holdTimer: NodeJS.Timeout | undefined
   #graceTimer: NodeJS.Timeout | undefined
@@ -40,8 +42,14 @@ export class Running {
   #progress: { text: string; timer: NodeJS.Timeout } | undefined
   #ended = false
 
-  constructor(work: ToolWork, delivery: Delivery, bus: Bus, store: StoreClient) {
+  constructor(
+    work: ToolWork,
+    { delivery, waitOutsideSlot }: { delivery: Delivery; waitOutsideSlot: WaitOutsideSlot },
+    bus: Bus,
+    store: StoreClient,
+  ) {
     this.work = work
+    this.waitOutsideSlot = waitOutsideSlot
     this.#delivery = delivery
     this.#bus = bus
     this.#store = store
@@ -51,9 +59,12 @@ export class Running {
     return this.#controller.signal
   }
 
-  /** From here on the delivery cannot be handed back: going on record acknowledges it. */
-  begin(): void {
+  /** From here on the delivery cannot be handed back: going on record acknowledges it. False if the call is not its to run. */
+  async begin(): Promise<boolean> {
+    // This call may be what killed its last worker. On record, each such death counts towards its delivery limit.
+    if (this.work.redelivered) return this.report()
     this.#holdTimer = setTimeout(() => this.#hold(), HOLD_AFTER_MS)
+    return true
   }
 
   /** It waits out any outage. False if the call is closed, cancelled or another delivery's. */
@@ -63,7 +74,7 @@ export class Running {
     const ours = await this.#store.ask(session, ReportCall, {
       session: refOf(session),
       callId: call.data.callId,
-      token: this.#token,
+      token: this.token,
       round: resume.length,
       events,
     })

@@ -1,11 +1,18 @@
 import type { Context } from '@deepseek-ai/cordis'
-import type { Delivery, Taker } from '@drover/bus/taker'
+import type { Delivery, Taker, WaitOutsideSlot } from '@drover/bus/taker'
 import { hasCode, parseOrThrow } from '@drover/contracts/errors'
 import { Id } from '@drover/contracts/ids'
-import { refOf } from '@drover/contracts/sessions'
-import { GetToolWork, PublishCatalog } from '@drover/contracts/store'
+import { PublishCatalog } from '@drover/contracts/store'
 import { queues } from '@drover/contracts/subjects'
-import { AbortCall, type ToolDispatch } from '@drover/contracts/work'
+import {
+  AbortCall,
+  ExchangeTicket,
+  FindMissingCalls,
+  FRESH_DISPATCH_MS,
+  GetToolWork,
+  type ToolDispatch,
+  type ToolWork,
+} from '@drover/contracts/work'
 import { chore, serve } from '@drover/plugin/serve'
 import { ToolError } from '@drover/plugin/tool'
 import { z } from 'zod'
@@ -28,8 +35,8 @@ export const Config = z.strictObject({
 /** During a rollout, a call made against another version of its tool is offered to this many workers. */
 const MAX_HAND_BACKS = 6
 const HAND_BACK_MS = 100
-/** A dispatch older than this has waited on its queue. */
-const FRESH_MS = 250
+/** After a dispatch that had waited, the next ones may stand for calls that other workers were given. */
+const CONGESTED_MS = 500
 
 /** Publishes this worker's tools, and runs the calls on its pools' queues. */
 export function apply(ctx: Context, config: z.infer<typeof Config>): void {
@@ -41,9 +48,11 @@ export function apply(ctx: Context, config: z.infer<typeof Config>): void {
   const calls = new Set<Running>()
   /** The slot that a cancel frees may go to the next call of the same turn. */
   let abortedAt = 0
+  /** By pool: when this worker last took a dispatch that had waited. */
+  const congestedAt = new Map<string, number>()
 
   async function run(running: Running, delivery: Delivery): Promise<void> {
-    const { session, call } = running.work
+    const { session, call, answer, redelivered } = running.work
     const engagement = await roster.engage(session.agent, session)
     const lineage = [engagement]
     try {
@@ -53,27 +62,38 @@ export function apply(ctx: Context, config: z.infer<typeof Config>): void {
       const tool = registry.find(call.data.name, engagement.scope)
       if (call.data.hash !== undefined && (!tool || describe(tool).hash !== call.data.hash)) {
         if (delivery.count <= MAX_HAND_BACKS) return delivery.handBack(HAND_BACK_MS)
-        throw new ToolError(
-          'TOOL_CHANGED',
-          `The tool ${call.data.name} was changed or removed after this call was made, so it was not run.`,
-        )
+        // A call that has its answer has run. Any worker can pass the answer on.
+        if (!answer) {
+          const fate = redelivered ? 'was not run again. An earlier attempt was lost, and may have taken effect' : 'was not run'
+          throw new ToolError(
+            'TOOL_CHANGED',
+            `The tool ${call.data.name} was changed or removed after this call was made, so it ${fate}.`,
+          )
+        }
       }
-      running.begin()
+      if (!(await running.begin())) return
       await new Pipeline(running, tool, engagement, new Policy(host.hooks, registry, lineage), host).run()
     } finally {
       for (const { release } of lineage) release()
     }
   }
 
-  async function handle(delivery: Delivery): Promise<void> {
-    const dispatch = delivery.json<ToolDispatch>()
-    const call = { session: refOf(dispatch.session), callId: 'call' in dispatch ? dispatch.call.data.callId : dispatch.callId }
-    // A call that has waited, or is redelivered, may have been closed since: by a cancel, or because it kills its workers.
-    const isFresh =
-      'call' in dispatch && delivery.count === 1 && Date.parse(dispatch.call.time) > Math.max(abortedAt, Date.now() - FRESH_MS)
-    const work = isFresh ? dispatch : await store.ask(call.session, GetToolWork, call)
+  /** The call to run for a dispatch. One that has waited is a ticket, and the store says whose turn it is. */
+  async function workFor(pool: string, delivery: Delivery): Promise<ToolWork | null> {
+    const { work, ...ticket } = delivery.json<ToolDispatch>()
+    const now = Date.now()
+    if (now - ticket.queuedAt > FRESH_DISPATCH_MS) congestedAt.set(pool, now)
+    if (now - (congestedAt.get(pool) ?? 0) < CONGESTED_MS) return bus.ask(ExchangeTicket, { pool, ticket }, { key: pool })
+    // A call that is redelivered, or older than a cancel, may have been closed since.
+    const isCurrent = work && delivery.count === 1 && ticket.queuedAt > abortedAt
+    return isCurrent ? work : store.ask(ticket.session, GetToolWork, ticket)
+  }
+
+  async function handle(pool: string, delivery: Delivery, waitOutsideSlot: WaitOutsideSlot): Promise<void> {
+    const work = await workFor(pool, delivery)
     if (!work) return
-    const running = new Running(work, delivery, bus, store)
+
+    const running = new Running(work, { delivery, waitOutsideSlot }, bus, store)
     calls.add(running)
     try {
       await run(running, delivery)
@@ -93,6 +113,11 @@ export function apply(ctx: Context, config: z.infer<typeof Config>): void {
     }
   })
 
+  serve(ctx, FindMissingCalls, ({ tokens }) => {
+    const known = new Set([...calls].map(({ token }) => token))
+    return tokens.filter((token) => !known.has(token))
+  })
+
   let published: string | undefined
   const version = (): string => `${registry.definitions.version} ${registry.restrictions.version}`
   // An agent's plugin that cannot start must fail the worker's start, not each of that agent's calls.
@@ -106,7 +131,14 @@ export function apply(ctx: Context, config: z.infer<typeof Config>): void {
       if (chosen && !chosen.includes(pool)) continue
       await store.ask(undefined, PublishCatalog, catalog, host.stopping)
       if (!takers.has(pool) && !host.stopping.aborted)
-        takers.set(pool, bus.take({ queue: queues.tools(host.lane, pool), slots: config.slots, handle }))
+        takers.set(
+          pool,
+          bus.take({
+            queue: queues.tools(host.lane, pool),
+            slots: config.slots,
+            handle: (delivery, waitOutsideSlot) => handle(pool, delivery, waitOutsideSlot),
+          }),
+        )
     }
     published = publishing
   })

@@ -17,9 +17,10 @@ export interface Bucket extends Limit {
 /** One model call's share of the limits that it falls under. */
 export interface Claim {
   id: string
+  tenant: string
   buckets: readonly Bucket[]
   /** The estimate of its input. What it really used is known only at its end. */
   tokens: number
-  /** Epoch milliseconds. The order of waiting calls, and nothing else, rests on this clock. */
+  /** When it came to the front of its tenant's line, in epoch milliseconds. The order of waiting calls, and nothing else, rests on this clock. */
   askedAt: number
 }

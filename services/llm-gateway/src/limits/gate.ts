@@ -1,11 +1,14 @@
 import { addAbortListener } from 'node:events'
-import type { Claim } from './claim.ts'
+import type { Bucket, Claim } from './claim.ts'
 import type { LocalCount } from './local.ts'
 import type { SharedCount } from './shared.ts'
 
 const LOCAL_WAIT_MS = 100
 
-/** Where calls wait for their share. Those under the same limits form a line, and only its first asks Redis. */
+/**
+ * Where calls wait for their share. A tenant's calls under the same limits form a line, and only its first asks Redis.
+ * Firsts are served in the order in which they became first, so tenants take turns.
+ */
 export class Gate {
   readonly #shared: SharedCount | undefined
   readonly #local: LocalCount
@@ -22,9 +25,10 @@ export class Gate {
 
   /** Resolves when it is the claim's turn. Whether it resolves or is aborted, `leave` must follow. */
   async enter(claim: Claim, signal: AbortSignal): Promise<void> {
-    const key = claim.buckets.map(({ name }) => name).join()
+    const key = [claim.tenant, ...claim.buckets.map(({ name }) => name)].join()
     const line = this.#lines.get(key) ?? new Set()
     this.#lines.set(key, line.add(claim))
+    claim.askedAt = preciseNow()
     const listener = addAbortListener(signal, () => this.#wake(claim))
     try {
       for (;;) {
@@ -36,9 +40,13 @@ export class Gate {
       }
     } finally {
       listener[Symbol.dispose]()
+      const wasFirst = firstOf(line) === claim
       line.delete(claim)
-      if (line.size === 0) this.#lines.delete(key)
-      this.#wake(firstOf(line))
+      const next = firstOf(line)
+      if (!next) this.#lines.delete(key)
+      else if (wasFirst) next.askedAt = preciseNow()
+      this.#wake(next)
+      this.#wake(this.#rivalsOf(claim)[0])
     }
   }
 
@@ -46,13 +54,7 @@ export class Gate {
   leave(claim: Claim, tokens: number): void {
     if (this.#held.delete(claim)) this.#local.release(claim, tokens)
     this.#shared?.release(claim, tokens).catch(this.#onError)
-    let next: Claim | undefined
-    for (const line of this.#lines.values()) {
-      const first = firstOf(line) as Claim
-      const related = first.buckets.some(({ name }) => claim.buckets.some((bucket) => bucket.name === name))
-      if (related && first.askedAt < (next?.askedAt ?? Infinity)) next = first
-    }
-    this.#wake(next)
+    this.#wake(this.#rivalsOf(claim)[0])
   }
 
   /** Keeps the leases of the calls in flight. Those of a gateway that has died run out. */
@@ -64,11 +66,26 @@ export class Gate {
   async #take(claim: Claim): Promise<number> {
     const answer = await this.#shared?.take(claim).catch(this.#onError)
     const now = performance.now()
-    const wait = answer ?? (this.#local.allows(claim, now) ? 0 : LOCAL_WAIT_MS)
+    const wait = answer ?? (this.#local.allows(claim, now) && !this.#isBehind(claim, now) ? 0 : LOCAL_WAIT_MS)
     if (wait > 0) return wait
     this.#local.take(claim, now)
     this.#held.add(claim)
     return 0
+  }
+
+  /** The first of each line that shares a limit with the claim, the one that has waited longest first. */
+  #rivalsOf(claim: Claim): Claim[] {
+    const firsts = [...this.#lines.values()].map((line) => firstOf(line) as Claim)
+    return firsts.filter(({ buckets }) => buckets.some((bucket) => isUnder(claim, bucket))).sort((a, b) => a.askedAt - b.askedAt)
+  }
+
+  /** Whether an earlier call waits for nothing but the limits that this one is under too. */
+  #isBehind(claim: Claim, now: number): boolean {
+    return this.#rivalsOf(claim).some(
+      (rival) =>
+        rival.askedAt < claim.askedAt &&
+        this.#local.allows({ ...rival, buckets: rival.buckets.filter((bucket) => !isUnder(claim, bucket)) }, now),
+    )
   }
 
   #sleep(claim: Claim, ms: number | undefined): Promise<void> {
@@ -85,6 +102,12 @@ export class Gate {
   #wake(claim: Claim | undefined): void {
     if (claim) this.#sleepers.get(claim)?.()
   }
+}
+
+const preciseNow = (): number => performance.timeOrigin + performance.now()
+
+function isUnder({ buckets }: Claim, { name }: Bucket): boolean {
+  return buckets.some((bucket) => bucket.name === name)
 }
 
 function firstOf(line: Set<Claim>): Claim | undefined {

@@ -61,10 +61,10 @@ export async function apply(
 
   async function* limited(call: LlmCall, buckets: Bucket[], next: () => AsyncIterable<StreamChunk>): AsyncGenerator<StreamChunk> {
     const tokens = buckets.some((bucket) => bucket.tokens) ? estimateInput(call.request) : 0
-    const claim = { id: randomUUID(), buckets, tokens, askedAt: Date.now() }
+    const claim = { id: randomUUID(), tenant: call.session.tenant, buckets, tokens, askedAt: Date.now() }
     let used = 0
     try {
-      await gate.enter(claim, AbortSignal.any([call.signal, host.stopping])).catch(() => {
+      await call.waitOutsideSlot(gate.enter(claim, AbortSignal.any([call.signal, host.stopping]))).catch(() => {
         throw new DroverError('UNAVAILABLE', 'the gateway stopped while the request waited for its turn')
       })
       for await (const chunk of next()) {

@@ -11,11 +11,21 @@ import type { Release } from '@drover/contracts/store'
 import type { Address } from '@drover/contracts/subjects'
 import type { ToolErrorCode } from '@drover/contracts/tools'
 import type { Ledger, OpenCall } from '@drover/plugin/persistence'
+import { bytesOf } from '@drover/session/size'
 
 export type Operation =
   /** Messages, cancels and plugins' events. Without `admitted`, a session that it wakes joins the backlog. */
   | { kind: 'input'; events: readonly EventDraft[]; admitted: boolean }
-  | { kind: 'decision'; from: Address; basedOn: number; events: readonly EventDraft[]; release?: Release }
+  /** `contended`: another tenant waits for admission. */
+  | {
+      kind: 'decision'
+      from: Address
+      basedOn: number
+      events: readonly EventDraft[]
+      release?: Release
+      contended?: boolean
+      checksum?: number
+    }
   | { kind: 'hold'; from: Address }
   | { kind: 'report'; from: Address; callId: string; token: string; round: number; events: readonly EventDraft[] }
   | { kind: 'answer'; event: EventDraft<'approval/decided' | 'tool/answered'>; answer?: string }
@@ -25,6 +35,8 @@ export type Operation =
   | { kind: 'subscribe' }
   /** A loop or a worker is gone. */
   | { kind: 'lost'; address: Address }
+  /** A live worker no longer has the calls of these deliveries. */
+  | { kind: 'forgotten'; tokens: readonly string[] }
   /** The queue no longer has these calls, and no worker holds them. */
   | { kind: 'redeliver'; callIds: readonly string[] }
 
@@ -39,19 +51,23 @@ export interface Change {
 /** It names every key, so that all ledgers have one shape and copying one stays cheap. */
 export const EMPTY_LEDGER: Ledger = {
   head: 0,
+  checksum: undefined,
   checkpoint: 0,
   turn: 0,
   reply: 0,
   ended: undefined,
   inbox: 0,
+  inboxBytes: undefined,
+  spent: undefined,
   wake: 'none',
   holder: undefined,
+  waitsFor: undefined,
   losses: undefined,
   calls: [],
 }
 
-/** A call that outlives this many workers or queues is what kills them. */
-const MAX_DELIVERIES = 10
+/** Retry limit. It stops a call that crashes its worker from being retried for ever. */
+const MAX_LOSSES = 10
 
 export function apply(ledger: Ledger, operation: Operation): Change | Refusal {
   switch (operation.kind) {
@@ -83,6 +99,10 @@ export function apply(ledger: Ledger, operation: Operation): Change | Refusal {
         (call) => call.worker === operation.address,
       )
     }
+    case 'forgotten': {
+      const isForgotten = ({ token }: OpenCall): boolean => token !== undefined && operation.tokens.includes(token)
+      return ledger.calls.some(isForgotten) ? recover(ledger, isForgotten) : 'moot'
+    }
     case 'redeliver':
       return recover(ledger, (call) => isUnheld(call) && operation.callIds.includes(call.id))
   }
@@ -92,8 +112,14 @@ function input(before: Ledger, events: readonly EventDraft[], admitted: boolean)
   const { ledger } = record(before, events)
   if (ledger.inbox > Math.max(before.inbox, LIMITS.inboxMessages))
     throw new DroverError('OVERLOADED', `${LIMITS.inboxMessages} messages of this session are already waiting`)
+  if ((ledger.inboxBytes ?? 0) > Math.max(before.inboxBytes ?? 0, LIMITS.inboxBytes))
+    throw new DroverError(
+      'OVERLOADED',
+      `the messages that wait in this session may have ${LIMITS.inboxBytes / 2 ** 20} MB in all`,
+    )
   // Ending a turn is cheap, and its caller should not wait behind a backlog for it.
-  if (events.some(({ type }) => type === 'cancel/requested')) return { ledger: { ...ledger, wake: 'owed' }, events }
+  if (events.some(({ type }) => type === 'cancel/requested'))
+    return { ledger: { ...ledger, wake: 'owed', spent: ledger.inbox === 0 || undefined }, events }
   const wakes = events.some(
     (event) => event.type === 'compaction/requested' || (event.type === 'inbox/added' && event.data.mode !== 'inject'),
   )
@@ -103,27 +129,38 @@ function input(before: Ledger, events: readonly EventDraft[], admitted: boolean)
 
 function decision(
   before: Ledger,
-  { from, basedOn, events, release }: Extract<Operation, { kind: 'decision' }>,
+  { from, basedOn, events, release, contended, checksum }: Extract<Operation, { kind: 'decision' }>,
 ): Change | Refusal {
   if (before.wake !== 'owed' || (before.holder && before.holder !== from)) return 'superseded'
-  if (basedOn !== before.head) return 'conflict'
+  if (basedOn !== before.head || (checksum !== undefined && checksum !== (before.checksum ?? 0))) return 'conflict'
   for (const event of events) {
     if (event.type === 'tool/result' && before.calls.some(({ id, state }) => id === event.data.callId && state === 'claimed')) {
       throw new DroverError('INVALID_EVENT', `call ${event.data.callId} is claimed, so only its worker may close it`)
     }
   }
-  const { ledger } = record(before, events)
+  const deferredAt = contended ? unadmittedTurnAt(before, events) : -1
+  const kept = deferredAt < 0 ? events : events.slice(0, deferredAt)
+  const { ledger } = record(before, kept)
   if (!ledger.turn && ledger.calls.length > 0)
     throw new DroverError('INVALID_EVENT', 'a tool call must have its result within its turn')
+  if (deferredAt >= 0)
+    return { ledger: { ...ledger, losses: undefined, holder: undefined, wake: 'backlog', spent: undefined }, events: kept }
   return {
     ledger: {
       ...ledger,
       losses: events.length > 0 ? undefined : ledger.losses,
       holder: release ? undefined : from,
       wake: release?.kind === 'rest' ? 'none' : 'owed',
+      spent: release?.kind === 'rest' ? undefined : ledger.spent,
     },
     events,
   }
+}
+
+/** A session is admitted for one turn. This is the index of the event that starts another, or -1. */
+function unadmittedTurnAt({ spent }: Ledger, events: readonly EventDraft[]): number {
+  const ended = events.findIndex(({ type }) => type === 'turn/end')
+  return events.findIndex(({ type }, index) => type === 'turn/start' && (spent || (ended >= 0 && index > ended)))
 }
 
 function report(
@@ -156,15 +193,15 @@ function recover(before: Ledger, affects: (call: OpenCall) => boolean): Change {
   }
   const calls = before.calls.map((call): OpenCall => {
     if (!affects(call)) return call
+    const losses = call.worker ? (call.losses ?? 0) + 1 : call.losses
     if (call.state === 'claimed')
       close(
         call.id,
         'TOOL_OUTCOME_UNKNOWN',
         'the worker was lost while it ran this call. It may or may not have taken effect: check before you repeat it.',
       )
-    else if (call.deliveries >= MAX_DELIVERIES)
-      close(call.id, 'TOOL_UNDELIVERABLE', `this call was sent to a worker ${call.deliveries} times, and none finished it.`)
-    return { ...call, worker: undefined, token: undefined, deliveries: call.deliveries + 1 }
+    else if (losses === MAX_LOSSES) close(call.id, 'TOOL_UNDELIVERABLE', `${losses} workers were lost while they ran this call.`)
+    return { ...call, worker: undefined, token: undefined, losses, deliveries: call.deliveries + 1 }
   })
   const { ledger } = record({ ...before, calls }, results)
   return { ledger: results.length > 0 ? { ...ledger, wake: 'owed' } : ledger, events: results }
@@ -175,21 +212,26 @@ function record(before: Ledger, events: readonly EventDraft[]): Change {
   for (const event of events) {
     const seq = ++ledger.head
     switch (event.type) {
-      case 'inbox/added':
-        ledger.inbox++
+      case 'inbox/added': {
+        const { content, outputSchema, metadata, claims } = event.data
+        const extras = outputSchema || metadata || claims ? JSON.stringify([outputSchema, metadata, claims]).length : 0
+        countInbox(ledger, 1, bytesOf(content) + extras)
         break
+      }
       case 'user/message':
-        if (event.data.id) ledger.inbox = Math.max(0, ledger.inbox - 1)
+        if (event.data.id) countInbox(ledger, -1, -bytesOf(event.data.content))
         break
       case 'inbox/dropped':
-        ledger.inbox = Math.max(0, ledger.inbox - event.data.ids.length)
+        countInbox(ledger, -event.data.ids.length, 0)
         break
       case 'turn/start':
         ledger.turn = seq
+        ledger.spent = undefined
         break
       case 'turn/end':
         ledger.turn = 0
         ledger.ended = seq
+        ledger.spent = true
         break
       case 'assistant/message':
         ledger.reply = seq
@@ -225,6 +267,11 @@ function record(before: Ledger, events: readonly EventDraft[]): Change {
     }
   }
   return { ledger, events }
+}
+
+function countInbox(ledger: Ledger, messages: number, bytes: number): void {
+  ledger.inbox = Math.max(0, ledger.inbox + messages)
+  ledger.inboxBytes = ledger.inbox > 0 ? Math.max(0, (ledger.inboxBytes ?? 0) + bytes) : undefined
 }
 
 function withCall(ledger: Ledger, callId: string, change: Partial<OpenCall>): Ledger {

@@ -2,6 +2,7 @@ import type { Context } from '@deepseek-ai/cordis'
 import { DroverError } from '@drover/contracts/errors'
 import { Id } from '@drover/contracts/ids'
 import type { SessionState } from '@drover/contracts/sessions'
+import { Rotation } from '@drover/kernel/rotation'
 import type { Census, Persistence } from '@drover/plugin/persistence'
 import { chore } from '@drover/plugin/serve'
 import { z } from 'zod'
@@ -26,6 +27,9 @@ export const Config = z.strictObject({
     .describe('Exceptions to perTenant'),
 })
 type Config = z.infer<typeof Config>
+
+/** A backlog of up to this many sessions can be counted several times a second. */
+const CHEAP_TO_COUNT = 10_000
 
 class Tally extends Map<string, number> {
   total = 0
@@ -62,8 +66,7 @@ class Tally extends Map<string, number> {
 export class Admission {
   readonly running = new Tally()
   readonly backlog = new Tally()
-  /** The waiting tenants that have had a place, the one that had it longest ago first. */
-  readonly #served = new Set<string>()
+  readonly #rotation = new Rotation()
   /** Admitted, and not yet committed. */
   readonly #entering = new Tally()
   readonly #config: Config
@@ -80,7 +83,7 @@ export class Admission {
 
   /** Calls `write` with whether a new turn of the tenant may start at once. Throws if it may not even wait. */
   async enter<Result>(tenant: string, write: (admitted: boolean) => Promise<Result>): Promise<Result> {
-    const admitted = this.backlog.of(tenant) === 0 && this.#room(tenant) > 0
+    const admitted = this.backlog.of(tenant) === 0 && this.#room(tenant) > 0 && !this.isContended(tenant)
     const limit = this.#config.tenants[tenant]?.backlog ?? this.#config.perTenant.backlog
     if (!admitted && this.backlog.of(tenant) >= limit)
       throw new DroverError('OVERLOADED', `${limit} turns of this tenant are already waiting to start`)
@@ -91,6 +94,15 @@ export class Admission {
     } finally {
       this.#entering.add(tenant, -1)
     }
+  }
+
+  /** Whether another tenant has a turn that waits for a place, and is not held back by a limit of its own. */
+  isContended(tenant: string): boolean {
+    return this.backlog.total > 0 && this.backlog.keys().some((other) => other !== tenant && this.#ownRoom(other) > 0)
+  }
+
+  get isFull(): boolean {
+    return this.running.total >= this.#config.maxRunning
   }
 
   count({ before, after }: Commit): void {
@@ -115,15 +127,13 @@ export class Admission {
 
   /** Shares the free places among the tenants that wait: those with the fewest running turns first, and equals in rotation. */
   async admit(): Promise<void> {
-    for (const tenant of this.#served) if (!this.backlog.has(tenant)) this.#served.delete(tenant)
-    const rotation = [...this.backlog.keys().filter((tenant) => !this.#served.has(tenant)), ...this.#served]
-    const tenants = rotation.sort((a, b) => this.running.of(a) - this.running.of(b))
+    this.#rotation.update(this.backlog)
+    const tenants = [...this.#rotation].sort((a, b) => this.running.of(a) - this.running.of(b))
     for (const [index, tenant] of tenants.entries()) {
       const share = Math.ceil((this.#config.maxRunning - this.running.total) / (tenants.length - index))
       const places = Math.min(share, this.#room(tenant))
       if (places <= 0) continue
-      this.#served.delete(tenant)
-      this.#served.add(tenant)
+      this.#rotation.served(tenant)
       const uids = await this.#persistence.nextInBacklog(this.#lane, tenant, places)
       if (uids.length === 0) this.backlog.add(tenant, -this.backlog.of(tenant))
       await Promise.all(uids.map((uid) => this.#journal.write(uid, { operation: { kind: 'admit' } })))
@@ -131,9 +141,12 @@ export class Admission {
   }
 
   #room(tenant: string): number {
-    const { maxRunning, perTenant, tenants } = this.#config
-    const own = (tenants[tenant]?.running ?? perTenant.running) - this.running.of(tenant) - this.#entering.of(tenant)
-    return Math.min(own, maxRunning - this.running.total - this.#entering.total)
+    return Math.min(this.#ownRoom(tenant), this.#config.maxRunning - this.running.total - this.#entering.total)
+  }
+
+  #ownRoom(tenant: string): number {
+    const { perTenant, tenants } = this.#config
+    return (tenants[tenant]?.running ?? perTenant.running) - this.running.of(tenant) - this.#entering.of(tenant)
   }
 
   #tally(state: SessionState): Tally | undefined {
@@ -147,10 +160,14 @@ export const inject = ['persistence', 'journal']
 export function apply(ctx: Context, config: Config): void {
   const admission = new Admission(ctx, config)
   ctx.provide('admission', admission)
-  chore(ctx, 1000, 'the count of the backlog', () => admission.countBacklog())
+  const counting = chore(ctx, 1000, 'the count of the backlog', () => admission.countBacklog())
   const admitting = chore(ctx, 200, 'admission from the backlog', () => admission.admit())
+  // Another replica may have put a tenant in the backlog, for whom this one's sessions must make room.
+  chore(ctx, 200, 'the watch on the backlog', async () => {
+    if (admission.isFull && admission.backlog.total < CHEAP_TO_COUNT) counting.kick()
+  })
   ctx.on('store/committed', (commit) => {
     admission.count(commit)
-    if (admission.backlog.total > 0 && commit.after.ledger.wake === 'none') admitting.kick()
+    if (admission.backlog.total > 0 && commit.after.ledger.wake !== 'owed') admitting.kick()
   })
 }

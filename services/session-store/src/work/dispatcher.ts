@@ -2,14 +2,13 @@ import type { Context } from '@deepseek-ai/cordis'
 import type { Bus } from '@drover/bus/bus'
 import type { SessionEvent } from '@drover/contracts/events'
 import { refOf } from '@drover/contracts/sessions'
-import { GetToolWork } from '@drover/contracts/store'
 import { queues } from '@drover/contracts/subjects'
-import { AbortCall, Notice, type ResumeEvent, type ToolDispatch, type ToolWork, type Wake } from '@drover/contracts/work'
+import { AbortCall, Notice, type ToolDispatch, type Wake } from '@drover/contracts/work'
 import type { OpenCall, SessionRecord } from '@drover/plugin/persistence'
-import { serve } from '@drover/plugin/serve'
 import type { Entry } from '../log/entry.ts'
 import type { Commit } from '../log/journal.ts'
 import { type Dispatches, dispatchesOf } from '../log/ledger.ts'
+import { toolWork } from './tool-work.ts'
 
 declare module '@deepseek-ai/cordis' {
   interface Context {
@@ -18,30 +17,8 @@ declare module '@deepseek-ai/cordis' {
 }
 
 function wakeOf({ info, ledger }: SessionRecord, events: SessionEvent[]): Wake {
-  return { session: info, head: ledger.head, checkpoint: ledger.checkpoint, events, losses: ledger.losses }
-}
-
-async function toolWork(entry: Entry, { info, ledger }: SessionRecord, open: OpenCall): Promise<ToolWork> {
-  const call = await entry.eventAt<'tool/call'>(open.seq)
-  const turn = await entry.eventAt<'turn/start'>(ledger.turn)
-  const reply = await entry.eventAt<'assistant/message'>(ledger.reply)
-  const resume: ResumeEvent[] = []
-  for (const seq of open.resume) resume.push(await entry.eventAt<ResumeEvent['type']>(seq))
-  const { principal, claims, traceparent } = turn.data
-  const metadata = turn.data.metadata && { ...info.metadata, ...turn.data.metadata }
-  const args = reply.data.toolCalls.find(({ callId }) => callId === open.id)?.arguments ?? ''
-  return {
-    session: info,
-    call,
-    arguments: args,
-    turn: turn.data.turn,
-    principal,
-    claims,
-    metadata,
-    traceparent,
-    resume,
-    answer: open.answer,
-  }
+  const { head, checkpoint, ended, checksum = 0, losses } = ledger
+  return { session: info, head, checkpoint, ended, checksum, events, losses }
 }
 
 /** Sends owed work on its way. Any of it may be lost: the supervisor finds that out, and sends it again. */
@@ -80,28 +57,22 @@ export class Dispatcher {
   send(entry: Entry, record: SessionRecord, { wake, calls, aborts }: Dispatches, events: SessionEvent[] = []): void {
     if (wake) this.wake(record, events)
     this.abort(record, aborts)
-    for (const call of calls) {
-      const reference = (): ToolDispatch => ({ session: refOf(record.info), callId: call.id })
-      toolWork(entry, record, call)
-        .catch(reference)
-        .then((work) =>
-          this.#bus.enqueue(queues.tools(record.lane, call.pool), record.info, call.answer ? reference() : work, reference),
-        )
-    }
+    for (const call of calls) void this.#enqueue(entry, record, call)
+  }
+
+  async #enqueue(entry: Entry, record: SessionRecord, call: OpenCall): Promise<void> {
+    const work = await toolWork(entry, record, call).catch(() => undefined)
+    const queuedAt = work ? Date.parse((work.resume.at(-1) ?? work.call).time) : Date.now()
+    const ticket: ToolDispatch = { session: refOf(record.info), callId: call.id, queuedAt }
+    const isFirst = call.resume.length === 0 && call.deliveries === 1
+    this.#bus.enqueue(queues.tools(record.lane, call.pool), record.info, isFirst ? { ...ticket, work } : ticket, () => ticket)
   }
 }
 
-export const inject = ['bus', 'journal']
+export const inject = ['bus']
 
 export function apply(ctx: Context): void {
-  const { journal } = ctx
   const dispatcher = new Dispatcher(ctx.bus)
   ctx.provide('dispatcher', dispatcher)
   ctx.on('store/committed', (commit) => dispatcher.committed(commit))
-
-  serve(ctx, GetToolWork, async ({ session, callId }) => {
-    const entry = await journal.load(session.uid)
-    const call = entry?.record.ledger.calls.find(({ id, state, cancelled }) => id === callId && state === 'queued' && !cancelled)
-    return entry && call ? toolWork(entry, entry.record, call) : null
-  })
 }

@@ -1,0 +1,65 @@
+import type { Context } from '@deepseek-ai/cordis'
+import { type CallRef, ExchangeTicket, GetToolWork, type QueuedToolCall, type ToolWork } from '@drover/contracts/work'
+import { serve } from '@drover/plugin/serve'
+import { isUnheld } from '../log/ledger.ts'
+import { CallPicker } from './call-picker.ts'
+import { toolWork } from './tool-work.ts'
+
+export const inject = ['bus', 'persistence', 'journal']
+
+/** How old a pool's list of waiting calls may be. A call that is newer than the list cannot be picked ahead of its ticket. */
+const LIST_MS = 50
+const SESSIONS_PER_TENANT = 100
+
+interface Pool {
+  picker: CallPicker
+  /** When the list was asked for, by `performance.now()`. */
+  listedAt: number
+  listing?: Promise<void>
+}
+
+/** Gives workers the calls that their queues' messages stand for. It does nothing while no call waits for a slot. */
+export function apply(ctx: Context): void {
+  const { persistence, journal, host } = ctx
+  const pools = new Map<string, Pool>()
+
+  async function load({ session, callId }: CallRef): Promise<ToolWork | null> {
+    const entry = await journal.load(session.uid)
+    const call = entry?.record.ledger.calls.find(({ id }) => id === callId)
+    return entry && call && isUnheld(call) ? toolWork(entry, entry.record, call) : null
+  }
+
+  /** The pool's picker, with a list that was asked for at `since` or later. */
+  async function pickerOf(name: string, since: number): Promise<CallPicker> {
+    const pool = pools.get(name) ?? { picker: new CallPicker(), listedAt: -Infinity }
+    pools.set(name, pool)
+    async function list(): Promise<void> {
+      const askedAt = performance.now()
+      pool.picker.update(await persistence.waitingCalls(host.lane, name, SESSIONS_PER_TENANT))
+      pool.listedAt = askedAt
+    }
+    while (pool.listedAt < since) {
+      pool.listing ??= list().finally(() => (pool.listing = undefined))
+      await pool.listing
+    }
+    return pool.picker
+  }
+
+  async function pickWork(picker: CallPicker, ticket: QueuedToolCall): Promise<ToolWork | null> {
+    for (let choice = picker.pick(ticket, Date.now()); choice; choice = picker.pick(ticket, Date.now())) {
+      const work = await load(choice.call)
+      if (work) return choice.repeated ? { ...work, redelivered: true } : work
+    }
+    return null
+  }
+
+  serve(ctx, GetToolWork, load)
+
+  serve(ctx, ExchangeTicket, async ({ pool, ticket }) => {
+    const now = performance.now()
+    const picker = await pickerOf(pool, now - LIST_MS)
+    const earlier = picker.recall(ticket)
+    // A ticket is thrown away only on a new list, or the call that gave it up would be left without one.
+    return (earlier && (await load(earlier))) ?? (await pickWork(picker, ticket)) ?? pickWork(await pickerOf(pool, now), ticket)
+  })
+}

@@ -1,0 +1,55 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import type { Context } from '@deepseek-ai/cordis'
+import { GetLoopWaits, GetWaits, type Wait } from '@drover/contracts/waiting'
+import type { Ledger, OpenCall, SessionRecord } from '@drover/plugin/persistence'
+import { serve } from '@drover/plugin/serve'
+
+declare module '@deepseek-ai/cordis' {
+  interface Context {
+    waits: {
+      /** What each of these sessions waits for, in the same order. */
+      of(records: readonly SessionRecord[]): Promise<Wait[][]>
+    }
+  }
+}
+
+/** A loop that does not answer in this time is itself what its sessions wait for. */
+const LOOP_ANSWER_MS = 500
+
+function waitOf({ id, state, awaits, worker, pool }: OpenCall): Wait {
+  if (state !== 'parked') return worker ? { kind: 'tool', callId: id } : { kind: 'worker', name: pool, callId: id }
+  return awaits === 'approval' ? { kind: 'approval', callId: id } : { kind: 'answer', name: awaits, callId: id }
+}
+
+/** `reported` is what the loop that holds the session says, if it has said anything. */
+export function waitsOf({ wake, holder, turn, calls, waitsFor }: Ledger, reported: Wait | undefined): Wait[] {
+  if (wake === 'backlog') return [{ kind: 'admission' }]
+  const waits = calls.map(waitOf)
+  const ofLoop = holder ? reported : waitsFor
+  if (ofLoop) return [ofLoop, ...waits]
+  if (wake === 'owed' && (!holder || waits.length === 0)) return [{ kind: 'loop' }, ...waits]
+  // With no call open, a loop lets go of a turn only until an alarm.
+  return turn && waits.length === 0 ? [{ kind: 'retry' }] : waits
+}
+
+export const inject = ['bus', 'persistence']
+
+/** Says what a turn waits for: from its ledger, and from the loop that holds it. */
+export function apply(ctx: Context): void {
+  const { bus, persistence } = ctx
+
+  async function of(records: readonly SessionRecord[]): Promise<Wait[][]> {
+    const reported: Record<string, Wait> = {}
+    const questions = [...Map.groupBy(records, ({ ledger }) => ledger.holder)].map(async ([loop, held]) => {
+      if (loop) Object.assign(reported, await bus.call(loop, GetLoopWaits, { uids: held.map(({ info }) => info.uid) }).result)
+    })
+    await Promise.race([Promise.allSettled(questions), sleep(LOOP_ANSWER_MS, undefined, { ref: false })])
+    return records.map(({ info, ledger }) => waitsOf(ledger, reported[info.uid]))
+  }
+
+  ctx.provide('waits', { of })
+  serve(ctx, GetWaits, async ({ uid }) => {
+    const record = await persistence.load(uid)
+    return record ? (await of([record])).flat() : []
+  })
+}
