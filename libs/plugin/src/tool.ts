@@ -36,6 +36,8 @@ export interface ToolInvocation {
   abort(reason: ToolError): void
   /** Shows output to live clients. It is not stored. */
   progress(text: string): void
+  /** Awaits `wait`, such as a lock or a rate limit, and lets another call have this one's slot on the worker meanwhile. */
+  waitOutsideSlot<Result>(wait: Promise<Result>): Promise<Result>
 }
 
 /** What a body returns to wait, for any length of time, without holding a worker. Its answer becomes the output. */
@@ -114,7 +116,7 @@ export interface ToolOutcome {
 
 declare module '@deepseek-ai/cordis' {
   interface Events {
-    /** Allow, deny or ask. A listener that throws denies. Later ones run even if it does not call `next`, and the strictest wins. */
+    /** Allow, deny or ask. A listener that throws denies. The strictest verdict wins, in any order and with or without `next`. */
     'tools/pre-execute'(
       call: ToolInvocation,
       next: Next<ToolInvocation, Promise<ToolVerdict>>,

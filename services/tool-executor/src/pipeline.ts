@@ -1,14 +1,16 @@
 import type { Context } from '@deepseek-ai/cordis'
 import { callKey, type ParkedAnswer } from '@drover/contracts/approvals'
 import type { Content } from '@drover/contracts/content'
-import { describeIssues, messageOf } from '@drover/contracts/errors'
+import { messageOf } from '@drover/contracts/errors'
 import type { EventDraft } from '@drover/contracts/events'
+import { parseJson, stringifyJson } from '@drover/contracts/json'
 import type { ResumeEvent } from '@drover/contracts/work'
 import type { Hooks } from '@drover/kernel/hooks'
 import type { Scope } from '@drover/kernel/scope'
 import type { Engagement } from '@drover/plugin/roster'
 import { Parking, type ToolDefinition, ToolError, type ToolInvocation, type ToolResult } from '@drover/plugin/tool'
-import { type Clearance, type Policy, parseArguments } from './policy.ts'
+import { conform, parseArguments } from './arguments.ts'
+import type { Clearance, Policy } from './policy.ts'
 import type { Running } from './running.ts'
 
 export function errorResult(error: unknown): ToolResult {
@@ -20,15 +22,15 @@ export function errorResult(error: unknown): ToolResult {
 }
 
 function render(tool: ToolDefinition, raw: unknown, input: unknown): ToolResult {
-  const parsed = tool.output?.safeParse(raw)
-  if (parsed?.error)
-    throw new ToolError('INVALID_OUTPUT', `${tool.name} ran, but its output is not valid: ${describeIssues(parsed.error)}`)
-  const output = parsed ? parsed.data : raw
+  const checked = tool.output ? conform(tool.output, raw) : { data: raw }
+  if (checked.problem !== undefined)
+    throw new ToolError('INVALID_OUTPUT', `${tool.name} ran, but its output is not valid: ${checked.problem}`)
+  const output = checked.data
   const content: Content = tool.render
     ? tool.render(output, input)
     : typeof output === 'string'
       ? output
-      : (JSON.stringify(output) ?? '')
+      : (stringifyJson(output) ?? '')
   return { isError: false, content, presentation: tool.present?.(output, input), facts: tool.facts?.(output, input) }
 }
 
@@ -75,6 +77,7 @@ export class Pipeline {
       sandbox: { mode: agent.sandbox.mode, network: agent.sandbox.network },
       signal: running.signal,
       abort: running.abort,
+      waitOutsideSlot: (wait) => wait,
       // Live output is raw, so it is withheld from clients whenever a policy might have hidden some of it.
       progress: policy.conceals ? () => {} : running.progress,
     }
@@ -101,7 +104,7 @@ export class Pipeline {
     call.arguments = parseArguments(tool, running.work.arguments)
 
     if (running.work.answer) {
-      const { output, error }: ParkedAnswer = JSON.parse(running.work.answer)
+      const { output, error } = parseJson<ParkedAnswer>(running.work.answer)
       if (error) throw new ToolError(error.code, error.message)
       return render(tool, output, call.arguments)
     }
@@ -134,7 +137,7 @@ export class Pipeline {
     const decided = this.#resumed('approval/decided')?.data
     if (!ask && !decided) return undefined
     const { session, callId, name, agent, principal } = this.#call
-    const args = JSON.stringify(this.#call.arguments)
+    const args = stringifyJson(this.#call.arguments)
     if (decided?.decision === 'deny')
       throw new ToolError('DENIED', `The call was not approved${decided.reason ? `: ${decided.reason}` : '.'}`)
     if (decided && this.#resumed('approval/asked')?.data.arguments !== args)

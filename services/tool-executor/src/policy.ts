@@ -1,34 +1,16 @@
 import type { Events } from '@deepseek-ai/cordis'
 import type { Actor } from '@drover/contracts/actor'
-import { nestsWithin } from '@drover/contracts/content'
-import { describeIssues, messageOf } from '@drover/contracts/errors'
+import { messageOf } from '@drover/contracts/errors'
+import { roundFractions, stringifyJson } from '@drover/contracts/json'
 import type { Presentation } from '@drover/contracts/tools'
 import type { Hooks } from '@drover/kernel/hooks'
 import type { Scope } from '@drover/kernel/scope'
 import { narrowSandbox } from '@drover/plugin/lineage'
 import type { Engagement } from '@drover/plugin/roster'
-import {
-  type ToolDefinition,
-  ToolError,
-  type ToolInvocation,
-  type ToolOutcome,
-  type ToolResult,
-  type ToolVerdict,
-} from '@drover/plugin/tool'
+import { type ToolDefinition, ToolError, type ToolInvocation, type ToolOutcome, type ToolResult } from '@drover/plugin/tool'
 import { isGranted, matchesAny, type ToolRegistry } from '@drover/plugin/tools'
-
-export function parseArguments(tool: ToolDefinition, json: string): unknown {
-  let value: unknown
-  try {
-    value = JSON.parse(json)
-  } catch (error) {
-    throw new ToolError('INVALID_ARGUMENTS', `The arguments of ${tool.name} are not valid JSON: ${messageOf(error)}`)
-  }
-  if (!nestsWithin(value)) throw new ToolError('INVALID_ARGUMENTS', `The arguments of ${tool.name} are nested too deeply.`)
-  const parsed = tool.input.safeParse(value)
-  if (parsed.success) return parsed.data
-  throw new ToolError('INVALID_ARGUMENTS', `The arguments of ${tool.name} are not valid: ${describeIssues(parsed.error)}`)
-}
+import { copyArguments, parseArguments, restoreNumbers } from './arguments.ts'
+import { judge } from './verdicts.ts'
 
 export interface Clearance {
   /** The arguments as JSON, if a policy changed them. */
@@ -37,26 +19,7 @@ export interface Clearance {
   ask?: { reason?: string }
 }
 
-/**
- * A waterfall in which no policy is passed over by accident: unless a listener denies, those inside it run even
- * if it never calls `next`. It can overrule their decision only by asking for it, and never undoes their cleaning.
- */
-async function judge([listener, ...inner]: readonly Events['tools/pre-execute'][], call: ToolInvocation): Promise<ToolVerdict> {
-  if (!listener) return { kind: 'allow', arguments: call.arguments, sandbox: call.sandbox }
-  let heard: Promise<ToolVerdict> | undefined
-  const own = await listener(call, (changed = call) => (heard = judge(inner, changed)))
-  if (own?.kind === 'deny') return own
-  if (own?.kind !== 'allow' && own?.kind !== 'ask') throw new Error('a tools/pre-execute listener returned no verdict')
-  const asked = heard !== undefined
-  const rest = await (heard ?? judge(inner, { ...call, arguments: own.arguments ?? call.arguments }))
-  // An approver must not be asked about a call that a policy has denied.
-  if (rest.kind === 'deny') return asked && own.kind === 'allow' ? own : rest
-  const { kind, reason } = !asked && own.kind === 'allow' ? rest : own
-  const sandbox = narrowSandbox(narrowSandbox(call.sandbox, rest.sandbox), own.sandbox)
-  return { kind, reason, arguments: (asked ? own.arguments : undefined) ?? rest.arguments, sandbox }
-}
-
-/** Likewise: the listeners inside one that never calls `next` get what it returned. */
+/** Runs `tools/post-execute` listeners. Those inside one that never calls `next` still run, on what it returned. */
 async function rewrite([listener, ...inner]: readonly Events['tools/post-execute'][], outcome: ToolOutcome): Promise<ToolResult> {
   if (!listener) return outcome.result
   let asked = false
@@ -104,7 +67,7 @@ export class Policy {
       ...call,
       principal,
       claims,
-      arguments: structuredClone(call.arguments),
+      arguments: copyArguments(call.arguments),
     }))
     const clearance = await this.#clearAsOne(call, tool)
     for (const copy of copies) {
@@ -120,21 +83,30 @@ export class Policy {
   /** Runs `tools/pre-execute`, then the guards, and leaves the call as they allow it. Throws if it is denied. */
   async #clearAsOne(call: ToolInvocation, tool: ToolDefinition): Promise<Clearance> {
     const clearance: Clearance = matchesAny(call.agent.tools.ask, call.name) ? { ask: {} } : {}
+    const listeners = this.#gather((scope) => this.#hooks.listeners('tools/pre-execute', scope))
+    const guards = this.#gather((scope) => this.#registry.guards.list(scope))
+    if (listeners.length + guards.length === 0) return clearance
+    let exact = call.arguments
     try {
-      const listeners = this.#gather((scope) => this.#hooks.listeners('tools/pre-execute', scope))
+      // Policy sees a long fraction as a plain number, or 5.000000000000000001 would pass a rule that forbids 5.
+      call.arguments = roundFractions(exact)
       if (listeners.length > 0) {
-        const [original, granted] = [JSON.stringify(call.arguments), call.sandbox]
+        const [original, granted] = [stringifyJson(call.arguments), narrowSandbox(call.sandbox)]
         const verdict = await judge(listeners, call)
         if (verdict.kind === 'deny') throw new ToolError('DENIED', `The call was denied: ${verdict.reason}`)
         if (verdict.kind === 'ask') clearance.ask = { reason: verdict.reason }
-        call.sandbox = narrowSandbox(narrowSandbox(granted, call.sandbox), verdict.sandbox)
-        const cleaned = JSON.stringify(verdict.arguments ?? call.arguments)
-        if (cleaned !== original) [call.arguments, clearance.changed] = [parseArguments(tool, cleaned), cleaned]
+        call.sandbox = narrowSandbox(granted, verdict.sandbox)
+        if (stringifyJson(verdict.arguments) !== original) {
+          clearance.changed = stringifyJson(restoreNumbers(verdict.arguments, exact))
+          exact = parseArguments(tool, clearance.changed)
+        }
+        call.arguments = roundFractions(exact)
       }
-      for (const guard of this.#gather((scope) => this.#registry.guards.list(scope))) {
+      for (const guard of guards) {
         const reason = await guard(call)
         if (reason) throw new ToolError('DENIED', `The call was denied: ${reason}`)
       }
+      call.arguments = restoreNumbers(call.arguments, exact)
       return clearance
     } catch (error) {
       throw error instanceof ToolError

@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import type { Context } from '@deepseek-ai/cordis'
 import type { Content, JsonObject } from '@drover/contracts/content'
 import { messageOf } from '@drover/contracts/errors'
+import { roundNumbers } from '@drover/contracts/json'
 import { scopeOf } from '@drover/kernel/scope'
 import type { ToolDefinition } from '@drover/plugin/tool'
 import { matchesAny } from '@drover/plugin/tools'
@@ -23,7 +24,7 @@ function inputOf({ inputSchema }: Tool): z.ZodType<JsonObject> {
   // A validator remembers schemas by `$id`, which two tools may share.
   const validate = new AjvJsonSchemaValidator().getValidator(inputSchema as JsonSchemaType)
   return z.custom<JsonObject>().superRefine((value, issues) => {
-    const { valid, errorMessage } = validate(value)
+    const { valid, errorMessage } = validate(roundNumbers(value))
     if (!valid) issues.addIssue(errorMessage)
   })
 }

@@ -1,0 +1,120 @@
+import { nestsWithin } from '@drover/contracts/content'
+import { describeIssues, messageOf } from '@drover/contracts/errors'
+import {
+  bigintOf,
+  ExactNumber,
+  hasExactNumber,
+  type JsonPath,
+  mapLeaves,
+  parseJson,
+  roundFractions,
+} from '@drover/contracts/json'
+import { type ToolDefinition, ToolError } from '@drover/plugin/tool'
+import { z } from 'zod'
+
+type Checked = { data: unknown; problem?: undefined } | { problem: string; isInexact?: boolean }
+
+const ADVICE =
+  'If it is an id or must be exact, do not round it: send it as a string if the field takes one, or else say that this tool ' +
+  'cannot take it. Otherwise, round it to 15 significant digits.'
+
+/** What `z.json()` expects. It passes any JSON through, but knows nothing of `ExactNumber`. */
+const ANY_JSON = new Set(['string', 'number', 'boolean', 'null', 'array', 'record'])
+
+const nameOf = (path: JsonPath): string => z.core.toDotPath(path) || 'the value'
+
+/** The types that the schema wanted at each place that it refused, over all branches of its unions. */
+function wantedTypes(issues: readonly z.core.$ZodIssue[], base: JsonPath = [], wanted = new Map<string, Set<string>>()) {
+  for (const issue of issues) {
+    const path = [...base, ...issue.path]
+    if (issue.code === 'invalid_union') for (const branch of issue.errors) wantedTypes(branch, path, wanted)
+    const types = wanted.get(nameOf(path)) ?? new Set()
+    wanted.set(nameOf(path), issue.code === 'invalid_type' ? types.add(issue.expected) : types)
+  }
+  return wanted
+}
+
+/** It does not give the rounded number, which a model would be tempted to send. */
+function tooManyDigits({ source }: ExactNumber, name: string): string {
+  return `${name}: a JavaScript number cannot hold ${source.slice(0, 60)} exactly`
+}
+
+/**
+ * Validates a value, and gives each number the form that the schema takes: a bigint, an `ExactNumber` where JSON passes
+ * through, or a plain number where that only rounds a long fraction. The schema's complaints say which it takes.
+ */
+export function conform(schema: z.ZodType, value: unknown): Checked {
+  const { success, data, error } = schema.safeParse(value)
+  if (success) return { data }
+  const wanted = wantedTypes(error.issues)
+  const passedThrough = new Map<string, ExactNumber>()
+  let problem: string | undefined
+  const converted = mapLeaves(value, (leaf, path) => {
+    const types = (typeof leaf === 'number' || leaf instanceof ExactNumber) && wanted.get(nameOf(path))
+    if (!types) return leaf
+    const whole = types.has('bigint') ? bigintOf(String(leaf)) : undefined
+    if (whole !== undefined || !(leaf instanceof ExactNumber)) return whole ?? leaf
+    if (types.isSupersetOf(ANY_JSON)) passedThrough.set(nameOf(path), leaf)
+    else if (!leaf.isRoundable) {
+      problem ??= tooManyDigits(leaf, nameOf(path))
+      return leaf
+    }
+    return Number(leaf.source)
+  })
+  // A schema that moves values about before it checks them names places that the value does not have.
+  const next = converted === value ? roundFractions(value) : converted
+  if (next === value) return problem ? { problem, isInexact: true } : { problem: describeIssues(error) }
+  const checked = conform(schema, next)
+  if (checked.problem !== undefined || passedThrough.size === 0) return checked
+  return { data: mapLeaves(checked.data, (leaf, path) => unround(leaf, passedThrough.get(nameOf(path)))) }
+}
+
+function unround(leaf: unknown, original: unknown): unknown {
+  return original instanceof ExactNumber && leaf === Number(original.source) ? original : leaf
+}
+
+/** Puts back each number of `original` that `edited` has in the same place, but rounded. */
+export function restoreNumbers(edited: unknown, original: unknown): unknown {
+  return mapLeaves(edited, (leaf, path) =>
+    unround(
+      leaf,
+      path.reduce<unknown>((parent, key) => Object(parent)[key], original),
+    ),
+  )
+}
+
+/** A schema such as `z.coerce.number()` rounds without complaint, so its result is searched for what it rounded. */
+function coercionProblem(value: unknown, data: unknown): string | undefined {
+  const results = new Set<unknown>()
+  let problem: string | undefined
+  mapLeaves(data, (leaf) => results.add(leaf) && leaf)
+  mapLeaves(value, (leaf, path) => {
+    if (leaf instanceof ExactNumber && !leaf.isRoundable && !results.has(leaf) && results.has(Number(leaf.source)))
+      problem ??= tooManyDigits(leaf, nameOf(path))
+    return leaf
+  })
+  return problem
+}
+
+export function parseArguments(tool: ToolDefinition, json: string): unknown {
+  const invalid = (why: string): ToolError => new ToolError('INVALID_ARGUMENTS', `The arguments of ${tool.name} are ${why}`)
+  let value: unknown
+  try {
+    value = parseJson(json)
+  } catch (error) {
+    throw invalid(`not valid JSON: ${messageOf(error)}`)
+  }
+  if (!nestsWithin(value)) throw invalid('nested too deeply.')
+  const checked = conform(tool.input, value)
+  if (checked.problem !== undefined) throw invalid(`not valid: ${checked.problem}${checked.isInexact ? `. ${ADVICE}` : ''}`)
+  const problem = hasExactNumber(json) && coercionProblem(value, checked.data)
+  if (problem) throw invalid(`not valid: ${problem}. ${ADVICE}`)
+  return checked.data
+}
+
+/** A deep copy for a listener to change. `structuredClone` would turn an `ExactNumber` into a plain object. */
+export function copyArguments(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(copyArguments)
+  if (!value || Object.getPrototypeOf(value) !== Object.prototype) return value
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, copyArguments(item)]))
+}
