@@ -1,3 +1,4 @@
+import { FORMAT } from './format.ts'
 import type { ServiceName } from './ids.ts'
 import type { SessionName, SessionRef } from './sessions.ts'
 
@@ -8,8 +9,17 @@ export const STREAMS = {
   work: 'DROVER_WORK',
 } as const
 
-/** One running service: `<lane>.<service>.<instance>`. An instance id is never reused. */
+/** One running service: `<lane>.<service>.v<format>-<id>`. An id is never reused. */
 export type Address = string
+
+export function newAddress(lane: string, service: ServiceName): Address {
+  return `${lane}.${service}.v${FORMAT}-${crypto.randomUUID().slice(-12)}`
+}
+
+/** The addresses of format 1 name no format. */
+export function formatAt(address: Address): number {
+  return Number(/\.v(\d+)-[^.]*$/.exec(address)?.[1] ?? 1)
+}
 
 export function serviceAt(address: Address): ServiceName {
   return address.split('.')[1] as ServiceName

@@ -4,6 +4,7 @@ import { type Address, serviceAt, subjects } from '@drover/contracts/subjects'
 import { z } from 'zod'
 import { SILENCE_MS } from './calls.ts'
 import type { Connection } from './connection.ts'
+import { answers } from './formats.ts'
 import { InFlight } from './in-flight.ts'
 import type { Wire } from './wire.ts'
 
@@ -77,6 +78,8 @@ export class Handlers {
     const incoming = new Incoming(from)
     if (id) running.set(id, incoming)
     try {
+      if (!answers(this.#connection.address, from, name))
+        throw new DroverError('UNAVAILABLE', 'Drover is being upgraded, and this process is of another version. Try again')
       const handle = this.#methods.get(name)
       if (!handle) throw new DroverError('UNAVAILABLE', `${this.#connection.address} does not serve "${name}"`)
       const result = await handle(params, incoming)

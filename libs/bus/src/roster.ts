@@ -1,25 +1,30 @@
 import { crc32 } from 'node:zlib'
 import type { ServiceName } from '@drover/contracts/ids'
 import type { Presence } from '@drover/contracts/rpc'
-import { type Address, subjects } from '@drover/contracts/subjects'
+import { type Address, formatAt, subjects } from '@drover/contracts/subjects'
 import type { Connection } from './connection.ts'
 
 export const PRESENCE_MS = 1000
 const EXPIRY_MS = 3.5 * PRESENCE_MS
 
 /**
- * The instances of one service that take work. Callers choose among them themselves, because a queue group
- * would go on choosing a frozen one.
+ * The instances of one service that take work, and have this process's format. Callers choose among them themselves,
+ * because a queue group would go on choosing a frozen one.
  */
 export class Roster {
   readonly #heard = new Map<Address, { presence: Presence; at: number }>()
   readonly #rollCall: () => void
+  #otherFormatAt = -Infinity
   #arrival: Promise<void> | undefined
   #arrived: (() => void) | undefined
 
   constructor(connection: Connection, lane: string, service: ServiceName) {
     connection.subscribe(subjects.presence(lane, service), (message) => {
       const presence = message.json<Presence>()
+      if (formatAt(presence.address) !== formatAt(connection.address)) {
+        this.#otherFormatAt = Date.now()
+        return
+      }
       if (presence.leaving) return this.drop(presence.address)
       this.#heard.set(presence.address, { presence, at: Date.now() })
       this.#arrived?.()
@@ -30,6 +35,11 @@ export class Roster {
 
   get members(): Presence[] {
     return [...this.#heard.values()].map(({ presence }) => presence)
+  }
+
+  /** Whether instances of another format are running too. They drop what they take from the service's queues. */
+  get mixed(): boolean {
+    return Date.now() - this.#otherFormatAt <= EXPIRY_MS
   }
 
   /** Every caller picks the same instance for the same key, so that instance's cache is seldom stale. */

@@ -1,9 +1,8 @@
-import { randomBytes } from 'node:crypto'
 import type { IncomingMessage, ServerResponse } from 'node:http'
 import { Context } from '@deepseek-ai/cordis'
 import { DroverError, messageOf } from '@drover/contracts/errors'
 import type { ServiceName } from '@drover/contracts/ids'
-import type { Address } from '@drover/contracts/subjects'
+import { type Address, newAddress } from '@drover/contracts/subjects'
 import type { Logger } from 'pino'
 import { Hooks } from './hooks.ts'
 import { type Environment, type LoadedRow, loadRow } from './load.ts'
@@ -56,7 +55,7 @@ export class Host {
   constructor({ service, lane, tree, env, log }: HostOptions) {
     this.service = service
     this.lane = lane
-    this.address = `${lane}.${service}.${randomBytes(6).toString('hex')}`
+    this.address = newAddress(lane, service)
     this.tree = tree
     this.env = env
     this.log = log.child({ service })

@@ -27,7 +27,9 @@ export async function apply(ctx: Context, config: z.infer<typeof Config>): Promi
   const bus = new Bus(connection, host.lane)
   ctx.effect(() => () => bus.close())
   ctx.on('service/drain', () => bus.leave())
-  // The store joins by itself, once its streams exist.
-  if (host.service !== 'session-store') ctx.on('service/start', () => bus.join())
+  // The store joins by itself, once its streams exist. The others wait for a store of their format: until one has
+  // upgraded the database, the older deployment is still at work, and must not pick them.
+  if (host.service !== 'session-store')
+    ctx.on('service/start', () => void bus.awaitService('session-store').then(() => bus.join()))
   ctx.provide('bus', bus)
 }

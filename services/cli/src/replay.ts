@@ -1,10 +1,9 @@
-import { randomBytes } from 'node:crypto'
 import { Bus } from '@drover/bus/bus'
 import { Connection } from '@drover/bus/connection'
 import { DroverError, parseOrThrow } from '@drover/contracts/errors'
 import { DEFAULT_TENANT, MAIN_LANE } from '@drover/contracts/ids'
 import { ReplayEvents } from '@drover/contracts/replay'
-import { STREAMS } from '@drover/contracts/subjects'
+import { newAddress, STREAMS } from '@drover/contracts/subjects'
 import { openLog } from './logs.ts'
 import { withServers } from './servers/lease.ts'
 
@@ -33,7 +32,7 @@ export async function replay({ session, tenant = session && DEFAULT_TENANT, sinc
 
   async function ask(url: string): Promise<number> {
     // It never joins, so no caller takes it for an `api`.
-    const address = `${MAIN_LANE}.api.${randomBytes(6).toString('hex')}`
+    const address = newAddress(MAIN_LANE, 'api')
     const opening = Connection.open(
       { url, credsFile: creds },
       address,

@@ -1,0 +1,72 @@
+import { FORMAT } from '@drover/contracts/format'
+import { type Kysely, sql } from 'kysely'
+import { type Migration, Migrator } from 'kysely/migration'
+import pg from 'pg'
+import { migrations } from './migrations/index.ts'
+import type { Tables } from './tables.ts'
+
+/** Every connection of a store runs this first. The database refuses a format older than its own. */
+export const DECLARE_FORMAT = `set drover.format = ${FORMAT}`
+
+/** Every table that a store writes. `sessions` is first, as it is in a commit. */
+export const TABLES = [
+  ...['sessions', 'events', 'receipts', 'jobs', 'blobs', 'catalogs', 'event_stream'],
+  ...['feeds', 'feed_cursors', 'feed_news', 'usage', 'api_keys'],
+]
+
+/** Running stores queue behind this wait. It is longer than the second after which autovacuum gives way. */
+const LOCK_TIMEOUT = '3s'
+const LOCK_NOT_AVAILABLE = '55P03'
+const DEADLOCK = '40P01'
+
+async function existing(db: Kysely<Tables>, tables: string[]): Promise<string[]> {
+  const { rows } = await sql<{ name: string }>`
+    select name from unnest(${tables}::text[]) as name where to_regclass(name) is not null`.execute(db)
+  return rows.map(({ name }) => name)
+}
+
+async function refuseNewerDatabase(db: Kysely<Tables>): Promise<void> {
+  if ((await existing(db, ['kysely_migration'])).length === 0) return
+  const { rows } = await sql<{ name: string }>`select name from kysely_migration order by name`.execute(db)
+  const unknown = rows.find(({ name }) => !Object.hasOwn(migrations, name))
+  if (unknown)
+    throw new Error(
+      `a newer version of Drover has upgraded this database (migration ${unknown.name}). Run that version, or restore a backup from before the upgrade`,
+    )
+}
+
+/** The locks last until the last migration commits, so a store that is still running cannot write a row between two. */
+function withTablesLocked({ up }: Migration): Migration {
+  return {
+    async up(db: Kysely<Tables>) {
+      const tables = (await existing(db, TABLES)).map((name) => sql.table(name))
+      await sql`select set_config('lock_timeout', ${LOCK_TIMEOUT}, true)`.execute(db)
+      if (tables.length > 0) await sql`lock table ${sql.join(tables)} in access exclusive mode`.execute(db)
+      await up(db)
+    },
+  }
+}
+
+const provider = {
+  getMigrations: async () => Object.fromEntries(Object.entries(migrations).map(([name, each]) => [name, withTablesLocked(each)])),
+}
+
+/** Applies all pending migrations in one transaction, which takes as long as the data requires. */
+export async function migrate(db: Kysely<Tables>): Promise<void> {
+  // The migrator makes its own tables before it takes its lock, so replicas that start together would collide there.
+  await db.connection().execute(async (connection) => {
+    await sql`select pg_advisory_lock(hashtext('drover migrations'))`.execute(connection)
+    try {
+      await refuseNewerDatabase(connection)
+      const { error } = await new Migrator({ db: connection, provider }).migrateToLatest()
+      if (error) throw error
+    } finally {
+      await sql`select pg_advisory_unlock_all()`.execute(connection)
+    }
+  })
+}
+
+/** Whether `migrate` failed because a table was in use, for example by a backup. It can be tried again. */
+export function isBlocked(error: unknown): boolean {
+  return error instanceof pg.DatabaseError && (error.code === LOCK_NOT_AVAILABLE || error.code === DEADLOCK)
+}
