@@ -1,10 +1,16 @@
 import type { Context } from '@deepseek-ai/cordis'
 import type { Agent } from '@drover/contracts/agent'
 import { DroverError } from '@drover/contracts/errors'
+import { type AgentListing, listAgentsOf } from '@drover/contracts/replica-agents'
 import type { SessionInfo } from '@drover/contracts/sessions'
+import type { Address } from '@drover/contracts/subjects'
+import { upTo } from '@drover/kernel/cache'
 import type { LoadedRow } from '@drover/kernel/load'
 import { openScope, type Scope } from '@drover/kernel/scope'
+import { LRUCache } from 'lru-cache'
 import { confine } from './lineage.ts'
+import { ReplicaAgents } from './replica-agents.ts'
+import { serve } from './serve.ts'
 
 declare module '@deepseek-ai/cordis' {
   interface Context {
@@ -23,14 +29,21 @@ export interface Engagement {
   release(): void
 }
 
+/** An agent that no replica has had for this long was removed. Until then, the only one that has it may be restarting. */
+const REMOVED_AFTER_MS = 10_000
+
 /** The agents that the tree defines, and the scopes of the sessions that this service is working on. */
 export class AgentRoster {
   readonly #root: Context
   readonly #agents = new Map<string, { agent: Agent; plugins: readonly LoadedRow[] }>()
   readonly #scopes = new Map<string, { scope: Promise<Scope>; users: number }>()
+  readonly #replicas: ReplicaAgents
+  /** When an agent was first found on no replica. */
+  readonly #missingSince = new LRUCache<string, number>(upTo(1000))
 
-  constructor(root: Context) {
+  constructor(root: Context, replicas: ReplicaAgents) {
     this.#root = root
+    this.#replicas = replicas
   }
 
   add(agent: Agent, plugins: readonly LoadedRow[]): () => void {
@@ -50,8 +63,31 @@ export class AgentRoster {
   get(name: string, tenant?: string): Agent {
     const agent = this.#agents.get(name)?.agent
     if (agent && mayUse(agent, tenant)) return agent
-    const known = this.list(tenant).map((other) => other.name)
-    throw new DroverError('AGENT_NOT_FOUND', `there is no agent "${name}". The agents are: ${known.join(', ')}`)
+    throw this.#notFound(name, tenant)
+  }
+
+  /** Throws as `get` does, unless another live replica has the agent. It returns a promise only if it has to ask. */
+  require(name: string, tenant: string): Promise<void> | undefined {
+    if (this.has(name)) return void this.get(name, tenant)
+    return this.#replicas.survey().then(({ replicas }) => {
+      const exists = replicas.some(({ agents }) => agents.some((agent) => agent.name === name && mayUse(agent, tenant)))
+      if (!exists) throw this.#notFound(name, tenant)
+    })
+  }
+
+  /** The live replicas, of any service, that have the session's agent and its ancestors. Throws once one of those was removed. */
+  async locate(session: SessionInfo): Promise<Address[]> {
+    const { replicas, complete } = await this.#replicas.survey()
+    let able = replicas
+    for (const name of [session.agent, ...(session.parent?.agents ?? [])]) {
+      const having = replicas.filter(({ agents }) => agents.some((agent) => agent.name === name))
+      const since = this.#missingSince.get(name) ?? Date.now()
+      if (having.length > 0 || !complete) this.#missingSince.delete(name)
+      else if (Date.now() - since < REMOVED_AFTER_MS) this.#missingSince.set(name, since)
+      else throw this.#notFound(name)
+      able = able.filter((replica) => having.includes(replica))
+    }
+    return able.map(({ address }) => address)
   }
 
   /** Mounts the agent's plugins for the session. Work that overlaps shares the scope; the last release disposes of it. */
@@ -73,7 +109,13 @@ export class AgentRoster {
     const release = (): void => {
       if (--shared.users > 0) return
       this.#scopes.delete(key)
-      shared.scope.then((scope) => scope.dispose()).catch(() => {})
+      // A failure to open the scope was thrown to those who engaged it.
+      shared.scope
+        .then(
+          (scope) => scope.dispose(),
+          () => {},
+        )
+        .catch((err: unknown) => this.#root.log.error({ err, agent: name }, "an agent's plugins could not be unmounted"))
     }
     try {
       return { agent, scope: await shared.scope, release }
@@ -82,13 +124,24 @@ export class AgentRoster {
       throw error
     }
   }
+
+  /** It lists agents only for a known tenant, and only that tenant's. */
+  #notFound(name: string, tenant?: string): DroverError {
+    const known = tenant === undefined ? [] : this.list(tenant).map((agent) => agent.name)
+    const hint = known.length > 0 ? `. The agents are: ${known.join(', ')}` : ''
+    return new DroverError('AGENT_NOT_FOUND', `there is no agent "${name}"${hint}`)
+  }
 }
 
-function mayUse({ tenants }: Agent, tenant: string | undefined): boolean {
+function mayUse({ tenants }: AgentListing, tenant: string | undefined): boolean {
   return !tenants || tenant === undefined || tenants.includes(tenant)
 }
 
+export const inject = ['bus']
+
 export function apply(ctx: Context): void {
   ctx.root.session = undefined
-  ctx.provide('roster', new AgentRoster(ctx.root))
+  const roster = new AgentRoster(ctx.root, new ReplicaAgents(ctx.bus))
+  ctx.provide('roster', roster)
+  serve(ctx, listAgentsOf(ctx.host.service), () => roster.list().map(({ name, tenants }) => ({ name, tenants })))
 }
