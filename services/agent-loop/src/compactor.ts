@@ -30,6 +30,16 @@ export function applied(state: LoopState, { entries, digest }: Conversation, com
   }
 }
 
+/** A summary that stops early would replace the history with a part of it, so it is a failure. */
+function requireWhole(reply: ModelReply): ModelReply {
+  if (reply.failure || reply.finish === 'stop') return reply
+  const failure =
+    reply.finish === 'content-filter'
+      ? { code: 'CONTENT_FILTER', message: "the provider's content filter stopped the summary", retryable: false }
+      : { code: 'MAX_TOKENS', message: "the summary was cut off at the model's output limit", retryable: true }
+  return { ...reply, failure }
+}
+
 /**
  * One run of `agent/compact`, and the means that its listeners work with. No tool is at work meanwhile, so only
  * inputs can arrive: none changes the conversation, and all but a cancel leave the result good.
@@ -113,7 +123,7 @@ export class Compactor {
 
     const { turn, turns } = draft.state
     const call = session.callModel({ turn: turns, step: turn?.step?.number ?? 0, attempt: ++this.#summaries, purpose: 'summary' })
-    const reply = await draft.follow(call, () => this.#isWanted())
+    const reply = requireWhole(await draft.follow(call, () => this.#isWanted()))
     const data = { turn: turn?.number, usage: reply.usage, error: reply.failure }
     await this.#commit(() => [{ type: 'compaction/summarised', data }])
     if (!this.#isWanted() || (reply.failure && session.draining)) this.#callOff()

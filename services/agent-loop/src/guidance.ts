@@ -8,6 +8,11 @@ export const inject = ['bus']
 
 const OPEN = '<workspace-guidance>'
 const CLOSE = '</workspace-guidance>'
+const HEADINGS = {
+  instructions: `The workspace's ${INSTRUCTIONS_FILE} follows. The user's own words come before it.`,
+  skills: 'Skills, which the skill tool loads:',
+  problems: 'These files could not be loaded. Tell the user if that matters:',
+}
 const PATIENCE_MS = 5000
 /** An agent with none of these has no business with the workspace's files. */
 const FILE_TOOLS = ['read', 'bash', 'grep', 'skill']
@@ -19,22 +24,34 @@ function render({ instructions, skills, problems }: Guidance, canLoadSkills: boo
     lines.length > 0 && `${heading}\n${lines.map((line) => `- ${line}`).join('\n')}`
   const sections = [
     instructions &&
-      `The workspace's ${INSTRUCTIONS_FILE} follows. The user's own words come before it. A folder may have one of its own: ` +
-        `read that before you work there.\n\n${instructions}`,
+      `${HEADINGS.instructions} A folder may have one of its own: read that before you work there.\n\n${instructions}`,
     canLoadSkills &&
       list(
-        'Skills, which the skill tool loads:',
+        HEADINGS.skills,
         skills.map(({ name, description }) => `${name}: ${description}`),
       ),
-    list('These files could not be loaded. Tell the user if that matters:', problems),
+    list(HEADINGS.problems, problems),
   ].filter(Boolean)
-  return sections.length > 0 ? `${OPEN}\n${sections.join('\n\n')}\n${CLOSE}` : ''
+  // A file's own text must not open or close the block.
+  const body = sections.join('\n\n').replace(/<(?=\/?workspace-guidance>)/g, '&lt;')
+  return body && `${OPEN}\n${body}\n${CLOSE}`
 }
 
-/** The log holds what the model was last shown, so any loop can show the same without another look. */
-function shown(system = ''): string {
-  const start = system.indexOf(OPEN)
-  return start < 0 ? '' : system.slice(start, system.lastIndexOf(CLOSE) + CLOSE.length)
+/** The blocks that `render` could have made. A mere mention of the tags is not one. */
+function blocksIn(system: string): string[] {
+  return system
+    .split(`${OPEN}\n`)
+    .slice(1)
+    .flatMap((rest) => {
+      const end = rest.indexOf(`\n${CLOSE}`)
+      const isBlock = end >= 0 && Object.values(HEADINGS).some((heading) => rest.startsWith(heading))
+      return isBlock ? `${OPEN}\n${rest.slice(0, end)}\n${CLOSE}` : []
+    })
+}
+
+/** The log holds what the model was last shown, so any loop can show the same without another look. The agent's prompt may quote a block. */
+function shown({ state: { header }, config }: RequestContext): string {
+  return header?.system.includes(OPEN) ? (blocksIn(header.system)[blocksIn(config.system).length] ?? '') : ''
 }
 
 /** A turn looks once, as it starts. `setup` runs with the first tool call, so the turn that has it looks until it finds something. */
@@ -66,8 +83,8 @@ export function apply(ctx: Context): void {
   }
 
   ctx.on('agent/request', (request, next) => {
-    const { config, state } = request
-    const before = shown(state.header?.system)
+    const { config } = request
+    const before = shown(request)
     const has = (tool: string): boolean => config.tools.some(({ name }) => name === tool)
     const show = (text: string) => {
       if (text) config.system = `${config.system}\n\n${text}`.trimStart()

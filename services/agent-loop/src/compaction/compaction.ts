@@ -44,7 +44,7 @@ async function askForSummary(
     if (waitMs > MAX_DELAY_MS) break
     const reply = await summarise({ ...order, bytes, route, params: { ...params, stop: undefined } }, waitMs)
     failure = reply.failure
-    if (!failure) return reply.finish === 'content-filter' ? undefined : reply.text.trim() || undefined
+    if (!failure) return reply.text.trim() || undefined
     if (isOverflow(failure)) bytes = Math.floor(bytes / 3)
     else if (!failure.retryable) break
   }
