@@ -8,6 +8,7 @@ import { type Address, type Queue, STREAMS, serviceAt, subjects } from '@drover/
 import { type JetStreamManager, jetstreamManager } from '@nats-io/jetstream'
 import { Calls, type OpenCall } from './calls.ts'
 import type { Connection } from './connection.ts'
+import { encodeWork, isShutOut } from './formats.ts'
 import { type Handler, Handlers } from './handlers.ts'
 import { PRESENCE_MS, Roster } from './roster.ts'
 import { Taker, type TakerOptions } from './taker.ts'
@@ -101,9 +102,9 @@ export class Bus {
 
   /** Puts work on a queue, or `reference` if it is large. JetStream may lose it: the sender must be able to tell. */
   enqueue<Work>(queue: Queue, session: SessionRef, work: Work, reference: () => Work): void {
-    const bytes = Buffer.from(JSON.stringify(work))
+    const bytes = Buffer.from(encodeWork(work))
     const fits = bytes.length <= Math.min(LIMITS.inlineBytes, this.connection.maxPayload)
-    this.connection.publish(subjects.work(queue, session), fits ? bytes : JSON.stringify(reference()))
+    this.connection.publish(subjects.work(queue, session), fits ? bytes : encodeWork(reference()))
   }
 
   /**
@@ -161,8 +162,9 @@ export class Bus {
     })
   }
 
-  /** `absent` is certain: nothing is subscribed at that address. `silent` may be the fault of either side. */
+  /** `absent` is certain: it is gone, or an upgrade has shut it out. `silent` may be the fault of either side. */
   async probe(peer: Address, timeoutMs: number): Promise<'alive' | 'absent' | 'silent'> {
+    if (isShutOut(this.address, peer)) return 'absent'
     const absence = Promise.withResolvers<'absent'>()
     // A ping that a dying peer has received gets no answer at all.
     const stopListening = this.onAbsent((address) => address === peer && absence.resolve('absent'))

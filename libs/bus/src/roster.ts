@@ -14,17 +14,13 @@ const EXPIRY_MS = 3.5 * PRESENCE_MS
 export class Roster {
   readonly #heard = new Map<Address, { presence: Presence; at: number }>()
   readonly #rollCall: () => void
-  #otherFormatAt = -Infinity
   #arrival: Promise<void> | undefined
   #arrived: (() => void) | undefined
 
   constructor(connection: Connection, lane: string, service: ServiceName) {
     connection.subscribe(subjects.presence(lane, service), (message) => {
       const presence = message.json<Presence>()
-      if (formatAt(presence.address) !== formatAt(connection.address)) {
-        this.#otherFormatAt = Date.now()
-        return
-      }
+      if (formatAt(presence.address) !== formatAt(connection.address)) return
       if (presence.leaving) return this.drop(presence.address)
       this.#heard.set(presence.address, { presence, at: Date.now() })
       this.#arrived?.()
@@ -35,11 +31,6 @@ export class Roster {
 
   get members(): Presence[] {
     return [...this.#heard.values()].map(({ presence }) => presence)
-  }
-
-  /** Whether instances of another format are running too. They drop what they take from the service's queues. */
-  get mixed(): boolean {
-    return Date.now() - this.#otherFormatAt <= EXPIRY_MS
   }
 
   /** Every caller picks the same instance for the same key, so that instance's cache is seldom stale. */
