@@ -4,7 +4,7 @@ import { Id } from './ids.ts'
 import { Usage } from './llm.ts'
 import { method } from './rpc.ts'
 import type { Page } from './sessions.ts'
-import { Caller } from './store.ts'
+import { Caller, Reader } from './store.ts'
 
 const UID = '[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}'
 const CALL_KEY = new RegExp(`^(${UID})-(.+)$`)
@@ -69,7 +69,7 @@ const about = { caller: Caller, id: z.string() }
 export const ListParked = method<Page<ParkedCall, string>>()(
   STORE,
   'parked.list',
-  z.object({ tenant: Id, kind: Id, query: ParkedQuery }),
+  Reader.extend({ kind: Id, query: ParkedQuery }),
 )
 export const GetParked = method<ParkedCall>()(STORE, 'parked.get', z.object({ ...about, kind: Id.optional() }))
 export const AnswerParked = method<ParkedCall>()(

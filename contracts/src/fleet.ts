@@ -1,9 +1,14 @@
 import { z } from 'zod'
-import { KeyScope } from './http.ts'
+import { TokenScope } from './http.ts'
 import { Id, SERVICES } from './ids.ts'
 import { method } from './rpc.ts'
 
-export const Me = z.object({ tenant: Id, principal: z.string(), scopes: z.array(KeyScope).readonly() })
+export const Me = z.object({
+  tenant: Id,
+  principal: z.string(),
+  scopes: z.array(TokenScope).readonly(),
+  owner: z.string().optional().describe('Set for an end user: the `owner` of the sessions that it creates'),
+})
 export type Me = z.infer<typeof Me>
 
 export const AgentSummary = z.object({ name: Id, description: z.string().optional(), model: z.string().optional() })

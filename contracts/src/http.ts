@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import type { JsonObject } from './content.ts'
 import { ERROR_STATUS, type ErrorCode } from './errors.ts'
 import { Id, Seq } from './ids.ts'
 import { LIMITS } from './limits.ts'
@@ -7,11 +8,23 @@ export const SCOPES = ['read', 'run', 'approve', 'admin'] as const
 export const KeyScope = z.enum(SCOPES)
 export type KeyScope = z.infer<typeof KeyScope>
 
+/** Lets a token see its whole tenant, as a key does. */
+export const ALL_SESSIONS = 'all-sessions'
+export const TokenScope = z.enum([...SCOPES, ALL_SESSIONS])
+export type TokenScope = z.infer<typeof TokenScope>
+
 /** Who a credential stands for. */
 export interface Identity {
   tenant: string
   principal: string
-  scopes: readonly KeyScope[]
+  scopes: readonly TokenScope[]
+  /** Set if the credential is an end user's, such as `sso:alice`. Without it, it sees the whole tenant, as an API key does. */
+  owner?: string
+  keyId?: string
+  /** Verified facts about the caller. Tools get them as `call.claims`. */
+  claims?: JsonObject
+  /** The only agents that it may use. By default, all of its tenant's. */
+  agents?: readonly string[]
 }
 
 /** Whether it can stand as a bearer token in a header: ASCII, with no spaces. */

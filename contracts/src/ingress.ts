@@ -2,21 +2,24 @@ import { z } from 'zod'
 import { ErrorInfo } from './errors.ts'
 import { EventEnvelope } from './events.ts'
 import { Id, Seq } from './ids.ts'
+import { UserId } from './owners.ts'
 import { MessageRequest, RunOutcome, RunRequest } from './runs.ts'
 
 /** Stands in a reply's subject for an id, or a tenant, that the request did not have in a usable form. */
 export const INVALID_ID = '_invalid'
 
 const id = Id.describe('Names the request and the subject of its replies. A repeat with the same id does nothing new')
+const user = UserId.optional().describe('The end user to act for. The request then reaches only what that user owns')
 
 /** What may be published to `drover.requests.<tenant>` (`run`), and to `drover.requests.<tenant>.<kind>` (the others). */
 export const BUS_REQUESTS = {
-  run: RunRequest.extend({ id }).describe('Starts a run.'),
-  message: MessageRequest.extend({ id, session: Id }).describe("Adds a message to a session's inbox."),
-  cancel: z.strictObject({ id, session: Id }).describe("Ends a session's turn, and drops the input queued before it."),
+  run: RunRequest.extend({ id, user }).describe('Starts a run.'),
+  message: MessageRequest.extend({ id, user, session: Id }).describe("Adds a message to a session's inbox."),
+  cancel: z.strictObject({ id, user, session: Id }).describe("Ends a session's turn, and drops the input queued before it."),
   approval: z
     .strictObject({
       id,
+      user,
       approval: z.string().min(1).max(256).describe('The `id` in approval/asked'),
       decision: z.enum(['allow', 'deny']),
       reason: z.string().max(2000).optional(),

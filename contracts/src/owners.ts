@@ -26,6 +26,7 @@ export const OwnerFilter = z
   .string()
   .transform((text) => (text.includes(':') ? text : userOwner(text)))
   .pipe(Owner)
+  .describe("Only this end user's, such as `user:alice`")
 
 /** What a caller may reach inside its tenant. With none of these set, that is everything. */
 export const Access = z.object({

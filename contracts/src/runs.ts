@@ -13,7 +13,7 @@ export type InboxMode = z.infer<typeof InboxMode>
 export const SessionRequest = z.strictObject({
   id: Id.optional(),
   agent: Id.optional(),
-  workspace: Id.optional().describe("A named workspace, shared by the tenant's sessions that name it"),
+  workspace: Id.optional().describe("A named workspace, shared by the caller's sessions that name it"),
   metadata: Metadata.optional(),
 })
 export type SessionRequest = z.infer<typeof SessionRequest>

@@ -2,7 +2,7 @@ import { z } from 'zod'
 import { SandboxMode } from './agent.ts'
 import { Metadata } from './content.ts'
 import { Id, Seq } from './ids.ts'
-import { Owner } from './owners.ts'
+import { Owner, OwnerFilter } from './owners.ts'
 
 export const Workspace = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('own') }),
@@ -56,6 +56,7 @@ export type SessionState = z.infer<typeof SessionState>
 export const SessionSummary = z.object({
   id: Id,
   agent: Id,
+  owner: SessionOrigin.shape.owner,
   state: SessionState,
   title: z.string().describe('The start of the first prompt'),
   head: Seq.describe("The last event's seq"),
@@ -71,6 +72,7 @@ export const SessionQuery = z.object({
   after: z.uuid().optional().describe('The `next` of the page before'),
   limit: z.coerce.number().int().min(1).max(1000).default(50),
   agent: Id.optional(),
+  owner: OwnerFilter.optional(),
   state: SessionState.optional(),
   search: z.string().max(200).optional().describe('Text in the title or the id'),
 })

@@ -6,7 +6,7 @@ import { LIMITS } from './limits.ts'
 import { Access } from './owners.ts'
 import { method } from './rpc.ts'
 import { MessageRequest, RunRequest, type RunStatus, SessionRequest } from './runs.ts'
-import { type Page, type SessionInfo, SessionName, SessionQuery, SessionRef, type SessionSummary } from './sessions.ts'
+import { type Page, type SessionInfo, SessionQuery, SessionRef, type SessionSummary } from './sessions.ts'
 import { Catalog } from './tools.ts'
 import { CallRef, type ToolWork } from './work.ts'
 
@@ -22,6 +22,9 @@ export const Caller = z.object({
   traceparent: z.string().max(128).optional(),
 })
 export type Caller = z.infer<typeof Caller>
+
+/** For a method that reads. It finds only what `caller` may see, or without one, anything in the tenant. */
+export const Reader = z.object({ tenant: Id, caller: Caller.optional() })
 
 /** Makes a repeat harmless. A key that comes back with another request is a conflict. */
 const Key = z.string().min(1).max(512)
@@ -42,7 +45,7 @@ export const StartRun = method<RunStatus>()(
   z.object({ ...intake, id: Id, session: Id, request: RunRequest, directory: HostDirectory, wait: z.boolean() }),
 )
 
-export const GetRun = method<RunStatus>()(STORE, 'run.get', z.object({ tenant: Id, id: Id, wait: z.boolean() }))
+export const GetRun = method<RunStatus>()(STORE, 'run.get', Reader.extend({ id: Id, wait: z.boolean() }))
 
 export interface Accepted {
   /** The seq of the event that records the input. */
@@ -60,13 +63,9 @@ export const AppendEvent = method<Accepted>()(
   z.object({ session: SessionRef, key: Key, type: z.string(), data: z.unknown() }),
 )
 
-export const GetSession = method<{ info: SessionInfo; summary: SessionSummary }>()(STORE, 'session', SessionName)
+export const GetSession = method<{ info: SessionInfo; summary: SessionSummary }>()(STORE, 'session', Reader.extend({ id: Id }))
 
-export const ListSessions = method<Page<SessionSummary, string>>()(
-  STORE,
-  'sessions',
-  z.object({ tenant: Id, query: SessionQuery }),
-)
+export const ListSessions = method<Page<SessionSummary, string>>()(STORE, 'sessions', Reader.extend({ query: SessionQuery }))
 
 /** The last seq of each session, by uid. A session that is gone is left out. */
 export const GetHeads = method<Record<string, number>>()(STORE, 'heads', z.object({ uids: z.array(z.uuid()) }))

@@ -1,8 +1,10 @@
 import { z } from 'zod'
 import { Id } from './ids.ts'
 import { Usage } from './llm.ts'
+import { Owner, OwnerFilter } from './owners.ts'
 import { method } from './rpc.ts'
 import { TurnEndReason } from './runs.ts'
+import { Reader } from './store.ts'
 
 const Day = z.iso.date().refine((day) => day >= '1970', 'must not be before 1970')
 
@@ -10,6 +12,7 @@ export const UsageQuery = z
   .object({
     from: Day.optional().describe('The first day, in UTC. By default, the range has 30 days'),
     to: Day.optional().describe('The last day. By default, today'),
+    owner: OwnerFilter.optional(),
   })
   .refine(({ from, to }) => !from || !to || from <= to, '`from` must not be after `to`')
 
@@ -25,4 +28,7 @@ export const SessionUsage = z.object({
 })
 export type SessionUsage = z.infer<typeof SessionUsage>
 
-export const GetUsage = method<TenantUsage>()('session-store', 'usage', z.object({ tenant: Id, query: UsageQuery }))
+export const GetUsage = method<TenantUsage>()('session-store', 'usage', Reader.extend({ query: UsageQuery }))
+
+/** Moves an end user's totals to its tenant's, so that they no longer name the user. */
+export const AnonymiseUsage = method()('session-store', 'usage.anonymise', z.object({ tenant: Id, owner: Owner }), 'api')

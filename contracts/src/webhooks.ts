@@ -7,5 +7,5 @@ export type WebhookType = z.infer<typeof WebhookType>
 export interface WebhookPayload {
   type: WebhookType
   timestamp: string
-  data: { tenant: string; session: string; seq: number } & Record<string, unknown>
+  data: { tenant: string; session: string; owner?: string; seq: number } & Record<string, unknown>
 }

@@ -1,9 +1,15 @@
 import type { Agent } from '@drover/contracts/agent'
 import { DroverError } from '@drover/contracts/errors'
 import type { Caller } from '@drover/contracts/store'
+import { derivedId } from './agents.ts'
 import type { AgentRoster } from './roster.ts'
 
 type AgentUser = Pick<Caller, 'tenant' | 'agents'>
+
+/** The namespace of an end user's named workspaces. */
+export function namespaceOf(owner: string): string {
+  return derivedId(`workspaces of ${owner}`)
+}
 
 /** The agents that a caller may use. */
 export function agentsFor(roster: AgentRoster, { tenant, agents }: AgentUser): Agent[] {

@@ -3,10 +3,12 @@ import type { Context } from '@deepseek-ai/cordis'
 import type { Content, Metadata } from '@drover/contracts/content'
 import type { SessionEvent } from '@drover/contracts/events'
 import { DEFAULT_TENANT } from '@drover/contracts/ids'
+import { IsLegacyKey, LEGACY_OWNER_PREFIX } from '@drover/contracts/legacy'
 import type { Delta } from '@drover/contracts/live'
 import type { InboxMode, RunRequest, RunStatus, SessionRequest } from '@drover/contracts/runs'
 import type { SessionName } from '@drover/contracts/sessions'
 import { type Accepted, type Caller, Cancel, CreateSession, GetSession, SendMessage, StartRun } from '@drover/contracts/store'
+import { effectiveCaller } from './request-caller.ts'
 import type { Sessions } from './sessions.ts'
 import type { StoreClient } from './store.ts'
 import type { TailOptions } from './tail.ts'
@@ -24,7 +26,7 @@ export interface InputOptions {
 }
 
 export interface StartOptions {
-  /** By default, the tenant `default` and no principal. */
+  /** By default, the tenant `default` and no principal. With an `owner` it is an end user, who reaches only what it owns. */
   caller?: Caller
   key?: string
   /** Binds a new session to a directory of this machine. */
@@ -36,6 +38,21 @@ export const ANYONE: Caller = { tenant: DEFAULT_TENANT }
 /** An id that is the same for the same text, so that a repeated request names the same thing. */
 export function derivedId(text: string): string {
   return createHash('sha256').update(text).digest('hex').slice(0, 32)
+}
+
+/** An end user's idempotency keys are its own. This gives a key its place in the tenant, and leaves one that has it unchanged. */
+export async function scopedKey(store: StoreClient, { tenant, owner }: Caller, key: string): Promise<string> {
+  if (owner === undefined) return key
+  // No header can hold a line break, so no key from outside has this prefix.
+  const prefix = `${derivedId(owner)}\n`
+  if (key.startsWith(prefix)) return key
+  const isLegacy =
+    owner.startsWith(LEGACY_OWNER_PREFIX) && (await store.ask(undefined, IsLegacyKey, { caller: { tenant, owner }, key }))
+  return isLegacy ? key : prefix + derivedId(key)
+}
+
+async function keyFor(store: StoreClient, caller: Caller, key: string | undefined): Promise<string> {
+  return key === undefined ? randomUUID() : scopedKey(store, caller, key)
 }
 
 /** A client of one session. It holds none of its state, so any number may exist, in any process. */
@@ -54,13 +71,13 @@ export class AgentHandle {
   }
 
   /** Resolves once the message is committed. It waits for the next turn, unless `mode` says otherwise. */
-  send(
+  async send(
     content: Content,
-    { key = randomUUID(), metadata, mode = 'followup' }: InputOptions & { mode?: InboxMode } = {},
+    { key, metadata, mode = 'followup' }: InputOptions & { mode?: InboxMode } = {},
   ): Promise<Accepted> {
     return this.#store.ask(this.session, SendMessage, {
       caller: this.#caller,
-      key,
+      key: await this.#key(key),
       id: this.session.id,
       request: { content, mode, metadata },
     })
@@ -76,19 +93,19 @@ export class AgentHandle {
     return this.send(content, { ...options, mode: 'inject' })
   }
 
-  cancel({ key = randomUUID() }: Pick<InputOptions, 'key'> = {}): Promise<Accepted> {
-    return this.#store.ask(this.session, Cancel, { caller: this.#caller, key, id: this.session.id })
+  async cancel({ key }: Pick<InputOptions, 'key'> = {}): Promise<Accepted> {
+    return this.#store.ask(this.session, Cancel, { caller: this.#caller, key: await this.#key(key), id: this.session.id })
   }
 
   /** Replays the log and then follows it, in batches, until `signal` aborts or the handle is disposed of. */
   async *follow(options: TailOptions = {}): AsyncGenerator<(SessionEvent | Delta)[]> {
     const signal = options.signal ? AbortSignal.any([options.signal, this.#disposed.signal]) : this.#disposed.signal
-    yield* this.#sessions.follow(await this.#sessions.get(this.session), { ...options, signal })
+    yield* this.#sessions.follow(await this.#sessions.get(this.session, this.#caller), { ...options, signal })
   }
 
   /** Resolves once no turn is open and none is owed. */
   async whenIdle(): Promise<void> {
-    const look = () => this.#store.ask(this.session, GetSession, this.session)
+    const look = () => this.#store.ask(this.session, GetSession, { ...this.session, caller: this.#caller })
     const { summary } = await look()
     if (summary.state === 'idle') return
     // A session can also go idle without a new event, when its loop finds nothing to do.
@@ -107,6 +124,10 @@ export class AgentHandle {
   dispose(): void {
     this.#disposed.abort()
   }
+
+  #key(key: string | undefined): Promise<string> {
+    return keyFor(this.#store, this.#caller, key)
+  }
 }
 
 /** How any protocol drives agents, whichever loop serves them. */
@@ -119,10 +140,10 @@ export class Agents {
     this.#sessions = sessions
   }
 
-  async create(
-    request: SessionRequest = {},
-    { caller = ANYONE, key = randomUUID(), directory }: StartOptions = {},
-  ): Promise<AgentHandle> {
+  async create(request: SessionRequest = {}, options: StartOptions = {}): Promise<AgentHandle> {
+    const { directory } = options
+    const caller = effectiveCaller(options.caller ?? ANYONE)
+    const key = await keyFor(this.#store, caller, options.key)
     const id = request.id ?? derivedId(`session ${key}`)
     await this.#store.ask({ tenant: caller.tenant, id }, CreateSession, { caller, key, id, request, directory })
     return this.resume(id, caller)
@@ -130,12 +151,14 @@ export class Agents {
 
   /** Makes no call: a session that does not exist fails the handle's first one. */
   resume(id: string, caller: Caller = ANYONE): AgentHandle {
-    return new AgentHandle(this.#store, this.#sessions, caller, id)
+    return new AgentHandle(this.#store, this.#sessions, effectiveCaller(caller), id)
   }
 
   /** Resolves with the outcome or, with `wait: false`, once the request is committed. `signal` ends the wait, never the run. */
-  run(request: RunRequest, options: StartOptions & { wait?: boolean; signal?: AbortSignal } = {}): Promise<RunStatus> {
-    const { caller = ANYONE, key, directory, wait = true, signal } = options
+  async run(request: RunRequest, options: StartOptions & { wait?: boolean; signal?: AbortSignal } = {}): Promise<RunStatus> {
+    const { directory, wait = true, signal } = options
+    const caller = effectiveCaller(options.caller ?? ANYONE)
+    const key = options.key === undefined ? undefined : await scopedKey(this.#store, caller, options.key)
     const id = request.id ?? (key === undefined ? randomUUID() : derivedId(`run ${key}`))
     const session = request.session ?? derivedId(`session of ${id}`)
     return this.#store.ask(

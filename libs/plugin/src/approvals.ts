@@ -26,8 +26,8 @@ declare module '@deepseek-ai/cordis' {
   }
 }
 
-/** By default, the first 100 of the tenant `default`. */
-export type WaitingQuery = Partial<ParkedQuery> & { tenant?: string }
+/** By default, the first 100 of the tenant `default`. With `caller`, those that it may see in its tenant. */
+export type WaitingQuery = Partial<ParkedQuery> & { tenant?: string; caller?: Caller }
 
 export interface ParkedOptions {
   /** By default, the tenant `default` and no principal. */
@@ -65,8 +65,8 @@ export const inject = ['store']
 export function apply(ctx: Context): void {
   const { store } = ctx
   const parked: Parked = {
-    list: (kind, { tenant = DEFAULT_TENANT, limit = 100, ...query } = {}) =>
-      store.ask(undefined, ListParked, { tenant, kind, query: { ...query, limit } }),
+    list: (kind, { caller, tenant = caller?.tenant ?? DEFAULT_TENANT, limit = 100, ...query } = {}) =>
+      store.ask(undefined, ListParked, { tenant, caller, kind, query: { ...query, limit } }),
     get: (id, { caller = ANYONE, kind } = {}) => store.ask(undefined, GetParked, { caller, id, kind }),
     answer: (id, answer, { caller = ANYONE, kind } = {}) => store.ask(undefined, AnswerParked, { caller, id, kind, answer }),
   }

@@ -6,7 +6,7 @@ import { Feed } from '@drover/contracts/feeds'
 import { Id } from '@drover/contracts/ids'
 import type { Delta } from '@drover/contracts/live'
 import { refOf, type SessionInfo, type SessionName, type SessionRef } from '@drover/contracts/sessions'
-import { AppendEvent, GetSession, type ReadOptions } from '@drover/contracts/store'
+import { AppendEvent, type Caller, GetSession, type ReadOptions } from '@drover/contracts/store'
 import { Registry, type Scope, scopeOf } from '@drover/kernel/scope'
 import type { z } from 'zod'
 import type {} from './redis.ts'
@@ -124,8 +124,9 @@ export class Sessions extends Service {
     return seq
   }
 
-  async get({ tenant, id }: SessionName): Promise<SessionInfo> {
-    return (await this.store.ask({ tenant, id }, GetSession, { tenant, id })).info
+  /** Throws SESSION_NOT_FOUND, also for a session that `caller` may not see. */
+  async get({ tenant, id }: SessionName, caller?: Caller): Promise<SessionInfo> {
+    return (await this.store.ask({ tenant, id }, GetSession, { tenant, id, caller })).info
   }
 
   read(session: SessionRef, options?: ReadOptions): Promise<SessionEvent[]> {

@@ -5,6 +5,7 @@ import type { Method } from '@drover/contracts/rpc'
 import type { SessionName, SessionRef } from '@drover/contracts/sessions'
 import { ReadEvents, type ReadOptions } from '@drover/contracts/store'
 import type {} from './bus.ts'
+import { limitToCaller } from './request-caller.ts'
 
 declare module '@deepseek-ai/cordis' {
   interface Context {
@@ -26,13 +27,14 @@ export class StoreClient {
   }
 
   /** Calls about one session go to one replica, which then has that session's ledger in memory. */
-  ask<Params, Result>(
+  async ask<Params, Result>(
     about: SessionName | undefined,
     method: Method<Params, Result>,
     params: Params,
     signal?: AbortSignal,
   ): Promise<Result> {
-    return this.#bus.ask(method, params, { key: about && `${about.tenant}/${about.id}`, patienceMs: this.#patienceMs, signal })
+    const key = about && `${about.tenant}/${about.id}`
+    return await this.#bus.ask(method, limitToCaller(method, params), { key, patienceMs: this.#patienceMs, signal })
   }
 
   /** The matching events, a page at a time. `limit` is the size of a page. */

@@ -5,7 +5,7 @@ import { type Identity, isSendable, SCOPES } from '@drover/contracts/http'
 import { DEFAULT_TENANT } from '@drover/contracts/ids'
 import type {} from './http.ts'
 
-const OPERATOR: Identity = { tenant: DEFAULT_TENANT, principal: 'operator', scopes: SCOPES }
+const OPERATOR: Identity = { tenant: DEFAULT_TENANT, principal: 'operator', keyId: 'operator', scopes: SCOPES }
 
 /** DROVER_API_KEY is the key of the tenant `default`, with every scope. */
 export function apply(ctx: Context): void {

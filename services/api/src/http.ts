@@ -1,19 +1,25 @@
 import type { ServerResponse } from 'node:http'
 import type { Context } from '@deepseek-ai/cordis'
 import { DroverError, describeIssues } from '@drover/contracts/errors'
-import type { Identity, KeyScope } from '@drover/contracts/http'
+import { ALL_SESSIONS, type Identity, type KeyScope } from '@drover/contracts/http'
 import { LIMITS } from '@drover/contracts/limits'
+import { USER_HEADER } from '@drover/contracts/owners'
 import type { Caller } from '@drover/contracts/store'
+import { scopedKey } from '@drover/plugin/agents'
 import type {} from '@drover/plugin/authentication'
+import { withCaller, withoutCaller } from '@drover/plugin/request-caller'
 import { chore } from '@drover/plugin/serve'
 import Fastify, { type FastifyContextConfig, type FastifyReply, type FastifyRequest, type RouteOptions } from 'fastify'
 import type { ZodTypeProvider } from 'fastify-type-provider-zod'
 import { z } from 'zod'
+import { actingIdentity, authorize } from './identity.ts'
 import { problemOf, sendProblem } from './problems.ts'
 
 declare module 'fastify' {
   interface FastifyRequest {
     identity: Identity
+    /** An end user's Idempotency-Key, made its own. Read it with `idempotencyKey`. */
+    scopedKey?: string
   }
 
   interface FastifySchema {
@@ -25,6 +31,8 @@ declare module 'fastify' {
   interface FastifyContextConfig {
     /** What a credential needs for this route. By default `read` for GET and `run` otherwise. Only routes outside /v1 can be `public`. */
     scope?: KeyScope | 'public'
+    /** A scope that is enough for an end user to use this route on what it owns. */
+    ownScope?: KeyScope
   }
 }
 
@@ -66,19 +74,30 @@ function tokenOf({ headers }: FastifyRequest): string | undefined {
   return /^Bearer +(\S+)$/i.exec(headers.authorization ?? '')?.[1]
 }
 
-export function callerOf({ identity: { tenant, principal }, headers }: FastifyRequest): Caller {
+export function callerOf({ identity, headers }: Pick<FastifyRequest, 'identity' | 'headers'>): Caller {
+  const { tenant, principal, keyId, claims, owner, agents, scopes } = identity
   const { traceparent } = headers
   return {
     tenant,
     principal,
+    keyId,
+    claims,
+    owner,
+    allSessions: scopes.includes(ALL_SESSIONS) || undefined,
+    agents,
     traceparent: typeof traceparent === 'string' && traceparent.length <= 128 ? traceparent : undefined,
   }
 }
 
-export function idempotencyKey({ headers }: FastifyRequest): string | undefined {
-  const key = headers['idempotency-key']
+export function idempotencyKey(request: FastifyRequest): string | undefined {
+  const key = request.scopedKey ?? request.headers['idempotency-key']
   if (key === undefined || (typeof key === 'string' && key.length > 0 && key.length <= 255)) return key
   throw new DroverError('INVALID_REQUEST', 'Idempotency-Key must be 1 to 255 characters')
+}
+
+/** A misspelt filter must not pass for no filter. A schema that says what to do with unknown keys is left alone. */
+function withoutUnknownKeys(query: unknown = z.object({})): unknown {
+  return query instanceof z.ZodObject && !query.def.catchall ? query.strict() : query
 }
 
 /** As a browser sends it: in lower case, with no default port and no closing slash. */
@@ -94,11 +113,11 @@ export const Config = z.strictObject({
   allowedOrigins: z.array(Origin).default([]).describe('Pages on these origins may call the API from a browser (CORS)'),
 })
 
-export const inject = ['bus']
+export const inject = ['bus', 'store']
 
 /** The HTTP application that other rows add routes to. Every route needs a credential, unless it says otherwise. */
 export async function apply(ctx: Context, { allowedOrigins }: z.infer<typeof Config>): Promise<void> {
-  const { bus, host, log } = ctx
+  const { bus, store, host, log } = ctx
   const app = createApp()
   const open = new Set<ServerResponse>()
   /** Requests that wait or stream, with the token that each came with. */
@@ -146,21 +165,36 @@ export async function apply(ctx: Context, { allowedOrigins }: z.infer<typeof Con
   }
 
   const routes: RouteOptions[] = []
-  app.addHook('onRoute', (route) => void routes.push(route))
+  app.addHook('onRoute', (route) => {
+    if (route.schema) route.schema = { ...route.schema, querystring: withoutUnknownKeys(route.schema.querystring) }
+    routes.push(route)
+  })
 
-  app.decorateRequest('identity')
-  app.addHook('onRequest', async (request) => {
+  async function identify(request: FastifyRequest): Promise<void> {
     const { config, url = request.url } = request.routeOptions
     const scope = scopeOf(request.method, config)
     if ((scope === 'public' || request.is404) && !url.startsWith('/v1')) return
     const token = tokenOf(request)
     if (!token) throw new DroverError('UNAUTHORIZED', 'send an API key, as Authorization: Bearer KEY')
-    const identity = await authenticate(token)
-    if (!identity) throw new DroverError('UNAUTHORIZED', 'the API key is not valid')
-    if (scope === 'public' || !identity.scopes.includes(scope))
-      throw new DroverError('FORBIDDEN', `this needs a key with the scope "${scope}"`)
-    request.identity = identity
-  })
+    const credential = await authenticate(token)
+    if (!credential) throw new DroverError('UNAUTHORIZED', 'the API key is not valid')
+    if (scope === 'public') throw new DroverError('FORBIDDEN', 'a route under /v1 cannot be public')
+    const identity = actingIdentity(credential, request.headers[USER_HEADER.toLowerCase()])
+    request.identity = authorize(identity, scope, config.ownScope)
+    const key = identity.owner && idempotencyKey(request)
+    if (key) request.scopedKey = await scopedKey(store, identity, key)
+  }
+
+  function asCaller(request: FastifyRequest, _reply: FastifyReply, next: () => void): void {
+    withCaller(request.identity?.owner === undefined ? undefined : callerOf(request), next)
+  }
+
+  app.decorateRequest('identity')
+  app.decorateRequest('scopedKey')
+  app.addHook('onRequest', (request) => withoutCaller(() => identify(request)))
+  app.addHook('onRequest', asCaller)
+  // Again, because the body arrives in the context of its socket.
+  app.addHook('preValidation', asCaller)
 
   ctx.provide('http', {
     app,

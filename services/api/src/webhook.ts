@@ -62,11 +62,11 @@ export function apply(
   async function send(event: SessionEvent, session: SessionInfo, signal: AbortSignal): Promise<void> {
     const [type, fields] = (await describe(event, session)) ?? []
     if (!type) return
-    const { tenant, agent, metadata } = session
+    const { tenant, owner, agent, metadata } = session
     const payload: WebhookPayload = {
       type,
       timestamp: event.time,
-      data: { ...fields, tenant, session: session.id, seq: event.seq, agent, metadata },
+      data: { ...fields, tenant, session: session.id, owner, seq: event.seq, agent, metadata },
     }
     const [id, now, body] = [`${session.uid}-${event.seq}`, new Date(), JSON.stringify(payload)]
     const response = await fetch(url, {

@@ -10,9 +10,9 @@ export const inject = ['bus', 'persistence', 'intake']
 export function apply(ctx: Context): void {
   const { persistence, intake } = ctx
 
-  serve(ctx, RequestCompaction, async ({ caller: { tenant, principal }, key, id }) => {
-    const events: EventDraft[] = [{ type: 'compaction/requested', data: { principal } }]
-    const { seq } = await intake.submit({ name: { tenant, id }, events, receipts: [receipt(`key ${key}`, ['compact', id])] })
+  serve(ctx, RequestCompaction, async ({ caller, key, id }) => {
+    const events: EventDraft[] = [{ type: 'compaction/requested', data: { principal: caller.principal } }]
+    const { seq } = await intake.submit({ caller, id, events, receipts: [receipt(`key ${key}`, ['compact', id])] })
     return { seq }
   })
 

@@ -10,13 +10,14 @@ import {
   rmSync,
   writeFileSync,
 } from 'node:fs'
-import { mkdir, rename, writeFile } from 'node:fs/promises'
+import { mkdir, readdir, rename, writeFile } from 'node:fs/promises'
 import { homedir } from 'node:os'
 import { dirname, join, relative, resolve } from 'node:path'
 import type { Context } from '@deepseek-ai/cordis'
 import { DroverError } from '@drover/contracts/errors'
 import type { SessionInfo } from '@drover/contracts/sessions'
 import { z } from 'zod'
+import { ignore } from './folder.ts'
 import { withLock } from './lock.ts'
 import type { WorkspaceRef } from './providers.ts'
 
@@ -85,11 +86,19 @@ export class Workspaces {
   /** The workspace need not exist yet: an empty one costs nothing. */
   of(session: SessionInfo): WorkspaceRef {
     const key = keyOf(session)
-    const state = join(this.#root, key)
-    if (session.workspace.kind !== 'host')
-      return { key, state, root: join(state, 'files'), mount: WORKSPACE_MOUNT, host: false, hidden: [] }
+    if (session.workspace.kind !== 'host') return this.#at(key)
     const root = real(session.workspace.path)
-    return { key, state, root, mount: root, host: true, hidden: this.#hiddenIn(root) }
+    return { ...this.#at(key), root, mount: root, host: true, hidden: this.#hiddenIn(root) }
+  }
+
+  named(tenant: string, name: string, namespace?: string): WorkspaceRef {
+    return this.#at(`${folderOfNames(tenant, namespace)}/${name}`)
+  }
+
+  /** The named workspaces of a namespace that have been used. */
+  async allNamed(tenant: string, namespace: string): Promise<WorkspaceRef[]> {
+    const names = await readdir(join(this.#root, folderOfNames(tenant, namespace))).catch(ignore('ENOENT'))
+    return (names ?? []).map((name) => this.named(tenant, name, namespace))
   }
 
   /** A secret of all who share the volume. The first to ask makes it. */
@@ -122,6 +131,11 @@ export class Workspaces {
     return this.#host.hooks.serial('workspace/remove', undefined, session)
   }
 
+  #at(key: string): WorkspaceRef {
+    const state = join(this.#root, key)
+    return { key, state, root: join(state, 'files'), mount: WORKSPACE_MOUNT, host: false, hidden: [] }
+  }
+
   #hiddenIn(root: string): string[] {
     if (root === '/' || this.#data.includes(root)) return ['.']
     const hidden = this.privatePaths.flatMap((folder) => pathWithin(root, folder) || [])
@@ -131,8 +145,12 @@ export class Workspaces {
   }
 }
 
+function folderOfNames(tenant: string, namespace: string | undefined): string {
+  return namespace ? `${tenant}/namespaces/${namespace}` : `${tenant}/named`
+}
+
 function keyOf({ tenant, uid, workspace }: SessionInfo): string {
-  if (workspace.kind === 'named') return `${tenant}/named/${workspace.name}`
+  if (workspace.kind === 'named') return `${folderOfNames(tenant, workspace.namespace)}/${workspace.name}`
   if (workspace.kind === 'host') return `${tenant}/host/${hash('sha256', workspace.path).slice(0, 32)}`
   const owner = workspace.kind === 'inherited' ? workspace.uid : uid
   if (!/^[\w-]+$/.test(owner)) throw new DroverError('INVALID_REQUEST', 'the session names a workspace that cannot exist')

@@ -10,12 +10,16 @@ import { Id } from '@drover/contracts/ids'
 import type { PendingQuestion } from '@drover/contracts/questions'
 import type { SessionInfo } from '@drover/contracts/sessions'
 import type { Caller } from '@drover/contracts/store'
+import { agentFor } from '@drover/plugin/access'
 import { derivedId } from '@drover/plugin/agents'
+import type { FastifyRequest } from 'fastify'
 import { z } from 'zod'
 import { callerOf } from '../http.ts'
+import { authorize } from '../identity.ts'
 import { promptOf } from '../prompts.ts'
 import { runItems } from '../run-stream.ts'
 import { sendEventStream } from '../sse.ts'
+import { findSession, sessionOfThread } from '../threads.ts'
 
 export const inject = ['http', 'agents', 'sessions', 'roster', 'approvals', 'questions']
 
@@ -38,13 +42,19 @@ function partsOf(message: Message): Part[] {
 /** AG-UI, where a thread is a session, and an approval or a question ends the run with an interrupt. */
 export function apply({ http: { app, signalOf }, agents, sessions, roster, approvals, questions }: Context): void {
   /** Returns the seq of the event that asked. */
-  async function resolve(session: SessionInfo, { interruptId, status, payload }: ResumeEntry, caller: Caller): Promise<number> {
+  async function resolve(
+    session: SessionInfo,
+    { interruptId, status, payload }: ResumeEntry,
+    request: FastifyRequest,
+  ): Promise<number> {
     const [position, kind, delegated = ''] = interruptId.split(':')
     const seq = parseOrThrow(SeqText.refine(Boolean), position, 'INVALID_REQUEST', 'resume: interruptId')
     const [event] = await sessions.read(session, { after: seq - 1, until: seq })
     const approval = kind ? kind === 'approval' && delegated : event?.type === 'approval/asked' && event.data.id
     const parked = event?.type === 'tool/parked' && event.data.kind === 'question' && callKey(session, event.data.callId)
     const question = kind ? kind === 'question' && delegated : parked
+    const identity = authorize(request.identity, 'approve', approval ? undefined : 'run')
+    const caller = callerOf({ identity, headers: request.headers })
     try {
       if (approval) {
         const { approved, reason } =
@@ -66,9 +76,7 @@ export function apply({ http: { app, signalOf }, agents, sessions, roster, appro
   /** A client sends the whole thread each time. The log has all but its last messages, unless the thread is new here. */
   async function start({ messages, context, runId }: RunAgentInput, agent: string, session: string, caller: Caller) {
     const first = messages.findLastIndex(({ role }) => role !== 'user') + 1
-    const known = await sessions
-      .get({ tenant: caller.tenant, id: session })
-      .catch((error: unknown) => (hasCode(error, 'SESSION_NOT_FOUND') ? undefined : Promise.reject(error)))
+    const known = await findSession(sessions, caller, session)
     const id = derivedId(`ag-ui ${session} ${runId}`)
     const [opening] = known ? await sessions.read(known, { after: 1, until: 2 }) : []
     const isNew = !known || (opening?.type === 'inbox/added' && opening.data.run === id)
@@ -91,11 +99,11 @@ export function apply({ http: { app, signalOf }, agents, sessions, roster, appro
   }
 
   /** The next wait of one of the session's subagents. It polls, because that is in another log. */
-  async function delegatedWait(tenant: string, session: string, signal: AbortSignal): Promise<Approval | PendingQuestion> {
+  async function delegatedWait(caller: Caller, session: string, signal: AbortSignal): Promise<Approval | PendingQuestion> {
     for (;;) {
       await sleep(POLL_MS, undefined, { signal })
       const pages = await Promise.all(
-        [approvals, questions].map((waits) => waits.list({ tenant, session }).catch(() => undefined)),
+        [approvals, questions].map((waits) => waits.list({ caller, session }).catch(() => undefined)),
       )
       const wait = pages
         .flatMap((page): (Approval | PendingQuestion)[] => page?.items ?? [])
@@ -121,16 +129,14 @@ export function apply({ http: { app, signalOf }, agents, sessions, roster, appro
         'tools cannot be honoured: an agent calls only the tools that its operator gave it',
       )
     const caller = callerOf(request)
-    const agent = roster.get(request.params.agent, caller.tenant).name
-    const id = Id.safeParse(input.threadId).data ?? derivedId(`thread ${input.threadId}`)
+    const agent = agentFor(roster, caller, request.params.agent).name
+    const id = await sessionOfThread(sessions, caller, input.threadId)
 
     let run: Awaited<ReturnType<typeof start>> | undefined
     let after = 0
     if (input.resume?.length) {
-      if (!request.identity.scopes.includes('approve'))
-        throw new DroverError('FORBIDDEN', 'resuming an interrupt needs a key with the scope "approve"')
       const session = await sessions.get({ tenant: caller.tenant, id })
-      for (const entry of input.resume) after = Math.max(after, await resolve(session, entry, caller))
+      for (const entry of input.resume) after = Math.max(after, await resolve(session, entry, request))
     } else {
       run = await start(input, agent, id, caller)
       if (run.status !== 'finished') after = (run.seq ?? 1) - 1
@@ -144,7 +150,7 @@ export function apply({ http: { app, signalOf }, agents, sessions, roster, appro
       yield frames([translator.start()])
       const over = new AbortController()
       const open = AbortSignal.any([signal, over.signal])
-      const delegated = delegatedWait(caller.tenant, id, open)
+      const delegated = delegatedWait(caller, id, open)
         .catch(() => undefined)
         .finally(() => over.abort())
       try {
@@ -160,6 +166,7 @@ export function apply({ http: { app, signalOf }, agents, sessions, roster, appro
         yield frames(translator.fail('UNAVAILABLE', 'the stream was cut. The turn goes on: send the same run again'))
       }
     }
+    reply.raw.setHeader('drover-session', id)
     return sendEventStream(reply, stream(), signal)
   })
 }

@@ -3,16 +3,18 @@ import { parseOrThrow } from '@drover/contracts/errors'
 import { Id } from '@drover/contracts/ids'
 import { ChatCompletionRequest } from '@drover/contracts/openai'
 import type { RunOutcome } from '@drover/contracts/runs'
+import { agentFor, agentsFor } from '@drover/plugin/access'
 import type { FastifyReply, FastifyRequest } from 'fastify'
 import { z } from 'zod'
 import { callerOf, idempotencyKey } from '../http.ts'
 import { problemOf, sendProblem } from '../problems.ts'
 import { runItems } from '../run-stream.ts'
 import { sendEventStream } from '../sse.ts'
+import { sessionOfThread } from '../threads.ts'
 import { chunks, completion, contentOf, errorBody, failureOf, liveText } from './completion.ts'
 import { runRequestOf } from './request.ts'
 
-export const inject = ['http', 'agents', 'roster']
+export const inject = ['http', 'agents', 'sessions', 'roster']
 
 /** Still a problem, with the member that OpenAI's clients read the message from. */
 function errorHandler(error: Error, _request: FastifyRequest, reply: FastifyReply): void {
@@ -22,29 +24,27 @@ function errorHandler(error: Error, _request: FastifyRequest, reply: FastifyRepl
 }
 
 /** The Chat Completions protocol, where a model is an agent and a completion is a run. */
-export function apply({ http: { app, signalOf }, agents, roster }: Context): void {
+export function apply({ http: { app, signalOf }, agents, sessions, roster }: Context): void {
   const model = ({ name }: { name: string }): object => ({ id: name, object: 'model', created: 0, owned_by: 'drover' })
 
   app.get('/v1/models', { errorHandler, schema: { summary: 'List the agents, as OpenAI models' } }, async ({ identity }) => ({
     object: 'list',
-    data: roster.list(identity.tenant).map(model),
+    data: agentsFor(roster, identity).map(model),
   }))
 
   app.get(
     '/v1/models/:model',
     { errorHandler, schema: { summary: 'Get an agent, as an OpenAI model', params: z.object({ model: Id }) } },
-    async ({ identity, params }) => model(roster.get(params.model, identity.tenant)),
+    async ({ identity, params }) => model(agentFor(roster, identity, params.model)),
   )
 
   const schema = { summary: 'Run a turn, in the Chat Completions protocol', body: ChatCompletionRequest }
   app.post('/v1/chat/completions', { errorHandler, schema }, async (request, reply) => {
     const { body } = request
     const caller = callerOf(request)
-    roster.get(body.model, caller.tenant)
-    const asked = runRequestOf(
-      body,
-      parseOrThrow(Id.optional(), request.headers['drover-session'], 'INVALID_REQUEST', 'Drover-Session'),
-    )
+    agentFor(roster, caller, body.model)
+    const thread = parseOrThrow(Id.optional(), request.headers['drover-session'], 'INVALID_REQUEST', 'Drover-Session')
+    const asked = runRequestOf(body, thread && (await sessionOfThread(sessions, caller, thread)))
     const signal = signalOf(reply)
     const run = await agents.run(asked, { caller, key: idempotencyKey(request), wait: false, signal })
     // The run is accepted. OpenAI's clients retry by themselves with no key, which would start it a second time.

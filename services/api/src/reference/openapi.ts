@@ -1,4 +1,5 @@
 import { Problem } from '@drover/contracts/http'
+import { USER_HEADER, UserId } from '@drover/contracts/owners'
 import swagger from '@fastify/swagger'
 import Fastify, { type RouteOptions } from 'fastify'
 import { jsonSchemaTransform, serializerCompiler, validatorCompiler } from 'fastify-type-provider-zod'
@@ -22,6 +23,12 @@ const IDEMPOTENCY_KEY = {
   in: 'header',
   description: 'A repeat with the same key has no further effect',
   schema: { type: 'string', maxLength: 255 },
+}
+const USER = {
+  name: USER_HEADER,
+  in: 'header',
+  description: 'With an API key: the end user to act for. The request then reaches only what that user owns',
+  schema: { type: 'string', pattern: z.toJSONSchema(UserId).pattern },
 }
 const PROBLEM = {
   description: 'A problem',
@@ -47,10 +54,11 @@ export async function openApiDocument(routes: readonly RouteOptions[]): Promise<
   for (const { method, url, schema, config } of documented.toSorted((a, b) =>
     `${a.url} ${a.method}` < `${b.url} ${b.method}` ? -1 : 1,
   )) {
+    const orOwn = config?.ownScope ? `, or \`${config.ownScope}\` for an end user's own` : ''
     app.route({
       method,
       url,
-      schema: { description: `Needs the scope \`${scopeOf(`${method}`, config)}\`.`, ...schema },
+      schema: { description: `Needs the scope \`${scopeOf(`${method}`, config)}\`${orOwn}.`, ...schema },
       handler() {},
     })
   }
@@ -59,7 +67,7 @@ export async function openApiDocument(routes: readonly RouteOptions[]): Promise<
   for (const path of Object.values(document.paths)) {
     for (const [method, operation] of Object.entries(path)) {
       operation.responses.default = PROBLEM
-      if (method === 'post') operation.parameters = [...(operation.parameters ?? []), IDEMPOTENCY_KEY]
+      operation.parameters = [...(operation.parameters ?? []), USER, ...(method === 'post' ? [IDEMPOTENCY_KEY] : [])]
     }
   }
   // A wildcard is a parameter without a name.

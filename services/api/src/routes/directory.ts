@@ -3,6 +3,7 @@ import { DroverError } from '@drover/contracts/errors'
 import { type Activity, AgentSummary, Fleet, GetActivity, GetQueueDepths, Me } from '@drover/contracts/fleet'
 import { listOf } from '@drover/contracts/http'
 import { DEFAULT_TENANT, SERVICES } from '@drover/contracts/ids'
+import { agentsFor } from '@drover/plugin/access'
 
 export const inject = ['http', 'bus', 'store', 'roster']
 
@@ -27,14 +28,14 @@ export function apply({ http: { app }, bus, store, roster, host }: Context): voi
   app.get(
     '/v1/me',
     { schema: { summary: 'Say whom the key stands for', response: { 200: Me } } },
-    async ({ identity: { tenant, principal, scopes } }) => ({ tenant, principal, scopes }),
+    async ({ identity: { tenant, principal, scopes, owner } }) => ({ tenant, principal, scopes, owner }),
   )
 
   app.get(
     '/v1/agents',
-    { schema: { summary: 'List the agents that the tenant may use', response: { 200: listOf(AgentSummary) } } },
+    { schema: { summary: 'List the agents that the caller may use', response: { 200: listOf(AgentSummary) } } },
     async ({ identity }) => ({
-      items: roster.list(identity.tenant).map(({ name, description, model }) => ({ name, description, model })),
+      items: agentsFor(roster, identity).map(({ name, description, model }) => ({ name, description, model })),
       next: null,
     }),
   )

@@ -23,7 +23,7 @@ export function apply({ http: { app }, questions }: Context): void {
   app.post(
     '/v1/questions/:id',
     {
-      config: { scope: 'approve' },
+      config: { scope: 'approve', ownScope: 'run' },
       schema: { summary: "Answer an agent's questions", params: IdParams, body: AnswerRequest, response: { 200: Answered } },
     },
     (request) => questions.answer(request.params.id, request.body.answers, callerOf(request)),

@@ -11,7 +11,13 @@ export const inject = ['http', 'store', 'sessions']
 export function apply({ http: { app }, store, sessions }: Context): void {
   app.get(
     '/v1/usage',
-    { schema: { summary: "Get the tenant's usage, by day and agent", querystring: UsageQuery, response: { 200: TenantUsage } } },
+    {
+      schema: {
+        summary: "Get the tenant's or an end user's usage, by day and agent",
+        querystring: UsageQuery,
+        response: { 200: TenantUsage },
+      },
+    },
     ({ identity: { tenant }, query }) => store.ask(undefined, GetUsage, { tenant, query }),
   )
 

@@ -43,6 +43,7 @@ export function apply(ctx: Context): void {
     async (request, reply) => {
       const { identity, body } = request
       const tenant = reach(identity, body.tenant) ?? identity.tenant
+      if (identity.agents) throw new DroverError('FORBIDDEN', 'a key may use every agent, and this token may use only some')
       const lacking = body.scopes.find((scope) => !identity.scopes.includes(scope))
       if (lacking) throw new DroverError('FORBIDDEN', `a key cannot grant the scope "${lacking}", which it does not have`)
       const id = `key_${derivedId(`${identity.tenant} ${idempotencyKey(request) ?? randomUUID()}`).slice(0, 20)}`

@@ -1,8 +1,12 @@
 import type { Context } from '@deepseek-ai/cordis'
+import type { JsonObject } from '@drover/contracts/content'
 import { DroverError, messageOf } from '@drover/contracts/errors'
-import { type Identity, KeyScope, SCOPES } from '@drover/contracts/http'
+import { type Identity, TokenScope } from '@drover/contracts/http'
 import { DEFAULT_TENANT, Id } from '@drover/contracts/ids'
+import { GetLegacyIssuer, LEGACY_OWNER_PREFIX } from '@drover/contracts/legacy'
+import { tokenOwner } from '@drover/contracts/owners'
 import type { JWTPayload, JWTVerifyGetKey } from 'jose'
+import { LRUCache } from 'lru-cache'
 import { z } from 'zod'
 import type {} from '../http.ts'
 
@@ -13,35 +17,40 @@ const TrustedUrl = z
 
 const Issuer = z
   .strictObject({
-    issuer: TrustedUrl.describe("Exactly as it stands in the tokens' `iss`"),
+    issuer: TrustedUrl.regex(/^[^#]{1,512}$/, 'must have no fragment, and at most 512 characters').describe(
+      "Exactly as it stands in the tokens' `iss`",
+    ),
     audience: z.string().min(1).describe("What the tokens' `aud` must name"),
     jwksUrl: TrustedUrl.optional().describe("By default, the one in the issuer's discovery document"),
     tenant: Id.optional().describe('The tenant of all its tokens'),
     tenantClaim: z.string().optional().describe('Or the claim that names the tenant'),
     scopeClaim: z.string().default('scope').describe('A list, or words. `drover:run` grants `run`, and so on'),
-    scopes: z.array(KeyScope).default([]).describe('Scopes that all its tokens have'),
+    scopes: z.array(TokenScope).default([]).describe('Scopes that all its tokens have'),
+    agents: z.array(Id).optional().describe("The agents that its tokens may use. By default, all of the tenant's"),
   })
   .refine(({ tenant, tenantClaim }) => !tenant !== !tenantClaim, 'give either `tenant` or `tenantClaim`')
 type Issuer = z.infer<typeof Issuer>
 
 export const Config = z.strictObject({ issuers: z.array(Issuer).default([]) })
 
+const Subject = z.union([z.string().regex(/^[^\p{Cc}\p{Cs}]{1,255}$/u), z.int().transform(String)])
+
 const FETCH_MS = 5000
 const CLOCK_SKEW_SECONDS = 30
 
 const refusal = (why: string): DroverError => new DroverError('UNAUTHORIZED', `the token is not valid: ${why}`)
 
-function identityOf({ tenant, tenantClaim = '', scopeClaim, scopes }: Issuer, claims: JWTPayload): Identity {
+function tenantOf({ tenant, tenantClaim = '' }: Issuer, claims: JWTPayload): string {
   const claimed = Id.safeParse(claims[tenantClaim]).data
   // An admin of `default` runs the deployment, so only the operator's own config can put a token there.
   const resolved = tenant ?? (claimed === DEFAULT_TENANT ? undefined : claimed)
   if (!resolved) throw refusal(`its "${tenantClaim}" claim must be the id of a tenant other than "${DEFAULT_TENANT}"`)
+  return resolved
+}
+
+function scopesOf({ scopeClaim, scopes }: Issuer, claims: JWTPayload): TokenScope[] {
   const granted = [claims[scopeClaim]].flat().flatMap((words) => (typeof words === 'string' ? words.split(' ') : []))
-  return {
-    tenant: resolved,
-    principal: `oidc:${claims.sub}`,
-    scopes: SCOPES.filter((scope) => scopes.includes(scope) || granted.includes(`drover:${scope}`)),
-  }
+  return TokenScope.options.filter((scope) => scopes.includes(scope) || granted.includes(`drover:${scope}`))
 }
 
 async function discover({ issuer }: Issuer): Promise<string> {
@@ -51,12 +60,39 @@ async function discover({ issuer }: Issuer): Promise<string> {
   return z.object({ jwks_uri: TrustedUrl }).parse(await response.json()).jwks_uri
 }
 
+export const inject = ['store']
+
 /** Accepts the JWTs of OpenID Connect providers. */
 export async function apply(ctx: Context, { issuers }: z.infer<typeof Config>): Promise<void> {
   if (issuers.length === 0) return
-  const { log } = ctx
+  const { store, log } = ctx
   const { createRemoteJWKSet, decodeJwt, errors, jwtVerify } = await import('jose')
   const keySets = new Map<Issuer, JWTVerifyGetKey>()
+
+  /** By tenant. The answer never changes. */
+  const legacyIssuers = new LRUCache<string, string | false>({
+    max: 100_000,
+    ignoreFetchAbort: true,
+    async fetchMethod(tenant) {
+      const first = issuers.find((row) => row.tenant === tenant) ?? issuers.find((row) => row.tenantClaim)
+      return (first && (await store.ask(undefined, GetLegacyIssuer, { tenant, candidate: first.issuer }))) ?? false
+    },
+  })
+
+  async function identityOf(row: Issuer, claims: JWTPayload): Promise<Identity> {
+    const tenant = tenantOf(row, claims)
+    const subject = Subject.safeParse(claims.sub).data
+    if (!subject) throw refusal('its "sub" claim must be 1 to 255 characters, with no control character')
+    const isLegacy = (await legacyIssuers.fetch(tenant)) === row.issuer
+    return {
+      tenant,
+      principal: `oidc:${subject}`,
+      owner: isLegacy ? LEGACY_OWNER_PREFIX + subject : tokenOwner(row.issuer, subject),
+      scopes: scopesOf(row, claims),
+      claims: claims as JsonObject,
+      agents: row.agents,
+    }
+  }
 
   const keysOf =
     (issuer: Issuer): JWTVerifyGetKey =>

@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto'
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Context } from '@deepseek-ai/cordis'
 import type { Delivery, Taker } from '@drover/bus/taker'
@@ -6,15 +5,16 @@ import { hasCode } from '@drover/contracts/errors'
 import type { EventDraft } from '@drover/contracts/events'
 import { MAIN_LANE } from '@drover/contracts/ids'
 import type { BusReply, BusRequest } from '@drover/contracts/ingress'
+import { userOwner } from '@drover/contracts/owners'
 import type { Caller } from '@drover/contracts/store'
 import { queues, STREAMS } from '@drover/contracts/subjects'
-import { derivedId } from '@drover/plugin/agents'
+import { derivedId, scopedKey } from '@drover/plugin/agents'
 import type {} from '@drover/plugin/approvals'
 import { z } from 'zod'
-import { receipt } from '../intake/intake.ts'
+import { receipt, sentBy } from '../intake/intake.ts'
 import { type Asked, type Received, receive, refusalOf } from './request.ts'
 
-export const inject = ['bus', 'journal', 'intake', 'runs', 'approvals', 'replies']
+export const inject = ['bus', 'store', 'journal', 'intake', 'runs', 'approvals', 'replies']
 
 export const Config = z.strictObject({
   slots: z.int().positive().default(256).describe('Requests that one replica takes in at once'),
@@ -24,12 +24,17 @@ export const Config = z.strictObject({
 const PRINCIPAL = 'nats'
 const RETRY_MS = 500
 
+function callerOf(tenant: string, user: string | undefined, traceparent: string | undefined): Caller {
+  const owner = user && userOwner(user)
+  return { tenant, principal: owner ?? PRINCIPAL, keyId: PRINCIPAL, owner, traceparent }
+}
+
 /** Takes in requests from the bus. One leaves its stream only when its reply is on the other. */
 export function apply(ctx: Context, { slots }: z.infer<typeof Config>): void {
-  const { bus, journal, intake, runs, approvals, replies, host, log } = ctx
+  const { bus, store, journal, intake, runs, approvals, replies, host, log } = ctx
   if (host.lane !== MAIN_LANE) return
 
-  async function run(caller: Caller, request: BusRequest<'run'>): Promise<void> {
+  async function run(caller: Caller, { user: _, ...request }: BusRequest<'run'>): Promise<void> {
     const { id } = request
     const { session, seq, repeated } = await runs.start({
       caller,
@@ -43,25 +48,24 @@ export function apply(ctx: Context, { slots }: z.infer<typeof Config>): void {
     await replies.announce(session, status as BusReply)
   }
 
-  async function submit(tenant: string, request: BusRequest<'cancel'>, event: EventDraft): Promise<void> {
+  async function submit(caller: Caller, request: BusRequest<'cancel'>, event: EventDraft): Promise<void> {
     const { id, session } = request
-    const receipts = [receipt(`bus ${id}`, [event.type, request])]
-    const { seq } = await intake.submit({ name: { tenant, id: session }, events: [event], receipts })
-    await replies.send(tenant, { status: 'accepted', id, session, seq })
+    const receipts = [receipt(`bus ${await scopedKey(store, caller, id)}`, [event.type, request])]
+    const { seq } = await intake.submit({ caller, id: session, events: [event], receipts })
+    await replies.send(caller.tenant, { status: 'accepted', id, session, seq })
   }
 
   async function perform(caller: Caller, { kind, request }: Asked): Promise<void> {
-    const { tenant, principal, traceparent } = caller
+    const { tenant, principal } = caller
     switch (kind) {
       case 'run':
         return run(caller, request)
       case 'message': {
         const { content, mode, metadata } = request
-        const data = { id: randomUUID(), content, mode, metadata, principal, traceparent }
-        return submit(tenant, request, { type: 'inbox/added', data })
+        return submit(caller, request, { type: 'inbox/added', data: { ...sentBy(caller), content, mode, metadata } })
       }
       case 'cancel':
-        return submit(tenant, request, { type: 'cancel/requested', data: { principal } })
+        return submit(caller, request, { type: 'cancel/requested', data: { principal } })
       case 'approval': {
         const { id, approval, decision, reason } = request
         const { session } = await approvals.decide(approval, { decision, reason }, caller)
@@ -75,7 +79,7 @@ export function apply(ctx: Context, { slots }: z.infer<typeof Config>): void {
     if ('error' in received) return replies.send(tenant, { status: 'rejected', id, error: received.error })
     const traceparent = delivery.header('traceparent')?.slice(0, 128)
     try {
-      await perform({ tenant, principal: PRINCIPAL, traceparent }, received)
+      await perform(callerOf(tenant, received.request.user, traceparent), received)
     } catch (err) {
       if (hasCode(err, 'UNAVAILABLE')) throw err
       const error = refusalOf(err)

@@ -1,11 +1,15 @@
 import { randomUUID } from 'node:crypto'
 import type { Context } from '@deepseek-ai/cordis'
+import { type Actor, actorOf } from '@drover/contracts/actor'
 import { DroverError } from '@drover/contracts/errors'
 import type { EventDraft } from '@drover/contracts/events'
 import { DEFAULT_AGENT } from '@drover/contracts/ids'
+import { IsLegacyKey, LeaveLegacyWorkspaces, ListLegacyWorkspaces } from '@drover/contracts/legacy'
+import { canSee } from '@drover/contracts/owners'
 import type { SessionRequest } from '@drover/contracts/runs'
-import type { SessionInfo, SessionName, SessionOrigin } from '@drover/contracts/sessions'
-import { type Accepted, Cancel, CreateSession, SendMessage } from '@drover/contracts/store'
+import type { SessionInfo, SessionOrigin } from '@drover/contracts/sessions'
+import { type Accepted, type Caller, Cancel, CreateSession, SendMessage } from '@drover/contracts/store'
+import { agentFor } from '@drover/plugin/access'
 import { derivedId } from '@drover/plugin/agents'
 import type { Receipt, SessionRecord } from '@drover/plugin/persistence'
 import { serve } from '@drover/plugin/serve'
@@ -15,6 +19,7 @@ import { stateOf } from '../log/ledger.ts'
 import { noSuchSession } from '../log/methods.ts'
 import { detachImages, validate } from '../log/validate.ts'
 import { adoption } from '../work/lanes.ts'
+import { NamedWorkspaces } from './named-workspaces.ts'
 
 declare module '@deepseek-ai/cordis' {
   interface Context {
@@ -24,7 +29,10 @@ declare module '@deepseek-ai/cordis' {
 
 /** Something that a caller asks to have written to a session. */
 export interface Submission {
-  name: SessionName
+  /** It can write only to a session that it may see. */
+  caller: Caller
+  /** The session's id. */
+  id: string
   /** `must`: the session must be new. `likely` and `maybe`: it is made if it is new. By default it must exist. */
   create?: { when: 'must' | 'likely' | 'maybe'; origin: SessionOrigin }
   /** Called with a session that exists already. It throws if the request does not fit it. */
@@ -50,22 +58,32 @@ export function receipt(key: string, request: unknown): Receipt {
   return { key: derivedId(key), fingerprint: derivedId(JSON.stringify(request, sorted)) }
 }
 
-export function originOf({ agent = DEFAULT_AGENT, workspace, metadata }: SessionRequest, directory?: string): SessionOrigin {
-  if (directory) return { agent, metadata, workspace: { kind: 'host', path: directory } }
-  return { agent, metadata, workspace: workspace ? { kind: 'named', name: workspace } : { kind: 'own' } }
+/** The fields that a caller's `inbox/added` starts with: a new id, and who sent it. */
+export function sentBy(caller: Caller): Actor & { id: string; traceparent?: string } {
+  return { id: randomUUID(), ...actorOf(caller), traceparent: caller.traceparent }
 }
 
 /** Where callers' requests enter the log, whichever protocol brought them. Accepted means committed. */
 export class Intake {
   readonly #ctx: Pick<Context, 'bus' | 'persistence' | 'journal' | 'admission' | 'roster' | 'host'>
+  readonly #workspaces: NamedWorkspaces
 
-  constructor({ bus, persistence, journal, admission, roster, host }: Context) {
+  constructor({ bus, persistence, journal, admission, roster, host }: Context, workspaces: NamedWorkspaces) {
     this.#ctx = { bus, persistence, journal, admission, roster, host }
+    this.#workspaces = workspaces
+  }
+
+  /** The origin of a session that the caller creates. */
+  async originOf({ tenant, owner }: Caller, request: SessionRequest, directory?: string): Promise<SessionOrigin> {
+    const { agent = DEFAULT_AGENT, workspace: name, metadata } = request
+    if (directory) return { agent, owner, metadata, workspace: { kind: 'host', path: directory } }
+    return { agent, owner, metadata, workspace: name ? await this.#workspaces.resolve(tenant, owner, name) : { kind: 'own' } }
   }
 
   async submit(submission: Submission): Promise<Submitted> {
     const { persistence } = this.#ctx
-    const { name, create } = submission
+    const { caller, id, create } = submission
+    const name = { tenant: caller.tenant, id }
     // A session that should be new is not looked for first. If it is there after all, the write says so.
     // Images are stored before that write, though, and those of a repeat would belong to no session, and never be erased.
     const hasParts = submission.events.some((event) => event.type === 'inbox/added' && typeof event.data.content !== 'string')
@@ -73,14 +91,15 @@ export class Intake {
     for (; ; look = true) {
       const [repeat, found] = look ? await Promise.all([this.#findRepeat(submission), persistence.find(name)]) : []
       if (repeat) return repeat
-      if (found && create?.when === 'must') {
+      const isForeign = found !== undefined && !canSee(caller, found.info)
+      if (found && create && (create.when === 'must' || isForeign)) {
         // The two lookups are not one snapshot: the session may be this very request's.
         const late = await this.#findRepeat(submission)
         if (late) return late
         throw new DroverError('SESSION_EXISTS', `there is already a session "${name.id}"`)
       }
       const session = found?.info ?? (create && { ...name, uid: timeOrderedId(), ...create.origin })
-      if (!session) throw noSuchSession(name)
+      if (!session || isForeign) throw noSuchSession(name)
       if (found) submission.check?.(session)
       try {
         const written = await this.#write(session, submission, !found)
@@ -94,22 +113,25 @@ export class Intake {
     }
   }
 
-  async #findRepeat({ name, receipts }: Submission): Promise<Submitted | undefined> {
+  async #findRepeat({ caller, receipts }: Submission): Promise<Submitted | undefined> {
     const { persistence } = this.#ctx
-    const found = await Promise.all(receipts.map(({ key }) => persistence.findReceipt(name.tenant, key)))
-    if (found.some((known, index) => known && known.fingerprint !== receipts[index]?.fingerprint)) {
-      throw new DroverError('IDEMPOTENCY_CONFLICT', 'this id or Idempotency-Key was already used for a different request')
-    }
+    const found = await Promise.all(receipts.map(({ key }) => persistence.findReceipt(caller.tenant, key)))
     const uid = found.find(Boolean)?.uid
     const [record, seq] = uid ? await Promise.all([persistence.load(uid), persistence.findKey(uid, receipts[0]?.key ?? '')]) : []
+    // Another owner's id gets the same answer whatever was asked under it, so that its request cannot be guessed.
+    const differs = found.some((known, index) => known && known.fingerprint !== receipts[index]?.fingerprint)
+    if (differs || (record && !canSee(caller, record.info)))
+      throw new DroverError('IDEMPOTENCY_CONFLICT', 'this id or Idempotency-Key was already used for a different request')
     return record && { session: record.info, seq: seq ?? record.ledger.head, repeated: true }
   }
 
-  async #write(session: SessionInfo, { create, events: drafts, receipts }: Submission, isNew: boolean): Promise<Written> {
+  async #write(session: SessionInfo, { caller, create, events: drafts, receipts }: Submission, isNew: boolean): Promise<Written> {
     const { persistence, journal, admission, roster, host } = this.#ctx
     const events = validate(isNew && create ? [{ type: 'session/created', data: create.origin }, ...drafts] : drafts)
     const startsTurn = events.some((event) => event.type === 'inbox/added' && event.data.mode !== 'inject')
-    if (isNew || startsTurn) roster.get(session.agent, session.tenant)
+    // An inject or a compaction also puts the agent to work, so a caller that is limited to some agents may only cancel.
+    const usesAgent = caller.agents && events.some(({ type }) => type !== 'cancel/requested')
+    if (isNew || startsTurn || usesAgent) agentFor(roster, caller, session.agent)
     const write = async (admitted: boolean, more?: Partial<WriteRequest>): Promise<Written> => {
       await detachImages(persistence, session, events)
       const request = { operation: { kind: 'input' as const, events, admitted }, key: receipts[0]?.key, receipts, ...more }
@@ -145,17 +167,20 @@ export class Intake {
   }
 }
 
-export const inject = ['bus', 'persistence', 'journal', 'admission', 'roster']
+export const inject = ['bus', 'database', 'persistence', 'journal', 'admission', 'roster']
 
 export function apply(ctx: Context): void {
-  const intake = new Intake(ctx)
+  const { persistence } = ctx
+  const workspaces = new NamedWorkspaces(ctx.database.db)
+  const intake = new Intake(ctx, workspaces)
   ctx.provide('intake', intake)
   const accepted = ({ seq }: Submitted): Accepted => ({ seq })
 
   serve(ctx, CreateSession, async ({ caller, key, id, request, directory }) => {
-    const create = { when: 'must' as const, origin: originOf(request, directory) }
+    const create = { when: 'must' as const, origin: await intake.originOf(caller, request, directory) }
     const { session } = await intake.submit({
-      name: { tenant: caller.tenant, id },
+      caller,
+      id,
       create,
       events: [],
       receipts: [receipt(`key ${key}`, ['create', request])],
@@ -163,15 +188,20 @@ export function apply(ctx: Context): void {
     return { id: session.id }
   })
 
-  serve(ctx, SendMessage, ({ caller: { tenant, principal, traceparent }, key, id, request }) => {
-    const events: EventDraft[] = [{ type: 'inbox/added', data: { id: randomUUID(), ...request, principal, traceparent } }]
-    return intake
-      .submit({ name: { tenant, id }, events, receipts: [receipt(`key ${key}`, ['send', id, request])] })
-      .then(accepted)
+  serve(ctx, SendMessage, ({ caller, key, id, request }) => {
+    const events: EventDraft[] = [{ type: 'inbox/added', data: { ...sentBy(caller), ...request } }]
+    return intake.submit({ caller, id, events, receipts: [receipt(`key ${key}`, ['send', id, request])] }).then(accepted)
   })
 
-  serve(ctx, Cancel, ({ caller: { tenant, principal }, key, id }) => {
-    const events: EventDraft[] = [{ type: 'cancel/requested', data: { principal } }]
-    return intake.submit({ name: { tenant, id }, events, receipts: [receipt(`key ${key}`, ['cancel', id])] }).then(accepted)
+  serve(ctx, Cancel, ({ caller, key, id }) => {
+    const events: EventDraft[] = [{ type: 'cancel/requested', data: { principal: caller.principal } }]
+    return intake.submit({ caller, id, events, receipts: [receipt(`key ${key}`, ['cancel', id])] }).then(accepted)
   })
+
+  serve(ctx, IsLegacyKey, async ({ caller: { tenant, owner }, key }) => {
+    const known = await persistence.findReceipt(tenant, derivedId(`key ${key}`))
+    return known !== undefined && (await persistence.load(known.uid))?.info.owner === owner
+  })
+  serve(ctx, ListLegacyWorkspaces, ({ tenant, owner }) => workspaces.legacyOf(tenant, owner))
+  serve(ctx, LeaveLegacyWorkspaces, ({ tenant, owner }) => workspaces.leaveLegacy(tenant, owner))
 }

@@ -1,7 +1,7 @@
-import { randomUUID } from 'node:crypto'
 import type { Context } from '@deepseek-ai/cordis'
 import { DroverError } from '@drover/contracts/errors'
 import type { SessionEvent } from '@drover/contracts/events'
+import { canSee } from '@drover/contracts/owners'
 import type { RunRequest, RunStatus } from '@drover/contracts/runs'
 import type { SessionInfo } from '@drover/contracts/sessions'
 import { type Caller, GetRun, StartRun } from '@drover/contracts/store'
@@ -10,7 +10,7 @@ import type { Persistence, SessionRecord } from '@drover/plugin/persistence'
 import { chore, serve } from '@drover/plugin/serve'
 import { childId } from '@drover/plugin/subagents'
 import { type Commit, keys } from '../log/journal.ts'
-import { type Intake, originOf, receipt, type Submitted } from './intake.ts'
+import { type Intake, receipt, type Submitted, sentBy } from './intake.ts'
 
 declare module '@deepseek-ai/cordis' {
   interface Context {
@@ -57,17 +57,19 @@ export class Runs {
   }
 
   async start({ caller, id, session, request, key, directory }: RunStart): Promise<Submitted> {
-    const { tenant, principal, traceparent } = caller
     const { content, metadata, outputSchema, agent, workspace } = request
     if (outputSchema) await (await import('@drover/plugin/json-schema')).checkSchema(outputSchema)
     const asked = ['run', { ...request, id }]
     return this.#intake.submit({
-      name: { tenant, id: session },
-      create: { when: request.session ? 'maybe' : 'likely', origin: originOf(request, directory) },
+      caller,
+      id: session,
+      create: { when: request.session ? 'maybe' : 'likely', origin: await this.#intake.originOf(caller, request, directory) },
       check(existing) {
         const refuse = (what: string): never => {
           throw new DroverError('CONFLICT', `the session "${session}" ${what}, and a run cannot change that`)
         }
+        // A session's id can be worked out from its run's, so an end user could create it first to receive the run.
+        if (!request.session && existing.owner !== caller.owner) refuse('has another owner')
         if (agent && agent !== existing.agent) refuse(`has the agent "${existing.agent}"`)
         if (workspace && !(existing.workspace.kind === 'named' && existing.workspace.name === workspace))
           refuse('has another workspace')
@@ -75,17 +77,17 @@ export class Runs {
       events: [
         {
           type: 'inbox/added',
-          data: { id: randomUUID(), mode: 'followup', content, principal, metadata, run: id, outputSchema, traceparent },
+          data: { ...sentBy(caller), mode: 'followup', content, metadata, run: id, outputSchema },
         },
       ],
       receipts: [receipt(`run ${id}`, asked), ...(key === undefined ? [] : [receipt(`key ${key}`, asked)])],
     })
   }
 
-  async sessionOf(tenant: string, id: string): Promise<SessionInfo> {
+  async sessionOf(tenant: string, id: string, caller?: Caller): Promise<SessionInfo> {
     const found = await this.#persistence.findReceipt(tenant, derivedId(`run ${id}`))
     const record = found && (await this.#persistence.load(found.uid))
-    if (!record) throw new DroverError('RUN_NOT_FOUND', `there is no run "${id}"`)
+    if (!record || !canSee(caller, record.info)) throw new DroverError('RUN_NOT_FOUND', `there is no run "${id}"`)
     return record.info
   }
 
@@ -195,8 +197,8 @@ export function apply(ctx: Context): void {
     return status.status === 'finished' ? status : { ...status, seq }
   })
 
-  serve(ctx, GetRun, async ({ tenant, id, wait }, incoming) => {
-    const session = await runs.sessionOf(tenant, id)
+  serve(ctx, GetRun, async ({ tenant, caller, id, wait }, incoming) => {
+    const session = await runs.sessionOf(tenant, id, caller)
     return wait ? runs.wait(session, id, 0, incoming.signal) : runs.status(session, id)
   })
 }

@@ -1,6 +1,7 @@
 import type { Context } from '@deepseek-ai/cordis'
 import { DroverError } from '@drover/contracts/errors'
 import { type EventDraft, isCoreEvent } from '@drover/contracts/events'
+import { canSee, restrictionOf } from '@drover/contracts/owners'
 import type { SessionName } from '@drover/contracts/sessions'
 import * as Store from '@drover/contracts/store'
 import { derivedId } from '@drover/plugin/agents'
@@ -59,13 +60,16 @@ export function apply(ctx: Context): void {
     throw noSuchSession(session)
   })
 
-  serve(ctx, Store.GetSession, async (name) => {
+  serve(ctx, Store.GetSession, async ({ caller, ...name }) => {
     const found = await persistence.find(name)
-    if (!found) throw noSuchSession(name)
+    if (!found || !canSee(caller, found.info)) throw noSuchSession(name)
     return found
   })
 
-  serve(ctx, Store.ListSessions, ({ tenant, query }) => persistence.list(tenant, query))
+  serve(ctx, Store.ListSessions, ({ tenant, caller, query }) => {
+    const owner = query.owner ?? restrictionOf(caller)
+    return canSee(caller, { owner }) ? persistence.list(tenant, { ...query, owner }) : { items: [], next: null }
+  })
   serve(ctx, Store.GetHeads, ({ uids }) => persistence.heads(uids))
   serve(ctx, Store.ReadEvents, ({ session, ...options }) => persistence.read(session, options))
   serve(ctx, Store.PutBlob, ({ session, data }) => storeBlob(persistence, session, data))

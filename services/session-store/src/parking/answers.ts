@@ -1,6 +1,7 @@
 import type { Context } from '@deepseek-ai/cordis'
 import { AnswerParked, GetParked } from '@drover/contracts/approvals'
 import { DroverError } from '@drover/contracts/errors'
+import type { Caller } from '@drover/contracts/store'
 import { serve } from '@drover/plugin/serve'
 import { receipt } from '../intake/intake.ts'
 import { refuseIfAbandoned } from '../work/lanes.ts'
@@ -14,8 +15,8 @@ export function apply(ctx: Context): void {
   const { persistence, journal } = ctx
   const waits = new Waits(persistence, journal)
 
-  async function find(tenant: string, id: string, kind: string | undefined) {
-    const { record, callId, asked } = (await waits.find(tenant, id, 'tool/parked')) ?? {}
+  async function find(caller: Caller, id: string, kind: string | undefined) {
+    const { record, callId, asked } = (await waits.find(caller, id, 'tool/parked')) ?? {}
     if (record && asked && asked.data.kind === (kind ?? asked.data.kind)) return { record, session: record.info, asked }
     // A body hands out its id before it parks, so a quick answer may get here first. Its sender tries again.
     if (!kind && record?.ledger.calls.some((call) => call.id === callId && call.state !== 'parked')) {
@@ -25,12 +26,13 @@ export function apply(ctx: Context): void {
   }
 
   serve(ctx, GetParked, async ({ caller, id, kind }) => {
-    const { session, asked } = await find(caller.tenant, id, kind)
+    const { session, asked } = await find(caller, id, kind)
     return parkedCallOf(session, asked)
   })
 
-  serve(ctx, AnswerParked, async ({ caller: { tenant, principal }, id, kind, answer }) => {
-    const { record, session, asked } = await find(tenant, id, kind)
+  serve(ctx, AnswerParked, async ({ caller, id, kind, answer }) => {
+    const { tenant, principal } = caller
+    const { record, session, asked } = await find(caller, id, kind)
     const { callId } = asked.data
     await refuseIfAbandoned(ctx, record, callId)
     const proof = receipt(`answer ${id}`, [answer.output, answer.error])

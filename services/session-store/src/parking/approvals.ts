@@ -1,11 +1,10 @@
 import type { Context } from '@deepseek-ai/cordis'
 import { DecideApproval } from '@drover/contracts/approvals'
 import { DroverError, hasCode } from '@drover/contracts/errors'
-import type { SessionEvent } from '@drover/contracts/events'
-import type { SessionRecord } from '@drover/plugin/persistence'
 import { serve } from '@drover/plugin/serve'
 import type {} from '../work/jobs.ts'
 import { refuseIfAbandoned } from '../work/lanes.ts'
+import { isDistinctApprover } from './distinct-approver.ts'
 import { Waits } from './waits.ts'
 
 export const inject = ['bus', 'persistence', 'journal', 'jobs']
@@ -13,34 +12,22 @@ export const inject = ['bus', 'persistence', 'journal', 'jobs']
 const EXPIRY = 'approval-expiry'
 const EXPIRED = { decision: 'deny', reason: 'nobody decided before the approval expired' } as const
 
-type Asked = SessionEvent<'approval/asked'>
-
 /** Records who decided on a call, and denies what nobody decides in time. */
 export function apply(ctx: Context): void {
   const { persistence, journal } = ctx
   const waits = new Waits(persistence, journal)
 
-  /** Whoever steered the turn, or a turn that delegated to it, has had a hand in its calls, as much as whoever started it. */
-  async function hasHand(principal: string, { info, ledger }: SessionRecord, until = ledger.head): Promise<boolean> {
-    if (!ledger.turn) return false
-    const claimed = new Set<string | undefined>()
-    for await (const { data } of waits.events(info, 'user/message', ledger.turn, until)) claimed.add(data.id)
-    for await (const { data } of waits.events(info, 'inbox/added', 0, until))
-      if (data.principal === principal && claimed.has(data.id)) return true
-    const parent = info.parent && (await persistence.load(info.parent.uid))
-    return parent !== undefined && hasHand(principal, parent)
-  }
-
-  const isAsker = async (principal: string, record: SessionRecord, asked: Asked): Promise<boolean> =>
-    principal === asked.data.principal || hasHand(principal, record, asked.seq)
-
-  serve(ctx, DecideApproval, async ({ caller: { tenant, principal }, id, verdict }) => {
-    const { record, asked } = (await waits.find(tenant, id, 'approval/asked')) ?? {}
+  serve(ctx, DecideApproval, async ({ caller, id, verdict }) => {
+    const { principal } = caller
+    const { record, asked } = (await waits.find(caller, id, 'approval/asked')) ?? {}
     if (!record || asked?.data.id !== id) throw new DroverError('APPROVAL_NOT_FOUND', `there is no approval "${id}"`)
     const { callId, distinctApprover, expiresAt } = asked.data
     await refuseIfAbandoned(ctx, record, callId)
-    if (verdict.decision === 'allow' && distinctApprover && (!principal || (await isAsker(principal, record, asked)))) {
-      throw new DroverError('FORBIDDEN', 'this call must be allowed by a named principal who did not ask for it')
+    if (verdict.decision === 'allow' && distinctApprover && !(await isDistinctApprover(persistence, caller, record, asked))) {
+      throw new DroverError(
+        'FORBIDDEN',
+        'this call must be allowed by a named principal who did not ask for it, with another key',
+      )
     }
     // The expiry's job may be late, and an approval must not outlive its time for that.
     const late = expiresAt !== undefined && Date.parse(expiresAt) <= Date.now()
@@ -60,7 +47,7 @@ export function apply(ctx: Context): void {
   ctx.effect(() =>
     ctx.jobs.handle(EXPIRY, async ({ tenant, payload }) => {
       const id = payload as string
-      const found = await waits.find(tenant, id, 'approval/asked')
+      const found = await waits.find({ tenant }, id, 'approval/asked')
       if (!found) return
       await waits
         .settle(found.record.info, { type: 'approval/decided', data: { id, callId: found.callId, ...EXPIRED } })

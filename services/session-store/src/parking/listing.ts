@@ -2,6 +2,7 @@ import type { Context } from '@deepseek-ai/cordis'
 import { ListParked, type ParkedCall, type ParkedQuery, parseCallKey } from '@drover/contracts/approvals'
 import type { SessionEvent } from '@drover/contracts/events'
 import { LIMITS } from '@drover/contracts/limits'
+import { canSee, restrictionOf } from '@drover/contracts/owners'
 import type { Page } from '@drover/contracts/sessions'
 import type { Ledger } from '@drover/plugin/persistence'
 import { serve } from '@drover/plugin/serve'
@@ -30,7 +31,7 @@ const family = (root: string) => sql`
 /** At least one place past the limit, if there is one. */
 async function places(
   { db }: Database,
-  tenant: string,
+  { tenant, owner }: { tenant: string; owner: string | undefined },
   kind: string,
   { after, limit }: ParkedQuery,
   root?: string,
@@ -39,7 +40,7 @@ async function places(
   const { rows } = await sql<{ uid: string; id: string; ledger: string }>`
     select uid, id, ledger from sessions
     where awaits ? ${kind}::text and ${root ? sql`uid = any(array(${family(root)}))` : sql`tenant = ${tenant}`}
-      ${cursor ? sql`and uid >= ${cursor.uid}` : sql``}
+      ${owner ? sql`and owner = ${owner}` : sql``} ${cursor ? sql`and uid >= ${cursor.uid}` : sql``}
     order by uid limit ${limit + 2}`.execute(db)
   return rows.flatMap(({ uid, id, ledger }) =>
     (JSON.parse(ledger) as Ledger).calls
@@ -76,10 +77,10 @@ export const inject = ['bus', 'database', 'persistence']
 /** Lists parked calls across sessions. It reads the ledgers, so a call is listed from the commit that parks it to the one that answers. */
 export function apply(ctx: Context): void {
   const { database, persistence } = ctx
-  serve(ctx, ListParked, async ({ tenant, kind, query }) => {
+  serve(ctx, ListParked, async ({ tenant, caller, kind, query }) => {
     const root = query.session ? await persistence.find({ tenant, id: query.session }) : undefined
-    if (query.session && !root) throw noSuchSession({ id: query.session })
-    return places(database, tenant, kind, query, root?.info.uid)
+    if (query.session && !(root && canSee(caller, root.info))) throw noSuchSession({ id: query.session })
+    return places(database, { tenant, owner: restrictionOf(caller) }, kind, query, root?.info.uid)
       .then((found) => page(database, found, query.limit))
       .catch(rethrow)
   })

@@ -1,8 +1,9 @@
 import { APPROVAL, callKey, type ParkedCall, parseCallKey } from '@drover/contracts/approvals'
 import { DroverError } from '@drover/contracts/errors'
 import type { EventData, EventDraft, EventType, SessionEvent } from '@drover/contracts/events'
+import { canSee } from '@drover/contracts/owners'
 import type { SessionRef } from '@drover/contracts/sessions'
-import type { EventPage } from '@drover/contracts/store'
+import type { Caller, EventPage } from '@drover/contracts/store'
 import type { Persistence, SessionRecord } from '@drover/plugin/persistence'
 import type { Journal } from '../log/journal.ts'
 
@@ -34,15 +35,15 @@ export class Waits {
     this.#journal = journal
   }
 
-  /** Undefined unless the id is of one of the tenant's sessions. `asked` is undefined if that call never waited so. */
+  /** Undefined unless the id is of a session that the caller may see. `asked` is undefined if that call never waited so. */
   async find<Type extends Question>(
-    tenant: string,
+    caller: Caller,
     id: string,
     type: Type,
   ): Promise<{ record: SessionRecord; callId: string; asked?: SessionEvent<Type> } | undefined> {
     const { uid, callId } = parseCallKey(id) ?? {}
     const record = uid ? await this.#persistence.load(uid) : undefined
-    if (!callId || record?.info.tenant !== tenant) return undefined
+    if (!callId || record?.info.tenant !== caller.tenant || !canSee(caller, record.info)) return undefined
     const after = record.ledger.calls.find((call) => call.id === callId)?.seq
     for await (const event of this.events<Question>(record.info, type, after)) {
       if (event.data.callId === callId) return { record, callId, asked: event as SessionEvent<Type> }

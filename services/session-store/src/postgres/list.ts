@@ -6,7 +6,7 @@ import type { Tables } from './tables.ts'
 /** Lists a tenant's sessions, newest first. */
 export function listing(db: Kysely<Tables>): Pick<Persistence, 'list'> {
   return {
-    async list(tenant, { after, limit, agent, state, search }) {
+    async list(tenant, { after, limit, agent, owner, state, search }) {
       let query = db
         .selectFrom('sessions')
         .selectAll()
@@ -16,6 +16,7 @@ export function listing(db: Kysely<Tables>): Pick<Persistence, 'list'> {
         .limit(limit + 1)
       if (after) query = query.where('uid', '<', after)
       if (agent) query = query.where('agent', '=', agent)
+      if (owner) query = query.where('owner', '=', owner)
       if (state) query = query.where('state', '=', state)
       if (search)
         query = query.where(

@@ -12,11 +12,12 @@ export function recordOf(row: SessionRow): SessionRecord {
 }
 
 export function summaryOf(row: SessionRow): SessionSummary {
-  const { workspace, parent, metadata } = infoOf(row)
+  const { owner, workspace, parent, metadata } = infoOf(row)
   const { id, agent, state, title, head } = row
   return {
     id,
     agent,
+    owner,
     state,
     title,
     head,

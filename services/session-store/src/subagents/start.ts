@@ -20,9 +20,10 @@ const FORK_NOTE =
   'Your last message goes to the agent that started you.'
 
 function originOf(parent: SessionInfo, callId: string, { agent, sandbox }: SubagentDetail): SessionOrigin {
-  const { id: session, uid, workspace, metadata } = parent
+  const { id: session, uid, owner, workspace, metadata } = parent
   return {
     agent,
+    owner,
     metadata,
     workspace: workspace.kind === 'own' ? { kind: 'inherited', uid } : workspace,
     parent: { session, uid, callId, agents: [...(parent.parent?.agents ?? []), parent.agent], sandbox },
@@ -69,7 +70,8 @@ export async function startChild(services: Services, parent: Entry, call: OpenCa
   const { budget, others } = called.data
   if (detail.fork) await fork(services, parent.record, turn.data.turn, { ...name, uid: timeOrderedId(), ...origin })
   await services.intake.submit({
-    name,
+    caller: { tenant: info.tenant },
+    id,
     create: detail.fork ? undefined : { when: 'must', origin },
     events: [
       {

@@ -57,7 +57,7 @@ export function apply(ctx: Context): void {
     }
     const child = (await persistence.find(name))?.info
     if (child?.parent?.uid !== uid || (await runs.status(child, child.id)).status === 'finished') return
-    await intake.submit({ name, events: [{ type: 'cancel/requested', data: {} }], receipts: [] })
+    await intake.submit({ caller: { tenant }, id: name.id, events: [{ type: 'cancel/requested', data: {} }], receipts: [] })
   }
 
   async function report({ uid }: DueJob): Promise<void> {

@@ -2,6 +2,7 @@ import type { Context } from '@deepseek-ai/cordis'
 import { DroverError } from '@drover/contracts/errors'
 import type { KeyScope } from '@drover/contracts/http'
 import { type ApiKey, CreateKey, FindKey, ListKeys, RevokeKey } from '@drover/contracts/keys'
+import { GetLegacyIssuer } from '@drover/contracts/legacy'
 import { serve } from '@drover/plugin/serve'
 import { type Generated, type Selectable, sql } from 'kysely'
 import { rethrow } from '../postgres/failures.ts'
@@ -19,6 +20,7 @@ interface KeyTable {
 declare module '../postgres/tables.ts' {
   interface Tables {
     api_keys: KeyTable
+    legacy_issuers: { tenant: string; issuer: string | null }
   }
 }
 
@@ -68,6 +70,11 @@ export function apply(ctx: Context): void {
 
   serve(ctx, FindKey, async ({ hash }) => {
     const row = await keys.where('hash', '=', hash).where('revoked_at', 'is', null).executeTakeFirst().catch(rethrow)
-    return row && { tenant: row.tenant, principal: `key:${row.name}`, scopes: row.scopes }
+    return row && { tenant: row.tenant, principal: `key:${row.name}`, keyId: row.id, scopes: row.scopes }
+  })
+
+  serve(ctx, GetLegacyIssuer, async ({ tenant, candidate }) => {
+    const bind = db.updateTable('legacy_issuers').set({ issuer: sql`coalesce(issuer, ${candidate})` })
+    return (await bind.where('tenant', '=', tenant).returning('issuer').executeTakeFirst().catch(rethrow))?.issuer ?? undefined
   })
 }

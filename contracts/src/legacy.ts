@@ -1,0 +1,27 @@
+import { z } from 'zod'
+import { Id } from './ids.ts'
+import { Owner } from './owners.ts'
+import { method } from './rpc.ts'
+import { Caller } from './store.ts'
+
+// Data that was stored before sessions had owners. Its logs name a token's subject, and not its issuer.
+
+/** In a tenant with such data, one issuer's subjects are the owners `oidc:<subject>` for good. */
+export const LEGACY_OWNER_PREFIX = 'oidc:'
+
+/** That issuer, if the tenant needs one. The first call's `candidate` becomes it. */
+export const GetLegacyIssuer = method<string | undefined>()(
+  'session-store',
+  'legacy.issuer',
+  z.object({ tenant: Id, candidate: z.string() }),
+  'api',
+)
+
+/** Whether the caller used this idempotency key on its own session while keys were still the tenant's. */
+export const IsLegacyKey = method<boolean>()('session-store', 'legacy.key', z.object({ caller: Caller, key: z.string() }))
+
+const OwnerName = z.object({ tenant: Id, owner: Owner })
+
+/** The workspaces in the tenant's namespace that only this owner uses. */
+export const ListLegacyWorkspaces = method<string[]>()('session-store', 'legacy.workspaces', OwnerName, 'api')
+export const LeaveLegacyWorkspaces = method()('session-store', 'legacy.workspaces.leave', OwnerName, 'api')
