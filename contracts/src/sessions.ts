@@ -3,6 +3,7 @@ import { SandboxMode } from './agent.ts'
 import { Metadata } from './content.ts'
 import { Id, Seq } from './ids.ts'
 import { Owner, OwnerFilter } from './owners.ts'
+import { Wait } from './waiting.ts'
 
 export const Workspace = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('own') }),
@@ -67,6 +68,11 @@ export const SessionSummary = z.object({
   updatedAt: z.iso.datetime(),
 })
 export type SessionSummary = z.infer<typeof SessionSummary>
+
+export const SessionDetail = SessionSummary.extend({
+  waitingFor: z.array(Wait).describe('What the turn waits for. Empty when the session is idle'),
+})
+export type SessionDetail = z.infer<typeof SessionDetail>
 
 export const SessionQuery = z.object({
   after: z.uuid().optional().describe('The `next` of the page before'),

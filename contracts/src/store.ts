@@ -8,7 +8,8 @@ import { method } from './rpc.ts'
 import { MessageRequest, RunRequest, type RunStatus, SessionRequest } from './runs.ts'
 import { type Page, type SessionInfo, SessionQuery, SessionRef, type SessionSummary } from './sessions.ts'
 import { Catalog } from './tools.ts'
-import { CallRef, type ToolWork } from './work.ts'
+import { Wait } from './waiting.ts'
+import { CallRef } from './work.ts'
 
 const STORE = 'session-store'
 
@@ -88,7 +89,7 @@ export interface EventPage {
 export const ReadEvents = method<EventPage>()(STORE, 'read', z.object({ session: SessionRef, ...ReadOptions.shape }))
 
 /** `rest`: nothing is owed until an input arrives, or `wakeAt` passes. `handover`: another loop should go on. */
-export const Release = z.object({ kind: z.enum(['rest', 'handover']), wakeAt: z.number().optional() })
+export const Release = z.object({ kind: z.enum(['rest', 'handover']), wakeAt: z.number().optional(), waitsFor: Wait.optional() })
 export type Release = z.infer<typeof Release>
 
 export type DecisionResult =
@@ -98,11 +99,11 @@ export type DecisionResult =
   /** Another loop holds the session, or it is gone. */
   | { status: 'superseded' }
 
-/** A loop's decision. It is appended only if the log still ends at `basedOn`. The sender becomes the holder. */
+/** A loop's decision. It is appended only if the log still ends at `basedOn`, with that `checksum`. The sender becomes the holder. */
 export const Decide = method<DecisionResult>()(
   STORE,
   'decide',
-  z.object({ session: SessionRef, basedOn: Seq, events: Drafts, release: Release.optional() }),
+  z.object({ session: SessionRef, basedOn: Seq, checksum: z.int().optional(), events: Drafts, release: Release.optional() }),
   'agent-loop',
 )
 
@@ -120,9 +121,6 @@ export const ReportCall = method<boolean>()(
   CallRef.extend({ token: z.string(), round: z.int(), events: Drafts }),
   'tool-executor',
 )
-
-/** Null once the call is cancelled, or no longer queued. */
-export const GetToolWork = method<ToolWork | null>()(STORE, 'work', CallRef, 'tool-executor')
 
 export const PublishCatalog = method()(STORE, 'catalog.publish', Catalog, 'tool-executor')
 export const GetCatalogs = method<Catalog[]>()(STORE, 'catalogs', z.object({}))

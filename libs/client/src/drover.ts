@@ -1,8 +1,10 @@
 import type { Approval, ApprovalDecision, DecidedApproval } from '@drover/contracts/approvals'
 import type { AgentSummary, Fleet, Me, Renderer } from '@drover/contracts/fleet'
+import { roundFractions } from '@drover/contracts/json'
 import type { Answered, Answers, PendingQuestion } from '@drover/contracts/questions'
 import type { RunOutcome, RunRequest, RunStatus, SessionRequest } from '@drover/contracts/runs'
 import type { Page, SessionQuery, SessionSummary } from '@drover/contracts/sessions'
+import type { TenantUsage } from '@drover/contracts/usage'
 import { SessionHandle } from './session.ts'
 import { type ClientOptions, pause, type Request, type RequestOptions, Transport } from './transport.ts'
 
@@ -27,10 +29,19 @@ type InSession = RequestOptions & {
 
 /** A client of one deployment. Every call is tried again through an outage, and none has its effect twice. */
 export class Drover {
+  readonly #options: ClientOptions
   readonly #transport: Transport
 
   constructor(options: ClientOptions) {
+    this.#options = options
     this.#transport = new Transport(options)
+  }
+
+  /** A client with the same API key that acts for one end user, and reaches only what that user owns. */
+  asUser(user: string): Drover {
+    // Without this, a request that has no signed-in user would act for the whole tenant.
+    if (typeof user !== 'string') throw new TypeError(`the end user's id must be a string, and is ${JSON.stringify(user)}`)
+    return new Drover({ ...this.#options, user })
   }
 
   /** Resolves with the outcome, however the turn ended. Aborting ends the wait, never the run. */
@@ -45,7 +56,7 @@ export class Drover {
     const outcome = await this.#transport.json<RunOutcome>('POST', '/v1/runs', { ...options, json })
     if (!schema || outcome.reason !== 'completed') return outcome
     // The schema may have defaults, transforms and refinements that its JSON Schema could not say.
-    const checked = await schema.validate(outcome.output)
+    const checked = await schema.validate(roundFractions(outcome.output))
     if (!checked.issues) return { ...outcome, output: checked.value }
     return {
       ...outcome,
@@ -104,6 +115,16 @@ export class Drover {
   /** One answer for each of its questions, in order. */
   answer(question: string, answers: Answers, options?: RequestOptions): Promise<Answered> {
     return this.#transport.json('POST', `/v1/questions/${encodeURIComponent(question)}`, { ...options, json: { answers } })
+  }
+
+  /** By day and agent. `from` and `to` are days in UTC. An end user gets its own. */
+  usage(query: { from?: string; to?: string; owner?: string } = {}, options?: RequestOptions): Promise<TenantUsage> {
+    return this.#transport.json('GET', '/v1/usage', { ...options, query })
+  }
+
+  /** Erases all that an end user owns. `owner` is as in a session's summary, such as `user:alice`. */
+  eraseUser(owner: string, options?: RequestOptions): Promise<void> {
+    return this.#transport.json('DELETE', `/v1/users/${encodeURIComponent(owner)}`, options)
   }
 
   me(options?: RequestOptions): Promise<Me> {

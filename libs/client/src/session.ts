@@ -1,10 +1,11 @@
 import type { Content, Metadata } from '@drover/contracts/content'
 import type { SessionEvent } from '@drover/contracts/events'
 import type { FileEntry } from '@drover/contracts/files'
+import { parseJson } from '@drover/contracts/json'
 import type { Delta } from '@drover/contracts/live'
 import type { ModelRequest } from '@drover/contracts/llm'
 import type { InboxMode } from '@drover/contracts/runs'
-import type { Page, SessionSummary } from '@drover/contracts/sessions'
+import type { Page, SessionDetail } from '@drover/contracts/sessions'
 import { createParser } from 'eventsource-parser'
 import { pause, type Request, type RequestOptions, type Transport } from './transport.ts'
 
@@ -32,7 +33,7 @@ export class SessionHandle {
     this.#path = `/v1/sessions/${encodeURIComponent(id)}`
   }
 
-  get(options?: RequestOptions): Promise<SessionSummary> {
+  get(options?: RequestOptions): Promise<SessionDetail> {
     return this.#json('GET', '', options)
   }
 
@@ -95,7 +96,7 @@ export class SessionHandle {
         signal: AbortSignal.any([connection.signal, ...(signal ? [signal] : [])]),
       }
       const batch: (SessionEvent | Delta)[] = []
-      const parser = createParser({ onEvent: ({ data }) => batch.push(JSON.parse(data)) })
+      const parser = createParser({ onEvent: ({ data }) => batch.push(parseJson(data)) })
       try {
         const body = await this.#transport.send('GET', `${this.#path}/events`, request, async (response) => response.body)
         const reader = body?.pipeThrough(new TextDecoderStream()).getReader()

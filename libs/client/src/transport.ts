@@ -1,4 +1,5 @@
 import type { Problem } from '@drover/contracts/http'
+import { parseJson } from '@drover/contracts/json'
 import type { Page } from '@drover/contracts/sessions'
 
 export interface ClientOptions {
@@ -6,6 +7,8 @@ export interface ClientOptions {
   url: string
   /** An API key, or a function that gives the current token. */
   key: string | (() => string | Promise<string>)
+  /** With an API key: the end user to act for. Every call then reaches only what that user owns. */
+  user?: string
   /** How long to keep trying while Drover cannot be reached or is overloaded, in milliseconds. Default 60,000. */
   retryMs?: number
   fetch?: typeof fetch
@@ -83,7 +86,7 @@ export class Transport {
       method,
       path,
       request,
-      async (response) => (response.status === 204 ? undefined : await response.json()) as Result,
+      async (response) => (response.status === 204 ? undefined : parseJson(await response.text())) as Result,
     )
   }
 
@@ -105,7 +108,7 @@ export class Transport {
     request: Request = {},
     read: (response: Response) => Promise<Result>,
   ): Promise<Result> {
-    const { url, key, retryMs = 60_000, fetch: send = fetch } = this.#options
+    const { url, key, user, retryMs = 60_000, fetch: send = fetch } = this.#options
     const { query = {}, json, signal, idempotencyKey = randomKey() } = request
     const target = new URL(url.replace(/\/+$/, '') + path)
     for (const [name, value] of Object.entries(query)) if (value !== undefined) target.searchParams.set(name, `${value}`)
@@ -114,6 +117,7 @@ export class Transport {
     for (let failures = 0; ; failures++) {
       const headers = new Headers({
         authorization: `Bearer ${typeof key === 'string' ? key : await key()}`,
+        ...(user !== undefined && { 'drover-user': user }),
         ...(method === 'POST' && { 'idempotency-key': idempotencyKey }),
         ...(json !== undefined && { 'content-type': 'application/json' }),
         ...request.headers,

@@ -6,6 +6,7 @@ export { type Content, type Metadata, type Part, textOf } from '@drover/contract
 export { DroverError } from '@drover/contracts/errors'
 export type { EventData, EventDraft, EventType, SessionEvent, SessionEventMap } from '@drover/contracts/events'
 export type { FileEntry } from '@drover/contracts/files'
+export { ExactNumber } from '@drover/contracts/json'
 export type { Delta } from '@drover/contracts/live'
 export {
   type Message,

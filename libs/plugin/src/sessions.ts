@@ -8,8 +8,9 @@ import type { Delta } from '@drover/contracts/live'
 import { refOf, type SessionInfo, type SessionName, type SessionRef } from '@drover/contracts/sessions'
 import { AppendEvent, type Caller, GetSession, type ReadOptions } from '@drover/contracts/store'
 import { Registry, type Scope, scopeOf } from '@drover/kernel/scope'
-import type { z } from 'zod'
+import { z } from 'zod'
 import type {} from './redis.ts'
+import { AFunction, ASchema, checkRegistration } from './registration.ts'
 import type { StoreClient } from './store.ts'
 import { type TailOptions, Tails } from './tail.ts'
 
@@ -55,6 +56,11 @@ export interface Projection<State, Type extends EventType = EventType> {
   apply(state: State, event: SessionEvent<Type>): State
 }
 
+const Types = z.array(EventTypeName).optional()
+const EventShape = z.object({ type: EventTypeName, schema: ASchema })
+const ProjectionShape = z.object({ name: Id, types: Types, initial: AFunction, apply: AFunction })
+const ConsumerShape = z.object({ name: Feed.shape.name, types: Types, from: Feed.shape.from.optional(), handle: AFunction })
+
 function refuseNamesake(others: readonly { name: string }[], name: string, what: string): void {
   if (others.some((other) => other.name === name)) throw new DroverError('INVALID_CONFIG', `there is already a ${what} "${name}"`)
 }
@@ -76,19 +82,19 @@ export class Sessions extends Service {
 
   /** Declares an event type. Add it to `SessionEventMap` too, and `append` and readers are typed. */
   define<Type extends EventType>(type: Type, schema: z.ZodType<EventData<Type>>): () => void {
-    parseOrThrow(EventTypeName, type, 'INVALID_CONFIG', `the event type "${type}"`)
+    checkRegistration(EventShape, { type, schema }, 'event type', type)
     if (Object.hasOwn(CORE_EVENTS, type)) throw new DroverError('INVALID_CONFIG', `the event type "${type}" is the runtime's own`)
     return this.schemas.add(this.ctx, { type, schema })
   }
 
   addProjection<State, Type extends EventType = EventType>(projection: Projection<State, Type>): () => void {
-    parseOrThrow(Id, projection.name, 'INVALID_CONFIG', `the projection name "${projection.name}"`)
+    checkRegistration(ProjectionShape, projection, 'projection', projection?.name)
     refuseNamesake(this.projections.own(scopeOf(this.ctx)), projection.name, 'projection')
     return this.projections.add(this.ctx, projection as Projection<unknown>)
   }
 
   consume<Type extends EventType = EventType>(consumer: Consumer<Type>): () => void {
-    parseOrThrow(Feed.shape.name, consumer.name, 'INVALID_CONFIG', "a consumer's name")
+    checkRegistration(ConsumerShape, consumer, 'consumer', consumer?.name)
     refuseNamesake(this.consumers.own(scopeOf(this.ctx)), consumer.name, 'consumer')
     return this.consumers.add(this.ctx, consumer as Consumer)
   }

@@ -1,6 +1,7 @@
 import type { Context } from '@deepseek-ai/cordis'
 import type { Bus } from '@drover/bus/bus'
 import type { SessionEvent } from '@drover/contracts/events'
+import { parseJson } from '@drover/contracts/json'
 import type { Method } from '@drover/contracts/rpc'
 import type { SessionName, SessionRef } from '@drover/contracts/sessions'
 import { ReadEvents, type ReadOptions } from '@drover/contracts/store'
@@ -42,7 +43,7 @@ export class StoreClient {
     const session = { tenant, id, uid }
     for (let after: number | null = options.after ?? 0; after !== null; ) {
       const page = await this.ask(session, ReadEvents, { limit: 1000, ...options, session, after }, signal)
-      yield JSON.parse(page.json)
+      yield parseJson<SessionEvent[]>(page.json)
       after = page.next as number | null
     }
   }

@@ -2,6 +2,7 @@ import type { ServerResponse } from 'node:http'
 import type { Context } from '@deepseek-ai/cordis'
 import { DroverError, describeIssues } from '@drover/contracts/errors'
 import { ALL_SESSIONS, type Identity, type KeyScope } from '@drover/contracts/http'
+import { numberProblem } from '@drover/contracts/json'
 import { LIMITS } from '@drover/contracts/limits'
 import { USER_HEADER } from '@drover/contracts/owners'
 import type { Caller } from '@drover/contracts/store'
@@ -132,11 +133,15 @@ export async function apply(ctx: Context, { allowedOrigins }: z.infer<typeof Con
     return success ? { value } : { error: new DroverError('INVALID_REQUEST', `${httpPart}: ${describeIssues(error)}`) }
   })
   app.setSerializerCompiler(() => (data) => JSON.stringify(data))
-  const parseJson = app.getDefaultJsonParser('error', 'ignore')
+  const parseBody = app.getDefaultJsonParser('error', 'ignore')
   app.removeAllContentTypeParsers()
-  app.addContentTypeParser<string>('application/json', { parseAs: 'string' }, (request, body, done) =>
-    body === '' ? done(null) : parseJson(request, body, done),
-  )
+  app.addContentTypeParser<string>('application/json', { parseAs: 'string' }, (request, body, done) => {
+    if (body === '') return done(null)
+    parseBody(request, body, (error, value) => {
+      const problem = error ? undefined : numberProblem(body)
+      done(problem ? new DroverError('INVALID_REQUEST', `body: ${problem}`) : error, value)
+    })
+  })
 
   app.setErrorHandler((error: Error & { code?: string }, request, reply) => {
     const problem = problemOf(error)

@@ -56,7 +56,7 @@ export function apply(
     if (session.parent) return undefined
     if (event.type === 'run/finished')
       return ['run.finished', await store.ask(session, GetRun, { tenant: session.tenant, id: event.data.id, wait: false })]
-    return event.type === 'turn/end' ? ['turn.finished', event.data] : undefined
+    return event.type === 'turn/end' ? ['turn.finished', { ...event.data, snapshot: undefined }] : undefined
   }
 
   async function send(event: SessionEvent, session: SessionInfo, signal: AbortSignal): Promise<void> {

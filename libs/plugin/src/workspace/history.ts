@@ -173,17 +173,20 @@ export class WorkspaceHistory {
 
   async remove(session: SessionInfo): Promise<void> {
     const workspace = this.#workspaces.of(session)
-    if (session.workspace.kind === 'own') {
-      await this.#fs.remove(workspace)
-      await this.#fs.snapshots?.keep(workspace, [])
-      return rm(workspace.state, { recursive: true, force: true })
-    }
+    if (session.workspace.kind === 'own') return this.removeWorkspace(workspace)
     if (!existsSync(workspace.state)) return
     await this.#alone(workspace, undefined, async () => {
       await rm(new Marks(workspace, session.uid).folder, { recursive: true, force: true })
       const kept = (await allMarks(workspace)).flatMap(({ snapshot }) => snapshot ?? [])
       await this.#fs.snapshots?.keep(workspace, kept)
     })
+  }
+
+  /** Deletes its files and all its snapshots, whichever sessions use it. */
+  async removeWorkspace(workspace: WorkspaceRef): Promise<void> {
+    await this.#fs.remove(workspace)
+    await this.#fs.snapshots?.keep(workspace, [])
+    await rm(workspace.state, { recursive: true, force: true })
   }
 
   async #firstMarkAfter(session: SessionInfo, seq: number): Promise<Mark | undefined> {

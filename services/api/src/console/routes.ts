@@ -9,6 +9,7 @@ import { Renderer } from '@drover/contracts/fleet'
 import { listOf } from '@drover/contracts/http'
 import { Registry } from '@drover/kernel/scope'
 import type { RendererOptions, WebConsole } from '@drover/plugin/console'
+import { checkRegistration } from '@drover/plugin/registration'
 import type { FastifyReply, FastifyRequest } from 'fastify'
 import { z } from 'zod'
 
@@ -40,10 +41,19 @@ interface Asset {
   gzipped?: Buffer
 }
 
+const RendererShape = z
+  .object({
+    tool: z.string().optional(),
+    event: z.string().optional(),
+    module: z.union([z.string(), z.instanceof(URL)], 'must be a path or a URL'),
+  })
+  .refine(({ tool, event }) => tool ?? event, 'needs `tool` or `event`')
+
 class ConsoleService extends Service implements WebConsole {
   readonly renderers = new Registry<Renderer & Asset>()
 
   renderer({ tool, event, module }: RendererOptions): () => void {
+    checkRegistration(RendererShape, { tool, event, module }, 'renderer', tool ?? event)
     const bytes = readFileSync(module)
     return this.renderers.add(this.ctx, {
       tool,

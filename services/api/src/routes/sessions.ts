@@ -1,8 +1,9 @@
 import type { Context } from '@deepseek-ai/cordis'
 import { Committed, Created, IdParams, listOf } from '@drover/contracts/http'
 import { MessageRequest, SessionRequest } from '@drover/contracts/runs'
-import { refOf, SessionQuery, SessionSummary } from '@drover/contracts/sessions'
+import { refOf, SessionDetail, SessionQuery, SessionSummary } from '@drover/contracts/sessions'
 import { GetBlob, GetSession, ListSessions } from '@drover/contracts/store'
+import { GetWaits } from '@drover/contracts/waiting'
 import { z } from 'zod'
 import { callerOf, idempotencyKey } from '../http.ts'
 
@@ -26,9 +27,10 @@ export function apply({ http: { app }, agents, store, sessions }: Context): void
 
   app.get(
     '/v1/sessions/:id',
-    { schema: { summary: 'Get a session', params: IdParams, response: { 200: SessionSummary } } },
+    { schema: { summary: 'Get a session', params: IdParams, response: { 200: SessionDetail } } },
     async ({ identity: { tenant }, params: { id } }) => {
-      return (await store.ask({ tenant, id }, GetSession, { tenant, id })).summary
+      const { info, summary } = await store.ask({ tenant, id }, GetSession, { tenant, id })
+      return { ...summary, waitingFor: summary.state === 'idle' ? [] : await store.ask(info, GetWaits, { uid: info.uid }) }
     },
   )
 

@@ -14,6 +14,7 @@ export function register(program: Command): void {
       .helpGroup('For a running deployment:')
       .description(summary)
       .option('--url <url>', "the deployment; by default DROVER_URL, or this home's `drover up`. The key is DROVER_API_KEY")
+      .option('--user <id>', 'act for this end user, and reach only what it owns')
       .option('--json', 'print JSON')
       .action(async function (this: Command) {
         const [{ remotely }, actions] = await Promise.all([import('../remote/connect.ts'), import('../remote/actions.ts')])
@@ -23,6 +24,7 @@ export function register(program: Command): void {
 
   command('list', 'list', 'list sessions, newest first')
     .option('--agent <id>', "only this agent's")
+    .option('--owner <owner>', "only this end user's, such as user:alice")
     .addOption(new Option('--state <state>', 'only those in this state').choices(['idle', 'queued', 'running', 'waiting']))
     .option('--search <text>', 'only those with this in their title or id')
     .option('--limit <count>', 'how many', wholeNumber, 50)
@@ -51,6 +53,7 @@ export function register(program: Command): void {
     wholeNumber,
   )
   command('exportSession', 'export <session>', 'print a session as JSON Lines')
+  command('eraseUser', 'erase-user <owner>', 'erase all that an end user owns, such as user:alice')
   command('approve', 'approve [approval]', 'list the pending approvals, or decide one')
     .option('--deny', 'deny it')
     .option('--reason <text>', 'why')

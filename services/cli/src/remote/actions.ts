@@ -34,11 +34,11 @@ async function printLog({ json }: Remote, session: string, batches: AsyncIterabl
   }
 }
 
-export async function list({ drover, json, print }: Remote, { agent, state, search, limit }: SessionQuery): Promise<void> {
+export async function list({ drover, json, print }: Remote, { agent, owner, state, search, limit }: SessionQuery): Promise<void> {
   const page: Page<SessionSummary, string> = { items: [], next: null }
   do {
     const wanted = Math.min(limit - page.items.length, LIST_PAGE)
-    const { items, next } = await drover.sessions({ agent, state, search, limit: wanted, after: page.next ?? undefined })
+    const { items, next } = await drover.sessions({ agent, owner, state, search, limit: wanted, after: page.next ?? undefined })
     page.items.push(...items)
     page.next = next
   } while (page.next && page.items.length < limit)
@@ -51,7 +51,8 @@ export async function show(remote: Remote, _: object, id: string): Promise<void>
   const session = remote.drover.session(id)
   const summary = await session.get()
   if (remote.json) return remote.print({ ...summary, events: (await Array.fromAsync(session.pages())).flat() }, '')
-  remote.print(summary, `${id}: ${summary.state}, agent ${summary.agent}, ${summary.head} events`)
+  const waits = summary.waitingFor.map(({ kind, name }) => `\nWaiting for: ${kind}${name ? ` ${name}` : ''}`).join('')
+  remote.print(summary, `${id}: ${summary.state}, agent ${summary.agent}, ${summary.head} events${waits}`)
   await printLog(remote, id, session.pages())
 }
 
@@ -91,6 +92,11 @@ export async function fork({ drover, print }: Remote, { at }: { at?: number }, s
 
 export async function exportSession({ drover }: Remote, _: object, id: string): Promise<void> {
   await pipeline((await drover.session(id).export()).stream(), process.stdout, { end: false })
+}
+
+export async function eraseUser({ drover, print }: Remote, _: object, owner: string): Promise<void> {
+  await drover.eraseUser(owner)
+  print({ owner }, 'Erased.')
 }
 
 export async function approve(

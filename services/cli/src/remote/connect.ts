@@ -1,6 +1,7 @@
 import { ApiError, Drover } from '@drover/client/index'
-import { DroverError } from '@drover/contracts/errors'
+import { DroverError, parseOrThrow } from '@drover/contracts/errors'
 import { isSendable } from '@drover/contracts/http'
+import { UserId } from '@drover/contracts/owners'
 import { isRunning, lastUp } from '../home.ts'
 import { plain } from '../progress.ts'
 
@@ -19,10 +20,10 @@ export function asDroverError(error: unknown): never {
 }
 
 export async function remotely(
-  options: { url?: string; json?: boolean },
+  options: { url?: string; user?: string; json?: boolean },
   action: (remote: Remote) => Promise<void>,
 ): Promise<void> {
-  const { json = false } = options
+  const { user, json = false } = options
   const last = lastUp()
   const up = last && isRunning(last) ? last : undefined
   const named = options.url || process.env.DROVER_URL
@@ -37,8 +38,9 @@ export async function remotely(
   }
   if (!isSendable(key))
     throw new DroverError('UNAUTHORIZED', 'DROVER_API_KEY has a space or a character outside ASCII, which no key has')
+  parseOrThrow(UserId.optional(), user, 'INVALID_REQUEST', '--user')
   process.stdout.on('error', () => process.exit())
   const print = (value: unknown, text: string): void => console.log(json ? JSON.stringify(value) : plain(text))
-  const drover = new Drover({ url, key, retryMs: named || up ? RETRY_MS : 0 })
+  const drover = new Drover({ url, key, user, retryMs: named || up ? RETRY_MS : 0 })
   await action({ drover, json, print }).catch(asDroverError)
 }

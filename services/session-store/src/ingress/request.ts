@@ -1,6 +1,7 @@
 import { DroverError, describeIssues, type ErrorInfo, messageOf } from '@drover/contracts/errors'
 import { Id } from '@drover/contracts/ids'
 import { BUS_REQUESTS, type BusRequest, type BusRequestKind, INVALID_ID } from '@drover/contracts/ingress'
+import { numberProblem } from '@drover/contracts/json'
 
 export type Asked = { [Kind in BusRequestKind]: { kind: Kind; request: BusRequest<Kind> } }[BusRequestKind]
 
@@ -14,13 +15,17 @@ export function receive(subject: string, bytes: Uint8Array): Received {
   const kind = rest.length === 0 ? 'run' : rest.join('.')
   const to = { tenant: Id.safeParse(tenant).data ?? INVALID_ID, id: INVALID_ID }
   const refuse = (message: string): Received => ({ ...to, error: { code: 'INVALID_REQUEST', message } })
+  let text: string
   let body: { id?: unknown } | null
   try {
-    body = JSON.parse(decoder.decode(bytes))
+    text = decoder.decode(bytes)
+    body = JSON.parse(text)
   } catch (error) {
     return refuse(`the request is not JSON in UTF-8: ${messageOf(error)}`)
   }
   to.id = Id.safeParse(body?.id).data ?? INVALID_ID
+  const inexact = numberProblem(text)
+  if (inexact) return refuse(inexact)
   if (to.tenant === INVALID_ID) return refuse(`"${tenant}" is not a tenant's id`)
   if (!Object.hasOwn(BUS_REQUESTS, kind))
     return refuse(`there is no request "${kind}". The kinds are: ${Object.keys(BUS_REQUESTS).join(', ')}`)

@@ -1,6 +1,7 @@
 import type { Context } from '@deepseek-ai/cordis'
-import { DroverError } from '@drover/contracts/errors'
+import { DroverError, hasCode } from '@drover/contracts/errors'
 import type { SessionEvent } from '@drover/contracts/events'
+import { parseJson } from '@drover/contracts/json'
 import { canSee } from '@drover/contracts/owners'
 import type { RunRequest, RunStatus } from '@drover/contracts/runs'
 import type { SessionInfo } from '@drover/contracts/sessions'
@@ -101,7 +102,9 @@ export class Runs {
       return { status: (await this.#needsPerson(record)) ? 'waiting' : 'accepted', id, session: session.id }
     }
     const last = async <Event>(type: string): Promise<Event> =>
-      JSON.parse((await this.#persistence.read(session, { until: seq, types: [type], limit: 1, newestFirst: true })).json)[0]
+      parseJson<[Event]>(
+        (await this.#persistence.read(session, { until: seq, types: [type], limit: 1, newestFirst: true })).json,
+      )[0]
     const finished = await last<SessionEvent<'run/finished'>>('run/finished')
     return outcome(
       finished,
@@ -144,19 +147,28 @@ export class Runs {
     }
   }
 
+  /** Ends every wait with this error, so that its caller asks another store. */
+  endWaits(error: unknown): void {
+    for (const waiter of this.#allWaiters()) waiter.resolve(Promise.reject(error))
+  }
+
   /** Finds the runs that another replica has finished. */
   async poll(): Promise<void> {
-    const all = [...this.#waiters.values()].flatMap((set) => [...set])
+    const all = this.#allWaiters()
     const waiters = all.filter(({ local }) => !local)
     for (const waiter of all) waiter.local = false
     if (waiters.length === 0) return
     const heads = await this.#persistence.heads(waiters.map(({ session }) => session.uid))
     for (const waiter of waiters) {
       const head = heads[waiter.session.uid] ?? Infinity
-      if (head <= waiter.seen) continue
+      if (head === waiter.seen) continue
       await this.#check(waiter)
-      waiter.seen = Math.max(waiter.seen, head)
+      waiter.seen = head
     }
+  }
+
+  #allWaiters(): Waiter[] {
+    return [...this.#waiters.values()].flatMap((set) => [...set])
   }
 
   /** Whether the session, or a subagent below it, waits for an approval or an answer. */
@@ -171,7 +183,11 @@ export class Runs {
   }
 
   async #check(waiter: Waiter): Promise<void> {
-    const checking = this.status(waiter.session, waiter.id)
+    const checking = this.status(waiter.session, waiter.id).then(async (status) => {
+      // A failover to a replica that was behind may have lost the run's message, and its receipt with it.
+      if (status.status !== 'finished') await this.sessionOf(waiter.session.tenant, waiter.id)
+      return status
+    })
     const settled = await checking.then(
       ({ status }) => status === 'finished',
       (error: DroverError) => error.code === 'RUN_NOT_FOUND' || Promise.reject(error),
@@ -186,7 +202,14 @@ export function apply(ctx: Context): void {
   const runs = new Runs(ctx.persistence, ctx.intake)
   ctx.provide('runs', runs)
   ctx.on('store/committed', (commit) => runs.committed(commit))
-  chore(ctx, 250, 'the watch on runs', () => runs.poll())
+  const stores = ctx.bus.roster('session-store')
+  chore(ctx, 250, 'the watch on runs', () =>
+    runs.poll().catch((error: unknown) => {
+      if (hasCode(error, 'UNAVAILABLE') && stores.members.some(({ address }) => address !== ctx.host.address))
+        runs.endWaits(error)
+      throw error
+    }),
+  )
 
   serve(ctx, StartRun, async ({ wait, ...start }, incoming) => {
     const { session, seq, repeated } = await runs.start(start)

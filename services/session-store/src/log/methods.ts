@@ -6,9 +6,10 @@ import type { SessionName } from '@drover/contracts/sessions'
 import * as Store from '@drover/contracts/store'
 import { derivedId } from '@drover/plugin/agents'
 import { serve } from '@drover/plugin/serve'
+import type {} from '../work/admission.ts'
 import { detachImages, storeBlob, validate } from './validate.ts'
 
-export const inject = ['bus', 'persistence', 'journal']
+export const inject = ['bus', 'persistence', 'journal', 'admission']
 
 const REPORTS: readonly string[] = ['tool/start', 'tool/parked', 'approval/asked', 'tool/result']
 
@@ -18,13 +19,17 @@ export function noSuchSession({ id }: Pick<SessionName, 'id'>): DroverError {
 
 /** How the other services read and write the log. */
 export function apply(ctx: Context): void {
-  const { persistence, journal } = ctx
+  const { persistence, journal, admission } = ctx
 
-  serve(ctx, Store.Decide, async ({ session, basedOn, events: drafts, release }, { from }) => {
+  serve(ctx, Store.Decide, async ({ session, basedOn, checksum, events: drafts, release }, { from }) => {
     const events = validate(drafts)
     await detachImages(persistence, session, events)
     const jobs = release?.wakeAt === undefined ? undefined : [{ kind: 'alarm', due: release.wakeAt }]
-    const written = await journal.write(session.uid, { operation: { kind: 'decision', from, basedOn, events, release }, jobs })
+    const contended = admission.isContended(session.tenant)
+    const operation = { kind: 'decision' as const, from, basedOn, checksum, events, release, contended }
+    const written = await journal.write(session.uid, { operation, jobs })
+    // The session's next turn has gone to the backlog, so only part of the decision was written.
+    if (written.status === 'committed' && written.after.ledger.wake === 'backlog') return { status: 'superseded' as const }
     if (written.status === 'committed') return { status: 'committed' as const, time: written.time }
     if (written.status !== 'conflict') return { status: 'superseded' as const }
     const { head, holder } = written.ledger

@@ -1,6 +1,7 @@
 import type { Context } from '@deepseek-ai/cordis'
 import { ListParked, type ParkedCall, type ParkedQuery, parseCallKey } from '@drover/contracts/approvals'
 import type { SessionEvent } from '@drover/contracts/events'
+import { parseJson } from '@drover/contracts/json'
 import { LIMITS } from '@drover/contracts/limits'
 import { canSee, restrictionOf } from '@drover/contracts/owners'
 import type { Page } from '@drover/contracts/sessions'
@@ -64,7 +65,7 @@ async function page({ db }: Database, found: Place[], limit: number): Promise<Pa
     parkedCallOf(wanted[n - 1] as Place, {
       type,
       time: time.toISOString(),
-      data: JSON.parse(data) as SessionEvent<'tool/parked'>['data'],
+      data: parseJson<SessionEvent<'tool/parked'>['data']>(data),
     }),
   )
   const covered = rows.at(-1)?.n ?? wanted.length
