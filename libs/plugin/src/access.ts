@@ -25,3 +25,10 @@ export function agentFor(roster: AgentRoster, caller: AgentUser, name: string): 
   const known = usable.map((other) => other.name).join(', ')
   throw new DroverError('AGENT_NOT_FOUND', `there is no agent "${name}". The agents are: ${known}`)
 }
+
+/** Like `agentFor`, but an agent that only another live replica has passes too. It returns no promise if it need not ask. */
+export function requireAgent(roster: AgentRoster, caller: AgentUser, name: string): Promise<void> | undefined {
+  if (!caller.agents) return roster.require(name, caller.tenant)
+  const check = (): undefined => void agentFor(roster, caller, name)
+  return roster.has(name) || !caller.agents.includes(name) ? check() : roster.require(name, caller.tenant)?.catch(check)
+}

@@ -10,7 +10,7 @@ import { Id } from '@drover/contracts/ids'
 import type { PendingQuestion } from '@drover/contracts/questions'
 import type { SessionInfo } from '@drover/contracts/sessions'
 import type { Caller } from '@drover/contracts/store'
-import { agentFor } from '@drover/plugin/access'
+import { requireAgent } from '@drover/plugin/access'
 import { derivedId } from '@drover/plugin/agents'
 import type { FastifyRequest } from 'fastify'
 import { z } from 'zod'
@@ -129,7 +129,8 @@ export function apply({ http: { app, signalOf }, agents, sessions, roster, appro
         'tools cannot be honoured: an agent calls only the tools that its operator gave it',
       )
     const caller = callerOf(request)
-    const agent = agentFor(roster, caller, request.params.agent).name
+    const { agent } = request.params
+    await requireAgent(roster, caller, agent)
     const id = await sessionOfThread(sessions, caller, input.threadId)
 
     let run: Awaited<ReturnType<typeof start>> | undefined

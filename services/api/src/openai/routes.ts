@@ -3,7 +3,7 @@ import { parseOrThrow } from '@drover/contracts/errors'
 import { Id } from '@drover/contracts/ids'
 import { ChatCompletionRequest } from '@drover/contracts/openai'
 import type { RunOutcome } from '@drover/contracts/runs'
-import { agentFor, agentsFor } from '@drover/plugin/access'
+import { agentFor, agentsFor, requireAgent } from '@drover/plugin/access'
 import type { FastifyReply, FastifyRequest } from 'fastify'
 import { z } from 'zod'
 import { callerOf, idempotencyKey } from '../http.ts'
@@ -42,7 +42,7 @@ export function apply({ http: { app, signalOf }, agents, sessions, roster }: Con
   app.post('/v1/chat/completions', { errorHandler, schema }, async (request, reply) => {
     const { body } = request
     const caller = callerOf(request)
-    agentFor(roster, caller, body.model)
+    await requireAgent(roster, caller, body.model)
     const thread = parseOrThrow(Id.optional(), request.headers['drover-session'], 'INVALID_REQUEST', 'Drover-Session')
     const asked = runRequestOf(body, thread && (await sessionOfThread(sessions, caller, thread)))
     const signal = signalOf(reply)

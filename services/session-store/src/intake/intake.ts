@@ -9,7 +9,7 @@ import { canSee } from '@drover/contracts/owners'
 import type { SessionRequest } from '@drover/contracts/runs'
 import type { SessionInfo, SessionOrigin } from '@drover/contracts/sessions'
 import { type Accepted, type Caller, Cancel, CreateSession, SendMessage } from '@drover/contracts/store'
-import { agentFor } from '@drover/plugin/access'
+import { requireAgent } from '@drover/plugin/access'
 import { derivedId } from '@drover/plugin/agents'
 import type { Receipt, SessionRecord } from '@drover/plugin/persistence'
 import { serve } from '@drover/plugin/serve'
@@ -131,7 +131,7 @@ export class Intake {
     const startsTurn = events.some((event) => event.type === 'inbox/added' && event.data.mode !== 'inject')
     // An inject or a compaction also puts the agent to work, so a caller that is limited to some agents may only cancel.
     const usesAgent = caller.agents && events.some(({ type }) => type !== 'cancel/requested')
-    if (isNew || startsTurn || usesAgent) agentFor(roster, caller, session.agent)
+    if (isNew || startsTurn || usesAgent) await requireAgent(roster, caller, session.agent)
     const write = async (admitted: boolean, more?: Partial<WriteRequest>): Promise<Written> => {
       await detachImages(persistence, session, events)
       const request = { operation: { kind: 'input' as const, events, admitted }, key: receipts[0]?.key, receipts, ...more }
