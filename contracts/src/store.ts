@@ -77,6 +77,8 @@ export const ReadOptions = z.object({
   until: Seq.optional(),
   limit: z.int().min(1).max(LIMITS.pageEvents).default(LIMITS.pageEvents),
   types: z.array(z.string()).optional(),
+  /** A page whose events hold more than this many bytes is withheld, and only its size is given. */
+  maxBytes: z.int().min(0).optional(),
 })
 export type ReadOptions = z.input<typeof ReadOptions>
 
@@ -84,6 +86,8 @@ export type ReadOptions = z.input<typeof ReadOptions>
 export interface EventPage {
   json: string
   next: number | null
+  /** Set if the page is larger than `maxBytes`. `rangeBytes` includes the later pages, up to `limit` events. */
+  withheld?: { bytes: number; rangeBytes: number }
 }
 
 export const ReadEvents = method<EventPage>()(STORE, 'read', z.object({ session: SessionRef, ...ReadOptions.shape }))
