@@ -14,6 +14,8 @@ export const LIMITS = {
   inboxMessages: 10_000,
   /** The total size of the messages that wait in one session's inbox. */
   inboxBytes: 64 * MB,
+  /** Tool calls in one reply of a model. */
+  replyCalls: 4096,
   /** Events in one page of a log. */
   pageEvents: 1000,
   /** A page of a log ends early once it is this large. */

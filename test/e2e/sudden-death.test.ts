@@ -1,5 +1,5 @@
 import { method } from '@drover/contracts/rpc'
-import { queues, subjects } from '@drover/contracts/subjects'
+import { newAddress, queues, subjects } from '@drover/contracts/subjects'
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest'
 import { z } from 'zod'
 import { openBus } from '../fixture/bus.ts'
@@ -26,7 +26,7 @@ describe('a peer that dies with a message in its hands', () => {
   }
 
   async function diesAtItsFirstPing() {
-    const address = 'main.llm-gateway.dying'
+    const address = newAddress('main', 'llm-gateway')
     const { nc } = await NatsClient.connect(stack.servers.nats.url)
     nc.subscribe(subjects.calls(address, '>'))
     nc.subscribe(subjects.ping(address), { callback: () => void nc.close() })

@@ -15,6 +15,8 @@ export interface OpenCall<Result> {
   result: Promise<Result>
   /** Asks the peer to stop. It still answers, with what it has. A call that nobody has taken fails at once. */
   abort(): void
+  /** False while it waits on a queue. */
+  isTaken(): boolean
 }
 
 interface Pending {
@@ -60,7 +62,7 @@ export class Calls {
       if (taker) this.#wire.send(taker, ['abort', id])
       else this.fail(id, 'the call was withdrawn')
     }
-    return { id, result, abort }
+    return { id, result, abort, isTaken: () => !this.isUntaken(id) }
   }
 
   isUntaken(id: number): boolean {

@@ -1,3 +1,4 @@
+import { parseJson, stringifyJson } from '@drover/contracts/json'
 import type { Frame } from '@drover/contracts/rpc'
 import { type Address, subjects } from '@drover/contracts/subjects'
 import { headers, type Msg, type MsgHdrs } from '@nats-io/transport-node'
@@ -28,14 +29,14 @@ export class Wire {
     connection.subscribe(`${prefix}*.*.*`, (message) => {
       const from = message.subject.slice(prefix.length)
       const text = this.#assemble(from, message)
-      if (text !== undefined) for (const frame of JSON.parse(text) as Frame[]) receive(from, frame)
+      if (text !== undefined) for (const frame of parseJson<Frame[]>(text)) receive(from, frame)
     })
   }
 
   /** Throws if the frame is not JSON. */
   send(to: Address, frame: Frame): void {
     const earlier = this.#waiting.get(to)
-    this.#waiting.set(to, `${earlier ? `${earlier},` : '['}${JSON.stringify(frame)}`)
+    this.#waiting.set(to, `${earlier ? `${earlier},` : '['}${stringifyJson(frame)}`)
     this.#connection.flushSoon()
   }
 

@@ -2,10 +2,12 @@
  * Callers' JSON Schemas. One can take for ever to compile or to apply, as a pattern that backtracks does,
  * so that work is done on other threads, against a clock. This file is also those threads' program.
  */
+import { once } from 'node:events'
 import { runInNewContext } from 'node:vm'
 import { parentPort, Worker, workerData } from 'node:worker_threads'
 import type { JsonObject } from '@drover/contracts/content'
 import { DroverError, messageOf } from '@drover/contracts/errors'
+import { FairSemaphore } from '@drover/kernel/fair-semaphore'
 
 const MAX_SCHEMA_BYTES = 128 * 1024
 const ROLE = 'drover json-schema'
@@ -19,51 +21,48 @@ interface Job {
 
 type Finding = { kind: 'fits' | 'slow' } | { kind: 'misfit' | 'broken'; message: string }
 
-/** One thread, started on first use. It answers in the order that it was asked. */
+/** One thread, started on first use. It does one job at a time, and tenants take turns. */
 class Checker {
   readonly #timeoutMs: number
-  readonly #waiting: ((finding: Finding) => void)[] = []
+  readonly #turns = new FairSemaphore(1)
   #worker: Worker | undefined
 
   constructor(timeoutMs: number) {
     this.#timeoutMs = timeoutMs
   }
 
-  check(job: Omit<Job, 'timeoutMs'>): Promise<Finding> {
-    this.#worker ??= this.#start()
-    this.#worker.ref()
-    this.#worker.postMessage({ ...job, timeoutMs: this.#timeoutMs })
-    return new Promise((resolve) => this.#waiting.push(resolve))
-  }
-
-  #start(): Worker {
-    const worker = new Worker(import.meta.filename, {
-      workerData: ROLE,
-      execArgv: [],
-      resourceLimits: { maxOldGenerationSizeMb: 256 },
-    })
-    return worker
-      .on('message', (finding: Finding) => {
-        this.#waiting.shift()?.(finding)
-        if (this.#waiting.length === 0) worker.unref()
+  check(tenant: string, job: Omit<Job, 'timeoutMs'>): Promise<Finding> {
+    return this.#turns.run(tenant, async () => {
+      this.#worker ??= new Worker(import.meta.filename, {
+        workerData: ROLE,
+        execArgv: [],
+        resourceLimits: { maxOldGenerationSizeMb: 256 },
       })
-      .on('error', (error) => {
+      const worker = this.#worker
+      worker.ref()
+      worker.postMessage({ ...job, timeoutMs: this.#timeoutMs })
+      try {
+        const [finding] = await once(worker, 'message')
+        return finding
+      } catch (error) {
         this.#worker = undefined
-        this.#waiting.shift()?.({ kind: 'broken', message: messageOf(error) })
-        for (const resolve of this.#waiting.splice(0)) resolve({ kind: 'slow' })
-      })
+        return { kind: 'broken', message: messageOf(error) }
+      } finally {
+        worker.unref()
+      }
+    })
   }
 }
 
 /** Work that outlasts the first gets its full time on the second, where it holds up no ordinary schema. */
 const CHECKERS = [new Checker(200), new Checker(3000)]
 
-async function check(schema: JsonObject, subject?: Job['subject']): Promise<string | undefined> {
+async function check(tenant: string, schema: JsonObject, subject?: Job['subject']): Promise<string | undefined> {
   const refuse = (why: string): DroverError => new DroverError('INVALID_REQUEST', `outputSchema: ${why}`)
   const text = JSON.stringify(schema)
   if (text.length > MAX_SCHEMA_BYTES) throw refuse(`must not be larger than ${MAX_SCHEMA_BYTES} bytes`)
   for (const checker of CHECKERS) {
-    const finding = await checker.check({ schema: text, subject })
+    const finding = await checker.check(tenant, { schema: text, subject })
     if (finding.kind === 'fits') return undefined
     if (finding.kind === 'misfit') return finding.message
     if (finding.kind === 'broken') throw refuse(finding.message)
@@ -72,13 +71,13 @@ async function check(schema: JsonObject, subject?: Job['subject']): Promise<stri
 }
 
 /** Throws INVALID_REQUEST, with the reason, unless the schema can be used. */
-export async function checkSchema(schema: JsonObject): Promise<void> {
-  await check(schema)
+export async function checkSchema(schema: JsonObject, tenant = ''): Promise<void> {
+  await check(tenant, schema)
 }
 
 /** What is wrong with the value, in one line, or undefined if it fits. Throws if the schema cannot be applied. */
-export function problemsWith(schema: JsonObject, value: unknown): Promise<string | undefined> {
-  return check(schema, { value })
+export function problemsWith(schema: JsonObject, value: unknown, tenant = ''): Promise<string | undefined> {
+  return check(tenant, schema, { value })
 }
 
 async function serveJobs(): Promise<void> {

@@ -3,6 +3,7 @@ import type { Bus } from '@drover/bus/bus'
 import { every } from '@drover/bus/every'
 import { DroverError, hasCode } from '@drover/contracts/errors'
 import type { SessionEvent } from '@drover/contracts/events'
+import { parseJson } from '@drover/contracts/json'
 import type { Delta } from '@drover/contracts/live'
 import type { SessionRef } from '@drover/contracts/sessions'
 import { GetHeads } from '@drover/contracts/store'
@@ -51,7 +52,7 @@ class Follower {
   }
 
   receive(message: Msg): void {
-    const item = message.json<Item>()
+    const item = parseJson<Item>(message.string())
     this.#bytes += message.data.length
     // An event without data is a reference to one that was too large for the bus.
     if (this.#bytes <= BACKLOG_BYTES && item.data !== undefined) this.#arrived.push(item)

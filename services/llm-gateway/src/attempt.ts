@@ -1,5 +1,4 @@
 import { hasCode, messageOf } from '@drover/contracts/errors'
-import { LIMITS } from '@drover/contracts/limits'
 import { ModelError, type ModelFailure, type ModelReply } from '@drover/contracts/llm'
 import type { Hooks } from '@drover/kernel/hooks'
 import type { Scope } from '@drover/kernel/scope'
@@ -10,8 +9,6 @@ import type { ReplyBuilder } from './reply.ts'
 import { estimateUsage, priced } from './usage.ts'
 
 const STOPPED: ModelFailure = { code: 'INTERRUPTED', message: 'the request was stopped', retryable: true }
-/** A reply must fit one event, at three bytes to a character. */
-const MAX_CHARACTERS = LIMITS.eventBytes / 3
 
 function failureOf(error: unknown): ModelFailure {
   if (error instanceof ModelError) return error.failure
@@ -41,7 +38,6 @@ export async function runAttempt(
     for await (const chunk of hooks.waterfall('llm/stream', scope, call, stream)) {
       if (signal.aborted) break
       builder.add(chunk)
-      if (builder.size > MAX_CHARACTERS) throw new Error(`the reply is longer than ${MAX_CHARACTERS} characters`)
       if (chunk.type === 'text' || chunk.type === 'reasoning') live?.add(chunk.type, chunk.text)
     }
     reply = signal.aborted ? builder.fail(STOPPED) : builder.complete()

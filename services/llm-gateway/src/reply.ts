@@ -1,28 +1,32 @@
 import type { ModelFailure, ModelReply, StreamChunk } from '@drover/contracts/llm'
 import { NO_USAGE } from '@drover/session/usage'
+import { ReplyLimits } from './reply-limits.ts'
 
-/** Puts one attempt's chunks together. */
+/** Puts one attempt's chunks together. `add` throws once the reply is too large. */
 export class ReplyBuilder {
   readonly reply: ModelReply = { text: '', toolCalls: [], usage: NO_USAGE }
   readonly #calls = new Map<number, ModelReply['toolCalls'][number]>()
+  readonly #limits = new ReplyLimits()
 
   /** The characters of text, reasoning and arguments so far. */
   get size(): number {
-    let size = this.reply.text.length + (this.reply.reasoning?.length ?? 0)
-    for (const call of this.#calls.values()) size += call.arguments.length
-    return size
+    return this.#limits.characters
   }
 
   add(chunk: StreamChunk): void {
     const { reply } = this
     switch (chunk.type) {
       case 'text':
+        this.#limits.addText(chunk.text)
         reply.text += chunk.text
         break
       case 'reasoning':
+        this.#limits.addText(chunk.text)
         reply.reasoning = (reply.reasoning ?? '') + chunk.text
         break
       case 'tool-call': {
+        if (!this.#calls.has(chunk.index)) this.#limits.addCall()
+        this.#limits.addText(chunk.arguments)
         const call = this.#calls.get(chunk.index) ?? { name: '', arguments: '' }
         this.#calls.set(chunk.index, call)
         call.name ||= chunk.name ?? ''

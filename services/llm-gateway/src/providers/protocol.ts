@@ -1,5 +1,6 @@
 import { hash } from 'node:crypto'
 import type { Content, JsonObject } from '@drover/contracts/content'
+import { parseJson } from '@drover/contracts/json'
 import type { Message, RequestHeader, StreamChunk } from '@drover/contracts/llm'
 import type { Settings } from './settings.ts'
 import type { Toolset } from './tools.ts'
@@ -75,9 +76,8 @@ export function isObject(value: unknown): value is JsonObject {
 
 /** Servers parse the arguments of earlier calls too, so broken ones would fail every later request. */
 export function wireArguments(json: string): string {
-  const value = parseObject(json)
-  if (!value) return toJson({ invalid_arguments: json })
-  return /\\ud/i.test(json) || !json.isWellFormed() ? toJson(value) : json
+  if (!parseObject(json)) return toJson({ invalid_arguments: json })
+  return /\\ud/i.test(json) || !json.isWellFormed() ? toJson(parseJson(json)) : json
 }
 
 export function hasImage(content: Content): boolean {

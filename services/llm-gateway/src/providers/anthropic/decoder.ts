@@ -4,7 +4,9 @@ import type {
   RawContentBlockDelta,
   RawMessageStreamEvent,
 } from '@anthropic-ai/sdk/resources/messages'
+import { parseJson } from '@drover/contracts/json'
 import type { FinishReason, StreamChunk, Usage } from '@drover/contracts/llm'
+import { ReplyLimits } from '../../reply-limits.ts'
 import { Refusal } from '../failures.ts'
 import { addText, count, type Decoder } from '../protocol.ts'
 import type { Toolset } from '../tools.ts'
@@ -29,6 +31,7 @@ export class AnthropicDecoder implements Decoder {
   readonly #blocks = new Map<number, KeptBlock>()
   readonly #calls = new Map<number, { name: string; input: unknown; json: string }>()
   readonly #tokens = { fresh: 0, read: 0, written: 0, output: 0, thinking: 0 }
+  readonly #limits = new ReplyLimits()
   #finish: FinishReason | undefined
 
   constructor(provider: string, tools: Toolset) {
@@ -47,7 +50,8 @@ export class AnthropicDecoder implements Decoder {
         this.#count(event.message.usage)
         break
       case 'content_block_start':
-        this.#open(event.index, event.content_block, chunks)
+        // It may hold a call's whole input, whose numbers must stay exact.
+        this.#open(event.index, parseJson<typeof event>(payload).content_block, chunks)
         break
       case 'content_block_delta':
         this.#grow(event.index, event.delta, chunks)
@@ -94,6 +98,7 @@ export class AnthropicDecoder implements Decoder {
       if (block.thinking) this.#grow(index, { type: 'thinking_delta', thinking: block.thinking }, chunks)
     } else if (block.type === 'redacted_thinking') this.#blocks.set(index, { type: block.type, data: block.data })
     else if (block.type === 'tool_use') {
+      this.#limits.addCall()
       this.#blocks.set(index, { type: 'tool_use' })
       this.#calls.set(index, { name: block.name, input: block.input, json: '' })
     }
@@ -102,8 +107,10 @@ export class AnthropicDecoder implements Decoder {
   #grow(index: number, delta: RawContentBlockDelta, chunks: StreamChunk[]): void {
     const block = this.#blocks.get(index)
     const call = this.#calls.get(index)
-    if (delta.type === 'input_json_delta' && call) call.json += delta.partial_json
-    else if (delta.type === 'signature_delta' && block?.type === 'thinking') block.signature += delta.signature
+    if (delta.type === 'input_json_delta' && call) {
+      this.#limits.addText(delta.partial_json)
+      call.json += delta.partial_json
+    } else if (delta.type === 'signature_delta' && block?.type === 'thinking') block.signature += delta.signature
     else if (delta.type === 'text_delta' || delta.type === 'thinking_delta') {
       const text = delta.type === 'text_delta' ? delta.text : delta.thinking
       if (text) addText(chunks, delta.type === 'text_delta' ? 'text' : 'reasoning', text)

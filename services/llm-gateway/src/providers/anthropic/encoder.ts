@@ -1,5 +1,6 @@
 import type { ContentBlockParam, ImageBlockParam, TextBlockParam } from '@anthropic-ai/sdk/resources/messages'
 import type { Content, JsonObject } from '@drover/contracts/content'
+import { parseJson } from '@drover/contracts/json'
 import type { Message, RequestHeader } from '@drover/contracts/llm'
 import {
   CONTINUE,
@@ -105,7 +106,7 @@ export class AnthropicEncoder implements Encoder {
         type: 'tool_use',
         id: wireCallId(callId),
         name: wireName(name),
-        input: JSON.parse(wireArguments(json)),
+        input: parseJson(wireArguments(json)),
       }),
     )
     const kept = this.#replays ? message.extras?.[this.#provider] : undefined

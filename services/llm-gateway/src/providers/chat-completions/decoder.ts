@@ -1,4 +1,5 @@
 import type { JsonObject } from '@drover/contracts/content'
+import { hasExactNumber, parseJson } from '@drover/contracts/json'
 import type { FinishReason, StreamChunk, Usage } from '@drover/contracts/llm'
 import type { CompletionUsage } from 'openai/resources'
 import { Refusal } from '../failures.ts'
@@ -75,6 +76,12 @@ function readText(chunks: StreamChunk[], type: 'text' | 'reasoning', text: WireT
   }
 }
 
+/** Some servers send a call's arguments as an object. Undefined unless `JSON.parse` has changed a number in the event. */
+function exactCalls(payload: string): Delta['tool_calls'] {
+  const choice = hasExactNumber(payload) ? parseJson<Chunk>(payload).choices?.[0] : undefined
+  return (choice?.delta ?? choice?.message)?.tool_calls
+}
+
 export class ChatDecoder implements Decoder {
   done = false
   readonly #provider: string
@@ -118,7 +125,7 @@ export class ChatDecoder implements Decoder {
     if (delta) {
       readText(chunks, 'reasoning', delta.reasoning_content || delta.reasoning)
       readText(chunks, 'text', delta.content || delta.refusal)
-      if (delta.tool_calls) for (const call of delta.tool_calls) this.#calls.add(call)
+      if (delta.tool_calls) for (const call of exactCalls(payload) ?? delta.tool_calls) this.#calls.add(call)
       if (delta.reasoning_details) for (const detail of delta.reasoning_details) this.#keep(detail)
     }
     this.#mould = delta && !usage && !choice?.finish_reason ? this.#mouldOf(payload, delta) : undefined
@@ -129,11 +136,11 @@ export class ChatDecoder implements Decoder {
   end(): StreamChunk[] {
     const calls = this.#calls.list
     const chunks = calls.map(
-      ({ name, arguments: json, extras }, index): StreamChunk => ({
+      ({ name, arguments: { text }, extras }, index): StreamChunk => ({
         type: 'tool-call',
         index,
         name: this.#tools.nameOf(name),
-        arguments: json,
+        arguments: text,
         extras: extras ? { [this.#provider]: extras } : undefined,
       }),
     )

@@ -99,9 +99,10 @@ export class ChatEncoder implements Encoder {
     if (reasoningReplay === 'reasoning_details') {
       const kept = extras?.[this.#provider] as KeptReasoning | undefined
       // A signature names its call by the provider's id, which is not the one that the call is sent back with.
+      const sentIds = new Map(kept?.ids.map((id, index) => [id, calls[index]?.id] as const).reverse())
       wire.reasoning_details = kept?.details?.map((detail) => ({
         ...detail,
-        id: calls[kept.ids.indexOf(`${detail.id}`)]?.id ?? detail.id,
+        id: sentIds.get(`${detail.id}`) ?? detail.id,
       }))
     }
     if (calls.length > 0) wire.tool_calls = calls
