@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { numberProblem, stringifyJson } from './json.ts'
 import { LIMITS } from './limits.ts'
 
 export const TextPart = z.object({ type: z.literal('text'), text: z.string() })
@@ -41,8 +42,10 @@ export const JsonObject = z
   .refine((value) => nestsWithin(value), { error: `must not nest deeper than ${LIMITS.jsonDepth} levels`, abort: true })
 export type JsonObject = z.infer<typeof JsonObject>
 
-export const Metadata = JsonObject.refine(
-  (value) => JSON.stringify(value).length <= LIMITS.metadataBytes,
-  `must not be larger than ${LIMITS.metadataBytes} bytes`,
-)
+export const Metadata = JsonObject.superRefine((value, issues) => {
+  const json = stringifyJson(value)
+  const problem =
+    json.length > LIMITS.metadataBytes ? `must not be larger than ${LIMITS.metadataBytes} bytes` : numberProblem(json)
+  if (problem) issues.addIssue(problem)
+})
 export type Metadata = z.infer<typeof Metadata>

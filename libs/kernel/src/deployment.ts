@@ -74,6 +74,7 @@ export class Deployment {
       await Promise.race([settle(next), giveUp])
       ;[this.fleet, next] = [next, this.fleet]
       this.#log.info('reloaded: new work runs under the new tree')
+      for (const problem of this.fleet.problems()) this.#log.warn(`not ready: ${problem}`)
     } catch (error) {
       if (!this.#stopping.signal.aborted) this.#log.error(`not reloaded, so the old tree keeps running: ${messageOf(error)}`)
     }

@@ -1,4 +1,5 @@
 import type { Context, Events, Hook } from '@deepseek-ai/cordis'
+import { DroverError } from '@drover/contracts/errors'
 import type { Logger } from 'pino'
 import { type Scope, scopeOf } from './scope.ts'
 
@@ -25,6 +26,13 @@ export class Hooks {
     this.#log = log
     // Cordis would wrap each listener in a proxy that looks for services among its arguments. No hook passes one.
     root.reflect.bind = (listener) => listener
+    root.on(
+      'internal/listener',
+      (name, listener) => {
+        if (typeof listener !== 'function') throw new DroverError('INVALID_CONFIG', `a listener on ${name}: must be a function`)
+      },
+      { global: true },
+    )
   }
 
   listeners<Name extends keyof Events>(name: Name, scope?: Scope): readonly Events[Name][] {

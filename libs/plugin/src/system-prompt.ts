@@ -1,5 +1,7 @@
 import { type Context, Service } from '@deepseek-ai/cordis'
 import { Registry, type Scope } from '@drover/kernel/scope'
+import { z } from 'zod'
+import { AFunction, checkRegistration } from './registration.ts'
 import type { TurnContext } from './turn.ts'
 
 declare module '@deepseek-ai/cordis' {
@@ -18,6 +20,14 @@ export interface PromptSection {
   /** `{{name}}` stands for a variable. One that nobody defined is left as it is. */
   text: PromptText
 }
+
+const Text = z.union([z.string(), AFunction], 'must be a string or a function')
+const SectionFields = z.object({
+  name: z.string(),
+  order: z.union([z.number(), z.literal([Infinity, -Infinity])], 'must be a number').optional(),
+  text: Text,
+} satisfies Record<keyof PromptSection, z.ZodType>)
+const VariableFields = z.object({ name: z.string().regex(/^[\w.-]+$/, 'must be letters, digits, "_", "." or "-"'), value: Text })
 
 export class PromptParts {
   readonly sections = new Registry<PromptSection>()
@@ -58,10 +68,12 @@ export class SystemPrompt extends Service {
   readonly parts = new PromptParts()
 
   section(section: PromptSection): () => void {
+    checkRegistration(SectionFields, section, 'prompt section', section?.name)
     return this.parts.sections.add(this.ctx, section)
   }
 
   variable(name: string, value: PromptText): () => void {
+    checkRegistration(VariableFields, { name, value }, 'prompt variable', name)
     return this.parts.variables.add(this.ctx, { name, value })
   }
 }

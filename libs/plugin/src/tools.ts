@@ -1,12 +1,13 @@
 import { type Context, type Events, Service } from '@deepseek-ai/cordis'
 import type { Agent } from '@drover/contracts/agent'
 import { DroverError, parseOrThrow } from '@drover/contracts/errors'
-import { Id } from '@drover/contracts/ids'
 import { READ_WHOLE } from '@drover/contracts/spill'
-import { ToolName } from '@drover/contracts/tools'
 import { Registry, type Scope, scopeOf } from '@drover/kernel/scope'
 import { z } from 'zod'
+import { AFunction, checkRegistration } from './registration.ts'
+import type {} from './roster.ts'
 import type { ToolDefinition, ToolInvocation } from './tool.ts'
+import { PublishedTool, ToolFields } from './tool-definition.ts'
 
 declare module '@deepseek-ai/cordis' {
   interface Context {
@@ -41,18 +42,7 @@ export function isGranted({ tools }: Agent, { name, optIn }: { name: string; opt
   return matchesAny(tools.add, name) || (tools.allow ? matchesAny(tools.allow, name) : !optIn)
 }
 
-const Schema = z.custom((value) => typeof (value as z.ZodType | undefined)?.safeParse === 'function', 'must be a zod schema')
-
-/** For authors who have no type checker. Any of these faults would otherwise show only when the tool is called. */
-const Definition = z.object({
-  name: ToolName,
-  description: z.string(),
-  input: Schema,
-  output: Schema.optional(),
-  execute: z.custom((value) => typeof value === 'function', 'must be a function'),
-  pool: Id.optional(),
-  timeoutMs: z.number().positive().optional(),
-})
+const PostExecute = z.object({ listener: AFunction, options: z.object({ liveProgress: z.boolean() }) })
 
 /** What plugins have registered, for the runtime to read. */
 export class ToolRegistry {
@@ -77,8 +67,10 @@ export class Tools extends Service {
   readonly registry = new ToolRegistry()
 
   register<Input, Output>(tool: ToolDefinition<Input, Output>): () => void {
-    parseOrThrow(Definition, tool, 'INVALID_CONFIG', `the tool "${tool?.name}"`)
-    if (this.registry.definitions.own(scopeOf(this.ctx)).some(({ name }) => name === tool.name)) {
+    const scope = scopeOf(this.ctx)
+    // An agent's plugins are applied again for each call. Their schemas were checked when the service started.
+    checkRegistration(scope && this.ctx.session ? ToolFields : PublishedTool, tool, 'tool', tool?.name)
+    if (this.registry.definitions.own(scope).some(({ name }) => name === tool.name)) {
       throw new DroverError(
         'INVALID_CONFIG',
         `there is already a tool "${tool.name}". To replace it, disable the row that registers it`,
@@ -93,14 +85,16 @@ export class Tools extends Service {
   }
 
   guard(guard: Guard): () => void {
+    checkRegistration(AFunction, guard, 'guard')
     return this.registry.guards.add(this.ctx, guard)
   }
 
   /** `ctx.on('tools/post-execute')`, for a listener that hides nothing and so can allow live progress. */
-  postExecute(listener: Events['tools/post-execute'], { liveProgress }: { liveProgress: boolean }): () => void {
+  postExecute(listener: Events['tools/post-execute'], options: { liveProgress: boolean }): () => void {
+    checkRegistration(PostExecute, { listener, options }, 'post-execute listener')
     const undo = [
       this.ctx.on('tools/post-execute', listener),
-      ...(liveProgress ? [this.registry.progressAllowances.add(this.ctx, listener)] : []),
+      ...(options.liveProgress ? [this.registry.progressAllowances.add(this.ctx, listener)] : []),
     ]
     return () => {
       for (const step of undo) step()

@@ -3,8 +3,8 @@ import { DEFAULT_POOL } from '@drover/contracts/ids'
 import type { Catalog, CatalogTool } from '@drover/contracts/tools'
 import type { AgentRoster } from '@drover/plugin/roster'
 import type { ToolDefinition } from '@drover/plugin/tool'
+import { inputSchemaOf } from '@drover/plugin/tool-definition'
 import type { ToolRegistry } from '@drover/plugin/tools'
-import { z } from 'zod'
 
 const described = new WeakMap<ToolDefinition, CatalogTool>()
 
@@ -12,7 +12,7 @@ export function describe(tool: ToolDefinition): CatalogTool {
   let entry = described.get(tool)
   if (!entry) {
     const { name, description, pool, isConcurrencySafe = false, optIn = false } = tool
-    const { $schema: _, ...inputSchema } = tool.inputSchema ?? z.toJSONSchema(tool.input, { io: 'input', unrepresentable: 'any' })
+    const inputSchema = inputSchemaOf(tool)
     entry = {
       name,
       description,

@@ -2,6 +2,7 @@ import { once } from 'node:events'
 import { createServer, type IncomingHttpHeaders, type ServerResponse } from 'node:http'
 import type { AddressInfo } from 'node:net'
 import { json } from 'node:stream/consumers'
+import { parseJson, stringifyJson } from '@drover/contracts/json'
 
 export interface Reply {
   text?: string
@@ -56,7 +57,7 @@ function textOf(content: WireContent): string {
 export const obey: Script = ({ prompt, results }) => {
   if (!prompt.startsWith('play ')) return `You said: ${prompt}`
   let done = 0
-  for (const calls of JSON.parse(prompt.slice(5))) {
+  for (const calls of parseJson<NonNullable<Reply['calls']>[]>(prompt.slice(5))) {
     if (done === results.length) return { calls }
     done += calls.length
   }
@@ -68,7 +69,7 @@ type Call = [name: string, args?: unknown]
 /** A message that has `obey` make these calls, a step for each argument, and then answer with their results. */
 export function play(...steps: (Call | Call[])[]): string {
   const calls = (step: Call | Call[]): Call[] => (typeof step[0] === 'string' ? [step as Call] : (step as Call[]))
-  return `play ${JSON.stringify(steps.map((step) => calls(step).map(([name, args = {}]) => ({ name, arguments: args }))))}`
+  return `play ${stringifyJson(steps.map((step) => calls(step).map(([name, args = {}]) => ({ name, arguments: args }))))}`
 }
 
 async function send(response: ServerResponse, reply: Reply): Promise<void> {
@@ -86,7 +87,7 @@ async function send(response: ServerResponse, reply: Reply): Promise<void> {
   const more = await reply.hold
   if (typeof more === 'string') frame({ content: more })
   for (const [index, call] of (reply.calls ?? []).entries()) {
-    const args = typeof call.arguments === 'string' ? call.arguments : JSON.stringify(call.arguments)
+    const args = typeof call.arguments === 'string' ? call.arguments : stringifyJson(call.arguments)
     frame({ tool_calls: [{ index, id: `call_${index}`, type: 'function', function: { name: call.name, arguments: args } }] })
   }
   frame({}, { usage: { prompt_tokens: 10, completion_tokens: 5 } }, reply.finish ?? (reply.calls?.length ? 'tool_calls' : 'stop'))

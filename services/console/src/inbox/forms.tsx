@@ -1,11 +1,12 @@
 import type { Approval, PendingQuestion } from '@drover/client/index'
+import { parseJson } from '@drover/contracts/json'
 import { type ReactNode, type SubmitEvent, useState } from 'react'
 import { useAction, useSigned } from '../shell/data.tsx'
 import { Code } from '../text/code.tsx'
 
 /** Characters that hide or reorder text are written out, so that what is read is what will run. */
 function exact(json: string): string {
-  return JSON.stringify(JSON.parse(json), null, 2).replace(
+  return JSON.stringify(parseJson(json), null, 2).replace(
     /\p{Cf}/gu,
     (character) => `\\u{${character.codePointAt(0)?.toString(16)}}`,
   )

@@ -1,3 +1,5 @@
+import { ExactNumber, parseJson } from '@drover/contracts/json'
+
 const compact = new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 3 })
 
 export function count(value: number): string {
@@ -28,7 +30,7 @@ export function bytes(size: number): string {
 /** JSON that a model wrote may be broken. */
 export function parsed(json: string): unknown {
   try {
-    return JSON.parse(json)
+    return parseJson(json)
   } catch {
     return json
   }
@@ -37,7 +39,8 @@ export function parsed(json: string): unknown {
 /** A call's arguments in one line: the first text among them, which is the command or the path. */
 export function gist(json: string): string {
   const firstText = (value: unknown, depth: number): string | undefined => {
-    if (typeof value !== 'object' || value === null || depth === 0) return typeof value === 'string' ? value : undefined
+    if (typeof value !== 'object' || value === null || value instanceof ExactNumber || depth === 0)
+      return typeof value === 'string' ? value : undefined
     return Object.values(value)
       .map((item) => firstText(item, depth - 1))
       .find(Boolean)

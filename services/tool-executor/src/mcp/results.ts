@@ -1,6 +1,7 @@
 import { type Content, ImagePart, type Part, textOf } from '@drover/contracts/content'
 import { ToolError } from '@drover/plugin/tool'
 import type { CallToolResult } from '@modelcontextprotocol/client'
+import { structuredJson } from './exact-results.ts'
 
 /** Providers refuse a larger image, and would do so on every later request of the session. */
 const MAX_IMAGE_BASE64 = 5 * 1024 * 1024
@@ -31,10 +32,10 @@ function partOf(block: CallToolResult['content'][number]): Part {
 }
 
 /** A result as the model sees it. Throws one that the server marked as an error. */
-export function contentOf({ content, structuredContent, isError }: CallToolResult): Content {
+export function contentOf(result: CallToolResult): Content {
+  const { content, structuredContent, isError } = result
   const parts = content.map(partOf)
-  if (structuredContent !== undefined && !content.some(({ type }) => type === 'text'))
-    parts.push(text(JSON.stringify(structuredContent)))
+  if (structuredContent !== undefined && !content.some(({ type }) => type === 'text')) parts.push(text(structuredJson(result)))
   if (isError) throw new ToolError('TOOL_FAILED', textOf(parts))
   return parts.some(({ type }) => type === 'image') ? parts : textOf(parts)
 }

@@ -4,6 +4,7 @@ import { LIMITS } from '@drover/contracts/limits'
 import { isJSONRPCRequest, ProtocolErrorCode, StreamableHTTPClientTransport, type Transport } from '@modelcontextprotocol/client'
 import { DEFAULT_INHERITED_ENV_VARS, StdioClientTransport } from '@modelcontextprotocol/client/stdio'
 import type { Config } from './config.ts'
+import { ExactReadBuffer, exactFetch } from './exact-results.ts'
 
 export const STREAM_ENDED = 'its response ended early'
 
@@ -26,15 +27,16 @@ class HttpTransport extends StreamableHTTPClientTransport {
 }
 
 export function transportOf({ command, args, env, cwd, url = '', headers }: Config, onStderr: (line: string) => void): Transport {
-  if (!command) return new HttpTransport(new URL(url), { requestInit: { headers } })
+  if (!command) return new HttpTransport(new URL(url), { requestInit: { headers }, fetch: exactFetch })
   const transport = new StdioClientTransport({
     command,
     args,
     cwd,
     env: { ...WITHHELD, ...env },
     stderr: 'pipe',
-    maxBufferSize: LIMITS.eventBytes,
   })
+  // The library has no option for this. A test of exact results fails if it renames the field.
+  Object.assign(transport, { _readBuffer: new ExactReadBuffer(LIMITS.eventBytes) })
   createInterface(transport.stderr as Readable).on('line', onStderr)
   return transport
 }
