@@ -18,6 +18,7 @@ export const ImportQuery = z.object({
   agent: Id.optional().describe('By default, the one in the export'),
 })
 
+/** For a fork, it may also name blobs of its source that the fork does not inherit, and that `GetBlob` does not find. */
 export const ListBlobs = method<string[]>()('session-store', 'blobs', SessionRef)
 
 export const ImportSession = method<{ id: string }>()(

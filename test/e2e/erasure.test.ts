@@ -260,7 +260,8 @@ test('an erasure that a crash interrupts is finished by the next process', async
   const { services } = stack.replica('api')
   await stack.replica('api').kill()
   gate.release(true)
-  await expect.poll(() => placesOf('left-behind')).toEqual(['DROVER_EVENTS', 'files'])
+  await until('the commit', async () => (await db.query("select from sessions where id = 'crashed'")).rowCount === 0)
+  await expect.poll(() => placesOf('left-behind')).toEqual(['events', 'DROVER_EVENTS', 'files'])
 
   await stack.start(services)
   await expect.poll(() => placesOf('left-behind')).toEqual([])

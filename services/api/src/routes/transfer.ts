@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import { Readable } from 'node:stream'
 import type { Context } from '@deepseek-ai/cordis'
-import { DroverError } from '@drover/contracts/errors'
+import { DroverError, hasCode } from '@drover/contracts/errors'
 import { IdParams } from '@drover/contracts/http'
 import { refOf, type SessionRef } from '@drover/contracts/sessions'
 import { GetBlob, GetHeads } from '@drover/contracts/store'
@@ -14,8 +14,12 @@ export const inject = ['http', 'sessions', 'store']
 export function apply({ http: { app }, sessions, store }: Context): void {
   async function* lines(session: SessionRef): AsyncGenerator<string> {
     for await (const page of store.pages(session)) yield page.map((event) => `${JSON.stringify(event)}\n`).join('')
-    for (const blob of await store.ask(session, ListBlobs, session))
-      yield `${JSON.stringify({ blob, data: await store.ask(session, GetBlob, { session, blob }) } satisfies BlobLine)}\n`
+    for (const blob of await store.ask(session, ListBlobs, session)) {
+      const data = await store.ask(session, GetBlob, { session, blob }).catch((error: unknown) => {
+        if (!hasCode(error, 'NOT_FOUND')) throw error
+      })
+      if (typeof data === 'string') yield `${JSON.stringify({ blob, data } satisfies BlobLine)}\n`
+    }
     // Breaking the connection is the only way left to say that the export is not whole.
     if (!(session.uid in (await store.ask(session, GetHeads, { uids: [session.uid] }))))
       throw new DroverError('SESSION_NOT_FOUND', `the session "${session.id}" was deleted`)

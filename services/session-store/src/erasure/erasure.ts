@@ -1,88 +1,122 @@
 import type { Context } from '@deepseek-ai/cordis'
-import { EraseFiles, EraseSession } from '@drover/contracts/erasure'
-import { DroverError } from '@drover/contracts/errors'
-import type { Job, SessionRecord } from '@drover/plugin/persistence'
+import { EraseOwner, EraseSession } from '@drover/contracts/erasure'
+import type { SessionRecord } from '@drover/plugin/persistence'
 import { serve } from '@drover/plugin/serve'
-import { stateOf } from '../log/ledger.ts'
-import { answerCall } from '../parking/answer-call.ts'
-import { rethrow } from '../postgres/failures.ts'
-import { clearTables, deleteFamily, type Erased } from './rows.ts'
-import { StreamEraser } from './streams.ts'
+import { type RawBuilder, sql } from 'kysely'
+import { FINISHED } from '../ingress/replies.ts'
+import { recordOf } from '../postgres/rows.ts'
+import { type Batch, jobFor, STAGES } from './batch.ts'
+import { handleCleanUp } from './clean-up.ts'
+import { endOfReplies } from './streams.ts'
 
 declare module '@deepseek-ai/cordis' {
   interface Context {
     erasure: Erasure
   }
+}
 
-  interface Events {
-    /** This replica has deleted sessions. */
-    'store/erased'(): void
+/** Sessions in one transaction, and so in one batch of clean-up. */
+export const BATCH_SIZE = 500
+
+interface EraseOptions {
+  /** Spares a session that has been used since this time. */
+  idleSince?: Date
+  /** Counts what open turns have used for the tenant alone. */
+  forgetOwner?: boolean
+}
+
+/** A job outlives its session, so it keeps nothing that the user wrote. */
+function withoutContent({ info, ledger, ...record }: SessionRecord, { forgetOwner }: EraseOptions): SessionRecord {
+  return {
+    ...record,
+    info: { ...info, metadata: undefined, owner: forgetOwner ? undefined : info.owner },
+    title: '',
+    ledger: { ...ledger, calls: ledger.calls.map((call) => ({ ...call, answer: undefined })) },
   }
 }
 
-export interface Erasure {
-  /** Deletes a session with its descendants. With `idleSince`, only if none of them has been used since then. */
-  erase(uid: string, idleSince?: Date): Promise<void>
-}
+/**
+ * Erases sessions by deleting their rows in `sessions`. Every read and write depends on that row, so a session is then
+ * gone for all callers and its names are free, whatever the size of its log. Jobs that commit with the delete do the rest.
+ */
+export class Erasure {
+  readonly #ctx: Pick<Context, 'bus' | 'database' | 'dispatcher' | 'jobs'>
 
-/** What was on its way at the delete lands after it: a relayed event within a moment, a dying tool's file much later. */
-const SWEEP_MS = { idle: [1000], busy: [1000, 5000, 60_000] }
+  constructor({ bus, database, dispatcher, jobs }: Context) {
+    this.#ctx = { bus, database, dispatcher, jobs }
+  }
 
-function owe(erased: Erased): Job[] {
-  const delays = SWEEP_MS[stateOf(erased.record.ledger) === 'idle' ? 'idle' : 'busy']
-  // A job outlives the session by a moment, so it keeps none of what its user wrote.
-  const { info, ledger } = erased.record
-  const calls = ledger.calls.map((call) => ({ ...call, answer: undefined }))
-  const record = { ...erased.record, info: { ...info, metadata: undefined }, title: '', ledger: { ...ledger, calls } }
-  return delays.flatMap((ms, index) => {
-    // Callers are told once: one who has heard may use the run's id again.
-    const payload: Erased = { ...erased, record, unanswered: index === 0 ? erased.unanswered : [] }
-    return ['erase', 'erase-files'].map((kind) => ({ kind, payload, due: Date.now() + ms }))
-  })
+  /** Erases up to `BATCH_SIZE` sessions of a tenant, and then their descendants. */
+  async erase(tenant: string, uids: readonly string[], options: EraseOptions = {}): Promise<void> {
+    const erased = await this.#remove(tenant, uids, options)
+    for (const record of erased) this.#ctx.dispatcher.dismiss(record)
+    this.#ctx.jobs.kick()
+    // A repeat finds the parents gone, and still has to erase the children that the first try left.
+    const parents = options.idleSince ? erased.map(({ info }) => info.uid) : uids
+    await this.eraseChildren(tenant, parents, { forgetOwner: options.forgetOwner })
+  }
+
+  eraseChildren(tenant: string, parents: readonly string[], options: EraseOptions = {}): Promise<void> {
+    const children = sql`
+      select child.uid from unnest(${parents}::uuid[]) as parent(uid), lateral (
+        select uid from sessions where parent_of(origin) = parent.uid and tenant = ${tenant} offset 0) child`
+    return this.#eraseAll(tenant, children, options)
+  }
+
+  eraseOwner(tenant: string, owner: string): Promise<void> {
+    const owned = sql`select uid from sessions where tenant = ${tenant} and owner = ${owner} order by uid`
+    return this.#eraseAll(tenant, owned, { forgetOwner: true })
+  }
+
+  async #eraseAll(tenant: string, selection: RawBuilder<unknown>, options: EraseOptions): Promise<void> {
+    for (;;) {
+      const { rows } = await sql<{ uid: string }>`${selection} limit ${BATCH_SIZE}`.execute(this.#ctx.database.db)
+      const uids = rows.map(({ uid }) => uid)
+      if (uids.length === 0) return
+      await this.erase(tenant, uids, options)
+    }
+  }
+
+  async #remove(tenant: string, uids: readonly string[], options: EraseOptions): Promise<SessionRecord[]> {
+    const { bus, database, jobs } = this.#ctx
+    const replies = await endOfReplies(bus)
+    return database.db.transaction().execute(async (tx) => {
+      let doomed = tx
+        .selectFrom('sessions')
+        .select('uid')
+        .where(sql<boolean>`uid = any(${uids}::uuid[])`)
+        .where('tenant', '=', tenant)
+      if (options.idleSince) doomed = doomed.where('state', '=', 'idle').where('updated_at', '<=', options.idleSince)
+      // Commits lock rows in this order too, so the two cannot deadlock.
+      const locked = sql<boolean>`uid = any(array(${doomed.orderBy('uid').forUpdate()}))`
+      const records = (await tx.deleteFrom('sessions').where(locked).returningAll().execute()).map(recordOf)
+      const pending = await tx
+        .selectFrom('jobs')
+        .select(['session', 'payload'])
+        .where(sql<boolean>`session = any(${uids}::uuid[])`)
+        .where('kind', '=', FINISHED)
+        .execute()
+      const outcomes = Map.groupBy(pending, ({ session }) => session)
+      const sessions = records.map((record) => ({
+        record: withoutContent(record, options),
+        unanswered: outcomes.get(record.info.uid)?.map(({ payload }): string => JSON.parse(payload)) ?? [],
+        types: [],
+        runs: [],
+      }))
+      const batch: Batch = { sessions, erasedAt: Date.now(), replies }
+      await jobs.table.add([...jobFor(STAGES.stop, batch), ...jobFor(STAGES.files, batch)], tx)
+      return records
+    })
+  }
 }
 
 export const inject = ['bus', 'database', 'persistence', 'journal', 'dispatcher', 'jobs']
 
-/** The rows go in one transaction, which frees the id. Streams and files follow at once, and again as owed work. */
+/** Erases sessions at once, and deletes their data afterwards at a bounded pace. */
 export function apply(ctx: Context): void {
-  const { bus, persistence, journal, dispatcher, jobs, host } = ctx
-  const { db } = ctx.database
-  const streams = new StreamEraser(bus, persistence)
-  const volumes = (['api', 'tool-executor'] as const).map((service) => ({ service, roster: bus.roster(service) }))
-
-  async function eraseFiles({ record: { info } }: Erased): Promise<void> {
-    const service = volumes.find(({ roster }) => roster.members.length > 0)?.service
-    if (!service) throw new DroverError('UNAVAILABLE', 'no service that has the workspaces is running')
-    await bus.ask(EraseFiles[service], info, { patienceMs: 0 })
-  }
-
-  /** A parent that outlives its subagent must not wait for it for ever. */
-  async function releaseParent({ info: { parent } }: SessionRecord): Promise<void> {
-    if (!parent) return
-    const error = { code: 'SESSION_NOT_FOUND', message: "The subagent's session was deleted." }
-    await answerCall(journal, parent.uid, { callId: parent.callId, error })
-  }
-
-  async function erase(uid: string, idleSince?: Date): Promise<void> {
-    const family = await deleteFamily(db, { uid, idleSince, lane: host.lane, owe }).catch(rethrow)
-    for (const { record } of family) dispatcher.dismiss(record)
-    if (family.length > 0) host.hooks.notify('store/erased', undefined)
-    // The jobs repeat whatever fails here.
-    await Promise.allSettled(family.flatMap((erased) => [streams.erase({ ...erased, unanswered: [] }), eraseFiles(erased)]))
-  }
-
-  async function sweep(erased: Erased): Promise<void> {
-    const { uid } = erased.record.info
-    dispatcher.dismiss(erased.record)
-    // A subagent that was being made, or a blob that was being written, as the session went.
-    await erase(uid)
-    await clearTables(db, [uid]).catch(rethrow)
-    await releaseParent(erased.record)
-    await streams.erase(erased)
-  }
-
-  ctx.provide('erasure', { erase })
-  ctx.effect(() => jobs.handle('erase', ({ payload }) => sweep(payload as Erased)))
-  ctx.effect(() => jobs.handle('erase-files', ({ payload }) => eraseFiles(payload as Erased)))
-  serve(ctx, EraseSession, ({ uid }) => erase(uid))
+  const erasure = new Erasure(ctx)
+  ctx.provide('erasure', erasure)
+  handleCleanUp(ctx, erasure)
+  serve(ctx, EraseSession, ({ tenant, uid }) => erasure.erase(tenant, [uid]))
+  serve(ctx, EraseOwner, ({ tenant, owner }) => erasure.eraseOwner(tenant, owner))
 }

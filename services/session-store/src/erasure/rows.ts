@@ -1,82 +1,80 @@
-import type { Job, SessionRecord } from '@drover/plugin/persistence'
-import { type Kysely, sql } from 'kysely'
-import { recordOf } from '../postgres/rows.ts'
-import type { SessionRow, Tables } from '../postgres/tables.ts'
-import { openUsage, unansweredRuns } from './loose-ends.ts'
+import { type Kysely, type RawBuilder, sql } from 'kysely'
+import { isNamedBy } from '../postgres/blobs.ts'
+import type { Tables } from '../postgres/tables.ts'
+import type { Pace } from './pacer.ts'
 
-export interface Erased {
-  record: SessionRecord
-  /** The ids of its answered runs, which name its replies. */
-  runs: string[]
-  /** Runs whose callers on the bus have had no last reply. */
-  unanswered: string[]
-}
+/** One statement deletes at most this many rows, and stops early at this many stored bytes. */
+const STEP_ROWS = 2000
+const STEP_BYTES = 16 * 2 ** 20
 
-export interface Deletion {
+/** An erased session's events, of which forks still need those up to the seq `kept`. */
+interface Log {
   uid: string
-  /** Leaves the session alone unless it has been idle since this time. */
-  idleSince?: Date
-  lane: string
-  /** What is still owed for a session once its rows are gone. */
-  owe(erased: Erased): Job[]
+  kept: number
 }
 
-/** The session and its descendants. Those of a session that is gone are found too. */
-const family = (uid: string) => sql<string>`(
-  with recursive family(uid) as (
-    select ${uid}::uuid union select s.uid from sessions s join family f on parent_of(s.origin) = f.uid)
-  select uid from family)`
+/** Deletes the rows of erased sessions in short statements, and keeps what their forks still need. It may be repeated. */
+export async function deleteRows(db: Kysely<Tables>, pace: Pace, uids: readonly string[]): Promise<void> {
+  const run = <Row>(statement: RawBuilder<Row>) => pace(() => statement.execute(db))
+  const erased = sql`session = any(${uids}::uuid[])`
 
-/** Clears each table that has a `tenant` and a `session`, so that none can be forgotten, a plugin's included. Jobs stay. */
-export async function clearTables(db: Kysely<Tables>, uids: readonly string[]): Promise<void> {
-  const { rows } = await sql<{ name: string }>`
-    select c.relname as name from pg_class c
-    join pg_attribute s on s.attrelid = c.oid and s.attname = 'session' and s.atttypid = 'uuid'::regtype
-    join pg_attribute t on t.attrelid = c.oid and t.attname = 'tenant'
-    where c.relkind = 'r' and c.relname <> 'jobs'
-      and c.relnamespace = (select relnamespace from pg_class where oid = 'sessions'::regclass)
-    order by name`.execute(db)
-  for (const { name } of rows) await sql`delete from ${sql.table(name)} where session = any(${uids}::uuid[])`.execute(db)
+  /** `rows` selects the `ctid` and the `size` of each row to delete. */
+  async function deleteAll(table: string, rows: RawBuilder<unknown>): Promise<void> {
+    const step = sql`
+      delete from ${sql.table(table)} where ctid = any(array(
+        select ctid from (
+          select ctid, sum(size) over (rows unbounded preceding) - size as before from (${rows} limit ${STEP_ROWS}) page
+        ) sized where before < ${STEP_BYTES}))`
+    while ((await run(step)).numAffectedRows);
+  }
+  const deleteWhere = (table: string, condition: RawBuilder<unknown>): Promise<void> =>
+    deleteAll(table, sql`select ctid, 0 as size from ${sql.table(table)} where ${condition}`)
+
+  /** Blobs go first: a source that has no events left to delete is not looked at again. */
+  async function trim(logs: readonly Log[]): Promise<void> {
+    const each = (rows: RawBuilder<unknown>) => sql`
+      select found.* from json_to_recordset(${JSON.stringify(logs)}) as log(uid uuid, kept int), lateral (${rows} offset 0) found`
+    await deleteAll(
+      'blobs',
+      each(sql`select ctid, pg_column_size(bytes) as size from blobs where session = uid and after >= kept`),
+    )
+    const { rows: doubtful } = await run(
+      sql<Log & { name: string }>`${each(sql`select uid, kept, name from blobs where session = uid`)}`,
+    )
+    for (const { uid, kept, name } of doubtful)
+      await run(sql`delete from blobs blob where session = ${uid} and name = ${name} and not ${isNamedBy(sql`${kept}`)}`)
+    await deleteAll('events', each(sql`select ctid, pg_column_size(data) as size from events where session = uid and seq > kept`))
+  }
+
+  for (const { name } of (await run(SESSION_TABLES)).rows) await deleteWhere(name, erased)
+  // What a session has spent still counts for its tenant. Those jobs hold only numbers.
+  await deleteWhere('jobs', sql`${erased} and kind <> 'usage' and kind not like 'erasure/%'`)
+  // No fork inherits a first event. Its absence marks a log that the clean-up of a fork may trim.
+  await run(sql`delete from events where ${erased} and seq = 1`)
+  await trim((await run(logsToTrim(uids))).rows)
+  await deleteWhere('log_ranges', erased)
 }
 
-/** Deletes a session and its descendants in one transaction, which also records what is owed outside PostgreSQL. */
-export function deleteFamily(db: Kysely<Tables>, { uid, idleSince, lane, owe }: Deletion): Promise<Erased[]> {
-  return db.transaction().execute(async (tx) => {
-    // In the order that commits lock them. Once these are held, no write to the family can succeed.
-    const rows = await tx.selectFrom('sessions').selectAll().where('uid', 'in', family(uid)).orderBy('uid').forUpdate().execute()
-    const inUse = (row: SessionRow): boolean => !!idleSince && (row.state !== 'idle' || row.updated_at > idleSince)
-    if (rows.length === 0 || rows.some(inUse)) return []
-    const uids = rows.map((row) => row.uid)
-    const finished = await tx
-      .selectFrom('events')
-      .select(['session', sql<string>`substring(key from '^finished:(.*)')`.as('run')])
-      .where(sql<boolean>`session = any(${uids}::uuid[])`)
-      .where('key', 'like', 'finished:%')
-      .execute()
-    const runs = Map.groupBy(finished, ({ session }) => session)
-    const erased: (Erased & { spent: Job[] })[] = []
-    for (const record of rows.map(recordOf)) {
-      const unanswered = await unansweredRuns(tx, record)
-      const answered = runs.get(record.info.uid)?.flatMap(({ run }) => (unanswered.includes(run) ? [] : run)) ?? []
-      erased.push({ record, runs: answered, unanswered, spent: await openUsage(tx, record) })
-    }
+/** Every other table with a `tenant` and a `session`, so that none can be forgotten, a plugin's included. */
+const SESSION_TABLES = sql<{ name: string }>`
+  select c.relname as name from pg_class c
+  join pg_attribute s on s.attrelid = c.oid and s.attname = 'session' and s.atttypid = 'uuid'::regtype
+  join pg_attribute t on t.attrelid = c.oid and t.attname = 'tenant'
+  where c.relkind = 'r' and c.relname not in ('events', 'blobs', 'log_ranges', 'jobs')
+    and c.relnamespace = (select relnamespace from pg_class where oid = 'sessions'::regclass)
+  order by name`
 
-    await clearTables(tx, uids)
-    // What the session spent still counts for its tenant. Those jobs hold only numbers.
-    await sql`delete from jobs where session = any(${uids}::uuid[]) and kind <> 'usage'`.execute(tx)
-    await tx.deleteFrom('sessions').where(sql<boolean>`uid = any(${uids}::uuid[])`).execute()
-    for (const { spent, ...one } of erased) {
-      const { tenant, uid: session } = one.record.info
-      const jobs = [...owe(one), ...spent].map(({ kind, payload, due = 0 }) => ({
-        kind,
-        payload: JSON.stringify(payload),
-        due: new Date(due),
-      }))
-      await tx
-        .insertInto('jobs')
-        .values(jobs.map((job) => ({ tenant, session, lane, ...job })))
-        .execute()
-    }
-    return erased
-  })
+/**
+ * The sessions' own logs, and those of erased sources that were kept longer for their sake. A new fork can only inherit
+ * what a living session has, so `kept` never rises.
+ */
+function logsToTrim(uids: readonly string[]): RawBuilder<Log> {
+  return sql`
+    select uid, kept
+    from (select unnest(${uids}::uuid[]) union select source from log_ranges where session = any(${uids}::uuid[])) as log(uid),
+      lateral (select coalesce((
+        select until from log_ranges r where source = log.uid and (select true from sessions s where s.uid = r.session)
+        order by until desc limit 1), 0) as kept) needed,
+      lateral (select min(seq) as first, max(seq) as last from events where session = log.uid) stored
+    where uid = any(${uids}::uuid[]) or (first > 1 and last > kept)`
 }

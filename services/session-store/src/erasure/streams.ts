@@ -1,85 +1,143 @@
 import type { Bus } from '@drover/bus/bus'
 import type { SessionEvent } from '@drover/contracts/events'
 import type { BusReply } from '@drover/contracts/ingress'
+import type { SessionRef } from '@drover/contracts/sessions'
 import { STREAMS, subjects } from '@drover/contracts/subjects'
 import { derivedId } from '@drover/plugin/agents'
 import type { Persistence } from '@drover/plugin/persistence'
-import type { JetStreamManager, StoredMsg } from '@nats-io/jetstream'
-import type { Erased } from './rows.ts'
+import { JetStreamApiError, type JetStreamManager, type StoredMsg, type StreamState } from '@nats-io/jetstream'
+import type { Erased, StreamEnd } from './batch.ts'
+import type { Pace } from './pacer.ts'
 
-/** Takes a deleted session's messages off the streams. Its name, and those of its runs, may be in use again by now. */
+/** Subjects that one step works on side by side. */
+const STEP_SUBJECTS = 16
+/** How much of a stream's index one step may make the server load. */
+const STEP_BYTES = 16 * 2 ** 20
+const UNUSED_SUBJECT = 'drover.unused'
+/** JetStream's error codes for deleting a message that has gone meanwhile. */
+const ALREADY_DELETED = [10043, 10057]
+
+interface Target {
+  subject: string
+  /** Whether the message is the erased session's. By default it is. */
+  isErased?(message: StoredMsg): Promise<boolean>
+}
+
+const endOf = ({ last_seq, last_ts }: StreamState): StreamEnd => ({ seq: last_seq, time: Date.parse(last_ts) })
+const isWithin = (message: StoredMsg, end: StreamEnd | undefined): boolean =>
+  end !== undefined && message.seq <= end.seq && Date.parse(message.timestamp) <= end.time
+
+/** Undefined while JetStream cannot say. An erasure does not wait for it. */
+export function endOfReplies(bus: Bus): Promise<StreamEnd | undefined> {
+  return bus
+    .jetStream()
+    .then(async ({ streams }) => endOf((await streams.info(STREAMS.replies)).state))
+    .catch(() => undefined)
+}
+
+/**
+ * Takes a tenant's erased sessions off the streams. Their names, and those of their runs, may be in use again by now.
+ * It deletes message by message, by exact subject: a purge, or a search by wildcard, locks a large stream for most of a second.
+ */
 export class StreamEraser {
   readonly #bus: Bus
   readonly #persistence: Persistence
+  readonly #tenant: string
+  readonly #pace: Pace
 
-  constructor(bus: Bus, persistence: Persistence) {
+  constructor(bus: Bus, persistence: Persistence, tenant: string, pace: Pace) {
     this.#bus = bus
     this.#persistence = persistence
+    this.#tenant = tenant
+    this.#pace = pace
   }
 
-  async erase(erased: Erased): Promise<void> {
-    const manager = await this.#bus.jetStream()
-    await Promise.all([
-      this.#events(manager.streams, erased),
-      this.#replies(manager, erased),
-      // Queued work carries events and arguments, and waits for as long as nobody takes it, even after a cancel.
-      deleteWhere(manager.streams, STREAMS.work, subjects.allWork(erased.record.info), () => true),
-    ])
+  /** Queued work carries events and arguments, and waits for as long as nobody takes it, even after a cancel. */
+  removeWork(sessions: readonly SessionRef[]): Promise<void> {
+    return this.#remove(
+      STREAMS.work,
+      sessions.map((session) => ({ subject: subjects.allWork(session) })),
+    )
   }
 
-  async #events(streams: Streams, { record: { info } }: Erased): Promise<void> {
-    const subject = subjects.event(info, '>')
-    const purge = await purgerOf(streams, STREAMS.events)
-    const namesake = await this.#persistence.find(info)
-    if (!namesake) return purge(subject)
-    await deleteWhere(streams, STREAMS.events, subject, async (message) => {
-      const { seq, time } = message.json<SessionEvent>()
-      if (time >= namesake.summary.createdAt) return false
-      // A fork or an import has events that are older than itself.
-      const { json } = await this.#persistence.read(namesake.info, { after: seq - 1, until: seq })
-      return JSON.parse(json)[0]?.time !== time
+  removeEvents(sessions: readonly Erased[]): Promise<void> {
+    const targets = sessions.flatMap(({ record: { info }, types }) => {
+      // It is looked up after the stream's end, so a session that takes the name later has no message within that end.
+      let namesake: ReturnType<Persistence['find']> | undefined
+      const isErased = async (message: StoredMsg): Promise<boolean> => {
+        namesake ??= this.#persistence.find(info)
+        const heir = await namesake
+        if (!heir) return true
+        const { seq, time } = message.json<SessionEvent>()
+        if (time >= heir.summary.createdAt) return false
+        // An import has events that are older than itself.
+        const { json } = await this.#persistence.read(heir.info, { after: seq - 1, until: seq })
+        return JSON.parse(json)[0]?.time !== time
+      }
+      return types.map((type) => ({ subject: subjects.event(info, type), isErased }))
     })
+    return this.#remove(STREAMS.events, targets)
   }
 
-  /** A caller that still waits is told that there will be no outcome. */
-  async #replies(manager: JetStreamManager, { record: { info }, runs, unanswered }: Erased): Promise<void> {
-    if (runs.length + unanswered.length === 0) return
-    const purge = await purgerOf(manager.streams, STREAMS.replies)
-    const isReused = (id: string): Promise<unknown> => this.#persistence.findReceipt(info.tenant, derivedId(`run ${id}`))
+  /** Replies within `end` are the erased runs'. A later one stays if it is a rejection, or if its id is in use again. */
+  removeReplies(runs: readonly string[], end?: StreamEnd): Promise<void> {
+    const targets = runs.map((id) => ({
+      subject: subjects.reply(this.#tenant, id),
+      isErased: async (message: StoredMsg) =>
+        isWithin(message, end) || (message.json<BusReply>().status !== 'rejected' && !(await this.#isReused(id))),
+    }))
+    return this.#remove(STREAMS.replies, targets)
+  }
+
+  /** Tells the callers that still wait for these runs that there will be no outcome. */
+  async reject(runs: readonly string[]): Promise<void> {
+    const stream = (await this.#bus.jetStream()).jetstream()
     const error = { code: 'SESSION_NOT_FOUND', message: 'the session of this run was deleted' }
-    for (const id of unanswered) {
-      if (await isReused(id)) continue
-      const subject = subjects.reply(info.tenant, id)
-      await purge(subject)
-      await manager.jetstream().publish(subject, JSON.stringify({ status: 'rejected', id, error } satisfies BusReply))
+    await this.removeReplies(runs)
+    for (const id of runs) {
+      const reply = JSON.stringify({ status: 'rejected', id, error } satisfies BusReply)
+      await this.#pace(async () => (await this.#isReused(id)) || stream.publish(subjects.reply(this.#tenant, id), reply))
     }
-    const reused = await Promise.all(runs.map(isReused))
-    for (const [index, id] of runs.entries()) if (!reused[index]) await purge(subjects.reply(info.tenant, id))
+  }
+
+  async #isReused(run: string): Promise<boolean> {
+    return (await this.#persistence.findReceipt(this.#tenant, derivedId(`run ${run}`))) !== undefined
+  }
+
+  /** Looks only at what the stream holds as it starts. */
+  async #remove(stream: string, targets: readonly Target[]): Promise<void> {
+    if (targets.length === 0) return
+    const { streams } = await this.#bus.jetStream()
+    const { state } = await this.#pace(() => streams.info(stream))
+    if (state.messages === 0) return
+
+    // NATS 2.9 loads the index of every block that a search passes. Searching from the end backwards spreads that over many steps.
+    const stride = Math.ceil(((state.last_seq - state.first_seq + 1) * STEP_BYTES) / state.bytes)
+    for (let from = state.last_seq - stride; from > state.first_seq; from -= stride)
+      await this.#pace(() => nextMessage(streams, stream, UNUSED_SUBJECT, from))
+
+    const searches = targets.map((target) => ({ ...target, from: state.first_seq }))
+    const advance = async (search: (typeof searches)[number]): Promise<void> => {
+      const message = await nextMessage(streams, stream, search.subject, search.from)
+      if (!message || !isWithin(message, endOf(state))) return
+      if ((await search.isErased?.(message)) ?? true) await deleteMessage(streams, stream, message.seq)
+      searches.push({ ...search, from: message.seq + 1 })
+    }
+    while (searches.length > 0) await this.#pace(() => Promise.all(searches.splice(-STEP_SUBJECTS).map(advance)))
   }
 }
 
 type Streams = JetStreamManager['streams']
 
-/** Purges only what the stream holds now, so that a name found free afterwards cannot lose a later message. */
-async function purgerOf(streams: Streams, stream: string): Promise<(filter: string) => Promise<void>> {
-  const { last_seq } = (await streams.info(stream)).state
-  return async (filter) => {
-    if (last_seq > 0) await streams.purge(stream, { filter, seq: last_seq + 1 })
-  }
+function nextMessage(streams: Streams, stream: string, subject: string, from: number): Promise<StoredMsg | null> {
+  // The server takes `next_by_subj` here too, though the client's types name it only for direct gets.
+  return streams.getMessage(stream, { seq: from, next_by_subj: subject } as { seq: number })
 }
 
-async function deleteWhere(
-  streams: Streams,
-  stream: string,
-  subject: string,
-  doomed: (message: StoredMsg) => boolean | Promise<boolean>,
-): Promise<void> {
-  const { last_seq } = (await streams.info(stream)).state
-  for (let seq = 1; seq <= last_seq; ) {
-    // The server takes `next_by_subj` here too, though the client's types name it only for direct gets.
-    const message = await streams.getMessage(stream, { seq, next_by_subj: subject } as { seq: number })
-    if (!message) return
-    if (await doomed(message)) await streams.deleteMessage(stream, message.seq, false)
-    seq = message.seq + 1
+async function deleteMessage(streams: Streams, stream: string, seq: number): Promise<void> {
+  try {
+    await streams.deleteMessage(stream, seq, false)
+  } catch (error) {
+    if (!(error instanceof JetStreamApiError && ALREADY_DELETED.includes(error.code))) throw error
   }
 }

@@ -1,6 +1,7 @@
+import { DroverError } from '@drover/contracts/errors'
 import type { SessionInfo } from '@drover/contracts/sessions'
 import type { Host } from '@drover/kernel/host'
-import type { Ledger, Receipt } from '@drover/plugin/persistence'
+import type { Ledger, Persistence, Receipt } from '@drover/plugin/persistence'
 import type { Transaction } from 'kysely'
 import type { Tables } from './tables.ts'
 
@@ -31,4 +32,16 @@ export async function insertIdleSession(
     .insertInto('receipts')
     .values({ ...receipt, tenant, session: uid })
     .execute()
+}
+
+/** The session that an earlier request with this receipt made, if there was one. */
+export async function sessionMadeFor(
+  persistence: Persistence,
+  tenant: string,
+  { key, fingerprint }: Receipt,
+): Promise<SessionInfo | undefined> {
+  const known = await persistence.findReceipt(tenant, key)
+  if (known && known.fingerprint !== fingerprint)
+    throw new DroverError('IDEMPOTENCY_CONFLICT', 'this Idempotency-Key was already used for a different request')
+  return known && (await persistence.load(known.uid))?.info
 }

@@ -3,11 +3,13 @@ import type { SessionName } from '@drover/contracts/sessions'
 import type { Persistence } from '@drover/plugin/persistence'
 import { type Kysely, sql } from 'kysely'
 import { batched } from './batch.ts'
+import { blobs } from './blobs.ts'
+import { eventsOf } from './log.ts'
 import type { Queryable } from './queryable.ts'
 import { infoOf, recordOf, summaryOf } from './rows.ts'
 import type { SessionRow, Tables } from './tables.ts'
 
-type Reads = Pick<Persistence, 'load' | 'find' | 'findReceipt' | 'findKey' | 'read' | 'heads'>
+type Reads = Pick<Persistence, 'load' | 'find' | 'findReceipt' | 'findKey' | 'read' | 'heads' | 'putBlob' | 'getBlob'>
 
 /** `keyed` plans every statement as an index lookup, and keeps the plan. */
 export function reads(db: Kysely<Tables>, keyed: Queryable): Reads {
@@ -15,8 +17,9 @@ export function reads(db: Kysely<Tables>, keyed: Queryable): Reads {
   function lookup<Row extends { tenant: string }>(
     table: string,
     column: keyof Row & string,
+    selected = 't.*',
   ): (key: [tenant: string, value: string]) => Promise<Row | undefined> {
-    const text = `select t.* from unnest($1::text[], $2::text[]) as k(tenant, value) join ${table} t on t.tenant = k.tenant and t.${column} = k.value`
+    const text = `select ${selected} from unnest($1::text[], $2::text[]) as k(tenant, value) join ${table} t on t.tenant = k.tenant and t.${column} = k.value`
     return batched(async (keys) => {
       const { rows } = await keyed.query<Row>({
         name: `find-${table}`,
@@ -28,9 +31,15 @@ export function reads(db: Kysely<Tables>, keyed: Queryable): Reads {
     })
   }
   const findSession = lookup<SessionRow>('sessions', 'id')
-  const findReceipt = lookup<Tables['receipts']>('receipts', 'key')
+  const findReceipt = lookup<Tables['receipts'] & { live: boolean | null }>(
+    'receipts',
+    'key',
+    't.*, (select true from sessions where uid = t.session) as live',
+  )
 
   return {
+    ...blobs(db),
+
     load: batched(async (uids: string[]) => {
       const { rows } = await keyed.query<SessionRow>({
         name: 'load',
@@ -48,7 +57,15 @@ export function reads(db: Kysely<Tables>, keyed: Queryable): Reads {
 
     async findReceipt(tenant, key) {
       const row = await findReceipt([tenant, key])
-      return row && { fingerprint: row.fingerprint, uid: row.session }
+      if (!row || row.live) return row && { fingerprint: row.fingerprint, uid: row.session }
+      // Its session was erased. The key is free from that moment, so this cannot wait for the clean-up.
+      await db
+        .deleteFrom('receipts')
+        .where('tenant', '=', tenant)
+        .where('key', '=', key)
+        .where('session', '=', row.session)
+        .execute()
+      return undefined
     },
 
     async findKey(uid, key) {
@@ -57,26 +74,29 @@ export function reads(db: Kysely<Tables>, keyed: Queryable): Reads {
     },
 
     // PostgreSQL writes the page's JSON, so that no process between it and the reader touches single events.
-    async read({ uid, id }, { after = 0, until, limit = LIMITS.pageEvents, types, newestFirst }) {
+    async read({ uid, id }, { limit = LIMITS.pageEvents, maxBytes = Number.MAX_SAFE_INTEGER, ...selection }) {
+      const { after = 0, newestFirst } = selection
       const order = newestFirst ? sql`seq desc` : sql`seq`
-      const { rows } = await sql<{ json: string | null; last: number; more: boolean }>`
+      const { rows } = await sql<{ json: string | null; last: number; more: boolean; bytes: number; rangeBytes: number }>`
         select
           string_agg(${`{"session":"${id}","seq":`} || seq || ',"type":"' || type || '","time":"' ||
             to_char(time at time zone 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"') || '","data":' || data || '}',
-            ',' ${newestFirst ? sql`order by seq` : sql``}) filter (where fits) as json,
+            ',' ${newestFirst ? sql`order by seq` : sql``}) filter (where fits and bytes <= ${maxBytes}::bigint) as json,
           max(seq) filter (where fits) as last,
-          bool_or(not fits) as more
+          bool_or(not fits) as more,
+          max(bytes)::float8 as bytes,
+          sum(octet_length(data))::float8 as "rangeBytes"
         from (
-          select *, row_number() over w <= ${limit} and sum(octet_length(data)) over w - octet_length(data) < ${LIMITS.pageBytes} as fits
+          select *, sum(octet_length(data)) filter (where fits) over () as bytes
           from (
-            select seq, type, time, data from events
-            where session = ${uid} and seq > ${after}
-              ${until === undefined ? sql`` : sql`and seq <= ${until}`} ${types ? sql`and type = any(${types})` : sql``}
-            order by ${order} limit ${limit + 1}
-          ) page
-          window w as (order by ${order} rows unbounded preceding)
+            select *, row_number() over w <= ${limit} and sum(octet_length(data)) over w - octet_length(data) < ${LIMITS.pageBytes} as fits
+            from (${eventsOf(uid, selection, limit + 1)}) page
+            window w as (order by ${order} rows unbounded preceding)
+          ) cut
         ) sized`.execute(db)
       const page = rows[0]
+      if (page && page.bytes > maxBytes)
+        return { json: '[]', next: after, withheld: { bytes: page.bytes, rangeBytes: page.rangeBytes } }
       return { json: `[${page?.json ?? ''}]`, next: page?.more ? page.last : null }
     },
 

@@ -2,6 +2,7 @@ import { hash } from 'node:crypto'
 import { nestsWithin } from '@drover/contracts/content'
 import { DroverError, messageOf, parseOrThrow } from '@drover/contracts/errors'
 import { type EventDraft, EventEnvelope, type SessionEvent } from '@drover/contracts/events'
+import { parseJson } from '@drover/contracts/json'
 import { LIMITS } from '@drover/contracts/limits'
 import { BlobLine } from '@drover/contracts/transfer'
 import { fold, type TurnState } from '@drover/session/state'
@@ -19,7 +20,7 @@ const MAX_DEPTH = 4 * LIMITS.jsonDepth
 
 function parseLine(line: string): unknown {
   try {
-    return JSON.parse(line)
+    return parseJson(line)
   } catch {
     throw new Error('it is not JSON')
   }

@@ -1,27 +1,29 @@
 import type { Context } from '@deepseek-ai/cordis'
 import { DroverError } from '@drover/contracts/errors'
 import { type SessionEvent, stamp } from '@drover/contracts/events'
-import type { SessionInfo, SessionOrigin } from '@drover/contracts/sessions'
+import type { SessionInfo } from '@drover/contracts/sessions'
 import { ImportSession, ListBlobs } from '@drover/contracts/transfer'
+import { requireAgent } from '@drover/plugin/access'
 import type { Ledger, Receipt } from '@drover/plugin/persistence'
 import { serve } from '@drover/plugin/serve'
-import { sql, type Transaction } from 'kysely'
+import type { Transaction } from 'kysely'
 import { v7 as timeOrderedId } from 'uuid'
 import { receipt } from '../intake/intake.ts'
 import { titleOf } from '../log/journal.ts'
 import { EMPTY_LEDGER } from '../log/ledger.ts'
-import { isUniqueViolation, rethrow } from '../postgres/failures.ts'
-import { insertIdleSession } from '../postgres/idle-session.ts'
+import { blobNames } from '../postgres/blobs.ts'
+import { isUniqueViolation } from '../postgres/failures.ts'
+import { insertIdleSession, sessionMadeFor } from '../postgres/idle-session.ts'
 import type { Tables } from '../postgres/tables.ts'
 import { type Archive, endingOf, readArchive } from './archive.ts'
 
 /** Events in one statement. A transaction that is idle for long, as while a huge one is encoded, is ended. */
 const CHUNK = 2000
 
-export const inject = ['bus', 'database', 'persistence', 'roster']
+export const inject = ['bus', 'database', 'persistence', 'roster', 'intake']
 
 export function apply(ctx: Context): void {
-  const { persistence, roster, host } = ctx
+  const { persistence, roster, intake, host } = ctx
   const { db } = ctx.database
 
   async function insert(tx: Transaction<Tables>, info: SessionInfo, archive: Archive, proof: Receipt): Promise<void> {
@@ -46,28 +48,29 @@ export function apply(ctx: Context): void {
       await tx.insertInto('blobs').values({ tenant, session: uid, name, bytes }).execute()
   }
 
-  serve(ctx, ImportSession, async ({ caller: { tenant }, key, text, ...asked }) => {
+  serve(ctx, ImportSession, async ({ caller, key, text, ...asked }) => {
+    const { tenant } = caller
     const archive = readArchive(text)
     const { id = archive.created.session, agent = archive.created.data.agent } = asked
-    roster.get(agent, tenant)
-    // No file can bind a session to a directory, or to another session.
-    const { workspace, metadata } = archive.created.data
-    const origin: SessionOrigin = { agent, workspace: workspace.kind === 'named' ? workspace : { kind: 'own' }, metadata }
+    await requireAgent(roster, caller, agent)
     const proof = receipt(`key ${key}`, ['import', id, agent, text])
+    if (await sessionMadeFor(persistence, tenant, proof)) return { id }
+    // No file can choose an owner, or bind a session to a directory, to another session or to another owner's workspace.
+    const { workspace, metadata } = archive.created.data
+    const origin = await intake.originOf(caller, {
+      agent,
+      metadata,
+      workspace: workspace.kind === 'named' ? workspace.name : undefined,
+    })
     try {
       await db.transaction().execute((tx) => insert(tx, { tenant, id, uid: timeOrderedId(), ...origin }, archive, proof))
     } catch (error) {
-      if (!isUniqueViolation(error)) rethrow(error)
-      const known = await persistence.findReceipt(tenant, proof.key)
-      if (!known) throw new DroverError('SESSION_EXISTS', `there is already a session "${id}". Name another with ?id=`)
-      if (known.fingerprint !== proof.fingerprint)
-        throw new DroverError('IDEMPOTENCY_CONFLICT', 'this Idempotency-Key was already used for a different request')
+      if (!isUniqueViolation(error)) throw error
+      if (!(await sessionMadeFor(persistence, tenant, proof)))
+        throw new DroverError('SESSION_EXISTS', `there is already a session "${id}". Name another with ?id=`)
     }
     return { id }
   })
 
-  serve(ctx, ListBlobs, async ({ tenant, uid }) => {
-    const query = sql<{ name: string }>`select name from blobs where session = ${uid} and tenant = ${tenant} order by name`
-    return (await query.execute(db).catch(rethrow)).rows.map(({ name }) => name)
-  })
+  serve(ctx, ListBlobs, (session) => blobNames(db, session))
 }
