@@ -17,6 +17,7 @@ export const bundle: BuiltIn[] = [
     'question-routes': () => import('./routes/questions.ts'),
     'todo-projection': () => import('./todos.ts'),
     'erasure-routes': () => import('./routes/erasure.ts'),
+    'user-routes': () => import('./routes/users.ts'),
     'transfer-routes': () => import('./routes/transfer.ts'),
     'tenant-keys': () => import('./tenants/keys.ts'),
     oidc: () => import('./tenants/oidc.ts'),

@@ -59,7 +59,7 @@ export class Runs {
 
   async start({ caller, id, session, request, key, directory }: RunStart): Promise<Submitted> {
     const { content, metadata, outputSchema, agent, workspace } = request
-    if (outputSchema) await (await import('@drover/plugin/json-schema')).checkSchema(outputSchema)
+    if (outputSchema) await (await import('@drover/plugin/json-schema')).checkSchema(outputSchema, caller.tenant)
     const asked = ['run', { ...request, id }]
     return this.#intake.submit({
       caller,
