@@ -1,6 +1,7 @@
 import { type Queue, STREAMS, subjects } from '@drover/contracts/subjects'
 import { Match, type Msg } from '@nats-io/transport-node'
 import type { Connection } from './connection.ts'
+import { decodeWork } from './formats.ts'
 
 /** All pulls of one round expire together, so a pull that was lost costs at most one round. */
 const ROUND_MS = 1000
@@ -32,7 +33,7 @@ export class Delivery {
   }
 
   json<T>(): T {
-    return this.#message.json<T>()
+    return decodeWork<T>(this.#message.string())
   }
 
   /** 1 for the first delivery. The long form of the ack subject has a domain and an account before it. */

@@ -16,7 +16,9 @@ import { ResolveRoute } from '@drover/contracts/work'
 import type { Next } from '@drover/kernel/hooks'
 import { Registry, type Scope } from '@drover/kernel/scope'
 import { LRUCache } from 'lru-cache'
+import { z } from 'zod'
 import type {} from './bus.ts'
+import { AFunction, checkRegistration } from './registration.ts'
 
 /** One attempt at one step. The request is the log's, so nothing here may change it. */
 export interface LlmCall {
@@ -45,6 +47,14 @@ export interface LlmAdapter {
   /** Ends with `finish`, or throws a `ModelError`. */
   stream(call: LlmCall): AsyncIterable<StreamChunk>
 }
+
+const AdapterFields = z.object({
+  provider: z.string().regex(/^[^/]+$/, 'must be a name with no "/"'),
+  defaultModel: z.string().optional(),
+  contextWindow: AFunction.optional(),
+  price: AFunction.optional(),
+  stream: AFunction,
+} satisfies Record<keyof LlmAdapter, z.ZodType>)
 
 /** A request before it is resolved: what `agent/request` listeners change. */
 export interface CallConfig {
@@ -147,6 +157,7 @@ export class Llm extends Service {
 
   /** Adds a provider, in llm-gateway. It stands in for an earlier one of the same name. */
   register(adapter: LlmAdapter): () => void {
+    checkRegistration(AdapterFields, adapter, 'provider', adapter?.provider)
     return this.models.adapters.add(this.ctx, adapter)
   }
 

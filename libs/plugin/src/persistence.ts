@@ -172,7 +172,8 @@ export interface Persistence extends RelayCursors {
   findReceipt(tenant: string, key: string): Promise<{ fingerprint: string; uid: string } | undefined>
   /** The seq of the session's event with that key. */
   findKey(uid: string, key: string): Promise<number | undefined>
-  read(session: { uid: string; id: string }, options: ReadOptions & { newestFirst?: boolean }): Promise<EventPage>
+  /** `own` leaves out the events that a fork inherits. A session that has been erased has no events. */
+  read(session: { uid: string; id: string }, options: ReadOptions & { newestFirst?: boolean; own?: boolean }): Promise<EventPage>
   heads(uids: readonly string[]): Promise<Record<string, number>>
   list(tenant: string, query: SessionQuery): Promise<Page<SessionSummary, string>>
 
@@ -187,11 +188,6 @@ export interface Persistence extends RelayCursors {
   backlog(lane: string): Promise<Map<string, number>>
   /** The uids of those that have waited longest. */
   nextInBacklog(lane: string, tenant: string, count: number): Promise<string[]>
-
-  /** A job that is not finished within `leaseMs` is due again. */
-  takeJobs(lane: string, kinds: readonly string[], leaseMs: number): Promise<DueJob[]>
-  postponeJob(id: string, ms: number): Promise<void>
-  finishJobs(ids: readonly string[]): Promise<void>
 
   /** The latest that each pool published. */
   catalogs(lane: string): Promise<Catalog[]>

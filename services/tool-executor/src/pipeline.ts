@@ -4,12 +4,13 @@ import type { Content } from '@drover/contracts/content'
 import { messageOf } from '@drover/contracts/errors'
 import type { EventDraft } from '@drover/contracts/events'
 import { parseJson, stringifyJson } from '@drover/contracts/json'
-import type { ResumeEvent } from '@drover/contracts/work'
+import type { ResumeEvent, ToolWork } from '@drover/contracts/work'
 import type { Hooks } from '@drover/kernel/hooks'
 import type { Scope } from '@drover/kernel/scope'
 import type { Engagement } from '@drover/plugin/roster'
 import { Parking, type ToolDefinition, ToolError, type ToolInvocation, type ToolResult } from '@drover/plugin/tool'
 import { conform, parseArguments } from './arguments.ts'
+import { describe } from './catalog.ts'
 import type { Clearance, Policy } from './policy.ts'
 import type { Running } from './running.ts'
 
@@ -21,16 +22,23 @@ export function errorResult(error: unknown): ToolResult {
   }
 }
 
+/** The result of a call that this delivery did not run. An idempotent one may have run on a worker that was lost. */
+export function refusalOf(error: unknown, { redelivered }: ToolWork, tool: ToolDefinition | undefined): ToolResult {
+  const result = errorResult(error)
+  if (!redelivered || (tool && !tool.idempotent)) return result
+  return { ...result, content: `${result.content} An earlier attempt at this call was lost, and may have taken effect.` }
+}
+
+function textOf(output: unknown): string {
+  return typeof output === 'string' ? output : (stringifyJson(output) ?? '')
+}
+
 function render(tool: ToolDefinition, raw: unknown, input: unknown): ToolResult {
   const checked = tool.output ? conform(tool.output, raw) : { data: raw }
   if (checked.problem !== undefined)
     throw new ToolError('INVALID_OUTPUT', `${tool.name} ran, but its output is not valid: ${checked.problem}`)
   const output = checked.data
-  const content: Content = tool.render
-    ? tool.render(output, input)
-    : typeof output === 'string'
-      ? output
-      : (stringifyJson(output) ?? '')
+  const content: Content = tool.render ? tool.render(output, input) : textOf(output)
   return { isError: false, content, presentation: tool.present?.(output, input), facts: tool.facts?.(output, input) }
 }
 
@@ -77,7 +85,7 @@ export class Pipeline {
       sandbox: { mode: agent.sandbox.mode, network: agent.sandbox.network },
       signal: running.signal,
       abort: running.abort,
-      waitOutsideSlot: (wait) => wait,
+      waitOutsideSlot: running.waitOutsideSlot,
       // Live output is raw, so it is withheld from clients whenever a policy might have hidden some of it.
       progress: policy.conceals ? () => {} : running.progress,
     }
@@ -85,7 +93,8 @@ export class Pipeline {
 
   async run(): Promise<void> {
     const running = this.#running
-    const raw = await this.#produce().catch(errorResult)
+    const { answer } = running.work
+    const raw = await (answer ? Promise.try(() => this.#renderAnswer(answer)) : this.#produce()).catch(errorResult)
     if (!raw || (running.givenUp && !running.claimed && raw.isError)) return
     running.flushProgress()
     const result = await this.#review(raw)
@@ -95,29 +104,45 @@ export class Pipeline {
     if (committed) this.#hooks.notify('tools/result', this.#scope, { call: this.#call, result: committed })
   }
 
+  /** The call has run, so its answer is passed on even if its tool has been changed, removed or withdrawn since. */
+  #renderAnswer(answer: string): ToolResult {
+    const call = this.#call
+    const { tool } = call
+    const { work } = this.#running
+    const { output, error } = parseJson<ParkedAnswer>(answer)
+    const isSameTool = tool !== undefined && describe(tool).hash === (work.call.data.hash ?? describe(tool).hash)
+    try {
+      call.arguments = parseJson(work.arguments)
+      if (tool) call.arguments = parseArguments(tool, work.arguments)
+      if (tool && !error) return render(tool, output, call.arguments)
+    } catch (failure) {
+      if (isSameTool && !error) throw failure
+    }
+    if (error) throw new ToolError(error.code, error.message)
+    return { isError: false, content: textOf(output) }
+  }
+
   /** Undefined if the call is parked, or is not this delivery's to run. */
   async #produce(): Promise<ToolResult | undefined> {
     const running = this.#running
     const call = this.#call
     const { tool, callId } = call
-    if (!tool || !this.#policy.shows(tool)) throw new ToolError('UNKNOWN_TOOL', `There is no tool "${call.name}".`)
-    call.arguments = parseArguments(tool, running.work.arguments)
-
-    if (running.work.answer) {
-      const { output, error } = parseJson<ParkedAnswer>(running.work.answer)
-      if (error) throw new ToolError(error.code, error.message)
-      return render(tool, output, call.arguments)
+    let question: EventDraft | undefined
+    try {
+      if (!tool || !this.#policy.shows(tool)) throw new ToolError('UNKNOWN_TOOL', `There is no tool "${call.name}".`)
+      call.arguments = parseArguments(tool, running.work.arguments)
+      const clearance = await this.#policy.clear(call, tool, running.work.call.data.others)
+      this.#changedArguments = clearance.changed
+      question = this.#approval(clearance)
+    } catch (error) {
+      return refusalOf(error, running.work, tool)
     }
-
-    const clearance = await this.#policy.clear(call, tool, running.work.call.data.others)
-    this.#changedArguments = clearance.changed
-    const question = this.#approval(clearance)
     if (question) return void (await running.report(question))
 
     if (!tool.idempotent) {
       running.claimed = await running.report({
         type: 'tool/start',
-        data: { callId, worker: this.#worker, arguments: clearance.changed },
+        data: { callId, worker: this.#worker, arguments: this.#changedArguments },
       })
       if (!running.claimed) return undefined
     }

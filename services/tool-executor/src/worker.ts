@@ -1,6 +1,6 @@
 import type { Context } from '@deepseek-ai/cordis'
 import type { Delivery, Taker, WaitOutsideSlot } from '@drover/bus/taker'
-import { hasCode, parseOrThrow } from '@drover/contracts/errors'
+import { hasCode, messageOf, parseOrThrow } from '@drover/contracts/errors'
 import { Id } from '@drover/contracts/ids'
 import { PublishCatalog } from '@drover/contracts/store'
 import { queues } from '@drover/contracts/subjects'
@@ -8,7 +8,6 @@ import {
   AbortCall,
   ExchangeTicket,
   FindMissingCalls,
-  FRESH_DISPATCH_MS,
   GetToolWork,
   type ToolDispatch,
   type ToolWork,
@@ -17,7 +16,8 @@ import { chore, serve } from '@drover/plugin/serve'
 import { ToolError } from '@drover/plugin/tool'
 import { z } from 'zod'
 import { catalogs, describe } from './catalog.ts'
-import { errorResult, Pipeline } from './pipeline.ts'
+import { Congestion } from './congestion.ts'
+import { errorResult, Pipeline, refusalOf } from './pipeline.ts'
 import { Policy } from './policy.ts'
 import { Running } from './running.ts'
 
@@ -35,8 +35,11 @@ export const Config = z.strictObject({
 /** During a rollout, a call made against another version of its tool is offered to this many workers. */
 const MAX_HAND_BACKS = 6
 const HAND_BACK_MS = 100
-/** After a dispatch that had waited, the next ones may stand for calls that other workers were given. */
-const CONGESTED_MS = 500
+
+interface Pool {
+  name: string
+  congestion: Congestion
+}
 
 /** Publishes this worker's tools, and runs the calls on its pools' queues. */
 export function apply(ctx: Context, config: z.infer<typeof Config>): void {
@@ -48,11 +51,9 @@ export function apply(ctx: Context, config: z.infer<typeof Config>): void {
   const calls = new Set<Running>()
   /** The slot that a cancel frees may go to the next call of the same turn. */
   let abortedAt = 0
-  /** By pool: when this worker last took a dispatch that had waited. */
-  const congestedAt = new Map<string, number>()
 
   async function run(running: Running, delivery: Delivery): Promise<void> {
-    const { session, call, answer, redelivered } = running.work
+    const { session, call, answer } = running.work
     const engagement = await roster.engage(session.agent, session)
     const lineage = [engagement]
     try {
@@ -63,13 +64,11 @@ export function apply(ctx: Context, config: z.infer<typeof Config>): void {
       if (call.data.hash !== undefined && (!tool || describe(tool).hash !== call.data.hash)) {
         if (delivery.count <= MAX_HAND_BACKS) return delivery.handBack(HAND_BACK_MS)
         // A call that has its answer has run. Any worker can pass the answer on.
-        if (!answer) {
-          const fate = redelivered ? 'was not run again. An earlier attempt was lost, and may have taken effect' : 'was not run'
-          throw new ToolError(
-            'TOOL_CHANGED',
-            `The tool ${call.data.name} was changed or removed after this call was made, so it ${fate}.`,
-          )
-        }
+        const changed = new ToolError(
+          'TOOL_CHANGED',
+          `The tool ${call.data.name} was changed or removed after this call was made, so it was not run.`,
+        )
+        if (!answer) return void (await running.close(refusalOf(changed, running.work, tool)))
       }
       if (!(await running.begin())) return
       await new Pipeline(running, tool, engagement, new Policy(host.hooks, registry, lineage), host).run()
@@ -78,18 +77,28 @@ export function apply(ctx: Context, config: z.infer<typeof Config>): void {
     }
   }
 
+  /** During a rollout, another worker has the agent or soon will. Returns the error if no replica has it any longer. */
+  async function leaveForAnother({ session }: ToolWork, delivery: Delivery): Promise<unknown> {
+    try {
+      await roster.locate(session)
+    } catch (error) {
+      return error
+    }
+    // After the last hand-back it leaves the queue, and the store sends it again in a few seconds.
+    if (delivery.count <= MAX_HAND_BACKS) delivery.handBack(HAND_BACK_MS)
+    return undefined
+  }
+
   /** The call to run for a dispatch. One that has waited is a ticket, and the store says whose turn it is. */
-  async function workFor(pool: string, delivery: Delivery): Promise<ToolWork | null> {
+  async function workFor({ name: pool, congestion }: Pool, delivery: Delivery): Promise<ToolWork | null> {
     const { work, ...ticket } = delivery.json<ToolDispatch>()
-    const now = Date.now()
-    if (now - ticket.queuedAt > FRESH_DISPATCH_MS) congestedAt.set(pool, now)
-    if (now - (congestedAt.get(pool) ?? 0) < CONGESTED_MS) return bus.ask(ExchangeTicket, { pool, ticket }, { key: pool })
+    if (congestion.observe(ticket.queuedAt, Date.now())) return bus.ask(ExchangeTicket, { pool, ticket }, { key: pool })
     // A call that is redelivered, or older than a cancel, may have been closed since.
     const isCurrent = work && delivery.count === 1 && ticket.queuedAt > abortedAt
     return isCurrent ? work : store.ask(ticket.session, GetToolWork, ticket)
   }
 
-  async function handle(pool: string, delivery: Delivery, waitOutsideSlot: WaitOutsideSlot): Promise<void> {
+  async function handle(pool: Pool, delivery: Delivery, waitOutsideSlot: WaitOutsideSlot): Promise<void> {
     const work = await workFor(pool, delivery)
     if (!work) return
 
@@ -98,7 +107,8 @@ export function apply(ctx: Context, config: z.infer<typeof Config>): void {
     try {
       await run(running, delivery)
     } catch (error) {
-      if (!hasCode(error, 'UNAVAILABLE')) await running.close(errorResult(error))
+      const failure = hasCode(error, 'AGENT_NOT_FOUND') ? await leaveForAnother(work, delivery) : error
+      if (failure && !hasCode(failure, 'UNAVAILABLE')) await running.close(errorResult(failure))
     } finally {
       running.end()
       calls.delete(running)
@@ -118,29 +128,31 @@ export function apply(ctx: Context, config: z.infer<typeof Config>): void {
     return tokens.filter((token) => !known.has(token))
   })
 
+  function consume(name: string): Taker {
+    const pool = { name, congestion: new Congestion() }
+    return bus.take({ queue: queues.tools(host.lane, name), slots: config.slots, handle: (...taken) => handle(pool, ...taken) })
+  }
+
   let published: string | undefined
+  let refusal: string | undefined
   const version = (): string => `${registry.definitions.version} ${registry.restrictions.version}`
   // An agent's plugin that cannot start must fail the worker's start, not each of that agent's calls.
   ctx.on('service/start', async () => void (await catalogs(registry, roster, [])))
-  ctx.on('service/ready', () => (published ? undefined : 'its tools are not published yet'))
+  ctx.on('service/ready', () => refusal ?? (published ? undefined : 'its tools are not published yet'))
   chore(ctx, 250, 'the publishing of tools', async () => {
     const publishing = version()
     if (publishing === published) return
     for (const catalog of await catalogs(registry, roster, chosen ?? [])) {
       const { pool } = catalog
       if (chosen && !chosen.includes(pool)) continue
-      await store.ask(undefined, PublishCatalog, catalog, host.stopping)
-      if (!takers.has(pool) && !host.stopping.aborted)
-        takers.set(
-          pool,
-          bus.take({
-            queue: queues.tools(host.lane, pool),
-            slots: config.slots,
-            handle: (delivery, waitOutsideSlot) => handle(pool, delivery, waitOutsideSlot),
-          }),
-        )
+      await store.ask(undefined, PublishCatalog, catalog, host.stopping).catch((cause: unknown) => {
+        refusal = `session-store refused the tools of the pool "${pool}": ${messageOf(cause)}`
+        throw new Error(refusal, { cause })
+      })
+      if (!takers.has(pool) && !host.stopping.aborted) takers.set(pool, consume(pool))
     }
     published = publishing
+    refusal = undefined
   })
 
   ctx.on('service/drain', async (deadline) => {

@@ -2,9 +2,10 @@
 import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { Api } from '../../fixture/api.ts'
+import type { Api } from '../../fixture/api.ts'
 import { obey, play } from '../../fixture/model.ts'
 import { APART, type Stack, type StackOptions, startStack, TEST_TOOLS } from '../../fixture/stack.ts'
+import { tenantOf } from '../../fixture/tenants.ts'
 import { type Figure, median } from '../measure.ts'
 
 /** What one tenant does to the deployment. */
@@ -30,10 +31,9 @@ async function measure({ name, options = {}, prepare, disturb }: Neighbour): Pro
     patch: [TEST_TOOLS, ...patch.filter((entry) => entry !== TEST_TOOLS)],
     script: (request) => (request.prompt === SHORT_TURN ? obey : script)(request),
   })
-  const clientOf = async (tenant: string) =>
-    new Api(stack.api.url, (await stack.api.ok('POST', '/v1/keys', { name: 'bench', tenant })).key)
+
   try {
-    const [noisy, quiet] = [await clientOf('noisy'), await clientOf('quiet')]
+    const [noisy, quiet] = [await tenantOf(stack, 'noisy'), await tenantOf(stack, 'quiet')]
     const shortTurn = async () => {
       const started = performance.now()
       const outcome = await quiet.run(SHORT_TURN)

@@ -1,4 +1,5 @@
 import type { EventType, SessionEvent } from '@drover/contracts/events'
+import { parseJson } from '@drover/contracts/json'
 import type { Persistence, SessionRecord } from '@drover/plugin/persistence'
 
 /** A session as this replica last saw it. It may be stale: a write finds that out, and a refusal is checked first. */
@@ -29,7 +30,7 @@ export class Entry {
     let event = this.#known.get(seq)
     if (!event) {
       const { json } = await this.#persistence.read(this.record.info, { after: seq - 1, until: seq })
-      event = (JSON.parse(json) as SessionEvent[])[0]
+      event = parseJson<SessionEvent[]>(json)[0]
       if (!event) throw new Error(`session ${this.record.info.id} has no event ${seq}`)
       this.#known.set(seq, event)
     }

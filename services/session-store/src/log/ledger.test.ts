@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest'
+import { describe, expect, test } from 'vitest'
 import { apply, dispatchesOf, EMPTY_LEDGER } from './ledger.ts'
 
 const after = (ledger, ...operations) => operations.reduce((before, operation) => apply(before, operation).ledger, ledger)
@@ -10,7 +10,11 @@ const report = (token: string, type?: string) => ({
   round: 0,
   events: type ? [{ type, data: { callId: 'c' } }] : [],
 })
-const input = (type: string) => ({ kind: 'input', events: [{ type, data: { mode: 'followup' } }], admitted: true })
+const input = (type: string, content = 'Hi') => ({
+  kind: 'input',
+  events: [{ type, data: { mode: 'followup', content } }],
+  admitted: true,
+})
 const lost = { kind: 'lost', address: 'worker-a' }
 const called = after(EMPTY_LEDGER, input('inbox/added'), {
   kind: 'decision',
@@ -63,6 +67,50 @@ test('a full inbox refuses messages until one is claimed, and can still be cance
   const full = after(called, { ...input('inbox/added'), events: Array(9999).fill(input('inbox/added').events[0]) })
   expect(() => apply(full, input('inbox/added'))).toThrow('10000 messages of this session are already waiting')
   expect(apply(full, input('cancel/requested')).events).toHaveLength(1)
-  const claim = { kind: 'decision', from: 'loop', basedOn: full.head, events: [{ type: 'user/message', data: { id: 'm' } }] }
+  const claim = {
+    kind: 'decision',
+    from: 'loop',
+    basedOn: full.head,
+    events: [{ type: 'user/message', data: { id: 'm', content: 'Hi' } }],
+  }
   expect(after(full, claim, input('inbox/added')).inbox).toBe(10_000)
+})
+
+test('a call that only its queue lost is sent again any number of times', () => {
+  const ledger = after(called, ...Array(20).fill({ kind: 'redeliver', callIds: ['c'] }))
+  expect(ledger.calls).toMatchObject([{ state: 'queued' }])
+})
+
+describe("a session's next turn", () => {
+  const waiting = after(EMPTY_LEDGER, input('inbox/added'), input('inbox/added'))
+  const decision = (ledger, types: string[], contended: boolean) =>
+    apply(ledger, { kind: 'decision', from: 'loop', basedOn: ledger.head, events: types.map((type) => ({ type })), contended })
+  const twoTurns = ['turn/start', 'turn/end', 'turn/start', 'step/start']
+
+  test('starts at once while no other tenant waits', () => {
+    expect(decision(waiting, twoTurns, false)).toMatchObject({ events: { length: 4 }, ledger: { wake: 'owed' } })
+  })
+
+  test('joins the backlog while another tenant waits, and starts once it is admitted', () => {
+    const { ledger, events } = decision(waiting, twoTurns, true)
+    expect(events.map(({ type }) => type)).toEqual(['turn/start', 'turn/end'])
+    expect(ledger).toMatchObject({ wake: 'backlog', holder: undefined })
+    expect(decision(after(ledger, { kind: 'admit' }), ['turn/start'], true).events).toHaveLength(1)
+  })
+
+  test('joins the backlog even if it starts in a commit of its own', () => {
+    const { ledger } = decision(waiting, ['turn/start', 'turn/end'], true)
+    expect(decision(ledger, ['turn/start'], true)).toMatchObject({ events: [], ledger: { wake: 'backlog' } })
+    expect(decision(after(ledger, input('cancel/requested')), ['turn/start', 'turn/end'], true).events).toHaveLength(2)
+  })
+})
+
+test('an inbox is bounded in bytes, and has room again once a message is claimed', () => {
+  const content = 'x'.repeat(15 * 2 ** 20)
+  const large = input('inbox/added', content)
+  const full = after(EMPTY_LEDGER, large, large, large, large)
+  expect(() => apply(full, large)).toThrow('64 MB')
+  expect(apply(full, input('cancel/requested')).events).toHaveLength(1)
+  const claim = { kind: 'decision', from: 'loop', basedOn: 4, events: [{ type: 'user/message', data: { id: 'm', content } }] }
+  expect(after(full, claim, large).inbox).toBe(4)
 })

@@ -150,6 +150,7 @@ function decision(
       ...ledger,
       losses: events.length > 0 ? undefined : ledger.losses,
       holder: release ? undefined : from,
+      waitsFor: release?.waitsFor,
       wake: release?.kind === 'rest' ? 'none' : 'owed',
       spent: release?.kind === 'rest' ? undefined : ledger.spent,
     },

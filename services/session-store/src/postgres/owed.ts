@@ -7,16 +7,7 @@ import type { Tables } from './tables.ts'
 
 type Owed = Pick<
   Persistence,
-  | 'census'
-  | 'dependingOn'
-  | 'overdue'
-  | 'waitingCalls'
-  | 'backlog'
-  | 'nextInBacklog'
-  | 'takeJobs'
-  | 'postponeJob'
-  | 'finishJobs'
-  | keyof RelayCursors
+  'census' | 'dependingOn' | 'overdue' | 'waitingCalls' | 'backlog' | 'nextInBacklog' | keyof RelayCursors
 >
 
 /** The queries by which the store finds work that is owed. Each reads one partial index, so idle sessions cost nothing. */
@@ -89,37 +80,6 @@ export function owed(db: Kysely<Tables>): Owed {
         .limit(limit)
         .execute()
       return rows.map(({ uid }) => uid)
-    },
-
-    async takeJobs(lane, kinds, leaseMs) {
-      const { rows } = await sql<{
-        id: string
-        tenant: string
-        session: string
-        kind: string
-        payload: string
-        attempts: number
-      }>`
-        with taken as materialized (
-          select id from jobs where lane = ${lane} and due <= now() and kind = any(${kinds}) order by due limit 200 for update skip locked)
-        update jobs set attempts = attempts + 1, due = now() + make_interval(secs => ${leaseMs / 1000})
-        where id = any(array(select id from taken)) returning *`.execute(db)
-      return rows.map(({ id, tenant, session, kind, payload, attempts }) => ({
-        id,
-        tenant,
-        uid: session,
-        kind,
-        payload: JSON.parse(payload),
-        attempt: attempts,
-      }))
-    },
-
-    async postponeJob(id, ms) {
-      await sql`update jobs set due = now() + make_interval(secs => ${ms / 1000}) where id = ${id}`.execute(db)
-    },
-
-    async finishJobs(ids) {
-      await db.deleteFrom('jobs').where(sql<boolean>`id = any(${ids})`).execute()
     },
   }
 }

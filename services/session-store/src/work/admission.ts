@@ -83,7 +83,7 @@ export class Admission {
 
   /** Calls `write` with whether a new turn of the tenant may start at once. Throws if it may not even wait. */
   async enter<Result>(tenant: string, write: (admitted: boolean) => Promise<Result>): Promise<Result> {
-    const admitted = this.backlog.of(tenant) === 0 && this.#room(tenant) > 0 && !this.isContended(tenant)
+    const admitted = this.mayStart(tenant)
     const limit = this.#config.tenants[tenant]?.backlog ?? this.#config.perTenant.backlog
     if (!admitted && this.backlog.of(tenant) >= limit)
       throw new DroverError('OVERLOADED', `${limit} turns of this tenant are already waiting to start`)
@@ -94,6 +94,11 @@ export class Admission {
     } finally {
       this.#entering.add(tenant, -1)
     }
+  }
+
+  /** Whether a new turn of the tenant can start without overtaking one that waits. */
+  mayStart(tenant: string): boolean {
+    return this.backlog.of(tenant) === 0 && this.#room(tenant) > 0 && !this.isContended(tenant)
   }
 
   /** Whether another tenant has a turn that waits for a place, and is not held back by a limit of its own. */
@@ -125,8 +130,19 @@ export class Admission {
     return this.backlog.recount(() => this.#persistence.backlog(this.#lane))
   }
 
-  /** Shares the free places among the tenants that wait: those with the fewest running turns first, and equals in rotation. */
   async admit(): Promise<void> {
+    for (const { tenant, places } of this.shares()) {
+      const uids = await this.#persistence.nextInBacklog(this.#lane, tenant, places)
+      if (uids.length === 0) this.backlog.add(tenant, -this.backlog.of(tenant))
+      await Promise.all(uids.map((uid) => this.#journal.write(uid, { operation: { kind: 'admit' } })))
+    }
+  }
+
+  /**
+   * Shares the free places among the tenants that wait: those with the fewest running turns first, and equals in
+   * rotation. Each share must be used before the next is asked for.
+   */
+  *shares(): Generator<{ tenant: string; places: number }> {
     this.#rotation.update(this.backlog)
     const tenants = [...this.#rotation].sort((a, b) => this.running.of(a) - this.running.of(b))
     for (const [index, tenant] of tenants.entries()) {
@@ -134,9 +150,7 @@ export class Admission {
       const places = Math.min(share, this.#room(tenant))
       if (places <= 0) continue
       this.#rotation.served(tenant)
-      const uids = await this.#persistence.nextInBacklog(this.#lane, tenant, places)
-      if (uids.length === 0) this.backlog.add(tenant, -this.backlog.of(tenant))
-      await Promise.all(uids.map((uid) => this.#journal.write(uid, { operation: { kind: 'admit' } })))
+      yield { tenant, places }
     }
   }
 

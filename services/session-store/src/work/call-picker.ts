@@ -37,7 +37,8 @@ export class CallPicker {
   update(calls: readonly QueuedToolCall[]): void {
     const oldestFirst = calls.toSorted((a, b) => a.queuedAt - b.queuedAt)
     this.#waiting = Map.groupBy(oldestFirst, ({ session }) => session.tenant)
-    this.#rotation.update(this.#waiting)
+    // Among tenants that are new to the rotation, those with older calls are likely to hold the slots now.
+    this.#rotation.update(new Set([...this.#waiting.keys()].reverse()))
   }
 
   /** What the ticket got the last time that it was handed in. A ticket that a worker hands back keeps its call. */

@@ -1,6 +1,7 @@
 import type { Context } from '@deepseek-ai/cordis'
 import type { Bus } from '@drover/bus/bus'
 import type { SessionEvent } from '@drover/contracts/events'
+import { LIMITS } from '@drover/contracts/limits'
 import { refOf } from '@drover/contracts/sessions'
 import { queues } from '@drover/contracts/subjects'
 import { AbortCall, Notice, type ToolDispatch, type Wake } from '@drover/contracts/work'
@@ -29,10 +30,12 @@ export class Dispatcher {
     this.#bus = bus
   }
 
-  committed({ entry, operation, before, after, events }: Commit): void {
+  committed({ entry, operation, before, after, events, rows }: Commit): void {
     const { holder } = after.ledger
-    if (holder && events.length > 0 && operation.kind !== 'decision') this.#bus.tell(holder, Notice, wakeOf(after, events))
-    this.send(entry, after, dispatchesOf(before.ledger, after.ledger), events)
+    // A loop reads large events from the log, at its own pace.
+    const carried = rows.reduce((sum, { data }) => sum + data.length, 0) > LIMITS.inlineBytes ? [] : events
+    if (holder && events.length > 0 && operation.kind !== 'decision') this.#bus.tell(holder, Notice, wakeOf(after, carried))
+    this.send(entry, after, dispatchesOf(before.ledger, after.ledger), carried)
   }
 
   /** Tells the holder where the log ends, in case a notice was lost. */

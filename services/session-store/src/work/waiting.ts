@@ -25,7 +25,7 @@ function waitOf({ id, state, awaits, worker, pool }: OpenCall): Wait {
 export function waitsOf({ wake, holder, turn, calls, waitsFor }: Ledger, reported: Wait | undefined): Wait[] {
   if (wake === 'backlog') return [{ kind: 'admission' }]
   const waits = calls.map(waitOf)
-  const ofLoop = holder ? reported : waitsFor
+  const ofLoop = wake === 'none' ? waitsFor : reported
   if (ofLoop) return [ofLoop, ...waits]
   if (wake === 'owed' && (!holder || waits.length === 0)) return [{ kind: 'loop' }, ...waits]
   // With no call open, a loop lets go of a turn only until an alarm.

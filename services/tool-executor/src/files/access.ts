@@ -6,6 +6,7 @@ import { subjects } from '@drover/contracts/subjects'
 import { ToolError, type ToolInvocation } from '@drover/plugin/tool'
 import type { WorkspaceRef } from '@drover/plugin/workspace/providers'
 import { LRUCache } from 'lru-cache'
+import { ChangeLock } from './change-lock.ts'
 import type { Seen } from './seen.ts'
 import { Setup } from './setup.ts'
 
@@ -26,6 +27,7 @@ interface ChangingTurn {
 /** How a tool gets at its session's workspace: set up first and, before a change, recorded for forks and diffs. */
 export class WorkspaceAccess {
   readonly #ctx: Pick<Context, 'workspaces' | 'workspaceHistory' | 'roster' | 'sessions' | 'bus' | 'log'>
+  readonly #lock: ChangeLock
   readonly #setup: Setup
   /** Forgetting one is harmless: the next change marks the workspace in any case. */
   readonly #changing = new LRUCache<string, ChangingTurn>({
@@ -39,21 +41,23 @@ export class WorkspaceAccess {
   constructor(ctx: Context) {
     const { workspaces, workspaceHistory, roster, sessions, bus, log } = ctx
     this.#ctx = { workspaces, workspaceHistory, roster, sessions, bus, log }
-    this.#setup = new Setup(ctx)
+    this.#lock = new ChangeLock(workspaces)
+    this.#setup = new Setup(ctx, this.#lock)
   }
 
   /** The workspace, once the `setup` of its agent has run. For a subagent, that is its first ancestor's agent. */
-  async prepare(session: SessionInfo, signal: AbortSignal): Promise<WorkspaceRef> {
+  async #prepare(call: ToolInvocation): Promise<WorkspaceRef> {
+    const { session } = call
     const { workspaces, roster } = this.#ctx
     const workspace = workspaces.of(session)
-    await this.#setup.ensure(workspace, session, roster.get(session.parent?.agents[0] ?? session.agent), signal)
+    await this.#setup.ensure(workspace, call, roster.get(session.parent?.agents[0] ?? session.agent))
     return workspace
   }
 
   /** For a tool that only reads. A failure of `ctx.fs` becomes the call's, with its code. */
   async read<T>(call: ToolInvocation, task: (workspace: WorkspaceRef) => Promise<T>): Promise<T> {
     try {
-      return await task(await this.prepare(call.session, call.signal))
+      return await task(await this.#prepare(call))
     } catch (error) {
       throw error instanceof DroverError ? new ToolError(error.code, error.message) : error
     }
@@ -71,8 +75,8 @@ export class WorkspaceAccess {
       // The owner of a workspace changes nothing while its subagents run: a call that does so is a barrier.
       if (call.session.workspace.kind === 'own') return run()
       const notice = setTimeout(() => call.progress('[Waiting for another session to finish changing this workspace]\n'), 2000)
-      return this.#ctx.workspaces
-        .exclusive(workspace, 'changes', call.signal, () => {
+      return this.#lock
+        .hold(workspace, call, () => {
           clearTimeout(notice)
           return run()
         })

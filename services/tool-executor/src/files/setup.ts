@@ -3,11 +3,12 @@ import { readFile, rm } from 'node:fs/promises'
 import type { Context } from '@deepseek-ai/cordis'
 import type { Agent } from '@drover/contracts/agent'
 import type { SessionInfo } from '@drover/contracts/sessions'
-import { ToolError } from '@drover/plugin/tool'
+import { ToolError, type ToolInvocation } from '@drover/plugin/tool'
 import { ignore } from '@drover/plugin/workspace/folder'
 import { isPreparing, preparedFile, preparingFile } from '@drover/plugin/workspace/history'
 import { readWhole, type WorkspaceRef } from '@drover/plugin/workspace/providers'
 import { writeState } from '@drover/plugin/workspace/workspaces'
+import type { ChangeLock } from './change-lock.ts'
 import { confinedRunner, type RunConfined } from './commands.ts'
 import { Output } from './output.ts'
 
@@ -44,21 +45,23 @@ function failed(reason: string): ToolError {
 
 /** Runs an agent's `setup` once for each new workspace, whichever workers ask. An attempt that fails leaves nothing behind. */
 export class Setup {
-  readonly #ctx: Pick<Context, 'workspaces' | 'fs' | 'credentials' | 'log'>
+  readonly #ctx: Pick<Context, 'fs' | 'credentials' | 'log'>
+  readonly #lock: ChangeLock
   readonly #run: RunConfined
 
-  constructor(ctx: Context) {
-    const { workspaces, fs, credentials, log } = ctx
-    this.#ctx = { workspaces, fs, credentials, log }
+  constructor(ctx: Context, lock: ChangeLock) {
+    const { fs, credentials, log } = ctx
+    this.#ctx = { fs, credentials, log }
+    this.#lock = lock
     this.#run = confinedRunner(ctx)
   }
 
-  async ensure(workspace: WorkspaceRef, session: SessionInfo, agent: Agent, signal: AbortSignal): Promise<void> {
-    const { workspaces, fs } = this.#ctx
+  async ensure(workspace: WorkspaceRef, call: ToolInvocation, agent: Agent): Promise<void> {
+    const { fs } = this.#ctx
     // An agent with no setup of its own may share the workspace with one that has.
     const isReady = (): boolean => (agent.setup ? existsSync(preparedFile(workspace)) : !isPreparing(workspace))
     if (workspace.host || isReady()) return
-    await workspaces.exclusive(workspace, 'changes', signal, async () => {
+    await this.#lock.hold(workspace, call, async () => {
       if (isReady()) return
       const names = async (): Promise<string[]> => (await fs.list(workspace, '.')).map(({ path }) => path)
       // What was there before the first attempt. If it is on record, a worker died during one.
@@ -73,7 +76,7 @@ export class Setup {
       else await writeState(preparingFile(workspace), JSON.stringify([...before]))
       if (!agent.setup) return rm(preparingFile(workspace))
       try {
-        await this.#attempt(workspace, session, agent, signal)
+        await this.#attempt(workspace, call.session, agent, call.signal)
         await writeState(preparedFile(workspace), '')
       } catch (error) {
         await undo()

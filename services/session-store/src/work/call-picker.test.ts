@@ -1,0 +1,51 @@
+import * as fc from 'fast-check'
+import { expect, test } from 'vitest'
+import { CallPicker } from './call-picker.ts'
+
+/** A call for each letter, whose tenant it is, queued a millisecond apart. */
+const callsOf = (tenants: string[]) =>
+  tenants.map((tenant, index) => ({ session: { tenant, id: 's', uid: `${index}` }, callId: 'c', queuedAt: index }))
+
+test('every call gets exactly one ticket: tenants in rotation, and oldest first within each', async () => {
+  await fc.assert(
+    fc.property(fc.array(fc.constantFrom(...'aaaaabbc'), { maxLength: 40 }), fc.boolean(), (tenants, relist) => {
+      const calls = callsOf(tenants)
+      const picker = new CallPicker()
+      const picked: typeof calls = []
+      picker.update(calls)
+      for (const ticket of calls) {
+        // A worker takes a moment to go on record, so a new list may still have what was picked.
+        if (relist) picker.update(calls)
+        const { call, repeated } = picker.pick(ticket, 500)!
+        expect(repeated).toBe(false)
+        const own = (some: typeof calls, tenant: string) => some.filter(({ session }) => session.tenant === tenant)
+        expect(call).toBe(own(calls, call.session.tenant)[own(picked, call.session.tenant).length])
+        picked.push(call)
+        for (const tenant of new Set(tenants)) {
+          const stillWaits = own(picked, tenant).length < own(calls, tenant).length
+          if (stillWaits) expect(own(picked, call.session.tenant).length - own(picked, tenant).length).toBeLessThanOrEqual(1)
+        }
+      }
+      for (const ticket of calls) expect(picker.pick(ticket, 500)).toBeUndefined()
+    }),
+    { seed: 13 },
+  )
+})
+
+test('a recent call that was ahead on the queue is left to the worker that took it, until that should be on record', () => {
+  const [direct, ticket] = callsOf(['b', 'a'])
+  const picker = new CallPicker()
+  picker.update([direct, ticket])
+  expect(picker.pick(ticket, 300)?.call).toBe(ticket)
+  expect(picker.pick(ticket, 300)).toBeUndefined()
+  picker.update([direct])
+  expect(picker.pick(ticket, 1200)?.call).toBe(direct)
+})
+
+test('a call whose worker never went on record is picked again, as a repeat', () => {
+  const [call] = callsOf(['a'])
+  const picker = new CallPicker()
+  expect(picker.pick(call, 300)).toEqual({ call, repeated: false })
+  expect(picker.recall(call)).toBe(call)
+  expect(picker.pick(call, 5000)).toEqual({ call, repeated: true })
+})
