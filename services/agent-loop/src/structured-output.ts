@@ -2,6 +2,7 @@ import type { Context } from '@deepseek-ai/cordis'
 import type { JsonObject } from '@drover/contracts/content'
 import { nestsWithin } from '@drover/contracts/content'
 import { messageOf } from '@drover/contracts/errors'
+import { parseJson, roundNumbers } from '@drover/contracts/json'
 import { problemsWith } from '@drover/plugin/json-schema'
 import type {} from '@drover/plugin/turn'
 import { z } from 'zod'
@@ -29,12 +30,12 @@ export function jsonIn(text: string): { value: unknown } | { problem: string } {
   let problem = 'it is empty'
   for (const candidate of candidates(text).filter(Boolean)) {
     try {
-      // A number past the range of a double would pass as a number here, and be stored as null.
+      // A number past the range of a double cannot be checked against the schema.
       const value: unknown = JSON.parse(candidate, (_, item: unknown) => {
         if (typeof item === 'number' && !Number.isFinite(item)) throw new RangeError('a number is too large')
         return item
       })
-      return nestsWithin(value) ? { value } : { problem: 'it is nested too deeply' }
+      return nestsWithin(value) ? { value: parseJson(candidate) } : { problem: 'it is nested too deeply' }
     } catch (error) {
       problem = `it is not JSON: ${messageOf(error)}`
     }
@@ -44,7 +45,7 @@ export function jsonIn(text: string): { value: unknown } | { problem: string } {
 
 async function read(text: string, schema: JsonObject): Promise<{ value: unknown } | { problem: string }> {
   const found = jsonIn(text)
-  const problem = 'value' in found ? await problemsWith(schema, found.value) : undefined
+  const problem = 'value' in found ? await problemsWith(schema, roundNumbers(found.value)) : undefined
   return problem ? { problem } : found
 }
 
