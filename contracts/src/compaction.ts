@@ -42,6 +42,7 @@ export const Checkpoint = z.object({
       startedAt: z.string(),
       principal: z.string().optional(),
       keyId: Actor.shape.keyId,
+      issuer: z.string().optional(),
       others: OtherActors.optional(),
       budget: Allowance.optional(),
       runs: z.array(z.object({ id: Id, outputSchema: JsonObject.optional() })).readonly(),
@@ -57,7 +58,9 @@ export const Checkpoint = z.object({
 export type Checkpoint = z.infer<typeof Checkpoint>
 
 /** The loop's state between two turns. It refers to the header and the messages by seq, so it stays small. */
-export const Snapshot = Checkpoint.pick({ inbox: true, usage: true, abridged: true }).extend({
+export const Snapshot = Checkpoint.pick({ usage: true, abridged: true }).extend({
+  inbox: z.array(Seq).describe('The `inbox/added` events of the steers and injects that wait'),
+  followups: z.object({ from: Seq, count: Count }).optional().describe('Every followup from this seq on waits'),
   header: Seq.describe('The event that holds the current request header, or 0'),
   context: z.object({ estimated: z.number(), reported: z.number() }),
   compact: z.boolean().optional(),

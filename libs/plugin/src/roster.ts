@@ -59,6 +59,11 @@ export class AgentRoster {
     return this.#agents.has(name)
   }
 
+  /** The first of the session's agent and its ancestors that this replica does not have. */
+  lacks(session: SessionInfo): string | undefined {
+    return lineageOf(session).find((name) => !this.has(name))
+  }
+
   /** An agent that is closed to the tenant does not exist for it. */
   get(name: string, tenant?: string): Agent {
     const agent = this.#agents.get(name)?.agent
@@ -79,7 +84,7 @@ export class AgentRoster {
   async locate(session: SessionInfo): Promise<Address[]> {
     const { replicas, complete } = await this.#replicas.survey()
     let able = replicas
-    for (const name of [session.agent, ...(session.parent?.agents ?? [])]) {
+    for (const name of lineageOf(session)) {
       const having = replicas.filter(({ agents }) => agents.some((agent) => agent.name === name))
       const since = this.#missingSince.get(name) ?? Date.now()
       if (having.length > 0 || !complete) this.#missingSince.delete(name)
@@ -131,6 +136,10 @@ export class AgentRoster {
     const hint = known.length > 0 ? `. The agents are: ${known.join(', ')}` : ''
     return new DroverError('AGENT_NOT_FOUND', `there is no agent "${name}"${hint}`)
   }
+}
+
+function lineageOf({ agent, parent }: SessionInfo): string[] {
+  return [agent, ...(parent?.agents ?? [])]
 }
 
 function mayUse({ tenants }: AgentListing, tenant: string | undefined): boolean {

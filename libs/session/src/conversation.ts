@@ -3,7 +3,7 @@ import { textOf } from '@drover/contracts/content'
 import type { EventType, SessionEvent } from '@drover/contracts/events'
 import type { Message, ModelRequest, RequestHeader, ToolCall } from '@drover/contracts/llm'
 import { abridge, abridgeMessage, MIN_BYTES } from './abridge.ts'
-import { bytesOf, fairShare } from './size.ts'
+import { bytesOf, fairShare, memoryBytes } from './size.ts'
 
 /** The events that a request depends on. */
 export const CONVERSATION_TYPES: readonly EventType[] = [
@@ -15,6 +15,8 @@ export const CONVERSATION_TYPES: readonly EventType[] = [
   'compaction/summarising',
   'compaction/applied',
 ]
+
+const EMPTY_BYTES = 1024
 
 /** One message, and where it came from. */
 export interface Entry {
@@ -62,6 +64,11 @@ function cut(entry: Entry, bytes: number | undefined): Entry {
     : { ...entry, message, loggedBytes: entry.loggedBytes ?? bytesOf(lineOf(entry.message)) }
 }
 
+/** A cut text may be a slice that keeps the whole one in memory. */
+function entryBytes(entry: Entry): number {
+  return memoryBytes(entry) + (entry.loggedBytes ?? 0)
+}
+
 function lineOf(message: Message): string {
   if (message.role === 'user') return `[user]\n${textOf(message.content)}`
   if (message.role === 'tool') return `[${message.isError ? 'error' : 'result'} of ${message.name}]\n${textOf(message.content)}`
@@ -85,6 +92,13 @@ export class Conversation {
   /** Results commit in any order. They are listed together, in the order of their calls, when the step ends. */
   #reply: { seq: number; calls: readonly ToolCall[] } | undefined
   readonly #results = new Map<string, SessionEvent<'tool/result'>>()
+  #headerBytes = 0
+  #messageBytes = 0
+
+  /** Roughly what it takes in memory. */
+  get bytes(): number {
+    return EMPTY_BYTES + this.#headerBytes + this.#messageBytes
+  }
 
   get entries(): readonly Entry[] {
     return this.#entries
@@ -98,7 +112,7 @@ export class Conversation {
     const { seq } = event
     switch (event.type) {
       case 'request/header':
-        this.#header = event.data
+        this.#setHeader(event.data)
         break
       case 'user/message': {
         const { id, content, source } = event.data
@@ -132,11 +146,12 @@ export class Conversation {
         break
       case 'compaction/applied': {
         const { summary, task, checkpoint } = event.data
-        this.#header = checkpoint.header
+        this.#setHeader(checkpoint.header)
         if (summary !== undefined) this.#digest = { summary, task }
         this.#entries = compacted(this.#entries, event.data)
         this.#messages = this.#entries.map(({ message }) => message)
         if (this.#digest) this.#messages.unshift(digestMessage(this.#digest))
+        this.#messageBytes = this.#entries.reduce((sum, entry) => sum + entryBytes(entry), memoryBytes(this.#digest))
         break
       }
     }
@@ -165,7 +180,13 @@ export class Conversation {
     return start + abridge(lines.map((line) => abridge(line, share)).join('\n\n'), room)
   }
 
+  #setHeader(header: RequestHeader | undefined): void {
+    this.#header = header
+    this.#headerBytes = memoryBytes(header)
+  }
+
   #list(entry: Entry): void {
+    this.#messageBytes += entryBytes(entry)
     this.#entries.push(entry)
     this.#messages.push(entry.message)
   }

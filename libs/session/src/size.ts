@@ -52,3 +52,12 @@ export function fairShare(sizes: readonly number[], total: number): number | und
   }
   return undefined
 }
+
+/** Roughly what a JSON value takes in memory, for bounding buffers and caches. It does not scan strings. */
+export function memoryBytes(value: unknown): number {
+  if (typeof value === 'string') return 16 + value.length
+  if (typeof value !== 'object' || value === null) return 8
+  let bytes = 32
+  for (const item of Array.isArray(value) ? value : Object.values(value)) bytes += memoryBytes(item)
+  return bytes
+}

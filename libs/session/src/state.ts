@@ -4,6 +4,7 @@ import type { Checkpoint } from '@drover/contracts/compaction'
 import type { JsonObject } from '@drover/contracts/content'
 import type { EventData, SessionEvent } from '@drover/contracts/events'
 import type { FinishReason, ModelFailure, RequestHeader, ToolCall, Usage } from '@drover/contracts/llm'
+import { ListEdit } from './list-edit.ts'
 import { bytesOf, replyBytes, tokensIn } from './size.ts'
 import { addUsage, NO_USAGE } from './usage.ts'
 
@@ -35,6 +36,8 @@ export interface TurnState {
   startedAt: string
   principal?: string
   keyId?: string
+  /** Of the caller's token. Two issuers may use the same principal. */
+  issuer?: string
   /** The other callers whose messages it has taken in. Its calls must pass policy as each of them. */
   others?: readonly Actor[]
   /** What its parent has left it. */
@@ -64,6 +67,8 @@ export interface LoopState {
   turns: number
   turn?: TurnState
   header?: RequestHeader
+  /** The event that `header` came from, or 0. */
+  headerSeq: number
   usage: Usage
   /**
    * The size of the next request, in tokens. `estimated` is of its messages alone. `reported` is of all of it:
@@ -83,6 +88,7 @@ export const INITIAL_STATE: LoopState = {
   // With every key there from the start, all states have one shape, and copying one stays cheap.
   turn: undefined,
   header: undefined,
+  headerSeq: 0,
   cancel: undefined,
   compact: undefined,
   usage: NO_USAGE,
@@ -96,6 +102,7 @@ const NEW_TURN: TurnState = {
   startedAt: '',
   principal: undefined,
   keyId: undefined,
+  issuer: undefined,
   others: undefined,
   budget: undefined,
   runs: [],
@@ -108,60 +115,109 @@ const NEW_TURN: TurnState = {
   step: undefined,
 }
 
-export function fold(events: Iterable<SessionEvent>, state: LoopState = INITIAL_STATE): LoopState {
-  for (const event of events) state = evolve(state, event)
-  return state
+/** The two lists that can be long. A fold edits them here, and puts them back in the state once, so it takes linear time. */
+class Lists {
+  #inbox: ListEdit<InboxMessage> | undefined
+  #calls: ListEdit<CallState> | undefined
+
+  inbox(state: LoopState): ListEdit<InboxMessage> {
+    this.#inbox ??= new ListEdit(state.inbox, ({ id }) => id)
+    return this.#inbox
+  }
+
+  withCall(state: LoopState, id: string, status: CallState['status'], bytes?: number): LoopState {
+    const reply = state.turn?.step?.reply
+    if (!reply) return state
+    this.#calls ??= new ListEdit(reply.calls, ({ callId }) => callId)
+    this.#calls.update(id, { status, bytes })
+    return state
+  }
+
+  saveInbox(state: LoopState): LoopState {
+    const inbox = this.#inbox?.toArray()
+    this.#inbox = undefined
+    return inbox ? { ...state, inbox } : state
+  }
+
+  saveCalls(state: LoopState): LoopState {
+    const calls = this.#calls?.toArray()
+    const reply = state.turn?.step?.reply
+    this.#calls = undefined
+    return calls && reply ? withStep(state, { reply: { ...reply, calls } }) : state
+  }
 }
 
-export function evolve(before: LoopState, event: SessionEvent): LoopState {
-  const state = { ...before, head: event.seq }
+export function fold(events: Iterable<SessionEvent>, state: LoopState = INITIAL_STATE): LoopState {
+  const lists = new Lists()
+  for (const event of events) state = apply({ ...state, head: event.seq }, event, lists)
+  return lists.saveCalls(lists.saveInbox(state))
+}
+
+export function evolve(state: LoopState, event: SessionEvent): LoopState {
+  return fold([event], state)
+}
+
+function apply(state: LoopState, event: SessionEvent, lists: Lists): LoopState {
   switch (event.type) {
     case 'session/forked':
-      return { ...state, inbox: [], cancel: undefined, compact: undefined, usage: NO_USAGE }
+      return { ...lists.saveInbox(state), inbox: [], cancel: undefined, compact: undefined, usage: NO_USAGE }
     case 'inbox/added':
-      return { ...state, inbox: [...state.inbox, { ...event.data, seq: event.seq }] }
-    case 'inbox/dropped':
-      return event.data.reason === 'rejected' ? consume(state, event.data.ids) : dropCancelled(state, event.data.ids)
-    case 'user/message':
-      return hear(state, event.data)
+      lists.inbox(state).add({ ...event.data, seq: event.seq })
+      return state
+    case 'inbox/dropped': {
+      const dropped = event.data.ids.flatMap((id) => lists.inbox(state).remove(id) ?? [])
+      // Between turns, dropping the input is all that a cancel asks for.
+      return event.data.reason === 'rejected' ? consume(state, dropped) : { ...state, cancel: state.turn && state.cancel }
+    }
+    case 'user/message': {
+      const { id } = event.data
+      const claimed = id ? lists.inbox(state).remove(id) : undefined
+      return hear(id ? consume(includeSender(state, claimed), claimed ? [claimed] : []) : state, event.data)
+    }
     case 'cancel/requested':
-      return { ...state, compact: undefined, cancel: state.turn || state.inbox.length > 0 ? event.seq : undefined }
+      return { ...state, compact: undefined, cancel: state.turn || lists.inbox(state).size > 0 ? event.seq : undefined }
     case 'turn/start': {
       const { turn: number, principal, keyId, budget } = event.data
+      const issuer = issuerOf(event.data)
       return {
         ...state,
         turns: number,
-        turn: { ...NEW_TURN, number, seq: event.seq, startedAt: event.time, principal, keyId, budget },
+        turn: { ...NEW_TURN, number, seq: event.seq, startedAt: event.time, principal, keyId, issuer, budget },
       }
     }
     case 'turn/end':
       return { ...state, turn: undefined, cancel: undefined }
     case 'request/header':
-      return { ...state, header: event.data }
+      return { ...state, header: event.data, headerSeq: event.seq }
     case 'step/start':
-      return withTurn(state, { step: { number: event.data.step, failures: [], ended: false } })
+      return withTurn(lists.saveCalls(state), { step: { number: event.data.step, failures: [], ended: false } })
     case 'step/end':
-      return withStep(listResults(state, event.data.clip), { ended: true })
+      return withStep(listResults(lists.saveCalls(state), event.data.clip), { ended: true })
     case 'assistant/attempt': {
       const failures = [...(state.turn?.step?.failures ?? []), event.data.error]
       return withStep(spend(state, event.data.usage), { failures, retryAt: event.data.retryAt })
     }
     case 'assistant/message':
-      return answer(spend(state, event.data.usage), event.data)
+      return answer(spend(lists.saveCalls(state), event.data.usage), event.data)
     case 'tool/call':
     case 'approval/decided':
-      return withCall(state, event.data.callId, 'queued')
+      return lists.withCall(state, event.data.callId, 'queued')
     case 'tool/answered':
-      return withCall(spend(state, event.data.usage, true), event.data.callId, 'queued')
+      return lists.withCall(spend(state, event.data.usage, true), event.data.callId, 'queued')
     case 'tool/start':
-      return withCall(state, event.data.callId, 'claimed')
+      return lists.withCall(state, event.data.callId, 'claimed')
     case 'tool/parked':
     case 'approval/asked':
-      return withCall(state, event.data.callId, 'parked')
+      return lists.withCall(state, event.data.callId, 'parked')
     case 'tool/result': {
       const { callId, content, context, spill } = event.data
       if (spill) state.abridged = true
-      return withCall(context ? grow(state, tokensIn(bytesOf(context.join(' ')))) : state, callId, 'closed', bytesOf(content))
+      return lists.withCall(
+        context ? grow(state, tokensIn(bytesOf(context.join(' ')))) : state,
+        callId,
+        'closed',
+        bytesOf(content),
+      )
     }
     case 'compaction/requested':
       return { ...state, compact: true }
@@ -170,7 +226,7 @@ export function evolve(before: LoopState, event: SessionEvent): LoopState {
     case 'compaction/summarised':
       return spend(state, event.data.usage)
     case 'compaction/applied':
-      return restore(state, event.data)
+      return restore(lists.saveInbox(state), event.data)
     default:
       return state
   }
@@ -192,14 +248,15 @@ function restore({ head, inbox }: LoopState, { checkpoint, tokens }: EventData<'
   return {
     ...checkpoint,
     head,
+    headerSeq: checkpoint.header ? head : 0,
     inbox: inbox.filter(({ seq }) => waiting.has(seq)),
     turn: turn && { ...turn, step },
     context: { estimated: tokens.after, reported: 0 },
   }
 }
 
-function hear(before: LoopState, { id, content, source }: EventData<'user/message'>): LoopState {
-  const state = grow(id ? consume(includeSender(before, id), [id]) : before, tokensIn(bytesOf(content)))
+function hear(before: LoopState, { content, source }: EventData<'user/message'>): LoopState {
+  const state = grow(before, tokensIn(bytesOf(content)))
   if (!source || !state.turn) return withTurn(state, { repeats: undefined })
   const { prompts } = state.turn
   const count = Object.hasOwn(prompts, source) ? (prompts[source] ?? 0) : 0
@@ -207,16 +264,21 @@ function hear(before: LoopState, { id, content, source }: EventData<'user/messag
 }
 
 /** Adds the message's sender to the callers that the turn acts for. A message with no principal comes from a plugin. */
-function includeSender(state: LoopState, id: string): LoopState {
-  const { turn, inbox } = state
-  const message = inbox.find((waiting) => waiting.id === id)
+function includeSender(state: LoopState, message: InboxMessage | undefined): LoopState {
+  const { turn } = state
   if (!turn || !message) return state
   let { others } = turn
   for (const actor of [message, ...(message.others ?? [])]) {
-    const isSame = ({ principal, keyId }: Actor): boolean => principal === actor.principal && keyId === actor.keyId
-    if (actor.principal !== undefined && !isSame(turn) && !others?.some(isSame)) others = [...(others ?? []), actorOf(actor)]
+    const isSame = ({ principal, keyId }: Actor, issuer: string | undefined): boolean =>
+      principal === actor.principal && keyId === actor.keyId && issuer === issuerOf(actor)
+    const isKnown = isSame(turn, turn.issuer) || others?.some((other) => isSame(other, issuerOf(other)))
+    if (actor.principal !== undefined && !isKnown) others = [...(others ?? []), actorOf(actor)]
   }
   return others === turn.others ? state : withTurn(state, { others })
+}
+
+function issuerOf({ claims }: Actor): string | undefined {
+  return typeof claims?.iss === 'string' ? claims.iss : undefined
 }
 
 function answer(state: LoopState, data: EventData<'assistant/message'>): LoopState {
@@ -254,19 +316,10 @@ function grow(state: LoopState, tokens: number): LoopState {
 }
 
 /** Consumed input belongs to the turn, whether the model sees it or a hook rejected it. */
-function consume(state: LoopState, ids: readonly string[]): LoopState {
-  const runs = state.inbox.flatMap(({ id, run, outputSchema }) => (run && ids.includes(id) ? [{ id: run, outputSchema }] : []))
-  return withTurn(without(state, ids), { consumed: true, runs: [...(state.turn?.runs ?? []), ...runs] })
-}
-
-/** Between turns, dropping the input is all that a cancel asks for. */
-function dropCancelled(state: LoopState, ids: readonly string[]): LoopState {
-  return { ...without(state, ids), cancel: state.turn && state.cancel }
-}
-
-function without(state: LoopState, ids: readonly string[]): LoopState {
-  const gone = new Set(ids)
-  return { ...state, inbox: state.inbox.filter(({ id }) => !gone.has(id)) }
+function consume(state: LoopState, messages: readonly InboxMessage[]): LoopState {
+  const runs = messages.flatMap(({ run, outputSchema }) => (run ? [{ id: run, outputSchema }] : []))
+  const before = state.turn?.runs ?? []
+  return withTurn(state, { consumed: true, runs: runs.length > 0 ? [...before, ...runs] : before })
 }
 
 function spend(state: LoopState, usage: Usage | undefined, delegated = false): LoopState {
@@ -286,12 +339,4 @@ function withTurn(state: LoopState, change: Partial<TurnState>): LoopState {
 
 function withStep(state: LoopState, change: Partial<StepState>): LoopState {
   return state.turn?.step ? withTurn(state, { step: { ...state.turn.step, ...change } }) : state
-}
-
-function withCall(state: LoopState, callId: string, status: CallState['status'], bytes?: number): LoopState {
-  const reply = state.turn?.step?.reply
-  if (!reply) return state
-  return withStep(state, {
-    reply: { ...reply, calls: reply.calls.map((call) => (call.callId === callId ? { ...call, status, bytes } : call)) },
-  })
 }

@@ -14,7 +14,12 @@ import { z } from 'zod'
 
 declare module '@deepseek-ai/cordis' {
   interface Context {
-    catalog: { toolsOf(agent: Agent, scope: Scope | undefined): Promise<readonly CatalogTool[]> }
+    catalog: {
+      /** Throws `PoolUnpublished` if the agent's pool does not publish its tools within a few seconds. */
+      toolsOf(agent: Agent, scope: Scope | undefined): Promise<readonly CatalogTool[]>
+      /** Throws at once if `toolsOf` has given up on the agent's pool, and it is still unpublished. */
+      checkPool(agent: Agent): void
+    }
   }
 }
 
@@ -26,6 +31,18 @@ export const Config = z.strictObject({
     .default(true)
     .describe("Hold a turn until its agent's pool has published its tools once. Turn off to run with no tool-executor"),
 })
+
+/** Long enough for workers that start together with the loop. */
+const POOL_PATIENCE_MS = 5000
+
+export class PoolUnpublished extends Error {
+  readonly pool: string
+
+  constructor(pool: string) {
+    super(`the pool "${pool}" has not published its tools`)
+    this.pool = pool
+  }
+}
 
 /** Each tool with the pool that serves it for this agent, in a fixed order so that providers' caches hit. */
 export function visibleTools(catalogs: readonly Catalog[], agent: Agent): CatalogTool[] {
@@ -61,6 +78,8 @@ export function apply(ctx: Context, config: z.infer<typeof Config>): void {
   const { registry } = ctx.tools
   let published = { json: '', catalogs: [] as Catalog[], byAgent: new WeakMap<Agent, readonly CatalogTool[]>() }
   let current: Promise<void> | undefined
+  const givenUp = new Set<string>()
+  const isPublished = (pool: string): boolean => published.catalogs.some((catalog) => catalog.pool === pool)
 
   async function fetch(): Promise<void> {
     const catalogs = await store.ask(undefined, GetCatalogs, {})
@@ -69,19 +88,25 @@ export function apply(ctx: Context, config: z.infer<typeof Config>): void {
   }
 
   async function awaitPool(pool: string): Promise<void> {
-    for (let round = 0; !published.catalogs.some((catalog) => catalog.pool === pool); round++) {
-      if (round === 100) log.warn(`a turn waits for the pool "${pool}" to publish its tools: start one of its tool-executors`)
-      await sleep(Math.min(10 + round, 500), undefined, { signal: host.stopping }).catch(() => new Promise(() => {}))
+    for (const deadline = Date.now() + POOL_PATIENCE_MS; !isPublished(pool); await sleep(25, undefined, { ref: false })) {
+      if (Date.now() < deadline) continue
+      if (!givenUp.has(pool))
+        log.warn(`a turn waits for the pool "${pool}" to publish its tools: start one of its tool-executors`)
+      givenUp.add(pool)
+      throw new PoolUnpublished(pool)
     }
   }
 
   const refresh = (): void => {
-    current = fetch().catch(() => {})
+    current = fetch().catch((err: unknown) => log.warn({ err }, 'the tool catalogs could not be read'))
   }
   ctx.effect(() => bus.connection.subscribe(subjects.catalogChanged(host.lane), refresh))
   chore(ctx, 3000, 'the refresh of tool catalogs', fetch)
 
   ctx.provide('catalog', {
+    checkPool({ pool = DEFAULT_POOL }) {
+      if (givenUp.has(pool) && !isPublished(pool)) throw new PoolUnpublished(pool)
+    },
     async toolsOf(agent, scope) {
       if (!current) refresh()
       await current

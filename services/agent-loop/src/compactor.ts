@@ -7,7 +7,7 @@ import { type Conversation, compacted, digestMessage } from '@drover/session/con
 import { messageTokens } from '@drover/session/size'
 import { checkpointOf, type LoopState } from '@drover/session/state'
 import type { Draft } from './draft.ts'
-import type { TurnHooks } from './turn-hooks.ts'
+import { CompactionCancelled, type TurnHooks } from './turn-hooks.ts'
 
 /** The event for a compaction. One with no summary of its own carries the last one on, so that it stands alone. */
 export function applied(state: LoopState, { entries, digest }: Conversation, compaction: Compaction): EventDraft {
@@ -94,7 +94,7 @@ export class Compactor {
 
   #callOff(): never {
     this.#void = true
-    throw new Error('the compaction was called off')
+    throw new CompactionCancelled()
   }
 
   /** Commits these over whatever input arrives. */
@@ -115,9 +115,12 @@ export class Compactor {
     const draft = this.#draft
     await this.#load()
     const mayStart = (): boolean => this.#isWanted() && !session.draining
+    const { waitsFor } = session
+    session.waitsFor = { kind: 'retry' }
     for (const due = Date.now() + delayMs; mayStart() && Date.now() < due; ) {
       if (await session.changed(due - Date.now())) await draft.refresh()
     }
+    session.waitsFor = waitsFor
     await this.#commit(() => (mayStart() ? [{ type: 'compaction/summarising', data: order }] : []))
     if (!mayStart()) this.#callOff()
 

@@ -2,6 +2,7 @@ import { type EventDraft, isCoreEvent, type SessionEvent, stamp } from '@drover/
 import type { ModelReply } from '@drover/contracts/llm'
 import type { Release } from '@drover/contracts/store'
 import type { HeldSession, ModelAttempt } from '@drover/plugin/factory'
+import { snapshotOf } from '@drover/session/snapshot'
 import { fold, INITIAL_STATE, type LoopState } from '@drover/session/state'
 
 /**
@@ -11,7 +12,7 @@ import { fold, INITIAL_STATE, type LoopState } from '@drover/session/state'
 export class Draft {
   /** With the staged events folded in. */
   state: LoopState = INITIAL_STATE
-  #committed: LoopState = INITIAL_STATE
+  #committed: LoopState | undefined
   #staged: EventDraft[] = []
   readonly #session: HeldSession
 
@@ -23,15 +24,24 @@ export class Draft {
     return this.#staged
   }
 
+  /** Gives each `turn/end` its snapshot here, because that names seqs, and those change when events are staged again. */
   stage(events: readonly EventDraft[]): void {
-    if (events.length === 0) return
-    this.#staged = this.#staged.concat(events)
-    const time = events.some(({ type }) => type === 'turn/start') ? new Date().toISOString() : ''
-    this.state = fold(stamp(events, this.#session.info.id, this.state.head, time), this.state)
+    let start = 0
+    for (const [index, event] of events.entries()) {
+      if (event.type !== 'turn/end') continue
+      this.#append(events.slice(start, index))
+      this.#append([{ type: 'turn/end', data: { ...event.data, snapshot: snapshotOf(this.state) } }])
+      start = index + 1
+    }
+    this.#append(start > 0 ? events.slice(start) : events)
   }
 
   /** Folds in what others have committed. False if that voids what was staged. */
   async refresh(): Promise<boolean> {
+    if (!this.#committed) {
+      this.state = this.#committed = await this.#session.state()
+      return false
+    }
     const news: SessionEvent[] = await this.#session.take()
     const staged = this.#staged
     this.state = this.#committed = fold(news, this.#committed)
@@ -63,5 +73,12 @@ export class Draft {
       }
     } while (this.#session.held && (await this.refresh()))
     return false
+  }
+
+  #append(events: readonly EventDraft[]): void {
+    if (events.length === 0) return
+    for (const event of events) this.#staged.push(event)
+    const time = events.some(({ type }) => type === 'turn/start') ? new Date().toISOString() : ''
+    this.state = fold(stamp(events, this.#session.info.id, this.state.head, time), this.state)
   }
 }

@@ -39,9 +39,13 @@ export class Driver {
     const session = this.#session
     const draft = this.#draft
     await draft.refresh()
-    await this.#inherit()
+    if (session.held) await this.#inherit()
     while (session.held) {
-      if (session.hasNews && draft.staged.length === 0) await draft.refresh()
+      session.waitsFor = undefined
+      if (session.hasNews && draft.staged.length === 0) {
+        await draft.refresh()
+        if (!session.held) return
+      }
       if (this.#answer && awaits(draft.state, this.#answer.attempt)) await this.#record(this.#answer.attempt, this.#answer.reply)
       const decision = decide(draft.state, {
         now: Date.now(),
@@ -138,18 +142,21 @@ export class Driver {
     if (!error || cancel || !turn?.step) return draft.stage(recordReply(draft.state, attempt, reply))
 
     const interruptions = turn.step.failures.filter(({ code }) => code === 'INTERRUPTED').length
-    const { recovery, events } =
+    const { recovery, events, hookError } =
       error.code === 'INTERRUPTED'
         ? {
             recovery:
               interruptions < MAX_INTERRUPTIONS ? { kind: 'retry' as const, delayMs: undefined } : { kind: 'fail' as const },
             events: [],
+            hookError: undefined,
           }
         : await this.#hooks.requestError(draft.state, turn, attempt, error)
     const retryAt = recovery.kind === 'retry' && recovery.delayMs ? Math.round(Date.now() + recovery.delayMs) : undefined
     const usage = isSpent(reply.usage) ? reply.usage : undefined
     draft.stage([{ type: 'assistant/attempt', data: { attempt: attempt.attempt, error, retryAt, usage } }, ...events])
-    if (recovery.kind === 'fail') this.#end({ reason: 'error', error: { code: error.code, message: error.message } })
+    // The provider's failure comes first, since that is what the caller can act on.
+    const message = hookError ? `${error.message} (a hook then failed: ${hookError.message})` : error.message
+    if (recovery.kind === 'fail') this.#end({ reason: 'error', error: { code: error.code, message } })
   }
 
   async #stop({ turn, ending }: Of<'stop'>): Promise<void> {
@@ -160,10 +167,13 @@ export class Driver {
   }
 
   async #wait({ until }: Of<'wait'>): Promise<void> {
-    if (!(await this.#draft.commit()) || this.#session.draining) return
+    const session = this.#session
+    if (!(await this.#draft.commit()) || session.draining || !session.held) return
     const ms = until === undefined ? LINGER_MS : until - Date.now()
-    if (ms > LINGER_MS || (!(await this.#session.changed(ms)) && until === undefined))
-      await this.#draft.commit({ kind: 'rest', wakeAt: until })
+    const waitsFor = until === undefined ? undefined : { kind: 'retry' as const }
+    session.waitsFor = waitsFor
+    if (ms > LINGER_MS || (!(await session.changed(ms)) && until === undefined))
+      await this.#draft.commit({ kind: 'rest', wakeAt: until, waitsFor })
   }
 
   #end(ending: Ending, outputs?: ReadonlyMap<string, unknown>): void {

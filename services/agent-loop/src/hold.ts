@@ -1,27 +1,29 @@
 import type { Context } from '@deepseek-ai/cordis'
-import type { Bus } from '@drover/bus/bus'
-import type { OpenCall } from '@drover/bus/calls'
 import type { Agent } from '@drover/contracts/agent'
-import { hasCode, messageOf } from '@drover/contracts/errors'
 import { type EventDraft, type SessionEvent, stamp } from '@drover/contracts/events'
-import type { ModelReply } from '@drover/contracts/llm'
+import { DEFAULT_POOL } from '@drover/contracts/ids'
+import type { Route } from '@drover/contracts/llm'
 import { refOf, type SessionInfo } from '@drover/contracts/sessions'
-import { Decide, type Release } from '@drover/contracts/store'
-import { type Address, queues } from '@drover/contracts/subjects'
+import { Decide, GetHeads, type ReadOptions, type Release } from '@drover/contracts/store'
 import type { CatalogTool } from '@drover/contracts/tools'
-import { CallModel, type ModelCall, type Wake } from '@drover/contracts/work'
+import type { Wait } from '@drover/contracts/waiting'
+import type { Wake } from '@drover/contracts/work'
 import type { Scope } from '@drover/kernel/scope'
 import type { HeldSession, ModelAttempt } from '@drover/plugin/factory'
 import { loadConversation } from '@drover/plugin/history'
-import type { StoreClient } from '@drover/plugin/store'
-import { CONVERSATION_TYPES, type Conversation } from '@drover/session/conversation'
-import { NO_USAGE } from '@drover/session/usage'
+import { addToChecksum } from '@drover/session/checksum'
+import type { Conversation } from '@drover/session/conversation'
+import { memoryBytes } from '@drover/session/size'
+import { headerIn, stateAtTurnEnd } from '@drover/session/snapshot'
+import { fold, type LoopState } from '@drover/session/state'
+import { GatewayLink, type Position } from './gateway-link.ts'
 
-export interface HoldServices {
-  bus: Bus
-  store: StoreClient
-  catalog: Context['catalog']
-}
+export type HoldServices = Pick<Context, 'bus' | 'store' | 'roster' | 'catalog' | 'log'>
+
+/** A log with no more events than this is folded whole, which takes fewer reads than its snapshot does. */
+const SHORT_LOG = 32
+/** Past this, the events of notices are not kept, and `take` reads them from the store. */
+const MAX_ARRIVED_BYTES = 1024 * 1024
 
 /** One session in this loop's hands: what it has seen of the log, and its lines to the store and a gateway. */
 export class Hold implements HeldSession {
@@ -30,28 +32,35 @@ export class Hold implements HeldSession {
   readonly scope: Scope | undefined
   held = true
   draining = false
+  waitsFor: Wait | undefined
   /** Called when the store has answered a commit, and so knows who has the session. */
   onAnswer: (() => void) | undefined
   readonly #services: HoldServices
+  readonly #ended: number
   #checkpoint: number
   /** The last seq that the driver has seen, and the last that is known to exist. */
   #head: number
   #known = 0
+  /** The wake-up's position, and then the head. A commit succeeds only if the store's log has this checksum. */
+  #summed: Position
   #arrived: SessionEvent[] = []
+  #arrivedBytes = 0
   #rouse: ((changed: boolean) => void) | undefined
-  /** The gateway that has the history up to `after`, and what it has not been sent yet. */
-  #gateway: Address | undefined
-  #unsent: { after: number; events: SessionEvent[] }
-  #call: OpenCall<unknown> | undefined
+  #gateway: GatewayLink
+  #route: Route | undefined
+  #storeCalls = 0
+  #catalogCalls = 0
 
   constructor(wake: Wake, { agent, scope }: { agent: Agent; scope?: Scope }, services: HoldServices) {
     this.info = wake.session
     this.agent = agent
     this.scope = scope
     this.#services = services
+    this.#ended = wake.ended ?? 0
     this.#checkpoint = wake.checkpoint
     this.#head = Math.max(0, wake.checkpoint - 1)
-    this.#unsent = { after: this.#head, events: [] }
+    this.#summed = { seq: wake.head, checksum: wake.checksum ?? 0 }
+    this.#gateway = new GatewayLink(services, this.#head > 0 ? this.#summed : { seq: 0, checksum: 0 })
     this.receive(wake)
   }
 
@@ -59,36 +68,68 @@ export class Hold implements HeldSession {
     return this.#known > this.#head
   }
 
-  receive({ head, events }: Pick<Wake, 'head' | 'events'>): void {
+  /** What the session waits for now. Undefined while it waits for tool calls. */
+  get wait(): Wait | undefined {
+    const kind = this.#gateway.waitsFor
+    if (kind === 'model') return { kind, name: this.#route && `${this.#route.provider}/${this.#route.model}` }
+    if (kind) return { kind, name: kind === 'agent' ? this.info.agent : undefined }
+    if (this.#storeCalls > 0) return { kind: 'store' }
+    return this.#catalogCalls > 0 ? { kind: 'pool', name: this.agent.pool ?? DEFAULT_POOL } : this.waitsFor
+  }
+
+  receive({ head, events, checksum }: Pick<Wake, 'head' | 'events' | 'checksum'>): void {
+    const summed = this.#summed
+    if (head === summed.seq && (checksum ?? summed.checksum) !== summed.checksum) this.#restart()
+    if (!this.held) return
+    // The notice may only be late, so the store is asked.
+    if (head < summed.seq) void this.#restartIfShorter(summed.seq)
     this.#known = Math.max(this.#known, head)
     if (!this.hasNews) return
-    this.#arrived = this.#arrived.concat(events)
+    this.#arrivedBytes += memoryBytes(events)
+    if (this.#arrivedBytes <= MAX_ARRIVED_BYTES) for (const event of events) this.#arrived.push(event)
     this.#rouse?.(true)
   }
 
   drain(): void {
     this.draining = true
+    if (this.#gateway.waitsFor === 'agent') this.#gateway.abort()
     this.#rouse?.(true)
   }
 
   abortModelCall(): void {
-    this.#call?.abort()
+    this.#gateway.abort()
+  }
+
+  async state(): Promise<LoopState> {
+    const isLong = this.#ended - this.#checkpoint > SHORT_LOG
+    const start = isLong ? await stateAtTurnEnd(this.#ended, (range) => this.#read(range)) : undefined
+    if (start) {
+      this.#head = start.head
+      this.#route = start.header?.route
+      this.#gateway = new GatewayLink(this.#services, this.#summed)
+    }
+    return fold(await this.take(), start)
   }
 
   async take(): Promise<SessionEvent[]> {
     const news: SessionEvent[] = []
     for (const event of this.#arrived.splice(0)) if (event.seq === this.#head + news.length + 1) news.push(event)
+    this.#arrivedBytes = 0
     const [after, until] = [this.#head + news.length, this.#known]
-    const all = after < until ? news.concat(await this.#services.store.read(this.info, { after })) : news
-    // A log that ends before a seq that it was known to have has been deleted.
-    if (this.#head + all.length < until) [this.held, this.#known] = [false, 0]
+    const all = after < until ? news.concat(await this.#read({ after })) : news
+    // The log ends before a seq that it was known to have: it was deleted, or lost its end.
+    if (this.#head + all.length < until) {
+      await this.#restartIfShorter(until)
+      this.#release()
+      return []
+    }
     const starts = this.#head + 1 === this.#checkpoint
     this.#advance(all)
     return starts && all[0]?.type === 'compaction/applied' ? [...(await this.#pendingAt(all[0])), ...all] : all
   }
 
   conversation(): Promise<Conversation> {
-    return loadConversation(this.#services.store, this.info, { checkpoint: this.#checkpoint, until: this.#head })
+    return this.#ask(loadConversation(this.#services.store, this.info, { checkpoint: this.#checkpoint, until: this.#head }))
   }
 
   changed(ms?: number): Promise<boolean> {
@@ -103,66 +144,93 @@ export class Hold implements HeldSession {
   }
 
   async commit(events: readonly EventDraft[], release?: Release): Promise<string | undefined> {
-    if (this.hasNews) return undefined
-    const result = await this.#services.store.ask(this.info, Decide, {
+    if (this.hasNews || !this.held) return undefined
+    const basedOn = this.#head
+    const decision = {
       session: refOf(this.info),
-      basedOn: this.#head,
+      basedOn,
+      checksum: this.#summed.checksum,
       events: events as EventDraft[],
       release,
-    })
+    }
+    const result = await this.#ask(this.#services.store.ask(this.info, Decide, decision))
     this.onAnswer?.()
-    if (result.status === 'conflict') this.receive({ head: result.head, events: result.missed })
+    if (result.status === 'conflict') {
+      if (result.head > basedOn) this.receive({ head: result.head, events: result.missed })
+      else this.#restart()
+    }
     if (result.status === 'superseded' || (result.status === 'committed' && release)) this.held = false
     if (result.status !== 'committed') return undefined
-    if (!release) this.#advance(stamp(events, this.info.id, this.#head, result.time))
+    if (!release) this.#advance(stamp(events, this.info.id, basedOn, result.time))
     return result.time
   }
 
   callModel(attempt: Parameters<HeldSession['callModel']>[0]): ModelAttempt {
-    const { bus } = this.#services
-    const params: ModelCall = { session: this.info, at: this.#head, checkpoint: this.#checkpoint, ...this.#unsent, ...attempt }
-    this.#unsent = { after: this.#head, events: [] }
-    const direct = bus.roster('llm-gateway').has(this.#gateway) ? this.#gateway : undefined
-    const call = direct
-      ? bus.call(direct, CallModel, params)
-      : bus.callQueued(queues.model(bus.lane), CallModel, params, () => ({ ...params, after: params.at, events: [] }))
-    this.#call = call
-    const reply = call.result.then(
-      (answer) => {
-        this.#gateway = answer.gateway
-        return answer.reply
-      },
-      (error: unknown): ModelReply => {
-        this.#gateway = undefined
-        const lost = hasCode(error, 'UNAVAILABLE')
-        return {
-          text: '',
-          toolCalls: [],
-          usage: NO_USAGE,
-          failure: { code: lost ? 'INTERRUPTED' : 'INTERNAL', message: messageOf(error), retryable: lost },
-        }
-      },
-    )
-    return { reply, abort: call.abort }
+    return this.#gateway.call(this.#summed, { session: this.info, checkpoint: this.#checkpoint, ...attempt })
   }
 
-  tools(): Promise<readonly CatalogTool[]> {
-    return this.#services.catalog.toolsOf(this.agent, this.scope)
+  async tools(): Promise<readonly CatalogTool[]> {
+    this.#catalogCalls++
+    try {
+      return await this.#services.catalog.toolsOf(this.agent, this.scope)
+    } finally {
+      this.#catalogCalls--
+    }
+  }
+
+  async #ask<Result>(call: Promise<Result>): Promise<Result> {
+    this.#storeCalls++
+    try {
+      return await call
+    } finally {
+      this.#storeCalls--
+    }
+  }
+
+  #read(options: ReadOptions): Promise<SessionEvent[]> {
+    return this.#ask(this.#services.store.read(this.info, options))
   }
 
   /** A checkpoint names the messages that were waiting, and does not copy them. */
   async #pendingAt({ data }: SessionEvent<'compaction/applied'>): Promise<SessionEvent[]> {
     const { inbox } = data.checkpoint
     const [first] = inbox
-    if (!first) return []
-    return this.#services.store.read(this.info, { after: first - 1, until: inbox.at(-1), types: ['inbox/added'] })
+    return first ? this.#read({ after: first - 1, until: inbox.at(-1), types: ['inbox/added'] }) : []
   }
 
   #advance(events: readonly SessionEvent[]): void {
     for (const event of events) {
       this.#head = event.seq
+      if (event.seq > this.#summed.seq) this.#summed = { seq: event.seq, checksum: addToChecksum(this.#summed.checksum, [event]) }
       if (event.type === 'compaction/applied') this.#checkpoint = event.seq
-      if (CONVERSATION_TYPES.includes(event.type)) this.#unsent.events.push(event)
+      this.#route = headerIn(event)?.route ?? this.#route
+      this.#gateway.add(event)
     }
+  }
+
+  async #restartIfShorter(seq: number): Promise<void> {
+    const { store, log } = this.#services
+    const { uid, tenant, id } = this.info
+    try {
+      if (((await store.ask(this.info, GetHeads, { uids: [uid] }))[uid] ?? seq) < seq) this.#restart()
+    } catch (err) {
+      log.warn({ err, tenant, session: id }, "the end of a session's log could not be checked")
+    }
+  }
+
+  /** Forgets a log that is no longer the store's. The store still has the session's work pending, and sends it again. */
+  #restart(): void {
+    if (!this.held) return
+    this.#services.log.warn(
+      { tenant: this.info.tenant, session: this.info.id, seen: this.#summed.seq },
+      'the database has lost events of this session, as after a failover to an asynchronous replica. It goes on from the log as it now is',
+    )
+    this.#release()
+  }
+
+  #release(): void {
+    this.held = false
+    this.#known = 0
+    this.#rouse?.(true)
   }
 }

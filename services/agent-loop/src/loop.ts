@@ -6,6 +6,7 @@ export const inject = ['llm', 'systemPrompt', 'sessions']
 
 /** The loop that ships. */
 export function apply(ctx: Context): void {
-  const services = { hooks: ctx.host.hooks, models: ctx.llm.models, prompt: ctx.systemPrompt.parts, sessions: ctx.sessions }
+  const { host, llm, systemPrompt, sessions, log } = ctx
+  const services = { hooks: host.hooks, models: llm.models, prompt: systemPrompt.parts, sessions, log }
   ctx.provide('agentFactory', { drive: (session) => new Driver(session, new TurnHooks(session, services)).run() })
 }

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto'
+import type { Context, Events } from '@deepseek-ai/cordis'
 import { type ErrorInfo, hasCode, messageOf } from '@drover/contracts/errors'
 import type { EventDraft } from '@drover/contracts/events'
 import type { ModelFailure, RequestHeader, ToolSchema } from '@drover/contracts/llm'
@@ -11,6 +12,7 @@ import type { Sessions } from '@drover/plugin/sessions'
 import type { PromptParts } from '@drover/plugin/system-prompt'
 import type { Compacting, CompactionVerdict, Ending, Recovery, StepVerdict, TurnContext, TurnStopping } from '@drover/plugin/turn'
 import type { InboxMessage, LoopState, TurnState } from '@drover/session/state'
+import { PoolUnpublished } from './catalog.ts'
 import type { Attempt } from './steps.ts'
 
 export interface HookServices {
@@ -18,6 +20,14 @@ export interface HookServices {
   models: Models
   prompt: PromptParts
   sessions: Sessions
+  log: Context['log']
+}
+
+/** Unwinds an `agent/compact` listener whose work is no longer wanted. It is not the listener's failure. */
+export class CompactionCancelled extends Error {
+  constructor() {
+    super('the compaction was cancelled')
+  }
 }
 
 /** What the listeners appended. It is staged with their verdict, or not at all. */
@@ -48,13 +58,7 @@ function isSameHeader(a: RequestHeader | undefined, b: RequestHeader): boolean {
   )
 }
 
-function hookFailed(hook: string, error: unknown): ErrorInfo {
-  return hasCode(error, 'INVALID_CONFIG')
-    ? { code: error.code, message: error.message }
-    : { code: 'HOOK_FAILED', message: `${hook}: ${messageOf(error)}` }
-}
-
-/** Runs the loop's hooks for one session. A listener that throws ends the turn with an error; none of these rejects. */
+/** Runs the loop's hooks for one session. A listener that throws is logged, and ends the turn with an error. */
 export class TurnHooks {
   readonly #session: HeldSession
   readonly #services: HookServices
@@ -75,6 +79,7 @@ export class TurnHooks {
     claim: readonly InboxMessage[],
   ): Promise<Appended & { verdict: StepVerdict }> {
     const events: EventDraft[] = []
+    this.#enter('agent/pre-step')
     const messages = claim.map(({ id, content, source }) => ({ id, content, source }))
     try {
       const payload = Object.assign(this.#context(state, turn, events), { step, messages })
@@ -85,7 +90,7 @@ export class TurnHooks {
       if (!verdict?.kind) throw new Error(NO_VERDICT)
       return { verdict, events }
     } catch (error) {
-      return { verdict: { kind: 'stop', reason: 'error', error: hookFailed('agent/pre-step', error) }, events: [] }
+      return { verdict: { kind: 'stop', reason: 'error', error: this.#failed('agent/pre-step', error) }, events: [] }
     }
   }
 
@@ -99,6 +104,7 @@ export class TurnHooks {
     const { agent, scope } = this.#session
     const events: EventDraft[] = []
     const context = this.#context(state, turn, events)
+    this.#enter('agent/request')
     try {
       const granted = await this.#session.tools()
       const catalog = state.abridged ? granted : withoutReader(granted)
@@ -108,28 +114,27 @@ export class TurnHooks {
         system: await prompt.assemble(context, scope),
         tools: schemasOf(catalog),
       }
-      const header = await models.prepareCall(
-        await hooks.waterfall(
-          'agent/request',
-          scope,
-          Object.assign(context, { step, attempt, config }),
-          async (last) => last.config,
-        ),
-      )
+      const request = Object.assign(context, { step, attempt, config })
+      const chosen = await hooks.waterfall('agent/request', scope, request, async (last) => last.config)
+      // Only a gateway can resolve the route.
+      this.#session.waitsFor = { kind: 'gateway' }
+      const header = await models.prepareCall(chosen)
       if (!isSameHeader(state.header, header)) events.push({ type: 'request/header', data: header })
       return { events, catalog }
     } catch (error) {
-      return { error: hookFailed('agent/request', error) }
+      if (error instanceof PoolUnpublished) throw error
+      return { error: this.#failed('agent/request', error) }
     }
   }
 
   async compact(compacting: Compacting): Promise<CompactionVerdict> {
+    this.#enter('agent/compact')
     try {
       const verdict = await this.#services.hooks.waterfall('agent/compact', this.#session.scope, compacting, async () => KEEP)
       if (!verdict?.kind) throw new Error(NO_VERDICT)
       return verdict
     } catch (error) {
-      return { kind: 'fail', error: hookFailed('agent/compact', error) }
+      return error instanceof CompactionCancelled ? KEEP : { kind: 'fail', error: this.#failed('agent/compact', error) }
     }
   }
 
@@ -138,18 +143,19 @@ export class TurnHooks {
     turn: TurnState,
     { step, attempt }: Attempt,
     error: ModelFailure,
-  ): Promise<Appended & { recovery: Recovery }> {
+  ): Promise<Appended & { recovery: Recovery; hookError?: ErrorInfo }> {
     const events: EventDraft[] = []
     const payload = Object.assign(this.#context(state, turn, events), { step, attempt, error })
+    this.#enter('agent/request-error')
     try {
       const recovery = await this.#services.hooks.waterfall('agent/request-error', this.#session.scope, payload, async () => ({
         kind: 'fail' as const,
         unhandled: true as const,
       }))
+      if (!recovery?.kind) throw new Error(NO_VERDICT)
       return { recovery: recovery.kind === 'retry' ? recovery : { kind: 'fail' }, events }
-    } catch {
-      // The provider's failure is the one that the caller needs to hear of.
-      return { recovery: { kind: 'fail' }, events: [] }
+    } catch (thrown) {
+      return { recovery: { kind: 'fail' }, events: [], hookError: this.#failed('agent/request-error', thrown) }
     }
   }
 
@@ -167,16 +173,29 @@ export class TurnHooks {
       }) satisfies TurnStopping['steer'],
     })
     let hook: 'agent/turn-stopping' | 'agent/output' = 'agent/turn-stopping'
+    this.#enter(hook)
     try {
       await this.#services.hooks.serial(hook, this.#session.scope, stopping)
       if (turn.runs.some(({ outputSchema }) => outputSchema) && !events.some(({ type }) => type === 'inbox/added')) {
         hook = 'agent/output'
+        this.#enter(hook)
         await this.#services.hooks.serial(hook, this.#session.scope, stopping)
       }
       return { ending: stopping.ending, outputs: stopping.outputs, events }
     } catch (error) {
-      return { ending: { reason: 'error', error: hookFailed(hook, error) }, outputs: new Map(), events: [] }
+      return { ending: { reason: 'error', error: this.#failed(hook, error) }, outputs: new Map(), events: [] }
     }
+  }
+
+  #enter(name: keyof Events): void {
+    this.#session.waitsFor = { kind: 'hook', name }
+  }
+
+  #failed(hook: keyof Events, err: unknown): ErrorInfo {
+    if (hasCode(err, 'INVALID_CONFIG')) return { code: err.code, message: err.message }
+    const { tenant, id } = this.#session.info
+    this.#services.log.error({ err, tenant, session: id }, `a listener on ${hook} failed`)
+    return { code: 'HOOK_FAILED', message: `${hook}: ${messageOf(err)}` }
   }
 
   #context(state: LoopState, turn: TurnState, events: EventDraft[]): TurnContext {

@@ -3,18 +3,17 @@ import type { Context } from '@deepseek-ai/cordis'
 import { InFlight } from '@drover/bus/in-flight'
 import type { Delivery, Taker } from '@drover/bus/taker'
 import { AgentConfig } from '@drover/contracts/agent'
-import { DroverError, type ErrorInfo, hasCode, messageOf } from '@drover/contracts/errors'
+import { DroverError, hasCode, messageOf } from '@drover/contracts/errors'
 import { refOf } from '@drover/contracts/sessions'
 import { HoldSession } from '@drover/contracts/store'
-import { queues } from '@drover/contracts/subjects'
+import { queues, serviceAt } from '@drover/contracts/subjects'
+import { GetLoopWaits, type Wait } from '@drover/contracts/waiting'
 import { Notice, Wake } from '@drover/contracts/work'
-import type { HeldSession } from '@drover/plugin/factory'
 import { serve } from '@drover/plugin/serve'
 import { z } from 'zod'
-import { decide } from './decide.ts'
-import { Draft } from './draft.ts'
-import { failTurn } from './endings.ts'
+import { PoolUnpublished } from './catalog.ts'
 import { Hold } from './hold.ts'
+import { abandon, handOver, postpone } from './without-agent.ts'
 
 export const inject = ['bus', 'store', 'roster', 'catalog', 'agentFactory']
 
@@ -29,8 +28,11 @@ const HOLD_AFTER_MS = 150
 const MAX_DELIVERIES = 12
 /** Wake-ups that keep coming back are spread over this long, so that the others commit before that one strikes. */
 const STAGGER_MS = 400
+/** The pause before a session goes back on the queue for a loop that has its agent. That loop may have no free slot. */
+const HAND_OVER_MS = 100
 
 interface Slot {
+  agent: string
   /** Unset while the agent's plugins are being mounted. */
   hold?: Hold
   /** News that may have missed the hold's last look, and so gets a look of its own. */
@@ -38,23 +40,10 @@ interface Slot {
   done: Promise<void>
 }
 
-/** Ends the turn that a loop could not drive, so that its caller hears of it and its input is not tried for ever. */
-async function abandon(session: HeldSession, error: ErrorInfo): Promise<void> {
-  const draft = new Draft(session)
-  await draft.refresh()
-  while (session.held) {
-    const { state } = draft
-    const next = state.turn ? undefined : decide(state, { now: 0, tools: [], maxParallel: 1 })
-    const events = state.turn ? failTurn(state, state.turn, error) : next?.kind === 'append' ? next.events : []
-    if (events.length > 0) draft.stage(events)
-    else await draft.commit({ kind: 'rest' })
-  }
-}
-
 /** Takes wake-ups from the queue, and has the agent factory drive each session until it lets go. */
 export function apply(ctx: Context, { slots }: z.infer<typeof Config>): void {
   const { bus, store, roster, catalog, agentFactory, host, log } = ctx
-  const services = { bus, store, catalog }
+  const services = { bus, store, roster, catalog, log }
   const held = new InFlight<string, Slot>()
   let taker: Taker | undefined
   bus.roster('llm-gateway')
@@ -62,24 +51,38 @@ export function apply(ctx: Context, { slots }: z.infer<typeof Config>): void {
   /** The ack does not wait for the store, or an outage would count as deliveries. The store sends again what nobody holds. */
   const claim = async ({ session }: Wake, delivery?: Delivery): Promise<void> => {
     delivery?.ack()
-    await store.ask(session, HoldSession, { session: refOf(session) }).catch(() => {})
+    await store.ask(session, HoldSession, { session: refOf(session) }).catch((err: unknown) => {
+      if (!host.stopping.aborted)
+        log.warn({ err, tenant: session.tenant, session: session.id }, 'a session could not be put on record as held')
+    })
   }
 
   async function drive(wake: Wake, deliveries: number, adopt: (hold: Hold) => Hold): Promise<void> {
     const { session } = wake
+    const withoutAgent = (): Hold => adopt(new Hold(wake, { agent: { ...AgentConfig.parse({}), name: session.agent } }, services))
     try {
       if (deliveries + (wake.losses ?? 0) > MAX_DELIVERIES)
         throw new DroverError('INTERNAL', `${MAX_DELIVERIES} loops in a row died as they took up this turn`)
+      const name = roster.lacks(session)
+      if (name !== undefined) {
+        const able = await roster.locate(session)
+        if (!able.some((address) => serviceAt(address) === 'agent-loop'))
+          return await postpone(withoutAgent(), { kind: 'agent', name })
+        await sleep(HAND_OVER_MS * (0.5 + Math.random()))
+        return await handOver(withoutAgent())
+      }
       const engagement = await roster.engage(session.agent, session)
-      await agentFactory.drive(adopt(new Hold(wake, engagement, services))).finally(engagement.release)
+      try {
+        catalog.checkPool(engagement.agent)
+        await agentFactory.drive(adopt(new Hold(wake, engagement, services)))
+      } finally {
+        engagement.release()
+      }
     } catch (err) {
       if (hasCode(err, 'UNAVAILABLE') && host.stopping.aborted) return
+      if (err instanceof PoolUnpublished) return postpone(withoutAgent(), { kind: 'pool', name: err.pool })
       log.error({ err, tenant: session.tenant, session: session.id }, 'a turn could not be driven, and ends with an error')
-      const agent = { ...AgentConfig.parse({}), name: session.agent }
-      await abandon(adopt(new Hold(wake, { agent }, services)), {
-        code: err instanceof DroverError ? err.code : 'INTERNAL',
-        message: messageOf(err),
-      })
+      await abandon(withoutAgent(), { code: err instanceof DroverError ? err.code : 'INTERNAL', message: messageOf(err) })
     }
   }
 
@@ -96,7 +99,7 @@ export function apply(ctx: Context, { slots }: z.infer<typeof Config>): void {
       clearTimeout(timer)
       delivery?.ack()
     }
-    const slot: Slot = { done: Promise.resolve() }
+    const slot: Slot = { agent: wake.session.agent, done: Promise.resolve() }
     held.set(uid, slot)
     slot.done = drive(wake, delivery?.count ?? 1, (hold) => {
       slot.hold = hold
@@ -117,6 +120,15 @@ export function apply(ctx: Context, { slots }: z.infer<typeof Config>): void {
   }
 
   serve(ctx, Notice, (wake) => void work(wake))
+  serve(ctx, GetLoopWaits, ({ uids }) => {
+    const waits: Record<string, Wait> = {}
+    for (const uid of uids) {
+      const slot = held.get(uid)
+      const wait = slot?.hold ? slot.hold.wait : slot && { kind: 'agent' as const, name: slot.agent }
+      if (wait) waits[uid] = wait
+    }
+    return waits
+  })
 
   ctx.on('service/start', () => {
     void bus.awaitService('session-store').then(() => {

@@ -1,42 +1,52 @@
 import { DroverError } from '@drover/contracts/errors'
 import type { ModelRequest } from '@drover/contracts/llm'
 import type { ModelCall } from '@drover/contracts/work'
-import { upTo } from '@drover/kernel/cache'
 import { loadConversation } from '@drover/plugin/history'
 import type { StoreClient } from '@drover/plugin/store'
+import { addToChecksum } from '@drover/session/checksum'
 import type { Conversation } from '@drover/session/conversation'
 import { LRUCache } from 'lru-cache'
 
 interface History {
   conversation: Conversation
-  /** The log position that it stands at. */
+  /** The log position that it stands at, and the log's checksum there. */
   at: number
+  checksum: number
 }
 
-/** Long enough for most tools, and no longer than a loop waits before it lets a session go. */
-const KEEP_MS = 30_000
+/** Long enough for most tools, and for the next message of a lively chat. */
+const KEEP_MS = 60_000
+/** Adapters cache each message's wire form for as long as it is here, which about doubles this. */
+const MAX_BYTES = 128 * 1024 * 1024
 
-/** The conversations of the turns in progress, so that a step costs what is new in it. Only a cache: the store has it all. */
+/** Recent sessions' conversations, so that a step or a turn costs what is new in it. Only a cache: the store has it all. */
 export class Histories {
   readonly #store: StoreClient
-  readonly #cache = new LRUCache<string, History>({ ...upTo(4096), ttl: KEEP_MS, ttlResolution: 1000 })
+  readonly #cache: LRUCache<string, History>
 
-  constructor(store: StoreClient) {
+  constructor(store: StoreClient, maxBytes = MAX_BYTES) {
     this.#store = store
+    this.#cache = new LRUCache({
+      maxSize: maxBytes,
+      sizeCalculation: ({ conversation }) => conversation.bytes,
+      ttl: KEEP_MS,
+      ttlResolution: 1000,
+    })
   }
 
   /** The request that the log stands for at the call's position. */
-  async request({ session, at, checkpoint, after, events, purpose }: ModelCall): Promise<ModelRequest> {
-    let history = this.#cache.get(session.uid)
-    if (!history || history.at < after || history.at > at) {
-      // What a compaction keeps lies before it, so the events that came along are not enough by themselves.
-      const until = Math.max(after, checkpoint)
-      history = { conversation: await loadConversation(this.#store, session, { checkpoint, until }), at: until }
-    }
-    const { conversation } = history
-    for (const event of events) if (event.seq > history.at) conversation.apply(event)
-    history.at = at
-    this.#cache.set(session.uid, history)
+  async request(call: ModelCall): Promise<ModelRequest> {
+    const { session, at, checkpoint, after, checksums, events, purpose } = call
+    // It leaves the cache while it changes, so that neither a failure nor another call can meet it half done.
+    const cached = this.#cache.get(session.uid)
+    this.#cache.delete(session.uid)
+    if (cached && cached.at < after) await this.#catchUp(cached, call)
+    const isCurrent = cached?.at === after && cached.checksum === checksums?.after
+    // What a compaction keeps lies before it, so the events that came along are not enough by themselves.
+    const until = isCurrent ? after : Math.max(after, checkpoint)
+    const conversation = isCurrent ? cached.conversation : await loadConversation(this.#store, session, { checkpoint, until })
+    for (const event of events) if (event.seq > until) conversation.apply(event)
+    if (checksums) this.#cache.set(session.uid, { conversation, at, checksum: checksums.at })
     const request = purpose ? conversation.summaryRequest() : conversation.request()
     if (!request)
       throw new DroverError('INVALID_REQUEST', `the log of session ${session.id} has no request/header before seq ${at}`)
@@ -49,5 +59,16 @@ export class Histories {
 
   expire(): void {
     this.#cache.purgeStale()
+  }
+
+  /** Applies what the history lacks, once the checksum has shown that those events follow from it. */
+  async #catchUp(history: History, { session, after, checkpoint, checksums }: ModelCall): Promise<void> {
+    // A compaction has replaced it, so loading afresh reads less.
+    if (history.at < checkpoint && checkpoint <= after) return
+    const missed = await this.#store.read(session, { after: history.at, until: after })
+    const checksum = addToChecksum(history.checksum, missed)
+    if (checksum !== checksums?.after) return
+    for (const event of missed) history.conversation.apply(event)
+    Object.assign(history, { at: after, checksum })
   }
 }

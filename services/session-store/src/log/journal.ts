@@ -8,6 +8,7 @@ import type { SessionInfo } from '@drover/contracts/sessions'
 import { upTo } from '@drover/kernel/cache'
 import type { Host } from '@drover/kernel/host'
 import type { EventRow, Job, Ledger, Persistence, Receipt, SessionRecord, SessionWrite } from '@drover/plugin/persistence'
+import { addToChecksum } from '@drover/session/checksum'
 import { LRUCache } from 'lru-cache'
 import { Entry } from './entry.ts'
 import { apply as applyRules, EMPTY_LEDGER, holdersOf, type Operation, type Refusal, stateOf } from './ledger.ts'
@@ -62,6 +63,12 @@ interface Queued {
   reject(error: unknown): void
 }
 
+/** `time` is that of the write that stored the entry's record. A session that is not stored yet has none. */
+interface Cached {
+  entry: Entry
+  time?: string
+}
+
 const TITLE_LENGTH = 80
 
 export const keys = {
@@ -77,7 +84,7 @@ export class Journal {
   readonly #persistence: Persistence
   readonly #host: Host
   /** Running sessions only. The expiry is for those that have moved to another replica. */
-  readonly #entries = new LRUCache<string, Entry>({ ...upTo(20_000), ttl: 60_000, ttlResolution: 1000 })
+  readonly #entries = new LRUCache<string, Cached>({ ...upTo(20_000), ttl: 60_000, ttlResolution: 1000 })
   readonly #queues = new InFlight<string, Queued[]>()
 
   constructor(persistence: Persistence, host: Host) {
@@ -87,10 +94,17 @@ export class Journal {
 
   create(info: SessionInfo, request: WriteRequest): Promise<Written> {
     const { lane, address } = this.#host
-    this.#entries.set(
-      info.uid,
-      new Entry(this.#persistence, { info, version: 0, lane, keeper: address, title: '', ledger: EMPTY_LEDGER, relayed: 0 }),
-    )
+    this.#entries.set(info.uid, {
+      entry: new Entry(this.#persistence, {
+        info,
+        version: 0,
+        lane,
+        keeper: address,
+        title: '',
+        ledger: EMPTY_LEDGER,
+        relayed: 0,
+      }),
+    })
     return this.write(info.uid, request)
   }
 
@@ -129,7 +143,7 @@ export class Journal {
   /** False if what it knew of the session turned out to be stale. */
   async #attempt(uid: string, batch: Queued[]): Promise<boolean> {
     const cached = this.#entries.get(uid)
-    const entry = cached ?? (await this.load(uid))
+    const entry = cached?.entry ?? (await this.load(uid))
     const settle = (written: Written): true => {
       for (const { resolve } of batch) resolve(written)
       return true
@@ -158,6 +172,7 @@ export class Journal {
         state: stateOf(record.ledger),
         holders: holdersOf(record.ledger),
         time,
+        previousTime: cached?.time,
         events: [],
         receipts: batch[0]?.request.receipts ?? [],
         jobs: [],
@@ -175,9 +190,10 @@ export class Journal {
         entry.advance(commit.after, commit.events)
         this.#host.hooks.notify('store/committed', undefined, commit)
       }
-      if (write.state === 'running') this.#entries.set(uid, entry)
+      if (write.state === 'running') this.#entries.set(uid, { entry, time })
       else this.#entries.delete(uid)
-    } else if (cached && stored.version > 0 && !batch.every(({ request }) => isOvertaken(request, stored))) {
+    } else if (cached && stored.version > 0) {
+      // A refusal may rest only on the stored record: after a failover, that can even be older than the cached one.
       return false
     }
     for (const [index, outcome] of outcomes.entries()) {
@@ -199,7 +215,8 @@ export class Journal {
       version: entry.record.version + 1,
       lane: request.adopt ? this.#host.lane : before.lane,
       title: before.title || titleOf(change.events),
-      ledger: change.ledger,
+      ledger:
+        events.length > 0 ? { ...change.ledger, checksum: addToChecksum(before.ledger.checksum ?? 0, events) } : change.ledger,
     }
     // A store of another lane does not watch this session's work, so it must not pass for its keeper.
     if (after.lane === this.#host.lane) after.keeper = this.#host.address
@@ -210,12 +227,6 @@ export class Journal {
     }
     return { status: 'committed', entry, operation, before, after, time, events, rows, jobs }
   }
-}
-
-/** A log only grows, so this refusal stands however stale the record is. */
-function isOvertaken({ operation }: WriteRequest, { ledger }: SessionRecord): boolean {
-  if (typeof operation === 'function' || operation.kind !== 'decision') return false
-  return ledger.wake === 'owed' && ledger.holder === operation.from && operation.basedOn < ledger.head
 }
 
 let clock = { ms: 0, text: '' }

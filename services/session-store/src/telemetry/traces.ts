@@ -1,7 +1,9 @@
 import type { Context } from '@deepseek-ai/cordis'
 import type { SessionEvent } from '@drover/contracts/events'
+import type { RequestHeader } from '@drover/contracts/llm'
 import type { SessionInfo } from '@drover/contracts/sessions'
 import { chore } from '@drover/plugin/serve'
+import { headerAt } from '@drover/session/snapshot'
 import { isTracing, traceOf } from '@drover/session/trace'
 import { z } from 'zod'
 import { latest } from './latest.ts'
@@ -24,14 +26,20 @@ export async function apply(ctx: Context, { content, sampleRatio }: z.infer<type
   const exporter = new (await import('./otlp.ts')).SpanExporter(host)
   const reading = new Set<Promise<void>>()
 
+  /** The header may be as old as the session, so searching back for it is the last resort. */
+  async function headerBefore(session: SessionInfo, seq: number): Promise<RequestHeader | undefined> {
+    const snapshot = (await latest(persistence, session, 'turn/end', seq))?.data.snapshot
+    if (!snapshot) return (await latest(persistence, session, 'request/header', seq))?.data
+    return headerAt(snapshot.header, async (range) => JSON.parse((await persistence.read(session, range)).json))
+  }
+
   async function trace(session: SessionInfo, end: number): Promise<void> {
     const start = await latest(persistence, session, 'turn/start', end)
     if (!start) return
     const context = traceOf(session.uid, start.data)
     const chosen = Number.parseInt(context.traceId.slice(-8), 16) < sampleRatio * 2 ** 32
     if (!context.sampled || !chosen) return
-    const header = await latest(persistence, session, 'request/header', start.seq)
-    const spans = new TurnSpans(session, start, header?.data, content)
+    const spans = new TurnSpans(session, start, await headerBefore(session, start.seq), content)
     for (let after: number | null = start.seq; after !== null; ) {
       const page = await persistence.read(session, { after, until: end })
       for (const event of JSON.parse(page.json) as SessionEvent[]) {

@@ -1,0 +1,53 @@
+/** A few lookups are faster by scanning than by building an index. */
+const SCANS_BEFORE_INDEX = 4
+
+/** Any number of changes to an immutable list, for the price of one copy. Items are found by a unique key. */
+export class ListEdit<Item> {
+  readonly #items: (Item | undefined)[]
+  readonly #keyOf: (item: Item) => string
+  #positions: Map<string, number> | undefined
+  #scans = 0
+  #size: number
+
+  constructor(items: readonly Item[], keyOf: (item: Item) => string) {
+    this.#items = items.slice()
+    this.#keyOf = keyOf
+    this.#size = items.length
+  }
+
+  get size(): number {
+    return this.#size
+  }
+
+  add(item: Item): void {
+    this.#positions?.set(this.#keyOf(item), this.#items.length)
+    this.#items.push(item)
+    this.#size++
+  }
+
+  update(key: string, change: Partial<Item>): void {
+    const position = this.#positionOf(key)
+    const item = this.#items[position]
+    if (item) this.#items[position] = { ...item, ...change }
+  }
+
+  /** Returns the item, if the list had it. */
+  remove(key: string): Item | undefined {
+    const position = this.#positionOf(key)
+    const item = this.#items[position]
+    if (!item) return undefined
+    this.#items[position] = undefined
+    this.#size--
+    return item
+  }
+
+  toArray(): Item[] {
+    return this.#items.filter((item) => item !== undefined)
+  }
+
+  #positionOf(key: string): number {
+    if (this.#scans++ < SCANS_BEFORE_INDEX) return this.#items.findIndex((item) => item && this.#keyOf(item) === key)
+    this.#positions ??= new Map(this.#items.flatMap((item, position) => (item ? [[this.#keyOf(item), position]] : [])))
+    return this.#positions.get(key) ?? -1
+  }
+}
