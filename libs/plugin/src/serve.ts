@@ -3,6 +3,7 @@ import { type Chore, every } from '@drover/bus/every'
 import type { Handler } from '@drover/bus/handlers'
 import type { Method } from '@drover/contracts/rpc'
 import type {} from './bus.ts'
+import { storeHandler } from './store-handler.ts'
 
 /** Serves a method for as long as the plugin is mounted. The plugin must inject `bus`. */
 export function serve<Params, Result>(
@@ -10,7 +11,7 @@ export function serve<Params, Result>(
   method: Method<Params, Result>,
   handle: Handler<Params, NoInfer<Result>>,
 ): void {
-  ctx.effect(() => ctx.bus.serve(method, handle))
+  ctx.effect(() => ctx.bus.serve(method, method.service === 'session-store' ? storeHandler(handle) : handle))
 }
 
 /** Runs `task` again and again, from the start of the service until the plugin is unmounted. */

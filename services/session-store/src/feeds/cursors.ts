@@ -3,7 +3,6 @@ import { FEED_LEASE_MS, type Feed, type FeedLease, type FeedProgress, SyncFeed }
 import { chore, serve } from '@drover/plugin/serve'
 import { type Kysely, sql } from 'kysely'
 import type {} from '../postgres/database.ts'
-import { rethrow } from '../postgres/failures.ts'
 import { infoOf } from '../postgres/rows.ts'
 import type { SessionRow, Tables } from '../postgres/tables.ts'
 
@@ -93,7 +92,7 @@ export function apply(ctx: Context): void {
     })
   }
 
-  serve(ctx, SyncFeed, ({ feed, progress, room }, { from }) => sync(feed, from, progress, room).catch(rethrow))
+  serve(ctx, SyncFeed, ({ feed, progress, room }, { from }) => sync(feed, from, progress, room))
 
   chore(ctx, UPKEEP_MS, 'the upkeep of feeds', () =>
     alone(async (db) => {

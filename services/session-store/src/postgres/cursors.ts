@@ -1,9 +1,13 @@
+import { setTimeout as sleep } from 'node:timers/promises'
 import type { RelayCursors, SessionSelection, StreamMark } from '@drover/plugin/persistence'
+import { Locked } from '@drover/plugin/store-handler'
 import { type Kysely, type RawBuilder, sql } from 'kysely'
 import { recordOf } from './rows.ts'
 import type { Tables } from './tables.ts'
 
 const REWIND_PAGE = 1000
+const REWIND_TRIES = 100
+const REWIND_RETRY_MS = 30
 
 function selected({ tenant, id, since, beyond }: SessionSelection): RawBuilder<boolean> {
   const conditions = [
@@ -14,6 +18,15 @@ function selected({ tenant, id, since, beyond }: SessionSelection): RawBuilder<b
     beyond !== undefined && sql`stream_seq > ${beyond}`,
   ]
   return sql`${sql.join(conditions.filter(Boolean), sql` and `)}`
+}
+
+/** Returns the sessions that it had to pass over. */
+async function rewindUnlocked(db: Kysely<Tables>, uids: readonly string[]): Promise<string[]> {
+  const { rows } = await sql<{ uid: string }>`
+    with free as materialized (select uid from sessions where uid = any(${uids}) for no key update skip locked),
+    rewound as (update sessions set relayed = 0, unrelayed = true, stream_seq = 0 where uid = any(array(select uid from free)))
+    select uid from sessions where uid = any(${uids}) except select uid from free`.execute(db)
+  return rows.map(({ uid }) => uid)
 }
 
 export function cursors(db: Kysely<Tables>): RelayCursors {
@@ -43,17 +56,21 @@ export function cursors(db: Kysely<Tables>): RelayCursors {
       return new Map(rows.map(({ uid, relayed }) => [uid, relayed]))
     },
 
-    // A page at a time, locked in the order that commits lock in, so that no commit waits long.
+    // A page at a time, so that no commit waits long. It never waits for one row while it holds others.
     async rewind(selection) {
       let count = 0
+      let locked: string[] = []
       for (let after: string | undefined = '00000000-0000-0000-0000-000000000000'; after; ) {
-        const { rows }: { rows: { uid: string }[] } = await sql<{ uid: string }>`
-          with page as materialized (
-            select uid from sessions where uid > ${after} and ${selected(selection)} order by uid limit ${REWIND_PAGE} for no key update),
-          rewound as (update sessions set relayed = 0, unrelayed = true, stream_seq = 0 where uid = any(array(select uid from page)))
-          select uid from page order by uid`.execute(db)
-        count += rows.length
-        after = rows.at(-1)?.uid
+        const page = db.selectFrom('sessions').select('uid').where('uid', '>', after).where(selected(selection))
+        const uids: string[] = (await page.orderBy('uid').limit(REWIND_PAGE).execute()).map(({ uid }) => uid)
+        locked.push(...(await rewindUnlocked(db, uids)))
+        count += uids.length
+        after = uids.at(-1)
+      }
+      for (let tries = 0; locked.length > 0; tries++) {
+        if (tries === REWIND_TRIES) throw new Locked(`${locked.length} sessions are locked by another transaction in PostgreSQL`)
+        await sleep(REWIND_RETRY_MS)
+        locked = await rewindUnlocked(db, locked)
       }
       return count
     },

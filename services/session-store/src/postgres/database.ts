@@ -1,24 +1,33 @@
-import { setTimeout as sleep } from 'node:timers/promises'
 import type { Context } from '@deepseek-ai/cordis'
-import { every } from '@drover/bus/every'
-import { DroverError, messageOf } from '@drover/contracts/errors'
 import type { Persistence } from '@drover/plugin/persistence'
-import { Kysely, PostgresDialect, sql } from 'kysely'
-import { Migrator } from 'kysely/migration'
-import pg from 'pg'
+import type { Kysely } from 'kysely'
 import { z } from 'zod'
-import { isOutage } from './failures.ts'
-import { migrations } from './migrations/index.ts'
+import { ALONE_CONNECTIONS, GroupCommit } from './commit.ts'
+import { Connections } from './connections.ts'
+import { Health } from './health.ts'
 import { postgresPersistence } from './persistence.ts'
+import { Pool } from './pool.ts'
+import type { Queryable } from './queryable.ts'
+import { sharedPool } from './shared-pool.ts'
+import { awaitMigrated } from './startup.ts'
 import type { Tables } from './tables.ts'
+import { throttledWarnings } from './warnings.ts'
 
 declare module '@deepseek-ai/cordis' {
   interface Context {
     database: Database
   }
+
+  interface Events {
+    /** This store has become unable to commit, or able again. */
+    'database/health'(isWell: boolean): void
+    /** A connection was lost, so the next may lead to another server, which may lack the latest commits. */
+    'database/interrupted'(): void
+  }
 }
 
 export interface Database {
+  /** Its statements have deadlines, and throw UNAVAILABLE when trying again may work. */
   db: Kysely<Tables>
   /** What the row `persistence` provides. A replacement for that row may wrap it. */
   persistence: Persistence
@@ -26,7 +35,16 @@ export interface Database {
 
 export const Config = z.strictObject({
   url: z.string().optional().describe('DROVER_DATABASE_URL by default'),
-  connections: z.int().min(2).default(8).describe('For reads and housekeeping. Commits have two more'),
+  connections: z
+    .int()
+    .min(2)
+    .default(10)
+    .describe('For reads and housekeeping. Commits and lookups have five more, and the health check one'),
+  statementTimeoutMs: z
+    .int()
+    .min(1000)
+    .default(30_000)
+    .describe('A statement is cancelled after this long, or ten times as long in bulk work such as an import'),
 })
 
 /**
@@ -36,73 +54,28 @@ export const Config = z.strictObject({
 const BY_INDEX =
   'set enable_seqscan = off; set enable_bitmapscan = off; set enable_hashjoin = off; set enable_mergejoin = off; set jit = off; set plan_cache_mode = force_generic_plan'
 
-function openPool(connectionString: string, max: number, setup: string): pg.Pool {
-  const pool = new pg.Pool({
-    connectionString,
-    max,
-    application_name: 'drover',
-    connectionTimeoutMillis: 5000,
-    idleTimeoutMillis: 0,
-    keepAlive: true,
-    keepAliveInitialDelayMillis: 5000,
-    // A frozen replica must not keep its locks.
-    idle_in_transaction_session_timeout: 5000,
-    onConnect: (client) => client.query(setup),
-  })
-  // A lost connection fails its query, which is handled there. Without listeners it would also end the process.
-  return pool.on('error', () => {}).on('connect', (client) => client.on('error', () => {}))
-}
-
-async function migrate(db: Kysely<Tables>): Promise<void> {
-  // The migrator makes its own tables before it takes its lock, so replicas that start together would collide there.
-  await db.connection().execute(async (connection) => {
-    await sql`select pg_advisory_lock(hashtext('drover migrations'))`.execute(connection)
-    try {
-      const { error } = await new Migrator({
-        db: connection,
-        provider: { getMigrations: async () => migrations },
-      }).migrateToLatest()
-      if (error) throw error
-    } finally {
-      await sql`select pg_advisory_unlock_all()`.execute(connection)
-    }
-  })
-}
-
 export async function apply(ctx: Context, config: z.infer<typeof Config>): Promise<void> {
   const { host, log } = ctx
+  const { statementTimeoutMs: timeoutMs } = config
   const url =
     config.url ?? host.requireEnv('DROVER_DATABASE_URL', 'the PostgreSQL database, such as postgres://drover@127.0.0.1/drover')
-  const pool = openPool(url, config.connections, 'set enable_bitmapscan = off; set jit = off')
-  const commits = openPool(url, 2, BY_INDEX)
-  const db = new Kysely<Tables>({ dialect: new PostgresDialect({ pool }) })
-  ctx.effect(() => () => Promise.race([Promise.all([pool.end(), commits.end()]), sleep(500)]))
-
-  let problem: string | undefined = 'PostgreSQL has not answered yet'
-  ctx.on('service/ready', () => problem)
-  for (let attempt = 0; problem; attempt++) {
-    try {
-      await migrate(db)
-      problem = undefined
-    } catch (error) {
-      if (!isOutage(error)) throw new DroverError('INVALID_CONFIG', `PostgreSQL: ${messageOf(error)}`, { cause: error })
-      if (attempt % 50 === 0) log.warn(`waiting for PostgreSQL: ${messageOf(error)}`)
-      await sleep(200, undefined, { signal: host.stopping })
-    }
-  }
-
-  const health = every(500, 'PostgreSQL', log, async () => {
-    const slow = setTimeout(() => (problem = 'PostgreSQL does not answer'), 3000)
-    try {
-      await pool.query('select 1')
-      problem = undefined
-    } catch (error) {
-      problem = 'PostgreSQL is unreachable'
-      throw error
-    } finally {
-      clearTimeout(slow)
-    }
+  const warn = throttledWarnings(log)
+  const connections = new Connections(url, (cause) => {
+    if (!health.problem) warn(`lost a connection: ${cause.message}`)
+    host.hooks.notify('database/interrupted', undefined)
   })
-  ctx.effect(() => () => void health.stop())
-  ctx.provide('database', { db, persistence: postgresPersistence(db, commits, () => problem) })
+  const health: Health = new Health(connections, log, () => host.hooks.notify('database/health', undefined, !health.problem))
+  ctx.effect(() => () => {
+    health.stop()
+    connections.stop()
+  })
+  ctx.on('service/ready', () => health.problem)
+  await awaitMigrated(connections, log, host.stopping)
+  health.migrated()
+
+  const pool = new Pool({ size: 2 + ALONE_CONNECTIONS, open: () => connections.open(BY_INDEX), admit: () => health.assertWell() })
+  const lookups: Queryable = { query: (statement) => health.retryTimeouts(() => pool.query('lookups', statement, timeoutMs)) }
+  const db = sharedPool({ connections, health, warn, size: config.connections, timeoutMs })
+  const commits = new GroupCommit({ pool, health, warn, timeoutMs })
+  ctx.provide('database', { db, persistence: postgresPersistence(db, lookups, commits) })
 }

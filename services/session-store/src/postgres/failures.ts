@@ -1,25 +1,47 @@
 import { DroverError, messageOf } from '@drover/contracts/errors'
 import pg from 'pg'
 
-/** SQLSTATE classes: connection, rollback, resources, operator intervention, and a standby that is not promoted yet. */
-const PASSING = /^(08|40|53|57|25006|25P03)/
+/** SQLSTATEs after which a connection is useless: it is broken, or its server is stopping, starting or read-only. */
+const DISCONNECTED = /^(08|57P|25006|25P03)/
+/** A deadlock, or a server that is short of disk, memory or connections. */
+const TRANSIENT = /^(40|53[0-3])/
 
-/** Whether the same statement may work later. What `pg` throws without a SQLSTATE is a lost connection. */
-export function isOutage(error: unknown): boolean {
-  if (error instanceof pg.DatabaseError) return PASSING.test(error.code ?? '')
-  return (
-    error instanceof Error &&
-    ('syscall' in error || error instanceof AggregateError || /connect|timeout|pool/i.test(error.message))
-  )
+const sqlState = (error: unknown): string => (error instanceof pg.DatabaseError && error.code) || ''
+
+export function isDisconnection(error: unknown): boolean {
+  // A protocol violation that leaves the connection open is the statement's own fault, such as too many parameters.
+  if (error instanceof pg.DatabaseError && error.code === '08P01') return error.severity !== 'ERROR'
+  return DISCONNECTED.test(sqlState(error))
 }
+
+export const isTransient = (error: unknown): boolean => TRANSIENT.test(sqlState(error))
+export const isDiskFull = (error: unknown): boolean => sqlState(error) === '53100'
+export const isLockTimeout = (error: unknown): boolean => sqlState(error) === '55P03'
+
+/** A statement was cancelled at the store's own deadline, and rolled back. */
+export class Overdue extends Error {}
+
+/** The statement was cancelled: at that deadline, by `statement_timeout`, or by an operator. */
+export const isTimeout = (error: unknown): boolean => error instanceof Overdue || sqlState(error) === '57014'
 
 export function isUniqueViolation(error: unknown): error is pg.DatabaseError {
-  return error instanceof pg.DatabaseError && error.code === '23505'
+  return sqlState(error) === '23505'
 }
 
-/** For `.catch`: an outage becomes UNAVAILABLE, which tells callers to try again. */
+/** The statement may work later. It may also have taken effect. */
+export class Outage extends DroverError {
+  constructor(cause: unknown) {
+    super('UNAVAILABLE', `PostgreSQL is unavailable: ${messageOf(cause)}`, { cause })
+  }
+}
+
+/** A connection stopped answering, but did not close. */
+export class Silence extends Outage {}
+
+/** A connection was refused for a reason that waiting is unlikely to cure, such as a wrong password or certificate. */
+export class Rejection extends Outage {}
+
+/** For `.catch`. */
 export function rethrow(error: unknown): never {
-  throw isOutage(error)
-    ? new DroverError('UNAVAILABLE', `PostgreSQL is unavailable: ${messageOf(error)}`, { cause: error })
-    : error
+  throw error
 }

@@ -1,22 +1,35 @@
 import { hash } from 'node:crypto'
 import type { Context } from '@deepseek-ai/cordis'
-import { DroverError } from '@drover/contracts/errors'
 import type { Persistence } from '@drover/plugin/persistence'
+import { requester } from '@drover/plugin/store-handler'
 import { type Kysely, sql } from 'kysely'
-import type pg from 'pg'
-import { groupCommit } from './commit.ts'
-import { rethrow } from './failures.ts'
+import type { GroupCommit } from './commit.ts'
 import { listing } from './list.ts'
 import { owed } from './owed.ts'
+import type { Queryable } from './queryable.ts'
 import { reads } from './reads.ts'
 import type { Tables } from './tables.ts'
 
-export function postgresPersistence(db: Kysely<Tables>, keyed: pg.Pool, problem: () => string | undefined): Persistence {
-  const methods: Persistence = {
-    commit: groupCommit(keyed),
-    ...reads(db, keyed),
+export function postgresPersistence(db: Kysely<Tables>, keyed: Queryable, commits: GroupCommit): Persistence {
+  const [lookups, pending] = [reads(db, keyed), owed(db)]
+  return {
+    commit: (write) => commits.commit(write),
+    ...lookups,
+    // Writes wait for it, so it must not queue behind its tenant's slow reads.
+    findKey: (uid, key) => requester.exit(() => lookups.findKey(uid, key)),
     ...listing(db),
-    ...owed(db),
+    ...pending,
+
+    // A locked session would otherwise head these lists in every round, and keep the place of one that can be written.
+    async dependingOn(lane, address) {
+      const locked = commits.lockedSessions()
+      return (await pending.dependingOn(lane, address)).filter((uid) => !locked.has(uid))
+    },
+
+    async nextInBacklog(lane, tenant, count) {
+      const locked = commits.lockedSessions()
+      return (await pending.nextInBacklog(lane, tenant, count + locked.size)).filter((uid) => !locked.has(uid)).slice(0, count)
+    },
 
     async catalogs(lane) {
       const query = db.selectFrom('catalogs').distinctOn('pool').select('catalog').where('lane', '=', lane)
@@ -55,15 +68,6 @@ export function postgresPersistence(db: Kysely<Tables>, keyed: pg.Pool, problem:
       return (await query.executeTakeFirst())?.bytes
     },
   }
-
-  // During an outage calls fail at once, so that they do not pile up behind a server that has hung.
-  const guard =
-    (method: (...args: unknown[]) => Promise<unknown>) =>
-    (...args: unknown[]): Promise<unknown> => {
-      const why = problem()
-      return why ? Promise.reject(new DroverError('UNAVAILABLE', why)) : method(...args).catch(rethrow)
-    }
-  return Object.fromEntries(Object.entries(methods).map(([name, method]) => [name, guard(method)])) as unknown as Persistence
 }
 
 export const inject = ['database']

@@ -1,12 +1,17 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Context } from '@deepseek-ai/cordis'
 import type { Bus } from '@drover/bus/bus'
+import { hasCode } from '@drover/contracts/errors'
 import type { SessionEvent } from '@drover/contracts/events'
+import { parseJson } from '@drover/contracts/json'
 import type { SessionRef } from '@drover/contracts/sessions'
 import { STREAMS } from '@drover/contracts/subjects'
+import { FairSemaphore } from '@drover/kernel/fair-semaphore'
 import type { Persistence, SessionRecord, StreamMark } from '@drover/plugin/persistence'
 import { chore } from '@drover/plugin/serve'
+import { requester } from '@drover/plugin/store-handler'
 import type { Commit } from '../log/journal.ts'
+import type {} from '../postgres/database.ts'
 import { EventPublisher, type OutgoingEvent } from './publisher.ts'
 import { reconcile } from './stream.ts'
 
@@ -18,6 +23,8 @@ interface Cursor extends SessionRef {
   acked: number
   saved: number
   catchingUp: boolean
+  /** Its last catch-up failed, and that has been logged. */
+  failing?: boolean
   /** It is forgotten after this many rounds with nothing to do. */
   patience: number
 }
@@ -44,6 +51,8 @@ export class Relay {
   readonly #bus: Bus
   readonly #persistence: Persistence
   readonly #publisher: EventPublisher
+  /** Bounds the pages that are in memory at once. */
+  readonly #reads = new FairSemaphore(CATCH_UPS)
   /** Unset while the stream may have lost something. Nothing is sent then, or it would come before what was lost. */
   #mark: StreamMark | undefined
   #markedAt = 0
@@ -161,25 +170,38 @@ export class Relay {
     cursor.catchingUp = true
     try {
       // The record that the journal has in memory does not follow the stored cursor.
-      const { saved } = cursor
+      const { saved, head } = cursor
       const stored = await this.#persistence.load(cursor.uid)
       if (!current()) return
       if (!stored) return void this.#cursors.delete(cursor.uid)
-      if (stored.relayed < saved) return await this.#catchUp(this.#open(stored))
+      // A replay moves the cursor back, and a failover to a replica that was behind moves the log's end back.
+      if (stored.relayed < saved || stored.ledger.head < head) return await this.#catchUp(this.#open(stored))
       if (stored.relayed > cursor.sent) cursor.sent = cursor.acked = cursor.saved = stored.relayed
-      while (cursor.sent < cursor.head && this.#waitingBytes <= MAX_WAITING_BYTES) {
-        const events: SessionEvent[] = JSON.parse((await this.#persistence.read(cursor, { after: cursor.sent })).json)
-        if (events.length === 0 || !current()) return
-        this.#send(
-          events
-            .filter(({ seq }) => seq > cursor.sent)
-            .map(({ seq, type, time, data }) => ({ session: cursor, seq, type, time, data: JSON.stringify(data) })),
+      // Off its tenant's share of the connections, whose slow reads would keep the relay's few turns from others.
+      await this.#reads.run(cursor.tenant, () => requester.exit(() => this.#readBack(cursor, current)))
+      cursor.failing = false
+    } catch (err) {
+      // The next round tries again. An outage has been logged where it was found.
+      if (!hasCode(err, 'UNAVAILABLE') && !cursor.failing)
+        this.#bus.connection.log.error(
+          { err, tenant: cursor.tenant, session: cursor.id },
+          "a session's events could not be relayed",
         )
-      }
-    } catch {
-      // PostgreSQL is away. The next round tries again.
+      cursor.failing ||= !hasCode(err, 'UNAVAILABLE')
     } finally {
       cursor.catchingUp = false
+    }
+  }
+
+  async #readBack(cursor: Cursor, current: () => boolean): Promise<void> {
+    while (cursor.sent < cursor.head && this.#waitingBytes <= MAX_WAITING_BYTES && current()) {
+      const events = parseJson<SessionEvent[]>((await this.#persistence.read(cursor, { after: cursor.sent })).json)
+      if (events.length === 0 || !current()) return
+      this.#send(
+        events
+          .filter(({ seq }) => seq > cursor.sent)
+          .map(({ seq, type, time, data }) => ({ session: cursor, seq, type, time, data: JSON.stringify(data) })),
+      )
     }
   }
 
@@ -226,6 +248,8 @@ export function apply(ctx: Context): void {
   ctx.effect(() => publisher.close)
   ctx.effect(() => connection.onInterruption(relay.doubt))
   ctx.effect(() => connection.subscribe(`$JS.EVENT.ADVISORY.STREAM.DELETED.${STREAMS.events}`, relay.doubt))
+  // After a failover, a seq that has been sent may stand for another event.
+  ctx.on('database/interrupted', relay.doubt)
   ctx.on('store/committed', (commit) => void (relay.committed(commit) || rounds.kick()))
   ctx.on('service/drain', () => relay.finish())
 }

@@ -4,7 +4,6 @@ import { MAIN_LANE } from '@drover/contracts/ids'
 import { SUBAGENT } from '@drover/contracts/subagents'
 import type { Job, SessionRecord } from '@drover/plugin/persistence'
 import { childId } from '@drover/plugin/subagents'
-import { rethrow } from '../postgres/failures.ts'
 import type {} from './jobs.ts'
 
 /** Owed by a session that is taken out of the lane of a process that has gone. */
@@ -33,7 +32,7 @@ export function apply(ctx: Context): void {
     jobs.handle('adoption', async ({ tenant, uid, payload }) => {
       const lane = payload as string
       const left = database.db.updateTable('jobs').where('lane', '=', lane).where('session', '=', uid)
-      await left.set({ lane: host.lane }).execute().catch(rethrow)
+      await left.set({ lane: host.lane }).execute()
       for (const { id, awaits } of (await persistence.load(uid))?.ledger.calls ?? []) {
         const child = awaits === SUBAGENT && (await persistence.find({ tenant, id: childId({ uid }, id) }))
         if (!child || (await persistence.load(child.info.uid))?.lane !== lane) continue

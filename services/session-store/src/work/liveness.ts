@@ -1,5 +1,6 @@
 import type { Bus } from '@drover/bus/bus'
 import { SILENCE_MS } from '@drover/bus/calls'
+import { PRESENCE_MS } from '@drover/bus/roster'
 import { type Address, serviceAt } from '@drover/contracts/subjects'
 
 const PROBE_MS = 500
@@ -30,11 +31,14 @@ export class Liveness {
     this.#missingSince = new Map()
     if (self !== 'alive') return []
     return addresses.filter((address, index) => {
-      if (answers[index] === 'alive') return false
+      // A store that cannot commit still answers pings, but has left the roster.
+      const isAside = serviceAt(address) === 'session-store' && !this.#bus.roster('session-store').has(address)
+      if (answers[index] === 'alive' && !isAside) return false
       const since = known?.get(address) ?? now
       this.#missingSince.set(address, since)
       // Giving up on a worker loses a real result. A mistake about anyone else only wastes a model call.
       if (serviceAt(address) === 'tool-executor') return now - since >= this.#workerSilenceMs
+      if (answers[index] === 'alive') return now - since >= PRESENCE_MS
       return answers[index] === 'absent' || now - since >= SILENCE_MS
     })
   }

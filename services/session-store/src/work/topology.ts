@@ -15,6 +15,7 @@ import {
   type StreamConfig,
 } from '@nats-io/jetstream'
 import { z } from 'zod'
+import type {} from '../postgres/database.ts'
 
 const HOUR_NS = 3600e9
 const MB = 1024 * 1024
@@ -86,6 +87,7 @@ export function apply(ctx: Context, config: Config): void {
   const { bus, persistence, host } = ctx
   const { lane } = host
   let bounded = false
+  let canCommit = true
   let problem: string | undefined = 'the JetStream streams are not there yet'
 
   async function ensureStreams(manager: JetStreamManager): Promise<void> {
@@ -118,13 +120,19 @@ export function apply(ctx: Context, config: Config): void {
   }
 
   ctx.on('service/ready', () => problem)
+  // Another replica may still reach PostgreSQL. If none does, callers wait, and `api` says that it is not ready.
+  ctx.on('database/health', (isWell) => {
+    canCommit = isWell
+    if (!canCommit) bus.standAside()
+    else if (bounded) bus.join()
+  })
   chore(ctx, 1000, 'the upkeep of JetStream streams', async () => {
     const catalogs = await persistence.catalogs(lane).catch((error: unknown) => {
-      // Another replica may still reach PostgreSQL. If none does, callers wait, and `api` says that it is not ready.
+      // A replacement for the row `persistence` can fail while PostgreSQL is well.
       bus.standAside()
       throw error
     })
-    if (bounded) bus.join()
+    if (bounded && canCommit) bus.join()
     try {
       const manager = await bus.jetStream()
       await ensureStreams(manager)
@@ -138,7 +146,7 @@ export function apply(ctx: Context, config: Config): void {
       throw error
     }
     problem = undefined
-    bus.join()
+    if (canCommit) bus.join()
   })
 
   serve(ctx, GetCatalogs, () => persistence.catalogs(lane))

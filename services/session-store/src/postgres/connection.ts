@@ -1,0 +1,157 @@
+import { connect } from 'node:net'
+import pg from 'pg'
+import { isDisconnection, isTimeout, isTransient, Outage, Overdue, Rejection, Silence } from './failures.ts'
+
+/** A statement that gets no byte back for this long, and that the server is not seen to be running, has been lost. */
+const SILENCE_MS = 3000
+const CONNECT_MS = 5000
+/** A large statement gets time to arrive, at this rate. */
+const UPLOAD_BYTES_PER_MS = 2000
+const CANCEL_REQUEST = 80877102
+
+/** A statement that PostgreSQL has been running for some time. */
+export interface Activity {
+  /** The start of its text. */
+  query: string
+  /** It is done, and its commit waits for the disk or for a synchronous replica. */
+  committing: boolean
+}
+
+interface Wait {
+  /** Unset while connecting. */
+  text?: string
+  /** What remains until its deadline. */
+  leftMs: number
+  quietMs: number
+  maxQuietMs: number
+  cancelled?: boolean
+  reject(error: unknown): void
+}
+
+/**
+ * One connection, on which no wait is endless. Time passes only in `tick`, so a statement needs no timer of its own,
+ * and a pause of this process does not count against the server.
+ */
+export class Connection {
+  readonly #client: pg.Client
+  readonly #onClose: (loss?: Outage) => void
+  #closedBy: Outage | undefined
+  #wait: Wait | undefined
+  #received = 0
+
+  /** `onClose` is given the cause if the connection was lost after it had opened. */
+  constructor(connectionString: string, onClose: (loss?: Outage) => void) {
+    this.#client = new pg.Client({
+      connectionString,
+      application_name: 'drover',
+      keepAlive: true,
+      keepAliveInitialDelayMillis: 5000,
+    })
+    this.#onClose = onClose
+    this.#client.on('error', (error) => this.#lose(new Outage(error)))
+  }
+
+  get closed(): boolean {
+    return this.#closedBy !== undefined
+  }
+
+  get busy(): boolean {
+    return this.#wait !== undefined
+  }
+
+  get #socket() {
+    return this.#client.connection.stream as ReturnType<typeof connect>
+  }
+
+  open(): Promise<void> {
+    return new Promise((resolve, reject) => {
+      this.#wait = { leftMs: Infinity, quietMs: 0, maxQuietMs: CONNECT_MS, reject }
+      this.#client.connect((error: Error | null) => {
+        if (error) return this.close(this.#mayPass(error) ? new Outage(error) : new Rejection(error))
+        this.#wait = undefined
+        resolve()
+      })
+    })
+  }
+
+  /** One at a time. A statement that runs past `timeoutMs` is cancelled, which also closes the connection. */
+  query<Row extends pg.QueryResultRow>(statement: pg.QueryConfig, timeoutMs = Infinity): Promise<pg.QueryResult<Row>> {
+    return new Promise((resolve, reject) => {
+      if (this.#closedBy) throw this.#closedBy
+      const wait: Wait = { text: statement.text, leftMs: timeoutMs, quietMs: 0, maxQuietMs: SILENCE_MS, reject }
+      const sent = this.#socket.bytesWritten
+      this.#client.query<Row>(statement, (error, result) => {
+        if (isDisconnection(error)) return this.#lose(new Outage(error))
+        this.#wait = undefined
+        if (!error) resolve(result)
+        else if (wait.cancelled && isTimeout(error)) reject(new Overdue(`it ran for more than ${timeoutMs} ms`))
+        else reject(isTransient(error) ? new Outage(error) : error)
+        // A cancel request that is still on its way would hit the next statement.
+        if (wait.cancelled) this.close()
+      })
+      wait.maxQuietMs += (this.#socket.bytesWritten - sent) / UPLOAD_BYTES_PER_MS
+      this.#wait = wait
+    })
+  }
+
+  tick(ms: number): void {
+    const wait = this.#wait
+    if (!wait) return
+    const { bytesRead } = this.#socket
+    wait.leftMs -= ms
+    wait.quietMs = bytesRead > this.#received && wait.leftMs > 0 ? 0 : wait.quietMs + ms
+    this.#received = bytesRead
+    if (wait.quietMs <= wait.maxQuietMs) return
+    const silence = new Silence(`no answer for ${Math.floor(wait.maxQuietMs / 1000)} s`)
+    if (wait.text) this.#lose(silence)
+    else this.close(silence)
+  }
+
+  /** Tells a slow statement from a lost one. They are matched by text, because a pooler hides the server's process ids. */
+  observe(activities: readonly Activity[]): void {
+    const wait = this.#wait
+    const matches = activities.filter(({ query }) => wait?.text?.startsWith(query))
+    if (!wait || wait.cancelled || matches.length === 0) return
+    if (wait.leftMs > 0) wait.quietMs = 0
+    // Cancelling the wait for a replica would report a commit that the replica does not have. It is left to go silent.
+    else if (!matches.some(({ committing }) => committing)) this.#cancel(wait)
+  }
+
+  close(cause = new Outage('the connection was closed')): void {
+    this.#end(cause)
+  }
+
+  #lose(cause: Outage): void {
+    this.#end(cause, cause)
+  }
+
+  #end(cause: Outage, loss?: Outage): void {
+    if (this.#closedBy) return
+    this.#closedBy = cause
+    this.#wait?.reject(cause)
+    // A silent peer would never answer the goodbye.
+    void this.#client.end()
+    this.#socket.destroy()
+    this.#onClose(loss)
+  }
+
+  /** Whether a failure to connect came from the network, or from a server that is not ready yet. */
+  #mayPass(error: Error): boolean {
+    if (error instanceof pg.DatabaseError) return isDisconnection(error) || isTransient(error)
+    const isReset = 'code' in error && error.code === 'ECONNRESET'
+    return isReset || 'syscall' in error || error instanceof AggregateError || this.#socket.readableEnded
+  }
+
+  /** The protocol's own cancel request, which poolers pass on. `pg` has no public way to send one. */
+  #cancel(wait: Wait): void {
+    wait.cancelled = true
+    wait.quietMs = 0
+    const { host, port, processID, secretKey } = this.#client as pg.Client & { processID: number; secretKey: number }
+    const request = Buffer.alloc(16)
+    for (const [index, word] of [request.length, CANCEL_REQUEST, processID, secretKey].entries())
+      request.writeInt32BE(word, 4 * index)
+    const socket = host.startsWith('/') ? connect(`${host}/.s.PGSQL.${port}`) : connect(port, host)
+    socket.on('error', () => {}).setTimeout(SILENCE_MS, () => socket.destroy())
+    socket.write(request)
+  }
+}

@@ -1,0 +1,57 @@
+import { type Activity, Connection } from './connection.ts'
+import type { Outage } from './failures.ts'
+import { DECLARE_FORMAT } from './migrate.ts'
+
+const TICK_MS = 250
+
+/** All of a store's connections to PostgreSQL. It keeps their time, and closes them together. */
+export class Connections {
+  readonly #url: string
+  readonly #onLoss: (cause: Outage) => void
+  readonly #open = new Set<Connection>()
+  readonly #timer = setInterval(() => {
+    for (const connection of this.#open) connection.tick(TICK_MS)
+  }, TICK_MS)
+  #stopped = false
+
+  constructor(url: string, onLoss: (cause: Outage) => void) {
+    this.#url = url
+    this.#onLoss = onLoss
+  }
+
+  /** `setup` is run on it first. */
+  async open(setup = ''): Promise<Connection> {
+    const connection = new Connection(this.#url, (loss) => {
+      this.#open.delete(connection)
+      if (!loss) return
+      // The others probably went the same way, and each would take seconds to show it.
+      for (const other of this.#open) if (!other.busy) other.close(loss)
+      this.#onLoss(loss)
+    })
+    this.#open.add(connection)
+    try {
+      if (this.#stopped) connection.close()
+      else await connection.open()
+      await connection.query({ text: `${DECLARE_FORMAT}; ${setup}` })
+      return connection
+    } catch (error) {
+      connection.close()
+      throw error
+    }
+  }
+
+  observe(activities: readonly Activity[]): void {
+    for (const connection of this.#open) connection.observe(activities)
+  }
+
+  /** Statements in progress fail with `cause`. */
+  closeAll(cause?: Outage): void {
+    for (const connection of this.#open) connection.close(cause)
+  }
+
+  stop(): void {
+    this.#stopped = true
+    clearInterval(this.#timer)
+    this.closeAll()
+  }
+}
