@@ -19,6 +19,13 @@ groups:
         labels: { severity: warning }
         annotations:
           summary: Work has waited on {{ $labels.queue }} for ten minutes. Its service or pool has too few replicas, or none.
+      - alert: DroverTurnsStalled
+        expr: max by (waiting_for) (drover_stalled_turns{waiting_for!~"model|tool|approval|answer"}) > 0
+        for: 5m
+        labels: { severity: warning }
+        annotations:
+          summary: Turns make no progress, and wait for "{{ $labels.waiting_for }}". session-store's log has the names.
+
       - alert: DroverBacklog
         expr: max(drover_sessions{state="queued"}) > 0
         for: 30m

@@ -4,8 +4,11 @@ import { type Attempt, awaits, enter, recordReply } from '@drover/agent-loop/ste
 import { type EventDraft, stamp } from '@drover/contracts/events'
 import type { ModelReply } from '@drover/contracts/llm'
 import type { Release } from '@drover/contracts/store'
+import type { QueuedToolCall } from '@drover/contracts/work'
 import type { OpenCall } from '@drover/plugin/persistence'
 import { fold, INITIAL_STATE } from '@drover/session/state'
+import { Congestion } from '../../services/tool-executor/src/congestion.ts'
+import type { Session, Store } from './store.ts'
 import { Actor } from './world.ts'
 
 /** `approve` needs an approval before its claim. `park` has its effect, and then waits for an answer. */
@@ -15,12 +18,20 @@ const usage = { inputTokens: 1, outputTokens: 1 }
 
 /** The thinnest shell around the real `decide`. It may see the log late, and goes on when it has been replaced. */
 export class Loop extends Actor {
+  readonly session: Session
+  readonly #maxParallel: number
   #state = INITIAL_STATE
   #known = 0
   #held = false
   #again = false
   #asking: Attempt | undefined
   #answer: { attempt: Attempt; reply: ModelReply } | undefined
+
+  constructor(store: Store, address: string, session: Session, maxParallel: number) {
+    super(store, address)
+    this.session = session
+    this.#maxParallel = maxParallel
+  }
 
   hear(head: number) {
     this.#known = Math.max(this.#known, head)
@@ -37,18 +48,19 @@ export class Loop extends Actor {
 
   #advance() {
     if (!this.alive || !this.#held || this.unanswered.size > 0) return
-    const { random, log, faulty } = this.world
+    const { random, faulty } = this.world
+    const { id, log } = this.session
     this.#again = false
     this.#state = fold(log.slice(this.#state.head, this.#known), this.#state)
     let state = this.#state
     const events: EventDraft[] = []
     const stage = (drafts: EventDraft[]) => {
       events.push(...drafts)
-      state = fold(stamp(drafts, 'simulated', state.head, ''), state)
+      state = fold(stamp(drafts, id, state.head, ''), state)
     }
     if (this.#answer && awaits(state, this.#answer.attempt)) stage(recordReply(state, this.#answer.attempt, this.#answer.reply))
     for (;;) {
-      const decision = decide(state, { now: 0, tools: TOOLS, maxParallel: 2 })
+      const decision = decide(state, { now: 0, tools: TOOLS, maxParallel: this.#maxParallel })
       if (decision.kind === 'append') stage(decision.events)
       else if (decision.kind === 'stop') stage(endTurn(decision.turn, decision.ending))
       else if (decision.kind === 'rest') return this.#commit(events, { kind: 'rest' })
@@ -69,19 +81,23 @@ export class Loop extends Actor {
   }
 
   #commit(events: EventDraft[], release?: Release, then?: () => void) {
-    this.ask({ kind: 'decision', from: this.address, basedOn: this.#state.head, events, release }, ({ status, head }) => {
-      this.#known = Math.max(this.#known, head)
-      if (status === 'committed') then?.()
-      if (status === 'superseded' || (status === 'committed' && release)) this.#held = this.#again
-      this.#advance()
-    })
+    this.ask(
+      this.session,
+      { kind: 'decision', from: this.address, basedOn: this.#state.head, events, release },
+      ({ status, head }) => {
+        this.#known = Math.max(this.#known, head)
+        if (status === 'committed') then?.()
+        if (status === 'superseded' || (status === 'committed' && release)) this.#held = this.#again
+        this.#advance()
+      },
+    )
   }
 
   /** No two replies are alike, as with a real model. */
   #askModel(attempt: Attempt) {
     const { world } = this
-    const names = [...TOOLS.map(({ name }) => name), 'missing']
-    const toolCalls = Array.from({ length: attempt.step < 3 ? world.random.between(0, 3) : 0 }, () => ({
+    const names = this.#maxParallel > 2 ? ['parallel', 'echo'] : [...TOOLS.map(({ name }) => name), 'missing']
+    const toolCalls = Array.from({ length: attempt.step < 3 ? world.random.between(0, this.#maxParallel + 1) : 0 }, () => ({
       name: world.random.pick(names),
       arguments: `{"text":"${++world.ids}"}`,
     }))
@@ -94,17 +110,57 @@ export class Loop extends Actor {
   }
 }
 
+/** A worker with one slot. */
 export class Worker extends Actor {
-  take({ id: callId, resume }: OpenCall) {
+  readonly #onTake: (session: Session) => void
+  readonly #congestion = new Congestion()
+  #running: { session: Session; callId: string } | undefined
+
+  constructor(store: Store, onTake: (session: Session) => void) {
+    super(store, `main.tool-executor.${++store.world.ids}`)
+    this.#onTake = onTake
+  }
+
+  has(session: Session, { id }: OpenCall) {
+    return this.#running?.session === session && this.#running.callId === id
+  }
+
+  override tick() {
+    super.tick()
+    this.pull()
+  }
+
+  pull() {
+    while (this.alive && !this.#running && this.store.queue.length > 0) {
+      const dispatch = this.store.queue.shift()!
+      const ticket = dispatch.session.ticketOf(dispatch.call)
+      this.#run(ticket, this.#congestion.observe(ticket.queuedAt, this.world.now) ? this.store.exchange(ticket) : dispatch)
+    }
+  }
+
+  #run(ticket: QueuedToolCall, work: Store['queue'][number] | undefined) {
+    if (!work) return
+    const { session } = work
+    const { id: callId, resume } = work.call
     const { world } = this
-    const call = world.log
+    this.#running = { session, callId }
+    this.#onTake(session)
+    const call = session.log
       .flatMap((event) => (event.type === 'assistant/message' ? event.data.toolCalls : []))
       .find((asked) => asked.callId === callId)!
     const token = `${++world.ids}`
-    const report = (events: EventDraft[], ours = () => {}) =>
-      this.ask(
-        { kind: 'report', from: this.address, callId, token, round: resume.length, events },
-        ({ status }) => status === 'committed' && ours(),
+    const done = () => {
+      this.#running = undefined
+      this.pull()
+    }
+    const exchange = () => {
+      this.#running = undefined
+      this.#run(ticket, this.store.exchange(ticket))
+      this.pull()
+    }
+    const report = (events: EventDraft[], ours = done, notOurs = exchange) =>
+      this.ask(session, { kind: 'report', from: this.address, callId, token, round: resume.length, events }, ({ status }) =>
+        status === 'committed' ? ours() : notOurs(),
       )
     const body = (outcome: EventDraft) =>
       world.later(() => {
@@ -114,8 +170,9 @@ export class Worker extends Actor {
       })
     const result: EventDraft = { type: 'tool/result', data: { callId, isError: false, content: 'Done' } }
     const parked: EventDraft = { type: 'tool/parked', data: { callId, kind: 'question' } }
+    const ignore = () => {}
 
-    if (world.random.chance(0.3)) report([])
+    if (world.random.chance(0.3)) report([], ignore, ignore)
     if (call.name === 'echo') body(result)
     else if (call.name === 'park' && resume.length > 0) report([result])
     else if (call.name === 'approve' && resume.length === 0) report([{ type: 'approval/asked', data: { id: callId, ...call } }])
@@ -128,21 +185,21 @@ export class Worker extends Actor {
 export class Client extends Actor {
   readonly accepted: { session: string; content: string }[] = []
 
-  send(mode: 'followup' | 'steer' | 'inject' | 'cancel') {
+  send(session: Session, mode: 'followup' | 'steer' | 'inject' | 'cancel') {
     const id = `m${++this.world.ids}`
     const event: EventDraft =
       mode === 'cancel'
         ? { type: 'cancel/requested', data: {} }
         : { type: 'inbox/added', data: { id, mode, content: id, run: mode === 'followup' ? id : undefined } }
-    const accept = () => mode !== 'cancel' && this.accepted.push({ session: 'simulated', content: id })
-    this.ask({ kind: 'input', events: [event], admitted: this.world.random.chance(0.8) }, accept, id)
+    const accept = () => mode !== 'cancel' && this.accepted.push({ session: session.id, content: id })
+    this.ask(session, { kind: 'input', events: [event], admitted: false }, accept, id)
   }
 
-  answer({ id: callId, awaits }: OpenCall) {
+  answer(session: Session, { id: callId, awaits }: OpenCall) {
     const event: EventDraft<'approval/decided' | 'tool/answered'> =
       awaits === 'approval'
         ? { type: 'approval/decided', data: { id: callId, callId, decision: 'allow' } }
         : { type: 'tool/answered', data: { callId } }
-    this.ask({ kind: 'answer', event })
+    this.ask(session, { kind: 'answer', event })
   }
 }

@@ -1,7 +1,10 @@
-import { apply, awaitsLoop, holdersOf, isUnheld, stateOf } from '@drover/session-store/log/ledger'
+import { FRESH_DISPATCH_MS } from '@drover/contracts/work'
+import { awaitsLoop, holdersOf, isUnheld, stateOf } from '@drover/session-store/log/ledger'
 import type { Evidence } from '../chaos/invariants.ts'
 import { Random } from '../chaos/random.ts'
 import { Client, Loop, UNSAFE, Worker } from './actors.ts'
+import { Overtakes } from './fairness.ts'
+import { RULES, Session, Store } from './store.ts'
 import { World } from './world.ts'
 
 export const VICTIMS = ['store', 'loops', 'workers'] as const
@@ -10,75 +13,108 @@ export interface Schedule {
   seed: number
   /** On top of the seed's own faults. */
   crash?: { victim: (typeof VICTIMS)[number]; afterCommit: number }
+  /** There are no faults. Instead, one tenant queues many turns, each with many calls, before the others ask for theirs. */
+  noisy?: boolean
 }
 
 const MODES = ['followup', 'followup', 'steer', 'inject', 'cancel'] as const
-/** Far more than any session needs once faults have stopped. */
-const CALM_STEPS = 5000
+/** Far more than the sessions need once faults have stopped. */
+const CALM_STEPS = 50_000
 
-/** Runs one session to its end under a schedule of faults. `rules` is for planting bugs. */
-export function simulate({ seed, crash }: Schedule, rules = apply): Evidence & { commits: number } {
+/** Runs the sessions of three tenants to their end, on too few places and slots for them all. `rules` is for planting bugs. */
+export function simulate({ seed, crash, noisy = false }: Schedule, rules = RULES) {
   const random = new Random(seed)
-  const world: World = new World(random, rules, {
+  const world = new World(random)
+  world.faulty = !noisy
+  const sessions = [...(noisy ? 'aaaabc' : 'aabc')].map((tenant, index) => new Session(tenant, `${tenant}${index}`))
+
+  const turns = new Overtakes(sessions, (own) => {
+    const states = own.map(({ ledger }) => stateOf(ledger))
+    return states.includes('queued') && !states.includes('running')
+  })
+  const calls = new Overtakes(sessions, (own) =>
+    own.some((session) =>
+      session.ledger.calls.some(
+        (call) =>
+          isUnheld(call) &&
+          world.now - session.ticketOf(call).queuedAt > FRESH_DISPATCH_MS &&
+          !workers.some((worker) => worker.has(session, call)),
+      ),
+    ),
+  )
+
+  const store: Store = new Store(world, sessions, rules, {
     wake,
     notice,
-    call: (call) => world.send(() => random.pick(workers).take(call)),
-    committed(count) {
-      const victim = count === crash?.afterCommit ? crash.victim : world.faulty && random.chance(0.05) && random.pick(VICTIMS)
+    queued: () => world.later(() => random.pick(workers).pull()),
+    committed({ tenant }, events) {
+      if (events.some(({ type }) => type === 'turn/start')) turns.served(tenant)
+      const victim =
+        store.commits === crash?.afterCommit ? crash.victim : world.faulty && random.chance(0.05) && random.pick(VICTIMS)
       if (victim === 'loops') loops = replace(loops, startLoop)
       if (victim === 'workers') workers = replace(workers, startWorker)
       return victim === 'store'
     },
   })
-  const client = new Client(world, 'api')
-  const startLoop = () => new Loop(world, 'agent-loop')
-  const startWorker = () => new Worker(world, 'tool-executor')
-  let loops = [startLoop(), startLoop()]
-  let workers = [startWorker(), startWorker()]
+  const client = new Client(store, 'api')
+  /** A loop process: an actor for each session, under one address. */
+  const startLoop = () => {
+    const address = `main.agent-loop.${++world.ids}`
+    return sessions.map((session) => new Loop(store, address, session, noisy && session.tenant === 'a' ? 8 : 2))
+  }
+  const startWorker = () => [new Worker(store, ({ tenant }) => calls.served(tenant))]
+  let loops = [...startLoop(), ...startLoop()]
+  let workers = [...startWorker(), ...startWorker()]
 
-  function replace<Process extends Loop | Worker>(processes: Process[], start: () => Process): Process[] {
+  function replace<Process extends Loop | Worker>(processes: Process[], start: () => Process[]): Process[] {
     for (const process of processes) process.alive = false
-    return processes.map(start)
+    return [...start(), ...start()]
   }
 
-  function wake(head: number) {
-    world.send(() => random.pick(loops).hear(head))
+  function wake(session: Session, head: number) {
+    world.send(() => random.pick(loops.filter((loop) => loop.session === session)).hear(head))
   }
 
-  function notice(holder: string, head: number) {
-    world.send(() => loops.find(({ address }) => address === holder)?.hear(head))
+  function notice(holder: string, session: Session, head: number) {
+    world.send(() => loops.find((loop) => loop.address === holder && loop.session === session)?.hear(head))
   }
 
   /** What the store's chores and everyone's timers do. While faults last, a live holder may be taken for dead. */
   function tick() {
-    const { ledger } = world
     const live = [...loops, ...workers]
-    for (const address of holdersOf(ledger)) {
-      if (!live.some((process) => process.address === address) || (world.faulty && random.chance(0.3)))
-        world.later(() => world.write({ kind: 'lost', address }))
+    for (const session of sessions) {
+      const { ledger } = session
+      for (const address of holdersOf(ledger)) {
+        if (!live.some((process) => process.address === address) || (world.faulty && random.chance(0.3)))
+          world.later(() => store.write(session, { kind: 'lost', address }))
+      }
+      if (awaitsLoop(ledger)) wake(session, ledger.head)
+      if (ledger.holder) notice(ledger.holder, session, ledger.head)
+      const callIds = store.queue.length > 0 ? [] : ledger.calls.filter(isUnheld).map(({ id }) => id)
+      if (callIds.length > 0) world.later(() => store.write(session, { kind: 'redeliver', callIds }))
+      for (const call of ledger.calls) if (call.state === 'parked') client.answer(session, call)
     }
-    if (ledger.wake === 'backlog') world.later(() => world.write({ kind: 'admit' }))
-    if (awaitsLoop(ledger)) wake(ledger.head)
-    if (ledger.holder) notice(ledger.holder, ledger.head)
-    const callIds = ledger.calls.filter(isUnheld).map(({ id }) => id)
-    if (callIds.length > 0) world.later(() => world.write({ kind: 'redeliver', callIds }))
-    for (const call of ledger.calls) if (call.state === 'parked') client.answer(call)
+    world.later(() => store.admit())
     for (const actor of [client, ...live]) actor.tick()
   }
 
-  client.send('followup')
-  for (let step = random.between(20, 200); step > 0; step--) {
-    if (random.chance(0.03)) client.send(random.pick(MODES))
-    if (!world.step() || random.chance(0.02)) tick()
+  const others = sessions.filter(({ tenant }) => !noisy || tenant !== 'a')
+  for (const session of sessions) {
+    for (let count = others.includes(session) ? 1 : 8; count > 0; count--) client.send(session, 'followup')
+  }
+  for (let step = random.between(50, 500); step > 0; step--) {
+    if (random.chance(0.03)) client.send(random.pick(others), noisy ? 'followup' : random.pick(MODES))
+    if (!world.step() || (!noisy && random.chance(0.01))) tick()
   }
   world.faulty = false
   for (let step = 0; step < CALM_STEPS; step++) {
     if (world.step()) continue
-    if (stateOf(world.ledger) === 'idle' && client.unanswered.size === 0) break
+    if (sessions.every(({ ledger }) => stateOf(ledger) === 'idle') && client.unanswered.size === 0) break
     tick()
   }
 
-  const { log, effects, commits } = world
-  const minimum = { turns: log.some(({ type }) => type === 'cancel/requested') ? 0 : 1, effects: 0 }
-  return { logs: new Map([['simulated', log]]), accepted: client.accepted, effects, unsafe: UNSAFE, minimum, commits }
+  const logs = new Map(sessions.map(({ id, log }) => [id, log]))
+  const minimum = { turns: sessions.filter(({ log }) => log.every(({ type }) => type !== 'cancel/requested')).length, effects: 0 }
+  const evidence: Evidence = { logs, accepted: client.accepted, effects: world.effects, unsafe: UNSAFE, minimum }
+  return { ...evidence, commits: store.commits, overtakes: { turns: turns.worst, calls: calls.worst } }
 }

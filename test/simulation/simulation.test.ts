@@ -2,19 +2,20 @@ import { apply } from '@drover/session-store/log/ledger'
 import { describe, expect, test } from 'vitest'
 import { check } from '../chaos/invariants.ts'
 import { type Schedule, simulate, VICTIMS } from './simulate.ts'
+import { RULES } from './store.ts'
 
-const { SIMULATION_SEED, SIMULATION_SEEDS = 3000 } = process.env
+const { SIMULATION_SEED, SIMULATION_SEEDS = 1500 } = process.env
 const seeds = (count: number) => (SIMULATION_SEED ? [Number(SIMULATION_SEED)] : Array.from({ length: count }, (_, seed) => seed))
 
 function run(schedule: Schedule) {
   const evidence = simulate(schedule)
-  const log = evidence.logs.get('simulated')!
+  const log = [...evidence.logs.values()].flat()
   const violations = check(evidence)
   if (violations.length > 0) {
-    const events = log.map(({ seq, type, data }) => `${seq} ${type} ${JSON.stringify(data)}`).join('\n')
+    const events = log.map(({ session, seq, type, data }) => `${session} ${seq} ${type} ${JSON.stringify(data)}`).join('\n')
     expect(violations, `${events}\nReplay ${JSON.stringify(schedule)} with SIMULATION_SEED=${schedule.seed}`).toEqual([])
   }
-  return { log, commits: evidence.commits }
+  return { ...evidence, log }
 }
 
 test('every invariant holds while messages are dropped, repeated and reordered', () => {
@@ -27,13 +28,37 @@ test('every invariant holds while messages are dropped, repeated and reordered',
 })
 
 test('every invariant holds whoever crashes after whichever commit', () => {
-  for (const seed of seeds(30)) {
+  for (const seed of seeds(12)) {
     const { commits } = run({ seed })
     expect(commits).toBeGreaterThan(1)
     for (let afterCommit = 1; afterCommit <= commits; afterCommit++) {
       for (const victim of VICTIMS) run({ seed, crash: { victim, afterCommit } })
     }
   }
+})
+
+describe('beside a noisy tenant', () => {
+  /** The worst over many seeds, of the turns or calls that one tenant got while another waited for its next. */
+  const worst = (kind: 'turns' | 'calls', play: typeof run | typeof simulate) =>
+    Math.max(...seeds(60).map((seed) => play({ seed, noisy: true }).overtakes[kind]))
+  // Those that have a place already may each start their turn, and one more may be ahead in the rotation.
+  const MAX = { turns: 4, calls: 2 }
+
+  test.each(['turns', 'calls'] as const)('tenants get their %s in rotation', (kind) => {
+    expect(worst(kind, run)).toBeLessThanOrEqual(MAX[kind])
+  })
+
+  test('the simulation finds a session that keeps its place', () => {
+    const rules = { ...RULES, apply: (ledger, operation) => apply(ledger, { ...operation, contended: false }) }
+    expect(worst('turns', (schedule) => simulate(schedule, rules))).toBeGreaterThan(MAX.turns)
+  })
+
+  test('the simulation finds calls that are first come, first served', () => {
+    class CallPicker extends RULES.CallPicker {
+      override update() {}
+    }
+    expect(worst('calls', (schedule) => simulate(schedule, { ...RULES, CallPicker }))).toBeGreaterThan(MAX.calls)
+  })
 })
 
 test('a seed gives the same history every time', () => {
@@ -81,7 +106,7 @@ describe('the simulation finds a store that', () => {
   test.each(bugs)('%s', (_, invariant, rules) => {
     const breaks = (seed: number) => {
       try {
-        return check(simulate({ seed }, rules)).some((violation) => violation.invariant === invariant)
+        return check(simulate({ seed }, { ...RULES, apply: rules })).some((violation) => violation.invariant === invariant)
       } catch {
         // Another rule refused what the bug led to.
         return false

@@ -30,6 +30,8 @@ export class Running {
   /** Names this delivery in the ledger. */
   readonly token: string = randomUUID()
   claimed = false
+  /** The store has said that the call is closed, cancelled or another delivery's. */
+  refused = false
   /** The worker is stopping. An unclaimed call is left for another, with no result from this one. */
   givenUp = false
   readonly #bus: Bus
@@ -79,6 +81,7 @@ export class Running {
       events,
     })
     this.#delivery.ack()
+    this.refused ||= !ours
     return ours
   }
 

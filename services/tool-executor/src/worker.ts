@@ -89,19 +89,25 @@ export function apply(ctx: Context, config: z.infer<typeof Config>): void {
     return undefined
   }
 
-  /** The call to run for a dispatch. One that has waited is a ticket, and the store says whose turn it is. */
-  async function workFor({ name: pool, congestion }: Pool, delivery: Delivery): Promise<ToolWork | null> {
-    const { work, ...ticket } = delivery.json<ToolDispatch>()
-    if (congestion.observe(ticket.queuedAt, Date.now())) return bus.ask(ExchangeTicket, { pool, ticket }, { key: pool })
-    // A call that is redelivered, or older than a cancel, may have been closed since.
-    const isCurrent = work && delivery.count === 1 && ticket.queuedAt > abortedAt
-    return isCurrent ? work : store.ask(ticket.session, GetToolWork, ticket)
+  /**
+   * Runs a dispatch's call. If calls are waiting, or this one is already another worker's, the dispatch is only a
+   * ticket for the slot, and the store says whose turn it is.
+   */
+  async function handle({ name: pool, congestion }: Pool, delivery: Delivery, waitOutsideSlot: WaitOutsideSlot): Promise<void> {
+    const { work: sent, ...ticket } = delivery.json<ToolDispatch>()
+    const exchange = (): Promise<ToolWork | null> => bus.ask(ExchangeTicket, { pool, ticket }, { key: pool })
+    let work: ToolWork | null = null
+    if (!congestion.observe(ticket.queuedAt, Date.now())) {
+      // A call that is redelivered, or older than a cancel, may have been closed since.
+      const isCurrent = sent && delivery.count === 1 && ticket.queuedAt > abortedAt
+      work = isCurrent ? sent : await store.ask(ticket.session, GetToolWork, ticket)
+    }
+    work ??= await exchange()
+    while (work && !(await attempt(work, delivery, waitOutsideSlot)) && !host.stopping.aborted) work = await exchange()
   }
 
-  async function handle(pool: Pool, delivery: Delivery, waitOutsideSlot: WaitOutsideSlot): Promise<void> {
-    const work = await workFor(pool, delivery)
-    if (!work) return
-
+  /** False if the store said that the call is not this delivery's. */
+  async function attempt(work: ToolWork, delivery: Delivery, waitOutsideSlot: WaitOutsideSlot): Promise<boolean> {
     const running = new Running(work, { delivery, waitOutsideSlot }, bus, store)
     calls.add(running)
     try {
@@ -113,6 +119,7 @@ export function apply(ctx: Context, config: z.infer<typeof Config>): void {
       running.end()
       calls.delete(running)
     }
+    return !running.refused
   }
 
   serve(ctx, AbortCall, ({ session, callId }) => {
