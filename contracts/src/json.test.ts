@@ -1,6 +1,6 @@
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { ExactNumber, hasExactNumber, numberProblem, parseJson, roundFractions, stringifyJson } from './json.ts'
+import { ExactNumber, hasExactNumber, numberProblem, parseJson, roundFractions, roundNumbers, stringifyJson } from './json.ts'
 
 const PLAIN = [
   '0.1',
@@ -37,6 +37,13 @@ test('only long fractions may be rounded', () => {
     expect(roundFractions(parseJson(`[${source}]`))).toStrictEqual([new ExactNumber(source)])
     expect(numberProblem(`[${FRACTIONS},${source}]`)).toContain(`the number ${source} would be changed`)
   }
+})
+
+test('for a validator, consecutive ids stay distinct and a repeated one stays the same', () => {
+  const ids = Array.from({ length: 1000 }, (_, index) => 7301234567890123001n + BigInt(index * 2))
+  const rounded = roundNumbers(parseJson(`[${ids},${ids}]`)) as number[]
+  expect(new Set(rounded).size).toBe(ids.length)
+  expect(rounded.every((number) => Math.abs(number / 7301234567890124000 - 1) < 1e-12)).toBe(true)
 })
 
 test('an exact number converts and compares without rounding', () => {

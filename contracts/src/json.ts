@@ -92,6 +92,7 @@ function findExact(text: string, matches?: (number: ExactNumber) => boolean): Ex
   return undefined
 }
 
+/** Whether `JSON.parse` would change a number in this text. */
 export function hasExactNumber(json: string): boolean {
   return findExact(json) !== undefined
 }
@@ -134,9 +135,24 @@ export function mapLeaves(value: unknown, change: (leaf: unknown, path: JsonPath
   return isList ? after.map(([, item]) => item) : Object.fromEntries(after)
 }
 
-/** With plain numbers only, for a JSON Schema validator. */
+/**
+ * With plain numbers only, for a JSON Schema validator. Consecutive long ids round to one double, so each gets another
+ * close by, or they would fail `uniqueItems`.
+ */
 export function roundNumbers(value: unknown): unknown {
-  return mapLeaves(value, (leaf) => (leaf instanceof ExactNumber ? Number(leaf.source) : leaf))
+  const standIns = new Map<string, number>()
+  const taken = new Set<number>()
+  let shifts = 0
+  return mapLeaves(value, (leaf) => {
+    if (!(leaf instanceof ExactNumber)) return leaf
+    const nearest = Number(leaf.source)
+    if (Math.abs(nearest) < MAX_ROUNDED || !Number.isFinite(nearest)) return nearest
+    let standIn = standIns.get(leaf.source) ?? nearest
+    while (!standIns.has(leaf.source) && taken.has(standIn)) standIn = nearest * (1 - ++shifts * Number.EPSILON)
+    standIns.set(leaf.source, standIn)
+    taken.add(standIn)
+    return standIn
+  })
 }
 
 /** With long fractions as plain numbers. Any other `ExactNumber` stays. */
