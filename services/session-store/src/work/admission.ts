@@ -5,6 +5,7 @@ import type { SessionState } from '@drover/contracts/sessions'
 import { Rotation } from '@drover/kernel/rotation'
 import type { Census, Persistence } from '@drover/plugin/persistence'
 import { chore } from '@drover/plugin/serve'
+import { Locked } from '@drover/plugin/store-handler'
 import { z } from 'zod'
 import type { Commit, Journal } from '../log/journal.ts'
 import { stateOf } from '../log/ledger.ts'
@@ -30,6 +31,11 @@ type Config = z.infer<typeof Config>
 
 /** A backlog of up to this many sessions can be counted several times a second. */
 const CHEAP_TO_COUNT = 10_000
+
+/** A session whose row is locked stays in the backlog, and holds up no other. */
+function unlessLocked(error: unknown): void {
+  if (!(error instanceof Locked)) throw error
+}
 
 class Tally extends Map<string, number> {
   total = 0
@@ -134,7 +140,7 @@ export class Admission {
     for (const { tenant, places } of this.shares()) {
       const uids = await this.#persistence.nextInBacklog(this.#lane, tenant, places)
       if (uids.length === 0) this.backlog.add(tenant, -this.backlog.of(tenant))
-      await Promise.all(uids.map((uid) => this.#journal.write(uid, { operation: { kind: 'admit' } })))
+      await Promise.all(uids.map((uid) => this.#journal.write(uid, { operation: { kind: 'admit' } }).catch(unlessLocked)))
     }
   }
 
