@@ -7,6 +7,9 @@ import { TOOLS } from './deployment.ts'
 import type { Event } from './invariants.ts'
 import { Random } from './random.ts'
 
+/** An answer that a lost commit explains: what the request names is gone, or is no longer in that state. */
+class Forgotten extends Error {}
+
 /** Callers that do what the docs ask of them, and write down all that they are told. */
 export class Callers {
   readonly accepted: { session: string; content: string }[] = []
@@ -16,6 +19,8 @@ export class Callers {
   /** The runs that have no outcome yet, and how each was asked for. */
   readonly open = new Map<string, string>()
   readonly problems: string[] = []
+  /** Commits may be lost. A caller whose run or session has gone asks for it again. */
+  readonly lossy: boolean
   readonly #apis: Api[]
   readonly #bus: NatsClient
   readonly #seed: number
@@ -24,7 +29,8 @@ export class Callers {
   /** Sessions that are between turns, and so may be given another. */
   readonly #idle: string[] = []
 
-  constructor(urls: readonly string[], bus: NatsClient, seed: number) {
+  constructor(urls: readonly string[], bus: NatsClient, seed: number, lossy = false) {
+    this.lossy = lossy
     this.#apis = urls.map((url) => new Api(url, API_KEY))
     this.#bus = bus
     this.#seed = seed
@@ -43,9 +49,21 @@ export class Callers {
       const reply = await this.#apis[attempt % this.#apis.length]!.send(method, path, body, headers).catch(() => undefined)
       if (reply && reply.status < 300) return reply.body
       if (reply && !([429, 503].includes(reply.status) && reply.headers.has('retry-after')))
-        throw new Error(`${method} ${path}: ${reply.status} ${JSON.stringify(reply.body)}`)
+        throw new ([404, 409].includes(reply.status) ? Forgotten : Error)(
+          `${method} ${path}: ${reply.status} ${JSON.stringify(reply.body)}`,
+        )
       await this.#wait(200)
     }
+  }
+
+  /** Undefined if what it needs has been lost, and losses are expected. */
+  unlessLost<Result>(work: Promise<Result>): Promise<Result | undefined> {
+    return work.catch((error) => (this.lossy && error instanceof Forgotten ? undefined : Promise.reject(error)))
+  }
+
+  async approve(session: string) {
+    for (const approval of (await this.ask('GET', `/v1/approvals?session=${session}`)).items)
+      await this.ask('POST', `/v1/approvals/${approval.id}`, { decision: 'allow' })
   }
 
   /** Resolves once the turn has its outcome. */
@@ -73,7 +91,9 @@ export class Callers {
     const request = { id, session, agent: way === 'approve' ? 'careful' : 'busy', content: play(call('effect'), ...steps) }
     this.open.set(id, `${way} in ${session}`)
     try {
-      const outcome = await (way === 'bus' ? this.#overBus(request) : this.#overHttp(request, way, random))
+      let outcome: any
+      while (!outcome)
+        outcome = await this.unlessLost(way === 'bus' ? this.#overBus(request) : this.#overHttp(request, way, random))
       this.#accept(request)
       this.outcomes.push({ id, session, reason: outcome.reason, error: outcome.error })
       if (outcome.reason !== 'completed' && !(way === 'cancel' && outcome.reason === 'cancelled'))
@@ -111,25 +131,27 @@ export class Callers {
     for (; ; await this.#wait(300)) {
       const status = await this.ask('GET', `/v1/runs/${id}`)
       if (status.status === 'finished') return status
-      const pending = status.status === 'waiting' ? (await this.ask('GET', `/v1/approvals?session=${session}`)).items : []
-      for (const approval of pending) await this.ask('POST', `/v1/approvals/${approval.id}`, { decision: 'allow' })
+      if (status.status === 'waiting') await this.approve(session)
     }
   }
 
   /** Resumes on any replica, until the turn's end. */
   async #follow(session: string, random: Random) {
     const events: Event[] = []
-    while (events.at(-1)?.type !== 'turn/end') {
-      const headers = { 'last-event-id': `${events.at(-1)?.seq ?? 0}` }
+    const isEnd = ({ type }: Event) => type === 'turn/end'
+    while (!events.some(isEnd)) {
+      // The seq to resume from may be one that the log has lost.
+      const headers = { 'last-event-id': `${this.lossy ? 0 : (events.at(-1)?.seq ?? 0)}` }
       const stream = await random
         .pick(this.#apis)
         .follow(session, headers)
         .catch(() => undefined)
+      if (stream?.response.status === 404) throw new Forgotten(`following ${session}: 404`)
       let open = stream !== undefined
       void stream?.ended.then(() => (open = false))
       try {
         do await this.#wait(100)
-        while (open && stream?.items.at(-1)?.type !== 'turn/end')
+        while (open && !stream?.items.some(isEnd))
       } finally {
         stream?.close()
       }

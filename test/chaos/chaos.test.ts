@@ -1,18 +1,20 @@
 import { expect, test } from 'vitest'
 import { chaos } from './chaos.ts'
 
-test('no turn is lost, stuck or repeated while processes and a node of the NATS cluster fail', { timeout: 400_000 }, async () => {
+test('no turn is lost, stuck or repeated while processes, connections and a node of the NATS cluster fail', {
+  timeout: 400_000,
+}, async () => {
   const { failures, inflicted, outcomes } = await chaos({
     turns: 80,
-    faults: 7,
+    faults: 9,
     seed: 1,
     lanes: 80,
     cluster: true,
     together: true,
-    only: /SIG|node|PostgreSQL|flush/,
+    only: /SIG|node|restart PostgreSQL|flush|one-way/,
     longestMs: 1500,
     patch: [{ id: 'takeover', config: { workerSilenceMs: 2000 } }],
   })
   expect(failures).toEqual([])
-  expect([outcomes, new Set(inflicted).size]).toEqual([80, 6])
+  expect([outcomes, new Set(inflicted).size]).toEqual([80, 8])
 })

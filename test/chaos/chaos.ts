@@ -15,6 +15,8 @@ export interface ChaosOptions {
   lanes: number
   cluster?: boolean
   together?: boolean
+  /** Makes every third fault a failover that loses commits. Turns must then only end. */
+  lossy?: boolean
   /** Only the faults whose names match. */
   only?: RegExp
   /** Spreads the run over this long, replaces no process, and reports memory on the way. */
@@ -45,9 +47,14 @@ async function torment(deployment: Deployment, bus: NatsClient, callers: Callers
   const { turns, faults, lanes, only, soakMs, longestMs = Infinity } = options
   const { stack } = deployment
   const random = new Random(options.seed)
-  const kinds = faultsOf(deployment, new Random(~options.seed), longestMs).filter(
-    ({ name, restarts }) => (only?.test(name) ?? true) && !(soakMs && restarts),
+  const { safe = [], lossy = [] } = Object.groupBy(
+    faultsOf(deployment, new Random(~options.seed), longestMs).filter(
+      ({ name, restarts }) => (only?.test(name) ?? true) && !(soakMs && restarts),
+    ),
+    (fault) => (fault.lossy ? 'lossy' : 'safe'),
   )
+  const losses = options.lossy ? lossy : []
+  const kinds = safe.length > 0 ? safe : losses
   if (faults > 0 && kinds.length === 0) throw new Error(`no fault matches ${only}`)
   const startedAt = Date.now()
   const timeline: string[] = []
@@ -96,7 +103,7 @@ async function torment(deployment: Deployment, bus: NatsClient, callers: Callers
   for (let round = 1; round <= rounds && failures.length === 0; round++) {
     const due = inflicted.length < Math.floor((faults * round) / rounds)
     if (due && deck.length === 0) deck = random.shuffled(kinds)
-    const fault = due ? deck.pop() : undefined
+    const fault = due ? (inflicted.length % 3 === 1 && losses[0]) || deck.pop() : undefined
     const intact = () => fault?.targets.filter((target) => !broken.has(target)) ?? []
     if (fault && !(await reach(() => broken.size < OVERLAP && intact().length > 0))) break
     while (started < (turns * round) / rounds && (await reach(() => callers.open.size < lanes))) void callers.turn(++started)
@@ -157,7 +164,7 @@ export async function chaos(options: ChaosOptions): Promise<ChaosReport> {
   const deployment = await deploy(options)
   const bus = await NatsClient.connect(deployment.natsUrl)
   const apis = deployment.stack.replicas.flatMap(({ services, url }) => (services.includes('api') ? url : []))
-  const callers = new Callers(apis, bus, options.seed)
+  const callers = new Callers(apis, bus, options.seed, options.lossy)
   try {
     return await torment(deployment, bus, callers, options)
   } finally {

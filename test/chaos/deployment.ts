@@ -2,11 +2,13 @@ import { mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { SERVICES } from '@drover/contracts/ids'
+import { SERVICES, type ServiceName } from '@drover/contracts/ids'
 import { obey } from '../fixture/model.ts'
 import { startNatsCluster } from '../fixture/nats.ts'
-import { type Server, startServers } from '../fixture/servers.ts'
-import { APART, type Stack, startStack, TEST_TOOLS } from '../fixture/stack.ts'
+import { TcpProxy } from '../fixture/proxy.ts'
+import { ReplicatedServers } from '../fixture/replicated.ts'
+import type { Server } from '../fixture/servers.ts'
+import { APART, type Replica, type Stack, startStack, TEST_TOOLS } from '../fixture/stack.ts'
 
 export const UNSAFE = ['effect', 'parallel_effect']
 export const TOOLS = ['echo', 'idempotent_effect', ...UNSAFE]
@@ -23,26 +25,47 @@ export function apply(ctx) {
   })
 }`
 
+/** The place of one process, which its replacements take in turn. It has connections of its own to break. */
+export interface Seat {
+  replica: Replica
+  /** Its way to each NATS node and, for a store, to PostgreSQL. */
+  nats: TcpProxy[]
+  postgres?: TcpProxy
+  env: Record<string, string>
+}
+
 export interface Deployment {
   stack: Stack
+  servers: ReplicatedServers
+  seats: Seat[]
   /** One server, or the three nodes of a cluster. */
   nats: Server[]
   natsUrl: string
   stop(): Promise<void>
 }
 
+async function startSeat(stack: Stack, services: readonly ServiceName[], nodes: Server[], database: string): Promise<Seat> {
+  const nats = await Promise.all(nodes.map(({ url }) => TcpProxy.start(url)))
+  const postgres = services.includes('session-store') ? await TcpProxy.start(database) : undefined
+  const env = { DROVER_NATS_URL: nats.map(({ url }) => url).join(), ...(postgres && { DROVER_DATABASE_URL: postgres.url }) }
+  return { replica: await stack.spawn(services, env), nats, postgres, env }
+}
+
 /** Two replicas of every service. With `together`, they are two processes instead of ten. */
 export async function deploy({ cluster = false, together = false, patch = [] as object[] }): Promise<Deployment> {
   const dir = mkdtempSync(join(tmpdir(), 'drover-cluster-'))
-  const [servers, nodes] = await Promise.all([startServers(), cluster ? startNatsCluster(dir) : undefined])
+  // A client that was told the nodes' own addresses would go round its proxies.
+  const [servers, nodes] = await Promise.all([
+    ReplicatedServers.start(),
+    cluster ? startNatsCluster(dir, ['--no_advertise']) : undefined,
+  ])
   if (nodes) await servers.nats.stop()
   const nats = nodes ?? [servers.nats]
   const natsUrl = nats.map(({ url }) => url).join()
   const agent = (id: string, ask: string[]) => ({ id, name: 'drover-harness/agent', config: { tools: { allow: TOOLS, ask } } })
   const stack: Stack = await startStack({
     servers,
-    env: { DROVER_NATS_URL: natsUrl },
-    processes: together ? [SERVICES, SERVICES] : [...APART, ...APART],
+    processes: [],
     files: { 'linger.mjs': LINGER },
     patch: [
       TEST_TOOLS,
@@ -55,13 +78,18 @@ export async function deploy({ cluster = false, together = false, patch = [] as 
       return { text: 'Working.', ...(typeof reply === 'string' ? { text: reply } : reply), hold: sleep(Math.random() ** 4 * 400) }
     },
   })
-  return {
-    stack,
-    nats,
-    natsUrl,
-    async stop() {
-      await Promise.all([stack.stop(), ...nats.map((node) => node.stop())])
-      rmSync(dir, { recursive: true, force: true })
-    },
+  const processes = together ? [SERVICES, SERVICES] : [...APART, ...APART]
+  const seats = await Promise.all(processes.map((services) => startSeat(stack, services, nats, servers.address.url)))
+  async function stop() {
+    await Promise.all([stack.stop(), ...nats.map((node) => node.stop())])
+    for (const seat of seats) for (const proxy of [...seat.nats, seat.postgres]) proxy?.stop()
+    rmSync(dir, { recursive: true, force: true })
   }
+  try {
+    await Promise.all(seats.map(({ replica }) => replica.ready()))
+  } catch (error) {
+    await stop()
+    throw error
+  }
+  return { stack, servers, seats, nats, natsUrl, stop }
 }

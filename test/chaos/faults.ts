@@ -2,9 +2,9 @@ import { strictEqual } from 'node:assert'
 import { connect } from 'node:net'
 import { text } from 'node:stream/consumers'
 import { setTimeout as sleep } from 'node:timers/promises'
-import type { Server } from '../fixture/servers.ts'
-import type { Replica } from '../fixture/stack.ts'
-import type { Deployment } from './deployment.ts'
+import type { Direction, TcpProxy } from '../fixture/proxy.ts'
+import { LOCAL_SERVERS, type Server } from '../fixture/servers.ts'
+import type { Deployment, Seat } from './deployment.ts'
 import type { Random } from './random.ts'
 
 export interface Fault {
@@ -13,25 +13,26 @@ export interface Fault {
   targets: readonly object[]
   /** Whether it replaces a process of Drover's. */
   restarts?: boolean
+  /** Whether it loses commits, after which turns must only end. */
+  lossy?: boolean
   /** Resolves once it has been undone. */
   inflict(target: any): Promise<unknown>
 }
 
 /** Every fault that this deployment can suffer. Each is aimed at a process that the deployment itself started. */
-export function faultsOf({ stack, nats }: Deployment, random: Random, longestMs: number): Fault[] {
+export function faultsOf({ stack, servers, seats, nats }: Deployment, random: Random, longestMs: number): Fault[] {
   const pause = (ms: number) => sleep(random.between(100, Math.min(ms, longestMs)))
-  const seats = stack.replicas.map((replica) => ({ replica }))
 
-  async function replace(seat: { replica: Replica }, signal: NodeJS.Signals) {
+  async function replace(seat: Seat, signal: NodeJS.Signals) {
     const { services, port } = seat.replica
     const code = await seat.replica.kill(signal)
     const { output } = seat.replica
-    seat.replica = await stack.spawn(services, { DROVER_PORT: `${port}` })
+    seat.replica = await stack.spawn(services, { ...seat.env, DROVER_PORT: `${port}` })
     await seat.replica.ready()
     if (signal === 'SIGTERM' && code !== 0) throw new Error(`${services} exited with ${code} on SIGTERM:\n${output.slice(-2000)}`)
   }
 
-  async function freeze({ replica }: { replica: Replica }) {
+  async function freeze({ replica }: Seat) {
     replica.signal('SIGSTOP')
     // Long enough, at times, for the others to give it up for dead.
     await pause(replica.services.includes('tool-executor') ? 15_000 : 8000)
@@ -45,7 +46,46 @@ export function faultsOf({ stack, nats }: Deployment, random: Random, longestMs:
     await Promise.all(servers.map((server) => server.start()))
   }
 
-  const { postgres, redis } = stack.servers
+  /** What was held back then arrives late, or never. */
+  async function silence(proxies: readonly TcpProxy[], direction: Direction, which: 'silence' | 'silenceOpen') {
+    for (const proxy of proxies) proxy[which](direction)
+    await pause(12_000)
+    const drop = random.chance(0.5)
+    for (const proxy of proxies) {
+      if (drop) proxy.cut()
+      proxy.heal()
+    }
+  }
+
+  /** Each target is one process's way to the server. */
+  const silences = (server: string, targets: TcpProxy[][]): Fault[] => [
+    { name: `silent connections to ${server}`, targets, inflict: (proxies) => silence(proxies, 'both', 'silence') },
+    { name: `silent old connections to ${server}`, targets, inflict: (proxies) => silence(proxies, 'both', 'silenceOpen') },
+    {
+      name: `one-way connections to ${server}`,
+      targets,
+      inflict: (proxies) => silence(proxies, random.pick(['requests', 'replies']), 'silence'),
+    },
+  ]
+
+  async function replacePrimary(how: 'switchover' | 'sync' | 'async') {
+    const old = servers.postgres
+    await servers.replicate(how === 'async' ? 'async' : 'sync')
+    if (how === 'async') await servers.lag()
+    await pause(1500)
+    if (how === 'switchover') await servers.switchover().then(() => pause(8000))
+    else await servers.failover()
+    await old.stop()
+    old.wipe()
+  }
+
+  const failovers: Fault[] = [
+    { name: 'switchover of PostgreSQL', targets: [servers], inflict: () => replacePrimary('switchover') },
+    { name: 'failover to a synchronous replica', targets: [servers], inflict: () => replacePrimary('sync') },
+    { name: 'failover to an asynchronous replica', targets: [servers], lossy: true, inflict: () => replacePrimary('async') },
+  ]
+
+  const { redis } = servers
   const flush = async () => {
     const { hostname, port } = new URL(redis.url)
     const socket = connect(Number(port), hostname)
@@ -63,7 +103,16 @@ export function faultsOf({ stack, nats }: Deployment, random: Random, longestMs:
     ...(nats.length > 1 ? [loseNode, loseNode] : []),
     { name: 'restart NATS', targets: [nats], inflict: () => restart(nats, 1500) },
     { name: 'wipe JetStream', targets: [nats], inflict: () => restart(nats, 500, (node) => node.wipe()) },
-    { name: 'restart PostgreSQL', targets: [postgres], inflict: () => restart([postgres], 1500) },
+    ...silences(
+      'NATS',
+      seats.map((seat) => seat.nats),
+    ),
+    ...silences(
+      'PostgreSQL',
+      seats.flatMap(({ postgres }) => (postgres ? [[postgres]] : [])),
+    ),
+    ...(LOCAL_SERVERS ? failovers : []),
+    { name: 'restart PostgreSQL', targets: [servers], inflict: () => restart([servers.postgres], 1500) },
     { name: 'restart Redis', targets: [redis], inflict: () => restart([redis], 3000) },
     { name: 'flush Redis', targets: [redis], inflict: flush },
   ]

@@ -180,3 +180,14 @@ export function check({ logs, accepted, outcomes = [], effects, unsafe, stream, 
   }
   return violations
 }
+
+/** What still holds once PostgreSQL has lost commits: each log is well formed, its turns end, and the stream has all of it. */
+export function checkAfterLoss({ logs, stream = [], minimum }: Evidence): Violation[] {
+  const violations = check({ logs, accepted: [], effects: [], unsafe: [], minimum: { ...minimum, effects: 0 } })
+  const relayed = Map.groupBy(stream, ({ session, seq }) => `${session} ${seq}`)
+  for (const [session, log] of logs) {
+    const missing = log.find((event) => !relayed.get(`${session} ${event.seq}`)?.some((copy) => isDeepStrictEqual(copy, event)))
+    if (missing) violations.push({ invariant: 'stream', session, message: `the stream lacks the log's event ${missing.seq}` })
+  }
+  return violations
+}

@@ -6,7 +6,7 @@ function count(text: string): number {
   return Number(text)
 }
 
-const { turns, faults, nats, soak, ...options } = program
+const { turns, faults, nats, soak, lossy, ...options } = program
   .name('npm run chaos --')
   .description('Runs turns on servers and processes of its own, breaks them, and checks every invariant.')
   .option('--turns <count>', 'turns in all', count, 5000)
@@ -19,6 +19,7 @@ const { turns, faults, nats, soak, ...options } = program
       .default('both'),
   )
   .option('--only <pattern>', 'only the faults whose names match, such as SIGSTOP', (text) => new RegExp(text, 'i'))
+  .option('--lossy', 'only the part with failovers to an asynchronous replica, where turns must only end')
   .option('--together', 'two processes with every service, instead of ten with one')
   .option('--soak <minutes>', "take this long on one NATS server, replace no process, and report each service's memory", count)
   .parse()
@@ -28,18 +29,28 @@ const { turns, faults, nats, soak, ...options } = program
 for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => process.exit(130))
 
 const quarter = { turns: Math.floor(turns / 4), faults: Math.floor(faults / 4) }
-const parts =
+const strict =
   nats === 'both' && !soak
     ? [
         { cluster: false, turns: turns - quarter.turns, faults: faults - quarter.faults },
         { cluster: true, ...quarter },
       ]
     : [{ cluster: nats === 'cluster', turns, faults }]
+// A whole run ends with a tenth as much again, under failovers that lose commits.
+const losing = (share: number) => ({
+  cluster: nats === 'cluster',
+  lossy: true,
+  turns: Math.ceil(turns / share),
+  faults: Math.ceil(faults / share),
+})
+const parts: { cluster: boolean; lossy?: boolean; turns: number; faults: number }[] = lossy
+  ? [losing(1)]
+  : [...strict, ...(soak || options.only || faults === 0 ? [] : [losing(10)])]
 
 let failed = false
 for (const part of parts) {
   console.log(
-    `\n${part.turns} turns under ${part.faults} faults, on ${part.cluster ? 'three NATS nodes' : 'one NATS server'}, seed ${options.seed}`,
+    `\n${part.turns} turns under ${part.faults} faults, on ${part.cluster ? 'three NATS nodes' : 'one NATS server'}${part.lossy ? ', with lost commits' : ''}, seed ${options.seed}`,
   )
   const report = await chaos({ ...(options as any), ...part, soakMs: soak && soak * 60_000, say: console.log })
   console.log(`${report.outcomes} turns finished under ${report.inflicted.length} faults, with ${report.effects} real effects`)
@@ -47,7 +58,9 @@ for (const part of parts) {
   console.log(
     report.failures.length > 0
       ? `FAILED\n${report.failures.slice(0, 30).join('\n')}`
-      : 'None lost, none stuck, no effect repeated.',
+      : part.lossy
+        ? 'None stuck.'
+        : 'None lost, none stuck, no effect repeated.',
   )
   failed ||= report.failures.length > 0
 }

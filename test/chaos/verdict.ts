@@ -5,7 +5,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import type { NatsClient } from '../fixture/nats.ts'
 import type { Callers } from './callers.ts'
 import { type Deployment, UNSAFE } from './deployment.ts'
-import { check, type Event, type Evidence } from './invariants.ts'
+import { check, checkAfterLoss, type Event, type Evidence } from './invariants.ts'
 
 /** Reads every log, and the stream, until they pass or `deadline` has: the relay may still be at work. */
 export async function judge(
@@ -19,7 +19,12 @@ export async function judge(
   for (let suspects = [...callers.sessions]; ; await sleep(1000)) {
     const sessions = suspects.values()
     const reader = async () => {
-      for (const session of sessions) logs.set(session, (await callers.ask('GET', `/v1/sessions/${session}/events`)).items)
+      for (const session of sessions) {
+        const log: Event[] = (await callers.unlessLost(callers.ask('GET', `/v1/sessions/${session}/events`)))?.items ?? []
+        logs.set(session, log)
+        // A failover can take a turn back to its approval after its caller has seen it end.
+        if (callers.lossy && log.length > 0 && log.at(-1)?.type !== 'turn/end') await callers.unlessLost(callers.approve(session))
+      }
     }
     await Promise.all(Array.from({ length: 8 }, reader))
     const stream = await bus.read('DROVER_EVENTS', 'drover.events.>').catch((cause) => {
@@ -27,7 +32,7 @@ export async function judge(
       return []
     })
     const { outcomes, clients } = callers
-    const violations = check({
+    const violations = (callers.lossy ? checkAfterLoss : check)({
       logs,
       accepted: callers.accepted,
       outcomes,
