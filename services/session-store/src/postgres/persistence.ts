@@ -49,24 +49,6 @@ export function postgresPersistence(db: Kysely<Tables>, keyed: Queryable, commit
     async dropCatalogs(lane) {
       await db.deleteFrom('catalogs').where('lane', '=', lane).execute()
     },
-
-    async putBlob({ tenant, uid }, name, bytes) {
-      await db
-        .insertInto('blobs')
-        .values({ tenant, session: uid, name, bytes })
-        .onConflict((conflict) => conflict.doNothing())
-        .execute()
-    },
-
-    async getBlob({ tenant, uid }, name) {
-      const query = db
-        .selectFrom('blobs')
-        .select('bytes')
-        .where('tenant', '=', tenant)
-        .where('session', '=', uid)
-        .where('name', '=', name)
-      return (await query.executeTakeFirst())?.bytes
-    },
   }
 }
 

@@ -46,6 +46,7 @@ const CATCH_UPS = 4
 /**
  * Copies committed events to the event stream: at least once, and in order within a session. Fresh commits go
  * straight out. Whatever does not follow on from its session's cursor is read back from PostgreSQL.
+ * A fork's inherited events are not sent again.
  */
 export class Relay {
   readonly #bus: Bus
@@ -59,7 +60,8 @@ export class Relay {
   #doubts = 0
   #rounds = 0
   #cursors = new Map<string, Cursor>()
-  #waiting: OutgoingEvent<Cursor>[] = []
+  /** `previous` is the seq that was sent before each, since a fork's have a gap. */
+  #waiting: (OutgoingEvent<Cursor> & { previous: number })[] = []
   #waitingBytes = 0
   #sending: Promise<void> | undefined
 
@@ -195,7 +197,7 @@ export class Relay {
 
   async #readBack(cursor: Cursor, current: () => boolean): Promise<void> {
     while (cursor.sent < cursor.head && this.#waitingBytes <= MAX_WAITING_BYTES && current()) {
-      const events = parseJson<SessionEvent[]>((await this.#persistence.read(cursor, { after: cursor.sent })).json)
+      const events = parseJson<SessionEvent[]>((await this.#persistence.read(cursor, { after: cursor.sent, own: true })).json)
       if (events.length === 0 || !current()) return
       this.#send(
         events
@@ -207,7 +209,7 @@ export class Relay {
 
   #send(events: OutgoingEvent<Cursor>[]): void {
     for (const event of events) {
-      this.#waiting.push(event)
+      this.#waiting.push(Object.assign(event, { previous: event.session.sent }))
       this.#waitingBytes += event.data.length + 200
       event.session.sent = event.seq
     }
@@ -225,7 +227,7 @@ export class Relay {
       if (mark !== this.#mark) continue
       if (last > mark.seq) {
         mark.seq = last
-        for (const { session, seq } of batch) if (seq === session.acked + 1) session.acked = seq
+        for (const { session, seq, previous } of batch) if (previous === session.acked) session.acked = seq
       } else {
         this.doubt()
         await sleep(ROUND_MS)
