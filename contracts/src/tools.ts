@@ -22,6 +22,8 @@ export const Catalog = z.object({
   tools: z.array(CatalogTool),
   /** Tools that a restriction hides, by agent. */
   hidden: z.record(Id, z.array(ToolName)),
+  /** The agents that the worker had. It may lack the tools of any other. */
+  agents: z.array(Id).optional(),
 })
 export type Catalog = z.infer<typeof Catalog>
 

@@ -10,8 +10,8 @@ describe.runIf(LOCAL_SERVERS)('after a failover to a replica that lacks the end 
   let servers: ReplicatedServers
   let stack: Stack
   const runs: Record<string, { id: string; session: string }> = {}
-  const inject = (session: string, content: string) =>
-    stack.api.ok('POST', `/v1/sessions/${session}/messages`, { content, mode: 'inject' })
+  const send = (session: string, content: string, mode = 'inject') =>
+    stack.api.ok('POST', `/v1/sessions/${session}/messages`, { content, mode })
   const lastRequest = (text: string) =>
     stack.model.requests.map(({ body }) => JSON.stringify(body.messages)).findLast((messages) => messages.includes(text))
 
@@ -27,7 +27,8 @@ describe.runIf(LOCAL_SERVERS)('after a failover to a replica that lacks the end 
     for (let turn = 1; turn <= 8; turn++) await api.run(`chat ${turn}`, { session: 'chat' })
 
     await servers.lag()
-    for (const name of ['shorter', 'regrown', 'cancelled', 'cancelled', 'running']) await inject(runs[name].session, 'LOST')
+    for (const name of ['shorter', 'regrown', 'cancelled', 'cancelled', 'running'])
+      await send(runs[name].session, 'LOST', 'steer')
     await api.run('LOST', { session: 'chat' })
     stack.open('first')
     await until('the second effect', () => stack.effects().includes('second'))
@@ -37,7 +38,7 @@ describe.runIf(LOCAL_SERVERS)('after a failover to a replica that lacks the end 
   afterAll(() => stack?.stop())
 
   test('a log that has grown again to the same length is not taken for the old one', async () => {
-    await inject(runs.regrown.session, 'KEPT')
+    await send(runs.regrown.session, 'KEPT')
     stalled.get('stall regrown')?.()
     expect(await stack.api.outcome(runs.regrown.id)).toMatchObject({ reason: 'completed' })
     await stack.api.run('next', { session: runs.regrown.session })
@@ -65,8 +66,16 @@ describe.runIf(LOCAL_SERVERS)('after a failover to a replica that lacks the end 
     expect(stack.effects().filter((effect) => effect === 'first')).toHaveLength(1)
   })
 
+  test("a store does not write over a row that has its cached version, but another store's content", async () => {
+    const { session } = await startStalled(stack, 'rewritten')
+    const rewrite = `update sessions set updated_at = now() + interval '1 s', title = 'Theirs' where id = $1`
+    await stack.query(rewrite, [session])
+    await send(session, 'KEPT')
+    expect((await stack.api.ok('GET', `/v1/sessions/${session}`)).title).toBe('Theirs')
+  })
+
   test("the model is not shown a lost turn from the gateway's cache", async () => {
-    for (let count = 0; count < 10; count++) await inject('chat', 'KEPT')
+    for (let count = 0; count < 10; count++) await send('chat', 'KEPT')
     await stack.api.run('next', { session: 'chat' })
     expect(lastRequest('chat 8')).toContain('KEPT')
     expect(lastRequest('chat 8')).not.toContain('LOST')

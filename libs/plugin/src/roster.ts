@@ -30,7 +30,7 @@ export interface Engagement {
 }
 
 /** An agent that no replica has had for this long was removed. Until then, the only one that has it may be restarting. */
-const REMOVED_AFTER_MS = 10_000
+const REMOVED_AFTER_MS = 5000
 
 /** The agents that the tree defines, and the scopes of the sessions that this service is working on. */
 export class AgentRoster {

@@ -64,11 +64,16 @@ function checkGuarded(catalogs: readonly Catalog[], agent: Agent): void {
   const known = new Set([READ_WHOLE, ...catalogs.flatMap(({ tools }) => tools.map(({ name }) => name))])
   for (const list of ['ask', 'deny'] as const) {
     const unknown = agent.tools[list]?.find((name) => !known.has(name) && !name.endsWith('*') && !name.startsWith('mcp__'))
-    if (unknown)
-      throw new DroverError(
-        'INVALID_CONFIG',
-        `the agent "${agent.name}" has "${unknown}" in tools.${list}, and there is no such tool`,
-      )
+    if (!unknown) continue
+    // In a rollout, the tool may come with the workers that have the agent.
+    const outdated = catalogs.find(
+      ({ pool, agents }) => pool === (agent.pool ?? DEFAULT_POOL) && agents?.includes(agent.name) === false,
+    )
+    if (outdated) throw new PoolUnpublished(outdated.pool)
+    throw new DroverError(
+      'INVALID_CONFIG',
+      `the agent "${agent.name}" has "${unknown}" in tools.${list}, and there is no such tool`,
+    )
   }
 }
 

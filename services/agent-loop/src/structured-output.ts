@@ -43,9 +43,9 @@ export function jsonIn(text: string): { value: unknown } | { problem: string } {
   return { problem }
 }
 
-async function read(text: string, schema: JsonObject): Promise<{ value: unknown } | { problem: string }> {
+async function read(text: string, schema: JsonObject, tenant: string): Promise<{ value: unknown } | { problem: string }> {
   const found = jsonIn(text)
-  const problem = 'value' in found ? await problemsWith(schema, roundNumbers(found.value)) : undefined
+  const problem = 'value' in found ? await problemsWith(schema, roundNumbers(found.value), tenant) : undefined
   return problem ? { problem } : found
 }
 
@@ -66,7 +66,9 @@ export function apply(ctx: Context, { corrections }: z.infer<typeof Config>): vo
     }
     for (const { id, outputSchema } of runs) {
       if (!outputSchema || stopping.ending.reason !== 'completed') continue
-      const answer = await read(step?.reply?.text ?? '', outputSchema).catch((error: unknown) => fail(messageOf(error)))
+      const answer = await read(step?.reply?.text ?? '', outputSchema, stopping.session.tenant).catch((error: unknown) =>
+        fail(messageOf(error)),
+      )
       if (!answer) return
       if ('value' in answer) stopping.outputs.set(id, answer.value)
       else if ((prompts[SOURCE] ?? 0) >= corrections) fail(`the model's answer does not fit outputSchema: ${answer.problem}`)
