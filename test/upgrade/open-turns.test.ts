@@ -8,6 +8,7 @@ import { CURRENT, describeReleases, SERVICES } from './releases.ts'
 
 const patch = [
   { insert: [{ id: 'careful', name: 'drover-harness/agent', config: { tools: { ask: ['effect'] } } }] },
+  { insert: [{ id: 'builder', name: 'drover-harness/agent', config: { pool: 'builds' } }] },
   { id: 'admission', config: { tenants: { capped: { running: 1 } } } },
   { id: 'takeover', config: { workerSilenceMs: 3000 } },
 ]
@@ -18,7 +19,7 @@ const RETRY_AFTER = '31'
 const effect = (text: string, gate?: string): [string, object] => ['effect', { text, gate }]
 const question: [string, object] = ['ask_user_question', { questions: [{ question: 'Which field?' }] }]
 
-/** Each has had an effect already, which the new version must not repeat. */
+/** All but the last have had an effect already, which the new version must not repeat. */
 const TURNS = {
   alarm: { content: play(effect('alarm'), ['echo', { text: 'overloaded' }]) },
   model: { content: play(effect('model'), ['echo', { text: 'stall' }], effect('model, later')) },
@@ -26,6 +27,7 @@ const TURNS = {
   question: { content: play(effect('question'), question) },
   subagent: { content: play(['subagent', { description: 'Ask', prompt: play(effect('subagent'), question) }]) },
   claimed: { content: play(effect('claimed', 'never')) },
+  queued: { content: play(effect('queued')), agent: 'builder' },
 }
 
 await describeReleases('a turn that was open in', (old) => {
@@ -51,7 +53,11 @@ await describeReleases('a turn that was open in', (old) => {
   beforeAll(async () => {
     deployment = await startDeployment({ patch, script })
     const { stack, nats } = deployment
-    const before = await deployment.start(old, SERVICES)
+    const [before, builds] = await Promise.all([
+      deployment.start(old, SERVICES, { DROVER_POOL: 'default' }),
+      deployment.start(old, ['tool-executor'], { DROVER_POOL: 'builds' }),
+    ])
+    await builds.kill('SIGTERM')
     api = before.api()
     const stateOf = async (client: Api, id: string) => (await client.ok('GET', `/v1/sessions/${id}`)).state
     const stalls = () => stack.model.requests.filter(({ results }) => results.at(-1) === 'stall').length
@@ -72,6 +78,7 @@ await describeReleases('a turn that was open in', (old) => {
       await until(`${id} to wait`, async () => (await stateOf(api, id)) === 'waiting')
     await until('both questions', async () => (await api.ok('GET', '/v1/questions')).items.length === 2)
     await until('the claimed call', () => stack.effects().includes('claimed'))
+    await api.event('queued', 'tool/call')
     waitingBefore = await waiting()
     for (const { id } of (await api.ok('GET', '/v1/sessions')).items) logs.set(id, await api.events(id))
     await before.kill()
@@ -112,6 +119,10 @@ await describeReleases('a turn that was open in', (old) => {
     await expectText('subagent', expect.stringContaining('A: The wet one'))
   })
 
+  test('runs the call that was queued for a pool with no worker', async () => {
+    await expectText('queued', 'queued')
+  })
+
   test('leaves the backlog', async () => {
     expect(await capped.outcome('backlog')).toMatchObject({ reason: 'completed', text: 'backlog' })
   })
@@ -131,7 +142,7 @@ await describeReleases('a turn that was open in', (old) => {
       expect(after.get(id)!.slice(0, log.length)).toMatchObject(log)
     }
     const effects = deployment.stack.effects()
-    expect(check({ logs: after, accepted: [], effects, unsafe: ['effect'], minimum: { turns: 8, effects: 7 } })).toEqual([])
+    expect(check({ logs: after, accepted: [], effects, unsafe: ['effect'], minimum: { turns: 9, effects: 8 } })).toEqual([])
     expect(effects.toSorted()).toEqual([...Object.keys(TURNS), 'approved', 'backlog', 'model, later'].toSorted())
   })
 })

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises'
 import { FORMAT } from '@drover/contracts/format'
 import { type Kysely, sql } from 'kysely'
 import { type Migration, Migrator } from 'kysely/migration'
@@ -9,13 +10,13 @@ import type { Tables } from './tables.ts'
 export const DECLARE_FORMAT = `set drover.format = ${FORMAT}`
 
 /** Every table that a store writes. `sessions` is first, as it is in a commit. */
-export const TABLES = [
-  ...['sessions', 'events', 'receipts', 'jobs', 'blobs', 'catalogs', 'event_stream'],
-  ...['feeds', 'feed_cursors', 'feed_news', 'usage', 'api_keys'],
-]
+export const TABLES = `sessions events receipts jobs blobs catalogs event_stream feeds feed_cursors feed_news usage api_keys
+  legacy_issuers legacy_workspaces log_ranges`.split(/\s+/)
 
 /** Running stores queue behind this wait. It is longer than the second after which autovacuum gives way. */
-const LOCK_TIMEOUT = '3s'
+const LOCK_TIMEOUT = '1500ms'
+/** How long running stores are left in peace after that wait has failed. */
+const PAUSE_MS = 5000
 const LOCK_NOT_AVAILABLE = '55P03'
 const DEADLOCK = '40P01'
 
@@ -59,6 +60,8 @@ export async function migrate(db: Kysely<Tables>): Promise<void> {
     try {
       await refuseNewerDatabase(connection)
       const { error } = await new Migrator({ db: connection, provider }).migrateToLatest()
+      // The advisory lock is still held, so no other replica tries meanwhile.
+      if (isBlocked(error)) await sleep(PAUSE_MS)
       if (error) throw error
     } finally {
       await sql`select pg_advisory_unlock_all()`.execute(connection)

@@ -1,0 +1,136 @@
+import { afterAll, beforeAll, expect, test } from 'vitest'
+import { check } from '../chaos/invariants.ts'
+import { play } from '../fixture/model.ts'
+import { until } from '../fixture/processes.ts'
+import { type Deployment, type Server, startDeployment } from './deployment.ts'
+import { bash } from './history.ts'
+import { Load } from './load.ts'
+import { CURRENT, describeReleases } from './releases.ts'
+
+const patch = [{ insert: [{ id: 'builder', name: 'drover-harness/agent', config: { pool: 'builds' } }] }]
+/** More than a call's delivery limit. */
+const DROPS = 11
+
+/** One story, in order: each test is a stage of the upgrade, and callers keep starting runs throughout. */
+await describeReleases('a rolling upgrade from', (old) => {
+  let deployment: Deployment
+  let load: Load
+  let alice: string
+  const before = {} as Record<'api' | 'store' | 'loop' | 'worker', Server>
+  const after = {} as Record<'others' | 'store', Server>
+
+  /** Waits until some runs that start from now on have had both their effects. */
+  async function expectProgress() {
+    const marks = [load.byHttp, load.byBus].map((runs) => [runs, runs.length] as const)
+    await until('runs over HTTP and NATS to go on', () => {
+      const effects = deployment.stack.effects()
+      return marks.every(([runs, mark]) => runs.slice(mark).filter(({ id }) => effects.includes(`${id} b`)).length >= 2)
+    })
+  }
+
+  beforeAll(async () => {
+    deployment = await startDeployment({ patch })
+    alice = await deployment.tokenOf('alice')
+    const start = (...services: string[]) => deployment.start(old, services, { DROVER_DRAIN_SECONDS: '1' })
+    ;[before.api, before.store, before.loop, before.worker] = await Promise.all([
+      start('api'),
+      start('session-store'),
+      start('agent-loop', 'llm-gateway'),
+      start('tool-executor'),
+    ])
+    load = new Load([before.api.api(alice)], deployment.nats)
+  })
+  afterAll(async () => {
+    await load?.stop().catch(() => {})
+    await deployment?.stop()
+  })
+
+  test('leaves the old version at work until a new store is there', async () => {
+    const services = ['api', 'agent-loop', 'llm-gateway', 'tool-executor']
+    after.others = await deployment.serve(CURRENT, services, { DROVER_POOL: 'default' })
+    await after.others.until('it to start', () => after.others.output.includes('"started"'))
+    expect((await after.others.api().fetch('GET', '/readyz')).status).toBe(503)
+    await expectProgress()
+    expect((await before.api.api().ok('GET', '/v1/fleet')).replicas).toHaveLength(5)
+  })
+
+  test('makes the new processes ready, and takes the results of the calls that an old worker is running', async () => {
+    const { stack } = deployment
+    const api = before.api.api()
+    await api.start(play(['effect', { text: 'held', gate: 'gate' }]), { id: 'held', session: 'held' })
+    await api.start(bash('touch begun; until [ -e go ]; do sleep 0.05; done; seq 30000'), { id: 'large', session: 'large' })
+    await until('the effect', () => stack.effects().includes('held'))
+    await until('the command', async () => (await api.fetch('GET', '/v1/sessions/large/files/begun')).ok)
+
+    after.store = await deployment.start(CURRENT, ['session-store'])
+    await after.others.ready()
+    load.apis = [before.api.api(alice), after.others.api(alice)]
+
+    const upgraded = after.others.api()
+    await upgraded.start(play(['effect', { text: 'built' }]), { id: 'built', session: 'built', agent: 'builder' })
+    stack.open('gate')
+    await upgraded.ok('PUT', '/v1/sessions/large/files/go', '', { 'content-type': 'text/plain' })
+    expect((await upgraded.event('held', 'tool/result')).data).toMatchObject({ isError: false, content: 'held' })
+    expect((await upgraded.event('large', 'tool/result')).data).toMatchObject({ isError: false, spill: {} })
+  })
+
+  test("shows nobody a new session through an old api, and keeps an old worker out of its owner's workspace", async () => {
+    const owner = after.others.api(alice)
+    await owner.start(play(['write', { file_path: 'diary', content: 'secret' }]), {
+      id: 'diary',
+      session: 'diary',
+      workspace: 'home',
+    })
+    const bob = before.api.api(await deployment.tokenOf('bob'))
+    const paths = ['/v1/sessions', '/v1/sessions/diary/events', '/v1/runs/diary']
+    expect(await Promise.all(paths.map(async (path) => (await bob.send('GET', path)).status))).toEqual([503, 503, 503])
+    await owner.outcome('diary')
+    expect(await (await owner.fetch('GET', '/v1/sessions/diary/files/diary')).text()).toBe('secret')
+  })
+
+  test('finishes turns while every old process still runs', async () => {
+    await expectProgress()
+    expect(Object.values(before).every(({ alive }) => alive)).toBe(true)
+    await load.stop()
+  })
+
+  test('keeps a call for as long as its pool has only old workers', async () => {
+    await until(`the old worker to drop it ${DROPS} times`, () => before.worker.output.split('.tools-builds.').length > DROPS)
+    await deployment.start(CURRENT, ['tool-executor'], { DROVER_POOL: 'builds' })
+    expect((await after.others.api().event('built', 'tool/result')).data).toMatchObject({ isError: false, content: 'built' })
+  })
+
+  test('has lost and repeated nothing once the old processes have stopped', async () => {
+    const { stack, nats } = deployment
+    await Promise.all(Object.values(before).map((server) => server.kill('SIGTERM')))
+    const logs = new Map<string, any[]>()
+    // Alice can read her runs only if each was given to her, including those that began as the migrations did.
+    for (const [runs, api] of [
+      [load.byHttp, after.others.api(alice)],
+      [load.byBus, after.others.api()],
+    ] as const) {
+      for (const { id } of runs) {
+        expect(await api.outcome(id)).toMatchObject({ reason: 'completed', text: `${id} a\n${id} b` })
+        logs.set(id, await api.events(id))
+      }
+    }
+    const answered = async () => Map.groupBy(await nats.replies('*'), ({ status }) => status)
+    await expect.poll(async () => new Set((await answered()).get('finished')?.map(({ id }) => id)).size).toBe(load.byBus.length)
+    expect((await answered()).get('rejected')).toBeUndefined()
+
+    const accepted = [...load.byHttp, ...load.byBus]
+    const minimum = { turns: accepted.length, effects: 2 * accepted.length }
+    const violations = async () => {
+      const stream = (await nats.read('DROVER_EVENTS', 'drover.events.>')).filter(({ session }) => logs.has(session))
+      return check({ logs, accepted, effects: stack.effects(), unsafe: ['effect'], stream, minimum })
+    }
+    await expect.poll(violations, { interval: 500 }).toEqual([])
+    expect(new Set(stack.effects()).size).toBe(stack.effects().length)
+  })
+
+  test('cannot be rolled back: an old store does not start', async () => {
+    const store = await deployment.serve(old, ['session-store'])
+    expect(await store.exited).toBe(1)
+    expect(store.output).toMatch(/migration/)
+  })
+})
