@@ -7,8 +7,13 @@ import { type Replica, type Stack, startStack, TEST_TOOLS } from '../fixture/sta
 
 const agent = (id: string, config = {}) => ({ id, name: 'drover-harness/agent', config })
 const theirs = agent('secret-of-another-tenant', { tenants: ['another'] })
+const guarded = agent('guarded', { plugins: [{ name: './shout.ts' }], tools: { ask: ['shout'] } })
+const SHOUT = `import { defineTool, z } from 'drover-harness/plugin'
+  export const service = 'tool-executor'
+  export const inject = ['tools']
+  export const apply = (ctx) => ctx.tools.register(defineTool({ name: 'shout', description: 'Shout', input: z.object({}), execute: () => 'HI' }))`
 const OLD = [TEST_TOOLS, { insert: [theirs, agent('retired', { tools: { ask: ['echo'] } })] }]
-const NEW = [TEST_TOOLS, { insert: [theirs, agent('fresh')] }]
+const NEW = [TEST_TOOLS, { insert: [theirs, agent('fresh'), guarded] }]
 
 let stack: Stack
 let old: Replica[]
@@ -22,6 +27,7 @@ const stopOld = (service: ServiceName) => old.find(({ services }) => services.in
 beforeAll(async () => {
   stack = await startStack({
     patch: OLD,
+    files: { 'shout.ts': SHOUT },
     processes: [['session-store', 'api'], ['agent-loop'], ['llm-gateway', 'tool-executor']],
   })
   old = [...stack.replicas]
@@ -41,7 +47,9 @@ test('an old store accepts a run of a new agent, which waits for a loop that has
   const start = () => stack.api.start(play(['echo', { text: 'hi' }]), { agent: 'fresh' }).catch(() => undefined)
   fresh = await until('the run to be accepted', start)
   await waitsFor(fresh.session, { kind: 'agent', name: 'fresh' })
-  expect((await stack.api.ok('GET', `/v1/sessions/${fresh.session}`)).state).toMatch(/waiting|running/)
+  await expect
+    .poll(async () => (await stack.api.ok('GET', `/v1/sessions/${fresh.session}`)).state, { timeout: 60_000 })
+    .toBe('waiting')
 
   const unwanted = await start()
   await waitsFor(unwanted.session, { kind: 'agent', name: 'fresh' })
@@ -49,13 +57,16 @@ test('an old store accepts a run of a new agent, which waits for a loop that has
   expect(await stack.api.outcome(unwanted.id)).toMatchObject({ reason: 'cancelled' })
 })
 
-test('it then waits for a gateway, and finishes with no failed attempt while the old replicas still run', async () => {
+test('it then waits for a gateway and a worker, and finishes with no failed attempt while the old replicas still run', async () => {
   await stack.start(['agent-loop'])
   await stack.api.event(fresh.session, 'request/header')
   await waitsFor(fresh.session, { kind: 'agent', name: 'fresh' })
   await stack.start(['llm-gateway'])
   await stack.api.event(fresh.session, 'tool/call')
+  const early = await stack.api.start('hi', { agent: 'guarded' })
+  await waitsFor(early.session, { kind: 'pool', name: 'default' })
   await stack.start(['tool-executor', 'session-store'])
+  expect(await stack.api.outcome(early.id)).toMatchObject({ reason: 'completed' })
   expect(await stack.api.outcome(fresh.id)).toMatchObject({ reason: 'completed', text: 'hi' })
   expect(await stack.api.events(fresh.session, 'assistant/attempt')).toEqual([])
 

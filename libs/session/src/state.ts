@@ -4,7 +4,7 @@ import type { Checkpoint } from '@drover/contracts/compaction'
 import type { JsonObject } from '@drover/contracts/content'
 import type { EventData, SessionEvent } from '@drover/contracts/events'
 import type { FinishReason, ModelFailure, RequestHeader, ToolCall, Usage } from '@drover/contracts/llm'
-import { ListEdit } from './list-edit.ts'
+import { Lists } from './lists.ts'
 import { bytesOf, replyBytes, tokensIn } from './size.ts'
 import { addUsage, NO_USAGE } from './usage.ts'
 
@@ -113,38 +113,6 @@ const NEW_TURN: TurnState = {
   prompts: {},
   repeats: undefined,
   step: undefined,
-}
-
-/** The two lists that can be long. A fold edits them here, and puts them back in the state once, so it takes linear time. */
-class Lists {
-  #inbox: ListEdit<InboxMessage> | undefined
-  #calls: ListEdit<CallState> | undefined
-
-  inbox(state: LoopState): ListEdit<InboxMessage> {
-    this.#inbox ??= new ListEdit(state.inbox, ({ id }) => id)
-    return this.#inbox
-  }
-
-  withCall(state: LoopState, id: string, status: CallState['status'], bytes?: number): LoopState {
-    const reply = state.turn?.step?.reply
-    if (!reply) return state
-    this.#calls ??= new ListEdit(reply.calls, ({ callId }) => callId)
-    this.#calls.update(id, { status, bytes })
-    return state
-  }
-
-  saveInbox(state: LoopState): LoopState {
-    const inbox = this.#inbox?.toArray()
-    this.#inbox = undefined
-    return inbox ? { ...state, inbox } : state
-  }
-
-  saveCalls(state: LoopState): LoopState {
-    const calls = this.#calls?.toArray()
-    const reply = state.turn?.step?.reply
-    this.#calls = undefined
-    return calls && reply ? withStep(state, { reply: { ...reply, calls } }) : state
-  }
 }
 
 export function fold(events: Iterable<SessionEvent>, state: LoopState = INITIAL_STATE): LoopState {

@@ -43,5 +43,6 @@ export async function catalogs(registry: ToolRegistry, roster: AgentRoster, extr
     pool,
     tools: tools.filter((tool) => (tool.pool ?? pool) === pool),
     hidden: Object.fromEntries(hidden),
+    agents: roster.list().map(({ name }) => name),
   }))
 }

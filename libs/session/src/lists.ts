@@ -1,8 +1,10 @@
+import type { CallState, InboxMessage, LoopState } from './state.ts'
+
 /** A few lookups are faster by scanning than by building an index. */
 const SCANS_BEFORE_INDEX = 4
 
 /** Any number of changes to an immutable list, for the price of one copy. Items are found by a unique key. */
-export class ListEdit<Item> {
+class ListEdit<Item> {
   readonly #items: (Item | undefined)[]
   readonly #keyOf: (item: Item) => string
   #positions: Map<string, number> | undefined
@@ -49,5 +51,38 @@ export class ListEdit<Item> {
     if (this.#scans++ < SCANS_BEFORE_INDEX) return this.#items.findIndex((item) => item && this.#keyOf(item) === key)
     this.#positions ??= new Map(this.#items.flatMap((item, position) => (item ? [[this.#keyOf(item), position]] : [])))
     return this.#positions.get(key) ?? -1
+  }
+}
+
+/** A state's two lists that can be long. A fold edits them here, and puts them back in the state once, so it takes linear time. */
+export class Lists {
+  #inbox: ListEdit<InboxMessage> | undefined
+  #calls: ListEdit<CallState> | undefined
+
+  inbox(state: LoopState): ListEdit<InboxMessage> {
+    this.#inbox ??= new ListEdit(state.inbox, ({ id }) => id)
+    return this.#inbox
+  }
+
+  withCall(state: LoopState, id: string, status: CallState['status'], bytes?: number): LoopState {
+    const reply = state.turn?.step?.reply
+    if (!reply) return state
+    this.#calls ??= new ListEdit(reply.calls, ({ callId }) => callId)
+    this.#calls.update(id, { status, bytes })
+    return state
+  }
+
+  saveInbox(state: LoopState): LoopState {
+    const inbox = this.#inbox?.toArray()
+    this.#inbox = undefined
+    return inbox ? { ...state, inbox } : state
+  }
+
+  saveCalls(state: LoopState): LoopState {
+    const calls = this.#calls?.toArray()
+    const { turn } = state
+    this.#calls = undefined
+    if (!calls || !turn?.step?.reply) return state
+    return { ...state, turn: { ...turn, step: { ...turn.step, reply: { ...turn.step.reply, calls } } } }
   }
 }
