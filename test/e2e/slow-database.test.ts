@@ -48,10 +48,13 @@ describe('a locked row', () => {
     await operator.query('select from sessions where id = any($1) for update', [[...ids, midTurn.session]])
     stack.open('locked')
     const held = ids.map((session) => stack.api.run(session, { session }))
-    await until('each to be logged', () => [...ids, midTurn.session].every((id) => log().includes(`"${id}"`)))
-    expect(log()).toContain('another transaction has locked')
-
-    expect((await stack.api.run(play(['effect', { text: 'beside' }]))).text).toBe('beside')
+    await until('each to be logged, while other turns go on', async () => {
+      const areLogged = [...ids, midTurn.session].every((id) =>
+        log().includes(`"session":"${id}","msg":"a session waits for its row`),
+      )
+      expect((await stack.api.run(play(['echo', { text: 'beside' }]))).text).toBe('beside')
+      return areLogged
+    })
     expect(await readiness()).toBe('ready\n')
     await operator.query('commit')
     expect((await Promise.all(held)).map(({ text }) => text)).toEqual(ids.map((id) => `You said: ${id}`))
@@ -90,7 +93,7 @@ describe('slow reads', () => {
   test("of two tenants leave the store ready, and hold up neither their turns nor another tenant's reads", async () => {
     const [first, second, other] = await Promise.all([tenant('first'), tenant('second'), tenant('other')])
     await operator.query('begin; lock table blobs')
-    const slow = [first, second].flatMap(async (api) => {
+    const slow = [first, second].map(async (api) => {
       const { session } = await api.run('hello')
       return Promise.all(Array.from({ length: 20 }, () => api.send('GET', `/v1/sessions/${session}/blobs/${'0'.repeat(64)}`)))
     })

@@ -73,3 +73,30 @@ test('a replayed session is sent once, under the epoch that the replay began', a
   await expect.poll(() => relay.round().then(() => record.relayed)).toBe(2)
   expect(published).toEqual([1, 2])
 })
+
+test('events that take the place of lost ones are sent, though their seqs have been sent before', async () => {
+  const info = { tenant: 't', id: 's', uid: 'u' }
+  let head = 0
+  const persistence = {
+    streamMark: async () => ({ epoch: 0, id: '', seq: 0 }),
+    unrelayed: async () => [],
+    load: async () => ({ info, ledger: { head }, relayed: 0 }),
+    read: async (_, { after }) => ({ json: JSON.stringify([1, 2, 3].slice(after, head).map((seq) => ({ seq, data: {} }))) }),
+  }
+  const { relay, published } = relayOn(persistence)
+  const commit = (...seqs: number[]) => {
+    head = seqs.at(-1) ?? 0
+    const after = { info, ledger: { head }, relayed: 0 }
+    relay.committed({
+      entry: {},
+      before: { ledger: { head: head - seqs.length } },
+      after,
+      rows: seqs.map((seq) => ({ seq, data: '{}' })),
+    })
+  }
+  await relay.round()
+  commit(1, 2, 3)
+  await expect.poll(() => published).toEqual([1, 2, 3])
+  commit(2)
+  await expect.poll(() => published).toEqual([1, 2, 3, 1, 2])
+})
