@@ -27,11 +27,22 @@ export const TurnDiff = z.object({ patch: z.string().describe("In git's format; 
 export const ForkRequest = z.strictObject({
   at: Seq.min(1).optional().describe('A seq between turns. By default, the latest one'),
 })
+export type ForkRequest = z.infer<typeof ForkRequest>
 export const Forked = z.object({ id: Id })
 
-/** The sender has already filled the workspace of `fork.uid`. A repeat answers with the fork that was made first. */
+/** The store removes the files of a fork that is not made, or whose lease is not renewed, within this time. */
+export const FORK_LEASE_MS = 5000
+
+const ForkPair = z.object({ source: SessionRef, fork: SessionRef })
+
+/** Chooses the seq to fork at, gives the number of the turn before it, and starts the lease on the fork's files. */
+export const BeginFork = method<{ at: number; turn: number }>()('session-store', 'fork.begin', ForkPair.extend(ForkRequest.shape))
+
+export const RenewFork = method()('session-store', 'fork.renew', SessionRef)
+
+/** The sender has filled the workspace of `fork.uid`. A repeat answers with the fork that was made first. */
 export const ForkSession = method<SessionRef>()(
   'session-store',
   'fork',
-  z.object({ source: SessionRef, at: Seq, fork: SessionRef, key: z.string().min(1).max(512), request: ForkRequest }),
+  ForkPair.extend({ at: Seq, key: z.string().min(1).max(512), request: ForkRequest }),
 )

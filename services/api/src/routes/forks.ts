@@ -1,10 +1,19 @@
 import { randomUUID } from 'node:crypto'
 import type { Context } from '@deepseek-ai/cordis'
 import { DroverError, hasCode } from '@drover/contracts/errors'
-import { Forked, ForkRequest, ForkSession, TurnDiff, TurnParams } from '@drover/contracts/files'
+import {
+  BeginFork,
+  FORK_LEASE_MS,
+  Forked,
+  ForkRequest,
+  ForkSession,
+  RenewFork,
+  TurnDiff,
+  TurnParams,
+} from '@drover/contracts/files'
 import { IdParams } from '@drover/contracts/http'
-import { refOf, type SessionInfo } from '@drover/contracts/sessions'
-import { GetSession } from '@drover/contracts/store'
+import { refOf, type SessionInfo, type SessionRef } from '@drover/contracts/sessions'
+import { GetHeads, GetSession } from '@drover/contracts/store'
 import { derivedId } from '@drover/plugin/agents'
 import { patchOf } from '@drover/plugin/workspace/patch'
 import { v7 as timeOrderedId } from 'uuid'
@@ -15,13 +24,24 @@ const MAX_PATCH_LENGTH = 32 * 2 ** 20
 export const inject = ['http', 'store', 'sessions', 'workspaces', 'workspaceHistory']
 
 export function apply({ http: { app }, store, sessions, workspaces, workspaceHistory: history }: Context): void {
-  /** The seq to fork at, and the number of the turn before it. */
-  async function pointOf(source: SessionInfo, head: number, at: number | undefined): Promise<{ at: number; turn: number }> {
-    if (at !== undefined && at > head) throw new DroverError('INVALID_REQUEST', `at: the session's log ends at ${head}`)
-    const { turn, open, start } = await history.positionOf(source, at ?? head)
-    if (!open) return { at: at ?? head, turn }
-    if (at === undefined) return { at: start - 1, turn: turn - 1 }
-    throw new DroverError('INVALID_REQUEST', `at: ${at} is inside turn ${turn}. Fork between turns, as at ${start - 1}`)
+  /** The files come first, so that a fork that can be seen is whole. If this process dies, the store has them removed. */
+  async function make(source: SessionInfo, fork: SessionInfo, key: string, request: ForkRequest): Promise<SessionRef> {
+    const pair = { source: refOf(source), fork: refOf(fork) }
+    const { at, turn } = await store.ask(fork, BeginFork, { ...pair, ...request })
+    const renewal = setInterval(() => store.ask(fork, RenewFork, pair.fork).catch(() => {}), FORK_LEASE_MS / 5)
+    try {
+      await history.fork(source, fork, turn, request.at)
+      return await store.ask(fork, ForkSession, { ...pair, at, key, request })
+    } finally {
+      clearInterval(renewal)
+    }
+  }
+
+  /** An erasure takes the source's files away under the copy, which then fails in any of many ways, and may leave new ones. */
+  async function refuseIfErased(source: SessionInfo): Promise<void> {
+    if (source.uid in (await store.ask(source, GetHeads, { uids: [source.uid] }))) return
+    await workspaces.remove(source).catch(() => {})
+    throw new DroverError('SESSION_NOT_FOUND', `the session "${source.id}" was deleted`)
   }
 
   app.post(
@@ -37,29 +57,17 @@ export function apply({ http: { app }, store, sessions, workspaces, workspaceHis
     async (request, reply) => {
       const name = { tenant: request.identity.tenant, id: request.params.id }
       const key = idempotencyKey(request) ?? randomUUID()
-      const { info: source, summary } = await store.ask(name, GetSession, name)
-      const { at, turn } = await pointOf(source, summary.head, request.body.at)
+      const { info: source } = await store.ask(name, GetSession, name)
       const fork: SessionInfo = { ...source, id: derivedId(`fork ${key}`), uid: timeOrderedId(), workspace: { kind: 'own' } }
-      // The files come first, so that a fork that can be seen is whole.
-      let isUnused = true
-      try {
-        await history.fork(source, fork, turn, request.body.at)
-        const made = await store.ask(fork, ForkSession, {
-          source: refOf(source),
-          at,
-          fork: refOf(fork),
-          key,
-          request: request.body,
-        })
-        isUnused = made.uid !== fork.uid
-        return reply.code(201).header('location', `/v1/sessions/${made.id}`).send({ id: made.id })
-      } catch (error) {
+      const made = await make(source, fork, key, request.body).catch(async (error: unknown) => {
         // Without an answer, the fork may have been made.
-        isUnused &&= !hasCode(error, 'UNAVAILABLE')
+        if (hasCode(error, 'UNAVAILABLE')) throw error
+        await workspaces.remove(fork)
+        await refuseIfErased(source)
         throw error
-      } finally {
-        if (isUnused) await workspaces.remove(fork)
-      }
+      })
+      if (made.uid !== fork.uid) await workspaces.remove(fork)
+      return reply.code(201).header('location', `/v1/sessions/${made.id}`).send({ id: made.id })
     },
   )
 

@@ -1,0 +1,62 @@
+import { importLongLog } from '../../fixture/long-log.ts'
+import { NatsClient } from '../../fixture/nats.ts'
+import { until } from '../../fixture/processes.ts'
+import { APART, startStack } from '../../fixture/stack.ts'
+import { type Figure, median } from '../measure.ts'
+
+const FORKS = 200
+const TURNS = 1000
+
+async function timesOf(count: number, task: () => Promise<unknown>): Promise<number[]> {
+  const times: number[] = []
+  while (times.length < count) {
+    const started = performance.now()
+    await task()
+    times.push(performance.now() - started)
+  }
+  return times
+}
+
+/** What forks of a long session cost in time and space, and how fast the last of a chain of forks is read. */
+export default async function (): Promise<Figure[]> {
+  const stack = await startStack({ processes: APART })
+  const nats = await NatsClient.connect(stack.servers.nats.url)
+  try {
+    const { api } = stack
+    const fork = async (session: string) => (await api.ok('POST', `/v1/sessions/${session}/fork`, {})).id
+    const read = async (session: string, query: string) =>
+      median(await timesOf(200, async () => (await api.fetch('GET', `/v1/sessions/${session}/events?${query}`)).text()))
+    const megabytes = async () => {
+      await until('the relay', async () => (await stack.query('select from sessions where unrelayed')).length === 0)
+      const [{ size }] = await stack.query('select pg_database_size(current_database())::float8 as size')
+      return [size / 1e6, (await (await nats.manager()).streams.info('DROVER_EVENTS')).state.bytes / 1e6]
+    }
+
+    await api.run('Hello', { session: 'short' })
+    await importLongLog(api, 'long', TURNS, 2000)
+    const short = await timesOf(FORKS, () => fork('short'))
+    const before = await megabytes()
+    const long = await timesOf(FORKS, () => fork('long'))
+    const after = await megabytes()
+    let deepest = 'long'
+    const chained = await timesOf(FORKS, async () => (deepest = await fork(deepest)))
+
+    const name = `${FORKS} forks of ${TURNS.toLocaleString('en')} turns`
+    const deep = `a fork ${FORKS} deep`
+    return [
+      { measure: 'A fork of one turn, median', value: median(short), unit: 'ms' },
+      { measure: `${name}: a fork, median`, value: median(long), unit: 'ms', target: 'no more' },
+      { measure: `${name}: a fork, worst`, value: Math.max(...long), unit: 'ms' },
+      { measure: `${name}: PostgreSQL grows by`, value: after[0] - before[0], unit: 'MB' },
+      { measure: `${name}: the event stream grows by`, value: after[1] - before[1], unit: 'MB' },
+      { measure: `Making ${deep}`, value: median(chained.slice(-10)), unit: 'ms' },
+      { measure: 'Reading 10 events of a session', value: await read('long', 'limit=10'), unit: 'ms' },
+      { measure: `Reading 10 events of ${deep}`, value: await read(deepest, 'limit=10'), unit: 'ms' },
+      { measure: 'Reading 1,000 events of a session', value: await read('long', 'limit=1000'), unit: 'ms' },
+      { measure: `Reading 1,000 events of ${deep}`, value: await read(deepest, 'limit=1000'), unit: 'ms' },
+    ]
+  } finally {
+    await nats.nc.close()
+    await stack.stop()
+  }
+}
