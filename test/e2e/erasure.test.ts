@@ -1,16 +1,17 @@
-import { existsSync, globSync, readFileSync, statSync } from 'node:fs'
-import { jetstreamManager } from '@nats-io/jetstream'
+import { globSync } from 'node:fs'
 import { connect } from '@nats-io/transport-node'
 import pg from 'pg'
 import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest'
 import { Api } from '../fixture/api.ts'
 import { obey, play } from '../fixture/model.ts'
 import { until } from '../fixture/processes.ts'
+import { Remains } from '../fixture/remains.ts'
 import { type Stack, startStack, TEST_TOOLS } from '../fixture/stack.ts'
 
 let stack: Stack
 let db: pg.Pool
 let nats
+let remains: Remains
 
 beforeAll(async () => {
   stack = await startStack({
@@ -23,6 +24,7 @@ beforeAll(async () => {
   })
   db = new pg.Pool({ connectionString: stack.servers.postgres.url })
   nats = await connect({ servers: stack.servers.nats.url })
+  remains = new Remains(stack, nats)
 })
 afterEach(() => {
   stack.model.script = obey
@@ -36,26 +38,8 @@ const PNG = { type: 'image', mediaType: 'image/png', data: Buffer.from('a pictur
 const uidOf = async (id: string) => (await db.query('select uid from sessions where id = $1', [id])).rows[0].uid
 const statusOf = async (path: string, api = stack.api) => (await api.send('GET', path)).status
 
-async function messages(stream: string) {
-  const { streams } = await jetstreamManager(nats)
-  const { first_seq, last_seq } = (await streams.info(stream)).state
-  const seqs = Array.from({ length: last_seq && last_seq - first_seq + 1 }, (_, index) => first_seq + index)
-  return (await Promise.all(seqs.map((seq) => streams.getMessage(stream, { seq })))).filter((message) => message !== null)
-}
-
-/** The tables, streams and files that hold the text. */
-async function placesOf(text: string): Promise<string[]> {
-  const places: string[] = []
-  for (const { tablename } of (await db.query("select tablename from pg_tables where schemaname = 'public'")).rows)
-    if ((await db.query(`select from ${tablename} t where strpos(t::text, $1) > 0`, [text])).rowCount) places.push(tablename)
-  for (const stream of ['DROVER_EVENTS', 'DROVER_REPLIES', 'DROVER_WORK'])
-    if ((await messages(stream)).some((message) => message.string().includes(text))) places.push(stream)
-  const files = globSync(`${stack.env.DROVER_WORKSPACES}/**`).filter((file) =>
-    statSync(file, { throwIfNoEntry: false })?.isFile(),
-  )
-  if (files.some((file) => existsSync(file) && readFileSync(file, 'utf8').includes(text))) places.push('files')
-  return places
-}
+const messages = (stream: string) => remains.messages(stream)
+const placesOf = (text: string) => remains.placesOf(text)
 
 describe('deleting a session', () => {
   test('leaves nothing of it in any table, stream or file, and leaves its neighbour whole', async () => {

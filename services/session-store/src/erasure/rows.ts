@@ -15,7 +15,8 @@ interface Log {
 
 /** Deletes the rows of erased sessions in short statements, and keeps what their forks still need. It may be repeated. */
 export async function deleteRows(db: Kysely<Tables>, pace: Pace, uids: readonly string[]): Promise<void> {
-  const run = <Row>(statement: RawBuilder<Row>) => pace(() => statement.execute(db))
+  // In a transaction a statement gives up soon on a locked row, so it cannot keep other tenants from their turn.
+  const run = <Row>(statement: RawBuilder<Row>) => pace(() => db.transaction().execute((tx) => statement.execute(tx)))
   const erased = sql`session = any(${uids}::uuid[])`
 
   /** `rows` selects the `ctid` and the `size` of each row to delete. */

@@ -1,0 +1,7 @@
+export const service = 'session-store'
+export const inject = ['jobs']
+
+/** Handles jobs of the kind `test`. Those whose payload is "stuck" never end. */
+export function apply(ctx): void {
+  ctx.effect(() => ctx.jobs.handle('test', async ({ payload }) => payload === 'stuck' && new Promise(() => {})))
+}
