@@ -39,7 +39,7 @@ describe("when a store's connections to PostgreSQL go silent", () => {
     const outcomes = await Promise.all(waiting)
     expect(outcomes.map(({ text }) => text)).toEqual(texts.map((text) => `${text}\n${text} again`))
     await expectInvariants(stack, ...outcomes)
-    expect(store.output).toMatch(/this store cannot commit.*no answer for/)
+    expect(store.output).toContain('PostgreSQL is unavailable: no answer for')
   }
 
   test('it opens new ones, if only the old ones are dead', () => expectTurnsToGoOn('old', () => proxy.silenceOpen()))
@@ -60,7 +60,8 @@ describe("when a store's connections to PostgreSQL go silent", () => {
       proxy.silence()
       await stack.start(['session-store'])
     })
-    expect(await readiness()).toContain('PostgreSQL is unavailable')
+    await expect.poll(readiness).toContain('PostgreSQL is unavailable')
+    expect(store.output).toContain('this store cannot commit')
   })
 
   test('another store takes over a session that nobody writes to', async () => {
