@@ -194,6 +194,9 @@ importers:
       '@drover/contracts':
         specifier: workspace:*
         version: link:../../contracts
+      '@drover/kernel':
+        specifier: workspace:*
+        version: link:../kernel
 
   libs/client:
     dependencies:

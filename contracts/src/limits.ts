@@ -1,5 +1,5 @@
 const KB = 1024
-const MB = 1024 * KB
+export const MB = 1024 * KB
 
 export const LIMITS = {
   /** A JSON request body. */
@@ -20,6 +20,8 @@ export const LIMITS = {
   pageEvents: 1000,
   /** A page of a log ends early once it is this large. */
   pageBytes: 4 * MB,
+  /** A body, a page or a response up to this size never waits for memory. */
+  smallBytes: 64 * KB,
   /** Work larger than this travels as a reference, and its taker reads the rest from the store. */
   inlineBytes: 256 * KB,
 } as const

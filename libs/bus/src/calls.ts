@@ -59,7 +59,9 @@ export class Calls {
     })
     const abort = (): void => {
       const taker = this.#pending.get(id)?.peer
-      if (taker) this.#wire.send(taker, ['abort', id])
+      const sending = this.#wire.sending(id)
+      if (sending) void sending.then(() => this.#pending.get(id) && abort())
+      else if (taker) this.#wire.send(taker, ['abort', id])
       else this.fail(id, 'the call was withdrawn')
     }
     return { id, result, abort, isTaken: () => !this.isUntaken(id) }
@@ -115,7 +117,8 @@ export class Calls {
 
   async #check(peer: Address, ids: number[]): Promise<void> {
     this.#pinging.add(peer)
-    const answer = await this.ping(peer, ids, SILENCE_MS)
+    const delivered = ids.filter((id) => !this.#wire.sending(id))
+    const answer = await this.ping(peer, delivered, SILENCE_MS)
     this.#pinging.delete(peer)
     if (!Array.isArray(answer)) return this.#lose(peer, answer)
     for (const id of answer) this.fail(id, `a message to or from ${peer} was lost`)

@@ -62,6 +62,8 @@ export class Handlers {
     let schema: z.ZodType<Params> | undefined
     this.#methods.set(name, (raw, incoming) => {
       if (caller && serviceAt(incoming.from) !== caller) throw new DroverError('FORBIDDEN', `only ${caller} may call "${name}"`)
+      if (!answers(this.#connection.address, incoming.from, name))
+        throw new DroverError('UNAVAILABLE', 'Drover is being upgraded, and this process is of another version. Try again')
       schema ??= z.compile(params)
       return handle(parseOrThrow(schema, raw, 'INVALID_REQUEST', name), incoming)
     })
@@ -78,12 +80,11 @@ export class Handlers {
     const incoming = new Incoming(from)
     if (id) running.set(id, incoming)
     try {
-      if (!answers(this.#connection.address, from, name))
-        throw new DroverError('UNAVAILABLE', 'Drover is being upgraded, and this process is of another version. Try again')
       const handle = this.#methods.get(name)
       if (!handle) throw new DroverError('UNAVAILABLE', `${this.#connection.address} does not serve "${name}"`)
       const result = await handle(params, incoming)
-      if (id) this.#wire.send(from, ['ok', id, result])
+      // The call counts as running until a large answer has left, or its caller would take it for lost.
+      if (id) await this.#wire.send(from, ['ok', id, result], params)
     } catch (error) {
       const code = error instanceof DroverError ? error.code : 'INTERNAL'
       if (code === 'INTERNAL') this.#connection.log.error({ err: error, method: name }, 'a call failed')

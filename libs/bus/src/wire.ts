@@ -1,11 +1,18 @@
 import { parseJson, stringifyJson } from '@drover/contracts/json'
+import { LIMITS } from '@drover/contracts/limits'
 import type { Frame } from '@drover/contracts/rpc'
 import { type Address, subjects } from '@drover/contracts/subjects'
-import { headers, type Msg, type MsgHdrs } from '@nats-io/transport-node'
 import type { Connection } from './connection.ts'
+import { CHUNK, Receiver, Sender } from './transfers.ts'
 import { Watch } from './watch.ts'
 
-const CHUNK = 'Drover-Chunk'
+type OfTenant = { tenant?: string }
+
+/** Every method that can carry much names its tenant in one of these ways. */
+function tenantOf(params: unknown): string {
+  const { session, caller, tenant } = (params ?? {}) as OfTenant & { session?: OfTenant; caller?: OfTenant }
+  return session?.tenant ?? caller?.tenant ?? tenant ?? ''
+}
 
 /** Frames between instances, of any size: small ones share a message, and large ones are cut into chunks. */
 export class Wire {
@@ -15,11 +22,13 @@ export class Wire {
   readonly #onAbsent = new Set<(peer: Address) => void>()
   readonly #watch = new Watch((peer) => this.#transmit(peer, '[]'))
   #waiting = new Map<Address, string>()
-  /** A sender's chunks arrive in order, so one message at a time is enough. */
-  readonly #partial = new Map<Address, Uint8Array[]>()
+  readonly #sender: Sender
+  readonly #receiver = new Receiver()
+  readonly #largeCalls = new Map<number, Promise<void>>()
 
   constructor(connection: Connection, receive: (from: Address, frame: Frame) => void) {
     this.#connection = connection
+    this.#sender = new Sender(connection)
     connection.beforeFlush(() => this.#publish())
     this.#bounces = `${subjects.inbox(connection.address)}.absent.`
     connection.subscribe(`${this.#bounces}*.*.*`, ({ subject }) => {
@@ -28,16 +37,31 @@ export class Wire {
     const prefix = subjects.calls(connection.address, '')
     connection.subscribe(`${prefix}*.*.*`, (message) => {
       const from = message.subject.slice(prefix.length)
-      const text = this.#assemble(from, message)
+      const text = message.headers?.has(CHUNK) ? this.#receiver.receive(from, message) : message.string()
       if (text !== undefined) for (const frame of parseJson<Frame[]>(text)) receive(from, frame)
     })
   }
 
-  /** Throws if the frame is not JSON. */
-  send(to: Address, frame: Frame): void {
+  /**
+   * A large frame waits for its tenant's turn, so later small ones overtake it, and the result resolves once it has left.
+   * `params` are those of the call that the frame is part of. Throws if it is not JSON, or its tenant has too much waiting.
+   */
+  send(to: Address, frame: Frame, params = frame[3]): Promise<void> | undefined {
+    const text = stringifyJson(frame)
+    // A character may take three bytes.
+    const room = Math.min(LIMITS.inlineBytes, this.#connection.maxPayload / 3)
+    if (text.length > room) return this.#sendLarge(to, frame, `[${text}]`, tenantOf(params))
     const earlier = this.#waiting.get(to)
-    this.#waiting.set(to, `${earlier ? `${earlier},` : '['}${stringifyJson(frame)}`)
+    const fits = earlier && earlier.length + text.length < room
+    if (earlier && !fits) this.#transmit(to, `[${earlier}]`)
+    this.#waiting.set(to, fits ? `${earlier},${text}` : text)
     this.#connection.flushSoon()
+    return undefined
+  }
+
+  /** Set while a large call of this instance has not reached its peer. */
+  sending(id: number): Promise<void> | undefined {
+    return this.#largeCalls.get(id)
   }
 
   /** Calls `listener` each time that a message finds nobody at a peer's address. Returns the function that removes it. */
@@ -51,36 +75,25 @@ export class Wire {
     this.#watch.add(peer, ms)
   }
 
-  #transmit(to: Address, data: string | Uint8Array, headers?: MsgHdrs): void {
-    this.#connection.publish(subjects.calls(to, this.#connection.address), data, { reply: this.#bounces + to, headers })
+  /** A frame that is refused as one too many is lost, if nobody waits for its answer. */
+  #sendLarge(to: Address, frame: Frame, text: string, tenant: string): Promise<void> {
+    const [kind, id] = frame
+    if (id === 0) return Promise.try(() => this.#sender.send(to, tenant, text)).catch(() => {})
+    const sending = this.#sender.send(to, tenant, text)
+    if (kind !== 'call') return sending
+    const sent = sending.finally(() => this.#largeCalls.delete(id))
+    this.#largeCalls.set(id, sent)
+    return sent
+  }
+
+  #transmit(to: Address, text: string): void {
+    this.#connection.publish(subjects.calls(to, this.#connection.address), text, { reply: this.#bounces + to })
   }
 
   #publish(): void {
     if (this.#waiting.size === 0) return
-    const { maxPayload } = this.#connection
-    for (const [to, frames] of this.#waiting) {
-      const bytes = Buffer.from(`${frames}]`)
-      const count = Math.ceil(bytes.length / maxPayload)
-      if (count === 1) this.#transmit(to, bytes)
-      for (let index = 0; count > 1 && index < count; index++) {
-        const chunk = headers()
-        chunk.set(CHUNK, `${index} ${count}`)
-        this.#transmit(to, bytes.subarray(index * maxPayload, (index + 1) * maxPayload), chunk)
-      }
-    }
+    for (const [to, frames] of this.#waiting) this.#transmit(to, `[${frames}]`)
     // Clearing it would keep the frames alive: see InFlight.
     this.#waiting = new Map()
-  }
-
-  #assemble(from: Address, message: Msg): string | undefined {
-    if (!message.headers?.has(CHUNK)) return message.string()
-    const [index, count] = message.headers.get(CHUNK).split(' ')
-    const chunks = index === '0' ? [] : this.#partial.get(from)
-    this.#partial.delete(from)
-    // With a chunk missing the whole message is lost, which the caller's next ping reveals.
-    if (chunks?.length !== Number(index)) return undefined
-    if (chunks.push(message.data) === Number(count)) return Buffer.concat(chunks).toString()
-    this.#partial.set(from, chunks)
-    return undefined
   }
 }

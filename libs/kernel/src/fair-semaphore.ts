@@ -29,6 +29,11 @@ export class FairSemaphore {
     this.#perTenant = Math.min(perTenant, capacity)
   }
 
+  /** Whether any request is waiting. */
+  get contended(): boolean {
+    return this.#waiters.size > 0
+  }
+
   /** How many of the tenant's requests are waiting. */
   waiting(tenant: string): number {
     return this.#waiters.get(tenant)?.size ?? 0

@@ -8,7 +8,10 @@ test.each([
   ['an unknown draft', { $schema: 'mine' }, /\$schema/],
   ['too much text', { description: 'x'.repeat(200_000) }, /larger than/],
 ])('a schema with %s is refused', async (_, schema, message) => {
-  await expect(checkSchema(schema)).rejects.toMatchObject({ code: 'INVALID_REQUEST', message: expect.stringMatching(message) })
+  await expect(checkSchema(schema, 'a')).rejects.toMatchObject({
+    code: 'INVALID_REQUEST',
+    message: expect.stringMatching(message),
+  })
 })
 
 test.each([
@@ -19,14 +22,14 @@ test.each([
   ['$async', { $async: true, type: 'string' }, 'a', 1],
   ['an inherited name', { required: ['constructor'] }, { constructor: 1 }, {}],
 ])('a schema with %s tells good from bad', async (_, schema, good, bad) => {
-  expect([await problemsWith(schema, good), await problemsWith(schema, bad)]).toEqual([
+  expect([await problemsWith(schema, good, 'a'), await problemsWith(schema, bad, 'a')]).toEqual([
     undefined,
     expect.stringContaining('must'),
   ])
 })
 
 test('a pattern that backtracks for ever is stopped, and other schemas still work', async () => {
-  const hostile = problemsWith({ pattern: '^(a+)+$' }, `${'a'.repeat(60)}!`).catch(({ message }) => message)
-  expect(await problemsWith({ type: 'null' }, null)).toBeUndefined()
+  const hostile = problemsWith({ pattern: '^(a+)+$' }, `${'a'.repeat(60)}!`, 'a').catch(({ message }) => message)
+  expect(await problemsWith({ type: 'null' }, null, 'a')).toBeUndefined()
   expect(await hostile).toMatch(/takes too long/)
 })

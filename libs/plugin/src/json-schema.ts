@@ -71,12 +71,12 @@ async function check(tenant: string, schema: JsonObject, subject?: Job['subject'
 }
 
 /** Throws INVALID_REQUEST, with the reason, unless the schema can be used. */
-export async function checkSchema(schema: JsonObject, tenant = ''): Promise<void> {
+export async function checkSchema(schema: JsonObject, tenant: string): Promise<void> {
   await check(tenant, schema)
 }
 
 /** What is wrong with the value, in one line, or undefined if it fits. Throws if the schema cannot be applied. */
-export function problemsWith(schema: JsonObject, value: unknown, tenant = ''): Promise<string | undefined> {
+export function problemsWith(schema: JsonObject, value: unknown, tenant: string): Promise<string | undefined> {
   return check(tenant, schema, { value })
 }
 

@@ -45,6 +45,11 @@ export class ReplyText {
     return this.#pieces.length > 0 && this.#at <= this.#seen
   }
 
+  /** The characters that wait to be given. */
+  get size(): number {
+    return this.#pieces.reduce((sum, { data }) => sum + data.text.length + data.reasoning.length, 0)
+  }
+
   recall(after: number, endings: readonly SessionEvent[]): void {
     this.#since = after
     this.#endedAt = Math.max(this.#endedAt, endings.at(-1)?.seq ?? 0)

@@ -2,15 +2,17 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import type { Bus } from '@drover/bus/bus'
 import { every } from '@drover/bus/every'
 import { DroverError, hasCode } from '@drover/contracts/errors'
-import type { SessionEvent } from '@drover/contracts/events'
 import { parseJson } from '@drover/contracts/json'
-import type { Delta } from '@drover/contracts/live'
+import { LIMITS, MB } from '@drover/contracts/limits'
+import type { AssistantDelta } from '@drover/contracts/live'
 import type { SessionRef } from '@drover/contracts/sessions'
 import { GetHeads } from '@drover/contracts/store'
 import { subjects } from '@drover/contracts/subjects'
-import type { Msg } from '@nats-io/transport-node'
+import { ByteBudget, type Lease } from '@drover/kernel/byte-budget'
 import type { Redis } from 'ioredis'
-import { ENDS_ATTEMPT, ReplyText, TEXT_SAVE_MS, textKey } from './reply-text.ts'
+import { LRUCache } from 'lru-cache'
+import { Follower, type Item } from './follower.ts'
+import { ENDS_ATTEMPT, TEXT_SAVE_MS, textKey } from './reply-text.ts'
 import type { StoreClient } from './store.ts'
 
 export interface TailOptions {
@@ -19,109 +21,19 @@ export interface TailOptions {
   /** Whether to give deltas too. A reply's come in their place in the log, from its first character on. */
   deltas?: boolean
   signal?: AbortSignal
+  /** For a reader that may be slow. It is held for each large batch, and a batch is emptied when the next is asked for. */
+  lease?: Lease
 }
 
-type Item = SessionEvent | Delta
-
 const POLL_MS = 1000
-/** What a slow reader may have waiting. Past it, the reader catches up from the store. */
-const BACKLOG_BYTES = 1024 * 1024
+/** What all slow readers together may have waiting. */
+const BACKLOGS = { bytes: 96 * MB, perTenant: 32 * MB }
 
-/** One reader's place in a log, and what has arrived for it. */
-class Follower {
-  readonly session: SessionRef
-  readonly reply: ReplyText
-  /** The last seq that the reader has been given. */
-  after: number
-  /** The highest seq known to exist. -1 once the session is gone. */
-  head = Infinity
-  readonly #redis: Redis | undefined
-  #arrived: Item[] = []
-  #bytes = 0
-  #rouse: (() => void) | undefined
-  #fetching: NodeJS.Timeout | undefined
-
-  constructor(session: SessionRef, after: number, redis: Redis | undefined) {
-    this.session = session
-    this.after = after
-    this.reply = new ReplyText(after)
-    this.#redis = redis
-    // Text that was sent just before the reader came reaches Redis a moment later.
-    void this.#fetchText()
-    this.fetchTextIn(2 * TEXT_SAVE_MS)
-  }
-
-  receive(message: Msg): void {
-    const item = parseJson<Item>(message.string())
-    this.#bytes += message.data.length
-    // An event without data is a reference to one that was too large for the bus.
-    if (this.#bytes <= BACKLOG_BYTES && item.data !== undefined) this.#arrived.push(item)
-    if ('seq' in item && this.head >= 0) this.head = Math.max(this.head, item.seq)
-  }
-
-  /** What the reader may be given of these items. An event that is not the next one is left to the store. */
-  order(items: readonly Item[]): Item[] {
-    const { reply } = this
-    const batch: Item[] = []
-    const giveText = (): void => {
-      const delta = reply.take()
-      if (delta) batch.push(delta)
-    }
-    giveText()
-    for (const item of items) {
-      if (item.type === 'agent/assistant-stream') reply.add(item)
-      else if (!('seq' in item)) batch.push(item)
-      else if (item.seq === this.after + 1) {
-        this.after = item.seq
-        reply.pass(item)
-        if (item.type === 'tool/result') batch.push(...this.#takeProgress(item.data.callId))
-        batch.push(item)
-      }
-      giveText()
-    }
-    return batch
-  }
-
-  take(): Item[] {
-    this.#bytes = 0
-    return this.order(this.#arrived.splice(0))
-  }
-
-  /** A result that is read from the store has overtaken the progress that arrived meanwhile. */
-  #takeProgress(callId: string): Item[] {
-    const { own = [], others = [] } = Object.groupBy(this.#arrived, (item) =>
-      item.type === 'tool/progress' && item.data.callId === callId ? 'own' : 'others',
-    )
-    this.#arrived = others
-    return own
-  }
-
-  readonly rouse = (): void => this.#rouse?.()
-
-  news(): Promise<void> {
-    return new Promise((resolve) => {
-      this.#rouse = resolve
-    })
-  }
-
-  fetchTextIn(ms: number): void {
-    if (!this.#redis) return
-    this.#fetching ??= setTimeout(async () => {
-      await this.#fetchText()
-      this.#fetching = undefined
-      this.rouse()
-    }, ms)
-  }
-
-  close(): void {
-    clearTimeout(this.#fetching)
-  }
-
-  async #fetchText(): Promise<void> {
-    const pieces = await this.#redis?.lrange(textKey(this.session.uid), 0, -1).catch(() => [])
-    for (const piece of pieces ?? []) this.reply.add(JSON.parse(piece))
-    this.rouse()
-  }
+/** A suspended generator keeps its variables, so a batch's memory is free only once the batch is empty. */
+function finish(lease: Lease | undefined, ...batches: Item[][]): void {
+  if (!lease) return
+  for (const batch of batches) batch.length = 0
+  lease.release()
 }
 
 /** Follows logs live. The relay's messages make it quick; the store makes it complete, whatever the bus loses. */
@@ -130,6 +42,10 @@ export class Tails {
   readonly #store: StoreClient
   readonly #redis: (() => Redis | undefined) | undefined
   readonly #followers = new Set<Follower>()
+  /** Readers of one session share each message, and the text in Redis, so that many cost little more than one. */
+  readonly #subscriptions = new Map<string, { followers: Set<Follower>; unsubscribe(): void }>()
+  readonly #texts = new LRUCache<string, Promise<AssistantDelta[]>>({ max: 64, ttl: TEXT_SAVE_MS / 2, ttlAutopurge: true })
+  readonly #backlogs = new ByteBudget(BACKLOGS.bytes, BACKLOGS)
   readonly #due: Follower[] = []
   readonly #stopping = new AbortController()
   readonly stop: () => void
@@ -146,13 +62,11 @@ export class Tails {
   }
 
   /** Each event after `after`, once and in order, in batches. It waits out outages, and ends when `signal` aborts. */
-  async *follow(session: SessionRef, { after = 0, deltas, signal }: TailOptions): AsyncGenerator<Item[]> {
-    const follower = new Follower(session, after, deltas ? this.#redis?.() : undefined)
+  async *follow(session: SessionRef, { after = 0, deltas, signal, lease }: TailOptions): AsyncGenerator<Item[]> {
+    const redis = deltas ? this.#redis?.() : undefined
+    const savedText = redis && (() => this.#savedText(redis, session))
+    const follower = new Follower(session, after, this.#backlogs.lease(session.tenant), savedText)
     const { reply } = follower
-    const receive = (message: Msg): void => {
-      follower.receive(message)
-      if (this.#due.push(follower) === 1) setImmediate(this.#rouseDue)
-    }
     // Asking a signal that is made of others whether it has aborted is slow, and this loop runs for every delta.
     let aborted = signal?.aborted
     const abort = (): void => {
@@ -160,16 +74,20 @@ export class Tails {
       follower.rouse()
     }
     const subscriptions = [subjects.event(session, '>'), ...(deltas ? [subjects.live(session)] : [])].map((subject) =>
-      this.#bus.connection.subscribe(subject, receive),
+      this.#subscribe(subject, follower),
     )
     this.#followers.add(follower)
     signal?.addEventListener('abort', abort)
     try {
       while (!aborted) {
         if (follower.head < 0) throw new DroverError('SESSION_NOT_FOUND', `the session "${session.id}" was deleted`)
+        if (lease && follower.bytes > LIMITS.smallBytes) await lease.acquire(follower.bytes)
         const batch = follower.take()
-        if (batch.length > 0) yield batch
-        else if (follower.head > follower.after || reply.unseen) yield* this.#catchUp(follower, signal)
+        const isEmpty = batch.length === 0
+        if (!isEmpty) yield batch
+        finish(lease, batch)
+        if (!isEmpty) continue
+        if (follower.head > follower.after || reply.unseen) yield* this.#catchUp(follower, signal, lease)
         else {
           if (reply.hasGap) follower.fetchTextIn(TEXT_SAVE_MS)
           await follower.news()
@@ -178,9 +96,42 @@ export class Tails {
     } finally {
       signal?.removeEventListener('abort', abort)
       follower.close()
+      lease?.release()
       this.#followers.delete(follower)
       for (const unsubscribe of subscriptions) unsubscribe()
     }
+  }
+
+  #subscribe(subject: string, follower: Follower): () => void {
+    const followers = this.#subscriptions.get(subject)?.followers ?? new Set()
+    if (followers.size === 0) {
+      const unsubscribe = this.#bus.connection.subscribe(subject, (message) => {
+        const item = parseJson<Item>(message.string())
+        for (const reader of followers) {
+          reader.receive(item, message.data.length)
+          if (this.#due.push(reader) === 1) setImmediate(this.#rouseDue)
+        }
+      })
+      this.#subscriptions.set(subject, { followers, unsubscribe })
+    }
+    followers.add(follower)
+    return () => {
+      followers.delete(follower)
+      if (followers.size > 0) return
+      this.#subscriptions.get(subject)?.unsubscribe()
+      this.#subscriptions.delete(subject)
+    }
+  }
+
+  #savedText(redis: Redis, { uid }: SessionRef): Promise<AssistantDelta[]> {
+    const known = this.#texts.get(uid)
+    if (known) return known
+    const text = redis.lrange(textKey(uid), 0, -1).then(
+      (pieces) => pieces.map((piece): AssistantDelta => JSON.parse(piece)),
+      () => [],
+    )
+    this.#texts.set(uid, text)
+    return text
   }
 
   /** Once the socket has been read dry, so that a process that is behind gives each reader one larger batch. */
@@ -188,14 +139,19 @@ export class Tails {
     for (const follower of this.#due.splice(0)) follower.rouse()
   }
 
-  async *#catchUp(follower: Follower, signal: AbortSignal | undefined): AsyncGenerator<Item[]> {
+  async *#catchUp(follower: Follower, signal: AbortSignal | undefined, lease: Lease | undefined): AsyncGenerator<Item[]> {
     const { session, reply, after, head } = follower
     const { unseen } = reply
     try {
       if (unseen) return reply.recall(unseen.after, await this.#store.read(session, { ...unseen, types: ENDS_ATTEMPT }, signal))
       // What the store turns out not to have came from a deleted session of the same name.
       follower.head = after
-      for await (const page of this.#store.pages(session, { after }, signal)) if (page.length > 0) yield follower.order(page)
+      for await (const page of this.#store.metered(lease).pages(session, { after }, signal)) {
+        if (page.length === 0) continue
+        const batch = follower.order(page)
+        yield batch
+        finish(lease, batch, page)
+      }
     } catch (error) {
       if (signal?.aborted) return
       if (!hasCode(error, 'UNAVAILABLE') || this.#stopping.signal.aborted) throw error

@@ -8,6 +8,7 @@ import { Decide, GetHeads, type ReadOptions, type Release } from '@drover/contra
 import type { CatalogTool } from '@drover/contracts/tools'
 import type { Wait } from '@drover/contracts/waiting'
 import type { Wake } from '@drover/contracts/work'
+import type { Lease } from '@drover/kernel/byte-budget'
 import type { Scope } from '@drover/kernel/scope'
 import type { HeldSession, ModelAttempt } from '@drover/plugin/factory'
 import { loadConversation } from '@drover/plugin/history'
@@ -18,7 +19,10 @@ import { headerIn, stateAtTurnEnd } from '@drover/session/snapshot'
 import { fold, type LoopState } from '@drover/session/state'
 import { GatewayLink, type Position } from './gateway-link.ts'
 
-export type HoldServices = Pick<Context, 'bus' | 'store' | 'roster' | 'catalog' | 'log'>
+export type HoldServices = Pick<Context, 'bus' | 'store' | 'roster' | 'catalog' | 'log'> & {
+  /** `store` acquires it before it loads much. What was loaded has been passed on by the end of the next model call. */
+  lease?: Lease
+}
 
 /** A log with no more events than this is folded whole, which takes fewer reads than its snapshot does. */
 const SHORT_LOG = 32
@@ -166,7 +170,10 @@ export class Hold implements HeldSession {
   }
 
   callModel(attempt: Parameters<HeldSession['callModel']>[0]): ModelAttempt {
-    return this.#gateway.call(this.#summed, { session: this.info, checkpoint: this.#checkpoint, ...attempt })
+    const call = this.#gateway.call(this.#summed, { session: this.info, checkpoint: this.#checkpoint, ...attempt })
+    const { lease } = this.#services
+    if (lease?.held && !attempt.purpose) void call.reply.then(lease.release)
+    return call
   }
 
   async tools(): Promise<readonly CatalogTool[]> {

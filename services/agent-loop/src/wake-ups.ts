@@ -4,11 +4,13 @@ import { InFlight } from '@drover/bus/in-flight'
 import type { Delivery, Taker } from '@drover/bus/taker'
 import { AgentConfig } from '@drover/contracts/agent'
 import { DroverError, hasCode, messageOf } from '@drover/contracts/errors'
+import { MB } from '@drover/contracts/limits'
 import { refOf } from '@drover/contracts/sessions'
 import { HoldSession } from '@drover/contracts/store'
 import { queues, serviceAt } from '@drover/contracts/subjects'
 import { GetLoopWaits, type Wait } from '@drover/contracts/waiting'
 import { Notice, Wake } from '@drover/contracts/work'
+import { ByteBudget } from '@drover/kernel/byte-budget'
 import { serve } from '@drover/plugin/serve'
 import { z } from 'zod'
 import { PoolUnpublished } from './catalog.ts'
@@ -19,6 +21,11 @@ export const inject = ['bus', 'store', 'roster', 'catalog', 'agentFactory']
 
 export const Config = z.strictObject({
   slots: z.int().positive().default(4096).describe('Sessions that one replica takes from the queue at once'),
+  logMegabytes: z
+    .int()
+    .positive()
+    .default(96)
+    .describe('Large parts of logs that turns in progress have loaded. One tenant may have half'),
 })
 
 /** A wake-up that has led to no commit by now is put on record, so that the store watches this loop. */
@@ -41,9 +48,9 @@ interface Slot {
 }
 
 /** Takes wake-ups from the queue, and has the agent factory drive each session until it lets go. */
-export function apply(ctx: Context, { slots }: z.infer<typeof Config>): void {
+export function apply(ctx: Context, { slots, logMegabytes }: z.infer<typeof Config>): void {
   const { bus, store, roster, catalog, agentFactory, host, log } = ctx
-  const services = { bus, store, roster, catalog, log }
+  const memory = new ByteBudget(logMegabytes * MB, { perTenant: (logMegabytes * MB) / 2 })
   const held = new InFlight<string, Slot>()
   let taker: Taker | undefined
   bus.roster('llm-gateway')
@@ -59,6 +66,8 @@ export function apply(ctx: Context, { slots }: z.infer<typeof Config>): void {
 
   async function drive(wake: Wake, deliveries: number, adopt: (hold: Hold) => Hold): Promise<void> {
     const { session } = wake
+    const lease = memory.lease(session.tenant)
+    const services = { bus, store: store.metered(lease, 'range'), roster, catalog, log, lease }
     const withoutAgent = (): Hold => adopt(new Hold(wake, { agent: { ...AgentConfig.parse({}), name: session.agent } }, services))
     try {
       if (deliveries + (wake.losses ?? 0) > MAX_DELIVERIES)
@@ -80,9 +89,11 @@ export function apply(ctx: Context, { slots }: z.infer<typeof Config>): void {
       }
     } catch (err) {
       if (hasCode(err, 'UNAVAILABLE') && host.stopping.aborted) return
-      if (err instanceof PoolUnpublished) return postpone(withoutAgent(), { kind: 'pool', name: err.pool })
+      if (err instanceof PoolUnpublished) return await postpone(withoutAgent(), { kind: 'pool', name: err.pool })
       log.error({ err, tenant: session.tenant, session: session.id }, 'a turn could not be driven, and ends with an error')
       await abandon(withoutAgent(), { code: err instanceof DroverError ? err.code : 'INTERNAL', message: messageOf(err) })
+    } finally {
+      lease.release()
     }
   }
 

@@ -3,6 +3,8 @@ import { type BuiltIn, rowsOf } from '@drover/kernel/rows'
 export const bundle: BuiltIn[] = [
   ...rowsOf('api', {
     http: () => import('./http.ts'),
+    'request-bodies': () => import('./request-bodies.ts'),
+    'response-buffers': () => import('./response-buffers.ts'),
     'api-key': () => import('./api-key.ts'),
     'run-routes': () => import('./routes/runs.ts'),
     'session-routes': () => import('./routes/sessions.ts'),

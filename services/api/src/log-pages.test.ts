@@ -14,7 +14,8 @@ function storeOf(fitting: number, fails = (_after: number) => false) {
     const end = Math.min(until, after + fitting)
     return { json: JSON.stringify(range(after, end)), next: end < until ? end : null }
   }
-  return { ask, reads }
+  const metered = (): any => ({ page: (session: unknown, options: unknown) => ask(session, undefined, options) })
+  return { ask, metered, reads }
 }
 
 test('a reader gets every event up to the head once, however the log grows and its pages are cut', async () => {

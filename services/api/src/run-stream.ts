@@ -15,14 +15,26 @@ export async function* runItems(batches: AsyncIterable<(SessionEvent | Delta)[]>
   const live = new LiveReply()
   let message: string | undefined
   let claimed = run === undefined
-  for await (const batch of batches) {
+  let ended = false
+
+  /** Input is left out: it can be large, and a suspended generator would keep the last item that it has touched. */
+  function select(batch: (SessionEvent | Delta)[]): RunItem[] {
+    const selected: RunItem[] = []
     for (const item of batch) {
       const growth = live.apply(item)
       if (item.type === 'inbox/added' && run !== undefined && item.data.run === run) message = item.data.id
       if (!claimed && item.type === 'user/message' && message && item.data.id === message) claimed = true
-      const last = run === undefined ? item.type === 'turn/end' : item.type === 'run/finished' && item.data.id === run
-      if (claimed || last) yield { item, growth }
-      if (last) return
+      ended = run === undefined ? item.type === 'turn/end' : item.type === 'run/finished' && item.data.id === run
+      if (ended || (claimed && item.type !== 'user/message' && item.type !== 'inbox/added')) selected.push({ item, growth })
+      if (ended) break
     }
+    return selected
+  }
+
+  for await (const batch of batches) {
+    const selected = select(batch)
+    for (const item of selected) yield item
+    if (ended) return
+    selected.length = 0
   }
 }

@@ -2,6 +2,7 @@ import { once } from 'node:events'
 import type { OutgoingHttpHeaders } from 'node:http'
 import type { Writable } from 'node:stream'
 import type { FastifyReply } from 'fastify'
+import type {} from './response-buffers.ts'
 
 /** Proxies cut a connection that has been silent for a minute. */
 const HEARTBEAT_MS = 15_000
@@ -27,9 +28,15 @@ export async function sendEventStream<Item = string>(
   const sink: Writable = (raw.chunkedEncoding && raw.socket) || raw
   const write = (text: string): boolean =>
     text === '' || sink.write(sink === raw ? text : `${Buffer.byteLength(text).toString(16)}\r\n${text}\r\n`)
+  const { lease } = reply
+  const send = (item: Item): Promise<void> | undefined => {
+    const text = textOf(item)
+    const release = lease?.cover(text.length)
+    return write(text) ? void release?.() : once(sink, 'drain', { signal }).then(release)
+  }
   const heartbeat = setInterval(() => sink.writableNeedDrain || write(':\n\n'), HEARTBEAT_MS)
   try {
-    for await (const item of items) if (!write(textOf(item))) await once(sink, 'drain', { signal })
+    for await (const item of items) await send(item)
   } catch {
     // The status is sent, so ending is the only way to say it. The client resumes from its last id.
   } finally {

@@ -2,10 +2,12 @@ import type { Context } from '@deepseek-ai/cordis'
 import { InFlight } from '@drover/bus/in-flight'
 import type { Taker } from '@drover/bus/taker'
 import { DroverError } from '@drover/contracts/errors'
+import { MB } from '@drover/contracts/limits'
 import type { AssistantDelta } from '@drover/contracts/live'
-import type { ModelReply } from '@drover/contracts/llm'
+import type { ModelReply, ModelRequest } from '@drover/contracts/llm'
 import { queues, subjects } from '@drover/contracts/subjects'
 import { CallModel, type ModelCall, ResolveRoute } from '@drover/contracts/work'
+import { ByteBudget } from '@drover/kernel/byte-budget'
 import { FairSemaphore } from '@drover/kernel/fair-semaphore'
 import { Slot } from '@drover/kernel/slot'
 import { chore, serve } from '@drover/plugin/serve'
@@ -19,32 +21,50 @@ export const inject = ['bus', 'store', 'roster', 'llm']
 
 export const Config = z.strictObject({
   slots: z.int().positive().default(4096).describe('Model calls that one replica makes at once. Tenants take turns at them'),
+  historyMegabytes: z
+    .int()
+    .positive()
+    .default(128)
+    .describe('Large histories that calls in progress have loaded. One tenant may have three quarters'),
 })
 
 /** Calls that one replica takes beyond its slots. They wait here and not on the queue, so that tenants can take turns. */
 const MAX_WAITING = 16_384
 
 /** Answers the loops' model calls. It writes nothing: the loop decides whether a reply enters the log. */
-export function apply(ctx: Context, { slots }: z.infer<typeof Config>): void {
+export function apply(ctx: Context, { slots, historyMegabytes }: z.infer<typeof Config>): void {
   const { bus, roster, host } = ctx
   const { models } = ctx.llm
   const parts = { hooks: host.hooks, models }
   const histories = new Histories(ctx.store)
   const running = new InFlight<ModelCall, Promise<unknown>>()
   const semaphore = new FairSemaphore(slots)
+  const memory = new ByteBudget(historyMegabytes * MB, { perTenant: 0.75 * historyMegabytes * MB })
   let taker: Taker | undefined
 
   async function attemptInSlot(call: ModelCall, signal: AbortSignal): Promise<ModelReply> {
     const slot = new Slot(semaphore, call.session.tenant, signal)
-    await slot.acquire().catch(() => {
-      throw new DroverError('UNAVAILABLE', 'the request was stopped while it waited for a slot')
-    })
-    return attempt(call, signal, slot).finally(() => slot.release())
+    const lease = memory.lease(call.session.tenant, signal)
+    try {
+      await slot.acquire()
+      return await attempt(call, Object.freeze(await histories.request(call, lease)), signal, slot)
+    } catch (error) {
+      throw error === signal.reason
+        ? new DroverError('UNAVAILABLE', 'the request was stopped while it waited for its turn')
+        : error
+    } finally {
+      lease.release()
+      slot.release()
+    }
   }
 
-  async function attempt(call: ModelCall, signal: AbortSignal, { waitOutside: waitOutsideSlot }: Slot): Promise<ModelReply> {
+  async function attempt(
+    call: ModelCall,
+    request: ModelRequest,
+    signal: AbortSignal,
+    { waitOutside: waitOutsideSlot }: Slot,
+  ): Promise<ModelReply> {
     const { session, turn, step, attempt, purpose } = call
-    const request = Object.freeze(await histories.request(call))
     const { agent, scope, release } = await roster.engage(session.agent, session)
     const builder = new ReplyBuilder()
     const send = (delta: AssistantDelta): void => {

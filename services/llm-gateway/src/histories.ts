@@ -1,6 +1,7 @@
 import { DroverError } from '@drover/contracts/errors'
 import type { ModelRequest } from '@drover/contracts/llm'
 import type { ModelCall } from '@drover/contracts/work'
+import type { Lease } from '@drover/kernel/byte-budget'
 import { loadConversation } from '@drover/plugin/history'
 import type { StoreClient } from '@drover/plugin/store'
 import { addToChecksum } from '@drover/session/checksum'
@@ -34,17 +35,18 @@ export class Histories {
     })
   }
 
-  /** The request that the log stands for at the call's position. */
-  async request(call: ModelCall): Promise<ModelRequest> {
+  /** The request that the log stands for at the call's position. `lease` is acquired before much is loaded. */
+  async request(call: ModelCall, lease?: Lease): Promise<ModelRequest> {
+    const store = lease ? this.#store.metered(lease, 'range') : this.#store
     const { session, at, checkpoint, after, checksums, events, purpose } = call
     // It leaves the cache while it changes, so that neither a failure nor another call can meet it half done.
     const cached = this.#cache.get(session.uid)
     this.#cache.delete(session.uid)
-    if (cached && cached.at < after) await this.#catchUp(cached, call)
+    if (cached && cached.at < after) await this.#catchUp(cached, call, store)
     const isCurrent = cached?.at === after && cached.checksum === checksums?.after
     // What a compaction keeps lies before it, so the events that came along are not enough by themselves.
     const until = isCurrent ? after : Math.max(after, checkpoint)
-    const conversation = isCurrent ? cached.conversation : await loadConversation(this.#store, session, { checkpoint, until })
+    const conversation = isCurrent ? cached.conversation : await loadConversation(store, session, { checkpoint, until })
     for (const event of events) if (event.seq > until) conversation.apply(event)
     if (checksums) this.#cache.set(session.uid, { conversation, at, checksum: checksums.at })
     const request = purpose ? conversation.summaryRequest() : conversation.request()
@@ -62,10 +64,10 @@ export class Histories {
   }
 
   /** Applies what the history lacks, once the checksum has shown that those events follow from it. */
-  async #catchUp(history: History, { session, after, checkpoint, checksums }: ModelCall): Promise<void> {
+  async #catchUp(history: History, { session, after, checkpoint, checksums }: ModelCall, store: StoreClient): Promise<void> {
     // A compaction has replaced it, so loading afresh reads less.
     if (history.at < checkpoint && checkpoint <= after) return
-    const missed = await this.#store.read(session, { after: history.at, until: after })
+    const missed = await store.read(session, { after: history.at, until: after })
     const checksum = addToChecksum(history.checksum, missed)
     if (checksum !== checksums?.after) return
     for (const event of missed) history.conversation.apply(event)

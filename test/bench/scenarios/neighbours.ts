@@ -12,18 +12,22 @@ import { type Figure, median } from '../measure.ts'
 export interface Neighbour {
   name: string
   options?: StackOptions
+  /** More fields of the other tenant's run. */
+  shortTurn?: object
   prepare?(stack: Stack, noisy: Api): Promise<void>
   /** Resolves when the disturbance is over. */
   disturb(stack: Stack, noisy: Api): Promise<unknown>
 }
 
-const SHORT_TURN = play(['effect', { text: 'short turn' }])
+/** It is JSON, so that it can fit an output schema. */
+const ANSWER = '"short turn"'
+const SHORT_TURN = play(['effect', { text: ANSWER }])
 
 function peakMegabytes({ child }: Stack['replicas'][number]): number {
   return Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${child.pid}/status`, 'utf8'))![1]) / 1024
 }
 
-async function measure({ name, options = {}, prepare, disturb }: Neighbour): Promise<Figure[]> {
+async function measure({ name, options = {}, shortTurn: more, prepare, disturb }: Neighbour): Promise<Figure[]> {
   const { patch = [], script = obey } = options
   const stack = await startStack({
     processes: APART,
@@ -36,8 +40,8 @@ async function measure({ name, options = {}, prepare, disturb }: Neighbour): Pro
     const [noisy, quiet] = [await tenantOf(stack, 'noisy'), await tenantOf(stack, 'quiet')]
     const shortTurn = async () => {
       const started = performance.now()
-      const outcome = await quiet.run(SHORT_TURN)
-      if (outcome.text !== 'short turn') throw new Error(`the other tenant's turn failed: ${JSON.stringify(outcome)}`)
+      const outcome = await quiet.run(SHORT_TURN, more)
+      if (outcome.text !== ANSWER) throw new Error(`the other tenant's turn failed: ${JSON.stringify(outcome)}`)
       return performance.now() - started
     }
     for (let turn = 0; turn < 20; turn++) await shortTurn()

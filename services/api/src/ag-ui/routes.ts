@@ -155,7 +155,8 @@ export function apply({ http: { app, signalOf }, agents, sessions, roster, appro
         .catch(() => undefined)
         .finally(() => over.abort())
       try {
-        for await (const item of runItems(agents.resume(id, caller).follow({ after, deltas: true, signal: open }), run?.id)) {
+        const batches = agents.resume(id, caller).follow({ after, deltas: true, signal: open, lease: reply.lease })
+        for await (const item of runItems(batches, run?.id)) {
           if ('seq' in item.item) after = item.item.seq
           yield frames(translator.translate(item))
           if (translator.done) return

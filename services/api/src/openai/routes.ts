@@ -62,9 +62,8 @@ export function apply({ http: { app, signalOf }, agents, sessions, roster }: Con
     async function* pieces() {
       // Structured output counts only once it is validated, so it is sent whole.
       if (run.status !== 'finished' && !asked.outputSchema) {
-        return yield* liveText(
-          runItems(agents.resume(run.session, caller).follow({ after: (run.seq ?? 1) - 1, deltas: true, signal }), run.id),
-        )
+        const options = { after: (run.seq ?? 1) - 1, deltas: true, signal, lease: reply.lease }
+        return yield* liveText(runItems(agents.resume(run.session, caller).follow(options), run.id))
       }
       const ended = await outcome()
       yield* failureOf(ended) ? [ended] : [contentOf(ended), ended]

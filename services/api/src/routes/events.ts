@@ -26,19 +26,20 @@ export function apply({ http: { app, signalOf }, sessions, store, host }: Contex
       const { info, summary } = await store.ask(name, GetSession, name)
       const session = refOf(info)
       if (!headers.accept?.toLowerCase().includes('text/event-stream')) {
-        const { json, next } = await pages.read(session, summary.head, query.after, query.limit)
+        const { json, next } = await pages.read(session, summary.head, query.after, query.limit, reply.lease)
         return reply.type('application/json').send(`{"items":${json},"next":${next}}`)
       }
       const resume = headers['last-event-id']
       const after = resume ? parseOrThrow(SeqText, resume, 'INVALID_REQUEST', 'Last-Event-ID') : query.after
       const signal = AbortSignal.any([signalOf(reply), host.stopping])
-      return sendEventStream(reply, sessions.follow(session, { after, deltas: true, signal }), signal, frames)
+      return sendEventStream(reply, sessions.follow(session, { after, deltas: true, signal, lease: reply.lease }), signal, frames)
     },
   )
 
   app.get(
     '/v1/sessions/:id/requests/:seq',
     { schema: { params: IdParams.extend({ seq: SeqText }) } },
-    async ({ identity, params: { id, seq } }) => rebuildRequest(store, await sessions.get({ tenant: identity.tenant, id }), seq),
+    async ({ identity, params: { id, seq } }, { lease }) =>
+      rebuildRequest(store.metered(lease, 'range'), await sessions.get({ tenant: identity.tenant, id }), seq),
   )
 }

@@ -1,26 +1,31 @@
 import { randomUUID } from 'node:crypto'
-import { Readable } from 'node:stream'
+import { once } from 'node:events'
+import type { OutgoingHttpHeaders } from 'node:http'
 import type { Context } from '@deepseek-ai/cordis'
 import { DroverError, hasCode } from '@drover/contracts/errors'
 import { IdParams } from '@drover/contracts/http'
+import { LIMITS } from '@drover/contracts/limits'
 import { refOf, type SessionRef } from '@drover/contracts/sessions'
-import { GetBlob, GetHeads } from '@drover/contracts/store'
+import { GetHeads } from '@drover/contracts/store'
 import { type BlobLine, IMPORT_BYTES, ImportQuery, ImportSession, JSON_LINES, ListBlobs } from '@drover/contracts/transfer'
+import type { Lease } from '@drover/kernel/byte-budget'
 import { callerOf, idempotencyKey } from '../http.ts'
 
 export const inject = ['http', 'sessions', 'store']
 
 /** A session as JSON Lines, out and in. */
-export function apply({ http: { app }, sessions, store }: Context): void {
-  async function* lines(session: SessionRef): AsyncGenerator<string> {
-    for await (const page of store.pages(session)) yield page.map((event) => `${JSON.stringify(event)}\n`).join('')
+export function apply({ http: { app, signalOf }, sessions, store }: Context): void {
+  /** `write` resolves once the client has taken the lines. */
+  async function exportTo(write: (lines: object[]) => Promise<void>, session: SessionRef, lease?: Lease): Promise<void> {
+    for await (const page of store.metered(lease).pages(session)) await write(page.splice(0))
     for (const blob of await store.ask(session, ListBlobs, session)) {
-      const data = await store.ask(session, GetBlob, { session, blob }).catch((error: unknown) => {
-        if (!hasCode(error, 'NOT_FOUND')) throw error
-      })
-      if (typeof data === 'string') yield `${JSON.stringify({ blob, data } satisfies BlobLine)}\n`
+      // A blob's size is not known until it is loaded.
+      await lease?.acquire(LIMITS.bodyBytes)
+      await store.blob(session, blob).then(
+        (data) => write([{ blob, data } satisfies BlobLine]),
+        (error: unknown) => (hasCode(error, 'NOT_FOUND') ? undefined : Promise.reject(error)),
+      )
     }
-    // Breaking the connection is the only way left to say that the export is not whole.
     if (!(session.uid in (await store.ask(session, GetHeads, { uids: [session.uid] }))))
       throw new DroverError('SESSION_NOT_FOUND', `the session "${session.id}" was deleted`)
   }
@@ -30,8 +35,20 @@ export function apply({ http: { app }, sessions, store }: Context): void {
     { schema: { summary: 'Export a session as JSON Lines', params: IdParams } },
     async ({ identity: { tenant }, params: { id } }, reply) => {
       const session = refOf(await sessions.get({ tenant, id }))
-      reply.type(JSON_LINES).header('content-disposition', `attachment; filename="${id}.jsonl"`)
-      return reply.send(Readable.from(lines(session), { objectMode: false }))
+      const { raw, lease } = reply.type(JSON_LINES).header('content-disposition', `attachment; filename="${id}.jsonl"`)
+      const signal = signalOf(reply)
+      const write = async (lines: object[]): Promise<void> => {
+        if (!raw.headersSent) reply.hijack().raw.writeHead(200, reply.getHeaders() as OutgoingHttpHeaders)
+        const text = lines.map((line) => `${JSON.stringify(line)}\n`).join('')
+        lease?.cover(text.length)
+        if (!raw.write(text)) await once(raw, 'drain', { signal })
+        lease?.release()
+      }
+      await exportTo(write, session, lease).then(
+        () => raw.end(),
+        // Once it has begun, breaking the connection is the only way to say that the export is not whole.
+        (error: unknown) => (raw.headersSent ? raw.destroy() : Promise.reject(error)),
+      )
     },
   )
 

@@ -1,6 +1,8 @@
 import type { Context } from '@deepseek-ai/cordis'
 import { DroverError, hasCode, messageOf } from '@drover/contracts/errors'
+import { LIMITS, MB } from '@drover/contracts/limits'
 import { type Message, ModelError, type ModelRequest, type Price, type StreamChunk } from '@drover/contracts/llm'
+import { ByteBudget } from '@drover/kernel/byte-budget'
 import type { Credentials } from '@drover/plugin/credentials'
 import type { LlmAdapter, LlmCall } from '@drover/plugin/llm'
 import { LRUCache } from 'lru-cache'
@@ -19,6 +21,15 @@ import { Transcript } from './transcript.ts'
 type Connection = Endpoint & { dispatcher: Dispatcher }
 
 const PLAIN_HEADERS = new Set(['accept', 'content-type', 'user-agent'])
+
+/**
+ * A request's images are not in its history, so they have budgets of their own, which all providers share. Their size is
+ * known only once they are loaded, so a request keeps its place in `loading` until it has room in `sending`.
+ */
+const IMAGES = {
+  loading: new ByteBudget(96 * MB, { perTenant: 32 * MB }),
+  sending: new ByteBudget(128 * MB, { perTenant: 96 * MB }),
+}
 
 /** A history can hold what a provider will never take. Doing without it is the only way for the session to go on. */
 function concession({ code, status, message }: Failure, { settings, illustrated }: Transcript): Settings | undefined {
@@ -46,6 +57,13 @@ class Adapter implements LlmAdapter {
   readonly #toolsets = new LRUCache<string, Toolset>({ max: 64 })
   /** By a conversation's first message, so each goes when its conversation does. */
   readonly #transcripts = new WeakMap<object, Transcript>()
+  /** Those with images, whose size the cache of conversations does not count. */
+  readonly #illustrated = new LRUCache<object, Transcript>({
+    maxSize: 64 * MB,
+    sizeCalculation: ({ imageBytes }) => imageBytes,
+    ttl: 60_000,
+    ttlAutopurge: true,
+  })
   #dispatcher: Promise<Dispatcher> | undefined
   #warnedOfCut = false
 
@@ -74,13 +92,18 @@ class Adapter implements LlmAdapter {
     const key = apiKey ?? (credential && (await this.#credentials.get(credential, session.tenant)))
     const transcript = this.#take(request, conceded)
     const decoder = this.#protocol.decoder(this.provider, transcript.tools)
+    const loading = IMAGES.loading.lease(session.tenant, signal)
+    const sending = IMAGES.sending.lease(session.tenant, signal)
     let events: EventStream | undefined
     let failure: Failure | undefined
     try {
       const connection = this.#connections.get(`${request.route.model} ${key}`) ?? (await this.#connect(request.route.model, key))
-      const body = await transcript.extend(request, (message: Message) =>
-        this.#images.load(message, call, transcript.settings.images),
-      )
+      const body = await transcript.extend(request, async (message: Message) => {
+        await loading.acquire(LIMITS.bodyBytes / 2)
+        return this.#images.load(message, call, transcript.settings.images)
+      })
+      if (transcript.imageBytes > 0) await sending.acquire(transcript.imageBytes)
+      loading.release()
       events = new EventStream(connection.dispatcher, connection, body, transcript.settings, signal)
       while (!decoder.done) {
         const payloads = await events.next()
@@ -99,12 +122,14 @@ class Adapter implements LlmAdapter {
       const settings = failure && error instanceof Refusal && error.status && concession(failure, transcript)
       if (settings) {
         this.#host.log.warn({ session: session.id }, `asking again without what was refused: ${failure?.message}`)
+        sending.release()
         return yield* this.stream(call, settings)
       }
     } finally {
       events?.close(decoder.done)
-      if (events && request.messages[0] && !this.#transcripts.has(request.messages[0]))
-        this.#transcripts.set(request.messages[0], transcript)
+      loading.release()
+      sending.release()
+      if (events) this.#keep(request, transcript)
     }
     for (const chunk of decoder.end()) {
       if (chunk.type === 'usage') this.#checkForCut(chunk.usage.inputTokens, transcript.tokens, request.route.model)
@@ -116,12 +141,19 @@ class Adapter implements LlmAdapter {
   /** A transcript serves one request at a time, since the next one writes over its end. */
   #take(request: ModelRequest, conceded?: Settings): Transcript {
     const first = request.messages[0] ?? request
-    const known = this.#transcripts.get(first)
+    const known = this.#transcripts.get(first) ?? this.#illustrated.get(first)
     this.#transcripts.delete(first)
+    this.#illustrated.delete(first)
     if (known?.leadsTo(request) && !conceded) return known
     const settings = conceded ?? this.#settings.memo(request.route.model)
     const tools = this.#toolset(request, settings)
     return new Transcript(request, settings, tools, this.#protocol.encoder(request, settings, tools))
+  }
+
+  #keep({ messages: [first] }: ModelRequest, transcript: Transcript): void {
+    if (!first || this.#transcripts.has(first) || this.#illustrated.has(first)) return
+    const cache = transcript.imageBytes > 0 ? this.#illustrated : this.#transcripts
+    cache.set(first, transcript)
   }
 
   #toolset({ tools }: ModelRequest, { omitKeywords }: Settings): Toolset {

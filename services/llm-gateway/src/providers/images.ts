@@ -1,8 +1,6 @@
 import type { Part } from '@drover/contracts/content'
 import { hasCode } from '@drover/contracts/errors'
 import type { Message } from '@drover/contracts/llm'
-import { refOf } from '@drover/contracts/sessions'
-import { GetBlob } from '@drover/contracts/store'
 import type { LlmCall } from '@drover/plugin/llm'
 import type { StoreClient } from '@drover/plugin/store'
 import { LRUCache } from 'lru-cache'
@@ -41,7 +39,7 @@ export class Images {
   async #fetch(blob: string, { session, signal }: LlmCall): Promise<string | undefined> {
     const key = `${session.uid}/${blob}`
     try {
-      const data = this.#recent.get(key) ?? (await this.#store.ask(session, GetBlob, { session: refOf(session), blob }, signal))
+      const data = this.#recent.get(key) ?? (await this.#store.blob(session, blob, signal))
       this.#recent.set(key, data)
       return data
     } catch (error) {

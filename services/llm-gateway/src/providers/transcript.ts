@@ -27,6 +27,10 @@ export class Transcript {
     this.#length = this.#write(encoder.head)
   }
 
+  get imageBytes(): number {
+    return this.#imageBytes
+  }
+
   /** A rough count, without the images. */
   get tokens(): number {
     return (this.#length - this.#imageBytes) / BYTES_PER_TOKEN

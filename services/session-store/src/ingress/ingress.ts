@@ -5,9 +5,11 @@ import { hasCode } from '@drover/contracts/errors'
 import type { EventDraft } from '@drover/contracts/events'
 import { MAIN_LANE } from '@drover/contracts/ids'
 import type { BusReply, BusRequest } from '@drover/contracts/ingress'
+import { MB } from '@drover/contracts/limits'
 import { userOwner } from '@drover/contracts/owners'
 import type { Caller } from '@drover/contracts/store'
 import { queues, STREAMS } from '@drover/contracts/subjects'
+import { ByteBudget } from '@drover/kernel/byte-budget'
 import { derivedId, scopedKey } from '@drover/plugin/agents'
 import type {} from '@drover/plugin/approvals'
 import { z } from 'zod'
@@ -23,6 +25,8 @@ export const Config = z.strictObject({
 /** NATS vouches for the tenant, by who may publish to its subjects, and for nothing more. */
 const PRINCIPAL = 'nats'
 const RETRY_MS = 500
+/** The large requests that are being taken in. The rest wait in their stream. */
+const TAKING = { bytes: 64 * MB, perTenant: 16 * MB }
 
 function callerOf(tenant: string, user: string | undefined, traceparent: string | undefined): Caller {
   const owner = user && userOwner(user)
@@ -105,9 +109,18 @@ export function apply(ctx: Context, { slots }: z.infer<typeof Config>): void {
     if (delivery.settled && !host.stopping.aborted) await sleep(RETRY_MS)
   }
 
+  const budget = new ByteBudget(TAKING.bytes, TAKING)
+
+  /** A request that has no room goes back unparsed, so that the stream moves on to other tenants'. */
+  async function handleIfRoom(delivery: Delivery): Promise<void> {
+    const lease = budget.lease(delivery.subject.split('.')[2] ?? '')
+    if (!lease.tryAcquire(delivery.bytes.length)) return delivery.handBack(Math.round(RETRY_MS * (1 + 3 * Math.random())))
+    await handle(delivery).finally(lease.release)
+  }
+
   let taker: Taker | undefined
   ctx.on('service/start', () => {
-    taker = bus.take({ stream: STREAMS.requests, queue: queues.requests, slots, handle })
+    taker = bus.take({ stream: STREAMS.requests, queue: queues.requests, slots, handle: handleIfRoom })
   })
   // What is not answered by then goes to another replica.
   ctx.on('service/drain', () => Promise.race([taker?.stop(), sleep(queues.requests.ackWaitMs, undefined, { ref: false })]))

@@ -1,0 +1,119 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import { DroverError } from '@drover/contracts/errors'
+import { MB } from '@drover/contracts/limits'
+import { type Address, subjects } from '@drover/contracts/subjects'
+import { FairSemaphore } from '@drover/kernel/fair-semaphore'
+import { headers, type Msg } from '@nats-io/transport-node'
+import { SILENCE_MS } from './calls.ts'
+import type { Connection } from './connection.ts'
+
+/** `<index> <count> <transfer>` */
+export const CHUNK = 'Drover-Chunk'
+const CHUNK_BYTES = MB / 2
+/** The answer to a first chunk that the receiver has no room for. */
+const BUSY = 'busy'
+const RETRY_MS = 50
+
+/** What is on its way to one peer at once. A larger message goes alone, among its tenant's. */
+const SENDING = { bytes: 32 * MB, perTenant: 8 * MB }
+/** What one tenant may have waiting to be sent. */
+const QUEUED_BYTES = 192 * MB
+/** What may have arrived in part, from all senders. */
+const PARTIAL_BYTES = 160 * MB
+
+/** The transfers to one peer. If one fails the peer is gone or frozen, so the rest are dropped. */
+interface Route {
+  turns: FairSemaphore
+  open: number
+  failed: boolean
+}
+
+/**
+ * Sends large messages in chunks, each after the last has been acknowledged. So NATS never buffers more than a chunk
+ * of each, and small messages pass between the chunks.
+ */
+export class Sender {
+  readonly #connection: Connection
+  readonly #routes = new Map<Address, Route>()
+  readonly #queued = new FairSemaphore(2 * QUEUED_BYTES, { perTenant: QUEUED_BYTES })
+  #lastId = 0
+
+  constructor(connection: Connection) {
+    this.#connection = connection
+  }
+
+  /** Resolves once the message has arrived or is lost. Throws UNAVAILABLE at once if too much is waiting. */
+  send(to: Address, tenant: string, text: string): Promise<void> {
+    const dequeue = this.#queued.tryAcquire(tenant, text.length)
+    if (!dequeue) throw new DroverError('UNAVAILABLE', 'too many large messages of this tenant are waiting to be sent')
+    const route = this.#routes.get(to) ?? { turns: new FairSemaphore(SENDING.bytes, SENDING), open: 0, failed: false }
+    this.#routes.set(to, route)
+    route.open++
+    const transmit = () => (route.failed ? undefined : this.#transmit(to, Buffer.from(text)))
+    return route.turns
+      .run(tenant, transmit, { weight: text.length })
+      .catch(() => {
+        route.failed = true
+      })
+      .finally(() => {
+        dequeue()
+        if ((--route.open === 0 || route.failed) && this.#routes.get(to) === route) this.#routes.delete(to)
+      })
+  }
+
+  async #transmit(to: Address, bytes: Buffer): Promise<void> {
+    const { nc, address, maxPayload } = this.#connection
+    const size = Math.min(CHUNK_BYTES, maxPayload)
+    const [id, count] = [++this.#lastId, Math.ceil(bytes.length / size)]
+    for (let index = 0; index < count; ) {
+      if (!this.#connection.connected) throw new Error('NATS is unreachable')
+      const options = { headers: headers(), timeout: SILENCE_MS }
+      options.headers.set(CHUNK, `${index} ${count} ${id}`)
+      const answer = await nc.request(subjects.calls(to, address), bytes.subarray(index * size, (index + 1) * size), options)
+      if (answer.string() === BUSY) await sleep(RETRY_MS)
+      else index++
+    }
+  }
+}
+
+interface Partial {
+  chunks: Uint8Array[]
+  /** Reserved for the whole message. */
+  bytes: number
+  expiry: NodeJS.Timeout
+}
+
+/** Puts chunks together. A message that lacks one is lost, which its caller's next ping reveals. */
+export class Receiver {
+  readonly #partials = new Map<string, Partial>()
+  #bytes = 0
+
+  /** The message, if this is its last chunk. */
+  receive(from: Address, message: Msg): string | undefined {
+    const [index, count = 0, id] = message.headers?.get(CHUNK).split(' ').map(Number) ?? []
+    const key = `${from} ${id}`
+    if (index === 0 && !this.#open(key, count * message.data.length)) return void message.respond(BUSY)
+    message.respond()
+    const partial = this.#partials.get(key)
+    if (!partial || partial.chunks.length !== index) return void this.#drop(key)
+    if (partial.chunks.push(message.data) < count) return void partial.expiry.refresh()
+    this.#drop(key)
+    return Buffer.concat(partial.chunks).toString()
+  }
+
+  #open(key: string, bytes: number): boolean {
+    this.#drop(key)
+    if (this.#bytes > 0 && this.#bytes + bytes > PARTIAL_BYTES) return false
+    this.#bytes += bytes
+    this.#partials.set(key, { chunks: [], bytes, expiry: setTimeout(() => this.#drop(key), 2 * SILENCE_MS).unref() })
+    return true
+  }
+
+  #drop(key: string): void {
+    const partial = this.#partials.get(key)
+    if (!partial) return
+    clearTimeout(partial.expiry)
+    this.#bytes -= partial.bytes
+    this.#partials.delete(key)
+  }
+}

@@ -1,0 +1,120 @@
+import type { SessionEvent } from '@drover/contracts/events'
+import { LIMITS, MB } from '@drover/contracts/limits'
+import type { AssistantDelta, Delta } from '@drover/contracts/live'
+import type { SessionRef } from '@drover/contracts/sessions'
+import type { Lease } from '@drover/kernel/byte-budget'
+import { ReplyText, TEXT_SAVE_MS } from './reply-text.ts'
+
+export type Item = SessionEvent | Delta
+
+/** What a slow reader may have waiting. Past it, the reader catches up from the store. */
+const BACKLOG_BYTES = MB
+
+/** One reader's place in a log, and what has arrived for it. */
+export class Follower {
+  readonly session: SessionRef
+  readonly reply: ReplyText
+  /** The last seq that the reader has been given. */
+  after: number
+  /** The highest seq known to exist. -1 once the session is gone. */
+  head = Infinity
+  readonly #backlog: Lease
+  readonly #savedText: (() => Promise<AssistantDelta[]>) | undefined
+  #arrived: Item[] = []
+  #bytes = 0
+  #rouse: (() => void) | undefined
+  #fetching: NodeJS.Timeout | undefined
+
+  /** `savedText` gives the reply in progress, from its start. */
+  constructor(session: SessionRef, after: number, backlog: Lease, savedText?: () => Promise<AssistantDelta[]>) {
+    this.session = session
+    this.after = after
+    this.reply = new ReplyText(after)
+    this.#backlog = backlog
+    this.#savedText = savedText
+    // Text that was sent just before the reader came reaches Redis a moment later.
+    void this.#fetchText()
+    this.fetchTextIn(2 * TEXT_SAVE_MS)
+  }
+
+  /** About how large the next batch is. */
+  get bytes(): number {
+    return this.#bytes + this.reply.size
+  }
+
+  receive(item: Item, bytes: number): void {
+    const total = this.#bytes + bytes
+    const fits = total <= LIMITS.smallBytes || (total <= BACKLOG_BYTES && this.#backlog.tryAcquire(BACKLOG_BYTES))
+    // An event without data is a reference to one that was too large for the bus.
+    if (fits && item.data !== undefined) {
+      this.#arrived.push(item)
+      this.#bytes = total
+    }
+    if ('seq' in item && this.head >= 0) this.head = Math.max(this.head, item.seq)
+  }
+
+  /** What the reader may be given of these items. An event that is not the next one is left to the store. */
+  order(items: readonly Item[]): Item[] {
+    const { reply } = this
+    const batch: Item[] = []
+    const giveText = (): void => {
+      const delta = reply.take()
+      if (delta) batch.push(delta)
+    }
+    giveText()
+    for (const item of items) {
+      if (item.type === 'agent/assistant-stream') reply.add(item)
+      else if (!('seq' in item)) batch.push(item)
+      else if (item.seq === this.after + 1) {
+        this.after = item.seq
+        reply.pass(item)
+        if (item.type === 'tool/result') batch.push(...this.#takeProgress(item.data.callId))
+        batch.push(item)
+      }
+      giveText()
+    }
+    return batch
+  }
+
+  take(): Item[] {
+    this.#bytes = 0
+    this.#backlog.release()
+    return this.order(this.#arrived.splice(0))
+  }
+
+  /** A result that is read from the store has overtaken the progress that arrived meanwhile. */
+  #takeProgress(callId: string): Item[] {
+    const { own = [], others = [] } = Object.groupBy(this.#arrived, (item) =>
+      item.type === 'tool/progress' && item.data.callId === callId ? 'own' : 'others',
+    )
+    this.#arrived = others
+    return own
+  }
+
+  readonly rouse = (): void => this.#rouse?.()
+
+  news(): Promise<void> {
+    return new Promise((resolve) => {
+      this.#rouse = resolve
+    })
+  }
+
+  fetchTextIn(ms: number): void {
+    if (!this.#savedText) return
+    this.#fetching ??= setTimeout(async () => {
+      await this.#fetchText()
+      this.#fetching = undefined
+      this.rouse()
+    }, ms)
+  }
+
+  close(): void {
+    clearTimeout(this.#fetching)
+    this.#backlog.release()
+  }
+
+  async #fetchText(): Promise<void> {
+    for (const piece of (await this.#savedText?.()) ?? []) this.reply.add(piece)
+    this.rouse()
+  }
+}

@@ -1,0 +1,85 @@
+import { Readable } from 'node:stream'
+import type { Context } from '@deepseek-ai/cordis'
+import { DroverError } from '@drover/contracts/errors'
+import { LIMITS, MB } from '@drover/contracts/limits'
+import { ByteBudget } from '@drover/kernel/byte-budget'
+import type { FastifyReply, FastifyRequest } from 'fastify'
+import { z } from 'zod'
+import type {} from './http.ts'
+
+export const Config = z.strictObject({
+  megabytes: z.int().positive().default(128).describe('The large bodies of open requests. One tenant may have three quarters'),
+  waitSeconds: z.number().positive().default(30).describe('How long a body waits for room. Then its caller gets 429'),
+})
+
+/** Bodies that are still arriving have a budget of their own, so that slow senders hold up nobody else. */
+const ARRIVING = { bytes: 128 * MB, perTenant: 16 * MB }
+/** While others wait, a body that arrives more slowly than this loses its connection. */
+const MIN_BYTES_PER_SECOND = 64 * 1024
+const CHECK_SECONDS = 10
+
+export const inject = ['http']
+
+/** Bounds the memory that request bodies take. A large one stays in its socket until there is room for it. */
+export function apply({ http: { app } }: Context, { megabytes, waitSeconds }: z.infer<typeof Config>): void {
+  const arriving = new ByteBudget(ARRIVING.bytes, ARRIVING)
+  const open = new ByteBudget(megabytes * MB, { perTenant: 0.75 * megabytes * MB })
+
+  async function* metered(request: FastifyRequest, reply: FastifyReply, payload: Readable, expected: number) {
+    const tenant = request.identity?.tenant ?? ''
+    const waiting = new AbortController()
+    const [arrival, lease] = [arriving.lease(tenant, waiting.signal), open.lease(tenant, waiting.signal)]
+    reply.raw.once('close', () => {
+      waiting.abort(new DroverError('INVALID_REQUEST', 'the connection was closed'))
+      arrival.release()
+      lease.release()
+    })
+    const wait = (acquiring: Promise<void>): Promise<void> => {
+      const timer = setTimeout(() => waiting.abort(overloaded()), waitSeconds * 1000)
+      return acquiring.finally(() => clearTimeout(timer))
+    }
+
+    let [received, checked] = [0, 0]
+    let paceCheck: NodeJS.Timeout | undefined
+    const checkPace = (): void => {
+      if (arriving.contended && received - checked < CHECK_SECONDS * MIN_BYTES_PER_SECOND) request.raw.destroy()
+      checked = received
+    }
+    try {
+      for await (const chunk of payload.iterator({ destroyOnReturn: false })) {
+        received += chunk.length
+        if (received > LIMITS.smallBytes && !paceCheck) {
+          await wait(arrival.acquire(expected))
+          paceCheck = setInterval(checkPace, CHECK_SECONDS * 1000)
+        }
+        yield chunk
+      }
+      clearInterval(paceCheck)
+      await wait(lease.acquire(received))
+    } finally {
+      clearInterval(paceCheck)
+      arrival.release()
+      // A client that is still sending would not see the answer.
+      payload.resume()
+    }
+  }
+
+  app.addHook('preParsing', (request, reply, payload, done) => {
+    const { 'content-length': length = 0, 'transfer-encoding': chunked } = request.headers
+    const expected = chunked ? request.routeOptions.bodyLimit : Number(length)
+    if (expected <= LIMITS.smallBytes) return done()
+    // Nothing is counted until it is read, so a route that streams its body to disk takes no room.
+    const body = Readable.from(metered(request, reply, payload, expected), { objectMode: false })
+    // The parser stops listening once a body is too large, and the stream may fail after that.
+    done(null, body.on('error', () => {}))
+  })
+  app.addHook('onError', (_request, reply, error, done) => {
+    // Closing now would reset a client that is still sending.
+    if (error instanceof DroverError && error.code === 'OVERLOADED') reply.removeHeader('connection')
+    done()
+  })
+}
+
+function overloaded(): DroverError {
+  return new DroverError('OVERLOADED', 'too many large requests are open. Nothing was accepted: send it again later')
+}
