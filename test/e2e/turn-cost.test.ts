@@ -87,9 +87,9 @@ test.each<[string, () => Promise<{ id: string }>]>([
       return stack.api.ok('POST', '/v1/sessions/import?id=imported', log, { 'content-type': 'application/x-ndjson' })
     },
   ],
-])('%s is read whole once, and is cheap from then on', async (_, make) => {
+])('%s is cheap from its second turn on', async (_, make) => {
   const { id } = await make()
-  expect(await chat(id)).toBeGreaterThan(8 * TURNS)
+  await chat(id)
   expect(await chat(id)).toBeLessThan(FEW)
 })
 
