@@ -1,3 +1,4 @@
+import { post } from '../../fixture/slow-clients.ts'
 import type { Neighbour } from '../scenarios/neighbours.ts'
 
 const PROMPTS = 12 * Number(process.env.NEIGHBOUR_SCALE ?? 1)
@@ -8,7 +9,7 @@ export default {
   async disturb(stack, noisy) {
     const body = Buffer.from(JSON.stringify({ content: 'z '.repeat(7.5e6) }))
     const run = async () => {
-      const { status, body: run } = await noisy.send('POST', '/v1/runs', body, { prefer: 'respond-async' })
+      const { status, body: run } = await post(noisy, '/v1/runs', body, { prefer: 'respond-async' })
       if (status !== 202 && status !== 429) throw new Error(`a prompt got ${status}: ${JSON.stringify(run)}`)
       return run.id
     }

@@ -2,7 +2,7 @@ import type { Context } from '@deepseek-ai/cordis'
 import { Committed, Created, IdParams, listOf } from '@drover/contracts/http'
 import { MessageRequest, SessionRequest } from '@drover/contracts/runs'
 import { refOf, SessionDetail, SessionQuery, SessionSummary } from '@drover/contracts/sessions'
-import { GetBlob, GetSession, ListSessions } from '@drover/contracts/store'
+import { GetSession, ListSessions } from '@drover/contracts/store'
 import { GetWaits } from '@drover/contracts/waiting'
 import { z } from 'zod'
 import { callerOf, idempotencyKey } from '../http.ts'
@@ -65,7 +65,7 @@ export function apply({ http: { app }, agents, store, sessions }: Context): void
     { schema: { summary: 'Get the bytes of an image or a spilled result', params } },
     async ({ identity: { tenant }, params: { id, blob } }, reply) => {
       const session = refOf(await sessions.get({ tenant, id }))
-      const bytes = Buffer.from(await store.ask(session, GetBlob, { session, blob }), 'base64')
+      const bytes = Buffer.from(await store.blob(session, blob), 'base64')
       return reply.type('application/octet-stream').header('x-content-type-options', 'nosniff').send(bytes)
     },
   )

@@ -2,7 +2,6 @@ import { textOf } from '@drover/contracts/content'
 import { hasCode } from '@drover/contracts/errors'
 import { refOf, type SessionRef } from '@drover/contracts/sessions'
 import { READ_WHOLE } from '@drover/contracts/spill'
-import { GetBlob } from '@drover/contracts/store'
 import type { StoreClient } from '@drover/plugin/store'
 import { defineTool, type ToolDefinition, ToolError } from '@drover/plugin/tool'
 import { z } from 'zod'
@@ -20,7 +19,7 @@ const Input = z.object({
 /** An id is a spilled result's blob, or the seq of a message that was cut only in the model's view. Both belong to the session. */
 async function textAt(store: StoreClient, session: SessionRef, id: string): Promise<string | undefined> {
   if (/^[0-9a-f]{64}$/.test(id)) {
-    return store.ask(session, GetBlob, { session, blob: id }).then(
+    return store.blob(session, id).then(
       (data) => Buffer.from(data, 'base64').toString(),
       (error: unknown) => (hasCode(error, 'NOT_FOUND') ? undefined : Promise.reject(error)),
     )
