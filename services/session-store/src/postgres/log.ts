@@ -24,7 +24,10 @@ export function rangesOf(uid: string, { after = 0, until = LAST_SEQ, newestFirst
     where s.uid = ${uid} order by r.until ${newestFirst ? sql`desc` : sql``}`
 }
 
-/** Selects the first `limit` matching events of a session's log. It reads range after range, and stops once it has enough. */
+/**
+ * Selects the first `limit` matching events of a session's log, in order. The inner limit forces a nested loop, which reads
+ * range after range and stops once it has enough. An outer `order by` could make it read every range.
+ */
 export function eventsOf(uid: string, selection: LogSelection, limit: number): RawBuilder<unknown> {
   const { types, newestFirst } = selection
   return sql`

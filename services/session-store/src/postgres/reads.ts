@@ -76,23 +76,20 @@ export function reads(db: Kysely<Tables>, keyed: Queryable): Reads {
     // PostgreSQL writes the page's JSON, so that no process between it and the reader touches single events.
     async read({ uid, id }, { limit = LIMITS.pageEvents, maxBytes = Number.MAX_SAFE_INTEGER, ...selection }) {
       const { after = 0, newestFirst } = selection
-      const order = newestFirst ? sql`seq desc` : sql`seq`
       const { rows } = await sql<{ json: string | null; last: number; more: boolean; bytes: number; rangeBytes: number }>`
         select
           string_agg(${`{"session":"${id}","seq":`} || seq || ',"type":"' || type || '","time":"' ||
             to_char(time at time zone 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"') || '","data":' || data || '}',
-            ',' ${newestFirst ? sql`order by seq` : sql``}) filter (where fits and bytes <= ${maxBytes}::bigint) as json,
+            ',' ${newestFirst ? sql`order by seq` : sql``}) filter (where fits and total <= ${maxBytes}::bigint) as json,
           max(seq) filter (where fits) as last,
           bool_or(not fits) as more,
-          max(bytes)::float8 as bytes,
-          sum(octet_length(data))::float8 as "rangeBytes"
+          (max(total) filter (where fits))::float8 as bytes,
+          max(total)::float8 as "rangeBytes"
         from (
-          select *, sum(octet_length(data)) filter (where fits) over () as bytes
-          from (
-            select *, row_number() over w <= ${limit} and sum(octet_length(data)) over w - octet_length(data) < ${LIMITS.pageBytes} as fits
-            from (${eventsOf(uid, selection, limit + 1)}) page
-            window w as (order by ${order} rows unbounded preceding)
-          ) cut
+          select *, sum(octet_length(data)) over w as total,
+            row_number() over w <= ${limit} and sum(octet_length(data)) over w - octet_length(data) < ${LIMITS.pageBytes} as fits
+          from (${eventsOf(uid, selection, limit + 1)}) page
+          window w as (rows unbounded preceding)
         ) sized`.execute(db)
       const page = rows[0]
       if (page && page.bytes > maxBytes)
