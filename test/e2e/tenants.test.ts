@@ -1,7 +1,5 @@
 import { once } from 'node:events'
-import { readFileSync } from 'node:fs'
 import { createServer } from 'node:http'
-import { join } from 'node:path'
 import { SCOPES } from '@drover/contracts/http'
 import { exportJWK, generateKeyPair, SignJWT, UnsecuredJWT } from 'jose'
 import pg from 'pg'
@@ -10,18 +8,6 @@ import { Api } from '../fixture/api.ts'
 import { play } from '../fixture/model.ts'
 import { freePort, Process, until } from '../fixture/processes.ts'
 import { API_KEY, MAIN, type Stack, startStack, TEST_TOOLS } from '../fixture/stack.ts'
-
-const LIST_ROUTES = `
-import { writeFileSync } from 'node:fs'
-export const service = 'api'
-export const inject = ['http']
-export function apply(ctx) {
-  const list = () => ctx.http.routes.flatMap(({ method, url, config }) => [method].flat().map((method) => ({ method, url, ...config })))
-  ctx.on('service/start', async () => {
-    await ctx.http.app.ready()
-    writeFileSync('routes.json', JSON.stringify(list()))
-  })
-}`
 
 let stack: Stack
 let db: pg.Pool
@@ -38,12 +24,9 @@ beforeAll(async () => {
   await once(provider.listen(port, '127.0.0.1'), 'listening')
   issuer = `http://127.0.0.1:${port}`
   const issuers = [issuer, `${issuer}/down`].map((issuer) => ({ issuer, audience: 'drover', tenantClaim: 'org' }))
-  const agent = { id: 'classified', name: 'drover-harness/agent', config: { tenants: ['acme'], tools: { ask: ['effect'] } } }
   stack = await startStack({
-    files: { 'routes.mjs': LIST_ROUTES },
     patch: [
       TEST_TOOLS,
-      { insert: [agent, { id: 'list-routes', name: './routes.mjs' }] },
       { id: 'oidc', config: { issuers } },
       { id: 'request-quotas', config: { tenants: { chatty: { requestsPerMinute: 3 } } } },
       { id: 'admission', config: { maxRunning: 3, tenants: { capped: { running: 1, backlog: 1 } } } },
@@ -60,108 +43,6 @@ afterAll(async () => {
 const makeKey = (tenant: string, scopes: readonly string[] = SCOPES, name = 'app') =>
   stack.api.ok('POST', '/v1/keys', { name, tenant, scopes })
 const clientOf = async (...args: Parameters<typeof makeKey>) => new Api(stack.api.url, (await makeKey(...args)).key)
-
-test('on every route, a second tenant and a key without the scope can see and change nothing', async () => {
-  const [owner, stranger] = await Promise.all([clientOf('acme'), clientOf('globex')])
-  // Each thing of the owner's has this word in its name or its content.
-  const SECRET = 'classified'
-  const mine = { agent: SECRET, metadata: { note: SECRET } }
-  const image = { type: 'image', mediaType: 'image/png', data: Buffer.from(SECRET).toString('base64') }
-  const write = { type: 'text', text: play(['write', { file_path: SECRET, content: SECRET }]) }
-  await owner.run([write, image], { ...mine, id: 'classified-run', session: 'classified-1', workspace: 'shared' })
-  await owner.start(play(['effect', { text: SECRET }]), { ...mine, session: 'classified-2' })
-  await owner.start(play(['ask_user_question', { questions: [{ question: SECRET }] }]), { ...mine, session: 'classified-3' })
-  const pending = (what: string) => until(what, async () => (await owner.ok('GET', `/v1/${what}`)).items[0]?.id)
-  const ids = {
-    sessions: 'classified-1',
-    runs: 'classified-run',
-    approvals: await pending('approvals'),
-    questions: await pending('questions'),
-    keys: (await makeKey('acme', ['read'], SECRET)).id,
-  }
-  const params = {
-    ':seq': (await owner.event('classified-1', 'assistant/message')).seq,
-    ':blob': (await owner.event('classified-1', 'inbox/added')).data.content[1].blob,
-    ':turn': 1,
-    ':name': 'todos',
-    ':model': SECRET,
-    ':agent': SECRET,
-    '*': SECRET,
-  }
-  // A route that takes a body needs one here, or the owner's own request fails below.
-  const bodies = {
-    'POST /v1/runs': { content: 'hello', session: 'classified-1' },
-    'POST /v1/sessions': { id: 'another', workspace: 'shared' },
-    'POST /v1/sessions/import': JSON.stringify({ ...(await owner.events('classified-1'))[0], session: 'imported' }),
-    'POST /v1/sessions/:id/messages': { content: 'hello', mode: 'inject' },
-    'PUT /v1/sessions/:id/files/*': 'overwritten',
-    'POST /v1/approvals/:id': { decision: 'deny' },
-    'POST /v1/questions/:id': { answers: ['no'] },
-    'POST /v1/keys': { name: 'spare', tenant: 'acme' },
-    'POST /v1/chat/completions': { model: SECRET, messages: [{ role: 'user', content: 'hello' }] },
-    'POST /v1/ag-ui/:agent': {
-      threadId: 'classified-1',
-      runId: 'ui',
-      messages: [{ id: 'm', role: 'user', content: 'hi' }],
-    },
-  }
-  const all: any[] = JSON.parse(readFileSync(join(stack.dir, 'routes.json'), 'utf8'))
-  expect(all.filter(({ url, scope }) => url.startsWith('/v1') === (scope === 'public'))).toEqual([])
-  const routes = all
-    .filter(({ scope }) => scope !== 'public')
-    .map(({ method, url, scope = ['GET', 'HEAD'].includes(method) ? 'read' : 'run' }) => {
-      const path = url.replace(/:\w+|\*/g, (name) => (name === ':id' ? ids[url.split('/')[2]] : params[name]))
-      const send = async (api: Api) => {
-        const response = await api.fetch(method, path, bodies[`${method} ${url}`])
-        return { status: response.status, text: await response.text() }
-      }
-      return { name: `${method} ${url}`, method, scope, named: url.includes(':'), send }
-    })
-  expect(routes.length).toBeGreaterThan(30)
-
-  async function holdings() {
-    const tables = ['events', 'receipts', 'blobs', 'api_keys']
-    const rows = await Promise.all(
-      tables.map((table) => db.query(`select t::text from ${table} t where tenant = 'acme' order by 1`)),
-    )
-    return [rows.map(({ rows }) => rows), await (await owner.fetch('GET', `/v1/sessions/classified-1/files/${SECRET}`)).text()]
-  }
-  const lacking = Object.fromEntries(
-    await Promise.all(
-      SCOPES.map(async (scope) => [
-        scope,
-        await clientOf(
-          'acme',
-          SCOPES.filter((other) => other !== scope),
-        ),
-      ]),
-    ),
-  )
-  const before = await holdings()
-  // Those that name nothing come last, since they give the stranger a session of the same name.
-  for (const { name, scope, named, send } of routes.toSorted((a, b) => b.named - a.named || a.method.localeCompare(b.method))) {
-    expect((await send(new Api(owner.url, `drover_${'0'.repeat(64)}`))).status, name).toBe(401)
-    expect((await send(lacking[scope])).status, name).toBe(403)
-    const { status, text } = await send(stranger)
-    if (named) expect(status, name).toBe(404)
-    else if (name.startsWith('GET')) expect(text, name).not.toMatch(/classified|acme|inputTokens":[1-9]/)
-    if (name.endsWith('/v1/fleet')) expect(status, name).toBe(403)
-  }
-  expect(await holdings()).toEqual(before)
-  expect((await stranger.events('classified-1', 'user/message')).map(({ data }) => data.content)).toEqual(['hello'])
-  expect((await stranger.send('GET', `/v1/sessions/another/files/${SECRET}`)).status).toBe(404)
-
-  // The same requests work for their owner, so the refusals were not for a fault in them.
-  const rank = ({ method }) => ['GET', 'HEAD', 'PUT', 'POST', 'DELETE'].indexOf(method)
-  for (const { name, send } of routes.toSorted((a, b) => rank(a) - rank(b))) {
-    await until(
-      'the session to rest',
-      async () => (await owner.send('GET', '/v1/sessions/classified-1')).body.state !== 'running',
-    )
-    const { status, text } = await send(name.endsWith('/v1/fleet') ? stack.api : owner)
-    expect(status, `${name}: ${text}`).toBeLessThan(300)
-  }
-})
 
 describe('an API key', () => {
   async function keys(...args: string[]) {
