@@ -367,7 +367,7 @@ describe('erasing an end user', () => {
 
     await new Drover({ url: api.url, key: API_KEY }).eraseUser(await ownerOf(session))
     expect(await listed(leaver)).toEqual([])
-    await expect.poll(() => [filesHolding('the/leaver')]).toEqual([[]])
+    await expect.poll(() => filesHolding('the/leaver')).toEqual([])
     await expect.poll(() => tablesHolding('the/leaver')).toEqual([])
     expect((await api.ok('GET', '/v1/usage')).usage).toEqual(usage)
     expect(await note(bob, kept)).toBe('bob')

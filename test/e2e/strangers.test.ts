@@ -68,6 +68,7 @@ const ROUTES: Record<string, Expectation> = {
   'POST /v1/sessions/{id}/compact': HIDDEN,
   'POST /v1/approvals/{id}': { ...HIDDEN, body: { decision: 'deny' } },
   'POST /v1/questions/{id}': { ...HIDDEN, body: { answers: ['no'] } },
+  'POST /v1/ag-ui/{agent}': { neighbour: 200, foreigner: 404, body: { threadId: SESSION, runId: 'ui', messages: hello } },
   'DELETE /v1/sessions/{id}': HIDDEN,
 
   'GET /v1/fleet': { neighbour: 403, owner: 403 },
@@ -79,7 +80,6 @@ const ROUTES: Record<string, Expectation> = {
   'POST /v1/sessions/import': { neighbour: 409, owner: 409 },
   'POST /v1/runs': { neighbour: 409, foreigner: 200, body: { content: 'hello', session: SESSION } },
   'POST /v1/chat/completions': { neighbour: 200, foreigner: 404, body: { model: 'careful', messages: hello } },
-  'POST /v1/ag-ui/{agent}': { neighbour: 200, foreigner: 404, body: { threadId: SESSION, runId: 'ui', messages: hello } },
   'DELETE /v1/users/{owner}': { neighbour: 404, foreigner: 204 },
 }
 
