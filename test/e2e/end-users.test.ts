@@ -222,6 +222,18 @@ describe('an end user', () => {
     expect(await statusOf(api, 'POST', '/v1/runs', { id: 'nightly', content: 'the accounts' })).toBe(409)
   })
 
+  test("hears nothing, on a deleted session's stream, of the next owner of its id", async () => {
+    for (const id of ['reused-1', 'reused-2', 'reused-3']) {
+      await bob.ok('POST', '/v1/sessions', { id })
+      const stream = await bob.follow(id)
+      await expect.poll(() => stream.items).toHaveLength(1)
+      await bob.ok('DELETE', `/v1/sessions/${id}`)
+      await alice.run('for my eyes only', { session: id })
+      await stream.ended
+      expect(JSON.stringify(stream.items)).not.toContain('for my eyes only')
+    }
+  })
+
   test('has idempotency keys of its own, on every route', async () => {
     const made: string[] = []
     for (const client of [alice, bob, api]) {

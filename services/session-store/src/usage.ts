@@ -7,7 +7,6 @@ import type { Job } from '@drover/plugin/persistence'
 import { chore, serve } from '@drover/plugin/serve'
 import { addUsage, NO_USAGE } from '@drover/session/usage'
 import { sql } from 'kysely'
-import { rethrow } from './postgres/failures.ts'
 
 /** No job runner takes these. They only use the table to commit with their turn, in the same statement. */
 const NEVER = Date.UTC(9999, 0)
@@ -82,32 +81,28 @@ export function apply(ctx: Context): void {
     owed = false
     await SETTLE.execute(db).catch((error: unknown) => {
       owed = true
-      rethrow(error)
+      throw error
     })
   })
 
   serve(ctx, AnonymiseUsage, async ({ tenant, owner }) => {
-    await SETTLE.execute(db).catch(rethrow)
+    await SETTLE.execute(db)
     await sql`
       with taken as (delete from usage where tenant = ${tenant} and owner = ${owner} returning *)
       insert into usage as u
       select tenant, day, agent, turns, input_tokens, output_tokens, cached_input_tokens, cache_write_tokens, reasoning_tokens, cost, estimated, ''
-      from taken order by day, agent ${ADD_TO_TOTALS}`
-      .execute(db)
-      .catch(rethrow)
+      from taken order by day, agent ${ADD_TO_TOTALS}`.execute(db)
   })
 
   serve(ctx, GetUsage, async ({ tenant, caller, query }) => {
     const { from, to = new Date().toISOString().slice(0, 10), owner = restrictionOf(caller) } = query
     if (!canSee(caller, { owner })) return { turns: 0, usage: NO_USAGE, items: [] }
-    await SETTLE.execute(db).catch(rethrow)
+    await SETTLE.execute(db)
     const { rows: items } = await sql<TenantUsage['items'][number]>`
       select to_char(day, 'YYYY-MM-DD') as day, agent, ${TOTALS} from usage
       where tenant = ${tenant} ${owner ? sql`and owner = ${owner}` : sql``}
         and day between coalesce(${from ?? null}::date, ${to}::date - ${DEFAULT_DAYS - 1}::int) and ${to}::date
-      group by 1, 2 order by 1, 2`
-      .execute(db)
-      .catch(rethrow)
+      group by 1, 2 order by 1, 2`.execute(db)
     const turns = items.reduce((sum, item) => sum + item.turns, 0)
     return { turns, usage: items.reduce((sum, item) => addUsage(sum, item.usage), NO_USAGE), items }
   })

@@ -4,8 +4,10 @@ import { DroverError, hasCode, messageOf } from '@drover/contracts/errors'
 import type { SessionEvent } from '@drover/contracts/events'
 import type { BusReply } from '@drover/contracts/ingress'
 import type { SessionInfo } from '@drover/contracts/sessions'
+import type { ReadOptions } from '@drover/contracts/store'
 import { subjects } from '@drover/contracts/subjects'
 import type { Job, SessionRecord } from '@drover/plugin/persistence'
+import { stateAtTurnEnd } from '@drover/session/snapshot'
 import type { Runs } from '../intake/runs.ts'
 
 declare module '@deepseek-ai/cordis' {
@@ -81,13 +83,19 @@ export function apply(ctx: Context): void {
     })
   })
 
-  async function openRuns({ info }: SessionRecord): Promise<Set<string>> {
-    const open = new Set<string>()
-    for (let after: number | null = 0; after !== null; ) {
-      const page = await persistence.read(info, { after, types: [...RUN_EVENTS] })
-      openRunsIn(JSON.parse(page.json), open)
-      after = page.next as number | null
+  async function openRuns({ info, ledger }: SessionRecord): Promise<Set<string>> {
+    async function read(range: ReadOptions): Promise<SessionEvent[]> {
+      const pages: SessionEvent[][] = []
+      for (let after: number | null = range.after ?? 0; after !== null; ) {
+        const page = await persistence.read(info, { ...range, after })
+        pages.push(JSON.parse(page.json))
+        after = page.next as number | null
+      }
+      return pages.flat()
     }
+    const start = ledger.ended ? await stateAtTurnEnd(ledger.ended, read) : undefined
+    const open = new Set(start?.inbox.flatMap(({ run }) => run ?? []))
+    openRunsIn(await read({ after: start?.head, types: [...RUN_EVENTS] }), open)
     return open
   }
 

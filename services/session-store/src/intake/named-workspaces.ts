@@ -1,7 +1,6 @@
 import type { Workspace } from '@drover/contracts/sessions'
 import { namespaceOf } from '@drover/plugin/access'
 import { type Kysely, sql } from 'kysely'
-import { rethrow } from '../postgres/failures.ts'
 import type { Tables } from '../postgres/tables.ts'
 
 declare module '../postgres/tables.ts' {
@@ -24,7 +23,7 @@ export class NamedWorkspaces {
   }
 
   async resolve(tenant: string, owner: string | undefined, name: string): Promise<Workspace> {
-    const legacy = await this.#findLegacy(tenant, name).catch(rethrow)
+    const legacy = await this.#findLegacy(tenant, name)
     if (owner !== undefined)
       return { kind: 'named', name, namespace: legacy?.owners.includes(owner) ? undefined : namespaceOf(owner) }
     return { kind: 'named', name, namespace: !legacy || legacy.used_by_tenant ? undefined : SPARE_NAMESPACE }
@@ -33,14 +32,14 @@ export class NamedWorkspaces {
   /** The names of the legacy workspaces that nobody but this owner uses. */
   async legacyOf(tenant: string, owner: string): Promise<string[]> {
     const query = this.#db.selectFrom('legacy_workspaces').select('name').where('tenant', '=', tenant)
-    const rows = await query.where(sql<boolean>`owners = array[${owner}] and not used_by_tenant`).execute().catch(rethrow)
+    const rows = await query.where(sql<boolean>`owners = array[${owner}] and not used_by_tenant`).execute()
     return rows.map(({ name }) => name)
   }
 
   async leaveLegacy(tenant: string, owner: string): Promise<void> {
-    await sql`update legacy_workspaces set owners = array_remove(owners, ${owner}) where tenant = ${tenant} and ${owner} = any(owners)`
-      .execute(this.#db)
-      .catch(rethrow)
+    await sql`update legacy_workspaces set owners = array_remove(owners, ${owner}) where tenant = ${tenant} and ${owner} = any(owners)`.execute(
+      this.#db,
+    )
   }
 
   async #findLegacy(tenant: string, name: string): Promise<Tables['legacy_workspaces'] | undefined> {

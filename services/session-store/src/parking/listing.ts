@@ -10,7 +10,6 @@ import { serve } from '@drover/plugin/serve'
 import { sql } from 'kysely'
 import { noSuchSession } from '../log/methods.ts'
 import type { Database } from '../postgres/database.ts'
-import { rethrow } from '../postgres/failures.ts'
 import { parkedCallOf } from './waits.ts'
 
 /** Where a parked call's question stands. */
@@ -81,8 +80,7 @@ export function apply(ctx: Context): void {
   serve(ctx, ListParked, async ({ tenant, caller, kind, query }) => {
     const root = query.session ? await persistence.find({ tenant, id: query.session }) : undefined
     if (query.session && !(root && canSee(caller, root.info))) throw noSuchSession({ id: query.session })
-    return places(database, { tenant, owner: restrictionOf(caller) }, kind, query, root?.info.uid)
-      .then((found) => page(database, found, query.limit))
-      .catch(rethrow)
+    const found = await places(database, { tenant, owner: restrictionOf(caller) }, kind, query, root?.info.uid)
+    return page(database, found, query.limit)
   })
 }

@@ -5,7 +5,6 @@ import { type ApiKey, CreateKey, FindKey, ListKeys, RevokeKey } from '@drover/co
 import { GetLegacyIssuer } from '@drover/contracts/legacy'
 import { serve } from '@drover/plugin/serve'
 import { type Generated, type Selectable, sql } from 'kysely'
-import { rethrow } from '../postgres/failures.ts'
 
 interface KeyTable {
   id: string
@@ -41,8 +40,7 @@ export function apply(ctx: Context): void {
       .values(key)
       .onConflict((conflict) => conflict.doNothing())
       .execute()
-      .catch(rethrow)
-    const row = await keys.where('hash', '=', key.hash).executeTakeFirst().catch(rethrow)
+    const row = await keys.where('hash', '=', key.hash).executeTakeFirst()
     if (row) return keyOf(row)
     throw new DroverError(
       'IDEMPOTENCY_CONFLICT',
@@ -56,25 +54,22 @@ export function apply(ctx: Context): void {
       .orderBy('id')
       .limit(limit + 1)
       .execute()
-      .catch(rethrow)
     return { items: rows.slice(0, limit).map(keyOf), next: rows.length > limit ? (rows[limit - 1]?.id ?? null) : null }
   })
 
   serve(ctx, RevokeKey, async ({ id, tenant }) => {
     const revoke = db.updateTable('api_keys').set({ revoked_at: sql`coalesce(revoked_at, now())` }).where('id', '=', id)
-    const { numUpdatedRows } = await (tenant ? revoke.where('tenant', '=', tenant) : revoke)
-      .executeTakeFirstOrThrow()
-      .catch(rethrow)
+    const { numUpdatedRows } = await (tenant ? revoke.where('tenant', '=', tenant) : revoke).executeTakeFirstOrThrow()
     if (numUpdatedRows === 0n) throw new DroverError('NOT_FOUND', `there is no key "${id}"`)
   })
 
   serve(ctx, FindKey, async ({ hash }) => {
-    const row = await keys.where('hash', '=', hash).where('revoked_at', 'is', null).executeTakeFirst().catch(rethrow)
+    const row = await keys.where('hash', '=', hash).where('revoked_at', 'is', null).executeTakeFirst()
     return row && { tenant: row.tenant, principal: `key:${row.name}`, keyId: row.id, scopes: row.scopes }
   })
 
   serve(ctx, GetLegacyIssuer, async ({ tenant, candidate }) => {
     const bind = db.updateTable('legacy_issuers').set({ issuer: sql`coalesce(issuer, ${candidate})` })
-    return (await bind.where('tenant', '=', tenant).returning('issuer').executeTakeFirst().catch(rethrow))?.issuer ?? undefined
+    return (await bind.where('tenant', '=', tenant).returning('issuer').executeTakeFirst())?.issuer ?? undefined
   })
 }
