@@ -28,3 +28,8 @@ export type ToolProgress = z.infer<typeof ToolProgress>
 
 /** Transient: coalesced, sent at most once and never stored. */
 export type Delta = AssistantDelta | ToolProgress
+
+/** A delta as it travels on the bus. The uid tells its session from a deleted or a later one with the same id. */
+export function encodeDelta(delta: Delta, { uid }: { uid: string }): string {
+  return JSON.stringify({ ...delta, uid })
+}

@@ -10,6 +10,11 @@ export type Item = SessionEvent | Delta
 /** What a slow reader may have waiting. Past it, the reader catches up from the store. */
 const BACKLOG_BYTES = MB
 
+/** A uid is a UUIDv7, which starts with its time in milliseconds. */
+function creationTimeOf({ uid }: SessionRef): number {
+  return Number.parseInt(uid.slice(0, 8) + uid.slice(9, 13), 16)
+}
+
 /** One reader's place in a log, and what has arrived for it. */
 export class Follower {
   readonly session: SessionRef
@@ -18,6 +23,10 @@ export class Follower {
   after: number
   /** The highest seq known to exist. -1 once the session is gone. */
   head = Infinity
+  /** A session with this id has been created. Until the store says that it is this one, what arrives may be another owner's. */
+  mayBeReplaced = false
+  /** An event from before this is a deleted session's, or an imported one, which the store has too. */
+  readonly #createdAt: number
   readonly #backlog: Lease
   readonly #savedText: (() => Promise<AssistantDelta[]>) | undefined
   #arrived: Item[] = []
@@ -29,6 +38,7 @@ export class Follower {
   constructor(session: SessionRef, after: number, backlog: Lease, savedText?: () => Promise<AssistantDelta[]>) {
     this.session = session
     this.after = after
+    this.#createdAt = creationTimeOf(session)
     this.reply = new ReplyText(after)
     this.#backlog = backlog
     this.#savedText = savedText
@@ -42,11 +52,15 @@ export class Follower {
     return this.#bytes + this.reply.size
   }
 
-  receive(item: Item, bytes: number): void {
+  /** Subjects have only the session's id, which is free again after a delete, so an item may be another session's. */
+  receive(item: Item, bytes: number, uid = this.session.uid): void {
+    if (uid !== this.session.uid) return
+    const isEarlier = 'seq' in item && Date.parse(item.time) < this.#createdAt
+    if ('seq' in item && item.seq === 1) this.mayBeReplaced = true
     const total = this.#bytes + bytes
     const fits = total <= LIMITS.smallBytes || (total <= BACKLOG_BYTES && this.#backlog.tryAcquire(BACKLOG_BYTES))
     // An event without data is a reference to one that was too large for the bus.
-    if (fits && item.data !== undefined) {
+    if (fits && !isEarlier && item.data !== undefined) {
       this.#arrived.push(item)
       this.#bytes = total
     }

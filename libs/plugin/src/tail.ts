@@ -82,6 +82,11 @@ export class Tails {
       while (!aborted) {
         if (follower.head < 0) throw new DroverError('SESSION_NOT_FOUND', `the session "${session.id}" was deleted`)
         if (lease && follower.bytes > LIMITS.smallBytes) await lease.acquire(follower.bytes)
+        if (follower.mayBeReplaced) {
+          lease?.release()
+          await this.#confirm(follower, signal)
+          continue
+        }
         const batch = follower.take()
         const isEmpty = batch.length === 0
         if (!isEmpty) yield batch
@@ -106,9 +111,9 @@ export class Tails {
     const followers = this.#subscriptions.get(subject)?.followers ?? new Set()
     if (followers.size === 0) {
       const unsubscribe = this.#bus.connection.subscribe(subject, (message) => {
-        const item = parseJson<Item>(message.string())
+        const { uid, ...item } = parseJson<Item & { uid?: string }>(message.string())
         for (const reader of followers) {
-          reader.receive(item, message.data.length)
+          reader.receive(item, message.data.length, uid)
           if (this.#due.push(reader) === 1) setImmediate(this.#rouseDue)
         }
       })
@@ -153,11 +158,28 @@ export class Tails {
         finish(lease, batch, page)
       }
     } catch (error) {
-      if (signal?.aborted) return
-      if (!hasCode(error, 'UNAVAILABLE') || this.#stopping.signal.aborted) throw error
       if (follower.head >= 0) follower.head = Math.max(follower.head, head)
-      await sleep(100)
+      await this.#waitOut(error, signal)
     }
+  }
+
+  /** Asks the store whether the follower's session still exists. */
+  async #confirm(follower: Follower, signal: AbortSignal | undefined): Promise<void> {
+    const { session } = follower
+    follower.mayBeReplaced = false
+    try {
+      if (!(session.uid in (await this.#store.ask(session, GetHeads, { uids: [session.uid] }, signal)))) follower.head = -1
+    } catch (error) {
+      follower.mayBeReplaced = true
+      await this.#waitOut(error, signal)
+    }
+  }
+
+  /** Pauses after an outage, and throws any other error. */
+  async #waitOut(error: unknown, signal: AbortSignal | undefined): Promise<void> {
+    if (signal?.aborted) return
+    if (!hasCode(error, 'UNAVAILABLE') || this.#stopping.signal.aborted) throw error
+    await sleep(100)
   }
 
   async #poll(): Promise<void> {

@@ -173,7 +173,7 @@ export class WorkspaceHistory {
 
   async remove(session: SessionInfo): Promise<void> {
     const workspace = this.#workspaces.of(session)
-    if (session.workspace.kind === 'own') return this.removeWorkspace(workspace)
+    if (session.workspace.kind === 'own') return this.#removeWhole(workspace)
     if (!existsSync(workspace.state)) return
     await this.#alone(workspace, undefined, async () => {
       await rm(new Marks(workspace, session.uid).folder, { recursive: true, force: true })
@@ -182,11 +182,16 @@ export class WorkspaceHistory {
     })
   }
 
-  /** Deletes its files and all its snapshots, whichever sessions use it. */
-  async removeWorkspace(workspace: WorkspaceRef): Promise<void> {
+  /** Deletes a named workspace's files and snapshots. It takes the lock, since its sessions may be being removed too. */
+  removeNamed(workspace: WorkspaceRef): Promise<void> {
+    return this.#alone(workspace, undefined, () => this.#removeWhole(workspace))
+  }
+
+  async #removeWhole(workspace: WorkspaceRef): Promise<void> {
     await this.#fs.remove(workspace)
     await this.#fs.snapshots?.keep(workspace, [])
-    await rm(workspace.state, { recursive: true, force: true })
+    // A retry is for a lock file that another process creates meanwhile.
+    await rm(workspace.state, { recursive: true, force: true, maxRetries: 3 })
   }
 
   async #firstMarkAfter(session: SessionInfo, seq: number): Promise<Mark | undefined> {

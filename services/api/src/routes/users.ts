@@ -18,7 +18,7 @@ export function apply({ http: { app }, store, workspaces, workspaceHistory }: Co
     await store.ask(undefined, EraseOwner, user)
     const legacy = (await store.ask(undefined, ListLegacyWorkspaces, user)).map((name) => workspaces.named(tenant, name))
     for (const workspace of [...legacy, ...(await workspaces.allNamed(tenant, namespaceOf(owner)))])
-      await workspaceHistory.removeWorkspace(workspace)
+      await workspaceHistory.removeNamed(workspace)
     await store.ask(undefined, LeaveLegacyWorkspaces, user)
     await store.ask(undefined, AnonymiseUsage, user)
   }
