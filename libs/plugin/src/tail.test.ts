@@ -8,8 +8,9 @@ test("progress that arrives while a reader catches up comes before its call's re
   const log = ['tool/call', 'tool/result', 'step/end'].map((type, index) => ({ seq: index + 1, type, data: { callId: 'done' } }))
   const store: any = {
     ask: async () => ({ uid: log.length }),
+    metered: () => store,
     async *pages() {
-      for (const callId of ['running', 'done']) receivers[1]!({ json: () => progress(callId), data: [] })
+      for (const callId of ['running', 'done']) receivers[1]!({ string: () => JSON.stringify(progress(callId)), data: [] })
       yield log
     },
   }
