@@ -71,10 +71,7 @@ export function apply({ http: { app } }: Context, { megabytes, waitSeconds }: z.
     // Nothing is counted until it is read, so a route that streams its body to disk takes no room.
     const body = Readable.from(metered(request, reply, payload, expected), { objectMode: false })
     // The parser stops listening once a body is too large, and the stream may fail after that.
-    done(
-      null,
-      body.on('error', () => {}),
-    )
+    done(null, body.on('error', () => {}))
   })
   app.addHook('onError', (_request, reply, error, done) => {
     // Closing now would reset a client that is still sending.
