@@ -70,6 +70,8 @@ export interface ToolWork {
   answer?: string
   /** An earlier delivery was lost, so the body of an idempotent call may have run. */
   redelivered?: true
+  /** Until this time, in epoch milliseconds, another worker may be running the call without a record of it. */
+  contestedUntil?: number
 }
 
 export const CallRef = z.object({ session: SessionRef, callId: z.string() })
@@ -84,7 +86,7 @@ export type QueuedToolCall = z.infer<typeof QueuedToolCall>
 export type ToolDispatch = QueuedToolCall & { work?: ToolWork }
 
 /** A dispatch older than this has waited on its queue. */
-export const FRESH_DISPATCH_MS = 250
+export const FRESH_DISPATCH_MS = 150
 
 /** Null once the call is cancelled, or no longer waits for a worker. */
 export const GetToolWork = method<ToolWork | null>()('session-store', 'work', CallRef, 'tool-executor')

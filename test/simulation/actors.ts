@@ -4,10 +4,9 @@ import { type Attempt, awaits, enter, recordReply } from '@drover/agent-loop/ste
 import { type EventDraft, stamp } from '@drover/contracts/events'
 import type { ModelReply } from '@drover/contracts/llm'
 import type { Release } from '@drover/contracts/store'
-import type { QueuedToolCall } from '@drover/contracts/work'
+import { FRESH_DISPATCH_MS, type QueuedToolCall } from '@drover/contracts/work'
 import type { OpenCall } from '@drover/plugin/persistence'
 import { fold, INITIAL_STATE } from '@drover/session/state'
-import { Congestion } from '../../services/tool-executor/src/congestion.ts'
 import type { Session, Store } from './store.ts'
 import { Actor } from './world.ts'
 
@@ -113,7 +112,6 @@ export class Loop extends Actor {
 /** A worker with one slot. */
 export class Worker extends Actor {
   readonly #onTake: (session: Session) => void
-  readonly #congestion = new Congestion()
   #running: { session: Session; callId: string } | undefined
 
   constructor(store: Store, onTake: (session: Session) => void) {
@@ -134,11 +132,11 @@ export class Worker extends Actor {
     while (this.alive && !this.#running && this.store.queue.length > 0) {
       const dispatch = this.store.queue.shift()!
       const ticket = dispatch.session.ticketOf(dispatch.call)
-      this.#run(ticket, this.#congestion.observe(ticket.queuedAt, this.world.now) ? this.store.exchange(ticket) : dispatch)
+      this.#run(ticket, this.world.now - ticket.queuedAt > FRESH_DISPATCH_MS ? this.store.exchange(ticket) : dispatch)
     }
   }
 
-  #run(ticket: QueuedToolCall, work: Store['queue'][number] | undefined) {
+  #run(ticket: QueuedToolCall, work: { session: Session; call: OpenCall; contestedUntil?: number } | undefined) {
     if (!work) return
     const { session } = work
     const { id: callId, resume } = work.call
@@ -166,12 +164,14 @@ export class Worker extends Actor {
       world.later(() => {
         if (!this.alive) return
         world.effects.push(JSON.parse(call.arguments).text)
-        world.later(() => this.alive && report([outcome]))
+        world.later(() => this.alive && report([outcome], done, done))
       })
     const result: EventDraft = { type: 'tool/result', data: { callId, isError: false, content: 'Done' } }
     const parked: EventDraft = { type: 'tool/parked', data: { callId, kind: 'question' } }
     const ignore = () => {}
 
+    if (call.name === 'echo' && work.contestedUntil)
+      return world.at(work.contestedUntil, () => this.alive && report([], () => body(result)))
     if (world.random.chance(0.3)) report([], ignore, ignore)
     if (call.name === 'echo') body(result)
     else if (call.name === 'park' && resume.length > 0) report([result])

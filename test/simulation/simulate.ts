@@ -1,5 +1,5 @@
-import { FRESH_DISPATCH_MS } from '@drover/contracts/work'
 import { awaitsLoop, holdersOf, isUnheld, stateOf } from '@drover/session-store/log/ledger'
+import { UNRECORDED_MS } from '@drover/session-store/work/call-picker'
 import type { Evidence } from '../chaos/invariants.ts'
 import { Random } from '../chaos/random.ts'
 import { Client, Loop, UNSAFE, Worker } from './actors.ts'
@@ -37,7 +37,7 @@ export function simulate({ seed, crash, noisy = false }: Schedule, rules = RULES
       session.ledger.calls.some(
         (call) =>
           isUnheld(call) &&
-          world.now - session.ticketOf(call).queuedAt > FRESH_DISPATCH_MS &&
+          world.now - session.ticketOf(call).queuedAt > UNRECORDED_MS &&
           !workers.some((worker) => worker.has(session, call)),
       ),
     ),

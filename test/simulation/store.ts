@@ -110,10 +110,10 @@ export class Store {
     const waiting = this.sessions.flatMap((session) => session.ledger.calls.filter(isUnheld).map((call) => ({ session, call })))
     this.#picker.update(waiting.map(({ session, call }) => session.ticketOf(call)))
     for (;;) {
-      const choice = this.#picker.pick(ticket, this.world.now)?.call
+      const choice = this.#picker.pick(ticket, this.world.now)
       if (!choice) return undefined
-      const found = waiting.find(({ session, call }) => session.id === choice.session.id && call.id === choice.callId)
-      if (found) return found
+      const found = waiting.find(({ session, call }) => session.id === choice.call.session.id && call.id === choice.call.callId)
+      if (found) return { ...found, contestedUntil: choice.contestedUntil }
     }
   }
 }

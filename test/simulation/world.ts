@@ -28,6 +28,10 @@ export class World {
     this.#pending.push(action)
   }
 
+  at(time: number, action: () => void) {
+    this.later(() => (this.now < time ? this.at(time, action) : action()))
+  }
+
   send(message: () => void) {
     if (this.faulty && this.random.chance(0.08)) return
     this.later(message)

@@ -46,8 +46,10 @@ export function apply(ctx: Context, { slots, historyMegabytes }: z.infer<typeof 
     const slot = new Slot(semaphore, call.session.tenant, signal)
     const lease = memory.lease(call.session.tenant, signal)
     try {
+      // Bytes before the slot: a call gives up its slot and keeps its bytes, so the other order could deadlock.
+      const request = Object.freeze(await histories.request(call, lease))
       await slot.acquire()
-      return await attempt(call, Object.freeze(await histories.request(call, lease)), signal, slot)
+      return await attempt(call, request, signal, slot)
     } catch (error) {
       throw error === signal.reason
         ? new DroverError('UNAVAILABLE', 'the request was stopped while it waited for its turn')

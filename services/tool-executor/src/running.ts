@@ -4,13 +4,13 @@ import type { Bus } from '@drover/bus/bus'
 import type { Delivery, WaitOutsideSlot } from '@drover/bus/taker'
 import { hasCode, messageOf } from '@drover/contracts/errors'
 import type { EventDraft } from '@drover/contracts/events'
-import type { ToolProgress } from '@drover/contracts/live'
+import { encodeDelta, type ToolProgress } from '@drover/contracts/live'
 import { refOf } from '@drover/contracts/sessions'
 import { ReportCall } from '@drover/contracts/store'
 import { subjects } from '@drover/contracts/subjects'
 import type { ToolWork } from '@drover/contracts/work'
 import type { StoreClient } from '@drover/plugin/store'
-import { ToolError, type ToolResult } from '@drover/plugin/tool'
+import { type ToolDefinition, ToolError, type ToolResult } from '@drover/plugin/tool'
 
 /** A call that is neither claimed nor finished by now is put on record, so that the store watches this worker. */
 const HOLD_AFTER_MS = 250
@@ -30,7 +30,7 @@ export class Running {
   /** Names this delivery in the ledger. */
   readonly token: string = randomUUID()
   claimed = false
-  /** The store has said that the call is closed, cancelled or another delivery's. */
+  /** Before the body ran, the store said that the call is closed, cancelled or another delivery's. */
   refused = false
   /** The worker is stopping. An unclaimed call is left for another, with no result from this one. */
   givenUp = false
@@ -62,7 +62,13 @@ export class Running {
   }
 
   /** From here on the delivery cannot be handed back: going on record acknowledges it. False if the call is not its to run. */
-  async begin(): Promise<boolean> {
+  async begin(tool: ToolDefinition | undefined): Promise<boolean> {
+    const { contestedUntil } = this.work
+    // No claim keeps an idempotent call from running twice at once, so wait until the ledger would show a rival.
+    if (contestedUntil && tool?.idempotent) {
+      await this.waitOutsideSlot(sleep(Math.max(0, contestedUntil - Date.now())))
+      return this.report()
+    }
     // This call may be what killed its last worker. On record, each such death counts towards its delivery limit.
     if (this.work.redelivered) return this.report()
     this.#holdTimer = setTimeout(() => this.#hold(), HOLD_AFTER_MS)
@@ -81,7 +87,7 @@ export class Running {
       events,
     })
     this.#delivery.ack()
-    this.refused ||= !ours
+    this.refused ||= !ours && !this.#leave
     return ours
   }
 
@@ -149,7 +155,7 @@ export class Running {
     }
     clearTimeout(this.#progress.timer)
     this.#progress = undefined
-    this.#bus.connection.publish(subjects.live(session), JSON.stringify(delta))
+    this.#bus.connection.publish(subjects.live(session), encodeDelta(delta, session))
   }
 
   end(): void {

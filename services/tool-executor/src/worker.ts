@@ -8,6 +8,7 @@ import {
   AbortCall,
   ExchangeTicket,
   FindMissingCalls,
+  FRESH_DISPATCH_MS,
   GetToolWork,
   type ToolDispatch,
   type ToolWork,
@@ -16,7 +17,6 @@ import { chore, serve } from '@drover/plugin/serve'
 import { ToolError } from '@drover/plugin/tool'
 import { z } from 'zod'
 import { catalogs, describe } from './catalog.ts'
-import { Congestion } from './congestion.ts'
 import { errorResult, Pipeline, refusalOf } from './pipeline.ts'
 import { Policy } from './policy.ts'
 import { Running } from './running.ts'
@@ -35,11 +35,6 @@ export const Config = z.strictObject({
 /** During a rollout, a call made against another version of its tool is offered to this many workers. */
 const MAX_HAND_BACKS = 6
 const HAND_BACK_MS = 100
-
-interface Pool {
-  name: string
-  congestion: Congestion
-}
 
 /** Publishes this worker's tools, and runs the calls on its pools' queues. */
 export function apply(ctx: Context, config: z.infer<typeof Config>): void {
@@ -70,7 +65,7 @@ export function apply(ctx: Context, config: z.infer<typeof Config>): void {
         )
         if (!answer) return void (await running.close(refusalOf(changed, running.work, tool)))
       }
-      if (!(await running.begin())) return
+      if (!(await running.begin(tool))) return
       await new Pipeline(running, tool, engagement, new Policy(host.hooks, registry, lineage), host).run()
     } finally {
       for (const { release } of lineage) release()
@@ -90,14 +85,14 @@ export function apply(ctx: Context, config: z.infer<typeof Config>): void {
   }
 
   /**
-   * Runs a dispatch's call. If calls are waiting, or this one is already another worker's, the dispatch is only a
+   * Runs a dispatch's call. If it has waited, or its call is already another worker's, the dispatch is only a
    * ticket for the slot, and the store says whose turn it is.
    */
-  async function handle({ name: pool, congestion }: Pool, delivery: Delivery, waitOutsideSlot: WaitOutsideSlot): Promise<void> {
+  async function handle(pool: string, delivery: Delivery, waitOutsideSlot: WaitOutsideSlot): Promise<void> {
     const { work: sent, ...ticket } = delivery.json<ToolDispatch>()
     const exchange = (): Promise<ToolWork | null> => bus.ask(ExchangeTicket, { pool, ticket }, { key: pool })
     let work: ToolWork | null = null
-    if (!congestion.observe(ticket.queuedAt, Date.now())) {
+    if (Date.now() - ticket.queuedAt <= FRESH_DISPATCH_MS) {
       // A call that is redelivered, or older than a cancel, may have been closed since.
       const isCurrent = sent && delivery.count === 1 && ticket.queuedAt > abortedAt
       work = isCurrent ? sent : await store.ask(ticket.session, GetToolWork, ticket)
@@ -106,7 +101,7 @@ export function apply(ctx: Context, config: z.infer<typeof Config>): void {
     while (work && !(await attempt(work, delivery, waitOutsideSlot)) && !host.stopping.aborted) work = await exchange()
   }
 
-  /** False if the store said that the call is not this delivery's. */
+  /** False if the call turned out not to be this delivery's, before its body ran. */
   async function attempt(work: ToolWork, delivery: Delivery, waitOutsideSlot: WaitOutsideSlot): Promise<boolean> {
     const running = new Running(work, { delivery, waitOutsideSlot }, bus, store)
     calls.add(running)
@@ -135,9 +130,8 @@ export function apply(ctx: Context, config: z.infer<typeof Config>): void {
     return tokens.filter((token) => !known.has(token))
   })
 
-  function consume(name: string): Taker {
-    const pool = { name, congestion: new Congestion() }
-    return bus.take({ queue: queues.tools(host.lane, name), slots: config.slots, handle: (...taken) => handle(pool, ...taken) })
+  function consume(pool: string): Taker {
+    return bus.take({ queue: queues.tools(host.lane, pool), slots: config.slots, handle: (...taken) => handle(pool, ...taken) })
   }
 
   let published: string | undefined

@@ -16,7 +16,7 @@ test('every call gets exactly one ticket: tenants in rotation, and oldest first 
       for (const ticket of calls) {
         // A worker takes a moment to go on record, so a new list may still have what was picked.
         if (relist) picker.update(calls)
-        const { call, repeated } = picker.pick(ticket, 500)!
+        const { call, repeated } = picker.pick(ticket, 700)!
         expect(repeated).toBe(false)
         const own = (some: typeof calls, tenant: string) => some.filter(({ session }) => session.tenant === tenant)
         expect(call).toBe(own(calls, call.session.tenant)[own(picked, call.session.tenant).length])
@@ -26,26 +26,26 @@ test('every call gets exactly one ticket: tenants in rotation, and oldest first 
           if (stillWaits) expect(own(picked, call.session.tenant).length - own(picked, tenant).length).toBeLessThanOrEqual(1)
         }
       }
-      for (const ticket of calls) expect(picker.pick(ticket, 500)).toBeUndefined()
+      for (const ticket of calls) expect(picker.pick(ticket, 700)).toBeUndefined()
     }),
     { seed: 13 },
   )
 })
 
-test('a recent call that was ahead on the queue is left to the worker that took it, until that should be on record', () => {
-  const [direct, ticket] = callsOf(['b', 'a'])
+test("a recent call may be running already, so it is picked only ahead of another tenant's, and marked as contested", () => {
+  const [sibling, ticket, other] = callsOf(['a', 'a', 'b'])
   const picker = new CallPicker()
-  picker.update([direct, ticket])
-  expect(picker.pick(ticket, 300)?.call).toBe(ticket)
-  expect(picker.pick(ticket, 300)).toBeUndefined()
-  picker.update([direct])
-  expect(picker.pick(ticket, 1200)?.call).toBe(direct)
+  picker.update([sibling, ticket, other])
+  expect(picker.pick(ticket, 200)).toMatchObject({ call: other, contestedUntil: 602 })
+  expect(picker.pick(other, 200)).toMatchObject({ call: ticket, contestedUntil: undefined })
+  expect(picker.pick(other, 200)).toBeUndefined()
+  expect(picker.pick(other, 700)).toMatchObject({ call: sibling, contestedUntil: undefined })
 })
 
 test('a call whose worker never went on record is picked again, as a repeat', () => {
   const [call] = callsOf(['a'])
   const picker = new CallPicker()
   expect(picker.pick(call, 300)).toEqual({ call, repeated: false })
-  expect(picker.recall(call)).toBe(call)
+  expect(picker.recall(call)?.call).toBe(call)
   expect(picker.pick(call, 5000)).toEqual({ call, repeated: true })
 })

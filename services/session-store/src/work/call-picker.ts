@@ -8,14 +8,16 @@ import { upTo } from '@drover/kernel/cache'
 import { Rotation } from '@drover/kernel/rotation'
 import { LRUCache } from 'lru-cache'
 
-/** A call that a worker has started is in the ledger as that worker's by this time. */
-const UNRECORDED_MS = 4 * FRESH_DISPATCH_MS
+/** A call that went straight to a worker is in the ledger as that worker's by this age. */
+export const UNRECORDED_MS = 4 * FRESH_DISPATCH_MS
 const MAX_REMEMBERED = 50_000
 
 export interface Choice {
   call: QueuedToolCall
   /** It has been picked before, and no worker recorded that it had it. */
   repeated: boolean
+  /** Set if its own dispatch may go straight to a worker, or has. By this time the ledger would show that. */
+  contestedUntil: number | undefined
 }
 
 const keyOf = ({ session, callId, queuedAt }: QueuedToolCall): string => `${session.uid} ${callId} ${queuedAt}`
@@ -27,22 +29,25 @@ const keyOf = ({ session, callId, queuedAt }: QueuedToolCall): string => `${sess
 export class CallPicker {
   readonly #rotation = new Rotation()
   /** By tenant, oldest first. */
-  #waiting = new Map<string, QueuedToolCall[]>()
+  #waiting = new Map<string, Set<QueuedToolCall>>()
   /** When each call was last picked. */
   readonly #pickedAt = new LRUCache<string, number>(upTo(MAX_REMEMBERED))
   /** What each ticket was last exchanged for. */
-  readonly #exchanged = new LRUCache<string, QueuedToolCall>(upTo(MAX_REMEMBERED))
+  readonly #exchanged = new LRUCache<string, Choice>(upTo(MAX_REMEMBERED))
 
   /** Takes a new list of the calls that the ledgers show as waiting. It need only have each tenant's oldest. */
   update(calls: readonly QueuedToolCall[]): void {
-    const oldestFirst = calls.toSorted((a, b) => a.queuedAt - b.queuedAt)
-    this.#waiting = Map.groupBy(oldestFirst, ({ session }) => session.tenant)
+    this.#waiting = new Map()
+    for (const call of calls.toSorted((a, b) => a.queuedAt - b.queuedAt)) {
+      const { tenant } = call.session
+      this.#waiting.set(tenant, (this.#waiting.get(tenant) ?? new Set()).add(call))
+    }
     // Among tenants that are new to the rotation, those with older calls are likely to hold the slots now.
     this.#rotation.update(new Set([...this.#waiting.keys()].reverse()))
   }
 
   /** What the ticket got the last time that it was handed in. A ticket that a worker hands back keeps its call. */
-  recall(ticket: QueuedToolCall): QueuedToolCall | undefined {
+  recall(ticket: QueuedToolCall): Choice | undefined {
     return this.#exchanged.get(keyOf(ticket))
   }
 
@@ -51,28 +56,37 @@ export class CallPicker {
     const own = this.#isFree(ticket, now) ? ticket : undefined
     if (own) this.#rotation.add(own.session.tenant)
     for (const tenant of this.#rotation) {
-      const call = this.#oldestOf(tenant, ticket, now) ?? (tenant === own?.session.tenant ? own : undefined)
+      const isOwnTenant = tenant === own?.session.tenant
+      // Only another tenant's call is worth the risk that it is taken already, and only if a call makes way for it.
+      const call = this.#oldestOf(tenant, now, own !== undefined && !isOwnTenant) ?? (isOwnTenant ? own : undefined)
       if (!call) continue
-      const repeated = this.#pickedAt.has(keyOf(call))
+      const isContested = keyOf(call) !== keyOf(ticket) && this.#isContested(call, now)
+      const choice = {
+        call,
+        repeated: this.#pickedAt.has(keyOf(call)),
+        contestedUntil: isContested ? call.queuedAt + UNRECORDED_MS : undefined,
+      }
       this.#rotation.served(tenant)
       this.#pickedAt.set(keyOf(call), now)
-      this.#exchanged.set(keyOf(ticket), call)
-      return { call, repeated }
+      this.#exchanged.set(keyOf(ticket), choice)
+      return choice
     }
     return undefined
   }
 
   #isFree(call: QueuedToolCall, now: number): boolean {
-    return now - (this.#pickedAt.get(keyOf(call)) ?? -Infinity) > UNRECORDED_MS
+    return now - (this.#pickedAt.get(keyOf(call)) ?? -Infinity) > 2 * UNRECORDED_MS
   }
 
-  #oldestOf(tenant: string, ticket: QueuedToolCall, now: number): QueuedToolCall | undefined {
-    const calls = this.#waiting.get(tenant) ?? []
-    for (let call = calls.shift(); call; call = calls.shift()) {
-      // A recent call that was ahead of the ticket on the queue may have gone straight to a worker.
-      const mayBeRunning =
-        call.queuedAt < ticket.queuedAt && now - call.queuedAt <= UNRECORDED_MS && !this.#exchanged.has(keyOf(call))
-      if (!mayBeRunning && this.#isFree(call, now)) return call
+  #isContested(call: QueuedToolCall, now: number): boolean {
+    return now - call.queuedAt <= UNRECORDED_MS && !this.#exchanged.has(keyOf(call))
+  }
+
+  #oldestOf(tenant: string, now: number, mayBeContested: boolean): QueuedToolCall | undefined {
+    const calls = this.#waiting.get(tenant)
+    for (const call of calls ?? []) {
+      if (!this.#isFree(call, now)) calls?.delete(call)
+      else if (mayBeContested || !this.#isContested(call, now)) return call
     }
     return undefined
   }

@@ -2,7 +2,7 @@ import type { Context } from '@deepseek-ai/cordis'
 import { type CallRef, ExchangeTicket, GetToolWork, type QueuedToolCall, type ToolWork } from '@drover/contracts/work'
 import { serve } from '@drover/plugin/serve'
 import { isUnheld } from '../log/ledger.ts'
-import { CallPicker } from './call-picker.ts'
+import { CallPicker, type Choice } from './call-picker.ts'
 import { toolWork } from './tool-work.ts'
 
 export const inject = ['bus', 'persistence', 'journal']
@@ -45,10 +45,15 @@ export function apply(ctx: Context): void {
     return pool.picker
   }
 
+  async function workOf({ call, repeated, contestedUntil }: Choice): Promise<ToolWork | null> {
+    const work = await load(call)
+    return work && { ...work, ...(repeated && { redelivered: true }), contestedUntil }
+  }
+
   async function pickWork(picker: CallPicker, ticket: QueuedToolCall): Promise<ToolWork | null> {
     for (let choice = picker.pick(ticket, Date.now()); choice; choice = picker.pick(ticket, Date.now())) {
-      const work = await load(choice.call)
-      if (work) return choice.repeated ? { ...work, redelivered: true } : work
+      const work = await workOf(choice)
+      if (work) return work
     }
     return null
   }
@@ -60,6 +65,6 @@ export function apply(ctx: Context): void {
     const picker = await pickerOf(pool, now - LIST_MS)
     const earlier = picker.recall(ticket)
     // A ticket is thrown away only on a new list, or the call that gave it up would be left without one.
-    return (earlier && (await load(earlier))) ?? (await pickWork(picker, ticket)) ?? pickWork(await pickerOf(pool, now), ticket)
+    return (earlier && (await workOf(earlier))) ?? (await pickWork(picker, ticket)) ?? pickWork(await pickerOf(pool, now), ticket)
   })
 }
