@@ -9,11 +9,11 @@ import { Caller } from './store.ts'
 /** In a tenant with such data, one issuer's subjects are the owners `oidc:<subject>` for good. */
 export const LEGACY_OWNER_PREFIX = 'oidc:'
 
-/** That issuer, if the tenant needs one. The first call's `candidate` becomes it. */
+/** That issuer, if the tenant needs one. The first `candidate` that is given becomes it. */
 export const GetLegacyIssuer = method<string | undefined>()(
   'session-store',
   'legacy.issuer',
-  z.object({ tenant: Id, candidate: z.string() }),
+  z.object({ tenant: Id, candidate: z.string().optional() }),
   'api',
 )
 

@@ -1,10 +1,10 @@
 import { z } from 'zod'
+import { USER_ID, USER_ID_RULE } from './user-id.ts'
 
 /** The header with which an API key acts for one of its end users. */
 export const USER_HEADER = 'Drover-User'
 
-/** A comma is refused because HTTP joins repeated headers with one. */
-export const UserId = z.string().regex(/^[!-+\--~]{1,255}$/, 'must be 1 to 255 ASCII characters, with no space or comma')
+export const UserId = z.string().regex(USER_ID, USER_ID_RULE)
 
 /** The end user that a session belongs to. Each kind of credential has its own prefix, so two kinds cannot collide. */
 export const Owner = z

@@ -186,6 +186,11 @@ describe('a token', () => {
     const answer = async (session: string) =>
       statusOf(gus, 'POST', `/v1/questions/${(await pending(gus, 'questions', session)).id}`, { answers: ['red'] })
     expect([await answer(own.session), await answer(foreign.session)]).toEqual([200, 404])
+    const interruptId = `1:question:${(await pending(gus, 'questions', foreign.session)).id}`
+    const resume = [{ interruptId, status: 'resolved', payload: { answers: ['red'] } }]
+    expect(await statusOf(gus, 'POST', '/v1/ag-ui/default', { threadId: own.session, runId: 'r', messages: [], resume })).toBe(
+      404,
+    )
     expect((await gus.outcome(own.id)).text).toContain('red')
     const { session } = await gus.start(play(['effect', { text: 'unapproved' }]), { agent: 'careful' })
     const { id } = await pending(gus, 'approvals', session)
@@ -301,6 +306,39 @@ describe('an end user', () => {
     expect([await say(alice, 'chat'), await say(alice, session)]).toEqual([session, session])
     for (const name of ['chat', session]) expect(await ownerOf(await say(bob, name))).toBe('user:bob')
     expect(await alice.events(session, 'turn/end')).toHaveLength(3)
+
+    await bob.ok('POST', '/v1/sessions', { id: 'ticket-7' })
+    const tenants = await say(api, 'ticket-7')
+    expect([await ownerOf(tenants), await say(api, 'ticket-7'), await say(api, 'ticket-8')]).toEqual([
+      undefined,
+      tenants,
+      'ticket-8',
+    ])
+  })
+
+  test('cannot take an id that would be derived for another', async () => {
+    const mia = api.as('mia')
+    const keyed = (path: string, body: object) => mia.ok('POST', path, body, { 'idempotency-key': path })
+    const run = await keyed('/v1/runs', { content: 'hello' })
+    const exported = await (await mia.fetch('GET', `/v1/sessions/${run.session}/export`)).text()
+    const thread = { threadId: 'chat', runId: 'r', messages: [{ id: 'm', role: 'user', content: 'hello' }] }
+    const streamed = await mia.fetch('POST', '/v1/ag-ui/default', thread)
+    await streamed.text()
+    const threadRun = (await mia.event(streamed.headers.get('drover-session')!, 'inbox/added')).data.run
+    await keyed('/v1/sessions', {})
+    await keyed(`/v1/sessions/${run.session}/fork`, {})
+    const ids = [run.id, threadRun, ...(await listed(mia))]
+    expect(ids).toHaveLength(6)
+    await mia.ok('DELETE', '/v1/users/user:mia')
+    for (const id of ids) {
+      const attempts = [
+        statusOf(bob, 'POST', '/v1/sessions', { id }),
+        statusOf(bob, 'POST', '/v1/runs', { id, content: 'hello', session: 'squat' }),
+        statusOf(bob, 'POST', '/v1/runs', { session: id, content: 'hello' }),
+        statusOf(bob, 'POST', `/v1/sessions/import?id=${id}`, exported),
+      ]
+      expect(await Promise.all(attempts), id).toEqual([409, 409, 409, 409])
+    }
   })
 
   test('is the `user` of a request over NATS', async () => {
@@ -396,6 +434,7 @@ describe('erasing an end user', () => {
 test('the SDK and the command line act for an end user', async () => {
   const drover = new Drover({ url: api.url, key: API_KEY })
   expect(() => drover.asUser(undefined as never)).toThrow('must be a string')
+  for (const user of ['lee ', '']) expect(() => drover.asUser(user)).toThrow('no space')
   const { session } = await drover.asUser('lee').run({ content: 'hello' })
   expect((await drover.asUser('lee').usage()).turns).toBe(1)
   async function cli(...args: string[]) {

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync } from 'node:fs'
+import { existsSync, readdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
 import { Api } from '../fixture/api.ts'
@@ -29,8 +29,13 @@ async function chat(api: Api, threadId: string, runId: string) {
 async function upgradeFrom(release: string) {
   const issuers = [await startIssuer(), await startIssuer()]
   onTestFinished(() => void issuers.map((issuer) => issuer.stop()))
-  const rows = issuers.map(({ config }) => ({ ...config, tenant: 'default', scopes: ['read', 'run'] }))
-  const { stack, start, stop } = await startDeployment({ patch: [{ id: 'oidc', config: { issuers: rows } }] })
+  const scopes = ['read', 'run']
+  const rows = [
+    { ...issuers[1]!.config, tenant: 'default', scopes },
+    { ...issuers[0]!.config, tenant: 'default', scopes },
+  ]
+  const oidc = (issuers: object[]) => ({ id: 'oidc', config: { issuers } })
+  const { stack, start, stop } = await startDeployment({ patch: [oidc(rows)] })
   onTestFinished(stop)
   const tokens = await Promise.all(['alice', 'bob', CAROL].map((sub) => issuers[0]!.token({ sub })))
   const clients = (url: string) => [...tokens, API_KEY].map((key) => new Api(url, key)) as [Api, Api, Api, Api]
@@ -82,6 +87,11 @@ async function upgradeFrom(release: string) {
     [key, undefined, 'house'],
   ] as const)
     expectOwner((await api.run(write(workspace), { workspace })).session, subject)
+  await key.ok('POST', '/v1/sessions', { id: expectOwner('prepared', 'alice'), workspace: 'uploaded' })
+  await key.ok('PUT', '/v1/sessions/prepared/files/note', 'uploaded')
+  await alice.run('hello', { session: 'prepared' })
+  await alice.run('hello', { session: expectOwner('visited', 'alice'), workspace: 'visited' })
+  await key.run(write('visited'), { session: 'visited' })
   await chat(alice, expectOwner('thread', 'alice'), 'r1')
   const once = (api: Api, idempotencyKey: string) =>
     api.ok('POST', '/v1/runs', { content: 'once' }, { 'idempotency-key': idempotencyKey })
@@ -93,13 +103,20 @@ async function upgradeFrom(release: string) {
   const { turns } = await key.ok('GET', '/v1/usage')
   await old.kill('SIGTERM')
 
+  // Either issuer's Alice could have made them, so neither gets them until the operator says which.
+  const undecided = await start(CURRENT, SERVICES)
+  for (const issuer of issuers)
+    expect((await undecided.api(await issuer.token({ sub: 'alice' })).ok('GET', '/v1/sessions')).items).toEqual([])
+  await undecided.kill('SIGTERM')
+  writeFileSync(stack.patchFile, JSON.stringify([oidc([rows[0]!, { ...rows[1], legacySessions: true }])]))
+
   const url = (await start(CURRENT, SERVICES)).api().url
   ;[alice, bob, carol, key] = clients(url)
   const listed = async (api: Api) => (await api.ok('GET', '/v1/sessions?limit=100')).items
   expect(Object.fromEntries((await listed(key)).map(({ id, owner }: any) => [id, owner]))).toStrictEqual(owners)
   expect((await key.ok('GET', '/v1/usage')).turns).toBe(turns)
 
-  // Alice's namesake at the second issuer signs in first, and still gets nothing.
+  // Alice's namesake at the other issuer signs in first, and still gets nothing.
   expect(await listed(new Api(url, await issuers[1]!.token({ sub: 'alice' })))).toEqual([])
   expect(await listed(key.as('alice'))).toEqual([])
   for (const [api, subject] of [
@@ -124,15 +141,17 @@ async function upgradeFrom(release: string) {
   expect(await notes(carol)).toEqual(['empty', 'empty', 'empty', 'empty'])
   expect(await notes(key)).toEqual(['empty', 'empty', 'mixed', 'house'])
 
+  for (const api of [alice, key]) for (const name of ['uploaded', 'visited']) expect(await noteIn(api, name)).toBe(name)
+
   const onDisk = () =>
     readdirSync(join(stack.dir, 'workspaces/default/named'))
       .filter((name) => existsSync(join(stack.dir, 'workspaces/default/named', name, 'files')))
       .toSorted()
   await key.ok('DELETE', '/v1/users/oidc:alice')
-  expect(onDisk()).toEqual(['house', 'mixed', 'pair'])
+  expect(onDisk()).toEqual(['house', 'mixed', 'pair', 'uploaded', 'visited'])
   expect(await noteIn(alice, 'pair')).toBe('empty')
   await key.ok('DELETE', '/v1/users/oidc:bob')
-  expect(onDisk()).toEqual(['house', 'mixed'])
+  expect(onDisk()).toEqual(['house', 'mixed', 'uploaded', 'visited'])
 }
 
 await describeReleases('sessions, keys and workspaces of', (release, { format }) => {

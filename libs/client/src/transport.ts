@@ -1,6 +1,7 @@
 import type { Problem } from '@drover/contracts/http'
 import { parseJson } from '@drover/contracts/json'
 import type { Page } from '@drover/contracts/sessions'
+import { USER_ID, USER_ID_RULE } from '@drover/contracts/user-id'
 
 export interface ClientOptions {
   /** Such as `http://127.0.0.1:3080`. */
@@ -78,6 +79,9 @@ export class Transport {
     if (!/^https?:\/\//i.test(options.url))
       throw new TypeError(`Drover's url must start with http:// or https://, and is ${JSON.stringify(options.url)}`)
     if (options.key === undefined) throw new TypeError("Drover's key is missing")
+    // A header loses its outer spaces, and an empty one may be dropped: either would act as somebody else.
+    if (options.user !== undefined && !USER_ID.test(options.user))
+      throw new TypeError(`the end user's id ${USER_ID_RULE}, and is ${JSON.stringify(options.user)}`)
     this.#options = options
   }
 

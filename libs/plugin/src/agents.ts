@@ -8,6 +8,7 @@ import type { Delta } from '@drover/contracts/live'
 import type { InboxMode, RunRequest, RunStatus, SessionRequest } from '@drover/contracts/runs'
 import type { SessionName } from '@drover/contracts/sessions'
 import { type Accepted, type Caller, Cancel, CreateSession, GetSession, SendMessage, StartRun } from '@drover/contracts/store'
+import { markOf, ownerMark } from './owned-ids.ts'
 import { effectiveCaller } from './request-caller.ts'
 import type { Sessions } from './sessions.ts'
 import type { StoreClient } from './store.ts'
@@ -44,7 +45,7 @@ export function derivedId(text: string): string {
 export async function scopedKey(store: StoreClient, { tenant, owner }: Caller, key: string): Promise<string> {
   if (owner === undefined) return key
   // No header can hold a line break, so no key from outside has this prefix.
-  const prefix = `${derivedId(owner)}\n`
+  const prefix = `${ownerMark(owner)}\n`
   if (key.startsWith(prefix)) return key
   const isLegacy =
     owner.startsWith(LEGACY_OWNER_PREFIX) && (await store.ask(undefined, IsLegacyKey, { caller: { tenant, owner }, key }))
@@ -144,7 +145,7 @@ export class Agents {
     const { directory } = options
     const caller = effectiveCaller(options.caller ?? ANYONE)
     const key = await keyFor(this.#store, caller, options.key)
-    const id = request.id ?? derivedId(`session ${key}`)
+    const id = request.id ?? markOf(key) + derivedId(`session ${key}`)
     await this.#store.ask({ tenant: caller.tenant, id }, CreateSession, { caller, key, id, request, directory })
     return this.resume(id, caller)
   }
@@ -159,8 +160,8 @@ export class Agents {
     const { directory, wait = true, signal } = options
     const caller = effectiveCaller(options.caller ?? ANYONE)
     const key = options.key === undefined ? undefined : await scopedKey(this.#store, caller, options.key)
-    const id = request.id ?? (key === undefined ? randomUUID() : derivedId(`run ${key}`))
-    const session = request.session ?? derivedId(`session of ${id}`)
+    const id = request.id ?? (key === undefined ? randomUUID() : markOf(key) + derivedId(`run ${key}`))
+    const session = request.session ?? markOf(id) + derivedId(`session of ${id}`)
     return this.#store.ask(
       { tenant: caller.tenant, id: session },
       StartRun,

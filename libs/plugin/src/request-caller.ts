@@ -26,7 +26,9 @@ export function effectiveCaller(given: Caller): Caller {
   const user = endUser.getStore()
   if (!user) return given
   if (given.tenant !== user.tenant) throw new DroverError('FORBIDDEN', "an end user's request cannot reach another tenant")
-  return { ...user, principal: given.principal ?? user.principal, traceparent: given.traceparent }
+  // A route may narrow a token that sees all sessions to its own.
+  const allSessions = user.allSessions && (given.owner === undefined || given.allSessions)
+  return { ...user, allSessions, principal: given.principal ?? user.principal, traceparent: given.traceparent }
 }
 
 interface Addressed {

@@ -3,6 +3,7 @@ import { Id } from '@drover/contracts/ids'
 import type { SessionInfo } from '@drover/contracts/sessions'
 import type { Caller } from '@drover/contracts/store'
 import { derivedId } from '@drover/plugin/agents'
+import { ownerMark } from '@drover/plugin/owned-ids'
 import type { Sessions } from '@drover/plugin/sessions'
 
 /** Undefined if the caller can see no session with that id. */
@@ -13,13 +14,13 @@ export function findSession(sessions: Sessions, caller: Caller, id: string): Pro
 }
 
 /**
- * The id of the session behind a protocol's thread. Clients choose thread ids, so each end user's are its own.
- * A thread id that is the id of one of the user's sessions continues that session.
+ * The id of the session behind a protocol's thread. Clients choose thread ids, so each end user's are its own, and so are the tenant's.
+ * A thread id that is the id of one of the caller's own sessions continues that session.
  */
 export async function sessionOfThread(sessions: Sessions, caller: Caller, thread: string): Promise<string> {
   const direct = Id.safeParse(thread).data ?? derivedId(`thread ${thread}`)
-  if (caller.owner === undefined) return direct
-  const derived = derivedId(`thread of ${caller.owner}\n${thread}`)
+  const derived = ownerMark(caller.owner) + derivedId(`thread ${thread}`)
   const found = await Promise.all([derived, direct].map((id) => findSession(sessions, caller, id)))
-  return found.find((session) => session?.owner === caller.owner)?.id ?? derived
+  const own = found.find((session) => session && session.owner === caller.owner)
+  return own?.id ?? (caller.owner === undefined && !found[1] ? direct : derived)
 }

@@ -12,6 +12,7 @@ import type { SessionInfo } from '@drover/contracts/sessions'
 import type { Caller } from '@drover/contracts/store'
 import { requireAgent } from '@drover/plugin/access'
 import { derivedId } from '@drover/plugin/agents'
+import { markOf } from '@drover/plugin/owned-ids'
 import type { FastifyRequest } from 'fastify'
 import { z } from 'zod'
 import { callerOf } from '../http.ts'
@@ -77,7 +78,7 @@ export function apply({ http: { app, signalOf }, agents, sessions, roster, appro
   async function start({ messages, context, runId }: RunAgentInput, agent: string, session: string, caller: Caller) {
     const first = messages.findLastIndex(({ role }) => role !== 'user') + 1
     const known = await findSession(sessions, caller, session)
-    const id = derivedId(`ag-ui ${session} ${runId}`)
+    const id = markOf(session) + derivedId(`ag-ui ${session} ${runId}`)
     const [opening] = known ? await sessions.read(known, { after: 1, until: 2 }) : []
     const isNew = !known || (opening?.type === 'inbox/added' && opening.data.run === id)
     const earlier = [

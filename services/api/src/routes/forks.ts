@@ -15,6 +15,7 @@ import { IdParams } from '@drover/contracts/http'
 import { refOf, type SessionInfo, type SessionRef } from '@drover/contracts/sessions'
 import { GetHeads, GetSession } from '@drover/contracts/store'
 import { derivedId } from '@drover/plugin/agents'
+import { markOf } from '@drover/plugin/owned-ids'
 import { patchOf } from '@drover/plugin/workspace/patch'
 import { v7 as timeOrderedId } from 'uuid'
 import { idempotencyKey } from '../http.ts'
@@ -58,7 +59,12 @@ export function apply({ http: { app }, store, sessions, workspaces, workspaceHis
       const name = { tenant: request.identity.tenant, id: request.params.id }
       const key = idempotencyKey(request) ?? randomUUID()
       const { info: source } = await store.ask(name, GetSession, name)
-      const fork: SessionInfo = { ...source, id: derivedId(`fork ${key}`), uid: timeOrderedId(), workspace: { kind: 'own' } }
+      const fork: SessionInfo = {
+        ...source,
+        id: markOf(key) + derivedId(`fork ${key}`),
+        uid: timeOrderedId(),
+        workspace: { kind: 'own' },
+      }
       const made = await make(source, fork, key, request.body).catch(async (error: unknown) => {
         // Without an answer, the fork may have been made.
         if (hasCode(error, 'UNAVAILABLE')) throw error

@@ -26,6 +26,10 @@ const Issuer = z
     tenantClaim: z.string().optional().describe('Or the claim that names the tenant'),
     scopeClaim: z.string().default('scope').describe('A list, or words. `drover:run` grants `run`, and so on'),
     scopes: z.array(TokenScope).default([]).describe('Scopes that all its tokens have'),
+    legacySessions: z
+      .boolean()
+      .default(false)
+      .describe('Where several issuers serve a tenant: its subjects get the sessions stored without an owner'),
     agents: z.array(Id).optional().describe("The agents that its tokens may use. By default, all of the tenant's"),
   })
   .refine(({ tenant, tenantClaim }) => !tenant !== !tenantClaim, 'give either `tenant` or `tenantClaim`')
@@ -53,6 +57,14 @@ function scopesOf({ scopeClaim, scopes }: Issuer, claims: JWTPayload): TokenScop
   return TokenScope.options.filter((scope) => scopes.includes(scope) || granted.includes(`drover:${scope}`))
 }
 
+/** The issuer of the tokens in a tenant's legacy logs, if the config leaves no doubt. */
+function legacyIssuerIn(issuers: readonly Issuer[], tenant: string): string | undefined {
+  const serving = issuers.filter((row) => (row.tenant ? row.tenant === tenant : tenant !== DEFAULT_TENANT))
+  const chosen = serving.filter((row) => row.legacySessions)
+  const urls = new Set((chosen.length > 0 ? chosen : serving).map((row) => row.issuer))
+  return urls.size === 1 ? [...urls][0] : undefined
+}
+
 async function discover({ issuer }: Issuer): Promise<string> {
   const url = `${issuer.replace(/\/$/, '')}/.well-known/openid-configuration`
   const response = await fetch(url, { signal: AbortSignal.timeout(FETCH_MS) })
@@ -69,13 +81,12 @@ export async function apply(ctx: Context, { issuers }: z.infer<typeof Config>): 
   const { createRemoteJWKSet, decodeJwt, errors, jwtVerify } = await import('jose')
   const keySets = new Map<Issuer, JWTVerifyGetKey>()
 
-  /** By tenant. The answer never changes. */
+  /** By tenant. The answer changes only with the config. */
   const legacyIssuers = new LRUCache<string, string | false>({
     max: 100_000,
     ignoreFetchAbort: true,
     async fetchMethod(tenant) {
-      const first = issuers.find((row) => row.tenant === tenant) ?? issuers.find((row) => row.tenantClaim)
-      return (first && (await store.ask(undefined, GetLegacyIssuer, { tenant, candidate: first.issuer }))) ?? false
+      return (await store.ask(undefined, GetLegacyIssuer, { tenant, candidate: legacyIssuerIn(issuers, tenant) })) ?? false
     },
   })
 

@@ -11,6 +11,7 @@ import type { SessionInfo, SessionOrigin } from '@drover/contracts/sessions'
 import { type Accepted, type Caller, Cancel, CreateSession, SendMessage } from '@drover/contracts/store'
 import { requireAgent } from '@drover/plugin/access'
 import { derivedId } from '@drover/plugin/agents'
+import { refuseForeignId } from '@drover/plugin/owned-ids'
 import type { Receipt, SessionRecord } from '@drover/plugin/persistence'
 import { serve } from '@drover/plugin/serve'
 import { v7 as timeOrderedId } from 'uuid'
@@ -131,6 +132,8 @@ export class Intake {
     const startsTurn = events.some((event) => event.type === 'inbox/added' && event.data.mode !== 'inject')
     // An inject or a compaction also puts the agent to work, so a caller that is limited to some agents may only cancel.
     const usesAgent = caller.agents && events.some(({ type }) => type !== 'cancel/requested')
+    if (isNew) refuseForeignId(caller, session.id)
+    for (const event of events) if (event.type === 'inbox/added' && event.data.run) refuseForeignId(caller, event.data.run)
     if (isNew || startsTurn || usesAgent) await requireAgent(roster, caller, session.agent)
     const write = async (admitted: boolean, more?: Partial<WriteRequest>): Promise<Written> => {
       await detachImages(persistence, session, events)

@@ -69,7 +69,7 @@ export function apply(ctx: Context): void {
   })
 
   serve(ctx, GetLegacyIssuer, async ({ tenant, candidate }) => {
-    const bind = db.updateTable('legacy_issuers').set({ issuer: sql`coalesce(issuer, ${candidate})` })
+    const bind = db.updateTable('legacy_issuers').set({ issuer: sql`coalesce(issuer, ${candidate ?? null})` })
     return (await bind.where('tenant', '=', tenant).returning('issuer').executeTakeFirst())?.issuer ?? undefined
   })
 }

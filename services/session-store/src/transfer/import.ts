@@ -4,6 +4,7 @@ import { type SessionEvent, stamp } from '@drover/contracts/events'
 import type { SessionInfo } from '@drover/contracts/sessions'
 import { ImportSession, ListBlobs } from '@drover/contracts/transfer'
 import { requireAgent } from '@drover/plugin/access'
+import { refuseForeignId } from '@drover/plugin/owned-ids'
 import type { Ledger, Receipt } from '@drover/plugin/persistence'
 import { serve } from '@drover/plugin/serve'
 import type { Transaction } from 'kysely'
@@ -52,6 +53,7 @@ export function apply(ctx: Context): void {
     const { tenant } = caller
     const archive = readArchive(text)
     const { id = archive.created.session, agent = archive.created.data.agent } = asked
+    refuseForeignId(caller, id)
     await requireAgent(roster, caller, agent)
     const proof = receipt(`key ${key}`, ['import', id, agent, text])
     if (await sessionMadeFor(persistence, tenant, proof)) return { id }

@@ -16,9 +16,10 @@ export async function up(db: Kysely<unknown>): Promise<void> {
 
     -- A request's event has a key. One that a fork copied or an import brought has none, so no file can name an owner.
     create temporary table creators on commit drop as
-    select s.uid, s.tenant, s.created_at, parent_of(s.origin) as parent, first.seq is not null as has_message, first.sender
+    select s.uid, s.tenant, s.created_at, parent_of(s.origin) as parent, first.seq is not null as has_message, first.sender,
+      first.time = s.created_at as made_by_message
     from sessions s left join lateral (
-      select seq, token_sender(data) as sender from events
+      select seq, time, token_sender(data) as sender from events
       where session = s.uid and type = 'inbox/added' and key is not null order by seq limit 1) first on true;
 
     -- An id is free again after a delete, so a later session of the source's name is not the source.
@@ -67,10 +68,14 @@ export async function up(db: Kysely<unknown>): Promise<void> {
       primary key (tenant, name)
     );
     insert into legacy_workspaces
-    select tenant, name, array_agg(distinct owner) filter (where owner is not null), bool_or(owner is null)
+    select tenant, name, array_agg(distinct owner) filter (where owner is not null), bool_or(by_tenant)
     from (
-      select tenant, owner, parseable(origin) #>> '{workspace,name}' as name from sessions
-      where strpos(origin, '"kind":"named"') > 0 and tenant in (select tenant from legacy_issuers)) named
+      -- The tenant keeps a share if a key wrote there, or may have: any caller could create a session and upload before its first message.
+      select s.tenant, owner, parseable(origin) #>> '{workspace,name}' as name,
+        owner is null or (parent is null and made_by_message is not true) or exists (
+          select from events where session = s.uid and type = 'inbox/added' and key is not null and token_sender(data) is null) as by_tenant
+      from sessions s join creators using (uid)
+      where strpos(origin, '"kind":"named"') > 0 and s.tenant in (select tenant from legacy_issuers)) named
     where name is not null group by 1, 2 having count(owner) > 0;
 
     -- The empty owner is the tenant itself. Totals that are already added up stay there.
