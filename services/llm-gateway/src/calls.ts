@@ -3,7 +3,7 @@ import { InFlight } from '@drover/bus/in-flight'
 import type { Taker } from '@drover/bus/taker'
 import { DroverError } from '@drover/contracts/errors'
 import { MB } from '@drover/contracts/limits'
-import type { AssistantDelta } from '@drover/contracts/live'
+import { type AssistantDelta, encodeDelta } from '@drover/contracts/live'
 import type { ModelReply, ModelRequest } from '@drover/contracts/llm'
 import { queues, subjects } from '@drover/contracts/subjects'
 import { CallModel, type ModelCall, ResolveRoute } from '@drover/contracts/work'
@@ -70,7 +70,7 @@ export function apply(ctx: Context, { slots, historyMegabytes }: z.infer<typeof 
     const { agent, scope, release } = await roster.engage(session.agent, session)
     const builder = new ReplyBuilder()
     const send = (delta: AssistantDelta): void => {
-      bus.connection.publish(subjects.live(session), JSON.stringify(delta))
+      bus.connection.publish(subjects.live(session), encodeDelta(delta, session))
       host.hooks.notify('agent/assistant-stream', scope, delta, session)
     }
     const live = purpose ? undefined : new LiveText(call, send)
