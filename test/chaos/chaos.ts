@@ -127,7 +127,9 @@ async function torment(deployment: Deployment, bus: NatsClient, callers: Callers
     if (!alive && child.exitCode) failures.push(`${services} crashed with ${child.exitCode}:\n${output.slice(-2000)}`)
   }
   // About one turn in eleven is cancelled, and a lost worker may take a turn's one sure effect with it.
-  const minimum = { turns: Math.floor(0.75 * turns), effects: Math.floor(0.75 * turns) }
+  // A lossy failover also erases turns that their callers have seen end.
+  const least = Math.floor((options.lossy ? 0.1 : 0.75) * turns)
+  const minimum = { turns: least, effects: least }
   const giveUp = setTimeout(() => callers.stop(), 3 * STUCK_MS)
   const { logs, violations } = await judge(
     deployment,

@@ -27,6 +27,13 @@ export class Follower {
   mayBeReplaced = false
   /** An event from before this is a deleted session's, or an imported one, which the store has too. */
   readonly #createdAt: number
+  readonly #start: number
+  /** The time of the newest event that the reader has been given. */
+  #latest: string | undefined
+  /** The first seq that has come again, as a later event than any that the reader has. */
+  #rewritten = Infinity
+  /** Whether the log ended before the reader's place at the last poll. */
+  #wasShort = false
   readonly #backlog: Lease
   readonly #savedText: (() => Promise<AssistantDelta[]>) | undefined
   #arrived: Item[] = []
@@ -37,7 +44,7 @@ export class Follower {
   /** `savedText` gives the reply in progress, from its start. */
   constructor(session: SessionRef, after: number, backlog: Lease, savedText?: () => Promise<AssistantDelta[]>) {
     this.session = session
-    this.after = after
+    this.after = this.#start = after
     this.#createdAt = creationTimeOf(session)
     this.reply = new ReplyText(after)
     this.#backlog = backlog
@@ -64,7 +71,24 @@ export class Follower {
       this.#arrived.push(item)
       this.#bytes = total
     }
-    if ('seq' in item && this.head >= 0) this.head = Math.max(this.head, item.seq)
+    if (!('seq' in item) || this.head < 0) return
+    this.head = Math.max(this.head, item.seq)
+    const wasGiven = item.seq > this.#start && item.seq <= this.after
+    if (wasGiven && this.#latest && item.time > this.#latest) this.#rewritten = Math.min(this.#rewritten, item.seq)
+  }
+
+  /**
+   * Takes the log's last seq from a poll. A failover may have cut the log short, and new events then take the seqs of the
+   * lost ones. The reader steps back for those, or it could wait for ever for a turn's end.
+   */
+  polled(head: number, afterWhenAsked: number): void {
+    // One poll alone may have been answered by an old primary, in the moment of a switchover.
+    const isShort = this.#latest !== undefined && head < afterWhenAsked
+    const from = Math.min(this.#rewritten, isShort && this.#wasShort ? head : Infinity)
+    this.#wasShort = isShort && from === Infinity
+    this.#rewritten = Infinity
+    if (from <= this.after) [this.after, this.#arrived] = [from - 1, []]
+    this.head = Math.max(this.head, head)
   }
 
   /** What the reader may be given of these items. An event that is not the next one is left to the store. */
@@ -81,6 +105,7 @@ export class Follower {
       else if (!('seq' in item)) batch.push(item)
       else if (item.seq === this.after + 1) {
         this.after = item.seq
+        if (!this.#latest || item.time > this.#latest) this.#latest = item.time
         reply.pass(item)
         if (item.type === 'tool/result') batch.push(...this.#takeProgress(item.data.callId))
         batch.push(item)

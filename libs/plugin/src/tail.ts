@@ -183,13 +183,14 @@ export class Tails {
   }
 
   async #poll(): Promise<void> {
-    const followers = [...this.#followers]
+    const followers = [...this.#followers].map((follower) => ({ follower, after: follower.after }))
     if (followers.length === 0) return
-    const uids = followers.map(({ session }) => session.uid)
+    const uids = followers.map(({ follower }) => follower.session.uid)
     const heads = await this.#store.ask(undefined, GetHeads, { uids }, this.#stopping.signal)
-    for (const follower of followers) {
+    for (const { follower, after } of followers) {
       const head = heads[follower.session.uid]
-      follower.head = head === undefined ? -1 : Math.max(follower.head, head)
+      if (head === undefined) follower.head = -1
+      else follower.polled(head, after)
       if (follower.head < 0 || follower.head > follower.after) follower.rouse()
     }
   }

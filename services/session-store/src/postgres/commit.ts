@@ -59,6 +59,7 @@ export class GroupCommit {
       await sleep(pause)
     }
     this.#locked.set(uid, Date.now())
+    this.#skipLockedUntil = Date.now() + LOCK_MEMORY_MS
     this.#options.warn('a session waits for its row in PostgreSQL, which another transaction has locked', { tenant, session: id })
     throw new Locked(`the session "${id}" is locked by another transaction in PostgreSQL`)
   }
@@ -97,7 +98,6 @@ export class GroupCommit {
     try {
       const { rows } = await pool.query<(string | null)[]>(user, commitStatement(writes, { skipLocked }), timeoutMs)
       const [won = [], locked = []] = (rows[0] ?? []).map((uids) => uids?.split(' '))
-      if (locked.length > 0) this.#skipLockedUntil = Date.now() + LOCK_MEMORY_MS
       if (won.length === writes.length) return writes.map(() => true)
       return writes.map(({ record: { info } }) => (locked.includes(info.uid) ? 'locked' : won.includes(info.uid)))
     } catch (error) {

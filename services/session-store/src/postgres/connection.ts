@@ -38,6 +38,7 @@ export class Connection {
   #closedBy: Outage | undefined
   #wait: Wait | undefined
   #received = 0
+  #retiredBy: Outage | undefined
 
   /** `onClose` is given the cause if the connection was lost after it had opened. */
   constructor(connectionString: string, onClose: (loss?: Outage) => void) {
@@ -53,10 +54,6 @@ export class Connection {
 
   get closed(): boolean {
     return this.#closedBy !== undefined
-  }
-
-  get busy(): boolean {
-    return this.#wait !== undefined
   }
 
   get #socket() {
@@ -83,11 +80,13 @@ export class Connection {
       this.#client.query<Row>(statement, (error, result) => {
         if (isDisconnection(error)) return this.#lose(new Outage(error))
         this.#wait = undefined
-        if (!error) resolve(result)
+        // The cancel may have cut short the wait for a synchronous replica, so this success cannot be trusted.
+        if (!error && wait.cancelled) reject(new Outage('a statement ended just as it was cancelled'))
+        else if (!error) resolve(result)
         else if (wait.cancelled && isTimeout(error)) reject(new Overdue(`it ran for more than ${timeoutMs} ms`))
         else reject(isTransient(error) ? new Outage(error) : error)
         // A cancel request that is still on its way would hit the next statement.
-        if (wait.cancelled) this.close()
+        if (wait.cancelled || this.#retiredBy) this.close(this.#retiredBy)
       })
       wait.maxQuietMs += (this.#socket.bytesWritten - sent) / UPLOAD_BYTES_PER_MS
       this.#wait = wait
@@ -115,6 +114,12 @@ export class Connection {
     if (wait.leftMs > 0) wait.quietMs = 0
     // Cancelling the wait for a replica would report a commit that the replica does not have. It is left to go silent.
     else if (!matches.some(({ committing }) => committing)) this.#cancel(wait)
+  }
+
+  /** Closes it once its statement, if it has one, has ended. */
+  retire(cause: Outage): void {
+    if (this.#wait) this.#retiredBy = cause
+    else this.close(cause)
   }
 
   close(cause = new Outage('the connection was closed')): void {

@@ -24,8 +24,8 @@ export class Connections {
     const connection = new Connection(this.#url, (loss) => {
       this.#open.delete(connection)
       if (!loss) return
-      // The others probably went the same way, and each would take seconds to show it.
-      for (const other of this.#open) if (!other.busy) other.close(loss)
+      // The others may be silent too, which takes seconds to show, or lead to an old primary, which a read never shows.
+      for (const other of this.#open) other.retire(loss)
       this.#onLoss(loss)
     })
     this.#open.add(connection)

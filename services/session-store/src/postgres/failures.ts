@@ -40,8 +40,3 @@ export class Silence extends Outage {}
 
 /** A connection was refused for a reason that waiting is unlikely to cure, such as a wrong password or certificate. */
 export class Rejection extends Outage {}
-
-/** For `.catch`. */
-export function rethrow(error: unknown): never {
-  throw error
-}
