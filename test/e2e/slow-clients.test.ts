@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs'
 import type { IncomingMessage } from 'node:http'
+import { connect } from 'node:net'
 import { Readable } from 'node:stream'
 import { json } from 'node:stream/consumers'
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest'
@@ -114,12 +115,40 @@ describe('with small budgets', () => {
     ],
   })
 
-  test('a large body gets 429 while its tenant has no room, with or without a length, and nothing is accepted', async () => {
-    const { stack, noisy, quiet } = it
+  /** A large request whose response never leaves, since it is pipelined behind a stream. */
+  async function holdRoom() {
+    const { noisy } = it
+    await noisy.ok('POST', '/v1/sessions', { id: 'holder' })
+    const socket = connect(Number(new URL(noisy.url).port), '127.0.0.1')
+    const head = (line: string, more: string) =>
+      `${line} HTTP/1.1\r\nhost: a\r\nauthorization: Bearer ${noisy.key}\r\n${more}\r\n\r\n`
+    const body = JSON.stringify(message(3e6))
+    socket.write(head('GET /v1/sessions/small/events', 'accept: text/event-stream'))
+    socket.write(
+      head('POST /v1/sessions/holder/messages', `content-type: application/json\r\ncontent-length: ${body.length}`) + body,
+    )
+    await noisy.event('holder', 'inbox/added')
+    return socket
+  }
+
+  test('a run that is waited for gives back the room of its body', async () => {
+    const { stack, noisy } = it
     const reply = Promise.withResolvers<void>()
     stack.model.script = () => ({ text: 'Done.', hold: reply.promise })
-    const waiting = noisy.run([{ type: 'image', mediaType: 'image/png', data: 'A'.repeat(3e6) }])
-    await until('the model to be asked', () => stack.model.requests.length > 0)
+    const data = 'A'.repeat(3e6)
+    const run = noisy.run([{ type: 'image', mediaType: 'image/png', data }])
+    await until('the run to be under way', () => stack.model.requests.length === 1)
+    const content = [{ type: 'image_url', image_url: { url: `data:image/png;base64,${data}` } }]
+    const completion = noisy.ok('POST', '/v1/chat/completions', { model: 'default', messages: [{ role: 'user', content }] })
+    await until('the completion to be under way', () => stack.model.requests.length === 2)
+    await noisy.start('q'.repeat(500_000))
+    reply.resolve()
+    expect([(await run).text, (await completion).choices[0].message.content]).toEqual(['Done.', 'Done.'])
+  })
+
+  test('a large body gets 429 while its tenant has no room, with or without a length, and nothing is accepted', async () => {
+    const { noisy, quiet } = it
+    const holder = await holdRoom()
 
     const refused = await noisy.send('POST', '/v1/sessions/small/messages', message(500_000))
     expect([refused.status, refused.body.code, refused.headers.get('retry-after')]).toEqual([429, 'OVERLOADED', '1'])
@@ -133,9 +162,9 @@ describe('with small budgets', () => {
     expect([await chunked(500_000), await chunked(100)]).toEqual([429, 202])
     await quiet.ok('POST', '/v1/sessions/small/messages', message(500_000))
 
-    reply.resolve()
-    await waiting
-    expect([await chunked(500_000), await chunked(17e6)]).toEqual([202, 413])
+    holder.destroy()
+    await until('the room to come back', async () => (await chunked(500_000)) === 202)
+    expect(await chunked(17e6)).toBe(413)
     expect(await noisy.events('small', 'inbox/added')).toHaveLength(2)
   })
 
@@ -146,5 +175,15 @@ describe('with small budgets', () => {
     const stalled = await closing(openUnread(noisy, '/v1/sessions/huge/events?after=1')).response
     expect(await noisy.events('big')).toHaveLength(3)
     await expect(json(stalled)).rejects.toThrow('aborted')
+  })
+
+  test('a large answer that has no room is a 429, until the stalled client has been cut off', async () => {
+    const { stack, noisy } = it
+    stack.model.script = () => 'a'.repeat(100_000)
+    const { id } = await noisy.run('Go')
+    await closing(openUnread(noisy, '/v1/sessions/huge/events?after=1')).response
+    const status = async () => (await noisy.send('GET', `/v1/runs/${id}`)).status
+    expect(await status()).toBe(429)
+    await expect.poll(status).toBe(200)
   })
 })

@@ -29,9 +29,9 @@ export class FairSemaphore {
     this.#perTenant = Math.min(perTenant, capacity)
   }
 
-  /** Whether any request is waiting. */
-  get contended(): boolean {
-    return this.#waiters.size > 0
+  /** Whether a request waits for what the tenant holds. Another tenant that is at its own limit does not. */
+  isContended(tenant: string): boolean {
+    return this.#waiters.has(tenant) || this.#next() !== undefined
   }
 
   /** How many of the tenant's requests are waiting. */

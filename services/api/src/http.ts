@@ -1,4 +1,5 @@
 import type { ServerResponse } from 'node:http'
+import type { Socket } from 'node:net'
 import type { Context } from '@deepseek-ai/cordis'
 import { DroverError, describeIssues } from '@drover/contracts/errors'
 import { ALL_SESSIONS, type Identity, type KeyScope } from '@drover/contracts/http'
@@ -73,6 +74,13 @@ export function scopeOf(method: string, config: FastifyContextConfig | undefined
 
 function tokenOf({ headers }: FastifyRequest): string | undefined {
   return /^Bearer +(\S+)$/i.exec(headers.authorization ?? '')?.[1]
+}
+
+/** Node never closes a pipelined response that still waits for its connection, so whatever it holds would stay held. */
+function closeWith(socket: Socket, response: ServerResponse): void {
+  const close = (): void => void response.destroy().emit('close')
+  socket.setMaxListeners(0).once('close', close)
+  response.once('socket', () => socket.off('close', close))
 }
 
 export function callerOf({ identity, headers }: Pick<FastifyRequest, 'identity' | 'headers'>): Caller {
@@ -234,6 +242,7 @@ export async function apply(ctx: Context, { allowedOrigins }: z.infer<typeof Con
   })
   ctx.on('service/request', (request, response) => {
     if (!serving) return false
+    if (!response.socket) closeWith(request.socket, response)
     open.add(response)
     response.once('close', () => open.delete(response))
     app.routing(request, response)

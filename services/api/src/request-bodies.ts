@@ -7,6 +7,13 @@ import type { FastifyReply, FastifyRequest } from 'fastify'
 import { z } from 'zod'
 import type {} from './http.ts'
 
+declare module 'fastify' {
+  interface FastifyRequest {
+    /** Set if the body is large. A route that goes on to wait calls it once it is done with the body, and keeps no reference. */
+    dropBody?: () => void
+  }
+}
+
 export const Config = z.strictObject({
   megabytes: z.int().positive().default(128).describe('The large bodies of open requests. One tenant may have three quarters'),
   waitSeconds: z.number().positive().default(30).describe('How long a body waits for room. Then its caller gets 429'),
@@ -42,7 +49,7 @@ export function apply({ http: { app } }: Context, { megabytes, waitSeconds }: z.
     let [received, checked] = [0, 0]
     let paceCheck: NodeJS.Timeout | undefined
     const checkPace = (): void => {
-      if (arriving.contended && received - checked < CHECK_SECONDS * MIN_BYTES_PER_SECOND) request.raw.destroy()
+      if (arriving.isContended(tenant) && received - checked < CHECK_SECONDS * MIN_BYTES_PER_SECOND) request.raw.destroy()
       checked = received
     }
     try {
@@ -56,6 +63,11 @@ export function apply({ http: { app } }: Context, { megabytes, waitSeconds }: z.
       }
       clearInterval(paceCheck)
       await wait(lease.acquire(received))
+      if (lease.held)
+        request.dropBody = () => {
+          request.body = undefined
+          lease.release()
+        }
     } finally {
       clearInterval(paceCheck)
       arrival.release()
@@ -64,6 +76,7 @@ export function apply({ http: { app } }: Context, { megabytes, waitSeconds }: z.
     }
   }
 
+  app.decorateRequest('dropBody')
   app.addHook('preParsing', (request, reply, payload, done) => {
     const { 'content-length': length = 0, 'transfer-encoding': chunked } = request.headers
     const expected = chunked ? request.routeOptions.bodyLimit : Number(length)
@@ -71,7 +84,10 @@ export function apply({ http: { app } }: Context, { megabytes, waitSeconds }: z.
     // Nothing is counted until it is read, so a route that streams its body to disk takes no room.
     const body = Readable.from(metered(request, reply, payload, expected), { objectMode: false })
     // The parser stops listening once a body is too large, and the stream may fail after that.
-    done(null, body.on('error', () => {}))
+    done(
+      null,
+      body.on('error', () => {}),
+    )
   })
   app.addHook('onError', (_request, reply, error, done) => {
     // Closing now would reset a client that is still sending.

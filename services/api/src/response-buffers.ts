@@ -47,7 +47,7 @@ export class ResponseLease extends Lease {
     }
     if (response.destroyed) close()
     response.once('close', close).on('timeout', () => {
-      if (response.writableLength > 0 && (this.#isOverdrawn || (this.held && budget.contended))) response.destroy()
+      if (response.writableLength > 0 && (this.#isOverdrawn || (this.held && budget.isContended(tenant)))) response.destroy()
       else response.setTimeout(stallMs)
     })
   }
@@ -80,13 +80,22 @@ export function apply({ http: { app } }: Context, { megabytes, stallSeconds }: z
     },
   })
 
+  /** Waits in a refused caller's place, so that stalled clients are cut off and its next try finds room. */
+  function askForRoom(tenant: string, weight: number): void {
+    if (budget.waiting(tenant) > 0) return
+    const signal = AbortSignal.timeout(Math.ceil(3 * stallSeconds * 1000))
+    budget.run(tenant, () => {}, { weight, signal }).catch(() => {})
+  }
+
   app.addHook('onSend', (request, reply, payload, done) => {
     const bytes = typeof payload === 'string' || Buffer.isBuffer(payload) ? payload.length : 0
     // What needs no credential, such as the console, is the same for everybody.
     if (bytes <= LIMITS.smallBytes || !request.identity) return done()
     // Any other request has had its effect, so its caller must get the answer.
-    if (request.method === 'GET' && !reply.lease?.tryAcquire(bytes))
+    if (request.method === 'GET' && !reply.lease?.tryAcquire(bytes)) {
+      askForRoom(request.identity.tenant, bytes)
       return done(new DroverError('OVERLOADED', 'too many large responses are waiting to be read. Try again later'))
+    }
     reply.lease?.cover(bytes)
     done()
   })

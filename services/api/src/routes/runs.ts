@@ -3,6 +3,7 @@ import { IdParams } from '@drover/contracts/http'
 import { RunRequest, RunStatus } from '@drover/contracts/runs'
 import { GetRun } from '@drover/contracts/store'
 import { callerOf, idempotencyKey } from '../http.ts'
+import { outcomeOf } from '../run-outcome.ts'
 
 export const inject = ['http', 'agents', 'store']
 
@@ -18,12 +19,12 @@ export function apply({ http: { app, signalOf }, agents, store }: Context): void
     },
     async (request, reply) => {
       const wait = !/\brespond-async\b/i.test(String(request.headers.prefer))
-      const run = await agents.run(request.body, {
-        caller: callerOf(request),
-        key: idempotencyKey(request),
-        wait,
-        signal: signalOf(reply),
-      })
+      const [caller, signal] = [callerOf(request), signalOf(reply)]
+      const start = (wait: boolean) => agents.run(request.body, { caller, key: idempotencyKey(request), wait, signal })
+      // A turn can wait for a person, and a large body must not stay in memory for that long.
+      const run = await start(wait && !request.dropBody)
+      request.dropBody?.()
+      if (wait && request.dropBody) return outcomeOf(store, run, caller, signal)
       if (!wait) reply.code(202).headers({ location: `/v1/runs/${run.id}`, 'preference-applied': 'respond-async' })
       return run
     },
