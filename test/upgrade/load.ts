@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import type { Api } from '../fixture/api.ts'
 import { play } from '../fixture/model.ts'
 import type { NatsClient } from '../fixture/nats.ts'
+import { until } from '../fixture/processes.ts'
 
 const MAX_RUNS = 2000
 const MAX_MS = 600_000
@@ -19,6 +20,8 @@ export class Load {
   apis: Api[]
   readonly byHttp: Run[] = []
   readonly byBus: Run[] = []
+  /** Why a caller gave up, if one has. */
+  failure: unknown
   readonly #nats: NatsClient
   readonly #deadline = Date.now() + MAX_MS
   readonly #callers: Promise<unknown>
@@ -31,7 +34,7 @@ export class Load {
     this.#nats = nats
     const sends = [this.#overHttp, this.#overHttp, this.#overHttp, this.#overBus]
     this.#callers = Promise.all(sends.map((send) => this.#call(send)))
-    this.#callers.catch(() => {})
+    this.#callers.catch((error) => (this.failure = error))
   }
 
   /** Rejects if a caller got an answer that it could not retry. */
@@ -59,9 +62,14 @@ export class Load {
     throw new Error(`${run.id} was never accepted`)
   }
 
-  /** It is sent once, so a request that is dropped shows. */
+  /** It is not sent again once the stream has it, so a request that is dropped shows. */
   readonly #overBus = async (run: Run): Promise<void> => {
-    await this.#nats.request(run)
+    await until(`the stream to take ${run.id}`, () =>
+      this.#nats.request(run).then(
+        () => true,
+        () => false,
+      ),
+    )
     this.byBus.push(run)
     await sleep(PAUSE_MS)
   }

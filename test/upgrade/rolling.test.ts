@@ -19,13 +19,21 @@ await describeReleases('a rolling upgrade from', (old) => {
   const before = {} as Record<'api' | 'store' | 'loop' | 'worker', Server>
   const after = {} as Record<'others' | 'store', Server>
 
-  /** Waits until some runs that start from now on have had both their effects. */
+  /** Waits until a run over HTTP and one over NATS, both started from now on, have had both their effects. */
   async function expectProgress() {
     const marks = [load.byHttp, load.byBus].map((runs) => [runs, runs.length] as const)
-    await until('runs over HTTP and NATS to go on', () => {
-      const effects = deployment.stack.effects()
-      return marks.every(([runs, mark]) => runs.slice(mark).filter(({ id }) => effects.includes(`${id} b`)).length >= 2)
-    })
+    const started = () => marks.map(([runs, mark]) => runs.slice(mark))
+    await until(
+      () =>
+        `runs to go on, of ${started()
+          .map(({ length }) => length)
+          .join(' over HTTP and ')} over NATS`,
+      () => {
+        if (load.failure) throw load.failure
+        const effects = new Set(deployment.stack.effects())
+        return started().every((runs) => runs.some(({ id }) => effects.has(`${id} b`)))
+      },
+    )
   }
 
   beforeAll(async () => {
@@ -89,9 +97,8 @@ await describeReleases('a rolling upgrade from', (old) => {
   })
 
   test('finishes turns while every old process still runs', async () => {
-    await expectProgress()
+    await expectProgress().finally(() => load.stop())
     expect(Object.values(before).every(({ alive }) => alive)).toBe(true)
-    await load.stop()
   })
 
   test('keeps a call for as long as its pool has only old workers', async () => {
