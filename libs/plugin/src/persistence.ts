@@ -42,7 +42,7 @@ export interface Ledger {
   checkpoint: number
   turn: number
   reply: number
-  /** The seq of the latest `turn/end`, if the session has had one since it was forked, imported or upgraded. */
+  /** The seq of the latest `turn/end`, if its snapshot can be trusted. An imported one cannot. */
   ended?: number
   /** How many messages wait to be claimed. */
   inbox: number
