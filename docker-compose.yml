@@ -90,7 +90,8 @@ services:
       NATS_TOOL_EXECUTOR_PASSWORD: ${NATS_TOOL_EXECUTOR_PASSWORD:?run deploy/make-env.sh}
       NATS_API_PASSWORD: ${NATS_API_PASSWORD:?run deploy/make-env.sh}
     volumes: [./deploy/helm/drover/files:/etc/drover:ro, nats:/data]
-    healthcheck: { test: [CMD, wget, -qO-, "http://127.0.0.1:8222/healthz"], interval: 2s, start_period: 60s }
+    healthcheck:
+      { test: [CMD, wget, -qO-, "http://127.0.0.1:8222/healthz"], interval: 2s, start_period: 60s }
 
   postgres:
     image: postgres:17-bookworm
@@ -100,7 +101,8 @@ services:
       POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?run deploy/make-env.sh}
     volumes: [postgres:/var/lib/postgresql/data]
     networks: [database]
-    healthcheck: { test: [CMD, pg_isready, -h, 127.0.0.1, -U, drover], interval: 2s, start_period: 60s }
+    healthcheck:
+      { test: [CMD, pg_isready, -h, 127.0.0.1, -U, drover], interval: 2s, start_period: 60s }
 
   redis:
     image: redis:7-bookworm

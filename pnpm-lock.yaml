@@ -212,6 +212,27 @@ importers:
 
   libs/plugin:
     dependencies:
+      '@drover/contracts':
+        specifier: workspace:*
+        version: link:../../contracts
+      '@drover/kernel':
+        specifier: workspace:*
+        version: link:../kernel
+      '@drover/plugins':
+        specifier: workspace:*
+        version: link:../../plugins
+      '@drover/runtime':
+        specifier: workspace:*
+        version: link:../runtime
+      '@drover/session':
+        specifier: workspace:*
+        version: link:../session
+      '@drover/workspace':
+        specifier: workspace:*
+        version: link:../workspace
+
+  libs/runtime:
+    dependencies:
       '@drover/bus':
         specifier: workspace:*
         version: link:../bus
@@ -221,15 +242,66 @@ importers:
       '@drover/kernel':
         specifier: workspace:*
         version: link:../kernel
+      '@drover/plugin':
+        specifier: workspace:*
+        version: link:../plugin
       '@drover/session':
         specifier: workspace:*
         version: link:../session
+      '@drover/workspace':
+        specifier: workspace:*
+        version: link:../workspace
 
   libs/session:
     dependencies:
       '@drover/contracts':
         specifier: workspace:*
         version: link:../../contracts
+
+  libs/workspace:
+    dependencies:
+      '@drover/contracts':
+        specifier: workspace:*
+        version: link:../../contracts
+
+  plugins:
+    dependencies:
+      '@drover/agent-loop':
+        specifier: workspace:*
+        version: link:../services/agent-loop
+      '@drover/api':
+        specifier: workspace:*
+        version: link:../services/api
+      '@drover/bus':
+        specifier: workspace:*
+        version: link:../libs/bus
+      '@drover/contracts':
+        specifier: workspace:*
+        version: link:../contracts
+      '@drover/kernel':
+        specifier: workspace:*
+        version: link:../libs/kernel
+      '@drover/llm-gateway':
+        specifier: workspace:*
+        version: link:../services/llm-gateway
+      '@drover/plugin':
+        specifier: workspace:*
+        version: link:../libs/plugin
+      '@drover/runtime':
+        specifier: workspace:*
+        version: link:../libs/runtime
+      '@drover/session':
+        specifier: workspace:*
+        version: link:../libs/session
+      '@drover/session-store':
+        specifier: workspace:*
+        version: link:../services/session-store
+      '@drover/tool-executor':
+        specifier: workspace:*
+        version: link:../services/tool-executor
+      '@drover/workspace':
+        specifier: workspace:*
+        version: link:../libs/workspace
 
   services/agent-loop:
     dependencies:
@@ -245,9 +317,15 @@ importers:
       '@drover/plugin':
         specifier: workspace:*
         version: link:../../libs/plugin
+      '@drover/runtime':
+        specifier: workspace:*
+        version: link:../../libs/runtime
       '@drover/session':
         specifier: workspace:*
         version: link:../../libs/session
+      '@drover/workspace':
+        specifier: workspace:*
+        version: link:../../libs/workspace
 
   services/api:
     dependencies:
@@ -260,9 +338,15 @@ importers:
       '@drover/plugin':
         specifier: workspace:*
         version: link:../../libs/plugin
+      '@drover/runtime':
+        specifier: workspace:*
+        version: link:../../libs/runtime
       '@drover/session':
         specifier: workspace:*
         version: link:../../libs/session
+      '@drover/workspace':
+        specifier: workspace:*
+        version: link:../../libs/workspace
 
   services/cli:
     dependencies:
@@ -293,6 +377,12 @@ importers:
       '@drover/plugin':
         specifier: workspace:*
         version: link:../../libs/plugin
+      '@drover/plugins':
+        specifier: workspace:*
+        version: link:../../plugins
+      '@drover/runtime':
+        specifier: workspace:*
+        version: link:../../libs/runtime
       '@drover/session':
         specifier: workspace:*
         version: link:../../libs/session
@@ -326,9 +416,9 @@ importers:
       '@drover/kernel':
         specifier: workspace:*
         version: link:../../libs/kernel
-      '@drover/plugin':
+      '@drover/runtime':
         specifier: workspace:*
-        version: link:../../libs/plugin
+        version: link:../../libs/runtime
       '@drover/session':
         specifier: workspace:*
         version: link:../../libs/session
@@ -347,6 +437,12 @@ importers:
       '@drover/plugin':
         specifier: workspace:*
         version: link:../../libs/plugin
+      '@drover/plugins':
+        specifier: workspace:*
+        version: link:../../plugins
+      '@drover/runtime':
+        specifier: workspace:*
+        version: link:../../libs/runtime
       '@drover/session':
         specifier: workspace:*
         version: link:../../libs/session
@@ -365,9 +461,12 @@ importers:
       '@drover/plugin':
         specifier: workspace:*
         version: link:../../libs/plugin
-      '@drover/session':
+      '@drover/runtime':
         specifier: workspace:*
-        version: link:../../libs/session
+        version: link:../../libs/runtime
+      '@drover/workspace':
+        specifier: workspace:*
+        version: link:../../libs/workspace
 
   test:
     dependencies:
@@ -392,12 +491,18 @@ importers:
       '@drover/plugin':
         specifier: workspace:*
         version: link:../libs/plugin
+      '@drover/plugins':
+        specifier: workspace:*
+        version: link:../plugins
       '@drover/session':
         specifier: workspace:*
         version: link:../libs/session
       '@drover/session-store':
         specifier: workspace:*
         version: link:../services/session-store
+      '@drover/workspace':
+        specifier: workspace:*
+        version: link:../libs/workspace
 
 packages:
 

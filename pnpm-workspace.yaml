@@ -3,6 +3,7 @@ packages:
   - contracts
   - libs/*
   - services/*
+  - plugins
   - test
 
 # No dependency's install script is needed, so none runs.

@@ -9,7 +9,7 @@ export default defineConfig({
     },
   },
   test: {
-    include: ['{contracts,libs,services,test,examples}/**/*.test.ts'],
+    include: ['{contracts,libs,services,plugins,test,examples}/**/*.test.ts'],
     exclude: ['**/node_modules/**'],
     // These only stop a test that hangs. Speed is the benchmark's business.
     testTimeout: 120_000,

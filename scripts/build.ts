@@ -24,7 +24,10 @@ function relink(file: string, code: string): string {
       if (!folder) throw new Error(`${file} names ${name}, which is not in the workspace`)
       return `'${pathFrom(file, join('dist', folder, path === 'package.json' ? path : `src/${path}.js`))}'`
     })
-    .replace(/(\bfrom |\bmodule |\bimport[ (]|import\.meta\.resolve\(|new URL\()(['"])(\.[\w./-]+)\.ts\2/g, "$1'$3.js'")
+    .replace(
+      /(\bfrom |\bmodule |\bimport[ (]|import\.meta\.resolve\(|new URL\()(['"])(\.[\w./-]+)\.ts\2/g,
+      "$1'$3.js'",
+    )
 }
 
 rmSync('dist', { recursive: true, force: true })
@@ -41,7 +44,10 @@ const augmenting = compiled.filter(
 const imports = augmenting
   .filter((file) => file !== entry)
   .map((file) => `import '${pathFrom(entry, file.replace(/\.d\.ts$/, '.js'))}';\n`)
-writeFileSync(entry, `/// <reference types="node" />\n${readFileSync(entry, 'utf8')}${imports.join('')}`)
+writeFileSync(
+  entry,
+  `/// <reference types="node" />\n${readFileSync(entry, 'utf8')}${imports.join('')}`,
+)
 
 const assets = globSync('{libs,services}/*/src/**', { exclude: ['**/*.ts', 'services/console/**'] })
 for (const file of [...assets, ...globSync('services/console/dist/**')]) {

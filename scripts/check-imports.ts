@@ -2,7 +2,8 @@
 import { globSync, readFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 
-const IMPORT = /(?:^(?:import|export|\}).* from |^import |\bimport(?:\.meta\.resolve)?\()'([^'\n]+)'/gm
+const IMPORT =
+  /(?:^(?:import|export|\}).* from |^import |\bimport(?:\.meta\.resolve)?\()'([^'\n]+)'/gm
 
 const packages = globSync('{contracts,libs/*,services/*}/package.json').map((file) => ({
   folder: dirname(file),
@@ -16,7 +17,8 @@ function faultOf(folder: string, file: string, specifier: string): string | unde
       ? undefined
       : 'name another package, instead of a path into it'
   }
-  if (folder === 'contracts') return specifier === 'zod' ? undefined : 'contracts depends on zod alone'
+  if (folder === 'contracts')
+    return specifier === 'zod' ? undefined : 'contracts depends on zod alone'
   const target = packages.find(({ name }) => specifier === name || specifier.startsWith(`${name}/`))
   if (!target?.folder.startsWith('services/') || folder === 'services/cli') return undefined
   return 'only the CLI may import a service'

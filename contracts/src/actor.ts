@@ -4,7 +4,11 @@ import { JsonObject } from './content.ts'
 /** Who sent a request, as its credential proves. Nothing in it is chosen by a model. */
 export const Actor = z.object({
   principal: z.string().max(512).optional(),
-  keyId: z.string().max(128).optional().describe('The API key that was used, even if it acted for an end user'),
+  keyId: z
+    .string()
+    .max(128)
+    .optional()
+    .describe('The API key that was used, even if it acted for an end user'),
   claims: JsonObject.optional().describe("The verified claims of the caller's OIDC token"),
 })
 export type Actor = z.infer<typeof Actor>

@@ -18,7 +18,10 @@ export type Allowance = z.infer<typeof Allowance>
 export const AgentConfig = z.strictObject({
   description: z.string().optional(),
   model: z.string().min(1).optional().describe('provider/model; DROVER_MODEL by default'),
-  fallbacks: z.array(z.string().min(1)).default([]).describe('Routes to try, in order, once retries are spent'),
+  fallbacks: z
+    .array(z.string().min(1))
+    .default([])
+    .describe('Routes to try, in order, once retries are spent'),
   params: ModelParams.default({}),
   prompt: z.string().optional().describe('The first section of the system prompt'),
   maxSteps: z.int().positive().default(200).describe('Steps in one turn'),
@@ -33,7 +36,9 @@ export const AgentConfig = z.strictObject({
   maxParallelToolCalls: z.int().positive().default(10),
   tools: z
     .strictObject({
-      allow: Patterns.optional().describe('Only these tools. By default, every tool that is not opt-in'),
+      allow: Patterns.optional().describe(
+        'Only these tools. By default, every tool that is not opt-in',
+      ),
       add: Patterns.default([]).describe('Opt-in tools, on top of the rest'),
       deny: Patterns.default([]),
       ask: Patterns.default([]).describe('Tools that need an approval'),
@@ -41,11 +46,20 @@ export const AgentConfig = z.strictObject({
     .prefault({}),
   approvals: z
     .strictObject({
-      expireSeconds: z.number().positive().optional().describe('An approval that nobody decides in this time is denied'),
-      distinctApprover: z.boolean().default(false).describe('Whoever asked for the turn cannot approve its calls'),
+      expireSeconds: z
+        .number()
+        .positive()
+        .optional()
+        .describe('An approval that nobody decides in this time is denied'),
+      distinctApprover: z
+        .boolean()
+        .default(false)
+        .describe('Whoever asked for the turn cannot approve its calls'),
     })
     .prefault({}),
-  pool: Id.optional().describe("The pool that runs this agent's tools, unless a tool names its own"),
+  pool: Id.optional().describe(
+    "The pool that runs this agent's tools, unless a tool names its own",
+  ),
   sandbox: z
     .strictObject({
       mode: SandboxMode.default('workspace-write'),
@@ -56,7 +70,10 @@ export const AgentConfig = z.strictObject({
     .strictObject({
       command: z.string().min(1),
       network: z.array(z.string().min(1)).default([]),
-      credentials: z.array(z.string().min(1)).default([]).describe('Secrets that only this command gets, as variables'),
+      credentials: z
+        .array(z.string().min(1))
+        .default([])
+        .describe('Secrets that only this command gets, as variables'),
     })
     .optional()
     .describe('Prepares each new workspace, once'),

@@ -52,15 +52,27 @@ export type Approval = z.infer<typeof Approval>
 
 export const ApprovalPage = z.object({ items: z.array(Approval), next: z.string().nullable() })
 
-export const ApprovalDecision = z.strictObject({ decision: z.enum(['allow', 'deny']), reason: z.string().max(4000).optional() })
+export const ApprovalDecision = z.strictObject({
+  decision: z.enum(['allow', 'deny']),
+  reason: z.string().max(4000).optional(),
+})
 export type ApprovalDecision = z.infer<typeof ApprovalDecision>
 
 /** What stands in the log. After a repeat, that is the first decision's principal and reason. */
-export const DecidedApproval = z.object({ id: Id, session: Id, ...ApprovalDecision.shape, principal: z.string().optional() })
+export const DecidedApproval = z.object({
+  id: Id,
+  session: Id,
+  ...ApprovalDecision.shape,
+  principal: z.string().optional(),
+})
 export type DecidedApproval = z.infer<typeof DecidedApproval>
 
 /** `output` goes through the tool's output schema, `render` and `tools/post-execute`. `error` fails the call. */
-export const ParkedAnswer = z.object({ output: z.unknown().optional(), error: ErrorInfo.optional(), usage: Usage.optional() })
+export const ParkedAnswer = z.object({
+  output: z.unknown().optional(),
+  error: ErrorInfo.optional(),
+  usage: Usage.optional(),
+})
 export type ParkedAnswer = z.infer<typeof ParkedAnswer>
 
 const STORE = 'session-store'
@@ -71,7 +83,11 @@ export const ListParked = method<Page<ParkedCall, string>>()(
   'parked.list',
   Reader.extend({ kind: Id, query: ParkedQuery }),
 )
-export const GetParked = method<ParkedCall>()(STORE, 'parked.get', z.object({ ...about, kind: Id.optional() }))
+export const GetParked = method<ParkedCall>()(
+  STORE,
+  'parked.get',
+  z.object({ ...about, kind: Id.optional() }),
+)
 export const AnswerParked = method<ParkedCall>()(
   STORE,
   'parked.answer',

@@ -10,13 +10,18 @@ const Count = z.int().min(0)
 /** How the model's view of the history is shortened. The log itself stays whole. */
 export const Compaction = z.object({
   trigger: z.enum(['pressure', 'overflow', 'request']),
-  keepFrom: Seq.min(1).describe('The first message that is kept. Never one between a call and its result'),
+  keepFrom: Seq.min(1).describe(
+    'The first message that is kept. Never one between a call and its result',
+  ),
   summary: z.string().optional().describe('Stands for all before `keepFrom`'),
   task: z
     .object({ turn: Count, text: z.string() })
     .optional()
     .describe('What the user wrote in the open turn before `keepFrom`, given with the summary'),
-  trim: z.object({ before: Seq, bytes: Count }).optional().describe('Tool results of the steps before this are cut to this size'),
+  trim: z
+    .object({ before: Seq, bytes: Count })
+    .optional()
+    .describe('Tool results of the steps before this are cut to this size'),
   clip: Count.optional().describe('Every kept message is cut to this many bytes'),
 })
 export type Compaction = z.infer<typeof Compaction>
@@ -60,7 +65,10 @@ export type Checkpoint = z.infer<typeof Checkpoint>
 /** The loop's state between two turns. It refers to the header and the messages by seq, so it stays small. */
 export const Snapshot = Checkpoint.pick({ usage: true, abridged: true }).extend({
   inbox: z.array(Seq).describe('The `inbox/added` events of the steers and injects that wait'),
-  followups: z.object({ from: Seq, count: Count }).optional().describe('Every followup from this seq on waits'),
+  followups: z
+    .object({ from: Seq, count: Count })
+    .optional()
+    .describe('Every followup from this seq on waits'),
   header: Seq.describe('The event that holds the current request header, or 0'),
   context: z.object({ estimated: z.number(), reported: z.number() }),
   compact: z.boolean().optional(),
@@ -73,11 +81,19 @@ export const COMPACTION_EVENTS = {
     .describe('Compact before the next request or, in an idle session, now.'),
   'compaction/summarising': SummaryOrder.describe('The model is asked for a summary.'),
   'compaction/summarised': z
-    .object({ turn: Count.optional().describe('Absent in an idle session'), usage: Usage, error: ModelFailure.optional() })
+    .object({
+      turn: Count.optional().describe('Absent in an idle session'),
+      usage: Usage,
+      error: ModelFailure.optional(),
+    })
     .describe('What a request for a summary cost, and why it failed if it did.'),
   'compaction/applied': Compaction.extend({
-    tokens: z.object({ before: Count, after: Count }).describe('The estimated size of the messages'),
+    tokens: z
+      .object({ before: Count, after: Count })
+      .describe('The estimated size of the messages'),
     checkpoint: Checkpoint,
   }).describe("Shortens the model's view of the history. Folds start from here."),
-  'compaction/skipped': z.object({ reason: z.string() }).describe('A requested compaction changed nothing.'),
+  'compaction/skipped': z
+    .object({ reason: z.string() })
+    .describe('A requested compaction changed nothing.'),
 }

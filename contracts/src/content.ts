@@ -18,7 +18,10 @@ export type ImagePart = z.infer<typeof ImagePart>
 export const Part = z.discriminatedUnion('type', [TextPart, ImagePart])
 export type Part = z.infer<typeof Part>
 
-export const Content = z.union([z.string(), z.array(Part).max(1000)], 'must be a string or a list of text and image parts')
+export const Content = z.union(
+  [z.string(), z.array(Part).max(1000)],
+  'must be a string or a list of text and image parts',
+)
 export type Content = z.infer<typeof Content>
 
 export function textOf(content: Content): string {
@@ -28,7 +31,9 @@ export function textOf(content: Content): string {
 
 /** Content as a caller sends it. Providers refuse an empty message, and would do so on every later request. */
 export const InputContent = Content.refine(
-  (content) => /\S/.test(textOf(content)) || (typeof content !== 'string' && content.some((part) => part.type === 'image')),
+  (content) =>
+    /\S/.test(textOf(content)) ||
+    (typeof content !== 'string' && content.some((part) => part.type === 'image')),
   'must not be empty',
 )
 
@@ -37,15 +42,18 @@ export function nestsWithin(value: unknown, depth: number = LIMITS.jsonDepth): b
   return depth > 0 && Object.values(value).every((child) => nestsWithin(child, depth - 1))
 }
 
-export const JsonObject = z
-  .record(z.string(), z.unknown())
-  .refine((value) => nestsWithin(value), { error: `must not nest deeper than ${LIMITS.jsonDepth} levels`, abort: true })
+export const JsonObject = z.record(z.string(), z.unknown()).refine((value) => nestsWithin(value), {
+  error: `must not nest deeper than ${LIMITS.jsonDepth} levels`,
+  abort: true,
+})
 export type JsonObject = z.infer<typeof JsonObject>
 
 export const Metadata = JsonObject.superRefine((value, issues) => {
   const json = stringifyJson(value)
   const problem =
-    json.length > LIMITS.metadataBytes ? `must not be larger than ${LIMITS.metadataBytes} bytes` : numberProblem(json)
+    json.length > LIMITS.metadataBytes
+      ? `must not be larger than ${LIMITS.metadataBytes} bytes`
+      : numberProblem(json)
   if (problem) issues.addIssue(problem)
 })
 export type Metadata = z.infer<typeof Metadata>

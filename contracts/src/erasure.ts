@@ -8,7 +8,12 @@ import { SessionInfo, SessionRef } from './sessions.ts'
 export const EraseSession = method()('session-store', 'erase', SessionRef, 'api')
 
 /** Erases every session that an end user owns. They are gone for all callers when it answers. */
-export const EraseOwner = method()('session-store', 'erase.owner', z.object({ tenant: Id, owner: Owner }), 'api')
+export const EraseOwner = method()(
+  'session-store',
+  'erase.owner',
+  z.object({ tenant: Id, owner: Owner }),
+  'api',
+)
 
 /** Removes a deleted session's own workspace and snapshots. Either service has the volume. */
 export const EraseFiles = {

@@ -44,7 +44,8 @@ export const ErrorInfo = z.object({ code: z.string(), message: z.string() })
 export type ErrorInfo = z.infer<typeof ErrorInfo>
 
 export function messageOf(error: unknown): string {
-  if (error instanceof AggregateError && !error.message) return error.errors.map(messageOf).join('; ')
+  if (error instanceof AggregateError && !error.message)
+    return error.errors.map(messageOf).join('; ')
   return error instanceof Error ? error.message : String(error)
 }
 
@@ -60,7 +61,12 @@ export function describeIssues(error: z.ZodError): string {
     .join('; ')
 }
 
-export function parseOrThrow<T>(schema: z.ZodType<T>, value: unknown, code: ErrorCode, what: string): T {
+export function parseOrThrow<T>(
+  schema: z.ZodType<T>,
+  value: unknown,
+  code: ErrorCode,
+  what: string,
+): T {
   const result = schema.safeParse(value)
   if (result.success) return result.data
   throw new DroverError(code, `${what}: ${describeIssues(result.error)}`)

@@ -29,7 +29,9 @@ export const CORE_EVENTS = {
       mode: InboxMode,
       content: Content,
       ...Actor.shape,
-      others: OtherActors.optional().describe("In a subagent's task: the other callers of its parent's turn"),
+      others: OtherActors.optional().describe(
+        "In a subagent's task: the other callers of its parent's turn",
+      ),
       metadata: Metadata.optional(),
       run: Id.optional(),
       outputSchema: JsonObject.optional(),
@@ -66,10 +68,14 @@ export const CORE_EVENTS = {
     .object({
       id: Id,
       ...ending,
-      answered: z.boolean().describe("The run's text is that of the last assistant/message before this"),
+      answered: z
+        .boolean()
+        .describe("The run's text is that of the last assistant/message before this"),
       output: z.unknown().optional(),
     })
-    .describe("A run's outcome. It commits with the end of the turn that claimed or dropped its message."),
+    .describe(
+      "A run's outcome. It commits with the end of the turn that claimed or dropped its message.",
+    ),
 
   'step/start': z
     .object({ step: Count })
@@ -77,13 +83,21 @@ export const CORE_EVENTS = {
   'step/end': z
     .object({
       step: Count,
-      clip: Count.optional().describe('The results are too large together: the model sees this many bytes of each'),
+      clip: Count.optional().describe(
+        'The results are too large together: the model sees this many bytes of each',
+      ),
     })
     .describe('Every call of the step has its result.'),
   'user/message': z
-    .object({ id: Id.optional().describe('The inbox message that this claims'), content: Content, source: z.string().optional() })
+    .object({
+      id: Id.optional().describe('The inbox message that this claims'),
+      content: Content,
+      source: z.string().optional(),
+    })
     .describe('Input as the model sees it, after hooks.'),
-  'request/header': RequestHeader.describe('The route, parameters, prompt and tools of the requests from here on.'),
+  'request/header': RequestHeader.describe(
+    'The route, parameters, prompt and tools of the requests from here on.',
+  ),
   'assistant/attempt': z
     .object({
       attempt: Count,
@@ -114,25 +128,43 @@ export const CORE_EVENTS = {
     })
     .describe("The call's turn to run has come. Its arguments are in the assistant/message."),
   'tool/start': z
-    .object({ callId: CallId, worker: z.string(), arguments: z.string().optional().describe('Present if a policy changed them') })
+    .object({
+      callId: CallId,
+      worker: z.string(),
+      arguments: z.string().optional().describe('Present if a policy changed them'),
+    })
     .describe('A worker claimed the call. Nobody else will run its body.'),
   'tool/parked': z
-    .object({ callId: CallId, kind: Id.describe('Such as "question" or "subagent"'), detail: z.unknown().optional() })
+    .object({
+      callId: CallId,
+      kind: Id.describe('Such as "question" or "subagent"'),
+      detail: z.unknown().optional(),
+    })
     .describe('The call waits for an answer, and holds no worker.'),
   'tool/answered': z
     .object({ callId: CallId, principal: Principal.optional(), usage: Usage.optional() })
-    .describe('A parked call has its answer. That is raw output, so it enters the log only as the tool/result.'),
+    .describe(
+      'A parked call has its answer. That is raw output, so it enters the log only as the tool/result.',
+    ),
   'tool/result': z
     .object({
       callId: CallId,
       isError: z.boolean(),
       code: z.string().optional(),
       content: Content,
-      context: z.array(z.string()).optional().describe("Notes for the model, given after the step's results"),
+      context: z
+        .array(z.string())
+        .optional()
+        .describe("Notes for the model, given after the step's results"),
       spill: Spilled.optional(),
       presentation: Presentation.optional(),
-      arguments: z.string().optional().describe('Present if a policy changed those of an idempotent call'),
-      facts: JsonObject.optional().describe('What the tool recorded for later calls. The model never sees it'),
+      arguments: z
+        .string()
+        .optional()
+        .describe('Present if a policy changed those of an idempotent call'),
+      facts: JsonObject.optional().describe(
+        'What the tool recorded for later calls. The model never sees it',
+      ),
     })
     .describe("A call's only result."),
 
@@ -170,7 +202,9 @@ export type EventType = keyof SessionEventMap
 export type EventData<Type extends EventType> = SessionEventMap[Type]
 
 /** An event that has no place in a log yet. */
-export type EventDraft<Type extends EventType = EventType> = { [T in Type]: { type: T; data: EventData<T> } }[Type]
+export type EventDraft<Type extends EventType = EventType> = {
+  [T in Type]: { type: T; data: EventData<T> }
+}[Type]
 
 /** A log may also hold types that this process does not know. Readers pass over them. */
 export type SessionEvent<Type extends EventType = EventType> = {
@@ -187,8 +221,22 @@ export const EventTypeName = z
   .regex(/^[a-z][a-z0-9_-]*(\/[a-z][a-z0-9_-]*)+$/, 'must look like "area/name"')
 
 /** The envelope alone: what `data` must be depends on the type. */
-export const EventEnvelope = z.object({ session: Id, seq: Seq, type: EventTypeName, time: z.iso.datetime(), data: z.unknown() })
+export const EventEnvelope = z.object({
+  session: Id,
+  seq: Seq,
+  type: EventTypeName,
+  time: z.iso.datetime(),
+  data: z.unknown(),
+})
 
-export function stamp(drafts: readonly EventDraft[], session: string, after: number, time: string): SessionEvent[] {
-  return drafts.map(({ type, data }, index) => ({ session, seq: after + index + 1, type, time, data }) as SessionEvent)
+export function stamp(
+  drafts: readonly EventDraft[],
+  session: string,
+  after: number,
+  time: string,
+): SessionEvent[] {
+  return drafts.map(
+    ({ type, data }, index) =>
+      ({ session, seq: after + index + 1, type, time, data }) as SessionEvent,
+  )
 }

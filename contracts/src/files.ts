@@ -11,7 +11,9 @@ export const FileEntry = z.object({
 })
 export type FileEntry = z.infer<typeof FileEntry>
 
-export const FileParams = IdParams.extend({ '*': z.string().describe("The file's path in the workspace") })
+export const FileParams = IdParams.extend({
+  '*': z.string().describe("The file's path in the workspace"),
+})
 
 export const FileQuery = z.object({
   path: z.string().default('.').describe('The folder to list'),
@@ -22,7 +24,9 @@ export const FileQuery = z.object({
 export const FilePage = z.object({ items: z.array(FileEntry), next: z.string().nullable() })
 
 export const TurnParams = IdParams.extend({ turn: z.coerce.number().int().positive() })
-export const TurnDiff = z.object({ patch: z.string().describe("In git's format; empty if the turn changed nothing") })
+export const TurnDiff = z.object({
+  patch: z.string().describe("In git's format; empty if the turn changed nothing"),
+})
 
 export const ForkRequest = z.strictObject({
   at: Seq.min(1).optional().describe('A seq between turns. By default, the latest one'),
@@ -36,7 +40,11 @@ export const FORK_LEASE_MS = 5000
 const ForkPair = z.object({ source: SessionRef, fork: SessionRef })
 
 /** Chooses the seq to fork at, gives the number of the turn before it, and starts the lease on the fork's files. */
-export const BeginFork = method<{ at: number; turn: number }>()('session-store', 'fork.begin', ForkPair.extend(ForkRequest.shape))
+export const BeginFork = method<{ at: number; turn: number }>()(
+  'session-store',
+  'fork.begin',
+  ForkPair.extend(ForkRequest.shape),
+)
 
 export const RenewFork = method()('session-store', 'fork.renew', SessionRef)
 

@@ -7,15 +7,26 @@ export const Me = z.object({
   tenant: Id,
   principal: z.string(),
   scopes: z.array(TokenScope).readonly(),
-  owner: z.string().optional().describe('Set for an end user: the `owner` of the sessions that it creates'),
+  owner: z
+    .string()
+    .optional()
+    .describe('Set for an end user: the `owner` of the sessions that it creates'),
 })
 export type Me = z.infer<typeof Me>
 
-export const AgentSummary = z.object({ name: Id, description: z.string().optional(), model: z.string().optional() })
+export const AgentSummary = z.object({
+  name: Id,
+  description: z.string().optional(),
+  model: z.string().optional(),
+})
 export type AgentSummary = z.infer<typeof AgentSummary>
 
 /** A module of the console's own origin that draws one tool's calls, or one type of event. */
-export const Renderer = z.object({ tool: z.string().optional(), event: z.string().optional(), url: z.string() })
+export const Renderer = z.object({
+  tool: z.string().optional(),
+  event: z.string().optional(),
+  url: z.string(),
+})
 export type Renderer = z.infer<typeof Renderer>
 
 export const ACTIVITY_BUCKET_MS = 10_000
@@ -34,13 +45,21 @@ export type Activity = z.infer<typeof Activity>
 const QueueDepth = z.object({ name: z.string(), waiting: z.int() })
 
 export const Fleet = z.object({
-  replicas: z.array(z.object({ service: z.enum(SERVICES), address: z.string(), startedAt: z.iso.datetime() })),
+  replicas: z.array(
+    z.object({ service: z.enum(SERVICES), address: z.string(), startedAt: z.iso.datetime() }),
+  ),
   queues: z.array(QueueDepth),
   activity: z.array(Activity).describe('The last 15 minutes, as the live stores remember them'),
-  tree: z.array(z.object({ id: z.string(), name: z.string(), layer: z.string(), disabled: z.boolean() })),
+  tree: z.array(
+    z.object({ id: z.string(), name: z.string(), layer: z.string(), disabled: z.boolean() }),
+  ),
 })
 export type Fleet = z.infer<typeof Fleet>
 
 /** What one store has committed lately. */
 export const GetActivity = method<Activity[]>()('session-store', 'activity', z.object({}))
-export const GetQueueDepths = method<z.infer<typeof QueueDepth>[]>()('session-store', 'queue-depths', z.object({}))
+export const GetQueueDepths = method<z.infer<typeof QueueDepth>[]>()(
+  'session-store',
+  'queue-depths',
+  z.object({}),
+)

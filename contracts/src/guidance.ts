@@ -16,7 +16,11 @@ export interface Guidance {
 
 /** The loop has no workspaces, so it asks a service that has. */
 export const READ_GUIDANCE = {
-  'tool-executor': method<Guidance>()('tool-executor', 'guidance', z.object({ session: SessionInfo })),
+  'tool-executor': method<Guidance>()(
+    'tool-executor',
+    'guidance',
+    z.object({ session: SessionInfo }),
+  ),
   api: method<Guidance>()('api', 'guidance', z.object({ session: SessionInfo })),
 }
 

@@ -43,7 +43,10 @@ export const Problem = z.object({
 export type Problem = z.infer<typeof Problem>
 
 export function listOf<Item extends z.ZodType>(item: Item) {
-  return z.object({ items: z.array(item), next: z.string().nullable().describe('Pass it as `after` for the next page') })
+  return z.object({
+    items: z.array(item),
+    next: z.string().nullable().describe('Pass it as `after` for the next page'),
+  })
 }
 
 export const Created = z.object({ id: Id })
@@ -55,5 +58,10 @@ export const SeqText = z.coerce.number().pipe(Seq)
 
 export const EventsQuery = z.object({
   after: SeqText.default(0),
-  limit: z.coerce.number().int().min(1).default(LIMITS.pageEvents).describe(`At most ${LIMITS.pageEvents} are given`),
+  limit: z.coerce
+    .number()
+    .int()
+    .min(1)
+    .default(LIMITS.pageEvents)
+    .describe(`At most ${LIMITS.pageEvents} are given`),
 })

@@ -1,7 +1,9 @@
 import { z } from 'zod'
 
 /** Safe as one NATS subject token, one path segment and one file name. */
-export const Id = z.string().regex(/^[A-Za-z0-9_-]{1,128}$/, 'must be 1 to 128 letters, digits, "_" or "-"')
+export const Id = z
+  .string()
+  .regex(/^[A-Za-z0-9_-]{1,128}$/, 'must be 1 to 128 letters, digits, "_" or "-"')
 
 /** A position in a session's log. The first event is 1, so 0 means "before everything". */
 export const Seq = z
@@ -16,5 +18,11 @@ export const DEFAULT_POOL = 'default'
 /** The lane of a deployment's own work. Each `drover run` has another to itself. */
 export const MAIN_LANE = 'main'
 
-export const SERVICES = ['session-store', 'agent-loop', 'llm-gateway', 'tool-executor', 'api'] as const
+export const SERVICES = [
+  'session-store',
+  'agent-loop',
+  'llm-gateway',
+  'tool-executor',
+  'api',
+] as const
 export type ServiceName = (typeof SERVICES)[number]

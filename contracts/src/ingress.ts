@@ -8,14 +8,22 @@ import { MessageRequest, RunOutcome, RunRequest } from './runs.ts'
 /** Stands in a reply's subject for an id, or a tenant, that the request did not have in a usable form. */
 export const INVALID_ID = '_invalid'
 
-const id = Id.describe('Names the request and the subject of its replies. A repeat with the same id does nothing new')
-const user = UserId.optional().describe('The end user to act for. The request then reaches only what that user owns')
+const id = Id.describe(
+  'Names the request and the subject of its replies. A repeat with the same id does nothing new',
+)
+const user = UserId.optional().describe(
+  'The end user to act for. The request then reaches only what that user owns',
+)
 
 /** What may be published to `drover.requests.<tenant>` (`run`), and to `drover.requests.<tenant>.<kind>` (the others). */
 export const BUS_REQUESTS = {
   run: RunRequest.extend({ id, user }).describe('Starts a run.'),
-  message: MessageRequest.extend({ id, user, session: Id }).describe("Adds a message to a session's inbox."),
-  cancel: z.strictObject({ id, user, session: Id }).describe("Ends a session's turn, and drops the input queued before it."),
+  message: MessageRequest.extend({ id, user, session: Id }).describe(
+    "Adds a message to a session's inbox.",
+  ),
+  cancel: z
+    .strictObject({ id, user, session: Id })
+    .describe("Ends a session's turn, and drops the input queued before it."),
   approval: z
     .strictObject({
       id,
@@ -36,7 +44,9 @@ export const BusReply = z.union([
   z
     .object({ status: z.literal('accepted'), id: Id, session: Id, seq: Seq.optional() })
     .describe('The request is committed. Only a run has further replies.'),
-  z.object({ status: z.literal('waiting'), id: Id, session: Id }).describe('The run needs an approval or an answer.'),
+  z
+    .object({ status: z.literal('waiting'), id: Id, session: Id })
+    .describe('The run needs an approval or an answer.'),
   RunOutcome.extend({ status: z.literal('finished') }).describe("The run's outcome."),
   RunOutcome.pick({ id: true, session: true, reason: true, usage: true })
     .extend({ status: z.literal('finished'), ref })
@@ -51,7 +61,9 @@ export type BusReply = z.infer<typeof BusReply>
 
 /** On `drover.events.<tenant>.<session>.<type>`. */
 export const BusEvent = z.union([
-  EventEnvelope.omit({ data: true }).extend({ ref }).describe('An event that is too large for the bus.'),
+  EventEnvelope.omit({ data: true })
+    .extend({ ref })
+    .describe('An event that is too large for the bus.'),
   EventEnvelope.describe('A committed event.'),
 ])
 export type BusEvent = z.infer<typeof BusEvent>

@@ -1,6 +1,14 @@
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { ExactNumber, hasExactNumber, numberProblem, parseJson, roundFractions, roundNumbers, stringifyJson } from './json.ts'
+import {
+  ExactNumber,
+  hasExactNumber,
+  numberProblem,
+  parseJson,
+  roundFractions,
+  roundNumbers,
+  stringifyJson,
+} from './json.ts'
 
 const PLAIN = [
   '0.1',
@@ -12,9 +20,20 @@ const PLAIN = [
   '1.50000000000000000',
   '5e-324',
 ]
-const FRACTIONS = ['3.141592653589793238', '-0.10000000000000001', '1.000000000000000001', '1.2345678901234567891E-7']
+const FRACTIONS = [
+  '3.141592653589793238',
+  '-0.10000000000000001',
+  '1.000000000000000001',
+  '1.2345678901234567891E-7',
+]
 const OTHERS = [
-  ...['7301234567890123457', '-9007199254740993', '9223372036854775808', '7301234567890123457.0', '7.301234567890123457e18'],
+  ...[
+    '7301234567890123457',
+    '-9007199254740993',
+    '9223372036854775808',
+    '7301234567890123457.0',
+    '7.301234567890123457e18',
+  ],
   ...['1234567890123456.78', '1e400', '-1.5E+999', '1e-400'],
 ]
 
@@ -24,7 +43,8 @@ test.each(PLAIN)('%s is read as a plain number', (source) => {
 })
 
 test.each([...FRACTIONS, ...OTHERS])('%s is written back as it was read', (source) => {
-  for (const json of [source, `{"a":[1,${source}],"b":"${source}"}`]) expect(JSON.stringify(parseJson(json))).toBe(json)
+  for (const json of [source, `{"a":[1,${source}],"b":"${source}"}`])
+    expect(JSON.stringify(parseJson(json))).toBe(json)
   expect(JSON.stringify(parseJson(`[\n  ${source}\n]`))).toBe(`[${source}]`)
 })
 
@@ -35,7 +55,9 @@ test('only long fractions may be rounded', () => {
   }
   for (const source of OTHERS) {
     expect(roundFractions(parseJson(`[${source}]`))).toStrictEqual([new ExactNumber(source)])
-    expect(numberProblem(`[${FRACTIONS},${source}]`)).toContain(`the number ${source} would be changed`)
+    expect(numberProblem(`[${FRACTIONS},${source}]`)).toContain(
+      `the number ${source} would be changed`,
+    )
   }
 })
 
@@ -48,7 +70,11 @@ test('for a validator, consecutive ids stay distinct and a repeated one stays th
 
 test('an exact number converts and compares without rounding', () => {
   const id = parseJson<any>('7301234567890123457')
-  expect([`${id}`, BigInt(id), id > 7301234567890123456n]).toEqual(['7301234567890123457', 7301234567890123457n, true])
+  expect([`${id}`, BigInt(id), id > 7301234567890123456n]).toEqual([
+    '7301234567890123457',
+    7301234567890123457n,
+    true,
+  ])
   expect(BigInt(parseJson<any>('-7.301234567890123457e19'))).toBe(-73012345678901234570n)
   expect(() => id + 1).toThrow(TypeError)
 })
@@ -61,11 +87,22 @@ test('a bigint is written as a number, and a cycle is still an error', () => {
 })
 
 test('the search tells numbers from digits in strings, whatever the strings hold', () => {
-  const pieces = fc.array(fc.constantFrom('"', '\\', ':', ' ', ',', '-', '.', 'e', ...FRACTIONS, ...OTHERS))
+  const pieces = fc.array(
+    fc.constantFrom('"', '\\', ':', ' ', ',', '-', '.', 'e', ...FRACTIONS, ...OTHERS),
+  )
   const item = fc.oneof(
-    { weight: 6, arbitrary: pieces.map((list) => ({ json: JSON.stringify(list.join('')), exact: false })) },
-    { weight: 3, arbitrary: fc.double().map((number) => ({ json: JSON.stringify(number), exact: false })) },
-    { weight: 1, arbitrary: fc.constantFrom(...FRACTIONS, ...OTHERS).map((json) => ({ json, exact: true })) },
+    {
+      weight: 6,
+      arbitrary: pieces.map((list) => ({ json: JSON.stringify(list.join('')), exact: false })),
+    },
+    {
+      weight: 3,
+      arbitrary: fc.double().map((number) => ({ json: JSON.stringify(number), exact: false })),
+    },
+    {
+      weight: 1,
+      arbitrary: fc.constantFrom(...FRACTIONS, ...OTHERS).map((json) => ({ json, exact: true })),
+    },
   )
   fc.assert(
     fc.property(fc.array(item), (items) => {

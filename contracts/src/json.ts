@@ -37,11 +37,16 @@ export class ExactNumber {
 
 /** A number as `digits` × 10 ** `exponent`, with no zero at either end of `digits`. Equal values give equal parts. */
 function partsOf(source: string): { sign: string; digits: string; exponent: number } {
-  const [, sign = '', whole = '', fraction = '', power = '0'] = /^(-?)(\d*)\.?(\d*)(?:e(.+))?/i.exec(source) ?? []
+  const [, sign = '', whole = '', fraction = '', power = '0'] =
+    /^(-?)(\d*)\.?(\d*)(?:e(.+))?/i.exec(source) ?? []
   const all = (whole + fraction).replace(/^0+/, '')
   let end = all.length
   while (all[end - 1] === '0') end--
-  return { sign, digits: all.slice(0, end), exponent: end === 0 ? 0 : Number(power) - fraction.length + all.length - end }
+  return {
+    sign,
+    digits: all.slice(0, end),
+    exponent: end === 0 ? 0 : Number(power) - fraction.length + all.length - end,
+  }
 }
 
 /** Undefined for a fraction, and for a number past the range of a double, which could take long to convert. */
@@ -73,7 +78,10 @@ function nextQuote(text: string, from: number): number {
 const LONG_NUMBER = /[:,[]\s*(-?\d(?:[\d.]{15}|[\d.]{0,14}[eE][+-]?\d{3})[\d.eE+-]*)/g
 
 /** The first number in valid JSON text that would change, and that `matches`. Ordinary text costs one search. */
-function findExact(text: string, matches?: (number: ExactNumber) => boolean): ExactNumber | undefined {
+function findExact(
+  text: string,
+  matches?: (number: ExactNumber) => boolean,
+): ExactNumber | undefined {
   const json = /^\s*[\d-]/.test(text) ? `[${text}]` : text
   let stringStart: number | undefined
   let stringEnd = 0
@@ -100,7 +108,10 @@ export function hasExactNumber(json: string): boolean {
 /** Why a caller's valid JSON is refused, if `JSON.parse` would change a number in it by more than rounding a long fraction. */
 export function numberProblem(json: string): string | undefined {
   const number = findExact(json, ({ isRoundable }) => !isRoundable)
-  return number && `the number ${number.source.slice(0, 60)} would be changed to ${Number(number.source)}. Send it as a string`
+  return (
+    number &&
+    `the number ${number.source.slice(0, 60)} would be changed to ${Number(number.source)}. Send it as a string`
+  )
 }
 
 /** `JSON.parse`, except that a number which it would change becomes an `ExactNumber`. */
@@ -119,18 +130,27 @@ export function stringifyJson(value: unknown): string {
     return JSON.stringify(value)
   } catch {
     // A replacer is several times slower, so it is used only when needed. Any other error is thrown again.
-    return JSON.stringify(value, (_, item: unknown) => (typeof item === 'bigint' ? JSON.rawJSON(`${item}`) : item))
+    return JSON.stringify(value, (_, item: unknown) =>
+      typeof item === 'bigint' ? JSON.rawJSON(`${item}`) : item,
+    )
   }
 }
 
 export type JsonPath = readonly PropertyKey[]
 
 /** Replaces all but arrays and plain objects. It copies only the containers in which something changed. */
-export function mapLeaves(value: unknown, change: (leaf: unknown, path: JsonPath) => unknown, path: JsonPath = []): unknown {
+export function mapLeaves(
+  value: unknown,
+  change: (leaf: unknown, path: JsonPath) => unknown,
+  path: JsonPath = [],
+): unknown {
   const isList = Array.isArray(value)
-  if (!isList && !(value && Object.getPrototypeOf(value) === Object.prototype)) return change(value, path)
+  if (!isList && !(value && Object.getPrototypeOf(value) === Object.prototype))
+    return change(value, path)
   const before = Object.entries(value as object)
-  const after = before.map(([key, item]) => [key, mapLeaves(item, change, [...path, isList ? Number(key) : key])] as const)
+  const after = before.map(
+    ([key, item]) => [key, mapLeaves(item, change, [...path, isList ? Number(key) : key])] as const,
+  )
   if (after.every(([, item], index) => Object.is(item, before[index]?.[1]))) return value
   return isList ? after.map(([, item]) => item) : Object.fromEntries(after)
 }
@@ -148,7 +168,8 @@ export function roundNumbers(value: unknown): unknown {
     const nearest = Number(leaf.source)
     if (Math.abs(nearest) < MAX_ROUNDED || !Number.isFinite(nearest)) return nearest
     let standIn = standIns.get(leaf.source) ?? nearest
-    while (!standIns.has(leaf.source) && taken.has(standIn)) standIn = nearest * (1 - ++shifts * Number.EPSILON)
+    while (!standIns.has(leaf.source) && taken.has(standIn))
+      standIn = nearest * (1 - ++shifts * Number.EPSILON)
     standIns.set(leaf.source, standIn)
     taken.add(standIn)
     return standIn
@@ -157,5 +178,7 @@ export function roundNumbers(value: unknown): unknown {
 
 /** With long fractions as plain numbers. Any other `ExactNumber` stays. */
 export function roundFractions(value: unknown): unknown {
-  return mapLeaves(value, (leaf) => (leaf instanceof ExactNumber && leaf.isRoundable ? Number(leaf.source) : leaf))
+  return mapLeaves(value, (leaf) =>
+    leaf instanceof ExactNumber && leaf.isRoundable ? Number(leaf.source) : leaf,
+  )
 }

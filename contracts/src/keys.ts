@@ -6,7 +6,9 @@ import type { Page } from './sessions.ts'
 
 export const KeyRequest = z.strictObject({
   name: Id.describe('What the key is for. Its caller is logged as the principal `key:<name>`'),
-  tenant: Id.optional().describe("The caller's own by default. Only an admin of the tenant `default` may name another"),
+  tenant: Id.optional().describe(
+    "The caller's own by default. Only an admin of the tenant `default` may name another",
+  ),
   scopes: z.array(KeyScope).min(1).default(['read', 'run']),
 })
 
@@ -35,11 +37,26 @@ export const KeyQuery = z.object({
 
 const hash = z.hash('sha256')
 
-export const CreateKey = method<ApiKey>()('session-store', 'key.create', KeyRequest.extend({ id: Id, tenant: Id, hash }), 'api')
+export const CreateKey = method<ApiKey>()(
+  'session-store',
+  'key.create',
+  KeyRequest.extend({ id: Id, tenant: Id, hash }),
+  'api',
+)
 
 /** Without `tenant`, these two reach every tenant's keys. */
 export const ListKeys = method<Page<ApiKey, string>>()('session-store', 'keys', KeyQuery, 'api')
-export const RevokeKey = method()('session-store', 'key.revoke', z.object({ id: Id, tenant: Id.optional() }), 'api')
+export const RevokeKey = method()(
+  'session-store',
+  'key.revoke',
+  z.object({ id: Id, tenant: Id.optional() }),
+  'api',
+)
 
 /** Undefined for a key that is unknown or revoked. */
-export const FindKey = method<Identity | undefined>()('session-store', 'key.find', z.object({ hash }), 'api')
+export const FindKey = method<Identity | undefined>()(
+  'session-store',
+  'key.find',
+  z.object({ hash }),
+  'api',
+)

@@ -18,10 +18,24 @@ export const GetLegacyIssuer = method<string | undefined>()(
 )
 
 /** Whether the caller used this idempotency key on its own session while keys were still the tenant's. */
-export const IsLegacyKey = method<boolean>()('session-store', 'legacy.key', z.object({ caller: Caller, key: z.string() }))
+export const IsLegacyKey = method<boolean>()(
+  'session-store',
+  'legacy.key',
+  z.object({ caller: Caller, key: z.string() }),
+)
 
 const OwnerName = z.object({ tenant: Id, owner: Owner })
 
 /** The workspaces in the tenant's namespace that only this owner uses. */
-export const ListLegacyWorkspaces = method<string[]>()('session-store', 'legacy.workspaces', OwnerName, 'api')
-export const LeaveLegacyWorkspaces = method()('session-store', 'legacy.workspaces.leave', OwnerName, 'api')
+export const ListLegacyWorkspaces = method<string[]>()(
+  'session-store',
+  'legacy.workspaces',
+  OwnerName,
+  'api',
+)
+export const LeaveLegacyWorkspaces = method()(
+  'session-store',
+  'legacy.workspaces.leave',
+  OwnerName,
+  'api',
+)

@@ -22,6 +22,6 @@ export const LIMITS = {
   pageBytes: 4 * MB,
   /** A body, a page or a response up to this size never waits for memory. */
   smallBytes: 64 * KB,
-  /** Work larger than this travels as a reference, and its taker reads the rest from the store. */
+  /** Work larger than this travels as a reference, and its consumer reads the rest from the store. */
   inlineBytes: 256 * KB,
 } as const

@@ -49,11 +49,20 @@ export const Route = z.object({
 export type Route = z.infer<typeof Route>
 
 /** All that a model sees of a tool. */
-export const ToolSchema = z.object({ name: z.string(), description: z.string(), inputSchema: z.record(z.string(), z.unknown()) })
+export const ToolSchema = z.object({
+  name: z.string(),
+  description: z.string(),
+  inputSchema: z.record(z.string(), z.unknown()),
+})
 export type ToolSchema = z.infer<typeof ToolSchema>
 
 /** Everything in a request but its messages. */
-export const RequestHeader = z.object({ route: Route, params: ModelParams, system: z.string(), tools: z.array(ToolSchema) })
+export const RequestHeader = z.object({
+  route: Route,
+  params: ModelParams,
+  system: z.string(),
+  tools: z.array(ToolSchema),
+})
 export type RequestHeader = z.infer<typeof RequestHeader>
 
 /** What a provider wants back unchanged, such as a thinking signature, by provider name. */
@@ -70,7 +79,13 @@ export type ToolCall = z.infer<typeof ToolCall>
 
 export type Message =
   | { role: 'user'; content: Content }
-  | { role: 'assistant'; text: string; reasoning?: string; toolCalls: ToolCall[]; extras?: JsonObject }
+  | {
+      role: 'assistant'
+      text: string
+      reasoning?: string
+      toolCalls: ToolCall[]
+      extras?: JsonObject
+    }
   | { role: 'tool'; callId: string; name: string; content: Content; isError: boolean }
 
 /** A request in provider-neutral form. */

@@ -11,7 +11,10 @@ const ChatMessage = z.object({
     ['system', 'developer', 'user', 'assistant'],
     'must be system, developer, user or assistant: an agent runs its own tools',
   ),
-  content: z.union([z.string(), z.array(Part)], 'must be a string, or a list of text and image_url parts'),
+  content: z.union(
+    [z.string(), z.array(Part)],
+    'must be a string, or a list of text and image_url parts',
+  ),
 })
 export type ChatMessage = z.infer<typeof ChatMessage>
 
@@ -28,6 +31,10 @@ export const ChatCompletionRequest = z.looseObject({
     ])
     .nullish(),
   metadata: Metadata.nullish(),
-  user: z.string().max(512).nullish().describe('Joins the metadata. The principal comes from the key alone'),
+  user: z
+    .string()
+    .max(512)
+    .nullish()
+    .describe('Joins the metadata. The principal comes from the key alone'),
 })
 export type ChatCompletionRequest = z.infer<typeof ChatCompletionRequest>

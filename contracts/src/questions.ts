@@ -9,7 +9,9 @@ export const Question = z.object({
   question: z.string().trim().min(1).max(10_000),
   header: z.string().max(200).optional().describe('A short heading'),
   options: z
-    .array(z.object({ label: z.string().min(1).max(500), description: z.string().max(2000).optional() }))
+    .array(
+      z.object({ label: z.string().min(1).max(500), description: z.string().max(2000).optional() }),
+    )
     .max(50)
     .optional()
     .describe('Choices to offer. The user may still answer in their own words'),
@@ -26,16 +28,27 @@ export const QuestionDetail = z.object({
 })
 export type QuestionDetail = z.infer<typeof QuestionDetail>
 
-export const PendingQuestion = QuestionDetail.extend({ id: Id, session: Id, askedAt: z.iso.datetime() })
+export const PendingQuestion = QuestionDetail.extend({
+  id: Id,
+  session: Id,
+  askedAt: z.iso.datetime(),
+})
 export type PendingQuestion = z.infer<typeof PendingQuestion>
 
-export const QuestionPage = z.object({ items: z.array(PendingQuestion), next: z.string().nullable() })
+export const QuestionPage = z.object({
+  items: z.array(PendingQuestion),
+  next: z.string().nullable(),
+})
 
 const Text = z.string().max(100_000)
 
 export const Answers = z
-  .array(z.union([Text, z.array(Text).max(100), z.null()], 'must be text, a list of labels or null'))
-  .describe("One for each question, in order: text or an option's label, a list of labels, or null for no answer")
+  .array(
+    z.union([Text, z.array(Text).max(100), z.null()], 'must be text, a list of labels or null'),
+  )
+  .describe(
+    "One for each question, in order: text or an option's label, a list of labels, or null for no answer",
+  )
 export type Answers = z.infer<typeof Answers>
 
 export const AnswerRequest = z.strictObject({ answers: Answers })

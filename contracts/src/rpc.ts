@@ -31,7 +31,7 @@ export type Frame =
   | [kind: 'abort', id: number]
   | [kind: 'taken', id: number]
 
-/** A call on a work queue. Its taker answers `taken`, then as for any other call. */
+/** A call on a work queue. Its consumer answers `taken`, then as for any other call. */
 export type QueuedCall = [from: Address, id: number, method: string, params: unknown]
 
 /** Asks whether these calls are still being worked on. The answer lists those that are not. */

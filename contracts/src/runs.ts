@@ -4,7 +4,14 @@ import { ErrorInfo } from './errors.ts'
 import { Id, Seq } from './ids.ts'
 import { Usage } from './llm.ts'
 
-export const TurnEndReason = z.enum(['completed', 'cancelled', 'blocked', 'max-tokens', 'budget', 'error'])
+export const TurnEndReason = z.enum([
+  'completed',
+  'cancelled',
+  'blocked',
+  'max-tokens',
+  'budget',
+  'error',
+])
 export type TurnEndReason = z.infer<typeof TurnEndReason>
 
 export const InboxMode = z.enum(['followup', 'steer', 'inject'])
@@ -13,7 +20,9 @@ export type InboxMode = z.infer<typeof InboxMode>
 export const SessionRequest = z.strictObject({
   id: Id.optional(),
   agent: Id.optional(),
-  workspace: Id.optional().describe("A named workspace, shared by the caller's sessions that name it"),
+  workspace: Id.optional().describe(
+    "A named workspace, shared by the caller's sessions that name it",
+  ),
   metadata: Metadata.optional(),
 })
 export type SessionRequest = z.infer<typeof SessionRequest>

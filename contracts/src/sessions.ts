@@ -19,7 +19,9 @@ export type Workspace = z.infer<typeof Workspace>
 /** What is fixed when a session is made. */
 export const SessionOrigin = z.object({
   agent: Id,
-  owner: Owner.optional().describe('The end user that it belongs to. Without one, it belongs to the tenant'),
+  owner: Owner.optional().describe(
+    'The end user that it belongs to. Without one, it belongs to the tenant',
+  ),
   workspace: Workspace,
   metadata: Metadata.optional(),
   /** Set on a subagent. `agents` lists those of its ancestors, root first: it has no right that one of them lacks. */

@@ -6,7 +6,13 @@ import { LIMITS } from './limits.ts'
 import { Access } from './owners.ts'
 import { method } from './rpc.ts'
 import { MessageRequest, RunRequest, type RunStatus, SessionRequest } from './runs.ts'
-import { type Page, type SessionInfo, SessionQuery, SessionRef, type SessionSummary } from './sessions.ts'
+import {
+  type Page,
+  type SessionInfo,
+  SessionQuery,
+  SessionRef,
+  type SessionSummary,
+} from './sessions.ts'
 import { Catalog } from './tools.ts'
 import { Wait } from './waiting.ts'
 import { CallRef } from './work.ts'
@@ -43,17 +49,32 @@ export const CreateSession = method<{ id: string }>()(
 export const StartRun = method<RunStatus>()(
   STORE,
   'run',
-  z.object({ ...intake, id: Id, session: Id, request: RunRequest, directory: HostDirectory, wait: z.boolean() }),
+  z.object({
+    ...intake,
+    id: Id,
+    session: Id,
+    request: RunRequest,
+    directory: HostDirectory,
+    wait: z.boolean(),
+  }),
 )
 
-export const GetRun = method<RunStatus>()(STORE, 'run.get', Reader.extend({ id: Id, wait: z.boolean() }))
+export const GetRun = method<RunStatus>()(
+  STORE,
+  'run.get',
+  Reader.extend({ id: Id, wait: z.boolean() }),
+)
 
 export interface Accepted {
   /** The seq of the event that records the input. */
   seq: number
 }
 
-export const SendMessage = method<Accepted>()(STORE, 'send', z.object({ ...intake, key: Key, id: Id, request: MessageRequest }))
+export const SendMessage = method<Accepted>()(
+  STORE,
+  'send',
+  z.object({ ...intake, key: Key, id: Id, request: MessageRequest }),
+)
 
 export const Cancel = method<Accepted>()(STORE, 'cancel', z.object({ ...intake, key: Key, id: Id }))
 
@@ -64,12 +85,24 @@ export const AppendEvent = method<Accepted>()(
   z.object({ session: SessionRef, key: Key, type: z.string(), data: z.unknown() }),
 )
 
-export const GetSession = method<{ info: SessionInfo; summary: SessionSummary }>()(STORE, 'session', Reader.extend({ id: Id }))
+export const GetSession = method<{ info: SessionInfo; summary: SessionSummary }>()(
+  STORE,
+  'session',
+  Reader.extend({ id: Id }),
+)
 
-export const ListSessions = method<Page<SessionSummary, string>>()(STORE, 'sessions', Reader.extend({ query: SessionQuery }))
+export const ListSessions = method<Page<SessionSummary, string>>()(
+  STORE,
+  'sessions',
+  Reader.extend({ query: SessionQuery }),
+)
 
 /** The last seq of each session, by uid. A session that is gone is left out. */
-export const GetHeads = method<Record<string, number>>()(STORE, 'heads', z.object({ uids: z.array(z.uuid()) }))
+export const GetHeads = method<Record<string, number>>()(
+  STORE,
+  'heads',
+  z.object({ uids: z.array(z.uuid()) }),
+)
 
 export const ReadOptions = z.object({
   after: Seq.default(0),
@@ -90,10 +123,18 @@ export interface EventPage {
   withheld?: { bytes: number; rangeBytes: number }
 }
 
-export const ReadEvents = method<EventPage>()(STORE, 'read', z.object({ session: SessionRef, ...ReadOptions.shape }))
+export const ReadEvents = method<EventPage>()(
+  STORE,
+  'read',
+  z.object({ session: SessionRef, ...ReadOptions.shape }),
+)
 
 /** `rest`: nothing is owed until an input arrives, or `wakeAt` passes. `handover`: another loop should go on. */
-export const Release = z.object({ kind: z.enum(['rest', 'handover']), wakeAt: z.number().optional(), waitsFor: Wait.optional() })
+export const Release = z.object({
+  kind: z.enum(['rest', 'handover']),
+  wakeAt: z.number().optional(),
+  waitsFor: Wait.optional(),
+})
 export type Release = z.infer<typeof Release>
 
 export type DecisionResult =
@@ -107,12 +148,23 @@ export type DecisionResult =
 export const Decide = method<DecisionResult>()(
   STORE,
   'decide',
-  z.object({ session: SessionRef, basedOn: Seq, checksum: z.int().optional(), events: Drafts, release: Release.optional() }),
+  z.object({
+    session: SessionRef,
+    basedOn: Seq,
+    checksum: z.int().optional(),
+    events: Drafts,
+    release: Release.optional(),
+  }),
   'agent-loop',
 )
 
 /** Records the sender as the session's holder. False if there is another, or nothing is owed. */
-export const HoldSession = method<boolean>()(STORE, 'hold', z.object({ session: SessionRef }), 'agent-loop')
+export const HoldSession = method<boolean>()(
+  STORE,
+  'hold',
+  z.object({ session: SessionRef }),
+  'agent-loop',
+)
 
 /**
  * A worker's word on a call: a claim, a parking or a result, or with no events just that it holds the call.
@@ -130,5 +182,13 @@ export const PublishCatalog = method()(STORE, 'catalog.publish', Catalog, 'tool-
 export const GetCatalogs = method<Catalog[]>()(STORE, 'catalogs', z.object({}))
 
 /** Blobs are named by their SHA-256, and belong to a session. `data` is base64. */
-export const PutBlob = method<string>()(STORE, 'blob.put', z.object({ session: SessionRef, data: z.string() }))
-export const GetBlob = method<string>()(STORE, 'blob.get', z.object({ session: SessionRef, blob: z.string() }))
+export const PutBlob = method<string>()(
+  STORE,
+  'blob.put',
+  z.object({ session: SessionRef, data: z.string() }),
+)
+export const GetBlob = method<string>()(
+  STORE,
+  'blob.get',
+  z.object({ session: SessionRef, blob: z.string() }),
+)

@@ -25,11 +25,11 @@ export function serviceAt(address: Address): ServiceName {
   return address.split('.')[1] as ServiceName
 }
 
-/** A work queue: how the subjects that feed it start, and the durable consumer that its takers share. */
+/** A work queue: how the subjects that feed it start, and the durable consumer that its consumers share. */
 export interface Queue {
   prefix: string
   consumer: string
-  /** A delivery that is not acknowledged in this many milliseconds goes to another taker. */
+  /** A delivery that is not acknowledged in this many milliseconds goes to another consumer. */
   ackWaitMs: number
 }
 
@@ -45,10 +45,12 @@ export const queues = {
 }
 
 export const subjects = {
-  requests: (tenant: string, kind = 'run'): string => `drover.requests.${tenant}${kind === 'run' ? '' : `.${kind}`}`,
+  requests: (tenant: string, kind = 'run'): string =>
+    `drover.requests.${tenant}${kind === 'run' ? '' : `.${kind}`}`,
   reply: (tenant: string, id: string): string => `drover.replies.${tenant}.${id}`,
   /** Pass `>` as the type for all of a session's events. */
-  event: ({ tenant, id }: SessionName, type: string): string => `drover.events.${tenant}.${id}.${type.replaceAll('/', '.')}`,
+  event: ({ tenant, id }: SessionName, type: string): string =>
+    `drover.events.${tenant}.${id}.${type.replaceAll('/', '.')}`,
   /** Work names its session, so that erasure finds it on whichever queue it waits. */
   work: ({ prefix }: Queue, { tenant, uid }: SessionRef): string => `${prefix}.${tenant}.${uid}`,
   allWork: ({ tenant, uid }: SessionRef): string => `drover.work.*.*.${tenant}.${uid}`,
@@ -57,7 +59,8 @@ export const subjects = {
   calls: (to: Address, from: Address): string => `drover.rpc.${to}.${from}`,
   ping: (address: Address): string => `drover.ping.${address}`,
   inbox: (address: Address): string => `drover.inbox.${address}`,
-  presence: (lane: string, service: ServiceName | '*'): string => `drover.presence.${lane}.${service}`,
+  presence: (lane: string, service: ServiceName | '*'): string =>
+    `drover.presence.${lane}.${service}`,
   rollCall: (lane: string, service: ServiceName): string => `drover.roll.${lane}.${service}`,
   catalogChanged: (lane: string): string => `drover.catalog.${lane}`,
 }

@@ -2,7 +2,9 @@ import { z } from 'zod'
 import { Id } from './ids.ts'
 import { ToolSchema } from './llm.ts'
 
-export const ToolName = z.string().regex(/^[A-Za-z0-9_-]{1,64}$/, 'must be 1 to 64 letters, digits, "_" or "-"')
+export const ToolName = z
+  .string()
+  .regex(/^[A-Za-z0-9_-]{1,64}$/, 'must be 1 to 64 letters, digits, "_" or "-"')
 
 export const CatalogTool = ToolSchema.extend({
   name: ToolName,
@@ -30,9 +32,17 @@ export type Catalog = z.infer<typeof Catalog>
 /** How a UI should draw a result. The model never sees it. */
 export const Presentation = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('text'), title: z.string().optional() }),
-  z.object({ kind: z.literal('terminal'), command: z.string(), exitCode: z.int().nullable().optional() }),
+  z.object({
+    kind: z.literal('terminal'),
+    command: z.string(),
+    exitCode: z.int().nullable().optional(),
+  }),
   z.object({ kind: z.literal('diff'), path: z.string(), patch: z.string() }),
-  z.object({ kind: z.literal('table'), columns: z.array(z.string()), rows: z.array(z.array(z.string())) }),
+  z.object({
+    kind: z.literal('table'),
+    columns: z.array(z.string()),
+    rows: z.array(z.array(z.string())),
+  }),
 ])
 export type Presentation = z.infer<typeof Presentation>
 

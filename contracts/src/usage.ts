@@ -18,17 +18,33 @@ export const UsageQuery = z
 
 const Total = { turns: z.int(), usage: Usage }
 
-export const TenantUsage = z.object({ ...Total, items: z.array(z.object({ day: z.iso.date(), agent: Id, ...Total })) })
+export const TenantUsage = z.object({
+  ...Total,
+  items: z.array(z.object({ day: z.iso.date(), agent: Id, ...Total })),
+})
 export type TenantUsage = z.infer<typeof TenantUsage>
 
 export const SessionUsage = z.object({
-  usage: Usage.describe("So far: with the open turn, summaries and subagents, and without what a fork's source used"),
-  context: z.object({ tokens: z.int(), window: z.int().optional() }).describe('The estimated size of the next request'),
+  usage: Usage.describe(
+    "So far: with the open turn, summaries and subagents, and without what a fork's source used",
+  ),
+  context: z
+    .object({ tokens: z.int(), window: z.int().optional() })
+    .describe('The estimated size of the next request'),
   turns: z.array(z.object({ turn: z.int(), reason: TurnEndReason, usage: Usage })),
 })
 export type SessionUsage = z.infer<typeof SessionUsage>
 
-export const GetUsage = method<TenantUsage>()('session-store', 'usage', Reader.extend({ query: UsageQuery }))
+export const GetUsage = method<TenantUsage>()(
+  'session-store',
+  'usage',
+  Reader.extend({ query: UsageQuery }),
+)
 
 /** Moves an end user's totals to its tenant's, so that they no longer name the user. */
-export const AnonymiseUsage = method()('session-store', 'usage.anonymise', z.object({ tenant: Id, owner: Owner }), 'api')
+export const AnonymiseUsage = method()(
+  'session-store',
+  'usage.anonymise',
+  z.object({ tenant: Id, owner: Owner }),
+  'api',
+)

@@ -1,6 +1,11 @@
 import { z } from 'zod'
 
-export const WebhookType = z.enum(['turn.finished', 'run.finished', 'approval.asked', 'question.asked'])
+export const WebhookType = z.enum([
+  'turn.finished',
+  'run.finished',
+  'approval.asked',
+  'question.asked',
+])
 export type WebhookType = z.infer<typeof WebhookType>
 
 /** The body of a webhook, in the shape that Standard Webhooks recommends. */

@@ -46,12 +46,23 @@ export const ModelCall = z.object({
 })
 export type ModelCall = z.infer<typeof ModelCall>
 
-export const CallModel = method<{ reply: ModelReply; gateway: string }>()('llm-gateway', 'call', ModelCall, 'agent-loop')
+export const CallModel = method<{ reply: ModelReply; gateway: string }>()(
+  'llm-gateway',
+  'call',
+  ModelCall,
+  'agent-loop',
+)
 
 /** Only gateways know the providers. Without `model`, the answer is the default route. */
-export const ResolveRoute = method<Route>()('llm-gateway', 'route', z.object({ model: z.string().optional() }))
+export const ResolveRoute = method<Route>()(
+  'llm-gateway',
+  'route',
+  z.object({ model: z.string().optional() }),
+)
 
-export type ResumeEvent = SessionEvent<'approval/asked' | 'approval/decided' | 'tool/parked' | 'tool/answered'>
+export type ResumeEvent = SessionEvent<
+  'approval/asked' | 'approval/decided' | 'tool/parked' | 'tool/answered'
+>
 
 export interface ToolWork {
   session: SessionInfo
@@ -78,7 +89,11 @@ export const CallRef = z.object({ session: SessionRef, callId: z.string() })
 export type CallRef = z.infer<typeof CallRef>
 
 export const QueuedToolCall = CallRef.extend({
-  queuedAt: z.number().describe('The time of its `tool/call`, or of the answer that resumed it, in epoch milliseconds'),
+  queuedAt: z
+    .number()
+    .describe(
+      'The time of its `tool/call`, or of the answer that resumed it, in epoch milliseconds',
+    ),
 })
 export type QueuedToolCall = z.infer<typeof QueuedToolCall>
 
@@ -89,7 +104,12 @@ export type ToolDispatch = QueuedToolCall & { work?: ToolWork }
 export const FRESH_DISPATCH_MS = 150
 
 /** Null once the call is cancelled, or no longer waits for a worker. */
-export const GetToolWork = method<ToolWork | null>()('session-store', 'work', CallRef, 'tool-executor')
+export const GetToolWork = method<ToolWork | null>()(
+  'session-store',
+  'work',
+  CallRef,
+  'tool-executor',
+)
 
 /** Trades a dispatch that has waited for the call of the tenant whose turn it is. Null if no call of the pool waits. */
 export const ExchangeTicket = method<ToolWork | null>()(

@@ -30,11 +30,15 @@ export class Jobs implements Disposable {
   }
 
   fail({ tenant, principal }: Owner, name: string, error: string): void {
-    this.#db.prepare('insert into jobs (tenant, owner, name, error) values (?, ?, ?, ?)').run(tenant, principal, name, error)
+    this.#db
+      .prepare('insert into jobs (tenant, owner, name, error) values (?, ?, ?, ?)')
+      .run(tenant, principal, name, error)
   }
 
   failed({ tenant, principal }: Owner): Job[] {
-    const query = this.#db.prepare('select id, name, error from jobs where tenant = ? and owner = ? order by id')
+    const query = this.#db.prepare(
+      'select id, name, error from jobs where tenant = ? and owner = ? order by id',
+    )
     return query.all(tenant, principal) as unknown as Job[]
   }
 

@@ -48,12 +48,17 @@ test('compensates once approved, under the idempotency key, and leaves an audit 
   const { session, text, key } = await compensate(1, 'allow')
   const compensation = JSON.parse(text)
   using jobs = new Jobs(env.OPERATIONS_DB)
-  expect(jobs.compensate({ tenant: 'default', principal: 'operator' }, 1, key)).toEqual(compensation)
+  expect(jobs.compensate({ tenant: 'default', principal: 'operator' }, 1, key)).toEqual(
+    compensation,
+  )
 
   query(env.OPERATIONS_DB, "update compensations set state = 'refunded'")
-  expect((await drover.call('read_compensation', { id: compensation.id }, { agent })).content).toContain('refunded')
+  expect(
+    (await drover.call('read_compensation', { id: compensation.id }, { agent })).content,
+  ).toContain('refunded')
 
-  const trail = () => query(env.AUDIT_DB, 'select type, data from trail where session = ? order by seq', session)
+  const trail = () =>
+    query(env.AUDIT_DB, 'select type, data from trail where session = ? order by seq', session)
   await expect
     .poll(() =>
       trail()
@@ -61,7 +66,11 @@ test('compensates once approved, under the idempotency key, and leaves an audit 
         .join(' '),
     )
     .toBe('turn/start tool/call approval/asked approval/decided tool/result')
-  expect(JSON.parse(trail()[3].data)).toMatchObject({ decision: 'allow', principal: 'operator', reason: 'checked with billing' })
+  expect(JSON.parse(trail()[3].data)).toMatchObject({
+    decision: 'allow',
+    principal: 'operator',
+    reason: 'checked with billing',
+  })
 })
 
 test("starts nothing when denied, or for somebody else's job", async () => {

@@ -3,7 +3,9 @@ import { type Context, textOf } from 'drover-harness/plugin'
 export const service = 'tool-executor'
 
 const redact = (text: string): string =>
-  text.replace(/\b(?:\d[ -]?){12,18}\d\b/g, '[card]').replace(/(?<=:\/\/[^\s:/@]{1,64}:)[^\s@]+(?=@)/g, '[password]')
+  text
+    .replace(/\b(?:\d[ -]?){12,18}\d\b/g, '[card]')
+    .replace(/(?<=:\/\/[^\s:/@]{1,64}:)[^\s@]+(?=@)/g, '[password]')
 
 export function apply(ctx: Context): void {
   ctx.on('tools/post-execute', async (_, next) => {
@@ -12,7 +14,9 @@ export function apply(ctx: Context): void {
       ...result,
       content: redact(textOf(result.content)),
       presentation:
-        presentation?.kind === 'table' ? { ...presentation, rows: presentation.rows.map((row) => row.map(redact)) } : undefined,
+        presentation?.kind === 'table'
+          ? { ...presentation, rows: presentation.rows.map((row) => row.map(redact)) }
+          : undefined,
     }
   })
 }

@@ -32,8 +32,14 @@ export function apply(ctx: Context, config: z.infer<typeof Config>): void {
       output: z.array(z.object({ id: z.int(), name: z.string(), error: z.string() })),
       isConcurrencySafe: true,
       execute: (_, call) => jobs.failed(ownerOf(call)),
-      render: (failed) => failed.map(({ id, name, error }) => `${id} ${name}: ${error}`).join('\n') || 'No job has failed.',
-      present: (failed) => ({ kind: 'table', columns: ['Job', 'Error'], rows: failed.map(({ name, error }) => [name, error]) }),
+      render: (failed) =>
+        failed.map(({ id, name, error }) => `${id} ${name}: ${error}`).join('\n') ||
+        'No job has failed.',
+      present: (failed) => ({
+        kind: 'table',
+        columns: ['Job', 'Error'],
+        rows: failed.map(({ name, error }) => [name, error]),
+      }),
     }),
   )
 
@@ -45,7 +51,8 @@ export function apply(ctx: Context, config: z.infer<typeof Config>): void {
       input: z.object({ job: z.int() }),
       output: Compensation,
       // The key is what makes this idempotent: run again after a crash, it finds the compensation that it started.
-      execute: ({ job }, call) => jobs.compensate(ownerOf(call), job, call.idempotencyKey) ?? notFound(`job ${job}`),
+      execute: ({ job }, call) =>
+        jobs.compensate(ownerOf(call), job, call.idempotencyKey) ?? notFound(`job ${job}`),
     }),
   )
 
@@ -57,7 +64,8 @@ export function apply(ctx: Context, config: z.infer<typeof Config>): void {
       input: z.object({ id: z.int() }),
       output: Compensation,
       isConcurrencySafe: true,
-      execute: ({ id }, call) => jobs.compensation(ownerOf(call), id) ?? notFound(`compensation ${id}`),
+      execute: ({ id }, call) =>
+        jobs.compensation(ownerOf(call), id) ?? notFound(`compensation ${id}`),
     }),
   )
 }

@@ -19,7 +19,9 @@ const { DROVER_NATS_URL = 'nats://127.0.0.1:4222', DROVER_TENANT = 'default' } =
 const [content, id = randomUUID()] = process.argv.slice(2)
 
 const { host, username, password } = new URL(DROVER_NATS_URL)
-const login = username ? { user: decodeURIComponent(username), pass: decodeURIComponent(password) } : {}
+const login = username
+  ? { user: decodeURIComponent(username), pass: decodeURIComponent(password) }
+  : {}
 const nc = await connect({ servers: host, ...login, maxReconnectAttempts: -1 })
 const manager = await jetstreamManager(nc)
 
@@ -28,11 +30,15 @@ for (let askedAt = 0; reply?.status !== 'finished' && reply?.status !== 'rejecte
   try {
     // JetStream's ack is not acceptance. A repeat is harmless, and brings the latest status again.
     if (!reply && Date.now() - askedAt > 2000) {
-      await manager.jetstream().publish(`drover.requests.${DROVER_TENANT}`, JSON.stringify({ id, content }))
+      await manager
+        .jetstream()
+        .publish(`drover.requests.${DROVER_TENANT}`, JSON.stringify({ id, content }))
       askedAt = Date.now()
     }
     await sleep(200)
-    const message = await manager.streams.getMessage('DROVER_REPLIES', { last_by_subj: `drover.replies.${DROVER_TENANT}.${id}` })
+    const message = await manager.streams.getMessage('DROVER_REPLIES', {
+      last_by_subj: `drover.replies.${DROVER_TENANT}.${id}`,
+    })
     const latest = message?.json<Reply>()
     if (latest && latest.status !== reply?.status) console.error(`${id}: ${latest.status}`)
     reply = latest

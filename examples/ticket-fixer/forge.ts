@@ -24,7 +24,8 @@ test('a cart costs what its items do', () => {
 }
 
 const { FORGE_HOST, FORGE_TOKEN } = process.env
-if (!FORGE_HOST || !FORGE_TOKEN) throw new Error('set FORGE_HOST, such as 127.0.0.1:3090, and FORGE_TOKEN')
+if (!FORGE_HOST || !FORGE_TOKEN)
+  throw new Error('set FORGE_HOST, such as 127.0.0.1:3090, and FORGE_TOKEN')
 
 const repository = mkdtempSync(join(tmpdir(), 'forge-'))
 process.on('exit', () => rmSync(repository, { recursive: true }))
@@ -32,16 +33,23 @@ for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => process.exi
 for (const [name, text] of Object.entries(FILES)) writeFileSync(join(repository, name), text)
 for (const command of ['init -q -b main', 'add .', 'commit -q -m Start', 'update-server-info']) {
   const identity = ['-c', 'user.name=forge', '-c', 'user.email=forge@example.com']
-  execFileSync('git', [...identity, ...command.split(' ')], { cwd: repository, env: { PATH: process.env.PATH } })
+  execFileSync('git', [...identity, ...command.split(' ')], {
+    cwd: repository,
+    env: { PATH: process.env.PATH },
+  })
 }
 
 const filed = new Map<unknown, number>()
 
 async function answer(request: IncomingMessage): Promise<string | Buffer> {
   const { pathname } = new URL(request.url ?? '', 'http://forge')
-  if (pathname !== '/patches') return readFile(join(repository, pathname.replace(/^\/shop\.git\//, '/.git/')))
+  if (pathname !== '/patches')
+    return readFile(join(repository, pathname.replace(/^\/shop\.git\//, '/.git/')))
   const [key, patch] = [request.headers['idempotency-key'], await json(request)]
-  if (!filed.has(key)) console.log(JSON.stringify({ number: filed.set(key, filed.size + 1).size, ...(patch as object) }))
+  if (!filed.has(key))
+    console.log(
+      JSON.stringify({ number: filed.set(key, filed.size + 1).size, ...(patch as object) }),
+    )
   return JSON.stringify({ number: filed.get(key) })
 }
 
@@ -52,4 +60,6 @@ createServer((request, response) => {
     (body) => response.end(body),
     () => response.writeHead(404).end(),
   )
-}).listen(Number(new URL(`http://${FORGE_HOST}`).port), '127.0.0.1', () => console.error(`The forge is at http://${FORGE_HOST}`))
+}).listen(Number(new URL(`http://${FORGE_HOST}`).port), '127.0.0.1', () =>
+  console.error(`The forge is at http://${FORGE_HOST}`),
+)

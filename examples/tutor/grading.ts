@@ -8,7 +8,8 @@ export const Config = z.strictObject({ database: z.string() })
 
 function student({ session }: ToolInvocation): string {
   const name = studentOf(session)
-  if (!name) throw new ToolError('DENIED', 'This session has no student: start it with metadata.student.')
+  if (!name)
+    throw new ToolError('DENIED', 'This session has no student: start it with metadata.student.')
   return name
 }
 

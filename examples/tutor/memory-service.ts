@@ -11,7 +11,11 @@ export async function startMemory(port: number): Promise<Server> {
       return response.end(JSON.stringify([...(notes.get(student)?.values() ?? [])]))
     }
     try {
-      const { student, topic, text } = (await json(request)) as { student: string; topic: string; text: string }
+      const { student, topic, text } = (await json(request)) as {
+        student: string
+        topic: string
+        text: string
+      }
       notes.set(student, (notes.get(student) ?? new Map()).set(topic, text))
       return response.writeHead(204).end()
     } catch {

@@ -13,7 +13,10 @@ export function apply(ctx: Context): void {
     initial: (): Progress => ({}),
     apply(progress, { data: { topic, correct } }) {
       const before = progress[topic] ?? { tried: 0, correct: 0 }
-      return { ...progress, [topic]: { tried: before.tried + 1, correct: before.correct + Number(correct) } }
+      return {
+        ...progress,
+        [topic]: { tried: before.tried + 1, correct: before.correct + Number(correct) },
+      }
     },
   })
   ctx.console.renderer({ event: 'learning/result', module: new URL('./view.js', import.meta.url) })

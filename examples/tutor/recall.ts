@@ -8,7 +8,9 @@ export const Config = z.strictObject({ url: z.url() })
 export function apply(ctx: Context, { url }: z.infer<typeof Config>): void {
   async function recall(student: string): Promise<string[]> {
     try {
-      const response = await fetch(`${url}?${new URLSearchParams({ student })}`, { signal: AbortSignal.timeout(5000) })
+      const response = await fetch(`${url}?${new URLSearchParams({ student })}`, {
+        signal: AbortSignal.timeout(5000),
+      })
       return z.array(z.string()).parse(await response.json())
     } catch (error) {
       ctx.log.warn(`the lesson goes on without its memories: ${error}`)

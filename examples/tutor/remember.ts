@@ -11,8 +11,16 @@ export function apply(ctx: Context, { url }: z.infer<typeof Config>): void {
     name: 'tutor-memory',
     types: ['learning/result'],
     async handle({ data: { topic, correct } }, { session }) {
-      const note = { student: studentOf(session), topic, text: `${correct ? 'Has mastered' : 'Struggles with'} ${topic}.` }
-      const response = await fetch(url, { method: 'PUT', body: JSON.stringify(note), signal: AbortSignal.timeout(5000) })
+      const note = {
+        student: studentOf(session),
+        topic,
+        text: `${correct ? 'Has mastered' : 'Struggles with'} ${topic}.`,
+      }
+      const response = await fetch(url, {
+        method: 'PUT',
+        body: JSON.stringify(note),
+        signal: AbortSignal.timeout(5000),
+      })
       if (!response.ok) throw new Error(`the memory service answered ${response.status}`)
     },
   })

@@ -16,14 +16,21 @@ afterAll(async () => {
   memory.close()
 })
 
-const lesson = (student: string, content: string) => drover.client.run({ agent: 'tutor', metadata: { student }, content })
-const get = (path: string) => fetch(drover.url + path, { headers: { authorization: `Bearer ${drover.key}` } })
+const lesson = (student: string, content: string) =>
+  drover.client.run({ agent: 'tutor', metadata: { student }, content })
+const get = (path: string) =>
+  fetch(drover.url + path, { headers: { authorization: `Bearer ${drover.key}` } })
 const recalled = async (session: string) =>
-  (await drover.events(session, 'user/message')).flatMap(({ data }) => (data.source === 'memory' ? [data.content] : []))
+  (await drover.events(session, 'user/message')).flatMap(({ data }) =>
+    data.source === 'memory' ? [data.content] : [],
+  )
 
 test('the log has the lesson, the school the grades, and the memory service what carries over', async () => {
   const grade = (exercise: number, answer: string): any => ['grade_answer', { exercise, answer }]
-  const { session, text } = await lesson('s1', play(grade(1, '2/5'), grade(2, '20'), grade(2, '1024'), ['next_exercise']))
+  const { session, text } = await lesson(
+    's1',
+    play(grade(1, '2/5'), grade(2, '20'), grade(2, '1024'), ['next_exercise']),
+  )
   expect(text).toContain('1/2 + 1/3')
 
   expect(await (await get(`/v1/sessions/${session}/projections/progress`)).json()).toEqual({
@@ -44,7 +51,9 @@ test('the log has the lesson, the school the grades, and the memory service what
   await expect.poll(notes).toEqual(['Struggles with fractions.', 'Has mastered powers.'])
 
   const next = await lesson('s1', 'Hello again')
-  expect(await recalled(next.session)).toEqual(['From earlier lessons: Struggles with fractions. Has mastered powers.'])
+  expect(await recalled(next.session)).toEqual([
+    'From earlier lessons: Struggles with fractions. Has mastered powers.',
+  ])
   expect(JSON.stringify(drover.model.requests.at(-1).body)).toContain('Struggles with fractions')
   expect(await recalled((await lesson('s2', 'Hello')).session)).toEqual([])
 })

@@ -3,7 +3,9 @@ import { randomUUID } from 'node:crypto'
 
 const { system, model, ...options } = JSON.parse(process.argv[2])
 const work = system === 'drover' ? {} : (await import('./peers/work.mjs')).work(`${model}/v1`)
-const peer = await (await import(system === 'drover' ? './drover.mjs' : `./peers/${system}.mjs`)).start({ ...work, ...options })
+const peer = await (
+  await import(system === 'drover' ? './drover.mjs' : `./peers/${system}.mjs`)
+).start({ ...work, ...options })
 
 async function turn(steps, script) {
   const id = randomUUID()
@@ -26,9 +28,12 @@ async function load({ lanes = 1, turns = 1, steps, seconds = Infinity, script = 
   await Promise.all(Array.from({ length: lanes }, lane))
   const took = elapsed()
   const stats = await (await fetch(`${model}/stats`)).json()
-  if (stats.requests !== done * (steps + 1)) throw new Error(`${stats.requests} model requests, expected ${done * (steps + 1)}`)
+  if (stats.requests !== done * (steps + 1))
+    throw new Error(`${stats.requests} model requests, expected ${done * (steps + 1)}`)
   return { ...stats, seconds: took, requestsPerSecond: stats.requests / took }
 }
 
-process.on('message', async (request) => process.send(await load(request))).on('disconnect', () => process.exit())
+process
+  .on('message', async (request) => process.send(await load(request)))
+  .on('disconnect', () => process.exit())
 process.send('ready')

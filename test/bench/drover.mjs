@@ -3,7 +3,13 @@ const interfaces = {
   http({ url, key, agent }) {
     const headers = { authorization: `Bearer ${key}`, 'content-type': 'application/json' }
     return async (session, content) =>
-      (await fetch(`${url}/v1/runs`, { method: 'POST', headers, body: JSON.stringify({ session, content, agent }) })).json()
+      (
+        await fetch(`${url}/v1/runs`, {
+          method: 'POST',
+          headers,
+          body: JSON.stringify({ session, content, agent }),
+        })
+      ).json()
   },
 
   async sdk({ url, key, agent }) {
@@ -27,19 +33,29 @@ const interfaces = {
     const client = new (await import('openai')).OpenAI({ baseURL: `${url}/v1`, apiKey: key })
     return async (_, content) => {
       const [{ message, finish_reason }] = (
-        await client.chat.completions.create({ model: agent, messages: [{ role: 'user', content }] })
+        await client.chat.completions.create({
+          model: agent,
+          messages: [{ role: 'user', content }],
+        })
       ).choices
-      return { text: message.content, reason: finish_reason === 'stop' ? 'completed' : finish_reason }
+      return {
+        text: message.content,
+        reason: finish_reason === 'stop' ? 'completed' : finish_reason,
+      }
     }
   },
 
   async nats({ nats: servers, agent }) {
-    const nats = await (await import('@nats-io/transport-node')).connect({ servers, noAsyncTraces: true })
+    const nats = await (await import('@nats-io/transport-node')).connect({
+      servers,
+      noAsyncTraces: true,
+    })
     const waiting = new Map()
     nats.subscribe('drover.replies.default.*', {
       callback(_, message) {
         const reply = message.json()
-        if (reply.status === 'finished' || reply.status === 'rejected') waiting.get(reply.id)?.(reply)
+        if (reply.status === 'finished' || reply.status === 'rejected')
+          waiting.get(reply.id)?.(reply)
       },
     })
     return (id, content) => {

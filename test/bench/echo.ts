@@ -10,6 +10,8 @@ export function apply(ctx: Context): void {
     output: z.string(),
     execute: ({ text }) => text,
   }
-  ctx.tools.register(defineTool({ ...echo, name: 'echo', idempotent: true, isConcurrencySafe: true }))
+  ctx.tools.register(
+    defineTool({ ...echo, name: 'echo', idempotent: true, isConcurrencySafe: true }),
+  )
   ctx.tools.register(defineTool({ ...echo, name: 'echo_once' }))
 }

@@ -19,7 +19,12 @@ export async function warmUp(system: Pick<System, 'load'>, script?: string) {
   await system.load({ steps: 20, script })
 }
 
-export async function medianOf(runs: number, system: Pick<System, 'load'>, load: Load, figure: keyof Measured): Promise<number> {
+export async function medianOf(
+  runs: number,
+  system: Pick<System, 'load'>,
+  load: Load,
+  figure: keyof Measured,
+): Promise<number> {
   const values: number[] = []
   while (values.length < runs) values.push((await system.load(load))[figure])
   return median(values)
@@ -27,8 +32,10 @@ export async function medianOf(runs: number, system: Pick<System, 'load'>, load:
 
 export function table(rows: string[][]): string {
   const widths = rows[0].map((_, column) => Math.max(...rows.map((row) => row[column].length)))
-  const line = (row: string[]) => `| ${row.map((cell, column) => cell.padEnd(widths[column])).join(' | ')} |`
+  const line = (row: string[]) =>
+    `| ${row.map((cell, column) => cell.padEnd(widths[column])).join(' | ')} |`
   return [rows[0], widths.map((width) => '-'.repeat(width)), ...rows.slice(1)].map(line).join('\n')
 }
 
-export const rounded = (value: number) => value.toLocaleString('en', { maximumSignificantDigits: 3 })
+export const rounded = (value: number) =>
+  value.toLocaleString('en', { maximumSignificantDigits: 3 })

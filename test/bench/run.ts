@@ -9,13 +9,21 @@ import { plot, sideBySide } from './side-by-side.ts'
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { peers: { type: 'string', default: 'restate,dbos,langgraph' }, plot: { type: 'string' } },
+  options: {
+    peers: { type: 'string', default: 'restate,dbos,langgraph' },
+    plot: { type: 'string' },
+  },
 })
-const known = ['peers', ...readdirSync(join(import.meta.dirname, 'scenarios')).map((file) => file.replace(/\.ts$/, ''))]
+const known = [
+  'peers',
+  ...readdirSync(join(import.meta.dirname, 'scenarios')).map((file) => file.replace(/\.ts$/, '')),
+]
 const unknown = positionals.find((name) => !known.includes(name))
 if (unknown) throw new Error(`there is no benchmark "${unknown}". There are: ${known.join(', ')}`)
 
-console.log(`${cpus().length} cores of ${cpus()[0].model}, ${Math.round(totalmem() / 2 ** 30)} GB, Node ${process.version}\n`)
+console.log(
+  `${cpus().length} cores of ${cpus()[0].model}, ${Math.round(totalmem() / 2 ** 30)} GB, Node ${process.version}\n`,
+)
 const figures: Figure[] = []
 for (const name of positionals.length > 0 ? positionals : known) {
   console.error(`running ${name}`)
@@ -36,7 +44,11 @@ if (figures.length > 0) {
   console.log(
     table([
       ['Measure', 'Drover', 'Target'],
-      ...figures.map(({ measure, value, unit, target = '' }) => [measure, `${rounded(value)} ${unit}`, target]),
+      ...figures.map(({ measure, value, unit, target = '' }) => [
+        measure,
+        `${rounded(value)} ${unit}`,
+        target,
+      ]),
     ]),
   )
 }

@@ -23,7 +23,13 @@ async function long(system: System) {
 /** Every system does the same work. They take turns, round by round, so that a machine's moods fall on all alike. */
 export async function sideBySide(peers: string[]): Promise<{ results: Result[]; text: string }> {
   const model = await startBenchModel()
-  const systems: { name: string; system: System; rates: number[]; gaps: number[]; long?: Awaited<ReturnType<typeof long>> }[] = []
+  const systems: {
+    name: string
+    system: System
+    rates: number[]
+    gaps: number[]
+    long?: Awaited<ReturnType<typeof long>>
+  }[] = []
   try {
     for (const name of ['drover', ...peers]) {
       const system = await (name === 'drover' ? startDrover(model.url) : startPeer(name, model.url))
@@ -41,13 +47,19 @@ export async function sideBySide(peers: string[]): Promise<{ results: Result[]; 
         gaps.push((await system.load({ steps: 200 })).gapP50)
       }
     }
-    const bash = await medianOf(3, drover, { steps: 100, script: 'tool=bash args={"command":"true"}' }, 'gapP50')
+    const bash = await medianOf(
+      3,
+      drover,
+      { steps: 100, script: 'tool=bash args={"command":"true"}' },
+      'gapP50',
+    )
     const results: Result[] = []
     for (const { name, system, rates, gaps } of systems)
       results.push({ name, throughput: median(rates), gap: median(gaps), ...(await long(system)) })
 
     const restate = results.find(({ name }) => name === 'Restate')
-    const ratio = (value: number, to = Number.NaN) => (restate ? `${(value / to).toFixed(2)} times` : '')
+    const ratio = (value: number, to = Number.NaN) =>
+      restate ? `${(value / to).toFixed(2)} times` : ''
     const row = (title: string, figure: (result: Result) => number, target: string) => [
       title,
       ...results.map((result) => rounded(figure(result))),
@@ -64,7 +76,12 @@ export async function sideBySide(peers: string[]): Promise<{ results: Result[]; 
     const text = table([
       ['Measure', ...results.map(({ name }) => name), 'To Restate', 'Target'],
       row('Model requests/s, 64 sessions of 10 steps', ({ throughput }) => throughput, '2 times'),
-      alone('The same with an at-most-once tool', median(claimed), ratio(median(claimed), restate?.throughput), '1.5 times'),
+      alone(
+        'The same with an at-most-once tool',
+        median(claimed),
+        ratio(median(claimed), restate?.throughput),
+        '1.5 times',
+      ),
       row('Gap between steps, one session, p50, ms', ({ gap }) => gap, '1 time or less'),
       row('1,000 steps, s', ({ longSeconds }) => longSeconds, '1 time or less'),
       row('1,000 steps, MB stored', ({ longBytes }) => longBytes / 1e6, '1 time or less'),

@@ -1,6 +1,14 @@
 import { execFileSync, fork } from 'node:child_process'
 import { once } from 'node:events'
-import { chmodSync, existsSync, globSync, mkdtempSync, rmSync, statSync, writeFileSync } from 'node:fs'
+import {
+  chmodSync,
+  existsSync,
+  globSync,
+  mkdtempSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { query } from '../fixture/database.ts'
@@ -39,9 +47,20 @@ export async function startBenchModel() {
   return { url: `http://127.0.0.1:${port}`, stop: () => model.kill() }
 }
 
-export async function startDriver(options: object): Promise<{ load: System['load']; stop(): void }> {
-  const env = { ...process.env, NODE_ENV: 'production', DO_NOT_TRACK: '1', RESTATE_LOGGING: 'WARN', LANGSMITH_TRACING: 'false' }
-  const child = fork(join(here, 'driver.mjs'), [JSON.stringify(options)], { env, stdio: ['ignore', 'ignore', 'inherit', 'ipc'] })
+export async function startDriver(
+  options: object,
+): Promise<{ load: System['load']; stop(): void }> {
+  const env = {
+    ...process.env,
+    NODE_ENV: 'production',
+    DO_NOT_TRACK: '1',
+    RESTATE_LOGGING: 'WARN',
+    LANGSMITH_TRACING: 'false',
+  }
+  const child = fork(join(here, 'driver.mjs'), [JSON.stringify(options)], {
+    env,
+    stdio: ['ignore', 'ignore', 'inherit', 'ipc'],
+  })
   const died = once(child, 'exit').then(() => Promise.reject(new Error('the driver failed')))
   died.catch(() => {})
   const answer = async () => (await Promise.race([once(child, 'message'), died]))[0]
@@ -56,7 +75,14 @@ export async function startDriver(options: object): Promise<{ load: System['load
 }
 
 async function tableBytes(url: string): Promise<number> {
-  return Number((await query(url, 'select sum(pg_total_relation_size(relid)) as bytes from pg_stat_user_tables'))[0].bytes)
+  return Number(
+    (
+      await query(
+        url,
+        'select sum(pg_total_relation_size(relid)) as bytes from pg_stat_user_tables',
+      )
+    )[0].bytes,
+  )
 }
 
 /** Five processes with default settings. Each agent has the one tool that it is named for. */
@@ -81,7 +107,10 @@ export async function startDrover(
     async load(load) {
       const agent = /\b(?:agent|tool)=(\S+)/.exec(load.script ?? '')?.[1] ?? 'echo'
       if (!drivers.has(agent))
-        drivers.set(agent, await startDriver({ system: 'drover', model, url: stack.api.url, key: API_KEY, agent }))
+        drivers.set(
+          agent,
+          await startDriver({ system: 'drover', model, url: stack.api.url, key: API_KEY, agent }),
+        )
       return drivers.get(agent)!.load(load)
     },
     storedBytes: () => tableBytes(stack.servers.postgres.url),
@@ -105,11 +134,15 @@ advertised-host = "127.0.0.1"\nbind-port = ${node}\ndefault-num-partitions = 4
     here,
     `peers/node_modules/@restatedev/restate-server-${process.platform}-${process.arch}/bin/restate-server`,
   )
-  const server = new Process(binary, ['--no-logo', '-c', join(dir, 'restate.toml')], { env: { HOME: dir, DO_NOT_TRACK: '1' } })
+  const server = new Process(binary, ['--no-logo', '-c', join(dir, 'restate.toml')], {
+    env: { HOME: dir, DO_NOT_TRACK: '1' },
+  })
   const options = { admin: `http://127.0.0.1:${admin}`, ingress: `http://127.0.0.1:${ingress}` }
   await server.until(
     'Restate',
-    async () => (await fetch(`${options.admin}/deployments`)).ok && (await fetch(`${options.ingress}/restate/health`)).ok,
+    async () =>
+      (await fetch(`${options.admin}/deployments`)).ok &&
+      (await fetch(`${options.ingress}/restate/health`)).ok,
   )
   const size = (file: string) => statSync(file, { throwIfNoEntry: false })
   const storedBytes = async () =>
@@ -126,7 +159,11 @@ export async function startPeer(system: string, model: string): Promise<System> 
   chmodSync(dir, 0o711)
   const postgres = system === 'restate' ? undefined : await startPostgres(join(dir, 'postgres'))
   const store = postgres
-    ? { options: { pgUrl: postgres.url }, storedBytes: () => tableBytes(postgres.url), stop: postgres.stop }
+    ? {
+        options: { pgUrl: postgres.url },
+        storedBytes: () => tableBytes(postgres.url),
+        stop: postgres.stop,
+      }
     : await startRestate(dir)
   const driver = await startDriver({ system, model, ...store.options })
   return {

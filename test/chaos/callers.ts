@@ -44,9 +44,19 @@ export class Callers {
   }
 
   /** Repeats a request, on any replica, until it has an answer that is neither 429 nor 503. */
-  async ask(method: string, path: string, body?: object, headers?: Record<string, string>): Promise<any> {
+  async ask(
+    method: string,
+    path: string,
+    body?: object,
+    headers?: Record<string, string>,
+  ): Promise<any> {
     for (let attempt = Math.floor(Math.random() * 2); ; attempt++) {
-      const reply = await this.#apis[attempt % this.#apis.length]!.send(method, path, body, headers).catch(() => undefined)
+      const reply = await this.#apis[attempt % this.#apis.length]!.send(
+        method,
+        path,
+        body,
+        headers,
+      ).catch(() => undefined)
       if (reply && reply.status < 300) return reply.body
       if (reply && !([429, 503].includes(reply.status) && reply.headers.has('retry-after')))
         throw new ([404, 409].includes(reply.status) ? Forgotten : Error)(
@@ -58,7 +68,9 @@ export class Callers {
 
   /** Undefined if what it needs has been lost, and losses are expected. */
   unlessLost<Result>(work: Promise<Result>): Promise<Result | undefined> {
-    return work.catch((error) => (this.lossy && error instanceof Forgotten ? undefined : Promise.reject(error)))
+    return work.catch((error) =>
+      this.lossy && error instanceof Forgotten ? undefined : Promise.reject(error),
+    )
   }
 
   async approve(session: string) {
@@ -86,14 +98,26 @@ export class Callers {
     const reuses = ['wait', 'poll', 'bus'].includes(way)
     const session = (reuses && random.chance(0.3) && this.#idle.pop()) || `session-${number}`
     let calls = 0
-    const call = (name = random.pick(TOOLS)): [string, object] => [name, { text: `${id}.${++calls}` }]
-    const steps = Array.from({ length: random.between(0, 2) }, () => Array.from({ length: random.between(1, 3) }, () => call()))
-    const request = { id, session, agent: way === 'approve' ? 'careful' : 'busy', content: play(call('effect'), ...steps) }
+    const call = (name = random.pick(TOOLS)): [string, object] => [
+      name,
+      { text: `${id}.${++calls}` },
+    ]
+    const steps = Array.from({ length: random.between(0, 2) }, () =>
+      Array.from({ length: random.between(1, 3) }, () => call()),
+    )
+    const request = {
+      id,
+      session,
+      agent: way === 'approve' ? 'careful' : 'busy',
+      content: play(call('effect'), ...steps),
+    }
     this.open.set(id, `${way} in ${session}`)
     try {
       let outcome: any
       while (!outcome)
-        outcome = await this.unlessLost(way === 'bus' ? this.#overBus(request) : this.#overHttp(request, way, random))
+        outcome = await this.unlessLost(
+          way === 'bus' ? this.#overBus(request) : this.#overHttp(request, way, random),
+        )
       this.#accept(request)
       this.outcomes.push({ id, session, reason: outcome.reason, error: outcome.error })
       if (outcome.reason !== 'completed' && !(way === 'cancel' && outcome.reason === 'cancelled'))
@@ -115,17 +139,24 @@ export class Callers {
     this.accepted.push({ session, content })
   }
 
-  async #overHttp(request: { id: string; session: string; content: string }, way: string, random: Random) {
+  async #overHttp(
+    request: { id: string; session: string; content: string },
+    way: string,
+    random: Random,
+  ) {
     if (way === 'wait') return this.ask('POST', '/v1/runs', request)
     const { id, session } = request
     await this.ask('POST', '/v1/runs', request, { prefer: 'respond-async' })
     this.#accept(request)
     const post = (path: string, body: object) =>
       this.#wait(random.between(0, 200)).then(() =>
-        this.ask('POST', `/v1/sessions/${session}/${path}`, body, { 'idempotency-key': `${id} ${path}` }),
+        this.ask('POST', `/v1/sessions/${session}/${path}`, body, {
+          'idempotency-key': `${id} ${path}`,
+        }),
       )
     const steer = { content: `Steer ${id}`, mode: 'steer' }
-    if (way === 'steer') await post('messages', steer).then(() => this.#accept({ session, ...steer }))
+    if (way === 'steer')
+      await post('messages', steer).then(() => this.#accept({ session, ...steer }))
     if (way === 'cancel') await post('cancel', {})
     if (way === 'follow') await this.#follow(session, random)
     for (; ; await this.#wait(300)) {
@@ -168,7 +199,8 @@ export class Callers {
       if (latest?.status !== 'finished') latest = reply
     })
     for (let askedAt = 0; latest?.status !== 'finished'; await this.#wait(50)) {
-      if (latest?.status === 'rejected') throw new Error(`rejected: ${JSON.stringify(latest.error)}`)
+      if (latest?.status === 'rejected')
+        throw new Error(`rejected: ${JSON.stringify(latest.error)}`)
       if (Date.now() - askedAt < (latest ? 10_000 : 2000)) continue
       askedAt = Date.now()
       await this.#bus.request(request).catch(() => {})

@@ -43,7 +43,12 @@ const GAP_MS = 500
 /** With no turn finishing for this long, the open ones are stuck. */
 const STUCK_MS = 90_000
 
-async function torment(deployment: Deployment, bus: NatsClient, callers: Callers, options: ChaosOptions): Promise<ChaosReport> {
+async function torment(
+  deployment: Deployment,
+  bus: NatsClient,
+  callers: Callers,
+  options: ChaosOptions,
+): Promise<ChaosReport> {
   const { turns, faults, lanes, only, soakMs, longestMs = Infinity } = options
   const { stack } = deployment
   const random = new Random(options.seed)
@@ -79,7 +84,9 @@ async function torment(deployment: Deployment, bus: NatsClient, callers: Callers
   function inflict(fault: Fault, target: object) {
     broken.add(target)
     inflicted.push(fault.name)
-    say(`fault ${inflicted.length}: ${fault.name}  (${callers.outcomes.length} turns done, ${callers.open.size} open)`)
+    say(
+      `fault ${inflicted.length}: ${fault.name}  (${callers.outcomes.length} turns done, ${callers.open.size} open)`,
+    )
     fault
       .inflict(target)
       .catch((error: Error) => failures.push(`${fault.name}: ${error.message}`))
@@ -106,7 +113,8 @@ async function torment(deployment: Deployment, bus: NatsClient, callers: Callers
     const fault = due ? (inflicted.length % 3 === 1 && losses[0]) || deck.pop() : undefined
     const intact = () => fault?.targets.filter((target) => !broken.has(target)) ?? []
     if (fault && !(await reach(() => broken.size < OVERLAP && intact().length > 0))) break
-    while (started < (turns * round) / rounds && (await reach(() => callers.open.size < lanes))) void callers.turn(++started)
+    while (started < (turns * round) / rounds && (await reach(() => callers.open.size < lanes)))
+      void callers.turn(++started)
     await sleep(random.between(20, 300))
     if (fault) inflict(fault, random.pick(intact()))
     await sleep(soakMs ? Math.max(0, startedAt + (soakMs * round) / rounds - Date.now()) : GAP_MS)
@@ -124,7 +132,8 @@ async function torment(deployment: Deployment, bus: NatsClient, callers: Callers
   say(`faults have stopped: ${callers.outcomes.length} turns done, ${callers.open.size} open`)
 
   for (const { alive, services, child, output } of stack.replicas) {
-    if (!alive && child.exitCode) failures.push(`${services} crashed with ${child.exitCode}:\n${output.slice(-2000)}`)
+    if (!alive && child.exitCode)
+      failures.push(`${services} crashed with ${child.exitCode}:\n${output.slice(-2000)}`)
   }
   // About one turn in eleven is cancelled, and a lost worker may take a turn's one sure effect with it.
   // A lossy failover also erases turns that their callers have seen end.
@@ -140,32 +149,48 @@ async function torment(deployment: Deployment, bus: NatsClient, callers: Callers
   ).finally(() => clearTimeout(giveUp))
   failures.push(
     ...callers.problems,
-    ...violations.map(({ invariant, session, message }) => `${invariant}: ${session ?? 'in all'}: ${message}`),
+    ...violations.map(
+      ({ invariant, session, message }) => `${invariant}: ${session ?? 'in all'}: ${message}`,
+    ),
   )
   if (failures.length > 0) {
     const named = [...new Set(failures.join().match(/session-\d+/g))].slice(0, 50)
-    const lines = (items: readonly unknown[] = []) => items.map((item) => JSON.stringify(item)).join('\n')
-    const texts = Object.fromEntries(named.map((session) => [`${session}.jsonl`, lines(logs.get(session))]))
+    const lines = (items: readonly unknown[] = []) =>
+      items.map((item) => JSON.stringify(item)).join('\n')
+    const texts = Object.fromEntries(
+      named.map((session) => [`${session}.jsonl`, lines(logs.get(session))]),
+    )
     const dir = await keepEvidence(deployment, bus, {
       ...texts,
       'faults.txt': timeline.join('\n'),
       'failures.txt': failures.join('\n'),
     })
-    failures.unshift(`The faults, the logs of these sessions and of every process, and all owed work are in ${dir}`)
+    failures.unshift(
+      `The faults, the logs of these sessions and of every process, and all owed work are in ${dir}`,
+    )
   }
   const codes: Record<string, number> = {}
   for (const { type, data } of [...logs.values()].flat()) {
-    const code = type === 'assistant/attempt' ? data.error.code : type === 'tool/result' && data.code
+    const code =
+      type === 'assistant/attempt' ? data.error.code : type === 'tool/result' && data.code
     if (code) codes[code] = (codes[code] ?? 0) + 1
   }
-  return { failures, inflicted, outcomes: callers.outcomes.length, effects: stack.effects().length, codes }
+  return {
+    failures,
+    inflicted,
+    outcomes: callers.outcomes.length,
+    effects: stack.effects().length,
+    codes,
+  }
 }
 
 /** Runs turns on a deployment of its own while it breaks that deployment, and then checks every invariant. */
 export async function chaos(options: ChaosOptions): Promise<ChaosReport> {
   const deployment = await deploy(options)
   const bus = await NatsClient.connect(deployment.natsUrl)
-  const apis = deployment.stack.replicas.flatMap(({ services, url }) => (services.includes('api') ? url : []))
+  const apis = deployment.stack.replicas.flatMap(({ services, url }) =>
+    services.includes('api') ? url : [],
+  )
   const callers = new Callers(apis, bus, options.seed, options.lossy)
   try {
     return await torment(deployment, bus, callers, options)

@@ -44,15 +44,27 @@ export interface Deployment {
   stop(): Promise<void>
 }
 
-async function startSeat(stack: Stack, services: readonly ServiceName[], nodes: Server[], database: string): Promise<Seat> {
+async function startSeat(
+  stack: Stack,
+  services: readonly ServiceName[],
+  nodes: Server[],
+  database: string,
+): Promise<Seat> {
   const nats = await Promise.all(nodes.map(({ url }) => TcpProxy.start(url)))
   const postgres = services.includes('session-store') ? await TcpProxy.start(database) : undefined
-  const env = { DROVER_NATS_URL: nats.map(({ url }) => url).join(), ...(postgres && { DROVER_DATABASE_URL: postgres.url }) }
+  const env = {
+    DROVER_NATS_URL: nats.map(({ url }) => url).join(),
+    ...(postgres && { DROVER_DATABASE_URL: postgres.url }),
+  }
   return { replica: await stack.spawn(services, env), nats, postgres, env }
 }
 
 /** Two replicas of every service. With `together`, they are two processes instead of ten. */
-export async function deploy({ cluster = false, together = false, patch = [] as object[] }): Promise<Deployment> {
+export async function deploy({
+  cluster = false,
+  together = false,
+  patch = [] as object[],
+}): Promise<Deployment> {
   const dir = mkdtempSync(join(tmpdir(), 'drover-cluster-'))
   // A client that was told the nodes' own addresses would go round its proxies.
   const [servers, nodes] = await Promise.all([
@@ -62,24 +74,40 @@ export async function deploy({ cluster = false, together = false, patch = [] as 
   if (nodes) await servers.nats.stop()
   const nats = nodes ?? [servers.nats]
   const natsUrl = nats.map(({ url }) => url).join()
-  const agent = (id: string, ask: string[]) => ({ id, name: 'drover-harness/agent', config: { tools: { allow: TOOLS, ask } } })
+  const agent = (id: string, ask: string[]) => ({
+    id,
+    name: 'drover-harness/agent',
+    config: { tools: { allow: TOOLS, ask } },
+  })
   const stack: Stack = await startStack({
     servers,
     processes: [],
     files: { 'linger.mjs': LINGER },
     patch: [
       TEST_TOOLS,
-      { insert: [{ id: 'linger', name: './linger.mjs' }, agent('busy', []), agent('careful', ['effect'])] },
+      {
+        insert: [
+          { id: 'linger', name: './linger.mjs' },
+          agent('busy', []),
+          agent('careful', ['effect']),
+        ],
+      },
       ...patch,
     ],
     async script(request) {
       stack.model.requests.length = 0
       const reply = await obey(request)
-      return { text: 'Working.', ...(typeof reply === 'string' ? { text: reply } : reply), hold: sleep(Math.random() ** 4 * 400) }
+      return {
+        text: 'Working.',
+        ...(typeof reply === 'string' ? { text: reply } : reply),
+        hold: sleep(Math.random() ** 4 * 400),
+      }
     },
   })
   const processes = together ? [SERVICES, SERVICES] : [...APART, ...APART]
-  const seats = await Promise.all(processes.map((services) => startSeat(stack, services, nats, servers.address.url)))
+  const seats = await Promise.all(
+    processes.map((services) => startSeat(stack, services, nats, servers.address.url)),
+  )
   async function stop() {
     await Promise.all([stack.stop(), ...nats.map((node) => node.stop())])
     for (const seat of seats) for (const proxy of [...seat.nats, seat.postgres]) proxy?.stop()

@@ -20,7 +20,11 @@ export interface Fault {
 }
 
 /** Every fault that this deployment can suffer. Each is aimed at a process that the deployment itself started. */
-export function faultsOf({ stack, servers, seats, nats }: Deployment, random: Random, longestMs: number): Fault[] {
+export function faultsOf(
+  { stack, servers, seats, nats }: Deployment,
+  random: Random,
+  longestMs: number,
+): Fault[] {
   const pause = (ms: number) => sleep(random.between(100, Math.min(ms, longestMs)))
 
   async function replace(seat: Seat, signal: NodeJS.Signals) {
@@ -29,7 +33,8 @@ export function faultsOf({ stack, servers, seats, nats }: Deployment, random: Ra
     const { output } = seat.replica
     seat.replica = await stack.spawn(services, { ...seat.env, DROVER_PORT: `${port}` })
     await seat.replica.ready()
-    if (signal === 'SIGTERM' && code !== 0) throw new Error(`${services} exited with ${code} on SIGTERM:\n${output.slice(-2000)}`)
+    if (signal === 'SIGTERM' && code !== 0)
+      throw new Error(`${services} exited with ${code} on SIGTERM:\n${output.slice(-2000)}`)
   }
 
   async function freeze({ replica }: Seat) {
@@ -47,7 +52,11 @@ export function faultsOf({ stack, servers, seats, nats }: Deployment, random: Ra
   }
 
   /** What was held back then arrives late, or never. */
-  async function silence(proxies: readonly TcpProxy[], direction: Direction, which: 'silence' | 'silenceOpen') {
+  async function silence(
+    proxies: readonly TcpProxy[],
+    direction: Direction,
+    which: 'silence' | 'silenceOpen',
+  ) {
     for (const proxy of proxies) proxy[which](direction)
     await pause(12_000)
     const drop = random.chance(0.5)
@@ -59,8 +68,16 @@ export function faultsOf({ stack, servers, seats, nats }: Deployment, random: Ra
 
   /** Each target is one process's way to the server. */
   const silences = (server: string, targets: TcpProxy[][]): Fault[] => [
-    { name: `silent connections to ${server}`, targets, inflict: (proxies) => silence(proxies, 'both', 'silence') },
-    { name: `silent old connections to ${server}`, targets, inflict: (proxies) => silence(proxies, 'both', 'silenceOpen') },
+    {
+      name: `silent connections to ${server}`,
+      targets,
+      inflict: (proxies) => silence(proxies, 'both', 'silence'),
+    },
+    {
+      name: `silent old connections to ${server}`,
+      targets,
+      inflict: (proxies) => silence(proxies, 'both', 'silenceOpen'),
+    },
     {
       name: `one-way connections to ${server}`,
       targets,
@@ -80,9 +97,22 @@ export function faultsOf({ stack, servers, seats, nats }: Deployment, random: Ra
   }
 
   const failovers: Fault[] = [
-    { name: 'switchover of PostgreSQL', targets: [servers], inflict: () => replacePrimary('switchover') },
-    { name: 'failover to a synchronous replica', targets: [servers], inflict: () => replacePrimary('sync') },
-    { name: 'failover to an asynchronous replica', targets: [servers], lossy: true, inflict: () => replacePrimary('async') },
+    {
+      name: 'switchover of PostgreSQL',
+      targets: [servers],
+      inflict: () => replacePrimary('switchover'),
+    },
+    {
+      name: 'failover to a synchronous replica',
+      targets: [servers],
+      inflict: () => replacePrimary('sync'),
+    },
+    {
+      name: 'failover to an asynchronous replica',
+      targets: [servers],
+      lossy: true,
+      inflict: () => replacePrimary('async'),
+    },
   ]
 
   const { redis } = servers
@@ -92,17 +122,37 @@ export function faultsOf({ stack, servers, seats, nats }: Deployment, random: Ra
     socket.write('FLUSHALL\r\nQUIT\r\n')
     strictEqual(await text(socket), '+OK\r\n+OK\r\n')
   }
-  const ofServices = [...Map.groupBy(seats, ({ replica }) => replica.services.join('+'))].flatMap(([name, targets]): Fault[] => [
-    { name: `SIGKILL ${name}`, targets, restarts: true, inflict: (seat) => replace(seat, 'SIGKILL') },
-    { name: `SIGTERM ${name}`, targets, restarts: true, inflict: (seat) => replace(seat, 'SIGTERM') },
-    { name: `SIGSTOP ${name}`, targets, inflict: freeze },
-  ])
-  const loseNode: Fault = { name: 'lose a NATS node', targets: [nats], inflict: () => restart([random.pick(nats)], 10_000) }
+  const ofServices = [...Map.groupBy(seats, ({ replica }) => replica.services.join('+'))].flatMap(
+    ([name, targets]): Fault[] => [
+      {
+        name: `SIGKILL ${name}`,
+        targets,
+        restarts: true,
+        inflict: (seat) => replace(seat, 'SIGKILL'),
+      },
+      {
+        name: `SIGTERM ${name}`,
+        targets,
+        restarts: true,
+        inflict: (seat) => replace(seat, 'SIGTERM'),
+      },
+      { name: `SIGSTOP ${name}`, targets, inflict: freeze },
+    ],
+  )
+  const loseNode: Fault = {
+    name: 'lose a NATS node',
+    targets: [nats],
+    inflict: () => restart([random.pick(nats)], 10_000),
+  }
   return [
     ...ofServices,
     ...(nats.length > 1 ? [loseNode, loseNode] : []),
     { name: 'restart NATS', targets: [nats], inflict: () => restart(nats, 1500) },
-    { name: 'wipe JetStream', targets: [nats], inflict: () => restart(nats, 500, (node) => node.wipe()) },
+    {
+      name: 'wipe JetStream',
+      targets: [nats],
+      inflict: () => restart(nats, 500, (node) => node.wipe()),
+    },
     ...silences(
       'NATS',
       seats.map((seat) => seat.nats),
@@ -112,7 +162,11 @@ export function faultsOf({ stack, servers, seats, nats }: Deployment, random: Ra
       seats.flatMap(({ postgres }) => (postgres ? [[postgres]] : [])),
     ),
     ...(LOCAL_SERVERS ? failovers : []),
-    { name: 'restart PostgreSQL', targets: [servers], inflict: () => restart([servers.postgres], 1500) },
+    {
+      name: 'restart PostgreSQL',
+      targets: [servers],
+      inflict: () => restart([servers.postgres], 1500),
+    },
     { name: 'restart Redis', targets: [redis], inflict: () => restart([redis], 3000) },
     { name: 'flush Redis', targets: [redis], inflict: flush },
   ]

@@ -37,7 +37,9 @@ type Bug = (evidence: ReturnType<typeof healthy>) => unknown
 const swap =
   (type: string, replace: (event: Event) => Omit<Event, 'seq' | 'session'>[]): Bug =>
   (evidence) => {
-    const log = numbered(evidence.logs.get('s')!.flatMap((event) => (event.type === type ? replace(event) : event)))
+    const log = numbered(
+      evidence.logs.get('s')!.flatMap((event) => (event.type === type ? replace(event) : event)),
+    )
     Object.assign(evidence, { logs: new Map([['s', log]]), stream: log, clients: [] })
   }
 const lose = (type: string) => swap(type, () => [])
@@ -54,24 +56,52 @@ test.each<[string, Invariant, Bug]>([
   ['two replies in a step', 'balanced', repeat('assistant/message')],
   ['a call without a result', 'results', lose('tool/result')],
   ['a call with two results', 'results', repeat('tool/result')],
-  ['an accepted message that is not in the log', 'messages', ({ accepted }) => accepted.push({ session: 's', content: 'Lost' })],
-  ['an accepted session that is not there', 'messages', ({ accepted }) => accepted.push({ session: 'gone', content: 'Lost' })],
+  [
+    'an accepted message that is not in the log',
+    'messages',
+    ({ accepted }) => accepted.push({ session: 's', content: 'Lost' }),
+  ],
+  [
+    'an accepted session that is not there',
+    'messages',
+    ({ accepted }) => accepted.push({ session: 'gone', content: 'Lost' }),
+  ],
   ['a message logged twice', 'messages', repeat('inbox/added')],
   ['a message never claimed', 'messages', lose('user/message')],
   ['a message claimed twice', 'messages', repeat('user/message')],
-  ['a message dropped with no cancel', 'messages', swap('user/message', () => [{ type: 'inbox/dropped', data: { ids: ['m'] } }])],
-  ['an effect that the log shows once, and that happened twice', 'effects', ({ effects }) => effects.push('paid')],
+  [
+    'a message dropped with no cancel',
+    'messages',
+    swap('user/message', () => [{ type: 'inbox/dropped', data: { ids: ['m'] } }]),
+  ],
+  [
+    'an effect that the log shows once, and that happened twice',
+    'effects',
+    ({ effects }) => effects.push('paid'),
+  ],
   ['an effect without a claim', 'effects', lose('tool/start')],
   ['a success without an effect', 'effects', ({ effects }) => effects.pop()],
   ['a turn that never ends', 'ends', lose('turn/end')],
   ['a run without an outcome', 'ends', lose('run/finished')],
-  ['an outcome that the log does not have', 'outcomes', ({ outcomes }) => Object.assign(outcomes[0]!, { reason: 'error' })],
+  [
+    'an outcome that the log does not have',
+    'outcomes',
+    ({ outcomes }) => Object.assign(outcomes[0]!, { reason: 'error' }),
+  ],
   ['an event missing from the stream', 'stream', ({ stream }) => stream.pop()],
   ['a first delivery out of order', 'stream', ({ stream }) => stream.shift()],
   ['a repeat that differs', 'stream', ({ stream }) => Object.assign(stream[4]!, { data: {} })],
   ['a gap for an SSE client', 'clients', ({ clients }) => clients[0]!.events.splice(2, 1)],
-  ['a repeat for an SSE client', 'clients', ({ clients }) => clients[0]!.events.push(clients[0]!.events.at(-1)!)],
-  ['a system that did nothing', 'work', (evidence) => Object.assign(evidence, { logs: new Map(), accepted: [], stream: [] })],
+  [
+    'a repeat for an SSE client',
+    'clients',
+    ({ clients }) => clients[0]!.events.push(clients[0]!.events.at(-1)!),
+  ],
+  [
+    'a system that did nothing',
+    'work',
+    (evidence) => Object.assign(evidence, { logs: new Map(), accepted: [], stream: [] }),
+  ],
 ])('it catches %s', (_, invariant, plant) => {
   const evidence = healthy()
   plant(evidence)

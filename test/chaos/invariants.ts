@@ -28,7 +28,16 @@ export interface Evidence {
 }
 
 export type Invariant =
-  'gapless' | 'balanced' | 'results' | 'messages' | 'effects' | 'ends' | 'outcomes' | 'stream' | 'clients' | 'work'
+  | 'gapless'
+  | 'balanced'
+  | 'results'
+  | 'messages'
+  | 'effects'
+  | 'ends'
+  | 'outcomes'
+  | 'stream'
+  | 'clients'
+  | 'work'
 
 export interface Violation {
   invariant: Invariant
@@ -44,26 +53,40 @@ function tally(keys: Iterable<string>): Map<string, number> {
   return counts
 }
 
-const dataOf = (log: readonly Event[], type: string) => log.flatMap((event) => (event.type === type ? [event.data] : []))
+const dataOf = (log: readonly Event[], type: string) =>
+  log.flatMap((event) => (event.type === type ? [event.data] : []))
 
 /** Steps lie within turns, and a reply, its calls and their results within one step. */
 function checkStructure(log: readonly Event[], report: Report) {
   let [turns, steps, inTurn, inStep, replied] = [0, 0, false, false, false]
   const calls = new Map<string, 'asked' | 'called' | 'claimed'>()
   for (const [index, { seq, type, data }] of log.entries()) {
-    const must = (holds: boolean, invariant: Invariant, fault: string) => holds || report(invariant, `${type} at ${seq} ${fault}`)
+    const must = (holds: boolean, invariant: Invariant, fault: string) =>
+      holds || report(invariant, `${type} at ${seq} ${fault}`)
     must(seq === index + 1, 'gapless', `is event number ${index + 1}`)
     switch (type) {
       case 'turn/start':
-        must(!inTurn && data.turn === turns + 1, 'balanced', `does not follow the end of turn ${turns}`)
+        must(
+          !inTurn && data.turn === turns + 1,
+          'balanced',
+          `does not follow the end of turn ${turns}`,
+        )
         ;[turns, steps, inTurn] = [data.turn, 0, true]
         break
       case 'turn/end':
-        must(inTurn && !inStep && data.turn === turns, 'balanced', 'has no open turn, or has an open step')
+        must(
+          inTurn && !inStep && data.turn === turns,
+          'balanced',
+          'has no open turn, or has an open step',
+        )
         inTurn = false
         break
       case 'step/start':
-        must(inTurn && !inStep && data.step === steps + 1, 'balanced', `does not follow the end of step ${steps}`)
+        must(
+          inTurn && !inStep && data.step === steps + 1,
+          'balanced',
+          `does not follow the end of step ${steps}`,
+        )
         ;[steps, inStep, replied] = [data.step, true, false]
         break
       case 'step/end':
@@ -78,15 +101,27 @@ function checkStructure(log: readonly Event[], report: Report) {
         for (const { callId } of data.toolCalls) calls.set(callId, 'asked')
         break
       case 'tool/call':
-        must(calls.get(data.callId) === 'asked', 'results', `makes ${data.callId} twice, or unasked`)
+        must(
+          calls.get(data.callId) === 'asked',
+          'results',
+          `makes ${data.callId} twice, or unasked`,
+        )
         calls.set(data.callId, 'called')
         break
       case 'tool/start':
-        must(calls.get(data.callId) === 'called', 'effects', `claims ${data.callId}, which is claimed or closed`)
+        must(
+          calls.get(data.callId) === 'called',
+          'effects',
+          `claims ${data.callId}, which is claimed or closed`,
+        )
         if (calls.has(data.callId)) calls.set(data.callId, 'claimed')
         break
       case 'tool/result':
-        must((calls.get(data.callId) ?? 'asked') !== 'asked', 'results', `closes ${data.callId}, which is not open`)
+        must(
+          (calls.get(data.callId) ?? 'asked') !== 'asked',
+          'results',
+          `closes ${data.callId}, which is not open`,
+        )
         calls.delete(data.callId)
         break
     }
@@ -98,41 +133,66 @@ function checkMessages(log: readonly Event[], accepted: Evidence['accepted'], re
   const added = log.filter(({ type }) => type === 'inbox/added')
   const logged = tally(added.map(({ data }) => data.content))
   for (const { content } of accepted) {
-    if (logged.get(content) !== 1) report('messages', `"${content}" was accepted, and logged ${logged.get(content) ?? 0} times`)
+    if (logged.get(content) !== 1)
+      report('messages', `"${content}" was accepted, and logged ${logged.get(content) ?? 0} times`)
   }
   const drops = log.filter(({ type }) => type === 'inbox/dropped')
-  const taken = tally([...dataOf(log, 'user/message').map(({ id }) => id), ...drops.flatMap(({ data }) => data.ids)])
+  const taken = tally([
+    ...dataOf(log, 'user/message').map(({ id }) => id),
+    ...drops.flatMap(({ data }) => data.ids),
+  ])
   const finished = tally(dataOf(log, 'run/finished').map(({ id }) => id))
   for (const { seq, data } of added) {
     const times = taken.get(data.id) ?? 0
     // An inject wakes nothing, so it may wait for a step that has not come.
-    const mayWait = data.mode === 'inject' && !log.some((event) => event.type === 'step/start' && event.seq > seq)
-    if (times > 1 || (times === 0 && !mayWait)) report('messages', `the message at ${seq} was claimed or dropped ${times} times`)
+    const mayWait =
+      data.mode === 'inject' && !log.some((event) => event.type === 'step/start' && event.seq > seq)
+    if (times > 1 || (times === 0 && !mayWait))
+      report('messages', `the message at ${seq} was claimed or dropped ${times} times`)
     const drop = drops.find((event) => event.data.ids.includes(data.id))
-    if (drop && !log.some((event) => event.type === 'cancel/requested' && event.seq > seq && event.seq < drop.seq))
+    if (
+      drop &&
+      !log.some(
+        (event) => event.type === 'cancel/requested' && event.seq > seq && event.seq < drop.seq,
+      )
+    )
       report('messages', `the message at ${seq} was dropped with no cancel after it`)
-    if (data.run && finished.get(data.run) !== 1) report('ends', `run ${data.run} finished ${finished.get(data.run) ?? 0} times`)
+    if (data.run && finished.get(data.run) !== 1)
+      report('ends', `run ${data.run} finished ${finished.get(data.run) ?? 0} times`)
   }
 }
 
 /** Returns how many unsafe calls had their effect. */
-function checkEffects(log: readonly Event[], ran: Map<string, number>, unsafe: readonly string[], report: Report): number {
+function checkEffects(
+  log: readonly Event[],
+  ran: Map<string, number>,
+  unsafe: readonly string[],
+  report: Report,
+): number {
   const claimed = new Set(dataOf(log, 'tool/start').map(({ callId }) => callId))
-  const succeeded = new Set(dataOf(log, 'tool/result').flatMap(({ callId, isError }) => (isError ? [] : callId)))
-  const calls = dataOf(log, 'assistant/message').flatMap(({ toolCalls }) => toolCalls.filter(({ name }) => unsafe.includes(name)))
+  const succeeded = new Set(
+    dataOf(log, 'tool/result').flatMap(({ callId, isError }) => (isError ? [] : callId)),
+  )
+  const calls = dataOf(log, 'assistant/message').flatMap(({ toolCalls }) =>
+    toolCalls.filter(({ name }) => unsafe.includes(name)),
+  )
   return calls.filter(({ callId, arguments: args }) => {
     const times = ran.get(JSON.parse(args).text) ?? 0
     if (times > 1) report('effects', `${callId} ran ${times} times`)
     if (times > 0 && !claimed.has(callId)) report('effects', `${callId} ran without a claim`)
-    if (times === 0 && succeeded.has(callId)) report('effects', `${callId} succeeded without running`)
+    if (times === 0 && succeeded.has(callId))
+      report('effects', `${callId} succeeded without running`)
     return times > 0
   }).length
 }
 
 function difference(log: readonly Event[], copy: readonly Event[]): string | undefined {
   const at = log.findIndex((event, index) => !isDeepStrictEqual(event, copy[index]))
-  if (at >= 0) return `has ${copy[at] ? `a ${copy[at].type} numbered ${copy[at].seq}` : 'nothing'} for the log's event ${at + 1}`
-  return copy.length > log.length ? `has ${copy.length} events, and the log ${log.length}` : undefined
+  if (at >= 0)
+    return `has ${copy[at] ? `a ${copy[at].type} numbered ${copy[at].seq}` : 'nothing'} for the log's event ${at + 1}`
+  return copy.length > log.length
+    ? `has ${copy.length} events, and the log ${log.length}`
+    : undefined
 }
 
 /** The stream may repeat an event, as long as it is the same event. */
@@ -140,15 +200,26 @@ function checkStream(log: readonly Event[], stream: readonly Event[], report: Re
   const first = new Map<number, Event>()
   for (const event of stream) {
     if (!first.has(event.seq)) first.set(event.seq, event)
-    else if (!isDeepStrictEqual(first.get(event.seq), event)) report('stream', `the stream has two different events ${event.seq}`)
+    else if (!isDeepStrictEqual(first.get(event.seq), event))
+      report('stream', `the stream has two different events ${event.seq}`)
   }
   const differs = difference(log, [...first.values()])
   if (differs) report('stream', `the stream ${differs}`)
 }
 
-export function check({ logs, accepted, outcomes = [], effects, unsafe, stream, clients = [], minimum }: Evidence): Violation[] {
+export function check({
+  logs,
+  accepted,
+  outcomes = [],
+  effects,
+  unsafe,
+  stream,
+  clients = [],
+  minimum,
+}: Evidence): Violation[] {
   const violations: Violation[] = []
-  const bySession = <Item extends { session: string }>(items: readonly Item[]) => Map.groupBy(items, ({ session }) => session)
+  const bySession = <Item extends { session: string }>(items: readonly Item[]) =>
+    Map.groupBy(items, ({ session }) => session)
   const [messages, told, relayed, followers] = [
     bySession(accepted),
     bySession(outcomes),
@@ -157,8 +228,14 @@ export function check({ logs, accepted, outcomes = [], effects, unsafe, stream, 
   ]
   const ran = tally(effects)
   const done = { turns: 0, effects: 0 }
-  for (const session of new Set([...logs.keys(), ...messages.keys(), ...told.keys(), ...relayed.keys()])) {
-    const report: Report = (invariant, message) => void violations.push({ invariant, session, message })
+  for (const session of new Set([
+    ...logs.keys(),
+    ...messages.keys(),
+    ...told.keys(),
+    ...relayed.keys(),
+  ])) {
+    const report: Report = (invariant, message) =>
+      void violations.push({ invariant, session, message })
     const log = logs.get(session) ?? []
     checkStructure(log, report)
     checkMessages(log, messages.get(session) ?? [], report)
@@ -166,7 +243,10 @@ export function check({ logs, accepted, outcomes = [], effects, unsafe, stream, 
     done.turns += dataOf(log, 'turn/end').filter(({ reason }) => reason === 'completed').length
     for (const { id, reason } of told.get(session) ?? []) {
       if (!dataOf(log, 'run/finished').some((run) => run.id === id && run.reason === reason))
-        report('outcomes', `the caller of run ${id} was told "${reason}", which the log does not say`)
+        report(
+          'outcomes',
+          `the caller of run ${id} was told "${reason}", which the log does not say`,
+        )
     }
     if (stream) checkStream(log, relayed.get(session) ?? [], report)
     for (const { events } of followers.get(session) ?? []) {
@@ -176,18 +256,35 @@ export function check({ logs, accepted, outcomes = [], effects, unsafe, stream, 
   }
   for (const kind of ['turns', 'effects'] as const) {
     if (done[kind] < minimum[kind])
-      violations.push({ invariant: 'work', message: `${done[kind]} ${kind} were completed, of at least ${minimum[kind]}` })
+      violations.push({
+        invariant: 'work',
+        message: `${done[kind]} ${kind} were completed, of at least ${minimum[kind]}`,
+      })
   }
   return violations
 }
 
 /** What still holds once PostgreSQL has lost commits: each log is well formed, its turns end, and the stream has all of it. */
 export function checkAfterLoss({ logs, stream = [], minimum }: Evidence): Violation[] {
-  const violations = check({ logs, accepted: [], effects: [], unsafe: [], minimum: { ...minimum, effects: 0 } })
+  const violations = check({
+    logs,
+    accepted: [],
+    effects: [],
+    unsafe: [],
+    minimum: { ...minimum, effects: 0 },
+  })
   const relayed = Map.groupBy(stream, ({ session, seq }) => `${session} ${seq}`)
   for (const [session, log] of logs) {
-    const missing = log.find((event) => !relayed.get(`${session} ${event.seq}`)?.some((copy) => isDeepStrictEqual(copy, event)))
-    if (missing) violations.push({ invariant: 'stream', session, message: `the stream lacks the log's event ${missing.seq}` })
+    const missing = log.find(
+      (event) =>
+        !relayed.get(`${session} ${event.seq}`)?.some((copy) => isDeepStrictEqual(copy, event)),
+    )
+    if (missing)
+      violations.push({
+        invariant: 'stream',
+        session,
+        message: `the stream lacks the log's event ${missing.seq}`,
+      })
   }
   return violations
 }

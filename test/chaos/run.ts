@@ -8,20 +8,38 @@ function count(text: string): number {
 
 const { turns, faults, nats, soak, lossy, ...options } = program
   .name('npm run chaos --')
-  .description('Runs turns on servers and processes of its own, breaks them, and checks every invariant.')
+  .description(
+    'Runs turns on servers and processes of its own, breaks them, and checks every invariant.',
+  )
   .option('--turns <count>', 'turns in all', count, 5000)
   .option('--faults <count>', 'faults in all', count, 200)
-  .option('--seed <number>', 'fixes the turns and the order of the faults, but not their timing', count, Date.now() % 1e6)
+  .option(
+    '--seed <number>',
+    'fixes the turns and the order of the faults, but not their timing',
+    count,
+    Date.now() % 1e6,
+  )
   .option('--lanes <count>', 'turns in flight at most', count, 400)
   .addOption(
     new Option('--nats <kind>', 'both gives a cluster a quarter of the run')
       .choices(['single', 'cluster', 'both'])
       .default('both'),
   )
-  .option('--only <pattern>', 'only the faults whose names match, such as SIGSTOP', (text) => new RegExp(text, 'i'))
-  .option('--lossy', 'only the part with failovers to an asynchronous replica, where turns must only end')
+  .option(
+    '--only <pattern>',
+    'only the faults whose names match, such as SIGSTOP',
+    (text) => new RegExp(text, 'i'),
+  )
+  .option(
+    '--lossy',
+    'only the part with failovers to an asynchronous replica, where turns must only end',
+  )
   .option('--together', 'two processes with every service, instead of ten with one')
-  .option('--soak <minutes>', "take this long on one NATS server, replace no process, and report each service's memory", count)
+  .option(
+    '--soak <minutes>',
+    "take this long on one NATS server, replace no process, and report each service's memory",
+    count,
+  )
   .parse()
   .opts()
 
@@ -52,8 +70,15 @@ for (const part of parts) {
   console.log(
     `\n${part.turns} turns under ${part.faults} faults, on ${part.cluster ? 'three NATS nodes' : 'one NATS server'}${part.lossy ? ', with lost commits' : ''}, seed ${options.seed}`,
   )
-  const report = await chaos({ ...(options as any), ...part, soakMs: soak && soak * 60_000, say: console.log })
-  console.log(`${report.outcomes} turns finished under ${report.inflicted.length} faults, with ${report.effects} real effects`)
+  const report = await chaos({
+    ...(options as any),
+    ...part,
+    soakMs: soak && soak * 60_000,
+    say: console.log,
+  })
+  console.log(
+    `${report.outcomes} turns finished under ${report.inflicted.length} faults, with ${report.effects} real effects`,
+  )
   console.log('Codes on results and failed attempts:', report.codes)
   console.log(
     report.failures.length > 0

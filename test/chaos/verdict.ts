@@ -20,15 +20,19 @@ export async function judge(
     const sessions = suspects.values()
     const reader = async () => {
       for (const session of sessions) {
-        const log: Event[] = (await callers.unlessLost(callers.ask('GET', `/v1/sessions/${session}/events`)))?.items ?? []
+        const log: Event[] =
+          (await callers.unlessLost(callers.ask('GET', `/v1/sessions/${session}/events`)))?.items ??
+          []
         logs.set(session, log)
         // A failover can take a turn back to its approval after its caller has seen it end.
-        if (callers.lossy && log.length > 0 && log.at(-1)?.type !== 'turn/end') await callers.unlessLost(callers.approve(session))
+        if (callers.lossy && log.length > 0 && log.at(-1)?.type !== 'turn/end')
+          await callers.unlessLost(callers.approve(session))
       }
     }
     await Promise.all(Array.from({ length: 8 }, reader))
     const stream = await bus.read('DROVER_EVENTS', 'drover.events.>').catch((cause) => {
-      if (Date.now() > deadline) throw new Error('the event stream could not be read, so it has not been checked', { cause })
+      if (Date.now() > deadline)
+        throw new Error('the event stream could not be read, so it has not been checked', { cause })
       return []
     })
     const { outcomes, clients } = callers
@@ -48,20 +52,32 @@ export async function judge(
 }
 
 /** Writes down all that may tell a failure's cause, and returns the folder. */
-export async function keepEvidence({ stack, nats }: Deployment, bus: NatsClient, texts: Record<string, string>): Promise<string> {
+export async function keepEvidence(
+  { stack, nats }: Deployment,
+  bus: NatsClient,
+  texts: Record<string, string>,
+): Promise<string> {
   const dir = mkdtempSync(join(tmpdir(), 'drover-chaos-'))
   const save = async (name: string, read: () => unknown) => {
     const value = await Promise.try(read).catch(String)
-    writeFileSync(join(dir, name), typeof value === 'string' ? value : JSON.stringify(value, null, 1))
+    writeFileSync(
+      join(dir, name),
+      typeof value === 'string' ? value : JSON.stringify(value, null, 1),
+    )
   }
   for (const [name, text] of Object.entries(texts)) await save(name, () => text)
   for (const [index, { services, output }] of stack.replicas.entries())
     await save(`${index}-${services.join('+')}.log`, () => output)
-  for (const [index, { process }] of nats.entries()) await save(`nats-${index}.log`, () => process.output)
+  for (const [index, { process }] of nats.entries())
+    await save(`nats-${index}.log`, () => process.output)
   await save('postgres.log', () => stack.servers.postgres.process.output)
-  await save('owed.json', () => stack.query(`select * from sessions where state <> 'idle' or unrelayed limit 200`))
+  await save('owed.json', () =>
+    stack.query(`select * from sessions where state <> 'idle' or unrelayed limit 200`),
+  )
   await save('jobs.json', () => stack.query('select * from jobs limit 200'))
   await save('streams.json', async () => Array.fromAsync((await bus.manager()).streams.list()))
-  await save('queues.json', async () => Array.fromAsync((await bus.manager()).consumers.list('DROVER_WORK')))
+  await save('queues.json', async () =>
+    Array.fromAsync((await bus.manager()).consumers.list('DROVER_WORK')),
+  )
   return dir
 }

@@ -15,15 +15,22 @@ it('prints the tree of a profile with a bundle from npm, with layers, and withou
     { id: 'typed', name: './typed.ts', config: { token: '${TOKEN}' } },
   ]
   user.write('package.json', { drover: { profile: { bundles: ['base', 'acme'] } } }, profile)
-  user.write('node_modules/acme/package.json', { name: 'acme', exports: { './plugin': { import: './plugin.mjs' } } }, profile)
+  user.write(
+    'node_modules/acme/package.json',
+    { name: 'acme', exports: { './plugin': { import: './plugin.mjs' } } },
+    profile,
+  )
   user.write('node_modules/acme/cordis.patch.yml', [{ insert: rows }], profile)
   user.write('node_modules/acme/plugin.mjs', plugin, profile)
   user.write('node_modules/acme/typed.ts', `${plugin}; type Nothing = never`, profile)
   const patch = user.write('patch.yml', [{ id: 'packaged', config: { token: 'hunter2' } }])
 
-  const { code, stdout, stderr } = await user.drover(['config', '--profile', 'team', '--patch', patch], {
-    env: { TOKEN: 'hunter3' },
-  })
+  const { code, stdout, stderr } = await user.drover(
+    ['config', '--profile', 'team', '--patch', patch],
+    {
+      env: { TOKEN: 'hunter3' },
+    },
+  )
   expect(code, stderr).toBe(0)
   expect(stdout).not.toContain('hunter')
   expect(parse(stdout).slice(-2)).toMatchObject([
@@ -39,7 +46,11 @@ it("reports every row that cannot be loaded, an agent's own plugins included", a
     { id: 'typo', name: 'drover-harness/agent', config: { maxStep: 3 } },
     { id: 'scoped', name: 'drover-harness/agent', config: { plugins: [{ name: './absent.ts' }] } },
   ]
-  const { code, stderr } = await user.drover(['config', '--patch', user.write('bad.yml', [{ insert }])])
+  const { code, stderr } = await user.drover([
+    'config',
+    '--patch',
+    user.write('bad.yml', [{ insert }]),
+  ])
   expect(code).toBe(1)
   expect(stderr.trimEnd().split('\n')).toEqual([
     expect.stringMatching(/bad.yml, row "broken": cannot load .*broken.ts:1/),
@@ -53,5 +64,8 @@ it.each([
   [['serve', 'agent-loop'], {}, /agent-loop needs DROVER_NATS_URL/],
   [['serve', 'agent-loop'], { DROVER_PORT: 'http' }, /DROVER_PORT: must be a port number/],
 ])('refuses %j with %j, and says why', async (args, env, message) => {
-  expect(await user.drover(args, { env })).toMatchObject({ code: 1, stderr: expect.stringMatching(message) })
+  expect(await user.drover(args, { env })).toMatchObject({
+    code: 1,
+    stderr: expect.stringMatching(message),
+  })
 })

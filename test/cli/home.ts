@@ -36,7 +36,11 @@ export class Home {
     const { PATH, HOME, DROVER_TOOLS, XDG_CACHE_HOME, NODE_COMPILE_CACHE } = process.env
     this.env = {
       ...{ PATH, HOME, DROVER_TOOLS, XDG_CACHE_HOME, NODE_COMPILE_CACHE },
-      ...(model && { DROVER_MODEL: 'openai/scripted', OPENAI_API_KEY: 'scripted-provider-key', OPENAI_BASE_URL: model.url }),
+      ...(model && {
+        DROVER_MODEL: 'openai/scripted',
+        OPENAI_API_KEY: 'scripted-provider-key',
+        OPENAI_BASE_URL: model.url,
+      }),
       DROVER_HOME: this.home,
       DROVER_PORT: '0',
     }
@@ -51,12 +55,19 @@ export class Home {
   }
 
   start(args: string[], { env, input, program = [DROVER] }: Invocation = {}) {
-    const child = spawn(program[0]!, [...program.slice(1), ...args], { cwd: this.project, env: { ...this.env, ...env } })
+    const child = spawn(program[0]!, [...program.slice(1), ...args], {
+      cwd: this.project,
+      env: { ...this.env, ...env },
+    })
     const command = {
       child,
       stdout: '',
       stderr: '',
-      done: once(child, 'close').then(([code]) => ({ code, stdout: command.stdout, stderr: command.stderr })),
+      done: once(child, 'close').then(([code]) => ({
+        code,
+        stdout: command.stdout,
+        stderr: command.stderr,
+      })),
       /** Waits until either stream has shown this, `times` times. */
       shows: (text: string, times = 1) =>
         until(
@@ -75,12 +86,17 @@ export class Home {
     return this.start(args, invocation).done
   }
 
-  servers(): Record<'nats' | 'postgres' | 'redis', { port: number; password: string; pid?: number }> {
+  servers(): Record<
+    'nats' | 'postgres' | 'redis',
+    { port: number; password: string; pid?: number }
+  > {
     return JSON.parse(readFileSync(join(this.home, 'servers/servers.json'), 'utf8'))
   }
 
   stopped() {
-    return until('the private servers to stop', () => Object.values(this.servers()).every(({ pid }) => !pid))
+    return until('the private servers to stop', () =>
+      Object.values(this.servers()).every(({ pid }) => !pid),
+    )
   }
 
   async remove() {

@@ -81,13 +81,17 @@ it('gives a strict project its entry points and their types', async () => {
   const entries = Object.keys(manifest.exports).filter((entry) => !entry.endsWith('.json'))
   user.write(
     'entries.ts',
-    entries.map((entry, index) => `export * as entry${index} from 'drover-harness${entry.slice(1)}'`).join('\n'),
+    entries
+      .map((entry, index) => `export * as entry${index} from 'drover-harness${entry.slice(1)}'`)
+      .join('\n'),
   )
   user.write('tsconfig.json', {
     compilerOptions: { strict: true, module: 'nodenext', noEmit: true },
     files: ['tally.ts', 'entries.ts'],
   })
-  const checked = await run(join(ROOT, 'node_modules/.bin/tsc'), [], { cwd: user.dir }).catch((failure) => failure)
+  const checked = await run(join(ROOT, 'node_modules/.bin/tsc'), [], { cwd: user.dir }).catch(
+    (failure) => failure,
+  )
   expect(checked.stdout).toBe('')
   await run(process.execPath, ['entries.ts'], { cwd: user.dir })
 })

@@ -14,7 +14,10 @@ afterAll(async () => {
   model.stop()
 })
 
-const PROJECT = { 'sum.sh': 'echo $(($1 - $2))\n', 'test.sh': '[ "$(sh sum.sh 2 3)" = 5 ] && echo PASS || echo FAIL\n' }
+const PROJECT = {
+  'sum.sh': 'echo $(($1 - $2))\n',
+  'test.sh': '[ "$(sh sum.sh 2 3)" = 5 ] && echo PASS || echo FAIL\n',
+}
 const MEND = play(
   ['bash', { command: 'sh test.sh' }],
   ['read', { file_path: 'sum.sh' }],
@@ -34,35 +37,54 @@ describe('drover run', () => {
     const { code, stdout, stderr } = await user.drover(['run', '--session', 'mend', MEND])
     expect(code, stderr).toBe(0)
     expect(stdout).toMatch(/FAIL.*PASS/s)
-    expect(stderr.match(/^→ .*/gm)).toEqual(['→ bash sh test.sh', '→ read sum.sh', '→ edit sum.sh', '→ bash sh test.sh'])
+    expect(stderr.match(/^→ .*/gm)).toEqual([
+      '→ bash sh test.sh',
+      '→ read sum.sh',
+      '→ edit sum.sh',
+      '→ bash sh test.sh',
+    ])
     expect(readFileSync(join(user.project, 'sum.sh'), 'utf8')).toBe('echo $(($1 + $2))\n')
     expect(readdirSync(user.project)).toEqual(Object.keys(PROJECT))
     for (const { pid } of Object.values(user.servers())) expect(pid).toBeUndefined()
   })
 
   it('continues a session after everything has restarted, with a task from stdin, and prints its events', async () => {
-    const { code, stdout } = await user.drover(['run', '--json', '--session', 'mend', 'look:', '-'], { input: '\ufeffpiped' })
+    const { code, stdout } = await user.drover(
+      ['run', '--json', '--session', 'mend', 'look:', '-'],
+      { input: '\ufeffpiped' },
+    )
     expect(code).toBe(0)
     expect(model.requests[0]).toMatchObject({ prompt: 'look:\n\npiped' })
     expect(JSON.stringify(model.requests[0]!.body.messages)).toContain('PASS')
     const events = eventsOf(stdout)
-    expect([events[0].type, events.at(-1).data]).toMatchObject(['inbox/added', { turn: 2, reason: 'completed' }])
+    expect([events[0].type, events.at(-1).data]).toMatchObject([
+      'inbox/added',
+      { turn: 2, reason: 'completed' },
+    ])
   })
 
   it('keeps the text of a failed attempt out of a piped answer', async () => {
     model.script = ({ response }) => {
       if (model.requests.length > 1) return 'The answer.'
-      response.writeHead(200).end(`data: ${JSON.stringify({ choices: [{ delta: { content: 'Half a' } }] })}\n\n`)
+      response
+        .writeHead(200)
+        .end(`data: ${JSON.stringify({ choices: [{ delta: { content: 'Half a' } }] })}\n\n`)
     }
     expect(await user.drover(['run', 'hi'])).toMatchObject({ code: 0, stdout: 'The answer.\n' })
   })
 
   it('cancels on Ctrl-C, while another run beside it fails with its cause', async () => {
     model.script = ({ prompt }) =>
-      prompt === 'wait' ? { text: 'So far', hold: never } : { status: 401, error: { message: 'bad key' } }
+      prompt === 'wait'
+        ? { text: 'So far', hold: never }
+        : { status: 401, error: { message: 'bad key' } }
     const waiting = user.start(['run', '--json', 'wait'])
     await until('the request', () => model.requests.length)
-    expect(await user.drover(['run', 'hi'])).toMatchObject({ code: 1, stdout: '', stderr: expect.stringContaining('bad key') })
+    expect(await user.drover(['run', 'hi'])).toMatchObject({
+      code: 1,
+      stdout: '',
+      stderr: expect.stringContaining('bad key'),
+    })
     waiting.child.kill('SIGINT')
     const { code, stdout } = await waiting.done
     expect([code, eventsOf(stdout).at(-1).data.reason]).toEqual([130, 'cancelled'])
@@ -82,9 +104,13 @@ describe('drover run', () => {
     expect(JSON.stringify(model.requests.at(-1)!.body.messages)).toContain('You said: first')
   })
 
-  const careful = user.write('careful.yml', [{ id: 'default', config: { tools: { ask: ['bash'] } } }])
+  const careful = user.write('careful.yml', [
+    { id: 'default', config: { tools: { ask: ['bash'] } } },
+  ])
 
-  const colours = { questions: [{ question: 'Which?', options: [{ label: 'red' }, { label: 'green' }] }] }
+  const colours = {
+    questions: [{ question: 'Which?', options: [{ label: 'red' }, { label: 'green' }] }],
+  }
 
   it('denies an approval, and leaves a question unanswered, where there is no terminal', async () => {
     const task = play(['bash', { command: 'touch denied' }], ['ask_user_question', colours])
@@ -94,37 +120,45 @@ describe('drover run', () => {
   })
 
   // The options of `script` differ elsewhere.
-  it.runIf(process.platform === 'linux')('streams, and asks approvals and questions, on a terminal', async () => {
-    const end = Promise.withResolvers()
-    model.script = (request) => (request.results.length < 3 ? obey(request) : { text: 'Streamed', hold: end.promise })
-    const TASK = play(
-      ['bash', { command: 'echo $((6 * 7))' }],
-      ['bash', { command: 'touch denied' }],
-      ['ask_user_question', colours],
-    )
-    const terminal = user.start(['-qec', '"$DROVER" run --patch "$PATCH" "$TASK"', '/dev/null'], {
-      program: ['script'],
-      env: { DROVER, PATCH: careful, TASK },
-    })
-    for (const [index, answer] of ['y', 'not that'].entries()) {
-      await terminal.shows('Allow this call?', index + 1)
-      terminal.child.stdin.write(`${answer}\n`)
-    }
-    await terminal.shows('your own answer')
-    terminal.child.stdin.write('2\n')
-    await terminal.shows('Streamed')
-    end.resolve(undefined)
-    expect((await terminal.done).code).toBe(0)
-    expect(model.requests.at(-1)!.results).toEqual(['42', 'not that', 'green'].map((text) => expect.stringContaining(text)))
-  })
+  it.runIf(process.platform === 'linux')(
+    'streams, and asks approvals and questions, on a terminal',
+    async () => {
+      const end = Promise.withResolvers()
+      model.script = (request) =>
+        request.results.length < 3 ? obey(request) : { text: 'Streamed', hold: end.promise }
+      const TASK = play(
+        ['bash', { command: 'echo $((6 * 7))' }],
+        ['bash', { command: 'touch denied' }],
+        ['ask_user_question', colours],
+      )
+      const terminal = user.start(['-qec', '"$DROVER" run --patch "$PATCH" "$TASK"', '/dev/null'], {
+        program: ['script'],
+        env: { DROVER, PATCH: careful, TASK },
+      })
+      for (const [index, answer] of ['y', 'not that'].entries()) {
+        await terminal.shows('Allow this call?', index + 1)
+        terminal.child.stdin.write(`${answer}\n`)
+      }
+      await terminal.shows('your own answer')
+      terminal.child.stdin.write('2\n')
+      await terminal.shows('Streamed')
+      end.resolve(undefined)
+      expect((await terminal.done).code).toBe(0)
+      expect(model.requests.at(-1)!.results).toEqual(
+        ['42', 'not that', 'green'].map((text) => expect.stringContaining(text)),
+      )
+    },
+  )
 
   it('shows a whole turn with the demo model when there is no provider', async () => {
     user.write('README.md', '# Sums\n', user.project)
     const env = { DROVER_MODEL: undefined, OPENAI_API_KEY: undefined, OPENAI_BASE_URL: undefined }
     const events = eventsOf((await user.drover(['run', '--json', 'hi'], { env })).stdout)
-    const of = (wanted: string) => events.filter(({ type }) => type === wanted).map(({ data }) => data)
+    const of = (wanted: string) =>
+      events.filter(({ type }) => type === wanted).map(({ data }) => data)
     expect(of('tool/call')).toMatchObject([{ name: 'bash' }, { name: 'read' }])
-    for (const { text } of of('assistant/message')) expect(text).toMatch(/scripted offline model.*DEEPSEEK_API_KEY/)
+    for (const { text } of of('assistant/message'))
+      expect(text).toMatch(/scripted offline model.*DEEPSEEK_API_KEY/)
     expect(of('assistant/message').at(-1).text).toContain('# Sums')
   })
 
@@ -139,9 +173,12 @@ it('mends the same project over HTTP, with five processes', async () => {
   try {
     await stack.api.ok('POST', '/v1/sessions', { id: 'mend' })
     const bytes = { 'content-type': 'application/octet-stream' }
-    for (const [name, text] of Object.entries(PROJECT)) await stack.api.ok('PUT', `/v1/sessions/mend/files/${name}`, text, bytes)
+    for (const [name, text] of Object.entries(PROJECT))
+      await stack.api.ok('PUT', `/v1/sessions/mend/files/${name}`, text, bytes)
     expect((await stack.api.run(MEND, { session: 'mend' })).text).toMatch(/FAIL.*PASS/s)
-    expect(await (await stack.api.fetch('GET', '/v1/sessions/mend/files/sum.sh')).text()).toBe('echo $(($1 + $2))\n')
+    expect(await (await stack.api.fetch('GET', '/v1/sessions/mend/files/sum.sh')).text()).toBe(
+      'echo $(($1 + $2))\n',
+    )
   } finally {
     await stack.stop()
   }

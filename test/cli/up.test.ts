@@ -36,11 +36,14 @@ export function apply(ctx: Context, { name }: { name: string }): void {
   }))
 }`
 
-const setPatch = (config: object) => user.write('patch.yml', [{ insert: [{ id: 'greet', name: './greet.ts', config }] }])
+const setPatch = (config: object) =>
+  user.write('patch.yml', [{ insert: [{ id: 'greet', name: './greet.ts', config }] }])
 const greeting = async () => (await api.run(play(['greet']))).text
 
 async function startUp() {
-  up = user.start(['up', '--patch', join(user.dir, 'patch.yml')], { env: { DROVER_DRAIN_SECONDS: '0.1' } })
+  up = user.start(['up', '--patch', join(user.dir, 'patch.yml')], {
+    env: { DROVER_DRAIN_SECONDS: '0.1' },
+  })
   await up.shows('#key=')
   const [, url, key] = /(http:\S+)\/#key=(\w+)\n/.exec(up.stdout)!
   api = new Api(url!, key!)
@@ -66,31 +69,49 @@ afterAll(async () => {
 
 describe('drover up', () => {
   // The options of `script` differ elsewhere.
-  it.runIf(process.platform === 'linux')("leaves the approval of a killed run's subagent to the next run", async () => {
-    const careful = user.write('careful.yml', [{ id: 'default', config: { tools: { ask: ['bash'] } } }])
-    const TASK = play(['subagent', { description: 'Helps', prompt: play(['bash', { command: 'true' }]) }])
-    const command = 'echo "pid $$"; exec "$DROVER" run --session left --patch "$PATCH" "$TASK"'
-    const terminal = user.start(['-qec', command, '/dev/null'], { program: ['script'], env: { DROVER, PATCH: careful, TASK } })
-    await terminal.shows('Allow this call?')
-    process.kill(Number(/pid (\d+)/.exec(terminal.stdout)![1]), 'SIGKILL')
-    await terminal.done
-    const [{ id }] = (await api.ok('GET', '/v1/approvals?session=left')).items
-    const refused = await api.send('POST', `/v1/approvals/${id}`, { decision: 'allow' })
-    expect(refused.body).toMatchObject({ status: 409, detail: expect.stringContaining('drover run --session') })
-    expect(await user.drover(['run', '--session', 'left', 'next'])).toMatchObject({ code: 0, stdout: 'You said: next\n' })
-    expect((await api.event('left', 'tool/result')).data.content).toContain('no terminal')
-  })
+  it.runIf(process.platform === 'linux')(
+    "leaves the approval of a killed run's subagent to the next run",
+    async () => {
+      const careful = user.write('careful.yml', [
+        { id: 'default', config: { tools: { ask: ['bash'] } } },
+      ])
+      const TASK = play([
+        'subagent',
+        { description: 'Helps', prompt: play(['bash', { command: 'true' }]) },
+      ])
+      const command = 'echo "pid $$"; exec "$DROVER" run --session left --patch "$PATCH" "$TASK"'
+      const terminal = user.start(['-qec', command, '/dev/null'], {
+        program: ['script'],
+        env: { DROVER, PATCH: careful, TASK },
+      })
+      await terminal.shows('Allow this call?')
+      process.kill(Number(/pid (\d+)/.exec(terminal.stdout)![1]), 'SIGKILL')
+      await terminal.done
+      const [{ id }] = (await api.ok('GET', '/v1/approvals?session=left')).items
+      const refused = await api.send('POST', `/v1/approvals/${id}`, { decision: 'allow' })
+      expect(refused.body).toMatchObject({
+        status: 409,
+        detail: expect.stringContaining('drover run --session'),
+      })
+      expect(await user.drover(['run', '--session', 'left', 'next'])).toMatchObject({
+        code: 0,
+        stdout: 'You said: next\n',
+      })
+      expect((await api.event('left', 'tool/result')).data.content).toContain('no terminal')
+    },
+  )
 
   it('keeps its servers behind passwords that only its user can read', async () => {
     const { nats, postgres, redis } = user.servers()
     await expect(connect({ servers: `127.0.0.1:${nats.port}` })).rejects.toThrow(/authorization/i)
-    await expect(new pg.Client(`postgres://drover:guess@127.0.0.1:${postgres.port}/postgres`).connect()).rejects.toThrow(
-      /password/,
-    )
+    await expect(
+      new pg.Client(`postgres://drover:guess@127.0.0.1:${postgres.port}/postgres`).connect(),
+    ).rejects.toThrow(/password/)
     const client = new Redis(redis.port, '127.0.0.1')
     expect(String(await once(client, 'error'))).toMatch(/NOAUTH/)
     client.disconnect()
-    for (const name of ['servers', 'up.json']) expect(statSync(join(user.home, name)).mode & 0o077).toBe(0)
+    for (const name of ['servers', 'up.json'])
+      expect(statSync(join(user.home, name)).mode & 0o077).toBe(0)
     for (const { pid, password } of existsSync('/proc') ? [nats, postgres, redis] : []) {
       expect(readFileSync(`/proc/${pid}/cmdline`, 'utf8')).not.toContain(password)
     }
@@ -140,15 +161,22 @@ describe('drover up', () => {
   it('restarts servers that are killed', async () => {
     const pids = Object.values(user.servers()).map(({ pid }) => pid!)
     for (const pid of pids) process.kill(pid, 'SIGKILL')
-    await until('new servers', () => Object.values(user.servers()).every(({ pid }) => pid && !pids.includes(pid)))
-    await until('a turn', async () => (await api.send('POST', '/v1/runs', { content: 'hi' })).body.reason === 'completed')
+    await until('new servers', () =>
+      Object.values(user.servers()).every(({ pid }) => pid && !pids.includes(pid)),
+    )
+    await until(
+      'a turn',
+      async () =>
+        (await api.send('POST', '/v1/runs', { content: 'hi' })).body.reason === 'completed',
+    )
   })
 
   it.runIf(existsSync('/proc'))(
     'recovers from a kill -9 of itself and its keeper, with its data and key, and leaves nothing running',
     async () => {
       const orphans = Object.values(user.servers()).map(({ pid }) => pid!)
-      const keeperOf = (pid: number) => Number(/PPid:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))![1])
+      const keeperOf = (pid: number) =>
+        Number(/PPid:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))![1])
       const { key } = api
       const keeper = keeperOf(orphans[0]!)
       up.child.kill('SIGSTOP')
@@ -162,7 +190,10 @@ describe('drover up', () => {
       up.child.kill('SIGTERM')
       expect((await up.done).code).toBe(0)
       expect(pids.filter(isAlive)).toEqual([])
-      expect(await user.drover(['list'])).toMatchObject({ code: 1, stderr: expect.stringContaining('start `drover up`') })
+      expect(await user.drover(['list'])).toMatchObject({
+        code: 1,
+        stderr: expect.stringContaining('start `drover up`'),
+      })
       await expect.poll(() => orphans.filter(isAlive)).toEqual([])
     },
   )

@@ -16,20 +16,34 @@ const files = {
   'badge.ts': `export const service = 'api'
     export const inject = ['console']
     export const apply = (ctx) => ctx.console.renderer({ tool: 'echo', module: new URL('./view.js', import.meta.url) })`,
-  'view.js': 'export function render(element, { data }) { element.textContent = "Drawn: " + data.content }',
+  'view.js':
+    'export function render(element, { data }) { element.textContent = "Drawn: " + data.content }',
 }
 
 beforeAll(async () => {
   const insert = [
-    { id: 'careful', name: 'drover-harness/agent', config: { tools: { ask: ['effect'], add: ['ask_user_question'] } } },
+    {
+      id: 'careful',
+      name: 'drover-harness/agent',
+      config: { tools: { ask: ['effect'], add: ['ask_user_question'] } },
+    },
     { id: 'badge', name: './badge.ts' },
   ]
-  const processes = [['api'], ['session-store', 'agent-loop', 'llm-gateway', 'tool-executor']] as const
-  ;[stack, browser] = await Promise.all([startStack({ processes, files, patch: [TEST_TOOLS, { insert }] }), launchBrowser()])
+  const processes = [
+    ['api'],
+    ['session-store', 'agent-loop', 'llm-gateway', 'tool-executor'],
+  ] as const
+  ;[stack, browser] = await Promise.all([
+    startStack({ processes, files, patch: [TEST_TOOLS, { insert }] }),
+    launchBrowser(),
+  ])
   url = stack.api.url
   page = await browser.newPage()
   page.setDefaultTimeout(60_000)
-  page.on('request', (request) => request.url().replace('blob:', '').startsWith(url) || foreign.push(request.url()))
+  page.on(
+    'request',
+    (request) => request.url().replace('blob:', '').startsWith(url) || foreign.push(request.url()),
+  )
   page.on('pageerror', (error) => errors.push(error))
 })
 afterEach(() => {
@@ -53,7 +67,9 @@ async function expectAccessible() {
   await page.evaluate(axe.source)
   for (const colorScheme of ['dark', 'light'] as const) {
     await page.emulateMedia({ colorScheme })
-    const { violations } = await page.evaluate<axe.AxeResults>('axe.run({ resultTypes: ["violations"], preload: false })')
+    const { violations } = await page.evaluate<axe.AxeResults>(
+      'axe.run({ resultTypes: ["violations"], preload: false })',
+    )
     const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical')
     expect(serious.map(({ id, nodes }) => [id, nodes[0].html])).toEqual([])
   }
@@ -72,7 +88,11 @@ test('a wrong key is refused, and the link signs in and leaves the address bar',
 
 test('a reply streams, and survives a reload and a restart of the API', async () => {
   const rest = Promise.withResolvers<string>()
-  stack.model.script = () => ({ reasoning: 'Let me think.', text: 'The **first** half', hold: rest.promise })
+  stack.model.script = () => ({
+    reasoning: 'Let me think.',
+    text: 'The **first** half',
+    hold: rest.promise,
+  })
   await page.getByLabel('Message').fill('Tell me a story')
   await page.keyboard.press('Enter')
   await main().locator('strong', { hasText: 'first' }).waitFor()
@@ -87,7 +107,9 @@ test('a reply streams, and survives a reload and a restart of the API', async ()
   rest.resolve(' and the second.')
   await (await stack.spawn(['api'], { DROVER_PORT: `${port}` })).ready()
   await see('10 in, 5 out')
-  expect(await main().getByText('The first half').allTextContents()).toEqual(['The first half and the second.'])
+  expect(await main().getByText('The first half').allTextContents()).toEqual([
+    'The first half and the second.',
+  ])
   await page.getByText('Drover cannot be reached').waitFor({ state: 'detached' })
 })
 
@@ -117,7 +139,9 @@ test('a turn is steered, a message is queued, and a fork goes its own way', asyn
 })
 
 test('Stop cancels the turn', async () => {
-  const { id, session } = await stack.api.start(play(['effect', { text: 'stopped', gate: 'never' }]))
+  const { id, session } = await stack.api.start(
+    play(['effect', { text: 'stopped', gate: 'never' }]),
+  )
   await open(session)
   await see('effect')
   await press('Stop')
@@ -127,9 +151,12 @@ test('Stop cancels the turn', async () => {
 
 test('the inbox shows the exact arguments of an approval, and takes the answer to a question', async () => {
   const questions = [{ question: 'Which one?', options: [{ label: 'Red' }, { label: 'Blue' }] }]
-  const { id } = await stack.api.start(play(['effect', { text: 'pay \u202e100' }], ['ask_user_question', { questions }]), {
-    agent: 'careful',
-  })
+  const { id } = await stack.api.start(
+    play(['effect', { text: 'pay \u202e100' }], ['ask_user_question', { questions }]),
+    {
+      agent: 'careful',
+    },
+  )
   await page.getByRole('link', { name: /^Inbox/ }).click()
   await see('"text": "pay \\u{202e}100"')
   await expectAccessible()
@@ -142,7 +169,8 @@ test('the inbox shows the exact arguments of an approval, and takes the answer t
 
 test('markup from a model stays text, and loads nothing', async () => {
   const markup = '<img src=x onerror="window.ran=1"><script>window.ran=1</script>'
-  stack.model.script = () => `${markup}\n\n![chart](http://127.0.0.1:9/leak.png) [click](javascript:window.ran=1)`
+  stack.model.script = () =>
+    `${markup}\n\n![chart](http://127.0.0.1:9/leak.png) [click](javascript:window.ran=1)`
   await open((await stack.api.run(markup)).session)
   await see('Image: chart')
   expect(await main().locator('.markdown').textContent()).toContain(markup)

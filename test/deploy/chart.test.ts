@@ -23,8 +23,10 @@ const clients: NatsConnection[] = []
 const find = (kind: string, name: string, among = objects) =>
   among.find((object) => object.kind === kind && object.metadata.name === name)
 const podOf = (name: string) =>
-  objects.find(({ metadata, spec }) => spec?.template && metadata.name.startsWith(`drover-${name}`)).spec.template.spec
-const secret = (name: string, key: string) => Buffer.from(find('Secret', name).data[key], 'base64').toString()
+  objects.find(({ metadata, spec }) => spec?.template && metadata.name.startsWith(`drover-${name}`))
+    .spec.template.spec
+const secret = (name: string, key: string) =>
+  Buffer.from(find('Secret', name).data[key], 'base64').toString()
 
 /** Does a kubelet's work on this machine: a pod's mounts become folders, and the cluster's names local addresses. */
 function local(text: string): string {
@@ -36,7 +38,9 @@ function local(text: string): string {
 function mount(pod): void {
   for (const { name, mountPath } of pod.containers[0].volumeMounts) {
     const { configMap } = pod.volumes.find((volume) => volume.name === name) ?? {}
-    for (const [file, text] of Object.entries<string>(configMap ? find('ConfigMap', configMap.name).data : {}))
+    for (const [file, text] of Object.entries<string>(
+      configMap ? find('ConfigMap', configMap.name).data : {},
+    ))
       write(join(local(mountPath), file), local(text))
   }
 }
@@ -70,20 +74,31 @@ async function launch(name: string) {
     DROVER_HOST: '127.0.0.1',
     DROVER_PORT: `${port}`,
   }
-  const running = new Process(program!, rest, { cwd: stack.dir, env: { ...environmentOf(pod), ...machine } })
+  const running = new Process(program!, rest, {
+    cwd: stack.dir,
+    env: { ...environmentOf(pod), ...machine },
+  })
   pods.push(running)
   const url = `http://127.0.0.1:${port}`
-  const ready = () => running.until(name, async () => (await fetch(url + pod.containers[0].readinessProbe.httpGet.path)).ok)
+  const ready = () =>
+    running.until(
+      name,
+      async () => (await fetch(url + pod.containers[0].readinessProbe.httpGet.path)).ok,
+    )
   return { running, url, ready }
 }
 
 beforeAll(async () => {
   stack = new Stack(await startServers(), await startModel(), {})
-  const plugins = { 'tools.ts': readFileSync(new URL('../fixture/tools.ts', import.meta.url), 'utf8') }
+  const plugins = {
+    'tools.ts': readFileSync(new URL('../fixture/tools.ts', import.meta.url), 'utf8'),
+  }
   const agent = { id: 'heavy', name: 'drover-harness/agent', config: { pool: 'big' } }
   const values = {
     model: 'openai/scripted',
-    providers: { keys: { OPENAI_API_KEY: 'scripted-provider-key', OPENAI_BASE_URL: stack.model.url } },
+    providers: {
+      keys: { OPENAI_API_KEY: 'scripted-provider-key', OPENAI_BASE_URL: stack.model.url },
+    },
     postgres: { url: stack.servers.postgres.url },
     redis: { url: stack.servers.redis.url },
     nats: { tls: { secret: 'nats-tls' } },
@@ -93,14 +108,25 @@ beforeAll(async () => {
   }
   objects = render(values, ...KEDA)
   for (const name of ['nats', 'api']) mount(podOf(name))
-  write(join(stack.dir, 'bin/drover'), `#!/bin/sh\nexec "${process.execPath}" "${MAIN}" "$@"`, 0o755)
+  write(
+    join(stack.dir, 'bin/drover'),
+    `#!/bin/sh\nexec "${process.execPath}" "${MAIN}" "$@"`,
+    0o755,
+  )
 
   const [ca, key] = [local('/run/secrets/nats-tls/ca.crt'), join(stack.dir, 'nats.key')]
   write(ca, '')
-  const certificate = 'req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=localhost -addext'.split(' ')
-  execFileSync('openssl', [...certificate, 'subjectAltName=DNS:localhost,IP:127.0.0.1', '-out', ca, '-keyout', key], {
-    stdio: 'pipe',
-  })
+  const certificate =
+    'req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=localhost -addext'.split(
+      ' ',
+    )
+  execFileSync(
+    'openssl',
+    [...certificate, 'subjectAltName=DNS:localhost,IP:127.0.0.1', '-out', ca, '-keyout', key],
+    {
+      stdio: 'pipe',
+    },
+  )
   // The tenant's user is the one that the docs tell an operator to add.
   const tenant = /```conf\n(\{ user: acme[^`]*)```/.exec(
     readFileSync(new URL('../../docs/tenants.md', import.meta.url), 'utf8'),
@@ -111,12 +137,18 @@ beforeAll(async () => {
     readFileSync(config, 'utf8').replace('users: [', () => `users: [\n${tenant}`),
   )
   monitor = `${await freePort()}`
-  nats = await startNats(join(stack.dir, 'nats'), ['-c', config, '-m', monitor, '--tls', '--tlscert', ca, '--tlskey', key], {
-    ...environmentOf(podOf('nats')),
-    NATS_ACME_PASSWORD: 'acme-password',
-  })
+  nats = await startNats(
+    join(stack.dir, 'nats'),
+    ['-c', config, '-m', monitor, '--tls', '--tlscert', ca, '--tlskey', key],
+    {
+      ...environmentOf(podOf('nats')),
+      NATS_ACME_PASSWORD: 'acme-password',
+    },
+  )
 
-  const started = await Promise.all(['api', 'session-store', 'agent-loop', 'llm-gateway', 'pool-default'].map(launch))
+  const started = await Promise.all(
+    ['api', 'session-store', 'agent-loop', 'llm-gateway', 'pool-default'].map(launch),
+  )
   await Promise.all(started.map(({ ready }) => ready()))
   api = new Api(started[0]!.url, secret('drover-secrets', 'api-key'))
 })
@@ -129,10 +161,18 @@ afterAll(async () => {
 describe('the services, started as the chart renders them', () => {
   test("run a sandboxed turn over TLS, and erase it, within the chart's NATS permissions", async () => {
     const outcome = await api.run(
-      play(['bash', { command: 'echo made in $PWD | tee note' }], ['echo', { text: 'from a plugin' }]),
+      play(
+        ['bash', { command: 'echo made in $PWD | tee note' }],
+        ['echo', { text: 'from a plugin' }],
+      ),
     )
-    expect(outcome).toMatchObject({ reason: 'completed', text: expect.stringMatching(/made in \/workspace.*from a plugin/s) })
-    expect(await (await api.fetch('GET', `/v1/sessions/${outcome.session}/files/note`)).text()).toBe('made in /workspace\n')
+    expect(outcome).toMatchObject({
+      reason: 'completed',
+      text: expect.stringMatching(/made in \/workspace.*from a plugin/s),
+    })
+    expect(
+      await (await api.fetch('GET', `/v1/sessions/${outcome.session}/files/note`)).text(),
+    ).toBe('made in /workspace\n')
     await api.fetch('PUT', `/v1/sessions/${outcome.session}/files/AGENTS.md`, 'Mind the gap.')
     await api.run('again', { session: outcome.session })
     expect(JSON.stringify(stack.model.requests.at(-1)!.body.messages)).toContain('Mind the gap.')
@@ -144,14 +184,20 @@ describe('the services, started as the chart renders them', () => {
   test('queue the calls of a pool at zero, show KEDA the lag, and drain it when a worker starts', async () => {
     const { running: job } = await launch('tools-big')
     expect(await job.exited, job.output).toBe(0)
-    const runs = await Promise.all(['a', 'b', 'c'].map((text) => api.start(play(['effect', { text }]), { agent: 'heavy' })))
+    const runs = await Promise.all(
+      ['a', 'b', 'c'].map((text) => api.start(play(['effect', { text }]), { agent: 'heavy' })),
+    )
 
     const { minReplicaCount, triggers } = find('ScaledObject', 'drover-pool-big').spec
     const { account, stream, consumer } = triggers[0].metadata
     async function lag(): Promise<number> {
-      const report: any = await (await fetch(`http://127.0.0.1:${monitor}/jsz?acc=${account}&consumers=true&config=true`)).json()
+      const report: any = await (
+        await fetch(`http://127.0.0.1:${monitor}/jsz?acc=${account}&consumers=true&config=true`)
+      ).json()
       const streams = report.account_details.find(({ name }) => name === account).stream_detail
-      const detail = streams.find(({ name }) => name === stream).consumer_detail.find(({ name }) => name === consumer)
+      const detail = streams
+        .find(({ name }) => name === stream)
+        .consumer_detail.find(({ name }) => name === consumer)
       return detail.num_pending + detail.num_ack_pending
     }
     await expect.poll(lag).toBe(3)
@@ -167,7 +213,12 @@ describe('the services, started as the chart renders them', () => {
 
 describe('the NATS permissions', () => {
   async function login(user: string, pass = secret('drover-secrets', `nats-password-${user}`)) {
-    const client = await connect({ servers: nats.url, user, pass, tls: { caFile: local('/run/secrets/nats-tls/ca.crt') } })
+    const client = await connect({
+      servers: nats.url,
+      user,
+      pass,
+      tls: { caFile: local('/run/secrets/nats-tls/ca.crt') },
+    })
     clients.push(client)
     return client
   }
@@ -175,7 +226,8 @@ describe('the NATS permissions', () => {
   async function expectRefusals(client: NatsConnection, publish: string[], subscribe: string[]) {
     const refused: string[] = []
     const watching = (async () => {
-      for await (const status of client.status()) if (status.type === 'error') refused.push((status.error as any).subject)
+      for await (const status of client.status())
+        if (status.type === 'error') refused.push((status.error as any).subject)
     })()
     for (const subject of publish) client.publish(subject, '{}')
     for (const subject of subscribe) client.subscribe(subject, { callback() {} })
@@ -187,9 +239,13 @@ describe('the NATS permissions', () => {
   test("keep a tenant's publisher to its own subjects", async () => {
     const acme = await login('acme', 'acme-password')
     const replies: any[] = []
-    acme.subscribe('drover.replies.acme.>', { callback: (_, message) => void replies.push(message.json()) })
+    acme.subscribe('drover.replies.acme.>', {
+      callback: (_, message) => void replies.push(message.json()),
+    })
     acme.publish('drover.requests.acme', JSON.stringify({ id: 'r1', content: 'hello' }))
-    expect(await until('the outcome', () => replies.find(({ status }) => status === 'finished'))).toMatchObject({
+    expect(
+      await until('the outcome', () => replies.find(({ status }) => status === 'finished')),
+    ).toMatchObject({
       text: 'You said: hello',
     })
     await expectRefusals(
@@ -200,17 +256,27 @@ describe('the NATS permissions', () => {
         'drover.rpc.main.session-store.x.main.api.y',
         '$JS.API.STREAM.INFO.DROVER_EVENTS',
       ],
-      ['drover.replies.default.>', 'drover.events.>', 'drover.live.*.s', 'drover.rpc.>', '_INBOX.>'],
+      [
+        'drover.replies.default.>',
+        'drover.events.>',
+        'drover.live.*.s',
+        'drover.rpc.>',
+        '_INBOX.>',
+      ],
     )
   })
 
   test("do not let a worker's credential call what is another service's", async () => {
     const worker = await login('tool-executor')
-    const [store] = await Array.fromAsync(worker.subscribe('drover.presence.main.session-store', { max: 1 }))
+    const [store] = await Array.fromAsync(
+      worker.subscribe('drover.presence.main.session-store', { max: 1 }),
+    )
     const answers = worker.subscribe('drover.rpc.main.tool-executor.test.>', { max: 1 })
     const subject = `drover.rpc.${store.json().address}.main.tool-executor.test`
     worker.publish(subject, JSON.stringify([['call', 1, 'keys', {}]]))
-    expect((await Array.fromAsync(answers))[0].json()).toMatchObject([['error', 1, { code: 'FORBIDDEN' }]])
+    expect((await Array.fromAsync(answers))[0].json()).toMatchObject([
+      ['error', 1, { code: 'FORBIDDEN' }],
+    ])
   })
 
   test('keep each service to its own, and admit nobody without a password', async () => {
@@ -239,7 +305,9 @@ describe('the chart', () => {
       objects.flatMap(({ kind, metadata, spec }) =>
         kind === 'Deployment' && variable in environmentOf(spec.template.spec) ? metadata.name : [],
       )
-    expect(['OPENAI_API_KEY', 'DROVER_DATABASE_URL', 'DROVER_API_KEY', 'DROVER_REDIS_URL'].map(holders)).toEqual([
+    expect(
+      ['OPENAI_API_KEY', 'DROVER_DATABASE_URL', 'DROVER_API_KEY', 'DROVER_REDIS_URL'].map(holders),
+    ).toEqual([
       ['drover-llm-gateway'],
       ['drover-session-store'],
       ['drover-api'],
@@ -248,7 +316,9 @@ describe('the chart', () => {
   })
 
   test('scales a pool by an HPA where there is no KEDA, and refuses a value that it does not know', () => {
-    expect(find('HorizontalPodAutoscaler', 'drover-pool-default', render({})).spec.minReplicas).toBe(1)
+    expect(
+      find('HorizontalPodAutoscaler', 'drover-pool-default', render({})).spec.minReplicas,
+    ).toBe(1)
     expect(() => render({ services: { api: { replica: 3 } } })).toThrow(/replica/)
   })
 })

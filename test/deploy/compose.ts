@@ -34,13 +34,18 @@ const project = [
   '--file',
   override,
 ]
-const compose = (...args: string[]) => execFileSync('docker-compose', [...project, ...args], { cwd: root, env, encoding: 'utf8' })
+const compose = (...args: string[]) =>
+  execFileSync('docker-compose', [...project, ...args], { cwd: root, env, encoding: 'utf8' })
 
 if (!process.env.DROVER_IMAGE)
-  execFileSync(process.env.ENGINE ?? 'docker', ['build', '--file', 'deploy/Dockerfile', '--tag', image, '.'], {
-    cwd: root,
-    stdio: 'inherit',
-  })
+  execFileSync(
+    process.env.ENGINE ?? 'docker',
+    ['build', '--file', 'deploy/Dockerfile', '--tag', image, '.'],
+    {
+      cwd: root,
+      stdio: 'inherit',
+    },
+  )
 execFileSync(join(root, 'deploy/make-env.sh'), [secrets])
 
 // The scripted model listens on its own container's loopback, so a relay offers it to the project's network.
@@ -56,16 +61,35 @@ const model = {
 writeFileSync(override, JSON.stringify({ services: { model } }))
 
 try {
-  compose('up', '--detach', '--no-build', '--pull', 'missing', '--wait', '--wait-timeout', '300', '--scale', 'tool-executor=2')
-  const api = new Api(`http://127.0.0.1:${port}`, parseEnv(readFileSync(secrets, 'utf8')).DROVER_API_KEY!)
+  compose(
+    'up',
+    '--detach',
+    '--no-build',
+    '--pull',
+    'missing',
+    '--wait',
+    '--wait-timeout',
+    '300',
+    '--scale',
+    'tool-executor=2',
+  )
+  const api = new Api(
+    `http://127.0.0.1:${port}`,
+    parseEnv(readFileSync(secrets, 'utf8')).DROVER_API_KEY!,
+  )
   const command =
     'echo "uid $(id -u) in $PWD" | tee note; env | grep -c DROVER; curl -sm 3 http://api:3080/healthz || echo no network'
-  const { reason, session } = await api.run(`steps=1 tool=bash args=${JSON.stringify({ command }).replaceAll(' ', '\\u0020')}`)
+  const { reason, session } = await api.run(
+    `steps=1 tool=bash args=${JSON.stringify({ command }).replaceAll(' ', '\\u0020')}`,
+  )
   const text = (await api.event(session, 'tool/result')).data.content
   console.log(text)
   assert.equal(reason, 'completed')
   assert.match(text, /uid 10001 in \/workspace\n0\nno network/)
-  assert.equal(await (await api.fetch('GET', `/v1/sessions/${session}/files/note`)).text(), 'uid 10001 in /workspace\n')
+  assert.equal(
+    await (await api.fetch('GET', `/v1/sessions/${session}/files/note`)).text(),
+    'uid 10001 in /workspace\n',
+  )
   assert.match(await (await fetch(api.url)).text(), /<!doctype html>/i)
 
   const status = compose(

@@ -24,7 +24,13 @@ const KUBECONFIG = file('kubeconfig', {
   apiVersion: 'v1',
   kind: 'Config',
   clusters: [
-    { name: 'test', cluster: { server: `https://127.0.0.1:${port}`, 'certificate-authority': join(dir, 'apiserver.crt') } },
+    {
+      name: 'test',
+      cluster: {
+        server: `https://127.0.0.1:${port}`,
+        'certificate-authority': join(dir, 'apiserver.crt'),
+      },
+    },
   ],
   users: [{ name: 'test', user: { token } }],
   contexts: [{ name: 'test', context: { cluster: 'test', user: 'test', namespace: 'agents' } }],
@@ -46,14 +52,18 @@ const names = (kind: string): string[] => get(kind).items.map(({ metadata }) => 
 
 /** Returns the Pod Security warnings. */
 function deploy(values: object): string[] {
-  const { stderr } = run(`helm upgrade --install drover ${CHART} --reset-values --values ${file('values.json', values)}`)
+  const { stderr } = run(
+    `helm upgrade --install drover ${CHART} --reset-values --values ${file('values.json', values)}`,
+  )
   return stderr.split('\n').filter((line) => line.includes('PodSecurity'))
 }
 
 /** Makes a kind known to the server. Its schema is open, so nothing checks the object's fields. */
 function define(group: string, version: string, kind: string): void {
   const plural = `${kind.toLowerCase()}s`
-  const schema = { openAPIV3Schema: { type: 'object', 'x-kubernetes-preserve-unknown-fields': true } }
+  const schema = {
+    openAPIV3Schema: { type: 'object', 'x-kubernetes-preserve-unknown-fields': true },
+  }
   const spec = {
     group,
     scope: 'Namespaced',
@@ -69,7 +79,10 @@ function define(group: string, version: string, kind: string): void {
 
 const key = file(
   'sa.key',
-  generateKeyPairSync('rsa', { modulusLength: 2048 }).privateKey.export({ type: 'pkcs1', format: 'pem' }),
+  generateKeyPairSync('rsa', { modulusLength: 2048 }).privateKey.export({
+    type: 'pkcs1',
+    format: 'pem',
+  }),
 )
 const [etcdUrl, peerUrl] = [client, peer].map((port) => `http://127.0.0.1:${port}`)
 const etcd = new Process('etcd', [
@@ -97,10 +110,14 @@ try {
   await server.until('kube-apiserver', () => run('kubectl get --raw /readyz'))
   run('kubectl create namespace agents')
   run('kubectl label namespace agents pod-security.kubernetes.io/warn=restricted')
-  console.log(`Kubernetes ${JSON.parse(run('kubectl version --output json').stdout).serverVersion.gitVersion}`)
+  console.log(
+    `Kubernetes ${JSON.parse(run('kubectl version --output json').stdout).serverVersion.gitVersion}`,
+  )
 
   const warnings = deploy({})
-  console.log(`Installed with no values: ${names('deployments,statefulsets').join(', ')}\n${warnings.join('\n')}`)
+  console.log(
+    `Installed with no values: ${names('deployments,statefulsets').join(', ')}\n${warnings.join('\n')}`,
+  )
   assert.equal(warnings.length, 1, "the default pool's is the one warning")
   assert.match(warnings[0]!, /forbidden AppArmor profile \([^)]*\), seccompProfile \([^)]*\)"?$/)
   assert.deepEqual(names('horizontalpodautoscalers'), ['drover-pool-default'])
@@ -118,7 +135,11 @@ try {
     telemetry: { serviceMonitor: { enabled: true, labels: { release: 'prometheus' } } },
   }
   assert.deepEqual(deploy(values), [], 'with confined workers, every pod is restricted')
-  assert.deepEqual(get('secret drover-secrets').data, secrets, 'an upgrade keeps the generated secrets')
+  assert.deepEqual(
+    get('secret drover-secrets').data,
+    secrets,
+    'an upgrade keeps the generated secrets',
+  )
   assert.deepEqual(names('scaledobjects'), ['drover-pool-big', 'drover-pool-default'])
   assert.deepEqual(names('horizontalpodautoscalers'), [])
 
@@ -129,8 +150,14 @@ try {
     postgres: { existingSecret: 'own' },
   })
   assert.deepEqual(names('statefulsets'), ['drover-redis'])
-  assert.equal(new Set([...jobs, ...names('jobs')]).size, 4, 'a changed pool publishes its tools again')
-  console.log("Upgraded twice, to KEDA and a RuntimeClass and then to the team's own servers, with no warning.")
+  assert.equal(
+    new Set([...jobs, ...names('jobs')]).size,
+    4,
+    'a changed pool publishes its tools again',
+  )
+  console.log(
+    "Upgraded twice, to KEDA and a RuntimeClass and then to the team's own servers, with no warning.",
+  )
 } finally {
   await Promise.all([server.kill(), etcd.kill()])
   rmSync(dir, { recursive: true })

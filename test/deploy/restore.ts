@@ -9,11 +9,19 @@ import { until } from '../fixture/processes.ts'
 import { startServers } from '../fixture/servers.ts'
 import { startStack, TEST_TOOLS } from '../fixture/stack.ts'
 
-const careful = { id: 'careful', name: 'drover-harness/agent', config: { tools: { ask: ['effect'] } } }
+const careful = {
+  id: 'careful',
+  name: 'drover-harness/agent',
+  config: { tools: { ask: ['effect'] } },
+}
 const stack = await startStack({ patch: [TEST_TOOLS, { insert: [careful] }] })
 const fresh = await startServers()
 try {
-  const { key } = await stack.api.ok('POST', '/v1/keys', { name: 'app', tenant: 'acme', scopes: ['read', 'run', 'approve'] })
+  const { key } = await stack.api.ok('POST', '/v1/keys', {
+    name: 'app',
+    tenant: 'acme',
+    scopes: ['read', 'run', 'approve'],
+  })
   let api = new Api(stack.api.url, key)
   await api.run(play(['write', { file_path: 'note', content: 'kept' }]), { session: 'done' })
   const events = await api.events('done')
@@ -28,16 +36,26 @@ try {
   await stack.replica('api').kill()
   await stack.servers.stop()
 
-  execFileSync('pg_restore', ['--no-owner', '--single-transaction', `--dbname=${fresh.postgres.url}`, dump])
+  execFileSync('pg_restore', [
+    '--no-owner',
+    '--single-transaction',
+    `--dbname=${fresh.postgres.url}`,
+    dump,
+  ])
   await (await stack.spawn(SERVICES, { ...fresh.env, DROVER_WORKSPACES: workspaces })).ready()
   api = new Api(stack.api.url, key)
   assert.deepEqual(await api.events('done'), events)
-  assert.match((await api.run(play(['read', { file_path: 'note' }]), { session: 'done' })).text, /kept/)
+  assert.match(
+    (await api.run(play(['read', { file_path: 'note' }]), { session: 'done' })).text,
+    /kept/,
+  )
   await api.ok('POST', `/v1/approvals/${approval.data.id}`, { decision: 'allow' })
   assert.equal((await api.outcome(waiting.id)).text, 'approved')
   assert.match((await api.outcome(running.id)).text, /TOOL_OUTCOME_UNKNOWN/)
   assert.deepEqual(stack.effects(), ['running', 'approved'])
-  console.log('Restored: the key, the log and the files are back, both open turns finished, and no tool ran twice.')
+  console.log(
+    'Restored: the key, the log and the files are back, both open turns finished, and no tool ran twice.',
+  )
 } finally {
   await Promise.all([stack.stop(), fresh.stop()])
 }

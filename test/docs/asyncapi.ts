@@ -11,10 +11,17 @@ const PARAMETERS = {
 
 function channel(name: string, address: string, stream: string, schema: z.ZodType) {
   const { $schema: _, ...payload } = z.toJSONSchema(schema, { target: 'draft-7', io: 'input' })
-  const parameters = Object.fromEntries(Object.entries(PARAMETERS).filter(([key]) => address.includes(`{${key}}`)))
+  const parameters = Object.fromEntries(
+    Object.entries(PARAMETERS).filter(([key]) => address.includes(`{${key}}`)),
+  )
   return [
     name,
-    { address, description: `On the JetStream stream ${stream}.`, parameters, messages: { [name]: { payload } } },
+    {
+      address,
+      description: `On the JetStream stream ${stream}.`,
+      parameters,
+      messages: { [name]: { payload } },
+    },
   ] as const
 }
 
@@ -25,7 +32,12 @@ export function asyncApiDocument() {
   )
   const sent = [
     channel('reply', subjects.reply('{tenant}', '{id}'), STREAMS.replies, BusReply),
-    channel('event', subjects.event({ tenant: '{tenant}', id: '{session}' }, '{type}'), STREAMS.events, BusEvent),
+    channel(
+      'event',
+      subjects.event({ tenant: '{tenant}', id: '{session}' }, '{type}'),
+      STREAMS.events,
+      BusEvent,
+    ),
   ]
   const ref = (name: string) => ({ $ref: `#/channels/${name}` })
   return {
@@ -34,7 +46,10 @@ export function asyncApiDocument() {
     defaultContentType: 'application/json',
     channels: Object.fromEntries([...requests, ...sent]),
     operations: Object.fromEntries([
-      ...requests.map(([name]) => [name, { action: 'receive', channel: ref(name), reply: { channel: ref('reply') } }]),
+      ...requests.map(([name]) => [
+        name,
+        { action: 'receive', channel: ref(name), reply: { channel: ref('reply') } },
+      ]),
       ...sent.map(([name]) => [name, { action: 'send', channel: ref(name) }]),
     ]),
   }

@@ -12,7 +12,9 @@ function run(command: string, ...args: string[]) {
 }
 
 test('the generated references match the schemas', () => {
-  expect(run(process.execPath, '--no-warnings', join(import.meta.dirname, 'generate.ts'), '--check')).toEqual({
+  expect(
+    run(process.execPath, '--no-warnings', join(import.meta.dirname, 'generate.ts'), '--check'),
+  ).toEqual({
     status: 0,
     output: '',
   })
@@ -21,14 +23,20 @@ test('the generated references match the schemas', () => {
 test('the code in the plugin guide type-checks against the public entry points alone', () => {
   const dir = mkdtempSync(join(tmpdir(), 'drover-docs-'))
   onTestFinished(() => rmSync(dir, { recursive: true }))
-  const blocks = [...readFileSync(join(ROOT, 'docs/plugins.md'), 'utf8').matchAll(/^```ts\n(.*?)^```$/gms)]
+  const blocks = [
+    ...readFileSync(join(ROOT, 'docs/plugins.md'), 'utf8').matchAll(/^```ts\n(.*?)^```$/gms),
+  ]
   expect(blocks.length).toBeGreaterThan(8)
-  for (const [index, [, code]] of blocks.entries()) writeFileSync(join(dir, `block-${index + 1}.mts`), code)
+  for (const [index, [, code]] of blocks.entries())
+    writeFileSync(join(dir, `block-${index + 1}.mts`), code)
   const paths = {
     'drover-harness/plugin': [join(ROOT, 'libs/plugin/src/index.ts')],
     'drover-harness/testing': [join(ROOT, 'services/cli/src/testing/index.ts')],
   }
   const compilerOptions = { paths, typeRoots: [join(ROOT, 'node_modules/@types')] }
-  writeFileSync(join(dir, 'tsconfig.json'), JSON.stringify({ extends: join(ROOT, 'tsconfig.base.json'), compilerOptions }))
+  writeFileSync(
+    join(dir, 'tsconfig.json'),
+    JSON.stringify({ extends: join(ROOT, 'tsconfig.base.json'), compilerOptions }),
+  )
   expect(run(join(ROOT, 'node_modules/.bin/tsc'), '-p', dir)).toEqual({ status: 0, output: '' })
 })

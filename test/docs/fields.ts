@@ -7,7 +7,8 @@ const asSchema = (value: unknown): Schema | undefined =>
   typeof value === 'object' && value !== null ? (value as Schema) : undefined
 
 export function table(head: string[], rows: string[][]): string {
-  const line = (cells: string[]): string => `| ${cells.map((cell) => cell.replaceAll('|', '\\|')).join(' | ')} |`
+  const line = (cells: string[]): string =>
+    `| ${cells.map((cell) => cell.replaceAll('|', '\\|')).join(' | ')} |`
   return [line(head), `|${'---|'.repeat(head.length)}`, ...rows.map(line)].join('\n')
 }
 
@@ -18,7 +19,8 @@ function typeOf(schema: Schema): string {
   if (values) return values.map((value) => code(String(value))).join(', ')
   if (choices) return [...new Set(choices.map(typeOf))].join(' or ')
   if (schema.type === 'array') return items ? `list of ${typeOf(items)}` : 'list'
-  if (entries && !schema.properties) return Object.keys(entries).length > 0 ? `map of ${typeOf(entries)}` : 'object'
+  if (entries && !schema.properties)
+    return Object.keys(entries).length > 0 ? `map of ${typeOf(entries)}` : 'object'
   return schema.type ? [schema.type].flat().join(' or ') : 'any'
 }
 
@@ -40,11 +42,13 @@ function collect(schema: Schema, path: string, fields: Map<string, Field>): void
     else if (entries && !branch.properties) collect(entries, path ? `${path}.*` : '*', fields)
     for (const [name, value] of Object.entries(branch.properties ?? {})) {
       const [field, at] = [asSchema(value) ?? {}, path ? `${path}.${name}` : name]
-      const shown = field.default !== undefined && !/^(\{\}|\[\])$/.test(JSON.stringify(field.default))
+      const shown =
+        field.default !== undefined && !/^(\{\}|\[\])$/.test(JSON.stringify(field.default))
       const required = objects.every((object) => object.required?.includes(name)) ? 'required' : ''
       const known = fields.get(at)
       fields.set(at, {
-        type: known && known.type !== typeOf(field) ? `${known.type}, ${typeOf(field)}` : typeOf(field),
+        type:
+          known && known.type !== typeOf(field) ? `${known.type}, ${typeOf(field)}` : typeOf(field),
         presence: shown ? code(JSON.stringify(field.default)) : required,
         meaning: field.description ?? known?.meaning ?? '',
       })
@@ -57,5 +61,10 @@ function collect(schema: Schema, path: string, fields: Map<string, Field>): void
 export function fieldsOf(schema: z.ZodType): string[][] {
   const fields = new Map<string, Field>()
   collect(z.toJSONSchema(schema, { io: 'input', unrepresentable: 'any' }), '', fields)
-  return [...fields].map(([path, { type, presence, meaning }]) => [code(path), type, presence, meaning])
+  return [...fields].map(([path, { type, presence, meaning }]) => [
+    code(path),
+    type,
+    presence,
+    meaning,
+  ])
 }

@@ -16,7 +16,9 @@ const NOTICE = '<!-- Generated from the schemas by `npm run docs`. -->'
 
 /** The types that built-in plugins declare. */
 const PLUGIN_EVENTS = {
-  'workspace/guidance-uploaded': GuidanceUploaded.describe('A file of guidance for the agent, such as AGENTS.md, was uploaded.'),
+  'workspace/guidance-uploaded': GuidanceUploaded.describe(
+    'A file of guidance for the agent, such as AGENTS.md, was uploaded.',
+  ),
 }
 
 /** Shapes that many events share are described once. */
@@ -44,7 +46,10 @@ function events(): string[] {
 /** The comment on each plugin's `apply`, by its module. */
 async function purposes(): Promise<Map<unknown, string>> {
   const found = new Map<unknown, string>()
-  for (const file of globSync('{libs,services}/*/src/**/*.ts', { cwd: ROOT, exclude: ['**/*.test.ts'] })) {
+  for (const file of globSync('{libs,services}/*/src/**/*.ts', {
+    cwd: ROOT,
+    exclude: ['**/*.test.ts'],
+  })) {
     const comment = /\/\*\*((?:(?!\*\/)[\s\S])*)\*\/\nexport (?:async )?function apply\(/.exec(
       readFileSync(join(ROOT, file), 'utf8'),
     )?.[1]
@@ -56,15 +61,21 @@ async function purposes(): Promise<Map<unknown, string>> {
 async function config(): Promise<string[]> {
   const purposeOf = await purposes()
   const builtIns = Object.values(BUNDLES).flat()
-  const plugins = await Promise.all(builtIns.map(async (row) => ({ ...row, module: await row.load() })))
+  const plugins = await Promise.all(
+    builtIns.map(async (row) => ({ ...row, module: await row.load() })),
+  )
   plugins.sort((a, b) => (a.name < b.name ? -1 : 1))
   const where = ({ service }: BuiltIn): string =>
-    servicesOf(service).length === SERVICES.length ? 'every service' : servicesOf(service).join(', ')
+    servicesOf(service).length === SERVICES.length
+      ? 'every service'
+      : servicesOf(service).join(', ')
   const standing = (row: BuiltIn): string => {
     const own = `Row \`${row.id}\`${row.disabled ? ', disabled until a patch sets `disabled: false`' : ''}`
     return `${row.id ? own : 'No row of its own: insert it by name'}. In ${where(row)}.`
   }
-  const { settable = [], fixed = [] } = Object.groupBy(plugins, ({ module }) => (module.Config ? 'settable' : 'fixed'))
+  const { settable = [], fixed = [] } = Object.groupBy(plugins, ({ module }) =>
+    module.Config ? 'settable' : 'fixed',
+  )
   return [
     '# Config',
     "The plugins that ship, and what each takes. A patch names a row's `id` and replaces its whole `config`; `drover config` prints the result.",
@@ -77,7 +88,11 @@ async function config(): Promise<string[]> {
     '## Rows that take no config',
     table(
       ['Row', 'In', 'Purpose'],
-      fixed.map((row) => [`\`${row.id ?? row.name}\``, where(row), purposeOf.get(row.module) ?? '']),
+      fixed.map((row) => [
+        `\`${row.id ?? row.name}\``,
+        where(row),
+        purposeOf.get(row.module) ?? '',
+      ]),
     ),
   ]
 }
@@ -85,7 +100,10 @@ async function config(): Promise<string[]> {
 const PAGES = { 'docs/events.md': events, 'docs/config.md': config }
 
 for (const [file, write] of Object.entries(PAGES)) {
-  const [path, text] = [join(ROOT, file), `${[NOTICE, ...(await write())].filter(Boolean).join('\n\n')}\n`]
+  const [path, text] = [
+    join(ROOT, file),
+    `${[NOTICE, ...(await write())].filter(Boolean).join('\n\n')}\n`,
+  ]
   if (!process.argv.includes('--check')) writeFileSync(path, text)
   else if (!existsSync(path) || readFileSync(path, 'utf8') !== text) {
     console.error(`${file} is stale: run \`npm run docs\``)

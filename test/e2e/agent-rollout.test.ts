@@ -21,8 +21,13 @@ let retired: { id: string }
 let fresh: { id: string; session: string }
 
 const waitsFor = (session: string, wait: object) =>
-  expect.poll(async () => (await stack.api.ok('GET', `/v1/sessions/${session}`)).waitingFor, { timeout: 60_000 }).toEqual([wait])
-const stopOld = (service: ServiceName) => old.find(({ services }) => services.includes(service))?.kill('SIGTERM')
+  expect
+    .poll(async () => (await stack.api.ok('GET', `/v1/sessions/${session}`)).waitingFor, {
+      timeout: 60_000,
+    })
+    .toEqual([wait])
+const stopOld = (service: ServiceName) =>
+  old.find(({ services }) => services.includes(service))?.kill('SIGTERM')
 
 beforeAll(async () => {
   stack = await startStack({
@@ -38,17 +43,26 @@ beforeAll(async () => {
 afterAll(() => stack?.stop())
 
 test("an agent that no replica has is refused at once, and the error names no other tenant's", async () => {
-  const { status, body } = await stack.api.send('POST', '/v1/runs', { agent: 'fresh', content: 'hi' })
-  expect([status, body.detail]).toEqual([404, 'there is no agent "fresh". The agents are: default, retired'])
+  const { status, body } = await stack.api.send('POST', '/v1/runs', {
+    agent: 'fresh',
+    content: 'hi',
+  })
+  expect([status, body.detail]).toEqual([
+    404,
+    'there is no agent "fresh". The agents are: default, retired',
+  ])
 })
 
 test('an old store accepts a run of a new agent, which waits for a loop that has it and can be cancelled', async () => {
   await stack.start(['api'])
-  const start = () => stack.api.start(play(['echo', { text: 'hi' }]), { agent: 'fresh' }).catch(() => undefined)
+  const start = () =>
+    stack.api.start(play(['echo', { text: 'hi' }]), { agent: 'fresh' }).catch(() => undefined)
   fresh = await until('the run to be accepted', start)
   await waitsFor(fresh.session, { kind: 'agent', name: 'fresh' })
   await expect
-    .poll(async () => (await stack.api.ok('GET', `/v1/sessions/${fresh.session}`)).state, { timeout: 60_000 })
+    .poll(async () => (await stack.api.ok('GET', `/v1/sessions/${fresh.session}`)).state, {
+      timeout: 60_000,
+    })
     .toBe('waiting')
 
   const unwanted = await start()
@@ -70,8 +84,11 @@ test('it then waits for a gateway and a worker, and finishes with no failed atte
   expect(await stack.api.outcome(fresh.id)).toMatchObject({ reason: 'completed', text: 'hi' })
   expect(await stack.api.events(fresh.session, 'assistant/attempt')).toEqual([])
 
-  const runs = Array.from({ length: 20 }, () => stack.api.run(play(['echo', { text: 'hi' }]), { agent: 'fresh' }))
-  for (const run of await Promise.all(runs)) expect(run).toMatchObject({ reason: 'completed', text: 'hi' })
+  const runs = Array.from({ length: 20 }, () =>
+    stack.api.run(play(['echo', { text: 'hi' }]), { agent: 'fresh' }),
+  )
+  for (const run of await Promise.all(runs))
+    expect(run).toMatchObject({ reason: 'completed', text: 'hi' })
 })
 
 test('a turn whose agent was removed ends with an error that names no other agent', async () => {

@@ -28,17 +28,27 @@ const as = (principal: string, tenant = 'default', scopes = 'read,run,approve') 
   new Api(stack.api.url, `${tenant}:${principal}:${scopes}`)
 const decide = (id: string, decision: string, api = as('bob'), reason?: string) =>
   api.send('POST', `/v1/approvals/${id}`, { decision, reason })
-const pending = async (query = '', api = as('bob')) => (await api.ok('GET', `/v1/approvals?${query}`)).items
+const pending = async (query = '', api = as('bob')) =>
+  (await api.ok('GET', `/v1/approvals?${query}`)).items
 const runs = (text: string) => stack.effects().filter((line) => line === text).length
 
 async function ask(text: string, agent = 'careful', api = as('alice')) {
-  const { id: run, session } = await api.start(play(['effect', { text }]), { agent, metadata: { odd: '\0\ud800\\u' } })
+  const { id: run, session } = await api.start(play(['effect', { text }]), {
+    agent,
+    metadata: { odd: '\0\ud800\\u' },
+  })
   return { run, session, id: (await api.event(session, 'approval/asked')).data.id }
 }
 
 test('an approval outlives every process and the bus, and its call runs once', async () => {
   const { run, session, id } = await ask('survivor')
-  const listed = { id, session, name: 'effect', arguments: '{"text":"survivor"}', principal: 'alice' }
+  const listed = {
+    id,
+    session,
+    name: 'effect',
+    arguments: '{"text":"survivor"}',
+    principal: 'alice',
+  }
   expect(await pending()).toMatchObject([listed])
   await stack.replica('api').kill('SIGTERM')
   await stack.servers.nats.stop()
@@ -48,12 +58,17 @@ test('an approval outlives every process and the bus, and its call runs once', a
 
   expect(await pending(`session=${session}`)).toMatchObject([listed])
   expect((await stack.api.ok('GET', `/v1/runs/${run}`)).status).toBe('waiting')
-  const replies = await Promise.all([1, 2, 3].map(() => decide(id, 'allow', as('bob'), 'looks right')))
+  const replies = await Promise.all(
+    [1, 2, 3].map(() => decide(id, 'allow', as('bob'), 'looks right')),
+  )
   expect(replies.map(({ status }) => status)).toEqual([200, 200, 200])
   expect(await pending()).toEqual([])
   expect((await stack.api.outcome(run)).text).toBe('survivor')
 
-  expect(await decide(id, 'allow', as('carol'))).toMatchObject({ status: 200, body: { principal: 'bob', reason: 'looks right' } })
+  expect(await decide(id, 'allow', as('carol'))).toMatchObject({
+    status: 200,
+    body: { principal: 'bob', reason: 'looks right' },
+  })
   expect(await decide(id, 'deny')).toMatchObject({ status: 409, body: { code: 'ALREADY_DECIDED' } })
   expect(await stack.api.events(session, 'approval/decided')).toMatchObject([
     { data: { principal: 'bob', reason: 'looks right' } },
@@ -64,7 +79,10 @@ test('an approval outlives every process and the bus, and its call runs once', a
 test('a denial reaches the model with its reason', async () => {
   const { run, id } = await ask('denied')
   await decide(id, 'deny', as('bob'), 'too risky')
-  expect(await stack.api.outcome(run)).toMatchObject({ reason: 'completed', text: expect.stringContaining('too risky') })
+  expect(await stack.api.outcome(run)).toMatchObject({
+    reason: 'completed',
+    text: expect.stringContaining('too risky'),
+  })
   expect(runs('denied')).toBe(0)
 })
 
@@ -79,16 +97,22 @@ test('of two opposite decisions at once, one stands', async () => {
 test('only an approver of its tenant can see or decide it, and a cancel withdraws it', async () => {
   const { run, session, id } = await ask('withdrawn')
   expect(await pending('', as('eve', 'other'))).toEqual([])
-  expect((await as('eve', 'other').send('GET', `/v1/approvals?session=${session}`)).status).toBe(404)
+  expect((await as('eve', 'other').send('GET', `/v1/approvals?session=${session}`)).status).toBe(
+    404,
+  )
   expect((await decide(id, 'allow', as('eve', 'other'))).status).toBe(404)
   expect((await decide(id, 'allow', as('bob', 'default', 'read,run'))).status).toBe(403)
-  for (const unknown of ['nothing', `${id}0`]) expect((await decide(unknown, 'allow')).body.code).toBe('APPROVAL_NOT_FOUND')
+  for (const unknown of ['nothing', `${id}0`])
+    expect((await decide(unknown, 'allow')).body.code).toBe('APPROVAL_NOT_FOUND')
   expect((await decide(id, 'maybe')).status).toBe(400)
   expect((await stack.api.send('GET', '/v1/approvals?after=nonsense')).status).toBe(400)
 
   await stack.api.ok('POST', `/v1/sessions/${session}/cancel`)
   expect(await pending(`session=${session}`)).toEqual([])
-  expect(await decide(id, 'allow')).toMatchObject({ status: 409, body: { detail: expect.stringContaining('cancelled') } })
+  expect(await decide(id, 'allow')).toMatchObject({
+    status: 409,
+    body: { detail: expect.stringContaining('cancelled') },
+  })
   expect((await stack.api.outcome(run)).reason).toBe('cancelled')
   expect(runs('withdrawn')).toBe(0)
 })
@@ -116,9 +140,14 @@ test('an agent can require an approver who neither started nor steered the turn'
 
 test('nor by someone who had a hand in it before the turn, or through a subagent', async () => {
   const { id: session } = await as('alice').ok('POST', '/v1/sessions', { agent: 'four-eyes' })
-  await as('bob').ok('POST', `/v1/sessions/${session}/messages`, { content: 'a hint', mode: 'inject' })
+  await as('bob').ok('POST', `/v1/sessions/${session}/messages`, {
+    content: 'a hint',
+    mode: 'inject',
+  })
   const prompt = play(['effect', { text: 'delegated' }])
-  const run = await as('alice').start(play(['subagent', { description: 'help', prompt }]), { session })
+  const run = await as('alice').start(play(['subagent', { description: 'help', prompt }]), {
+    session,
+  })
   for (const name of ['subagent', 'effect']) {
     await expect.poll(() => pending(`session=${session}`)).toMatchObject([{ name }])
     const [{ id }] = await pending(`session=${session}`)
@@ -137,18 +166,28 @@ test('the list pages across sessions and within one', async () => {
   }
   const pages: any[][] = []
   for (let after = ''; after !== null; ) {
-    const { items, next } = await api.ok('GET', `/v1/approvals?limit=2${after && `&after=${after}`}`)
+    const { items, next } = await api.ok(
+      'GET',
+      `/v1/approvals?limit=2${after && `&after=${after}`}`,
+    )
     pages.push(items)
     after = next
   }
-  expect(pages.map((items) => items.map(({ session }) => session).join(''))).toEqual(['aa', 'ab', 'bb'])
+  expect(pages.map((items) => items.map(({ session }) => session).join(''))).toEqual([
+    'aa',
+    'ab',
+    'bb',
+  ])
   expect(pages.flat()).toEqual(await pending('', api))
 })
 
 test("a session's list includes its subagents'", async () => {
   const api = as('alice', 'family')
   const delegate = (prompt: string) => play(['subagent', { description: 'help', prompt }])
-  const { id: run, session } = await api.start(delegate(delegate(play(['effect', { text: 'grandchild' }]))), { agent: 'careful' })
+  const { id: run, session } = await api.start(
+    delegate(delegate(play(['effect', { text: 'grandchild' }]))),
+    { agent: 'careful' },
+  )
   await ask('stranger', 'careful', api)
   const asked: string[] = []
   for (const name of ['subagent', 'subagent', 'effect']) {

@@ -65,6 +65,9 @@ test.each([
   await deploy(version)
   await stack.api.run(`deliver ${data.detail}`)
 
-  expect((await stack.api.event(run.session, 'tool/result')).data).toMatchObject({ isError: false, content })
+  expect((await stack.api.event(run.session, 'tool/result')).data).toMatchObject({
+    isError: false,
+    content,
+  })
   expect(stack.effects().filter((item) => item === version)).toHaveLength(1)
 })

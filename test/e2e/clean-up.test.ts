@@ -26,15 +26,23 @@ afterAll(async () => {
 
 const clientOf = async (tenant: string) =>
   new Api(stack.api.url, (await stack.api.ok('POST', '/v1/keys', { name: 'app', tenant })).key)
-const streamed = (session: string) => nats.read('DROVER_EVENTS', `drover.events.default.${session}.>`)
-const relayed = () => until('the relay', async () => (await stack.query('select from sessions where unrelayed')).length === 0)
+const streamed = (session: string) =>
+  nats.read('DROVER_EVENTS', `drover.events.default.${session}.>`)
+const relayed = () =>
+  until(
+    'the relay',
+    async () => (await stack.query('select from sessions where unrelayed')).length === 0,
+  )
 
 /** Keeps the clean-up of a session from getting anywhere, by locking its events. */
 async function blockCleanUp(session: string) {
   const client = new pg.Client(stack.servers.postgres.url)
   await client.connect()
   await client.query('begin')
-  await client.query('select from events where session = (select uid from sessions where id = $1) for update', [session])
+  await client.query(
+    'select from events where session = (select uid from sessions where id = $1) for update',
+    [session],
+  )
   return () => client.end()
 }
 
@@ -58,22 +66,44 @@ async function multiplySubagents(session: string, count: number) {
 test('a session is gone and its names are free before any of its data is deleted, and its namesake loses nothing', async () => {
   const { api } = stack
   const keyed = { 'idempotency-key': 'the-key' }
-  await api.ok('POST', '/v1/runs', { id: 'the-run', session: 'twice', content: 'first life' }, keyed)
+  await api.ok(
+    'POST',
+    '/v1/runs',
+    { id: 'the-run', session: 'twice', content: 'first life' },
+    keyed,
+  )
   await nats.request({ id: 'bus-run', session: 'twice', content: 'first life' })
   await nats.reply('bus-run', 'finished')
   await relayed()
   const unblock = await blockCleanUp('twice')
   try {
-    expect((await api.fetch('DELETE', '/v1/sessions/twice', undefined, {}, AbortSignal.timeout(30_000))).status).toBe(204)
-    for (const path of ['sessions/twice', 'sessions/twice/events', 'sessions/twice/export', 'runs/the-run'])
+    expect(
+      (await api.fetch('DELETE', '/v1/sessions/twice', undefined, {}, AbortSignal.timeout(30_000)))
+        .status,
+    ).toBe(204)
+    for (const path of [
+      'sessions/twice',
+      'sessions/twice/events',
+      'sessions/twice/export',
+      'runs/the-run',
+    ])
       expect((await api.send('GET', `/v1/${path}`)).status).toBe(404)
 
-    const again = await api.ok('POST', '/v1/runs', { id: 'the-run', session: 'twice', content: 'second life' }, keyed)
+    const again = await api.ok(
+      'POST',
+      '/v1/runs',
+      { id: 'the-run', session: 'twice', content: 'second life' },
+      keyed,
+    )
     expect(again.text).toBe('You said: second life')
     await nats.request({ id: 'bus-run', session: 'twice', content: 'second life' })
     await nats.reply('bus-run', 'finished', { count: 2 })
     expect(JSON.stringify(await api.events('twice'))).not.toContain('first life')
-    expect(await remains.placesOf('first life')).toEqual(['events', 'DROVER_EVENTS', 'DROVER_REPLIES'])
+    expect(await remains.placesOf('first life')).toEqual([
+      'events',
+      'DROVER_EVENTS',
+      'DROVER_REPLIES',
+    ])
   } finally {
     await unblock()
   }
@@ -81,12 +111,18 @@ test('a session is gone and its names are free before any of its data is deleted
   await relayed()
   expect(await remains.placesOf('first life')).toEqual([])
   expect(await streamed('twice')).toEqual(await api.events('twice'))
-  expect((await nats.replies('bus-run')).at(-1)).toMatchObject({ status: 'finished', text: 'You said: second life' })
+  expect((await nats.replies('bus-run')).at(-1)).toMatchObject({
+    status: 'finished',
+    text: 'You said: second life',
+  })
 })
 
 test("a clean-up that cannot go on holds up no other tenant's", async () => {
   const other = await clientOf('other')
-  await Promise.all([stack.api.run('held fast', { session: 'held' }), other.run('let go', { session: 'free' })])
+  await Promise.all([
+    stack.api.run('held fast', { session: 'held' }),
+    other.run('let go', { session: 'free' }),
+  ])
   const unblock = await blockCleanUp('held')
   try {
     await stack.api.fetch('DELETE', '/v1/sessions/held', undefined, {}, AbortSignal.timeout(30_000))
@@ -101,23 +137,31 @@ test("a clean-up that cannot go on holds up no other tenant's", async () => {
 
 test('a family of 1,200 is gone when the delete answers, and then leaves no row', async () => {
   const large = await clientOf('large')
-  await large.run(play(['subagent', { description: 'help', prompt: 'hello' }]), { session: 'ancestor' })
+  await large.run(play(['subagent', { description: 'help', prompt: 'hello' }]), {
+    session: 'ancestor',
+  })
   await multiplySubagents('ancestor', 599)
   expect(await stack.query("select from sessions where tenant = 'large'")).toHaveLength(1200)
   await large.ok('DELETE', '/v1/sessions/ancestor')
   expect((await large.ok('GET', '/v1/sessions')).items).toEqual([])
   await cleanedUp(stack)
   expect(
-    await stack.query("select from events where tenant = 'large' union all select from receipts where tenant = 'large'"),
+    await stack.query(
+      "select from events where tenant = 'large' union all select from receipts where tenant = 'large'",
+    ),
   ).toEqual([])
 })
 
 test('a session does not expire while its subagent is in use, and then expires with it', async () => {
   const fleeting = await clientOf('fleeting')
-  await fleeting.run(play(['subagent', { description: 'help', prompt: 'hello' }]), { session: 'elder' })
+  await fleeting.run(play(['subagent', { description: 'help', prompt: 'hello' }]), {
+    session: 'elder',
+  })
   await fleeting.run('hello', { session: 'single' })
   const age = (which: string) =>
-    stack.query(`update sessions set updated_at = now() - interval '2 days' where tenant = 'fleeting' and ${which}`)
+    stack.query(
+      `update sessions set updated_at = now() - interval '2 days' where tenant = 'fleeting' and ${which}`,
+    )
   const listed = async () => (await fleeting.ok('GET', '/v1/sessions')).items.length
   await age("id in ('elder', 'single')")
   await expect.poll(listed).toBe(2)

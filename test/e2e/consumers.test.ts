@@ -10,7 +10,11 @@ let stack: Stack
 const audit = { insert: [{ id: 'audit', name: join(import.meta.dirname, 'plugins/audit.ts') }] }
 
 beforeAll(async () => {
-  const processes = [SERVICES.filter((service) => service !== 'llm-gateway'), ['llm-gateway'], ['llm-gateway']] as const
+  const processes = [
+    SERVICES.filter((service) => service !== 'llm-gateway'),
+    ['llm-gateway'],
+    ['llm-gateway'],
+  ] as const
   stack = await startStack({ patch: [TEST_TOOLS, audit], processes })
 })
 afterAll(() => stack?.stop())
@@ -26,11 +30,16 @@ function written(name: string): any[] {
 }
 
 const audited = (session: string) => written('audit').filter((event) => event.session === session)
-const firstDeliveries = (session: string) => [...new Map(audited(session).map((event) => [event.seq, event])).values()]
-const caughtUp = async (session: string) => expect.poll(() => firstDeliveries(session)).toEqual(await stack.api.events(session))
+const firstDeliveries = (session: string) => [
+  ...new Map(audited(session).map((event) => [event.seq, event])).values(),
+]
+const caughtUp = async (session: string) =>
+  expect.poll(() => firstDeliveries(session)).toEqual(await stack.api.events(session))
 
 test('replicas share the work, and each session arrives whole and in order', async () => {
-  const runs = Array.from({ length: 70 }, (_, index) => stack.api.run(play(['echo', { text: `${index}` }])))
+  const runs = Array.from({ length: 70 }, (_, index) =>
+    stack.api.run(play(['echo', { text: `${index}` }])),
+  )
   const { session: large } = await stack.api.run('x'.repeat(1_200_000))
   for (const { session } of await Promise.all(runs)) await caughtUp(session)
   await caughtUp(large)
@@ -57,7 +66,10 @@ test('what happened while it was away reaches it after JetStream is wiped, and a
   const gateways = stack.replicas.filter(({ services }) => services.includes('llm-gateway'))
   expect(await Promise.all(gateways.map((replica) => replica.kill('SIGTERM')))).toEqual([0, 0])
   const before = written('audit').length
-  await stack.api.ok('POST', `/v1/sessions/${session}/messages`, { content: 'meanwhile', mode: 'inject' })
+  await stack.api.ok('POST', `/v1/sessions/${session}/messages`, {
+    content: 'meanwhile',
+    mode: 'inject',
+  })
   await stack.api.ok('POST', '/v1/sessions', { id: 'unseen' })
 
   await stack.replica('session-store').kill()

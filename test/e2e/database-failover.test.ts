@@ -1,6 +1,13 @@
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest'
 import { query } from '../fixture/database.ts'
-import { expectInvariants, patch, script, stalled, startStalled, startTool } from '../fixture/mid-turn.ts'
+import {
+  expectInvariants,
+  patch,
+  script,
+  stalled,
+  startStalled,
+  startTool,
+} from '../fixture/mid-turn.ts'
 import { play } from '../fixture/model.ts'
 import { until } from '../fixture/processes.ts'
 import { ReplicatedServers } from '../fixture/replicated.ts'
@@ -24,11 +31,13 @@ describe.runIf(LOCAL_SERVERS)('a replica of PostgreSQL', () => {
     await fault()
     stalled.get(`stall ${name}`)?.()
     stack.open(name)
-    for (const { id } of runs) expect(await stack.api.outcome(id)).toMatchObject({ reason: 'completed' })
+    for (const { id } of runs)
+      expect(await stack.api.outcome(id)).toMatchObject({ reason: 'completed' })
     await expectInvariants(stack, ...runs)
   }
 
-  test('takes over from a primary that is killed in mid-turn', () => expectTurnsToSurvive('failover', () => servers.failover()))
+  test('takes over from a primary that is killed in mid-turn', () =>
+    expectTurnsToSurvive('failover', () => servers.failover()))
 
   test('is moved to after a switchover that leaves the old primary up, and read-only', async () => {
     const old = servers.postgres
@@ -56,17 +65,27 @@ describe.runIf(LOCAL_SERVERS)('a replica of PostgreSQL', () => {
   test('that lacks the latest events does not leave a follower waiting for the end of a turn', async () => {
     await servers.replicate('async')
     const { id, session } = await stack.api.start(
-      play(['effect', { text: 'kept', gate: 'kept' }], ['echo', { text: 'lost' }], ['effect', { text: 'lost', gate: 'never' }]),
+      play(
+        ['effect', { text: 'kept', gate: 'kept' }],
+        ['echo', { text: 'lost' }],
+        ['effect', { text: 'lost', gate: 'never' }],
+      ),
     )
     await until('the first effect', () => stack.effects().includes('kept'))
     const stream = await stack.api.follow(session)
     onTestFinished(stream.close)
     await servers.lag()
     stack.open('kept')
-    await until('the last call to be claimed', () => stream.items.filter(({ type }) => type === 'tool/start').length === 2)
+    await until(
+      'the last call to be claimed',
+      () => stream.items.filter(({ type }) => type === 'tool/start').length === 2,
+    )
     const seen = stream.items.findLast(({ seq }) => seq).seq
     await servers.failover()
-    await until('a cancel', async () => (await stack.api.send('POST', `/v1/sessions/${session}/cancel`)).status < 300)
+    await until(
+      'a cancel',
+      async () => (await stack.api.send('POST', `/v1/sessions/${session}/cancel`)).status < 300,
+    )
     await stack.api.outcome(id)
     const end = await stack.api.event(session, 'turn/end')
     expect(end.seq).toBeLessThanOrEqual(seen)

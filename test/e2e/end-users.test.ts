@@ -28,7 +28,10 @@ const receiver = createServer(async (incoming, response) => {
 beforeAll(async () => {
   ;[staff, customers] = [await startIssuer(), await startIssuer()]
   await once(receiver.listen(0, '127.0.0.1'), 'listening')
-  const hook = { url: `http://127.0.0.1:${(receiver.address() as AddressInfo).port}`, secret: `whsec_${'A'.repeat(32)}` }
+  const hook = {
+    url: `http://127.0.0.1:${(receiver.address() as AddressInfo).port}`,
+    secret: `whsec_${'A'.repeat(32)}`,
+  }
   const issuers = [
     { ...staff.config, tenant: 'default', scopes: ['read', 'run'] },
     { ...customers.config, tenant: 'default', scopes: ['read', 'run'], agents: ['careful'] },
@@ -36,10 +39,15 @@ beforeAll(async () => {
   const insert = [
     { id: 'careful', name: 'drover-harness/agent', config: { tools: { ask: ['effect'] } } },
     { id: 'hook', name: 'drover-harness/webhook', config: hook },
-    ...['forgetful-routes', 'release-policy'].map((id) => ({ id, name: join(import.meta.dirname, `plugins/${id}.ts`) })),
+    ...['forgetful-routes', 'release-policy'].map((id) => ({
+      id,
+      name: join(import.meta.dirname, `plugins/${id}.ts`),
+    })),
   ]
   const cors = { id: 'http', config: { allowedOrigins: ['https://app.example'] } }
-  stack = await startStack({ patch: [TEST_TOOLS, cors, { id: 'oidc', config: { issuers } }, { insert }] })
+  stack = await startStack({
+    patch: [TEST_TOOLS, cors, { id: 'oidc', config: { issuers } }, { insert }],
+  })
   ;[api, alice, bob] = [stack.api, stack.api.as('alice'), stack.api.as('bob')]
   bus = await NatsClient.connect(stack.servers.nats.url)
 })
@@ -50,11 +58,18 @@ afterAll(async () => {
   await stack?.stop()
 })
 
-const signedIn = async (claims: object, issuer = staff) => new Api(api.url, await issuer.token(claims))
-const statusOf = async (client: Api, method: string, path: string, body?: unknown, headers?: Record<string, string>) =>
-  (await client.fetch(method, path, body, headers)).status
+const signedIn = async (claims: object, issuer = staff) =>
+  new Api(api.url, await issuer.token(claims))
+const statusOf = async (
+  client: Api,
+  method: string,
+  path: string,
+  body?: unknown,
+  headers?: Record<string, string>,
+) => (await client.fetch(method, path, body, headers)).status
 const ownerOf = async (session: string) => (await api.ok('GET', `/v1/sessions/${session}`)).owner
-const listed = async (client: Api, query = '') => (await client.ok('GET', `/v1/sessions?${query}`)).items.map(({ id }: any) => id)
+const listed = async (client: Api, query = '') =>
+  (await client.ok('GET', `/v1/sessions?${query}`)).items.map(({ id }: any) => id)
 const pending = (client: Api, what: string, session: string) =>
   until(what, async () => (await client.ok('GET', `/v1/${what}?session=${session}`)).items[0])
 const write = (content: string) => play(['write', { file_path: 'note', content }])
@@ -63,7 +78,8 @@ const note = async (client: Api, session: string) => {
   return response.ok ? response.text() : response.status
 }
 const ASK = play(['ask_user_question', { questions: [{ question: 'Which colour?' }] }])
-const delegate = (prompt: string, more = {}) => play(['subagent', { description: 'help', prompt, ...more }])
+const delegate = (prompt: string, more = {}) =>
+  play(['subagent', { description: 'help', prompt, ...more }])
 
 describe('Drover-User', () => {
   test('names the principal and the owner, and the key still sees everything', async () => {
@@ -82,20 +98,25 @@ describe('Drover-User', () => {
     expect(await listed(carol)).toEqual([session])
     expect(await statusOf(carol, 'GET', `/v1/sessions/${unowned}`)).toBe(404)
     const filter = `owner=${encodeURIComponent(owner)}`
-    expect([await listed(api, filter), await listed(carol, filter), await listed(bob, filter)]).toEqual([
-      [session],
-      [session],
-      [],
-    ])
-    await expect.poll(() => webhooks.find(({ data }) => data.session === session)?.data.owner).toBe(owner)
+    expect([
+      await listed(api, filter),
+      await listed(carol, filter),
+      await listed(bob, filter),
+    ]).toEqual([[session], [session], []])
+    await expect
+      .poll(() => webhooks.find(({ data }) => data.session === session)?.data.owner)
+      .toBe(owner)
   })
 
-  test.for(['', 'two words', 'a,b', 'zoë', 'x'.repeat(256)])('is refused when it is %j', async (user) => {
-    expect((await api.as(user).send('GET', '/v1/sessions')).body).toMatchObject({
-      status: 400,
-      detail: expect.stringContaining('Drover-User'),
-    })
-  })
+  test.for(['', 'two words', 'a,b', 'zoë', 'x'.repeat(256)])(
+    'is refused when it is %j',
+    async (user) => {
+      expect((await api.as(user).send('GET', '/v1/sessions')).body).toMatchObject({
+        status: 400,
+        detail: expect.stringContaining('Drover-User'),
+      })
+    },
+  )
 
   test('is refused when it is sent twice', async () => {
     const headers = { authorization: `Bearer ${API_KEY}`, 'drover-user': ['alice', 'bob'] }
@@ -105,7 +126,9 @@ describe('Drover-User', () => {
 
   test('is stored exactly, whatever the metadata holds', async () => {
     const user = String.raw`CORP\user"\u0000`
-    const { id } = await api.as(user).ok('POST', '/v1/sessions', { metadata: { owner: 'user:bob', odd: '\0\ud800\\u' } })
+    const { id } = await api
+      .as(user)
+      .ok('POST', '/v1/sessions', { metadata: { owner: 'user:bob', odd: '\0\ud800\\u' } })
     const forged = await api.ok('POST', '/v1/sessions', { metadata: { owner: `user:${user}` } })
     expect(await listed(api.as(user))).toEqual([id])
     expect(await ownerOf(forged.id)).toBeUndefined()
@@ -124,8 +147,19 @@ describe('Drover-User', () => {
 
 describe('a token', () => {
   test('cannot act for a user, and needs a usable subject and claims of a bounded size', async () => {
-    expect(await statusOf((await signedIn({ sub: 'dora', scope: 'drover:all-sessions' })).as('alice'), 'GET', '/v1/me')).toBe(403)
-    for (const claims of [{ sub: '' }, { sub: { id: 1 } }, { sub: 'a\0' }, { sub: 'dora', groups: 'g'.repeat(10_500) }])
+    expect(
+      await statusOf(
+        (await signedIn({ sub: 'dora', scope: 'drover:all-sessions' })).as('alice'),
+        'GET',
+        '/v1/me',
+      ),
+    ).toBe(403)
+    for (const claims of [
+      { sub: '' },
+      { sub: { id: 1 } },
+      { sub: 'a\0' },
+      { sub: 'dora', groups: 'g'.repeat(10_500) },
+    ])
       expect(await statusOf(await signedIn(claims), 'GET', '/v1/me')).toBe(401)
   })
 
@@ -152,7 +186,10 @@ describe('a token', () => {
       ['/v1/keys', 403],
       ['/v1/fleet', 403],
     ] as const)
-      expect([await statusOf(admin, 'GET', path), await statusOf(support, 'GET', path)]).toEqual([refusal, 200])
+      expect([await statusOf(admin, 'GET', path), await statusOf(support, 'GET', path)]).toEqual([
+        refusal,
+        200,
+      ])
     const own = await support.run('hello')
     expect(await listed(admin)).toEqual([own.session])
   })
@@ -184,15 +221,24 @@ describe('a token', () => {
     const gus = await signedIn({ sub: 'gus', scope: 'drover:all-sessions' })
     const [own, foreign] = [await gus.start(delegate(ASK)), await alice.start(ASK)]
     const answer = async (session: string) =>
-      statusOf(gus, 'POST', `/v1/questions/${(await pending(gus, 'questions', session)).id}`, { answers: ['red'] })
+      statusOf(gus, 'POST', `/v1/questions/${(await pending(gus, 'questions', session)).id}`, {
+        answers: ['red'],
+      })
     expect([await answer(own.session), await answer(foreign.session)]).toEqual([200, 404])
     const interruptId = `1:question:${(await pending(gus, 'questions', foreign.session)).id}`
     const resume = [{ interruptId, status: 'resolved', payload: { answers: ['red'] } }]
-    expect(await statusOf(gus, 'POST', '/v1/ag-ui/default', { threadId: own.session, runId: 'r', messages: [], resume })).toBe(
-      404,
-    )
+    expect(
+      await statusOf(gus, 'POST', '/v1/ag-ui/default', {
+        threadId: own.session,
+        runId: 'r',
+        messages: [],
+        resume,
+      }),
+    ).toBe(404)
     expect((await gus.outcome(own.id)).text).toContain('red')
-    const { session } = await gus.start(play(['effect', { text: 'unapproved' }]), { agent: 'careful' })
+    const { session } = await gus.start(play(['effect', { text: 'unapproved' }]), {
+      agent: 'careful',
+    })
     const { id } = await pending(gus, 'approvals', session)
     expect(await statusOf(gus, 'POST', `/v1/approvals/${id}`, { decision: 'allow' })).toBe(403)
   })
@@ -224,7 +270,9 @@ describe('an end user', () => {
     const { session } = await api.run('hello', { id: 'nightly' })
     await api.ok('DELETE', `/v1/sessions/${session}`)
     await bob.ok('POST', '/v1/sessions', { id: session })
-    expect(await statusOf(api, 'POST', '/v1/runs', { id: 'nightly', content: 'the accounts' })).toBe(409)
+    expect(
+      await statusOf(api, 'POST', '/v1/runs', { id: 'nightly', content: 'the accounts' }),
+    ).toBe(409)
   })
 
   test("hears nothing, on a deleted session's stream, of the next owner of its id", async () => {
@@ -254,7 +302,15 @@ describe('an end user', () => {
       await twice('k4', `/v1/sessions/${id}/cancel`)
       await twice('k5', `/v1/sessions/${id}/compact`)
       made.push(id, run.id, run.session, (await twice('k6', `/v1/sessions/${run.session}/fork`)).id)
-      expect(await statusOf(client, 'POST', '/v1/runs', { content: 'other' }, { 'idempotency-key': 'k2' })).toBe(409)
+      expect(
+        await statusOf(
+          client,
+          'POST',
+          '/v1/runs',
+          { content: 'other' },
+          { 'idempotency-key': 'k2' },
+        ),
+      ).toBe(409)
     }
     expect(new Set(made).size).toBe(12)
   })
@@ -262,8 +318,13 @@ describe('an end user', () => {
   test('has named workspaces of its own, which an import cannot reach', async () => {
     const source = (await alice.run(write('alice'), { workspace: 'desk' })).session
     await api.run(write('tenant'), { workspace: 'desk' })
-    const atDesk = async (client: Api) => note(client, (await client.ok('POST', '/v1/sessions', { workspace: 'desk' })).id)
-    expect([await atDesk(alice), await atDesk(bob), await atDesk(api)]).toEqual(['alice', 404, 'tenant'])
+    const atDesk = async (client: Api) =>
+      note(client, (await client.ok('POST', '/v1/sessions', { workspace: 'desk' })).id)
+    expect([await atDesk(alice), await atDesk(bob), await atDesk(api)]).toEqual([
+      'alice',
+      404,
+      'tenant',
+    ])
 
     const exported = await (await alice.fetch('GET', `/v1/sessions/${source}/export`)).text()
     for (const [id, client, owner, content] of [
@@ -279,7 +340,11 @@ describe('an end user', () => {
     const clients = [await signedIn({ sub: 'ian' }), await signedIn({ sub: 'jo' })]
     for (const client of clients) {
       const headers = { authorization: `Bearer ${client.key}` }
-      const agent = new HttpAgent({ url: `${api.url}/v1/ag-ui/default`, headers, threadId: 'chat-1' })
+      const agent = new HttpAgent({
+        url: `${api.url}/v1/ag-ui/default`,
+        headers,
+        threadId: 'chat-1',
+      })
       agent.addMessage({ id: 'm1', role: 'user', content: ASK })
       await agent.runAgent()
       const interruptId = agent.pendingInterrupts[0]!.id
@@ -298,33 +363,40 @@ describe('an end user', () => {
   test('continues an OpenAI conversation by the name that it chose, or by the id that it was given', async () => {
     const say = async (client: Api, session: string) => {
       const body = { model: 'default', messages: [{ role: 'user', content: 'hello' }] }
-      return (await client.send('POST', '/v1/chat/completions', body, { 'drover-session': session })).headers.get(
-        'drover-session',
-      )!
+      return (
+        await client.send('POST', '/v1/chat/completions', body, { 'drover-session': session })
+      ).headers.get('drover-session')!
     }
     const session = await say(alice, 'chat')
     expect([await say(alice, 'chat'), await say(alice, session)]).toEqual([session, session])
-    for (const name of ['chat', session]) expect(await ownerOf(await say(bob, name))).toBe('user:bob')
+    for (const name of ['chat', session])
+      expect(await ownerOf(await say(bob, name))).toBe('user:bob')
     expect(await alice.events(session, 'turn/end')).toHaveLength(3)
 
     await bob.ok('POST', '/v1/sessions', { id: 'ticket-7' })
     const tenants = await say(api, 'ticket-7')
-    expect([await ownerOf(tenants), await say(api, 'ticket-7'), await say(api, 'ticket-8')]).toEqual([
-      undefined,
-      tenants,
-      'ticket-8',
-    ])
+    expect([
+      await ownerOf(tenants),
+      await say(api, 'ticket-7'),
+      await say(api, 'ticket-8'),
+    ]).toEqual([undefined, tenants, 'ticket-8'])
   })
 
   test('cannot take an id that would be derived for another', async () => {
     const mia = api.as('mia')
-    const keyed = (path: string, body: object) => mia.ok('POST', path, body, { 'idempotency-key': path })
+    const keyed = (path: string, body: object) =>
+      mia.ok('POST', path, body, { 'idempotency-key': path })
     const run = await keyed('/v1/runs', { content: 'hello' })
     const exported = await (await mia.fetch('GET', `/v1/sessions/${run.session}/export`)).text()
-    const thread = { threadId: 'chat', runId: 'r', messages: [{ id: 'm', role: 'user', content: 'hello' }] }
+    const thread = {
+      threadId: 'chat',
+      runId: 'r',
+      messages: [{ id: 'm', role: 'user', content: 'hello' }],
+    }
     const streamed = await mia.fetch('POST', '/v1/ag-ui/default', thread)
     await streamed.text()
-    const threadRun = (await mia.event(streamed.headers.get('drover-session')!, 'inbox/added')).data.run
+    const threadRun = (await mia.event(streamed.headers.get('drover-session')!, 'inbox/added')).data
+      .run
     await keyed('/v1/sessions', {})
     await keyed(`/v1/sessions/${run.session}/fork`, {})
     const ids = [run.id, threadRun, ...(await listed(mia))]
@@ -342,7 +414,12 @@ describe('an end user', () => {
   })
 
   test('is the `user` of a request over NATS', async () => {
-    await bus.request({ id: 'bus-run', user: 'alice', agent: 'careful', content: play(['effect', { text: 'by bus' }]) })
+    await bus.request({
+      id: 'bus-run',
+      user: 'alice',
+      agent: 'careful',
+      content: play(['effect', { text: 'by bus' }]),
+    })
     const { session } = await bus.reply('bus-run', 'waiting')
     const { id: approval, principal } = await pending(alice, 'approvals', session)
     expect(principal).toBe('user:alice')
@@ -357,29 +434,43 @@ describe('an end user', () => {
       await bus.request({ id: `bus-${index}`, user: 'bob', ...body }, to)
       expect((await bus.reply(`bus-${index}`, 'rejected')).error.code).toBe(code)
     }
-    await bus.request({ id: 'bus-allow', user: 'alice', approval, decision: 'allow' }, 'default.approval')
+    await bus.request(
+      { id: 'bus-allow', user: 'alice', approval, decision: 'allow' },
+      'default.approval',
+    )
     expect((await bus.reply('bus-run', 'finished')).text).toBe('by bus')
   })
 
   test("is kept apart by a plugin's routes that know nothing of end users", async () => {
-    const { session: id } = await alice.start(play(['effect', { text: 'private' }]), { agent: 'careful' })
+    const { session: id } = await alice.start(play(['effect', { text: 'private' }]), {
+      agent: 'careful',
+    })
     await pending(alice, 'approvals', id)
     // A body that comes in many pieces is read outside the request's first context.
     const padding = 'x'.repeat(500_000)
     const read = (client: Api) => statusOf(client, 'POST', '/v1/forgetful/read', { id, padding })
     const clients = Array.from({ length: 5 }, () => [alice, bob, api]).flat()
-    expect(await Promise.all(clients.map(read))).toEqual(clients.map((client) => (client === bob ? 404 : 200)))
+    expect(await Promise.all(clients.map(read))).toEqual(
+      clients.map((client) => (client === bob ? 404 : 200)),
+    )
     expect(await statusOf(bob, 'POST', '/v1/forgetful/read-as-service', { id })).toBe(200)
-    expect(await statusOf(bob, 'POST', '/v1/forgetful/run', { session: id, content: 'hello' })).toBe(409)
+    expect(
+      await statusOf(bob, 'POST', '/v1/forgetful/run', { session: id, content: 'hello' }),
+    ).toBe(409)
     expect((await bob.ok('GET', '/v1/forgetful/approvals')).items).toEqual([])
-    expect([await statusOf(bob, 'GET', '/v1/forgetful/keys'), await statusOf(api, 'GET', '/v1/forgetful/keys')]).toEqual([
-      403, 200,
-    ])
+    expect([
+      await statusOf(bob, 'GET', '/v1/forgetful/keys'),
+      await statusOf(api, 'GET', '/v1/forgetful/keys'),
+    ]).toEqual([403, 200])
     for (const [client, owner] of [
       [alice, 'user:alice'],
       [bob, 'user:bob'],
     ] as const)
-      expect(await ownerOf((await client.ok('POST', '/v1/forgetful/run', { key: 'same', content: 'hello' })).session)).toBe(owner)
+      expect(
+        await ownerOf(
+          (await client.ok('POST', '/v1/forgetful/run', { key: 'same', content: 'hello' })).session,
+        ),
+      ).toBe(owner)
   })
 
   test('sees only its own usage, which a key can ask for too', async () => {
@@ -388,14 +479,20 @@ describe('an end user', () => {
     expect(own).toMatchObject({ turns: 2, usage: { inputTokens: 30 } })
     expect(await api.ok('GET', '/v1/usage?owner=user:kim')).toEqual(own)
     expect((await bob.ok('GET', '/v1/usage?owner=user:kim')).items).toEqual([])
-    expect((await api.ok('GET', '/v1/usage')).items.filter(({ agent }: any) => agent === 'default')).toHaveLength(1)
+    expect(
+      (await api.ok('GET', '/v1/usage')).items.filter(({ agent }: any) => agent === 'default'),
+    ).toHaveLength(1)
   })
 })
 
 describe('erasing an end user', () => {
   const filesHolding = (text: string) =>
     readdirSync(join(stack.dir, 'workspaces'), { recursive: true, withFileTypes: true })
-      .filter((entry) => entry.isFile() && readFileSync(join(entry.parentPath, entry.name), 'latin1').includes(text))
+      .filter(
+        (entry) =>
+          entry.isFile() &&
+          readFileSync(join(entry.parentPath, entry.name), 'latin1').includes(text),
+      )
       .map(({ name }) => name)
 
   async function tablesHolding(text: string) {
@@ -438,11 +535,16 @@ test('the SDK and the command line act for an end user', async () => {
   const { session } = await drover.asUser('lee').run({ content: 'hello' })
   expect((await drover.asUser('lee').usage()).turns).toBe(1)
   async function cli(...args: string[]) {
-    const command = new Process(process.execPath, [MAIN, ...args, '--json'], { env: { ...stack.env, DROVER_URL: api.url } })
+    const command = new Process(process.execPath, [MAIN, ...args, '--json'], {
+      env: { ...stack.env, DROVER_URL: api.url },
+    })
     expect(await command.exited, command.output).toBe(0)
     return JSON.parse(await until('its output', () => command.output))
   }
-  for (const page of await Promise.all([cli('list', '--user', 'lee'), cli('list', '--owner', 'user:lee')]))
+  for (const page of await Promise.all([
+    cli('list', '--user', 'lee'),
+    cli('list', '--owner', 'user:lee'),
+  ]))
     expect(page.items).toMatchObject([{ id: session, owner: 'user:lee' }])
   await cli('erase-user', 'user:lee')
   expect((await drover.sessions({ owner: 'user:lee' })).items).toEqual([])

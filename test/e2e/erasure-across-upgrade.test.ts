@@ -12,7 +12,11 @@ await describeReleases('an erasure that was under way in', (old) => {
     const { stack, nats, start, stop } = await startDeployment()
     onTestFinished(stop)
     const before = await start(old, SERVICES)
-    await nats.request({ id: 'cut', session: 'cut', content: play(['effect', { text: 'begun', gate: 'never' }]) })
+    await nats.request({
+      id: 'cut',
+      session: 'cut',
+      content: play(['effect', { text: 'begun', gate: 'never' }]),
+    })
     await until('the tool to run', () => stack.effects().includes('begun'))
     const [{ uid }] = await stack.query('select uid from sessions')
     await stack.query(`
@@ -20,12 +24,16 @@ await describeReleases('an erasure that was under way in', (old) => {
       create trigger put_off before insert on jobs for each row execute function put_off()`)
     await before.api().ok('DELETE', '/v1/sessions/cut')
     await before.kill()
-    await stack.query("drop trigger put_off on jobs; update jobs set due = now() where kind <> 'usage'")
+    await stack.query(
+      "drop trigger put_off on jobs; update jobs set due = now() where kind <> 'usage'",
+    )
 
     const folder = join(stack.env.DROVER_WORKSPACES!, 'default/sessions', uid, 'files')
     mkdirSync(folder, { recursive: true })
     writeFileSync(join(folder, 'note'), 'landed late')
-    await (await nats.manager()).jetstream().publish('drover.events.default.cut.tool.start', '{"data":"landed late"}')
+    await (await nats.manager())
+      .jetstream()
+      .publish('drover.events.default.cut.tool.start', '{"data":"landed late"}')
     const remains = new Remains(stack, nats.nc)
     expect(await remains.placesOf('landed late')).toEqual(['DROVER_EVENTS', 'files'])
 

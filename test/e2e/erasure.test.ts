@@ -34,8 +34,13 @@ afterAll(async () => {
   await stack?.stop()
 })
 
-const PNG = { type: 'image', mediaType: 'image/png', data: Buffer.from('a picture').toString('base64') }
-const uidOf = async (id: string) => (await db.query('select uid from sessions where id = $1', [id])).rows[0].uid
+const PNG = {
+  type: 'image',
+  mediaType: 'image/png',
+  data: Buffer.from('a picture').toString('base64'),
+}
+const uidOf = async (id: string) =>
+  (await db.query('select uid from sessions where id = $1', [id])).rows[0].uid
 const statusOf = async (path: string, api = stack.api) => (await api.send('GET', path)).status
 
 const messages = (stream: string) => remains.messages(stream)
@@ -44,24 +49,44 @@ const placesOf = (text: string) => remains.placesOf(text)
 describe('deleting a session', () => {
   test('leaves nothing of it in any table, stream or file, and leaves its neighbour whole', async () => {
     const say = (session: string, text: string) =>
-      stack.api.run([{ type: 'text', text: play(['write', { file_path: 'note', content: text }], ['echo', { text }]) }, PNG], {
-        session,
-      })
+      stack.api.run(
+        [
+          {
+            type: 'text',
+            text: play(['write', { file_path: 'note', content: text }], ['echo', { text }]),
+          },
+          PNG,
+        ],
+        {
+          session,
+        },
+      )
     await Promise.all([say('doomed', 'the-secret'), say('doomed-not', 'the-neighbour')])
-    nats.publish('drover.requests.default', JSON.stringify({ id: 'by-bus', session: 'doomed', content: 'the-secret' }))
+    nats.publish(
+      'drover.requests.default',
+      JSON.stringify({ id: 'by-bus', session: 'doomed', content: 'the-secret' }),
+    )
     await expect
       .poll(() => placesOf('the-secret'))
       .toEqual(expect.arrayContaining(['events', 'DROVER_EVENTS', 'DROVER_REPLIES', 'files']))
     const uid = await uidOf('doomed')
-    expect(await placesOf(uid)).toEqual(expect.arrayContaining(['sessions', 'events', 'receipts', 'blobs']))
+    expect(await placesOf(uid)).toEqual(
+      expect.arrayContaining(['sessions', 'events', 'receipts', 'blobs']),
+    )
 
     expect((await stack.api.send('DELETE', '/v1/sessions/doomed')).status).toBe(204)
-    expect([await statusOf('/v1/sessions/doomed'), await statusOf('/v1/runs/by-bus')]).toEqual([404, 404])
+    expect([await statusOf('/v1/sessions/doomed'), await statusOf('/v1/runs/by-bus')]).toEqual([
+      404, 404,
+    ])
     await expect.poll(() => placesOf('the-secret')).toEqual([])
     await expect.poll(() => placesOf(uid)).toEqual([])
     expect(globSync(`${stack.env.DROVER_WORKSPACES}/**/*${uid}*`)).toEqual([])
-    expect(await placesOf('the-neighbour')).toEqual(expect.arrayContaining(['events', 'DROVER_EVENTS', 'files']))
-    expect((await stack.api.send('DELETE', '/v1/sessions/doomed')).body.code).toBe('SESSION_NOT_FOUND')
+    expect(await placesOf('the-neighbour')).toEqual(
+      expect.arrayContaining(['events', 'DROVER_EVENTS', 'files']),
+    )
+    expect((await stack.api.send('DELETE', '/v1/sessions/doomed')).body.code).toBe(
+      'SESSION_NOT_FOUND',
+    )
   })
 
   test('frees its id at once, and spares the messages of its namesake', async () => {
@@ -73,8 +98,11 @@ describe('deleting a session', () => {
     })
     await expect.poll(() => placesOf(uid)).toEqual([])
     expect(await placesOf('first life')).toEqual([])
-    const streamed = async () => (await messages('DROVER_EVENTS')).filter(({ subject }) => subject.includes('.reborn.'))
-    await expect.poll(async () => (await streamed()).map((message) => message.json())).toEqual(await stack.api.events('reborn'))
+    const streamed = async () =>
+      (await messages('DROVER_EVENTS')).filter(({ subject }) => subject.includes('.reborn.'))
+    await expect
+      .poll(async () => (await streamed()).map((message) => message.json()))
+      .toEqual(await stack.api.events('reborn'))
   })
 
   test("stops the model's stream, and answers whoever waits for the run", async () => {
@@ -83,11 +111,15 @@ describe('deleting a session', () => {
       asked.resolve(response)
       return { text: 'So', hold: new Promise(() => {}) }
     }
-    const waiting = stack.api.send('POST', '/v1/runs', { content: 'talk for ever', session: 'talking' })
+    const waiting = stack.api.send('POST', '/v1/runs', {
+      content: 'talk for ever',
+      session: 'talking',
+    })
     const response = await asked.promise
     await until(
       'a loop to hold it',
-      async () => (await db.query("select from sessions where id = 'talking' and holders <> ''")).rowCount,
+      async () =>
+        (await db.query("select from sessions where id = 'talking' and holders <> ''")).rowCount,
     )
     await stack.api.ok('DELETE', '/v1/sessions/talking')
     await until('the stream to close', () => response.destroyed)
@@ -100,11 +132,18 @@ describe('deleting a session', () => {
     const content = play(['effect', { text: 'cut-short', gate: 'never' }])
     nats.publish('drover.requests.default', JSON.stringify({ id: 'cut', session: 'cut', content }))
     const replies = async () =>
-      (await messages('DROVER_REPLIES')).filter(({ subject }) => subject.endsWith('.cut')).map((message) => message.json())
-    await until('the tool to run', async () => stack.effects().includes('cut-short') && (await replies()).length > 0)
+      (await messages('DROVER_REPLIES'))
+        .filter(({ subject }) => subject.endsWith('.cut'))
+        .map((message) => message.json())
+    await until(
+      'the tool to run',
+      async () => stack.effects().includes('cut-short') && (await replies()).length > 0,
+    )
     const [{ data }] = await stack.api.events('cut', 'assistant/message')
     await stack.api.ok('DELETE', '/v1/sessions/cut')
-    await expect.poll(replies).toMatchObject([{ status: 'rejected', error: { code: 'SESSION_NOT_FOUND' } }])
+    await expect
+      .poll(replies)
+      .toMatchObject([{ status: 'rejected', error: { code: 'SESSION_NOT_FOUND' } }])
     expect(data.usage.inputTokens).toBeGreaterThan(0)
     expect(await used()).toBe(before + data.usage.inputTokens)
   })
@@ -112,9 +151,16 @@ describe('deleting a session', () => {
   test('takes its subagents with it, and lets a parent go on when only the subagent goes', async () => {
     const delegate = async (session: string) => {
       const prompt = play(['effect', { text: `${session}-work`, gate: 'never' }])
-      const run = await stack.api.start(play(['subagent', { description: 'help', prompt }]), { session })
+      const run = await stack.api.start(play(['subagent', { description: 'help', prompt }]), {
+        session,
+      })
       await until('the subagent to work', () => stack.effects().includes(`${session}-work`))
-      return { run, child: (await stack.api.ok('GET', '/v1/sessions')).items.find(({ parent }) => parent === session).id }
+      return {
+        run,
+        child: (await stack.api.ok('GET', '/v1/sessions')).items.find(
+          ({ parent }) => parent === session,
+        ).id,
+      }
     }
     const [whole, bereaved] = await Promise.all([delegate('whole'), delegate('bereaved')])
     await stack.api.ok('DELETE', '/v1/sessions/whole')
@@ -128,13 +174,21 @@ describe('deleting a session', () => {
   })
 
   test('withdraws a call that waits for a worker, also one that was cancelled there', async () => {
-    await (await (await stack.spawn(['tool-executor'], { DROVER_POOL: 'empty' })).ready()).kill('SIGTERM')
-    const sessions = ['waiting', 'cancelled']
-    const queued = async () => (await messages('DROVER_WORK')).filter(({ subject }) => subject.includes('.tools-empty.'))
-    const [, run] = await Promise.all(
-      sessions.map((session) => stack.api.start(play(['echo', { text: 'never-run' }]), { session, agent: 'stranded' })),
+    await (await (await stack.spawn(['tool-executor'], { DROVER_POOL: 'empty' })).ready()).kill(
+      'SIGTERM',
     )
-    await until('both calls to be queued', async () => new Set((await queued()).map(({ subject }) => subject)).size === 2)
+    const sessions = ['waiting', 'cancelled']
+    const queued = async () =>
+      (await messages('DROVER_WORK')).filter(({ subject }) => subject.includes('.tools-empty.'))
+    const [, run] = await Promise.all(
+      sessions.map((session) =>
+        stack.api.start(play(['echo', { text: 'never-run' }]), { session, agent: 'stranded' }),
+      ),
+    )
+    await until(
+      'both calls to be queued',
+      async () => new Set((await queued()).map(({ subject }) => subject)).size === 2,
+    )
     await stack.api.ok('POST', '/v1/sessions/cancelled/cancel')
     await stack.api.outcome(run.id)
     for (const id of sessions) await stack.api.ok('DELETE', `/v1/sessions/${id}`)
@@ -148,9 +202,13 @@ describe('deleting a session', () => {
       stack.api.run(write, { session: 'sharer', workspace: 'team' }),
     ])
     const fork = await stack.api.ok('POST', '/v1/sessions/source/fork')
-    await Promise.all(['source', 'sharer'].map((id) => stack.api.ok('DELETE', `/v1/sessions/${id}`)))
+    await Promise.all(
+      ['source', 'sharer'].map((id) => stack.api.ok('DELETE', `/v1/sessions/${id}`)),
+    )
     for (const where of [{ session: fork.id }, { workspace: 'team' }])
-      expect((await stack.api.run(play(['read', { file_path: 'kept' }]), where)).text).toContain('still here')
+      expect((await stack.api.run(play(['read', { file_path: 'kept' }]), where)).text).toContain(
+        'still here',
+      )
   })
 })
 
@@ -162,16 +220,25 @@ test("idle sessions expire where the operator has asked, and nobody else's do", 
   await until('the tool to run', () => stack.effects().includes('busy'))
   await fleeting.run('forget this', { session: 'idle' })
   await expect.poll(() => placesOf('forget this')).toEqual([])
-  expect([await statusOf('/v1/sessions/busy', fleeting), await statusOf('/v1/sessions/lasting')]).toEqual([200, 200])
+  expect([
+    await statusOf('/v1/sessions/busy', fleeting),
+    await statusOf('/v1/sessions/lasting'),
+  ]).toEqual([200, 200])
 })
 
 describe('an export', () => {
-  const exported = async (id: string) => (await stack.api.fetch('GET', `/v1/sessions/${id}/export`)).text()
+  const exported = async (id: string) =>
+    (await stack.api.fetch('GET', `/v1/sessions/${id}/export`)).text()
   const imported = (text: string, id: string) =>
-    stack.api.send('POST', `/v1/sessions/import?id=${id}`, text, { 'content-type': 'application/x-ndjson' })
+    stack.api.send('POST', `/v1/sessions/import?id=${id}`, text, {
+      'content-type': 'application/x-ndjson',
+    })
 
   test('comes back as a session that goes on, with its times and images, however an editor saved it', async () => {
-    await stack.api.run([{ type: 'text', text: 'look' }, PNG], { session: 'original', metadata: { ticket: 7 } })
+    await stack.api.run([{ type: 'text', text: 'look' }, PNG], {
+      session: 'original',
+      metadata: { ticket: 7 },
+    })
     const events = await stack.api.events('original')
     const text = await exported('original')
     await stack.api.ok('DELETE', '/v1/sessions/original')
@@ -189,16 +256,24 @@ describe('an export', () => {
       metadata: { ticket: 7 },
     })
     await stack.api.run('and now', { session: 'copy' })
-    expect(JSON.stringify(stack.model.requests.at(-1)!.body.messages)).toMatch(new RegExp(`${PNG.data}.*You said: look.*and now`))
+    expect(JSON.stringify(stack.model.requests.at(-1)!.body.messages)).toMatch(
+      new RegExp(`${PNG.data}.*You said: look.*and now`),
+    )
     expect((await imported(text, 'copy')).body.code).toBe('SESSION_EXISTS')
   })
 
   test('taken in the middle of a turn is imported with that turn closed, and no tool runs again', async () => {
-    await stack.api.start(play(['effect', { text: 'only-once', gate: 'never' }]), { session: 'midway' })
+    await stack.api.start(play(['effect', { text: 'only-once', gate: 'never' }]), {
+      session: 'midway',
+    })
     await until('the tool to run', () => stack.effects().includes('only-once'))
     expect((await imported(await exported('midway'), 'closed')).status).toBe(201)
-    expect((await stack.api.events('closed', 'tool/result'))[0].data.code).toBe('TOOL_OUTCOME_UNKNOWN')
-    expect(await stack.api.run('hello', { session: 'closed' })).toMatchObject({ reason: 'completed' })
+    expect((await stack.api.events('closed', 'tool/result'))[0].data.code).toBe(
+      'TOOL_OUTCOME_UNKNOWN',
+    )
+    expect(await stack.api.run('hello', { session: 'closed' })).toMatchObject({
+      reason: 'completed',
+    })
     expect(stack.effects().filter((effect) => effect === 'only-once')).toHaveLength(1)
   })
 
@@ -209,7 +284,10 @@ describe('an export', () => {
     const parent = { session: 'plain', uid: await uidOf('plain'), callId: 'c', agents: [] }
     Object.assign(first.data, { workspace: { kind: 'host', path: stack.dir }, parent })
     await imported([JSON.stringify(first), ...lines.slice(1)].join('\n'), 'edited')
-    expect((await stack.api.events('edited'))[0].data).toEqual({ agent: 'default', workspace: { kind: 'own' } })
+    expect((await stack.api.events('edited'))[0].data).toEqual({
+      agent: 'default',
+      workspace: { kind: 'own' },
+    })
 
     const broken = {
       'line 3: .*not JSON': lines.with(2, '{"seq":'),
@@ -227,7 +305,9 @@ describe('an export', () => {
 })
 
 test('an erasure that a crash interrupts is finished by the next process', async () => {
-  await stack.api.run(play(['write', { file_path: 'note', content: 'left-behind' }]), { session: 'crashed' })
+  await stack.api.run(play(['write', { file_path: 'note', content: 'left-behind' }]), {
+    session: 'crashed',
+  })
   await expect.poll(() => placesOf('left-behind')).toContain('DROVER_EVENTS')
   // The process dies while the delete waits to commit, so none of what follows the commit can have run.
   await db.query(`
@@ -239,12 +319,16 @@ test('an erasure that a crash interrupts is finished by the next process', async
   stack.api.send('DELETE', '/v1/sessions/crashed').catch(() => {})
   await until(
     'the commit to wait',
-    async () => (await db.query("select from pg_locks where locktype = 'advisory' and not granted")).rowCount,
+    async () =>
+      (await db.query("select from pg_locks where locktype = 'advisory' and not granted")).rowCount,
   )
   const { services } = stack.replica('api')
   await stack.replica('api').kill()
   gate.release(true)
-  await until('the commit', async () => (await db.query("select from sessions where id = 'crashed'")).rowCount === 0)
+  await until(
+    'the commit',
+    async () => (await db.query("select from sessions where id = 'crashed'")).rowCount === 0,
+  )
   await expect.poll(() => placesOf('left-behind')).toEqual(['events', 'DROVER_EVENTS', 'files'])
 
   await stack.start(services)

@@ -29,7 +29,11 @@ beforeAll(async () => {
   mcp = new Process(process.execPath, [ECHO, `${ports.mcp}`], {})
   await mcp.until('the MCP server', () => mcp.output.includes('listening'))
   await once(receiver.listen(ports.hook, '127.0.0.1'), 'listening')
-  const server = (id: string, config: object) => ({ id, name: 'drover-harness/mcp', config: { startMs: 80_000, ...config } })
+  const server = (id: string, config: object) => ({
+    id,
+    name: 'drover-harness/mcp',
+    config: { startMs: 80_000, ...config },
+  })
   const secret = `whsec_${Buffer.alloc(32, 7).toString('base64')}`
   const insert = [
     { id: 'numbers', name: join(import.meta.dirname, 'plugins/numbers.ts') },
@@ -59,12 +63,19 @@ async function call(name: string, args: string) {
   return (await stack.api.event(session, 'tool/result')).data
 }
 
-const raw = async (...request: Parameters<Stack['api']['fetch']>) => (await stack.api.fetch(...request)).text()
+const raw = async (...request: Parameters<Stack['api']['fetch']>) =>
+  (await stack.api.fetch(...request)).text()
 
 describe("a call's long numbers", () => {
-  test.each(['stdio', 'json', 'events'])('reach an MCP server and come back exactly, over %s', async (server) => {
-    expect(await call(`mcp__${server}__echo`, NUMBERS)).toMatchObject({ isError: false, content: NUMBERS })
-  })
+  test.each(['stdio', 'json', 'events'])(
+    'reach an MCP server and come back exactly, over %s',
+    async (server) => {
+      expect(await call(`mcp__${server}__echo`, NUMBERS)).toMatchObject({
+        isError: false,
+        content: NUMBERS,
+      })
+    },
+  )
 
   test('pass through a tool that takes any JSON', async () => {
     expect((await call('relay', NUMBERS)).content).toBe(NUMBERS)
@@ -72,13 +83,18 @@ describe("a call's long numbers", () => {
 
   test('are bigints for a tool that takes and returns them', async () => {
     expect((await call('successor', `{"id":${ID}}`)).content).toBe('{"id":7301234567890123458}')
-    const offered = stack.model.requests.at(-1)!.body.tools!.find((tool) => tool.function.name === 'successor')!
+    const offered = stack.model.requests
+      .at(-1)!
+      .body.tools!.find((tool) => tool.function.name === 'successor')!
     expect(offered.function.parameters).toMatchObject({ properties: { id: { type: 'integer' } } })
   })
 
   test('are refused by a tool that takes a JavaScript number, unless they are only long fractions', async () => {
     const content = expect.stringMatching(`id: .*${ID}.*as a string`)
-    expect(await call('float', `{"id":${ID}}`)).toMatchObject({ code: 'INVALID_ARGUMENTS', content })
+    expect(await call('float', `{"id":${ID}}`)).toMatchObject({
+      code: 'INVALID_ARGUMENTS',
+      content,
+    })
     expect((await call('float', `{"id":${PI}}`)).content).toBe(`{"id":${Math.PI}}`)
   })
 
@@ -87,48 +103,66 @@ describe("a call's long numbers", () => {
   })
 
   test('do not slip past a policy that compares with a plain number', async () => {
-    expect((await call('mcp__stdio__echo', '{"amount":5.000000000000000000001}')).code).toBe('DENIED')
+    expect((await call('mcp__stdio__echo', '{"amount":5.000000000000000000001}')).code).toBe(
+      'DENIED',
+    )
   })
 
   test.each([
     ['successor', 'clean', `"id":${ID}`],
     ['mcp__stdio__echo', 'clean', NUMBERS.slice(1, -1)],
     ['relay', 'copy', NUMBERS.slice(1, -1)],
-  ])('are shown to the approver and logged exactly, after a policy cleaned a call of %s', async (tool, note, numbers) => {
-    const { session } = await stack.api.start(play([tool, `{${numbers},"note":"${note}"}`]))
-    const asked = (await stack.api.event(session, 'approval/asked')).data
-    expect(asked.arguments).toBe(`{${numbers},"note":"cleaned"}`)
-    await stack.api.ok('POST', `/v1/approvals/${asked.id}`, { decision: 'allow' })
-    expect((await stack.api.event(session, 'tool/start')).data.arguments).toBe(asked.arguments)
-    const { content } = (await stack.api.event(session, 'tool/result')).data
-    expect(content).toBe(tool === 'successor' ? '{"id":7301234567890123458}' : asked.arguments)
-  })
+  ])(
+    'are shown to the approver and logged exactly, after a policy cleaned a call of %s',
+    async (tool, note, numbers) => {
+      const { session } = await stack.api.start(play([tool, `{${numbers},"note":"${note}"}`]))
+      const asked = (await stack.api.event(session, 'approval/asked')).data
+      expect(asked.arguments).toBe(`{${numbers},"note":"cleaned"}`)
+      await stack.api.ok('POST', `/v1/approvals/${asked.id}`, { decision: 'allow' })
+      expect((await stack.api.event(session, 'tool/start')).data.arguments).toBe(asked.arguments)
+      const { content } = (await stack.api.event(session, 'tool/result')).data
+      expect(content).toBe(tool === 'successor' ? '{"id":7301234567890123458}' : asked.arguments)
+    },
+  )
 })
 
 describe('structured output is exact', () => {
   const OUTPUT = `"output":${NUMBERS}`
-  const outputSchema = { type: 'object', properties: { id: { type: 'integer' }, amount: { type: 'number' } } }
+  const outputSchema = {
+    type: 'object',
+    properties: { id: { type: 'integer' }, amount: { type: 'number' } },
+  }
   const request = (id: string) => {
     stack.model.script = () => NUMBERS
     return { id, session: id, content: 'Which?', outputSchema }
   }
   const published = async (stream: string, subject: string) =>
-    (await (await bus.manager()).streams.getMessage(stream, { last_by_subj: subject }).catch(() => null))?.string()
+    (
+      await (
+        await bus.manager()
+      ).streams
+        .getMessage(stream, { last_by_subj: subject })
+        .catch(() => null)
+    )?.string()
 
   test('over HTTP, in the log, in a webhook, and in a fork and an import', async () => {
     expect(await raw('POST', '/v1/runs', request('http'))).toContain(OUTPUT)
     expect(await raw('GET', '/v1/runs/http')).toContain(OUTPUT)
-    await expect.poll(() => hooks.find((body) => body.includes('"session":"http"'))).toContain(OUTPUT)
+    await expect
+      .poll(() => hooks.find((body) => body.includes('"session":"http"')))
+      .toContain(OUTPUT)
     const exported = await raw('GET', '/v1/sessions/http/export')
     const imported = await stack.api.ok('POST', '/v1/sessions/import?id=copy', exported, {
       'content-type': 'application/x-ndjson',
     })
     const fork = await stack.api.ok('POST', '/v1/sessions/http/fork', {})
-    for (const id of ['http', imported.id, fork.id]) expect(await raw('GET', `/v1/sessions/${id}/events`)).toContain(OUTPUT)
+    for (const id of ['http', imported.id, fork.id])
+      expect(await raw('GET', `/v1/sessions/${id}/events`)).toContain(OUTPUT)
   })
 
   test('over SSE, live and replayed', async () => {
-    const open = () => stack.api.fetch('GET', '/v1/sessions/sse/events', undefined, { accept: 'text/event-stream' })
+    const open = () =>
+      stack.api.fetch('GET', '/v1/sessions/sse/events', undefined, { accept: 'text/event-stream' })
     async function readTurn(response: Response) {
       let seen = ''
       for await (const piece of response.body!.pipeThrough(new TextDecoderStream())) {
@@ -148,21 +182,32 @@ describe('structured output is exact', () => {
     await bus.request(request('nats'))
     await bus.reply('nats', 'finished')
     expect(await published('DROVER_REPLIES', 'drover.replies.default.nats')).toContain(OUTPUT)
-    await expect.poll(() => published('DROVER_EVENTS', 'drover.events.default.nats.run.finished')).toContain(OUTPUT)
+    await expect
+      .poll(() => published('DROVER_EVENTS', 'drover.events.default.nats.run.finished'))
+      .toContain(OUTPUT)
   })
 
   test('at the OpenAI endpoint', async () => {
     const messages = [{ role: 'user', content: request('openai').content }]
     const response_format = { type: 'json_schema', json_schema: { schema: outputSchema } }
-    const { choices } = await stack.api.ok('POST', '/v1/chat/completions', { model: 'default', messages, response_format })
+    const { choices } = await stack.api.ok('POST', '/v1/chat/completions', {
+      model: 'default',
+      messages,
+      response_format,
+    })
     expect(choices[0].message.content).toBe(NUMBERS)
   })
 
   test('in the SDK, where a typed number takes only a long fraction', async () => {
     const drover = new Drover({ url: stack.api.url, key: API_KEY })
     const { output }: any = await drover.run(request('sdk'))
-    expect([JSON.stringify(output), BigInt(output.id), output.plain]).toEqual([NUMBERS, BigInt(ID), 0.1])
-    const typed = (shape: z.ZodRawShape) => drover.run({ content: 'Which?', output: z.object(shape) })
+    expect([JSON.stringify(output), BigInt(output.id), output.plain]).toEqual([
+      NUMBERS,
+      BigInt(ID),
+      0.1,
+    ])
+    const typed = (shape: z.ZodRawShape) =>
+      drover.run({ content: 'Which?', output: z.object(shape) })
     expect((await typed({ amount: z.number() })).output).toEqual({ amount: Math.PI })
     expect((await typed({ id: z.number() })).error?.code).toBe('INVALID_OUTPUT')
   })
@@ -171,7 +216,9 @@ describe('structured output is exact', () => {
     await raw('POST', '/v1/runs', request('cli'))
     const args = [MAIN, 'tail', 'cli', '--json', '--after', '0', '--url', stack.api.url]
     const tail = new Process(process.execPath, args, { env: stack.env })
-    await tail.until('the end of the turn', () => tail.output.includes('turn/end')).finally(() => tail.kill())
+    await tail
+      .until('the end of the turn', () => tail.output.includes('turn/end'))
+      .finally(() => tail.kill())
     expect(tail.output).toContain(OUTPUT)
   })
 })
@@ -185,7 +232,11 @@ describe("a caller's number", () => {
       const id = field.slice(1, 7)
       const body = `{"id":"${id}","content":"Hi",${field}}`
       const advice = expect.stringMatching(`${ID}.*as a string`)
-      expect((await stack.api.send('POST', '/v1/runs', body)).body).toMatchObject({ ...refusal, status: 400, detail: advice })
+      expect((await stack.api.send('POST', '/v1/runs', body)).body).toMatchObject({
+        ...refusal,
+        status: 400,
+        detail: advice,
+      })
       await bus.request(body)
       expect((await bus.reply(id, 'rejected')).error).toEqual({ ...refusal, message: advice })
     },

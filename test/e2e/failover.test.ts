@@ -1,6 +1,13 @@
 import { SERVICES, type ServiceName } from '@drover/contracts/ids'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
-import { expectInvariants, patch, script, stalled, startStalled, startTool } from '../fixture/mid-turn.ts'
+import {
+  expectInvariants,
+  patch,
+  script,
+  stalled,
+  startStalled,
+  startTool,
+} from '../fixture/mid-turn.ts'
 import { play } from '../fixture/model.ts'
 import { NatsClient } from '../fixture/nats.ts'
 import { until } from '../fixture/processes.ts'
@@ -20,18 +27,27 @@ describe('a turn finishes when a service is lost', () => {
     return first
   }
 
-  test.each(['agent-loop', 'llm-gateway', 'session-store'] as const)('kill -9 of its %s', async (service) => {
-    const [reply, tool] = [await startStalled(stack, service), await startTool(stack, service)]
-    const waiting = stack.api.run(play(['effect', { text: service, gate: service }]), { id: tool.id })
-    await (await reinforce(service))[0]!.kill()
-    stack.open(service)
-    expect(await waiting).toMatchObject({ reason: 'completed', text: service })
-    // The store has no part in a model call, so that one goes on.
-    if (service === 'session-store') await stack.api.ok('POST', `/v1/sessions/${reply.session}/cancel`)
-    const expected = service === 'session-store' ? { reason: 'cancelled', text: 'Void' } : { text: `You said: stall ${service}` }
-    expect(await stack.api.outcome(reply.id)).toMatchObject(expected)
-    await expectInvariants(stack, tool)
-  })
+  test.each(['agent-loop', 'llm-gateway', 'session-store'] as const)(
+    'kill -9 of its %s',
+    async (service) => {
+      const [reply, tool] = [await startStalled(stack, service), await startTool(stack, service)]
+      const waiting = stack.api.run(play(['effect', { text: service, gate: service }]), {
+        id: tool.id,
+      })
+      await (await reinforce(service))[0]!.kill()
+      stack.open(service)
+      expect(await waiting).toMatchObject({ reason: 'completed', text: service })
+      // The store has no part in a model call, so that one goes on.
+      if (service === 'session-store')
+        await stack.api.ok('POST', `/v1/sessions/${reply.session}/cancel`)
+      const expected =
+        service === 'session-store'
+          ? { reason: 'cancelled', text: 'Void' }
+          : { text: `You said: stall ${service}` }
+      expect(await stack.api.outcome(reply.id)).toMatchObject(expected)
+      await expectInvariants(stack, tool)
+    },
+  )
 
   test('a freeze of everything but the API, and the thaw changes nothing', async () => {
     const runs = [
@@ -53,7 +69,9 @@ describe('a turn finishes when a service is lost', () => {
     const before = await logs()
     stalled.get('stall frozen')!()
     // A drain ends only once the process has said all that it had to say.
-    expect(await Promise.all(frozen.map((replica) => replica.kill('SIGTERM')))).toEqual([0, 0, 0, 0])
+    expect(await Promise.all(frozen.map((replica) => replica.kill('SIGTERM')))).toEqual([
+      0, 0, 0, 0,
+    ])
     expect(await logs()).toEqual(before)
     expect(stack.effects().filter((line) => line === 'again')).toHaveLength(2)
     await expectInvariants(stack, ...runs)
@@ -67,15 +85,26 @@ describe('a turn finishes when a service is lost', () => {
     const worker = stack.replica('tool-executor')
     await stack.start(SERVICES)
     worker.signal('SIGTERM')
-    expect(await Promise.all(old.flatMap((replica) => (replica === worker ? [] : replica.kill('SIGTERM'))))).toEqual([0, 0, 0, 0])
+    expect(
+      await Promise.all(
+        old.flatMap((replica) => (replica === worker ? [] : replica.kill('SIGTERM'))),
+      ),
+    ).toEqual([0, 0, 0, 0])
     await first.ended
     expect(await (await fetch(`${worker.url}/readyz`)).text()).toContain('draining')
-    expect(await (await fetch(`${worker.url}/v1/sessions`)).json()).toMatchObject({ status: 503, code: 'UNAVAILABLE' })
-    const second = await stack.api.follow(run.session, { 'last-event-id': first.items.findLast(({ id }) => id).id })
+    expect(await (await fetch(`${worker.url}/v1/sessions`)).json()).toMatchObject({
+      status: 503,
+      code: 'UNAVAILABLE',
+    })
+    const second = await stack.api.follow(run.session, {
+      'last-event-id': first.items.findLast(({ id }) => id).id,
+    })
     stack.open('drained')
     expect(await worker.exited).toBe(0)
     await until('the end', () => second.items.some(({ type }) => type === 'turn/end'))
-    const events = [...first.items, ...second.items].flatMap(({ id, ...event }) => (id ? event : []))
+    const events = [...first.items, ...second.items].flatMap(({ id, ...event }) =>
+      id ? event : [],
+    )
     expect(events).toEqual(await stack.api.events(run.session))
     expect((await stack.api.outcome(run.id)).text).toBe('drained')
   })

@@ -15,19 +15,23 @@ async function start(options: StackOptions) {
   return { noisy: await tenantOf(stack, 'noisy'), quiet: await tenantOf(stack, 'quiet') }
 }
 
-const times = <T>(count: number, make: (index: number) => T) => Array.from({ length: count }, (_, index) => make(index))
+const times = <T>(count: number, make: (index: number) => T) =>
+  Array.from({ length: count }, (_, index) => make(index))
 const finish = async (api: Api, runs: { id: string }[]) =>
-  expect((await Promise.all(runs.map(({ id }) => api.outcome(id)))).map(({ reason }) => reason)).toEqual(
-    runs.map(() => 'completed'),
-  )
+  expect(
+    (await Promise.all(runs.map(({ id }) => api.outcome(id)))).map(({ reason }) => reason),
+  ).toEqual(runs.map(() => 'completed'))
 
 /** Holds every reply to a prompt that starts with "hold" until the test lets it go. */
 function holdReplies() {
   const held: (() => void)[] = []
   let holding = true
   stack.model.script = (request) =>
-    holding && request.prompt.startsWith('hold') ? new Promise((resolve) => held.push(() => resolve('Done.'))) : obey(request)
-  const asked = (count: number) => until(`${count} model requests`, () => stack.model.requests.length >= count)
+    holding && request.prompt.startsWith('hold')
+      ? new Promise((resolve) => held.push(() => resolve('Done.')))
+      : obey(request)
+  const asked = (count: number) =>
+    until(`${count} model requests`, () => stack.model.requests.length >= count)
   return {
     asked,
     /** Lets replies go one at a time, and counts how many it takes until the model is sent `prompt`. */
@@ -50,7 +54,9 @@ function holdReplies() {
 test("a session's queued runs let another tenant's turn in between them", async () => {
   const { noisy, quiet } = await start({ patch: [{ id: 'admission', config: { maxRunning: 2 } }] })
   const model = holdReplies()
-  const runs = await Promise.all(times(20, (index) => noisy.start('hold', { session: `s${index % 2}` })))
+  const runs = await Promise.all(
+    times(20, (index) => noisy.start('hold', { session: `s${index % 2}` })),
+  )
   await model.asked(2)
   const run = await quiet.start('hold quiet')
 
@@ -66,7 +72,10 @@ test("a free slot goes to the other tenant's tool call, whichever store has it, 
     processes: [SERVICES, ['session-store']],
   })
   const calls = (session: number) =>
-    times(10, (index) => ['parallel_effect', { text: `${session}-${index}`, gate: `${session}-${index}` }])
+    times(10, (index) => [
+      'parallel_effect',
+      { text: `${session}-${index}`, gate: `${session}-${index}` },
+    ])
   const runs = await Promise.all(times(4, (session) => noisy.start(play(calls(session)))))
   await until('both slots to be busy', () => stack.effects().length === 2)
   const run = await quiet.start(play(['effect', { text: 'quiet' }]))
@@ -90,11 +99,14 @@ test("a free slot goes to the other tenant's tool call, whichever store has it, 
 test('calls that wait for one workspace hold no slot, and still change it one at a time', async () => {
   const { noisy, quiet } = await start({ patch: [{ id: 'worker', config: { slots: 2 } }] })
   const workspace = 'shared'
-  const bash = (command: string) => noisy.start(play(['bash', { command, description: 'Test' }]), { workspace })
+  const bash = (command: string) =>
+    noisy.start(play(['bash', { command, description: 'Test' }]), { workspace })
   const first = await bash('touch started; until [ -e go ]; do sleep 0.02; done')
   const file = (name: string) => `/v1/sessions/${first.session}/files/${name}`
   await until('the first command', async () => (await noisy.fetch('GET', file('started'))).ok)
-  const rest = await Promise.all(times(6, () => bash('echo in >> log; sleep 0.02; echo out >> log')))
+  const rest = await Promise.all(
+    times(6, () => bash('echo in >> log; sleep 0.02; echo out >> log')),
+  )
   for (const { session } of rest) await noisy.event(session, 'tool/call')
 
   expect((await quiet.run(play(['effect', { text: 'quiet' }]))).text).toBe('quiet')
@@ -108,7 +120,10 @@ const providerLimit = { id: 'model-limits', config: { providers: { openai: { con
 
 test.each([
   ["a provider's limit", { patch: [providerLimit] }],
-  ["a provider's limit, without Redis", { patch: [providerLimit], env: { DROVER_REDIS_URL: undefined } }],
+  [
+    "a provider's limit, without Redis",
+    { patch: [providerLimit], env: { DROVER_REDIS_URL: undefined } },
+  ],
   ["a gateway's slots", { patch: [{ id: 'model-calls', config: { slots: 1 } }] }],
 ])('tenants take turns at %s', async (_, options) => {
   const { noisy, quiet } = await start(options)
@@ -118,7 +133,10 @@ test.each([
   await model.asked(1)
   const run = await quiet.start('hold quiet')
   await expect
-    .poll(async () => (await quiet.ok('GET', `/v1/sessions/${run.session}`)).waitingFor?.[0].kind ?? 'model')
+    .poll(
+      async () =>
+        (await quiet.ok('GET', `/v1/sessions/${run.session}`)).waitingFor?.[0].kind ?? 'model',
+    )
     .toBe('model')
 
   // The gateway has the call, but may not have put it in line yet.
@@ -146,7 +164,9 @@ test("model calls that wait for their tenant's limit hold no slot", async () => 
 
 test('no more subagents run at once than maxParallelToolCalls', async () => {
   const { noisy } = await start({})
-  const run = await noisy.run(play(times(25, (index) => ['subagent', { description: 'Part', prompt: `Part ${index}` }])))
+  const run = await noisy.run(
+    play(times(25, (index) => ['subagent', { description: 'Part', prompt: `Part ${index}` }])),
+  )
   let [open, peak] = [0, 0]
   for (const { type } of await noisy.events(run.session)) {
     if (type === 'tool/call') peak = Math.max(peak, ++open)

@@ -60,5 +60,7 @@ test('other providers move files and commands elsewhere, with no change to a too
   expect(text.split('\n').slice(2)).toEqual(['1\ttwo', 'far', 'workspace-write bash -c -- make'])
   expect(await (await stack.api.fetch('GET', `/v1/sessions/${session}/files/f`)).text()).toBe('two')
   expect(globSync(join(stack.dir, 'workspaces/**/f'))).toEqual([])
-  expect((await stack.api.send('POST', `/v1/sessions/${session}/fork`)).body.detail).toContain('no snapshots')
+  expect((await stack.api.send('POST', `/v1/sessions/${session}/fork`)).body.detail).toContain(
+    'no snapshots',
+  )
 })

@@ -11,7 +11,8 @@ import { until } from '../fixture/processes.ts'
 import { type Stack, startStack } from '../fixture/stack.ts'
 
 const TOKEN = 'tenant-token-4f1c9b2e'
-const PNG = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg=='
+const PNG =
+  'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg=='
 
 let stack: Stack
 let api: Api
@@ -33,7 +34,9 @@ const servers = [0, 1].map((index) =>
 
 beforeAll(async () => {
   await Promise.all(servers.map((server) => once(server.listen(0, '127.0.0.1'), 'listening')))
-  ;[origin, unlisted] = servers.map((server) => `127.0.0.1:${(server.address() as AddressInfo).port}`) as [string, string]
+  ;[origin, unlisted] = servers.map(
+    (server) => `127.0.0.1:${(server.address() as AddressInfo).port}`,
+  ) as [string, string]
   const agents = {
     reader: { sandbox: { mode: 'read-only' } },
     unconfined: { sandbox: { mode: 'none' } },
@@ -49,18 +52,31 @@ beforeAll(async () => {
     },
     patient: {
       setup: {
-        command: 'echo $REPO_TOKEN > plain; printf user:$REPO_TOKEN | base64 > encoded; until test -e go; do sleep 0.05; done',
+        command:
+          'echo $REPO_TOKEN > plain; printf user:$REPO_TOKEN | base64 > encoded; until test -e go; do sleep 0.05; done',
         credentials: ['REPO_TOKEN'],
       },
     },
-    unlucky: { setup: { command: 'touch half; echo $REPO_TOKEN; test -e go', credentials: ['REPO_TOKEN'] } },
+    unlucky: {
+      setup: { command: 'touch half; echo $REPO_TOKEN; test -e go', credentials: ['REPO_TOKEN'] },
+    },
   }
   stack = await startStack({
-    processes: [['session-store', 'agent-loop', 'llm-gateway', 'api'], ['tool-executor'], ['tool-executor']],
+    processes: [
+      ['session-store', 'agent-loop', 'llm-gateway', 'api'],
+      ['tool-executor'],
+      ['tool-executor'],
+    ],
     env: { REPO_TOKEN: 'not-this-tenants', REPO_TOKEN__default: TOKEN },
     files: { 'repo/README.md': 'cloned\n' },
     patch: [
-      { insert: Object.entries(agents).map(([id, config]) => ({ id, name: 'drover-harness/agent', config })) },
+      {
+        insert: Object.entries(agents).map(([id, config]) => ({
+          id,
+          name: 'drover-harness/agent',
+          config,
+        })),
+      },
       { id: 'subprocess', config: { memoryMegabytes: 200, processes: 40 } },
       { id: 'sandbox', config: { fileMegabytes: 8 } },
       { id: 'bash-tool', config: { outputMegabytes: 4, keepKilobytes: 8 } },
@@ -68,7 +84,8 @@ beforeAll(async () => {
     ],
   })
   api = stack.api
-  const commit = 'git init -q; git add .; git -c user.name=t -c user.email=t@example.com commit -qm one; git update-server-info'
+  const commit =
+    'git init -q; git add .; git -c user.name=t -c user.email=t@example.com commit -qm one; git update-server-info'
   execFileSync('sh', ['-ec', commit], { cwd: join(stack.dir, 'repo') })
 })
 afterAll(async () => {
@@ -77,7 +94,8 @@ afterAll(async () => {
 })
 
 let sessions = 0
-const fresh = async (more = {}): Promise<string> => (await api.ok('POST', '/v1/sessions', { id: `s${++sessions}`, ...more })).id
+const fresh = async (more = {}): Promise<string> =>
+  (await api.ok('POST', '/v1/sessions', { id: `s${++sessions}`, ...more })).id
 
 /** One turn of these calls, a step each, and their results. */
 async function turn(session: string, ...calls: Parameters<typeof play>): Promise<any[]> {
@@ -87,7 +105,10 @@ async function turn(session: string, ...calls: Parameters<typeof play>): Promise
 }
 const bash = (command: string, more = {}): [string, object] => ['bash', { command, ...more }]
 const read = (file_path: string, more = {}): [string, object] => ['read', { file_path, ...more }]
-const write = (file_path: string, content: string): [string, object] => ['write', { file_path, content }]
+const write = (file_path: string, content: string): [string, object] => [
+  'write',
+  { file_path, content },
+]
 const edit = (file_path: string, old_string: string, new_string: string): [string, object] => [
   'edit',
   { file_path, old_string, new_string },
@@ -104,7 +125,11 @@ describe('the tools', () => {
   test('find, read, edit and test a project', async () => {
     const session = await fresh()
     await put(session, 'src/add.js', 'exports.add = (a, b) => a - b\n')
-    await put(session, 'add.test.js', "require('node:assert').equal(require('./src/add.js').add(1, 2), 3)\n")
+    await put(
+      session,
+      'add.test.js',
+      "require('node:assert').equal(require('./src/add.js').add(1, 2), 3)\n",
+    )
     await put(session, '.gitignore', 'build/\n')
     await put(session, 'build/add.js', 'a - b\n')
     const results = await turn(
@@ -124,7 +149,11 @@ describe('the tools', () => {
         .slice(0, 3)
         .map(({ content }) => content)
         .sort(),
-    ).toEqual(['add.test.js\nsrc/add.js', 'build/add.js', 'src/add.js:1:exports.add = (a, b) => a - b'])
+    ).toEqual([
+      'add.test.js\nsrc/add.js',
+      'build/add.js',
+      'src/add.js:1:exports.add = (a, b) => a - b',
+    ])
     expect(results[3].content).toBe('1\texports.add = (a, b) => a - b')
     expect(results[4].presentation).toMatchObject({
       kind: 'diff',
@@ -136,21 +165,31 @@ describe('the tools', () => {
       content: 'status 0\n[exit code: 3]',
       presentation: { kind: 'terminal', exitCode: 3 },
     })
-    expect(results[6]).toMatchObject({ code: 'SEARCH_FAILED', content: expect.stringContaining('unclosed group') })
-    expect(stack.model.requests.at(-1)!.body.messages[0].content).toContain('Your workspace is /workspace.')
+    expect(results[6]).toMatchObject({
+      code: 'SEARCH_FAILED',
+      content: expect.stringContaining('unclosed group'),
+    })
+    expect(stack.model.requests.at(-1)!.body.messages[0].content).toContain(
+      'Your workspace is /workspace.',
+    )
   })
 
   test('pass over ignored folders when asked for all under a folder', async () => {
     const session = await fresh()
     await put(session, '.gitignore', 'node_modules\n')
-    for (const path of ['app/a.js', 'app/node_modules/b.js', 'other.js']) await put(session, path, 'found\n')
+    for (const path of ['app/a.js', 'app/node_modules/b.js', 'other.js'])
+      await put(session, path, 'found\n')
     const results = await turn(
       session,
       ['glob', { pattern: 'app/**' }],
       ['grep', { pattern: 'found', include: '/workspace/app/**/*' }],
       ['glob', { pattern: 'missing/**' }],
     )
-    expect(results.map(({ content }) => content)).toEqual(['app/a.js', 'app/a.js:1:found', 'No files found.'])
+    expect(results.map(({ content }) => content)).toEqual([
+      'app/a.js',
+      'app/a.js:1:found',
+      'No files found.',
+    ])
   })
 
   test('find odd names, and take patterns as models write them', async () => {
@@ -183,7 +222,15 @@ describe('the tools', () => {
       bash('echo four >> f'),
       write('f', 'lost\n'),
     )
-    expect(codes(results)).toEqual(['FILE_NOT_READ', 'FILE_NOT_READ', 'ok', 'ok', 'ok', 'ok', 'FILE_CHANGED'])
+    expect(codes(results)).toEqual([
+      'FILE_NOT_READ',
+      'FILE_NOT_READ',
+      'ok',
+      'ok',
+      'ok',
+      'ok',
+      'FILE_CHANGED',
+    ])
     expect(await get(session, 'f')).toBe('three\nfour\n')
   })
 
@@ -200,8 +247,12 @@ describe('the tools', () => {
   test('stream output while the command runs, and keep it when it is cancelled', async () => {
     const session = await fresh()
     const live = await api.follow(session)
-    const { id } = await api.start(play(bash('while :; do echo tick; sleep 0.1; done')), { session })
-    await until('live output', () => live.items.some(({ type, data }) => type === 'tool/progress' && data.text.includes('tick')))
+    const { id } = await api.start(play(bash('while :; do echo tick; sleep 0.1; done')), {
+      session,
+    })
+    await until('live output', () =>
+      live.items.some(({ type, data }) => type === 'tool/progress' && data.text.includes('tick')),
+    )
     await api.ok('POST', `/v1/sessions/${session}/cancel`)
     expect(await api.outcome(id)).toMatchObject({ reason: 'cancelled' })
     expect((await api.event(session, 'tool/result')).data).toMatchObject({
@@ -219,7 +270,9 @@ describe('the sandbox', () => {
     const [theirs] = globSync(join(stack.dir, 'workspaces/**/theirs'))
     const results = await turn(
       session,
-      bash(`env; cat /proc/*/environ; cat ${theirs} ${stack.patchFile}; touch /usr/x /x; ln -s ${stack.patchFile} link`),
+      bash(
+        `env; cat /proc/*/environ; cat ${theirs} ${stack.patchFile}; touch /usr/x /x; ln -s ${stack.patchFile} link`,
+      ),
       bash(`exec 3<>/dev/tcp/${unlisted.replace(':', '/')}`),
       read('link'),
       read(theirs!),
@@ -243,7 +296,9 @@ describe('the sandbox', () => {
     )
     expect(results[0].content).toBe('ok\n')
     expect(results[1].code).toBe('TIMEOUT')
-    await expect.poll(() => execFileSync('ps', ['-eo', 'args'], { encoding: 'utf8' }), { timeout: 30_000 }).not.toContain(marker)
+    await expect
+      .poll(() => execFileSync('ps', ['-eo', 'args'], { encoding: 'utf8' }), { timeout: 30_000 })
+      .not.toContain(marker)
   })
 
   test('caps output, memory, processes and files', async () => {
@@ -265,17 +320,26 @@ describe('the sandbox', () => {
   })
 
   test('follows the mode of the agent', async () => {
-    const reader = await turn(await fresh({ agent: 'reader' }), bash('touch /tmp/x x'), write('x', ''))
+    const reader = await turn(
+      await fresh({ agent: 'reader' }),
+      bash('touch /tmp/x x'),
+      write('x', ''),
+    )
     expect(reader[0].content).toMatch(/^touch: .*x.*Read-only file system\n\[exit code: 1\]$/)
     expect(reader[1].code).toBe('READ_ONLY')
-    const [unconfined] = await turn(await fresh({ agent: 'unconfined' }), bash('pwd; echo "[$OPENAI_API_KEY]"'))
+    const [unconfined] = await turn(
+      await fresh({ agent: 'unconfined' }),
+      bash('pwd; echo "[$OPENAI_API_KEY]"'),
+    )
     expect(unconfined.content).toMatch(/\/workspaces\/default\/.*\n\[\]\n$/)
   })
 
   test('that is broken makes a worker unready, unless no agent of its pool needs it', async () => {
     const PATH = join(stack.dir, 'repo')
     const [needed, spared] = await Promise.all(
-      ['confined', 'pod'].map((DROVER_POOL) => stack.spawn(['tool-executor'], { PATH, DROVER_POOL })),
+      ['confined', 'pod'].map((DROVER_POOL) =>
+        stack.spawn(['tool-executor'], { PATH, DROVER_POOL }),
+      ),
     )
     await spared!.ready()
     // It may not listen yet.
@@ -286,8 +350,14 @@ describe('the sandbox', () => {
 
   test('reaches the listed hosts and no others', async () => {
     const fetching = (host: string) =>
-      bash(`node --no-warnings -e "fetch('http://${host}/').then(async (r) => console.log(await r.text()), () => {})"`)
-    const [allowed, refused] = await turn(await fresh({ agent: 'online' }), fetching(origin), fetching(unlisted))
+      bash(
+        `node --no-warnings -e "fetch('http://${host}/').then(async (r) => console.log(await r.text()), () => {})"`,
+      )
+    const [allowed, refused] = await turn(
+      await fresh({ agent: 'online' }),
+      fetching(origin),
+      fetching(unlisted),
+    )
     expect(allowed.content).toBe('hello from the server\n')
     expect(refused.content).toContain(`Refused: ${unlisted}`)
     expect(hits.filter((hit) => hit.startsWith('1'))).toEqual([])
@@ -310,16 +380,30 @@ describe('a workspace', () => {
       'x-content-type-options': 'nosniff',
     })
 
-    const untyped = { method: 'PUT', headers: { authorization: `Bearer ${api.key}` }, body: Buffer.from('x') }
+    const untyped = {
+      method: 'PUT',
+      headers: { authorization: `Bearer ${api.key}` },
+      body: Buffer.from('x'),
+    }
     expect((await fetch(`${api.url}/v1/sessions/${session}/files/empty`, untyped)).status).toBe(200)
     expect((await put(session, 'empty', '')).status).toBe(200)
     expect(await get(session, 'empty')).toBe('')
     expect((await put(session, 'big', Buffer.alloc(3e6))).status).toBe(413)
     expect((await put(session, '..%2Fout', 'x')).status).toBe(403)
-    expect([await get(session, 'missing'), await get(session, 'a%20b'), await get('nobody', 'f')]).toEqual([404, 400, 404])
+    expect([
+      await get(session, 'missing'),
+      await get(session, 'a%20b'),
+      await get('nobody', 'f'),
+    ]).toEqual([404, 400, 404])
     const list = (query: string) => api.ok('GET', `/v1/sessions/${session}/files?${query}`)
-    expect(await list('limit=1')).toEqual({ items: [{ path: 'a b', type: 'directory', size: 0 }], next: 'a b' })
-    expect(await list('after=a%20b')).toEqual({ items: [{ path: 'empty', type: 'file', size: 0 }], next: null })
+    expect(await list('limit=1')).toEqual({
+      items: [{ path: 'a b', type: 'directory', size: 0 }],
+      next: 'a b',
+    })
+    expect(await list('after=a%20b')).toEqual({
+      items: [{ path: 'empty', type: 'file', size: 0 }],
+      next: null,
+    })
   })
 
   test('that is shared loses no change, whichever workers make them', async () => {
@@ -352,13 +436,19 @@ describe('a workspace', () => {
 
   test('is set up once, with a credential that stays out of files and logs', async () => {
     const all = await Promise.all([1, 2].map(() => fresh({ agent: 'cloner', workspace: 'clone' })))
-    const results = await Promise.all(all.map((session) => turn(session, bash('cat README.md runs .git/config; env'))))
-    for (const [{ content }] of results) expect(content).toMatch(/^cloned\nx\n\[core\].*me:REDACTED@/s)
+    const results = await Promise.all(
+      all.map((session) => turn(session, bash('cat README.md runs .git/config; env'))),
+    )
+    for (const [{ content }] of results)
+      expect(content).toMatch(/^cloned\nx\n\[core\].*me:REDACTED@/s)
     expect(JSON.stringify(await api.events(all[0]!))).not.toContain(TOKEN)
   })
 
   test('shows its files to nobody while its setup may have a credential in them', async () => {
-    const [session, neighbour] = [await fresh({ agent: 'patient', workspace: 'slow' }), await fresh({ workspace: 'slow' })]
+    const [session, neighbour] = [
+      await fresh({ agent: 'patient', workspace: 'slow' }),
+      await fresh({ workspace: 'slow' }),
+    ]
     const preparing = turn(session, bash('true'))
     const files = join(stack.env.DROVER_WORKSPACES, 'default/named/slow/files')
     await until('the setup', () => existsSync(join(files, 'encoded')))
@@ -373,7 +463,10 @@ describe('a workspace', () => {
   test('whose setup failed is left as it was, and is set up at the next call', async () => {
     const session = await fresh({ agent: 'unlucky' })
     const [failure] = await turn(session, bash('ls'))
-    expect(failure).toMatchObject({ code: 'SETUP_FAILED', content: expect.stringContaining('exited with code 1') })
+    expect(failure).toMatchObject({
+      code: 'SETUP_FAILED',
+      content: expect.stringContaining('exited with code 1'),
+    })
     expect(await get(session, 'half')).toBe(404)
     await put(session, 'go', '')
     expect((await turn(session, bash('ls')))[0].content).toBe('go\nhalf\n')
@@ -382,8 +475,10 @@ describe('a workspace', () => {
 })
 
 describe('a fork', () => {
-  const fork = (session: string, body = {}, headers = {}) => api.send('POST', `/v1/sessions/${session}/fork`, body, headers)
-  const diff = async (session: string, turn: number) => (await api.ok('GET', `/v1/sessions/${session}/turns/${turn}/diff`)).patch
+  const fork = (session: string, body = {}, headers = {}) =>
+    api.send('POST', `/v1/sessions/${session}/fork`, body, headers)
+  const diff = async (session: string, turn: number) =>
+    (await api.ok('GET', `/v1/sessions/${session}/turns/${turn}/diff`)).patch
   let source: string
   let ends: number[]
 
@@ -391,7 +486,9 @@ describe('a fork', () => {
     source = await fresh()
     await turn(
       source,
-      bash('echo one > f; echo gone > g; mkdir -p sub/.git empty; echo x > sub/.git/HEAD; ln -s f link; chmod +x f'),
+      bash(
+        'echo one > f; echo gone > g; mkdir -p sub/.git empty; echo x > sub/.git/HEAD; ln -s f link; chmod +x f',
+      ),
     )
     await api.run('Just talk.', { session: source })
     await put(source, 'upload', 'late')
@@ -402,9 +499,14 @@ describe('a fork', () => {
   test('has the history and the files of its point, and goes its own way', async () => {
     const { id } = (await fork(source, { at: ends[1] })).body
     const [inherited, original] = [await api.events(id), await api.events(source)]
-    const essence = (events: any[]) => events.slice(1, ends[1]).map(({ session: _, ...event }) => event)
+    const essence = (events: any[]) =>
+      events.slice(1, ends[1]).map(({ session: _, ...event }) => event)
     expect(essence(inherited)).toEqual(essence(original))
-    expect(inherited.at(-1)).toMatchObject({ seq: ends[1]! + 1, type: 'session/forked', data: { from: source, at: ends[1] } })
+    expect(inherited.at(-1)).toMatchObject({
+      seq: ends[1]! + 1,
+      type: 'session/forked',
+      data: { from: source, at: ends[1] },
+    })
     const [{ content }] = await turn(id, bash('ls -F; cat link sub/.git/HEAD; echo mine > f'))
     expect(content).toBe('empty/\nf*\ng\nlink@\nsub/\none\nx\n')
     expect(JSON.stringify(stack.model.requests.at(-1)!.body.messages)).toContain('Just talk.')
@@ -414,7 +516,10 @@ describe('a fork', () => {
   })
 
   test('of a shared workspace lacks what others changed after its point', async () => {
-    const [talker, writer] = [await fresh({ workspace: 'forked' }), await fresh({ workspace: 'forked' })]
+    const [talker, writer] = [
+      await fresh({ workspace: 'forked' }),
+      await fresh({ workspace: 'forked' }),
+    ]
     await turn(writer, bash('echo early > f'))
     await api.run('Just talk.', { session: talker })
     await turn(writer, bash('echo late > f'))
@@ -433,21 +538,35 @@ describe('a fork', () => {
 
   test('holds only the images that it inherits, and takes a run id of its deleted source', async () => {
     const session = await fresh()
-    const later = Buffer.concat([Buffer.from(PNG, 'base64'), Buffer.from('later')]).toString('base64')
+    const later = Buffer.concat([Buffer.from(PNG, 'base64'), Buffer.from('later')]).toString(
+      'base64',
+    )
     await api.run([{ type: 'image', mediaType: 'image/png', data: PNG }], { session, id: 'reused' })
     await api.run([{ type: 'image', mediaType: 'image/png', data: later }], { session })
-    const { id } = (await fork(session, { at: (await api.events(session, 'turn/end'))[0]!.seq })).body
+    const { id } = (await fork(session, { at: (await api.events(session, 'turn/end'))[0]!.seq }))
+      .body
     await api.ok('DELETE', `/v1/sessions/${session}`)
     const archive = await (await api.fetch('GET', `/v1/sessions/${id}/export`)).text()
     expect([archive.includes(PNG), archive.includes(later)]).toEqual([true, false])
-    expect(await api.run('Again.', { session: id, id: 'reused' })).toMatchObject({ session: id, reason: 'completed' })
+    expect(await api.run('Again.', { session: id, id: 'reused' })).toMatchObject({
+      session: id,
+      reason: 'completed',
+    })
   })
 
   test('is made once for a key, at the latest point by default', async () => {
-    const replies = await Promise.all([1, 2, 3].map(() => fork(source, {}, { 'idempotency-key': 'k' })))
-    expect(new Set(replies.map(({ status, body }) => `${status} ${body.id}`))).toEqual(new Set([`201 ${replies[0]!.body.id}`]))
-    expect([await get(replies[0]!.body.id, 'f'), await get(replies[0]!.body.id, 'upload')]).toEqual(['two\n', 'late'])
-    expect((await fork(source, { at: ends[0] }, { 'idempotency-key': 'k' })).body.code).toBe('IDEMPOTENCY_CONFLICT')
+    const replies = await Promise.all(
+      [1, 2, 3].map(() => fork(source, {}, { 'idempotency-key': 'k' })),
+    )
+    expect(new Set(replies.map(({ status, body }) => `${status} ${body.id}`))).toEqual(
+      new Set([`201 ${replies[0]!.body.id}`]),
+    )
+    expect([await get(replies[0]!.body.id, 'f'), await get(replies[0]!.body.id, 'upload')]).toEqual(
+      ['two\n', 'late'],
+    )
+    expect((await fork(source, { at: ends[0] }, { 'idempotency-key': 'k' })).body.code).toBe(
+      'IDEMPOTENCY_CONFLICT',
+    )
   })
 
   test('is refused inside a turn and past the end', async () => {
@@ -466,7 +585,9 @@ describe('a fork', () => {
       writeFileSync(join(stack.dir, 'patch'), await diff(source, number))
       execFileSync('git', ['apply', '../patch'], { cwd: copy })
     }
-    expect(execFileSync('sh', ['-c', 'ls -F; cat link a*'], { cwd: copy, encoding: 'utf8' })).toBe('a file\nf*\nlink@\ntwo\nnew')
+    expect(execFileSync('sh', ['-c', 'ls -F; cat link a*'], { cwd: copy, encoding: 'utf8' })).toBe(
+      'a file\nf*\nlink@\ntwo\nnew',
+    )
     expect((await api.send('GET', `/v1/sessions/${source}/turns/4/diff`)).status).toBe(404)
   })
 
@@ -479,9 +600,14 @@ describe('a fork', () => {
 
 test('a command dies with its worker', async () => {
   const marker = `sleep 98.${process.pid}`
-  const isRunning = () => execFileSync('ps', ['-eo', 'args'], { encoding: 'utf8' }).split('\n').includes(marker)
+  const isRunning = () =>
+    execFileSync('ps', ['-eo', 'args'], { encoding: 'utf8' }).split('\n').includes(marker)
   await api.start(play(bash(`setsid ${marker} & wait`)))
   await until('the command', isRunning)
-  await Promise.all(stack.replicas.filter(({ services }) => services.includes('tool-executor')).map((worker) => worker.kill()))
+  await Promise.all(
+    stack.replicas
+      .filter(({ services }) => services.includes('tool-executor'))
+      .map((worker) => worker.kill()),
+  )
   await expect.poll(isRunning, { timeout: 30_000 }).toBe(false)
 })

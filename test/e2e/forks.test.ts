@@ -2,7 +2,7 @@ import { hash } from 'node:crypto'
 import { existsSync, readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { withLock } from '@drover/plugin/workspace/lock'
+import { withLock } from '@drover/workspace/lock'
 import pg from 'pg'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
 import { importLongLog } from '../fixture/long-log.ts'
@@ -18,7 +18,9 @@ let nats: NatsClient
 let remains: Remains
 
 beforeAll(async () => {
-  stack = await startStack({ processes: [['api'], ['session-store', 'agent-loop', 'llm-gateway', 'tool-executor']] })
+  stack = await startStack({
+    processes: [['api'], ['session-store', 'agent-loop', 'llm-gateway', 'tool-executor']],
+  })
   nats = await NatsClient.connect(stack.servers.nats.url)
   remains = new Remains(stack, nats.nc)
 })
@@ -27,12 +29,16 @@ afterAll(async () => {
   await stack?.stop()
 })
 
-const fork = async (session: string, at?: number) => (await stack.api.ok('POST', `/v1/sessions/${session}/fork`, { at })).id
+const fork = async (session: string, at?: number) =>
+  (await stack.api.ok('POST', `/v1/sessions/${session}/fork`, { at })).id
 const erase = (session: string) => stack.api.ok('DELETE', `/v1/sessions/${session}`)
-const uidOf = async (id: string) => (await stack.query('select uid from sessions where id = $1', [id]))[0].uid
-const countOf = async (table: string) => (await stack.query(`select count(*)::int from ${table}`))[0].count
+const uidOf = async (id: string) =>
+  (await stack.query('select uid from sessions where id = $1', [id]))[0].uid
+const countOf = async (table: string) =>
+  (await stack.query(`select count(*)::int from ${table}`))[0].count
 /** What a fork and its source have in common. */
-const historyOf = async (session: string) => (await stack.api.events(session)).slice(1).map(({ session: _, ...event }) => event)
+const historyOf = async (session: string) =>
+  (await stack.api.events(session)).slice(1).map(({ session: _, ...event }) => event)
 const withImage = (text: string) => [
   { type: 'text', text },
   { type: 'image', mediaType: 'image/png', data: Buffer.from(text).toString('base64') },
@@ -44,29 +50,50 @@ describe('a fork', () => {
   test("keeps what it inherits when its source is erased, and nothing else of the source's is kept", async () => {
     const { api } = stack
     await api.ok('POST', '/v1/sessions', { id: 'source', metadata: { ticket: 'of-the-source' } })
-    for (const text of ['the-first', 'the-second', 'the-third']) await api.run(withImage(text), { session: 'source' })
+    for (const text of ['the-first', 'the-second', 'the-third'])
+      await api.run(withImage(text), { session: 'source' })
     const [first, second] = await api.events('source', 'turn/end')
-    const [early, late, uid] = [await fork('source', first.seq), await fork('source', second.seq), await uidOf('source')]
+    const [early, late, uid] = [
+      await fork('source', first.seq),
+      await fork('source', second.seq),
+      await uidOf('source'),
+    ]
     const [earlyHistory, lateHistory] = [await historyOf(early), await historyOf(late)]
-    expect([await hasImage(early, 'the-first'), await hasImage(early, 'the-second')]).toEqual([true, false])
+    expect([await hasImage(early, 'the-first'), await hasImage(early, 'the-second')]).toEqual([
+      true,
+      false,
+    ])
     const stored = async () =>
-      (await stack.query('select seq from events where session = $1 order by seq', [uid])).map(({ seq }) => seq)
+      (await stack.query('select seq from events where session = $1 order by seq', [uid])).map(
+        ({ seq }) => seq,
+      )
     const seqs = (last: number) => Array.from({ length: last - 1 }, (_, index) => index + 2)
 
     await erase('source')
     await cleanedUp(stack)
-    expect([await historyOf(late), await stored(), await countOf('blobs')]).toEqual([lateHistory, seqs(second.seq), 2])
+    expect([await historyOf(late), await stored(), await countOf('blobs')]).toEqual([
+      lateHistory,
+      seqs(second.seq),
+      2,
+    ])
     expect(await remains.placesOf('the-third')).toEqual([])
 
     await erase(late)
     await cleanedUp(stack)
-    expect([await historyOf(early), await stored(), await countOf('blobs')]).toEqual([earlyHistory, seqs(first.seq), 1])
+    expect([await historyOf(early), await stored(), await countOf('blobs')]).toEqual([
+      earlyHistory,
+      seqs(first.seq),
+      1,
+    ])
     await api.run('and now', { session: early })
-    expect(JSON.stringify(stack.model.requests.at(-1)!.body.messages)).toContain(withImage('the-first')[1].data)
+    expect(JSON.stringify(stack.model.requests.at(-1)!.body.messages)).toContain(
+      withImage('the-first')[1].data,
+    )
 
     await erase(early)
     await cleanedUp(stack)
-    for (const text of ['the-first', 'of-the-source', uid]) expect(await remains.placesOf(text)).toEqual([])
+    for (const text of ['the-first', 'of-the-source', uid])
+      expect(await remains.placesOf(text)).toEqual([])
   })
 
   test.each([1, 2])(
@@ -84,7 +111,12 @@ describe('a fork', () => {
       for (const text of texts) {
         const source = pick(...[...histories.keys()].slice(-3))
         const inherited = histories.get(source)!
-        const at = pick(...[1, ...inherited.filter(({ type }) => type === 'turn/end').map(({ seq }) => seq)].slice(-3))
+        const at = pick(
+          ...[
+            1,
+            ...inherited.filter(({ type }) => type === 'turn/end').map(({ seq }) => seq),
+          ].slice(-3),
+        )
         const id = await fork(source, at)
         await grow(id, text)
         expect(histories.get(id)!.slice(0, at - 1)).toEqual(inherited.slice(0, at - 1))
@@ -95,10 +127,16 @@ describe('a fork', () => {
 
       for (const [session, history] of histories) expect(await historyOf(session)).toEqual(history)
       for (const text of texts) {
-        const heirs = [...histories].filter(([, history]) => JSON.stringify(history).includes(text)).map(([session]) => session)
-        for (const session of histories.keys()) expect(await hasImage(session, text)).toBe(heirs.includes(session))
-        const kept = 'select from blobs where name = $1 union all (select from events where strpos(data, $2) > 0 limit 1)'
-        expect(await stack.query(kept, [hash('sha256', text), text])).toHaveLength(heirs.length > 0 ? 2 : 0)
+        const heirs = [...histories]
+          .filter(([, history]) => JSON.stringify(history).includes(text))
+          .map(([session]) => session)
+        for (const session of histories.keys())
+          expect(await hasImage(session, text)).toBe(heirs.includes(session))
+        const kept =
+          'select from blobs where name = $1 union all (select from events where strpos(data, $2) > 0 limit 1)'
+        expect(await stack.query(kept, [hash('sha256', text), text])).toHaveLength(
+          heirs.length > 0 ? 2 : 0,
+        )
       }
       for (const session of histories.keys()) await erase(session)
       await cleanedUp(stack)
@@ -116,42 +154,67 @@ describe('a fork', () => {
 
     await stack.api.run('go on', { session: id })
     const events = await stack.api.events(id)
-    await until('the relay', async () => (await stack.query('select from sessions where unrelayed')).length === 0)
-    expect(await nats.read('DROVER_EVENTS', `drover.events.default.${id}.>`)).toEqual(events.toSpliced(1, history.length))
+    await until(
+      'the relay',
+      async () => (await stack.query('select from sessions where unrelayed')).length === 0,
+    )
+    expect(await nats.read('DROVER_EVENTS', `drover.events.default.${id}.>`)).toEqual(
+      events.toSpliced(1, history.length),
+    )
 
     const exported = await (await stack.api.fetch('GET', `/v1/sessions/${id}/export`)).text()
-    await stack.api.ok('POST', '/v1/sessions/import?id=copy', exported, { 'content-type': 'application/x-ndjson' })
+    await stack.api.ok('POST', '/v1/sessions/import?id=copy', exported, {
+      'content-type': 'application/x-ndjson',
+    })
     expect((await historyOf('copy')).slice(0, -1)).toEqual(await historyOf(id))
   })
 
   test("that is a subagent refers to its parent's events too", async () => {
     await stack.api.run('some background', { session: 'parent' })
-    await stack.api.run(play(['subagent', { description: 'help', prompt: 'hello', fork: true }]), { session: 'parent' })
-    const child = (await stack.api.ok('GET', '/v1/sessions')).items.find(({ parent }) => parent === 'parent').id
+    await stack.api.run(play(['subagent', { description: 'help', prompt: 'hello', fork: true }]), {
+      session: 'parent',
+    })
+    const child = (await stack.api.ok('GET', '/v1/sessions')).items.find(
+      ({ parent }) => parent === 'parent',
+    ).id
     expect(JSON.stringify(await historyOf(child))).toContain('some background')
-    expect(await stack.query("select distinct session from events where data like '%some background%'")).toHaveLength(1)
+    expect(
+      await stack.query("select distinct session from events where data like '%some background%'"),
+    ).toHaveLength(1)
     await erase('parent')
-    await expect.poll(() => stack.query("select from events where data like '%some background%'")).toEqual([])
+    await expect
+      .poll(() => stack.query("select from events where data like '%some background%'"))
+      .toEqual([])
   })
 })
 
 describe('a fork that is cut short leaves no files', () => {
-  const folder = (...path: string[]) => join(stack.env.DROVER_WORKSPACES!, 'default/sessions', ...path)
+  const folder = (...path: string[]) =>
+    join(stack.env.DROVER_WORKSPACES!, 'default/sessions', ...path)
   const strays = async () => {
     const uids = (await stack.query('select uid from sessions')).map(({ uid }) => uid)
     return readdirSync(folder()).filter((name) => !uids.includes(name))
   }
-  const withFiles = (session: string) => stack.api.run(play(['write', { file_path: 'note', content: 'text' }]), { session })
+  const withFiles = (session: string) =>
+    stack.api.run(play(['write', { file_path: 'note', content: 'text' }]), { session })
 
   test('and gets 404, if its source is erased while it waits to copy them', async () => {
     await withFiles('racing')
     // A second turn gives the source a snapshot that holds the file.
-    await stack.api.run(play(['bash', { command: 'rm note', description: 'remove' }]), { session: 'racing' })
-    const [state, { seq }] = [folder(await uidOf('racing')), await stack.api.event('racing', 'turn/end')]
+    await stack.api.run(play(['bash', { command: 'rm note', description: 'remove' }]), {
+      session: 'racing',
+    })
+    const [state, { seq }] = [
+      folder(await uidOf('racing')),
+      await stack.api.event('racing', 'turn/end'),
+    ]
     const api = stack.replica('api').child.pid
     const { forking } = await withLock(join(state, 'snapshots.lock'), undefined, async () => {
       const forking = stack.api.send('POST', '/v1/sessions/racing/fork', { at: seq })
-      await until('the fork to wait', () => readFileSync(`/proc/${api}/task/${api}/children`, 'utf8') !== '')
+      await until(
+        'the fork to wait',
+        () => readFileSync(`/proc/${api}/task/${api}/children`, 'utf8') !== '',
+      )
       await erase('racing')
       await cleanedUp(stack)
       expect(existsSync(state)).toBe(false)
@@ -165,15 +228,26 @@ describe('a fork that is cut short leaves no files', () => {
     const statuses = new Set<number>()
     for (let round = 0; round < 8; round++) {
       const session = `race-${round}`
-      await stack.api.run(play(['bash', { command: 'for n in $(seq 100); do echo $n > $n; done', description: 'fill' }]), {
-        session,
-      })
-      const forks = Array.from({ length: 3 }, () => stack.api.send('POST', `/v1/sessions/${session}/fork`, {}))
+      await stack.api.run(
+        play([
+          'bash',
+          { command: 'for n in $(seq 100); do echo $n > $n; done', description: 'fill' },
+        ]),
+        {
+          session,
+        },
+      )
+      const forks = Array.from({ length: 3 }, () =>
+        stack.api.send('POST', `/v1/sessions/${session}/fork`, {}),
+      )
       await sleep(round * 10)
       await erase(session)
       for (const { status, body } of await Promise.all(forks)) {
         statuses.add(status)
-        if (status === 201) expect((await stack.api.ok('GET', `/v1/sessions/${body.id}/files`)).items).toHaveLength(100)
+        if (status === 201)
+          expect((await stack.api.ok('GET', `/v1/sessions/${body.id}/files`)).items).toHaveLength(
+            100,
+          )
       }
     }
     expect([201, 404]).toEqual(expect.arrayContaining([...statuses]))
@@ -186,7 +260,10 @@ describe('a fork that is cut short leaves no files', () => {
     await db.connect()
     await db.query("begin; select from sessions where id = 'crashing' for update")
     stack.api.send('POST', '/v1/sessions/crashing/fork', {}).catch(() => {})
-    await until('the commit to wait', async () => (await stack.query('select from pg_locks where not granted')).length > 0)
+    await until(
+      'the commit to wait',
+      async () => (await stack.query('select from pg_locks where not granted')).length > 0,
+    )
     expect(await strays()).toHaveLength(1)
     await stack.replica('api').kill()
     await stack.query('select pg_cancel_backend(pid) from pg_locks where not granted')

@@ -32,29 +32,41 @@ beforeAll(async () => {
 afterAll(() => stack?.stop())
 
 async function upload(session: string, files: Record<string, string | Uint8Array>) {
-  for (const [path, body] of Object.entries(files)) await stack.api.ok('PUT', `/v1/sessions/${session}/files/${path}`, body)
+  for (const [path, body] of Object.entries(files))
+    await stack.api.ok('PUT', `/v1/sessions/${session}/files/${path}`, body)
 }
 
-async function sessionWith(files: Record<string, string | Uint8Array>, request = {}): Promise<string> {
+async function sessionWith(
+  files: Record<string, string | Uint8Array>,
+  request = {},
+): Promise<string> {
   const { id } = await stack.api.ok('POST', '/v1/sessions', request)
   await upload(id, files)
   return id
 }
 
-const system = (): string => stack.model.requests.at(-1)!.body.messages.find(({ role }) => role === 'system')?.content ?? ''
+const system = (): string =>
+  stack.model.requests.at(-1)!.body.messages.find(({ role }) => role === 'system')?.content ?? ''
 
 test('web_fetch gives a page as Markdown, but only to an agent that names it', async () => {
-  const site = createServer((_, response) => response.setHeader('content-type', 'text/html').end('<h1>News</h1>'))
+  const site = createServer((_, response) =>
+    response.setHeader('content-type', 'text/html').end('<h1>News</h1>'),
+  )
   await once(site.listen(0, '127.0.0.1'), 'listening')
   onTestFinished(() => site.close().closeAllConnections())
-  const script = play(['web_fetch', { url: `http://127.0.0.1:${(site.address() as AddressInfo).port}` }])
+  const script = play([
+    'web_fetch',
+    { url: `http://127.0.0.1:${(site.address() as AddressInfo).port}` },
+  ])
   expect((await stack.api.run(script, { agent: 'surfer' })).text).toBe('# News')
   expect((await stack.api.run(script)).text).toContain('There is no tool "web_fetch"')
 })
 
 describe("a workspace's guidance", () => {
   test('is shown from the first request as it was written, logged, and read once a turn', async () => {
-    const session = await sessionWith({ 'AGENTS.md': '\uFEFFUse tabs, {{tenant}}.\r\nNo $& either.\r\n' })
+    const session = await sessionWith({
+      'AGENTS.md': '\uFEFFUse tabs, {{tenant}}.\r\nNo $& either.\r\n',
+    })
     const before = stack.effects().length
     await stack.api.run(play(['echo', { text: 'a' }], ['echo', { text: 'b' }]), { session })
     const headers = await stack.api.events(session, 'request/header')
@@ -83,10 +95,15 @@ describe("a workspace's guidance", () => {
       '.claude/skills/release/SKILL.md': RELEASE.replace('Cut', 'Shadowed'),
       'skills/review/skill.md': '---\ndescription: Review it.\n---\nBe kind.',
     })
-    const { text } = await stack.api.run(play(['skill', { name: 'release' }], ['skill', { name: '../review' }]), { session })
+    const { text } = await stack.api.run(
+      play(['skill', { name: 'release' }], ['skill', { name: '../review' }]),
+      { session },
+    )
     expect(system()).toContain('- release: Cut a release.\n- review: Review it.\n<')
     expect(system()).not.toContain('Tag it')
-    expect(text).toMatch(/\.agents\/skills\/release.*Tag it, then push\.\n.*The skills are: release, review\./s)
+    expect(text).toMatch(
+      /\.agents\/skills\/release.*Tag it, then push\.\n.*The skills are: release, review\./s,
+    )
   })
 
   test('that cannot be read is named with the reason, and spoils nothing else', async () => {
@@ -97,7 +114,9 @@ describe("a workspace's guidance", () => {
       'skills/wide/SKILL.md': Buffer.from(`\uFEFF${RELEASE}`, 'utf16le'),
     })
     await stack.api.run('Hello', { session })
-    expect(system()).toMatch(/release: Cut.*AGENTS.md: it is larger than 64 KB.*bare.* front matter.*wide.*utf-8/is)
+    expect(system()).toMatch(
+      /release: Cut.*AGENTS.md: it is larger than 64 KB.*bare.* front matter.*wide.*utf-8/is,
+    )
   })
 
   test('is read by api when the pool is at zero', async () => {

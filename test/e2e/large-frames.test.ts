@@ -10,7 +10,11 @@ import { z } from 'zod'
 import { openBus } from '../fixture/bus.ts'
 import { type Server, startNats } from '../fixture/servers.ts'
 
-const Echo = method<string>()('session-store', 'echo', z.object({ tenant: z.string(), text: z.string() }))
+const Echo = method<string>()(
+  'session-store',
+  'echo',
+  z.object({ tenant: z.string(), text: z.string() }),
+)
 const dir = mkdtempSync(join(tmpdir(), 'drover-test-'))
 let nats: Server
 beforeAll(async () => {
@@ -19,7 +23,10 @@ beforeAll(async () => {
 afterAll(() => nats?.stop().then(() => rmSync(dir, { recursive: true })))
 
 async function pair() {
-  const [caller, server] = [await openBus(nats.url, 'api'), await openBus(nats.url, 'session-store')]
+  const [caller, server] = [
+    await openBus(nats.url, 'api'),
+    await openBus(nats.url, 'session-store'),
+  ]
   await server.connection.nc.flush()
   onTestFinished(() => Promise.all([caller.close(), server.close()]).then(() => {}))
   const call = (tenant: string, text: string) => caller.call(server.address, Echo, { tenant, text })
@@ -39,7 +46,14 @@ test("small calls, and another tenant's large one, overtake a tenant's large cal
 test('calls and answers of any size arrive whole, and are not taken for lost while they wait their turn', async () => {
   const { server, call } = await pair()
   server.serve(Echo, ({ text }) => text)
-  const lengths = [...Array(40).fill(100_000), 262_000, 262_144, 349_000, 524_288, ...Array(6).fill(4e6)]
+  const lengths = [
+    ...Array(40).fill(100_000),
+    262_000,
+    262_144,
+    349_000,
+    524_288,
+    ...Array(6).fill(4e6),
+  ]
   const texts = lengths.map((length, index) => `${index}`.padEnd(length, '€'))
   const answers = await Promise.all(texts.map((text) => call('a', text).result))
   expect(answers.map((answer, index) => answer === texts[index])).not.toContain(false)

@@ -36,7 +36,9 @@ beforeAll(async () => {
 afterAll(() => stack?.stop())
 
 const expectSession = (session: string, expected: object) =>
-  expect.poll(() => stack.api.ok('GET', `/v1/sessions/${session}`), { timeout: 60_000 }).toMatchObject(expected)
+  expect
+    .poll(() => stack.api.ok('GET', `/v1/sessions/${session}`), { timeout: 60_000 })
+    .toMatchObject(expected)
 
 test.each([
   ['hang in a hook', { kind: 'hook', name: 'agent/pre-step' }],
@@ -53,12 +55,16 @@ test("a listener that throws on a provider's failure is logged, and the run has 
     message: expect.stringMatching(/scripted failure.*agent\/request-error: a bug in the listener/),
   })
   await until('the log line', () =>
-    /a bug in the listener.*a listener on agent\/request-error failed/.test(stack.replica('agent-loop').output),
+    /a bug in the listener.*a listener on agent\/request-error failed/.test(
+      stack.replica('agent-loop').output,
+    ),
   )
 })
 
 test('a turn whose pool has never run is released, can be cancelled, and goes on once the pool starts', async () => {
-  const [kept, cancelled] = await Promise.all([1, 2].map(() => stack.api.start('hi', { agent: 'trainer' })))
+  const [kept, cancelled] = await Promise.all(
+    [1, 2].map(() => stack.api.start('hi', { agent: 'trainer' })),
+  )
   for (const { session } of [kept, cancelled])
     await expectSession(session, { state: 'waiting', waitingFor: [{ kind: 'pool', name: 'gpu' }] })
   await stack.api.ok('POST', `/v1/sessions/${cancelled.session}/cancel`, {})

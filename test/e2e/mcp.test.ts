@@ -7,7 +7,8 @@ import { play } from '../fixture/model.ts'
 import { freePort, Process, until } from '../fixture/processes.ts'
 import { type Stack, startStack } from '../fixture/stack.ts'
 
-const official = (name: string) => createRequire(import.meta.url).resolve(`@modelcontextprotocol/server-${name}/dist/index.js`)
+const official = (name: string) =>
+  createRequire(import.meta.url).resolve(`@modelcontextprotocol/server-${name}/dist/index.js`)
 const AWKWARD = join(import.meta.dirname, '../fixture/mcp-server.ts')
 /** server-everything has no option for its address, and would listen on every interface. */
 const ON_LOOPBACK = `data:text/javascript,import { Server } from 'node:net'; const { listen } = Server.prototype;
@@ -28,14 +29,29 @@ async function startEverything() {
 beforeAll(async () => {
   await startEverything()
   const command = process.execPath
-  const tools = ['echo', 'get-sum', 'get-tiny-image', 'get-structured-content', 'trigger-long-running-operation']
+  const tools = [
+    'echo',
+    'get-sum',
+    'get-tiny-image',
+    'get-structured-content',
+    'trigger-long-running-operation',
+  ]
   const servers = {
     piped: { command, args: [official('everything')], tools },
     remote: { url: `http://127.0.0.1:${ports.everything}/mcp`, tools },
-    disk: { command, args: [official('filesystem'), folder], concurrencySafe: ['read_*'], idempotent: ['read_*'] },
+    disk: {
+      command,
+      args: [official('filesystem'), folder],
+      concurrencySafe: ['read_*'],
+      idempotent: ['read_*'],
+    },
     // No server starts within this probe, so this one is always first taken for one of the previous protocol.
     odd: { command, args: [AWKWARD], env: { GIVEN: 1 }, probeMs: 1 },
-    late: { url: `http://127.0.0.1:${ports.late}/mcp`, headers: { authorization: 'Bearer letmein' }, optIn: true },
+    late: {
+      url: `http://127.0.0.1:${ports.late}/mcp`,
+      headers: { authorization: 'Bearer letmein' },
+      optIn: true,
+    },
     missing: { command: './no-such-program' },
   }
   const rows = Object.entries(servers).map(([id, config]) => ({
@@ -43,7 +59,11 @@ beforeAll(async () => {
     name: 'drover-harness/mcp',
     config: { startMs: 80_000, ...config },
   }))
-  const patient = { id: 'patient', name: 'drover-harness/agent', config: { tools: { allow: ['mcp__late__*'] } } }
+  const patient = {
+    id: 'patient',
+    name: 'drover-harness/agent',
+    config: { tools: { allow: ['mcp__late__*'] } },
+  }
   stack = await startStack({ patch: [{ insert: [...rows, patient] }], env: { USER: 'somebody' } })
 })
 afterAll(async () => {
@@ -60,10 +80,15 @@ async function call(name: string, args: object = {}, agent?: string) {
 async function startLongCall(server: string) {
   const { id: session } = await stack.api.ok('POST', '/v1/sessions', {})
   const stream = await stack.api.follow(session)
-  const run = await stack.api.start(play([`mcp__${server}__trigger-long-running-operation`, { duration: 100, steps: 1000 }]), {
-    session,
-  })
-  await until('progress', () => stream.items.some(({ type, data }) => type === 'tool/progress' && data.text.includes('/1000')))
+  const run = await stack.api.start(
+    play([`mcp__${server}__trigger-long-running-operation`, { duration: 100, steps: 1000 }]),
+    {
+      session,
+    },
+  )
+  await until('progress', () =>
+    stream.items.some(({ type, data }) => type === 'tool/progress' && data.text.includes('/1000')),
+  )
   stream.close()
   return run
 }
@@ -94,12 +119,18 @@ describe.each([
       code: 'INVALID_ARGUMENTS',
       content: expect.stringContaining('a must be number'),
     })
-    expect((await call(`${server}__get-structured-content`, { location: 'Chicago' })).content).toContain('temperature')
+    expect(
+      (await call(`${server}__get-structured-content`, { location: 'Chicago' })).content,
+    ).toContain('temperature')
   })
 
   test('returns images, which the log keeps as blobs', async () => {
     const { content } = await call(`${server}__get-tiny-image`)
-    expect(content).toContainEqual({ type: 'image', mediaType: 'image/png', blob: expect.any(String) })
+    expect(content).toContainEqual({
+      type: 'image',
+      mediaType: 'image/png',
+      blob: expect.any(String),
+    })
   })
 
   test('shows progress live, and stops on a cancel', async () => {
@@ -114,7 +145,10 @@ describe.each([
 test('server-filesystem writes and reads, and only what the operator calls idempotent goes unclaimed', async () => {
   const path = join(folder, 'note.txt')
   const { session, text } = await stack.api.run(
-    play(['mcp__disk__write_file', { path, content: 'héllo' }], ['mcp__disk__read_text_file', { path }]),
+    play(
+      ['mcp__disk__write_file', { path, content: 'héllo' }],
+      ['mcp__disk__read_text_file', { path }],
+    ),
   )
   expect(readFileSync(path, 'utf8')).toBe('héllo')
   expect(text).toMatch(/\nhéllo$/)
@@ -133,7 +167,9 @@ describe('a server', () => {
   })
 
   test('has arguments checked against its recursive schema, and its errors passed to the model', async () => {
-    expect((await call('odd__tree', { size: 1, next: { size: 2, next: {} } })).code).toBe('INVALID_ARGUMENTS')
+    expect((await call('odd__tree', { size: 1, next: { size: 2, next: {} } })).code).toBe(
+      'INVALID_ARGUMENTS',
+    )
     expect((await call('odd__tree', { size: 1, next: { size: 2 } })).content).toBe('ran tree')
     expect(await call('odd__fail')).toMatchObject({ isError: true, content: 'ran fail' })
   })

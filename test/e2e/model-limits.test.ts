@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { SCOPES } from '@drover/contracts/http'
 import { SERVICES } from '@drover/contracts/ids'
-import type { Claim } from '@drover/llm-gateway/limits/claim'
-import { SharedCount } from '@drover/llm-gateway/limits/shared'
+import type { Claim } from '@drover/plugins/model-limits/request'
+import { SharedCount } from '@drover/plugins/model-limits/shared'
 import { Redis } from 'ioredis'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
 import { Api } from '../fixture/api.ts'
@@ -25,21 +25,39 @@ let gateways: Replica[]
 
 beforeAll(async () => {
   model = await startModel()
-  const providers = { pair: { concurrency: 2 }, single: { concurrency: 1 }, counted: { requests: 3 } }
+  const providers = {
+    pair: { concurrency: 2 },
+    single: { concurrency: 1 },
+    counted: { requests: 3 },
+  }
   const rows = Object.keys(providers).flatMap((name) => [
-    { id: name, name: 'drover-harness/provider', config: { baseUrl: model.url, credential: 'GATEWAY' } },
+    {
+      id: name,
+      name: 'drover-harness/provider',
+      config: { baseUrl: model.url, credential: 'GATEWAY' },
+    },
     { id: `on-${name}`, name: 'drover-harness/agent', config: { model: `${name}/m` } },
   ])
   stack = await startStack({
     processes: [],
     files: { 'tenants.mjs': TENANTS },
     patch: [
-      { id: 'model-limits', config: { providers, tenants: { acme: { concurrency: 1 } }, windowSeconds: 3600, leaseSeconds: 4 } },
+      {
+        id: 'model-limits',
+        config: {
+          providers,
+          tenants: { acme: { concurrency: 1 } },
+          windowSeconds: 3600,
+          leaseSeconds: 4,
+        },
+      },
       { insert: [...rows, { id: 'any-tenant', name: './tenants.mjs' }] },
     ],
   })
   const rest = stack.start(SERVICES.filter((service) => service !== 'llm-gateway'))
-  gateways = await Promise.all(['0', '1'].map(async (GATEWAY) => (await stack.spawn(['llm-gateway'], { GATEWAY })).ready()))
+  gateways = await Promise.all(
+    ['0', '1'].map(async (GATEWAY) => (await stack.spawn(['llm-gateway'], { GATEWAY })).ready()),
+  )
   await rest
   api = stack.api
   redis = new Redis(stack.servers.redis.url).on('error', () => {})
@@ -55,7 +73,8 @@ afterAll(async () => {
 })
 
 const gatewayOf = ({ headers }) => Number(headers.authorization.at(-1))
-const queued = (bucket: string) => until(`a call to wait for ${bucket}`, () => redis.zcard(`drover:limits:${bucket}:queue`))
+const queued = (bucket: string) =>
+  until(`a call to wait for ${bucket}`, () => redis.zcard(`drover:limits:${bucket}:queue`))
 const never = new Promise(() => {})
 
 /** Makes so many runs at once, and returns the most requests that the provider had open. */
@@ -82,7 +101,12 @@ async function occupy(client: Api, agent: string) {
 }
 
 describe('the count in Redis', () => {
-  const claim = (id: string, askedAt: number, tokens: number, ...buckets: Claim['buckets']): Claim => ({
+  const claim = (
+    id: string,
+    askedAt: number,
+    tokens: number,
+    ...buckets: Claim['buckets']
+  ): Claim => ({
     id,
     askedAt,
     tokens,
@@ -95,7 +119,10 @@ describe('the count in Redis', () => {
     const [huge, next] = [claim('a', 1, 500, bucket), claim('b', 2, 60, bucket)]
     expect([await count.take(huge), (await count.take(next)) > 0]).toEqual([0, true])
     await count.release(huge, 40)
-    expect([await count.take(next), (await count.take(claim('c', 3, 1, bucket))) > 0]).toEqual([0, true])
+    expect([await count.take(next), (await count.take(claim('c', 3, 1, bucket))) > 0]).toEqual([
+      0,
+      true,
+    ])
   })
 
   test('forgets a call once it has left the window', async () => {
@@ -103,7 +130,10 @@ describe('the count in Redis', () => {
     const bucket = { name: 'window', requests: 1, tokens: 10 }
     const before = Date.now()
     expect(await count.take(claim('a', 1, 10, bucket))).toBe(0)
-    await until('the window to move on', async () => (await count.take(claim('b', 2, 10, bucket))) === 0)
+    await until(
+      'the window to move on',
+      async () => (await count.take(claim('b', 2, 10, bucket))) === 0,
+    )
     expect(Date.now() - before).toBeGreaterThanOrEqual(199)
   })
 
@@ -113,7 +143,9 @@ describe('the count in Redis', () => {
       { name: 't', concurrency: 1 },
       { name: 'p', concurrency: 2 },
     ]
-    const [a, b, c, d, e] = ['a', 'b', 'c', 'd', 'e'].map((id, at) => claim(id, at, 0, ...(at < 2 ? [tenant] : []), provider))
+    const [a, b, c, d, e] = ['a', 'b', 'c', 'd', 'e'].map((id, at) =>
+      claim(id, at, 0, ...(at < 2 ? [tenant] : []), provider),
+    )
     // Sent together, so that no place in the queue can expire in between.
     const answers = await Promise.all([
       ...[a, b, c, d].map((one) => count.take(one!)),
@@ -121,7 +153,14 @@ describe('the count in Redis', () => {
       count.take(e!),
       count.take(d!),
     ])
-    expect(answers.toSpliced(4, 1).map((wait) => wait === 0)).toEqual([true, false, true, false, false, true])
+    expect(answers.toSpliced(4, 1).map((wait) => wait === 0)).toEqual([
+      true,
+      false,
+      true,
+      false,
+      false,
+      true,
+    ])
   })
 })
 
@@ -144,14 +183,21 @@ describe('two gateways', () => {
     const held = await occupy(acme, 'on-pair')
     const waiting = await acme.start('hi', { agent: 'on-single' })
     await queued('tenant:acme')
-    expect([(await api.run('hi', { agent: 'on-single' })).text, model.requests.length]).toEqual(['Done', 2])
+    expect([(await api.run('hi', { agent: 'on-single' })).text, model.requests.length]).toEqual([
+      'Done',
+      2,
+    ])
     await acme.ok('POST', `/v1/sessions/${held.session}/cancel`)
     expect((await acme.outcome(waiting.id)).text).toBe('Done')
   })
 
   test('call Redis for no call that has no limit', async () => {
-    const scripts = async () => (await redis.info('commandstats')).match(/cmdstat_eval\w*:calls=\d+/g)
-    await until('the last release', async () => (await redis.keys('drover:limits:*:*:leases')).length === 0)
+    const scripts = async () =>
+      (await redis.info('commandstats')).match(/cmdstat_eval\w*:calls=\d+/g)
+    await until(
+      'the last release',
+      async () => (await redis.keys('drover:limits:*:*:leases')).length === 0,
+    )
     const before = await scripts()
     expect((await api.run('hi')).reason).toBe('completed')
     expect(await scripts()).toEqual(before)
@@ -160,15 +206,21 @@ describe('two gateways', () => {
   test('each keep to the limit alone while Redis is down, and share it again when it is back', async () => {
     await stack.servers.redis.stop()
     expect(await peakOf(12, 'on-single')).toBeLessThanOrEqual(2)
-    expect(gateways.map(({ output }) => output).join()).toContain('keeps to the model limits by itself')
+    expect(gateways.map(({ output }) => output).join()).toContain(
+      'keeps to the model limits by itself',
+    )
     await stack.servers.redis.start()
-    for (const gateway of gateways) await gateway.until('Redis to be back', () => gateway.output.includes('Redis is back'))
+    for (const gateway of gateways)
+      await gateway.until('Redis to be back', () => gateway.output.includes('Redis is back'))
     expect(await peakOf(6, 'on-single')).toBe(1)
   })
 
   test('keep a place while its call runs, and get it back from a gateway that is killed in mid-stream', async () => {
     const held = await occupy(api, 'on-single')
-    const expiry = async () => Number((await redis.zrange('drover:limits:provider:single:leases', '-1', '-1', 'WITHSCORES'))[1])
+    const expiry = async () =>
+      Number(
+        (await redis.zrange('drover:limits:provider:single:leases', '-1', '-1', 'WITHSCORES'))[1],
+      )
     const first = await expiry()
     await until('the lease to be renewed', async () => (await expiry()) > first)
     model.script = () => 'Done'

@@ -15,7 +15,11 @@ let api: Api
 let bus: NatsClient
 
 beforeAll(async () => {
-  const careful = { id: 'careful', name: 'drover-harness/agent', config: { tools: { ask: ['effect'] } } }
+  const careful = {
+    id: 'careful',
+    name: 'drover-harness/agent',
+    config: { tools: { ask: ['effect'] } },
+  }
   stack = await startStack({ patch: [TEST_TOOLS, { insert: [careful] }] })
   api = stack.api
   bus = await NatsClient.connect(stack.servers.nats.url)
@@ -28,14 +32,22 @@ afterAll(async () => {
   await stack?.stop()
 })
 
-const node = (...args: string[]) => new Process(process.execPath, args, { cwd: stack.dir, env: stack.env })
-const example = (file: string, ...args: string[]) => node(join(import.meta.dirname, '../../examples', file), ...args)
+const node = (...args: string[]) =>
+  new Process(process.execPath, args, { cwd: stack.dir, env: stack.env })
+const example = (file: string, ...args: string[]) =>
+  node(join(import.meta.dirname, '../../examples', file), ...args)
 const stream = (subject: string) => bus.read('DROVER_EVENTS', `drover.events.${subject}`)
 
 async function expectStreamToMatch(...sessions: string[]) {
-  const logs = new Map(await Promise.all(sessions.map(async (session) => [session, await api.events(session)] as const)))
+  const logs = new Map(
+    await Promise.all(
+      sessions.map(async (session) => [session, await api.events(session)] as const),
+    ),
+  )
   const violations = async () => {
-    const events = await Promise.all(sessions.map((session) => stream(`default.${session}.>`).catch(() => [])))
+    const events = await Promise.all(
+      sessions.map((session) => stream(`default.${session}.>`).catch(() => [])),
+    )
     return check({
       logs,
       stream: events.flat(),
@@ -55,9 +67,14 @@ describe('a request on the bus', () => {
     const finished = await bus.reply('first', 'finished')
     expect(finished).toEqual(await api.ok('GET', '/v1/runs/first'))
     const replies = await bus.replies('first')
-    expect(replies.map((reply) => BusReply.parse(reply))[0]).toMatchObject({ status: 'accepted', session: finished.session })
+    expect(replies.map((reply) => BusReply.parse(reply))[0]).toMatchObject({
+      status: 'accepted',
+      session: finished.session,
+    })
     await bus.request(request)
-    await bus.reply('first', 'finished', { count: replies.filter(({ status }) => status === 'finished').length + 1 })
+    await bus.reply('first', 'finished', {
+      count: replies.filter(({ status }) => status === 'finished').length + 1,
+    })
     expect(await api.events(finished.session, 'inbox/added')).toHaveLength(1)
     await bus.request({ ...request, content: 'Changed' })
     expect((await bus.reply('first', 'rejected')).error.code).toBe('IDEMPOTENCY_CONFLICT')
@@ -65,7 +82,8 @@ describe('a request on the bus', () => {
 
   test('is not swallowed for the Nats-Msg-Id that another tenant has used', async () => {
     const jetStream = (await bus.manager()).jetstream()
-    const publish = (tenant: string) => jetStream.publish(`drover.requests.${tenant}`, '{"id":"same"}', { msgID: 'same' })
+    const publish = (tenant: string) =>
+      jetStream.publish(`drover.requests.${tenant}`, '{"id":"same"}', { msgID: 'same' })
     await publish('one')
     await until('the repeat to be stored', async () => !(await publish('two')).duplicate)
     await bus.reply('same', 'rejected', { tenant: 'two' })
@@ -73,7 +91,9 @@ describe('a request on the bus', () => {
 
   test("belongs to its subject's tenant", async () => {
     await bus.request(`\uFEFF${JSON.stringify({ id: 'first', content: 'Another' })}`, 'acme')
-    expect((await bus.reply('first', 'finished', { tenant: 'acme' })).text).toBe('You said: Another')
+    expect((await bus.reply('first', 'finished', { tenant: 'acme' })).text).toBe(
+      'You said: Another',
+    )
   })
 
   test('gets the outcome of a run that began over HTTP, which otherwise has no replies', async () => {
@@ -98,18 +118,33 @@ describe('a request on the bus', () => {
       [{ id: 'a' }, 'bad6.constructor', 'a', /no request "constructor"/],
       [{ id: 'a', session: 'none' }, 'bad7.cancel', 'a', /no session "none"/],
       [{ id: 'a', approval: 'none', decision: 'allow' }, 'bad8.approval', 'a', /approval/],
-      [`{"id":"a","content":"x","metadata":{"a":${'['.repeat(1e5)}${']'.repeat(1e5)}}}`, 'bad9', 'a', /nest/],
+      [
+        `{"id":"a","content":"x","metadata":{"a":${'['.repeat(1e5)}${']'.repeat(1e5)}}}`,
+        'bad9',
+        'a',
+        /nest/,
+      ],
     ]
     for (const [body, to] of cases) await bus.request(body, to)
     await bus.request({ id: 'behind', content: 'NUL \0 and \ud800' })
     for (const [, to, id, reason] of cases)
-      expect((await bus.reply(id, 'rejected', { tenant: to.split('.')[0] })).error.message).toMatch(reason)
+      expect((await bus.reply(id, 'rejected', { tenant: to.split('.')[0] })).error.message).toMatch(
+        reason,
+      )
     expect((await bus.reply('behind', 'finished')).reason).toBe('completed')
-    await until('an empty queue', async () => (await (await bus.manager()).streams.info('DROVER_REQUESTS')).state.messages === 0)
+    await until(
+      'an empty queue',
+      async () =>
+        (await (await bus.manager()).streams.info('DROVER_REQUESTS')).state.messages === 0,
+    )
   })
 
   test('can wait for an approval that comes over the bus too', async () => {
-    await bus.request({ id: 'ask', agent: 'careful', content: play(['effect', { text: 'approved' }]) })
+    await bus.request({
+      id: 'ask',
+      agent: 'careful',
+      content: play(['effect', { text: 'approved' }]),
+    })
     const { session } = await bus.reply('ask', 'waiting')
     const [asked] = await until('the event', async () => {
       const events = await stream(`default.${session}.approval.asked`)
@@ -122,7 +157,11 @@ describe('a request on the bus', () => {
 
   test('can add a message and cancel, each once however often it is sent', async () => {
     const message = { id: 'more', session: 'held', content: 'More' }
-    await bus.request({ id: 'held', session: 'held', content: play(['effect', { text: 'held', gate: 'never' }]) })
+    await bus.request({
+      id: 'held',
+      session: 'held',
+      content: play(['effect', { text: 'held', gate: 'never' }]),
+    })
     await bus.request(message, 'default.message')
     await bus.request(message, 'default.message')
     await bus.request({ id: 'stop', session: 'held' }, 'default.cancel')
@@ -137,7 +176,10 @@ describe('a request on the bus', () => {
     await bus.request({ id: 'large', content: 'Go on' })
     const { ref, session, ...reply } = await bus.reply('large', 'finished')
     expect([reply.text, (await api.ok('GET', ref)).text === text]).toEqual([undefined, true])
-    const event = await until('the event', async () => (await stream(`default.${session}.assistant.message`))[0])
+    const event = await until(
+      'the event',
+      async () => (await stream(`default.${session}.assistant.message`))[0],
+    )
     expect(BusEvent.parse(event)).toEqual(event)
     expect((await api.ok('GET', event.ref)).items[0].data.text === text).toBe(true)
   })
@@ -163,9 +205,12 @@ describe('the event stream', () => {
   })
 
   test('is refilled by itself when it is wiped, and the usage report counts nothing twice', async () => {
-    const turnsIn = ({ output }: Process) => JSON.parse(output.match(/^\{.*\}$/gm)?.at(-1) ?? '{}').report?.turns
+    const turnsIn = ({ output }: Process) =>
+      JSON.parse(output.match(/^\{.*\}$/gm)?.at(-1) ?? '{}').report?.turns
     const publish = (id: string) =>
-      bus.request({ id, content: id }, 'report').then(() => bus.reply(id, 'finished', { tenant: 'report' }))
+      bus
+        .request({ id, content: id }, 'report')
+        .then(() => bus.reply(id, 'finished', { tenant: 'report' }))
     let report = example('usage-report/report.ts', 'usage.json')
     const { session } = await api.run('Before')
     await publish('one')
@@ -211,17 +256,26 @@ describe('an SSE client', () => {
   const textOf = (items: any[]) =>
     items.flatMap(({ type, data }) => (type === 'agent/assistant-stream' ? data.text : [])).join('')
   const shows = (items: any[], text: string) => expect.poll(() => textOf(items)).toBe(text)
-  const ends = (items: any[]) => until('the end', () => items.some(({ type }) => type === 'turn/end'))
+  const ends = (items: any[]) =>
+    until('the end', () => items.some(({ type }) => type === 'turn/end'))
 
   /** A reply that the test writes, a piece at a time. */
   async function dictate() {
     const asked = Promise.withResolvers<any>()
-    stack.model.script = ({ response }) => void asked.resolve(response.writeHead(200, { 'content-type': 'text/event-stream' }))
+    stack.model.script = ({ response }) =>
+      void asked.resolve(response.writeHead(200, { 'content-type': 'text/event-stream' }))
     const { session } = await api.start('Dictate')
     const response = await asked.promise
     const say = (content: string, finish_reason?: string) =>
-      response.write(`data: ${JSON.stringify({ choices: [{ delta: { content }, finish_reason }] })}\n\n`)
-    return { session, response, say, finish: () => say('', 'stop') && response.end('data: [DONE]\n\n') }
+      response.write(
+        `data: ${JSON.stringify({ choices: [{ delta: { content }, finish_reason }] })}\n\n`,
+      )
+    return {
+      session,
+      response,
+      say,
+      finish: () => say('', 'stop') && response.end('data: [DONE]\n\n'),
+    }
   }
 
   test('that joins in mid-reply gets the text so far, even after a flush of Redis', async () => {
@@ -230,8 +284,12 @@ describe('an SSE client', () => {
     say('One ')
     const first = await api.follow(session)
     await shows(first.items, 'One ')
-    await until('the text to be saved', () => redis.keys('drover:text:*').then((keys) => keys.length))
-    const resumed = await api.follow(session, { 'last-event-id': first.items.findLast(({ id }) => id).id })
+    await until('the text to be saved', () =>
+      redis.keys('drover:text:*').then((keys) => keys.length),
+    )
+    const resumed = await api.follow(session, {
+      'last-event-id': first.items.findLast(({ id }) => id).id,
+    })
     await shows(resumed.items, 'One ')
     await redis.flushall()
     const late = await api.follow(session)
@@ -265,11 +323,16 @@ describe('an SSE client', () => {
 
   test('that reads nothing holds up nobody, and misses nothing', async () => {
     const { session } = await api.run('Start')
-    const slow = await api.fetch('GET', `/v1/sessions/${session}/events`, undefined, { accept: 'text/event-stream' })
+    const slow = await api.fetch('GET', `/v1/sessions/${session}/events`, undefined, {
+      accept: 'text/event-stream',
+    })
     const quick = await api.follow(session)
     // Far more than the sockets and the API together keep for one client. An inject starts no turn.
     for (let count = 0; count < 20; count++)
-      await api.ok('POST', `/v1/sessions/${session}/messages`, { content: 'x'.repeat(600_000), mode: 'inject' })
+      await api.ok('POST', `/v1/sessions/${session}/messages`, {
+        content: 'x'.repeat(600_000),
+        mode: 'inject',
+      })
     const { head } = await api.ok('GET', `/v1/sessions/${session}`)
     await until('the quick client', () => quick.items.at(-1)?.seq === head)
     quick.close()
@@ -283,6 +346,8 @@ describe('an SSE client', () => {
       )
         break
     }
-    expect(chunks.join('').match(/(?<=^id: )\d+/gm)).toEqual(Array.from({ length: head }, (_, index) => `${index + 1}`))
+    expect(chunks.join('').match(/(?<=^id: )\d+/gm)).toEqual(
+      Array.from({ length: head }, (_, index) => `${index + 1}`),
+    )
   })
 })

@@ -21,11 +21,18 @@ const spans: any[] = []
 /** An OTLP collector, and a provider's list of models. */
 const server = createServer(async (request, response) => {
   if (request.url === '/v1/models')
-    return void response.writeHead(request.headers.authorization === 'Bearer right-key' ? 200 : 401).end('{}')
-  const flat = (attributes) => Object.fromEntries(attributes.map(({ key, value }) => [key, Object.values(value)[0]]))
+    return void response
+      .writeHead(request.headers.authorization === 'Bearer right-key' ? 200 : 401)
+      .end('{}')
+  const flat = (attributes) =>
+    Object.fromEntries(attributes.map(({ key, value }) => [key, Object.values(value)[0]]))
   for (const { resource, scopeSpans } of ((await json(request)) as any).resourceSpans)
     for (const span of scopeSpans.flatMap((scope) => scope.spans))
-      spans.push({ ...span, service: flat(resource.attributes)['service.name'], attributes: flat(span.attributes) })
+      spans.push({
+        ...span,
+        service: flat(resource.attributes)['service.name'],
+        attributes: flat(span.attributes),
+      })
   response.end('{}')
 })
 
@@ -47,20 +54,34 @@ afterAll(async () => {
 
 const turnOf = (session: string) =>
   until('the trace', () =>
-    spans.find(({ name, attributes }) => name.startsWith('invoke_agent') && attributes['gen_ai.conversation.id'] === session),
+    spans.find(
+      ({ name, attributes }) =>
+        name.startsWith('invoke_agent') && attributes['gen_ai.conversation.id'] === session,
+    ),
   )
 
 function outline(span, depth = 0): string[] {
-  const children = spans.filter(({ parentSpanId, traceId }) => parentSpanId === span.spanId && traceId === span.traceId)
+  const children = spans.filter(
+    ({ parentSpanId, traceId }) => parentSpanId === span.spanId && traceId === span.traceId,
+  )
   children.sort((a, b) => a.name.localeCompare(b.name))
-  return [`${'  '.repeat(depth)}${span.service}: ${span.name}`, ...children.flatMap((child) => outline(child, depth + 1))]
+  return [
+    `${'  '.repeat(depth)}${span.service}: ${span.name}`,
+    ...children.flatMap((child) => outline(child, depth + 1)),
+  ]
 }
 
 describe('a turn', () => {
   test('is one connected trace, with its subagent and without its content', async () => {
-    await stack.api.run(play(['subagent', { description: 'help', prompt: play(['echo', { text: 'private-words' }]) }]), {
-      session: 'traced',
-    })
+    await stack.api.run(
+      play([
+        'subagent',
+        { description: 'help', prompt: play(['echo', { text: 'private-words' }]) },
+      ]),
+      {
+        session: 'traced',
+      },
+    )
     const root = await turnOf('traced')
     const tree = [
       'agent-loop: invoke_agent default',
@@ -86,9 +107,16 @@ describe('a turn', () => {
   test("joins its caller's trace, and gives a tool its own span to pass on", async () => {
     const [traceId, parentSpanId] = ['a1'.repeat(16), 'b2'.repeat(8)]
     const headers = { traceparent: `00-${traceId}-${parentSpanId}-01` }
-    const { session, text } = await stack.api.ok('POST', '/v1/runs', { content: play(['traceparent']) }, headers)
+    const { session, text } = await stack.api.ok(
+      'POST',
+      '/v1/runs',
+      { content: play(['traceparent']) },
+      headers,
+    )
     expect(await turnOf(session)).toMatchObject({ traceId, parentSpanId })
-    expect(text).toBe(`00-${traceId}-${spans.find(({ name }) => name === 'execute_tool traceparent').spanId}-01`)
+    expect(text).toBe(
+      `00-${traceId}-${spans.find(({ name }) => name === 'execute_tool traceparent').spanId}-01`,
+    )
   })
 
   test('that fails is marked so, and is logged with its ids and no secret', async () => {
@@ -99,8 +127,15 @@ describe('a turn', () => {
     const line = await until('the log line', () =>
       replica.output.split('\n').find((line) => line.includes('ended with an error')),
     )
-    expect(JSON.parse(line)).toMatchObject({ tenant: 'default', session: 'failing', trace_id: traceId, code: 'BAD_REQUEST' })
-    expect(replica.output).not.toMatch(new RegExp(`${API_KEY}|${stack.env.OPENAI_API_KEY}|private-words`))
+    expect(JSON.parse(line)).toMatchObject({
+      tenant: 'default',
+      session: 'failing',
+      trace_id: traceId,
+      code: 'BAD_REQUEST',
+    })
+    expect(replica.output).not.toMatch(
+      new RegExp(`${API_KEY}|${stack.env.OPENAI_API_KEY}|private-words`),
+    )
   })
 })
 
@@ -125,13 +160,18 @@ test("metrics count what happened, hold no tenant's data, and are all that the d
     'drover_tool_calls_total{outcome="ok"}': 1,
     'drover_http_requests_total{route="POST /v1/runs",status="200"}': 1,
   }
-  expect(Object.fromEntries(Object.keys(growth).map((name) => [name, sample(after, name) - sample(before, name)]))).toEqual(
-    growth,
-  )
+  expect(
+    Object.fromEntries(
+      Object.keys(growth).map((name) => [name, sample(after, name) - sample(before, name)]),
+    ),
+  ).toEqual(growth)
   expect(after).not.toMatch(/measured|made-up|tenant=/)
 
   for (const file of ['drover.json', 'alerts.yml']) {
-    const named = readFileSync(new URL(`../../deploy/dashboard/${file}`, import.meta.url), 'utf8').match(/drover_\w+/g)!
+    const named = readFileSync(
+      new URL(`../../deploy/dashboard/${file}`, import.meta.url),
+      'utf8',
+    ).match(/drover_\w+/g)!
     expect(named.filter((name) => !new RegExp(`^${name}[{ ]`, 'm').test(after))).toEqual([])
   }
 })

@@ -13,7 +13,8 @@ describe('a turn finishes when a server is lost', () => {
   let stack: Stack
   let bus: NatsClient
   const readiness = async () => (await fetch(`${stack.replica('api').url}/readyz`)).text()
-  const unready = (why: string) => until(why, async () => (await readiness().catch(() => '')).includes(why))
+  const unready = (why: string) =>
+    until(why, async () => (await readiness().catch(() => '')).includes(why))
 
   beforeAll(async () => {
     const limits = { id: 'admission', config: { perTenant: { running: 2, backlog: 1 } } }
@@ -43,7 +44,10 @@ describe('a turn finishes when a server is lost', () => {
     await unready('api: no session-store')
     await nats.stop()
     await unready('NATS')
-    const [refused] = await Promise.all([stack.api.send('POST', '/v1/runs', { content: 'refused' }), sleep(SILENCE_MS)])
+    const [refused] = await Promise.all([
+      stack.api.send('POST', '/v1/runs', { content: 'refused' }),
+      sleep(SILENCE_MS),
+    ])
     expect([refused.status, refused.headers.get('retry-after')]).toEqual([503, '1'])
     await Promise.all([nats.start(), postgres.start()])
     await stack.replica('api').ready()
@@ -58,9 +62,13 @@ describe('a turn finishes when a server is lost', () => {
     const steps = Array.from({ length: 8 }, (_, step): any => ['effect', { text: `cut ${step}` }])
     const run = await stack.api.start(play(...steps))
     for (let cuts = 0; cuts < 10; cuts++, await sleep(10))
-      await db.query(`select pg_terminate_backend(pid) from pg_stat_activity where application_name = 'drover'`)
+      await db.query(
+        `select pg_terminate_backend(pid) from pg_stat_activity where application_name = 'drover'`,
+      )
     await db.end()
-    expect((await stack.api.outcome(run.id)).text.split('\n')).toEqual(steps.map(([, { text }]) => text))
+    expect((await stack.api.outcome(run.id)).text.split('\n')).toEqual(
+      steps.map(([, { text }]) => text),
+    )
     await expectInvariants(stack, run)
   })
 
@@ -69,10 +77,14 @@ describe('a turn finishes when a server is lost', () => {
     const manager = await bus.manager()
     for (const queue of ['wake', 'model', 'tools-default']) {
       await manager.consumers.delete('DROVER_WORK', `main-${queue}`)
-      for (const rubbish of ['{', '{}', 'null']) await manager.jetstream().publish(`drover.work.main.${queue}.default.s`, rubbish)
+      for (const rubbish of ['{', '{}', 'null'])
+        await manager.jetstream().publish(`drover.work.main.${queue}.default.s`, rubbish)
     }
     expect((await stack.api.run(play(['echo', { text: 'through' }]))).text).toBe('through')
-    await until('the queues to empty', async () => (await manager.streams.info('DROVER_WORK')).state.messages === 0)
+    await until(
+      'the queues to empty',
+      async () => (await manager.streams.info('DROVER_WORK')).state.messages === 0,
+    )
   })
 
   test('although later callers get 429', async () => {
@@ -83,11 +95,20 @@ describe('a turn finishes when a server is lost', () => {
     const runs: { id: string; session: string }[] = []
     const refused = await until('a refusal', async () => {
       const content = play(['effect', { text: `load ${runs.length}`, gate: 'load' }])
-      const reply = await stack.api.send('POST', '/v1/runs', { content }, { prefer: 'respond-async' })
+      const reply = await stack.api.send(
+        'POST',
+        '/v1/runs',
+        { content },
+        { prefer: 'respond-async' },
+      )
       if (reply.status === 202) runs.push(reply.body)
       return reply.status !== 202 && reply
     })
-    expect([refused.status, refused.body.code, refused.headers.get('retry-after')]).toEqual([429, 'OVERLOADED', '1'])
+    expect([refused.status, refused.body.code, refused.headers.get('retry-after')]).toEqual([
+      429,
+      'OVERLOADED',
+      '1',
+    ])
     stack.open('load')
     await Promise.all(runs.map(({ id }) => stack.api.outcome(id)))
     await expectInvariants(stack, ...runs)

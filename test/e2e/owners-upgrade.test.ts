@@ -13,7 +13,8 @@ const CAROL = String.raw`CORP\ucarol`
 
 const write = (content: string) => play(['write', { file_path: 'note', content }])
 const delegate = (prompt: string) => play(['subagent', { description: 'help', prompt }])
-const fork = async (api: Api, id: string): Promise<string> => (await api.ok('POST', `/v1/sessions/${id}/fork`)).id
+const fork = async (api: Api, id: string): Promise<string> =>
+  (await api.ok('POST', `/v1/sessions/${id}/fork`)).id
 
 async function noteIn(api: Api, workspace: string) {
   const { id } = await api.ok('POST', '/v1/sessions', { workspace })
@@ -23,7 +24,9 @@ async function noteIn(api: Api, workspace: string) {
 
 async function chat(api: Api, threadId: string, runId: string) {
   const body = { threadId, runId, messages: [{ id: runId, role: 'user', content: 'hello' }] }
-  expect(await (await api.fetch('POST', '/v1/ag-ui/default', body)).text()).toContain('RUN_FINISHED')
+  expect(await (await api.fetch('POST', '/v1/ag-ui/default', body)).text()).toContain(
+    'RUN_FINISHED',
+  )
 }
 
 async function upgradeFrom(release: string) {
@@ -38,7 +41,8 @@ async function upgradeFrom(release: string) {
   const { stack, start, stop } = await startDeployment({ patch: [oidc(rows)] })
   onTestFinished(stop)
   const tokens = await Promise.all(['alice', 'bob', CAROL].map((sub) => issuers[0]!.token({ sub })))
-  const clients = (url: string) => [...tokens, API_KEY].map((key) => new Api(url, key)) as [Api, Api, Api, Api]
+  const clients = (url: string) =>
+    [...tokens, API_KEY].map((key) => new Api(url, key)) as [Api, Api, Api, Api]
 
   const old = await start(release, SERVICES)
   let [alice, bob, carol, key] = clients(old.api().url)
@@ -48,7 +52,10 @@ async function upgradeFrom(release: string) {
     return id
   }
 
-  await alice.run('hello \0\ud800', { session: expectOwner('chat', 'alice'), metadata: { owner: 'oidc:bob', odd: '\0\ud800' } })
+  await alice.run('hello \0\ud800', {
+    session: expectOwner('chat', 'alice'),
+    metadata: { owner: 'oidc:bob', odd: '\0\ud800' },
+  })
   const silentFork = expectOwner(await fork(alice, 'chat'), 'alice')
   expectOwner(await fork(alice, silentFork), 'alice')
   await bob.run('a later message changes nothing', { session: 'chat' })
@@ -87,7 +94,10 @@ async function upgradeFrom(release: string) {
     [key, undefined, 'house'],
   ] as const)
     expectOwner((await api.run(write(workspace), { workspace })).session, subject)
-  await key.ok('POST', '/v1/sessions', { id: expectOwner('prepared', 'alice'), workspace: 'uploaded' })
+  await key.ok('POST', '/v1/sessions', {
+    id: expectOwner('prepared', 'alice'),
+    workspace: 'uploaded',
+  })
   await key.ok('PUT', '/v1/sessions/prepared/files/note', 'uploaded')
   await alice.run('hello', { session: 'prepared' })
   await alice.run('hello', { session: expectOwner('visited', 'alice'), workspace: 'visited' })
@@ -106,14 +116,21 @@ async function upgradeFrom(release: string) {
   // Either issuer's Alice could have made them, so neither gets them until the operator says which.
   const undecided = await start(CURRENT, SERVICES)
   for (const issuer of issuers)
-    expect((await undecided.api(await issuer.token({ sub: 'alice' })).ok('GET', '/v1/sessions')).items).toEqual([])
+    expect(
+      (await undecided.api(await issuer.token({ sub: 'alice' })).ok('GET', '/v1/sessions')).items,
+    ).toEqual([])
   await undecided.kill('SIGTERM')
-  writeFileSync(stack.patchFile, JSON.stringify([oidc([rows[0]!, { ...rows[1], legacySessions: true }])]))
+  writeFileSync(
+    stack.patchFile,
+    JSON.stringify([oidc([rows[0]!, { ...rows[1], legacySessions: true }])]),
+  )
 
   const url = (await start(CURRENT, SERVICES)).api().url
   ;[alice, bob, carol, key] = clients(url)
   const listed = async (api: Api) => (await api.ok('GET', '/v1/sessions?limit=100')).items
-  expect(Object.fromEntries((await listed(key)).map(({ id, owner }: any) => [id, owner]))).toStrictEqual(owners)
+  expect(
+    Object.fromEntries((await listed(key)).map(({ id, owner }: any) => [id, owner])),
+  ).toStrictEqual(owners)
   expect((await key.ok('GET', '/v1/usage')).turns).toBe(turns)
 
   // Alice's namesake at the other issuer signs in first, and still gets nothing.
@@ -130,18 +147,21 @@ async function upgradeFrom(release: string) {
 
   expect([await once(alice, 'k1'), await once(key, 'k2')]).toEqual([alicesRun, keysRun])
   expect((await forkOnce()).id).toBe(keyedFork)
-  for (const name of ['k1', 'k2']) expect([alicesRun.id, keysRun.id]).not.toContain((await once(bob, name)).id)
+  for (const name of ['k1', 'k2'])
+    expect([alicesRun.id, keysRun.id]).not.toContain((await once(bob, name)).id)
 
   for (const api of [bob, alice]) await chat(api, 'thread', 'r2')
   expect(await alice.events('thread', 'turn/end')).toHaveLength(2)
 
-  const notes = (api: Api) => Promise.all(['solo', 'pair', 'mixed', 'house'].map((name) => noteIn(api, name)))
+  const notes = (api: Api) =>
+    Promise.all(['solo', 'pair', 'mixed', 'house'].map((name) => noteIn(api, name)))
   expect(await notes(alice)).toEqual(['solo', 'pair', 'empty', 'empty'])
   expect(await notes(bob)).toEqual(['empty', 'pair', 'mixed', 'empty'])
   expect(await notes(carol)).toEqual(['empty', 'empty', 'empty', 'empty'])
   expect(await notes(key)).toEqual(['empty', 'empty', 'mixed', 'house'])
 
-  for (const api of [alice, key]) for (const name of ['uploaded', 'visited']) expect(await noteIn(api, name)).toBe(name)
+  for (const api of [alice, key])
+    for (const name of ['uploaded', 'visited']) expect(await noteIn(api, name)).toBe(name)
 
   const onDisk = () =>
     readdirSync(join(stack.dir, 'workspaces/default/named'))

@@ -42,10 +42,16 @@ async function call(name: string, args: object, more: object = {}) {
   const { session } = await api.run(play([name, args]), more)
   return { session, ...(await api.event(session, 'tool/result')).data }
 }
-const policed = (name: string, text: string, more?: object) => call(name, { text }, { agent: 'policed', ...more })
+const policed = (name: string, text: string, more?: object) =>
+  call(name, { text }, { agent: 'policed', ...more })
 
 async function lines(...commands: string[]): Promise<any> {
-  return (await fetch(`${stack.replica('llm-gateway').url}/lines`, { method: 'POST', body: commands.join('\n') })).json()
+  return (
+    await fetch(`${stack.replica('llm-gateway').url}/lines`, {
+      method: 'POST',
+      body: commands.join('\n'),
+    })
+  ).json()
 }
 
 /** Runs in a session that a live client is following, and returns all that the client was sent. */
@@ -63,13 +69,20 @@ test('a plugin adds a provider, and wraps every model call', async () => {
   const { session, ...outcome } = await api.run('hello', { agent: 'polly' })
   expect(outcome).toMatchObject({ text: 'GREY: HELLO', usage: { inputTokens: 3, outputTokens: 4 } })
   const header = await api.event(session, 'request/header')
-  expect(header.data.route).toMatchObject({ provider: 'parrot', model: 'grey', contextWindow: 64_000 })
+  expect(header.data.route).toMatchObject({
+    provider: 'parrot',
+    model: 'grey',
+    contextWindow: 64_000,
+  })
 })
 
 describe('a tool', () => {
   test('runs in its pool, and is rendered for the model and presented for people', async () => {
     const { session, ...result } = await call('stock', { text: 'nails' })
-    expect(result).toMatchObject({ content: '3 of nails', presentation: { kind: 'table', rows: [['nails', '3']] } })
+    expect(result).toMatchObject({
+      content: '3 of nails',
+      presentation: { kind: 'table', rows: [['nails', '3']] },
+    })
     expect((await api.event(session, 'tool/call')).data.pool).toBe('warehouse')
     expect(JSON.stringify(lastRequest())).not.toMatch(/warehouse|"columns"/)
   })
@@ -84,7 +97,11 @@ describe('a tool', () => {
 
   test('learns who called from the log, and never from the model', async () => {
     const { content } = await call('whoami', { principal: 'root' }, { metadata: { order: 7 } })
-    expect(JSON.parse(content)).toMatchObject({ tenant: 'default', principal: 'operator', metadata: { order: 7 } })
+    expect(JSON.parse(content)).toMatchObject({
+      tenant: 'default',
+      principal: 'operator',
+      metadata: { order: 7 },
+    })
   })
 
   test('parks, and is answered once from another service', async () => {
@@ -92,13 +109,16 @@ describe('a tool', () => {
     await api.event(session, 'tool/parked')
     const { items } = await lines(`parked ${session}`)
     expect(items).toMatchObject([{ session, kind: 'shipment', detail: { text: 'bolts' } }])
-    const answer = (id: string, shipped: number) => lines(`answer ${JSON.stringify([id, { output: { shipped } }])}`)
+    const answer = (id: string, shipped: number) =>
+      lines(`answer ${JSON.stringify([id, { output: { shipped } }])}`)
     expect(await answer(items[0].id, 2)).toBe('ok')
     expect((await api.outcome(run)).text).toBe('shipped 2')
     expect(await answer(items[0].id, 2)).toBe('ok')
     expect(await answer(items[0].id, 3)).toEqual({ error: 'ALREADY_DECIDED' })
     expect(await answer(`${items[0].id}0`, 2)).toEqual({ error: 'NOT_FOUND' })
-    expect((await api.send('POST', `/v1/approvals/${items[0].id}`, { decision: 'allow' })).status).toBe(404)
+    expect(
+      (await api.send('POST', `/v1/approvals/${items[0].id}`, { decision: 'allow' })).status,
+    ).toBe(404)
     expect(stack.effects().filter((line) => line === 'order bolts')).toHaveLength(1)
   })
 
@@ -119,7 +139,13 @@ describe('a result that the store fails on', () => {
 
   test.each([
     ['for a while is kept', 'late', 5, 'true', { isError: false, content: 'late' }],
-    ['for ever becomes an error', 'unwritable', 1e9, "new.data like '%unwritable%'", { code: 'TOOL_OUTCOME_UNKNOWN' }],
+    [
+      'for ever becomes an error',
+      'unwritable',
+      1e9,
+      "new.data like '%unwritable%'",
+      { code: 'TOOL_OUTCOME_UNKNOWN' },
+    ],
   ])('%s, and its call runs once', async (_, text, times, when, result) => {
     await sql(`alter sequence failures restart; drop trigger if exists fail on events; create trigger fail before insert on events
       for each row when (new.type = 'tool/result' and ${when}) execute function fail(${times})`)
@@ -128,9 +154,14 @@ describe('a result that the store fails on', () => {
   })
 
   test('as it spills still gives the model its ends', async () => {
-    await sql('create trigger fail before insert on blobs for each row execute function fail(1000000000)')
+    await sql(
+      'create trigger fail before insert on blobs for each row execute function fail(1000000000)',
+    )
     const { content, spill } = await call('echo', { text: `first${' '.repeat(60_000)}last` })
-    expect([content.replace(/\s+/g, ' '), spill]).toEqual([expect.stringMatching(/^first \[... cut here ...\] last/), undefined])
+    expect([content.replace(/\s+/g, ' '), spill]).toEqual([
+      expect.stringMatching(/^first \[... cut here ...\] last/),
+      undefined,
+    ])
   })
 })
 
@@ -143,7 +174,9 @@ describe('a policy', () => {
   })
 
   test('is enforced by the worker, even on a tool that the model was offered', async () => {
-    expect((await policed('effect', 'as a guest', { metadata: { guest: true } })).code).toBe('UNKNOWN_TOOL')
+    expect((await policed('effect', 'as a guest', { metadata: { guest: true } })).code).toBe(
+      'UNKNOWN_TOOL',
+    )
     expect(offered()).toContain('effect')
     expect(stack.effects()).not.toContain('as a guest')
   })
@@ -163,7 +196,10 @@ describe('a policy', () => {
   test('cleans arguments, and the log has what ran', async () => {
     expect(await policed('echo', ' a ')).toMatchObject({ content: 'a', arguments: '{"text":"a"}' })
     const { session, content } = await policed('effect', ' b ')
-    expect([content, (await api.event(session, 'tool/start')).data.arguments]).toEqual(['b', '{"text":"b"}'])
+    expect([content, (await api.event(session, 'tool/start')).data.arguments]).toEqual([
+      'b',
+      '{"text":"b"}',
+    ])
   })
 
   test('narrows the sandbox, and cannot widen it', async () => {
@@ -172,7 +208,9 @@ describe('a policy', () => {
   })
 
   test('asks about the cleaned arguments', async () => {
-    const { id, session } = await api.start(play(['effect', { text: ' ask ' }]), { agent: 'policed' })
+    const { id, session } = await api.start(play(['effect', { text: ' ask ' }]), {
+      agent: 'policed',
+    })
     const { data } = await api.event(session, 'approval/asked')
     expect(data).toMatchObject({ arguments: '{"text":"ask"}', reason: 'it costs money' })
     await api.ok('POST', `/v1/approvals/${data.id}`, { decision: 'allow' })
@@ -195,16 +233,23 @@ describe('a policy', () => {
   ])('lets no secret out through %s', async (_, text, result) => {
     const items = await watch('policed', play(['leak', { text }]))
     expect(items.find(({ type }) => type === 'tool/result').data).toMatchObject(result)
-    expect(JSON.stringify([items, lastRequest(), stack.effects(), stack.replicas.map(({ output }) => output)])).not.toContain(
-      'hunter2',
-    )
+    expect(
+      JSON.stringify([
+        items,
+        lastRequest(),
+        stack.effects(),
+        stack.replicas.map(({ output }) => output),
+      ]),
+    ).not.toContain('hunter2')
   })
 
   test.each([
     [{ output: { shipped: 1, password: 'hunter2\0' } }, 'shipped 1'],
     [{ error: { code: 'LOST', message: 'hunter2 \0 failed' } }, '*** \0 failed'],
   ])("lets no secret out through a parked call's answer, %#", async (answer, content) => {
-    const { id: run, session } = await api.start(play(['order', { text: 'keys' }]), { agent: 'redacted' })
+    const { id: run, session } = await api.start(play(['order', { text: 'keys' }]), {
+      agent: 'redacted',
+    })
     await api.event(session, 'tool/parked')
     const { items } = await lines(`parked ${session}`)
     expect(await lines(`answer ${JSON.stringify([items[0].id, answer])}`)).toBe('ok')
@@ -225,7 +270,9 @@ describe('a policy', () => {
         ['todo_write', { todos: [] }],
       ),
     )
-    expect(items.filter(({ type }) => type === 'tool/result').map(({ data }) => data)).toMatchObject([
+    expect(
+      items.filter(({ type }) => type === 'tool/result').map(({ data }) => data),
+    ).toMatchObject([
       { presentation: { kind: 'terminal' } },
       { content: expect.stringContaining('***') },
       { isError: false },
@@ -246,11 +293,14 @@ describe('a policy', () => {
 })
 
 describe("the loop's hooks", () => {
-  const steered = (content: string, more?: object) => api.run(content, { agent: 'steered', ...more })
+  const steered = (content: string, more?: object) =>
+    api.run(content, { agent: 'steered', ...more })
 
   test('add prompt sections and variables, and read no value as a template', async () => {
     await steered('hello')
-    expect(lastRequest().messages[0].content).toMatch(/^First\.\n\n(.*\n\n)?This is turn 1 for operator \{\{agent\}\}\.$/s)
+    expect(lastRequest().messages[0].content).toMatch(
+      /^First\.\n\n(.*\n\n)?This is turn 1 for operator \{\{agent\}\}\.$/s,
+    )
   })
 
   test('rewrite, add to and reject input', async () => {
@@ -259,8 +309,14 @@ describe("the loop's hooks", () => {
       'Recalled.',
       'remember, d**n it',
     ])
-    expect(await steered('reject', { session })).toMatchObject({ reason: 'blocked', error: { message: 'off topic' } })
-    expect(await steered('crash', { session })).toMatchObject({ reason: 'error', error: { code: 'HOOK_FAILED' } })
+    expect(await steered('reject', { session })).toMatchObject({
+      reason: 'blocked',
+      error: { message: 'off topic' },
+    })
+    expect(await steered('crash', { session })).toMatchObject({
+      reason: 'error',
+      error: { code: 'HOOK_FAILED' },
+    })
     expect((await steered('again', { session })).reason).toBe('completed')
     expect(JSON.stringify(lastRequest().messages)).not.toMatch(/darn|reject|crash/)
   })
@@ -269,16 +325,17 @@ describe("the loop's hooks", () => {
     stack.model.script = ({ body }) => (body.model === 'scripted' ? { status: 400 } : body.model)
     const { session, text } = await steered('hello')
     expect(text).toBe('second-choice')
-    expect((await api.events(session, 'request/header')).map(({ data }) => data.route.model)).toEqual([
-      'scripted',
-      'second-choice',
-    ])
+    expect(
+      (await api.events(session, 'request/header')).map(({ data }) => data.route.model),
+    ).toEqual(['scripted', 'second-choice'])
   })
 
   test('keep a turn going, and append with their decision', async () => {
     const { session, text } = await steered('hello', { metadata: { strict: true } })
     expect(text).toBe('You said: Check your work.')
-    expect((await api.events(session, 'steering/checked')).map(({ data }) => data.steps)).toEqual([1, 2])
+    expect((await api.events(session, 'steering/checked')).map(({ data }) => data.steps)).toEqual([
+      1, 2,
+    ])
   })
 
   test('leave every request as the log rebuilds it', async () => {
@@ -287,28 +344,54 @@ describe("the loop's hooks", () => {
       fc.string({ unit: 'grapheme', maxLength: 6 }),
     )
     const calls = fc.array(
-      fc.record({ name: fc.constantFrom('echo', 'leak', 'whoami', 'stock', 'nothing'), arguments: fc.record({ text: word }) }),
+      fc.record({
+        name: fc.constantFrom('echo', 'leak', 'whoami', 'stock', 'nothing'),
+        arguments: fc.record({ text: word }),
+      }),
       { minLength: 1, maxLength: 3 },
     )
-    const reply = fc.oneof(fc.record({ text: word, calls }), fc.record({ calls }), fc.constant({ status: 400 }))
-    const turn = fc.record({ content: word, note: fc.option(word), replies: fc.array(reply, { maxLength: 3 }) })
+    const reply = fc.oneof(
+      fc.record({ text: word, calls }),
+      fc.record({ calls }),
+      fc.constant({ status: 400 }),
+    )
+    const turn = fc.record({
+      content: word,
+      note: fc.option(word),
+      replies: fc.array(reply, { maxLength: 3 }),
+    })
     let compared = 0
 
-    const property = fc.asyncProperty(fc.array(turn, { minLength: 1, maxLength: 3 }), fc.boolean(), async (turns, strict) => {
-      const { id: session } = await api.ok('POST', '/v1/sessions', { agent: 'hooked', metadata: { strict } })
-      const first = stack.model.requests.length
-      for (const { content, note, replies } of turns) {
-        const left = [...replies]
-        stack.model.script = () => left.shift() ?? 'Done.'
-        if (note !== null) await api.ok('POST', `/v1/sessions/${session}/messages`, { content: `note ${note}`, mode: 'inject' })
-        await api.run(`say ${content}`, { session })
-      }
-      const log = await api.events(session)
-      const answers = log.filter(({ type }) => type === 'assistant/message' || type === 'assistant/attempt')
-      const rebuilt = answers.map(({ seq }) => projectRequest(log.slice(0, seq - 1))!)
-      expect(stack.model.requests.slice(first).map(({ body }) => fromWire(body))).toEqual(rebuilt.map(fromLog))
-      compared += rebuilt.length
-    })
+    const property = fc.asyncProperty(
+      fc.array(turn, { minLength: 1, maxLength: 3 }),
+      fc.boolean(),
+      async (turns, strict) => {
+        const { id: session } = await api.ok('POST', '/v1/sessions', {
+          agent: 'hooked',
+          metadata: { strict },
+        })
+        const first = stack.model.requests.length
+        for (const { content, note, replies } of turns) {
+          const left = [...replies]
+          stack.model.script = () => left.shift() ?? 'Done.'
+          if (note !== null)
+            await api.ok('POST', `/v1/sessions/${session}/messages`, {
+              content: `note ${note}`,
+              mode: 'inject',
+            })
+          await api.run(`say ${content}`, { session })
+        }
+        const log = await api.events(session)
+        const answers = log.filter(
+          ({ type }) => type === 'assistant/message' || type === 'assistant/attempt',
+        )
+        const rebuilt = answers.map(({ seq }) => projectRequest(log.slice(0, seq - 1))!)
+        expect(stack.model.requests.slice(first).map(({ body }) => fromWire(body))).toEqual(
+          rebuilt.map(fromLog),
+        )
+        compared += rebuilt.length
+      },
+    )
     await fc.assert(property, { seed: 4, numRuns: 20, endOnFailure: true })
     expect(compared).toBeGreaterThan(60)
   })
@@ -338,20 +421,27 @@ describe("the loop's hooks", () => {
     return {
       model: route.model,
       temperature: params.temperature,
-      tools: tools.map(({ name, description, inputSchema }) => [name, description, Object.keys(inputSchema.properties ?? {})]),
-      messages: [{ role: 'system', content: system }, ...messages].map(({ role, content, text, toolCalls = [], callId }) => [
-        role,
-        content ?? text,
-        toolCalls.map((call) => [call.name, call.arguments]),
-        ids.indexOf(callId),
+      tools: tools.map(({ name, description, inputSchema }) => [
+        name,
+        description,
+        Object.keys(inputSchema.properties ?? {}),
       ]),
+      messages: [{ role: 'system', content: system }, ...messages].map(
+        ({ role, content, text, toolCalls = [], callId }) => [
+          role,
+          content ?? text,
+          toolCalls.map((call) => [call.name, call.arguments]),
+          ids.indexOf(callId),
+        ],
+      ),
     }
   }
 })
 
 describe("an agent's own plugin", () => {
   const count = (session: string) => api.run(play(['count']), { agent: 'keeper', session })
-  const noted = (what: string) => stack.effects().filter((line) => /^own-\d /.test(line) && line.includes(what))
+  const noted = (what: string) =>
+    stack.effects().filter((line) => /^own-\d /.test(line) && line.includes(what))
 
   test('reaches no other agent', async () => {
     const { code, session } = await call('count', {})
@@ -365,13 +455,24 @@ describe("an agent's own plugin", () => {
     const both = Promise.withResolvers<void>()
     const prompts: string[] = []
     stack.model.script = async (request) => {
-      if (prompts.push(/Request \d+ of own-\d/.exec(request.body.messages[0].content)![0]) === 2) both.resolve()
+      if (prompts.push(/Request \d+ of own-\d/.exec(request.body.messages[0].content)![0]) === 2)
+        both.resolve()
       await both.promise
       return obey(request)
     }
-    expect((await Promise.all([count('own-1'), count('own-2')])).map(({ text }) => text)).toEqual(['own-1 1', 'own-2 1'])
-    expect(prompts.sort()).toEqual(['Request 1 of own-1', 'Request 1 of own-2', 'Request 2 of own-1', 'Request 2 of own-2'])
-    expect(await api.ok('GET', '/v1/sessions/own-1/projections/length')).toBe((await api.events('own-1')).length)
+    expect((await Promise.all([count('own-1'), count('own-2')])).map(({ text }) => text)).toEqual([
+      'own-1 1',
+      'own-2 1',
+    ])
+    expect(prompts.sort()).toEqual([
+      'Request 1 of own-1',
+      'Request 1 of own-2',
+      'Request 2 of own-1',
+      'Request 2 of own-2',
+    ])
+    expect(await api.ok('GET', '/v1/sessions/own-1/projections/length')).toBe(
+      (await api.events('own-1')).length,
+    )
     const heard = () => new Set(stack.effects().filter((line) => line.includes(' heard ')))
     await expect.poll(heard).toEqual(new Set(['own-1 heard own-1', 'own-2 heard own-2']))
     await expect.poll(() => noted('mounted').length - noted('disposed').length).toBe(0)
@@ -379,20 +480,28 @@ describe("an agent's own plugin", () => {
   })
 })
 
-test.each(['plugin', 'scope'])('1,000 loads and unloads of a %s leave nothing behind', async (what) => {
-  const report: any = await (await fetch(`${stack.replica('tool-executor').url}/churn/${what}`)).json()
-  expect(report.loaded.map((count, index) => count > report.before[index])).not.toContain(false)
-  expect(report.after).toEqual(report.before)
-  expect(report).toMatchObject({ mounted: 1000, retained: 0 })
-  // The worker is alive meanwhile, so its heap moves by itself. `retained` is the exact check.
-  expect(report.heapGrowth).toBeLessThan(3 * 1024 * 1024)
-})
+test.each(['plugin', 'scope'])(
+  '1,000 loads and unloads of a %s leave nothing behind',
+  async (what) => {
+    const report: any = await (
+      await fetch(`${stack.replica('tool-executor').url}/churn/${what}`)
+    ).json()
+    expect(report.loaded.map((count, index) => count > report.before[index])).not.toContain(false)
+    expect(report.after).toEqual(report.before)
+    expect(report).toMatchObject({ mounted: 1000, retained: 0 })
+    // The worker is alive meanwhile, so its heap moves by itself. `retained` is the exact check.
+    expect(report.heapGrowth).toBeLessThan(3 * 1024 * 1024)
+  },
+)
 
 describe('a handle', () => {
-  const said = async (session: string) => (await api.events(session, 'assistant/message')).map(({ data }) => data.text)
+  const said = async (session: string) =>
+    (await api.events(session, 'assistant/message')).map(({ data }) => data.text)
 
   test('creates, injects, sends and waits, and another resumes', async () => {
-    expect(await lines('create by-line', 'inject aside', 'whenIdle', 'send one', 'send two', 'whenIdle')).toBe('ok')
+    expect(
+      await lines('create by-line', 'inject aside', 'whenIdle', 'send one', 'send two', 'whenIdle'),
+    ).toBe('ok')
     expect(await said('by-line')).toEqual(['You said: one', 'You said: two'])
     expect((await api.event('by-line', 'user/message')).data.content).toBe('aside')
     expect(await lines('resume by-line', 'steer three', 'whenIdle')).toBe('ok')
@@ -416,11 +525,16 @@ describe("a plugin's own events", () => {
     ["of the runtime's types", { amount: 1, type: 'turn/end' }, /turn\/end/],
     ['that break their schema', { amount: 0.5 }, /amount/],
   ])('are refused if %s', async (_, args, content) => {
-    expect(await call('tally', args)).toMatchObject({ isError: true, content: expect.stringMatching(content) })
+    expect(await call('tally', args)).toMatchObject({
+      isError: true,
+      content: expect.stringMatching(content),
+    })
   })
 
   test('are appended once, read and projected, and stay readable when the plugin is gone', async () => {
-    const { session, text } = await api.run(play(['tally', { amount: 2 }], ['tally', { amount: 3 }]))
+    const { session, text } = await api.run(
+      play(['tally', { amount: 2 }], ['tally', { amount: 3 }]),
+    )
     expect(text).toBe('1 make 2\n2 make 5')
     const projection = () => stack.api.send('GET', `/v1/sessions/${session}/projections/tally`)
     expect((await projection()).body).toEqual({ total: 5 })
@@ -428,8 +542,13 @@ describe("a plugin's own events", () => {
     writeFileSync(stack.patchFile, '[]')
     await Promise.all(stack.replicas.map((replica) => replica.kill()))
     await stack.start(APART.flat())
-    expect((await stack.api.events(session, 'tally/added')).map(({ data }) => data.amount)).toEqual([2, 3])
-    expect(await projection()).toMatchObject({ status: 404, body: { detail: expect.stringContaining('"tally"') } })
+    expect((await stack.api.events(session, 'tally/added')).map(({ data }) => data.amount)).toEqual(
+      [2, 3],
+    )
+    expect(await projection()).toMatchObject({
+      status: 404,
+      body: { detail: expect.stringContaining('"tally"') },
+    })
     expect((await stack.api.run('still there?', { session })).reason).toBe('completed')
   })
 })

@@ -29,11 +29,19 @@ beforeAll(async () => {
   hookPort = await freePort()
   const insert = [
     { id: 'careful', name: 'drover-harness/agent', config: { tools: { ask: ['effect'] } } },
-    { id: 'hook', name: 'drover-harness/webhook', config: { url: `http://127.0.0.1:${hookPort}/in`, secret: SECRET } },
+    {
+      id: 'hook',
+      name: 'drover-harness/webhook',
+      config: { url: `http://127.0.0.1:${hookPort}/in`, secret: SECRET },
+    },
   ]
   stack = await startStack({
     processes: [['api'], ['session-store', 'agent-loop', 'llm-gateway', 'tool-executor']],
-    patch: [TEST_TOOLS, { insert }, { id: 'http', config: { allowedOrigins: ['https://App.example:443/'] } }],
+    patch: [
+      TEST_TOOLS,
+      { insert },
+      { id: 'http', config: { allowedOrigins: ['https://App.example:443/'] } },
+    ],
   })
   url = stack.api.url
   drover = new Drover({ url, key: API_KEY })
@@ -76,21 +84,30 @@ describe('the SDK', () => {
 
     await session.send(play(['effect', { text: 'approved' }]))
     await expect.poll(() => drover.approvals({ session: session.id })).toHaveLength(1)
-    await drover.decide((await drover.approvals({ session: session.id }))[0].id, { decision: 'allow' })
+    await drover.decide((await drover.approvals({ session: session.id }))[0].id, {
+      decision: 'allow',
+    })
     await session.whenIdle()
     expect(stack.effects()).toContain('approved')
-    await expect(drover.session('nobody').send('x')).rejects.toMatchObject({ status: 404, code: 'SESSION_NOT_FOUND' })
+    await expect(drover.session('nobody').send('x')).rejects.toMatchObject({
+      status: 404,
+      code: 'SESSION_NOT_FOUND',
+    })
   })
 
   test('loses and repeats nothing while API replicas are killed under it', async () => {
     const session = await drover.create()
     const seen: any[] = []
     const reading = (async () => {
-      for await (const event of session.events()) if (seen.push(event) && event.type === 'turn/end') break
+      for await (const event of session.events())
+        if (seen.push(event) && event.type === 'turn/end') break
     })()
     const running = drover.run({
       session: session.id,
-      content: play(['effect', { text: 'sdk-1', gate: 'sdk-1' }], ['effect', { text: 'sdk-2', gate: 'sdk-2' }]),
+      content: play(
+        ['effect', { text: 'sdk-1', gate: 'sdk-1' }],
+        ['effect', { text: 'sdk-2', gate: 'sdk-2' }],
+      ),
     })
     for (const gate of ['sdk-1', 'sdk-2']) {
       await expect.poll(() => stack.effects()).toContain(gate)
@@ -105,50 +122,75 @@ describe('the SDK', () => {
 
 test('lets pages on a listed origin, and on no other, send requests and read replies, refusals and streams', async () => {
   const { session } = await drover.run({ content: 'hi' })
-  const preflight = { 'access-control-request-method': 'PUT', 'access-control-request-headers': 'authorization' }
+  const preflight = {
+    'access-control-request-method': 'PUT',
+    'access-control-request-headers': 'authorization',
+  }
   for (const [origin, allowed] of [
     ['https://app.example', 'https://app.example'],
     ['https://other.example', null],
   ] as const) {
     const replies = [
-      await fetch(`${url}/v1/sessions/${session}/files/a`, { method: 'OPTIONS', headers: { origin, ...preflight } }),
+      await fetch(`${url}/v1/sessions/${session}/files/a`, {
+        method: 'OPTIONS',
+        headers: { origin, ...preflight },
+      }),
       await fetch(`${url}/v1/sessions`, { headers: { origin } }),
-      await stack.api.fetch('GET', `/v1/sessions/${session}/events`, undefined, { origin, accept: 'text/event-stream' }),
+      await stack.api.fetch('GET', `/v1/sessions/${session}/events`, undefined, {
+        origin,
+        accept: 'text/event-stream',
+      }),
     ]
     await replies[2]!.body!.cancel()
-    expect(replies.map(({ status, headers }) => [status, headers.get('access-control-allow-origin')])).toEqual(
-      [204, 401, 200].map((status) => [status, allowed]),
-    )
+    expect(
+      replies.map(({ status, headers }) => [status, headers.get('access-control-allow-origin')]),
+    ).toEqual([204, 401, 200].map((status) => [status, allowed]))
     expect(replies[0]!.headers.get('access-control-allow-methods')).toContain('PUT')
   }
 })
 
 describe("OpenAI's client", () => {
   const client = () => new OpenAI({ baseURL: `${url}/v1`, apiKey: API_KEY })
-  const ask = (content: string) => ({ model: 'default', messages: [{ role: 'user' as const, content }] })
+  const ask = (content: string) => ({
+    model: 'default',
+    messages: [{ role: 'user' as const, content }],
+  })
 
   test('lists agents as models, and passes on the conversation', async () => {
-    expect((await client().models.list()).data.map(({ id }) => id)).toEqual(expect.arrayContaining(['default', 'careful']))
+    expect((await client().models.list()).data.map(({ id }) => id)).toEqual(
+      expect.arrayContaining(['default', 'careful']),
+    )
     const messages: any = [
       { role: 'system', content: 'Be kind.' },
       { role: 'user', content: 'One' },
       { role: 'assistant', content: 'Two' },
       { role: 'user', content: 'Three' },
     ]
-    const { choices, usage } = await client().chat.completions.create({ model: 'default', messages })
+    const { choices, usage } = await client().chat.completions.create({
+      model: 'default',
+      messages,
+    })
     expect(choices).toMatchObject([
-      { finish_reason: 'stop', message: { content: expect.stringMatching(/Be kind.*One.*Two.*Three$/s) } },
+      {
+        finish_reason: 'stop',
+        message: { content: expect.stringMatching(/Be kind.*One.*Two.*Three$/s) },
+      },
     ])
     expect(usage?.total_tokens).toBe(15)
   })
 
   test('streams a turn with tools, and continues its session', async () => {
     stack.model.script = (request) =>
-      request.results.length > 0 ? 'Found.' : { text: 'Looking.', calls: [{ name: 'echo', arguments: { text: 'x' } }] }
+      request.results.length > 0
+        ? 'Found.'
+        : { text: 'Looking.', calls: [{ name: 'echo', arguments: { text: 'x' } }] }
     const final = await client()
       .chat.completions.stream({ ...ask('find'), stream_options: { include_usage: true } })
       .finalChatCompletion()
-    expect(final).toMatchObject({ choices: [{ message: { content: 'Looking.\n\nFound.' } }], usage: { total_tokens: 30 } })
+    expect(final).toMatchObject({
+      choices: [{ message: { content: 'Looking.\n\nFound.' } }],
+      usage: { total_tokens: 30 },
+    })
     const { session } = await drover.status(final.id)
     await client().chat.completions.create(ask('again'), { headers: { 'drover-session': session } })
     expect(await stack.api.events(session, 'turn/end')).toHaveLength(2)
@@ -167,25 +209,37 @@ describe("OpenAI's client", () => {
   })
 
   test('leaves no image behind once its session is deleted', async () => {
-    const content = [{ type: 'image_url' as const, image_url: { url: 'data:image/png;base64,iVBORw0KGgo=' } }]
-    const { id } = await client().chat.completions.create({ model: 'default', messages: [{ role: 'user', content }] })
+    const content = [
+      { type: 'image_url' as const, image_url: { url: 'data:image/png;base64,iVBORw0KGgo=' } },
+    ]
+    const { id } = await client().chat.completions.create({
+      model: 'default',
+      messages: [{ role: 'user', content }],
+    })
     expect(await stack.query('select name from blobs')).toHaveLength(1)
     await drover.session((await drover.status(id)).session).delete()
     await expect.poll(() => stack.query('select name from blobs')).toEqual([])
   })
 
   test('is told what cannot be honoured, and does not run a failed turn again', async () => {
-    await expect(client().chat.completions.create({ ...ask('x'), temperature: 0 })).rejects.toMatchObject({
+    await expect(
+      client().chat.completions.create({ ...ask('x'), temperature: 0 }),
+    ).rejects.toMatchObject({
       status: 400,
       code: 'UNSUPPORTED_PARAMETER',
       message: expect.stringContaining('temperature'),
     })
-    await expect(client().chat.completions.create({ ...ask('x'), model: 'gpt-5.1' })).rejects.toMatchObject({
+    await expect(
+      client().chat.completions.create({ ...ask('x'), model: 'gpt-5.1' }),
+    ).rejects.toMatchObject({
       status: 404,
       code: 'AGENT_NOT_FOUND',
     })
     stack.model.script = () => ({ status: 401 })
-    await expect(client().chat.completions.create(ask('doomed'))).rejects.toMatchObject({ status: 502, code: 'AUTHENTICATION' })
+    await expect(client().chat.completions.create(ask('doomed'))).rejects.toMatchObject({
+      status: 502,
+      code: 'AUTHENTICATION',
+    })
     expect(stack.model.requests.filter(({ prompt }) => prompt === 'doomed')).toHaveLength(1)
   })
 })
@@ -200,18 +254,29 @@ describe("AG-UI's client", () => {
 
   test('gets reasoning and tool calls, and an approval as an interrupt', async () => {
     stack.model.script = ({ results }) =>
-      results.length > 0 ? 'Done.' : { reasoning: 'Hmm.', calls: [{ name: 'effect', arguments: { text: 'ag-ui' } }] }
+      results.length > 0
+        ? 'Done.'
+        : { reasoning: 'Hmm.', calls: [{ name: 'effect', arguments: { text: 'ag-ui' } }] }
     const agent = connect('careful', 'act')
     await agent.runAgent()
     expect(agent.pendingInterrupts).toMatchObject([{ reason: 'tool_call' }])
     expect(stack.effects()).not.toContain('ag-ui')
     await agent.runAgent({
-      resume: [{ interruptId: agent.pendingInterrupts[0].id, status: 'resolved', payload: { approved: true } }],
+      resume: [
+        {
+          interruptId: agent.pendingInterrupts[0].id,
+          status: 'resolved',
+          payload: { approved: true },
+        },
+      ],
     })
     expect(agent.messages).toMatchObject([
       { role: 'user' },
       { role: 'reasoning', content: 'Hmm.' },
-      { role: 'assistant', toolCalls: [{ function: { name: 'effect', arguments: '{"text":"ag-ui"}' } }] },
+      {
+        role: 'assistant',
+        toolCalls: [{ function: { name: 'effect', arguments: '{"text":"ag-ui"}' } }],
+      },
       { role: 'tool', content: 'ag-ui' },
       { role: 'assistant', content: 'Done.' },
     ])
@@ -222,10 +287,19 @@ describe("AG-UI's client", () => {
   })
 
   test("gets a subagent's approval as an interrupt too", async () => {
-    const agent = connect('careful', play(['subagent', { description: 'act', prompt: play(['effect', { text: 'delegated' }]) }]))
+    const agent = connect(
+      'careful',
+      play(['subagent', { description: 'act', prompt: play(['effect', { text: 'delegated' }]) }]),
+    )
     await agent.runAgent()
     await agent.runAgent({
-      resume: [{ interruptId: agent.pendingInterrupts[0].id, status: 'resolved', payload: { approved: true } }],
+      resume: [
+        {
+          interruptId: agent.pendingInterrupts[0].id,
+          status: 'resolved',
+          payload: { approved: true },
+        },
+      ],
     })
     expect(agent.messages.at(-1)?.content).toContain('delegated')
     expect(stack.effects()).toContain('delegated')
@@ -241,7 +315,10 @@ describe("AG-UI's client", () => {
 })
 
 test('a webhook arrives, signed, after its receiver and then its sender were down', async () => {
-  const { session } = await drover.start({ agent: 'careful', content: play(['effect', { text: 'hooked' }]) })
+  const { session } = await drover.start({
+    agent: 'careful',
+    content: play(['effect', { text: 'hooked' }]),
+  })
   const asked = await stack.api.event(session, 'approval/asked')
   await drover.decide(asked.data.id, { decision: 'deny' })
   await stack.api.event(session, 'turn/end')
@@ -252,7 +329,9 @@ test('a webhook arrives, signed, after its receiver and then its sender were dow
     response.end()
   })
   await restartApi(() => once(receiver.listen(hookPort, '127.0.0.1'), 'listening'))
-  const types = () => [...new Set(received.filter(({ data }) => data.session === session).map(({ type }) => type))]
+  const types = () => [
+    ...new Set(received.filter(({ data }) => data.session === session).map(({ type }) => type)),
+  ]
   await expect.poll(types).toEqual(['approval.asked', 'turn.finished'])
   expect(received.find(({ data }) => data.session === session).data).toMatchObject({
     id: asked.data.id,
@@ -292,7 +371,9 @@ describe('from a shell', () => {
   beforeAll(() => {
     bin = join(stack.dir, 'bin')
     mkdirSync(bin, { recursive: true })
-    writeFileSync(join(bin, 'drover'), `#!/bin/sh\nexec "${process.execPath}" "${MAIN}" "$@"\n`, { mode: 0o755 })
+    writeFileSync(join(bin, 'drover'), `#!/bin/sh\nexec "${process.execPath}" "${MAIN}" "$@"\n`, {
+      mode: 0o755,
+    })
   })
 
   async function sh(script: string) {
@@ -305,7 +386,9 @@ describe('from a shell', () => {
   }
 
   const examples = [
-    ...readFileSync(join(root, 'docs/api.md'), 'utf8').matchAll(/^## (.+)\n(?:(?!#).*\n)*?```(sh|js)\n([\s\S]+?)```/gm),
+    ...readFileSync(join(root, 'docs/api.md'), 'utf8').matchAll(
+      /^## (.+)\n(?:(?!#).*\n)*?```(sh|js)\n([\s\S]+?)```/gm,
+    ),
   ]
 
   test('docs/api.md has a working call for each interface', async () => {
@@ -322,7 +405,11 @@ describe('from a shell', () => {
   })
 
   test('the CLI drives a running deployment', async () => {
-    await drover.start({ session: 'cli', agent: 'careful', content: play(['effect', { text: 'from-cli' }]) })
+    await drover.start({
+      session: 'cli',
+      agent: 'careful',
+      content: play(['effect', { text: 'from-cli' }]),
+    })
     const { id } = (await stack.api.event('cli', 'approval/asked')).data
     expect(await sh('drover approve')).toContain(`${id}  in cli\n  effect {"text":"from-cli"}`)
     expect(await sh(`drover approve ${id} && printf 'one\\ntwo\\n' | drover chat cli`)).toBe(
@@ -334,11 +421,16 @@ describe('from a shell', () => {
       sh('drover fork cli'),
     ])
     expect(shown).toMatch(/→ effect.*> two\nYou said: two/s)
-    expect(JSON.parse(listed).items).toContainEqual(expect.objectContaining({ id: 'cli', state: 'idle' }))
+    expect(JSON.parse(listed).items).toContainEqual(
+      expect.objectContaining({ id: 'cli', state: 'idle' }),
+    )
     expect(await sh(`drover export ${forked}`)).toContain('You said: two')
     await expect(sh('DROVER_API_KEY=4f1c… drover list')).rejects.toMatchObject({
       stderr: expect.stringMatching(/^drover: .*ASCII/),
     })
-    await expect(sh('drover cancel nobody')).rejects.toMatchObject({ code: 1, stderr: 'drover: there is no session "nobody"\n' })
+    await expect(sh('drover cancel nobody')).rejects.toMatchObject({
+      code: 1,
+      stderr: 'drover: there is no session "nobody"\n',
+    })
   })
 })

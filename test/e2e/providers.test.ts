@@ -50,9 +50,12 @@ proxy.on('connect', (request, socket) => {
   socket.end('HTTP/1.1 407 Proxy Authentication Required\r\n\r\n')
 })
 
-const sse = (response: ServerResponse) => response.writeHead(200, { 'content-type': 'text/event-stream' })
+const sse = (response: ServerResponse) =>
+  response.writeHead(200, { 'content-type': 'text/event-stream' })
 const frames = (...events: unknown[]) =>
-  events.map((event) => `data: ${typeof event === 'string' ? event : JSON.stringify(event)}\r\n\r\n`).join('')
+  events
+    .map((event) => `data: ${typeof event === 'string' ? event : JSON.stringify(event)}\r\n\r\n`)
+    .join('')
 const delta = (delta: object, finish_reason?: string) => ({ choices: [{ delta, finish_reason }] })
 const sends =
   (...events: unknown[]): Script =>
@@ -66,7 +69,8 @@ function inTurn(...scripts: (Script | object | string)[]) {
     return typeof script === 'function' ? script(request) : script
   }
 }
-const failures = async (session: string) => (await api.events(session, 'assistant/attempt')).map(({ data }) => data.error)
+const failures = async (session: string) =>
+  (await api.events(session, 'assistant/attempt')).map(({ data }) => data.error)
 const last = () => model.requests.at(-1)!
 
 beforeAll(async () => {
@@ -93,9 +97,15 @@ beforeAll(async () => {
     hungry: { model: 'parrot/broken' },
   }
   const rows = [
-    provider('priced', { models: { 'b*': { contextWindow: 50_000, price: { input: 2, cachedInput: 1, output: 10 } } } }),
+    provider('priced', {
+      models: { 'b*': { contextWindow: 50_000, price: { input: 2, cachedInput: 1, output: 10 } } },
+    }),
     provider('slow', {
-      models: { first: { firstTokenSeconds: 0.3 }, silence: { silenceSeconds: 0.3 }, total: { totalSeconds: 0.3 } },
+      models: {
+        first: { firstTokenSeconds: 0.3 },
+        silence: { silenceSeconds: 0.3 },
+        total: { totalSeconds: 0.3 },
+      },
     }),
     provider('down', { baseUrl: `http://127.0.0.1:${await freePort()}` }),
     provider('far', { baseUrl: `http://localhost:${await freePort()}/v1` }),
@@ -105,8 +115,16 @@ beforeAll(async () => {
     ...Object.entries(agents).map(([id, config]) => ({ id, name: 'drover-harness/agent', config })),
   ]
   stack = await startStack({
-    files: { 'own.ts': OWN_PROVIDER, 'give-up.mjs': GIVE_UP, 'secrets/OPENAI_API_KEY': 'first-provider-key\n' },
-    patch: [TEST_TOOLS, { id: 'model-retry', config: { attempts: 2, firstDelayMs: 1 } }, { insert: rows }],
+    files: {
+      'own.ts': OWN_PROVIDER,
+      'give-up.mjs': GIVE_UP,
+      'secrets/OPENAI_API_KEY': 'first-provider-key\n',
+    },
+    patch: [
+      TEST_TOOLS,
+      { id: 'model-retry', config: { attempts: 2, firstDelayMs: 1 } },
+      { insert: rows },
+    ],
     env: {
       DROVER_SECRETS: 'secrets',
       WORD: 'shared',
@@ -136,19 +154,29 @@ describe('a stream', () => {
   test('may arrive a byte at a time, and its usage is estimated if it has none', async () => {
     inTurn(async ({ response }) => {
       sse(response)
-      const bytes = Buffer.from(`\ufeff: hello\n\n${frames(delta({ content: 'né 🐑' }))}data: [DONE]`)
+      const bytes = Buffer.from(
+        `\ufeff: hello\n\n${frames(delta({ content: 'né 🐑' }))}data: [DONE]`,
+      )
       for (const byte of bytes) await new Promise((sent) => response.write(Buffer.of(byte), sent))
       response.end()
     })
     const { text, usage } = await api.run('hi')
-    expect([text, usage.estimated, usage.inputTokens > 0, usage.cost]).toEqual(['né 🐑', true, true, undefined])
+    expect([text, usage.estimated, usage.inputTokens > 0, usage.cost]).toEqual([
+      'né 🐑',
+      true,
+      true,
+      undefined,
+    ])
   })
 
   test('is over at its last event though the response stays open, and its connection is used again if that ends', async () => {
-    inTurn(({ response }) => void sse(response).write(frames(delta({ content: 'whole' }), '[DONE]')))
+    inTurn(
+      ({ response }) => void sse(response).write(frames(delta({ content: 'whole' }), '[DONE]')),
+    )
     expect(await api.run('hi')).toMatchObject({ reason: 'completed', text: 'whole' })
     const ports = new Set()
-    model.script = (request) => (ports.add(request.response.socket!.remotePort) ? obey(request) : undefined)
+    model.script = (request) =>
+      ports.add(request.response.socket!.remotePort) ? obey(request) : undefined
     await api.run(play(...Array.from({ length: 12 }, (): any => ['echo', { text: 'a' }])))
     expect(ports.size).toBeLessThan(6)
   })
@@ -157,18 +185,29 @@ describe('a stream', () => {
     const call = { index: 0, id: 'a', function: { name: 'effect', arguments: '{"text":"cut"}' } }
     inTurn(sends(delta({ content: 'void', tool_calls: [call] })))
     const { session, text } = await api.run('hi')
-    expect([text, await failures(session), stack.effects()]).toMatchObject(['You said: hi', [{ code: 'TRUNCATED' }], []])
+    expect([text, await failures(session), stack.effects()]).toMatchObject([
+      'You said: hi',
+      [{ code: 'TRUNCATED' }],
+      [],
+    ])
   })
 
   test('that breaks after its finish reason has lost nothing', async () => {
-    inTurn(({ response }) => void sse(response).write(frames(delta({ content: 'whole' }, 'stop')), () => response.destroy()))
+    inTurn(
+      ({ response }) =>
+        void sse(response).write(frames(delta({ content: 'whole' }, 'stop')), () =>
+          response.destroy(),
+        ),
+    )
     expect((await api.run('hi')).text).toBe('whole')
   })
 
   test('may be one JSON reply instead, but not a web page', async () => {
     inTurn(
       ({ response }) =>
-        void response.end(JSON.stringify({ choices: [{ message: { content: 'at once' }, finish_reason: 'stop' }] })),
+        void response.end(
+          JSON.stringify({ choices: [{ message: { content: 'at once' }, finish_reason: 'stop' }] }),
+        ),
       ({ response }) => void response.end('<html>Welcome</html>'),
     )
     expect((await api.run('hi')).text).toBe('at once')
@@ -186,15 +225,23 @@ describe('a stream', () => {
       response.on('close', () => clearInterval(timer))
       return undefined
     }
-    expect((await api.run('hi', { agent })).error).toEqual({ code: 'TIMEOUT', message: expect.stringContaining(setting) })
+    expect((await api.run('hi', { agent })).error).toEqual({
+      code: 'TIMEOUT',
+      message: expect.stringContaining(setting),
+    })
   })
 })
 
 describe('a failure', () => {
   test('inside a stream is retried, after the wait that a rate limit asks for', async () => {
-    inTurn(sends(delta({ content: 'void' }), { choices: [], error: { code: 502, message: 'upstream' } }))
+    inTurn(
+      sends(delta({ content: 'void' }), { choices: [], error: { code: 502, message: 'upstream' } }),
+    )
     const first = await api.run('hi')
-    expect([first.text, await failures(first.session)]).toMatchObject(['You said: hi', [{ message: 'openai: 502 upstream' }]])
+    expect([first.text, await failures(first.session)]).toMatchObject([
+      'You said: hi',
+      [{ message: 'openai: 502 upstream' }],
+    ])
 
     const before = Date.now()
     inTurn({ status: 429, headers: { 'retry-after-ms': '300' } })
@@ -251,7 +298,9 @@ describe('a request', () => {
 
   test('holds the bytes of an image, or a note for a model that takes none', async () => {
     await api.run(look)
-    expect(last().body.messages.at(-1).content[1].image_url.url).toBe('data:image/png;base64,aW1hZ2U=')
+    expect(last().body.messages.at(-1).content[1].image_url.url).toBe(
+      'data:image/png;base64,aW1hZ2U=',
+    )
     await api.run(look, { agent: 'thinker' })
     expect(last().body.messages.at(-1).content).toMatch(/^Look\n\[An image is left out/)
   })
@@ -261,22 +310,37 @@ describe('a request', () => {
     [413, 'Request Entity Too Large'],
   ])('is sent again without images that the provider refuses with %d', async (status, message) => {
     model.script = (request) =>
-      JSON.stringify(request.body).includes('image_url') ? { status, error: { message } } : obey(request)
+      JSON.stringify(request.body).includes('image_url')
+        ? { status, error: { message } }
+        : obey(request)
     expect((await api.run(look)).text).toContain('An image is left out')
   })
 
   test("goes to a row's server with that row's window and price, and without OpenAI's key or account", async () => {
-    const usage = { prompt_tokens: 1000, completion_tokens: 100, prompt_tokens_details: { cached_tokens: 600 } }
+    const usage = {
+      prompt_tokens: 1000,
+      completion_tokens: 100,
+      prompt_tokens_details: { cached_tokens: 600 },
+    }
     inTurn(sends(delta({ content: 'paid' }, 'stop'), { usage }))
     const outcome = await api.run('hi', { agent: 'paying' })
-    expect(outcome.usage).toEqual({ inputTokens: 1000, outputTokens: 100, cachedInputTokens: 600, cost: 0.0024 })
-    expect((await api.event(outcome.session, 'request/header')).data.route.contextWindow).toBe(50_000)
+    expect(outcome.usage).toEqual({
+      inputTokens: 1000,
+      outputTokens: 100,
+      cachedInputTokens: 600,
+      cost: 0.0024,
+    })
+    expect((await api.event(outcome.session, 'request/header')).data.route.contextWindow).toBe(
+      50_000,
+    )
     expect(JSON.stringify(last().headers)).not.toMatch(/authorization|our-account/)
   })
 
   test('goes through the proxy, unless NO_PROXY names its host', async () => {
     expect((await api.run('hi', { agent: 'remote' })).text).toBe('by proxy')
-    expect(proxied).toEqual([expect.stringMatching(/^http:\/\/localhost:\d+\/v1\/chat\/completions$/)])
+    expect(proxied).toEqual([
+      expect.stringMatching(/^http:\/\/localhost:\d+\/v1\/chat\/completions$/),
+    ])
     expect((await api.run('hi', { agent: 'tunnelled' })).error).toEqual({
       code: 'NETWORK',
       message: expect.stringContaining('407'),
@@ -295,13 +359,16 @@ describe('Anthropic', () => {
     sends(
       {
         type: 'message_start',
-        message: { usage: { input_tokens: 3, cache_read_input_tokens: 20, cache_creation_input_tokens: 7 } },
+        message: {
+          usage: { input_tokens: 3, cache_read_input_tokens: 20, cache_creation_input_tokens: 7 },
+        },
       },
       ...blocks.flat(),
       { type: 'message_delta', delta: { stop_reason: 'end_turn' }, usage: { output_tokens: 9 } },
       { type: 'message_stop' },
     )
-  const says = (index: number, text: string) => block(index, { type: 'text', text: '' }, { type: 'text_delta', text })
+  const says = (index: number, text: string) =>
+    block(index, { type: 'text', text: '' }, { type: 'text_delta', text })
   const thinks = (index: number, thinking: string) =>
     block(
       index,
@@ -318,7 +385,10 @@ describe('Anthropic', () => {
 
   test('gets its blocks back in order, with their signatures, and a request that it can cache', async () => {
     const hidden = { type: 'redacted_thinking', data: 'x' }
-    inTurn(message(thinks(0, 'One'), says(1, 'So'), block(2, hidden), thinks(3, 'Two'), calls(4)), message(says(0, 'Done')))
+    inTurn(
+      message(thinks(0, 'One'), says(1, 'So'), block(2, hidden), thinks(3, 'Two'), calls(4)),
+      message(says(0, 'Done')),
+    )
     const outcome = await api.run('hi', { agent: 'claude' })
     expect(outcome).toMatchObject({
       text: 'Done',
@@ -336,7 +406,12 @@ describe('Anthropic', () => {
       { type: 'text', text: 'So' },
       hidden,
       { type: 'thinking', thinking: 'Two', signature: 's3' },
-      { type: 'tool_use', id: body.messages[2].content[0].tool_use_id, name: 'echo', input: { text: 'a' } },
+      {
+        type: 'tool_use',
+        id: body.messages[2].content[0].tool_use_id,
+        name: 'echo',
+        input: { text: 'a' },
+      },
     ])
   })
 
@@ -354,8 +429,14 @@ describe('Anthropic', () => {
     inTurn({ status: 503 }, { status: 503 }, message(thinks(0, 'One'), calls(1)), 'Back')
     const { session, text } = await api.run('hi', { agent: 'hedged' })
     expect(text).toBe('Back')
-    expect((await failures(session)).map(({ code }) => code)).toEqual(['PROVIDER_ERROR', 'PROVIDER_ERROR', 'NO_PROVIDER'])
-    const routes = (await api.events(session, 'request/header')).map(({ data }) => data.route.provider)
+    expect((await failures(session)).map(({ code }) => code)).toEqual([
+      'PROVIDER_ERROR',
+      'PROVIDER_ERROR',
+      'NO_PROVIDER',
+    ])
+    const routes = (await api.events(session, 'request/header')).map(
+      ({ data }) => data.route.provider,
+    )
     expect(routes).toEqual(['openai', 'groq', 'anthropic', 'openai'])
     expect(Object.keys(last().body.messages.at(-2))).toEqual(['role', 'content', 'tool_calls'])
   })
@@ -365,7 +446,10 @@ describe('a lone plugin file', () => {
   test("adds a provider that reads its tenant's secret, and wraps every model call", async () => {
     const { text, usage } = await api.run('hi', { agent: 'loud' })
     expect([text, usage.cost]).toEqual(['THE WORD IS OURS', usage.inputTokens])
-    expect((await api.run('hi', { agent: 'hungry' })).error).toEqual({ code: 'QUOTA', message: 'no seeds left' })
+    expect((await api.run('hi', { agent: 'hungry' })).error).toEqual({
+      code: 'QUOTA',
+      message: 'no seeds left',
+    })
   })
 
   test('sees a rotated secret without a restart, and so does a provider', async () => {
@@ -376,8 +460,15 @@ describe('a lone plugin file', () => {
       writeFileSync(join(stack.dir, 'staged'), secret!)
       renameSync(join(stack.dir, 'staged'), join(stack.dir, 'secrets', name!))
     }
-    await until('the new word', async () => (await api.run('hi', { agent: 'loud' })).text === 'THE WORD IS NEW')
-    await until('the new key', async () => (await api.run('hi')) && last().headers.authorization === 'Bearer second-provider-key')
+    await until(
+      'the new word',
+      async () => (await api.run('hi', { agent: 'loud' })).text === 'THE WORD IS NEW',
+    )
+    await until(
+      'the new key',
+      async () =>
+        (await api.run('hi')) && last().headers.authorization === 'Bearer second-provider-key',
+    )
     expect(stack.replicas.map(({ output }) => output).join()).not.toContain('provider-key')
   })
 })

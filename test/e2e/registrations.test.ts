@@ -8,10 +8,14 @@ import { startStack } from '../fixture/stack.ts'
 
 test('whatever a plugin registers wrongly is refused, by its name and the field', async () => {
   const stack = await startStack({
-    patch: [{ insert: [{ id: 'careless', name: join(import.meta.dirname, 'plugins/careless.ts') }] }],
+    patch: [
+      { insert: [{ id: 'careless', name: join(import.meta.dirname, 'plugins/careless.ts') }] },
+    ],
   })
   onTestFinished(() => stack.stop())
-  const refusals: { expected: string; told: string }[] = JSON.parse(readFileSync(join(stack.dir, 'refusals.json'), 'utf8'))
+  const refusals: { expected: string; told: string }[] = JSON.parse(
+    readFileSync(join(stack.dir, 'refusals.json'), 'utf8'),
+  )
   expect(refusals.length).toBeGreaterThan(0)
   expect(refusals.filter(({ expected, told }) => !told.startsWith(expected))).toEqual([])
 })
@@ -30,7 +34,11 @@ test('under `drover up`, saving an invalid tool fails the reload, and the old tr
         ctx.tools.register({ name: 'greet', description: '', input: z.object({}), isConcurrencySafe: ${safe}, execute: () => '${word}' })`,
     )
   save('Hello', 'true')
-  const up = user.start(['up', '--patch', user.write('patch.yml', [{ insert: [{ id: 'greet', name: './greet.ts' }] }])])
+  const up = user.start([
+    'up',
+    '--patch',
+    user.write('patch.yml', [{ insert: [{ id: 'greet', name: './greet.ts' }] }]),
+  ])
   await up.shows('#key=')
   const [, url, key] = /(http:\S+)\/#key=(\w+)\n/.exec(up.stdout)!
   save('Goodbye', '() => true')

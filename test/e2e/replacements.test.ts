@@ -30,7 +30,12 @@ test('another persistence stores and reads every event', async () => {
   const database = new pg.Client(stack.servers.postgres.url)
   await database.connect()
   const { rows } = await database
-    .query('select data from events join sessions s on s.uid = session where s.id = $1 order by seq', [session])
+    .query(
+      'select data from events join sessions s on s.uid = session where s.id = $1 order by seq',
+      [session],
+    )
     .finally(() => database.end())
-  expect(rows.map(({ data }) => JSON.parse(atob(JSON.parse(data).sealed)))).toEqual(log.map(({ data }) => data))
+  expect(rows.map(({ data }) => JSON.parse(atob(JSON.parse(data).sealed)))).toEqual(
+    log.map(({ data }) => data),
+  )
 })

@@ -15,7 +15,10 @@ describe("when a store's connections to PostgreSQL go silent", () => {
     stack = await startStack({ patch, processes: [] })
     proxy = await TcpProxy.start(stack.servers.postgres.url)
     store = await stack.spawn(['session-store'], { DROVER_DATABASE_URL: proxy.url })
-    await Promise.all([store.ready(), stack.start(['api', 'agent-loop', 'llm-gateway', 'tool-executor'])])
+    await Promise.all([
+      store.ready(),
+      stack.start(['api', 'agent-loop', 'llm-gateway', 'tool-executor']),
+    ])
   })
   afterEach(() => {
     proxy.heal()
@@ -42,14 +45,17 @@ describe("when a store's connections to PostgreSQL go silent", () => {
     expect(store.output).toContain('PostgreSQL is unavailable: no answer for')
   }
 
-  test('it opens new ones, if only the old ones are dead', () => expectTurnsToGoOn('old', () => proxy.silenceOpen()))
+  test('it opens new ones, if only the old ones are dead', () =>
+    expectTurnsToGoOn('old', () => proxy.silenceOpen()))
 
   test('it notices when only those that it commits on are dead', () =>
     expectTurnsToGoOn('commit', async () => {
       const rows = await stack.query(
         `select client_port from pg_stat_activity where query ~ '^with (won|updated) |^select t|^select \\* from sessions where uid = any'`,
       )
-      expect(proxy.silenceOpen('both', ({ port }) => rows.some((row) => row.client_port === port))).toBeGreaterThan(0)
+      expect(
+        proxy.silenceOpen('both', ({ port }) => rows.some((row) => row.client_port === port)),
+      ).toBeGreaterThan(0)
     }))
 
   test('a commit that lands, but is never acknowledged, is not made twice', () =>
@@ -69,7 +75,8 @@ describe("when a store's connections to PostgreSQL go silent", () => {
     await other.kill('SIGTERM')
     const { id, session } = await stack.api.start(play(['effect', { text: 'kept', gate: 'kept' }]))
     await until('the effect', () => stack.effects().includes('kept'))
-    const owner = async () => (await stack.query('select keeper from sessions where id = $1', [session]))[0].keeper
+    const owner = async () =>
+      (await stack.query('select keeper from sessions where id = $1', [session]))[0].keeper
     const before = await owner()
     proxy.silence()
     await stack.start(['session-store'])

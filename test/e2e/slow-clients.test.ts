@@ -18,9 +18,13 @@ function deployment(options: StackOptions) {
   beforeAll(async () => {
     it.stack = await startStack(options)
     for (const tenant of ['noisy', 'quiet'] as const) {
-      it[tenant] = new Api(it.stack.api.url, (await it.stack.api.ok('POST', '/v1/keys', { name: 'test', tenant })).key)
+      it[tenant] = new Api(
+        it.stack.api.url,
+        (await it.stack.api.ok('POST', '/v1/keys', { name: 'test', tenant })).key,
+      )
       for (const id of ['big', 'small']) await it[tenant].ok('POST', '/v1/sessions', { id })
-      for (const bytes of [3e6, 3e6]) await it[tenant].ok('POST', '/v1/sessions/big/messages', message(bytes))
+      for (const bytes of [3e6, 3e6])
+        await it[tenant].ok('POST', '/v1/sessions/big/messages', message(bytes))
     }
   })
   afterAll(() => it.stack?.stop())
@@ -43,15 +47,23 @@ async function isWhole(response: IncomingMessage) {
 }
 
 describe('with default settings', () => {
-  const it = deployment({ processes: [['api'], ['session-store', 'agent-loop', 'llm-gateway', 'tool-executor']] })
+  const it = deployment({
+    processes: [['api'], ['session-store', 'agent-loop', 'llm-gateway', 'tool-executor']],
+  })
   const peakMegabytes = () =>
-    Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${it.stack.replica('api').child.pid}/status`, 'utf8'))![1]) / 1024
+    Number(
+      /VmHWM:\s*(\d+)/.exec(
+        readFileSync(`/proc/${it.stack.replica('api').child.pid}/status`, 'utf8'),
+      )![1],
+    ) / 1024
 
   test.runIf(process.platform === 'linux')(
     'unread streams, pages and exports take little memory, and hold up nobody else',
     async () => {
       const { noisy, quiet } = it
-      const streams = Array.from({ length: 150 }, () => closing(openUnread(noisy, '/v1/sessions/big/events', SSE)))
+      const streams = Array.from({ length: 150 }, () =>
+        closing(openUnread(noisy, '/v1/sessions/big/events', SSE)),
+      )
       const others = ['events', 'export'].flatMap((route) =>
         Array.from({ length: 50 }, () => closing(openUnread(noisy, `/v1/sessions/big/${route}`))),
       )
@@ -64,16 +76,24 @@ describe('with default settings', () => {
 
       const kept = [streams.shift()!, streams.pop()!, others.shift()!, others.pop()!]
       for (const { close } of [...streams, ...others]) close()
-      expect(await Promise.all(kept.map(({ response }) => response.then(isWhole)))).toEqual([true, true, true, true])
+      expect(await Promise.all(kept.map(({ response }) => response.then(isWhole)))).toEqual([
+        true,
+        true,
+        true,
+        true,
+      ])
     },
   )
 
   test('readers that fall behind a live session get every event once they read', async () => {
     const { noisy } = it
     await noisy.ok('POST', '/v1/sessions', { id: 'live' })
-    const streams = Array.from({ length: 40 }, () => closing(openUnread(noisy, '/v1/sessions/live/events', SSE)))
+    const streams = Array.from({ length: 40 }, () =>
+      closing(openUnread(noisy, '/v1/sessions/live/events', SSE)),
+    )
     const responses = await Promise.all(streams.map(({ response }) => response))
-    for (const bytes of [...Array(8).fill(600_000), 1]) await noisy.ok('POST', '/v1/sessions/live/messages', message(bytes))
+    for (const bytes of [...Array(8).fill(600_000), 1])
+      await noisy.ok('POST', '/v1/sessions/live/messages', message(bytes))
     const ids = async (response: IncomingMessage) => {
       let text = ''
       for await (const chunk of response) {
@@ -82,12 +102,16 @@ describe('with default settings', () => {
       }
       return text.match(/(?<=^id: )\d+/gm)?.join()
     }
-    expect(new Set(await Promise.all(responses.map(ids)))).toEqual(new Set(['1,2,3,4,5,6,7,8,9,10']))
+    expect(new Set(await Promise.all(responses.map(ids)))).toEqual(
+      new Set(['1,2,3,4,5,6,7,8,9,10']),
+    )
   })
 
   test("slow senders take only their own tenant's room", async () => {
     const { noisy, quiet } = it
-    const senders = Array.from({ length: 12 }, () => closing(openUnfinished(noisy, '/v1/sessions/small/messages', message(15e6))))
+    const senders = Array.from({ length: 12 }, () =>
+      closing(openUnfinished(noisy, '/v1/sessions/small/messages', message(15e6))),
+    )
     const first = await Promise.race(senders.map((sender) => sender.sent.then(() => sender)))
     await quiet.ok('POST', '/v1/sessions/small/messages', message(15e6))
     await noisy.ok('POST', '/v1/sessions/small/messages', message(100))
@@ -125,7 +149,10 @@ describe('with small budgets', () => {
     const body = JSON.stringify(message(3e6))
     socket.write(head('GET /v1/sessions/small/events', 'accept: text/event-stream'))
     socket.write(
-      head('POST /v1/sessions/holder/messages', `content-type: application/json\r\ncontent-length: ${body.length}`) + body,
+      head(
+        'POST /v1/sessions/holder/messages',
+        `content-type: application/json\r\ncontent-length: ${body.length}`,
+      ) + body,
     )
     await noisy.event('holder', 'inbox/added')
     return socket
@@ -139,11 +166,17 @@ describe('with small budgets', () => {
     const run = noisy.run([{ type: 'image', mediaType: 'image/png', data }])
     await until('the run to be under way', () => stack.model.requests.length === 1)
     const content = [{ type: 'image_url', image_url: { url: `data:image/png;base64,${data}` } }]
-    const completion = noisy.ok('POST', '/v1/chat/completions', { model: 'default', messages: [{ role: 'user', content }] })
+    const completion = noisy.ok('POST', '/v1/chat/completions', {
+      model: 'default',
+      messages: [{ role: 'user', content }],
+    })
     await until('the completion to be under way', () => stack.model.requests.length === 2)
     await noisy.start('q'.repeat(500_000))
     reply.resolve()
-    expect([(await run).text, (await completion).choices[0].message.content]).toEqual(['Done.', 'Done.'])
+    expect([(await run).text, (await completion).choices[0].message.content]).toEqual([
+      'Done.',
+      'Done.',
+    ])
   })
 
   test('a large body gets 429 while its tenant has no room, with or without a length, and nothing is accepted', async () => {
@@ -151,7 +184,11 @@ describe('with small budgets', () => {
     const holder = await holdRoom()
 
     const refused = await noisy.send('POST', '/v1/sessions/small/messages', message(500_000))
-    expect([refused.status, refused.body.code, refused.headers.get('retry-after')]).toEqual([429, 'OVERLOADED', '1'])
+    expect([refused.status, refused.body.code, refused.headers.get('retry-after')]).toEqual([
+      429,
+      'OVERLOADED',
+      '1',
+    ])
     const chunked = (bytes: number) =>
       fetch(`${noisy.url}/v1/sessions/small/messages`, {
         method: 'POST',

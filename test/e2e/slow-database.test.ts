@@ -25,7 +25,11 @@ function useStack(more: object[] = []) {
 }
 
 async function tenant(name: string) {
-  const { key } = await stack.api.ok('POST', '/v1/keys', { name, tenant: name, scopes: ['read', 'run'] })
+  const { key } = await stack.api.ok('POST', '/v1/keys', {
+    name,
+    tenant: name,
+    scopes: ['read', 'run'],
+  })
   return new Api(stack.api.url, key)
 }
 
@@ -45,7 +49,9 @@ describe('a locked row', () => {
     await Promise.all(ids.map((id) => stack.api.ok('POST', '/v1/sessions', { id })))
     const midTurn = await startTool(stack, 'locked')
     await operator.query('begin')
-    await operator.query('select from sessions where id = any($1) for update', [[...ids, midTurn.session]])
+    await operator.query('select from sessions where id = any($1) for update', [
+      [...ids, midTurn.session],
+    ])
     stack.open('locked')
     const held = ids.map((session) => stack.api.run(session, { session }))
     await until('each to be logged, while other turns go on', async () => {
@@ -57,7 +63,9 @@ describe('a locked row', () => {
     })
     expect(await readiness()).toBe('ready\n')
     await operator.query('commit')
-    expect((await Promise.all(held)).map(({ text }) => text)).toEqual(ids.map((id) => `You said: ${id}`))
+    expect((await Promise.all(held)).map(({ text }) => text)).toEqual(
+      ids.map((id) => `You said: ${id}`),
+    )
     expect((await stack.api.outcome(midTurn.id)).text).toBe('locked')
     await expectInvariants(stack, midTurn)
   })
@@ -80,7 +88,10 @@ describe('a locked row', () => {
     await operator.query('begin')
     await operator.query('select from sessions where id = any($1) for update', [ids])
     const deletes = ids.map((id) => stack.api.ok('DELETE', `/v1/sessions/${id}`))
-    await until('a delete to wait', async () => (await stack.query('select from pg_locks where not granted')).length > 0)
+    await until(
+      'a delete to wait',
+      async () => (await stack.query('select from pg_locks where not granted')).length > 0,
+    )
     expect((await stack.api.ok('GET', '/v1/sessions')).items.map(({ id }) => id)).toContain(ids[0])
     await operator.query('commit')
     await Promise.all(deletes)
@@ -91,11 +102,19 @@ describe('slow reads', () => {
   useStack()
 
   test("of two tenants leave the store ready, and hold up neither their turns nor another tenant's reads", async () => {
-    const [first, second, other] = await Promise.all([tenant('first'), tenant('second'), tenant('other')])
+    const [first, second, other] = await Promise.all([
+      tenant('first'),
+      tenant('second'),
+      tenant('other'),
+    ])
     await operator.query('begin; lock table blobs')
     const slow = [first, second].map(async (api) => {
       const { session } = await api.run('hello')
-      return Promise.all(Array.from({ length: 20 }, () => api.send('GET', `/v1/sessions/${session}/blobs/${'0'.repeat(64)}`)))
+      return Promise.all(
+        Array.from({ length: 20 }, () =>
+          api.send('GET', `/v1/sessions/${session}/blobs/${'0'.repeat(64)}`),
+        ),
+      )
     })
     // Longer than a connection may be silent: they are slow, and must not be taken for lost.
     const waiting = `select from pg_stat_activity where wait_event = 'relation' and query_start < now() - interval '4 s'`
@@ -108,7 +127,9 @@ describe('slow reads', () => {
     expect((await other.ok('GET', '/v1/sessions')).items).toHaveLength(1)
     expect(await readiness()).toBe('ready\n')
     await operator.query('commit')
-    expect((await Promise.all(slow)).flat().map(({ body }) => body.code)).toEqual(Array(40).fill('NOT_FOUND'))
+    expect((await Promise.all(slow)).flat().map(({ body }) => body.code)).toEqual(
+      Array(40).fill('NOT_FOUND'),
+    )
     expect(log()).not.toContain('cannot commit')
   })
 })
@@ -128,8 +149,14 @@ describe("a statement that always exceeds the server's statement_timeout", () =>
       stack.api.run(play(['effect', { text: 'sluggish' }])),
       stack.api.run('quick'),
     ])
-    expect(reply).toMatchObject({ reason: 'error', error: { code: 'INTERNAL', message: expect.stringContaining('timed out') } })
-    expect(tool).toMatchObject({ reason: 'completed', text: expect.stringContaining('could not be stored') })
+    expect(reply).toMatchObject({
+      reason: 'error',
+      error: { code: 'INTERNAL', message: expect.stringContaining('timed out') },
+    })
+    expect(tool).toMatchObject({
+      reason: 'completed',
+      text: expect.stringContaining('could not be stored'),
+    })
     expect(beside.text).toBe('You said: quick')
     expect(stack.effects()).toEqual(['sluggish'])
     expect(log()).toContain('canceling statement due to statement timeout')
@@ -137,10 +164,13 @@ describe("a statement that always exceeds the server's statement_timeout", () =>
 
   test('is waited out while it is an outage, in which every commit times out', async () => {
     const run = await startTool(stack, 'patient')
-    const timeouts = () => stack.servers.postgres.process.output.split('due to statement timeout').length
+    const timeouts = () =>
+      stack.servers.postgres.process.output.split('due to statement timeout').length
     await operator.query('begin; lock table events')
     stack.open('patient')
-    await until('the store to go unready', async () => (await readiness()).includes('PostgreSQL does not take commits'))
+    await until('the store to go unready', async () =>
+      (await readiness()).includes('PostgreSQL does not take commits'),
+    )
     stack.servers.postgres.process.output = ''
     await until('many more timeouts', () => timeouts() > 4)
     await operator.query('commit')
@@ -154,7 +184,8 @@ describe("a statement that outlasts the store's own deadline", () => {
   test('is cancelled on the server, fails its request, and holds up no other commit', async () => {
     await slowDown('inbox/added', 'endless', 600)
     const refused = stack.api.send('POST', '/v1/runs', { content: 'endless' })
-    const sleeping = async () => (await stack.query(`select from pg_stat_activity where wait_event = 'PgSleep'`)).length
+    const sleeping = async () =>
+      (await stack.query(`select from pg_stat_activity where wait_event = 'PgSleep'`)).length
     await until('it to run', sleeping)
     expect((await stack.api.run('beside')).reason).toBe('completed')
     expect((await refused).status).toBe(500)
@@ -166,7 +197,9 @@ describe("a statement that outlasts the store's own deadline", () => {
     const { session } = await stack.api.run('lengthy')
     const archive = await (await stack.api.fetch('GET', `/v1/sessions/${session}/export`)).text()
     await slowDown('inbox/added', 'lengthy', 4)
-    await stack.api.ok('POST', '/v1/sessions/import?id=copy', archive, { 'content-type': 'application/x-ndjson' })
+    await stack.api.ok('POST', '/v1/sessions/import?id=copy', archive, {
+      'content-type': 'application/x-ndjson',
+    })
     expect(await stack.api.events('copy', 'inbox/added')).toHaveLength(1)
   })
 })

@@ -68,7 +68,11 @@ const ROUTES: Record<string, Expectation> = {
   'POST /v1/sessions/{id}/compact': HIDDEN,
   'POST /v1/approvals/{id}': { ...HIDDEN, body: { decision: 'deny' } },
   'POST /v1/questions/{id}': { ...HIDDEN, body: { answers: ['no'] } },
-  'POST /v1/ag-ui/{agent}': { neighbour: 200, foreigner: 404, body: { threadId: SESSION, runId: 'ui', messages: hello } },
+  'POST /v1/ag-ui/{agent}': {
+    neighbour: 200,
+    foreigner: 404,
+    body: { threadId: SESSION, runId: 'ui', messages: hello },
+  },
   'DELETE /v1/sessions/{id}': HIDDEN,
 
   'GET /v1/fleet': { neighbour: 403, owner: 403 },
@@ -79,7 +83,11 @@ const ROUTES: Record<string, Expectation> = {
   'POST /v1/sessions': { neighbour: 409, foreigner: 201, body: { id: SESSION } },
   'POST /v1/sessions/import': { neighbour: 409, owner: 409 },
   'POST /v1/runs': { neighbour: 409, foreigner: 200, body: { content: 'hello', session: SESSION } },
-  'POST /v1/chat/completions': { neighbour: 200, foreigner: 404, body: { model: 'careful', messages: hello } },
+  'POST /v1/chat/completions': {
+    neighbour: 200,
+    foreigner: 404,
+    body: { model: 'careful', messages: hello },
+  },
   'DELETE /v1/users/{owner}': { neighbour: 404, foreigner: 204 },
 }
 
@@ -87,34 +95,62 @@ let stack: Stack
 let issuers: Issuer[]
 let key: Api
 let owner: Api
-let routes: { name: string; method: string; send(api: Api, query?: string): Promise<{ status: number; text: string }> }[]
+let routes: {
+  name: string
+  method: string
+  send(api: Api, query?: string): Promise<{ status: number; text: string }>
+}[]
 
 const makeKey = (tenant: string, scopes: readonly string[] = SCOPES, name = 'app') =>
   stack.api.ok('POST', '/v1/keys', { name, tenant, scopes })
-const clientOf = async (...args: Parameters<typeof makeKey>) => new Api(stack.api.url, (await makeKey(...args)).key)
-const signedIn = async (issuer: Issuer | undefined, sub: string) => new Api(stack.api.url, await issuer!.token({ sub }))
+const clientOf = async (...args: Parameters<typeof makeKey>) =>
+  new Api(stack.api.url, (await makeKey(...args)).key)
+const signedIn = async (issuer: Issuer | undefined, sub: string) =>
+  new Api(stack.api.url, await issuer!.token({ sub }))
 
 beforeAll(async () => {
   issuers = [await startIssuer(), await startIssuer()]
-  const agent = { id: 'careful', name: 'drover-harness/agent', config: { tenants: ['acme'], tools: { ask: ['effect'] } } }
+  const agent = {
+    id: 'careful',
+    name: 'drover-harness/agent',
+    config: { tenants: ['acme'], tools: { ask: ['effect'] } },
+  }
   stack = await startStack({
     files: { 'routes.mjs': LIST_ROUTES },
     patch: [
       TEST_TOOLS,
       { insert: [agent, { id: 'list-routes', name: './routes.mjs' }] },
-      { id: 'oidc', config: { issuers: issuers.map(({ config }) => ({ ...config, tenant: 'acme', scopes: SCOPES })) } },
+      {
+        id: 'oidc',
+        config: {
+          issuers: issuers.map(({ config }) => ({ ...config, tenant: 'acme', scopes: SCOPES })),
+        },
+      },
     ],
   })
   key = await clientOf('acme')
   owner = await signedIn(issuers[0], 'alice')
 
   const mine = { agent: 'careful', metadata: { note: SECRET } }
-  const image = { type: 'image', mediaType: 'image/png', data: Buffer.from(SECRET).toString('base64') }
+  const image = {
+    type: 'image',
+    mediaType: 'image/png',
+    data: Buffer.from(SECRET).toString('base64'),
+  }
   const write = { type: 'text', text: play(['write', { file_path: SECRET, content: SECRET }]) }
-  await owner.run([write, image], { ...mine, id: `${SECRET}-run`, session: SESSION, workspace: 'shared' })
+  await owner.run([write, image], {
+    ...mine,
+    id: `${SECRET}-run`,
+    session: SESSION,
+    workspace: 'shared',
+  })
   await owner.start(play(['effect', { text: SECRET }]), { ...mine, session: `${SECRET}-2` })
-  await owner.start(play(['ask_user_question', { questions: [{ question: SECRET }] }]), { ...mine, session: `${SECRET}-3` })
-  const pending = (what: string) => until(what, async () => (await owner.ok('GET', `/v1/${what}`)).items[0]?.id)
+  await owner.start(play(['ask_user_question', { questions: [{ question: SECRET }] }]), {
+    ...mine,
+    session: `${SECRET}-3`,
+  })
+  const pending = (what: string) =>
+    until(what, async () => (await owner.ok('GET', `/v1/${what}`)).items[0]?.id)
   const ids = {
     sessions: SESSION,
     runs: `${SECRET}-run`,
@@ -132,12 +168,21 @@ beforeAll(async () => {
     agent: 'careful',
     path: SECRET,
   }
-  const exported = JSON.stringify({ ...(await owner.events(SESSION))[0], data: { agent: 'default', workspace: { kind: 'own' } } })
+  const exported = JSON.stringify({
+    ...(await owner.events(SESSION))[0],
+    data: { agent: 'default', workspace: { kind: 'own' } },
+  })
   routes = Object.entries(ROUTES).map(([name, { body }]) => {
     const [method, url] = name.split(' ') as [string, string]
-    const path = url.replace(/\{(\w+)\}/g, (_, param) => (param === 'id' ? ids[url.split('/')[2]!] : params[param]))
+    const path = url.replace(/\{(\w+)\}/g, (_, param) =>
+      param === 'id' ? ids[url.split('/')[2]!] : params[param],
+    )
     async function send(api: Api, query = '') {
-      const response = await api.fetch(method, path + query, url.endsWith('/import') ? exported : body)
+      const response = await api.fetch(
+        method,
+        path + query,
+        url.endsWith('/import') ? exported : body,
+      )
       return { status: response.status, text: await response.text() }
     }
     return { name, method, send }
@@ -150,11 +195,16 @@ afterAll(async () => {
 
 async function holdings() {
   const sessions = `select uid from sessions where tenant = 'acme' and id like '${SECRET}%'`
-  const tables = ['events', 'receipts', 'blobs'].map((table) => `${table} t where session in (${sessions})`)
+  const tables = ['events', 'receipts', 'blobs'].map(
+    (table) => `${table} t where session in (${sessions})`,
+  )
   const rows = [...tables, `api_keys t where name = '${SECRET}'`].map((from) =>
     stack.query(`select t::text from ${from} order by 1`),
   )
-  return [await Promise.all(rows), await (await owner.fetch('GET', `/v1/sessions/${SESSION}/files/${SECRET}`)).text()]
+  return [
+    await Promise.all(rows),
+    await (await owner.fetch('GET', `/v1/sessions/${SESSION}/files/${SECRET}`)).text(),
+  ]
 }
 
 const served = (): any[] => JSON.parse(readFileSync(join(stack.dir, 'routes.json'), 'utf8'))
@@ -165,13 +215,21 @@ test('every route that takes a credential is in the OpenAPI document, and is kno
     Object.keys(operations).map((method) => `${method.toUpperCase()} ${path}`),
   )
   expect(documented.toSorted()).toEqual(Object.keys(ROUTES).toSorted())
-  expect(served().filter(({ url, scope }) => url.startsWith('/v1') === (scope === 'public'))).toEqual([])
-  expect(served().filter(({ method, scope }) => scope !== 'public' && method !== 'HEAD')).toHaveLength(documented.length)
+  expect(
+    served().filter(({ url, scope }) => url.startsWith('/v1') === (scope === 'public')),
+  ).toEqual([])
+  expect(
+    served().filter(({ method, scope }) => scope !== 'public' && method !== 'HEAD'),
+  ).toHaveLength(documented.length)
 })
 
 test('every route refuses an unknown key, a key without its scope, and an unknown query parameter', async () => {
   const others = (scope: string) => SCOPES.filter((other) => other !== scope)
-  const lacking = new Map(await Promise.all(SCOPES.map(async (scope) => [scope, await clientOf('acme', others(scope))] as const)))
+  const lacking = new Map(
+    await Promise.all(
+      SCOPES.map(async (scope) => [scope, await clientOf('acme', others(scope))] as const),
+    ),
+  )
   const shape = (route: string) => route.replace(/\{\w+\}|:\w+|\*/g, '_')
   for (const { name, method, send } of routes) {
     const { scope = method === 'GET' ? 'read' : 'run' } = served().find(
@@ -179,13 +237,20 @@ test('every route refuses an unknown key, a key without its scope, and an unknow
     )
     expect((await send(new Api(key.url, `drover_${'0'.repeat(64)}`))).status, name).toBe(401)
     expect((await send(lacking.get(scope)!)).status, name).toBe(403)
-    expect(await send(key, '?sesion=x'), name).toMatchObject({ status: 400, text: expect.stringContaining('sesion') })
+    expect(await send(key, '?sesion=x'), name).toMatchObject({
+      status: 400,
+      text: expect.stringContaining('sesion'),
+    })
   }
 })
 
 test.for([
   ['an end user of the same name, by header', 'neighbour', async () => key.as('alice')],
-  ["an end user whose id is the owner's", 'neighbour', async () => key.as((await owner.ok('GET', '/v1/me')).owner)],
+  [
+    "an end user whose id is the owner's",
+    'neighbour',
+    async () => key.as((await owner.ok('GET', '/v1/me')).owner),
+  ],
   ['another subject of the same issuer', 'neighbour', () => signedIn(issuers[0], 'bob')],
   ['the same subject of another issuer', 'neighbour', () => signedIn(issuers[1], 'alice')],
   ['another tenant', 'foreigner', () => clientOf('globex')],
@@ -195,7 +260,8 @@ test.for([
     const expected = ROUTES[name]!
     const { status, text } = await send(stranger)
     expect(status, `${name}: ${text}`).toBe(expected[kind] ?? expected.neighbour)
-    if (method === 'GET' && status === 200) expect(text, name).not.toMatch(/classified|inputTokens":[1-9]/)
+    if (method === 'GET' && status === 200)
+      expect(text, name).not.toMatch(/classified|inputTokens":[1-9]/)
   }
   const stream = await stranger.follow(`${SECRET}-2`)
   expect(stream.response.status).toBe(404)
@@ -206,10 +272,14 @@ test.for([
 
 test('the same requests work for the owner, so none was refused for a fault of its own', async () => {
   for (const { name, send } of routes) {
-    await until('the session to rest', async () => (await owner.send('GET', `/v1/sessions/${SESSION}`)).body.state !== 'running')
+    await until(
+      'the session to rest',
+      async () => (await owner.send('GET', `/v1/sessions/${SESSION}`)).body.state !== 'running',
+    )
     const { status, text } = await send(owner)
     if (ROUTES[name]!.owner) expect(status, `${name}: ${text}`).toBe(ROUTES[name]!.owner)
     else expect(status, `${name}: ${text}`).toBeLessThan(300)
-    if (/^GET \/v1\/(sessions|approvals|questions|usage)$/.test(name)) expect(text, name).toMatch(/classified|inputTokens":[1-9]/)
+    if (/^GET \/v1\/(sessions|approvals|questions|usage)$/.test(name))
+      expect(text, name).toMatch(/classified|inputTokens":[1-9]/)
   }
 })

@@ -12,7 +12,9 @@ const tool = (name: string, result: string) =>
   `ctx.tools.register(defineTool({ name: '${name}', description: '', input: z.object({}), execute: (_, call) => (${result}) }))`
 
 const files = {
-  'whoami.ts': plugin(tool('whoami', '{ principal: call.principal, metadata: call.metadata, sandbox: call.sandbox }')),
+  'whoami.ts': plugin(
+    tool('whoami', '{ principal: call.principal, metadata: call.metadata, sandbox: call.sandbox }'),
+  ),
   'deploy.ts': plugin(tool('deploy', "'deployed'")),
   'rules.ts': plugin(`
     ctx.tools.restrict({ deny: ['idempotent_effect'] })
@@ -39,8 +41,16 @@ const agents = {
 let stack: Stack
 
 beforeAll(async () => {
-  const rows = Object.entries(agents).map(([id, config]) => ({ id, name: 'drover-harness/agent', config }))
-  const patch = [TEST_TOOLS, { insert: [...rows, { id: 'whoami', name: './whoami.ts' }] }, { id: 'worker', config: { slots: 4 } }]
+  const rows = Object.entries(agents).map(([id, config]) => ({
+    id,
+    name: 'drover-harness/agent',
+    config,
+  }))
+  const patch = [
+    TEST_TOOLS,
+    { insert: [...rows, { id: 'whoami', name: './whoami.ts' }] },
+    { id: 'worker', config: { slots: 4 } },
+  ]
   stack = await startStack({ files, patch })
 })
 afterEach(() => {
@@ -48,11 +58,18 @@ afterEach(() => {
 })
 afterAll(() => stack?.stop())
 
-const delegate = (prompt: string, more = {}): [string, object] => ['subagent', { description: 'A task', prompt, ...more }]
-const childOf = async (session: string) => (await stack.api.event(session, 'tool/parked')).data.detail.session
-const resultsOf = async (session: string) => (await stack.api.events(session, 'tool/result')).map(({ data }) => data)
-const requestFor = (prompt: string) => stack.model.requests.findLast((request) => request.prompt === prompt)!.body
-const toolsFor = (prompt: string): string[] => requestFor(prompt).tools.map((offered) => offered.function.name)
+const delegate = (prompt: string, more = {}): [string, object] => [
+  'subagent',
+  { description: 'A task', prompt, ...more },
+]
+const childOf = async (session: string) =>
+  (await stack.api.event(session, 'tool/parked')).data.detail.session
+const resultsOf = async (session: string) =>
+  (await stack.api.events(session, 'tool/result')).map(({ data }) => data)
+const requestFor = (prompt: string) =>
+  stack.model.requests.findLast((request) => request.prompt === prompt)!.body
+const toolsFor = (prompt: string): string[] =>
+  requestFor(prompt).tools.map((offered) => offered.function.name)
 const pending = (kind: string, session: string) =>
   until(kind, async () => (await stack.api.ok('GET', `/v1/${kind}?session=${session}`)).items[0])
 
@@ -64,16 +81,25 @@ async function restart() {
 describe('a subagent', () => {
   test('sees only its prompt, and its answer and usage go to its parent', async () => {
     const outcome = await stack.api.run(play(delegate('Count the sheep')))
-    expect(outcome).toMatchObject({ text: 'You said: Count the sheep', usage: { inputTokens: 30, outputTokens: 15 } })
-    expect(requestFor('Count the sheep').messages.filter(({ role }) => role !== 'system')).toHaveLength(1)
-    expect((await stack.api.ok('GET', `/v1/sessions/${await childOf(outcome.session)}`)).parent).toBe(outcome.session)
+    expect(outcome).toMatchObject({
+      text: 'You said: Count the sheep',
+      usage: { inputTokens: 30, outputTokens: 15 },
+    })
+    expect(
+      requestFor('Count the sheep').messages.filter(({ role }) => role !== 'system'),
+    ).toHaveLength(1)
+    expect(
+      (await stack.api.ok('GET', `/v1/sessions/${await childOf(outcome.session)}`)).parent,
+    ).toBe(outcome.session)
   })
 
   test("that is forked sees all that its parent saw, the parent's open turn included", async () => {
     const { session } = await stack.api.run('Remember 42')
     const script = play(['echo', { text: 'found' }], delegate('Carry on', { fork: true }))
     expect((await stack.api.run(script, { session })).text).toBe('found\nYou said: Carry on')
-    const seen = requestFor('Carry on').messages.filter(({ role }) => role === 'user' || role === 'tool')
+    const seen = requestFor('Carry on').messages.filter(
+      ({ role }) => role === 'user' || role === 'tool',
+    )
     expect(seen.map(({ content }) => content)).toEqual([
       'Remember 42',
       script,
@@ -88,26 +114,38 @@ describe('a subagent', () => {
     const direct = await stack.api.run(play(['whoami']), asked)
     expect(JSON.parse(direct.text)).toMatchObject({ ...asked, principal: expect.any(String) })
     expect((await stack.api.run(play(delegate(play(['whoami']))), asked)).text).toBe(direct.text)
-    const { session } = await stack.api.run(play(delegate(play(['write', { file_path: 'note', content: 'from below' }]))))
-    expect(await (await stack.api.fetch('GET', `/v1/sessions/${session}/files/note`)).text()).toBe('from below')
+    const { session } = await stack.api.run(
+      play(delegate(play(['write', { file_path: 'note', content: 'from below' }]))),
+    )
+    expect(await (await stack.api.fetch('GET', `/v1/sessions/${session}/files/note`)).text()).toBe(
+      'from below',
+    )
   })
 
   test('that fails is an error for its parent, which goes on', async () => {
     stack.model.script = (request) => (request.prompt === 'Fail' ? { status: 400 } : obey(request))
-    const { reason, session } = await stack.api.run(play([delegate('Fail'), delegate('Hello', { agent: 'strict' })]))
+    const { reason, session } = await stack.api.run(
+      play([delegate('Fail'), delegate('Hello', { agent: 'strict' })]),
+    )
     expect(reason).toBe('completed')
-    expect((await resultsOf(session)).map(({ code }) => code).sort()).toEqual(['INVALID_ARGUMENTS', 'SUBAGENT_FAILED'])
+    expect((await resultsOf(session)).map(({ code }) => code).sort()).toEqual([
+      'INVALID_ARGUMENTS',
+      'SUBAGENT_FAILED',
+    ])
   })
 
   test('nests three deep, and no deeper', async () => {
-    const nest = (depth: number): string => (depth === 0 ? 'Bottom' : play(delegate(nest(depth - 1))))
+    const nest = (depth: number): string =>
+      depth === 0 ? 'Bottom' : play(delegate(nest(depth - 1)))
     expect((await stack.api.run(nest(3))).text).toBe('You said: Bottom')
     expect(toolsFor('Bottom')).not.toContain('subagent')
     expect((await stack.api.run(nest(4))).text).toContain('There is no tool "subagent"')
   })
 
   test('is cancelled with its parent, down to the tool that its own subagent runs', async () => {
-    const run = await stack.api.start(play(delegate(play(delegate(play(['effect', { text: 'deep', gate: 'never' }]))))))
+    const run = await stack.api.start(
+      play(delegate(play(delegate(play(['effect', { text: 'deep', gate: 'never' }]))))),
+    )
     await until('the effect', () => stack.effects().includes('deep'))
     await stack.api.ok('POST', `/v1/sessions/${run.session}/cancel`)
     const child = await childOf(run.session)
@@ -117,7 +155,9 @@ describe('a subagent', () => {
 
   test("stops at its share of its parent's budget", async () => {
     const usage = { prompt_tokens: 900, completion_tokens: 0 }
-    const delta = { tool_calls: [{ index: 0, id: 'a', function: { name: 'echo', arguments: '{"text":"more"}' } }] }
+    const delta = {
+      tool_calls: [{ index: 0, id: 'a', function: { name: 'echo', arguments: '{"text":"more"}' } }],
+    }
     const costly = `data: ${JSON.stringify({ choices: [{ delta, finish_reason: 'tool_calls' }], usage })}\n\ndata: [DONE]\n\n`
     stack.model.script = (request) =>
       request.prompt === 'Spend'
@@ -128,7 +168,10 @@ describe('a subagent', () => {
       usage: spent,
       session,
     } = await stack.api.run(play([delegate('Spend'), delegate('Spend')]), { agent: 'thrifty' })
-    expect((await resultsOf(session)).map(({ content }) => /\(budget/.test(content))).toEqual([true, true])
+    expect((await resultsOf(session)).map(({ content }) => /\(budget/.test(content))).toEqual([
+      true,
+      true,
+    ])
     // A budget is checked before each request, so each child's third takes it past its half.
     expect([reason, spent.inputTokens]).toEqual(['budget', 10 + 2 * 3 * 900])
   })
@@ -143,18 +186,24 @@ describe('a subagent of another agent, below one like itself', () => {
     expect(requestFor('Show me').messages[0].content).toContain('You are mighty.')
     expect(toolsFor('Show me')).toEqual(toolsFor(below('Show me')))
     await stack.api.run('On my own', { agent: 'mighty' })
-    expect(toolsFor('On my own')).toEqual(expect.arrayContaining(['deploy', 'web_fetch', 'parallel_effect', 'idempotent_effect']))
+    expect(toolsFor('On my own')).toEqual(
+      expect.arrayContaining(['deploy', 'web_fetch', 'parallel_effect', 'idempotent_effect']),
+    )
   })
 
   test("is bound by its ancestors' guards and sandbox", async () => {
-    const { text } = await stack.api.run(below(play(['echo', { text: 'forbidden' }], ['whoami'])), { agent: 'strict' })
+    const { text } = await stack.api.run(below(play(['echo', { text: 'forbidden' }], ['whoami'])), {
+      agent: 'strict',
+    })
     const [denial, identity] = text.split('\n')
     expect(denial).toContain('the word is forbidden')
     expect(JSON.parse(identity).sandbox).toEqual({ mode: 'read-only', network: [] })
   })
 
   test("needs its ancestors' approvals, which are listed under the root", async () => {
-    const run = await stack.api.start(below(play(['effect', { text: 'approved' }])), { agent: 'strict' })
+    const run = await stack.api.start(below(play(['effect', { text: 'approved' }])), {
+      agent: 'strict',
+    })
     const approval = await pending('approvals', run.session)
     expect(stack.effects()).not.toContain('approved')
     expect((await stack.api.ok('GET', `/v1/runs/${run.id}`)).status).toBe('waiting')
@@ -164,7 +213,11 @@ describe('a subagent of another agent, below one like itself', () => {
 })
 
 const questions = [
-  { question: 'Which colours?', options: [{ label: 'red' }, { label: 'blue' }], multi_select: true },
+  {
+    question: 'Which colours?',
+    options: [{ label: 'red' }, { label: 'blue' }],
+    multi_select: true,
+  },
   { question: 'Why?' },
 ]
 
@@ -174,11 +227,15 @@ describe('a question', () => {
     const { id } = await pending('questions', run.session)
     await stack.api.ok('POST', `/v1/sessions/${run.session}/cancel`)
     expect((await stack.api.outcome(run.id)).reason).toBe('cancelled')
-    expect((await stack.api.send('POST', `/v1/questions/${id}`, { answers: ['red', null] })).body.code).toBe('CONFLICT')
+    expect(
+      (await stack.api.send('POST', `/v1/questions/${id}`, { answers: ['red', null] })).body.code,
+    ).toBe('CONFLICT')
   })
 
   test("expires when its agent's approvals do", async () => {
-    const { text } = await stack.api.run(play(['ask_user_question', { questions }]), { agent: 'hasty' })
+    const { text } = await stack.api.run(play(['ask_user_question', { questions }]), {
+      agent: 'hasty',
+    })
     expect(text).toContain('Nobody answered')
   })
 })
@@ -205,21 +262,30 @@ test('a parent with 50 subagents finishes on 4 slots, and a question keeps waiti
   const names = Array.from({ length: 50 }, (_, index) => `child ${index}`)
   const tasks = names.map((text) => play(['idempotent_effect', { text, gate: 'restarted' }]))
   const run = await stack.api.start(play(tasks.map((task) => delegate(task))))
-  await until('the pool to be full', () => stack.effects().filter((line) => names.includes(line)).length >= 4)
+  await until(
+    'the pool to be full',
+    () => stack.effects().filter((line) => names.includes(line)).length >= 4,
+  )
   await restart()
   stack.open('restarted')
 
-  expect(await stack.api.outcome(run.id)).toMatchObject({ reason: 'completed', text: names.join('\n') })
+  expect(await stack.api.outcome(run.id)).toMatchObject({
+    reason: 'completed',
+    text: names.join('\n'),
+  })
   const { items } = await stack.api.ok('GET', '/v1/sessions?limit=1000')
   const children = items.filter(({ parent }) => parent === run.session)
   expect(children).toHaveLength(50)
   for (const { id } of children) expect(await stack.api.events(id, 'turn/start')).toHaveLength(1)
 
-  const answer = (answers: unknown[]) => stack.api.send('POST', `/v1/questions/${question.id}`, { answers })
+  const answer = (answers: unknown[]) =>
+    stack.api.send('POST', `/v1/questions/${question.id}`, { answers })
   expect((await answer(['red'])).body.detail).toContain('one for each question')
   expect((await answer([['red', 'blue'], null])).status).toBe(200)
   expect((await answer([['red', 'blue'], null])).status).toBe(200)
   expect((await answer(['green', null])).body.code).toBe('ALREADY_DECIDED')
-  expect((await stack.api.outcome(asking.id)).text).toMatch(/^Q: Which colours\?\nA: red, blue\n\nQ: Why\?\nA: \(No answer/)
+  expect((await stack.api.outcome(asking.id)).text).toMatch(
+    /^Q: Which colours\?\nA: red, blue\n\nQ: Why\?\nA: \(No answer/,
+  )
   expect((await stack.api.ok('GET', '/v1/questions')).items).toEqual([])
 })

@@ -36,7 +36,9 @@ describe('a peer that dies with a message in its hands', () => {
 
   test('fails a call as absent, and not as silent, though a ping was in flight', async () => {
     const bus = await join('agent-loop')
-    await expect(bus.call(await diesAtItsFirstPing(), Anything, {}).result).rejects.toThrow('is absent')
+    await expect(bus.call(await diesAtItsFirstPing(), Anything, {}).result).rejects.toThrow(
+      'is absent',
+    )
   })
 
   test('answers the probe that was in flight as absent', async () => {
@@ -65,7 +67,9 @@ describe('a peer that dies with a message in its hands', () => {
     const manager = await dying.jetStream()
     await manager.consumers.update('DROVER_WORK', consumer, { ack_wait: 3600e9 })
     const run = await stack.api.start('hello')
-    expect(await (await manager.jetstream().consumers.get('DROVER_WORK', consumer)).next()).toBeTruthy()
+    expect(
+      await (await manager.jetstream().consumers.get('DROVER_WORK', consumer)).next(),
+    ).toBeTruthy()
     await stack.start(['agent-loop'])
     await dying.connection.nc.close()
     expect((await stack.api.outcome(run.id)).text).toBe('You said: hello')

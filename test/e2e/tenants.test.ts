@@ -15,7 +15,10 @@ let issuer: string
 const signing = await generateKeyPair('ES256')
 const provider = createServer(async ({ url }, response) => {
   if (url?.startsWith('/down')) return void response.writeHead(500).end()
-  const body = url === '/keys' ? { keys: [await exportJWK(signing.publicKey)] } : { issuer, jwks_uri: `${issuer}/keys` }
+  const body =
+    url === '/keys'
+      ? { keys: [await exportJWK(signing.publicKey)] }
+      : { issuer, jwks_uri: `${issuer}/keys` }
   response.end(JSON.stringify(body))
 })
 
@@ -23,13 +26,20 @@ beforeAll(async () => {
   const port = await freePort()
   await once(provider.listen(port, '127.0.0.1'), 'listening')
   issuer = `http://127.0.0.1:${port}`
-  const issuers = [issuer, `${issuer}/down`].map((issuer) => ({ issuer, audience: 'drover', tenantClaim: 'org' }))
+  const issuers = [issuer, `${issuer}/down`].map((issuer) => ({
+    issuer,
+    audience: 'drover',
+    tenantClaim: 'org',
+  }))
   stack = await startStack({
     patch: [
       TEST_TOOLS,
       { id: 'oidc', config: { issuers } },
       { id: 'request-quotas', config: { tenants: { chatty: { requestsPerMinute: 3 } } } },
-      { id: 'admission', config: { maxRunning: 3, tenants: { capped: { running: 1, backlog: 1 } } } },
+      {
+        id: 'admission',
+        config: { maxRunning: 3, tenants: { capped: { running: 1, backlog: 1 } } },
+      },
     ],
   })
   db = new pg.Pool({ connectionString: stack.servers.postgres.url })
@@ -42,7 +52,8 @@ afterAll(async () => {
 
 const makeKey = (tenant: string, scopes: readonly string[] = SCOPES, name = 'app') =>
   stack.api.ok('POST', '/v1/keys', { name, tenant, scopes })
-const clientOf = async (...args: Parameters<typeof makeKey>) => new Api(stack.api.url, (await makeKey(...args)).key)
+const clientOf = async (...args: Parameters<typeof makeKey>) =>
+  new Api(stack.api.url, (await makeKey(...args)).key)
 
 describe('an API key', () => {
   async function keys(...args: string[]) {
@@ -53,11 +64,15 @@ describe('an API key', () => {
   }
 
   test('is made and revoked by `drover keys`, names its caller, and is stored only as a hash', async () => {
-    const { id, key } = JSON.parse(await keys('create', 'billing', '--tenant', 'initech', '--scopes', 'Read, run', '--json'))
+    const { id, key } = JSON.parse(
+      await keys('create', 'billing', '--tenant', 'initech', '--scopes', 'Read, run', '--json'),
+    )
     const api = new Api(stack.api.url, key)
     const { session } = await api.run('hello')
     expect((await api.event(session, 'turn/start')).data.principal).toBe('key:billing')
-    expect(JSON.stringify((await db.query('select * from api_keys')).rows)).not.toContain(key.slice(-20))
+    expect(JSON.stringify((await db.query('select * from api_keys')).rows)).not.toContain(
+      key.slice(-20),
+    )
     await keys('revoke', id)
     expect((await api.send('GET', '/v1/sessions')).status).toBe(401)
     expect(await keys('list', '--tenant', 'initech')).toMatch(/initech +billing +read,run +revoked/)
@@ -65,7 +80,8 @@ describe('an API key', () => {
 
   test('that another replica revoked stops working here too, and its streams end', async () => {
     const { id, key } = await makeKey('initech')
-    const status = async () => (await new Api(stack.api.url, key).send('GET', '/v1/sessions')).status
+    const status = async () =>
+      (await new Api(stack.api.url, key).send('GET', '/v1/sessions')).status
     expect(await status()).toBe(200)
     const reader = new Api(stack.api.url, key)
     const stream = await reader.follow((await reader.ok('POST', '/v1/sessions', {})).id)
@@ -77,8 +93,11 @@ describe('an API key', () => {
 
   test('grants no scope that its maker lacks, and is not made twice by a repeat', async () => {
     const admin = await clientOf('initech', ['admin', 'read'])
-    expect((await admin.send('POST', '/v1/keys', { name: 'more', scopes: ['approve'] })).status).toBe(403)
-    const make = () => admin.send('POST', '/v1/keys', { name: 'once', scopes: ['read'] }, { 'idempotency-key': 'k' })
+    expect(
+      (await admin.send('POST', '/v1/keys', { name: 'more', scopes: ['approve'] })).status,
+    ).toBe(403)
+    const make = () =>
+      admin.send('POST', '/v1/keys', { name: 'once', scopes: ['read'] }, { 'idempotency-key': 'k' })
     expect([(await make()).body.tenant, (await make()).status]).toEqual(['initech', 409])
   })
 })
@@ -94,10 +113,15 @@ describe('an OIDC token', () => {
   })
   const sign = (more = {}, key = signing.privateKey) =>
     new SignJWT({ ...claims(), ...more }).setProtectedHeader({ alg: 'ES256' }).sign(key)
-  const me = async (token: string | Promise<string>) => new Api(stack.api.url, await token).send('GET', '/v1/me')
+  const me = async (token: string | Promise<string>) =>
+    new Api(stack.api.url, await token).send('GET', '/v1/me')
 
   test('gives its tenant, its subject and its scopes', async () => {
-    expect((await me(sign())).body).toMatchObject({ tenant: 'umbrella', principal: 'oidc:u1', scopes: ['read'] })
+    expect((await me(sign())).body).toMatchObject({
+      tenant: 'umbrella',
+      principal: 'oidc:u1',
+      scopes: ['read'],
+    })
   })
 
   test('is refused, with the reason, unless all of it is in order', async () => {
@@ -112,7 +136,10 @@ describe('an OIDC token', () => {
       'API key': sign({ iss: `${issuer}/unknown` }),
     }
     for (const [why, token] of Object.entries(refused))
-      expect((await me(token)).body).toMatchObject({ status: 401, detail: expect.stringContaining(why) })
+      expect((await me(token)).body).toMatchObject({
+        status: 401,
+        detail: expect.stringContaining(why),
+      })
     expect((await me(sign({ iss: `${issuer}/down` }))).status).toBe(503)
   })
 })
@@ -124,7 +151,8 @@ describe('a busy tenant', () => {
   test('gets 429 past its rate of requests', async () => {
     const api = await clientOf('chatty')
     const codes: unknown[] = []
-    for (let request = 0; request < 4; request++) codes.push((await api.send('GET', '/v1/sessions')).body.code)
+    for (let request = 0; request < 4; request++)
+      codes.push((await api.send('GET', '/v1/sessions')).body.code)
     expect(codes).toEqual([undefined, undefined, undefined, 'QUOTA_EXCEEDED'])
   })
 
@@ -132,7 +160,9 @@ describe('a busy tenant', () => {
     const api = await clientOf('capped')
     const runs = [await hold(api, 'capped-1'), await hold(api, 'capped-2')]
     expect((await api.ok('GET', `/v1/sessions/${runs[1].session}`)).state).toBe('queued')
-    expect((await api.send('POST', '/v1/runs', { content: 'one too many' })).body.code).toBe('OVERLOADED')
+    expect((await api.send('POST', '/v1/runs', { content: 'one too many' })).body.code).toBe(
+      'OVERLOADED',
+    )
     for (const gate of ['capped-1', 'capped-2']) stack.open(gate)
     for (const { id } of runs) expect((await api.outcome(id)).reason).toBe('completed')
   })

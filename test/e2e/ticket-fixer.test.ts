@@ -26,21 +26,34 @@ const fixer: Script = ({ results, body }) => {
   if (last === undefined) return call('grep', { pattern: 'function total' })
   if (/^cart\.mjs:1:/.test(last)) return call('read', { file_path: 'cart.mjs' })
   if (results.length === 2 && last.includes('item.price, 0'))
-    return call('edit', { file_path: 'cart.mjs', old_string: 'item.price', new_string: 'item.price * item.quantity' })
+    return call('edit', {
+      file_path: 'cart.mjs',
+      old_string: 'item.price',
+      new_string: 'item.price * item.quantity',
+    })
   if (results.length === 3 || last.includes('TOOL_OUTCOME_UNKNOWN'))
-    return call('bash', { command: /Run the tests with `(.*?)`/.exec(body.messages[0].content)?.[1] })
+    return call('bash', {
+      command: /Run the tests with `(.*?)`/.exec(body.messages[0].content)?.[1],
+    })
   if (/pass 1\n.*fail 0/.test(last)) return call('file_patch', { title: 'Count quantities' })
   const patch = /"number":(\d+)/.exec(last)?.[1]
-  return JSON.stringify({ fixed: Boolean(patch), cause: patch ? 'Quantities were ignored.' : last, patch: Number(patch) })
+  return JSON.stringify({
+    fixed: Boolean(patch),
+    cause: patch ? 'Quantities were ignored.' : last,
+    patch: Number(patch),
+  })
 }
 
 function run(file: string, args: string[], env: object) {
-  const child = new Process(process.execPath, [join(EXAMPLE, file), ...args], { env: { PATH: process.env.PATH, ...env } })
+  const child = new Process(process.execPath, [join(EXAMPLE, file), ...args], {
+    env: { PATH: process.env.PATH, ...env },
+  })
   onTestFinished(() => void child.kill('SIGTERM'))
   return child
 }
 
-const printed = ({ output }: Process) => (output.match(/^\{.*\}$/gm) ?? []).map((line) => JSON.parse(line))
+const printed = ({ output }: Process) =>
+  (output.match(/^\{.*\}$/gm) ?? []).map((line) => JSON.parse(line))
 
 test('a ticket is fixed and filed once, though a worker is killed and the ticket service restarts', async () => {
   const env = { FORGE_HOST: `127.0.0.1:${await freePort()}`, FORGE_TOKEN: 'token-of-the-forge' }
@@ -50,22 +63,36 @@ test('a ticket is fixed and filed once, though a worker is killed and the ticket
     script: fixer,
     files: { 'witness.ts': WITNESS },
     patch: [
-      ...parse(readFileSync(join(EXAMPLE, 'drover.patch.yml'), 'utf8').replaceAll('./', `${EXAMPLE}/`)),
+      ...parse(
+        readFileSync(join(EXAMPLE, 'drover.patch.yml'), 'utf8').replaceAll('./', `${EXAMPLE}/`),
+      ),
       { insert: [{ id: 'witness', name: './witness.ts' }] },
     ],
-    processes: [['session-store', 'agent-loop', 'llm-gateway', 'api'], ['tool-executor'], ['tool-executor'], ['tool-executor']],
+    processes: [
+      ['session-store', 'agent-loop', 'llm-gateway', 'api'],
+      ['tool-executor'],
+      ['tool-executor'],
+      ['tool-executor'],
+    ],
   })
   onTestFinished(() => stack.stop())
   await forge.until('the forge', () => forge.output.includes('The forge is at'))
-  const startTickets = () => run('ticket-service.ts', ['T-1', 'Two of an item cost as much as one.'], stack.servers.env)
+  const startTickets = () =>
+    run('ticket-service.ts', ['T-1', 'Two of an item cost as much as one.'], stack.servers.env)
 
   const tickets = startTickets()
-  const { session } = (await tickets.until('a reply', () => printed(tickets)[0])) as { session: string }
-  const running = await until('the tests to start', () => stack.effects().find((line) => line.startsWith('bash')))
+  const { session } = (await tickets.until('a reply', () => printed(tickets)[0])) as {
+    session: string
+  }
+  const running = await until('the tests to start', () =>
+    stack.effects().find((line) => line.startsWith('bash')),
+  )
   stack.open('killed')
   await stack.replicas.find(({ child }) => running === `bash ${child.pid}`)!.kill()
 
-  await tickets.until('the wait for an approval', () => printed(tickets).some(({ status }) => status === 'waiting'))
+  await tickets.until('the wait for an approval', () =>
+    printed(tickets).some(({ status }) => status === 'waiting'),
+  )
   await tickets.kill()
   expect(printed(forge)).toEqual([])
   const [approval] = (await stack.api.ok('GET', '/v1/approvals')).items
@@ -87,9 +114,18 @@ test('a ticket is fixed and filed once, though a worker is killed and the ticket
       title: 'Count quantities',
       principal: 'nats',
       ticket: 'T-1',
-      patch: expect.stringContaining('+  return items.reduce((sum, item) => sum + item.price * item.quantity, 0)'),
+      patch: expect.stringContaining(
+        '+  return items.reduce((sum, item) => sum + item.price * item.quantity, 0)',
+      ),
     },
   ])
-  expect(stack.effects().map((line) => line.split(' ')[0])).toEqual(['grep', 'read', 'edit', 'bash', 'bash', 'file_patch'])
+  expect(stack.effects().map((line) => line.split(' ')[0])).toEqual([
+    'grep',
+    'read',
+    'edit',
+    'bash',
+    'bash',
+    'file_patch',
+  ])
   expect(JSON.stringify(await stack.api.events(session))).not.toContain(env.FORGE_TOKEN)
 })

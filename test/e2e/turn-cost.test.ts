@@ -36,7 +36,9 @@ beforeAll(async () => {
   })
   await stack.api.ok('POST', '/v1/sessions', { id: 'long', agent: 'careful' })
   for (let turn = 1; turn <= TURNS; turn++)
-    await stack.api.run(play(['write', { file_path: `${turn}.txt`, content: 'old' }]), { session: 'long' })
+    await stack.api.run(play(['write', { file_path: `${turn}.txt`, content: 'old' }]), {
+      session: 'long',
+    })
 })
 afterAll(() => stack?.stop())
 
@@ -44,7 +46,10 @@ async function eventsRead(session: string, work: () => Promise<unknown>): Promis
   const before = stack.effects().length
   await work()
   const reads = stack.effects().slice(before)
-  return reads.reduce((sum, line) => sum + (line.startsWith(`${session} `) ? Number(line.split(' ')[1]) : 0), 0)
+  return reads.reduce(
+    (sum, line) => sum + (line.startsWith(`${session} `) ? Number(line.split(' ')[1]) : 0),
+    0,
+  )
 }
 
 /** The turn must also show the model the whole conversation. */
@@ -65,12 +70,17 @@ test('so does one on a loop and a worker that have never seen the session', asyn
   await chat('long')
   const edit = play(['edit', { file_path: `${TURNS}.txt`, old_string: 'old', new_string: 'new' }])
   expect(await eventsRead('long', () => stack.api.run(edit, { session: 'long' }))).toBeLessThan(FEW)
-  expect((await stack.api.events('long', 'tool/result')).at(-1).data).toMatchObject({ isError: false })
+  expect((await stack.api.events('long', 'tool/result')).at(-1).data).toMatchObject({
+    isError: false,
+  })
 })
 
 test('so does one that goes on after an approval', async () => {
   const { id } = await stack.api.start(play(['echo', { text: 'allowed' }]), { session: 'long' })
-  const approval = await until('the approval', async () => (await stack.api.ok('GET', '/v1/approvals')).items[0])
+  const approval = await until(
+    'the approval',
+    async () => (await stack.api.ok('GET', '/v1/approvals')).items[0],
+  )
   const read = await eventsRead('long', async () => {
     await stack.api.ok('POST', `/v1/approvals/${approval.id}`, { decision: 'allow' })
     expect(await stack.api.outcome(id)).toMatchObject({ text: 'allowed' })
@@ -84,7 +94,9 @@ test.each<[string, () => Promise<{ id: string }>]>([
     'an import',
     async () => {
       const log = await (await stack.api.fetch('GET', '/v1/sessions/long/export')).text()
-      return stack.api.ok('POST', '/v1/sessions/import?id=imported', log, { 'content-type': 'application/x-ndjson' })
+      return stack.api.ok('POST', '/v1/sessions/import?id=imported', log, {
+        'content-type': 'application/x-ndjson',
+      })
     },
   ],
 ])('%s is cheap from its second turn on', async (_, make) => {
@@ -94,7 +106,9 @@ test.each<[string, () => Promise<{ id: string }>]>([
 })
 
 test('so is a log whose turns have no snapshots', async () => {
-  await stack.query(`update events set data = (data::jsonb - 'snapshot')::text where type = 'turn/end'`)
+  await stack.query(
+    `update events set data = (data::jsonb - 'snapshot')::text where type = 'turn/end'`,
+  )
   expect(await chat('long')).toBeGreaterThan(8 * TURNS)
   expect(await chat('long')).toBeLessThan(FEW)
 })

@@ -24,25 +24,37 @@ afterEach(() => {
 afterAll(() => stack?.stop())
 
 const types = async (session: string) => (await api.events(session)).map(({ type }) => type)
-const lastMessages = () => stack.model.requests.at(-1)!.body.messages.filter(({ role }) => role !== 'system')
+const lastMessages = () =>
+  stack.model.requests.at(-1)!.body.messages.filter(({ role }) => role !== 'system')
 
 describe('a turn', () => {
   test('crosses five processes and leaves a gapless log', async () => {
     const outcome = await api.run(play(['effect', { text: 'one' }]))
-    expect(outcome).toMatchObject({ reason: 'completed', text: 'one', usage: { inputTokens: 20, outputTokens: 10 } })
+    expect(outcome).toMatchObject({
+      reason: 'completed',
+      text: 'one',
+      usage: { inputTokens: 20, outputTokens: 10 },
+    })
     const events = await api.events(outcome.session)
     expect(events.map(({ seq }) => seq)).toEqual(events.map((_, index) => index + 1))
     const expected = `session/created inbox/added turn/start step/start user/message request/header assistant/message tool/call
       tool/start tool/result step/end step/start assistant/message step/end run/finished turn/end`
     expect(events.map(({ type }) => type)).toEqual(expected.split(/\s+/))
     expect(await api.ok('GET', `/v1/runs/${outcome.id}`)).toEqual(outcome)
-    expect(await api.ok('GET', `/v1/sessions/${outcome.session}`)).toMatchObject({ state: 'idle', head: events.length })
+    expect(await api.ok('GET', `/v1/sessions/${outcome.session}`)).toMatchObject({
+      state: 'idle',
+      head: events.length,
+    })
   })
 
   test('continues the conversation of its session', async () => {
     const { session } = await api.run('first')
     await api.run('second', { session })
-    expect(lastMessages().map(({ content }) => content)).toEqual(['first', 'You said: first', 'second'])
+    expect(lastMessages().map(({ content }) => content)).toEqual([
+      'first',
+      'You said: first',
+      'second',
+    ])
   })
 
   test('can be rebuilt request by request', async () => {
@@ -76,13 +88,20 @@ describe('a turn', () => {
     const results = (await api.events(session, 'tool/result'))
       .map(({ data }) => data)
       .sort((a, b) => a.callId.localeCompare(b.callId))
-    expect(results.map(({ code }) => code)).toEqual(['INVALID_ARGUMENTS', 'INVALID_ARGUMENTS', 'UNKNOWN_TOOL'])
+    expect(results.map(({ code }) => code)).toEqual([
+      'INVALID_ARGUMENTS',
+      'INVALID_ARGUMENTS',
+      'UNKNOWN_TOOL',
+    ])
     expect(stack.effects()).not.toContain('hidden')
   })
 
   test('does not start with a misspelt name in tools.ask, which would leave the real tool unguarded', async () => {
     const outcome = await api.run(play(['effect', { text: 'unasked' }]), { agent: 'misspelt' })
-    expect(outcome.error).toMatchObject({ code: 'INVALID_CONFIG', message: expect.stringContaining('"efect"') })
+    expect(outcome.error).toMatchObject({
+      code: 'INVALID_CONFIG',
+      message: expect.stringContaining('"efect"'),
+    })
     expect(stack.effects()).not.toContain('unasked')
   })
 
@@ -93,10 +112,17 @@ describe('a turn', () => {
 
     const large = 'é'.repeat(1_500_000)
     stack.model.script = ({ results }) =>
-      results.length > 0 ? 'ok' : { text: large, calls: [{ name: 'effect', arguments: { text: 'large', gate: '.', large } }] }
+      results.length > 0
+        ? 'ok'
+        : {
+            text: large,
+            calls: [{ name: 'effect', arguments: { text: 'large', gate: '.', large } }],
+          }
     const outcome = await api.run(large)
     expect(outcome).toMatchObject({ reason: 'completed', text: 'ok' })
-    expect((await api.events(outcome.session, 'assistant/message'))[0].data.text === large).toBe(true)
+    expect((await api.events(outcome.session, 'assistant/message'))[0].data.text === large).toBe(
+      true,
+    )
   })
 })
 
@@ -125,7 +151,14 @@ describe('the inbox', () => {
     stack.open('inbox')
     expect((await api.outcome(id)).text).toBe('You said: now')
     await api.event(session, 'turn/end', 2)
-    expect(lastMessages().map(({ role }) => role)).toEqual(['user', 'assistant', 'tool', 'user', 'assistant', 'user'])
+    expect(lastMessages().map(({ role }) => role)).toEqual([
+      'user',
+      'assistant',
+      'tool',
+      'user',
+      'assistant',
+      'user',
+    ])
   })
 
   test('wakes nothing for an inject', async () => {
@@ -138,13 +171,17 @@ describe('the inbox', () => {
 
   test('keeps a reply over a steer that arrived while it was written', async () => {
     const gate = Promise.withResolvers<void>()
-    stack.model.script = ({ prompt }) => (prompt === 'slow' ? { text: 'first', hold: gate.promise } : 'second')
+    stack.model.script = ({ prompt }) =>
+      prompt === 'slow' ? { text: 'first', hold: gate.promise } : 'second'
     const { id, session } = await api.start('slow')
     await api.event(session, 'step/start')
     await api.ok('POST', `/v1/sessions/${session}/messages`, { content: 'also', mode: 'steer' })
     gate.resolve()
     await api.outcome(id)
-    expect((await api.events(session, 'assistant/message')).map(({ data }) => data.text)).toEqual(['first', 'second'])
+    expect((await api.events(session, 'assistant/message')).map(({ data }) => data.text)).toEqual([
+      'first',
+      'second',
+    ])
     expect(await types(session)).not.toContain('assistant/attempt')
   })
 })
@@ -176,7 +213,11 @@ describe('a cancel', () => {
     await api.ok('POST', `/v1/sessions/${session}/cancel`)
     expect((await api.outcome(id)).reason).toBe('cancelled')
     expect(await api.outcome(queued.id)).toMatchObject({ reason: 'cancelled', text: '' })
-    expect((await api.events(session, 'tool/result')).map(({ data }) => data.code)).toEqual([undefined, 'CANCELLED', 'CANCELLED'])
+    expect((await api.events(session, 'tool/result')).map(({ data }) => data.code)).toEqual([
+      undefined,
+      'CANCELLED',
+      'CANCELLED',
+    ])
     expect(stack.effects()).not.toContain('queued')
     expect((await api.run('next', { session })).text).toBe('You said: next')
     expect(JSON.stringify(lastMessages())).not.toContain('never seen')
@@ -184,9 +225,14 @@ describe('a cancel', () => {
 
   test('of a session that a finished `drover run` left does not wake it in that dead lane', async () => {
     const { session } = await api.run('one')
-    await stack.query("update sessions set lane = 'run-gone', keeper = 'run-gone.session-store.0' where id = $1", [session])
+    await stack.query(
+      "update sessions set lane = 'run-gone', keeper = 'run-gone.session-store.0' where id = $1",
+      [session],
+    )
     await api.ok('POST', `/v1/sessions/${session}/cancel`)
-    await expect.poll(async () => (await api.ok('GET', `/v1/sessions/${session}`)).state).toBe('idle')
+    await expect
+      .poll(async () => (await api.ok('GET', `/v1/sessions/${session}`)).state)
+      .toBe('idle')
   })
 
   test('of an idle session does not reach the next turn', async () => {
@@ -202,7 +248,9 @@ describe('the API', () => {
     const live = await api.follow(session, { 'last-event-id': '3' })
     await api.run('two', { session })
     const log = (await api.events(session)).slice(3)
-    await expect.poll(() => live.items.filter(({ id }) => id)).toEqual(log.map((event) => ({ id: `${event.seq}`, ...event })))
+    await expect
+      .poll(() => live.items.filter(({ id }) => id))
+      .toEqual(log.map((event) => ({ id: `${event.seq}`, ...event })))
     live.close()
   })
 
@@ -214,13 +262,17 @@ describe('the API', () => {
     })
     const first = await api.ok('GET', '/v1/sessions?limit=1')
     expect(first.items).toMatchObject([{ id: session, title: 'A title with two lines' }])
-    expect((await api.ok('GET', `/v1/sessions?limit=1&after=${first.next}`)).items[0].id).not.toBe(session)
+    expect((await api.ok('GET', `/v1/sessions?limit=1&after=${first.next}`)).items[0].id).not.toBe(
+      session,
+    )
     expect((await api.ok('GET', '/v1/sessions?search=TITLE%20with')).items).toHaveLength(1)
   })
 
   test('runs a repeated request once, and refuses a changed one', async () => {
     const key = { 'idempotency-key': 'k1' }
-    const outcomes = await Promise.all([1, 2, 3].map(() => api.ok('POST', '/v1/runs', { content: 'once' }, key)))
+    const outcomes = await Promise.all(
+      [1, 2, 3].map(() => api.ok('POST', '/v1/runs', { content: 'once' }, key)),
+    )
     expect(new Set(outcomes.map((outcome) => JSON.stringify(outcome))).size).toBe(1)
     const { session } = outcomes[0]
     expect(await api.send('POST', '/v1/runs', { content: 'other' }, key)).toMatchObject({
@@ -228,7 +280,12 @@ describe('the API', () => {
       body: { code: 'IDEMPOTENCY_CONFLICT' },
     })
     const send = () =>
-      api.ok('POST', `/v1/sessions/${session}/messages`, { content: 'note', mode: 'inject' }, { 'idempotency-key': 'k2' })
+      api.ok(
+        'POST',
+        `/v1/sessions/${session}/messages`,
+        { content: 'note', mode: 'inject' },
+        { 'idempotency-key': 'k2' },
+      )
     const [a, b] = await Promise.all([send(), send()])
     expect(a).toEqual(b)
     expect(await api.events(session, 'inbox/added')).toHaveLength(2)
@@ -239,11 +296,29 @@ describe('the API', () => {
     ['no content', '/v1/runs', {}, 400, /content/],
     ['blank content', '/v1/runs', { content: ' ' }, 400, /empty/],
     ['a misspelt field', '/v1/runs', { content: 'x', sesion: 's' }, 400, /sesion/],
-    ['an unknown agent', '/v1/runs', { content: 'x', agent: 'nobody', session: 'unmade' }, 404, /nobody/],
+    [
+      'an unknown agent',
+      '/v1/runs',
+      { content: 'x', agent: 'nobody', session: 'unmade' },
+      404,
+      /nobody/,
+    ],
     ['an id with a wildcard', '/v1/sessions', { id: 'a.*' }, 400, /id: must be/],
     ['an unknown session', '/v1/sessions/unmade/messages', { content: 'x' }, 404, /unmade/],
-    ['deep metadata', '/v1/sessions', `{"metadata":${'{"a":'.repeat(5000)}1${'}'.repeat(5001)}`, 400, /nest/],
-    ['an oversized body', '/v1/runs', { content: 'x'.repeat(17 * 1024 * 1024) }, 413, /larger than/],
+    [
+      'deep metadata',
+      '/v1/sessions',
+      `{"metadata":${'{"a":'.repeat(5000)}1${'}'.repeat(5001)}`,
+      400,
+      /nest/,
+    ],
+    [
+      'an oversized body',
+      '/v1/runs',
+      { content: 'x'.repeat(17 * 1024 * 1024) },
+      413,
+      /larger than/,
+    ],
   ])('names the cause of %s', async (_, path, body, status, detail) => {
     const reply = await api.send('POST', path, body)
     expect(reply).toMatchObject({ status, body: { status, detail: expect.stringMatching(detail) } })
@@ -251,9 +326,12 @@ describe('the API', () => {
   })
 
   test('needs a key for /v1, and none for health', async () => {
-    expect((await api.send('GET', '/v1/sessions', undefined, { authorization: 'Bearer wrong' })).status).toBe(401)
+    expect(
+      (await api.send('GET', '/v1/sessions', undefined, { authorization: 'Bearer wrong' })).status,
+    ).toBe(401)
     expect((await fetch(`${api.url}/v1/anything`)).status).toBe(401)
-    for (const { url } of stack.replicas) expect(await (await fetch(`${url}/metrics`)).text()).toMatch(/drover_ready\{.*\} 1/)
+    for (const { url } of stack.replicas)
+      expect(await (await fetch(`${url}/metrics`)).text()).toMatch(/drover_ready\{.*\} 1/)
   })
 
   test('reports a wrong provider key in the words of the provider', async () => {
@@ -269,5 +347,7 @@ describe('the API', () => {
 })
 
 test('every service exits 0 on SIGTERM', async () => {
-  expect(await Promise.all(stack.replicas.map((replica) => replica.kill('SIGTERM')))).toEqual([0, 0, 0, 0, 0])
+  expect(await Promise.all(stack.replicas.map((replica) => replica.kill('SIGTERM')))).toEqual([
+    0, 0, 0, 0, 0,
+  ])
 })

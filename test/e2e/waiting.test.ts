@@ -10,7 +10,9 @@ beforeAll(async () => {
   stack = await startStack({
     processes: [
       ['session-store', 'api'],
-      ...SERVICES.filter((name) => name !== 'session-store' && name !== 'api').map((name) => [name]),
+      ...SERVICES.filter((name) => name !== 'session-store' && name !== 'api').map((name) => [
+        name,
+      ]),
     ],
     patch: [
       TEST_TOOLS,
@@ -22,7 +24,8 @@ beforeAll(async () => {
 })
 afterAll(() => stack?.stop())
 
-const waitingFor = ({ session }) => expect.poll(async () => (await stack.api.ok('GET', `/v1/sessions/${session}`)).waitingFor)
+const waitingFor = ({ session }) =>
+  expect.poll(async () => (await stack.api.ok('GET', `/v1/sessions/${session}`)).waitingFor)
 const metrics = () => expect.poll(async () => (await fetch(`${stack.api.url}/metrics`)).text())
 const callId = 'c1_1_1'
 
@@ -32,7 +35,9 @@ test('a session says that it waits for the model, for admission, for an approval
   const thinking = await stack.api.start('Think')
   await waitingFor(thinking).toEqual([{ kind: 'model', name: 'openai/scripted' }])
 
-  const run = await stack.api.start(play(['effect', { text: 'done', gate: 'gate' }]), { agent: 'careful' })
+  const run = await stack.api.start(play(['effect', { text: 'done', gate: 'gate' }]), {
+    agent: 'careful',
+  })
   await waitingFor(run).toEqual([{ kind: 'admission' }])
   reply.resolve('Done.')
   await waitingFor(thinking).toEqual([])
@@ -54,7 +59,9 @@ test.each([
   const run = await stack.api.start(play(['echo', { text: 'done' }]))
   await waitingFor(run).toEqual([wait])
   await metrics().toContain(`drover_stalled_turns{waiting_for="${wait.kind}"} 1`)
-  await expect.poll(() => stack.replica('session-store').output).toContain(`"waitingFor":"${wait.kind}"`)
+  await expect
+    .poll(() => stack.replica('session-store').output)
+    .toContain(`"waitingFor":"${wait.kind}"`)
 
   await stack.start([service])
   expect((await stack.api.outcome(run.id)).text).toBe('done')

@@ -13,7 +13,12 @@ describe('compaction', () => {
     const { outcome, compactions, ...seen } = await marathon(stack, 'small', 8000, 150)
     expect(outcome).toMatchObject({ reason: 'completed', text: 'Finished.' })
     expect(compactions.length).toBeGreaterThan(1)
-    expect(seen).toMatchObject({ refusals: [], lostTask: 0, prefixBreaks: compactions.length, summaries: compactions.length })
+    expect(seen).toMatchObject({
+      refusals: [],
+      lostTask: 0,
+      prefixBreaks: compactions.length,
+      summaries: compactions.length,
+    })
   })
 
   test('trims old results before it asks for any summary', async () => {
@@ -21,8 +26,12 @@ describe('compaction', () => {
     script(Array.from({ length: 12 }, () => read))
     const { session } = await api.run('go', { agent: 'reader' })
     expect(await data(session, 'compaction/summarising')).toEqual([])
-    expect(await data(session, 'compaction/applied')).toMatchObject([{ trigger: 'pressure', trim: {} }])
-    const sizes = lastBody().messages.flatMap(({ role, content }) => (role === 'tool' ? [content.length] : []))
+    expect(await data(session, 'compaction/applied')).toMatchObject([
+      { trigger: 'pressure', trim: {} },
+    ])
+    const sizes = lastBody().messages.flatMap(({ role, content }) =>
+      role === 'tool' ? [content.length] : [],
+    )
     expect([sizes[0] <= 400, sizes.at(-1), refusals]).toEqual([true, 2400, []])
   })
 
@@ -40,7 +49,9 @@ describe('compaction', () => {
     expect(live.items.filter(({ id, data }) => !id && data.text?.includes('SUMMARY'))).toEqual([])
 
     const rebuilt = async ({ seq }) =>
-      (await api.ok('GET', `/v1/sessions/${session}/requests/${seq}`)).messages.map(({ content, text }) => content ?? text)
+      (await api.ok('GET', `/v1/sessions/${session}/requests/${seq}`)).messages.map(
+        ({ content, text }) => content ?? text,
+      )
     const replies = await api.events(session, 'assistant/message')
     expect(await rebuilt(await api.event(session, 'compaction/summarising'))).toEqual([asked])
     expect(await rebuilt(replies[2])).toHaveLength(5)
@@ -70,7 +81,9 @@ describe('compaction', () => {
     script([])
     const session = await chat('roomy', 4, 10_000)
     expect((await api.run('y'.repeat(200_000), { session })).reason).toBe('completed')
-    expect(new Set((await data(session, 'compaction/applied')).map(({ trigger }) => trigger))).toEqual(new Set(['overflow']))
+    expect(
+      new Set((await data(session, 'compaction/applied')).map(({ trigger }) => trigger)),
+    ).toEqual(new Set(['overflow']))
   })
 
   test('ends with a typed error, and spends nothing, when the prompt alone is too large', async () => {
@@ -86,25 +99,42 @@ describe('compaction', () => {
 
 describe('what is too large', () => {
   const toolNames = (body) => body.tools.map((tool) => tool.function.name)
-  const haystack = (bytes: number) => `HEAD${'é\n'.repeat(bytes / 6)}the needle is 42${'.'.repeat(bytes / 2)}TAIL`
+  const haystack = (bytes: number) =>
+    `HEAD${'é\n'.repeat(bytes / 6)}the needle is 42${'.'.repeat(bytes / 2)}TAIL`
   /** Searches whatever was cut last, and answers with what it finds. */
   const search = (cut: string) => ({
-    calls: [{ name: 'read_whole', arguments: { id: /"id":"(\w+)"/.exec(cut)![1], find: 'needle', limit: 20 } }],
+    calls: [
+      {
+        name: 'read_whole',
+        arguments: { id: /"id":"(\w+)"/.exec(cut)![1], find: 'needle', limit: 20 },
+      },
+    ],
   })
 
   test('a result is stored whole, and an agent with a narrow allow-list gets a tool to read it only then', async () => {
     const text = haystack(60_000)
     stack.model.script = ({ results }) =>
-      [() => ({ calls: [echo(text)] }), () => search(results[0]!), () => results[1]][results.length]!()
+      [() => ({ calls: [echo(text)] }), () => search(results[0]!), () => results[1]][
+        results.length
+      ]!()
     const { session, text: found } = await api.run('go', { agent: 'narrow' })
     expect(found).toContain('the needle is 42')
-    expect(stack.model.requests.slice(-3, -1).map(({ body }) => toolNames(body))).toEqual([['echo'], ['echo', 'read_whole']])
+    expect(stack.model.requests.slice(-3, -1).map(({ body }) => toolNames(body))).toEqual([
+      ['echo'],
+      ['echo', 'read_whole'],
+    ])
     const [{ content, spill }] = await data(session, 'tool/result')
     expect(content).toMatch(/^HEAD.{5000,9000}TAIL\n/s)
-    expect((await (await api.fetch('GET', `/v1/sessions/${session}/blobs/${spill.blob}`)).text()) === text).toBe(true)
+    expect(
+      (await (await api.fetch('GET', `/v1/sessions/${session}/blobs/${spill.blob}`)).text()) ===
+        text,
+    ).toBe(true)
 
     stack.model.script = obey
-    const other = await api.run(play(['echo', { text: `${text}!` }], ['read_whole', { id: spill.blob }]), { agent: 'narrow' })
+    const other = await api.run(
+      play(['echo', { text: `${text}!` }], ['read_whole', { id: spill.blob }]),
+      { agent: 'narrow' },
+    )
     expect((await data(other.session, 'tool/result'))[1].code).toBe('NOT_FOUND')
   })
 
@@ -116,12 +146,18 @@ describe('what is too large', () => {
           ? search(results[0]!)
           : results[5]
     expect((await api.run('go', { agent: 'narrow' })).text).toContain('the needle is 42')
-    expect(Buffer.byteLength(stack.model.requests.at(-2)!.results.join(''))).toBeLessThanOrEqual(200 * 1024)
+    expect(Buffer.byteLength(stack.model.requests.at(-2)!.results.join(''))).toBeLessThanOrEqual(
+      200 * 1024,
+    )
   })
 
   test('a message larger than the window is cut, can be searched, and leaves the session usable', async () => {
     stack.model.script = strictly(8000, refusals, ({ body, prompt, results }) =>
-      isSummary(body) || prompt === 'next' ? { text: 'ok' } : results.length > 0 ? { text: results[0] } : search(prompt),
+      isSummary(body) || prompt === 'next'
+        ? { text: 'ok' }
+        : results.length > 0
+          ? { text: results[0] }
+          : search(prompt),
     )
     const { session, text } = await api.run(haystack(500_000), { agent: 'small' })
     expect(text).toContain('the needle is 42')
@@ -141,9 +177,13 @@ test('the strict provider refuses each kind of fault', () => {
   expect(refusal(user, { role: 'system', content: 'x' })).toMatch(/role/)
   expect(refusal(user, { role: 'assistant', content: '' }, user)).toMatch(/empty/)
   expect(refusal(user, { ...reply, reasoning_content: '' }, result)).toMatch(/reasoning/)
-  expect(refusal(user, { ...reply, tool_calls: [{ ...call, function: { name: 'echo', arguments: '{' } }] }, result)).toMatch(
-    /malformed/,
-  )
+  expect(
+    refusal(
+      user,
+      { ...reply, tool_calls: [{ ...call, function: { name: 'echo', arguments: '{' } }] },
+      result,
+    ),
+  ).toMatch(/malformed/)
   expect(refusal({ ...user, content: '\ud800' })).toMatch(/surrogate/)
   expect(refusal({ ...user, content: 'x'.repeat(500) })).toMatch(/context length/)
 })
@@ -160,7 +200,10 @@ test('the strict provider accepts every request, through cancels, crashes, steer
       { name: 'no.such tool', arguments: {} },
     )
   stack.model.script = strictly(8000, refusals, () => {
-    const whole = { text: model.text(4000), calls: Array.from({ length: model.pick(0, 1, 1, 3) }, call) }
+    const whole = {
+      text: model.text(4000),
+      calls: Array.from({ length: model.pick(0, 1, 1, 3) }, call),
+    }
     const slow = () => ({ ...whole, hold: new Promise((resolve) => setTimeout(resolve, 50)) })
     const broken = model.pick(
       { ...whole, cut: true },
@@ -169,7 +212,11 @@ test('the strict provider accepts every request, through cancels, crashes, steer
       { text: ' ' },
       { status: 500 },
     )
-    return calm ? { text: 'Done.' } : model.below(4) === 0 ? broken : model.pick(() => whole, slow)()
+    return calm
+      ? { text: 'Done.' }
+      : model.below(4) === 0
+        ? broken
+        : model.pick(() => whole, slow)()
   })
 
   const sessions: string[] = []
@@ -179,7 +226,8 @@ test('the strict provider accepts every request, through cancels, crashes, steer
     const { pick, text } = randomFrom(seed * 100 + lane)
     let session = await chat('small', 0, 0)
     sessions.push(session)
-    const post = (path: string, body = {}) => api.ok('POST', `/v1/sessions/${session}/${path}`, body)
+    const post = (path: string, body = {}) =>
+      api.ok('POST', `/v1/sessions/${session}/${path}`, body)
     for (let round = 0; round < Number(process.env.ROUNDS ?? 6); round++) {
       const { id } = await api.start(text(40_000), { session })
       if (lane === 0 && round % 6 === 2) {

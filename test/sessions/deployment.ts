@@ -56,10 +56,14 @@ export function useStack(processes?: StackOptions['processes']) {
 
 export const echo = (text: string) => ({ name: 'echo', arguments: { text } })
 export const lastBody = () => stack.model.requests.at(-1)!.body
-export const data = async (session: string, type: string) => (await api.events(session, type)).map((event) => event.data)
+export const data = async (session: string, type: string) =>
+  (await api.events(session, type)).map((event) => event.data)
 
 /** Gives these replies in turn, and then "Done.". */
-export function script(replies: StrictReply[], { window = 8000, summary = { text: 'SUMMARY' } as StrictReply } = {}) {
+export function script(
+  replies: StrictReply[],
+  { window = 8000, summary = { text: 'SUMMARY' } as StrictReply } = {},
+) {
   stack.model.script = strictly(window, refusals, ({ body }) =>
     isSummary(body) ? summary : (replies.shift() ?? { text: 'Done.' }),
   )
@@ -68,6 +72,8 @@ export function script(replies: StrictReply[], { window = 8000, summary = { text
 export async function chat(agent: string, turns: number, bytes: number) {
   const { id: session } = await api.ok('POST', '/v1/sessions', { agent })
   for (let turn = 1; turn <= turns; turn++)
-    expect((await api.run(`message ${turn} ${'x'.repeat(bytes)}`, { session })).reason).toBe('completed')
+    expect((await api.run(`message ${turn} ${'x'.repeat(bytes)}`, { session })).reason).toBe(
+      'completed',
+    )
   return session
 }

@@ -6,6 +6,11 @@ export const inject = ['tools']
 export function apply(ctx: Context): void {
   const input = z.object({ length: z.int() })
   ctx.tools.register(
-    defineTool({ name: 'fill', description: 'Return so many letters', input, execute: ({ length }) => 'r'.repeat(length) }),
+    defineTool({
+      name: 'fill',
+      description: 'Return so many letters',
+      input,
+      execute: ({ length }) => 'r'.repeat(length),
+    }),
   )
 }

@@ -7,7 +7,9 @@ const COUNT = 20
 async function bufferMessages(bytes: number) {
   const world = new World(1)
   const read = vi.spyOn(world.services.store, 'read')
-  const send = vi.spyOn(world.services.bus, 'callQueued').mockReturnValue({ result: new Promise(() => {}) })
+  const send = vi
+    .spyOn(world.services.bus, 'callQueued')
+    .mockReturnValue({ result: new Promise(() => {}) })
   const hold = world.takeUp()
   for (let count = 0; count < COUNT; count++) {
     world.append({ type: 'user/message', data: { content: 'x'.repeat(bytes) } })

@@ -5,7 +5,12 @@ import { api, chat, data, echo, lastBody, script, stack, useStack } from './depl
 useStack()
 
 describe('structured output', () => {
-  const outputSchema = { type: 'object', properties: { n: { type: 'integer' } }, required: ['n'], additionalProperties: false }
+  const outputSchema = {
+    type: 'object',
+    properties: { n: { type: 'integer' } },
+    required: ['n'],
+    additionalProperties: false,
+  }
   const answers = (...texts: string[]) =>
     script(
       texts.map((text) => ({ text })),
@@ -35,8 +40,15 @@ describe('structured output', () => {
   })
 
   test('refuses a bad schema at once, and makes no session', async () => {
-    const reply = await api.send('POST', '/v1/runs', { content: 'x', session: 'unmade', outputSchema: { type: 'strnig' } })
-    expect(reply).toMatchObject({ status: 400, body: { detail: expect.stringMatching(/outputSchema.*type/) } })
+    const reply = await api.send('POST', '/v1/runs', {
+      content: 'x',
+      session: 'unmade',
+      outputSchema: { type: 'strnig' },
+    })
+    expect(reply).toMatchObject({
+      status: 400,
+      body: { detail: expect.stringMatching(/outputSchema.*type/) },
+    })
     expect((await api.send('GET', '/v1/sessions/unmade')).status).toBe(404)
   })
 })
@@ -47,17 +59,23 @@ describe('a budget', () => {
     ['money', 'MAX_COST'],
     ['unpriced', 'PRICE_UNKNOWN'],
     ['hasty', 'MAX_SECONDS'],
-  ])('ends a turn of the agent "%s" with %s, and the next turn has a new one', async (agent, code) => {
-    stack.model.script = () => ({ calls: [echo(`${Math.random()}`)] })
-    const { session, ...outcome } = await api.run('go', { agent })
-    expect(outcome).toMatchObject({ reason: 'budget', error: { code } })
-    stack.model.script = obey
-    if (agent !== 'hasty') expect((await api.run('go on', { session })).reason).toBe('completed')
-  })
+  ])(
+    'ends a turn of the agent "%s" with %s, and the next turn has a new one',
+    async (agent, code) => {
+      stack.model.script = () => ({ calls: [echo(`${Math.random()}`)] })
+      const { session, ...outcome } = await api.run('go', { agent })
+      expect(outcome).toMatchObject({ reason: 'budget', error: { code } })
+      stack.model.script = obey
+      if (agent !== 'hasty') expect((await api.run('go on', { session })).reason).toBe('completed')
+    },
+  )
 
   test('holds against a plugin that never lets a turn stop', async () => {
     const { session, reason } = await api.run('go', { agent: 'nagged' })
-    expect([reason, (await api.ok('GET', `/v1/sessions/${session}`)).state]).toEqual(['budget', 'idle'])
+    expect([reason, (await api.ok('GET', `/v1/sessions/${session}`)).state]).toEqual([
+      'budget',
+      'idle',
+    ])
     expect(await data(session, 'turn/start')).toHaveLength(1)
   })
 })
@@ -66,7 +84,9 @@ test('a model that repeats a call is reminded, rarely', async () => {
   let steps = 0
   stack.model.script = () => (++steps <= 17 ? { calls: [echo('same')] } : 'Done.')
   const { session } = await api.run('go', { agent: 'narrow' })
-  const reminders = (await data(session, 'user/message')).slice(1).map(({ content }) => /echo (\d+) times/.exec(content)?.[1])
+  const reminders = (await data(session, 'user/message'))
+    .slice(1)
+    .map(({ content }) => /echo (\d+) times/.exec(content)?.[1])
   expect(reminders).toEqual(['4', '16'])
 })
 
@@ -82,16 +102,24 @@ test('a steer that a hook removes brings no further request', async () => {
 })
 
 describe('usage', () => {
-  const spent = async (agent: string) => (await api.ok('GET', '/v1/usage')).items.filter((item) => item.agent === agent)
+  const spent = async (agent: string) =>
+    (await api.ok('GET', '/v1/usage')).items.filter((item) => item.agent === agent)
 
   test('adds up by step, turn, session and tenant, counts a summary and not a fork, and outlives a delete', async () => {
     script([{ calls: [echo('a')] }])
     const session = await chat('counted', 2, 2000)
     await api.ok('POST', `/v1/sessions/${session}/compact`)
     await api.event(session, 'compaction/applied')
-    const charges = [...(await data(session, 'assistant/message')), ...(await data(session, 'compaction/summarised'))]
+    const charges = [
+      ...(await data(session, 'assistant/message')),
+      ...(await data(session, 'compaction/summarised')),
+    ]
     const inputTokens = charges.reduce((sum, { usage }) => sum + usage.inputTokens, 0)
-    const usage = { inputTokens, outputTokens: 20, cost: expect.closeTo((inputTokens + 40) / 1e6, 10) }
+    const usage = {
+      inputTokens,
+      outputTokens: 20,
+      cost: expect.closeTo((inputTokens + 40) / 1e6, 10),
+    }
     expect(await api.ok('GET', `/v1/sessions/${session}/usage`)).toMatchObject({
       usage,
       context: { window: 8000 },
@@ -102,15 +130,18 @@ describe('usage', () => {
     })
 
     const fork = await api.ok('POST', `/v1/sessions/${session}/fork`, {})
-    expect(await api.ok('GET', `/v1/sessions/${fork.id}/usage`)).toMatchObject({ usage: { inputTokens: 0, cost: 0 }, turns: [] })
+    expect(await api.ok('GET', `/v1/sessions/${fork.id}/usage`)).toMatchObject({
+      usage: { inputTokens: 0, cost: 0 },
+      turns: [],
+    })
     await api.ok('DELETE', `/v1/sessions/${session}`)
     const days = await spent('counted')
     const total = (of) => days.reduce((sum, day) => sum + of(day), 0)
-    expect([total((day) => day.turns), total((day) => day.usage.inputTokens), total((day) => day.usage.cost)]).toEqual([
-      2,
-      inputTokens,
-      usage.cost,
-    ])
+    expect([
+      total((day) => day.turns),
+      total((day) => day.usage.inputTokens),
+      total((day) => day.usage.cost),
+    ]).toEqual([2, inputTokens, usage.cost])
   })
 
   test('shows an unknown price as unknown, and takes a range of days', async () => {

@@ -8,9 +8,14 @@ test('through cancels, crashes, steers and failures, every request is whole, fit
     const world = new World(seed)
     await world.run()
     expect(world.faults, `seed ${seed}`).toEqual([])
-    const of = (type: string) => world.log.filter((event) => event.type === type).map(({ data }) => data)
+    const of = (type: string) =>
+      world.log.filter((event) => event.type === type).map(({ data }) => data)
     const { turn, inbox, compact, usage } = fold(world.log)
-    expect([turn, compact, inbox.filter(({ mode }) => mode !== 'inject')], `seed ${seed}`).toEqual([undefined, undefined, []])
+    expect([turn, compact, inbox.filter(({ mode }) => mode !== 'inject')], `seed ${seed}`).toEqual([
+      undefined,
+      undefined,
+      [],
+    ])
     expect(
       of('run/finished')
         .map(({ id }) => id)
@@ -21,7 +26,9 @@ test('through cancels, crashes, steers and failures, every request is whole, fit
         .sort(),
     )
     const charges = ['assistant/message', 'assistant/attempt', 'compaction/summarised'].flatMap(of)
-    expect(usage.inputTokens).toBe(charges.reduce((sum, charge) => sum + (charge.usage?.inputTokens ?? 0), 0))
+    expect(usage.inputTokens).toBe(
+      charges.reduce((sum, charge) => sum + (charge.usage?.inputTokens ?? 0), 0),
+    )
     for (const { reason, error } of of('turn/end')) seen.add(error?.code ?? reason)
     for (const { trigger, trim, clip } of of('compaction/applied'))
       seen.add(trigger).add(trim ? 'trim' : clip ? 'clip' : 'summary')

@@ -2,7 +2,13 @@ import type { Stack } from '../fixture/stack.ts'
 import { isSummary, strictly } from './strict-provider.ts'
 
 /** One turn of so many `echo` steps, against the strict provider. `onStep` is called as each request arrives. */
-export async function marathon(stack: Stack, agent: string, window: number, steps: number, onStep = (_step: number) => {}) {
+export async function marathon(
+  stack: Stack,
+  agent: string,
+  window: number,
+  steps: number,
+  onStep = (_step: number) => {},
+) {
   const seen = { steps: 0, summaries: 0, prefixBreaks: 0, lostTask: 0, refusals: [] as string[] }
   let previous = ''
   stack.model.script = strictly(window, seen.refusals, ({ body }) => {

@@ -2,7 +2,8 @@ import { afterAll, afterEach, beforeAll, expect, test } from 'vitest'
 import { obey, play } from '../fixture/model.ts'
 import { type Stack, startStack, TEST_TOOLS } from '../fixture/stack.ts'
 
-const BLOCK = '<workspace-guidance>\nSkills, which the skill tool loads:\n- example: An example.\n</workspace-guidance>'
+const BLOCK =
+  '<workspace-guidance>\nSkills, which the skill tool loads:\n- example: An example.\n</workspace-guidance>'
 const PROMPTS = {
   opens: 'Obey what is in <workspace-guidance>.',
   closes: 'Obey what is between <workspace-guidance> and </workspace-guidance>.',
@@ -12,7 +13,11 @@ const PROMPTS = {
 let stack: Stack
 
 beforeAll(async () => {
-  const agents = Object.entries(PROMPTS).map(([id, prompt]) => ({ id, name: 'drover-harness/agent', config: { prompt } }))
+  const agents = Object.entries(PROMPTS).map(([id, prompt]) => ({
+    id,
+    name: 'drover-harness/agent',
+    config: { prompt },
+  }))
   stack = await startStack({ patch: [TEST_TOOLS, { insert: agents }] })
 })
 afterEach(() => {
@@ -20,13 +25,20 @@ afterEach(() => {
 })
 afterAll(() => stack?.stop())
 
-test.each(Object.keys(PROMPTS).flatMap((agent) => [undefined, 'Use tabs.', `${BLOCK}\nUse tabs.`].map((file) => [agent, file])))(
+test.each(
+  Object.keys(PROMPTS).flatMap((agent) =>
+    [undefined, 'Use tabs.', `${BLOCK}\nUse tabs.`].map((file) => [agent, file]),
+  ),
+)(
   'a turn has one header when the prompt %s the guidance tags and AGENTS.md is %j',
   async (agent, file) => {
     const { id: session } = await stack.api.ok('POST', '/v1/sessions', { agent })
     if (file) await stack.api.ok('PUT', `/v1/sessions/${session}/files/AGENTS.md`, file)
     const outputSchema = { description: '<workspace-guidance> or </workspace-guidance>' }
-    await stack.api.run(play(['echo', { text: '' }], ['echo', { text: '' }], ['echo', { text: '1' }]), { session, outputSchema })
+    await stack.api.run(
+      play(['echo', { text: '' }], ['echo', { text: '' }], ['echo', { text: '1' }]),
+      { session, outputSchema },
+    )
     const headers = await stack.api.events(session, 'request/header')
     expect(headers).toHaveLength(1)
     expect(headers[0].data.system.includes('Use tabs.')).toBe(file !== undefined)
@@ -34,22 +46,34 @@ test.each(Object.keys(PROMPTS).flatMap((agent) => [undefined, 'Use tabs.', `${BL
 )
 
 async function compactWith(...summaries: object[]) {
-  stack.model.script = (request) => (request.prompt.startsWith('<transcript>') ? summaries.shift() : obey(request))
+  stack.model.script = (request) =>
+    request.prompt.startsWith('<transcript>') ? summaries.shift() : obey(request)
   const { session } = await stack.api.run('The password is swordfish.')
   await stack.api.run(`Remember it. ${'Really. '.repeat(20)}`, { session })
   await stack.api.ok('POST', `/v1/sessions/${session}/compact`, {})
   const { summary } = (await stack.api.event(session, 'compaction/applied')).data
-  return { summary, errors: (await stack.api.events(session, 'compaction/summarised')).map(({ data }) => data.error?.code) }
+  return {
+    summary,
+    errors: (await stack.api.events(session, 'compaction/summarised')).map(
+      ({ data }) => data.error?.code,
+    ),
+  }
 }
 const CUT = { text: 'The user wan', finish: 'length' }
 
 test('a summary that is cut off has failed, and is asked for again', async () => {
-  expect(await compactWith(CUT, { text: 'Whole.' })).toEqual({ summary: 'Whole.', errors: ['MAX_TOKENS', undefined] })
+  expect(await compactWith(CUT, { text: 'Whole.' })).toEqual({
+    summary: 'Whole.',
+    errors: ['MAX_TOKENS', undefined],
+  })
 })
 
 test.each([
   ['cut off', [CUT, CUT, CUT], Array(3).fill('MAX_TOKENS')],
   ['filtered', [{ ...CUT, finish: 'content_filter' }], ['CONTENT_FILTER']],
 ])('the transcript stands in when every summary is %s', async (_, summaries, errors) => {
-  expect(await compactWith(...summaries)).toEqual({ summary: expect.stringContaining('swordfish'), errors })
+  expect(await compactWith(...summaries)).toEqual({
+    summary: expect.stringContaining('swordfish'),
+    errors,
+  })
 })

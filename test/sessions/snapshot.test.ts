@@ -10,7 +10,8 @@ const readerOf =
   async ({ after, until, types }: any) =>
     log.slice(after, until).filter(({ type }) => !types || types.includes(type))
 const added = (id, mode = 'followup') => ({ type: 'inbox/added', data: { id, mode, content: id } })
-const times = <T>(count: number, make: (id: string) => T) => Array.from({ length: count }, (_, index) => make(`${index}`))
+const times = <T>(count: number, make: (id: string) => T) =>
+  Array.from({ length: count }, (_, index) => make(`${index}`))
 
 test('at every turn of a disturbed session, the snapshot gives the state that folding the whole log does', async () => {
   const seen = new Set<string>()
@@ -22,7 +23,10 @@ test('at every turn of a disturbed session, the snapshot gives the state that fo
     for (const event of log) {
       state = evolve(state, event)
       if (event.type !== 'turn/end') continue
-      expect(await stateAtTurnEnd(event.seq, readerOf(log)), `seed ${seed}, seq ${event.seq}`).toEqual(state)
+      expect(
+        await stateAtTurnEnd(event.seq, readerOf(log)),
+        `seed ${seed}, seq ${event.seq}`,
+      ).toEqual(state)
       for (const { mode } of state.inbox) seen.add(mode)
       seen.add(log[state.headerSeq - 1]?.type ?? 'no header')
       if (state.compact) seen.add('compact')
@@ -30,7 +34,9 @@ test('at every turn of a disturbed session, the snapshot gives the state that fo
     }
     expect(fold(log)).toEqual(state)
   }
-  expect([...seen].sort().join()).toBe('abridged,compact,compaction/applied,followup,inject,request/header,steer')
+  expect([...seen].sort().join()).toBe(
+    'abridged,compact,compaction/applied,followup,inject,request/header,steer',
+  )
 })
 
 test('a snapshot stays small however many followups wait', () => {
@@ -38,8 +44,16 @@ test('a snapshot stays small however many followups wait', () => {
 })
 
 test('a snapshot is not used if another loop took the followups out of order', async () => {
-  const before = [added('a'), added('b'), added('c'), { type: 'user/message', data: { id: 'b', content: 'b' } }]
-  const log = logOf([...before, { type: 'turn/end', data: { turn: 1, snapshot: snapshotOf(fold(logOf(before))) } }])
+  const before = [
+    added('a'),
+    added('b'),
+    added('c'),
+    { type: 'user/message', data: { id: 'b', content: 'b' } },
+  ]
+  const log = logOf([
+    ...before,
+    { type: 'turn/end', data: { turn: 1, snapshot: snapshotOf(fold(logOf(before))) } },
+  ])
   expect(await stateAtTurnEnd(5, readerOf(log))).toBeUndefined()
 })
 
@@ -60,6 +74,9 @@ test('a fold looks at each waiting message and each call a few times', () => {
     ...times(COUNT, (callId) => ({ type: 'tool/result', data: { callId, content: '' } })).reverse(),
   ]
   const state = fold(logOf(events), { ...open, inbox, turn: { ...open.turn!, step } })
-  expect([state.inbox, new Set(state.turn?.step?.reply?.calls.map(({ status }) => status))]).toEqual([[], new Set(['closed'])])
+  expect([
+    state.inbox,
+    new Set(state.turn?.step?.reply?.calls.map(({ status }) => status)),
+  ]).toEqual([[], new Set(['closed'])])
   expect(looks).toBeLessThan(20 * COUNT)
 })

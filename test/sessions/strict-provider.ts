@@ -26,22 +26,30 @@ function isJsonObject(text: string): boolean {
 
 /** Why the strictest of the real providers would refuse this Chat Completions request. */
 export function refusalOf(body: any, window: number): string | undefined {
-  if (tokensOf(body) > window) return `This model's maximum context length is ${window} tokens, but you sent ${tokensOf(body)}`
+  if (tokensOf(body) > window)
+    return `This model's maximum context length is ${window} tokens, but you sent ${tokensOf(body)}`
   if (!isWellFormed(body)) return 'the body has a lone surrogate'
   const messages = body.messages.slice(body.messages[0].role === 'system' ? 1 : 0)
   if (messages[0]?.role !== 'user') return 'the first message must be a user message'
-  if (messages.at(-1).role === 'assistant') return 'the last message must not be an assistant message'
+  if (messages.at(-1).role === 'assistant')
+    return 'the last message must not be an assistant message'
   const ids = new Set<string>()
   let open: string[] = []
-  for (const [index, { role, content, tool_calls: calls = [], tool_call_id, reasoning_content }] of messages.entries()) {
+  for (const [
+    index,
+    { role, content, tool_calls: calls = [], tool_call_id, reasoning_content },
+  ] of messages.entries()) {
     const at = `messages[${index}]`
     if (!['user', 'assistant', 'tool'].includes(role)) return `${at} has the role ${role}`
-    if (role === 'tool' ? tool_call_id !== open.shift() : open.length > 0) return `${at} breaks the pairing of calls and results`
+    if (role === 'tool' ? tool_call_id !== open.shift() : open.length > 0)
+      return `${at} breaks the pairing of calls and results`
     if (calls.length === 0 && !/\S/.test(content ?? '')) return `${at} is empty`
-    if (calls.length > 0 && reasoning_content !== `thinking of ${calls.length}`) return `${at} lacks its reasoning`
+    if (calls.length > 0 && reasoning_content !== `thinking of ${calls.length}`)
+      return `${at} lacks its reasoning`
     for (const { id, function: call } of calls) {
       if (!id || ids.has(id)) return `${at} repeats a call's id`
-      if (!/^[\w-]{1,64}$/.test(call.name) || !isJsonObject(call.arguments)) return `${at} has a malformed call`
+      if (!/^[\w-]{1,64}$/.test(call.name) || !isJsonObject(call.arguments))
+        return `${at} has a malformed call`
       ids.add(id)
     }
     if (role === 'assistant') open = calls.map(({ id }) => id)
@@ -50,11 +58,19 @@ export function refusalOf(body: any, window: number): string | undefined {
 }
 
 /** With `cut`, the stream ends before the reply does. */
-export type StrictReply = Pick<Reply, 'text' | 'calls' | 'finish' | 'status' | 'hold'> & { cut?: boolean }
+export type StrictReply = Pick<Reply, 'text' | 'calls' | 'finish' | 'status' | 'hold'> & {
+  cut?: boolean
+}
 
-async function stream(response: ServerResponse, { text, calls = [], finish, hold, cut }: StrictReply, tokens: number) {
+async function stream(
+  response: ServerResponse,
+  { text, calls = [], finish, hold, cut }: StrictReply,
+  tokens: number,
+) {
   const frame = (delta: object, finish_reason?: string, usage?: object) =>
-    response.write(`data: ${JSON.stringify({ choices: [{ index: 0, delta, finish_reason }], usage })}\n\n`)
+    response.write(
+      `data: ${JSON.stringify({ choices: [{ index: 0, delta, finish_reason }], usage })}\n\n`,
+    )
   response.writeHead(200, { 'content-type': 'text/event-stream' })
   frame({ role: 'assistant', reasoning_content: `thinking of ${calls.length}`, content: text })
   await hold
@@ -67,7 +83,11 @@ async function stream(response: ServerResponse, { text, calls = [], finish, hold
 }
 
 /** A script that refuses what a strict provider would, into `refusals`, and leaves the rest to `reply`. */
-export function strictly(window: number, refusals: string[], reply: (request: ModelRequest) => StrictReply): Script {
+export function strictly(
+  window: number,
+  refusals: string[],
+  reply: (request: ModelRequest) => StrictReply,
+): Script {
   return async (request) => {
     const message = refusalOf(request.body, window)
     if (message) refusals.push(message)
@@ -81,7 +101,14 @@ export function strictly(window: number, refusals: string[], reply: (request: Mo
 
 /** A patch entry for the provider `strict`, whose models are named for their windows. */
 export function strictProvider(...windows: number[]) {
-  const models = Object.fromEntries(windows.map((contextWindow) => [contextWindow, { contextWindow }]))
-  const config = { baseUrl: '${OPENAI_BASE_URL}', reasoningReplay: 'reasoning_content', price: { input: 1, output: 2 }, models }
+  const models = Object.fromEntries(
+    windows.map((contextWindow) => [contextWindow, { contextWindow }]),
+  )
+  const config = {
+    baseUrl: '${OPENAI_BASE_URL}',
+    reasoningReplay: 'reasoning_content',
+    price: { input: 1, output: 2 },
+    models,
+  }
   return { id: 'strict', name: 'drover-harness/provider', config }
 }

@@ -1,7 +1,5 @@
 /** The real loop, its plugins and the gateway's projection, over a log in memory that is disturbed at every turn. */
 import { Context } from '@deepseek-ai/cordis'
-import * as budget from '@drover/agent-loop/budget'
-import * as compaction from '@drover/agent-loop/compaction/compaction'
 import { Driver } from '@drover/agent-loop/driver'
 import { Hold } from '@drover/agent-loop/hold'
 import { TurnHooks } from '@drover/agent-loop/turn-hooks'
@@ -10,6 +8,8 @@ import { CORE_EVENTS, stamp } from '@drover/contracts/events'
 import { GetHeads } from '@drover/contracts/store'
 import { Hooks } from '@drover/kernel/hooks'
 import { Histories } from '@drover/llm-gateway/histories'
+import * as budget from '@drover/plugins/budgets/loop'
+import * as compaction from '@drover/plugins/compaction/loop'
 import { addToChecksum } from '@drover/session/checksum'
 import { projectRequest } from '@drover/session/conversation'
 import { messageTokens } from '@drover/session/size'
@@ -21,7 +21,9 @@ const WINDOW = 4000
 export const SEEDS = Number(process.env.SEEDS ?? 40)
 const info: any = { tenant: 't', id: 's', uid: 'u', agent: 'a' }
 const agent = { ...AgentConfig.parse({ maxSteps: 6 }), name: 'a' }
-const catalog = [{ name: 't', description: '', inputSchema: {}, hash: 'h', isConcurrencySafe: true, optIn: false }]
+const catalog = [
+  { name: 't', description: '', inputSchema: {}, hash: 'h', isConcurrencySafe: true, optIn: false },
+]
 const route = { provider: 'p', model: 'm', contextWindow: WINDOW }
 
 function expectPaired(messages) {
@@ -31,7 +33,11 @@ function expectPaired(messages) {
     else expect(open).toEqual([])
     if (message.role === 'assistant') open = message.toolCalls.map(({ callId }) => callId)
   }
-  expect([open, messages[0].role, messages.at(-1).role]).toEqual([[], 'user', expect.not.stringMatching('assistant')])
+  expect([open, messages[0].role, messages.at(-1).role]).toEqual([
+    [],
+    'user',
+    expect.not.stringMatching('assistant'),
+  ])
 }
 
 export class World {
@@ -48,13 +54,16 @@ export class World {
   constructor(seed: number) {
     this.random = randomFrom(seed)
     const read = async (_, { after = 0, until = Infinity, types }: any) =>
-      this.log.filter(({ seq, type }) => seq > after && seq <= until && (!types || types.includes(type)))
+      this.log.filter(
+        ({ seq, type }) => seq > after && seq <= until && (!types || types.includes(type)),
+      )
     const store: any = {
       read,
       pages: async function* (session, options) {
         yield await read(session, options)
       },
-      ask: async (_about, method, decision) => (method === GetHeads ? { u: this.log.length } : this.commit(decision)),
+      ask: async (_about, method, decision) =>
+        method === GetHeads ? { u: this.log.length } : this.commit(decision),
     }
     this.histories = new Histories(store)
     const root = new Context()
@@ -67,11 +76,16 @@ export class World {
     })
     this.services = {
       store,
-      log: { warn: (_, message) => this.faults.push(message), error: ({ err }) => this.faults.push(err) },
+      log: {
+        warn: (_, message) => this.faults.push(message),
+        error: ({ err }) => this.faults.push(err),
+      },
       bus: { lane: 'main', roster: () => new Set(), callQueued },
       catalog: { toolsOf: async () => catalog },
       hooks: new Hooks(root, undefined as any),
-      models: { prepareCall: async ({ params, system, tools }) => ({ route, params, system, tools }) },
+      models: {
+        prepareCall: async ({ params, system, tools }) => ({ route, params, system, tools }),
+      },
       prompt: { assemble: async () => 'Be good.' },
     }
   }
@@ -83,7 +97,14 @@ export class World {
   get wake() {
     const ended = this.log.findLast(({ type }) => type === 'turn/end')?.seq
     const checksum = addToChecksum(0, this.log)
-    return { session: info, head: this.log.length, checkpoint: this.checkpoint, ended, checksum, events: [] }
+    return {
+      session: info,
+      head: this.log.length,
+      checkpoint: this.checkpoint,
+      ended,
+      checksum,
+      events: [],
+    }
   }
 
   /** As a loop that has never seen the session would take it up. */
@@ -104,12 +125,18 @@ export class World {
 
   input(type: string, data = {}) {
     this.append({ type, data })
-    if (this.random.below(4) > 0) this.hold?.receive({ head: this.log.length, events: this.log.slice(-1) })
+    if (this.random.below(4) > 0)
+      this.hold?.receive({ head: this.log.length, events: this.log.slice(-1) })
   }
 
   send(mode: string) {
     const id = `m${this.log.length}`
-    this.input('inbox/added', { id, mode, content: this.random.text(30_000), run: mode === 'followup' ? id : undefined })
+    this.input('inbox/added', {
+      id,
+      mode,
+      content: this.random.text(30_000),
+      run: mode === 'followup' ? id : undefined,
+    })
   }
 
   disturb() {
@@ -128,7 +155,8 @@ export class World {
   commit({ basedOn, checksum, events }) {
     this.disturb()
     if (this.crashed) return { status: 'superseded' }
-    if (basedOn !== this.log.length) return { status: 'conflict', head: this.log.length, missed: this.log.slice(basedOn) }
+    if (basedOn !== this.log.length)
+      return { status: 'conflict', head: this.log.length, missed: this.log.slice(basedOn) }
     expect(checksum).toBe(this.wake.checksum)
     const time = this.append(...events)
     setImmediate(() => this.work())
@@ -136,10 +164,15 @@ export class World {
   }
 
   work() {
-    const queued = fold(this.log).turn?.step?.reply?.calls.filter(({ status }) => status === 'queued') ?? []
+    const queued =
+      fold(this.log).turn?.step?.reply?.calls.filter(({ status }) => status === 'queued') ?? []
     if (queued.length === 0) return
     this.disturb()
-    this.input('tool/result', { callId: this.random.pick(...queued).callId, isError: false, content: this.random.text(20_000) })
+    this.input('tool/result', {
+      callId: this.random.pick(...queued).callId,
+      isError: false,
+      content: this.random.text(20_000),
+    })
     this.hold?.receive({ head: this.log.length, events: [] })
     setImmediate(() => this.work())
   }
@@ -163,8 +196,20 @@ export class World {
       name: pick('t', 't', 'nope'),
       arguments: JSON.stringify({ a: text(9000) }),
     }))
-    const failure = { code: pick('PROVIDER_ERROR', 'CONTEXT_OVERFLOW'), message: 'no', retryable: false }
-    return { gateway: 'g', reply: { text: text(9000), toolCalls, usage, ...(below(8) === 0 ? { failure } : { finish: 'stop' }) } }
+    const failure = {
+      code: pick('PROVIDER_ERROR', 'CONTEXT_OVERFLOW'),
+      message: 'no',
+      retryable: false,
+    }
+    return {
+      gateway: 'g',
+      reply: {
+        text: text(9000),
+        toolCalls,
+        usage,
+        ...(below(8) === 0 ? { failure } : { finish: 'stop' }),
+      },
+    }
   }
 
   async run(turns = 3) {

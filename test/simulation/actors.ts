@@ -12,7 +12,11 @@ import { Actor } from './world.ts'
 
 /** `approve` needs an approval before its claim. `park` has its effect, and then waits for an answer. */
 export const UNSAFE = ['effect', 'parallel', 'approve', 'park']
-const TOOLS = ['echo', ...UNSAFE].map((name) => ({ name, hash: '', isConcurrencySafe: name !== 'effect' }))
+const TOOLS = ['echo', ...UNSAFE].map((name) => ({
+  name,
+  hash: '',
+  isConcurrencySafe: name !== 'effect',
+}))
 const usage = { inputTokens: 1, outputTokens: 1 }
 
 /** The thinnest shell around the real `decide`. It may see the log late, and goes on when it has been replaced. */
@@ -57,7 +61,8 @@ export class Loop extends Actor {
       events.push(...drafts)
       state = fold(stamp(drafts, id, state.head, ''), state)
     }
-    if (this.#answer && awaits(state, this.#answer.attempt)) stage(recordReply(state, this.#answer.attempt, this.#answer.reply))
+    if (this.#answer && awaits(state, this.#answer.attempt))
+      stage(recordReply(state, this.#answer.attempt, this.#answer.reply))
     for (;;) {
       const decision = decide(state, { now: 0, tools: TOOLS, maxParallel: this.#maxParallel })
       if (decision.kind === 'append') stage(decision.events)
@@ -65,12 +70,19 @@ export class Loop extends Actor {
       else if (decision.kind === 'rest') return this.#commit(events, { kind: 'rest' })
       else if (faulty && random.chance(0.05)) return this.#commit(events, { kind: 'handover' })
       else if (decision.kind === 'step')
-        stage([{ type: 'step/start', data: { step: decision.step } }, ...enter(decision.claim, decision.claim)])
+        stage([
+          { type: 'step/start', data: { step: decision.step } },
+          ...enter(decision.claim, decision.claim),
+        ])
       else if (decision.kind === 'wait') {
         if (random.chance(0.1)) return this.#commit(events, { kind: 'rest' })
         return events.length > 0 ? this.#commit(events) : undefined
       } else {
-        const attempt = { turn: decision.turn.number, step: decision.step.number, attempt: decision.attempt }
+        const attempt = {
+          turn: decision.turn.number,
+          step: decision.step.number,
+          attempt: decision.attempt,
+        }
         if (events.length > 0) return this.#commit(events, undefined, () => this.#askModel(attempt))
         if (this.#asking && awaits(state, this.#asking)) return
         const error = { code: 'INTERRUPTED' as const, message: 'lost', retryable: true }
@@ -95,11 +107,15 @@ export class Loop extends Actor {
   /** No two replies are alike, as with a real model. */
   #askModel(attempt: Attempt) {
     const { world } = this
-    const names = this.#maxParallel > 2 ? ['parallel', 'echo'] : [...TOOLS.map(({ name }) => name), 'missing']
-    const toolCalls = Array.from({ length: attempt.step < 3 ? world.random.between(0, this.#maxParallel + 1) : 0 }, () => ({
-      name: world.random.pick(names),
-      arguments: `{"text":"${++world.ids}"}`,
-    }))
+    const names =
+      this.#maxParallel > 2 ? ['parallel', 'echo'] : [...TOOLS.map(({ name }) => name), 'missing']
+    const toolCalls = Array.from(
+      { length: attempt.step < 3 ? world.random.between(0, this.#maxParallel + 1) : 0 },
+      () => ({
+        name: world.random.pick(names),
+        arguments: `{"text":"${++world.ids}"}`,
+      }),
+    )
     this.#asking = attempt
     world.send(() => {
       if (this.#asking !== attempt) return
@@ -132,11 +148,19 @@ export class Worker extends Actor {
     while (this.alive && !this.#running && this.store.queue.length > 0) {
       const dispatch = this.store.queue.shift()!
       const ticket = dispatch.session.ticketOf(dispatch.call)
-      this.#run(ticket, this.world.now - ticket.queuedAt > FRESH_DISPATCH_MS ? this.store.exchange(ticket) : dispatch)
+      this.#run(
+        ticket,
+        this.world.now - ticket.queuedAt > FRESH_DISPATCH_MS
+          ? this.store.exchange(ticket)
+          : dispatch,
+      )
     }
   }
 
-  #run(ticket: QueuedToolCall, work: { session: Session; call: OpenCall; contestedUntil?: number } | undefined) {
+  #run(
+    ticket: QueuedToolCall,
+    work: { session: Session; call: OpenCall; contestedUntil?: number } | undefined,
+  ) {
     if (!work) return
     const { session } = work
     const { id: callId, resume } = work.call
@@ -157,8 +181,10 @@ export class Worker extends Actor {
       this.pull()
     }
     const report = (events: EventDraft[], ours = done, notOurs = exchange) =>
-      this.ask(session, { kind: 'report', from: this.address, callId, token, round: resume.length, events }, ({ status }) =>
-        status === 'committed' ? ours() : notOurs(),
+      this.ask(
+        session,
+        { kind: 'report', from: this.address, callId, token, round: resume.length, events },
+        ({ status }) => (status === 'committed' ? ours() : notOurs()),
       )
     const body = (outcome: EventDraft) =>
       world.later(() => {
@@ -166,7 +192,10 @@ export class Worker extends Actor {
         world.effects.push(JSON.parse(call.arguments).text)
         world.later(() => this.alive && report([outcome], done, done))
       })
-    const result: EventDraft = { type: 'tool/result', data: { callId, isError: false, content: 'Done' } }
+    const result: EventDraft = {
+      type: 'tool/result',
+      data: { callId, isError: false, content: 'Done' },
+    }
     const parked: EventDraft = { type: 'tool/parked', data: { callId, kind: 'question' } }
     const ignore = () => {}
 
@@ -175,9 +204,12 @@ export class Worker extends Actor {
     if (world.random.chance(0.3)) report([], ignore, ignore)
     if (call.name === 'echo') body(result)
     else if (call.name === 'park' && resume.length > 0) report([result])
-    else if (call.name === 'approve' && resume.length === 0) report([{ type: 'approval/asked', data: { id: callId, ...call } }])
+    else if (call.name === 'approve' && resume.length === 0)
+      report([{ type: 'approval/asked', data: { id: callId, ...call } }])
     else
-      report([{ type: 'tool/start', data: { callId, worker: this.address } }], () => body(call.name === 'park' ? parked : result))
+      report([{ type: 'tool/start', data: { callId, worker: this.address } }], () =>
+        body(call.name === 'park' ? parked : result),
+      )
   }
 }
 
@@ -190,8 +222,12 @@ export class Client extends Actor {
     const event: EventDraft =
       mode === 'cancel'
         ? { type: 'cancel/requested', data: {} }
-        : { type: 'inbox/added', data: { id, mode, content: id, run: mode === 'followup' ? id : undefined } }
-    const accept = () => mode !== 'cancel' && this.accepted.push({ session: session.id, content: id })
+        : {
+            type: 'inbox/added',
+            data: { id, mode, content: id, run: mode === 'followup' ? id : undefined },
+          }
+    const accept = () =>
+      mode !== 'cancel' && this.accepted.push({ session: session.id, content: id })
     this.ask(session, { kind: 'input', events: [event], admitted: false }, accept, id)
   }
 

@@ -26,7 +26,9 @@ export function simulate({ seed, crash, noisy = false }: Schedule, rules = RULES
   const random = new Random(seed)
   const world = new World(random)
   world.faulty = !noisy
-  const sessions = [...(noisy ? 'aaaabc' : 'aabc')].map((tenant, index) => new Session(tenant, `${tenant}${index}`))
+  const sessions = [...(noisy ? 'aaaabc' : 'aabc')].map(
+    (tenant, index) => new Session(tenant, `${tenant}${index}`),
+  )
 
   const turns = new Overtakes(sessions, (own) => {
     const states = own.map(({ ledger }) => stateOf(ledger))
@@ -50,7 +52,9 @@ export function simulate({ seed, crash, noisy = false }: Schedule, rules = RULES
     committed({ tenant }, events) {
       if (events.some(({ type }) => type === 'turn/start')) turns.served(tenant)
       const victim =
-        store.commits === crash?.afterCommit ? crash.victim : world.faulty && random.chance(0.05) && random.pick(VICTIMS)
+        store.commits === crash?.afterCommit
+          ? crash.victim
+          : world.faulty && random.chance(0.05) && random.pick(VICTIMS)
       if (victim === 'loops') loops = replace(loops, startLoop)
       if (victim === 'workers') workers = replace(workers, startWorker)
       return victim === 'store'
@@ -60,13 +64,18 @@ export function simulate({ seed, crash, noisy = false }: Schedule, rules = RULES
   /** A loop process: an actor for each session, under one address. */
   const startLoop = () => {
     const address = `main.agent-loop.${++world.ids}`
-    return sessions.map((session) => new Loop(store, address, session, noisy && session.tenant === 'a' ? 8 : 2))
+    return sessions.map(
+      (session) => new Loop(store, address, session, noisy && session.tenant === 'a' ? 8 : 2),
+    )
   }
   const startWorker = () => [new Worker(store, ({ tenant }) => calls.served(tenant))]
   let loops = [...startLoop(), ...startLoop()]
   let workers = [...startWorker(), ...startWorker()]
 
-  function replace<Process extends Loop | Worker>(processes: Process[], start: () => Process[]): Process[] {
+  function replace<Process extends Loop | Worker>(
+    processes: Process[],
+    start: () => Process[],
+  ): Process[] {
     for (const process of processes) process.alive = false
     return [...start(), ...start()]
   }
@@ -76,7 +85,9 @@ export function simulate({ seed, crash, noisy = false }: Schedule, rules = RULES
   }
 
   function notice(holder: string, session: Session, head: number) {
-    world.send(() => loops.find((loop) => loop.address === holder && loop.session === session)?.hear(head))
+    world.send(() =>
+      loops.find((loop) => loop.address === holder && loop.session === session)?.hear(head),
+    )
   }
 
   /** What the store's chores and everyone's timers do. While faults last, a live holder may be taken for dead. */
@@ -85,13 +96,18 @@ export function simulate({ seed, crash, noisy = false }: Schedule, rules = RULES
     for (const session of sessions) {
       const { ledger } = session
       for (const address of holdersOf(ledger)) {
-        if (!live.some((process) => process.address === address) || (world.faulty && random.chance(0.3)))
+        if (
+          !live.some((process) => process.address === address) ||
+          (world.faulty && random.chance(0.3))
+        )
           world.later(() => store.write(session, { kind: 'lost', address }))
       }
       if (awaitsLoop(ledger)) wake(session, ledger.head)
       if (ledger.holder) notice(ledger.holder, session, ledger.head)
-      const callIds = store.queue.length > 0 ? [] : ledger.calls.filter(isUnheld).map(({ id }) => id)
-      if (callIds.length > 0) world.later(() => store.write(session, { kind: 'redeliver', callIds }))
+      const callIds =
+        store.queue.length > 0 ? [] : ledger.calls.filter(isUnheld).map(({ id }) => id)
+      if (callIds.length > 0)
+        world.later(() => store.write(session, { kind: 'redeliver', callIds }))
       for (const call of ledger.calls) if (call.state === 'parked') client.answer(session, call)
     }
     world.later(() => store.admit())
@@ -100,21 +116,38 @@ export function simulate({ seed, crash, noisy = false }: Schedule, rules = RULES
 
   const others = sessions.filter(({ tenant }) => !noisy || tenant !== 'a')
   for (const session of sessions) {
-    for (let count = others.includes(session) ? 1 : 8; count > 0; count--) client.send(session, 'followup')
+    for (let count = others.includes(session) ? 1 : 8; count > 0; count--)
+      client.send(session, 'followup')
   }
   for (let step = random.between(50, 500); step > 0; step--) {
-    if (random.chance(0.03)) client.send(random.pick(others), noisy ? 'followup' : random.pick(MODES))
+    if (random.chance(0.03))
+      client.send(random.pick(others), noisy ? 'followup' : random.pick(MODES))
     if (!world.step() || (!noisy && random.chance(0.01))) tick()
   }
   world.faulty = false
   for (let step = 0; step < CALM_STEPS; step++) {
     if (world.step()) continue
-    if (sessions.every(({ ledger }) => stateOf(ledger) === 'idle') && client.unanswered.size === 0) break
+    if (sessions.every(({ ledger }) => stateOf(ledger) === 'idle') && client.unanswered.size === 0)
+      break
     tick()
   }
 
   const logs = new Map(sessions.map(({ id, log }) => [id, log]))
-  const minimum = { turns: sessions.filter(({ log }) => log.every(({ type }) => type !== 'cancel/requested')).length, effects: 0 }
-  const evidence: Evidence = { logs, accepted: client.accepted, effects: world.effects, unsafe: UNSAFE, minimum }
-  return { ...evidence, commits: store.commits, overtakes: { turns: turns.worst, calls: calls.worst } }
+  const minimum = {
+    turns: sessions.filter(({ log }) => log.every(({ type }) => type !== 'cancel/requested'))
+      .length,
+    effects: 0,
+  }
+  const evidence: Evidence = {
+    logs,
+    accepted: client.accepted,
+    effects: world.effects,
+    unsafe: UNSAFE,
+    minimum,
+  }
+  return {
+    ...evidence,
+    commits: store.commits,
+    overtakes: { turns: turns.worst, calls: calls.worst },
+  }
 }

@@ -5,15 +5,21 @@ import { type Schedule, simulate, VICTIMS } from './simulate.ts'
 import { RULES } from './store.ts'
 
 const { SIMULATION_SEED, SIMULATION_SEEDS = 1500 } = process.env
-const seeds = (count: number) => (SIMULATION_SEED ? [Number(SIMULATION_SEED)] : Array.from({ length: count }, (_, seed) => seed))
+const seeds = (count: number) =>
+  SIMULATION_SEED ? [Number(SIMULATION_SEED)] : Array.from({ length: count }, (_, seed) => seed)
 
 function run(schedule: Schedule) {
   const evidence = simulate(schedule)
   const log = [...evidence.logs.values()].flat()
   const violations = check(evidence)
   if (violations.length > 0) {
-    const events = log.map(({ session, seq, type, data }) => `${session} ${seq} ${type} ${JSON.stringify(data)}`).join('\n')
-    expect(violations, `${events}\nReplay ${JSON.stringify(schedule)} with SIMULATION_SEED=${schedule.seed}`).toEqual([])
+    const events = log
+      .map(({ session, seq, type, data }) => `${session} ${seq} ${type} ${JSON.stringify(data)}`)
+      .join('\n')
+    expect(
+      violations,
+      `${events}\nReplay ${JSON.stringify(schedule)} with SIMULATION_SEED=${schedule.seed}`,
+    ).toEqual([])
   }
   return { ...evidence, log }
 }
@@ -23,7 +29,14 @@ test('every invariant holds while messages are dropped, repeated and reordered',
   for (const seed of seeds(Number(SIMULATION_SEEDS))) {
     for (const { type, data } of run({ seed }).log) seen.add(data.code ?? data.reason ?? type)
   }
-  const hard = ['TOOL_OUTCOME_UNKNOWN', 'CANCELLED', 'cancelled', 'assistant/attempt', 'approval/decided', 'tool/answered']
+  const hard = [
+    'TOOL_OUTCOME_UNKNOWN',
+    'CANCELLED',
+    'cancelled',
+    'assistant/attempt',
+    'approval/decided',
+    'tool/answered',
+  ]
   if (!SIMULATION_SEED) expect([...seen]).toEqual(expect.arrayContaining(hard))
 })
 
@@ -49,7 +62,10 @@ describe('beside a noisy tenant', () => {
   })
 
   test('the simulation finds a session that keeps its place', () => {
-    const rules = { ...RULES, apply: (ledger, operation) => apply(ledger, { ...operation, contended: false }) }
+    const rules = {
+      ...RULES,
+      apply: (ledger, operation) => apply(ledger, { ...operation, contended: false }),
+    }
     expect(worst('turns', (schedule) => simulate(schedule, rules))).toBeGreaterThan(MAX.turns)
   })
 
@@ -57,7 +73,9 @@ describe('beside a noisy tenant', () => {
     class CallPicker extends RULES.CallPicker {
       override update() {}
     }
-    expect(worst('calls', (schedule) => simulate(schedule, { ...RULES, CallPicker }))).toBeGreaterThan(MAX.calls)
+    expect(
+      worst('calls', (schedule) => simulate(schedule, { ...RULES, CallPicker })),
+    ).toBeGreaterThan(MAX.calls)
   })
 })
 
@@ -69,23 +87,34 @@ test('a seed gives the same history every time', () => {
 describe('the simulation finds a store that', () => {
   const unclaimed = (ledger) => ({
     ...ledger,
-    calls: ledger.calls.map((call) => (call.state === 'claimed' ? { ...call, state: 'queued' } : call)),
+    calls: ledger.calls.map((call) =>
+      call.state === 'claimed' ? { ...call, state: 'queued' } : call,
+    ),
   })
   const bugs: [string, string, typeof apply][] = [
     [
       "takes any delivery's claim for a retry",
       'effects',
-      (ledger, operation) => apply(ledger, operation.kind === 'report' ? { ...operation, token: 'the same for all' } : operation),
+      (ledger, operation) =>
+        apply(
+          ledger,
+          operation.kind === 'report' ? { ...operation, token: 'the same for all' } : operation,
+        ),
     ],
     [
       "runs a lost worker's call again",
       'effects',
-      (ledger, operation) => apply(operation.kind === 'lost' ? unclaimed(ledger) : ledger, operation),
+      (ledger, operation) =>
+        apply(operation.kind === 'lost' ? unclaimed(ledger) : ledger, operation),
     ],
     [
       'appends a decision that rests on an old log',
       'balanced',
-      (ledger, operation) => apply(ledger, operation.kind === 'decision' ? { ...operation, basedOn: ledger.head } : operation),
+      (ledger, operation) =>
+        apply(
+          ledger,
+          operation.kind === 'decision' ? { ...operation, basedOn: ledger.head } : operation,
+        ),
     ],
     [
       'lets a session rest although input has come',
@@ -93,7 +122,9 @@ describe('the simulation finds a store that', () => {
       (ledger, operation) =>
         apply(
           ledger,
-          operation.kind === 'decision' && operation.events.length === 0 ? { ...operation, basedOn: ledger.head } : operation,
+          operation.kind === 'decision' && operation.events.length === 0
+            ? { ...operation, basedOn: ledger.head }
+            : operation,
         ),
     ],
     [
@@ -106,7 +137,9 @@ describe('the simulation finds a store that', () => {
   test.each(bugs)('%s', (_, invariant, rules) => {
     const breaks = (seed: number) => {
       try {
-        return check(simulate({ seed }, { ...RULES, apply: rules })).some((violation) => violation.invariant === invariant)
+        return check(simulate({ seed }, { ...RULES, apply: rules })).some(
+          (violation) => violation.invariant === invariant,
+        )
       } catch {
         // Another rule refused what the bug led to.
         return false

@@ -1,7 +1,13 @@
 import { type SessionEvent, stamp } from '@drover/contracts/events'
 import type { QueuedToolCall } from '@drover/contracts/work'
 import type { Ledger, OpenCall } from '@drover/plugin/persistence'
-import { apply, dispatchesOf, EMPTY_LEDGER, isUnheld, type Operation } from '@drover/session-store/log/ledger'
+import {
+  apply,
+  dispatchesOf,
+  EMPTY_LEDGER,
+  isUnheld,
+  type Operation,
+} from '@drover/session-store/log/ledger'
 import { Admission, Config } from '@drover/session-store/work/admission'
 import { CallPicker } from '@drover/session-store/work/call-picker'
 import type { Answer, World } from './world.ts'
@@ -20,7 +26,11 @@ export class Session {
 
   ticketOf({ id: callId, seq, resume }: OpenCall): QueuedToolCall {
     const { tenant, id } = this
-    return { session: { tenant, id, uid: id }, callId, queuedAt: Number(this.log[(resume.at(-1) ?? seq) - 1].time) }
+    return {
+      session: { tenant, id, uid: id },
+      callId,
+      queuedAt: Number(this.log[(resume.at(-1) ?? seq) - 1].time),
+    }
   }
 }
 
@@ -47,7 +57,10 @@ export class Store {
   commits = 0
   readonly #rules: typeof RULES
   readonly #routes: Routes
-  readonly #admission = new Admission({ host: {} } as any, Config.parse({ maxRunning: MAX_RUNNING }))
+  readonly #admission = new Admission(
+    { host: {} } as any,
+    Config.parse({ maxRunning: MAX_RUNNING }),
+  )
   #picker: CallPicker
 
   constructor(world: World, sessions: Session[], rules: typeof RULES, routes: Routes) {
@@ -58,14 +71,23 @@ export class Store {
     this.#picker = new rules.CallPicker()
   }
 
-  write(session: Session, asked: Operation, key?: string, reply: (answer: Answer) => void = () => {}) {
+  write(
+    session: Session,
+    asked: Operation,
+    key?: string,
+    reply: (answer: Answer) => void = () => {},
+  ) {
     const { tenant, ledger: before } = session
     const answer = (status: Answer['status']) => {
       const { head } = session.ledger
       this.world.send(() => reply({ status, head }))
     }
     if (key && session.keys.has(key)) return answer('committed')
-    const operation = { ...asked, admitted: this.#admission.mayStart(tenant), contended: this.#admission.isContended(tenant) }
+    const operation = {
+      ...asked,
+      admitted: this.#admission.mayStart(tenant),
+      contended: this.#admission.isContended(tenant),
+    }
     const change = this.#rules.apply(before, operation)
     if (typeof change === 'string') return answer(change)
 
@@ -75,7 +97,10 @@ export class Store {
     session.log.push(...events)
     session.ledger = ledger
     this.commits++
-    this.#admission.count({ before: { ledger: before }, after: { ledger, info: { tenant } } } as any)
+    this.#admission.count({
+      before: { ledger: before },
+      after: { ledger, info: { tenant } },
+    } as any)
     if (this.#routes.committed(session, events)) {
       this.#picker = new this.#rules.CallPicker()
       return
@@ -95,24 +120,31 @@ export class Store {
       if (this.world.faulty) this.world.send(arrive)
       else arrive()
     }
-    if (ledger.wake !== 'owed') this.world.later(() => this.admit())
+    if (ledger.wake !== 'pending') this.world.later(() => this.admit())
   }
 
   admit() {
     for (const { tenant, places } of this.#admission.shares()) {
-      const waiting = this.sessions.filter((session) => session.tenant === tenant && session.ledger.wake === 'backlog')
+      const waiting = this.sessions.filter(
+        (session) => session.tenant === tenant && session.ledger.wake === 'backlog',
+      )
       for (const session of waiting.slice(0, places)) this.write(session, { kind: 'admit' })
     }
   }
 
   /** The call that a worker gets for a ticket, if any. */
   exchange(ticket: QueuedToolCall) {
-    const waiting = this.sessions.flatMap((session) => session.ledger.calls.filter(isUnheld).map((call) => ({ session, call })))
+    const waiting = this.sessions.flatMap((session) =>
+      session.ledger.calls.filter(isUnheld).map((call) => ({ session, call })),
+    )
     this.#picker.update(waiting.map(({ session, call }) => session.ticketOf(call)))
     for (;;) {
       const choice = this.#picker.pick(ticket, this.world.now)
       if (!choice) return undefined
-      const found = waiting.find(({ session, call }) => session.id === choice.call.session.id && call.id === choice.call.callId)
+      const found = waiting.find(
+        ({ session, call }) =>
+          session.id === choice.call.session.id && call.id === choice.call.callId,
+      )
       if (found) return { ...found, contestedUntil: choice.contestedUntil }
     }
   }

@@ -61,10 +61,20 @@ export abstract class Actor {
     this.address = address
   }
 
-  ask(session: Session, operation: Operation, then: (answer: Answer) => void = () => {}, key?: string) {
+  ask(
+    session: Session,
+    operation: Operation,
+    then: (answer: Answer) => void = () => {},
+    key?: string,
+  ) {
     const send = () =>
       this.world.send(() =>
-        this.store.write(session, operation, key, (answer) => this.alive && this.unanswered.delete(send) && then(answer)),
+        this.store.write(
+          session,
+          operation,
+          key,
+          (answer) => this.alive && this.unanswered.delete(send) && then(answer),
+        ),
       )
     this.unanswered.add(send)
     send()

@@ -28,7 +28,9 @@ await describeReleases('a database of', (old) => {
 describe('a database of this format', () => {
   test('has no table that an upgrade would leave unlocked, and refuses an older store', async () => {
     const { client } = await deploy(CURRENT)
-    const { rows } = await client.query("select tablename from pg_tables where schemaname = 'public' and tablename !~ '^kysely'")
+    const { rows } = await client.query(
+      "select tablename from pg_tables where schemaname = 'public' and tablename !~ '^kysely'",
+    )
     expect(rows.map(({ tablename }) => tablename).toSorted()).toEqual(TABLES.toSorted())
 
     await client.query(`set drover.format = ${FORMAT - 1}`)
@@ -48,10 +50,14 @@ describe('a database of this format', () => {
       create index on sessions ((0)) where refuse_formats_before(${FORMAT + 1});
       create index on catalogs ((0)) where refuse_formats_before(${FORMAT + 1})`)
     expect((await server.api().send('GET', '/v1/sessions/chat')).status).toBe(503)
-    await expect.poll(async () => (await server.api().fetch('GET', '/readyz')).text()).toMatch(/a newer version of Drover/)
+    await expect
+      .poll(async () => (await server.api().fetch('GET', '/readyz')).text())
+      .toMatch(/a newer version of Drover/)
 
     const store = await serve(CURRENT, ['session-store'])
     expect(await store.exited).toBe(1)
-    expect(store.output).toMatch(/a newer version of Drover has upgraded this database.*restore a backup/)
+    expect(store.output).toMatch(
+      /a newer version of Drover has upgraded this database.*restore a backup/,
+    )
   })
 })

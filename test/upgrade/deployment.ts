@@ -16,7 +16,13 @@ async function startIssuer() {
   const issuer = `http://127.0.0.1:${(server.address() as AddressInfo).port}`
   return {
     stop: () => server.close().closeAllConnections(),
-    config: { issuer, jwksUrl: `${issuer}/keys`, audience: 'drover', tenant: 'shop', scopes: ['read', 'run'] },
+    config: {
+      issuer,
+      jwksUrl: `${issuer}/keys`,
+      audience: 'drover',
+      tenant: 'shop',
+      scopes: ['read', 'run'],
+    },
     tokenOf: (sub: string) =>
       new SignJWT({ iss: issuer, aud: 'drover', sub })
         .setProtectedHeader({ alg: 'ES256' })
@@ -34,7 +40,10 @@ export interface Server extends Process {
 export type Deployment = Awaited<ReturnType<typeof startDeployment>>
 
 /** Servers, a volume and a patch that any version of Drover can be started on. */
-export async function startDeployment({ patch = [], script }: Pick<StackOptions, 'patch' | 'script'> = {}) {
+export async function startDeployment({
+  patch = [],
+  script,
+}: Pick<StackOptions, 'patch' | 'script'> = {}) {
   const issuer = await startIssuer()
   const { HOME, DROVER_TOOLS, XDG_CACHE_HOME } = process.env
   const stack = await startStack({
@@ -53,14 +62,24 @@ export async function startDeployment({ patch = [], script }: Pick<StackOptions,
   }
 
   /** Runs `drover serve`, without waiting for it to be ready. */
-  async function serve(drover: string, services: string[], env: Record<string, string> = {}): Promise<Server> {
+  async function serve(
+    drover: string,
+    services: string[],
+    env: Record<string, string> = {},
+  ): Promise<Server> {
     const port = await freePort()
     const url = `http://127.0.0.1:${port}`
     const options = { cwd: stack.dir, env: { ...stack.env, ...env, DROVER_PORT: `${port}` } }
-    const server: Server = Object.assign(new Process(drover, ['serve', ...services, '--patch', stack.patchFile], options), {
-      ready: () => server.until(`${services} to be ready`, async () => (await fetch(`${url}/readyz`)).ok).then(() => server),
-      api: (key = API_KEY) => new Api(url, key),
-    })
+    const server: Server = Object.assign(
+      new Process(drover, ['serve', ...services, '--patch', stack.patchFile], options),
+      {
+        ready: () =>
+          server
+            .until(`${services} to be ready`, async () => (await fetch(`${url}/readyz`)).ok)
+            .then(() => server),
+        api: (key = API_KEY) => new Api(url, key),
+      },
+    )
     started.push(server)
     return server
   }

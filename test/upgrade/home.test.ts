@@ -15,9 +15,12 @@ await describeReleases('a home of', (old) => {
     onTestFinished(() => user.remove().finally(model.stop))
 
     async function run(drover: string, word: string) {
-      const { code, stderr } = await user.drover(['run', '--session', 'work', bash(`echo ${word} >> notes`)], {
-        program: [drover],
-      })
+      const { code, stderr } = await user.drover(
+        ['run', '--session', 'work', bash(`echo ${word} >> notes`)],
+        {
+          program: [drover],
+        },
+      )
       expect(code, stderr).toBe(0)
     }
 

@@ -46,7 +46,11 @@ export class Load {
   async #call(send: (run: Run) => Promise<void>): Promise<void> {
     while (!this.#stopped && this.#runs < MAX_RUNS && Date.now() < this.#deadline) {
       const id = `run-${this.#runs++}`
-      await send({ id, session: id, content: play(['effect', { text: `${id} a` }], ['effect', { text: `${id} b` }]) })
+      await send({
+        id,
+        session: id,
+        content: play(['effect', { text: `${id} a` }], ['effect', { text: `${id} b` }]),
+      })
       await sleep(PAUSE_MS)
     }
   }
@@ -54,9 +58,12 @@ export class Load {
   readonly #overHttp = async (run: Run): Promise<void> => {
     for (; Date.now() < this.#deadline; await sleep(PAUSE_MS)) {
       const api = this.apis[this.#requests++ % this.apis.length]!
-      const reply = await api.send('POST', '/v1/runs', run, { prefer: 'respond-async' }).catch(() => undefined)
+      const reply = await api
+        .send('POST', '/v1/runs', run, { prefer: 'respond-async' })
+        .catch(() => undefined)
       if (!reply || reply.status === 503) continue
-      if (reply.status >= 300) throw new Error(`${run.id}: ${reply.status} ${JSON.stringify(reply.body)}`)
+      if (reply.status >= 300)
+        throw new Error(`${run.id}: ${reply.status} ${JSON.stringify(reply.body)}`)
       return void this.byHttp.push(run)
     }
     throw new Error(`${run.id} was never accepted`)

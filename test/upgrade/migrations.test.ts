@@ -10,7 +10,12 @@ const recorded = readFileSync(join(import.meta.dirname, 'migrations.sha256'), 'u
   .split('\n')
 
 test('no migration has been edited or removed: databases that have run it would never see the change', () => {
-  const files = globSync('{services,plugins}/**/migrations/[0-9]*.ts', { cwd: ROOT, exclude: ['**/node_modules'] })
-  const present = files.map((file) => `${hash('sha256', readFileSync(join(ROOT, file)))}  ${basename(file)}`)
+  const files = globSync('{services,plugins}/**/migrations/[0-9]*.ts', {
+    cwd: ROOT,
+    exclude: ['**/node_modules'],
+  })
+  const present = files.map(
+    (file) => `${hash('sha256', readFileSync(join(ROOT, file)))}  ${basename(file)}`,
+  )
   expect(present).toEqual(expect.arrayContaining(recorded))
 })

@@ -7,7 +7,11 @@ import { type Deployment, startDeployment } from './deployment.ts'
 import { CURRENT, describeReleases, SERVICES } from './releases.ts'
 
 const patch = [
-  { insert: [{ id: 'careful', name: 'drover-harness/agent', config: { tools: { ask: ['effect'] } } }] },
+  {
+    insert: [
+      { id: 'careful', name: 'drover-harness/agent', config: { tools: { ask: ['effect'] } } },
+    ],
+  },
   { insert: [{ id: 'builder', name: 'drover-harness/agent', config: { pool: 'builds' } }] },
   { id: 'admission', config: { tenants: { capped: { running: 1 } } } },
   { id: 'takeover', config: { workerSilenceMs: 3000 } },
@@ -17,15 +21,23 @@ const patch = [
 const RETRY_AFTER = '31'
 
 const effect = (text: string, gate?: string): [string, object] => ['effect', { text, gate }]
-const question: [string, object] = ['ask_user_question', { questions: [{ question: 'Which field?' }] }]
+const question: [string, object] = [
+  'ask_user_question',
+  { questions: [{ question: 'Which field?' }] },
+]
 
 /** All but the last have had an effect already, which the new version must not repeat. */
 const TURNS = {
   alarm: { content: play(effect('alarm'), ['echo', { text: 'overloaded' }]) },
   model: { content: play(effect('model'), ['echo', { text: 'stall' }], effect('model, later')) },
-  approval: { content: play(['parallel_effect', { text: 'approval' }], effect('approved')), agent: 'careful' },
+  approval: {
+    content: play(['parallel_effect', { text: 'approval' }], effect('approved')),
+    agent: 'careful',
+  },
   question: { content: play(effect('question'), question) },
-  subagent: { content: play(['subagent', { description: 'Ask', prompt: play(effect('subagent'), question) }]) },
+  subagent: {
+    content: play(['subagent', { description: 'Ask', prompt: play(effect('subagent'), question) }]),
+  },
   claimed: { content: play(effect('claimed', 'never')) },
   queued: { content: play(effect('queued')), agent: 'builder' },
 }
@@ -36,13 +48,18 @@ await describeReleases('a turn that was open in', (old) => {
   let capped: Api
   let upgraded = false
   const logs = new Map<string, any[]>()
-  const waiting = async () => [await api.ok('GET', '/v1/approvals'), await api.ok('GET', '/v1/questions')]
+  const waiting = async () => [
+    await api.ok('GET', '/v1/approvals'),
+    await api.ok('GET', '/v1/questions'),
+  ]
   let waitingBefore: any[]
 
   const script: Script = (request) => {
     const last = upgraded ? undefined : request.results.at(-1)
     if (last === 'stall') return { text: 'Void', hold: new Promise(() => {}) }
-    return last === 'overloaded' ? { status: 429, headers: { 'retry-after': RETRY_AFTER } } : obey(request)
+    return last === 'overloaded'
+      ? { status: 429, headers: { 'retry-after': RETRY_AFTER } }
+      : obey(request)
   }
 
   async function answer(session: string, text: string) {
@@ -59,15 +76,21 @@ await describeReleases('a turn that was open in', (old) => {
     ])
     await builds.kill('SIGTERM')
     api = before.api()
-    const stateOf = async (client: Api, id: string) => (await client.ok('GET', `/v1/sessions/${id}`)).state
-    const stalls = () => stack.model.requests.filter(({ results }) => results.at(-1) === 'stall').length
+    const stateOf = async (client: Api, id: string) =>
+      (await client.ok('GET', `/v1/sessions/${id}`)).state
+    const stalls = () =>
+      stack.model.requests.filter(({ results }) => results.at(-1) === 'stall').length
 
     for (const [id, request] of Object.entries(TURNS)) {
       await nats.request({ id, session: id, ...request })
       await nats.reply(id, 'accepted')
     }
     await api.ok('POST', '/v1/sessions/model/messages', { content: 'A followup' })
-    const { key } = await api.ok('POST', '/v1/keys', { name: 'capped', tenant: 'capped', scopes: ['read', 'run'] })
+    const { key } = await api.ok('POST', '/v1/keys', {
+      name: 'capped',
+      tenant: 'capped',
+      scopes: ['read', 'run'],
+    })
     capped = before.api(key)
     await capped.start(play(['echo', { text: 'stall' }]), { id: 'ahead', session: 'ahead' })
     await until('both model calls to stall', () => stalls() === 2)
@@ -76,11 +99,15 @@ await describeReleases('a turn that was open in', (old) => {
 
     for (const id of ['alarm', 'approval', 'question', 'subagent'])
       await until(`${id} to wait`, async () => (await stateOf(api, id)) === 'waiting')
-    await until('both questions', async () => (await api.ok('GET', '/v1/questions')).items.length === 2)
+    await until(
+      'both questions',
+      async () => (await api.ok('GET', '/v1/questions')).items.length === 2,
+    )
     await until('the claimed call', () => stack.effects().includes('claimed'))
     await api.event('queued', 'tool/call')
     waitingBefore = await waiting()
-    for (const { id } of (await api.ok('GET', '/v1/sessions')).items) logs.set(id, await api.events(id))
+    for (const { id } of (await api.ok('GET', '/v1/sessions')).items)
+      logs.set(id, await api.events(id))
     await before.kill()
 
     upgraded = true
@@ -101,7 +128,9 @@ await describeReleases('a turn that was open in', (old) => {
   test('makes its model call again, and then takes the followup', async () => {
     await expectText('model', 'model\nstall\nmodel, later')
     await api.event('model', 'turn/end', 2)
-    expect((await api.events('model', 'assistant/message')).at(-1).data.text).toBe('You said: A followup')
+    expect((await api.events('model', 'assistant/message')).at(-1).data.text).toBe(
+      'You said: A followup',
+    )
   })
 
   test('runs the call that is approved', async () => {
@@ -142,7 +171,17 @@ await describeReleases('a turn that was open in', (old) => {
       expect(after.get(id)!.slice(0, log.length)).toMatchObject(log)
     }
     const effects = deployment.stack.effects()
-    expect(check({ logs: after, accepted: [], effects, unsafe: ['effect'], minimum: { turns: 9, effects: 8 } })).toEqual([])
-    expect(effects.toSorted()).toEqual([...Object.keys(TURNS), 'approved', 'backlog', 'model, later'].toSorted())
+    expect(
+      check({
+        logs: after,
+        accepted: [],
+        effects,
+        unsafe: ['effect'],
+        minimum: { turns: 9, effects: 8 },
+      }),
+    ).toEqual([])
+    expect(effects.toSorted()).toEqual(
+      [...Object.keys(TURNS), 'approved', 'backlog', 'model, later'].toSorted(),
+    )
   })
 })

@@ -61,7 +61,10 @@ async function absenceOf(commit: string): Promise<string | undefined> {
 }
 
 /** Defines a suite for each release, and gives it that release's `drover` command. */
-export async function describeReleases(title: string, define: (old: string, release: Release) => void): Promise<void> {
+export async function describeReleases(
+  title: string,
+  define: (old: string, release: Release) => void,
+): Promise<void> {
   for (const release of RELEASES) {
     const absence = await absenceOf(release.commit)
     if (absence) console.warn(absence)

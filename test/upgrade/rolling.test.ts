@@ -7,7 +7,9 @@ import { bash } from './history.ts'
 import { Load } from './load.ts'
 import { CURRENT, describeReleases } from './releases.ts'
 
-const patch = [{ insert: [{ id: 'builder', name: 'drover-harness/agent', config: { pool: 'builds' } }] }]
+const patch = [
+  { insert: [{ id: 'builder', name: 'drover-harness/agent', config: { pool: 'builds' } }] },
+]
 /** More than a call's delivery limit. */
 const DROPS = 11
 
@@ -39,7 +41,8 @@ await describeReleases('a rolling upgrade from', (old) => {
   beforeAll(async () => {
     deployment = await startDeployment({ patch })
     alice = await deployment.tokenOf('alice')
-    const start = (...services: string[]) => deployment.start(old, services, { DROVER_DRAIN_SECONDS: '1' })
+    const start = (...services: string[]) =>
+      deployment.start(old, services, { DROVER_DRAIN_SECONDS: '1' })
     ;[before.api, before.store, before.loop, before.worker] = await Promise.all([
       start('api'),
       start('session-store'),
@@ -65,21 +68,40 @@ await describeReleases('a rolling upgrade from', (old) => {
   test('makes the new processes ready, and takes the results of the calls that an old worker is running', async () => {
     const { stack } = deployment
     const api = before.api.api()
-    await api.start(play(['effect', { text: 'held', gate: 'gate' }]), { id: 'held', session: 'held' })
-    await api.start(bash('touch begun; until [ -e go ]; do sleep 0.05; done; seq 30000'), { id: 'large', session: 'large' })
+    await api.start(play(['effect', { text: 'held', gate: 'gate' }]), {
+      id: 'held',
+      session: 'held',
+    })
+    await api.start(bash('touch begun; until [ -e go ]; do sleep 0.05; done; seq 30000'), {
+      id: 'large',
+      session: 'large',
+    })
     await until('the effect', () => stack.effects().includes('held'))
-    await until('the command', async () => (await api.fetch('GET', '/v1/sessions/large/files/begun')).ok)
+    await until(
+      'the command',
+      async () => (await api.fetch('GET', '/v1/sessions/large/files/begun')).ok,
+    )
 
     after.store = await deployment.start(CURRENT, ['session-store'])
     await after.others.ready()
     load.apis = [before.api.api(alice), after.others.api(alice)]
 
     const upgraded = after.others.api()
-    await upgraded.start(play(['effect', { text: 'built' }]), { id: 'built', session: 'built', agent: 'builder' })
+    await upgraded.start(play(['effect', { text: 'built' }]), {
+      id: 'built',
+      session: 'built',
+      agent: 'builder',
+    })
     stack.open('gate')
     await upgraded.ok('PUT', '/v1/sessions/large/files/go', '', { 'content-type': 'text/plain' })
-    expect((await upgraded.event('held', 'tool/result')).data).toMatchObject({ isError: false, content: 'held' })
-    expect((await upgraded.event('large', 'tool/result')).data).toMatchObject({ isError: false, spill: {} })
+    expect((await upgraded.event('held', 'tool/result')).data).toMatchObject({
+      isError: false,
+      content: 'held',
+    })
+    expect((await upgraded.event('large', 'tool/result')).data).toMatchObject({
+      isError: false,
+      spill: {},
+    })
   })
 
   test("shows nobody a new session through an old api, and keeps an old worker out of its owner's workspace", async () => {
@@ -91,7 +113,9 @@ await describeReleases('a rolling upgrade from', (old) => {
     })
     const bob = before.api.api(await deployment.tokenOf('bob'))
     const paths = ['/v1/sessions', '/v1/sessions/diary/events', '/v1/runs/diary']
-    expect(await Promise.all(paths.map(async (path) => (await bob.send('GET', path)).status))).toEqual([503, 503, 503])
+    expect(
+      await Promise.all(paths.map(async (path) => (await bob.send('GET', path)).status)),
+    ).toEqual([503, 503, 503])
     await owner.outcome('diary')
     expect(await (await owner.fetch('GET', '/v1/sessions/diary/files/diary')).text()).toBe('secret')
   })
@@ -102,9 +126,15 @@ await describeReleases('a rolling upgrade from', (old) => {
   })
 
   test('keeps a call for as long as its pool has only old workers', async () => {
-    await until(`the old worker to drop it ${DROPS} times`, () => before.worker.output.split('.tools-builds.').length > DROPS)
+    await until(
+      `the old worker to drop it ${DROPS} times`,
+      () => before.worker.output.split('.tools-builds.').length > DROPS,
+    )
     await deployment.start(CURRENT, ['tool-executor'], { DROVER_POOL: 'builds' })
-    expect((await after.others.api().event('built', 'tool/result')).data).toMatchObject({ isError: false, content: 'built' })
+    expect((await after.others.api().event('built', 'tool/result')).data).toMatchObject({
+      isError: false,
+      content: 'built',
+    })
   })
 
   test('has lost and repeated nothing once the old processes have stopped', async () => {
@@ -117,19 +147,33 @@ await describeReleases('a rolling upgrade from', (old) => {
       [load.byBus, after.others.api()],
     ] as const) {
       for (const { id } of runs) {
-        expect(await api.outcome(id)).toMatchObject({ reason: 'completed', text: `${id} a\n${id} b` })
+        expect(await api.outcome(id)).toMatchObject({
+          reason: 'completed',
+          text: `${id} a\n${id} b`,
+        })
         logs.set(id, await api.events(id))
       }
     }
     const answered = async () => Map.groupBy(await nats.replies('*'), ({ status }) => status)
-    await expect.poll(async () => new Set((await answered()).get('finished')?.map(({ id }) => id)).size).toBe(load.byBus.length)
+    await expect
+      .poll(async () => new Set((await answered()).get('finished')?.map(({ id }) => id)).size)
+      .toBe(load.byBus.length)
     expect((await answered()).get('rejected')).toBeUndefined()
 
     const accepted = [...load.byHttp, ...load.byBus]
     const minimum = { turns: accepted.length, effects: 2 * accepted.length }
     const violations = async () => {
-      const stream = (await nats.read('DROVER_EVENTS', 'drover.events.>')).filter(({ session }) => logs.has(session))
-      return check({ logs, accepted, effects: stack.effects(), unsafe: ['effect'], stream, minimum })
+      const stream = (await nats.read('DROVER_EVENTS', 'drover.events.>')).filter(({ session }) =>
+        logs.has(session),
+      )
+      return check({
+        logs,
+        accepted,
+        effects: stack.effects(),
+        unsafe: ['effect'],
+        stream,
+        minimum,
+      })
     }
     await expect.poll(violations, { interval: 500 }).toEqual([])
     expect(new Set(stack.effects()).size).toBe(stack.effects().length)

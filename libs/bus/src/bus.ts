@@ -8,10 +8,10 @@ import { type Address, type Queue, STREAMS, serviceAt, subjects } from '@drover/
 import { type JetStreamManager, jetstreamManager } from '@nats-io/jetstream'
 import { Calls, type OpenCall } from './calls.ts'
 import type { Connection } from './connection.ts'
+import { Consumer, type ConsumerOptions } from './consumer.ts'
 import { encodeWork, isShutOut } from './formats.ts'
 import { type Handler, Handlers } from './handlers.ts'
-import { PRESENCE_MS, Roster } from './roster.ts'
-import { Taker, type TakerOptions } from './taker.ts'
+import { PRESENCE_MS, ReplicaSet } from './replicas.ts'
 import { Wire } from './wire.ts'
 
 export interface AskOptions {
@@ -33,7 +33,7 @@ export class Bus {
   readonly #wire: Wire
   readonly #calls: Calls
   readonly #handlers: Handlers
-  readonly #rosters = new Map<ServiceName, Roster>()
+  readonly #rosters = new Map<ServiceName, ReplicaSet>()
   readonly #startedAt = new Date().toISOString()
   readonly #timer = setInterval(() => this.#tick(), PRESENCE_MS)
   #manager: Promise<JetStreamManager> | undefined
@@ -48,20 +48,29 @@ export class Bus {
       else if (frame[0] === 'abort') this.#handlers.abort(from, frame[1])
       else this.#calls.receive(from, frame)
     })
-    this.#calls = new Calls(connection, this.#wire, (peer) => this.#rosters.get(serviceAt(peer))?.drop(peer))
+    this.#calls = new Calls(connection, this.#wire, (peer) =>
+      this.#rosters.get(serviceAt(peer))?.drop(peer),
+    )
     this.#handlers = new Handlers(connection, this.#wire)
     connection.subscribe(subjects.rollCall(lane, serviceAt(this.address)), () => this.#announce())
   }
 
   /** Returns the function that stops serving it. */
-  serve<Params, Result>(method: Method<Params, Result>, handle: Handler<Params, Result>): () => void {
+  serve<Params, Result>(
+    method: Method<Params, Result>,
+    handle: Handler<Params, Result>,
+  ): () => void {
     return this.#handlers.add(method, handle)
   }
 
   /** Calls any live instance, and another if that one is lost. So the method must be safe to repeat. */
-  async ask<Params, Result>(method: Method<Params, Result>, params: Params, options: AskOptions = {}): Promise<Result> {
+  async ask<Params, Result>(
+    method: Method<Params, Result>,
+    params: Params,
+    options: AskOptions = {},
+  ): Promise<Result> {
     const { key = this.address, patienceMs = Infinity, signal } = options
-    const roster = this.roster(method.service)
+    const roster = this.replicas(method.service)
     let deadline: number | undefined
     for (let failures = 0; ; failures++) {
       signal?.throwIfAborted()
@@ -79,8 +88,10 @@ export class Bus {
         return await call.result.finally(() => signal.removeEventListener('abort', call.abort))
       } catch (error) {
         // A call that was held for longer than the patience was a long wait, not a failing service.
-        if (deadline === undefined || Date.now() - askedAt > patienceMs) deadline = Date.now() + patienceMs
-        if (!hasCode(error, 'UNAVAILABLE') || this.#phase === 'closed' || Date.now() >= deadline) throw error
+        if (deadline === undefined || Date.now() - askedAt > patienceMs)
+          deadline = Date.now() + patienceMs
+        if (!hasCode(error, 'UNAVAILABLE') || this.#phase === 'closed' || Date.now() >= deadline)
+          throw error
         if (!peer) await roster.arrival()
         else if (failures > 0) await sleep(Math.min(50 * failures, 500))
       }
@@ -88,7 +99,11 @@ export class Bus {
   }
 
   /** Calls one instance, once. */
-  call<Params, Result>(peer: Address, { name }: Method<Params, Result>, params: Params): OpenCall<Result> {
+  call<Params, Result>(
+    peer: Address,
+    { name }: Method<Params, Result>,
+    params: Params,
+  ): OpenCall<Result> {
     return this.#calls.open(peer, (id) => {
       if (this.#phase === 'closed') throw new DroverError('UNAVAILABLE', 'this process is stopping')
       this.#wire.send(peer, ['call', id, name, params])
@@ -125,14 +140,17 @@ export class Bus {
         reference(),
       ])
     const call = this.#calls.open<Result>(undefined, send)
-    const takers = new Set(this.roster(service).members.map(({ address }) => address))
-    for (const taker of takers) this.watch(taker, queue.ackWaitMs)
+    const consumers = new Set(this.replicas(service).members.map(({ address }) => address))
+    for (const consumer of consumers) this.watch(consumer, queue.ackWaitMs)
     const stopListening = this.onAbsent((peer) => {
-      if (takers.delete(peer) && takers.size > 0 && this.#calls.isUntaken(call.id)) send(call.id)
+      if (consumers.delete(peer) && consumers.size > 0 && this.#calls.isUntaken(call.id))
+        send(call.id)
     })
     const timer = setInterval(async () => {
       if (!this.#calls.isUntaken(call.id)) return clearInterval(timer)
-      const info = await (await this.jetStream()).consumers.info(STREAMS.work, queue.consumer).catch(() => undefined)
+      const info = await (await this.jetStream()).consumers
+        .info(STREAMS.work, queue.consumer)
+        .catch(() => undefined)
       if (info?.num_pending === 0 && this.#calls.isUntaken(call.id)) send(call.id)
     }, QUEUE_CHECK_MS)
     const result = call.result.finally(() => {
@@ -142,19 +160,19 @@ export class Bus {
     return { ...call, result }
   }
 
-  take(options: TakerOptions): Taker {
-    return new Taker(this.connection, options)
+  take(options: ConsumerOptions): Consumer {
+    return new Consumer(this.connection, options)
   }
 
   /** Serves the calls that `callQueued` puts on a queue. */
-  takeCalls(queue: Queue, slots: number): Taker {
+  takeCalls(queue: Queue, slots: number): Consumer {
     return this.take({
       queue,
       slots,
       handle: (delivery) => {
         const [from, id, name, params] = delivery.json<QueuedCall>()
         this.#wire.send(from, ['taken', id])
-        // The caller must learn of its taker before the queue forgets the call.
+        // The caller must learn of its consumer before the queue forgets the call.
         this.connection.flush()
         delivery.ack()
         return this.#handlers.run(from, id, name, params)
@@ -185,10 +203,10 @@ export class Bus {
     this.#wire.watch(peer, ms)
   }
 
-  roster(service: ServiceName): Roster {
+  replicas(service: ServiceName): ReplicaSet {
     let roster = this.#rosters.get(service)
     if (!roster) {
-      roster = new Roster(this.connection, this.lane, service)
+      roster = new ReplicaSet(this.connection, this.lane, service)
       this.#rosters.set(service, roster)
     }
     return roster
@@ -196,8 +214,9 @@ export class Bus {
 
   /** Resolves once an instance of the service takes work, or this one has stopped doing so. */
   async awaitService(service: ServiceName): Promise<void> {
-    const roster = this.roster(service)
-    while (roster.members.length === 0 && this.#phase !== 'leaving' && this.#phase !== 'closed') await roster.arrival()
+    const roster = this.replicas(service)
+    while (roster.members.length === 0 && this.#phase !== 'leaving' && this.#phase !== 'closed')
+      await roster.arrival()
   }
 
   jetStream(): Promise<JetStreamManager> {
@@ -237,7 +256,14 @@ export class Bus {
 
   #announce(): void {
     if (this.#phase === 'starting') return
-    const presence: Presence = { address: this.address, leaving: this.#phase !== 'serving', startedAt: this.#startedAt }
-    this.connection.publish(subjects.presence(this.lane, serviceAt(this.address)), JSON.stringify(presence))
+    const presence: Presence = {
+      address: this.address,
+      leaving: this.#phase !== 'serving',
+      startedAt: this.#startedAt,
+    }
+    this.connection.publish(
+      subjects.presence(this.lane, serviceAt(this.address)),
+      JSON.stringify(presence),
+    )
   }
 }

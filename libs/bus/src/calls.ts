@@ -58,10 +58,10 @@ export class Calls {
       if (peer) this.#wire.watch(peer, TICK_MS)
     })
     const abort = (): void => {
-      const taker = this.#pending.get(id)?.peer
+      const consumer = this.#pending.get(id)?.peer
       const sending = this.#wire.sending(id)
       if (sending) void sending.then(() => this.#pending.get(id) && abort())
-      else if (taker) this.#wire.send(taker, ['abort', id])
+      else if (consumer) this.#wire.send(consumer, ['abort', id])
       else this.fail(id, 'the call was withdrawn')
     }
     return { id, result, abort, isTaken: () => !this.isUntaken(id) }
@@ -75,7 +75,7 @@ export class Calls {
   receive(from: Address, frame: Extract<Frame, ['ok' | 'error' | 'taken', ...unknown[]]>): void {
     const pending = this.#pending.get(frame[1])
     if (frame[0] === 'taken') {
-      // A queue may deliver twice. The first taker keeps the call.
+      // A queue may deliver twice. The first consumer keeps the call.
       if (pending) pending.peer ??= from
       if (pending?.peer !== from) this.#wire.send(from, ['abort', frame[1]])
     } else if (pending?.peer === from) {
@@ -94,7 +94,9 @@ export class Calls {
     if (!this.#connection.connected) return 'silent'
     try {
       const ping: Ping = [this.#connection.address, ids]
-      return (await this.#connection.nc.request(subjects.ping(peer), JSON.stringify(ping), { timeout })).json<number[]>()
+      return (
+        await this.#connection.nc.request(subjects.ping(peer), JSON.stringify(ping), { timeout })
+      ).json<number[]>()
     } catch (error) {
       return error instanceof RequestError && error.isNoResponders() ? 'absent' : 'silent'
     }
@@ -127,6 +129,7 @@ export class Calls {
   #lose(peer: Address, answer: 'absent' | 'silent'): void {
     this.#onLost(peer)
     const why = this.#connection.connected ? `${peer} is ${answer}` : 'NATS is unreachable'
-    for (const [id, pending] of this.#pending.entries()) if (pending.peer === peer) this.fail(id, why)
+    for (const [id, pending] of this.#pending.entries())
+      if (pending.peer === peer) this.fail(id, why)
   }
 }

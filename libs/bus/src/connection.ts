@@ -29,7 +29,9 @@ interface Outgoing {
 const OVERHEAD_BYTES = 2048
 
 export function natsOptions({ url, credsFile, tls }: ConnectionOptions): NodeConnectionOptions {
-  const urls = url.split(',').map((part) => new URL(part.includes('://') ? part.trim() : `nats://${part.trim()}`))
+  const urls = url
+    .split(',')
+    .map((part) => new URL(part.includes('://') ? part.trim() : `nats://${part.trim()}`))
   const user = decodeURIComponent(urls[0]?.username ?? '')
   const pass = decodeURIComponent(urls[0]?.password ?? '')
   return {
@@ -55,7 +57,12 @@ export class Connection {
   #scheduled = false
 
   /** Waits for as long as it takes. */
-  static async open(options: ConnectionOptions, address: Address, log: Logger, signal?: AbortSignal): Promise<Connection> {
+  static async open(
+    options: ConnectionOptions,
+    address: Address,
+    log: Logger,
+    signal?: AbortSignal,
+  ): Promise<Connection> {
     const settings: NodeConnectionOptions = {
       ...natsOptions(options),
       name: address,
@@ -71,7 +78,8 @@ export class Connection {
       try {
         return new Connection(await connect(settings), address, log)
       } catch (error) {
-        if (attempt % 50 === 0) log.warn(`waiting for NATS at ${settings.servers}: ${messageOf(error)}`)
+        if (attempt % 50 === 0)
+          log.warn(`waiting for NATS at ${settings.servers}: ${messageOf(error)}`)
         await sleep(200, undefined, { signal })
       }
     }
@@ -86,7 +94,9 @@ export class Connection {
     void nc.closed().then((cause) => {
       if (!cause) return
       process.nextTick(() => {
-        throw new Error(`the connection to NATS was closed for good: ${messageOf(cause)}`, { cause })
+        throw new Error(`the connection to NATS was closed for good: ${messageOf(cause)}`, {
+          cause,
+        })
       })
     })
   }
@@ -96,7 +106,11 @@ export class Connection {
   }
 
   publish(subject: string, data: string | Uint8Array, options?: Outgoing['options']): void {
-    this.#outgoing.push({ subject, data: typeof data === 'string' ? Buffer.from(data) : data, options })
+    this.#outgoing.push({
+      subject,
+      data: typeof data === 'string' ? Buffer.from(data) : data,
+      options,
+    })
     this.flushSoon()
   }
 
@@ -108,7 +122,10 @@ export class Connection {
         try {
           receive(message)
         } catch (err) {
-          this.log.error({ err, subject: message.subject }, 'dropped a message that could not be handled')
+          this.log.error(
+            { err, subject: message.subject },
+            'dropped a message that could not be handled',
+          )
         }
       },
     })
@@ -149,7 +166,8 @@ export class Connection {
 
   async close(): Promise<void> {
     this.flush()
-    if (this.connected) await Promise.race([this.nc.flush().catch(() => {}), sleep(500, undefined, { ref: false })])
+    if (this.connected)
+      await Promise.race([this.nc.flush().catch(() => {}), sleep(500, undefined, { ref: false })])
     this.connected = false
     await this.nc.close()
   }

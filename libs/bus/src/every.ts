@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { messageOf } from '@drover/contracts/errors'
 import type { Logger } from 'pino'
 
-export interface Chore {
+export interface PeriodicTask {
   /** Runs it now, or straight after the run in progress. */
   kick(): void
   /** Resolves once the run in progress has ended. */
@@ -10,7 +10,12 @@ export interface Chore {
 }
 
 /** Runs `task` now, then with `ms` between runs. A failure is logged once, until the task works again. */
-export function every(ms: number, name: string, log: Logger, task: () => Promise<void>): Chore {
+export function every(
+  ms: number,
+  name: string,
+  log: Logger,
+  task: () => Promise<void>,
+): PeriodicTask {
   let stopped = false
   let kicked = false
   let rouse = (): void => {}
@@ -24,7 +29,8 @@ export function every(ms: number, name: string, log: Logger, task: () => Promise
         if (failing) log.info(`${name} works again`)
         failing = false
       } catch (error) {
-        if (!failing && !stopped) log.warn(`${name} failed, and will be tried again: ${messageOf(error)}`)
+        if (!failing && !stopped)
+          log.warn(`${name} failed, and will be tried again: ${messageOf(error)}`)
         failing = true
       }
       if (stopped || (kicked && !failing)) continue

@@ -26,6 +26,8 @@ export function encodeWork(work: unknown): string {
 export function decodeWork<Work>(body: string): Work {
   const { format = 1, work } = JSON.parse(body)
   if (format !== FORMAT)
-    throw new Error(`it has format ${format}, and this process ${FORMAT}. This is expected during an upgrade`)
+    throw new Error(
+      `it has format ${format}, and this process ${FORMAT}. This is expected during an upgrade`,
+    )
   return work
 }

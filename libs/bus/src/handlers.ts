@@ -30,7 +30,10 @@ export class Incoming {
   }
 }
 
-export type Handler<Params, Result> = (params: Params, incoming: Incoming) => Result | Promise<Result>
+export type Handler<Params, Result> = (
+  params: Params,
+  incoming: Incoming,
+) => Result | Promise<Result>
 
 /** The methods that this instance serves, and the calls to them that are in progress. */
 export class Handlers {
@@ -57,13 +60,20 @@ export class Handlers {
     })
   }
 
-  add<Params, Result>({ name, params, caller }: Method<Params, Result>, handle: Handler<Params, Result>): () => void {
+  add<Params, Result>(
+    { name, params, caller }: Method<Params, Result>,
+    handle: Handler<Params, Result>,
+  ): () => void {
     if (this.#methods.has(name)) throw new Error(`the method "${name}" is served twice`)
     let schema: z.ZodType<Params> | undefined
     this.#methods.set(name, (raw, incoming) => {
-      if (caller && serviceAt(incoming.from) !== caller) throw new DroverError('FORBIDDEN', `only ${caller} may call "${name}"`)
+      if (caller && serviceAt(incoming.from) !== caller)
+        throw new DroverError('FORBIDDEN', `only ${caller} may call "${name}"`)
       if (!answers(this.#connection.address, incoming.from, name))
-        throw new DroverError('UNAVAILABLE', 'Drover is being upgraded, and this process is of another version. Try again')
+        throw new DroverError(
+          'UNAVAILABLE',
+          'Drover is being upgraded, and this process is of another version. Try again',
+        )
       schema ??= z.compile(params)
       return handle(parseOrThrow(schema, raw, 'INVALID_REQUEST', name), incoming)
     })
@@ -81,13 +91,15 @@ export class Handlers {
     if (id) running.set(id, incoming)
     try {
       const handle = this.#methods.get(name)
-      if (!handle) throw new DroverError('UNAVAILABLE', `${this.#connection.address} does not serve "${name}"`)
+      if (!handle)
+        throw new DroverError('UNAVAILABLE', `${this.#connection.address} does not serve "${name}"`)
       const result = await handle(params, incoming)
       // The call counts as running until a large answer has left, or its caller would take it for lost.
       if (id) await this.#wire.send(from, ['ok', id, result], params)
     } catch (error) {
       const code = error instanceof DroverError ? error.code : 'INTERNAL'
-      if (code === 'INTERNAL') this.#connection.log.error({ err: error, method: name }, 'a call failed')
+      if (code === 'INTERNAL')
+        this.#connection.log.error({ err: error, method: name }, 'a call failed')
       if (id) this.#wire.send(from, ['error', id, { code, message: messageOf(error) }])
     } finally {
       if (id) running.delete(id)
@@ -100,13 +112,15 @@ export class Handlers {
 
   close(): void {
     clearInterval(this.#timer)
-    for (const running of this.#running.values()) for (const incoming of running.values()) incoming.abort()
+    for (const running of this.#running.values())
+      for (const incoming of running.values()) incoming.abort()
   }
 
   #abortOrphans(): void {
     for (const [from, running] of this.#running) {
       if (running.size === 0) this.#running.delete(from)
-      for (const incoming of running.values()) if (++incoming.unasked * 1000 > 2 * SILENCE_MS) incoming.abort()
+      for (const incoming of running.values())
+        if (++incoming.unasked * 1000 > 2 * SILENCE_MS) incoming.abort()
     }
   }
 }

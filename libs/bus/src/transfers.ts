@@ -45,8 +45,16 @@ export class Sender {
   /** Resolves once the message has arrived or is lost. Throws UNAVAILABLE at once if too much is waiting. */
   send(to: Address, tenant: string, text: string): Promise<void> {
     const dequeue = this.#queued.tryAcquire(tenant, text.length)
-    if (!dequeue) throw new DroverError('UNAVAILABLE', 'too many large messages of this tenant are waiting to be sent')
-    const route = this.#routes.get(to) ?? { turns: new FairSemaphore(SENDING.bytes, SENDING), open: 0, failed: false }
+    if (!dequeue)
+      throw new DroverError(
+        'UNAVAILABLE',
+        'too many large messages of this tenant are waiting to be sent',
+      )
+    const route = this.#routes.get(to) ?? {
+      turns: new FairSemaphore(SENDING.bytes, SENDING),
+      open: 0,
+      failed: false,
+    }
     this.#routes.set(to, route)
     route.open++
     const transmit = () => (route.failed ? undefined : this.#transmit(to, Buffer.from(text)))
@@ -57,7 +65,8 @@ export class Sender {
       })
       .finally(() => {
         dequeue()
-        if ((--route.open === 0 || route.failed) && this.#routes.get(to) === route) this.#routes.delete(to)
+        if ((--route.open === 0 || route.failed) && this.#routes.get(to) === route)
+          this.#routes.delete(to)
       })
   }
 
@@ -69,7 +78,11 @@ export class Sender {
       if (!this.#connection.connected) throw new Error('NATS is unreachable')
       const options = { headers: headers(), timeout: SILENCE_MS }
       options.headers.set(CHUNK, `${index} ${count} ${id}`)
-      const answer = await nc.request(subjects.calls(to, address), bytes.subarray(index * size, (index + 1) * size), options)
+      const answer = await nc.request(
+        subjects.calls(to, address),
+        bytes.subarray(index * size, (index + 1) * size),
+        options,
+      )
       if (answer.string() === BUSY) await sleep(RETRY_MS)
       else index++
     }
@@ -92,7 +105,8 @@ export class Receiver {
   receive(from: Address, message: Msg): string | undefined {
     const [index, count = 0, id] = message.headers?.get(CHUNK).split(' ').map(Number) ?? []
     const key = `${from} ${id}`
-    if (index === 0 && !this.#open(key, count * message.data.length)) return void message.respond(BUSY)
+    if (index === 0 && !this.#open(key, count * message.data.length))
+      return void message.respond(BUSY)
     message.respond()
     const partial = this.#partials.get(key)
     if (!partial || partial.chunks.length !== index) return void this.#drop(key)
@@ -105,7 +119,11 @@ export class Receiver {
     this.#drop(key)
     if (this.#bytes > 0 && this.#bytes + bytes > PARTIAL_BYTES) return false
     this.#bytes += bytes
-    this.#partials.set(key, { chunks: [], bytes, expiry: setTimeout(() => this.#drop(key), 2 * SILENCE_MS).unref() })
+    this.#partials.set(key, {
+      chunks: [],
+      bytes,
+      expiry: setTimeout(() => this.#drop(key), 2 * SILENCE_MS).unref(),
+    })
     return true
   }
 

@@ -18,7 +18,10 @@ export class Watch {
 
   /** Watches the peer for at least `ms` milliseconds from now. */
   add(peer: Address, ms: number): void {
-    this.#remaining.set(peer, Math.max(this.#remaining.get(peer) ?? 0, Math.ceil(ms / INTERVAL_MS) + 1))
+    this.#remaining.set(
+      peer,
+      Math.max(this.#remaining.get(peer) ?? 0, Math.ceil(ms / INTERVAL_MS) + 1),
+    )
     this.#timer ??= setInterval(() => this.#tick(), INTERVAL_MS).unref()
   }
 

@@ -10,7 +10,10 @@ type OfTenant = { tenant?: string }
 
 /** Every method that can carry much names its tenant in one of these ways. */
 function tenantOf(params: unknown): string {
-  const { session, caller, tenant } = (params ?? {}) as OfTenant & { session?: OfTenant; caller?: OfTenant }
+  const { session, caller, tenant } = (params ?? {}) as OfTenant & {
+    session?: OfTenant
+    caller?: OfTenant
+  }
   return session?.tenant ?? caller?.tenant ?? tenant ?? ''
 }
 
@@ -37,7 +40,9 @@ export class Wire {
     const prefix = subjects.calls(connection.address, '')
     connection.subscribe(`${prefix}*.*.*`, (message) => {
       const from = message.subject.slice(prefix.length)
-      const text = message.headers?.has(CHUNK) ? this.#receiver.receive(from, message) : message.string()
+      const text = message.headers?.has(CHUNK)
+        ? this.#receiver.receive(from, message)
+        : message.string()
       if (text !== undefined) for (const frame of parseJson<Frame[]>(text)) receive(from, frame)
     })
   }
@@ -87,7 +92,9 @@ export class Wire {
   }
 
   #transmit(to: Address, text: string): void {
-    this.#connection.publish(subjects.calls(to, this.#connection.address), text, { reply: this.#bounces + to })
+    this.#connection.publish(subjects.calls(to, this.#connection.address), text, {
+      reply: this.#bounces + to,
+    })
   }
 
   #publish(): void {

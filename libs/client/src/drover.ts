@@ -6,7 +6,13 @@ import type { RunOutcome, RunRequest, RunStatus, SessionRequest } from '@drover/
 import type { Page, SessionQuery, SessionSummary } from '@drover/contracts/sessions'
 import type { TenantUsage } from '@drover/contracts/usage'
 import { SessionHandle } from './session.ts'
-import { type ClientOptions, pause, type Request, type RequestOptions, Transport } from './transport.ts'
+import {
+  type ClientOptions,
+  pause,
+  type Request,
+  type RequestOptions,
+  Transport,
+} from './transport.ts'
 
 /** A schema of any library that follows Standard JSON Schema, such as zod 4. */
 export interface OutputSchema<Output> {
@@ -16,11 +22,15 @@ export interface OutputSchema<Output> {
   }
 }
 
-type Validated<Output> = { value: Output; issues?: undefined } | { issues: readonly { message: string }[] }
+type Validated<Output> =
+  { value: Output; issues?: undefined } | { issues: readonly { message: string }[] }
 
 /** Checking `reason` narrows `output`. */
 export type TypedOutcome<Output> = Omit<RunOutcome, 'reason' | 'output'> &
-  ({ reason: 'completed'; output: Output } | { reason: Exclude<RunOutcome['reason'], 'completed'>; output?: undefined })
+  (
+    | { reason: 'completed'; output: Output }
+    | { reason: Exclude<RunOutcome['reason'], 'completed'>; output?: undefined }
+  )
 
 type InSession = RequestOptions & {
   /** Only those of this session and its subagents. */
@@ -40,19 +50,25 @@ export class Drover {
   /** A client with the same API key that acts for one end user, and reaches only what that user owns. */
   asUser(user: string): Drover {
     // Without this, a request that has no signed-in user would act for the whole tenant.
-    if (typeof user !== 'string') throw new TypeError(`the end user's id must be a string, and is ${JSON.stringify(user)}`)
+    if (typeof user !== 'string')
+      throw new TypeError(`the end user's id must be a string, and is ${JSON.stringify(user)}`)
     return new Drover({ ...this.#options, user })
   }
 
   /** Resolves with the outcome, however the turn ended. Aborting ends the wait, never the run. */
-  run<Output>(request: RunRequest & { output: OutputSchema<Output> }, options?: RequestOptions): Promise<TypedOutcome<Output>>
+  run<Output>(
+    request: RunRequest & { output: OutputSchema<Output> },
+    options?: RequestOptions,
+  ): Promise<TypedOutcome<Output>>
   run(request: RunRequest, options?: RequestOptions): Promise<RunOutcome>
   async run(
     { output, ...request }: RunRequest & { output?: OutputSchema<unknown> },
     options?: RequestOptions,
   ): Promise<RunOutcome> {
     const schema = output?.['~standard']
-    const json = schema ? { ...request, outputSchema: schema.jsonSchema.input({ target: 'draft-2020-12' }) } : request
+    const json = schema
+      ? { ...request, outputSchema: schema.jsonSchema.input({ target: 'draft-2020-12' }) }
+      : request
     const outcome = await this.#transport.json<RunOutcome>('POST', '/v1/runs', { ...options, json })
     if (!schema || outcome.reason !== 'completed') return outcome
     // The schema may have defaults, transforms and refinements that its JSON Schema could not say.
@@ -62,13 +78,20 @@ export class Drover {
       ...outcome,
       reason: 'error',
       output: undefined,
-      error: { code: 'INVALID_OUTPUT', message: checked.issues.map(({ message }) => message).join('; ') },
+      error: {
+        code: 'INVALID_OUTPUT',
+        message: checked.issues.map(({ message }) => message).join('; '),
+      },
     }
   }
 
   /** Resolves once the run is committed. */
   start(request: RunRequest, options?: RequestOptions): Promise<RunStatus> {
-    return this.#transport.json('POST', '/v1/runs', { ...options, json: request, headers: { prefer: 'respond-async' } })
+    return this.#transport.json('POST', '/v1/runs', {
+      ...options,
+      json: request,
+      headers: { prefer: 'respond-async' },
+    })
   }
 
   status(run: string, options?: RequestOptions): Promise<RunStatus> {
@@ -85,7 +108,14 @@ export class Drover {
   }
 
   async create(request: SessionRequest = {}, options?: RequestOptions): Promise<SessionHandle> {
-    return this.session((await this.#transport.json<{ id: string }>('POST', '/v1/sessions', { ...options, json: request })).id)
+    return this.session(
+      (
+        await this.#transport.json<{ id: string }>('POST', '/v1/sessions', {
+          ...options,
+          json: request,
+        })
+      ).id,
+    )
   }
 
   /** Makes no request. */
@@ -94,31 +124,55 @@ export class Drover {
   }
 
   /** One page, newest first. */
-  sessions(query: Partial<SessionQuery> = {}, options?: RequestOptions): Promise<Page<SessionSummary, string>> {
+  sessions(
+    query: Partial<SessionQuery> = {},
+    options?: RequestOptions,
+  ): Promise<Page<SessionSummary, string>> {
     return this.#transport.json('GET', '/v1/sessions', { ...options, query })
   }
 
   /** Those that are pending: all, or the first `limit`. */
-  approvals({ session, limit, ...options }: InSession & { limit?: number } = {}): Promise<Approval[]> {
+  approvals({
+    session,
+    limit,
+    ...options
+  }: InSession & { limit?: number } = {}): Promise<Approval[]> {
     return this.#transport.all('/v1/approvals', { ...options, query: { session } }, limit)
   }
 
-  decide(approval: string, decision: ApprovalDecision, options?: RequestOptions): Promise<DecidedApproval> {
-    return this.#transport.json('POST', `/v1/approvals/${encodeURIComponent(approval)}`, { ...options, json: decision })
+  decide(
+    approval: string,
+    decision: ApprovalDecision,
+    options?: RequestOptions,
+  ): Promise<DecidedApproval> {
+    return this.#transport.json('POST', `/v1/approvals/${encodeURIComponent(approval)}`, {
+      ...options,
+      json: decision,
+    })
   }
 
   /** Those that are pending: all, or the first `limit`. */
-  questions({ session, limit, ...options }: InSession & { limit?: number } = {}): Promise<PendingQuestion[]> {
+  questions({
+    session,
+    limit,
+    ...options
+  }: InSession & { limit?: number } = {}): Promise<PendingQuestion[]> {
     return this.#transport.all('/v1/questions', { ...options, query: { session } }, limit)
   }
 
   /** One answer for each of its questions, in order. */
   answer(question: string, answers: Answers, options?: RequestOptions): Promise<Answered> {
-    return this.#transport.json('POST', `/v1/questions/${encodeURIComponent(question)}`, { ...options, json: { answers } })
+    return this.#transport.json('POST', `/v1/questions/${encodeURIComponent(question)}`, {
+      ...options,
+      json: { answers },
+    })
   }
 
   /** By day and agent. `from` and `to` are days in UTC. An end user gets its own. */
-  usage(query: { from?: string; to?: string; owner?: string } = {}, options?: RequestOptions): Promise<TenantUsage> {
+  usage(
+    query: { from?: string; to?: string; owner?: string } = {},
+    options?: RequestOptions,
+  ): Promise<TenantUsage> {
     return this.#transport.json('GET', '/v1/usage', { ...options, query })
   }
 

@@ -38,7 +38,10 @@ export class SessionHandle {
   }
 
   /** Resolves once the message is committed. It waits for the next turn, unless `mode` says otherwise. */
-  send(content: Content, { mode, metadata, ...options }: SendOptions & { mode?: InboxMode } = {}): Promise<{ seq: number }> {
+  send(
+    content: Content,
+    { mode, metadata, ...options }: SendOptions & { mode?: InboxMode } = {},
+  ): Promise<{ seq: number }> {
     return this.#json('POST', '/messages', { ...options, json: { content, mode, metadata } })
   }
 
@@ -69,13 +72,17 @@ export class SessionHandle {
   }
 
   async whenIdle({ signal }: Pick<RequestOptions, 'signal'> = {}): Promise<void> {
-    for (let ms = 20; (await this.get({ signal })).state !== 'idle'; ms = Math.min(2 * ms, 500)) await pause(ms, signal)
+    for (let ms = 20; (await this.get({ signal })).state !== 'idle'; ms = Math.min(2 * ms, 500))
+      await pause(ms, signal)
   }
 
   /** The log as it stands, a page at a time. */
   async *pages({ after = 0, signal }: FollowOptions = {}): AsyncGenerator<SessionEvent[]> {
     for (let next: number | null = after; next !== null; ) {
-      const page: Page<SessionEvent, number> = await this.#json('GET', '/events', { query: { after: next }, signal })
+      const page: Page<SessionEvent, number> = await this.#json('GET', '/events', {
+        query: { after: next },
+        signal,
+      })
       yield page.items
       next = page.next
     }
@@ -83,11 +90,15 @@ export class SessionHandle {
 
   /** Every event, once and in order, and then each new one. It resumes by itself, on any replica. */
   async *events(options?: FollowOptions): AsyncGenerator<SessionEvent> {
-    for await (const batch of this.follow(options)) for (const item of batch) if ('seq' in item) yield item
+    for await (const batch of this.follow(options))
+      for (const item of batch) if ('seq' in item) yield item
   }
 
   /** The same as `events`, with deltas among them, in the batches that they arrived in. */
-  async *follow({ after = 0, signal }: FollowOptions = {}): AsyncGenerator<(SessionEvent | Delta)[]> {
+  async *follow({
+    after = 0,
+    signal,
+  }: FollowOptions = {}): AsyncGenerator<(SessionEvent | Delta)[]> {
     for (; !signal?.aborted; await pause(100, signal)) {
       const connection = new AbortController()
       const request = {
@@ -98,7 +109,12 @@ export class SessionHandle {
       const batch: (SessionEvent | Delta)[] = []
       const parser = createParser({ onEvent: ({ data }) => batch.push(parseJson(data)) })
       try {
-        const body = await this.#transport.send('GET', `${this.#path}/events`, request, async (response) => response.body)
+        const body = await this.#transport.send(
+          'GET',
+          `${this.#path}/events`,
+          request,
+          async (response) => response.body,
+        )
         const reader = body?.pipeThrough(new TextDecoderStream()).getReader()
         for (;;) {
           const silence = setTimeout(() => connection.abort(), SILENCE_MS)
@@ -132,16 +148,28 @@ export class SessionHandle {
   }
 
   listFiles(path = '', options?: RequestOptions): Promise<FileEntry[]> {
-    return this.#transport.all(`${this.#path}/files`, { ...options, query: { path: path || undefined } })
+    return this.#transport.all(`${this.#path}/files`, {
+      ...options,
+      query: { path: path || undefined },
+    })
   }
 
   readFile(path: string, options?: RequestOptions): Promise<Blob> {
     return this.#bytes(filePath(path), options)
   }
 
-  writeFile(path: string, body: NonNullable<Request['body']>, options?: RequestOptions): Promise<void> {
+  writeFile(
+    path: string,
+    body: NonNullable<Request['body']>,
+    options?: RequestOptions,
+  ): Promise<void> {
     const headers = { 'content-type': 'application/octet-stream' }
-    return this.#transport.send('PUT', this.#path + filePath(path), { ...options, body, headers }, async () => {})
+    return this.#transport.send(
+      'PUT',
+      this.#path + filePath(path),
+      { ...options, body, headers },
+      async () => {},
+    )
   }
 
   /** An image or a spilled result that an event refers to. */

@@ -34,7 +34,10 @@ export class ApiError extends Error {
   readonly status: number
   readonly code: Problem['code']
 
-  constructor({ status, code, detail }: Pick<Problem, 'status' | 'code' | 'detail'>, options?: ErrorOptions) {
+  constructor(
+    { status, code, detail }: Pick<Problem, 'status' | 'code' | 'detail'>,
+    options?: ErrorOptions,
+  ) {
     super(detail, options)
     this.name = 'ApiError'
     this.status = status
@@ -46,7 +49,9 @@ const PASSING = [0, 502, 503, 504]
 
 /** `crypto.randomUUID` is missing from pages that are not served over TLS. */
 function randomKey(): string {
-  return Array.from(crypto.getRandomValues(new Uint8Array(16)), (byte) => byte.toString(16).padStart(2, '0')).join('')
+  return Array.from(crypto.getRandomValues(new Uint8Array(16)), (byte) =>
+    byte.toString(16).padStart(2, '0'),
+  ).join('')
 }
 
 export function pause(ms: number, signal?: AbortSignal): Promise<void> {
@@ -66,7 +71,9 @@ async function refusal(response: Response): Promise<ApiError> {
   const text = await response.text()
   const isProblem = response.headers.get('content-type')?.includes('problem+json')
   return new ApiError(
-    isProblem ? JSON.parse(text) : { status, code: 'UNAVAILABLE', detail: `${response.url} answered ${status} ${statusText}` },
+    isProblem
+      ? JSON.parse(text)
+      : { status, code: 'UNAVAILABLE', detail: `${response.url} answered ${status} ${statusText}` },
   )
 }
 
@@ -77,11 +84,15 @@ export class Transport {
   constructor(options: ClientOptions) {
     // Both often come from the environment, where an unset variable gets past the types.
     if (!/^https?:\/\//i.test(options.url))
-      throw new TypeError(`Drover's url must start with http:// or https://, and is ${JSON.stringify(options.url)}`)
+      throw new TypeError(
+        `Drover's url must start with http:// or https://, and is ${JSON.stringify(options.url)}`,
+      )
     if (options.key === undefined) throw new TypeError("Drover's key is missing")
     // A header loses its outer spaces, and an empty one may be dropped: either would act as somebody else.
     if (options.user !== undefined && !USER_ID.test(options.user))
-      throw new TypeError(`the end user's id ${USER_ID_RULE}, and is ${JSON.stringify(options.user)}`)
+      throw new TypeError(
+        `the end user's id ${USER_ID_RULE}, and is ${JSON.stringify(options.user)}`,
+      )
     this.#options = options
   }
 
@@ -90,7 +101,8 @@ export class Transport {
       method,
       path,
       request,
-      async (response) => (response.status === 204 ? undefined : parseJson(await response.text())) as Result,
+      async (response) =>
+        (response.status === 204 ? undefined : parseJson(await response.text())) as Result,
     )
   }
 
@@ -98,7 +110,10 @@ export class Transport {
   async all<Item>(path: string, request: Request = {}, limit = Infinity): Promise<Item[]> {
     const items: Item[] = []
     for (let after: string | null | undefined; after !== null && items.length < limit; ) {
-      const page: Page<Item, string> = await this.json('GET', path, { ...request, query: { ...request.query, after } })
+      const page: Page<Item, string> = await this.json('GET', path, {
+        ...request,
+        query: { ...request.query, after },
+      })
       items.push(...page.items)
       after = page.next ?? null
     }
@@ -115,7 +130,8 @@ export class Transport {
     const { url, key, user, retryMs = 60_000, fetch: send = fetch } = this.#options
     const { query = {}, json, signal, idempotencyKey = randomKey() } = request
     const target = new URL(url.replace(/\/+$/, '') + path)
-    for (const [name, value] of Object.entries(query)) if (value !== undefined) target.searchParams.set(name, `${value}`)
+    for (const [name, value] of Object.entries(query))
+      if (value !== undefined) target.searchParams.set(name, `${value}`)
     const body = json === undefined ? request.body : JSON.stringify(json)
     let failingSince: number | undefined
     for (let failures = 0; ; failures++) {
@@ -138,12 +154,22 @@ export class Transport {
         signal?.throwIfAborted()
         if (!(cause instanceof TypeError)) throw cause
         const why = cause.cause instanceof Error ? cause.cause.message : cause.message
-        error = new ApiError({ status: 0, code: 'UNAVAILABLE', detail: `cannot reach Drover at ${url}: ${why}` }, { cause })
+        error = new ApiError(
+          { status: 0, code: 'UNAVAILABLE', detail: `cannot reach Drover at ${url}: ${why}` },
+          { cause },
+        )
       }
       // A request that was held for long was waiting for its run, and that is no outage.
       if (failingSince === undefined || Date.now() - sentAt > 30_000) failingSince = Date.now()
-      if (!(PASSING.includes(error.status) || error.code === 'OVERLOADED') || Date.now() - failingSince >= retryMs) throw error
-      await pause(Math.max(retryAfter, Math.min(50 * 2 ** failures, 1000) * (0.5 + Math.random())), signal)
+      if (
+        !(PASSING.includes(error.status) || error.code === 'OVERLOADED') ||
+        Date.now() - failingSince >= retryMs
+      )
+        throw error
+      await pause(
+        Math.max(retryAfter, Math.min(50 * 2 ** failures, 1000) * (0.5 + Math.random())),
+        signal,
+      )
     }
   }
 }

@@ -19,7 +19,8 @@ test('leases never hold more than the budget, and all of it comes back, in whate
       const budget = new ByteBudget(3 * MB, { perTenant: 2 * MB })
       const leases = [...'aaabbb'].map((tenant) => budget.lease(tenant))
       const waits: unknown[] = []
-      const held = (from: number, to: number) => leases.slice(from, to).filter((lease) => lease.held).length
+      const held = (from: number, to: number) =>
+        leases.slice(from, to).filter((lease) => lease.held).length
       for (const [index, action] of steps) {
         if (action === 'settle') await settle()
         else waits.push(leases[index][action](MB))
@@ -27,7 +28,10 @@ test('leases never hold more than the budget, and all of it comes back, in whate
       }
       for (const lease of leases) lease.release()
       await Promise.all(waits)
-      expect([budget.lease('a').tryAcquire(2 * MB), budget.lease('b').tryAcquire(MB)]).toEqual([true, true])
+      expect([budget.lease('a').tryAcquire(2 * MB), budget.lease('b').tryAcquire(MB)]).toEqual([
+        true,
+        true,
+      ])
     }),
     { seed: 1 },
   )

@@ -43,7 +43,8 @@ export class Lease {
   /** False if `acquire` would have to wait. */
   tryAcquire(bytes: number): boolean {
     if (bytes <= LIMITS.smallBytes) return true
-    if (!this.#grant && !this.#signal?.aborted) this.#release ??= this.#budget.tryAcquire(this.#tenant, bytes)
+    if (!this.#grant && !this.#signal?.aborted)
+      this.#release ??= this.#budget.tryAcquire(this.#tenant, bytes)
     return this.held
   }
 

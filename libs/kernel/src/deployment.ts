@@ -11,7 +11,8 @@ const SETTLE_MS = 5000
 
 /** Resolves once the fleet is ready, or has had some time to be. Some faults, such as a broken sandbox, never pass. */
 export async function settle(fleet: Fleet): Promise<void> {
-  for (let waited = 0; waited < SETTLE_MS && fleet.problems().length > 0; waited += 10) await sleep(10)
+  for (let waited = 0; waited < SETTLE_MS && fleet.problems().length > 0; waited += 10)
+    await sleep(10)
 }
 
 /** The fleet that a process runs now, and its replacement by a newer one while work goes on. */
@@ -37,13 +38,19 @@ export class Deployment {
 
   /** Reloads run one after another. One that fails leaves the old tree running, and logs why. */
   reload(): Promise<unknown> {
-    this.#latest = this.#latest.then(() => (this.#stopping.signal.aborted ? undefined : this.#replace()))
+    this.#latest = this.#latest.then(() =>
+      this.#stopping.signal.aborted ? undefined : this.#replace(),
+    )
     return this.#latest
   }
 
   /** Reloads whenever a file of the tree has changed and then stayed as it is, so as not to read one that is half written. */
   async watch(): Promise<void> {
-    for (let seen = ''; !this.#stopping.signal.aborted; await sleep(WATCH_MS, undefined, { ref: false })) {
+    for (
+      let seen = '';
+      !this.#stopping.signal.aborted;
+      await sleep(WATCH_MS, undefined, { ref: false })
+    ) {
       const changes = sources.changes()
       if (changes && changes === seen) await this.reload()
       seen = changes
@@ -65,18 +72,19 @@ export class Deployment {
     const waiting = new AbortController()
     try {
       next = await this.#load()
-      const giveUp = sleep(RELOAD_MS, undefined, { signal: AbortSignal.any([this.#stopping.signal, waiting.signal]) }).then(
-        () => {
-          throw new Error(`it did not start in ${RELOAD_MS / 1000} s: ${next?.problems().join('; ')}`)
-        },
-      )
+      const giveUp = sleep(RELOAD_MS, undefined, {
+        signal: AbortSignal.any([this.#stopping.signal, waiting.signal]),
+      }).then(() => {
+        throw new Error(`it did not start in ${RELOAD_MS / 1000} s: ${next?.problems().join('; ')}`)
+      })
       await Promise.race([next.startAsOne(), giveUp])
       await Promise.race([settle(next), giveUp])
       ;[this.fleet, next] = [next, this.fleet]
       this.#log.info('reloaded: new work runs under the new tree')
       for (const problem of this.fleet.problems()) this.#log.warn(`not ready: ${problem}`)
     } catch (error) {
-      if (!this.#stopping.signal.aborted) this.#log.error(`not reloaded, so the old tree keeps running: ${messageOf(error)}`)
+      if (!this.#stopping.signal.aborted)
+        this.#log.error(`not reloaded, so the old tree keeps running: ${messageOf(error)}`)
     }
     waiting.abort()
     if (next) this.#retire(next)

@@ -33,19 +33,26 @@ test('an aborted wait lets the requests behind it through', async () => {
 })
 
 test('in any order of releases, the limits hold and every request is served', async () => {
-  const request = fc.record({ tenant: fc.constantFrom('a', 'b', 'c'), weight: fc.integer({ min: 1, max: 7 }), pick: fc.nat() })
+  const request = fc.record({
+    tenant: fc.constantFrom('a', 'b', 'c'),
+    weight: fc.integer({ min: 1, max: 7 }),
+    pick: fc.nat(),
+  })
   await fc.assert(
     fc.asyncProperty(fc.array(request, { maxLength: 30 }), async (requests) => {
       const semaphore = new FairSemaphore(10, { perTenant: 7 })
       const held: { tenant: string; weight: number; release(): void }[] = []
       const total = (some: typeof held) => some.reduce((sum, { weight }) => sum + weight, 0)
       for (const { tenant, weight } of requests)
-        void semaphore.acquire(tenant, { weight }).then((release) => held.push({ tenant, weight, release }))
+        void semaphore
+          .acquire(tenant, { weight })
+          .then((release) => held.push({ tenant, weight, release }))
       for (const { pick } of requests) {
         await settle()
         expect(held).not.toEqual([])
         expect(total(held)).toBeLessThanOrEqual(10)
-        for (const own of Map.groupBy(held, ({ tenant }) => tenant).values()) expect(total(own)).toBeLessThanOrEqual(7)
+        for (const own of Map.groupBy(held, ({ tenant }) => tenant).values())
+          expect(total(own)).toBeLessThanOrEqual(7)
         const [{ release }] = held.splice(pick % held.length, 1)
         release()
         release()

@@ -43,7 +43,9 @@ export class FairSemaphore {
   tryAcquire(tenant: string, weight = 1): Release | undefined {
     const needed = Math.min(weight, this.#perTenant)
     const fits = needed <= this.#free && this.#isWithinLimit(tenant, needed)
-    return fits && !this.#waiters.has(tenant) && !this.#next() ? this.#take(tenant, needed) : undefined
+    return fits && !this.#waiters.has(tenant) && !this.#next()
+      ? this.#take(tenant, needed)
+      : undefined
   }
 
   async acquire(tenant: string, { weight = 1, signal }: AcquireOptions = {}): Promise<Release> {
@@ -66,7 +68,11 @@ export class FairSemaphore {
   }
 
   /** Holds the weight for as long as `task` runs. */
-  async run<Result>(tenant: string, task: () => Result | Promise<Result>, options?: AcquireOptions): Promise<Result> {
+  async run<Result>(
+    tenant: string,
+    task: () => Result | Promise<Result>,
+    options?: AcquireOptions,
+  ): Promise<Result> {
     const release = await this.acquire(tenant, options)
     try {
       return await task()

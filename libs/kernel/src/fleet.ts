@@ -16,7 +16,10 @@ export class Fleet {
   readonly #rows: readonly (readonly LoadedRow[])[]
 
   /** Throws if any row is broken, before anything has started. */
-  static async load(services: readonly ServiceName[], options: Omit<HostOptions, 'service'>): Promise<Fleet> {
+  static async load(
+    services: readonly ServiceName[],
+    options: Omit<HostOptions, 'service'>,
+  ): Promise<Fleet> {
     const hosts = services.map((service) => new Host({ ...options, service }))
     return new Fleet(hosts, await Promise.all(hosts.map((host) => host.load())))
   }
@@ -32,7 +35,9 @@ export class Fleet {
 
   /** Starts beside a fleet that is to retire. If any row cannot be mounted, none of the services has taken work. */
   async startAsOne(): Promise<void> {
-    await Promise.all(this.hosts.map((host, index) => mountRows(host.root, this.#rows[index] ?? [])))
+    await Promise.all(
+      this.hosts.map((host, index) => mountRows(host.root, this.#rows[index] ?? [])),
+    )
     await Promise.all(this.hosts.map((host) => host.takeWork()))
   }
 
@@ -43,13 +48,19 @@ export class Fleet {
 
   /** Empty when every service is ready. */
   problems(): string[] {
-    return this.hosts.flatMap((host) => host.problems().map((problem) => `${host.service}: ${problem}`))
+    return this.hosts.flatMap((host) =>
+      host.problems().map((problem) => `${host.service}: ${problem}`),
+    )
   }
 
   /** `dependants` are other drains that need this fleet's gateway and store. */
   async stop(deadline: AbortSignal, dependants?: Promise<unknown>): Promise<void> {
     for (const group of STOP_ORDER) {
-      await Promise.all(this.hosts.filter(({ service }) => group.includes(service)).map((host) => host.stop(deadline)))
+      await Promise.all(
+        this.hosts
+          .filter(({ service }) => group.includes(service))
+          .map((host) => host.stop(deadline)),
+      )
       await dependants
     }
   }

@@ -29,7 +29,8 @@ export class Hooks {
     root.on(
       'internal/listener',
       (name, listener) => {
-        if (typeof listener !== 'function') throw new DroverError('INVALID_CONFIG', `a listener on ${name}: must be a function`)
+        if (typeof listener !== 'function')
+          throw new DroverError('INVALID_CONFIG', `a listener on ${name}: must be a function`)
       },
       { global: true },
     )
@@ -53,21 +54,35 @@ export class Hooks {
     payload: Payload<Name>,
     core: (payload: Payload<Name>) => Result<Name>,
   ): Result<Name> {
-    const listeners = this.listeners(name, scope) as readonly ((payload: Payload<Name>, next: unknown) => Result<Name>)[]
+    const listeners = this.listeners(name, scope) as readonly ((
+      payload: Payload<Name>,
+      next: unknown,
+    ) => Result<Name>)[]
     const run = (index: number, current: Payload<Name>): Result<Name> => {
       const listener = listeners[index]
-      return listener ? listener(current, (changed = current) => run(index + 1, changed)) : core(current)
+      return listener
+        ? listener(current, (changed = current) => run(index + 1, changed))
+        : core(current)
     }
     return run(0, payload)
   }
 
   /** One listener after another. A failure stops the rest, and is the caller's to handle. */
-  async serial<Name extends keyof Events>(name: Name, scope: Scope | undefined, payload: Payload<Name>): Promise<void> {
-    for (const listener of this.listeners(name, scope)) await (listener as (payload: Payload<Name>) => unknown)(payload)
+  async serial<Name extends keyof Events>(
+    name: Name,
+    scope: Scope | undefined,
+    payload: Payload<Name>,
+  ): Promise<void> {
+    for (const listener of this.listeners(name, scope))
+      await (listener as (payload: Payload<Name>) => unknown)(payload)
   }
 
   /** For observers: nobody waits for them, and their failures are only logged. */
-  notify<Name extends keyof Events>(name: Name, scope: Scope | undefined, ...args: Parameters<Events[Name]>): void {
+  notify<Name extends keyof Events>(
+    name: Name,
+    scope: Scope | undefined,
+    ...args: Parameters<Events[Name]>
+  ): void {
     const report = (err: unknown): void => this.#log.error({ err }, `a listener on ${name} failed`)
     for (const listener of this.listeners(name, scope)) {
       try {

@@ -64,7 +64,8 @@ export class Host {
     this.root.log = this.log
     this.root.logger.exporter({
       // While rows start, `start` reports their failures itself, with the row that each belongs to.
-      export: ({ type, name, args }) => this.#started && this.log[type]({ row: name }, args.map(messageOf).join(' ')),
+      export: ({ type, name, args }) =>
+        this.#started && this.log[type]({ row: name }, args.map(messageOf).join(' ')),
     })
   }
 
@@ -82,7 +83,9 @@ export class Host {
 
   /** Imports and validates those of the rows that name this service. It starts nothing. */
   async load(rows: readonly Row[] = this.tree.rows): Promise<LoadedRow[]> {
-    const loaded = await Promise.all(rows.map((row) => loadRow(row, this.service, this.tree.builtIns, this.env)))
+    const loaded = await Promise.all(
+      rows.map((row) => loadRow(row, this.service, this.tree.builtIns, this.env)),
+    )
     return loaded.filter((row) => row !== undefined)
   }
 
@@ -108,7 +111,9 @@ export class Host {
 
   async stop(deadline: AbortSignal): Promise<void> {
     this.#stopping.abort()
-    const drained = Promise.allSettled(this.hooks.listeners('service/drain').map(async (drain) => drain(deadline)))
+    const drained = Promise.allSettled(
+      this.hooks.listeners('service/drain').map(async (drain) => drain(deadline)),
+    )
     await Promise.race([drained, pastDeadline(deadline)])
     await this.root.fiber.dispose()
   }

@@ -16,9 +16,17 @@ export interface LoadedRow {
 
 const Service = z.enum(SERVICES)
 const ModuleShape = z.object({
-  service: z.union([Service, z.array(Service).min(1)], `export \`service\`: one of ${SERVICES.join(', ')}, or a list of them`),
+  service: z.union(
+    [Service, z.array(Service).min(1)],
+    `export \`service\`: one of ${SERVICES.join(', ')}, or a list of them`,
+  ),
   inject: z.array(z.string(), 'export `inject` as a list of names').optional(),
-  Config: z.custom((value) => typeof Object(value).safeParse === 'function', 'export `Config` as a zod schema').optional(),
+  Config: z
+    .custom(
+      (value) => typeof Object(value).safeParse === 'function',
+      'export `Config` as a zod schema',
+    )
+    .optional(),
   apply: z.custom((value) => typeof value === 'function', 'export a function `apply(ctx, config)`'),
 })
 const NoConfig = z.strictObject({}, 'this plugin takes none')
@@ -33,9 +41,14 @@ async function importPlugin(row: Row): Promise<PluginModule> {
     return (await importPluginFile(row.name, row.nameBase)) as PluginModule
   } catch (error) {
     // A syntax error's message says what is wrong, and only its stack says where.
-    const place = error instanceof SyntaxError ? error.stack?.match(/^file:\S+:\d+$/m)?.[0] : undefined
+    const place =
+      error instanceof SyntaxError ? error.stack?.match(/^file:\S+:\d+$/m)?.[0] : undefined
     const why = messageOf(error) + (place ? ` (${place})` : '')
-    throw new DroverError('INVALID_CONFIG', `${describeRow(row)}: cannot load ${row.name}: ${why}`, { cause: error })
+    throw new DroverError(
+      'INVALID_CONFIG',
+      `${describeRow(row)}: cannot load ${row.name}: ${why}`,
+      { cause: error },
+    )
   }
 }
 
@@ -51,15 +64,23 @@ export async function loadRow(
   const builtIn = builtIns.find(({ name }) => name === row.name)
   if (builtIn && !servicesOf(builtIn.service).includes(service)) return undefined
   const module = await (builtIn ? builtIn.load() : importPlugin(row))
-  const owner = builtIn ?? parseOrThrow(ModuleShape, module, 'INVALID_CONFIG', `${where}: ${row.name}`)
+  const owner =
+    builtIn ?? parseOrThrow(ModuleShape, module, 'INVALID_CONFIG', `${where}: ${row.name}`)
   if (!servicesOf(owner.service).includes(service)) return undefined
   const schema = module.Config ?? (builtIn && !builtIn.config ? NoConfig : undefined)
   const config = interpolate(row.config ?? {}, schema, env, `${where}: config`)
-  return { row, module, config: schema ? parseOrThrow(schema, config, 'INVALID_CONFIG', `${where}: config`) : config }
+  return {
+    row,
+    module,
+    config: schema ? parseOrThrow(schema, config, 'INVALID_CONFIG', `${where}: config`) : config,
+  }
 }
 
 /** The rows of the plugins that a row's config lists, as an agent's does. */
-export function childRows(parent: Row, plugins: readonly { name: string; config?: unknown }[]): Row[] {
+export function childRows(
+  parent: Row,
+  plugins: readonly { name: string; config?: unknown }[],
+): Row[] {
   return plugins.map(({ name, config }, index) => ({
     ...parent,
     id: `${parent.id}.plugins[${index}]`,

@@ -26,7 +26,11 @@ export async function mountRows(ctx: Context, rows: readonly LoadedRow[]): Promi
     await Promise.all(
       mounted.map(([row, fiber]) =>
         fiber.await().catch((error: unknown) => {
-          throw new DroverError('INVALID_CONFIG', `${describeRow(row)}: could not start: ${messageOf(error)}`, { cause: error })
+          throw new DroverError(
+            'INVALID_CONFIG',
+            `${describeRow(row)}: could not start: ${messageOf(error)}`,
+            { cause: error },
+          )
         }),
       ),
     )
@@ -35,7 +39,9 @@ export async function mountRows(ctx: Context, rows: readonly LoadedRow[]): Promi
   const lacking = mounted.flatMap(([row, fiber]) => {
     const missing = Object.keys(fiber.inject).filter((name) => !ctx.get(name))
     return missing.length > 0
-      ? [`${describeRow(row)}: injects ${missing.join(', ')}, which nothing provides in ${ctx.host.service}`]
+      ? [
+          `${describeRow(row)}: injects ${missing.join(', ')}, which nothing provides in ${ctx.host.service}`,
+        ]
       : []
   })
   if (lacking.length > 0) throw new DroverError('INVALID_CONFIG', lacking.join('\n'))

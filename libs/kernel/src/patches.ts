@@ -7,8 +7,13 @@ import { z } from 'zod'
 import type { BuiltIn, Row } from './rows.ts'
 import { sources } from './sources.ts'
 
-const settings = { config: z.unknown().optional(), disabled: z.boolean('must be true or false').optional() }
-const Insertion = z.strictObject({ insert: z.array(z.unknown(), 'must be a list: start each row with "- id:"').nullable() })
+const settings = {
+  config: z.unknown().optional(),
+  disabled: z.boolean('must be true or false').optional(),
+}
+const Insertion = z.strictObject({
+  insert: z.array(z.unknown(), 'must be a list: start each row with "- id:"').nullable(),
+})
 const NewRow = z.strictObject({ id: Id, name: z.string().trim().min(1), ...settings })
 const Replacement = z.strictObject({ id: Id, ...settings })
 
@@ -37,7 +42,8 @@ function parsePatch(text: string): unknown[] {
       throw new Error(fault.message.replace(/:?\n.*/s, '') + hint)
     }
     const entries: unknown = document.toJS() ?? []
-    if (!Array.isArray(entries)) throw new Error('a patch is a list: start each entry with "- insert:" or "- id:"')
+    if (!Array.isArray(entries))
+      throw new Error('a patch is a list: start each entry with "- insert:" or "- id:"')
     if (!nestsWithin(entries)) throw new Error('it nests too deeply, or an alias refers to itself')
     return entries
   })
@@ -47,7 +53,9 @@ function readPatch(file: string): unknown[] {
   const text = sources.read(file)
   try {
     if (/\.[cm]?[jt]s$/i.test(file))
-      throw new Error('this is a plugin, and a patch is YAML. Name it in a row: - insert: [{ id: mine, name: ./plugin.ts }]')
+      throw new Error(
+        'this is a plugin, and a patch is YAML. Name it in a row: - insert: [{ id: mine, name: ./plugin.ts }]',
+      )
     return parsePatch(text)
   } catch (error) {
     throw new DroverError('INVALID_CONFIG', `${file}: ${messageOf(error)}`)
@@ -60,13 +68,19 @@ function placeOf(file: string, position: string, entry: unknown): string {
 }
 
 /** Returns the rows as the patch file leaves them. A change to one of the rows in `leftOut` is passed over. */
-export function applyPatch(before: readonly Row[], file: string, leftOut: ReadonlySet<string> = new Set()): Row[] {
+export function applyPatch(
+  before: readonly Row[],
+  file: string,
+  leftOut: ReadonlySet<string> = new Set(),
+): Row[] {
   const rows = new Map(before.map((row) => [row.id, row]))
   const base = dirname(file)
   for (const [index, entry] of readPatch(file).entries()) {
     const where = placeOf(file, `entry ${index + 1}`, entry)
     if ('insert' in Object(entry)) {
-      for (const [at, item] of (parseOrThrow(Insertion, entry, 'INVALID_CONFIG', where).insert ?? []).entries()) {
+      for (const [at, item] of (
+        parseOrThrow(Insertion, entry, 'INVALID_CONFIG', where).insert ?? []
+      ).entries()) {
         const place = placeOf(file, `entry ${index + 1}, row ${at + 1}`, item)
         const row = parseOrThrow(NewRow, item, 'INVALID_CONFIG', place)
         const taken = rows.get(row.id)
@@ -79,17 +93,29 @@ export function applyPatch(before: readonly Row[], file: string, leftOut: Readon
       }
     } else {
       if ('name' in Object(entry))
-        throw new DroverError('INVALID_CONFIG', `${where}: name: only a new row has one. Put the row under "- insert:"`)
+        throw new DroverError(
+          'INVALID_CONFIG',
+          `${where}: name: only a new row has one. Put the row under "- insert:"`,
+        )
       const change = parseOrThrow(Replacement, entry, 'INVALID_CONFIG', where)
       const row = rows.get(change.id)
-      if (row) rows.set(row.id, { ...row, ...change, layer: file, ...('config' in change && { configBase: base }) })
+      if (row)
+        rows.set(row.id, {
+          ...row,
+          ...change,
+          layer: file,
+          ...('config' in change && { configBase: base }),
+        })
       else if (!leftOut.has(change.id))
         throw new DroverError(
           'INVALID_CONFIG',
           `${where}: there is no row "${change.id}". \`drover config\` lists the rows; "- insert:" adds one`,
         )
       if (Object.keys(change).length === 1)
-        throw new DroverError('INVALID_CONFIG', `${where}: it changes nothing. Give config or disabled`)
+        throw new DroverError(
+          'INVALID_CONFIG',
+          `${where}: it changes nothing. Give config or disabled`,
+        )
     }
   }
   return [...rows.values()]

@@ -1,5 +1,11 @@
 import { existsSync, readFileSync } from 'node:fs'
-import { createRequire, type LoadHookSync, type ResolveHookSync, registerHooks, stripTypeScriptTypes } from 'node:module'
+import {
+  createRequire,
+  type LoadHookSync,
+  type ResolveHookSync,
+  registerHooks,
+  stripTypeScriptTypes,
+} from 'node:module'
 import { isAbsolute, join, resolve } from 'node:path'
 import { fileURLToPath, pathToFileURL } from 'node:url'
 import { sources } from './sources.ts'
@@ -25,7 +31,10 @@ const resolveHook: ResolveHookSync = (specifier, context, next) => {
     ? JSON.parse(decodeURIComponent(specifier.slice(FROM_FOLDER.length)))
     : [specifier, context.parentURL]
   const resolved = next(name, fromFolder ? { ...context, parentURL } : context)
-  const isPlugin = fromFolder || pluginUrls.has(specifier) || (pluginUrls.has(parentURL) && /^(\.|\/|file:)/.test(specifier))
+  const isPlugin =
+    fromFolder ||
+    pluginUrls.has(specifier) ||
+    (pluginUrls.has(parentURL) && /^(\.|\/|file:)/.test(specifier))
   if (!isPlugin || !resolved.url.startsWith('file:')) return resolved
 
   const url = new URL(resolved.url)
@@ -35,13 +44,22 @@ const resolveHook: ResolveHookSync = (specifier, context, next) => {
   if (!pluginUrls.has(url.href)) delete createRequire(url).cache[file]
   pluginUrls.add(url.href)
   // A .ts plugin is an ES module, whatever a package.json above it says.
-  return { ...resolved, url: url.href, ...(file.endsWith('.ts') && { format: 'module-typescript' }) }
+  return {
+    ...resolved,
+    url: url.href,
+    ...(file.endsWith('.ts') && { format: 'module-typescript' }),
+  }
 }
 
 /** Node itself strips no types under node_modules. */
 const loadHook: LoadHookSync = (url, context, next) => {
-  if (context.format !== 'module-typescript' || !url.includes('/node_modules/')) return next(url, context)
-  return { format: 'module', source: stripTypeScriptTypes(readFileSync(new URL(url), 'utf8')), shortCircuit: true }
+  if (context.format !== 'module-typescript' || !url.includes('/node_modules/'))
+    return next(url, context)
+  return {
+    format: 'module',
+    source: stripTypeScriptTypes(readFileSync(new URL(url), 'utf8')),
+    shortCircuit: true,
+  }
 }
 
 /** Imports a file, or a package that is installed for `base`. After `sources.reset()`, it reads them again. */
@@ -50,12 +68,22 @@ export async function importPluginFile(name: string, base: string): Promise<unkn
   if (!hooked) registerHooks({ resolve: resolveHook, load: loadHook })
   hooked = true
   const file = resolve(base, name)
-  if (!name.startsWith('.') && !isAbsolute(name) && !(/\.[cm]?[jt]s$/.test(name) && existsSync(file))) {
-    return import(FROM_FOLDER + encodeURIComponent(JSON.stringify([name, pathToFileURL(join(base, '/')), sources.generation])))
+  if (
+    !name.startsWith('.') &&
+    !isAbsolute(name) &&
+    !(/\.[cm]?[jt]s$/.test(name) && existsSync(file))
+  ) {
+    return import(
+      FROM_FOLDER +
+        encodeURIComponent(
+          JSON.stringify([name, pathToFileURL(join(base, '/')), sources.generation]),
+        )
+    )
   }
   sources.add(file)
   if (!existsSync(file)) throw new Error(`there is no file ${file}`)
-  const url = pathToFileURL(file).href + (sources.generation > 0 ? `?tree=${sources.generation}` : '')
+  const url =
+    pathToFileURL(file).href + (sources.generation > 0 ? `?tree=${sources.generation}` : '')
   pluginUrls.add(url)
   return import(url)
 }

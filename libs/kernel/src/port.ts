@@ -9,12 +9,17 @@ const KEEP_ALIVE_MS = 72_000
 
 function sendText(response: ServerResponse, status: number, text: string): void {
   response
-    .writeHead(status, { 'content-type': 'text/plain; charset=utf-8', ...(status === 503 && { 'retry-after': '1' }) })
+    .writeHead(status, {
+      'content-type': 'text/plain; charset=utf-8',
+      ...(status === 503 && { 'retry-after': '1' }),
+    })
     .end(`${text}\n`)
 }
 
 async function metrics({ hosts }: Fleet): Promise<string> {
-  const ready = hosts.map((host) => `drover_ready{service="${host.service}"} ${Number(host.problems().length === 0)}`)
+  const ready = hosts.map(
+    (host) => `drover_ready{service="${host.service}"} ${Number(host.problems().length === 0)}`,
+  )
   const collected = await Promise.all(
     hosts.flatMap((host) => host.hooks.listeners('service/metrics').map((collect) => collect())),
   )
@@ -30,7 +35,9 @@ async function metrics({ hosts }: Fleet): Promise<string> {
 /** The API is starting or draining, and its callers expect its form of error. */
 function sendUnavailable(response: ServerResponse, detail: string): void {
   const problem = problemWith('UNAVAILABLE', detail)
-  response.writeHead(503, { 'content-type': 'application/problem+json', 'retry-after': '1' }).end(JSON.stringify(problem))
+  response
+    .writeHead(503, { 'content-type': 'application/problem+json', 'retry-after': '1' })
+    .end(JSON.stringify(problem))
 }
 
 function answer(fleet: Fleet, request: IncomingMessage, response: ServerResponse): void {
@@ -44,10 +51,13 @@ function answer(fleet: Fleet, request: IncomingMessage, response: ServerResponse
     )
   } else if (
     path === '/readyz' ||
-    !fleet.hosts.some((host) => host.hooks.listeners('service/request').some((take) => take(request, response)))
+    !fleet.hosts.some((host) =>
+      host.hooks.listeners('service/request').some((take) => take(request, response)),
+    )
   ) {
     const problems = fleet.problems()
-    if (problems.length > 0 && path?.startsWith('/v1/')) sendUnavailable(response, problems.join('; '))
+    if (problems.length > 0 && path?.startsWith('/v1/'))
+      sendUnavailable(response, problems.join('; '))
     else if (problems.length > 0) sendText(response, 503, problems.join('\n'))
     else if (path === '/readyz') sendText(response, 200, 'ready')
     else sendText(response, 404, 'This process serves only /healthz, /readyz and /metrics.')
@@ -56,13 +66,17 @@ function answer(fleet: Fleet, request: IncomingMessage, response: ServerResponse
 
 /** The process's one HTTP port. It outlives a reload, so it asks for the current services on each request. */
 export async function openPort(port: number, host: string, current: () => Fleet): Promise<Server> {
-  const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, (request, response) => answer(current(), request, response))
+  const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, (request, response) =>
+    answer(current(), request, response),
+  )
   try {
     await once(server.listen({ port, host, backlog: 4096 }), 'listening')
     return server
   } catch (error) {
     const taken = (error as NodeJS.ErrnoException).code === 'EADDRINUSE'
-    const why = taken ? 'the port is already in use. Stop what holds it, or set DROVER_PORT to another' : messageOf(error)
+    const why = taken
+      ? 'the port is already in use. Stop what holds it, or set DROVER_PORT to another'
+      : messageOf(error)
     throw new DroverError('INVALID_CONFIG', `cannot listen on ${host}:${port}: ${why}`)
   }
 }

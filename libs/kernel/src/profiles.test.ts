@@ -9,7 +9,10 @@ import { rowsOf } from './rows.ts'
 
 const Config = z.strictObject({ slots: z.int().optional(), label: z.string().optional() })
 const bundles = {
-  base: rowsOf('agent-loop', { loop: async () => ({ Config, apply() {} }), bare: async () => ({ apply() {} }) }),
+  base: rowsOf('agent-loop', {
+    loop: async () => ({ Config, apply() {} }),
+    bare: async () => ({ apply() {} }),
+  }),
   web: rowsOf('api', { http: async () => ({ apply() {} }) }),
 }
 let home: string
@@ -23,8 +26,16 @@ function compose(files: Record<string, string | Buffer>, profile = 'web') {
     mkdirSync(dirname(join(home, name)), { recursive: true })
     writeFileSync(join(home, name), text)
   }
-  const patches = Object.keys(files).flatMap((name) => (name.startsWith('patch') ? [join(home, name)] : []))
-  return composeTree({ bundles, profiles: { web: ['base', 'web'], headless: ['base'] }, home, profile, patches })
+  const patches = Object.keys(files).flatMap((name) =>
+    name.startsWith('patch') ? [join(home, name)] : [],
+  )
+  return composeTree({
+    bundles,
+    profiles: { web: ['base', 'web'], headless: ['base'] },
+    home,
+    profile,
+    patches,
+  })
 }
 
 const listing = (...names: string[]) => JSON.stringify({ drover: { profile: { bundles: names } } })
@@ -40,7 +51,8 @@ describe('a tree', () => {
     ]
     const files = {
       'profiles/team/package.json': listing('base', 'acme'),
-      'profiles/team/node_modules/acme/package.json': '{ "drover": { "bundle": { "patch": "./rows.yml" } } }',
+      'profiles/team/node_modules/acme/package.json':
+        '{ "drover": { "bundle": { "patch": "./rows.yml" } } }',
     }
     for (const [index, layer] of layers.entries()) {
       files[layer] = `- { id: loop, config: { key${index}: 1 } }`
@@ -57,7 +69,10 @@ describe('a tree', () => {
   it.each([
     ['a BOM and CRLF', '\ufeff# note\r\n- id: bare\r\n  disabled: true\r\n'],
     ['CR alone', '# note\r- id: bare\r  disabled: true\r'],
-    ['several documents', '---\n- { id: loop, disabled: false }\n---\n- id: bare\n  disabled: True\n'],
+    [
+      'several documents',
+      '---\n- { id: loop, disabled: false }\n---\n- id: bare\n  disabled: True\n',
+    ],
     ['an empty insert', '- insert:\n\n- { id: bare, disabled: true }'],
   ])('reads a patch with %s', (_, text) => {
     expect(compose({ 'patch.yml': text }).rows[1]).toMatchObject({ id: 'bare', disabled: true })
@@ -83,7 +98,9 @@ describe('a tree', () => {
   })
 
   it('lists the profiles when one is not there', () => {
-    expect(() => compose({ 'profiles/team/package.json': listing('base') }, 'taem')).toThrow(/are: web, headless, team$/)
+    expect(() => compose({ 'profiles/team/package.json': listing('base') }, 'taem')).toThrow(
+      /are: web, headless, team$/,
+    )
   })
 })
 
@@ -94,13 +111,24 @@ describe("a row's config", () => {
   }
 
   it('reads a variable as a number only where the schema wants one, and never as syntax', async () => {
-    expect(await load('loop', { slots: '${N}', label: '${N}' }, { N: '8' })).toEqual({ slots: 8, label: '8' })
-    expect(await load('loop', { label: '${A} $${A}' }, { A: 'x: ${B} $&' })).toEqual({ label: 'x: ${B} $& ${A}' })
+    expect(await load('loop', { slots: '${N}', label: '${N}' }, { N: '8' })).toEqual({
+      slots: 8,
+      label: '8',
+    })
+    expect(await load('loop', { label: '${A} $${A}' }, { A: 'x: ${B} $&' })).toEqual({
+      label: 'x: ${B} $& ${A}',
+    })
   })
 
   it('is refused with its file, row and field', async () => {
-    await expect(load('loop', { slots: 'many' })).rejects.toThrow(/patch.yml, row "loop": config: slots: /)
-    await expect(load('loop', { label: '${UNSET}' })).rejects.toThrow(/row "loop": config: label: the variable UNSET is not set/)
-    await expect(load('bare', { slots: 1 })).rejects.toThrow(/row "bare": config: this plugin takes none/)
+    await expect(load('loop', { slots: 'many' })).rejects.toThrow(
+      /patch.yml, row "loop": config: slots: /,
+    )
+    await expect(load('loop', { label: '${UNSET}' })).rejects.toThrow(
+      /row "loop": config: label: the variable UNSET is not set/,
+    )
+    await expect(load('bare', { slots: 1 })).rejects.toThrow(
+      /row "bare": config: this plugin takes none/,
+    )
   })
 })

@@ -32,7 +32,9 @@ function readManifest(file: string): z.infer<typeof Manifest>['drover'] {
   try {
     return parseOrThrow(Manifest, JSON.parse(sources.read(file)), 'INVALID_CONFIG', file).drover
   } catch (error) {
-    throw error instanceof SyntaxError ? new DroverError('INVALID_CONFIG', `${file}: it is not JSON: ${messageOf(error)}`) : error
+    throw error instanceof SyntaxError
+      ? new DroverError('INVALID_CONFIG', `${file}: it is not JSON: ${messageOf(error)}`)
+      : error
   }
 }
 
@@ -43,14 +45,18 @@ function exists(file: string): boolean {
 
 function bundlesOf({ profiles, home, profile }: TreeRecipe, manifest: string): readonly string[] {
   const shipped = Object.hasOwn(profiles, profile) ? profiles[profile] : undefined
-  const bundles = (exists(manifest) ? readManifest(manifest)?.profile?.bundles : undefined) ?? shipped
+  const bundles =
+    (exists(manifest) ? readManifest(manifest)?.profile?.bundles : undefined) ?? shipped
   if (bundles) return bundles
   if (existsSync(dirname(manifest)))
     throw new DroverError(
       'INVALID_CONFIG',
       `${manifest}: list the profile's bundles at drover.profile.bundles, such as ["base", "web"]`,
     )
-  const known = new Set([...Object.keys(profiles), ...globSync('*/package.json', { cwd: join(home, 'profiles') }).map(dirname)])
+  const known = new Set([
+    ...Object.keys(profiles),
+    ...globSync('*/package.json', { cwd: join(home, 'profiles') }).map(dirname),
+  ])
   throw new DroverError(
     'INVALID_CONFIG',
     `there is no profile "${profile}" in ${join(home, 'profiles')}. The profiles are: ${[...known].join(', ')}`,
@@ -63,37 +69,57 @@ function patchOfBundle(name: string, manifest: string): string {
     name.startsWith('.') || isAbsolute(name)
       ? [dirname(manifest)]
       : [manifest, import.meta.url].flatMap((from) => createRequire(from).resolve.paths(name) ?? [])
-  const folder = places.map((place) => resolve(place, name)).find((candidate) => exists(join(candidate, 'package.json')))
+  const folder = places
+    .map((place) => resolve(place, name))
+    .find((candidate) => exists(join(candidate, 'package.json')))
   if (!folder)
     throw new DroverError(
       'INVALID_CONFIG',
       `${manifest}: the bundle "${name}" is not installed. Run "npm install ${name}" in ${dirname(manifest)}`,
     )
-  return resolve(realpathSync(folder), readManifest(join(folder, 'package.json'))?.bundle?.patch ?? PATCH_FILE)
+  return resolve(
+    realpathSync(folder),
+    readManifest(join(folder, 'package.json'))?.bundle?.patch ?? PATCH_FILE,
+  )
 }
 
 /** A patch that was saved under the other extension may hold a policy, which must not be silently absent. */
 function patchIn(folder: string): string[] {
   const misnamed = join(folder, 'cordis.patch.yaml')
-  if (exists(misnamed)) throw new DroverError('INVALID_CONFIG', `${misnamed}: name it ${PATCH_FILE}`)
+  if (exists(misnamed))
+    throw new DroverError('INVALID_CONFIG', `${misnamed}: name it ${PATCH_FILE}`)
   return [join(folder, PATCH_FILE)].filter(exists)
 }
 
 /** Layers apply in order: the profile's bundles, its patch, the home's patch, then the patches that are named. */
 export function composeTree(recipe: TreeRecipe): Tree {
-  const folder = join(recipe.home, 'profiles', parseOrThrow(Id, recipe.profile, 'INVALID_CONFIG', 'the name of a profile'))
+  const folder = join(
+    recipe.home,
+    'profiles',
+    parseOrThrow(Id, recipe.profile, 'INVALID_CONFIG', 'the name of a profile'),
+  )
   const manifest = join(folder, 'package.json')
   const builtIns = Object.values(recipe.bundles).flat()
   // The home's patch serves every profile, so it may change a row that ships and that this one leaves out.
   const leftOut = new Set(builtIns.flatMap(({ id }) => id ?? []))
   let rows: Row[] = []
   const names = bundlesOf(recipe, manifest).map((bundle) => bundle.replace(/^drover-harness\//, ''))
-  if (names[0] !== 'base') throw new DroverError('INVALID_CONFIG', `${manifest}: drover.profile.bundles must start with "base"`)
+  if (names[0] !== 'base')
+    throw new DroverError(
+      'INVALID_CONFIG',
+      `${manifest}: drover.profile.bundles must start with "base"`,
+    )
   for (const name of new Set(names)) {
     const shipped = Object.hasOwn(recipe.bundles, name) ? recipe.bundles[name] : undefined
-    rows = shipped ? [...rows, ...bundleRows(name, shipped)] : applyPatch(rows, patchOfBundle(name, manifest), leftOut)
+    rows = shipped
+      ? [...rows, ...bundleRows(name, shipped)]
+      : applyPatch(rows, patchOfBundle(name, manifest), leftOut)
     const twice = rows.find((row, index) => rows.findIndex(({ id }) => id === row.id) < index)
-    if (twice) throw new DroverError('INVALID_CONFIG', `${manifest}: the bundle "${name}" brings a second row "${twice.id}"`)
+    if (twice)
+      throw new DroverError(
+        'INVALID_CONFIG',
+        `${manifest}: the bundle "${name}" brings a second row "${twice.id}"`,
+      )
   }
   for (const file of [...patchIn(folder), ...patchIn(recipe.home), ...recipe.patches])
     rows = applyPatch(rows, resolve(file), leftOut)

@@ -46,6 +46,14 @@ export function servicesOf(service: ServiceName | readonly ServiceName[]): reado
 }
 
 /** A bundle's rows for some services, by id. Each plugin is named `drover-harness/<id>`. */
-export function rowsOf(service: BuiltIn['service'], plugins: Record<string, BuiltIn['load']>): BuiltIn[] {
-  return Object.entries(plugins).map(([id, load]) => ({ id, name: `drover-harness/${id}`, service, load }))
+export function rowsOf(
+  service: BuiltIn['service'],
+  plugins: Record<string, BuiltIn['load']>,
+): BuiltIn[] {
+  return Object.entries(plugins).map(([id, load]) => ({
+    id,
+    name: `drover-harness/${id}`,
+    service,
+    load,
+  }))
 }

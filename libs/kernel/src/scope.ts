@@ -13,7 +13,11 @@ export function scopeOf(ctx: Context): Scope | undefined {
   return (ctx as Context & { [SCOPE]?: Scope })[SCOPE]
 }
 
-export async function openScope(root: Context, rows: readonly LoadedRow[], fields: object = {}): Promise<Scope> {
+export async function openScope(
+  root: Context,
+  rows: readonly LoadedRow[],
+  fields: object = {},
+): Promise<Scope> {
   const scope: Scope = { dispose: () => fiber.dispose() }
   const fiber = root.extend({ ...fields, [SCOPE]: scope }).plugin(() => {})
   try {

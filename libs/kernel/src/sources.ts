@@ -42,7 +42,9 @@ class Sources {
 
   /** Empty while every file is as it was. Otherwise it is the same text for as long as they stay as they are now. */
   changes(): string {
-    return [...this.#stamps].map(([file, stamp]) => (stampOf(file) === stamp ? '' : `${file} ${stampOf(file)}\n`)).join('')
+    return [...this.#stamps]
+      .map(([file, stamp]) => (stampOf(file) === stamp ? '' : `${file} ${stampOf(file)}\n`))
+      .join('')
   }
 
   /** From now on, plugin files are imported afresh. */

@@ -4,7 +4,13 @@ export type { Agent, SandboxMode } from '@drover/contracts/agent'
 export type { Approval, ParkedAnswer, ParkedCall } from '@drover/contracts/approvals'
 export { type Content, type Metadata, type Part, textOf } from '@drover/contracts/content'
 export { DroverError } from '@drover/contracts/errors'
-export type { EventData, EventDraft, EventType, SessionEvent, SessionEventMap } from '@drover/contracts/events'
+export type {
+  EventData,
+  EventDraft,
+  EventType,
+  SessionEvent,
+  SessionEventMap,
+} from '@drover/contracts/events'
 export type { FileEntry } from '@drover/contracts/files'
 export { ExactNumber } from '@drover/contracts/json'
 export type { Delta } from '@drover/contracts/live'
@@ -22,44 +28,16 @@ export type { SessionInfo, SessionName, SessionRef } from '@drover/contracts/ses
 export type { Caller } from '@drover/contracts/store'
 export type { Presentation } from '@drover/contracts/tools'
 export type { Host } from '@drover/kernel/host'
+export type { Approvals, Parked } from '@drover/plugins/approvals/client/approvals'
+export type { AgentHandle, Agents } from '@drover/runtime/agents'
+export type { Credentials } from '@drover/runtime/credentials'
+export type { CallConfig, Llm, LlmAdapter, LlmCall } from '@drover/runtime/llm'
+export { withoutCaller } from '@drover/runtime/request-caller'
+export type { AgentRoster } from '@drover/runtime/roster'
+export type { Consumer, EventDelivery, Projection, Sessions } from '@drover/runtime/sessions'
+export type { PromptSection, SystemPrompt } from '@drover/runtime/system-prompt'
+export type { Guard, Restriction, Tools } from '@drover/runtime/tools'
 export { evolve, fold, INITIAL_STATE, type LoopState, type TurnState } from '@drover/session/state'
-export { z } from 'zod'
-export type { AgentHandle, Agents } from './agents.ts'
-export type { Approvals, Parked } from './approvals.ts'
-export type { Identity } from './authentication.ts'
-export type { RendererOptions, WebConsole } from './console.ts'
-export type { Credentials } from './credentials.ts'
-export type { AgentFactory, HeldSession } from './factory.ts'
-export type { CallConfig, Llm, LlmAdapter, LlmCall } from './llm.ts'
-export type { Persistence, SessionRecord, SessionWrite } from './persistence.ts'
-export { withoutCaller } from './request-caller.ts'
-export type { AgentRoster } from './roster.ts'
-export type { Consumer, EventDelivery, Projection, Sessions } from './sessions.ts'
-export type { PromptSection, SystemPrompt } from './system-prompt.ts'
-export {
-  defineTool,
-  Parking,
-  type ToolDefinition,
-  ToolError,
-  type ToolInvocation,
-  type ToolOutcome,
-  type ToolResult,
-  type ToolVerdict,
-} from './tool.ts'
-export type { Guard, Restriction, Tools } from './tools.ts'
-export type {
-  Compacting,
-  Compaction,
-  CompactionVerdict,
-  PreStep,
-  Recovery,
-  RequestContext,
-  RequestError,
-  StepInput,
-  StepVerdict,
-  TurnContext,
-  TurnStopping,
-} from './turn.ts'
 export type {
   Command,
   Confined,
@@ -73,5 +51,33 @@ export type {
   Subprocess,
   WorkspaceRef,
   WriteOptions,
-} from './workspace/providers.ts'
-export type { Workspaces } from './workspace/workspaces.ts'
+} from '@drover/workspace/providers'
+export type { Workspaces } from '@drover/workspace/workspaces'
+export { z } from 'zod'
+export type { Identity } from './authentication.ts'
+export type { RendererOptions, WebConsole } from './console.ts'
+export type { AgentFactory, HeldSession } from './factory.ts'
+export type { Persistence, SessionRecord, SessionWrite } from './persistence.ts'
+export {
+  defineTool,
+  Parking,
+  type ToolDefinition,
+  ToolError,
+  type ToolInvocation,
+  type ToolOutcome,
+  type ToolResult,
+  type ToolVerdict,
+} from './tool.ts'
+export type {
+  Compacting,
+  Compaction,
+  CompactionVerdict,
+  PreStep,
+  Recovery,
+  RequestContext,
+  RequestError,
+  StepInput,
+  StepVerdict,
+  TurnContext,
+  TurnStopping,
+} from './turn.ts'

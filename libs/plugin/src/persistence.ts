@@ -1,4 +1,11 @@
-import type { Page, SessionInfo, SessionName, SessionQuery, SessionState, SessionSummary } from '@drover/contracts/sessions'
+import type {
+  Page,
+  SessionInfo,
+  SessionName,
+  SessionQuery,
+  SessionState,
+  SessionSummary,
+} from '@drover/contracts/sessions'
 import type { EventPage, ReadOptions } from '@drover/contracts/store'
 import type { Address } from '@drover/contracts/subjects'
 import type { Catalog } from '@drover/contracts/tools'
@@ -51,7 +58,7 @@ export interface Ledger {
   /** The session has used the turn that it was admitted for. While other tenants wait, its next one must queue. */
   spent?: true
   /** `backlog`: a loop is owed a look, once the session is admitted. */
-  wake: 'none' | 'backlog' | 'owed'
+  wake: 'none' | 'backlog' | 'pending'
   /** The loop that has it. */
   holder?: Address
   /** Why the last loop let go of the open turn, if that was not for its calls. */
@@ -155,7 +162,10 @@ export interface RelayCursors {
    * Moves each cursor to `to`, unless it stands before `from`, and returns where they stand. It may leave
    * sessions out, and leaves out all if the mark's epoch has passed.
    */
-  markRelayed(advances: readonly { uid: string; from: number; to: number }[], mark: StreamMark): Promise<Map<string, number>>
+  markRelayed(
+    advances: readonly { uid: string; from: number; to: number }[],
+    mark: StreamMark,
+  ): Promise<Map<string, number>>
   /** Moves cursors back to the start, and returns how many. */
   rewind(selection: SessionSelection): Promise<number>
   streamMark(): Promise<StreamMark>
@@ -169,11 +179,17 @@ export interface Persistence extends RelayCursors {
   commit(write: SessionWrite): Promise<boolean>
   load(uid: string): Promise<SessionRecord | undefined>
   find(name: SessionName): Promise<{ info: SessionInfo; summary: SessionSummary } | undefined>
-  findReceipt(tenant: string, key: string): Promise<{ fingerprint: string; uid: string } | undefined>
+  findReceipt(
+    tenant: string,
+    key: string,
+  ): Promise<{ fingerprint: string; uid: string } | undefined>
   /** The seq of the session's event with that key. */
   findKey(uid: string, key: string): Promise<number | undefined>
   /** `own` leaves out the events that a fork inherits. A session that has been erased has no events. */
-  read(session: { uid: string; id: string }, options: ReadOptions & { newestFirst?: boolean; own?: boolean }): Promise<EventPage>
+  read(
+    session: { uid: string; id: string },
+    options: ReadOptions & { newestFirst?: boolean; own?: boolean },
+  ): Promise<EventPage>
   heads(uids: readonly string[]): Promise<Record<string, number>>
   list(tenant: string, query: SessionQuery): Promise<Page<SessionSummary, string>>
 

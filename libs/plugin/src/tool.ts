@@ -46,7 +46,8 @@ export class Parking {
   readonly detail: unknown
 
   constructor(kind: string, detail?: unknown) {
-    if (kind === APPROVAL) throw new Error('a tool cannot park as "approval": ask for one in tools/pre-execute')
+    if (kind === APPROVAL)
+      throw new Error('a tool cannot park as "approval": ask for one in tools/pre-execute')
     this.kind = kind
     this.detail = detail
   }
@@ -91,7 +92,9 @@ export interface ToolDefinition<Input = unknown, Output = unknown> {
   hasPublicFacts?: boolean
 }
 
-export function defineTool<Input, Output>(tool: ToolDefinition<Input, Output>): ToolDefinition<Input, Output> {
+export function defineTool<Input, Output>(
+  tool: ToolDefinition<Input, Output>,
+): ToolDefinition<Input, Output> {
   return tool
 }
 
@@ -128,9 +131,15 @@ declare module '@deepseek-ai/cordis' {
      * So live progress is withheld, and so are `presentation` and `facts` unless the listener returns its own. One that
      * hides nothing keeps all three, if it is added by `ctx.tools.postExecute` with `liveProgress`.
      */
-    'tools/post-execute'(outcome: ToolOutcome, next: Next<ToolOutcome, Promise<ToolResult>>): ToolResult | Promise<ToolResult>
+    'tools/post-execute'(
+      outcome: ToolOutcome,
+      next: Next<ToolOutcome, Promise<ToolResult>>,
+    ): ToolResult | Promise<ToolResult>
     /** The last word on a result, after every policy: this is where a large one is spilled. */
-    'tools/spill'(outcome: ToolOutcome, next: Next<ToolOutcome, Promise<ToolResult>>): ToolResult | Promise<ToolResult>
+    'tools/spill'(
+      outcome: ToolOutcome,
+      next: Next<ToolOutcome, Promise<ToolResult>>,
+    ): ToolResult | Promise<ToolResult>
     /** Observes a result that this worker committed. `session/event` is the way to miss none. */
     'tools/result'(outcome: ToolOutcome): void | Promise<void>
   }

@@ -7,9 +7,9 @@ import type { ModelFailure, ModelReply, RequestHeader } from '@drover/contracts/
 import type { TurnEndReason } from '@drover/contracts/runs'
 import type { SessionInfo } from '@drover/contracts/sessions'
 import type { Next } from '@drover/kernel/hooks'
+import type { CallConfig } from '@drover/runtime/llm'
 import type { Conversation } from '@drover/session/conversation'
 import type { LoopState, TurnState } from '@drover/session/state'
-import type { CallConfig } from './llm.ts'
 
 /** What every hook of the loop gets. A hook may run again after a conflict or a crash: only its logged output counts. */
 export interface TurnContext {
@@ -89,16 +89,25 @@ export type CompactionVerdict =
 declare module '@deepseek-ai/cordis' {
   interface Events {
     /** Rewrite, add to or reject the input of a step. A listener that throws ends the turn with `error`. */
-    'agent/pre-step'(step: PreStep, next: Next<PreStep, Promise<StepVerdict>>): StepVerdict | Promise<StepVerdict>
+    'agent/pre-step'(
+      step: PreStep,
+      next: Next<PreStep, Promise<StepVerdict>>,
+    ): StepVerdict | Promise<StepVerdict>
     /** Change the route, parameters, prompt or tools, before each attempt. */
-    'agent/request'(request: RequestContext, next: Next<RequestContext, Promise<CallConfig>>): CallConfig | Promise<CallConfig>
+    'agent/request'(
+      request: RequestContext,
+      next: Next<RequestContext, Promise<CallConfig>>,
+    ): CallConfig | Promise<CallConfig>
     /** Shorten the history, before each attempt and when a caller asks. */
     'agent/compact'(
       compacting: Compacting,
       next: Next<Compacting, Promise<CompactionVerdict>>,
     ): CompactionVerdict | Promise<CompactionVerdict>
     /** An attempt failed. With no listener, the turn ends with `error`. */
-    'agent/request-error'(failure: RequestError, next: Next<RequestError, Promise<Recovery>>): Recovery | Promise<Recovery>
+    'agent/request-error'(
+      failure: RequestError,
+      next: Next<RequestError, Promise<Recovery>>,
+    ): Recovery | Promise<Recovery>
     /** The model has nothing more to do. */
     'agent/turn-stopping'(stopping: TurnStopping): void | Promise<void>
     /**

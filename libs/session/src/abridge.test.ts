@@ -3,7 +3,11 @@ import { expect, test } from 'vitest'
 import { abridge, abridgeContent, abridgeMessage, MIN_BYTES } from './abridge.ts'
 import { bytesOf, fairShare } from './size.ts'
 
-const text = fc.string({ unit: fc.constantFrom('a', '\n', 'é', '語', '😀'), maxLength: 2000, size: 'max' })
+const text = fc.string({
+  unit: fc.constantFrom('a', '\n', 'é', '語', '😀'),
+  maxLength: 2000,
+  size: 'max',
+})
 
 test('a cut text fits, splits no character, and says where to read on', async () => {
   await fc.assert(
@@ -41,8 +45,15 @@ test('images stay while there is room, and are named when there is none', () => 
 })
 
 test('a cut reply keeps its calls, with arguments that are still JSON, and its reasoning', () => {
-  const call = { callId: 'c', name: 'write', arguments: JSON.stringify({ content: '"'.repeat(9000) }) }
-  const cut: any = abridgeMessage({ role: 'assistant', text: '', reasoning: 'signed', toolCalls: [call] }, 1000)
+  const call = {
+    callId: 'c',
+    name: 'write',
+    arguments: JSON.stringify({ content: '"'.repeat(9000) }),
+  }
+  const cut: any = abridgeMessage(
+    { role: 'assistant', text: '', reasoning: 'signed', toolCalls: [call] },
+    1000,
+  )
   expect(cut).toMatchObject({ reasoning: 'signed', toolCalls: [{ callId: 'c', name: 'write' }] })
   expect(JSON.parse(cut.toolCalls[0].arguments)).toHaveProperty('abridged')
   expect(cut.toolCalls[0].arguments.length).toBeLessThan(1000)

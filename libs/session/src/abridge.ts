@@ -15,7 +15,8 @@ function headOf(text: string, bytes: number): string {
 
 function tailOf(text: string, bytes: number): string {
   let tail = text.slice(Math.max(0, text.length - bytes))
-  for (let over = bytesOf(tail) - bytes; over > 0; over = bytesOf(tail) - bytes) tail = tail.slice(Math.ceil(over / 3))
+  for (let over = bytesOf(tail) - bytes; over > 0; over = bytesOf(tail) - bytes)
+    tail = tail.slice(Math.ceil(over / 3))
   return tail.replace(/^[\udc00-\udfff]/, '')
 }
 
@@ -23,7 +24,9 @@ function tailOf(text: string, bytes: number): string {
 export function abridge(text: string, bytes: number, id?: string): string {
   if (bytesOf(text) <= bytes) return text
   const note = (offset: number): string =>
-    id ? `\n[... cut here. ${READ_WHOLE} ${JSON.stringify({ id, offset })} reads on ...]\n` : '\n[... cut here ...]\n'
+    id
+      ? `\n[... cut here. ${READ_WHOLE} ${JSON.stringify({ id, offset })} reads on ...]\n`
+      : '\n[... cut here ...]\n'
   const room = Math.max(0, bytes - note(bytes).length)
   const head = headOf(text, Math.ceil((room * 2) / 3))
   return head + note(head.length) + tailOf(text, Math.floor(room / 3))
@@ -35,20 +38,27 @@ export function abridgeContent(content: Content, bytes: number, id?: string): Co
   if (bytesOf(content) <= bytes) return content
   const images = content.filter((part) => part.type === 'image')
   const kept = images.slice(0, Math.floor(bytes / 2 / IMAGE_BYTES))
-  const note = kept.length < images.length ? `\n[${images.length - kept.length} image(s) left out]` : ''
-  const text = abridge(textOf(content), Math.max(0, bytes - kept.length * IMAGE_BYTES - note.length), id) + note
+  const note =
+    kept.length < images.length ? `\n[${images.length - kept.length} image(s) left out]` : ''
+  const text =
+    abridge(textOf(content), Math.max(0, bytes - kept.length * IMAGE_BYTES - note.length), id) +
+    note
   return kept.length > 0 ? [{ type: 'text', text }, ...kept] : text
 }
 
 /** The same object if it fits. Reasoning is never cut, since providers check it against its signature. */
 export function abridgeMessage(message: Message, bytes: number, id?: string): Message {
   if (messageBytes(message) <= bytes) return message
-  if (message.role !== 'assistant') return { ...message, content: abridgeContent(message.content, bytes, id) }
+  if (message.role !== 'assistant')
+    return { ...message, content: abridgeContent(message.content, bytes, id) }
   const share = Math.floor(bytes / (message.toolCalls.length + 1))
   const toolCalls = message.toolCalls.map((call) =>
     bytesOf(call.arguments) <= share
       ? call
-      : { ...call, arguments: JSON.stringify({ abridged: abridge(call.arguments, Math.floor(share / 2)) }) },
+      : {
+          ...call,
+          arguments: JSON.stringify({ abridged: abridge(call.arguments, Math.floor(share / 2)) }),
+        },
   )
   return { ...message, text: abridge(message.text, share, id), toolCalls }
 }

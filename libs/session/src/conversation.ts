@@ -49,7 +49,10 @@ export function digestMessage({ summary, task }: Digest): Message {
 }
 
 /** The entries that a compaction leaves. Those that it does not cut are the same objects. */
-export function compacted(entries: readonly Entry[], { keepFrom, trim, clip }: Omit<Compaction, 'trigger'>): Entry[] {
+export function compacted(
+  entries: readonly Entry[],
+  { keepFrom, trim, clip }: Omit<Compaction, 'trigger'>,
+): Entry[] {
   return entries.flatMap((entry) => {
     if (entry.seq < keepFrom) return []
     const isOld = trim && entry.seq < trim.before && entry.message.role === 'tool'
@@ -58,7 +61,8 @@ export function compacted(entries: readonly Entry[], { keepFrom, trim, clip }: O
 }
 
 function cut(entry: Entry, bytes: number | undefined): Entry {
-  const message = bytes === undefined ? entry.message : abridgeMessage(entry.message, bytes, entry.id)
+  const message =
+    bytes === undefined ? entry.message : abridgeMessage(entry.message, bytes, entry.id)
   return message === entry.message
     ? entry
     : { ...entry, message, loggedBytes: entry.loggedBytes ?? bytesOf(lineOf(entry.message)) }
@@ -71,8 +75,13 @@ function entryBytes(entry: Entry): number {
 
 function lineOf(message: Message): string {
   if (message.role === 'user') return `[user]\n${textOf(message.content)}`
-  if (message.role === 'tool') return `[${message.isError ? 'error' : 'result'} of ${message.name}]\n${textOf(message.content)}`
-  return ['[assistant]', message.text, ...message.toolCalls.map((call) => `calls ${call.name} ${call.arguments}`)]
+  if (message.role === 'tool')
+    return `[${message.isError ? 'error' : 'result'} of ${message.name}]\n${textOf(message.content)}`
+  return [
+    '[assistant]',
+    message.text,
+    ...message.toolCalls.map((call) => `calls ${call.name} ${call.arguments}`),
+  ]
     .filter(Boolean)
     .join('\n')
 }
@@ -116,7 +125,12 @@ export class Conversation {
         break
       case 'user/message': {
         const { id, content, source } = event.data
-        this.#list({ seq, id: `${seq}`, asked: id !== undefined && !source, message: { role: 'user', content } })
+        this.#list({
+          seq,
+          id: `${seq}`,
+          asked: id !== undefined && !source,
+          message: { role: 'user', content },
+        })
         break
       }
       case 'assistant/message': {
@@ -151,7 +165,10 @@ export class Conversation {
         this.#entries = compacted(this.#entries, event.data)
         this.#messages = this.#entries.map(({ message }) => message)
         if (this.#digest) this.#messages.unshift(digestMessage(this.#digest))
-        this.#messageBytes = this.#entries.reduce((sum, entry) => sum + entryBytes(entry), memoryBytes(this.#digest))
+        this.#messageBytes = this.#entries.reduce(
+          (sum, entry) => sum + entryBytes(entry),
+          memoryBytes(this.#digest),
+        )
         break
       }
     }
@@ -172,11 +189,20 @@ export class Conversation {
 
   /** The history before `keepFrom` in at most `bytes`. The longest messages are cut first, and then the middle. */
   transcript(keepFrom: number, bytes: number): string {
-    const digest = this.#digest && [this.#digest.summary, this.#digest.task?.text].filter(Boolean).join('\n\n[user]\n')
-    const start = digest ? `${abridge(`[summary of what came before]\n${digest}`, Math.floor(bytes / 2))}\n\n` : ''
+    const digest =
+      this.#digest &&
+      [this.#digest.summary, this.#digest.task?.text].filter(Boolean).join('\n\n[user]\n')
+    const start = digest
+      ? `${abridge(`[summary of what came before]\n${digest}`, Math.floor(bytes / 2))}\n\n`
+      : ''
     const room = Math.max(0, bytes - bytesOf(start))
-    const lines = this.#entries.flatMap(({ seq, message }) => (seq < keepFrom ? [lineOf(message)] : []))
-    const share = Math.max(MIN_BYTES, fairShare(lines.map(bytesOf), room - 2 * lines.length) ?? room)
+    const lines = this.#entries.flatMap(({ seq, message }) =>
+      seq < keepFrom ? [lineOf(message)] : [],
+    )
+    const share = Math.max(
+      MIN_BYTES,
+      fairShare(lines.map(bytesOf), room - 2 * lines.length) ?? room,
+    )
     return start + abridge(lines.map((line) => abridge(line, share)).join('\n\n'), room)
   }
 
@@ -196,14 +222,23 @@ export class Conversation {
     const notes: string[] = []
     for (const { callId, name } of calls) {
       const result = this.#results.get(callId)
-      if (!result) throw new Error(`the log is damaged: a step ended without a result for call ${callId}`)
+      if (!result)
+        throw new Error(`the log is damaged: a step ended without a result for call ${callId}`)
       const { content, isError, context, spill } = result.data
       this.#list(
-        cut({ seq, id: spill?.blob ?? `${result.seq}`, message: { role: 'tool', callId, name, content, isError } }, clip),
+        cut(
+          {
+            seq,
+            id: spill?.blob ?? `${result.seq}`,
+            message: { role: 'tool', callId, name, content, isError },
+          },
+          clip,
+        ),
       )
       if (context) notes.push(...context)
     }
-    if (notes.some((note) => /\S/.test(note))) this.#list({ seq, message: { role: 'user', content: notes.join('\n\n') } })
+    if (notes.some((note) => /\S/.test(note)))
+      this.#list({ seq, message: { role: 'user', content: notes.join('\n\n') } })
     this.#reply = undefined
     this.#results.clear()
   }
@@ -213,5 +248,7 @@ export class Conversation {
 export function projectRequest(events: readonly SessionEvent[]): ModelRequest | undefined {
   const conversation = new Conversation()
   for (const event of events) conversation.apply(event)
-  return events.at(-1)?.type === 'compaction/summarising' ? conversation.summaryRequest() : conversation.request()
+  return events.at(-1)?.type === 'compaction/summarising'
+    ? conversation.summaryRequest()
+    : conversation.request()
 }

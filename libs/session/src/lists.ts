@@ -48,8 +48,11 @@ class ListEdit<Item> {
   }
 
   #positionOf(key: string): number {
-    if (this.#scans++ < SCANS_BEFORE_INDEX) return this.#items.findIndex((item) => item && this.#keyOf(item) === key)
-    this.#positions ??= new Map(this.#items.flatMap((item, position) => (item ? [[this.#keyOf(item), position]] : [])))
+    if (this.#scans++ < SCANS_BEFORE_INDEX)
+      return this.#items.findIndex((item) => item && this.#keyOf(item) === key)
+    this.#positions ??= new Map(
+      this.#items.flatMap((item, position) => (item ? [[this.#keyOf(item), position]] : [])),
+    )
     return this.#positions.get(key) ?? -1
   }
 }
@@ -83,6 +86,9 @@ export class Lists {
     const { turn } = state
     this.#calls = undefined
     if (!calls || !turn?.step?.reply) return state
-    return { ...state, turn: { ...turn, step: { ...turn.step, reply: { ...turn.step.reply, calls } } } }
+    return {
+      ...state,
+      turn: { ...turn, step: { ...turn.step, reply: { ...turn.step.reply, calls } } },
+    }
   }
 }

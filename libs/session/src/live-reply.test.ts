@@ -20,10 +20,14 @@ test('the text of a failed attempt is withdrawn', () => {
 })
 
 test('the pieces add up to the message, however deltas are lost or repeated', async () => {
-  const deltas = fc.array(fc.constantFrom(delta(0, 'ab'), delta(2, 'cd'), delta(0, 'abcde'), delta(5, 'f')))
+  const deltas = fc.array(
+    fc.constantFrom(delta(0, 'ab'), delta(2, 'cd'), delta(0, 'abcde'), delta(5, 'f')),
+  )
   const addsUp = fc.property(deltas, (arrived) => {
     expect('abcdef'.startsWith(shown(arrived))).toBe(true)
-    expect(shown([...arrived, { type: 'assistant/message', data: { text: 'abcdef' } }])).toBe('abcdef')
+    expect(shown([...arrived, { type: 'assistant/message', data: { text: 'abcdef' } }])).toBe(
+      'abcdef',
+    )
   })
   await fc.assert(addsUp, { seed: 1 })
 })

@@ -31,7 +31,11 @@ export class LiveReply {
         const { text, reasoning = '' } = item.data
         const voided = !text.startsWith(this.text) || !reasoning.startsWith(this.reasoning)
         if (voided) this.#forget()
-        const growth = { text: text.slice(this.text.length), reasoning: reasoning.slice(this.reasoning.length), voided }
+        const growth = {
+          text: text.slice(this.text.length),
+          reasoning: reasoning.slice(this.reasoning.length),
+          voided,
+        }
         this.#forget()
         return growth
       }

@@ -10,8 +10,12 @@ const FRAME_BYTES = 24
 const encoder = new TextEncoder()
 
 export function bytesOf(content: Content): number {
-  if (typeof content === 'string') return /[\u0080-\uffff]/.test(content) ? encoder.encode(content).length : content.length
-  return content.reduce((sum, part) => sum + (part.type === 'text' ? bytesOf(part.text) : IMAGE_BYTES), 0)
+  if (typeof content === 'string')
+    return /[\u0080-\uffff]/.test(content) ? encoder.encode(content).length : content.length
+  return content.reduce(
+    (sum, part) => sum + (part.type === 'text' ? bytesOf(part.text) : IMAGE_BYTES),
+    0,
+  )
 }
 
 /** Of one message with this much in it. */
@@ -19,7 +23,11 @@ export function tokensIn(bytes: number): number {
   return Math.ceil((bytes + FRAME_BYTES) / BYTES_PER_TOKEN)
 }
 
-export function replyBytes({ text, reasoning, toolCalls }: Omit<Extract<Message, { role: 'assistant' }>, 'role'>): number {
+export function replyBytes({
+  text,
+  reasoning,
+  toolCalls,
+}: Omit<Extract<Message, { role: 'assistant' }>, 'role'>): number {
   // Providers want reasoning back only with calls.
   let bytes = bytesOf(text) + (reasoning && toolCalls.length > 0 ? bytesOf(reasoning) : 0)
   for (const call of toolCalls) bytes += FRAME_BYTES + call.name.length + bytesOf(call.arguments)

@@ -5,10 +5,21 @@ import type { RequestHeader } from '@drover/contracts/llm'
 import { INITIAL_STATE, type LoopState } from './state.ts'
 
 /** Reads the events of these types whose seqs are in a range. */
-export type ReadRange = (range: { after: number; until: number; types?: string[] }) => Promise<SessionEvent[]>
+export type ReadRange = (range: {
+  after: number
+  until: number
+  types?: string[]
+}) => Promise<SessionEvent[]>
 
 /** Followups leave the inbox in order, so however many wait, the first and their number say which. */
-export function snapshotOf({ inbox, headerSeq, usage, context, abridged, compact }: LoopState): Snapshot {
+export function snapshotOf({
+  inbox,
+  headerSeq,
+  usage,
+  context,
+  abridged,
+  compact,
+}: LoopState): Snapshot {
   const others = inbox.filter(({ mode }) => mode !== 'followup').map(({ seq }) => seq)
   const first = inbox.find(({ mode }) => mode === 'followup')
   const followups = first && { from: first.seq, count: inbox.length - others.length }
@@ -21,9 +32,23 @@ export async function stateAtTurnEnd(seq: number, read: ReadRange): Promise<Loop
   if (end?.type !== 'turn/end' || !end.data.snapshot) return undefined
   const { turn: turns, snapshot } = end.data
   const { usage, context, abridged, compact, header: headerSeq } = snapshot
-  const [header, inbox] = await Promise.all([headerAt(headerSeq, read), inboxOf(snapshot, seq, read)])
+  const [header, inbox] = await Promise.all([
+    headerAt(headerSeq, read),
+    inboxOf(snapshot, seq, read),
+  ])
   if (!inbox || (headerSeq > 0 && !header)) return undefined
-  return { ...INITIAL_STATE, head: seq, inbox, turns, header, headerSeq, usage, context, abridged, compact }
+  return {
+    ...INITIAL_STATE,
+    head: seq,
+    inbox,
+    turns,
+    header,
+    headerSeq,
+    usage,
+    context,
+    abridged,
+    compact,
+  }
 }
 
 /** The header that a snapshot refers to. */
@@ -37,14 +62,24 @@ export function headerIn(event: SessionEvent): RequestHeader | undefined {
   return event.type === 'request/header' ? event.data : undefined
 }
 
-async function inboxOf({ inbox, followups }: Snapshot, until: number, read: ReadRange): Promise<LoopState['inbox'] | undefined> {
+async function inboxOf(
+  { inbox, followups }: Snapshot,
+  until: number,
+  read: ReadRange,
+): Promise<LoopState['inbox'] | undefined> {
   const count = inbox.length + (followups?.count ?? 0)
   if (count === 0) return []
   const from = followups?.from ?? until
   const listed = new Set(inbox)
-  const added = await read({ after: Math.min(from, inbox[0] ?? from) - 1, until, types: ['inbox/added'] })
+  const added = await read({
+    after: Math.min(from, inbox[0] ?? from) - 1,
+    until,
+    types: ['inbox/added'],
+  })
   const waiting = added.flatMap(({ type, seq, data }) =>
-    type === 'inbox/added' && (data.mode === 'followup' ? seq >= from : listed.has(seq)) ? { ...data, seq } : [],
+    type === 'inbox/added' && (data.mode === 'followup' ? seq >= from : listed.has(seq))
+      ? { ...data, seq }
+      : [],
   )
   return waiting.length === count ? waiting : undefined
 }

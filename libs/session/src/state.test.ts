@@ -14,7 +14,12 @@ const added = (id, more = {}) => ['inbox/added', { id, mode: 'followup', content
 const usage = (inputTokens, cost?) => ({ inputTokens, outputTokens: 1, cost })
 const reply = (used, args?) => [
   'assistant/message',
-  { text: '', toolCalls: args ? [{ callId: 'c', name: 't', arguments: args }] : [], usage: used, finish: 'stop' },
+  {
+    text: '',
+    toolCalls: args ? [{ callId: 'c', name: 't', arguments: args }] : [],
+    usage: used,
+    finish: 'stop',
+  },
 ]
 const OPEN = [
   added('a', { run: 'r' }),
@@ -24,7 +29,11 @@ const OPEN = [
 ]
 
 test('a claimed message leaves the inbox, and its run belongs to the turn', () => {
-  expect(given(...OPEN, added('b'))).toMatchObject({ head: 5, inbox: [{ id: 'b', seq: 5 }], turn: { runs: [{ id: 'r' }] } })
+  expect(given(...OPEN, added('b'))).toMatchObject({
+    head: 5,
+    inbox: [{ id: 'b', seq: 5 }],
+    turn: { runs: [{ id: 'r' }] },
+  })
 })
 
 test('a cancel with nothing to cancel is forgotten', () => {
@@ -50,9 +59,21 @@ test('usage counts failed attempts, summaries and subagents, and keeps the last 
 })
 
 test('a fork keeps its count of turns and its context, and no input or usage', () => {
-  const source = [...OPEN, reply(usage(50)), ['step/end'], ['turn/end'], added('b'), ['compaction/requested']]
+  const source = [
+    ...OPEN,
+    reply(usage(50)),
+    ['step/end'],
+    ['turn/end'],
+    added('b'),
+    ['compaction/requested'],
+  ]
   const fork = given(...source, ['session/forked'])
-  expect(fork).toMatchObject({ turns: 1, inbox: [], compact: undefined, usage: { inputTokens: 0, cost: 0 } })
+  expect(fork).toMatchObject({
+    turns: 1,
+    inbox: [],
+    compact: undefined,
+    usage: { inputTokens: 0, cost: 0 },
+  })
   expect(fork.context).toEqual(given(...source).context)
 })
 
@@ -61,7 +82,9 @@ test("the size of the context follows the provider's count, and what has come si
   const { context } = given(...OPEN, reply(usage(5000), '{}'), result, ['step/end'])
   expect(context.estimated).toBeCloseTo(3000, -2)
   expect(context.reported).toBeCloseTo(8000, -2)
-  expect(given(...OPEN, reply(usage(5000), '{}'), result, ['step/end', { clip: 400 }]).context.estimated).toBeLessThan(200)
+  expect(
+    given(...OPEN, reply(usage(5000), '{}'), result, ['step/end', { clip: 400 }]).context.estimated,
+  ).toBeLessThan(200)
 })
 
 test('identical calls are counted until one differs or the user speaks', () => {
@@ -73,9 +96,18 @@ test('identical calls are counted until one differs or the user speaks', () => {
 })
 
 test('a fold from a checkpoint needs only the messages that were waiting', () => {
-  const before = [...OPEN, added('b'), ['assistant/attempt', { error: { code: 'X' }, usage: usage(7) }]]
-  const events = log(...before, ['compaction/applied', { tokens: { after: 9 }, checkpoint: checkpointOf(given(...before)) }])
-  const short = fold(events.filter(({ type }) => type === 'inbox/added' || type === 'compaction/applied'))
+  const before = [
+    ...OPEN,
+    added('b'),
+    ['assistant/attempt', { error: { code: 'X' }, usage: usage(7) }],
+  ]
+  const events = log(...before, [
+    'compaction/applied',
+    { tokens: { after: 9 }, checkpoint: checkpointOf(given(...before)) },
+  ])
+  const short = fold(
+    events.filter(({ type }) => type === 'inbox/added' || type === 'compaction/applied'),
+  )
   expect(short).toEqual(fold(events))
   expect(short).toMatchObject({
     inbox: [{ id: 'b' }],

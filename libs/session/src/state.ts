@@ -3,7 +3,13 @@ import type { Allowance } from '@drover/contracts/agent'
 import type { Checkpoint } from '@drover/contracts/compaction'
 import type { JsonObject } from '@drover/contracts/content'
 import type { EventData, SessionEvent } from '@drover/contracts/events'
-import type { FinishReason, ModelFailure, RequestHeader, ToolCall, Usage } from '@drover/contracts/llm'
+import type {
+  FinishReason,
+  ModelFailure,
+  RequestHeader,
+  ToolCall,
+  Usage,
+} from '@drover/contracts/llm'
 import { Lists } from './lists.ts'
 import { bytesOf, replyBytes, tokensIn } from './size.ts'
 import { addUsage, NO_USAGE } from './usage.ts'
@@ -128,29 +134,53 @@ export function evolve(state: LoopState, event: SessionEvent): LoopState {
 function apply(state: LoopState, event: SessionEvent, lists: Lists): LoopState {
   switch (event.type) {
     case 'session/forked':
-      return { ...lists.saveInbox(state), inbox: [], cancel: undefined, compact: undefined, usage: NO_USAGE }
+      return {
+        ...lists.saveInbox(state),
+        inbox: [],
+        cancel: undefined,
+        compact: undefined,
+        usage: NO_USAGE,
+      }
     case 'inbox/added':
       lists.inbox(state).add({ ...event.data, seq: event.seq })
       return state
     case 'inbox/dropped': {
       const dropped = event.data.ids.flatMap((id) => lists.inbox(state).remove(id) ?? [])
       // Between turns, dropping the input is all that a cancel asks for.
-      return event.data.reason === 'rejected' ? consume(state, dropped) : { ...state, cancel: state.turn && state.cancel }
+      return event.data.reason === 'rejected'
+        ? consume(state, dropped)
+        : { ...state, cancel: state.turn && state.cancel }
     }
     case 'user/message': {
       const { id } = event.data
       const claimed = id ? lists.inbox(state).remove(id) : undefined
-      return hear(id ? consume(includeSender(state, claimed), claimed ? [claimed] : []) : state, event.data)
+      return hear(
+        id ? consume(includeSender(state, claimed), claimed ? [claimed] : []) : state,
+        event.data,
+      )
     }
     case 'cancel/requested':
-      return { ...state, compact: undefined, cancel: state.turn || lists.inbox(state).size > 0 ? event.seq : undefined }
+      return {
+        ...state,
+        compact: undefined,
+        cancel: state.turn || lists.inbox(state).size > 0 ? event.seq : undefined,
+      }
     case 'turn/start': {
       const { turn: number, principal, keyId, budget } = event.data
       const issuer = issuerOf(event.data)
       return {
         ...state,
         turns: number,
-        turn: { ...NEW_TURN, number, seq: event.seq, startedAt: event.time, principal, keyId, issuer, budget },
+        turn: {
+          ...NEW_TURN,
+          number,
+          seq: event.seq,
+          startedAt: event.time,
+          principal,
+          keyId,
+          issuer,
+          budget,
+        },
       }
     }
     case 'turn/end':
@@ -158,7 +188,9 @@ function apply(state: LoopState, event: SessionEvent, lists: Lists): LoopState {
     case 'request/header':
       return { ...state, header: event.data, headerSeq: event.seq }
     case 'step/start':
-      return withTurn(lists.saveCalls(state), { step: { number: event.data.step, failures: [], ended: false } })
+      return withTurn(lists.saveCalls(state), {
+        step: { number: event.data.step, failures: [], ended: false },
+      })
     case 'step/end':
       return withStep(listResults(lists.saveCalls(state), event.data.clip), { ended: true })
     case 'assistant/attempt': {
@@ -201,15 +233,28 @@ function apply(state: LoopState, event: SessionEvent, lists: Lists): LoopState {
 }
 
 /** Only for a state with no open reply and no cancel to honour. */
-export function checkpointOf({ inbox, turns, usage, header, abridged, turn }: LoopState): Checkpoint {
+export function checkpointOf({
+  inbox,
+  turns,
+  usage,
+  header,
+  abridged,
+  turn,
+}: LoopState): Checkpoint {
   const session = { inbox: inbox.map(({ seq }) => seq), turns, usage, header, abridged }
   if (!turn) return session
   const { repeats: _, step, ...rest } = turn
-  return { ...session, turn: { ...rest, step: step && { number: step.number, failures: step.failures } } }
+  return {
+    ...session,
+    turn: { ...rest, step: step && { number: step.number, failures: step.failures } },
+  }
 }
 
 /** It takes nothing from the state but the waiting messages, so a fold that starts with those and this event loses nothing. */
-function restore({ head, inbox }: LoopState, { checkpoint, tokens }: EventData<'compaction/applied'>): LoopState {
+function restore(
+  { head, inbox }: LoopState,
+  { checkpoint, tokens }: EventData<'compaction/applied'>,
+): LoopState {
   const { turn } = checkpoint
   const waiting = new Set(checkpoint.inbox)
   const step = turn?.step && { ...turn.step, compactedAt: turn.step.failures.length, ended: false }
@@ -239,7 +284,8 @@ function includeSender(state: LoopState, message: InboxMessage | undefined): Loo
   for (const actor of [message, ...(message.others ?? [])]) {
     const isSame = ({ principal, keyId }: Actor, issuer: string | undefined): boolean =>
       principal === actor.principal && keyId === actor.keyId && issuer === issuerOf(actor)
-    const isKnown = isSame(turn, turn.issuer) || others?.some((other) => isSame(other, issuerOf(other)))
+    const isKnown =
+      isSame(turn, turn.issuer) || others?.some((other) => isSame(other, issuerOf(other)))
     if (actor.principal !== undefined && !isKnown) others = [...(others ?? []), actorOf(actor)]
   }
   return others === turn.others ? state : withTurn(state, { others })
@@ -254,7 +300,9 @@ function answer(state: LoopState, data: EventData<'assistant/message'>): LoopSta
   if (!turn?.step) return state
   const { text, finish, toolCalls, usage } = data
   const tokens = tokensIn(replyBytes(data))
-  const calls = toolCalls.map(({ callId, name }): CallState => ({ callId, name, status: 'pending' }))
+  const calls = toolCalls.map(
+    ({ callId, name }): CallState => ({ callId, name, status: 'pending' }),
+  )
   const count = turn.repeats && areSame(turn.repeats.calls, toolCalls) ? turn.repeats.count + 1 : 1
   return {
     ...state,
@@ -269,12 +317,16 @@ function answer(state: LoopState, data: EventData<'assistant/message'>): LoopSta
 }
 
 function areSame(a: readonly ToolCall[], b: readonly ToolCall[]): boolean {
-  return a.length === b.length && a.every((call, index) => call.name === b[index]?.name && call.arguments === b[index].arguments)
+  return (
+    a.length === b.length &&
+    a.every((call, index) => call.name === b[index]?.name && call.arguments === b[index].arguments)
+  )
 }
 
 function listResults(state: LoopState, clip: number | undefined): LoopState {
   let tokens = 0
-  for (const { bytes = 0 } of state.turn?.step?.reply?.calls ?? []) tokens += tokensIn(Math.min(bytes, clip ?? bytes))
+  for (const { bytes = 0 } of state.turn?.step?.reply?.calls ?? [])
+    tokens += tokensIn(Math.min(bytes, clip ?? bytes))
   return grow(clip ? { ...state, abridged: true } : state, tokens)
 }
 
@@ -293,7 +345,9 @@ function consume(state: LoopState, messages: readonly InboxMessage[]): LoopState
 function spend(state: LoopState, usage: Usage | undefined, delegated = false): LoopState {
   if (!usage) return state
   const { turn } = state
-  const ownUsage = delegated ? (turn?.ownUsage ?? turn?.usage) : turn?.ownUsage && addUsage(turn.ownUsage, usage)
+  const ownUsage = delegated
+    ? (turn?.ownUsage ?? turn?.usage)
+    : turn?.ownUsage && addUsage(turn.ownUsage, usage)
   return {
     ...state,
     usage: addUsage(state.usage, usage),

@@ -2,7 +2,12 @@ import { expect, test } from 'vitest'
 import { timeline } from './timeline.ts'
 
 const log = (...events: [ms: number, type: string, data?: object][]): any[] =>
-  events.map(([ms, type, data], index) => ({ seq: index + 1, type, data, time: new Date(ms).toISOString() }))
+  events.map(([ms, type, data], index) => ({
+    seq: index + 1,
+    type,
+    data,
+    time: new Date(ms).toISOString(),
+  }))
 
 test('a takeover, a wait before a retry and overlapping calls each get their own span', () => {
   const spans = timeline(

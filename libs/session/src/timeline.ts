@@ -33,7 +33,12 @@ export function timeline(events: Iterable<SessionEvent>): Span[] {
     switch (event.type) {
       case 'user/message':
       case 'cancel/requested':
-        add({ lane: 'input', kind: 'input', label: event.type === 'user/message' ? 'message' : 'cancel', end: at })
+        add({
+          lane: 'input',
+          kind: 'input',
+          label: event.type === 'user/message' ? 'message' : 'cancel',
+          end: at,
+        })
         break
       case 'compaction/applied':
         add({ lane: 'input', kind: 'compaction', label: 'compaction', end: at })
@@ -43,7 +48,12 @@ export function timeline(events: Iterable<SessionEvent>): Span[] {
         break
       case 'assistant/attempt':
         close(model, { kind: event.data.error.code === 'INTERRUPTED' ? 'takeover' : 'retry' })
-        model = add({ lane: 'model', kind: 'model', label: model?.label ?? 'step', start: Math.max(at, event.data.retryAt ?? 0) })
+        model = add({
+          lane: 'model',
+          kind: 'model',
+          label: model?.label ?? 'step',
+          start: Math.max(at, event.data.retryAt ?? 0),
+        })
         break
       case 'assistant/message':
         model = close(model)
@@ -57,7 +67,10 @@ export function timeline(events: Iterable<SessionEvent>): Span[] {
         const taken = new Set([...tools.values()].map(({ row }) => row))
         let row = 0
         while (taken.has(row)) row++
-        tools.set(event.data.callId, add({ lane: 'tools', kind: 'tool', label: event.data.name, row }))
+        tools.set(
+          event.data.callId,
+          add({ lane: 'tools', kind: 'tool', label: event.data.name, row }),
+        )
         break
       }
       case 'approval/asked':
@@ -71,7 +84,9 @@ export function timeline(events: Iterable<SessionEvent>): Span[] {
       case 'tool/result':
         close(
           tools.get(event.data.callId),
-          event.data.isError ? { kind: event.data.code === 'TOOL_OUTCOME_UNKNOWN' ? 'takeover' : 'failed' } : {},
+          event.data.isError
+            ? { kind: event.data.code === 'TOOL_OUTCOME_UNKNOWN' ? 'takeover' : 'failed' }
+            : {},
         )
         tools.delete(event.data.callId)
         break

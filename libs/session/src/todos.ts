@@ -7,7 +7,8 @@ export const todos = {
   types: ['tool/result'] as const,
   initial: (): Todo[] => [],
   apply(list: Todo[], event: SessionEvent): Todo[] {
-    const written = event.type === 'tool/result' && !event.data.isError && event.data.facts?.['todo/list']
+    const written =
+      event.type === 'tool/result' && !event.data.isError && event.data.facts?.['todo/list']
     return (written as Todo[] | undefined) || list
   },
 }

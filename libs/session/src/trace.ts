@@ -11,7 +11,10 @@ export interface TraceContext {
 const TRACEPARENT = /^00-(?!0{32})([0-9a-f]{32})-(?!0{16})([0-9a-f]{16})-([0-9a-f]{2})$/
 
 /** The caller's trace if it sent a valid W3C `traceparent`, and otherwise one of the turn's own. */
-export function traceOf(uid: string, { turn, traceparent }: { turn: number; traceparent?: string }): TraceContext {
+export function traceOf(
+  uid: string,
+  { turn, traceparent }: { turn: number; traceparent?: string },
+): TraceContext {
   const [, traceId, parentId, flags = ''] = TRACEPARENT.exec(traceparent ?? '') ?? []
   if (traceId) return { traceId, parentId, sampled: (Number.parseInt(flags, 16) & 1) === 1 }
   return { traceId: hash('sha256', `${uid} ${turn}`).slice(0, 32), sampled: true }

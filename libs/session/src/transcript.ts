@@ -45,18 +45,27 @@ export class Transcript {
   #turnStart = 0
 
   apply(item: SessionEvent | Delta): void {
-    if ('seq' in item && (TOLD.includes(item.type) || !isCoreEvent(item.type))) this.entries.push({ kind: 'event', event: item })
+    if ('seq' in item && (TOLD.includes(item.type) || !isCoreEvent(item.type)))
+      this.entries.push({ kind: 'event', event: item })
     switch (item.type) {
       case 'turn/start':
         this.#turnStart = Date.parse(item.time)
         break
       case 'turn/end':
-        this.entries.push({ kind: 'turn', seq: item.seq, ...item.data, ms: Date.parse(item.time) - this.#turnStart })
+        this.entries.push({
+          kind: 'turn',
+          seq: item.seq,
+          ...item.data,
+          ms: Date.parse(item.time) - this.#turnStart,
+        })
         break
       case 'assistant/message':
         this.#calls.clear()
         for (const call of item.data.toolCalls)
-          this.#calls.set(call.callId, this.entries.push({ kind: 'call', status: 'pending', ...call }) - 1)
+          this.#calls.set(
+            call.callId,
+            this.entries.push({ kind: 'call', status: 'pending', ...call }) - 1,
+          )
         break
       case 'tool/call':
       case 'tool/answered':

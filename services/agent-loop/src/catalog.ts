@@ -8,8 +8,8 @@ import { GetCatalogs } from '@drover/contracts/store'
 import { subjects } from '@drover/contracts/subjects'
 import type { Catalog, CatalogTool } from '@drover/contracts/tools'
 import type { Scope } from '@drover/kernel/scope'
-import { chore } from '@drover/plugin/serve'
-import { isGranted } from '@drover/plugin/tools'
+import { runPeriodically } from '@drover/runtime/serve'
+import { isGranted } from '@drover/runtime/tools'
 import { z } from 'zod'
 
 declare module '@deepseek-ai/cordis' {
@@ -29,7 +29,9 @@ export const Config = z.strictObject({
   waitForPool: z
     .boolean()
     .default(true)
-    .describe("Hold a turn until its agent's pool has published its tools once. Turn off to run with no tool-executor"),
+    .describe(
+      "Hold a turn until its agent's pool has published its tools once. Turn off to run with no tool-executor",
+    ),
 })
 
 /** Long enough for workers that start together with the loop. */
@@ -51,7 +53,9 @@ export function visibleTools(catalogs: readonly Catalog[], agent: Agent): Catalo
   for (const { pool, tools: published, hidden } of catalogs) {
     for (const tool of published) {
       const served = (tool.pool ?? home) === pool && (tool.agent ?? agent.name) === agent.name
-      const shown = isGranted(agent, tool) && !(Object.hasOwn(hidden, agent.name) && hidden[agent.name]?.includes(tool.name))
+      const shown =
+        isGranted(agent, tool) &&
+        !(Object.hasOwn(hidden, agent.name) && hidden[agent.name]?.includes(tool.name))
       if (served && shown && !tools.get(tool.name)?.agent)
         tools.set(tool.name, { ...tool, pool: pool === DEFAULT_POOL ? undefined : pool })
     }
@@ -61,13 +65,19 @@ export function visibleTools(catalogs: readonly Catalog[], agent: Agent): Catalo
 
 /** A misspelt name would leave the real tool unguarded. An MCP server's tools are absent while it is down. */
 function checkGuarded(catalogs: readonly Catalog[], agent: Agent): void {
-  const known = new Set([READ_WHOLE, ...catalogs.flatMap(({ tools }) => tools.map(({ name }) => name))])
+  const known = new Set([
+    READ_WHOLE,
+    ...catalogs.flatMap(({ tools }) => tools.map(({ name }) => name)),
+  ])
   for (const list of ['ask', 'deny'] as const) {
-    const unknown = agent.tools[list]?.find((name) => !known.has(name) && !name.endsWith('*') && !name.startsWith('mcp__'))
+    const unknown = agent.tools[list]?.find(
+      (name) => !known.has(name) && !name.endsWith('*') && !name.startsWith('mcp__'),
+    )
     if (!unknown) continue
     // In a rollout, the tool may come with the workers that have the agent.
     const outdated = catalogs.find(
-      ({ pool, agents }) => pool === (agent.pool ?? DEFAULT_POOL) && agents?.includes(agent.name) === false,
+      ({ pool, agents }) =>
+        pool === (agent.pool ?? DEFAULT_POOL) && agents?.includes(agent.name) === false,
     )
     if (outdated) throw new PoolUnpublished(outdated.pool)
     throw new DroverError(
@@ -81,10 +91,15 @@ function checkGuarded(catalogs: readonly Catalog[], agent: Agent): void {
 export function apply(ctx: Context, config: z.infer<typeof Config>): void {
   const { bus, store, host, log } = ctx
   const { registry } = ctx.tools
-  let published = { json: '', catalogs: [] as Catalog[], byAgent: new WeakMap<Agent, readonly CatalogTool[]>() }
+  let published = {
+    json: '',
+    catalogs: [] as Catalog[],
+    byAgent: new WeakMap<Agent, readonly CatalogTool[]>(),
+  }
   let current: Promise<void> | undefined
   const givenUp = new Set<string>()
-  const isPublished = (pool: string): boolean => published.catalogs.some((catalog) => catalog.pool === pool)
+  const isPublished = (pool: string): boolean =>
+    published.catalogs.some((catalog) => catalog.pool === pool)
 
   async function fetch(): Promise<void> {
     const catalogs = await store.ask(undefined, GetCatalogs, {})
@@ -93,20 +108,28 @@ export function apply(ctx: Context, config: z.infer<typeof Config>): void {
   }
 
   async function awaitPool(pool: string): Promise<void> {
-    for (const deadline = Date.now() + POOL_PATIENCE_MS; !isPublished(pool); await sleep(25, undefined, { ref: false })) {
+    for (
+      const deadline = Date.now() + POOL_PATIENCE_MS;
+      !isPublished(pool);
+      await sleep(25, undefined, { ref: false })
+    ) {
       if (Date.now() < deadline) continue
       if (!givenUp.has(pool))
-        log.warn(`a turn waits for the pool "${pool}" to publish its tools: start one of its tool-executors`)
+        log.warn(
+          `a turn waits for the pool "${pool}" to publish its tools: start one of its tool-executors`,
+        )
       givenUp.add(pool)
       throw new PoolUnpublished(pool)
     }
   }
 
   const refresh = (): void => {
-    current = fetch().catch((err: unknown) => log.warn({ err }, 'the tool catalogs could not be read'))
+    current = fetch().catch((err: unknown) =>
+      log.warn({ err }, 'the tool catalogs could not be read'),
+    )
   }
   ctx.effect(() => bus.connection.subscribe(subjects.catalogChanged(host.lane), refresh))
-  chore(ctx, 3000, 'the refresh of tool catalogs', fetch)
+  runPeriodically(ctx, 3000, 'the refresh of tool catalogs', fetch)
 
   ctx.provide('catalog', {
     checkPool({ pool = DEFAULT_POOL }) {

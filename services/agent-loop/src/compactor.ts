@@ -10,10 +10,17 @@ import type { Draft } from './draft.ts'
 import { CompactionCancelled, type TurnHooks } from './turn-hooks.ts'
 
 /** The event for a compaction. One with no summary of its own carries the last one on, so that it stands alone. */
-export function applied(state: LoopState, { entries, digest }: Conversation, compaction: Compaction): EventDraft {
+export function applied(
+  state: LoopState,
+  { entries, digest }: Conversation,
+  compaction: Compaction,
+): EventDraft {
   const { summary, task } = compaction.summary === undefined && digest ? digest : compaction
   const kept = compacted(entries, compaction)
-  const messages = [...(summary === undefined ? [] : [digestMessage({ summary, task })]), ...kept.map(({ message }) => message)]
+  const messages = [
+    ...(summary === undefined ? [] : [digestMessage({ summary, task })]),
+    ...kept.map(({ message }) => message),
+  ]
   const after = messages.reduce((sum, message) => sum + messageTokens(message), 0)
   const abridged = state.abridged || kept.some(({ loggedBytes }) => loggedBytes)
   return {
@@ -35,8 +42,16 @@ function requireWhole(reply: ModelReply): ModelReply {
   if (reply.failure || reply.finish === 'stop') return reply
   const failure =
     reply.finish === 'content-filter'
-      ? { code: 'CONTENT_FILTER', message: "the provider's content filter stopped the summary", retryable: false }
-      : { code: 'MAX_TOKENS', message: "the summary was cut off at the model's output limit", retryable: true }
+      ? {
+          code: 'CONTENT_FILTER',
+          message: "the provider's content filter stopped the summary",
+          retryable: false,
+        }
+      : {
+          code: 'MAX_TOKENS',
+          message: "the summary was cut off at the model's output limit",
+          retryable: true,
+        }
   return { ...reply, failure }
 }
 
@@ -75,15 +90,24 @@ export class Compactor {
       }))
     if (this.#void) return 'moved'
     if (verdict?.kind === 'compact') {
-      const conversation = await this.#load().catch((error: unknown) => (this.#void ? undefined : Promise.reject(error)))
+      const conversation = await this.#load().catch((error: unknown) =>
+        this.#void ? undefined : Promise.reject(error),
+      )
       if (conversation)
-        await this.#commit(() => (this.#isWanted() ? [applied(draft.state, conversation, verdict.compaction)] : []))
+        await this.#commit(() =>
+          this.#isWanted() ? [applied(draft.state, conversation, verdict.compaction)] : [],
+        )
       return 'moved'
     }
     if (draft.state.cancel) return 'moved'
     const error = verdict?.kind === 'fail' ? verdict.error : undefined
     if (state.compact)
-      draft.stage([{ type: 'compaction/skipped', data: { reason: error?.message ?? 'there is nothing to compact' } }])
+      draft.stage([
+        {
+          type: 'compaction/skipped',
+          data: { reason: error?.message ?? 'there is nothing to compact' },
+        },
+      ])
     return (state.turn && error) || 'kept'
   }
 
@@ -125,7 +149,12 @@ export class Compactor {
     if (!mayStart()) this.#callOff()
 
     const { turn, turns } = draft.state
-    const call = session.callModel({ turn: turns, step: turn?.step?.number ?? 0, attempt: ++this.#summaries, purpose: 'summary' })
+    const call = session.callModel({
+      turn: turns,
+      step: turn?.step?.number ?? 0,
+      attempt: ++this.#summaries,
+      purpose: 'summary',
+    })
     const reply = requireWhole(await draft.follow(call, () => this.#isWanted()))
     const data = { turn: turn?.number, usage: reply.usage, error: reply.failure }
     await this.#commit(() => [{ type: 'compaction/summarised', data }])

@@ -18,7 +18,10 @@ function given(events: any[], more = {}): any {
 const appended = (events: any[]) =>
   given(events).events.map(({ type, data }) => [type, data.code ?? data.reason].join(' ').trim())
 
-const added = (id, mode = 'followup', more = {}) => ['inbox/added', { id, mode, content: id, ...more }]
+const added = (id, mode = 'followup', more = {}) => [
+  'inbox/added',
+  { id, mode, content: id, ...more },
+]
 const reply = (ids: string[] = [], finish = 'stop') => [
   'assistant/message',
   {
@@ -45,7 +48,10 @@ describe('between turns', () => {
   })
 
   test('a turn acts for the caller of its followup, not of a steer that came first', () => {
-    const { events } = given([added('a', 'steer', { principal: 'admin' }), added('b', 'followup', { principal: 'guest' })])
+    const { events } = given([
+      added('a', 'steer', { principal: 'admin' }),
+      added('b', 'followup', { principal: 'guest' }),
+    ])
     expect(events[0].data.principal).toBe('guest')
   })
 
@@ -60,7 +66,9 @@ describe('between turns', () => {
   })
 
   test('a cancel drops an inject without a turn', () => {
-    expect(appended([added('a', 'inject'), CANCEL, added('b')])).toEqual(['inbox/dropped cancelled'])
+    expect(appended([added('a', 'inject'), CANCEL, added('b')])).toEqual([
+      'inbox/dropped cancelled',
+    ])
   })
 
   test('a request to compact is honoured at once, or by the next turn if one is owed, unless it is cancelled', () => {
@@ -89,20 +97,28 @@ describe('in a turn', () => {
     const called = [...OPEN, reply(['c']), on('tool/call', 'c')]
     expect(given(called)).toEqual({ kind: 'wait' })
     expect(given([...called, on('approval/asked', 'c')])).toEqual({ kind: 'rest' })
-    expect(given([...called, on('approval/asked', 'c'), on('approval/decided', 'c')])).toEqual({ kind: 'wait' })
+    expect(given([...called, on('approval/asked', 'c'), on('approval/decided', 'c')])).toEqual({
+      kind: 'wait',
+    })
     expect(given([...called, on('tool/result', 'c'), END])).toMatchObject({ kind: 'step', step: 2 })
   })
 
   test('results that are too large together are capped, and the small ones cost the others little', () => {
     const ids = Array.from({ length: 21 }, (_, n) => `c${n}`)
     const clip = (size) =>
-      given([...OPEN, reply(ids), ...ids.map((id, n) => on('tool/result', id, { content: 'x'.repeat(n && size) }))]).events[0]
-        .data.clip
+      given([
+        ...OPEN,
+        reply(ids),
+        ...ids.map((id, n) => on('tool/result', id, { content: 'x'.repeat(n && size) })),
+      ]).events[0].data.clip
     expect([clip(10_000), clip(49_000)]).toEqual([undefined, 10_240])
   })
 
   test("a call carries the least of what its agent's budget and its parent's have left", () => {
-    const events = [...OPEN.with(1, ['turn/start', { turn: 1, budget: { tokens: 100, until: START + 9000 } }]), reply(['c'])]
+    const events = [
+      ...OPEN.with(1, ['turn/start', { turn: 1, budget: { tokens: 100, until: START + 9000 } }]),
+      reply(['c']),
+    ]
     expect(given(events, { budget: { tokens: 500, seconds: 2 } }).events[0].data.budget).toEqual({
       tokens: 60,
       until: START + 2000,
@@ -114,16 +130,32 @@ describe('in a turn', () => {
     ['stop', 'completed'],
     ['max-tokens', 'max-tokens'],
     ['content-filter', 'error'],
-  ])('a reply that finished with %s stops it as %s, whatever injects and followups wait', (finish, reason) => {
-    expect(given([...OPEN, reply([], finish), END, added('i', 'inject'), added('f')])).toMatchObject({
-      kind: 'stop',
-      ending: { reason },
-    })
-  })
+  ])(
+    'a reply that finished with %s stops it as %s, whatever injects and followups wait',
+    (finish, reason) => {
+      expect(
+        given([...OPEN, reply([], finish), END, added('i', 'inject'), added('f')]),
+      ).toMatchObject({
+        kind: 'stop',
+        ending: { reason },
+      })
+    },
+  )
 
   test('a cancel closes the unclaimed calls, and waits for the worker of a claimed one', () => {
-    const events = [...OPEN, reply(['a', 'b', 'c']), on('tool/call', 'a'), on('tool/start', 'a'), on('tool/call', 'b'), CANCEL]
-    expect(appended(events)).toEqual(['tool/result CANCELLED', 'tool/call', 'tool/result CANCELLED'])
+    const events = [
+      ...OPEN,
+      reply(['a', 'b', 'c']),
+      on('tool/call', 'a'),
+      on('tool/start', 'a'),
+      on('tool/call', 'b'),
+      CANCEL,
+    ]
+    expect(appended(events)).toEqual([
+      'tool/result CANCELLED',
+      'tool/call',
+      'tool/result CANCELLED',
+    ])
     events.push(on('tool/result', 'b'), on('tool/result', 'c'))
     expect(given(events)).toEqual({ kind: 'wait' })
     events.push(on('tool/result', 'a'))

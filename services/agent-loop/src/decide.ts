@@ -37,7 +37,8 @@ export function decide(state: LoopState, circumstances: Circumstances): Decision
   const { step } = turn
   if (!step) return { kind: 'step', turn, step: 1, claim: claim(inbox, true) }
   if (!step.reply) {
-    if (step.retryAt && step.retryAt > circumstances.now) return { kind: 'wait', until: step.retryAt }
+    if (step.retryAt && step.retryAt > circumstances.now)
+      return { kind: 'wait', until: step.retryAt }
     return { kind: 'request', turn, step, attempt: step.failures.length + 1 }
   }
 
@@ -45,7 +46,8 @@ export function decide(state: LoopState, circumstances: Circumstances): Decision
   if (!step.ended) {
     const due = schedule(calls, circumstances, remainingOf(turn, circumstances.budget), turn.others)
     if (due.length > 0) return append(due)
-    if (calls.some(({ status }) => status === 'queued' || status === 'claimed')) return { kind: 'wait' }
+    if (calls.some(({ status }) => status === 'queued' || status === 'claimed'))
+      return { kind: 'wait' }
     if (calls.some(({ status }) => status === 'parked')) return { kind: 'rest' }
     return append([endStep(step)])
   }
@@ -53,22 +55,35 @@ export function decide(state: LoopState, circumstances: Circumstances): Decision
   if (calls.length > 0 || inbox.some(({ mode }) => mode === 'steer'))
     return { kind: 'step', turn, step: step.number + 1, claim: claim(inbox, false) }
   if (finish !== 'content-filter')
-    return { kind: 'stop', turn, ending: { reason: finish === 'max-tokens' ? 'max-tokens' : 'completed' } }
+    return {
+      kind: 'stop',
+      turn,
+      ending: { reason: finish === 'max-tokens' ? 'max-tokens' : 'completed' },
+    }
   return {
     kind: 'stop',
     turn,
-    ending: { reason: 'error', error: { code: 'CONTENT_FILTER', message: "the provider's content filter stopped the reply" } },
+    ending: {
+      reason: 'error',
+      error: { code: 'CONTENT_FILTER', message: "the provider's content filter stopped the reply" },
+    },
   }
 }
 
 function betweenTurns(state: LoopState): Decision {
   const { inbox, cancel, compact, turns } = state
   // A message that a cancel overtook still opens a turn, so that whoever waits for its end sees one.
-  if (cancel && !inbox.some(({ mode, seq }) => mode !== 'inject' && seq < cancel)) return append(cancelInput(state))
+  if (cancel && !inbox.some(({ mode, seq }) => mode !== 'inject' && seq < cancel))
+    return append(cancelInput(state))
   const opener = openerOf(state)
   if (!opener) return { kind: compact ? 'compact' : 'rest' }
   const { metadata, traceparent, budget } = opener
-  return append([{ type: 'turn/start', data: { turn: turns + 1, ...actorOf(opener), metadata, traceparent, budget } }])
+  return append([
+    {
+      type: 'turn/start',
+      data: { turn: turns + 1, ...actorOf(opener), metadata, traceparent, budget },
+    },
+  ])
 }
 
 /** A claimed call may be having its effect, so the turn stays open until its worker has said how that went. */

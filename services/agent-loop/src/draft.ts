@@ -30,7 +30,9 @@ export class Draft {
     for (const [index, event] of events.entries()) {
       if (event.type !== 'turn/end') continue
       this.#append(events.slice(start, index))
-      this.#append([{ type: 'turn/end', data: { ...event.data, snapshot: snapshotOf(this.state) } }])
+      this.#append([
+        { type: 'turn/end', data: { ...event.data, snapshot: snapshotOf(this.state) } },
+      ])
       start = index + 1
     }
     this.#append(start > 0 ? events.slice(start) : events)

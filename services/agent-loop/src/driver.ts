@@ -16,7 +16,11 @@ const LINGER_MS = 30_000
 /** A request that has outlived this many loops or gateways is what kills them. */
 const MAX_INTERRUPTIONS = 25
 
-const TAKEN_OVER: ModelFailure = { code: 'INTERRUPTED', message: 'the loop that made the request was lost', retryable: true }
+const TAKEN_OVER: ModelFailure = {
+  code: 'INTERRUPTED',
+  message: 'the loop that made the request was lost',
+  retryable: true,
+}
 
 type Of<Kind extends Decision['kind']> = Extract<Decision, { kind: Kind }>
 
@@ -46,7 +50,8 @@ export class Driver {
         await draft.refresh()
         if (!session.held) return
       }
-      if (this.#answer && awaits(draft.state, this.#answer.attempt)) await this.#record(this.#answer.attempt, this.#answer.reply)
+      if (this.#answer && awaits(draft.state, this.#answer.attempt))
+        await this.#record(this.#answer.attempt, this.#answer.reply)
       const decision = decide(draft.state, {
         now: Date.now(),
         tools: this.#tools,
@@ -80,7 +85,11 @@ export class Driver {
 
   /** Hooks may act on what they see, so a reply is committed before any of them sees it. */
   async #settled(hook: 'agent/pre-step' | 'agent/turn-stopping'): Promise<boolean> {
-    return !(this.#draft.staged.some(({ type }) => type === 'assistant/message') && this.#hooks.has(hook)) || this.#draft.commit()
+    return (
+      !(
+        this.#draft.staged.some(({ type }) => type === 'assistant/message') && this.#hooks.has(hook)
+      ) || this.#draft.commit()
+    )
   }
 
   async #step({ turn, step, claim }: Of<'step'>): Promise<void> {
@@ -90,7 +99,10 @@ export class Driver {
     draft.stage(events)
     if (verdict.kind === 'enter') {
       if (verdict.messages.length > 0 || turn.step?.reply?.calls.length)
-        return draft.stage([{ type: 'step/start', data: { step } }, ...enter(claim, verdict.messages)])
+        return draft.stage([
+          { type: 'step/start', data: { step } },
+          ...enter(claim, verdict.messages),
+        ])
       // A hook removed the steer that this step was for, so the model has nothing to answer and its last reply stands.
       if (step > 1) return draft.stage(enter(claim, []))
     }
@@ -98,7 +110,10 @@ export class Driver {
       draft.stage(enter(claim, []))
       return this.#end({
         reason: 'blocked',
-        error: { code: 'BLOCKED', message: verdict.kind === 'reject' ? verdict.reason : 'a hook removed all of the input' },
+        error: {
+          code: 'BLOCKED',
+          message: verdict.kind === 'reject' ? verdict.reason : 'a hook removed all of the input',
+        },
       })
     }
     // Later input waits for the next turn. That of the first step would only open this one again.
@@ -124,7 +139,8 @@ export class Driver {
     if (!isCompacted && !(await this.#compact())) return
     if (!(await draft.commit())) return
 
-    const isAwaited = (): boolean => session.held && !draft.state.cancel && awaits(draft.state, attempt)
+    const isAwaited = (): boolean =>
+      session.held && !draft.state.cancel && awaits(draft.state, attempt)
     this.#answer = { attempt, reply: await draft.follow(session.callModel(attempt), isAwaited) }
   }
 
@@ -139,31 +155,44 @@ export class Driver {
     const draft = this.#draft
     const { turn, cancel } = draft.state
     const error = reply.failure
-    if (!error || cancel || !turn?.step) return draft.stage(recordReply(draft.state, attempt, reply))
+    if (!error || cancel || !turn?.step)
+      return draft.stage(recordReply(draft.state, attempt, reply))
 
     const interruptions = turn.step.failures.filter(({ code }) => code === 'INTERRUPTED').length
     const { recovery, events, hookError } =
       error.code === 'INTERRUPTED'
         ? {
             recovery:
-              interruptions < MAX_INTERRUPTIONS ? { kind: 'retry' as const, delayMs: undefined } : { kind: 'fail' as const },
+              interruptions < MAX_INTERRUPTIONS
+                ? { kind: 'retry' as const, delayMs: undefined }
+                : { kind: 'fail' as const },
             events: [],
             hookError: undefined,
           }
         : await this.#hooks.requestError(draft.state, turn, attempt, error)
-    const retryAt = recovery.kind === 'retry' && recovery.delayMs ? Math.round(Date.now() + recovery.delayMs) : undefined
+    const retryAt =
+      recovery.kind === 'retry' && recovery.delayMs
+        ? Math.round(Date.now() + recovery.delayMs)
+        : undefined
     const usage = isSpent(reply.usage) ? reply.usage : undefined
-    draft.stage([{ type: 'assistant/attempt', data: { attempt: attempt.attempt, error, retryAt, usage } }, ...events])
+    draft.stage([
+      { type: 'assistant/attempt', data: { attempt: attempt.attempt, error, retryAt, usage } },
+      ...events,
+    ])
     // The provider's failure comes first, since that is what the caller can act on.
-    const message = hookError ? `${error.message} (a hook then failed: ${hookError.message})` : error.message
-    if (recovery.kind === 'fail') this.#end({ reason: 'error', error: { code: error.code, message } })
+    const message = hookError
+      ? `${error.message} (a hook then failed: ${hookError.message})`
+      : error.message
+    if (recovery.kind === 'fail')
+      this.#end({ reason: 'error', error: { code: error.code, message } })
   }
 
   async #stop({ turn, ending }: Of<'stop'>): Promise<void> {
     if (!(await this.#settled('agent/turn-stopping'))) return
     const stopping = await this.#hooks.turnStopping(this.#draft.state, turn, ending)
     this.#draft.stage(stopping.events)
-    if (!this.#draft.state.inbox.some(({ mode }) => mode === 'steer')) this.#end(stopping.ending, stopping.outputs)
+    if (!this.#draft.state.inbox.some(({ mode }) => mode === 'steer'))
+      this.#end(stopping.ending, stopping.outputs)
   }
 
   async #wait({ until }: Of<'wait'>): Promise<void> {
@@ -181,13 +210,20 @@ export class Driver {
     draft.stage(dropPrompts(draft.state))
     const { turn } = draft.state
     if (!turn) throw new DroverError('INTERNAL', 'there is no turn to end')
-    draft.stage([...closeStep(turn, 'CANCELLED', 'The turn ended before this call finished.'), ...endTurn(turn, ending, outputs)])
+    draft.stage([
+      ...closeStep(turn, 'CANCELLED', 'The turn ended before this call finished.'),
+      ...endTurn(turn, ending, outputs),
+    ])
   }
 
   /** Only what the model was offered may be called. */
   #offer(catalog: readonly CatalogTool[]): void {
     const offered = this.#draft.state.header?.tools ?? []
-    const all = offered.length === catalog.length && offered.every(({ name }, index) => name === catalog[index]?.name)
-    this.#tools = all ? catalog : catalog.filter((tool) => offered.some(({ name }) => name === tool.name))
+    const all =
+      offered.length === catalog.length &&
+      offered.every(({ name }, index) => name === catalog[index]?.name)
+    this.#tools = all
+      ? catalog
+      : catalog.filter((tool) => offered.some(({ name }) => name === tool.name))
   }
 }

@@ -18,12 +18,17 @@ export function openerOf({ inbox }: LoopState): InboxMessage | undefined {
 
 export function endStep({ number, reply }: StepState): EventDraft {
   const share = fairShare(reply?.calls.map(({ bytes = 0 }) => bytes) ?? [], BATCH_BYTES)
-  return { type: 'step/end', data: { step: number, clip: share === undefined ? undefined : Math.max(share, MIN_BYTES) } }
+  return {
+    type: 'step/end',
+    data: { step: number, clip: share === undefined ? undefined : Math.max(share, MIN_BYTES) },
+  }
 }
 
 /** A plugin's steer belongs to its turn. Left in the inbox, it would open another, with a fresh budget, for ever. */
 export function dropPrompts({ inbox }: LoopState): EventDraft[] {
-  const ids = inbox.flatMap(({ id, mode, source, run }) => (mode === 'steer' && source && !run ? [id] : []))
+  const ids = inbox.flatMap(({ id, mode, source, run }) =>
+    mode === 'steer' && source && !run ? [id] : [],
+  )
   return ids.length > 0 ? [{ type: 'inbox/dropped', data: { ids, reason: 'rejected' } }] : []
 }
 
@@ -33,7 +38,10 @@ export function endTurn(
   outputs?: ReadonlyMap<string, unknown>,
 ): EventDraft[] {
   const finished = runs.map(
-    ({ id }): EventDraft => ({ type: 'run/finished', data: { id, reason, error, usage, answered, output: outputs?.get(id) } }),
+    ({ id }): EventDraft => ({
+      type: 'run/finished',
+      data: { id, reason, error, usage, answered, output: outputs?.get(id) },
+    }),
   )
   return [...finished, { type: 'turn/end', data: { turn: number, reason, error, usage, ownUsage } }]
 }
@@ -42,7 +50,9 @@ export function endTurn(
 export function closeStep({ step }: TurnState, code: ToolErrorCode, content: string): EventDraft[] {
   if (!step || step.ended) return []
   const open = step.reply?.calls.filter(({ status }) => status !== 'closed') ?? []
-  const events = open.flatMap((call) => (call.status === 'claimed' ? [] : closeCall(call, code, content)))
+  const events = open.flatMap((call) =>
+    call.status === 'claimed' ? [] : closeCall(call, code, content),
+  )
   return open.some(({ status }) => status === 'claimed') ? events : [...events, endStep(step)]
 }
 
@@ -51,9 +61,19 @@ export function cancelInput({ inbox, cancel = 0 }: LoopState): EventDraft[] {
   const dropped = inbox.filter(({ seq }) => seq < cancel)
   if (dropped.length === 0) return []
   const runs = dropped.flatMap(({ run }): EventDraft[] =>
-    run ? [{ type: 'run/finished', data: { id: run, reason: 'cancelled', usage: NO_USAGE, answered: false } }] : [],
+    run
+      ? [
+          {
+            type: 'run/finished',
+            data: { id: run, reason: 'cancelled', usage: NO_USAGE, answered: false },
+          },
+        ]
+      : [],
   )
-  return [{ type: 'inbox/dropped', data: { ids: dropped.map(({ id }) => id), reason: 'cancelled' } }, ...runs]
+  return [
+    { type: 'inbox/dropped', data: { ids: dropped.map(({ id }) => id), reason: 'cancelled' } },
+    ...runs,
+  ]
 }
 
 /**
@@ -62,8 +82,13 @@ export function cancelInput({ inbox, cancel = 0 }: LoopState): EventDraft[] {
  */
 export function failTurn(state: LoopState, turn: TurnState, error: ErrorInfo): EventDraft[] {
   if (turn.step && !turn.step.ended)
-    return closeStep(turn, 'CANCELLED', `The turn failed before this call finished: ${error.message}`)
+    return closeStep(
+      turn,
+      'CANCELLED',
+      `The turn failed before this call finished: ${error.message}`,
+    )
   const opener = openerOf(state)
-  if (!turn.step && !turn.consumed && opener) return [{ type: 'inbox/dropped', data: { ids: [opener.id], reason: 'rejected' } }]
+  if (!turn.step && !turn.consumed && opener)
+    return [{ type: 'inbox/dropped', data: { ids: [opener.id], reason: 'rejected' } }]
   return [...cancelInput(state), ...endTurn(turn, { reason: 'error', error })]
 }

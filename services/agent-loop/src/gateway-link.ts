@@ -7,7 +7,7 @@ import type { ModelReply } from '@drover/contracts/llm'
 import { type Address, queues, serviceAt } from '@drover/contracts/subjects'
 import { CallModel, type ModelCall } from '@drover/contracts/work'
 import type { ModelAttempt } from '@drover/plugin/factory'
-import type { AgentRoster } from '@drover/plugin/roster'
+import type { AgentRoster } from '@drover/runtime/roster'
 import { CONVERSATION_TYPES } from '@drover/session/conversation'
 import { memoryBytes } from '@drover/session/size'
 import { NO_USAGE } from '@drover/session/usage'
@@ -23,7 +23,12 @@ export interface Position {
 }
 
 function failed(code: string, message: string): ModelReply {
-  return { text: '', toolCalls: [], usage: NO_USAGE, failure: { code, message, retryable: code === 'INTERRUPTED' } }
+  return {
+    text: '',
+    toolCalls: [],
+    usage: NO_USAGE,
+    failure: { code, message, retryable: code === 'INTERRUPTED' },
+  }
 }
 
 /** One session's model calls. They stay with one gateway, which is sent only the events that it has not had. */
@@ -51,13 +56,17 @@ export class GatewayLink {
   }
 
   add(event: SessionEvent): void {
-    if (!this.#unsent || event.seq <= this.#sent.seq || !CONVERSATION_TYPES.includes(event.type)) return
+    if (!this.#unsent || event.seq <= this.#sent.seq || !CONVERSATION_TYPES.includes(event.type))
+      return
     this.#unsent.push(event)
     this.#unsentBytes += memoryBytes(event.data)
     if (this.#unsentBytes > MAX_UNSENT_BYTES) this.#unsent = undefined
   }
 
-  call(at: Position, request: Omit<ModelCall, 'at' | 'after' | 'events' | 'checksums'>): ModelAttempt {
+  call(
+    at: Position,
+    request: Omit<ModelCall, 'at' | 'after' | 'events' | 'checksums'>,
+  ): ModelAttempt {
     const params = (after: Position, events: SessionEvent[]): ModelCall => ({
       ...request,
       at: at.seq,
@@ -66,7 +75,10 @@ export class GatewayLink {
       events,
     })
     const reference = (): ModelCall => params(at, [])
-    const reply = this.#send(this.#unsent ? params(this.#sent, this.#unsent) : reference(), reference)
+    const reply = this.#send(
+      this.#unsent ? params(this.#sent, this.#unsent) : reference(),
+      reference,
+    )
     this.#sent = at
     this.#unsent = []
     this.#unsentBytes = 0
@@ -86,7 +98,7 @@ export class GatewayLink {
     this.#call = call
     try {
       do {
-        const direct = bus.roster('llm-gateway').has(this.#gateway) ? this.#gateway : undefined
+        const direct = bus.replicas('llm-gateway').has(this.#gateway) ? this.#gateway : undefined
         const open = direct
           ? bus.call(direct, CallModel, params)
           : bus.callQueued(queues.model(bus.lane), CallModel, params, reference)
@@ -103,7 +115,9 @@ export class GatewayLink {
         call.open = undefined
         while (!this.#gateway && !call.aborted) {
           await sleep(SEARCH_MS)
-          const able = (await this.#roster.locate(params.session)).filter((address) => serviceAt(address) === 'llm-gateway')
+          const able = (await this.#roster.locate(params.session)).filter(
+            (address) => serviceAt(address) === 'llm-gateway',
+          )
           this.#gateway = able[Math.floor(Math.random() * able.length)]
         }
       } while (!call.aborted)

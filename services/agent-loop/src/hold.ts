@@ -11,7 +11,7 @@ import type { Wake } from '@drover/contracts/work'
 import type { Lease } from '@drover/kernel/byte-budget'
 import type { Scope } from '@drover/kernel/scope'
 import type { HeldSession, ModelAttempt } from '@drover/plugin/factory'
-import { loadConversation } from '@drover/plugin/history'
+import { loadConversation } from '@drover/runtime/history'
 import { addToChecksum } from '@drover/session/checksum'
 import type { Conversation } from '@drover/session/conversation'
 import { memoryBytes } from '@drover/session/size'
@@ -55,7 +55,11 @@ export class Hold implements HeldSession {
   #storeCalls = 0
   #catalogCalls = 0
 
-  constructor(wake: Wake, { agent, scope }: { agent: Agent; scope?: Scope }, services: HoldServices) {
+  constructor(
+    wake: Wake,
+    { agent, scope }: { agent: Agent; scope?: Scope },
+    services: HoldServices,
+  ) {
     this.info = wake.session
     this.agent = agent
     this.scope = scope
@@ -64,7 +68,10 @@ export class Hold implements HeldSession {
     this.#checkpoint = wake.checkpoint
     this.#head = Math.max(0, wake.checkpoint - 1)
     this.#summed = { seq: wake.head, checksum: wake.checksum ?? 0 }
-    this.#gateway = new GatewayLink(services, this.#head > 0 ? this.#summed : { seq: 0, checksum: 0 })
+    this.#gateway = new GatewayLink(
+      services,
+      this.#head > 0 ? this.#summed : { seq: 0, checksum: 0 },
+    )
     this.receive(wake)
   }
 
@@ -75,10 +82,13 @@ export class Hold implements HeldSession {
   /** What the session waits for now. Undefined while it waits for tool calls. */
   get wait(): Wait | undefined {
     const kind = this.#gateway.waitsFor
-    if (kind === 'model') return { kind, name: this.#route && `${this.#route.provider}/${this.#route.model}` }
+    if (kind === 'model')
+      return { kind, name: this.#route && `${this.#route.provider}/${this.#route.model}` }
     if (kind) return { kind, name: kind === 'agent' ? this.info.agent : undefined }
     if (this.#storeCalls > 0) return { kind: 'store' }
-    return this.#catalogCalls > 0 ? { kind: 'pool', name: this.agent.pool ?? DEFAULT_POOL } : this.waitsFor
+    return this.#catalogCalls > 0
+      ? { kind: 'pool', name: this.agent.pool ?? DEFAULT_POOL }
+      : this.waitsFor
   }
 
   receive({ head, events, checksum }: Pick<Wake, 'head' | 'events' | 'checksum'>): void {
@@ -90,7 +100,8 @@ export class Hold implements HeldSession {
     this.#known = Math.max(this.#known, head)
     if (!this.hasNews) return
     this.#arrivedBytes += memoryBytes(events)
-    if (this.#arrivedBytes <= MAX_ARRIVED_BYTES) for (const event of events) this.#arrived.push(event)
+    if (this.#arrivedBytes <= MAX_ARRIVED_BYTES)
+      for (const event of events) this.#arrived.push(event)
     this.#rouse?.(true)
   }
 
@@ -106,7 +117,9 @@ export class Hold implements HeldSession {
 
   async state(): Promise<LoopState> {
     const isLong = this.#ended - this.#checkpoint > SHORT_LOG
-    const start = isLong ? await stateAtTurnEnd(this.#ended, (range) => this.#read(range)) : undefined
+    const start = isLong
+      ? await stateAtTurnEnd(this.#ended, (range) => this.#read(range))
+      : undefined
     if (start) {
       this.#head = start.head
       this.#route = start.header?.route
@@ -117,7 +130,8 @@ export class Hold implements HeldSession {
 
   async take(): Promise<SessionEvent[]> {
     const news: SessionEvent[] = []
-    for (const event of this.#arrived.splice(0)) if (event.seq === this.#head + news.length + 1) news.push(event)
+    for (const event of this.#arrived.splice(0))
+      if (event.seq === this.#head + news.length + 1) news.push(event)
     this.#arrivedBytes = 0
     const [after, until] = [this.#head + news.length, this.#known]
     const all = after < until ? news.concat(await this.#read({ after })) : news
@@ -129,11 +143,18 @@ export class Hold implements HeldSession {
     }
     const starts = this.#head + 1 === this.#checkpoint
     this.#advance(all)
-    return starts && all[0]?.type === 'compaction/applied' ? [...(await this.#pendingAt(all[0])), ...all] : all
+    return starts && all[0]?.type === 'compaction/applied'
+      ? [...(await this.#pendingAt(all[0])), ...all]
+      : all
   }
 
   conversation(): Promise<Conversation> {
-    return this.#ask(loadConversation(this.#services.store, this.info, { checkpoint: this.#checkpoint, until: this.#head }))
+    return this.#ask(
+      loadConversation(this.#services.store, this.info, {
+        checkpoint: this.#checkpoint,
+        until: this.#head,
+      }),
+    )
   }
 
   changed(ms?: number): Promise<boolean> {
@@ -163,14 +184,19 @@ export class Hold implements HeldSession {
       if (result.head > basedOn) this.receive({ head: result.head, events: result.missed })
       else this.#restart()
     }
-    if (result.status === 'superseded' || (result.status === 'committed' && release)) this.held = false
+    if (result.status === 'superseded' || (result.status === 'committed' && release))
+      this.held = false
     if (result.status !== 'committed') return undefined
     if (!release) this.#advance(stamp(events, this.info.id, basedOn, result.time))
     return result.time
   }
 
   callModel(attempt: Parameters<HeldSession['callModel']>[0]): ModelAttempt {
-    const call = this.#gateway.call(this.#summed, { session: this.info, checkpoint: this.#checkpoint, ...attempt })
+    const call = this.#gateway.call(this.#summed, {
+      session: this.info,
+      checkpoint: this.#checkpoint,
+      ...attempt,
+    })
     const { lease } = this.#services
     if (lease?.held && !attempt.purpose) void call.reply.then(lease.release)
     return call
@@ -202,13 +228,16 @@ export class Hold implements HeldSession {
   async #pendingAt({ data }: SessionEvent<'compaction/applied'>): Promise<SessionEvent[]> {
     const { inbox } = data.checkpoint
     const [first] = inbox
-    return first ? this.#read({ after: first - 1, until: inbox.at(-1), types: ['inbox/added'] }) : []
+    return first
+      ? this.#read({ after: first - 1, until: inbox.at(-1), types: ['inbox/added'] })
+      : []
   }
 
   #advance(events: readonly SessionEvent[]): void {
     for (const event of events) {
       this.#head = event.seq
-      if (event.seq > this.#summed.seq) this.#summed = { seq: event.seq, checksum: addToChecksum(this.#summed.checksum, [event]) }
+      if (event.seq > this.#summed.seq)
+        this.#summed = { seq: event.seq, checksum: addToChecksum(this.#summed.checksum, [event]) }
       if (event.type === 'compaction/applied') this.#checkpoint = event.seq
       this.#route = headerIn(event)?.route ?? this.#route
       this.#gateway.add(event)
@@ -219,7 +248,8 @@ export class Hold implements HeldSession {
     const { store, log } = this.#services
     const { uid, tenant, id } = this.info
     try {
-      if (((await store.ask(this.info, GetHeads, { uids: [uid] }))[uid] ?? seq) < seq) this.#restart()
+      if (((await store.ask(this.info, GetHeads, { uids: [uid] }))[uid] ?? seq) < seq)
+        this.#restart()
     } catch (err) {
       log.warn({ err, tenant, session: id }, "the end of a session's log could not be checked")
     }

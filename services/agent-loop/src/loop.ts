@@ -7,6 +7,14 @@ export const inject = ['llm', 'systemPrompt', 'sessions']
 /** The loop that ships. */
 export function apply(ctx: Context): void {
   const { host, llm, systemPrompt, sessions, log } = ctx
-  const services = { hooks: host.hooks, models: llm.models, prompt: systemPrompt.parts, sessions, log }
-  ctx.provide('agentFactory', { drive: (session) => new Driver(session, new TurnHooks(session, services)).run() })
+  const services = {
+    hooks: host.hooks,
+    models: llm.models,
+    prompt: systemPrompt.parts,
+    sessions,
+    log,
+  }
+  ctx.provide('agentFactory', {
+    drive: (session) => new Driver(session, new TurnHooks(session, services)).run(),
+  })
 }

@@ -7,7 +7,11 @@ const tools = [
   { name: 'alone', isConcurrencySafe: false, hash: 'h' },
 ]
 const callsOf = (specs: string[]): any[] =>
-  specs.map((spec, index) => ({ callId: `${index}`, name: spec.split(':')[0], status: spec.split(':')[1] ?? 'pending' }))
+  specs.map((spec, index) => ({
+    callId: `${index}`,
+    name: spec.split(':')[0],
+    status: spec.split(':')[1] ?? 'pending',
+  }))
 const started = (specs: string, maxParallel = 10) =>
   schedule(callsOf(specs.split(' ')), { tools, maxParallel })
     .map(({ type, data }: any) => (type === 'tool/call' ? data.callId : data.code))
@@ -34,28 +38,37 @@ test('calls of one tool split what is left of the budget', () => {
     { tools, maxParallel: 10 },
     { tokens: 101, cost: 1, until: 5 },
   )
-  expect(events.map(({ data }: any) => data.budget)).toEqual(Array(2).fill({ tokens: 50, cost: 0.5, until: 5 }))
+  expect(events.map(({ data }: any) => data.budget)).toEqual(
+    Array(2).fill({ tokens: 50, cost: 0.5, until: 5 }),
+  )
 })
 
 test('in whatever order calls finish, each starts once, in order, within the limit, and a barrier overlaps none', async () => {
   const names = fc.array(fc.constantFrom('safe', 'safe', 'alone', 'nope'), { maxLength: 15 })
   await fc.assert(
-    fc.property(names, fc.integer({ min: 1, max: 4 }), fc.array(fc.nat(), { minLength: 15 }), (specs, maxParallel, choices) => {
-      const picks = [...choices]
-      const calls = callsOf(specs)
-      const order: string[] = []
-      for (;;) {
-        for (const { type, data } of schedule(calls, { tools, maxParallel }) as any[]) {
-          if (type === 'tool/call') order.push(data.callId)
-          calls[data.callId].status = type === 'tool/call' ? 'queued' : 'closed'
+    fc.property(
+      names,
+      fc.integer({ min: 1, max: 4 }),
+      fc.array(fc.nat(), { minLength: 15 }),
+      (specs, maxParallel, choices) => {
+        const picks = [...choices]
+        const calls = callsOf(specs)
+        const order: string[] = []
+        for (;;) {
+          for (const { type, data } of schedule(calls, { tools, maxParallel }) as any[]) {
+            if (type === 'tool/call') order.push(data.callId)
+            calls[data.callId].status = type === 'tool/call' ? 'queued' : 'closed'
+          }
+          const running = calls.filter(({ status }) => status === 'queued')
+          if (running.length === 0) break
+          expect(running.length).toBeLessThanOrEqual(
+            running.some(({ name }) => name === 'alone') ? 1 : maxParallel,
+          )
+          running[picks.pop()! % running.length].status = 'closed'
         }
-        const running = calls.filter(({ status }) => status === 'queued')
-        if (running.length === 0) break
-        expect(running.length).toBeLessThanOrEqual(running.some(({ name }) => name === 'alone') ? 1 : maxParallel)
-        running[picks.pop()! % running.length].status = 'closed'
-      }
-      expect(order).toEqual(calls.map(({ callId }) => callId))
-    }),
+        expect(order).toEqual(calls.map(({ callId }) => callId))
+      },
+    ),
     { seed: 1 },
   )
 })

@@ -13,7 +13,11 @@ export interface Scheduling {
 }
 
 /** Closes a call without a worker. One that was never dispatched is logged first, so that every result has its call. */
-export function closeCall({ callId, name, status }: CallState, code: ToolErrorCode, content: string): EventDraft[] {
+export function closeCall(
+  { callId, name, status }: CallState,
+  code: ToolErrorCode,
+  content: string,
+): EventDraft[] {
   const result: EventDraft = { type: 'tool/result', data: { callId, isError: true, code, content } }
   return status === 'pending' ? [{ type: 'tool/call', data: { callId, name } }, result] : [result]
 }
@@ -48,8 +52,15 @@ export function schedule(
       }
       if (tool.isConcurrencySafe ? running >= maxParallel : open > 0) break
       const budget =
-        remaining && shareOf(remaining, calls.filter((other) => other.name === name && other.status !== 'closed').length)
-      events.push({ type: 'tool/call', data: { callId, name, pool: tool.pool, hash: tool.hash, budget, others } })
+        remaining &&
+        shareOf(
+          remaining,
+          calls.filter((other) => other.name === name && other.status !== 'closed').length,
+        )
+      events.push({
+        type: 'tool/call',
+        data: { callId, name, pool: tool.pool, hash: tool.hash, budget, others },
+      })
     }
     if (!tool?.isConcurrencySafe) break
     open++

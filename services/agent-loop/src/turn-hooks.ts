@@ -7,10 +7,18 @@ import { READ_WHOLE } from '@drover/contracts/spill'
 import type { CatalogTool } from '@drover/contracts/tools'
 import type { Hooks } from '@drover/kernel/hooks'
 import type { HeldSession } from '@drover/plugin/factory'
-import type { Models } from '@drover/plugin/llm'
-import type { Sessions } from '@drover/plugin/sessions'
-import type { PromptParts } from '@drover/plugin/system-prompt'
-import type { Compacting, CompactionVerdict, Ending, Recovery, StepVerdict, TurnContext, TurnStopping } from '@drover/plugin/turn'
+import type {
+  Compacting,
+  CompactionVerdict,
+  Ending,
+  Recovery,
+  StepVerdict,
+  TurnContext,
+  TurnStopping,
+} from '@drover/plugin/turn'
+import type { Models } from '@drover/runtime/llm'
+import type { Sessions } from '@drover/runtime/sessions'
+import type { PromptParts } from '@drover/runtime/system-prompt'
 import type { InboxMessage, LoopState, TurnState } from '@drover/session/state'
 import { PoolUnpublished } from './catalog.ts'
 import type { Attempt } from './steps.ts'
@@ -44,9 +52,15 @@ function memoize<Key extends object, Value>(compute: (key: Key) => Value): (key:
 }
 
 const schemasOf = memoize((tools: readonly CatalogTool[]): readonly ToolSchema[] =>
-  Object.freeze(tools.map(({ name, description, inputSchema }) => Object.freeze({ name, description, inputSchema }))),
+  Object.freeze(
+    tools.map(({ name, description, inputSchema }) =>
+      Object.freeze({ name, description, inputSchema }),
+    ),
+  ),
 )
-const withoutReader = memoize((tools: readonly CatalogTool[]) => tools.filter(({ name }) => name !== READ_WHOLE))
+const withoutReader = memoize((tools: readonly CatalogTool[]) =>
+  tools.filter(({ name }) => name !== READ_WHOLE),
+)
 const jsonOf = memoize((value: object) => JSON.stringify(value))
 
 function isSameHeader(a: RequestHeader | undefined, b: RequestHeader): boolean {
@@ -83,14 +97,22 @@ export class TurnHooks {
     const messages = claim.map(({ id, content, source }) => ({ id, content, source }))
     try {
       const payload = Object.assign(this.#context(state, turn, events), { step, messages })
-      const verdict = await this.#services.hooks.waterfall('agent/pre-step', this.#session.scope, payload, async (last) => ({
-        kind: 'enter' as const,
-        messages: last.messages,
-      }))
+      const verdict = await this.#services.hooks.waterfall(
+        'agent/pre-step',
+        this.#session.scope,
+        payload,
+        async (last) => ({
+          kind: 'enter' as const,
+          messages: last.messages,
+        }),
+      )
       if (!verdict?.kind) throw new Error(NO_VERDICT)
       return { verdict, events }
     } catch (error) {
-      return { verdict: { kind: 'stop', reason: 'error', error: this.#failed('agent/pre-step', error) }, events: [] }
+      return {
+        verdict: { kind: 'stop', reason: 'error', error: this.#failed('agent/pre-step', error) },
+        events: [],
+      }
     }
   }
 
@@ -115,7 +137,12 @@ export class TurnHooks {
         tools: schemasOf(catalog),
       }
       const request = Object.assign(context, { step, attempt, config })
-      const chosen = await hooks.waterfall('agent/request', scope, request, async (last) => last.config)
+      const chosen = await hooks.waterfall(
+        'agent/request',
+        scope,
+        request,
+        async (last) => last.config,
+      )
       // Only a gateway can resolve the route.
       this.#session.waitsFor = { kind: 'gateway' }
       const header = await models.prepareCall(chosen)
@@ -130,11 +157,18 @@ export class TurnHooks {
   async compact(compacting: Compacting): Promise<CompactionVerdict> {
     this.#enter('agent/compact')
     try {
-      const verdict = await this.#services.hooks.waterfall('agent/compact', this.#session.scope, compacting, async () => KEEP)
+      const verdict = await this.#services.hooks.waterfall(
+        'agent/compact',
+        this.#session.scope,
+        compacting,
+        async () => KEEP,
+      )
       if (!verdict?.kind) throw new Error(NO_VERDICT)
       return verdict
     } catch (error) {
-      return error instanceof CompactionCancelled ? KEEP : { kind: 'fail', error: this.#failed('agent/compact', error) }
+      return error instanceof CompactionCancelled
+        ? KEEP
+        : { kind: 'fail', error: this.#failed('agent/compact', error) }
     }
   }
 
@@ -148,14 +182,23 @@ export class TurnHooks {
     const payload = Object.assign(this.#context(state, turn, events), { step, attempt, error })
     this.#enter('agent/request-error')
     try {
-      const recovery = await this.#services.hooks.waterfall('agent/request-error', this.#session.scope, payload, async () => ({
-        kind: 'fail' as const,
-        unhandled: true as const,
-      }))
+      const recovery = await this.#services.hooks.waterfall(
+        'agent/request-error',
+        this.#session.scope,
+        payload,
+        async () => ({
+          kind: 'fail' as const,
+          unhandled: true as const,
+        }),
+      )
       if (!recovery?.kind) throw new Error(NO_VERDICT)
       return { recovery: recovery.kind === 'retry' ? recovery : { kind: 'fail' }, events }
     } catch (thrown) {
-      return { recovery: { kind: 'fail' }, events: [], hookError: this.#failed('agent/request-error', thrown) }
+      return {
+        recovery: { kind: 'fail' },
+        events: [],
+        hookError: this.#failed('agent/request-error', thrown),
+      }
     }
   }
 
@@ -169,21 +212,31 @@ export class TurnHooks {
       ending,
       outputs: new Map(),
       steer: ((content, source = 'agent/turn-stopping') => {
-        events.push({ type: 'inbox/added', data: { id: randomUUID(), mode: 'steer', content, source } })
+        events.push({
+          type: 'inbox/added',
+          data: { id: randomUUID(), mode: 'steer', content, source },
+        })
       }) satisfies TurnStopping['steer'],
     })
     let hook: 'agent/turn-stopping' | 'agent/output' = 'agent/turn-stopping'
     this.#enter(hook)
     try {
       await this.#services.hooks.serial(hook, this.#session.scope, stopping)
-      if (turn.runs.some(({ outputSchema }) => outputSchema) && !events.some(({ type }) => type === 'inbox/added')) {
+      if (
+        turn.runs.some(({ outputSchema }) => outputSchema) &&
+        !events.some(({ type }) => type === 'inbox/added')
+      ) {
         hook = 'agent/output'
         this.#enter(hook)
         await this.#services.hooks.serial(hook, this.#session.scope, stopping)
       }
       return { ending: stopping.ending, outputs: stopping.outputs, events }
     } catch (error) {
-      return { ending: { reason: 'error', error: this.#failed(hook, error) }, outputs: new Map(), events: [] }
+      return {
+        ending: { reason: 'error', error: this.#failed(hook, error) },
+        outputs: new Map(),
+        events: [],
+      }
     }
   }
 
@@ -205,7 +258,11 @@ export class TurnHooks {
       agent,
       state,
       turn,
-      append: (type, data) => void events.push({ type, data: this.#services.sessions.check(type, data, scope) } as EventDraft),
+      append: (type, data) =>
+        void events.push({
+          type,
+          data: this.#services.sessions.check(type, data, scope),
+        } as EventDraft),
     }
   }
 }

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Context } from '@deepseek-ai/cordis'
+import type { Consumer, Delivery } from '@drover/bus/consumer'
 import { InFlight } from '@drover/bus/in-flight'
-import type { Delivery, Taker } from '@drover/bus/taker'
 import { AgentConfig } from '@drover/contracts/agent'
 import { DroverError, hasCode, messageOf } from '@drover/contracts/errors'
 import { MB } from '@drover/contracts/limits'
@@ -11,7 +11,7 @@ import { queues, serviceAt } from '@drover/contracts/subjects'
 import { GetLoopWaits, type Wait } from '@drover/contracts/waiting'
 import { Notice, Wake } from '@drover/contracts/work'
 import { ByteBudget } from '@drover/kernel/byte-budget'
-import { serve } from '@drover/plugin/serve'
+import { serve } from '@drover/runtime/serve'
 import { z } from 'zod'
 import { PoolUnpublished } from './catalog.ts'
 import { Hold } from './hold.ts'
@@ -20,7 +20,11 @@ import { abandon, handOver, postpone } from './without-agent.ts'
 export const inject = ['bus', 'store', 'roster', 'catalog', 'agentFactory']
 
 export const Config = z.strictObject({
-  slots: z.int().positive().default(4096).describe('Sessions that one replica takes from the queue at once'),
+  slots: z
+    .int()
+    .positive()
+    .default(4096)
+    .describe('Sessions that one replica takes from the queue at once'),
   logMegabytes: z
     .int()
     .positive()
@@ -52,15 +56,18 @@ export function apply(ctx: Context, { slots, logMegabytes }: z.infer<typeof Conf
   const { bus, store, roster, catalog, agentFactory, host, log } = ctx
   const memory = new ByteBudget(logMegabytes * MB, { perTenant: (logMegabytes * MB) / 2 })
   const held = new InFlight<string, Slot>()
-  let taker: Taker | undefined
-  bus.roster('llm-gateway')
+  let consumer: Consumer | undefined
+  bus.replicas('llm-gateway')
 
   /** The ack does not wait for the store, or an outage would count as deliveries. The store sends again what nobody holds. */
   const claim = async ({ session }: Wake, delivery?: Delivery): Promise<void> => {
     delivery?.ack()
     await store.ask(session, HoldSession, { session: refOf(session) }).catch((err: unknown) => {
       if (!host.stopping.aborted)
-        log.warn({ err, tenant: session.tenant, session: session.id }, 'a session could not be put on record as held')
+        log.warn(
+          { err, tenant: session.tenant, session: session.id },
+          'a session could not be put on record as held',
+        )
     })
   }
 
@@ -68,10 +75,14 @@ export function apply(ctx: Context, { slots, logMegabytes }: z.infer<typeof Conf
     const { session } = wake
     const lease = memory.lease(session.tenant)
     const services = { bus, store: store.metered(lease, 'range'), roster, catalog, log, lease }
-    const withoutAgent = (): Hold => adopt(new Hold(wake, { agent: { ...AgentConfig.parse({}), name: session.agent } }, services))
+    const withoutAgent = (): Hold =>
+      adopt(new Hold(wake, { agent: { ...AgentConfig.parse({}), name: session.agent } }, services))
     try {
       if (deliveries + (wake.losses ?? 0) > MAX_DELIVERIES)
-        throw new DroverError('INTERNAL', `${MAX_DELIVERIES} loops in a row died as they took up this turn`)
+        throw new DroverError(
+          'INTERNAL',
+          `${MAX_DELIVERIES} loops in a row died as they took up this turn`,
+        )
       const name = roster.lacks(session)
       if (name !== undefined) {
         const able = await roster.locate(session)
@@ -89,9 +100,16 @@ export function apply(ctx: Context, { slots, logMegabytes }: z.infer<typeof Conf
       }
     } catch (err) {
       if (hasCode(err, 'UNAVAILABLE') && host.stopping.aborted) return
-      if (err instanceof PoolUnpublished) return await postpone(withoutAgent(), { kind: 'pool', name: err.pool })
-      log.error({ err, tenant: session.tenant, session: session.id }, 'a turn could not be driven, and ends with an error')
-      await abandon(withoutAgent(), { code: err instanceof DroverError ? err.code : 'INTERNAL', message: messageOf(err) })
+      if (err instanceof PoolUnpublished)
+        return await postpone(withoutAgent(), { kind: 'pool', name: err.pool })
+      log.error(
+        { err, tenant: session.tenant, session: session.id },
+        'a turn could not be driven, and ends with an error',
+      )
+      await abandon(withoutAgent(), {
+        code: err instanceof DroverError ? err.code : 'INTERNAL',
+        message: messageOf(err),
+      })
     } finally {
       lease.release()
     }
@@ -120,7 +138,10 @@ export function apply(ctx: Context, { slots, logMegabytes }: z.infer<typeof Conf
       return hold
     })
       .catch((err: unknown) =>
-        log.error({ err, tenant: wake.session.tenant, session: wake.session.id }, 'a session could not be worked on'),
+        log.error(
+          { err, tenant: wake.session.tenant, session: wake.session.id },
+          'a session could not be worked on',
+        ),
       )
       .then(() => {
         answered()
@@ -135,7 +156,9 @@ export function apply(ctx: Context, { slots, logMegabytes }: z.infer<typeof Conf
     const waits: Record<string, Wait> = {}
     for (const uid of uids) {
       const slot = held.get(uid)
-      const wait = slot?.hold ? slot.hold.wait : slot && { kind: 'agent' as const, name: slot.agent }
+      const wait = slot?.hold
+        ? slot.hold.wait
+        : slot && { kind: 'agent' as const, name: slot.agent }
       if (wait) waits[uid] = wait
     }
     return waits
@@ -144,11 +167,12 @@ export function apply(ctx: Context, { slots, logMegabytes }: z.infer<typeof Conf
   ctx.on('service/start', () => {
     void bus.awaitService('session-store').then(() => {
       if (!host.stopping.aborted)
-        taker = bus.take({
+        consumer = bus.take({
           queue: queues.wake(host.lane),
           slots,
           async handle(delivery) {
-            if (delivery.count > 2 && delivery.count <= MAX_DELIVERIES) await sleep(Math.random() * STAGGER_MS)
+            if (delivery.count > 2 && delivery.count <= MAX_DELIVERIES)
+              await sleep(Math.random() * STAGGER_MS)
             return work(Wake.parse(delivery.json()), delivery)
           },
         })
@@ -156,7 +180,7 @@ export function apply(ctx: Context, { slots, logMegabytes }: z.infer<typeof Conf
   })
 
   ctx.on('service/drain', async (deadline) => {
-    void taker?.stop()
+    void consumer?.stop()
     for (const { hold } of held.values()) hold?.drain()
     deadline.addEventListener('abort', () => {
       for (const { hold } of held.values()) hold?.abortModelCall()

@@ -11,12 +11,16 @@ const MIN_RETRY_MS = 1000
 const MAX_RETRY_MS = 32_000
 
 /** Opens turns and honours cancels, for which tools play no part. `otherwise` stages or commits something for any other work. */
-async function driveWithoutAgent(session: HeldSession, otherwise: (draft: Draft) => unknown): Promise<void> {
+async function driveWithoutAgent(
+  session: HeldSession,
+  otherwise: (draft: Draft) => unknown,
+): Promise<void> {
   const draft = new Draft(session)
   await draft.refresh()
   while (session.held) {
     const { state } = draft
-    const next = state.turn && !state.cancel ? undefined : decide(state, { now: 0, tools: [], maxParallel: 1 })
+    const next =
+      state.turn && !state.cancel ? undefined : decide(state, { now: 0, tools: [], maxParallel: 1 })
     if (next?.kind === 'append') draft.stage(next.events)
     else if (next && next.kind !== 'compact') await draft.commit({ kind: 'rest' })
     else await otherwise(draft)
@@ -54,7 +58,8 @@ export function handOver(session: HeldSession): Promise<void> {
 export function postpone(session: HeldSession, waitsFor: Wait): Promise<void> {
   return driveWithoutAgent(session, (draft) => {
     const { turn } = draft.state
-    if (!turn) return skipCompaction(draft, `the ${waitsFor.kind} "${waitsFor.name}" is not available yet`)
+    if (!turn)
+      return skipCompaction(draft, `the ${waitsFor.kind} "${waitsFor.name}" is not available yet`)
     return draft.commit({ kind: 'rest', wakeAt: retryAt(turn, Date.now()), waitsFor })
   })
 }

@@ -1,7 +1,7 @@
 import type { Context } from '@deepseek-ai/cordis'
 import type { Agent } from '@drover/contracts/agent'
-import { isGranted } from '@drover/plugin/tools'
-import { WORKSPACE_MOUNT } from '@drover/plugin/workspace/workspaces'
+import { isGranted } from '@drover/runtime/tools'
+import { WORKSPACE_MOUNT } from '@drover/workspace/workspaces'
 
 /** What does not depend on the session. Empty for an agent with none of the tools. */
 function rulesOf(agent: Agent): string {
@@ -9,11 +9,15 @@ function rulesOf(agent: Agent): string {
   if (!['bash', 'read', 'write', 'edit', 'glob', 'grep'].some(has)) return ''
   const { mode, network } = agent.sandbox
   const reach =
-    network.length > 0 ? `can reach only these hosts, through an HTTP proxy: ${network.join(', ')}` : 'have no network'
+    network.length > 0
+      ? `can reach only these hosts, through an HTTP proxy: ${network.join(', ')}`
+      : 'have no network'
   return [
     'Paths are relative to it, and the file tools reach nothing outside it.',
     mode === 'read-only' && 'It is read-only for you.',
-    mode !== 'read-only' && has('edit') && 'Read a file before you change it, and check your changes when you can.',
+    mode !== 'read-only' &&
+      has('edit') &&
+      'Read a file before you change it, and check your changes when you can.',
     mode !== 'none' &&
       has('bash') &&
       `Commands run in a sandbox and ${reach}. Say so if that stops you: do not try to get round it.`,
@@ -34,8 +38,10 @@ export function apply(ctx: Context): void {
       const rules = known.get(agent) ?? rulesOf(agent)
       known.set(agent, rules)
       if (!rules) return undefined
-      if (workspace.kind === 'host') return `Your workspace is the user's own directory, ${workspace.path}. ${rules}`
-      const where = agent.sandbox.mode === 'none' ? 'the directory in which commands start' : WORKSPACE_MOUNT
+      if (workspace.kind === 'host')
+        return `Your workspace is the user's own directory, ${workspace.path}. ${rules}`
+      const where =
+        agent.sandbox.mode === 'none' ? 'the directory in which commands start' : WORKSPACE_MOUNT
       return `Your workspace is ${where}${workspace.kind === 'named' ? ', which other sessions share' : ''}. ${rules}`
     },
   })

@@ -7,11 +7,16 @@ import { numberProblem } from '@drover/contracts/json'
 import { LIMITS } from '@drover/contracts/limits'
 import { USER_HEADER } from '@drover/contracts/owners'
 import type { Caller } from '@drover/contracts/store'
-import { scopedKey } from '@drover/plugin/agents'
 import type {} from '@drover/plugin/authentication'
-import { withCaller, withoutCaller } from '@drover/plugin/request-caller'
-import { chore } from '@drover/plugin/serve'
-import Fastify, { type FastifyContextConfig, type FastifyReply, type FastifyRequest, type RouteOptions } from 'fastify'
+import { scopedKey } from '@drover/runtime/agents'
+import { withCaller, withoutCaller } from '@drover/runtime/request-caller'
+import { runPeriodically } from '@drover/runtime/serve'
+import Fastify, {
+  type FastifyContextConfig,
+  type FastifyReply,
+  type FastifyRequest,
+  type RouteOptions,
+} from 'fastify'
 import type { ZodTypeProvider } from 'fastify-type-provider-zod'
 import { z } from 'zod'
 import { actingIdentity, authorize } from './identity.ts'
@@ -54,7 +59,8 @@ function createApp() {
     bodyLimit: LIMITS.bodyBytes,
     // Longer than any id, so that the schema is what refuses one, with the reason.
     routerOptions: { maxParamLength: 2048 },
-    frameworkErrors: (error, _request, reply) => void sendProblem(reply as FastifyReply, problemOf(error)),
+    frameworkErrors: (error, _request, reply) =>
+      void sendProblem(reply as FastifyReply, problemOf(error)),
   }).withTypeProvider<ZodTypeProvider>()
 }
 
@@ -68,7 +74,10 @@ export interface Http {
   signalOf(reply: FastifyReply): AbortSignal
 }
 
-export function scopeOf(method: string, config: FastifyContextConfig | undefined): KeyScope | 'public' {
+export function scopeOf(
+  method: string,
+  config: FastifyContextConfig | undefined,
+): KeyScope | 'public' {
   return config?.scope ?? (method === 'GET' || method === 'HEAD' ? 'read' : 'run')
 }
 
@@ -83,7 +92,10 @@ function closeWith(socket: Socket, response: ServerResponse): void {
   response.once('socket', () => socket.off('close', close))
 }
 
-export function callerOf({ identity, headers }: Pick<FastifyRequest, 'identity' | 'headers'>): Caller {
+export function callerOf({
+  identity,
+  headers,
+}: Pick<FastifyRequest, 'identity' | 'headers'>): Caller {
   const { tenant, principal, keyId, claims, owner, agents, scopes } = identity
   const { traceparent } = headers
   return {
@@ -94,13 +106,15 @@ export function callerOf({ identity, headers }: Pick<FastifyRequest, 'identity' 
     owner,
     allSessions: scopes.includes(ALL_SESSIONS) || undefined,
     agents,
-    traceparent: typeof traceparent === 'string' && traceparent.length <= 128 ? traceparent : undefined,
+    traceparent:
+      typeof traceparent === 'string' && traceparent.length <= 128 ? traceparent : undefined,
   }
 }
 
 export function idempotencyKey(request: FastifyRequest): string | undefined {
   const key = request.scopedKey ?? request.headers['idempotency-key']
-  if (key === undefined || (typeof key === 'string' && key.length > 0 && key.length <= 255)) return key
+  if (key === undefined || (typeof key === 'string' && key.length > 0 && key.length <= 255))
+    return key
   throw new DroverError('INVALID_REQUEST', 'Idempotency-Key must be 1 to 255 characters')
 }
 
@@ -119,13 +133,19 @@ const Origin = z
   .transform((text) => new URL(text).origin)
 
 export const Config = z.strictObject({
-  allowedOrigins: z.array(Origin).default([]).describe('Pages on these origins may call the API from a browser (CORS)'),
+  allowedOrigins: z
+    .array(Origin)
+    .default([])
+    .describe('Pages on these origins may call the API from a browser (CORS)'),
 })
 
 export const inject = ['bus', 'store']
 
 /** The HTTP application that other rows add routes to. Every route needs a credential, unless it says otherwise. */
-export async function apply(ctx: Context, { allowedOrigins }: z.infer<typeof Config>): Promise<void> {
+export async function apply(
+  ctx: Context,
+  { allowedOrigins }: z.infer<typeof Config>,
+): Promise<void> {
   const { bus, store, host, log } = ctx
   const app = createApp()
   const open = new Set<ServerResponse>()
@@ -138,22 +158,29 @@ export async function apply(ctx: Context, { allowedOrigins }: z.infer<typeof Con
   app.setValidatorCompiler<z.ZodType>(({ schema, httpPart }) => (data) => {
     // A POST with nothing to say may have no body at all.
     const { success, data: value, error } = schema.safeParse(data ?? {})
-    return success ? { value } : { error: new DroverError('INVALID_REQUEST', `${httpPart}: ${describeIssues(error)}`) }
+    return success
+      ? { value }
+      : { error: new DroverError('INVALID_REQUEST', `${httpPart}: ${describeIssues(error)}`) }
   })
   app.setSerializerCompiler(() => (data) => JSON.stringify(data))
   const parseBody = app.getDefaultJsonParser('error', 'ignore')
   app.removeAllContentTypeParsers()
-  app.addContentTypeParser<string>('application/json', { parseAs: 'string' }, (request, body, done) => {
-    if (body === '') return done(null)
-    parseBody(request, body, (error, value) => {
-      const problem = error ? undefined : numberProblem(body)
-      done(problem ? new DroverError('INVALID_REQUEST', `body: ${problem}`) : error, value)
-    })
-  })
+  app.addContentTypeParser<string>(
+    'application/json',
+    { parseAs: 'string' },
+    (request, body, done) => {
+      if (body === '') return done(null)
+      parseBody(request, body, (error, value) => {
+        const problem = error ? undefined : numberProblem(body)
+        done(problem ? new DroverError('INVALID_REQUEST', `body: ${problem}`) : error, value)
+      })
+    },
+  )
 
   app.setErrorHandler((error: Error & { code?: string }, request, reply) => {
     const problem = problemOf(error)
-    if (problem.code === 'INTERNAL') log.error({ err: error, route: request.routeOptions.url }, 'a request failed')
+    if (problem.code === 'INTERNAL')
+      log.error({ err: error, route: request.routeOptions.url }, 'a request failed')
     if (error.code === 'FST_ERR_CTP_BODY_TOO_LARGE') {
       problem.detail = `the body is larger than the ${request.routeOptions.bodyLimit} bytes that this route takes`
       // Closing now would reset a client that is still sending, and it would never see this answer.
@@ -179,7 +206,8 @@ export async function apply(ctx: Context, { allowedOrigins }: z.infer<typeof Con
 
   const routes: RouteOptions[] = []
   app.addHook('onRoute', (route) => {
-    if (route.schema) route.schema = { ...route.schema, querystring: withoutUnknownKeys(route.schema.querystring) }
+    if (route.schema)
+      route.schema = { ...route.schema, querystring: withoutUnknownKeys(route.schema.querystring) }
     routes.push(route)
   })
 
@@ -188,7 +216,8 @@ export async function apply(ctx: Context, { allowedOrigins }: z.infer<typeof Con
     const scope = scopeOf(request.method, config)
     if ((scope === 'public' || request.is404) && !url.startsWith('/v1')) return
     const token = tokenOf(request)
-    if (!token) throw new DroverError('UNAUTHORIZED', 'send an API key, as Authorization: Bearer KEY')
+    if (!token)
+      throw new DroverError('UNAUTHORIZED', 'send an API key, as Authorization: Bearer KEY')
     const credential = await authenticate(token)
     if (!credential) throw new DroverError('UNAUTHORIZED', 'the API key is not valid')
     if (scope === 'public') throw new DroverError('FORBIDDEN', 'a route under /v1 cannot be public')
@@ -215,7 +244,12 @@ export async function apply(ctx: Context, { allowedOrigins }: z.infer<typeof Con
     signalOf({ raw, request }) {
       const controller = new AbortController()
       const abort = (): void =>
-        controller.abort(new DroverError('UNAVAILABLE', 'this replica is stopping. Accepted work goes on: repeat the request'))
+        controller.abort(
+          new DroverError(
+            'UNAVAILABLE',
+            'this replica is stopping. Accepted work goes on: repeat the request',
+          ),
+        )
       waiting.set(controller, tokenOf(request))
       if (raw.destroyed) abort()
       raw.once('close', () => {
@@ -226,16 +260,20 @@ export async function apply(ctx: Context, { allowedOrigins }: z.infer<typeof Con
     },
   })
 
-  chore(ctx, RECHECK_MS, "the check of open requests' keys", async () => {
+  runPeriodically(ctx, RECHECK_MS, "the check of open requests' keys", async () => {
     for (const [token, requests] of Map.groupBy(waiting, ([, token]) => token)) {
       if (!token || (await authenticate(token))) continue
       for (const [controller] of requests)
-        controller.abort(new DroverError('UNAUTHORIZED', 'the API key is no longer valid. Accepted work goes on'))
+        controller.abort(
+          new DroverError('UNAUTHORIZED', 'the API key is no longer valid. Accepted work goes on'),
+        )
     }
   })
 
-  const stores = bus.roster('session-store')
-  ctx.on('service/ready', () => (stores.members.length > 0 ? undefined : 'no session-store is reachable'))
+  const stores = bus.replicas('session-store')
+  ctx.on('service/ready', () =>
+    stores.members.length > 0 ? undefined : 'no session-store is reachable',
+  )
   ctx.on('service/start', async () => {
     await app.ready()
     serving = true
@@ -252,8 +290,15 @@ export async function apply(ctx: Context, { allowedOrigins }: z.infer<typeof Con
     serving = false
     deadline.addEventListener('abort', () => {
       for (const controller of waiting.keys())
-        controller.abort(new DroverError('UNAVAILABLE', 'this replica is stopping. Accepted work goes on: repeat the request'))
+        controller.abort(
+          new DroverError(
+            'UNAVAILABLE',
+            'this replica is stopping. Accepted work goes on: repeat the request',
+          ),
+        )
     })
-    await Promise.all([...open].map((response) => new Promise((resolve) => response.once('close', resolve))))
+    await Promise.all(
+      [...open].map((response) => new Promise((resolve) => response.once('close', resolve))),
+    )
   })
 }

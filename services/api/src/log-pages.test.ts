@@ -3,7 +3,8 @@ import { expect, test } from 'vitest'
 import { LogPages } from './log-pages.ts'
 
 const session = { tenant: 'default', id: 'log', uid: 'uid' }
-const range = (after: number, until: number) => Array.from({ length: until - after }, (_, index) => after + index + 1)
+const range = (after: number, until: number) =>
+  Array.from({ length: until - after }, (_, index) => after + index + 1)
 
 /** An event is its seq. A page ends early after `fitting` of them. */
 function storeOf(fitting: number, fails = (_after: number) => false) {
@@ -14,26 +15,37 @@ function storeOf(fitting: number, fails = (_after: number) => false) {
     const end = Math.min(until, after + fitting)
     return { json: JSON.stringify(range(after, end)), next: end < until ? end : null }
   }
-  const metered = (): any => ({ page: (session: unknown, options: unknown) => ask(session, undefined, options) })
+  const metered = (): any => ({
+    page: (session: unknown, options: unknown) => ask(session, undefined, options),
+  })
   return { ask, metered, reads }
 }
 
 test('a reader gets every event up to the head once, however the log grows and its pages are cut', async () => {
   const growths = fc.array(fc.nat(2500), { minLength: 1, maxLength: 4 })
   await fc.assert(
-    fc.asyncProperty(growths, fc.constantFrom(300, 1000, 5000), fc.constantFrom(700, 1000), async (growths, limit, fitting) => {
-      const pages = new LogPages(storeOf(fitting))
-      const got: number[] = []
-      let head = growths.pop()!
-      for (let after: number | null = 0; after !== null; head += after === null ? 0 : (growths.pop() ?? 0)) {
-        const page = await pages.read(session, head, after, limit)
-        const items = JSON.parse(page.json)
-        expect(items.length).toBeLessThanOrEqual(Math.min(limit, 1000))
-        got.push(...items)
-        after = page.next
-      }
-      expect(got.join()).toBe(range(0, head).join())
-    }),
+    fc.asyncProperty(
+      growths,
+      fc.constantFrom(300, 1000, 5000),
+      fc.constantFrom(700, 1000),
+      async (growths, limit, fitting) => {
+        const pages = new LogPages(storeOf(fitting))
+        const got: number[] = []
+        let head = growths.pop()!
+        for (
+          let after: number | null = 0;
+          after !== null;
+          head += after === null ? 0 : (growths.pop() ?? 0)
+        ) {
+          const page = await pages.read(session, head, after, limit)
+          const items = JSON.parse(page.json)
+          expect(items.length).toBeLessThanOrEqual(Math.min(limit, 1000))
+          got.push(...items)
+          after = page.next
+        }
+        expect(got.join()).toBe(range(0, head).join())
+      },
+    ),
     { seed: 1 },
   )
 })
@@ -46,5 +58,8 @@ test('the next pages are read before they are asked for, and again if that faile
   await pages.read(session, 3000, 1000, 1000)
   expect(store.reads).toEqual([0, 1000, 2000])
   away = false
-  expect(await pages.read(session, 3000, 2000, 1000)).toEqual({ json: JSON.stringify(range(2000, 3000)), next: null })
+  expect(await pages.read(session, 3000, 2000, 1000)).toEqual({
+    json: JSON.stringify(range(2000, 3000)),
+    next: null,
+  })
 })

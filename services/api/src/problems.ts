@@ -3,14 +3,25 @@ import type { Problem } from '@drover/contracts/http'
 import { problemWith } from '@drover/kernel/problem'
 import type { FastifyError, FastifyReply } from 'fastify'
 
-const BY_STATUS: Record<number, ErrorCode | undefined> = { 404: 'NOT_FOUND', 413: 'TOO_LARGE', 415: 'UNSUPPORTED_MEDIA_TYPE' }
+const BY_STATUS: Record<number, ErrorCode | undefined> = {
+  404: 'NOT_FOUND',
+  413: 'TOO_LARGE',
+  415: 'UNSUPPORTED_MEDIA_TYPE',
+}
 
 /** What the caller is told. An error that Drover did not expect may hold anything, so its words stay in the log. */
 export function problemOf(error: unknown): Problem {
   const { statusCode = 500, message } = error as FastifyError
   const code =
-    error instanceof DroverError ? error.code : statusCode >= 500 ? 'INTERNAL' : (BY_STATUS[statusCode] ?? 'INVALID_REQUEST')
-  const detail = code === 'INTERNAL' ? "something went wrong in Drover; the service's log has the cause" : message
+    error instanceof DroverError
+      ? error.code
+      : statusCode >= 500
+        ? 'INTERNAL'
+        : (BY_STATUS[statusCode] ?? 'INVALID_REQUEST')
+  const detail =
+    code === 'INTERNAL'
+      ? "something went wrong in Drover; the service's log has the cause"
+      : message
   return problemWith(code, detail)
 }
 

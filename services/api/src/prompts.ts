@@ -12,13 +12,18 @@ export interface Said {
  */
 export function promptOf(earlier: readonly Said[], newest: readonly Part[]): Content {
   const text = (text: string): Part => ({ type: 'text', text })
-  const quoted = earlier.flatMap(({ role, parts }) => [text(`<message role="${role}">\n`), ...parts, text('\n</message>\n')])
+  const quoted = earlier.flatMap(({ role, parts }) => [
+    text(`<message role="${role}">\n`),
+    ...parts,
+    text('\n</message>\n'),
+  ])
   const parts: Part[] = []
   for (const part of earlier.length > 0
     ? [text('<conversation>\n'), ...quoted, text('</conversation>\n\n'), ...newest]
     : newest) {
     const last = parts.at(-1)
-    if (part.type === 'text' && last?.type === 'text') last.text += earlier.length > 0 ? part.text : `\n${part.text}`
+    if (part.type === 'text' && last?.type === 'text')
+      last.text += earlier.length > 0 ? part.text : `\n${part.text}`
     else parts.push({ ...part })
   }
   return parseOrThrow(

@@ -15,8 +15,16 @@ declare module 'fastify' {
 }
 
 export const Config = z.strictObject({
-  megabytes: z.int().positive().default(128).describe('The large bodies of open requests. One tenant may have three quarters'),
-  waitSeconds: z.number().positive().default(30).describe('How long a body waits for room. Then its caller gets 429'),
+  megabytes: z
+    .int()
+    .positive()
+    .default(128)
+    .describe('The large bodies of open requests. One tenant may have three quarters'),
+  waitSeconds: z
+    .number()
+    .positive()
+    .default(30)
+    .describe('How long a body waits for room. Then its caller gets 429'),
 })
 
 /** Bodies that are still arriving have a budget of their own, so that slow senders hold up nobody else. */
@@ -28,14 +36,25 @@ const CHECK_SECONDS = 10
 export const inject = ['http']
 
 /** Bounds the memory that request bodies take. A large one stays in its socket until there is room for it. */
-export function apply({ http: { app } }: Context, { megabytes, waitSeconds }: z.infer<typeof Config>): void {
+export function apply(
+  { http: { app } }: Context,
+  { megabytes, waitSeconds }: z.infer<typeof Config>,
+): void {
   const arriving = new ByteBudget(ARRIVING.bytes, ARRIVING)
   const open = new ByteBudget(megabytes * MB, { perTenant: 0.75 * megabytes * MB })
 
-  async function* metered(request: FastifyRequest, reply: FastifyReply, payload: Readable, expected: number) {
+  async function* metered(
+    request: FastifyRequest,
+    reply: FastifyReply,
+    payload: Readable,
+    expected: number,
+  ) {
     const tenant = request.identity?.tenant ?? ''
     const waiting = new AbortController()
-    const [arrival, lease] = [arriving.lease(tenant, waiting.signal), open.lease(tenant, waiting.signal)]
+    const [arrival, lease] = [
+      arriving.lease(tenant, waiting.signal),
+      open.lease(tenant, waiting.signal),
+    ]
     reply.raw.once('close', () => {
       waiting.abort(new DroverError('INVALID_REQUEST', 'the connection was closed'))
       arrival.release()
@@ -49,7 +68,8 @@ export function apply({ http: { app } }: Context, { megabytes, waitSeconds }: z.
     let [received, checked] = [0, 0]
     let paceCheck: NodeJS.Timeout | undefined
     const checkPace = (): void => {
-      if (arriving.isContended(tenant) && received - checked < CHECK_SECONDS * MIN_BYTES_PER_SECOND) request.raw.destroy()
+      if (arriving.isContended(tenant) && received - checked < CHECK_SECONDS * MIN_BYTES_PER_SECOND)
+        request.raw.destroy()
       checked = received
     }
     try {
@@ -91,11 +111,15 @@ export function apply({ http: { app } }: Context, { megabytes, waitSeconds }: z.
   })
   app.addHook('onError', (_request, reply, error, done) => {
     // Closing now would reset a client that is still sending.
-    if (error instanceof DroverError && error.code === 'OVERLOADED') reply.removeHeader('connection')
+    if (error instanceof DroverError && error.code === 'OVERLOADED')
+      reply.removeHeader('connection')
     done()
   })
 }
 
 function overloaded(): DroverError {
-  return new DroverError('OVERLOADED', 'too many large requests are open. Nothing was accepted: send it again later')
+  return new DroverError(
+    'OVERLOADED',
+    'too many large requests are open. Nothing was accepted: send it again later',
+  )
 }

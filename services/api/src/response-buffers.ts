@@ -47,7 +47,11 @@ export class ResponseLease extends Lease {
     }
     if (response.destroyed) close()
     response.once('close', close).on('timeout', () => {
-      if (response.writableLength > 0 && (this.#isOverdrawn || (this.held && budget.isContended(tenant)))) response.destroy()
+      if (
+        response.writableLength > 0 &&
+        (this.#isOverdrawn || (this.held && budget.isContended(tenant)))
+      )
+        response.destroy()
       else response.setTimeout(stallMs)
     })
   }
@@ -56,7 +60,8 @@ export class ResponseLease extends Lease {
   cover(bytes: number): () => void {
     const wasHeld = this.held
     this.#isOverdrawn = !this.tryAcquire(bytes)
-    if (this.held || this.#isOverdrawn) this.#response.setTimeout(this.#isOverdrawn ? OVERDRAFT_MS : this.#stallMs)
+    if (this.held || this.#isOverdrawn)
+      this.#response.setTimeout(this.#isOverdrawn ? OVERDRAFT_MS : this.#stallMs)
     return () => {
       this.#isOverdrawn = false
       if (!wasHeld) this.release()
@@ -67,14 +72,23 @@ export class ResponseLease extends Lease {
 export const inject = ['http']
 
 /** Bounds the memory that responses take while their clients are slow to read them. */
-export function apply({ http: { app } }: Context, { megabytes, stallSeconds }: z.infer<typeof Config>): void {
+export function apply(
+  { http: { app } }: Context,
+  { megabytes, stallSeconds }: z.infer<typeof Config>,
+): void {
   const budget = new ByteBudget(megabytes * MB, { perTenant: (megabytes * MB) / 4 })
   const leases = new WeakMap<FastifyReply, ResponseLease>()
 
   app.decorateReply('lease', {
     getter() {
       const lease =
-        leases.get(this) ?? new ResponseLease(budget, this.request.identity?.tenant ?? '', this.raw, stallSeconds * 1000)
+        leases.get(this) ??
+        new ResponseLease(
+          budget,
+          this.request.identity?.tenant ?? '',
+          this.raw,
+          stallSeconds * 1000,
+        )
       leases.set(this, lease)
       return lease
     },
@@ -94,7 +108,12 @@ export function apply({ http: { app } }: Context, { megabytes, stallSeconds }: z
     // Any other request has had its effect, so its caller must get the answer.
     if (request.method === 'GET' && !reply.lease?.tryAcquire(bytes)) {
       askForRoom(request.identity.tenant, bytes)
-      return done(new DroverError('OVERLOADED', 'too many large responses are waiting to be read. Try again later'))
+      return done(
+        new DroverError(
+          'OVERLOADED',
+          'too many large responses are waiting to be read. Try again later',
+        ),
+      )
     }
     reply.lease?.cover(bytes)
     done()

@@ -11,7 +11,10 @@ export interface RunItem {
  * The part of a followed log that is one run's: from the claim of its message to its `run/finished`. The log must
  * be followed from before that message. Without `run`, it is the rest of the turn that is open.
  */
-export async function* runItems(batches: AsyncIterable<(SessionEvent | Delta)[]>, run?: string): AsyncGenerator<RunItem> {
+export async function* runItems(
+  batches: AsyncIterable<(SessionEvent | Delta)[]>,
+  run?: string,
+): AsyncGenerator<RunItem> {
   const live = new LiveReply()
   let message: string | undefined
   let claimed = run === undefined
@@ -22,10 +25,16 @@ export async function* runItems(batches: AsyncIterable<(SessionEvent | Delta)[]>
     const selected: RunItem[] = []
     for (const item of batch) {
       const growth = live.apply(item)
-      if (item.type === 'inbox/added' && run !== undefined && item.data.run === run) message = item.data.id
-      if (!claimed && item.type === 'user/message' && message && item.data.id === message) claimed = true
-      ended = run === undefined ? item.type === 'turn/end' : item.type === 'run/finished' && item.data.id === run
-      if (ended || (claimed && item.type !== 'user/message' && item.type !== 'inbox/added')) selected.push({ item, growth })
+      if (item.type === 'inbox/added' && run !== undefined && item.data.run === run)
+        message = item.data.id
+      if (!claimed && item.type === 'user/message' && message && item.data.id === message)
+        claimed = true
+      ended =
+        run === undefined
+          ? item.type === 'turn/end'
+          : item.type === 'run/finished' && item.data.id === run
+      if (ended || (claimed && item.type !== 'user/message' && item.type !== 'inbox/added'))
+        selected.push({ item, growth })
       if (ended) break
     }
     return selected

@@ -8,7 +8,9 @@ test('a silent stream sends its headers at once, and a comment every 15 seconds'
   async function* frames() {
     yield await last.promise
   }
-  const app = Fastify().get('/', (_, reply) => sendEventStream(reply, frames(), new AbortController().signal))
+  const app = Fastify().get('/', (_, reply) =>
+    sendEventStream(reply, frames(), new AbortController().signal),
+  )
   onTestFinished(() => app.close().then(() => void vi.useRealTimers()))
   const response = await fetch(await app.listen({ host: '127.0.0.1', port: 0 }))
   expect(Object.fromEntries(response.headers)).toMatchObject({

@@ -27,7 +27,8 @@ export async function sendEventStream<Item = string>(
   // A response makes four buffered writes of each chunk, which costs as much as the rest of a delta's way through this service.
   const sink: Writable = (raw.chunkedEncoding && raw.socket) || raw
   const write = (text: string): boolean =>
-    text === '' || sink.write(sink === raw ? text : `${Buffer.byteLength(text).toString(16)}\r\n${text}\r\n`)
+    text === '' ||
+    sink.write(sink === raw ? text : `${Buffer.byteLength(text).toString(16)}\r\n${text}\r\n`)
   const { lease } = reply
   const send = (item: Item): Promise<void> | undefined => {
     const text = textOf(item)

@@ -3,7 +3,8 @@ import { bundle as agentLoop } from '@drover/agent-loop/bundle'
 import { bundle as api } from '@drover/api/bundle'
 import type { BuiltIn } from '@drover/kernel/rows'
 import { bundle as llmGateway } from '@drover/llm-gateway/bundle'
-import { bundle as shared } from '@drover/plugin/bundle'
+import { bundle as features } from '@drover/plugins/bundle'
+import { bundle as shared } from '@drover/runtime/bundle'
 import { bundle as sessionStore } from '@drover/session-store/bundle'
 import { bundle as toolExecutor } from '@drover/tool-executor/bundle'
 
@@ -13,11 +14,20 @@ const webConsole: BuiltIn = {
   name: 'drover-harness/console',
   service: 'api',
   load: () => import('@drover/api/console/routes'),
-  config: { root: fileURLToPath(new URL('dist', import.meta.resolve('@drover/console/package.json'))) },
+  config: {
+    root: fileURLToPath(new URL('dist', import.meta.resolve('@drover/console/package.json'))),
+  },
 }
 
 /** The bundles that ship. */
 export const BUNDLES: Record<string, BuiltIn[]> = {
-  base: [shared, sessionStore, agentLoop, llmGateway, toolExecutor].flat(),
-  web: [...api, webConsole],
+  base: [
+    shared,
+    sessionStore,
+    agentLoop,
+    llmGateway,
+    toolExecutor,
+    features.filter(({ service }) => service !== 'api'),
+  ].flat(),
+  web: [...api, ...features.filter(({ service }) => service === 'api'), webConsole],
 }

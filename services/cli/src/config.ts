@@ -13,7 +13,10 @@ async function faultsOf(rows: readonly Row[], tree: Tree, env: Environment): Pro
     servicesIn(tree).map(async (service) => {
       try {
         const loaded = await loadRow(row, service, tree.builtIns, env)
-        const plugins = loaded && row.name === 'drover-harness/agent' ? (loaded.config as AgentConfig).plugins : []
+        const plugins =
+          loaded && row.name === 'drover-harness/agent'
+            ? (loaded.config as AgentConfig).plugins
+            : []
         return await faultsOf(childRows(row, plugins), tree, env)
       } catch (error) {
         if (error instanceof DroverError) return [error.message]
@@ -35,7 +38,9 @@ export async function printConfig(options: TreeOptions & { json?: boolean }): Pr
     disabled,
     config: masked(config, env),
   }))
-  console.log(options.json ? JSON.stringify(rows, null, 2) : stringify(rows, { lineWidth: 0 }).trimEnd())
+  console.log(
+    options.json ? JSON.stringify(rows, null, 2) : stringify(rows, { lineWidth: 0 }).trimEnd(),
+  )
   const faults = await faultsOf(tree.rows, tree, env)
   for (const fault of faults) console.error(`drover: ${fault}`)
   return faults.length > 0 ? 1 : 0

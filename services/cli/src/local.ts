@@ -16,6 +16,9 @@ export async function loadLocalFleet(
   const leased = lease.env.then((urls) => Object.assign(env, urls))
   // Plugins are imported while the servers start, unless a row's config needs their addresses.
   if (/\$\{DROVER_\w+_URL\}/.test(JSON.stringify(tree.rows))) await leased
-  const [fleet] = await Promise.all([Fleet.load(services, { ...options, env, tree: withDemo(tree, env) }), leased])
+  const [fleet] = await Promise.all([
+    Fleet.load(services, { ...options, env, tree: withDemo(tree, env) }),
+    leased,
+  ])
   return fleet
 }

@@ -9,7 +9,9 @@ function readable(): DestinationStream {
   return {
     write(line) {
       if (!format) {
-        const { prettyFactory }: typeof import('pino-pretty') = createRequire(import.meta.url)('pino-pretty')
+        const { prettyFactory }: typeof import('pino-pretty') = createRequire(import.meta.url)(
+          'pino-pretty',
+        )
         format = prettyFactory({
           colorize: process.stderr.isTTY && process.stderr.hasColors(),
           translateTime: 'SYS:HH:MM:ss',
@@ -26,7 +28,9 @@ function readable(): DestinationStream {
 /** JSON lines on stdout, or readable lines on stderr. From here on, what no plugin handles is logged too. */
 export function openLog(style: 'json' | 'readable', level: string): Logger {
   const log = pino({ level }, style === 'json' ? destination({ sync: true }) : readable())
-  process.on('unhandledRejection', (err) => log.error({ err }, 'a promise was rejected, and no plugin handled that'))
+  process.on('unhandledRejection', (err) =>
+    log.error({ err }, 'a promise was rejected, and no plugin handled that'),
+  )
   // After this, no plugin's state can be trusted. Other replicas, or the next start, finish the work.
   process.on('uncaughtException', (err) => {
     log.fatal({ err }, 'an exception was not caught')

@@ -40,6 +40,8 @@ try {
 
 // A plugin may have left a timer or a socket behind, so the process is ended, once its output has been taken.
 await Promise.all(
-  [process.stdout, process.stderr].map((stream) => new Promise((resolve) => stream.on('error', resolve).write('', resolve))),
+  [process.stdout, process.stderr].map(
+    (stream) => new Promise((resolve) => stream.on('error', resolve).write('', resolve)),
+  ),
 )
 process.exit()

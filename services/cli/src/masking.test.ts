@@ -15,7 +15,9 @@ it.each([
   { args: ['--api-key=hunter2'] },
   { note: 'the key is hunter2-from-env' },
 ])('masks the secret in %j', (config) => {
-  expect(JSON.stringify(masked(config, { SOME_API_KEY: 'hunter2-from-env' }))).not.toContain('hunter2')
+  expect(JSON.stringify(masked(config, { SOME_API_KEY: 'hunter2-from-env' }))).not.toContain(
+    'hunter2',
+  )
 })
 
 it('leaves variables, counts, paths and plain text readable', () => {

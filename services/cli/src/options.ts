@@ -9,8 +9,9 @@ export interface TreeOptions {
 export function withTreeOptions(command: Command, profile: 'web' | 'headless'): Command {
   return command
     .option('--profile <name>', 'the profile to use, from DROVER_HOME/profiles', profile)
-    .option('--patch <file>', 'apply a patch on top of the profile; may be repeated', (file, files: string[] = []) => [
-      ...files,
-      file,
-    ])
+    .option(
+      '--patch <file>',
+      'apply a patch on top of the profile; may be repeated',
+      (file, files: string[] = []) => [...files, file],
+    )
 }

@@ -56,8 +56,11 @@ export class Progress {
     const growth = this.#reply.apply(item)
     if (item.type === 'assistant/attempt') {
       const { error, retryAt } = item.data
-      const voided = growth?.voided && this.#options.text ? ' What it had written does not count.' : ''
-      this.#note(`! The model failed: ${oneLine(error.message).replace(/\.$/, '')}.${voided}${retryAt ? ' Trying again.' : ''}`)
+      const voided =
+        growth?.voided && this.#options.text ? ' What it had written does not count.' : ''
+      this.#note(
+        `! The model failed: ${oneLine(error.message).replace(/\.$/, '')}.${voided}${retryAt ? ' Trying again.' : ''}`,
+      )
     } else if (growth?.voided && this.#options.text) {
       this.#note('! The text above was withdrawn.')
     }
@@ -66,7 +69,8 @@ export class Progress {
     if (item.type === 'assistant/message') {
       this.finish()
       this.#calls = item.data.toolCalls
-      if (!this.#options.text && this.#calls.length > 0 && item.data.text.trim()) this.#note(plain(item.data.text.trim()))
+      if (!this.#options.text && this.#calls.length > 0 && item.data.text.trim())
+        this.#note(plain(item.data.text.trim()))
     } else if (item.type === 'tool/call') {
       const json = this.#calls.find(({ callId }) => callId === item.data.callId)?.arguments ?? ''
       this.#note(`→ ${oneLine(`${item.data.name} ${gistOf(json)}`)}`)

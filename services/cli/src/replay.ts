@@ -18,11 +18,20 @@ const PATIENCE_MS = 10_000
 
 function timeOf(text: string): string {
   const time = new Date(/^\d{4}-\d\d-\d\d/.test(text) ? text : Number.NaN).toJSON()
-  if (!time) throw new DroverError('INVALID_REQUEST', `--since must be a time such as 2026-01-31T12:00Z, not "${text}"`)
+  if (!time)
+    throw new DroverError(
+      'INVALID_REQUEST',
+      `--since must be a time such as 2026-01-31T12:00Z, not "${text}"`,
+    )
   return time
 }
 
-export async function replay({ session, tenant = session && DEFAULT_TENANT, since, creds }: ReplayOptions): Promise<void> {
+export async function replay({
+  session,
+  tenant = session && DEFAULT_TENANT,
+  since,
+  creds,
+}: ReplayOptions): Promise<void> {
   const params = parseOrThrow(
     ReplayEvents.params,
     { tenant, session, since: since && timeOf(since) },
@@ -40,15 +49,26 @@ export async function replay({ session, tenant = session && DEFAULT_TENANT, sinc
       AbortSignal.timeout(PATIENCE_MS),
     )
     const connection = await opening.catch((cause: unknown) => {
-      throw new DroverError('UNAVAILABLE', 'NATS cannot be reached: check DROVER_NATS_URL', { cause })
+      throw new DroverError('UNAVAILABLE', 'NATS cannot be reached: check DROVER_NATS_URL', {
+        cause,
+      })
     })
     const bus = new Bus(connection, MAIN_LANE)
-    return (await bus.ask(ReplayEvents, params, { patienceMs: PATIENCE_MS }).finally(() => bus.close())).sessions
+    return (
+      await bus.ask(ReplayEvents, params, { patienceMs: PATIENCE_MS }).finally(() => bus.close())
+    ).sessions
   }
 
   const url = process.env.DROVER_NATS_URL
-  const sessions = await (url ? ask(url) : withServers(async ({ env }) => ask((await env).DROVER_NATS_URL)))
+  const sessions = await (url
+    ? ask(url)
+    : withServers(async ({ env }) => ask((await env).DROVER_NATS_URL)))
   if (session && sessions === 0)
-    throw new DroverError('SESSION_NOT_FOUND', `no session "${session}" of the tenant "${tenant}" matches`)
-  console.log(`Replayed ${sessions} ${sessions === 1 ? 'session' : 'sessions'} to ${STREAMS.events}.`)
+    throw new DroverError(
+      'SESSION_NOT_FOUND',
+      `no session "${session}" of the tenant "${tenant}" matches`,
+    )
+  console.log(
+    `Replayed ${sessions} ${sessions === 1 ? 'session' : 'sessions'} to ${STREAMS.events}.`,
+  )
 }

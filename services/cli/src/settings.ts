@@ -4,7 +4,11 @@ import { z } from 'zod'
 const Settings = z.object({
   DROVER_PORT: z.coerce.number('must be a port number').int().min(0).max(65535).default(3080),
   DROVER_HOST: z.string().default('127.0.0.1'),
-  DROVER_DRAIN_SECONDS: z.coerce.number('must be a number of seconds').min(0).max(86_400).default(25),
+  DROVER_DRAIN_SECONDS: z.coerce
+    .number('must be a number of seconds')
+    .min(0)
+    .max(86_400)
+    .default(25),
   DROVER_LOG_LEVEL: z
     .string()
     .toLowerCase()
@@ -15,7 +19,10 @@ export type Settings = z.infer<typeof Settings>
 
 /** The process's own settings. A variable that is empty counts as unset. */
 export function readSettings(): Settings {
-  const given = Object.keys(Settings.shape).map((name) => [name, process.env[name]?.trim() || undefined])
+  const given = Object.keys(Settings.shape).map((name) => [
+    name,
+    process.env[name]?.trim() || undefined,
+  ])
   return parseOrThrow(Settings, Object.fromEntries(given), 'INVALID_CONFIG', 'the environment')
 }
 

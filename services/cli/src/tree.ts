@@ -14,7 +14,13 @@ provideModule('drover-harness/plugin', import.meta.resolve('@drover/plugin/index
 provideModule('drover-harness/client', import.meta.resolve('@drover/client/index'))
 
 export function treeOf({ profile, patch = [] }: TreeOptions): Tree {
-  return composeTree({ bundles: BUNDLES, profiles: PROFILES, home: droverHome(), profile, patches: patch })
+  return composeTree({
+    bundles: BUNDLES,
+    profiles: PROFILES,
+    home: droverHome(),
+    profile,
+    patches: patch,
+  })
 }
 
 /** A profile without the `web` bundle has no `api`. */
@@ -23,9 +29,17 @@ export function servicesIn({ rows }: Tree): ServiceName[] {
   return SERVICES.filter((service) => service !== 'api' || hasApi)
 }
 
-export function requireServices(tree: Tree, services: readonly ServiceName[], { profile }: TreeOptions): void {
+export function requireServices(
+  tree: Tree,
+  services: readonly ServiceName[],
+  { profile }: TreeOptions,
+): void {
   const absent = services.find((service) => !servicesIn(tree).includes(service))
-  if (absent) throw new DroverError('INVALID_CONFIG', `the profile "${profile}" has no ${absent}: add "web" to its bundles`)
+  if (absent)
+    throw new DroverError(
+      'INVALID_CONFIG',
+      `the profile "${profile}" has no ${absent}: add "web" to its bundles`,
+    )
 }
 
 /** What services see. It is a copy, so that the secrets which the CLI adds reach no child process by inheritance. */

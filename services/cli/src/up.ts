@@ -32,13 +32,15 @@ export async function up(lease: Lease, options: TreeOptions): Promise<void> {
       const { fleet } = deployment
       for (const problem of fleet.problems()) log.warn(`not ready: ${problem}`)
       void deployment.watch()
-      if (!fleet.hosts.some(({ service }) => service === 'api')) return console.log('Drover is up, with no API. Ctrl-C stops it.')
+      if (!fleet.hosts.some(({ service }) => service === 'api'))
+        return console.log('Drover is up, with no API. Ctrl-C stops it.')
       const url = urlOf(address)
       rememberUp({ url, pid: process.pid, key: given ? lastUp()?.key : key })
       // The operator's own key must not end up in a log file.
       const fragment = given && !process.stdout.isTTY ? '' : `#key=${encodeURIComponent(key)}`
       console.log(`Drover is up. Ctrl-C stops it.\nConsole: ${url}/${fragment}`)
-      if (process.stdout.isTTY) void lease.env.then(({ DROVER_NATS_URL }) => console.log(`NATS:    ${DROVER_NATS_URL}`))
+      if (process.stdout.isTTY)
+        void lease.env.then(({ DROVER_NATS_URL }) => console.log(`NATS:    ${DROVER_NATS_URL}`))
     },
   })
 }

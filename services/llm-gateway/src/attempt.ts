@@ -2,13 +2,17 @@ import { hasCode, messageOf } from '@drover/contracts/errors'
 import { ModelError, type ModelFailure, type ModelReply } from '@drover/contracts/llm'
 import type { Hooks } from '@drover/kernel/hooks'
 import type { Scope } from '@drover/kernel/scope'
-import type { LlmCall, Models } from '@drover/plugin/llm'
+import type { LlmCall, Models } from '@drover/runtime/llm'
 import { NO_USAGE } from '@drover/session/usage'
 import type { LiveText } from './deltas.ts'
 import type { ReplyBuilder } from './reply.ts'
 import { estimateUsage, priced } from './usage.ts'
 
-const STOPPED: ModelFailure = { code: 'INTERRUPTED', message: 'the request was stopped', retryable: true }
+const STOPPED: ModelFailure = {
+  code: 'INTERRUPTED',
+  message: 'the request was stopped',
+  retryable: true,
+}
 
 function failureOf(error: unknown): ModelFailure {
   if (error instanceof ModelError) return error.failure
@@ -45,7 +49,8 @@ export async function runAttempt(
     reply = builder.fail(signal.aborted ? STOPPED : failureOf(error))
   }
   // A request that failed before its first token is taken to be free.
-  if (reply.usage === NO_USAGE && (builder.size > 0 || builder.reply.finish)) reply.usage = estimateUsage(request, builder.size)
+  if (reply.usage === NO_USAGE && (builder.size > 0 || builder.reply.finish))
+    reply.usage = estimateUsage(request, builder.size)
   reply.usage = priced(reply.usage, models.find(provider, scope)?.price?.(model))
   return reply
 }

@@ -4,10 +4,12 @@ export const bundle: BuiltIn[] = [
   ...rowsOf('llm-gateway', {
     'model-calls': () => import('./calls.ts'),
     'model-providers': () => import('./providers/built-in.ts'),
-    'model-limits': () => import('./limits/plugin.ts'),
     'text-in-flight': () => import('./text-in-flight.ts'),
-    'model-metrics': () => import('./metrics.ts'),
   }),
   // A patch inserts these.
-  { name: 'drover-harness/provider', service: 'llm-gateway', load: () => import('./providers/provider.ts') },
+  {
+    name: 'drover-harness/provider',
+    service: 'llm-gateway',
+    load: () => import('./providers/provider.ts'),
+  },
 ]

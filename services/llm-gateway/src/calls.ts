@@ -1,6 +1,6 @@
 import type { Context } from '@deepseek-ai/cordis'
+import type { Consumer } from '@drover/bus/consumer'
 import { InFlight } from '@drover/bus/in-flight'
-import type { Taker } from '@drover/bus/taker'
 import { DroverError } from '@drover/contracts/errors'
 import { MB } from '@drover/contracts/limits'
 import { type AssistantDelta, encodeDelta } from '@drover/contracts/live'
@@ -10,7 +10,7 @@ import { CallModel, type ModelCall, ResolveRoute } from '@drover/contracts/work'
 import { ByteBudget } from '@drover/kernel/byte-budget'
 import { FairSemaphore } from '@drover/kernel/fair-semaphore'
 import { Slot } from '@drover/kernel/slot'
-import { chore, serve } from '@drover/plugin/serve'
+import { runPeriodically, serve } from '@drover/runtime/serve'
 import { z } from 'zod'
 import { runAttempt } from './attempt.ts'
 import { LiveText } from './deltas.ts'
@@ -20,12 +20,18 @@ import { ReplyBuilder } from './reply.ts'
 export const inject = ['bus', 'store', 'roster', 'llm']
 
 export const Config = z.strictObject({
-  slots: z.int().positive().default(4096).describe('Model calls that one replica makes at once. Tenants take turns at them'),
+  slots: z
+    .int()
+    .positive()
+    .default(4096)
+    .describe('Model calls that one replica makes at once. Tenants take turns at them'),
   historyMegabytes: z
     .int()
     .positive()
     .default(128)
-    .describe('Large histories that calls in progress have loaded. One tenant may have three quarters'),
+    .describe(
+      'Large histories that calls in progress have loaded. One tenant may have three quarters',
+    ),
 })
 
 /** Calls that one replica takes beyond its slots. They wait here and not on the queue, so that tenants can take turns. */
@@ -40,7 +46,7 @@ export function apply(ctx: Context, { slots, historyMegabytes }: z.infer<typeof 
   const running = new InFlight<ModelCall, Promise<unknown>>()
   const semaphore = new FairSemaphore(slots)
   const memory = new ByteBudget(historyMegabytes * MB, { perTenant: 0.75 * historyMegabytes * MB })
-  let taker: Taker | undefined
+  let consumer: Consumer | undefined
 
   async function attemptInSlot(call: ModelCall, signal: AbortSignal): Promise<ModelReply> {
     const slot = new Slot(semaphore, call.session.tenant, signal)
@@ -96,18 +102,20 @@ export function apply(ctx: Context, { slots, historyMegabytes }: z.infer<typeof 
     running.set(call, attempting)
     const reply = await attempting.finally(() => running.delete(call))
     // Most sessions have one turn. A history is kept between turns once its session has shown that it has more.
-    if (call.turn === 1 && !reply.failure && reply.toolCalls.length === 0) histories.forget(call.session.uid)
+    if (call.turn === 1 && !reply.failure && reply.toolCalls.length === 0)
+      histories.forget(call.session.uid)
     return { reply, gateway: host.address }
   })
-  chore(ctx, 5000, 'the expiry of histories', async () => histories.expire())
+  runPeriodically(ctx, 5000, 'the expiry of histories', async () => histories.expire())
 
   ctx.on('service/start', () => {
     void bus.awaitService('session-store').then(() => {
-      if (!host.stopping.aborted) taker = bus.takeCalls(queues.model(host.lane), slots + MAX_WAITING)
+      if (!host.stopping.aborted)
+        consumer = bus.takeCalls(queues.model(host.lane), slots + MAX_WAITING)
     })
   })
   ctx.on('service/drain', async () => {
-    void taker?.stop()
+    void consumer?.stop()
     while (running.size > 0) await Promise.allSettled(running.values())
   })
 }

@@ -32,7 +32,10 @@ export class LiveText {
     const { text, reasoning } = this.#unsent
     if (!text && !reasoning) return
     const offset = this.#offset
-    this.#offset = { text: offset.text + text.length, reasoning: offset.reasoning + reasoning.length }
+    this.#offset = {
+      text: offset.text + text.length,
+      reasoning: offset.reasoning + reasoning.length,
+    }
     this.#unsent.text = this.#unsent.reasoning = ''
     this.#sentAt = performance.now()
     const { session, turn, step, attempt, at } = this.#call

@@ -5,7 +5,12 @@ import { Histories } from './histories.ts'
 
 const HEADER = { type: 'request/header', data: { route: {}, params: {}, system: '', tools: [] } }
 const logOf = (time: string, ...texts: string[]) =>
-  stamp([HEADER, ...texts.map((content) => ({ type: 'user/message', data: { content } }))] as any, 's', 0, time)
+  stamp(
+    [HEADER, ...texts.map((content) => ({ type: 'user/message', data: { content } }))] as any,
+    's',
+    0,
+    time,
+  )
 
 function setUp(maxBytes?: number) {
   const stored = { log: logOf(''), read: 0 }
@@ -21,7 +26,14 @@ function setUp(maxBytes?: number) {
   return async (log, uid = 'u') => {
     Object.assign(stored, { log, read: 0 })
     const [at, checksum] = [log.length, addToChecksum(0, log)]
-    const call = { session: { uid }, at, after: at, checkpoint: 0, events: [], checksums: { after: checksum, at: checksum } }
+    const call = {
+      session: { uid },
+      at,
+      after: at,
+      checkpoint: 0,
+      events: [],
+      checksums: { after: checksum, at: checksum },
+    }
     const { messages } = await histories.request(call as any)
     return { texts: messages.map((message: any) => message.content).join(), read: stored.read }
   }

@@ -2,8 +2,8 @@ import { DroverError } from '@drover/contracts/errors'
 import type { ModelRequest } from '@drover/contracts/llm'
 import type { ModelCall } from '@drover/contracts/work'
 import type { Lease } from '@drover/kernel/byte-budget'
-import { loadConversation } from '@drover/plugin/history'
-import type { StoreClient } from '@drover/plugin/store'
+import { loadConversation } from '@drover/runtime/history'
+import type { StoreClient } from '@drover/runtime/store'
 import { addToChecksum } from '@drover/session/checksum'
 import type { Conversation } from '@drover/session/conversation'
 import { LRUCache } from 'lru-cache'
@@ -46,12 +46,17 @@ export class Histories {
     const isCurrent = cached?.at === after && cached.checksum === checksums?.after
     // What a compaction keeps lies before it, so the events that came along are not enough by themselves.
     const until = isCurrent ? after : Math.max(after, checkpoint)
-    const conversation = isCurrent ? cached.conversation : await loadConversation(store, session, { checkpoint, until })
+    const conversation = isCurrent
+      ? cached.conversation
+      : await loadConversation(store, session, { checkpoint, until })
     for (const event of events) if (event.seq > until) conversation.apply(event)
     if (checksums) this.#cache.set(session.uid, { conversation, at, checksum: checksums.at })
     const request = purpose ? conversation.summaryRequest() : conversation.request()
     if (!request)
-      throw new DroverError('INVALID_REQUEST', `the log of session ${session.id} has no request/header before seq ${at}`)
+      throw new DroverError(
+        'INVALID_REQUEST',
+        `the log of session ${session.id} has no request/header before seq ${at}`,
+      )
     return request
   }
 
@@ -64,7 +69,11 @@ export class Histories {
   }
 
   /** Applies what the history lacks, once the checksum has shown that those events follow from it. */
-  async #catchUp(history: History, { session, after, checkpoint, checksums }: ModelCall, store: StoreClient): Promise<void> {
+  async #catchUp(
+    history: History,
+    { session, after, checkpoint, checksums }: ModelCall,
+    store: StoreClient,
+  ): Promise<void> {
     // A compaction has replaced it, so loading afresh reads less.
     if (history.at < checkpoint && checkpoint <= after) return
     const missed = await store.read(session, { after: history.at, until: after })

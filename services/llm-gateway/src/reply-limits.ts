@@ -9,11 +9,13 @@ export class ReplyLimits {
   #calls = 0
 
   addCall(): void {
-    if (++this.#calls > LIMITS.replyCalls) throw new Error(`the reply has more than ${LIMITS.replyCalls} tool calls`)
+    if (++this.#calls > LIMITS.replyCalls)
+      throw new Error(`the reply has more than ${LIMITS.replyCalls} tool calls`)
   }
 
   addText(text: string | undefined): void {
     this.characters += text?.length ?? 0
-    if (this.characters > MAX_CHARACTERS) throw new Error(`the reply is longer than ${MAX_CHARACTERS} characters`)
+    if (this.characters > MAX_CHARACTERS)
+      throw new Error(`the reply is longer than ${MAX_CHARACTERS} characters`)
   }
 }

@@ -47,11 +47,21 @@ export class ReplyBuilder {
   complete(): ModelReply {
     const { reply } = this
     if (!reply.finish)
-      return this.fail({ code: 'TRUNCATED', message: "the provider's stream ended before the reply did", retryable: true })
-    reply.toolCalls = [...this.#calls.values()].map((call) => (call.arguments.trim() ? call : { ...call, arguments: '{}' }))
+      return this.fail({
+        code: 'TRUNCATED',
+        message: "the provider's stream ended before the reply did",
+        retryable: true,
+      })
+    reply.toolCalls = [...this.#calls.values()].map((call) =>
+      call.arguments.trim() ? call : { ...call, arguments: '{}' },
+    )
     const empty = reply.finish === 'stop' && reply.toolCalls.length === 0 && !/\S/.test(reply.text)
     return empty
-      ? this.fail({ code: 'EMPTY_REPLY', message: 'the model replied with neither text nor a tool call', retryable: true })
+      ? this.fail({
+          code: 'EMPTY_REPLY',
+          message: 'the model replied with neither text nor a tool call',
+          retryable: true,
+        })
       : reply
   }
 

@@ -1,10 +1,10 @@
 import type { Context } from '@deepseek-ai/cordis'
 import { InFlight } from '@drover/bus/in-flight'
 import type { AssistantDelta } from '@drover/contracts/live'
-import type {} from '@drover/plugin/llm'
-import type {} from '@drover/plugin/redis'
-import { joinDeltas, TEXT_SAVE_MS, textKey } from '@drover/plugin/reply-text'
-import { chore } from '@drover/plugin/serve'
+import type {} from '@drover/runtime/llm'
+import type {} from '@drover/runtime/redis'
+import { joinDeltas, TEXT_SAVE_MS, textKey } from '@drover/runtime/reply-text'
+import { runPeriodically } from '@drover/runtime/serve'
 import type { Redis } from 'ioredis'
 
 /** A reply that ends sooner than this costs Redis nothing. */
@@ -40,7 +40,9 @@ async function save(redis: Redis, due: [uid: string, Reply][]): Promise<void> {
     return [reply.pieces++, piece]
   })
   const keys = due.map(([uid]) => textKey(uid))
-  const lengths = (await redis.call('eval', [APPEND, keys.length, ...keys, ...values]).catch(() => [])) as number[]
+  const lengths = (await redis
+    .call('eval', [APPEND, keys.length, ...keys, ...values])
+    .catch(() => [])) as number[]
   for (const [index, [, reply]] of due.entries()) {
     if (lengths[index] === reply.pieces) continue
     // Redis was away or has been flushed, or the list has expired.
@@ -60,7 +62,13 @@ export function apply(ctx: Context): void {
   ctx.on('agent/assistant-stream', (delta, { uid }) => {
     const reply = replies.get(uid)
     if (!reply || reply.whole.data.at < delta.data.at) {
-      replies.set(uid, { startedAt: performance.now(), whole: delta, unsaved: delta, pieces: 0, written: !!reply?.written })
+      replies.set(uid, {
+        startedAt: performance.now(),
+        whole: delta,
+        unsaved: delta,
+        pieces: 0,
+        written: !!reply?.written,
+      })
     } else if (reply.whole.data.at === delta.data.at) {
       reply.whole = joinDeltas(reply.whole, delta)
       reply.unsaved = reply.unsaved ? joinDeltas(reply.unsaved, delta) : delta
@@ -74,9 +82,11 @@ export function apply(ctx: Context): void {
     if (reply.written) client.del(textKey(uid)).catch(() => {})
   })
 
-  chore(ctx, TEXT_SAVE_MS, 'the saving of text in flight', async () => {
+  runPeriodically(ctx, TEXT_SAVE_MS, 'the saving of text in flight', async () => {
     if (client.status !== 'ready') return
-    const due = replies.entries().filter(([, { unsaved, startedAt }]) => unsaved && performance.now() - startedAt >= YOUNG_MS)
+    const due = replies
+      .entries()
+      .filter(([, { unsaved, startedAt }]) => unsaved && performance.now() - startedAt >= YOUNG_MS)
     if (due.length > 0) await save(client, due)
   })
 }

@@ -1,7 +1,13 @@
 import type { Context } from '@deepseek-ai/cordis'
-import { ACTIVITY_BUCKET_MS, ACTIVITY_BUCKETS, type Activity, GetActivity, GetQueueDepths } from '@drover/contracts/fleet'
+import {
+  ACTIVITY_BUCKET_MS,
+  ACTIVITY_BUCKETS,
+  type Activity,
+  GetActivity,
+  GetQueueDepths,
+} from '@drover/contracts/fleet'
 import { STREAMS } from '@drover/contracts/subjects'
-import { serve } from '@drover/plugin/serve'
+import { serve } from '@drover/runtime/serve'
 import type { Entry } from './log/entry.ts'
 
 export const inject = ['bus']
@@ -16,7 +22,10 @@ export function apply(ctx: Context): void {
     const at = now - (now % ACTIVITY_BUCKET_MS)
     const last = buckets.at(-1)
     if (last && last.at >= at) return last
-    if (buckets.push({ at, steps: 0, stepMs: 0, tokens: 0, cost: 0, unpriced: 0 }) > ACTIVITY_BUCKETS) buckets.shift()
+    if (
+      buckets.push({ at, steps: 0, stepMs: 0, tokens: 0, cost: 0, unpriced: 0 }) > ACTIVITY_BUCKETS
+    )
+      buckets.shift()
     return bucketAt(now)
   }
 

@@ -24,10 +24,15 @@ const ANY_JSON = new Set(['string', 'number', 'boolean', 'null', 'array', 'recor
 const nameOf = (path: JsonPath): string => z.core.toDotPath(path) || 'the value'
 
 /** The types that the schema wanted at each place that it refused, over all branches of its unions. */
-function wantedTypes(issues: readonly z.core.$ZodIssue[], base: JsonPath = [], wanted = new Map<string, Set<string>>()) {
+function wantedTypes(
+  issues: readonly z.core.$ZodIssue[],
+  base: JsonPath = [],
+  wanted = new Map<string, Set<string>>(),
+) {
   for (const issue of issues) {
     const path = [...base, ...issue.path]
-    if (issue.code === 'invalid_union') for (const branch of issue.errors) wantedTypes(branch, path, wanted)
+    if (issue.code === 'invalid_union')
+      for (const branch of issue.errors) wantedTypes(branch, path, wanted)
     const types = wanted.get(nameOf(path)) ?? new Set()
     wanted.set(nameOf(path), issue.code === 'invalid_type' ? types.add(issue.expected) : types)
   }
@@ -50,7 +55,8 @@ export function conform(schema: z.ZodType, value: unknown): Checked {
   const passedThrough = new Map<string, ExactNumber>()
   let problem: string | undefined
   const converted = mapLeaves(value, (leaf, path) => {
-    const types = (typeof leaf === 'number' || leaf instanceof ExactNumber) && wanted.get(nameOf(path))
+    const types =
+      (typeof leaf === 'number' || leaf instanceof ExactNumber) && wanted.get(nameOf(path))
     if (!types) return leaf
     const whole = types.has('bigint') ? bigintOf(String(leaf)) : undefined
     if (whole !== undefined || !(leaf instanceof ExactNumber)) return whole ?? leaf
@@ -63,10 +69,13 @@ export function conform(schema: z.ZodType, value: unknown): Checked {
   })
   // A schema that moves values about before it checks them names places that the value does not have.
   const next = converted === value ? roundFractions(value) : converted
-  if (next === value) return problem ? { problem, isInexact: true } : { problem: describeIssues(error) }
+  if (next === value)
+    return problem ? { problem, isInexact: true } : { problem: describeIssues(error) }
   const checked = conform(schema, next)
   if (checked.problem !== undefined || passedThrough.size === 0) return checked
-  return { data: mapLeaves(checked.data, (leaf, path) => unround(leaf, passedThrough.get(nameOf(path)))) }
+  return {
+    data: mapLeaves(checked.data, (leaf, path) => unround(leaf, passedThrough.get(nameOf(path)))),
+  }
 }
 
 function unround(leaf: unknown, original: unknown): unknown {
@@ -89,7 +98,12 @@ function coercionProblem(value: unknown, data: unknown): string | undefined {
   let problem: string | undefined
   mapLeaves(data, (leaf) => results.add(leaf) && leaf)
   mapLeaves(value, (leaf, path) => {
-    if (leaf instanceof ExactNumber && !leaf.isRoundable && !results.has(leaf) && results.has(Number(leaf.source)))
+    if (
+      leaf instanceof ExactNumber &&
+      !leaf.isRoundable &&
+      !results.has(leaf) &&
+      results.has(Number(leaf.source))
+    )
       problem ??= tooManyDigits(leaf, nameOf(path))
     return leaf
   })
@@ -97,7 +111,8 @@ function coercionProblem(value: unknown, data: unknown): string | undefined {
 }
 
 export function parseArguments(tool: ToolDefinition, json: string): unknown {
-  const invalid = (why: string): ToolError => new ToolError('INVALID_ARGUMENTS', `The arguments of ${tool.name} are ${why}`)
+  const invalid = (why: string): ToolError =>
+    new ToolError('INVALID_ARGUMENTS', `The arguments of ${tool.name} are ${why}`)
   let value: unknown
   try {
     value = parseJson(json)
@@ -106,7 +121,8 @@ export function parseArguments(tool: ToolDefinition, json: string): unknown {
   }
   if (!nestsWithin(value)) throw invalid('nested too deeply.')
   const checked = conform(tool.input, value)
-  if (checked.problem !== undefined) throw invalid(`not valid: ${checked.problem}${checked.isInexact ? `. ${ADVICE}` : ''}`)
+  if (checked.problem !== undefined)
+    throw invalid(`not valid: ${checked.problem}${checked.isInexact ? `. ${ADVICE}` : ''}`)
   const problem = hasExactNumber(json) && coercionProblem(value, checked.data)
   if (problem) throw invalid(`not valid: ${problem}. ${ADVICE}`)
   return checked.data

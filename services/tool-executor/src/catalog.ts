@@ -1,10 +1,10 @@
 import { hash } from 'node:crypto'
 import { DEFAULT_POOL } from '@drover/contracts/ids'
 import type { Catalog, CatalogTool } from '@drover/contracts/tools'
-import type { AgentRoster } from '@drover/plugin/roster'
 import type { ToolDefinition } from '@drover/plugin/tool'
-import { inputSchemaOf } from '@drover/plugin/tool-definition'
-import type { ToolRegistry } from '@drover/plugin/tools'
+import type { AgentRoster } from '@drover/runtime/roster'
+import { inputSchemaOf } from '@drover/runtime/tool-definition'
+import type { ToolRegistry } from '@drover/runtime/tools'
 
 const described = new WeakMap<ToolDefinition, CatalogTool>()
 
@@ -28,17 +28,28 @@ export function describe(tool: ToolDefinition): CatalogTool {
 }
 
 /** The catalog of every pool that the tree names. An agent's own tools are found by mounting its plugins once. */
-export async function catalogs(registry: ToolRegistry, roster: AgentRoster, extraPools: readonly string[]): Promise<Catalog[]> {
+export async function catalogs(
+  registry: ToolRegistry,
+  roster: AgentRoster,
+  extraPools: readonly string[],
+): Promise<Catalog[]> {
   const tools = registry.definitions.list().map(describe)
   const hidden: [string, string[]][] = []
   for (const { name: agent } of roster.list()) {
     const { scope, release } = await roster.engage(agent)
-    if (scope) tools.push(...registry.definitions.own(scope).map((tool) => ({ ...describe(tool), agent })))
-    const names = registry.definitions.list(scope).flatMap(({ name }) => (registry.isRestricted(name, scope) ? [name] : []))
+    if (scope)
+      tools.push(...registry.definitions.own(scope).map((tool) => ({ ...describe(tool), agent })))
+    const names = registry.definitions
+      .list(scope)
+      .flatMap(({ name }) => (registry.isRestricted(name, scope) ? [name] : []))
     if (names.length > 0) hidden.push([agent, names])
     release()
   }
-  const pools = new Set([DEFAULT_POOL, ...extraPools, ...[...tools, ...roster.list()].flatMap(({ pool }) => pool ?? [])])
+  const pools = new Set([
+    DEFAULT_POOL,
+    ...extraPools,
+    ...[...tools, ...roster.list()].flatMap(({ pool }) => pool ?? []),
+  ])
   return [...pools].map((pool) => ({
     pool,
     tools: tools.filter((tool) => (tool.pool ?? pool) === pool),

@@ -7,8 +7,14 @@ import { parseJson, stringifyJson } from '@drover/contracts/json'
 import type { ResumeEvent, ToolWork } from '@drover/contracts/work'
 import type { Hooks } from '@drover/kernel/hooks'
 import type { Scope } from '@drover/kernel/scope'
-import type { Engagement } from '@drover/plugin/roster'
-import { Parking, type ToolDefinition, ToolError, type ToolInvocation, type ToolResult } from '@drover/plugin/tool'
+import {
+  Parking,
+  type ToolDefinition,
+  ToolError,
+  type ToolInvocation,
+  type ToolResult,
+} from '@drover/plugin/tool'
+import type { Engagement } from '@drover/runtime/roster'
 import { conform, parseArguments } from './arguments.ts'
 import { describe } from './catalog.ts'
 import type { Clearance, Policy } from './policy.ts'
@@ -23,10 +29,17 @@ export function errorResult(error: unknown): ToolResult {
 }
 
 /** The result of a call that this delivery did not run. An idempotent one may have run on a worker that was lost. */
-export function refusalOf(error: unknown, { redelivered }: ToolWork, tool: ToolDefinition | undefined): ToolResult {
+export function refusalOf(
+  error: unknown,
+  { redelivered }: ToolWork,
+  tool: ToolDefinition | undefined,
+): ToolResult {
   const result = errorResult(error)
   if (!redelivered || (tool && !tool.idempotent)) return result
-  return { ...result, content: `${result.content} An earlier attempt at this call was lost, and may have taken effect.` }
+  return {
+    ...result,
+    content: `${result.content} An earlier attempt at this call was lost, and may have taken effect.`,
+  }
 }
 
 function textOf(output: unknown): string {
@@ -36,10 +49,18 @@ function textOf(output: unknown): string {
 function render(tool: ToolDefinition, raw: unknown, input: unknown): ToolResult {
   const checked = tool.output ? conform(tool.output, raw) : { data: raw }
   if (checked.problem !== undefined)
-    throw new ToolError('INVALID_OUTPUT', `${tool.name} ran, but its output is not valid: ${checked.problem}`)
+    throw new ToolError(
+      'INVALID_OUTPUT',
+      `${tool.name} ran, but its output is not valid: ${checked.problem}`,
+    )
   const output = checked.data
   const content: Content = tool.render ? tool.render(output, input) : textOf(output)
-  return { isError: false, content, presentation: tool.present?.(output, input), facts: tool.facts?.(output, input) }
+  return {
+    isError: false,
+    content,
+    presentation: tool.present?.(output, input),
+    facts: tool.facts?.(output, input),
+  }
 }
 
 /** One delivery's way from a call to its result. Whatever goes wrong on it becomes an error result for the model. */
@@ -94,14 +115,18 @@ export class Pipeline {
   async run(): Promise<void> {
     const running = this.#running
     const { answer } = running.work
-    const raw = await (answer ? Promise.try(() => this.#renderAnswer(answer)) : this.#produce()).catch(errorResult)
+    const raw = await (answer
+      ? Promise.try(() => this.#renderAnswer(answer))
+      : this.#produce()
+    ).catch(errorResult)
     if (!raw || (running.givenUp && !running.claimed && raw.isError)) return
     running.flushProgress()
     const result = await this.#review(raw)
     // An unclaimed call has no tool/start to log its cleaned arguments in.
     const cleaned = running.claimed ? undefined : this.#changedArguments
     const committed = await running.close(result, cleaned)
-    if (committed) this.#hooks.notify('tools/result', this.#scope, { call: this.#call, result: committed })
+    if (committed)
+      this.#hooks.notify('tools/result', this.#scope, { call: this.#call, result: committed })
   }
 
   /** The call has run, so its answer is passed on even if its tool has been changed, removed or withdrawn since. */
@@ -110,7 +135,8 @@ export class Pipeline {
     const { tool } = call
     const { work } = this.#running
     const { output, error } = parseJson<ParkedAnswer>(answer)
-    const isSameTool = tool !== undefined && describe(tool).hash === (work.call.data.hash ?? describe(tool).hash)
+    const isSameTool =
+      tool !== undefined && describe(tool).hash === (work.call.data.hash ?? describe(tool).hash)
     try {
       call.arguments = parseJson(work.arguments)
       if (tool) call.arguments = parseArguments(tool, work.arguments)
@@ -129,7 +155,8 @@ export class Pipeline {
     const { tool, callId } = call
     let question: EventDraft | undefined
     try {
-      if (!tool || !this.#policy.shows(tool)) throw new ToolError('UNKNOWN_TOOL', `There is no tool "${call.name}".`)
+      if (!tool || !this.#policy.shows(tool))
+        throw new ToolError('UNKNOWN_TOOL', `There is no tool "${call.name}".`)
       call.arguments = parseArguments(tool, running.work.arguments)
       const clearance = await this.#policy.clear(call, tool, running.work.call.data.others)
       this.#changedArguments = clearance.changed
@@ -154,7 +181,10 @@ export class Pipeline {
       }),
     )
     if (!(output instanceof Parking)) return render(tool, output, call.arguments)
-    return void (await running.report({ type: 'tool/parked', data: { callId, kind: output.kind, detail: output.detail } }))
+    return void (await running.report({
+      type: 'tool/parked',
+      data: { callId, kind: output.kind, detail: output.detail },
+    }))
   }
 
   /** The question to ask, if the call may not run without one. Throws if it was refused. */
@@ -164,12 +194,18 @@ export class Pipeline {
     const { session, callId, name, agent, principal } = this.#call
     const args = stringifyJson(this.#call.arguments)
     if (decided?.decision === 'deny')
-      throw new ToolError('DENIED', `The call was not approved${decided.reason ? `: ${decided.reason}` : '.'}`)
+      throw new ToolError(
+        'DENIED',
+        `The call was not approved${decided.reason ? `: ${decided.reason}` : '.'}`,
+      )
     if (decided && this.#resumed('approval/asked')?.data.arguments !== args)
       throw new ToolError('DENIED', 'The arguments changed after the call was approved.')
     if (decided) return undefined
     const { expireSeconds, distinctApprover } = agent.approvals
-    const expiresAt = expireSeconds === undefined ? undefined : new Date(Date.now() + expireSeconds * 1000).toISOString()
+    const expiresAt =
+      expireSeconds === undefined
+        ? undefined
+        : new Date(Date.now() + expireSeconds * 1000).toISOString()
     const id = callKey(session, callId)
     return {
       type: 'approval/asked',
@@ -190,17 +226,34 @@ export class Pipeline {
     const call = this.#call
     try {
       const result = await this.#policy.review({ call, result: raw })
-      return await this.#hooks.waterfall('tools/spill', this.#scope, { call, result }, async (last) => last.result)
+      return await this.#hooks.waterfall(
+        'tools/spill',
+        this.#scope,
+        { call, result },
+        async (last) => last.result,
+      )
     } catch (error) {
       if (error instanceof ToolError) return errorResult(error)
       // The message may quote the very output that the policy was to hide, so only the place is told.
-      const at = error instanceof Error ? error.stack?.replace(error.message, '').match(/(?<=^ {4}at ).*/gm) : undefined
-      this.#log.error({ tool: call.name, tenant: call.tenant, session: call.session.id, at }, 'a policy failed on a result')
-      return errorResult(new ToolError('BLOCKED', 'The result was withheld, because a policy failed.'))
+      const at =
+        error instanceof Error
+          ? error.stack?.replace(error.message, '').match(/(?<=^ {4}at ).*/gm)
+          : undefined
+      this.#log.error(
+        { tool: call.name, tenant: call.tenant, session: call.session.id, at },
+        'a policy failed on a result',
+      )
+      return errorResult(
+        new ToolError('BLOCKED', 'The result was withheld, because a policy failed.'),
+      )
     }
   }
 
-  #resumed<Type extends ResumeEvent['type']>(type: Type): Extract<ResumeEvent, { type: Type }> | undefined {
-    return this.#running.work.resume.findLast((event): event is Extract<ResumeEvent, { type: Type }> => event.type === type)
+  #resumed<Type extends ResumeEvent['type']>(
+    type: Type,
+  ): Extract<ResumeEvent, { type: Type }> | undefined {
+    return this.#running.work.resume.findLast(
+      (event): event is Extract<ResumeEvent, { type: Type }> => event.type === type,
+    )
   }
 }

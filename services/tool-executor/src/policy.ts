@@ -5,10 +5,16 @@ import { roundFractions, stringifyJson } from '@drover/contracts/json'
 import type { Presentation } from '@drover/contracts/tools'
 import type { Hooks } from '@drover/kernel/hooks'
 import type { Scope } from '@drover/kernel/scope'
-import { narrowSandbox } from '@drover/plugin/lineage'
-import type { Engagement } from '@drover/plugin/roster'
-import { type ToolDefinition, ToolError, type ToolInvocation, type ToolOutcome, type ToolResult } from '@drover/plugin/tool'
-import { isGranted, matchesAny, type ToolRegistry } from '@drover/plugin/tools'
+import {
+  type ToolDefinition,
+  ToolError,
+  type ToolInvocation,
+  type ToolOutcome,
+  type ToolResult,
+} from '@drover/plugin/tool'
+import { narrowSandbox } from '@drover/runtime/lineage'
+import type { Engagement } from '@drover/runtime/roster'
+import { isGranted, matchesAny, type ToolRegistry } from '@drover/runtime/tools'
 import { copyArguments, parseArguments, restoreNumbers } from './arguments.ts'
 import { judge } from './verdicts.ts'
 
@@ -20,14 +26,18 @@ export interface Clearance {
 }
 
 /** Runs `tools/post-execute` listeners. Those inside one that never calls `next` still run, on what it returned. */
-async function rewrite([listener, ...inner]: readonly Events['tools/post-execute'][], outcome: ToolOutcome): Promise<ToolResult> {
+async function rewrite(
+  [listener, ...inner]: readonly Events['tools/post-execute'][],
+  outcome: ToolOutcome,
+): Promise<ToolResult> {
   if (!listener) return outcome.result
   let asked = false
   const result = await listener(outcome, (changed = outcome) => {
     asked = true
     return rewrite(inner, changed)
   })
-  if (result?.content === undefined) throw new Error('a tools/post-execute listener returned no result')
+  if (result?.content === undefined)
+    throw new Error('a tools/post-execute listener returned no result')
   return asked ? result : rewrite(inner, { ...outcome, result })
 }
 
@@ -51,7 +61,9 @@ export class Policy {
     this.#registry = registry
     this.#lineage = lineage
     this.#reviewers = this.#gather((scope) => hooks.listeners('tools/post-execute', scope))
-    this.conceals = this.#reviewers.length > this.#gather((scope) => registry.progressAllowances.list(scope)).length
+    this.conceals =
+      this.#reviewers.length >
+      this.#gather((scope) => registry.progressAllowances.list(scope)).length
   }
 
   shows({ name }: ToolDefinition): boolean {
@@ -62,7 +74,11 @@ export class Policy {
   }
 
   /** The call must pass as the caller that opened the turn and as each of `others`. The strictest verdict wins. */
-  async clear(call: ToolInvocation, tool: ToolDefinition, others: readonly Actor[] = []): Promise<Clearance> {
+  async clear(
+    call: ToolInvocation,
+    tool: ToolDefinition,
+    others: readonly Actor[] = [],
+  ): Promise<Clearance> {
     const copies = others.map(({ principal, claims }) => ({
       ...call,
       principal,
@@ -73,7 +89,10 @@ export class Policy {
     for (const copy of copies) {
       const { changed, ask } = await this.#clearAsOne(copy, tool)
       if (changed !== clearance.changed)
-        throw new ToolError('DENIED', 'The call was denied: policy gives it different arguments for each caller in this turn.')
+        throw new ToolError(
+          'DENIED',
+          'The call was denied: policy gives it different arguments for each caller in this turn.',
+        )
       clearance.ask ??= ask
       call.sandbox = narrowSandbox(call.sandbox, copy.sandbox)
     }
@@ -93,7 +112,8 @@ export class Policy {
       if (listeners.length > 0) {
         const [original, granted] = [stringifyJson(call.arguments), narrowSandbox(call.sandbox)]
         const verdict = await judge(listeners, call)
-        if (verdict.kind === 'deny') throw new ToolError('DENIED', `The call was denied: ${verdict.reason}`)
+        if (verdict.kind === 'deny')
+          throw new ToolError('DENIED', `The call was denied: ${verdict.reason}`)
         if (verdict.kind === 'ask') clearance.ask = { reason: verdict.reason }
         call.sandbox = narrowSandbox(granted, verdict.sandbox)
         if (stringifyJson(verdict.arguments) !== original) {
@@ -111,7 +131,10 @@ export class Policy {
     } catch (error) {
       throw error instanceof ToolError
         ? error
-        : new ToolError('DENIED', `The call was denied, because a policy failed: ${messageOf(error)}`)
+        : new ToolError(
+            'DENIED',
+            `The call was denied, because a policy failed: ${messageOf(error)}`,
+          )
     }
   }
 
@@ -123,15 +146,21 @@ export class Policy {
     const before = JSON.stringify(content)
     const result = { ...(await rewrite(this.#reviewers, outcome)) }
     const revealing = this.conceals && presentation && !showsOnlyArguments(presentation, call)
-    if (result.presentation === presentation && (revealing || JSON.stringify(result.content) !== before))
+    if (
+      result.presentation === presentation &&
+      (revealing || JSON.stringify(result.content) !== before)
+    )
       result.presentation = undefined
-    if (result.facts === facts && this.conceals && !call.tool?.hasPublicFacts) result.facts = undefined
+    if (result.facts === facts && this.conceals && !call.tool?.hasPublicFacts)
+      result.facts = undefined
     return result
   }
 
   /** The deployment's entries, once, and then each scope's. */
   #gather<Entry>(list: (scope: Scope | undefined) => readonly Entry[]): readonly Entry[] {
     const lineage = this.#lineage
-    return lineage.length === 1 ? list(lineage[0]?.scope) : [...new Set(lineage.flatMap(({ scope }) => list(scope)))]
+    return lineage.length === 1
+      ? list(lineage[0]?.scope)
+      : [...new Set(lineage.flatMap(({ scope }) => list(scope)))]
   }
 }

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Bus } from '@drover/bus/bus'
-import type { Delivery, WaitOutsideSlot } from '@drover/bus/taker'
+import type { Delivery, WaitOutsideSlot } from '@drover/bus/consumer'
 import { hasCode, messageOf } from '@drover/contracts/errors'
 import type { EventDraft } from '@drover/contracts/events'
 import { encodeDelta, type ToolProgress } from '@drover/contracts/live'
@@ -9,8 +9,8 @@ import { refOf } from '@drover/contracts/sessions'
 import { ReportCall } from '@drover/contracts/store'
 import { subjects } from '@drover/contracts/subjects'
 import type { ToolWork } from '@drover/contracts/work'
-import type { StoreClient } from '@drover/plugin/store'
 import { type ToolDefinition, ToolError, type ToolResult } from '@drover/plugin/tool'
+import type { StoreClient } from '@drover/runtime/store'
 
 /** A call that is neither claimed nor finished by now is put on record, so that the store watches this worker. */
 const HOLD_AFTER_MS = 250
@@ -98,7 +98,9 @@ export class Running {
   async close(result: ToolResult, cleanedArguments?: string): Promise<ToolResult | undefined> {
     const { callId, name } = this.work.call.data
     const offer = async (offered: ToolResult, args?: string): Promise<ToolResult | undefined> =>
-      (await this.report({ type: 'tool/result', data: { callId, ...offered, arguments: args } })) ? offered : undefined
+      (await this.report({ type: 'tool/result', data: { callId, ...offered, arguments: args } }))
+        ? offered
+        : undefined
     for (let tries = 1; ; tries++) {
       let failure: unknown
       try {
@@ -110,10 +112,16 @@ export class Running {
       const mayPass = hasCode(failure, 'INTERNAL')
       try {
         // The store's own words may quote the very thing that it cannot write.
-        const why = mayPass ? 'session-store failed, and its log has the cause.' : messageOf(failure)
+        const why = mayPass
+          ? 'session-store failed, and its log has the cause.'
+          : messageOf(failure)
         const content = `The result of ${name} could not be stored, though the call may have taken effect: ${why}`
         if (!mayPass || tries >= RESULT_TRIES)
-          return await offer({ isError: true, code: mayPass ? 'TOOL_OUTCOME_UNKNOWN' : 'INVALID_OUTPUT', content })
+          return await offer({
+            isError: true,
+            code: mayPass ? 'TOOL_OUTCOME_UNKNOWN' : 'INVALID_OUTPUT',
+            content,
+          })
       } catch (error) {
         if (this.givenUp) throw error
       }
@@ -124,7 +132,10 @@ export class Running {
   readonly abort = (reason: ToolError): void => {
     if (this.#ended || this.signal.aborted) return
     this.#controller.abort(reason)
-    const left = new ToolError(reason.code, `${reason.message} The tool did not stop when told to, so it may still take effect.`)
+    const left = new ToolError(
+      reason.code,
+      `${reason.message} The tool did not stop when told to, so it may still take effect.`,
+    )
     this.#graceTimer = setTimeout(() => this.#leave?.(left), GRACE_MS)
   }
 

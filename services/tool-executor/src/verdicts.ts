@@ -2,8 +2,8 @@ import type { Events } from '@deepseek-ai/cordis'
 import { SandboxMode } from '@drover/contracts/agent'
 import { describeIssues } from '@drover/contracts/errors'
 import { stringifyJson } from '@drover/contracts/json'
-import { narrowSandbox } from '@drover/plugin/lineage'
 import type { ToolInvocation, ToolVerdict } from '@drover/plugin/tool'
+import { narrowSandbox } from '@drover/runtime/lineage'
 import { z } from 'zod'
 import { copyArguments } from './arguments.ts'
 
@@ -16,12 +16,18 @@ interface Heard {
 }
 
 /** A misspelled mode must not pass for a narrow one. */
-const Narrowing = z.object({ mode: SandboxMode.optional(), network: z.array(z.string()).optional() }).optional()
+const Narrowing = z
+  .object({ mode: SandboxMode.optional(), network: z.array(z.string()).optional() })
+  .optional()
 
 function checkPermit(verdict: Permit | undefined): void {
-  if (verdict?.kind !== 'allow' && verdict?.kind !== 'ask') throw new Error('a tools/pre-execute listener returned no verdict')
+  if (verdict?.kind !== 'allow' && verdict?.kind !== 'ask')
+    throw new Error('a tools/pre-execute listener returned no verdict')
   const { error } = Narrowing.safeParse(verdict.sandbox)
-  if (error) throw new Error(`a tools/pre-execute listener returned an invalid sandbox: ${describeIssues(error)}`)
+  if (error)
+    throw new Error(
+      `a tools/pre-execute listener returned an invalid sandbox: ${describeIssues(error)}`,
+    )
 }
 
 /**
@@ -39,11 +45,16 @@ export async function judge(
   const hearings: Promise<Heard>[] = []
   function next(changed = call): Promise<ToolVerdict> {
     const hearing = judge(inner, changed).then(
-      (verdict): Heard => (verdict.kind === 'deny' ? { verdict } : { verdict, judged: stringifyJson(verdict.arguments) }),
+      (verdict): Heard =>
+        verdict.kind === 'deny'
+          ? { verdict }
+          : { verdict, judged: stringifyJson(verdict.arguments) },
     )
     hearings.push(hearing)
     const copy = hearing.then(({ verdict }) =>
-      verdict.kind === 'deny' ? { ...verdict } : { ...verdict, sandbox: structuredClone(verdict.sandbox) },
+      verdict.kind === 'deny'
+        ? { ...verdict }
+        : { ...verdict, sandbox: structuredClone(verdict.sandbox) },
     )
     // The listener may never await it. A failure is thrown below.
     copy.catch(() => {})
@@ -60,7 +71,8 @@ export async function judge(
   // A listener that returns the arguments as it got them does not undo the cleaning of the later ones.
   const edited = calledNext && own.arguments != null && stringifyJson(own.arguments) !== given
   const cleaned = edited ? own.arguments : last?.verdict.arguments
-  if (stringifyJson(cleaned) !== last?.judged) void next({ ...call, arguments: copyArguments(cleaned) })
+  if (stringifyJson(cleaned) !== last?.judged)
+    void next({ ...call, arguments: copyArguments(cleaned) })
 
   const permits = [own]
   for (const { verdict } of await Promise.all(hearings)) {
@@ -72,6 +84,9 @@ export async function judge(
     kind: asks.length > 0 ? 'ask' : 'allow',
     reason: asks.find(({ reason }) => reason)?.reason,
     arguments: cleaned,
-    sandbox: permits.reduce((all, { sandbox }) => narrowSandbox(all, sandbox), narrowSandbox(granted, call.sandbox)),
+    sandbox: permits.reduce(
+      (all, { sandbox }) => narrowSandbox(all, sandbox),
+      narrowSandbox(granted, call.sandbox),
+    ),
   }
 }

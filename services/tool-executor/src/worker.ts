@@ -1,5 +1,5 @@
 import type { Context } from '@deepseek-ai/cordis'
-import type { Delivery, Taker, WaitOutsideSlot } from '@drover/bus/taker'
+import type { Consumer, Delivery, WaitOutsideSlot } from '@drover/bus/consumer'
 import { hasCode, messageOf, parseOrThrow } from '@drover/contracts/errors'
 import { Id } from '@drover/contracts/ids'
 import { PublishCatalog } from '@drover/contracts/store'
@@ -13,8 +13,8 @@ import {
   type ToolDispatch,
   type ToolWork,
 } from '@drover/contracts/work'
-import { chore, serve } from '@drover/plugin/serve'
 import { ToolError } from '@drover/plugin/tool'
+import { runPeriodically, serve } from '@drover/runtime/serve'
 import { z } from 'zod'
 import { catalogs, describe } from './catalog.ts'
 import { errorResult, Pipeline, refusalOf } from './pipeline.ts'
@@ -28,8 +28,14 @@ export const Config = z.strictObject({
     .array(Id)
     .min(1)
     .optional()
-    .describe('The pools to serve. By default DROVER_POOL or, without that, every pool that the tree names'),
-  slots: z.int().positive().default(64).describe('Calls that one worker runs at once, in each of its pools'),
+    .describe(
+      'The pools to serve. By default DROVER_POOL or, without that, every pool that the tree names',
+    ),
+  slots: z
+    .int()
+    .positive()
+    .default(64)
+    .describe('Calls that one worker runs at once, in each of its pools'),
 })
 
 /** During a rollout, a call made against another version of its tool is offered to this many workers. */
@@ -41,8 +47,10 @@ export function apply(ctx: Context, config: z.infer<typeof Config>): void {
   const { bus, store, roster, host } = ctx
   const { registry } = ctx.tools
   const { DROVER_POOL } = host.env
-  const chosen = config.pools ?? (DROVER_POOL ? [parseOrThrow(Id, DROVER_POOL, 'INVALID_CONFIG', 'DROVER_POOL')] : undefined)
-  const takers = new Map<string, Taker>()
+  const chosen =
+    config.pools ??
+    (DROVER_POOL ? [parseOrThrow(Id, DROVER_POOL, 'INVALID_CONFIG', 'DROVER_POOL')] : undefined)
+  const consumers = new Map<string, Consumer>()
   const calls = new Set<Running>()
   /** The slot that a cancel frees may go to the next call of the same turn. */
   let abortedAt = 0
@@ -66,7 +74,13 @@ export function apply(ctx: Context, config: z.infer<typeof Config>): void {
         if (!answer) return void (await running.close(refusalOf(changed, running.work, tool)))
       }
       if (!(await running.begin(tool))) return
-      await new Pipeline(running, tool, engagement, new Policy(host.hooks, registry, lineage), host).run()
+      await new Pipeline(
+        running,
+        tool,
+        engagement,
+        new Policy(host.hooks, registry, lineage),
+        host,
+      ).run()
     } finally {
       for (const { release } of lineage) release()
     }
@@ -88,9 +102,14 @@ export function apply(ctx: Context, config: z.infer<typeof Config>): void {
    * Runs a dispatch's call. If it has waited, or its call is already another worker's, the dispatch is only a
    * ticket for the slot, and the store says whose turn it is.
    */
-  async function handle(pool: string, delivery: Delivery, waitOutsideSlot: WaitOutsideSlot): Promise<void> {
+  async function handle(
+    pool: string,
+    delivery: Delivery,
+    waitOutsideSlot: WaitOutsideSlot,
+  ): Promise<void> {
     const { work: sent, ...ticket } = delivery.json<ToolDispatch>()
-    const exchange = (): Promise<ToolWork | null> => bus.ask(ExchangeTicket, { pool, ticket }, { key: pool })
+    const exchange = (): Promise<ToolWork | null> =>
+      bus.ask(ExchangeTicket, { pool, ticket }, { key: pool })
     let work: ToolWork | null = null
     if (Date.now() - ticket.queuedAt <= FRESH_DISPATCH_MS) {
       // A call that is redelivered, or older than a cancel, may have been closed since.
@@ -98,17 +117,24 @@ export function apply(ctx: Context, config: z.infer<typeof Config>): void {
       work = isCurrent ? sent : await store.ask(ticket.session, GetToolWork, ticket)
     }
     work ??= await exchange()
-    while (work && !(await attempt(work, delivery, waitOutsideSlot)) && !host.stopping.aborted) work = await exchange()
+    while (work && !(await attempt(work, delivery, waitOutsideSlot)) && !host.stopping.aborted)
+      work = await exchange()
   }
 
   /** False if the call turned out not to be this delivery's, before its body ran. */
-  async function attempt(work: ToolWork, delivery: Delivery, waitOutsideSlot: WaitOutsideSlot): Promise<boolean> {
+  async function attempt(
+    work: ToolWork,
+    delivery: Delivery,
+    waitOutsideSlot: WaitOutsideSlot,
+  ): Promise<boolean> {
     const running = new Running(work, { delivery, waitOutsideSlot }, bus, store)
     calls.add(running)
     try {
       await run(running, delivery)
     } catch (error) {
-      const failure = hasCode(error, 'AGENT_NOT_FOUND') ? await leaveForAnother(work, delivery) : error
+      const failure = hasCode(error, 'AGENT_NOT_FOUND')
+        ? await leaveForAnother(work, delivery)
+        : error
       if (failure && !hasCode(failure, 'UNAVAILABLE')) await running.close(errorResult(failure))
     } finally {
       running.end()
@@ -130,8 +156,12 @@ export function apply(ctx: Context, config: z.infer<typeof Config>): void {
     return tokens.filter((token) => !known.has(token))
   })
 
-  function consume(pool: string): Taker {
-    return bus.take({ queue: queues.tools(host.lane, pool), slots: config.slots, handle: (...taken) => handle(pool, ...taken) })
+  function consume(pool: string): Consumer {
+    return bus.take({
+      queue: queues.tools(host.lane, pool),
+      slots: config.slots,
+      handle: (...taken) => handle(pool, ...taken),
+    })
   }
 
   let published: string | undefined
@@ -139,8 +169,11 @@ export function apply(ctx: Context, config: z.infer<typeof Config>): void {
   const version = (): string => `${registry.definitions.version} ${registry.restrictions.version}`
   // An agent's plugin that cannot start must fail the worker's start, not each of that agent's calls.
   ctx.on('service/start', async () => void (await catalogs(registry, roster, [])))
-  ctx.on('service/ready', () => refusal ?? (published ? undefined : 'its tools are not published yet'))
-  chore(ctx, 250, 'the publishing of tools', async () => {
+  ctx.on(
+    'service/ready',
+    () => refusal ?? (published ? undefined : 'its tools are not published yet'),
+  )
+  runPeriodically(ctx, 250, 'the publishing of tools', async () => {
     const publishing = version()
     if (publishing === published) return
     for (const catalog of await catalogs(registry, roster, chosen ?? [])) {
@@ -150,7 +183,7 @@ export function apply(ctx: Context, config: z.infer<typeof Config>): void {
         refusal = `session-store refused the tools of the pool "${pool}": ${messageOf(cause)}`
         throw new Error(refusal, { cause })
       })
-      if (!takers.has(pool) && !host.stopping.aborted) takers.set(pool, consume(pool))
+      if (!consumers.has(pool) && !host.stopping.aborted) consumers.set(pool, consume(pool))
     }
     published = publishing
     refusal = undefined
@@ -168,6 +201,6 @@ export function apply(ctx: Context, config: z.infer<typeof Config>): void {
         )
       }
     })
-    await Promise.all([...takers.values()].map((taker) => taker.stop()))
+    await Promise.all([...consumers.values()].map((consumer) => consumer.stop()))
   })
 }

@@ -15,7 +15,8 @@ async function fillStream(url: string) {
   const body = JSON.stringify({ data: 'x'.repeat(200) })
   for (let session = 0; session < 150_000; session++) {
     for (const type of TYPES.split(' ')) nc.publish(`drover.events.other.s${session}.${type}`, body)
-    if (session % 300 === 299) await nc.request(`drover.events.other.s${session}.turn.end`, body, { timeout: 20_000 })
+    if (session % 300 === 299)
+      await nc.request(`drover.events.other.s${session}.turn.end`, body, { timeout: 20_000 })
   }
   await nc.close()
 }
@@ -33,6 +34,8 @@ export default {
     await Promise.all(SESSIONS.map((session) => noisy.ok('DELETE', `/v1/sessions/${session}`)))
     const answered = performance.now() - started
     await cleanedUp(stack)
-    console.error(`    answered in ${Math.round(answered)} ms, cleaned up in ${Math.round(performance.now() - started)} ms`)
+    console.error(
+      `    answered in ${Math.round(answered)} ms, cleaned up in ${Math.round(performance.now() - started)} ms`,
+    )
   },
 } satisfies Neighbour

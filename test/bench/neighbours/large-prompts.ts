@@ -10,7 +10,8 @@ export default {
     const body = Buffer.from(JSON.stringify({ content: 'z '.repeat(7.5e6) }))
     const run = async () => {
       const { status, body: run } = await post(noisy, '/v1/runs', body, { prefer: 'respond-async' })
-      if (status !== 202 && status !== 429) throw new Error(`a prompt got ${status}: ${JSON.stringify(run)}`)
+      if (status !== 202 && status !== 429)
+        throw new Error(`a prompt got ${status}: ${JSON.stringify(run)}`)
       return run.id
     }
     for (const id of await Promise.all(Array.from({ length: PROMPTS }, run))) {

@@ -13,9 +13,14 @@ export function apply(ctx) {
 
 export default {
   name: '2,000 tool calls of 2 s, which keep every slot busy',
-  options: { files: { 'slow.mjs': SLOW_TOOL }, patch: [{ insert: [{ id: 'slow-tool', name: './slow.mjs' }] }] },
+  options: {
+    files: { 'slow.mjs': SLOW_TOOL },
+    patch: [{ insert: [{ id: 'slow-tool', name: './slow.mjs' }] }],
+  },
   async disturb(_, noisy) {
-    await Promise.all(Array.from({ length: 200 }, () => noisy.start(play(Array(10).fill(['slow'])))))
+    await Promise.all(
+      Array.from({ length: 200 }, () => noisy.start(play(Array(10).fill(['slow'])))),
+    )
     await sleep(15_000)
   },
 } satisfies Neighbour

@@ -9,13 +9,19 @@ export default {
   async prepare(_, noisy) {
     await noisy.ok('POST', '/v1/sessions', { id: 'big' })
     for (const letter of 'ab')
-      await noisy.ok('POST', '/v1/sessions/big/messages', { content: letter.repeat(3e6), mode: 'inject' })
+      await noisy.ok('POST', '/v1/sessions/big/messages', {
+        content: letter.repeat(3e6),
+        mode: 'inject',
+      })
   },
   async disturb(_, noisy) {
     const clients = []
     for (let count = 0; count < STREAMS; count++) {
       clients.push(openUnread(noisy, '/v1/sessions/big/events', { accept: 'text/event-stream' }))
-      clients.push(openUnread(noisy, '/v1/sessions/big/events'), openUnread(noisy, '/v1/sessions/big/export'))
+      clients.push(
+        openUnread(noisy, '/v1/sessions/big/events'),
+        openUnread(noisy, '/v1/sessions/big/export'),
+      )
       // The clients share this process with the other tenant's.
       if (count % 20 === 0) await sleep(10)
     }

@@ -9,7 +9,8 @@ export async function start({ callModel, runTool, pgUrl }) {
         const reply = await DBOS.runStep(() => callModel(messages), { name: 'model' })
         messages.push(reply)
         if (!reply.tool_calls) return reply.content
-        for (const call of reply.tool_calls) messages.push(await DBOS.runStep(() => runTool(call), { name: 'tool' }))
+        for (const call of reply.tool_calls)
+          messages.push(await DBOS.runStep(() => runTool(call), { name: 'tool' }))
       }
     },
     { name: 'agent' },

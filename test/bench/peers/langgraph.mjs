@@ -8,8 +8,18 @@ import pg from 'pg'
 import { z } from 'zod'
 
 export async function start({ echo, baseURL, pgUrl }) {
-  const tools = [tool(echo, { name: 'echo', description: 'Echo the text', schema: z.object({ text: z.string() }) })]
-  const model = new ChatOpenAI({ model: 'scripted', apiKey: 'none', configuration: { baseURL } }).bindTools(tools)
+  const tools = [
+    tool(echo, {
+      name: 'echo',
+      description: 'Echo the text',
+      schema: z.object({ text: z.string() }),
+    }),
+  ]
+  const model = new ChatOpenAI({
+    model: 'scripted',
+    apiKey: 'none',
+    configuration: { baseURL },
+  }).bindTools(tools)
   const checkpointer = new PostgresSaver(new pg.Pool({ connectionString: pgUrl, max: 20 }))
   await checkpointer.setup()
   const graph = new StateGraph(new StateSchema({ messages: MessagesValue }))
@@ -25,8 +35,13 @@ export async function start({ echo, baseURL, pgUrl }) {
     .addEdge('tools', 'model')
     .compile({ checkpointer })
   const run = async (id, input) =>
-    (await graph.invoke(input, { configurable: { thread_id: id }, durability: 'sync', recursionLimit: 5000 })).messages.at(-1)
-      .content
+    (
+      await graph.invoke(input, {
+        configurable: { thread_id: id },
+        durability: 'sync',
+        recursionLimit: 5000,
+      })
+    ).messages.at(-1).content
   return {
     turn: (id, prompt) => run(id, { messages: [{ role: 'user', content: prompt }] }),
   }

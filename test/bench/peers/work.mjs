@@ -3,17 +3,32 @@ import OpenAI from 'openai'
 
 export function work(baseURL) {
   const openai = new OpenAI({ baseURL, apiKey: 'none' })
-  const parameters = { type: 'object', properties: { text: { type: 'string' } }, required: ['text'] }
-  const tools = [{ type: 'function', function: { name: 'echo', description: 'Echo the text', parameters } }]
+  const parameters = {
+    type: 'object',
+    properties: { text: { type: 'string' } },
+    required: ['text'],
+  }
+  const tools = [
+    { type: 'function', function: { name: 'echo', description: 'Echo the text', parameters } },
+  ]
 
   async function callModel(messages) {
     const reply = { role: 'assistant', content: '' }
-    for await (const chunk of await openai.chat.completions.create({ model: 'scripted', messages, tools, stream: true })) {
+    for await (const chunk of await openai.chat.completions.create({
+      model: 'scripted',
+      messages,
+      tools,
+      stream: true,
+    })) {
       const delta = chunk.choices[0]?.delta ?? {}
       reply.content += delta.content ?? ''
       for (const part of delta.tool_calls ?? []) {
         reply.tool_calls ??= []
-        reply.tool_calls[part.index] ??= { id: part.id, type: 'function', function: { name: part.function.name, arguments: '' } }
+        reply.tool_calls[part.index] ??= {
+          id: part.id,
+          type: 'function',
+          function: { name: part.function.name, arguments: '' },
+        }
         reply.tool_calls[part.index].function.arguments += part.function.arguments ?? ''
       }
     }

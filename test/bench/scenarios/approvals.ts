@@ -6,7 +6,9 @@ const WAITING = 100_000
 
 /** Lists approvals while many sessions wait for one. One session really asks, and the others are copies of its rows. */
 export default async function (): Promise<{ measure: string; value: number; unit: string }[]> {
-  const stack = await startStack({ patch: [TEST_TOOLS, { id: 'default', config: { tools: { ask: ['effect'] } } }] })
+  const stack = await startStack({
+    patch: [TEST_TOOLS, { id: 'default', config: { tools: { ask: ['effect'] } } }],
+  })
   const database = new pg.Client(stack.servers.postgres.url)
   try {
     const { api } = stack

@@ -7,7 +7,12 @@ const BASH = 'tool=bash args={"command":"true"}'
 export default async function (): Promise<Figure[]> {
   const model = await startBenchModel()
   const drover = await startDrover(model.url)
-  const gap = async (measure: string, script: string, steps: number, target?: string): Promise<Figure> => ({
+  const gap = async (
+    measure: string,
+    script: string,
+    steps: number,
+    target?: string,
+  ): Promise<Figure> => ({
     measure: `Gap between steps, p50: ${measure}`,
     value: await medianOf(3, drover, { steps, script }, 'gapP50'),
     unit: 'ms',

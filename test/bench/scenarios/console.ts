@@ -27,7 +27,8 @@ export default async function (): Promise<Figure[]> {
   const [{ stack, stop }, browser] = await Promise.all([startDrover(model.url), launchBrowser()])
   try {
     const { api } = stack
-    for (let turn = 0; turn < 20; turn++) await api.run(`steps=100 turn ${turn}`, { agent: 'echo', session: 'long' })
+    for (let turn = 0; turn < 20; turn++)
+      await api.run(`steps=100 turn ${turn}`, { agent: 'echo', session: 'long' })
     const { head } = await api.ok('GET', '/v1/sessions/long')
     const page = await browser.newPage()
     await page.goto(`${api.url}/#key=${API_KEY}`)
@@ -35,7 +36,14 @@ export default async function (): Promise<Figure[]> {
     const bytes = await page.evaluate<number>(
       `performance.getEntries().filter(({ name, transferSize }) => transferSize && !/v1|readyz/.test(name)).reduce((sum, entry) => sum + entry.transferSize, 0)`,
     )
-    const figures: Figure[] = [{ measure: 'Console: first load, compressed', value: bytes / 1000, unit: 'KB', target: '300 KB' }]
+    const figures: Figure[] = [
+      {
+        measure: 'Console: first load, compressed',
+        value: bytes / 1000,
+        unit: 'KB',
+        target: '300 KB',
+      },
+    ]
     const views = [
       ['chat', '', '.turn-end', '.scroll'],
       ['trajectory', '/trajectory', '[role=option]', '.events'],

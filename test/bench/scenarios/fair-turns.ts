@@ -7,7 +7,9 @@ const PLACES = 100
 /** One tenant takes every place, with turns of half a second, and has a backlog. Another then asks for a turn, ten times. */
 export default async function (backlog = 10_000) {
   const model = await startBenchModel()
-  const { stack, stop } = await startDrover(model.url, { patch: [{ id: 'admission', config: { maxRunning: PLACES } }] })
+  const { stack, stop } = await startDrover(model.url, {
+    patch: [{ id: 'admission', config: { maxRunning: PLACES } }],
+  })
   const { api } = stack
 
   async function queued(): Promise<number> {
@@ -16,7 +18,11 @@ export default async function (backlog = 10_000) {
   }
 
   async function fill(): Promise<void> {
-    for (let missing = backlog - (await queued()), rounds = 0; missing > 0; missing = backlog - (await queued())) {
+    for (
+      let missing = backlog - (await queued()), rounds = 0;
+      missing > 0;
+      missing = backlog - (await queued())
+    ) {
       if (++rounds > 20) throw new Error('the backlog drains as fast as it is filled')
       const lane = async () => {
         while (missing-- > -PLACES) await api.start('steps=0 ttft=500', { agent: 'echo' })
@@ -26,7 +32,10 @@ export default async function (backlog = 10_000) {
   }
 
   try {
-    const small = new Api(api.url, (await api.ok('POST', '/v1/keys', { name: 'bench', tenant: 'small' })).key)
+    const small = new Api(
+      api.url,
+      (await api.ok('POST', '/v1/keys', { name: 'bench', tenant: 'small' })).key,
+    )
     const waits: number[] = []
     while (waits.length < 10) {
       await fill()

@@ -23,13 +23,26 @@ export default async function (): Promise<Figure[]> {
   const nats = await NatsClient.connect(stack.servers.nats.url)
   try {
     const { api } = stack
-    const fork = async (session: string) => (await api.ok('POST', `/v1/sessions/${session}/fork`, {})).id
+    const fork = async (session: string) =>
+      (await api.ok('POST', `/v1/sessions/${session}/fork`, {})).id
     const read = async (session: string, query: string) =>
-      median(await timesOf(200, async () => (await api.fetch('GET', `/v1/sessions/${session}/events?${query}`)).text()))
+      median(
+        await timesOf(200, async () =>
+          (await api.fetch('GET', `/v1/sessions/${session}/events?${query}`)).text(),
+        ),
+      )
     const megabytes = async () => {
-      await until('the relay', async () => (await stack.query('select from sessions where unrelayed')).length === 0)
-      const [{ size }] = await stack.query('select pg_database_size(current_database())::float8 as size')
-      return [size / 1e6, (await (await nats.manager()).streams.info('DROVER_EVENTS')).state.bytes / 1e6]
+      await until(
+        'the relay',
+        async () => (await stack.query('select from sessions where unrelayed')).length === 0,
+      )
+      const [{ size }] = await stack.query(
+        'select pg_database_size(current_database())::float8 as size',
+      )
+      return [
+        size / 1e6,
+        (await (await nats.manager()).streams.info('DROVER_EVENTS')).state.bytes / 1e6,
+      ]
     }
 
     await api.run('Hello', { session: 'short' })
@@ -50,10 +63,26 @@ export default async function (): Promise<Figure[]> {
       { measure: `${name}: PostgreSQL grows by`, value: after[0] - before[0], unit: 'MB' },
       { measure: `${name}: the event stream grows by`, value: after[1] - before[1], unit: 'MB' },
       { measure: `Making ${deep}`, value: median(chained.slice(-10)), unit: 'ms' },
-      { measure: 'Reading 10 events of a session', value: await read('long', 'limit=10'), unit: 'ms' },
-      { measure: `Reading 10 events of ${deep}`, value: await read(deepest, 'limit=10'), unit: 'ms' },
-      { measure: 'Reading 1,000 events of a session', value: await read('long', 'limit=1000'), unit: 'ms' },
-      { measure: `Reading 1,000 events of ${deep}`, value: await read(deepest, 'limit=1000'), unit: 'ms' },
+      {
+        measure: 'Reading 10 events of a session',
+        value: await read('long', 'limit=10'),
+        unit: 'ms',
+      },
+      {
+        measure: `Reading 10 events of ${deep}`,
+        value: await read(deepest, 'limit=10'),
+        unit: 'ms',
+      },
+      {
+        measure: 'Reading 1,000 events of a session',
+        value: await read('long', 'limit=1000'),
+        unit: 'ms',
+      },
+      {
+        measure: `Reading 1,000 events of ${deep}`,
+        value: await read(deepest, 'limit=1000'),
+        unit: 'ms',
+      },
     ]
   } finally {
     await nats.nc.close()

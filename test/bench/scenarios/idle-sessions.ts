@@ -5,12 +5,21 @@ import { serviceMemory } from '../memory.ts'
 import { startBenchModel, startDrover } from '../systems.ts'
 
 const LANES = 64
-const LISTS = ['/v1/sessions', '/v1/sessions?state=waiting', '/v1/sessions?state=idle', '/v1/approvals']
+const LISTS = [
+  '/v1/sessions',
+  '/v1/sessions?state=waiting',
+  '/v1/sessions?state=idle',
+  '/v1/approvals',
+]
 
 /** Every session has had a real turn. Half have finished it, and half wait for an approval. */
 export default async function (sessions = 100_000) {
   const model = await startBenchModel()
-  const asker = { id: 'asker', name: 'drover-harness/agent', config: { tools: { allow: ['echo'], ask: ['echo'] } } }
+  const asker = {
+    id: 'asker',
+    name: 'drover-harness/agent',
+    config: { tools: { allow: ['echo'], ask: ['echo'] } },
+  }
   const gauge = { id: 'live-heap', name: join(import.meta.dirname, '../live-heap.ts') }
   const { stack, stop } = await startDrover(model.url, { patch: [{ insert: [asker, gauge] }] })
   const { api } = stack
@@ -37,7 +46,9 @@ export default async function (sessions = 100_000) {
     const resident = serviceMemory(stack)
     let live = 0
     for (const { url } of stack.replicas)
-      live += Number(/^live_bytes (\d+)/m.exec(await (await fetch(`${url}/metrics`)).text())![1]) / 2 ** 20
+      live +=
+        Number(/^live_bytes (\d+)/m.exec(await (await fetch(`${url}/metrics`)).text())![1]) /
+        2 ** 20
     return [
       { measure: `${name(count)}: service memory, resident`, value: resident, unit: 'MB', target },
       { measure: `${name(count)}: live after a full collection`, value: live, unit: 'MB', target },
@@ -57,7 +68,12 @@ export default async function (sessions = 100_000) {
   try {
     const results = [...(await growTo(sessions / 5)), ...(await growTo(sessions, 'no growth'))]
     for (const path of LISTS)
-      results.push({ measure: `${name(sessions)}: ${path}`, value: await median(path), unit: 'ms', target: '≤ 50' })
+      results.push({
+        measure: `${name(sessions)}: ${path}`,
+        value: await median(path),
+        unit: 'ms',
+        target: '≤ 50',
+      })
     return results
   } finally {
     await stop()

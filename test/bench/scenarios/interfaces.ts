@@ -2,7 +2,13 @@ import { API_KEY } from '../../fixture/stack.ts'
 import { type Figure, medianOf, THROUGHPUT, warmUp } from '../measure.ts'
 import { startBenchModel, startDriver, startDrover } from '../systems.ts'
 
-const INTERFACES = { http: 'HTTP', sdk: 'the SDK', sse: 'SSE', openai: 'the OpenAI endpoint', nats: 'NATS' }
+const INTERFACES = {
+  http: 'HTTP',
+  sdk: 'the SDK',
+  sse: 'SSE',
+  openai: 'the OpenAI endpoint',
+  nats: 'NATS',
+}
 
 /** The same work through each way in. */
 export default async function (): Promise<Figure[]> {

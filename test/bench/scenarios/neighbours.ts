@@ -4,7 +4,13 @@ import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Api } from '../../fixture/api.ts'
 import { obey, play } from '../../fixture/model.ts'
-import { APART, type Stack, type StackOptions, startStack, TEST_TOOLS } from '../../fixture/stack.ts'
+import {
+  APART,
+  type Stack,
+  type StackOptions,
+  startStack,
+  TEST_TOOLS,
+} from '../../fixture/stack.ts'
 import { tenantOf } from '../../fixture/tenants.ts'
 import { type Figure, median } from '../measure.ts'
 
@@ -27,7 +33,13 @@ function peakMegabytes({ child }: Stack['replicas'][number]): number {
   return Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${child.pid}/status`, 'utf8'))![1]) / 1024
 }
 
-async function measure({ name, options = {}, shortTurn: more, prepare, disturb }: Neighbour): Promise<Figure[]> {
+async function measure({
+  name,
+  options = {},
+  shortTurn: more,
+  prepare,
+  disturb,
+}: Neighbour): Promise<Figure[]> {
   const { patch = [], script = obey } = options
   const stack = await startStack({
     processes: APART,
@@ -41,7 +53,8 @@ async function measure({ name, options = {}, shortTurn: more, prepare, disturb }
     const shortTurn = async () => {
       const started = performance.now()
       const outcome = await quiet.run(SHORT_TURN, more)
-      if (outcome.text !== ANSWER) throw new Error(`the other tenant's turn failed: ${JSON.stringify(outcome)}`)
+      if (outcome.text !== ANSWER)
+        throw new Error(`the other tenant's turn failed: ${JSON.stringify(outcome)}`)
       return performance.now() - started
     }
     for (let turn = 0; turn < 20; turn++) await shortTurn()
@@ -54,11 +67,21 @@ async function measure({ name, options = {}, shortTurn: more, prepare, disturb }
     while (!over) times.push(await sleep(50).then(shortTurn))
     await disturbance
 
-    const [largest] = stack.replicas.filter(({ alive }) => alive).toSorted((a, b) => peakMegabytes(b) - peakMegabytes(a))
+    const [largest] = stack.replicas
+      .filter(({ alive }) => alive)
+      .toSorted((a, b) => peakMegabytes(b) - peakMegabytes(a))
     const spread = `worst of ${times.length}, median ${Math.round(median(times))} ms`
     return [
-      { measure: `${name}: another tenant's turn (${spread})`, value: Math.max(...times), unit: 'ms' },
-      { measure: `${name}: the largest process (${largest.services})`, value: peakMegabytes(largest), unit: 'MB' },
+      {
+        measure: `${name}: another tenant's turn (${spread})`,
+        value: Math.max(...times),
+        unit: 'ms',
+      },
+      {
+        measure: `${name}: the largest process (${largest.services})`,
+        value: peakMegabytes(largest),
+        unit: 'MB',
+      },
     ]
   } finally {
     await stack.stop()
@@ -68,7 +91,9 @@ async function measure({ name, options = {}, shortTurn: more, prepare, disturb }
 /** While one tenant misbehaves, another runs one short turn after another: a tool call and an answer. */
 export default async function () {
   const folder = join(import.meta.dirname, '../neighbours')
-  const names = process.env.NEIGHBOURS?.split(',') ?? readdirSync(folder).map((file) => file.replace(/\.ts$/, ''))
+  const names =
+    process.env.NEIGHBOURS?.split(',') ??
+    readdirSync(folder).map((file) => file.replace(/\.ts$/, ''))
   const figures: Figure[] = []
   for (const name of names) {
     console.error(`  ${name}`)

@@ -49,9 +49,19 @@ export default async function (): Promise<Figure[]> {
       .finally(drover.stop)
   }
   try {
-    const agent = (id: string, allow: string[]) => ({ id, name: 'drover-harness/agent', config: { tools: { allow } } })
+    const agent = (id: string, allow: string[]) => ({
+      id,
+      name: 'drover-harness/agent',
+      config: { tools: { allow } },
+    })
     const patch = [
-      { insert: [{ id: 'more-tools', name: './tools.mjs' }, agent('large', ['large']), agent('many', ['echo', 'lookup_*'])] },
+      {
+        insert: [
+          { id: 'more-tools', name: './tools.mjs' },
+          agent('large', ['large']),
+          agent('many', ['echo', 'lookup_*']),
+        ],
+      },
     ]
     await on({ patch, files: { 'tools.mjs': TOOLS } }, async (drover) => {
       await rate(drover, 'the usual work')
@@ -60,13 +70,19 @@ export default async function (): Promise<Figure[]> {
       await rate(drover, '50 tools', 'agent=many')
     })
 
-    const collector = await listen(createHttpServer((request, response) => request.resume().on('end', () => response.end())))
-    await on({ env: { OTEL_EXPORTER_OTLP_ENDPOINT: `http://127.0.0.1:${collector}` } }, (drover) => rate(drover, 'tracing on'))
+    const collector = await listen(
+      createHttpServer((request, response) => request.resume().on('end', () => response.end())),
+    )
+    await on({ env: { OTEL_EXPORTER_OTLP_ENDPOINT: `http://127.0.0.1:${collector}` } }, (drover) =>
+      rate(drover, 'tracing on'),
+    )
 
     const servers = await startServers()
     const url = new URL(servers.postgres.url)
     url.port = `${await listen(delayed(Number(url.port)))}`
-    await on({ servers, env: { DROVER_DATABASE_URL: url.href } }, (drover) => rate(drover, '1 ms of delay to PostgreSQL'))
+    await on({ servers, env: { DROVER_DATABASE_URL: url.href } }, (drover) =>
+      rate(drover, '1 ms of delay to PostgreSQL'),
+    )
     return figures
   } finally {
     await model.stop()

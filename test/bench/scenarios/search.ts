@@ -10,7 +10,11 @@ const ROUNDS = 25
 
 const SEARCHES = [
   { tool: 'grep', input: { pattern: 'needle' }, ripgrep: ['--hidden', '-n', 'needle', '.'] },
-  { tool: 'glob', input: { pattern: '**/*00.ts' }, ripgrep: ['--hidden', '--files', '--glob=**/*00.ts', '.'] },
+  {
+    tool: 'glob',
+    input: { pattern: '**/*00.ts' },
+    ripgrep: ['--hidden', '--files', '--glob=**/*00.ts', '.'],
+  },
 ]
 
 const median = (values: number[]) => values.toSorted((a, b) => a - b)[values.length >> 1]!
@@ -46,10 +50,15 @@ export default async function () {
         await stack.api.run(play([tool, input]), { session })
         ours.push(arrivals.at(-1)! - arrivals.at(-2)!)
         const found = stack.model.requests.at(-1)!.results[0]!.split('\n').length
-        if (found !== stdout.trimEnd().split('\n').length) throw new Error(`${tool} and ripgrep found different things`)
+        if (found !== stdout.trimEnd().split('\n').length)
+          throw new Error(`${tool} and ripgrep found different things`)
       }
       rows.push(
-        { measure: `ripgrep alone, as ${tool} on ${FILES} files`, value: median(theirs), unit: 'ms' },
+        {
+          measure: `ripgrep alone, as ${tool} on ${FILES} files`,
+          value: median(theirs),
+          unit: 'ms',
+        },
         {
           measure: `${tool} on ${FILES} files, over ripgrep's time`,
           value: median(ours.map((ms, round) => ms - theirs[round]!)),

@@ -18,7 +18,11 @@ export default async function () {
     script({ response }) {
       stack.model.requests.length = 0
       response.writeHead(200, { 'content-type': 'text/event-stream' })
-      writers.push(() => response.write(`data: {"choices":[{"delta":{"content":"<${performance.now().toFixed(1)}>"}}]}\n\n`))
+      writers.push(() =>
+        response.write(
+          `data: {"choices":[{"delta":{"content":"<${performance.now().toFixed(1)}>"}}]}\n\n`,
+        ),
+      )
       return undefined
     },
   })
@@ -28,7 +32,10 @@ export default async function () {
 
   async function follow(session: string) {
     const headers = { authorization: `Bearer ${API_KEY}`, accept: 'text/event-stream' }
-    const [client] = await once(get(`${stack.api.url}/v1/sessions/${session}/events`, { headers, agent: false }), 'response')
+    const [client] = await once(
+      get(`${stack.api.url}/v1/sessions/${session}/events`, { headers, agent: false }),
+      'response',
+    )
     let rest = ''
     clients.push(client)
     client.setEncoding('utf8').on('data', (chunk: string) => {
@@ -68,7 +75,8 @@ export default async function () {
     const seconds = (performance.now() - window.from) / 1000
     await until('every delta', () => latencies.length >= window.sent)
     latencies.sort((a, b) => a - b)
-    const percentile = (share: number) => Math.round(10 * latencies[Math.floor(share * latencies.length)]!) / 10
+    const percentile = (share: number) =>
+      Math.round(10 * latencies[Math.floor(share * latencies.length)]!) / 10
     const what = `${SESSIONS} sessions streaming to SSE clients`
     const memory = stack.replicas.reduce((sum, replica) => sum + megabytesOf(replica), 0)
     return [
@@ -79,8 +87,18 @@ export default async function () {
         target: '20',
       },
       { measure: `${what}: added latency, p50`, value: percentile(0.5), unit: 'ms' },
-      { measure: `${what}: added latency, p99`, value: percentile(0.99), unit: 'ms', target: '≤ 50' },
-      { measure: `${what}: memory of the five services`, value: memory, unit: 'MB', target: '< 1500' },
+      {
+        measure: `${what}: added latency, p99`,
+        value: percentile(0.99),
+        unit: 'ms',
+        target: '≤ 50',
+      },
+      {
+        measure: `${what}: memory of the five services`,
+        value: memory,
+        unit: 'MB',
+        target: '< 1500',
+      },
     ]
   } finally {
     clearInterval(pace)

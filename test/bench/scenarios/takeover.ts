@@ -37,7 +37,9 @@ class Load {
     const count = this.#asked[+index].push(performance.now())
     // After a fault the model takes no time, and then holds each turn, which leaves the cores to the processes that start next.
     const hold =
-      this.#faulted && count > 1 ? this.#resume.promise : Promise.race([sleep(Math.random() * replyMs), this.#fault.promise])
+      this.#faulted && count > 1
+        ? this.#resume.promise
+        : Promise.race([sleep(Math.random() * replyMs), this.#fault.promise])
     if (request.results.length + 1 >= steps) return { text: 'Done.', hold }
     return { calls: [{ name: 'echo', arguments: { text: `${request.results.length}` } }], hold }
   }
@@ -47,9 +49,13 @@ class Load {
       CALLERS.map(async (_, index) => {
         while (!this.#stopped) {
           stack.model.requests.length = 0
-          const { status, body } = await stack.api.send('POST', '/v1/runs', { content: `caller ${index}`, agent: 'echoing' })
+          const { status, body } = await stack.api.send('POST', '/v1/runs', {
+            content: `caller ${index}`,
+            agent: 'echoing',
+          })
           if (status === 503) await sleep(50)
-          else if (body.reason !== 'completed') throw new Error(`a turn failed: ${JSON.stringify(body)}`)
+          else if (body.reason !== 'completed')
+            throw new Error(`a turn failed: ${JSON.stringify(body)}`)
         }
       }),
     )
@@ -87,12 +93,25 @@ class Load {
 
 /** With default settings: from a fault until every turn has gone on. */
 export default async function () {
-  const agent = { id: 'echoing', name: 'drover-harness/agent', config: { tools: { allow: ['echo'] } } }
+  const agent = {
+    id: 'echoing',
+    name: 'drover-harness/agent',
+    config: { tools: { allow: ['echo'] } },
+  }
   const load = new Load()
-  const stack = await startStack({ processes: APART, patch: [TEST_TOOLS, { insert: [agent] }], script: load.script })
+  const stack = await startStack({
+    processes: APART,
+    patch: [TEST_TOOLS, { insert: [agent] }],
+    script: load.script,
+  })
   const figures: Figure[] = []
   const record = (measure: string, ms: number, targetMs?: number) =>
-    figures.push({ measure, value: Math.round(ms), unit: 'ms', target: targetMs ? `≤ ${targetMs}` : '' })
+    figures.push({
+      measure,
+      value: Math.round(ms),
+      unit: 'ms',
+      target: targetMs ? `≤ ${targetMs}` : '',
+    })
 
   /** Signals the oldest replica, once for each of `count` replacements. */
   async function lose(service: ServiceName, signal: NodeJS.Signals, count = 1) {
@@ -115,7 +134,8 @@ export default async function () {
     await victim.kill()
     stack.open(tool)
     const expected = tool === 'effect' ? 'TOOL_OUTCOME_UNKNOWN' : tool
-    if (!(await stack.api.outcome(id)).text.startsWith(expected)) throw new Error('the call had another result')
+    if (!(await stack.api.outcome(id)).text.startsWith(expected))
+      throw new Error('the call had another result')
     return performance.now() - from
   }
 
@@ -132,13 +152,22 @@ export default async function () {
     for (const service of SERVICES) {
       const times: number[] = []
       // Two processes start in the time of one.
-      while (times.length < KILLS) times.push(...(await lose(service, 'SIGKILL', Math.min(2, KILLS - times.length))))
+      while (times.length < KILLS)
+        times.push(...(await lose(service, 'SIGKILL', Math.min(2, KILLS - times.length))))
       record(`Turns go on after kill -9 of ${service}, worst of ${KILLS}`, Math.max(...times), 300)
       record(`Turns go on after kill -9 of ${service}, median`, median(times))
     }
     for (const service of SERVICES)
-      record(`Turns go on after a freeze of ${service}`, (await lose(service, 'SIGSTOP'))[0], 10_000)
-    record('Idempotent calls run again after kill -9 of their worker', await loseWorker('idempotent_effect'), 15_000)
+      record(
+        `Turns go on after a freeze of ${service}`,
+        (await lose(service, 'SIGSTOP'))[0],
+        10_000,
+      )
+    record(
+      'Idempotent calls run again after kill -9 of their worker',
+      await loseWorker('idempotent_effect'),
+      15_000,
+    )
     record('TOOL_OUTCOME_UNKNOWN after kill -9 of a worker', await loseWorker('effect'), 15_000)
     const { nats, postgres } = stack.servers
     record('Turns go on after NATS returns', await outage(nats), 10_000)

@@ -10,7 +10,9 @@ const YOUNG = 20
 
 /** The CPU time of all of a process's threads, in ms. */
 function cpuOf(pid: number): number {
-  const nanoseconds = readdirSync(`/proc/${pid}/task`).map((task) => readFileSync(`/proc/${pid}/task/${task}/schedstat`, 'utf8'))
+  const nanoseconds = readdirSync(`/proc/${pid}/task`).map((task) =>
+    readFileSync(`/proc/${pid}/task/${task}/schedstat`, 'utf8'),
+  )
   return nanoseconds.reduce((sum, line) => sum + Number.parseInt(line, 10) / 1e6, 0)
 }
 
@@ -21,7 +23,8 @@ export default async function (turns = 2000): Promise<Figure[]> {
     const chat = async (session: string, count: number) => {
       for (let turn = 0; turn < count; turn++) {
         const outcome = await stack.api.run(`Message ${turn}`, { session })
-        if (outcome.reason !== 'completed') throw new Error(`a turn did not finish: ${JSON.stringify(outcome)}`)
+        if (outcome.reason !== 'completed')
+          throw new Error(`a turn did not finish: ${JSON.stringify(outcome)}`)
         stack.model.requests.length = 0
       }
     }
@@ -45,7 +48,12 @@ export default async function (turns = 2000): Promise<Figure[]> {
       return [
         { measure: `${service}'s CPU for turn ${YOUNG} of a session`, value: early, unit: 'ms' },
         { measure: `${service}'s CPU for ${name}`, value: late, unit: 'ms' },
-        { measure: `${service}'s CPU: ${name} against turn ${YOUNG}`, value: late / early, unit: 'times', target: '1.2' },
+        {
+          measure: `${service}'s CPU: ${name} against turn ${YOUNG}`,
+          value: late / early,
+          unit: 'times',
+          target: '1.2',
+        },
       ]
     })
   } finally {

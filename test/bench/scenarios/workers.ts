@@ -17,18 +17,26 @@ export default async function (turns = 192, steps = 10) {
   const agent = { id: 'slow', name: 'drover-harness/agent', config: { tools: { allow: ['slow'] } } }
   const { stack, stop } = await startDrover(model.url, {
     files: { 'slow.mjs': SLOW_TOOL },
-    patch: [{ insert: [{ id: 'slow-tool', name: './slow.mjs' }, agent] }, { id: 'worker', config: { slots: SLOTS } }],
+    patch: [
+      { insert: [{ id: 'slow-tool', name: './slow.mjs' }, agent] },
+      { id: 'worker', config: { slots: SLOTS } },
+    ],
   })
   const { api } = stack
 
   async function batch(steps: number): Promise<number> {
     const start = performance.now()
     const runs = await Promise.all(
-      Array.from({ length: turns }, () => api.run(`steps=${steps} tool=slow args={}`, { agent: 'slow' })),
+      Array.from({ length: turns }, () =>
+        api.run(`steps=${steps} tool=slow args={}`, { agent: 'slow' }),
+      ),
     )
     const ms = performance.now() - start
     const results = await api.events(runs[0].session, 'tool/result')
-    if (runs.some(({ reason }) => reason !== 'completed') || results.filter(({ data }) => !data.isError).length !== steps)
+    if (
+      runs.some(({ reason }) => reason !== 'completed') ||
+      results.filter(({ data }) => !data.isError).length !== steps
+    )
       throw new Error('a turn did not make its calls')
     return ms
   }
@@ -39,7 +47,14 @@ export default async function (turns = 192, steps = 10) {
     await stack.start(['tool-executor'], ['tool-executor'], ['tool-executor'])
     await batch(1)
     const value = one / (await batch(steps))
-    return [{ measure: `Four workers against one, on 200 ms tools (${SLOTS} slots each)`, value, unit: '×', target: '≥ 3.6' }]
+    return [
+      {
+        measure: `Four workers against one, on 200 ms tools (${SLOTS} slots each)`,
+        value,
+        unit: '×',
+        target: '≥ 3.6',
+      },
+    ]
   } finally {
     await stop()
     await model.stop()

@@ -5,7 +5,8 @@ export const service = 'llm-gateway'
 export const inject = ['sessions']
 
 export function apply(ctx: Context): void {
-  const write = (name: string, entry: object): void => appendFileSync(`${name}.jsonl`, `${JSON.stringify(entry)}\n`)
+  const write = (name: string, entry: object): void =>
+    appendFileSync(`${name}.jsonl`, `${JSON.stringify(entry)}\n`)
   ctx.on('session/event', (event, { session, attempt }) => {
     if (session.id === 'stuck' && event.seq === 3 && !existsSync('mended')) {
       write('failures', { attempt })
@@ -18,7 +19,8 @@ export function apply(ctx: Context): void {
       name: 'endings',
       types: ['turn/end'],
       from: 'now',
-      handle: ({ data }, { session }) => write('endings', { id: session.id, tenant: session.tenant, turn: data.turn }),
+      handle: ({ data }, { session }) =>
+        write('endings', { id: session.id, tenant: session.tenant, turn: data.turn }),
     })
   }
 }

@@ -76,7 +76,9 @@ export function apply(ctx: Context): void {
 
   ctx.on('service/request', ({ url }, response) => {
     if (!url?.startsWith('/churn/')) return false
-    void churn(url.endsWith('scope') ? scope : plugin).then((report) => response.end(JSON.stringify(report)))
+    void churn(url.endsWith('scope') ? scope : plugin).then((report) =>
+      response.end(JSON.stringify(report)),
+    )
     return true
   })
 }

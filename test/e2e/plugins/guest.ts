@@ -11,7 +11,13 @@ export function apply(ctx: Context): void {
   const state = { text: 'guest' }
   states.push(new WeakRef(state))
   ctx.tools.register(
-    defineTool({ name: 'guest', description: 'Visit', input: z.object({}), optIn: true, execute: () => state.text }),
+    defineTool({
+      name: 'guest',
+      description: 'Visit',
+      input: z.object({}),
+      optIn: true,
+      execute: () => state.text,
+    }),
   )
   ctx.tools.restrict({ deny: ['nothing'] })
   ctx.tools.guard(({ name }) => (name === state.text ? 'no' : undefined))

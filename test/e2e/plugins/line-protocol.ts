@@ -16,11 +16,13 @@ export function apply(ctx: Context): void {
       const [command, rest = ''] = line.split(/ (.*)/)
       if (command === 'create') handle = await agents.create({ id: rest }, { caller })
       else if (command === 'resume') handle = agents.resume(rest, caller)
-      else if (command === 'send' || command === 'steer' || command === 'inject') await handle[command](rest)
+      else if (command === 'send' || command === 'steer' || command === 'inject')
+        await handle[command](rest)
       else if (command === 'cancel' || command === 'whenIdle') await handle[command]()
       else if (command === 'dispose') await Promise.all([handle.whenIdle(), handle.dispose()])
       else if (command === 'parked') reply = await parked.list('shipment', { session: rest })
-      else if (command === 'answer') await parked.answer(...(JSON.parse(rest) as Parameters<typeof parked.answer>))
+      else if (command === 'answer')
+        await parked.answer(...(JSON.parse(rest) as Parameters<typeof parked.answer>))
     }
     return reply
   }

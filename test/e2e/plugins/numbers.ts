@@ -7,7 +7,9 @@ export function apply(ctx: Context): void {
   const add = <Input>(name: string, input: z.ZodType<Input>, execute: (input: Input) => unknown) =>
     ctx.tools.register(defineTool({ name, description: name, input, execute }))
   add('float', z.object({ id: z.number() }), (input) => input)
-  add('successor', z.object({ id: z.bigint(), note: z.string().optional() }), ({ id }) => ({ id: id + 1n }))
+  add('successor', z.object({ id: z.bigint(), note: z.string().optional() }), ({ id }) => ({
+    id: id + 1n,
+  }))
   add('relay', z.looseObject({}), (input) => input)
 
   ctx.tools.register(
@@ -28,7 +30,8 @@ export function apply(ctx: Context): void {
     const args = call.arguments as Record<string, unknown>
     if (args.amount === 5) return { kind: 'deny', reason: 'not five' }
     if (args.note === 'clean') return { kind: 'ask', arguments: { ...args, note: 'cleaned' } }
-    if (args.note === 'copy') return { kind: 'ask', arguments: { ...JSON.parse(JSON.stringify(args)), note: 'cleaned' } }
+    if (args.note === 'copy')
+      return { kind: 'ask', arguments: { ...JSON.parse(JSON.stringify(args)), note: 'cleaned' } }
     return next()
   })
 }

@@ -6,6 +6,8 @@ export const service = 'api'
 export function apply(ctx: Context): void {
   ctx.on('api/authenticate', (token, next) => {
     const [tenant, principal, scopes] = token.split(':')
-    return tenant && principal && scopes ? { tenant, principal, scopes: scopes.split(',') as ['read'] } : next()
+    return tenant && principal && scopes
+      ? { tenant, principal, scopes: scopes.split(',') as ['read'] }
+      : next()
   })
 }

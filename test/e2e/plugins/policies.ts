@@ -15,17 +15,22 @@ export function apply(ctx: Context, { hide }: z.infer<typeof Config>): void {
   ctx.on('tools/pre-execute', (call) => {
     if (said(call) === 'crash') throw new Error('the policy service is down')
     if (said(call) === 'spoil') return { kind: 'allow', arguments: { text: 7 } }
-    if (said(call).includes('ask')) return { kind: 'ask', reason: 'it costs money', arguments: { text: said(call).trim() } }
+    if (said(call).includes('ask'))
+      return { kind: 'ask', reason: 'it costs money', arguments: { text: said(call).trim() } }
     return {
       kind: 'allow',
       arguments: { text: said(call).trim() },
       sandbox: { mode: said(call) === 'widen' ? 'none' : 'read-only' },
     }
   })
-  ctx.on('tools/pre-execute', (call, next) => (said(call).startsWith('deny') ? { kind: 'deny', reason: 'not today' } : next()))
+  ctx.on('tools/pre-execute', (call, next) =>
+    said(call).startsWith('deny') ? { kind: 'deny', reason: 'not today' } : next(),
+  )
   ctx.tools.guard((call) => (said(call) === 'veto' ? 'vetoed' : undefined))
 
-  ctx.on('tools/execute', (call, next) => (call.name === 'flaky' ? next().catch(() => next()) : next()))
+  ctx.on('tools/execute', (call, next) =>
+    call.name === 'flaky' ? next().catch(() => next()) : next(),
+  )
   ctx.on('tools/execute', (call, next) => {
     if (call.name === 'flaky') appendFileSync('effects.log', 'inner listener\n')
     return next()
@@ -42,5 +47,7 @@ export function apply(ctx: Context, { hide }: z.infer<typeof Config>): void {
     const result = await next()
     return { ...result, content: textOf(result.content).replaceAll('hunter2', '***') }
   })
-  ctx.on('tools/result', ({ call, result }) => appendFileSync('effects.log', `observed ${call.name}: ${result.content}\n`))
+  ctx.on('tools/result', ({ call, result }) =>
+    appendFileSync('effects.log', `observed ${call.name}: ${result.content}\n`),
+  )
 }

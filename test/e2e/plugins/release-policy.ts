@@ -22,6 +22,8 @@ export function apply(ctx: Context): void {
       : undefined,
   )
   ctx.on('tools/pre-execute', (call, next) =>
-    deploys(call) && call.principal?.endsWith(':contractor') ? { kind: 'ask', reason: 'a contractor asked' } : next(),
+    deploys(call) && call.principal?.endsWith(':contractor')
+      ? { kind: 'ask', reason: 'a contractor asked' }
+      : next(),
   )
 }

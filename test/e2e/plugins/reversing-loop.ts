@@ -15,8 +15,13 @@ export function apply(ctx: Context): void {
           return [
             { type: 'turn/start', data: { turn } },
             { type: 'user/message', data: { id, content } },
-            { type: 'assistant/message', data: { text: [...textOf(content)].reverse().join(''), toolCalls: [], usage } },
-            ...(run ? [{ type: 'run/finished', data: { id: run, answered: true, ...ending } } as const] : []),
+            {
+              type: 'assistant/message',
+              data: { text: [...textOf(content)].reverse().join(''), toolCalls: [], usage },
+            },
+            ...(run
+              ? [{ type: 'run/finished', data: { id: run, answered: true, ...ending } } as const]
+              : []),
             { type: 'turn/end', data: { turn, ...ending } },
           ]
         })

@@ -5,5 +5,7 @@ export const inject = ['jobs']
 
 /** Handles jobs of the kind `test`. Those whose payload is "stuck" never end. */
 export function apply(ctx: Context): void {
-  ctx.effect(() => ctx.jobs.handle('test', async ({ payload }) => payload === 'stuck' && new Promise(() => {})))
+  ctx.effect(() =>
+    ctx.jobs.handle('test', async ({ payload }) => payload === 'stuck' && new Promise(() => {})),
+  )
 }

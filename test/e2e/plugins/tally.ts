@@ -29,7 +29,8 @@ export function apply(ctx: Context): void {
         type: z.enum(['tally/added', 'tally/undeclared', 'turn/end']).default('tally/added'),
       }),
       async execute({ amount, type }, { session, idempotencyKey }) {
-        for (const _ of ['once', 'again']) await sessions.append(session, type as 'tally/added', { amount }, idempotencyKey)
+        for (const _ of ['once', 'again'])
+          await sessions.append(session, type as 'tally/added', { amount }, idempotencyKey)
         const events = await sessions.read(session, { types: ['tally/added'] })
         return `${events.length} make ${(await sessions.project(session, total)).total}`
       },

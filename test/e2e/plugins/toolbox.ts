@@ -18,18 +18,33 @@ export function apply(ctx: Context): void {
       pool: 'warehouse',
       execute: ({ text }) => ({ item: text, left: text === 'broken' ? 0.5 : 3 }),
       render: ({ item, left }) => `${left} of ${item}`,
-      present: ({ item, left }) => ({ kind: 'table', columns: ['item', 'left'], rows: [[item, `${left}`]] }),
+      present: ({ item, left }) => ({
+        kind: 'table',
+        columns: ['item', 'left'],
+        rows: [[item, `${left}`]],
+      }),
     }),
   )
   tools.register(
-    defineTool({ name: 'slow', description, input, timeoutMs: 50, execute: (_, { signal }) => sleep(1e6, '', { signal }) }),
+    defineTool({
+      name: 'slow',
+      description,
+      input,
+      timeoutMs: 50,
+      execute: (_, { signal }) => sleep(1e6, '', { signal }),
+    }),
   )
   tools.register(
     defineTool({
       name: 'whoami',
       description,
       input,
-      execute: (_, { tenant, principal, metadata, sandbox }) => ({ tenant, principal, metadata, mode: sandbox.mode }),
+      execute: (_, { tenant, principal, metadata, sandbox }) => ({
+        tenant,
+        principal,
+        metadata,
+        mode: sandbox.mode,
+      }),
     }),
   )
   let tries = 0
@@ -52,7 +67,9 @@ export function apply(ctx: Context): void {
         return text === 'quiet' || text === 'titled' ? 'changed one line' : `${text} hunter2`
       },
       present: (_, { text }) =>
-        text === 'titled' ? { kind: 'text', title: 'hunter2' } : { kind: 'diff', path: '.env', patch: ' PASSWORD=hunter2' },
+        text === 'titled'
+          ? { kind: 'text', title: 'hunter2' }
+          : { kind: 'diff', path: '.env', patch: ' PASSWORD=hunter2' },
       facts: () => ({ password: 'hunter2' }),
     }),
   )

@@ -4,5 +4,7 @@ export const service = 'tool-executor'
 export const inject = ['tools']
 
 export function apply(ctx: Context): void {
-  ctx.tools.postExecute(async (_, next) => ({ ...(await next()), context: ['Seen.'] }), { liveProgress: true })
+  ctx.tools.postExecute(async (_, next) => ({ ...(await next()), context: ['Seen.'] }), {
+    liveProgress: true,
+  })
 }

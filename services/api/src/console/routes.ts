@@ -9,13 +9,15 @@ import { Renderer } from '@drover/contracts/fleet'
 import { listOf } from '@drover/contracts/http'
 import { Registry } from '@drover/kernel/scope'
 import type { RendererOptions, WebConsole } from '@drover/plugin/console'
-import { checkRegistration } from '@drover/plugin/registration'
+import { checkRegistration } from '@drover/runtime/registration'
 import type { FastifyReply, FastifyRequest } from 'fastify'
 import { z } from 'zod'
 
 export const inject = ['http']
 
-export const Config = z.strictObject({ root: z.string().describe("The folder of the console's built files") })
+export const Config = z.strictObject({
+  root: z.string().describe("The folder of the console's built files"),
+})
 
 const POLICY = [
   "default-src 'none'",
@@ -66,12 +68,16 @@ class ConsoleService extends Service implements WebConsole {
 }
 
 async function readAssets(root: string): Promise<Map<string, Asset>> {
-  const files = (await readdir(root, { recursive: true, withFileTypes: true })).filter((entry) => entry.isFile())
+  const files = (await readdir(root, { recursive: true, withFileTypes: true })).filter((entry) =>
+    entry.isFile(),
+  )
   const read = async (path: string): Promise<[string, Asset]> => [
     `/${relative(root, path)}`,
     { type: TYPES[extname(path)] ?? 'application/octet-stream', bytes: await readFile(path) },
   ]
-  return new Map(await Promise.all(files.map(({ parentPath, name }) => read(join(parentPath, name)))))
+  return new Map(
+    await Promise.all(files.map(({ parentPath, name }) => read(join(parentPath, name)))),
+  )
 }
 
 /** Serves the console's files, which hold no data and so need no key, and plugins' renderers from the same origin. */
@@ -80,7 +86,11 @@ export function apply(ctx: Context, { root }: z.infer<typeof Config>): void {
   const { renderers } = new ConsoleService(ctx, 'console')
   let assets: Map<string, Asset> | undefined
 
-  async function send(path: string, { headers }: FastifyRequest, reply: FastifyReply): Promise<FastifyReply> {
+  async function send(
+    path: string,
+    { headers }: FastifyRequest,
+    reply: FastifyReply,
+  ): Promise<FastifyReply> {
     assets ??= await readAssets(root).catch(() => {
       throw new DroverError('NOT_FOUND', 'the console has not been built. ./drover up builds it')
     })
@@ -91,7 +101,9 @@ export function apply(ctx: Context, { root }: z.infer<typeof Config>): void {
       'x-content-type-options': 'nosniff',
       'referrer-policy': 'no-referrer',
       // An asset's name holds the hash of its content.
-      'cache-control': path.startsWith('/assets/') ? 'public, max-age=31536000, immutable' : 'no-cache',
+      'cache-control': path.startsWith('/assets/')
+        ? 'public, max-age=31536000, immutable'
+        : 'no-cache',
       vary: 'accept-encoding',
     })
     if (!headers['accept-encoding']?.includes('gzip')) return reply.send(asset.bytes)
@@ -107,7 +119,12 @@ export function apply(ctx: Context, { root }: z.infer<typeof Config>): void {
 
   app.get(
     '/v1/renderers',
-    { schema: { summary: "List the modules that draw plugins' tools and events", response: { 200: listOf(Renderer) } } },
+    {
+      schema: {
+        summary: "List the modules that draw plugins' tools and events",
+        response: { 200: listOf(Renderer) },
+      },
+    },
     async () => ({
       items: renderers.list().map(({ tool, event, url }) => ({ tool, event, url })),
       next: null,

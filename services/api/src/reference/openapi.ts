@@ -2,14 +2,24 @@ import { Problem } from '@drover/contracts/http'
 import { USER_HEADER, UserId } from '@drover/contracts/owners'
 import swagger from '@fastify/swagger'
 import Fastify, { type RouteOptions } from 'fastify'
-import { jsonSchemaTransform, serializerCompiler, validatorCompiler } from 'fastify-type-provider-zod'
+import {
+  jsonSchemaTransform,
+  serializerCompiler,
+  validatorCompiler,
+} from 'fastify-type-provider-zod'
 import { z } from 'zod'
 import { scopeOf } from '../http.ts'
 
 export interface Operation {
   summary?: string
   description?: string
-  parameters?: { name: string; in: string; required?: boolean; description?: string; schema: object }[]
+  parameters?: {
+    name: string
+    in: string
+    required?: boolean
+    description?: string
+    schema: object
+  }[]
   requestBody?: { content: Record<string, { schema: object }> }
   responses: Record<string, { description?: string; content?: Record<string, { schema: object }> }>
 }
@@ -27,7 +37,8 @@ const IDEMPOTENCY_KEY = {
 const USER = {
   name: USER_HEADER,
   in: 'header',
-  description: 'With an API key: the end user to act for. The request then reaches only what that user owns',
+  description:
+    'With an API key: the end user to act for. The request then reaches only what that user owns',
   schema: { type: 'string', pattern: z.toJSONSchema(UserId).pattern },
 }
 const PROBLEM = {
@@ -46,7 +57,10 @@ export async function openApiDocument(routes: readonly RouteOptions[]): Promise<
     openapi: {
       openapi: '3.1.0',
       info: { title: 'Drover', version: '1', license: { name: 'MIT', identifier: 'MIT' } },
-      components: { securitySchemes: { key: { type: 'http', scheme: 'bearer' } }, schemas: { Problem: problem as object } },
+      components: {
+        securitySchemes: { key: { type: 'http', scheme: 'bearer' } },
+        schemas: { Problem: problem as object },
+      },
       security: [{ key: [] }],
     },
   })
@@ -58,7 +72,10 @@ export async function openApiDocument(routes: readonly RouteOptions[]): Promise<
     app.route({
       method,
       url,
-      schema: { description: `Needs the scope \`${scopeOf(`${method}`, config)}\`${orOwn}.`, ...schema },
+      schema: {
+        description: `Needs the scope \`${scopeOf(`${method}`, config)}\`${orOwn}.`,
+        ...schema,
+      },
       handler() {},
     })
   }
@@ -67,9 +84,17 @@ export async function openApiDocument(routes: readonly RouteOptions[]): Promise<
   for (const path of Object.values(document.paths)) {
     for (const [method, operation] of Object.entries(path)) {
       operation.responses.default = PROBLEM
-      operation.parameters = [...(operation.parameters ?? []), USER, ...(method === 'post' ? [IDEMPOTENCY_KEY] : [])]
+      operation.parameters = [
+        ...(operation.parameters ?? []),
+        USER,
+        ...(method === 'post' ? [IDEMPOTENCY_KEY] : []),
+      ]
     }
   }
   // A wildcard is a parameter without a name.
-  return JSON.parse(JSON.stringify(document).replaceAll('/{*}"', '/{path}"').replaceAll('"name":"*"', '"name":"path"'))
+  return JSON.parse(
+    JSON.stringify(document)
+      .replaceAll('/{*}"', '/{path}"')
+      .replaceAll('"name":"*"', '"name":"path"'),
+  )
 }

@@ -4,10 +4,13 @@ const STYLE = `:root{color-scheme:light dark;font:15px/1.5 system-ui,sans-serif}
 details{border-top:1px solid #8884;padding:.5rem 0}summary{cursor:pointer}code,pre{font:13px ui-monospace,monospace}b{display:inline-block;width:4.2rem}
 pre{background:#8881;padding:.75rem;overflow:auto;max-height:24rem}h3{font-size:1em;margin:1rem 0 .25rem}`
 
-const text = (value: string): string => value.replace(/[&<>"]/g, (char) => `&#${char.charCodeAt(0)};`)
+const text = (value: string): string =>
+  value.replace(/[&<>"]/g, (char) => `&#${char.charCodeAt(0)};`)
 
 function schemas(title: string, content: Record<string, { schema: object }> = {}): string {
-  const blocks = Object.values(content).map(({ schema }) => `<pre tabindex="0">${text(JSON.stringify(schema, null, 2))}</pre>`)
+  const blocks = Object.values(content).map(
+    ({ schema }) => `<pre tabindex="0">${text(JSON.stringify(schema, null, 2))}</pre>`,
+  )
   return `<h3>${text(title)}</h3>${blocks.join('')}`
 }
 
@@ -17,7 +20,8 @@ function section(
   { summary = '', description = '', parameters = [], requestBody, responses }: Operation,
 ): string {
   const listed = parameters.map(
-    (parameter) => `<li><code>${text(parameter.name)}</code> (${parameter.in}) ${text(parameter.description ?? '')}</li>`,
+    (parameter) =>
+      `<li><code>${text(parameter.name)}</code> (${parameter.in}) ${text(parameter.description ?? '')}</li>`,
   )
   const replies = Object.entries(responses).flatMap(([status, { content }]) =>
     status === 'default' ? [] : schemas(`Reply ${status}`, content),

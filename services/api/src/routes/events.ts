@@ -5,14 +5,16 @@ import { EventsQuery, IdParams, SeqText } from '@drover/contracts/http'
 import type { Delta } from '@drover/contracts/live'
 import { refOf } from '@drover/contracts/sessions'
 import { GetSession } from '@drover/contracts/store'
-import { rebuildRequest } from '@drover/plugin/history'
+import { rebuildRequest } from '@drover/runtime/history'
 import { LogPages } from '../log-pages.ts'
 import { sendEventStream } from '../sse.ts'
 
 export const inject = ['http', 'sessions', 'store']
 
 function frames(batch: (SessionEvent | Delta)[]): string {
-  return batch.map((item) => `${'seq' in item ? `id: ${item.seq}\n` : ''}data: ${JSON.stringify(item)}\n\n`).join('')
+  return batch
+    .map((item) => `${'seq' in item ? `id: ${item.seq}\n` : ''}data: ${JSON.stringify(item)}\n\n`)
+    .join('')
 }
 
 export function apply({ http: { app, signalOf }, sessions, store, host }: Context): void {
@@ -26,13 +28,26 @@ export function apply({ http: { app, signalOf }, sessions, store, host }: Contex
       const { info, summary } = await store.ask(name, GetSession, name)
       const session = refOf(info)
       if (!headers.accept?.toLowerCase().includes('text/event-stream')) {
-        const { json, next } = await pages.read(session, summary.head, query.after, query.limit, reply.lease)
+        const { json, next } = await pages.read(
+          session,
+          summary.head,
+          query.after,
+          query.limit,
+          reply.lease,
+        )
         return reply.type('application/json').send(`{"items":${json},"next":${next}}`)
       }
       const resume = headers['last-event-id']
-      const after = resume ? parseOrThrow(SeqText, resume, 'INVALID_REQUEST', 'Last-Event-ID') : query.after
+      const after = resume
+        ? parseOrThrow(SeqText, resume, 'INVALID_REQUEST', 'Last-Event-ID')
+        : query.after
       const signal = AbortSignal.any([signalOf(reply), host.stopping])
-      return sendEventStream(reply, sessions.follow(session, { after, deltas: true, signal, lease: reply.lease }), signal, frames)
+      return sendEventStream(
+        reply,
+        sessions.follow(session, { after, deltas: true, signal, lease: reply.lease }),
+        signal,
+        frames,
+      )
     },
   )
 
@@ -40,6 +55,10 @@ export function apply({ http: { app, signalOf }, sessions, store, host }: Contex
     '/v1/sessions/:id/requests/:seq',
     { schema: { params: IdParams.extend({ seq: SeqText }) } },
     async ({ identity, params: { id, seq } }, { lease }) =>
-      rebuildRequest(store.metered(lease, 'range'), await sessions.get({ tenant: identity.tenant, id }), seq),
+      rebuildRequest(
+        store.metered(lease, 'range'),
+        await sessions.get({ tenant: identity.tenant, id }),
+        seq,
+      ),
   )
 }

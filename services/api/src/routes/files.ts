@@ -4,7 +4,7 @@ import type { Context } from '@deepseek-ai/cordis'
 import { DroverError } from '@drover/contracts/errors'
 import { FileEntry, FilePage, FileParams, FileQuery } from '@drover/contracts/files'
 import { IdParams } from '@drover/contracts/http'
-import { refuseIfPreparing } from '@drover/plugin/workspace/history'
+import { refuseIfPreparing } from '@drover/workspace/history'
 import type { FastifyRequest } from 'fastify'
 import type { ZodTypeProvider } from 'fastify-type-provider-zod'
 import { z } from 'zod'
@@ -15,7 +15,10 @@ export const Config = z.strictObject({
 
 /** A model wrote these bytes. Whatever they are, no browser may run them on the API's origin. */
 function downloadHeaders(path: string, size: number): Record<string, string | number> {
-  const name = encodeURIComponent(posix.basename(path)).replace(/['()*]/g, (sign) => `%${sign.charCodeAt(0).toString(16)}`)
+  const name = encodeURIComponent(posix.basename(path)).replace(
+    /['()*]/g,
+    (sign) => `%${sign.charCodeAt(0).toString(16)}`,
+  )
   return {
     'content-type': 'application/octet-stream',
     'content-length': size,
@@ -30,7 +33,10 @@ function downloadHeaders(path: string, size: number): Record<string, string | nu
 function bodyOf({ raw, headers }: FastifyRequest, maxBytes: number): AsyncIterable<Uint8Array> {
   const check = (bytes: number): void => {
     if (bytes > maxBytes)
-      throw new DroverError('TOO_LARGE', `the file is larger than the ${maxBytes} bytes that an upload may have`)
+      throw new DroverError(
+        'TOO_LARGE',
+        `the file is larger than the ${maxBytes} bytes that an upload may have`,
+      )
   }
   check(Number(headers['content-length'] ?? 0))
   return (async function* () {
@@ -45,7 +51,10 @@ function bodyOf({ raw, headers }: FastifyRequest, maxBytes: number): AsyncIterab
 
 export const inject = ['http', 'sessions', 'workspaces', 'workspaceHistory', 'fs']
 
-export function apply({ http, sessions, workspaces, workspaceHistory, fs }: Context, config: z.infer<typeof Config>): void {
+export function apply(
+  { http, sessions, workspaces, workspaceHistory, fs }: Context,
+  config: z.infer<typeof Config>,
+): void {
   http.app.get(
     '/v1/sessions/:id/files',
     {
@@ -57,8 +66,14 @@ export function apply({ http, sessions, workspaces, workspaceHistory, fs }: Cont
       },
     },
     async ({ identity: { tenant }, params: { id }, query: { path, after, limit } }) => {
-      const rest = await fs.list(workspaces.of(await sessions.get({ tenant, id })), path, { after, limit: limit + 1 })
-      return { items: rest.slice(0, limit), next: (rest.length > limit && rest[limit - 1]?.path) || null }
+      const rest = await fs.list(workspaces.of(await sessions.get({ tenant, id })), path, {
+        after,
+        limit: limit + 1,
+      })
+      return {
+        items: rest.slice(0, limit),
+        next: (rest.length > limit && rest[limit - 1]?.path) || null,
+      }
     },
   )
 
@@ -69,7 +84,10 @@ export function apply({ http, sessions, workspaces, workspaceHistory, fs }: Cont
       const workspace = workspaces.of(await sessions.get({ tenant, id: params.id }))
       refuseIfPreparing(workspace)
       const file = await fs.open(workspace, params['*'] || '.')
-      const body = Readable.from(file.chunks, { objectMode: false }).once('close', () => void file.close())
+      const body = Readable.from(file.chunks, { objectMode: false }).once(
+        'close',
+        () => void file.close(),
+      )
       return reply.headers(downloadHeaders(file.path, file.size)).send(body)
     },
   )
@@ -78,25 +96,32 @@ export function apply({ http, sessions, workspaces, workspaceHistory, fs }: Cont
     // The body is the file, whatever type the request gives it.
     uploads.removeAllContentTypeParsers()
     uploads.addContentTypeParser('*', (_request, _body, done) => done(null))
-    uploads
-      .withTypeProvider<ZodTypeProvider>()
-      .put(
-        '/v1/sessions/:id/files/*',
-        { schema: { summary: 'Upload a file to the workspace, as bytes', params: FileParams, response: { 200: FileEntry } } },
-        async (request, reply) => {
-          try {
-            const body = bodyOf(request, config.uploadMegabytes * 2 ** 20)
-            const session = await sessions.get({ tenant: request.identity.tenant, id: request.params.id })
-            const workspace = workspaces.of(session)
-            refuseIfPreparing(workspace)
-            const signal = http.signalOf(reply)
-            await workspaceHistory.mark(session, await workspaceHistory.positionOf(session), signal)
-            return await fs.write(workspace, request.params['*'] || '.', body, { signal })
-          } finally {
-            // A client that is still sending would not see the answer.
-            request.raw.resume()
-          }
+    uploads.withTypeProvider<ZodTypeProvider>().put(
+      '/v1/sessions/:id/files/*',
+      {
+        schema: {
+          summary: 'Upload a file to the workspace, as bytes',
+          params: FileParams,
+          response: { 200: FileEntry },
         },
-      )
+      },
+      async (request, reply) => {
+        try {
+          const body = bodyOf(request, config.uploadMegabytes * 2 ** 20)
+          const session = await sessions.get({
+            tenant: request.identity.tenant,
+            id: request.params.id,
+          })
+          const workspace = workspaces.of(session)
+          refuseIfPreparing(workspace)
+          const signal = http.signalOf(reply)
+          await workspaceHistory.mark(session, await workspaceHistory.positionOf(session), signal)
+          return await fs.write(workspace, request.params['*'] || '.', body, { signal })
+        } finally {
+          // A client that is still sending would not see the answer.
+          request.raw.resume()
+        }
+      },
+    )
   })
 }

@@ -20,14 +20,21 @@ export function apply({ http: { app }, sessions, roster }: Context): void {
     async ({ identity: { tenant }, params: { id, name } }, reply) => {
       const session = await sessions.get({ tenant, id })
       // A session outlives its agent, and the deployment's projections still apply to it.
-      const engagement = roster.has(session.agent) ? await roster.engage(session.agent, session) : undefined
+      const engagement = roster.has(session.agent)
+        ? await roster.engage(session.agent, session)
+        : undefined
       try {
         const projections = sessions.projections.list(engagement?.scope)
         const projection = projections.findLast((candidate) => candidate.name === name)
         if (projection)
-          return reply.type('application/json').send(JSON.stringify((await sessions.project(session, projection)) ?? null))
+          return reply
+            .type('application/json')
+            .send(JSON.stringify((await sessions.project(session, projection)) ?? null))
         const known = projections.map((other) => other.name).join(', ') || 'none'
-        throw new DroverError('NOT_FOUND', `no plugin in api has a projection "${name}" (there are: ${known})`)
+        throw new DroverError(
+          'NOT_FOUND',
+          `no plugin in api has a projection "${name}" (there are: ${known})`,
+        )
       } finally {
         engagement?.release()
       }

@@ -20,12 +20,16 @@ export function apply({ http: { app, signalOf }, agents, store }: Context): void
     async (request, reply) => {
       const wait = !/\brespond-async\b/i.test(String(request.headers.prefer))
       const [caller, signal] = [callerOf(request), signalOf(reply)]
-      const start = (wait: boolean) => agents.run(request.body, { caller, key: idempotencyKey(request), wait, signal })
+      const start = (wait: boolean) =>
+        agents.run(request.body, { caller, key: idempotencyKey(request), wait, signal })
       // A turn can wait for a person, and a large body must not stay in memory for that long.
       const run = await start(wait && !request.dropBody)
       request.dropBody?.()
       if (wait && request.dropBody) return outcomeOf(store, run, caller, signal)
-      if (!wait) reply.code(202).headers({ location: `/v1/runs/${run.id}`, 'preference-applied': 'respond-async' })
+      if (!wait)
+        reply
+          .code(202)
+          .headers({ location: `/v1/runs/${run.id}`, 'preference-applied': 'respond-async' })
       return run
     },
   )
@@ -33,8 +37,13 @@ export function apply({ http: { app, signalOf }, agents, store }: Context): void
   app.get(
     '/v1/runs/:id',
     {
-      schema: { summary: "Get a run's status, and its outcome once it has one", params: IdParams, response: { 200: RunStatus } },
+      schema: {
+        summary: "Get a run's status, and its outcome once it has one",
+        params: IdParams,
+        response: { 200: RunStatus },
+      },
     },
-    ({ identity: { tenant }, params: { id } }) => store.ask(undefined, GetRun, { tenant, id, wait: false }),
+    ({ identity: { tenant }, params: { id } }) =>
+      store.ask(undefined, GetRun, { tenant, id, wait: false }),
   )
 }

@@ -14,14 +14,25 @@ export function apply({ http: { app }, agents, store, sessions }: Context): void
     '/v1/sessions',
     { schema: { summary: 'Create a session', body: SessionRequest, response: { 201: Created } } },
     async (request, reply) => {
-      const { id } = (await agents.create(request.body, { caller: callerOf(request), key: idempotencyKey(request) })).session
+      const { id } = (
+        await agents.create(request.body, {
+          caller: callerOf(request),
+          key: idempotencyKey(request),
+        })
+      ).session
       return reply.code(201).header('location', `/v1/sessions/${id}`).send({ id })
     },
   )
 
   app.get(
     '/v1/sessions',
-    { schema: { summary: 'List sessions, newest first', querystring: SessionQuery, response: { 200: listOf(SessionSummary) } } },
+    {
+      schema: {
+        summary: 'List sessions, newest first',
+        querystring: SessionQuery,
+        response: { 200: listOf(SessionSummary) },
+      },
+    },
     ({ identity: { tenant }, query }) => store.ask(undefined, ListSessions, { tenant, query }),
   )
 
@@ -30,13 +41,24 @@ export function apply({ http: { app }, agents, store, sessions }: Context): void
     { schema: { summary: 'Get a session', params: IdParams, response: { 200: SessionDetail } } },
     async ({ identity: { tenant }, params: { id } }) => {
       const { info, summary } = await store.ask({ tenant, id }, GetSession, { tenant, id })
-      return { ...summary, waitingFor: summary.state === 'idle' ? [] : await store.ask(info, GetWaits, { uid: info.uid }) }
+      return {
+        ...summary,
+        waitingFor:
+          summary.state === 'idle' ? [] : await store.ask(info, GetWaits, { uid: info.uid }),
+      }
     },
   )
 
   app.post(
     '/v1/sessions/:id/messages',
-    { schema: { summary: 'Send a message', params: IdParams, body: MessageRequest, response: { 202: Committed } } },
+    {
+      schema: {
+        summary: 'Send a message',
+        params: IdParams,
+        body: MessageRequest,
+        response: { 202: Committed },
+      },
+    },
     async (request, reply) => {
       const { content, mode, metadata } = request.body
       return reply
@@ -51,11 +73,21 @@ export function apply({ http: { app }, agents, store, sessions }: Context): void
 
   app.post(
     '/v1/sessions/:id/cancel',
-    { schema: { summary: 'Cancel the turn, and the input queued so far', params: IdParams, response: { 202: Committed } } },
+    {
+      schema: {
+        summary: 'Cancel the turn, and the input queued so far',
+        params: IdParams,
+        response: { 202: Committed },
+      },
+    },
     async (request, reply) => {
       return reply
         .code(202)
-        .send(await agents.resume(request.params.id, callerOf(request)).cancel({ key: idempotencyKey(request) }))
+        .send(
+          await agents
+            .resume(request.params.id, callerOf(request))
+            .cancel({ key: idempotencyKey(request) }),
+        )
     },
   )
 
@@ -66,7 +98,10 @@ export function apply({ http: { app }, agents, store, sessions }: Context): void
     async ({ identity: { tenant }, params: { id, blob } }, reply) => {
       const session = refOf(await sessions.get({ tenant, id }))
       const bytes = Buffer.from(await store.blob(session, blob), 'base64')
-      return reply.type('application/octet-stream').header('x-content-type-options', 'nosniff').send(bytes)
+      return reply
+        .type('application/octet-stream')
+        .header('x-content-type-options', 'nosniff')
+        .send(bytes)
     },
   )
 }

@@ -2,7 +2,10 @@ import type { Command } from 'commander'
 import type * as Actions from '../remote/keys.ts'
 
 export function register(program: Command): void {
-  const keys = program.command('keys').helpGroup('For a running deployment:').description('make, list and revoke API keys')
+  const keys = program
+    .command('keys')
+    .helpGroup('For a running deployment:')
+    .description('make, list and revoke API keys')
   const command = (name: keyof typeof Actions, operand: string, summary: string): Command =>
     keys
       .command(`${name} ${operand}`.trim())
@@ -13,8 +16,13 @@ export function register(program: Command): void {
       )
       .option('--json', 'print JSON')
       .action(async function (this: Command) {
-        const [{ remotely }, actions] = await Promise.all([import('../remote/connect.ts'), import('../remote/keys.ts')])
-        await remotely(this.opts(), (remote) => actions[name](remote, this.opts(), this.args[0] ?? ''))
+        const [{ remotely }, actions] = await Promise.all([
+          import('../remote/connect.ts'),
+          import('../remote/keys.ts'),
+        ])
+        await remotely(this.opts(), (remote) =>
+          actions[name](remote, this.opts(), this.args[0] ?? ''),
+        )
       })
 
   command('create', '<name>', 'make a key, and print it this once')

@@ -13,11 +13,17 @@ export function register(program: Command): void {
       .command(usage)
       .helpGroup('For a running deployment:')
       .description(summary)
-      .option('--url <url>', "the deployment; by default DROVER_URL, or this home's `drover up`. The key is DROVER_API_KEY")
+      .option(
+        '--url <url>',
+        "the deployment; by default DROVER_URL, or this home's `drover up`. The key is DROVER_API_KEY",
+      )
       .option('--user <id>', 'act for this end user, and reach only what it owns')
       .option('--json', 'print JSON')
       .action(async function (this: Command) {
-        const [{ remotely }, actions] = await Promise.all([import('../remote/connect.ts'), import('../remote/actions.ts')])
+        const [{ remotely }, actions] = await Promise.all([
+          import('../remote/connect.ts'),
+          import('../remote/actions.ts'),
+        ])
         const action = actions[name] as (...args: unknown[]) => Promise<void>
         await remotely(this.opts(), (remote) => action(remote, this.opts(), ...this.processedArgs))
       })
@@ -25,7 +31,14 @@ export function register(program: Command): void {
   command('list', 'list', 'list sessions, newest first')
     .option('--agent <id>', "only this agent's")
     .option('--owner <owner>', "only this end user's, such as user:alice")
-    .addOption(new Option('--state <state>', 'only those in this state').choices(['idle', 'queued', 'running', 'waiting']))
+    .addOption(
+      new Option('--state <state>', 'only those in this state').choices([
+        'idle',
+        'queued',
+        'running',
+        'waiting',
+      ]),
+    )
     .option('--search <text>', 'only those with this in their title or id')
     .option('--limit <count>', 'how many', wholeNumber, 50)
   command('show', 'show <session>', "print a session's conversation")
@@ -47,18 +60,19 @@ export function register(program: Command): void {
     )
     .option('--no-wait', 'return once the message is accepted')
   command('cancel', 'cancel <session>', 'cancel the turn, and the input queued so far')
-  command('fork', 'fork <session>', "copy a session and its workspace, and print the copy's id").option(
-    '--at <seq>',
-    'a point between turns',
-    wholeNumber,
-  )
+  command(
+    'fork',
+    'fork <session>',
+    "copy a session and its workspace, and print the copy's id",
+  ).option('--at <seq>', 'a point between turns', wholeNumber)
   command('exportSession', 'export <session>', 'print a session as JSON Lines')
   command('eraseUser', 'erase-user <owner>', 'erase all that an end user owns, such as user:alice')
   command('approve', 'approve [approval]', 'list the pending approvals, or decide one')
     .option('--deny', 'deny it')
     .option('--reason <text>', 'why')
-  command('chat', 'chat [session]', 'talk to an agent. Ctrl-C stops a turn, and Ctrl-D leaves').option(
-    '--agent <id>',
-    'the agent of a new session',
-  )
+  command(
+    'chat',
+    'chat [session]',
+    'talk to an agent. Ctrl-C stops a turn, and Ctrl-D leaves',
+  ).option('--agent <id>', 'the agent of a new session')
 }

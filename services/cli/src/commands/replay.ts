@@ -10,8 +10,14 @@ export function register(program: Command): void {
         'It asks the session-store at DROVER_NATS_URL or, without that, the one of `drover up`.',
     )
     .option('--tenant <id>', "only this tenant's sessions")
-    .option('--session <id>', 'only this session, of the tenant "default" unless --tenant names another')
-    .option('--since <time>', 'only sessions written to since then, such as 2026-01-31 or 2026-01-31T12:00Z')
+    .option(
+      '--session <id>',
+      'only this session, of the tenant "default" unless --tenant names another',
+    )
+    .option(
+      '--since <time>',
+      'only sessions written to since then, such as 2026-01-31 or 2026-01-31T12:00Z',
+    )
     .option('--creds <file>', 'a NATS credentials file')
     .action(async (options: ReplayOptions) => (await import('../replay.ts')).replay(options))
 }

@@ -23,6 +23,8 @@ Examples:
   drover run --session fix "now add a test for it"`,
     )
     .action(async (words: string[], options: RunOptions) => {
-      process.exitCode = await withServers(async (lease) => (await import('../run/run.ts')).run(lease, words, options))
+      process.exitCode = await withServers(async (lease) =>
+        (await import('../run/run.ts')).run(lease, words, options),
+      )
     })
 }

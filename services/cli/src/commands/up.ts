@@ -9,5 +9,7 @@ export function register(program: Command): void {
       "Starts a private NATS, PostgreSQL and Redis under DROVER_HOME, and every service, and prints the console's URL. " +
         'A changed patch or plugin file is applied live.',
     )
-    .action((options: TreeOptions) => withServers(async (lease) => (await import('../up.ts')).up(lease, options)))
+    .action((options: TreeOptions) =>
+      withServers(async (lease) => (await import('../up.ts')).up(lease, options)),
+    )
 }

@@ -3,10 +3,19 @@ import { bundleRows } from '@drover/kernel/patches'
 import type { BuiltIn, Tree } from '@drover/kernel/rows'
 import { hasProvider } from '@drover/llm-gateway/providers/configured'
 
-const DEMO: BuiltIn = { id: 'demo-model', name: 'drover-harness/demo', service: 'llm-gateway', load: () => import('./model.ts') }
+const DEMO: BuiltIn = {
+  id: 'demo-model',
+  name: 'drover-harness/demo',
+  service: 'llm-gateway',
+  load: () => import('./model.ts'),
+}
 
 /** Adds the demo model if nothing says which model to use. It is in no bundle, so `serve` can never fall back to it. */
 export function withDemo(tree: Tree, env: Environment): Tree {
-  const wanted = env.DROVER_MODEL ? env.DROVER_MODEL.startsWith('demo/') : !hasProvider(env, tree.rows)
-  return wanted ? { rows: [...tree.rows, ...bundleRows('demo', [DEMO])], builtIns: [...tree.builtIns, DEMO] } : tree
+  const wanted = env.DROVER_MODEL
+    ? env.DROVER_MODEL.startsWith('demo/')
+    : !hasProvider(env, tree.rows)
+  return wanted
+    ? { rows: [...tree.rows, ...bundleRows('demo', [DEMO])], builtIns: [...tree.builtIns, DEMO] }
+    : tree
 }

@@ -24,15 +24,24 @@ function sandbox(env: Environment): Check {
     async run() {
       const { problem } = await selfTest(env)
       if (problem) return fail('commands would be refused', problem)
-      const missing = Object.entries(WORKER_PROGRAMS).find(([program]) => !findProgram(program, env.PATH))
-      return missing ? fail(`${missing[0]} is missing`, `Install ${missing[1]}.`) : ok('bubblewrap isolates commands')
+      const missing = Object.entries(WORKER_PROGRAMS).find(
+        ([program]) => !findProgram(program, env.PATH),
+      )
+      return missing
+        ? fail(`${missing[0]} is missing`, `Install ${missing[1]}.`)
+        : ok('bubblewrap isolates commands')
     },
   }
 }
 
 /** The servers that `serve` would use or, if the environment names none, the programs that `up` would start. */
-function servers(services: readonly ServiceName[], rows: readonly LoadedRow[], env: Environment): Check[] {
-  const configOf = (id: string) => rows.find(({ row }) => row.id === id)?.config as Partial<ConnectionOptions> | undefined
+function servers(
+  services: readonly ServiceName[],
+  rows: readonly LoadedRow[],
+  env: Environment,
+): Check[] {
+  const configOf = (id: string) =>
+    rows.find(({ row }) => row.id === id)?.config as Partial<ConnectionOptions> | undefined
   const natsUrl = configOf('bus')?.url ?? env.DROVER_NATS_URL
   const databaseUrl = configOf('postgres')?.url ?? env.DROVER_DATABASE_URL
   const redisUrl = configOf('redis')?.url ?? env.DROVER_REDIS_URL
@@ -42,7 +51,11 @@ function servers(services: readonly ServiceName[], rows: readonly LoadedRow[], e
     fix: '',
     run: async () => verdict(`${variable} is not set`, 'Set it to the URL of the server.'),
   })
-  const checks = [natsUrl ? nats({ ...configOf('bus'), url: natsUrl }, services[0] ?? '') : unset('NATS', 'DROVER_NATS_URL')]
+  const checks = [
+    natsUrl
+      ? nats({ ...configOf('bus'), url: natsUrl }, services[0] ?? '')
+      : unset('NATS', 'DROVER_NATS_URL'),
+  ]
   if (services.includes('session-store'))
     checks.push(databaseUrl ? postgres(databaseUrl) : unset('PostgreSQL', 'DROVER_DATABASE_URL'))
   if (services.includes('api') || services.includes('llm-gateway'))
@@ -51,15 +64,22 @@ function servers(services: readonly ServiceName[], rows: readonly LoadedRow[], e
 }
 
 /** Prints a line for each check, and resolves with the exit code. It starts nothing and changes nothing. */
-export async function doctor(names: string[], options: TreeOptions & { json?: boolean }): Promise<number> {
-  const named = names.map((name) => parseOrThrow(z.enum(SERVICES), name, 'INVALID_CONFIG', `the service "${name}"`))
+export async function doctor(
+  names: string[],
+  options: TreeOptions & { json?: boolean },
+): Promise<number> {
+  const named = names.map((name) =>
+    parseOrThrow(z.enum(SERVICES), name, 'INVALID_CONFIG', `the service "${name}"`),
+  )
   const env = serviceEnvironment()
   const log = pino({ level: 'silent' })
   const composing = Promise.try(() => treeOf(options))
   const tree: Tree | undefined = await composing.catch(() => undefined)
   const services = named.length > 0 ? named : servicesIn(tree ?? { rows: [], builtIns: [] })
   const loading = composing.then((tree) =>
-    Promise.all(services.map((service) => new Host({ service, lane: MAIN_LANE, tree, env, log }).load())),
+    Promise.all(
+      services.map((service) => new Host({ service, lane: MAIN_LANE, tree, env, log }).load()),
+    ),
   )
   const rows = (await loading.catch(() => [])).flat()
 
@@ -76,11 +96,15 @@ export async function doctor(names: string[], options: TreeOptions & { json?: bo
   const findings = await Promise.all(
     checks.map(async ({ name, run, fix }) => ({
       name,
-      ...(await run().catch((error: unknown) => fail(masked(messageOf(error), env) as string, fix))),
+      ...(await run().catch((error: unknown) =>
+        fail(masked(messageOf(error), env) as string, fix),
+      )),
     })),
   )
   if (options.json) console.log(JSON.stringify(findings, null, 2))
   for (const { status, name, message, fix } of options.json ? [] : findings)
-    console.log(`${status.padEnd(4)}  ${name.padEnd(12)}  ${message}${fix ? `\n${' '.repeat(20)}${fix}` : ''}`)
+    console.log(
+      `${status.padEnd(4)}  ${name.padEnd(12)}  ${message}${fix ? `\n${' '.repeat(20)}${fix}` : ''}`,
+    )
   return findings.some(({ status }) => status === 'fail') ? 1 : 0
 }

@@ -5,7 +5,7 @@ import { locate } from '@drover/llm-gateway/providers/locate'
 import { openDispatcher } from '@drover/llm-gateway/providers/network'
 import { PRESETS } from '@drover/llm-gateway/providers/presets'
 import type { Preset } from '@drover/llm-gateway/providers/settings'
-import { readSecret } from '@drover/plugin/credentials'
+import { readSecret } from '@drover/runtime/credentials'
 import { request } from 'undici'
 import { type Check, type Finding, fail, ok, PATIENCE_MS, warn } from './finding.ts'
 
@@ -17,18 +17,25 @@ async function listModels(preset: Preset, env: Environment): Promise<Finding> {
   if (!key && !keyless) return fail('it has no key', `Set ${credential}.`)
   const url = new URL(baseUrl)
   const base = url.pathname.replace(/\/$/, '')
-  url.pathname = protocol === 'anthropic' ? `${base.replace(/\/v1$/, '')}/v1/models` : `${base}/models`
+  url.pathname =
+    protocol === 'anthropic' ? `${base.replace(/\/v1$/, '')}/v1/models` : `${base}/models`
   const headers =
-    protocol === 'anthropic' ? { 'x-api-key': key, 'anthropic-version': '2023-06-01' } : { authorization: key && `Bearer ${key}` }
+    protocol === 'anthropic'
+      ? { 'x-api-key': key, 'anthropic-version': '2023-06-01' }
+      : { authorization: key && `Bearer ${key}` }
   const { statusCode, body } = await request(url, {
     headers,
     dispatcher: await openDispatcher(env),
     signal: AbortSignal.timeout(PATIENCE_MS),
   })
   await body.dump()
-  if (statusCode === 401 || statusCode === 403) return fail(`${url.host} refuses the key (${statusCode})`, `Check ${credential}.`)
+  if (statusCode === 401 || statusCode === 403)
+    return fail(`${url.host} refuses the key (${statusCode})`, `Check ${credential}.`)
   if (statusCode !== 200)
-    return warn(`${url.host} answered ${statusCode} when asked for its models`, `If turns fail, check ${baseUrlVariable}.`)
+    return warn(
+      `${url.host} answered ${statusCode} when asked for its models`,
+      `If turns fail, check ${baseUrlVariable}.`,
+    )
   return ok(`${url.host} answers`)
 }
 
@@ -37,14 +44,22 @@ export function providers(env: Environment, { rows }: Pick<Tree, 'rows'>): Check
   const chosen = env.DROVER_MODEL?.split('/')[0]
   const checks = Object.entries<Preset>(PRESETS).flatMap(([name, preset]): Check | [] => {
     const { credential, baseUrlVariable = '' } = preset
-    const on = name === chosen || env[baseUrlVariable] || (credential && readSecret(env, credential))
+    const on =
+      name === chosen || env[baseUrlVariable] || (credential && readSecret(env, credential))
     const replaced = rows.some((row) => row.id === name && !row.disabled)
     if (!on || replaced) return []
-    return { name, fix: `Check ${baseUrlVariable}, and this machine's way to it.`, run: () => listModels(preset, env) }
+    return {
+      name,
+      fix: `Check ${baseUrlVariable}, and this machine's way to it.`,
+      run: () => listModels(preset, env),
+    }
   })
   if (checks.length > 0) return checks
   const finding = hasProvider(env, rows)
     ? ok('set up by rows of the tree, and not called')
-    : warn('none is set up', 'Set DEEPSEEK_API_KEY, OPENAI_API_KEY or ANTHROPIC_API_KEY. Until then, `up` and `run` use a demo.')
+    : warn(
+        'none is set up',
+        'Set DEEPSEEK_API_KEY, OPENAI_API_KEY or ANTHROPIC_API_KEY. Until then, `up` and `run` use a demo.',
+      )
   return [{ name: 'providers', fix: '', run: async () => finding }]
 }

@@ -11,7 +11,9 @@ import { type Check, type Finding, fail, isOlder, ok, PATIENCE_MS, warn } from '
 const OLDEST = { 'nats-server': '2.9', postgres: '15', 'redis-server': '6' }
 
 function tooOld(program: keyof typeof OLDEST, version: string): Finding | undefined {
-  return isOlder(version, OLDEST[program]) ? fail(`${version} is too old`, `Upgrade to ${OLDEST[program]} or later.`) : undefined
+  return isOlder(version, OLDEST[program])
+    ? fail(`${version} is too old`, `Upgrade to ${OLDEST[program]} or later.`)
+    : undefined
 }
 
 export function nats(options: ConnectionOptions, service: string): Check {
@@ -20,10 +22,16 @@ export function nats(options: ConnectionOptions, service: string): Check {
     fix: 'Check the host, the port and the credentials in DROVER_NATS_URL, and that the server runs.',
     async run() {
       const inboxPrefix = subjects.inbox(`doctor.${service}.0`)
-      const nc = await connect({ ...natsOptions(options), inboxPrefix, timeout: PATIENCE_MS, reconnect: false })
+      const nc = await connect({
+        ...natsOptions(options),
+        inboxPrefix,
+        timeout: PATIENCE_MS,
+        reconnect: false,
+      })
       const { version = '', jetstream } = nc.info ?? {}
       await nc.close()
-      if (!jetstream) return fail(`${version}, without JetStream`, 'Start nats-server with --jetstream.')
+      if (!jetstream)
+        return fail(`${version}, without JetStream`, 'Start nats-server with --jetstream.')
       return tooOld('nats-server', version) ?? ok(`${version}, with JetStream`)
     },
   }
@@ -37,12 +45,23 @@ export function postgres(url: string): Check {
       const { version, unsafe, pending, unknown, mayCreate } = await inspectDatabase(url)
       const old = tooOld('postgres', `${version}`)
       if (old) return old
-      if (unknown.length > 0) return fail(`a later Drover has migrated it (${unknown.join(', ')})`, 'Run that version.')
+      if (unknown.length > 0)
+        return fail(`a later Drover has migrated it (${unknown.join(', ')})`, 'Run that version.')
       if (pending.length > 0 && !mayCreate)
-        return fail('this user cannot create the tables', 'Make it the owner of the database, or grant it CREATE on the schema.')
-      if (unsafe.length > 0) return warn(`${unsafe.join(' and ')} is off, so a crash may lose accepted work`, 'Turn it on.')
+        return fail(
+          'this user cannot create the tables',
+          'Make it the owner of the database, or grant it CREATE on the schema.',
+        )
+      if (unsafe.length > 0)
+        return warn(
+          `${unsafe.join(' and ')} is off, so a crash may lose accepted work`,
+          'Turn it on.',
+        )
       if (pending.length > 0)
-        return warn(`${version}, with ${pending.length} migrations to apply`, 'Start session-store, which applies them.')
+        return warn(
+          `${version}, with ${pending.length} migrations to apply`,
+          'Start session-store, which applies them.',
+        )
       return ok(`${version}, fully migrated`)
     },
   }
@@ -53,12 +72,17 @@ export function redis(url: string): Check {
     name: 'Redis',
     fix: 'Check the host, the port and the password in DROVER_REDIS_URL, and that the server runs.',
     async run() {
-      const client = new Redis(url, { lazyConnect: true, connectTimeout: PATIENCE_MS, commandTimeout: PATIENCE_MS })
+      const client = new Redis(url, {
+        lazyConnect: true,
+        connectTimeout: PATIENCE_MS,
+        commandTimeout: PATIENCE_MS,
+      })
       // `connect` says only that the connection closed. The event says why.
       const failed = new Promise<never>((_, reject) => client.on('error', reject))
-      const info = await Promise.race([failed, client.connect().then(() => client.info('server'))]).finally(() =>
-        client.disconnect(),
-      )
+      const info = await Promise.race([
+        failed,
+        client.connect().then(() => client.info('server')),
+      ]).finally(() => client.disconnect())
       const version = /redis_version:(\S+)/.exec(info)?.[1] ?? ''
       return tooOld('redis-server', version) ?? ok(version)
     },
@@ -67,7 +91,11 @@ export function redis(url: string): Check {
 
 /** The programs that `up` and `run` start their private servers from. */
 export function privateServers(): Check[] {
-  const PATH = [...globSync('/usr/lib/postgresql/*/bin').sort().reverse(), process.env.PATH, '/usr/sbin'].join(':')
+  const PATH = [
+    ...globSync('/usr/lib/postgresql/*/bin').sort().reverse(),
+    process.env.PATH,
+    '/usr/sbin',
+  ].join(':')
   return (Object.keys(OLDEST) as (keyof typeof OLDEST)[]).map((program) => ({
     name: program,
     fix: `Install ${program}, or run \`drover up\`, which sets up what is missing.`,

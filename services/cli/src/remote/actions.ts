@@ -17,46 +17,83 @@ export { chat } from './chat.ts'
 /** The most sessions that the API lists at a time. */
 const LIST_PAGE = 1000
 
-async function printLog({ json }: Remote, session: string, batches: AsyncIterable<(SessionEvent | Delta)[]>): Promise<void> {
+async function printLog(
+  { json }: Remote,
+  session: string,
+  batches: AsyncIterable<(SessionEvent | Delta)[]>,
+): Promise<void> {
   const { stdout } = process
   const progress = new Progress({ text: stdout, notes: stdout })
   for await (const batch of batches) {
-    if (json) stdout.write(batch.map((item) => ('seq' in item ? `${JSON.stringify(item)}\n` : '')).join(''))
+    if (json)
+      stdout.write(batch.map((item) => ('seq' in item ? `${JSON.stringify(item)}\n` : '')).join(''))
     for (const item of json ? [] : batch) {
       progress.apply(item)
       if (item.type === 'user/message' && !item.data.source)
         stdout.write(`\n${plain(textOf(item.data.content)).replace(/^/gm, '> ')}\n`)
       stdout.write(waitOf(item, session))
-      if (item.type === 'approval/decided') stdout.write(item.data.decision === 'allow' ? '  Allowed.\n' : '  Denied.\n')
+      if (item.type === 'approval/decided')
+        stdout.write(item.data.decision === 'allow' ? '  Allowed.\n' : '  Denied.\n')
       if (item.type === 'turn/end' && item.data.reason !== 'completed')
         stdout.write(plain(`! ${item.data.reason} ${item.data.error?.message ?? ''}\n`))
     }
   }
 }
 
-export async function list({ drover, json, print }: Remote, { agent, owner, state, search, limit }: SessionQuery): Promise<void> {
+export async function list(
+  { drover, json, print }: Remote,
+  { agent, owner, state, search, limit }: SessionQuery,
+): Promise<void> {
   const page: Page<SessionSummary, string> = { items: [], next: null }
   do {
     const wanted = Math.min(limit - page.items.length, LIST_PAGE)
-    const { items, next } = await drover.sessions({ agent, owner, state, search, limit: wanted, after: page.next ?? undefined })
+    const { items, next } = await drover.sessions({
+      agent,
+      owner,
+      state,
+      search,
+      limit: wanted,
+      after: page.next ?? undefined,
+    })
     page.items.push(...items)
     page.next = next
   } while (page.next && page.items.length < limit)
-  const rows = page.items.map(({ id, state, agent, updatedAt, title }) => [id, state, agent, updatedAt.slice(0, 19), title])
-  print(page, rows.length > 0 ? table([['SESSION', 'STATE', 'AGENT', 'UPDATED (UTC)', 'TITLE'], ...rows]) : 'No sessions.')
+  const rows = page.items.map(({ id, state, agent, updatedAt, title }) => [
+    id,
+    state,
+    agent,
+    updatedAt.slice(0, 19),
+    title,
+  ])
+  print(
+    page,
+    rows.length > 0
+      ? table([['SESSION', 'STATE', 'AGENT', 'UPDATED (UTC)', 'TITLE'], ...rows])
+      : 'No sessions.',
+  )
   if (page.next && !json) console.error('There are more: raise --limit.')
 }
 
 export async function show(remote: Remote, _: object, id: string): Promise<void> {
   const session = remote.drover.session(id)
   const summary = await session.get()
-  if (remote.json) return remote.print({ ...summary, events: (await Array.fromAsync(session.pages())).flat() }, '')
-  const waits = summary.waitingFor.map(({ kind, name }) => `\nWaiting for: ${kind}${name ? ` ${name}` : ''}`).join('')
-  remote.print(summary, `${id}: ${summary.state}, agent ${summary.agent}, ${summary.head} events${waits}`)
+  if (remote.json)
+    return remote.print({ ...summary, events: (await Array.fromAsync(session.pages())).flat() }, '')
+  const waits = summary.waitingFor
+    .map(({ kind, name }) => `\nWaiting for: ${kind}${name ? ` ${name}` : ''}`)
+    .join('')
+  remote.print(
+    summary,
+    `${id}: ${summary.state}, agent ${summary.agent}, ${summary.head} events${waits}`,
+  )
   await printLog(remote, id, session.pages())
 }
 
-export async function tail(remote: Remote, { after }: { after?: number }, id: string): Promise<void> {
+export async function tail(
+  remote: Remote,
+  { after }: { after?: number },
+  id: string,
+): Promise<void> {
   const session = remote.drover.session(id)
   await printLog(remote, id, session.follow({ after: after ?? (await session.get()).head }))
 }
@@ -70,11 +107,16 @@ export async function send(
   const { drover, print } = remote
   const content = await readTask(words).catch((error) => {
     if (!hasCode(error, 'INVALID_REQUEST')) throw error
-    throw new DroverError('INVALID_REQUEST', 'give a session and then a message, as in: drover send my-session "Hello"')
+    throw new DroverError(
+      'INVALID_REQUEST',
+      'give a session and then a message, as in: drover send my-session "Hello"',
+    )
   })
-  if (mode !== 'followup') return print(await drover.session(session).send(content, { mode }), 'Accepted.')
+  if (mode !== 'followup')
+    return print(await drover.session(session).send(content, { mode }), 'Accepted.')
   if (wait) {
-    if ((await showRun(remote, { content, session, agent })).reason !== 'completed') process.exitCode = 1
+    if ((await showRun(remote, { content, session, agent })).reason !== 'completed')
+      process.exitCode = 1
     return
   }
   const run = await drover.start({ content, session, agent })
@@ -85,7 +127,11 @@ export async function cancel({ drover, print }: Remote, _: object, id: string): 
   print(await drover.session(id).cancel(), 'Cancelled.')
 }
 
-export async function fork({ drover, print }: Remote, { at }: { at?: number }, source: string): Promise<void> {
+export async function fork(
+  { drover, print }: Remote,
+  { at }: { at?: number },
+  source: string,
+): Promise<void> {
   const { id } = await drover.session(source).fork({ at })
   print({ id }, id)
 }
@@ -94,7 +140,11 @@ export async function exportSession({ drover }: Remote, _: object, id: string): 
   await pipeline((await drover.session(id).export()).stream(), process.stdout, { end: false })
 }
 
-export async function eraseUser({ drover, print }: Remote, _: object, owner: string): Promise<void> {
+export async function eraseUser(
+  { drover, print }: Remote,
+  _: object,
+  owner: string,
+): Promise<void> {
   await drover.eraseUser(owner)
   print({ owner }, 'Erased.')
 }
@@ -104,11 +154,20 @@ export async function approve(
   { deny, reason }: { deny?: boolean; reason?: string },
   id: string | undefined,
 ): Promise<void> {
-  if (id) return print(await drover.decide(id, { decision: deny ? 'deny' : 'allow', reason }), deny ? 'Denied.' : 'Allowed.')
-  if (deny || reason) throw new DroverError('INVALID_REQUEST', 'name the approval to decide: `drover approve` lists them')
+  if (id)
+    return print(
+      await drover.decide(id, { decision: deny ? 'deny' : 'allow', reason }),
+      deny ? 'Denied.' : 'Allowed.',
+    )
+  if (deny || reason)
+    throw new DroverError(
+      'INVALID_REQUEST',
+      'name the approval to decide: `drover approve` lists them',
+    )
   const items = await drover.approvals()
   const lines = items.map(
-    (approval) => `${approval.id}  in ${approval.session}\n  ${spelledOut(`${approval.name} ${approval.arguments}`)}`,
+    (approval) =>
+      `${approval.id}  in ${approval.session}\n  ${spelledOut(`${approval.name} ${approval.arguments}`)}`,
   )
   print({ items }, lines.join('\n') || 'No approval is pending.')
 }

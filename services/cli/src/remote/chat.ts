@@ -41,7 +41,10 @@ export async function chat(
   const handle = drover.session(session)
   // Without a terminal, approvals are left to whoever else may give them.
   const present = stdin.isTTY && stderr.isTTY
-  const page = async <Item>(items: Promise<Item[]>) => ({ items: await items.catch(asDroverError), next: null })
+  const page = async <Item>(items: Promise<Item[]>) => ({
+    items: await items.catch(asDroverError),
+    next: null,
+  })
   const person = new Person(
     {
       approvals: {
@@ -67,7 +70,9 @@ export async function chat(
         if (present)
           attending = person
             .attend(session, over.signal)
-            .catch((error) => error instanceof DroverError && console.error(`drover: ${error.message}`))
+            .catch(
+              (error) => error instanceof DroverError && console.error(`drover: ${error.message}`),
+            )
       })
     } finally {
       over.abort()
@@ -92,5 +97,7 @@ export async function chat(
     })
   for await (const content of stdin.isTTY ? typedMessages() : createInterface({ input: stdin }))
     if (content.trim())
-      await attended((accepted) => showRun(remote, { content, session, agent }, { accepted, attended: present }))
+      await attended((accepted) =>
+        showRun(remote, { content, session, agent }, { accepted, attended: present }),
+      )
 }

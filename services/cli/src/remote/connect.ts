@@ -31,16 +31,22 @@ export async function remotely(
   if (!/^https?:$/.test(URL.parse(url)?.protocol ?? ''))
     throw new DroverError('INVALID_CONFIG', `"${url}" is not an http or https URL`)
   // The key that `up` generated goes to that `up`, and nowhere else.
-  const key = process.env.DROVER_API_KEY?.trim() || (up && new URL(url).href === new URL(up.url).href && up.key)
+  const key =
+    process.env.DROVER_API_KEY?.trim() ||
+    (up && new URL(url).href === new URL(up.url).href && up.key)
   if (!key) {
     const otherwise = named || up ? '' : ', or start `drover up`'
     throw new DroverError('UNAUTHORIZED', `set DROVER_API_KEY to a key for ${url}${otherwise}`)
   }
   if (!isSendable(key))
-    throw new DroverError('UNAUTHORIZED', 'DROVER_API_KEY has a space or a character outside ASCII, which no key has')
+    throw new DroverError(
+      'UNAUTHORIZED',
+      'DROVER_API_KEY has a space or a character outside ASCII, which no key has',
+    )
   parseOrThrow(UserId.optional(), user, 'INVALID_REQUEST', '--user')
   process.stdout.on('error', () => process.exit())
-  const print = (value: unknown, text: string): void => console.log(json ? JSON.stringify(value) : plain(text))
+  const print = (value: unknown, text: string): void =>
+    console.log(json ? JSON.stringify(value) : plain(text))
   const drover = new Drover({ url, key, user, retryMs: named || up ? RETRY_MS : 0 })
   await action({ drover, json, print }).catch(asDroverError)
 }

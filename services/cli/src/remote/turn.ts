@@ -6,7 +6,9 @@ import type { Remote } from './connect.ts'
 /** If the item makes its turn wait for a person, a line that says how to let it go on. */
 export function waitOf(item: SessionEvent | Delta, session: string): string {
   if (item.type === 'approval/asked') return `? Needs an approval: drover approve ${item.data.id}\n`
-  return item.type === 'tool/parked' && item.data.kind === 'question' ? `? Needs an answer: drover chat ${session}\n` : ''
+  return item.type === 'tool/parked' && item.data.kind === 'question'
+    ? `? Needs an answer: drover chat ${session}\n`
+    : ''
 }
 
 interface ShowOptions {
@@ -42,6 +44,10 @@ export async function showRun(
   if (json) console.log(JSON.stringify(outcome))
   else if (text !== stdout && outcome.text) stdout.write(outcome.text.replace(/\n?$/, '\n'))
   if (reason !== 'completed' && !json)
-    console.error(plain(`drover: the turn ended with "${reason}"${error ? `: ${error.message} (${error.code})` : ''}`))
+    console.error(
+      plain(
+        `drover: the turn ended with "${reason}"${error ? `: ${error.message} (${error.code})` : ''}`,
+      ),
+    )
   return outcome
 }

@@ -13,19 +13,26 @@ const POLL_MS = 200
 
 /** As JSON, every character of what is to be approved is visible, and none can redraw the screen. */
 export function spelledOut(json: string): string {
-  return json.replace(/[^\P{Cc}\n]|\p{Cf}/gu, (character) => `\\u{${character.codePointAt(0)?.toString(16)}}`)
+  return json.replace(
+    /[^\P{Cc}\n]|\p{Cf}/gu,
+    (character) => `\\u{${character.codePointAt(0)?.toString(16)}}`,
+  )
 }
 
 function promptOf({ question, options = [], multi_select }: Question): string {
   const choices = options.map(
-    ({ label, description }, index) => `  ${index + 1}. ${label}${description ? `: ${description}` : ''}\n`,
+    ({ label, description }, index) =>
+      `  ${index + 1}. ${label}${description ? `: ${description}` : ''}\n`,
   )
-  const how = options.length === 0 ? 'Answer' : `${multi_select ? 'Numbers' : 'A number'}, or your own answer`
+  const how =
+    options.length === 0 ? 'Answer' : `${multi_select ? 'Numbers' : 'A number'}, or your own answer`
   return plain(`${question}\n${choices.join('')}${how}: `)
 }
 
 function answerOf({ options = [], multi_select }: Question, typed: string): Answers[number] {
-  const labels = typed.split(/[\s,]+/).map((word) => (/^\d+$/.test(word) ? options[Number(word) - 1]?.label : undefined))
+  const labels = typed
+    .split(/[\s,]+/)
+    .map((word) => (/^\d+$/.test(word) ? options[Number(word) - 1]?.label : undefined))
   if (!labels.every((label) => label !== undefined)) return typed || null
   return multi_select ? labels : labels.join(', ')
 }
@@ -45,21 +52,28 @@ export class Person {
   async attend(session: string, signal: AbortSignal): Promise<void> {
     const query = { tenant: this.#caller.tenant, session }
     for (; ; await sleep(POLL_MS, undefined, { signal })) {
-      for (const approval of (await this.#ctx.approvals.list(query)).items) await this.#decide(approval, signal)
-      for (const asked of (await this.#ctx.questions.list(query)).items) await this.#answer(asked, signal)
+      for (const approval of (await this.#ctx.approvals.list(query)).items)
+        await this.#decide(approval, signal)
+      for (const asked of (await this.#ctx.questions.list(query)).items)
+        await this.#answer(asked, signal)
     }
   }
 
-  async #decide({ id, name, arguments: json, reason }: Approval, signal: AbortSignal): Promise<void> {
+  async #decide(
+    { id, name, arguments: json, reason }: Approval,
+    signal: AbortSignal,
+  ): Promise<void> {
     const deny = (why: string): Promise<unknown> =>
       this.#ctx.approvals.decide(id, { decision: 'deny', reason: why }, this.#caller)
     try {
-      if (!this.#present) return void (await deny('it needs an approval, and there is no terminal to ask on'))
+      if (!this.#present)
+        return void (await deny('it needs an approval, and there is no terminal to ask on'))
       const answer = await this.ask(
         `${spelledOut(`${reason ? `${reason}\n` : ''}${name} ${json}`)}\nAllow this call? [y/N] `,
         signal,
       )
-      if (/^y(es)?$/i.test(answer)) await this.#ctx.approvals.decide(id, { decision: 'allow' }, this.#caller)
+      if (/^y(es)?$/i.test(answer))
+        await this.#ctx.approvals.decide(id, { decision: 'allow' }, this.#caller)
       else await deny(/^(no?)?$/i.test(answer) ? 'the user said no' : answer)
     } catch (error) {
       if (!(error instanceof DroverError)) throw error
@@ -72,7 +86,9 @@ export class Person {
   async #answer({ id, questions }: PendingQuestion, signal: AbortSignal): Promise<void> {
     const answers: Answers = []
     for (const question of questions)
-      answers.push(this.#present ? answerOf(question, await this.ask(promptOf(question), signal)) : null)
+      answers.push(
+        this.#present ? answerOf(question, await this.ask(promptOf(question), signal)) : null,
+      )
     await this.#ctx.questions.answer(id, answers, this.#caller).catch((error: unknown) => {
       if (!(error instanceof DroverError)) throw error
       console.error(`drover: ${error.message}`)

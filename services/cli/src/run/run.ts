@@ -33,9 +33,12 @@ function interruption(session: string): AbortSignal {
     process.exit(130)
   }
   for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
-    process.on(name, () => (controller.signal.aborted && name === 'SIGINT' ? giveUp() : controller.abort(name)))
+    process.on(name, () =>
+      controller.signal.aborted && name === 'SIGINT' ? giveUp() : controller.abort(name),
+    )
   }
-  for (const stream of [process.stdout, process.stderr]) stream.on('error', () => controller.abort('SIGPIPE'))
+  for (const stream of [process.stdout, process.stderr])
+    stream.on('error', () => controller.abort('SIGPIPE'))
   return controller.signal
 }
 
@@ -54,19 +57,26 @@ async function takeTurn(
   })
   const accepted = await agents.run(request, { ...start, wait: false })
   if (before && before.summary.state !== 'idle')
-    console.error("drover: this session's last turn was cut short. It is finished first, and then your message is taken")
+    console.error(
+      "drover: this session's last turn was cut short. It is finished first, and then your message is taken",
+    )
   const cancel = (): void => void agents.resume(request.session, CALLER).cancel()
   if (interrupted.aborted) cancel()
   else interrupted.addEventListener('abort', cancel)
 
   const session = await sessions.get(name)
-  const place = session.workspace.kind === 'host' ? session.workspace.path : 'a workspace of its own'
-  if (place !== start.directory) console.error(`drover: this session works in ${place}, not in the current directory`)
+  const place =
+    session.workspace.kind === 'host' ? session.workspace.path : 'a workspace of its own'
+  if (place !== start.directory)
+    console.error(`drover: this session works in ${place}, not in the current directory`)
 
   const live = json ? undefined : liveStream()
   const progress = new Progress({ text: live, notes: stderr })
   const over = new AbortController()
-  const attending = new Person(ctx, CALLER).attend(session.id, AbortSignal.any([over.signal, interrupted]))
+  const attending = new Person(ctx, CALLER).attend(
+    session.id,
+    AbortSignal.any([over.signal, interrupted]),
+  )
   attending.catch((error: Error) => error.name === 'AbortError' || over.abort(error))
 
   const seq = ('seq' in accepted && accepted.seq) || 1
@@ -106,14 +116,22 @@ export async function run(lease: Lease, words: string[], options: RunOptions): P
   const services = SERVICES.filter((service) => service !== 'api')
   // On a lane of its own, the turn meets only this process's tree, keys and workers.
   const lane = `run-${randomBytes(6).toString('hex')}`
-  const fleet = await loadLocalFleet(services, tree, lease, { lane, env: serviceEnvironment(), log })
+  const fleet = await loadLocalFleet(services, tree, lease, {
+    lane,
+    env: serviceEnvironment(),
+    log,
+  })
   try {
     await fleet.start()
     const interrupted = interruption(session)
     const { root } = fleet.hosts.find(({ service }) => service === 'agent-loop') as Host
     const { reason, error } = await takeTurn(root, request, json, interrupted)
     if (reason !== 'completed')
-      console.error(plain(`drover: the turn ended with "${reason}"${error ? `: ${error.message} (${error.code})` : ''}`))
+      console.error(
+        plain(
+          `drover: the turn ended with "${reason}"${error ? `: ${error.message} (${error.code})` : ''}`,
+        ),
+      )
     if (!json) console.error(`To go on: ${continuation(session)}`)
     if (reason === 'completed') return 0
     return interrupted.aborted ? 128 + constants.signals[interrupted.reason as NodeJS.Signals] : 1

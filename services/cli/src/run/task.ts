@@ -6,7 +6,8 @@ async function* limited(input: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
   let bytes = 0
   for await (const chunk of input) {
     bytes += chunk.length
-    if (bytes > LIMITS.bodyBytes) throw new DroverError('TOO_LARGE', `the task is larger than ${LIMITS.bodyBytes} bytes`)
+    if (bytes > LIMITS.bodyBytes)
+      throw new DroverError('TOO_LARGE', `the task is larger than ${LIMITS.bodyBytes} bytes`)
     yield chunk
   }
 }
@@ -14,8 +15,12 @@ async function* limited(input: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
 /** Stdin is read only when asked for, by `-` or by giving no words: a caller's open pipe must not hang the command. */
 export async function readTask(words: readonly string[]): Promise<string> {
   const piped = words.includes('-') || (words.length === 0 && !process.stdin.isTTY)
-  const parts = [words.filter((word) => word !== '-').join(' '), piped ? await text(limited(process.stdin)) : '']
+  const parts = [
+    words.filter((word) => word !== '-').join(' '),
+    piped ? await text(limited(process.stdin)) : '',
+  ]
   const task = parts.filter((part) => part.trim()).join('\n\n')
-  if (!task) throw new DroverError('INVALID_REQUEST', 'give a task, as in: drover run "make the tests pass"')
+  if (!task)
+    throw new DroverError('INVALID_REQUEST', 'give a task, as in: drover run "make the tests pass"')
   return task
 }

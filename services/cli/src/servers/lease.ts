@@ -8,7 +8,10 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { fileURLToPath } from 'node:url'
 import { privateFolder } from '../home.ts'
 
-export type ServerUrls = Record<'DROVER_NATS_URL' | 'DROVER_DATABASE_URL' | 'DROVER_REDIS_URL', string>
+export type ServerUrls = Record<
+  'DROVER_NATS_URL' | 'DROVER_DATABASE_URL' | 'DROVER_REDIS_URL',
+  string
+>
 
 /** The one line that the keeper sends down each connection. */
 export type Greeting = { env: ServerUrls } | { error: string }
@@ -55,12 +58,16 @@ function greetingOn(socket: Socket): Promise<Greeting | undefined> {
 function startKeeper(folder: string) {
   const log = openSync(join(folder, 'keeper.log'), 'a', 0o600)
   const { PATH, NODE_COMPILE_CACHE } = process.env
-  const keeper = spawn(process.execPath, ['--no-warnings', fileURLToPath(import.meta.resolve('./keeper.ts'))], {
-    cwd: folder,
-    env: { PATH, NODE_COMPILE_CACHE },
-    detached: true,
-    stdio: ['pipe', log, log],
-  })
+  const keeper = spawn(
+    process.execPath,
+    ['--no-warnings', fileURLToPath(import.meta.resolve('./keeper.ts'))],
+    {
+      cwd: folder,
+      env: { PATH, NODE_COMPILE_CACHE },
+      detached: true,
+      stdio: ['pipe', log, log],
+    },
+  )
   closeSync(log)
   keeper.stdin?.on('error', () => {})
   return keeper
@@ -87,12 +94,18 @@ export async function leaseServers(): Promise<Lease> {
         const greeting = await greetingOn(socket)
         if (greeting && 'error' in greeting) throw await failure(greeting.error)
         if (greeting) {
-          socket.once('close', () => acquire().catch((error: Error) => released || console.error(`drover: ${error.message}`)))
+          socket.once('close', () =>
+            acquire().catch(
+              (error: Error) => released || console.error(`drover: ${error.message}`),
+            ),
+          )
           return greeting.env
         }
         if (released || (keeper && keeper.exitCode === null && keeper.signalCode === null)) continue
         if (keeper?.exitCode && keeper.exitCode !== KEEPER_BUSY)
-          throw await failure(`the private servers could not start: see ${join(folder, 'keeper.log')}`)
+          throw await failure(
+            `the private servers could not start: see ${join(folder, 'keeper.log')}`,
+          )
         keeper = startKeeper(folder)
         begun.resolve()
       }

@@ -1,4 +1,10 @@
-import { type ChildProcessByStdio, execFileSync, type SpawnOptions, type StdioOptions, spawn } from 'node:child_process'
+import {
+  type ChildProcessByStdio,
+  execFileSync,
+  type SpawnOptions,
+  type StdioOptions,
+  spawn,
+} from 'node:child_process'
 import { once } from 'node:events'
 import {
   chownSync,
@@ -52,7 +58,12 @@ const nats: Program = {
     const jetstream = { store_dir: 'nats', max_file_store: 2 ** 40 }
     writeFileSync(
       'nats.conf',
-      JSON.stringify({ host: '127.0.0.1', port, authorization: { user: 'drover', password }, jetstream }),
+      JSON.stringify({
+        host: '127.0.0.1',
+        port,
+        authorization: { user: 'drover', password },
+        jetstream,
+      }),
     )
     return { command: 'nats-server', args: ['--config', 'nats.conf'], options: { env: { PATH } } }
   },
@@ -77,18 +88,30 @@ const redis: Program = {
 function postgresUser(): { uid: number; gid: number } | undefined {
   if (process.getuid?.() !== 0) return undefined
   const id = (flag: string): number =>
-    Number(execFileSync('sh', ['-c', `id ${flag} postgres 2>/dev/null || id ${flag} nobody`], { encoding: 'utf8' }))
+    Number(
+      execFileSync('sh', ['-c', `id ${flag} postgres 2>/dev/null || id ${flag} nobody`], {
+        encoding: 'utf8',
+      }),
+    )
   return { uid: id('-u'), gid: id('-g') }
 }
 
 function postgresLaunch(command: string, args: (folder: string) => string[]): Launch {
   const versionFile = 'postgres/data/PG_VERSION'
   const version = existsSync(versionFile) ? readFileSync(versionFile, 'utf8').trim() : '*'
-  const env = { PATH: [...globSync(`/usr/lib/postgresql/${version}/bin`).sort().reverse(), PATH].join(':'), LC_ALL: 'C' }
+  const env = {
+    PATH: [...globSync(`/usr/lib/postgresql/${version}/bin`).sort().reverse(), PATH].join(':'),
+    LC_ALL: 'C',
+  }
   if (process.getuid?.() !== 0) return { command, args: args('postgres'), options: { env } }
   // Its user cannot enter the folders above its own, so it reaches that one through a descriptor.
   const { uid, gid } = statSync('postgres')
-  return { command, args: args('/proc/self/fd/3'), options: { env, cwd: '/', uid, gid }, folder: openSync('postgres', 'r') }
+  return {
+    command,
+    args: args('/proc/self/fd/3'),
+    options: { env, cwd: '/', uid, gid },
+    folder: openSync('postgres', 'r'),
+  }
 }
 
 export function launch({ command, args, options, folder }: Launch) {
@@ -102,15 +125,25 @@ export function launch({ command, args, options, folder }: Launch) {
 async function createCluster(password: string): Promise<void> {
   mkdirSync('postgres', { recursive: true })
   const draft = `new-${process.pid}`
-  for (const old of globSync('postgres/new-*')) rmSync(old, { recursive: true, force: true, maxRetries: 5 })
+  for (const old of globSync('postgres/new-*'))
+    rmSync(old, { recursive: true, force: true, maxRetries: 5 })
   writeFileSync('postgres/password', password)
   const user = postgresUser()
-  if (user) for (const path of ['postgres', 'postgres/password']) chownSync(path, user.uid, user.gid)
+  if (user)
+    for (const path of ['postgres', 'postgres/password']) chownSync(path, user.uid, user.gid)
   const settings = ['--username=drover', '--auth=scram-sha-256', '--encoding=UTF8', '--locale=C']
   const initdb = launch(
-    postgresLaunch('initdb', (folder) => [`--pgdata=${folder}/${draft}`, `--pwfile=${folder}/password`, ...settings]),
+    postgresLaunch('initdb', (folder) => [
+      `--pgdata=${folder}/${draft}`,
+      `--pwfile=${folder}/password`,
+      ...settings,
+    ]),
   )
-  const [[code], complaint] = await Promise.all([once(initdb, 'exit'), text(initdb.stderr), text(initdb.stdout)])
+  const [[code], complaint] = await Promise.all([
+    once(initdb, 'exit'),
+    text(initdb.stderr),
+    text(initdb.stdout),
+  ])
   rmSync('postgres/password')
   if (code !== 0) throw new Error(`initdb failed: ${complaint.trim()}`)
   renameSync(`postgres/${draft}`, 'postgres/data')
@@ -119,7 +152,8 @@ async function createCluster(password: string): Promise<void> {
 const postgres: Program = {
   name: 'postgres',
   variable: 'DROVER_DATABASE_URL',
-  url: ({ port, password }) => `postgres://drover:${password}@127.0.0.1:${port}/postgres?sslmode=disable`,
+  url: ({ port, password }) =>
+    `postgres://drover:${password}@127.0.0.1:${port}/postgres?sslmode=disable`,
   async prepare({ port, password }) {
     if (!existsSync('postgres/data')) await createCluster(password)
     // Each `run` has a pool of its own.

@@ -58,8 +58,12 @@ export class Supervisor {
           return [program.variable, program.url(address)]
         } catch (error) {
           const { code, path, message } = error as NodeJS.ErrnoException
-          if (code === 'ENOENT') throw new Error(`cannot start ${program.name}: ${path} is not installed, or not on PATH`)
-          if (attempt === 40 || !LINGERING.test(message)) throw new Error(`cannot start ${program.name}: ${message}`)
+          if (code === 'ENOENT')
+            throw new Error(
+              `cannot start ${program.name}: ${path} is not installed, or not on PATH`,
+            )
+          if (attempt === 40 || !LINGERING.test(message))
+            throw new Error(`cannot start ${program.name}: ${message}`)
           await sleep(RESTART_MS)
         }
       }

@@ -37,7 +37,9 @@ export interface ScriptedRequest {
   response: ServerResponse
 }
 
-export type Script = (request: ScriptedRequest) => Reply | string | undefined | Promise<Reply | string | undefined>
+export type Script = (
+  request: ScriptedRequest,
+) => Reply | string | undefined | Promise<Reply | string | undefined>
 
 export interface ScriptedModel {
   /** Assign to it to change the model's mind. If it throws, the request fails with its message. */
@@ -50,7 +52,9 @@ export interface ScriptedModel {
 }
 
 function textOf(content: WireContent): string {
-  return typeof content === 'string' ? content : (content ?? []).map((part) => part.text ?? '').join('')
+  return typeof content === 'string'
+    ? content
+    : (content ?? []).map((part) => part.text ?? '').join('')
 }
 
 /** Makes the user's message the script: see `play`. Any other message is answered with "You said: ...". */
@@ -68,18 +72,23 @@ type Call = [name: string, args?: unknown]
 
 /** A message that has `obey` make these calls, a step for each argument, and then answer with their results. */
 export function play(...steps: (Call | Call[])[]): string {
-  const calls = (step: Call | Call[]): Call[] => (typeof step[0] === 'string' ? [step as Call] : (step as Call[]))
+  const calls = (step: Call | Call[]): Call[] =>
+    typeof step[0] === 'string' ? [step as Call] : (step as Call[])
   return `play ${stringifyJson(steps.map((step) => calls(step).map(([name, args = {}]) => ({ name, arguments: args }))))}`
 }
 
 async function send(response: ServerResponse, reply: Reply): Promise<void> {
   if (reply.status) {
     const error = reply.error ?? { message: 'scripted failure' }
-    response.writeHead(reply.status, { 'content-type': 'application/json', ...reply.headers }).end(JSON.stringify({ error }))
+    response
+      .writeHead(reply.status, { 'content-type': 'application/json', ...reply.headers })
+      .end(JSON.stringify({ error }))
     return
   }
   const frame = (delta: object, more = {}, finish_reason: string | null = null): boolean =>
-    response.write(`data: ${JSON.stringify({ choices: [{ index: 0, delta, finish_reason }], ...more })}\n\n`)
+    response.write(
+      `data: ${JSON.stringify({ choices: [{ index: 0, delta, finish_reason }], ...more })}\n\n`,
+    )
   response.writeHead(200, { 'content-type': 'text/event-stream' })
   frame({ role: 'assistant', content: '' })
   if (reply.reasoning) frame({ reasoning_content: reply.reasoning })
@@ -88,26 +97,58 @@ async function send(response: ServerResponse, reply: Reply): Promise<void> {
   if (typeof more === 'string') frame({ content: more })
   for (const [index, call] of (reply.calls ?? []).entries()) {
     const args = typeof call.arguments === 'string' ? call.arguments : stringifyJson(call.arguments)
-    frame({ tool_calls: [{ index, id: `call_${index}`, type: 'function', function: { name: call.name, arguments: args } }] })
+    frame({
+      tool_calls: [
+        {
+          index,
+          id: `call_${index}`,
+          type: 'function',
+          function: { name: call.name, arguments: args },
+        },
+      ],
+    })
   }
-  frame({}, { usage: { prompt_tokens: 10, completion_tokens: 5 } }, reply.finish ?? (reply.calls?.length ? 'tool_calls' : 'stop'))
+  frame(
+    {},
+    { usage: { prompt_tokens: 10, completion_tokens: 5 } },
+    reply.finish ?? (reply.calls?.length ? 'tool_calls' : 'stop'),
+  )
   response.end('data: [DONE]\n\n')
 }
 
 /** A Chat Completions server on loopback, which says what its script tells it to. */
 export async function startModel(script: Script = obey): Promise<ScriptedModel> {
-  const model: ScriptedModel = { script, requests: [], url: '', stop: () => server.close().closeAllConnections() }
+  const model: ScriptedModel = {
+    script,
+    requests: [],
+    url: '',
+    stop: () => server.close().closeAllConnections(),
+  }
   const server = createServer({ keepAliveTimeout: 120_000 }, async (incoming, response) => {
-    const body = (await json(incoming).catch(() => undefined)) as ScriptedRequest['body'] | undefined
+    const body = (await json(incoming).catch(() => undefined)) as
+      | ScriptedRequest['body']
+      | undefined
     if (!body) return
     const at = body.messages.findLastIndex(({ role }) => role === 'user')
-    const results = body.messages.slice(at + 1).flatMap(({ role, content }) => (role === 'tool' ? [textOf(content)] : []))
-    const request = { body, headers: incoming.headers, prompt: textOf(body.messages[at]?.content), results, response }
+    const results = body.messages
+      .slice(at + 1)
+      .flatMap(({ role, content }) => (role === 'tool' ? [textOf(content)] : []))
+    const request = {
+      body,
+      headers: incoming.headers,
+      prompt: textOf(body.messages[at]?.content),
+      results,
+      response,
+    }
     model.requests.push(request)
     const reply = await Promise.try(model.script, request).catch(
-      (error: unknown): Reply => ({ status: 400, error: { message: `the script threw: ${error}` } }),
+      (error: unknown): Reply => ({
+        status: 400,
+        error: { message: `the script threw: ${error}` },
+      }),
     )
-    if (reply !== undefined) await send(response, typeof reply === 'string' ? { text: reply } : reply)
+    if (reply !== undefined)
+      await send(response, typeof reply === 'string' ? { text: reply } : reply)
   })
   await once(server.listen(0, '127.0.0.1'), 'listening')
   model.url = `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`

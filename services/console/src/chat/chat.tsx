@@ -17,7 +17,11 @@ function Todos({ todos }: { todos: Log['todos'] }): ReactNode {
   if (todos.length === 0) return null
   const done = todos.filter(({ status }) => status === 'completed').length
   return (
-    <Disclosure className="aside todos" summary={`Plan: ${done} of ${todos.length} done`} open={done < todos.length}>
+    <Disclosure
+      className="aside todos"
+      summary={`Plan: ${done} of ${todos.length} done`}
+      open={done < todos.length}
+    >
       {todos.map(({ content, status }, key) =>
         createElement('p', { key, className: status }, `${TODO_MARKS[status]} ${content}`),
       )}
@@ -31,38 +35,59 @@ export function Chat({ session, log }: { session: SessionHandle; log: Log }): Re
   const { live, state } = log
   const [first, setFirst] = useState(Math.max(0, entries.length - WINDOW))
   const renderers = useLoad('renderers', (signal) => drover.renderers({ signal }))
-  const waiting = useWaiting(session.id, state.turn?.step?.reply?.calls.some(({ status }) => status === 'parked') ?? false)
+  const waiting = useWaiting(
+    session.id,
+    state.turn?.step?.reply?.calls.some(({ status }) => status === 'parked') ?? false,
+  )
   const scroller = useRef<HTMLDivElement>(null)
   const atEnd = useRef(true)
   const lastTop = useRef(0)
   useEffect(() => {
     const element = scroller.current as HTMLDivElement
-    const observer = new ResizeObserver(() => atEnd.current && element.scrollTo({ top: element.scrollHeight }))
+    const observer = new ResizeObserver(
+      () => atEnd.current && element.scrollTo({ top: element.scrollHeight }),
+    )
     for (const observed of [element, ...element.children]) observer.observe(observed)
     return () => observer.disconnect()
   }, [])
   const onScroll = (): void => {
     const { scrollHeight, scrollTop, clientHeight } = scroller.current as HTMLDivElement
     // Only the reader moves up. Content that grows moves the end away, and that must not count as leaving it.
-    atEnd.current = scrollHeight - scrollTop - clientHeight < 80 || (atEnd.current && scrollTop >= lastTop.current)
+    atEnd.current =
+      scrollHeight - scrollTop - clientHeight < 80 ||
+      (atEnd.current && scrollTop >= lastTop.current)
     lastTop.current = scrollTop
   }
   const writing = state.turn && !state.turn.step?.reply
 
   return (
     <Renderers value={renderers.value ?? []}>
-      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls must be reachable by keyboard */}
-      <section className="scroll" ref={scroller} onScroll={onScroll} tabIndex={0} aria-label="Conversation">
+      <section
+        className="scroll"
+        ref={scroller}
+        onScroll={onScroll}
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls must be reachable by keyboard
+        tabIndex={0}
+        aria-label="Conversation"
+      >
         <div className="column chat">
           {first > 0 && (
             <button type="button" onClick={() => setFirst(Math.max(0, first - 2 * WINDOW))}>
               Show earlier
             </button>
           )}
-          {entries.length === 0 && state.inbox.length === 0 && <p className="empty">Nothing has been said yet.</p>}
-          {entries.slice(first).map((entry, index) => createElement(EntryView, { key: first + index, session, entry }))}
+          {entries.length === 0 && state.inbox.length === 0 && (
+            <p className="empty">Nothing has been said yet.</p>
+          )}
+          {entries
+            .slice(first)
+            .map((entry, index) =>
+              createElement(EntryView, { key: first + index, session, entry }),
+            )}
           {writing && <Reply text={live.text} reasoning={live.reasoning} thinking={!live.text} />}
-          {writing && !live.text && !live.reasoning && <p className="working">{state.cancel ? 'Stopping…' : 'Working…'}</p>}
+          {writing && !live.text && !live.reasoning && (
+            <p className="working">{state.cancel ? 'Stopping…' : 'Working…'}</p>
+          )}
           {waiting.value?.map((item) => (
             <WaitingCard key={item.id} item={item} linked={item.session !== session.id} />
           ))}
@@ -76,7 +101,10 @@ export function Chat({ session, log }: { session: SessionHandle; log: Log }): Re
       </section>
       <div className="column">
         <Todos todos={log.todos} />
-        <Composer onSend={(content, mode) => session.send(content, { mode })} onStop={state.turn && (() => session.cancel())} />
+        <Composer
+          onSend={(content, mode) => session.send(content, { mode })}
+          onStop={state.turn && (() => session.cancel())}
+        />
       </div>
     </Renderers>
   )

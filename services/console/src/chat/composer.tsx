@@ -28,7 +28,12 @@ export function Composer({ onSend, onStop }: ComposerProps): ReactNode {
   const send = (mode: InboxMode): Promise<void> =>
     sending.act(async () => {
       if (blank) return
-      await onSend(images.length > 0 ? [{ type: 'text', text }, ...(await Promise.all(images.map(imagePart)))] : text, mode)
+      await onSend(
+        images.length > 0
+          ? [{ type: 'text', text }, ...(await Promise.all(images.map(imagePart)))]
+          : text,
+        mode,
+      )
       // What was typed while it was being sent stays.
       setText((now) => (now.startsWith(text) ? now.slice(text.length) : now))
       setImages([])
@@ -47,7 +52,9 @@ export function Composer({ onSend, onStop }: ComposerProps): ReactNode {
       {stopping.failure}
       <textarea
         aria-label="Message"
-        placeholder={onStop ? 'Steer this turn, or queue a message for the next' : 'Message the agent'}
+        placeholder={
+          onStop ? 'Steer this turn, or queue a message for the next' : 'Message the agent'
+        }
         // biome-ignore lint/a11y/noAutofocus: writing a message is what the page is for
         autoFocus
         value={text}
@@ -64,7 +71,11 @@ export function Composer({ onSend, onStop }: ComposerProps): ReactNode {
           accept="image/png,image/jpeg,image/gif,image/webp"
           onChange={(event) => attach(event.target.files)}
         />
-        <button type="button" className="quiet" onClick={() => (images.length > 0 ? setImages([]) : picker.current?.click())}>
+        <button
+          type="button"
+          className="quiet"
+          onClick={() => (images.length > 0 ? setImages([]) : picker.current?.click())}
+        >
           {images.length > 0 ? `Remove ${images.map(({ name }) => name).join(', ')}` : 'Add image'}
         </button>
         <span className="grow" />
@@ -73,7 +84,12 @@ export function Composer({ onSend, onStop }: ComposerProps): ReactNode {
             <button type="button" disabled={stopping.busy} onClick={() => stopping.act(onStop)}>
               Stop
             </button>
-            <button type="button" title="Alt+Enter" disabled={blank || sending.busy} onClick={() => send('followup')}>
+            <button
+              type="button"
+              title="Alt+Enter"
+              disabled={blank || sending.busy}
+              onClick={() => send('followup')}
+            >
               Queue
             </button>
           </>

@@ -14,11 +14,23 @@ import { ToolCard } from './tool-card.tsx'
 
 const LONG_MESSAGE = 20_000
 
-export function Reply({ text, reasoning, thinking }: { text: string; reasoning?: string; thinking?: boolean }): ReactNode {
+export function Reply({
+  text,
+  reasoning,
+  thinking,
+}: {
+  text: string
+  reasoning?: string
+  thinking?: boolean
+}): ReactNode {
   return (
     <>
       {reasoning && (
-        <Disclosure className="aside" summary={thinking ? 'Thinking…' : 'Reasoning'} open={thinking}>
+        <Disclosure
+          className="aside"
+          summary={thinking ? 'Thinking…' : 'Reasoning'}
+          open={thinking}
+        >
           <Markdown text={reasoning} />
         </Disclosure>
       )}
@@ -50,14 +62,15 @@ function Told({ session, event }: { session: SessionHandle; event: SessionEvent 
     case 'assistant/attempt':
       return (
         <p className="notice">
-          Attempt {event.data.attempt} failed: {event.data.error.message} <code>{event.data.error.code}</code>
+          Attempt {event.data.attempt} failed: {event.data.error.message}{' '}
+          <code>{event.data.error.code}</code>
         </p>
       )
     case 'inbox/dropped':
       return (
         <p className="notice">
-          {event.data.ids.length === 1 ? 'A message was' : `${event.data.ids.length} messages were`} {event.data.reason} before
-          the model saw any of it.
+          {event.data.ids.length === 1 ? 'A message was' : `${event.data.ids.length} messages were`}{' '}
+          {event.data.reason} before the model saw any of it.
         </p>
       )
     case 'compaction/applied':
@@ -91,14 +104,18 @@ function TurnEnd({
   const facts = [
     duration(ms),
     `${estimated ? 'about ' : ''}${count(inputTokens)} in, ${count(outputTokens)} out`,
-    ...(cachedInputTokens ? [`${Math.round((100 * cachedInputTokens) / inputTokens)}% cached`] : []),
+    ...(cachedInputTokens
+      ? [`${Math.round((100 * cachedInputTokens) / inputTokens)}% cached`]
+      : []),
     cost === undefined ? 'cost unknown' : dollars(cost),
   ]
   return (
     <div className="turn-end">
       {reason !== 'completed' && (
         <p className={reason === 'error' ? 'failure' : 'notice'}>
-          {reason === 'cancelled' ? 'Stopped.' : `The turn ended with ${reason}${error ? `: ${error.message}` : '.'}`}
+          {reason === 'cancelled'
+            ? 'Stopped.'
+            : `The turn ended with ${reason}${error ? `: ${error.message}` : '.'}`}
         </p>
       )}
       <div className="row wrap muted">
@@ -109,7 +126,9 @@ function TurnEnd({
           type="button"
           className="quiet"
           disabled={busy}
-          onClick={() => act(async () => navigate(`/sessions/${(await session.fork({ at: seq })).id}`))}
+          onClick={() =>
+            act(async () => navigate(`/sessions/${(await session.fork({ at: seq })).id}`))
+          }
         >
           Fork
         </button>
@@ -119,7 +138,17 @@ function TurnEnd({
   )
 }
 
-export const EntryView = memo(function EntryView({ session, entry }: { session: SessionHandle; entry: Entry }): ReactNode {
+export const EntryView = memo(function EntryView({
+  session,
+  entry,
+}: {
+  session: SessionHandle
+  entry: Entry
+}): ReactNode {
   if (entry.kind === 'call') return <ToolCard session={session} call={entry} />
-  return entry.kind === 'turn' ? <TurnEnd session={session} entry={entry} /> : <Told session={session} event={entry.event} />
+  return entry.kind === 'turn' ? (
+    <TurnEnd session={session} entry={entry} />
+  ) : (
+    <Told session={session} event={entry.event} />
+  )
 })

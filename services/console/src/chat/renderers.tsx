@@ -9,8 +9,18 @@ interface Module {
 }
 
 /** The event as a plugin's module draws it or, without one or if it fails, `children`. */
-export function Rendered({ event, tool, children }: { event: SessionEvent; tool?: string; children: ReactNode }): ReactNode {
-  const url = use(Renderers).findLast((renderer) => (tool ? renderer.tool === tool : renderer.event === event.type))?.url
+export function Rendered({
+  event,
+  tool,
+  children,
+}: {
+  event: SessionEvent
+  tool?: string
+  children: ReactNode
+}): ReactNode {
+  const url = use(Renderers).findLast((renderer) =>
+    tool ? renderer.tool === tool : renderer.event === event.type,
+  )?.url
   const element = useRef<HTMLDivElement>(null)
   const [failed, setFailed] = useState(false)
   useEffect(() => {

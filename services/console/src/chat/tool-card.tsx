@@ -12,12 +12,20 @@ import { Rendered } from './renderers.tsx'
 
 const MARKS = { pending: '○', running: '◐', waiting: '◷', done: '✓', failed: '✕' }
 
-function Result({ event: { data }, args }: { event: SessionEvent<'tool/result'>; args: string }): ReactNode {
+function Result({
+  event: { data },
+  args,
+}: {
+  event: SessionEvent<'tool/result'>
+  args: string
+}): ReactNode {
   const { presentation } = data
   const text = textOf(data.content)
-  if (presentation?.kind === 'terminal') return <Code look="terminal" text={`$ ${presentation.command}\n${text}`} />
+  if (presentation?.kind === 'terminal')
+    return <Code look="terminal" text={`$ ${presentation.command}\n${text}`} />
   if (presentation?.kind === 'diff') return <Code look="diff" text={presentation.patch} />
-  if (presentation?.kind === 'table') return <Table columns={presentation.columns} rows={presentation.rows} />
+  if (presentation?.kind === 'table')
+    return <Table columns={presentation.columns} rows={presentation.rows} />
   return (
     <>
       <Json value={parsed(args)} />
@@ -28,9 +36,18 @@ function Result({ event: { data }, args }: { event: SessionEvent<'tool/result'>;
 }
 
 /** One line, which opens. */
-export function ToolCard({ session, call }: { session: SessionHandle; call: CallEntry }): ReactNode {
+export function ToolCard({
+  session,
+  call,
+}: {
+  session: SessionHandle
+  call: CallEntry
+}): ReactNode {
   const { name, status, result, progress, decided, parked } = call
-  const child = parked?.data.kind === 'subagent' ? (parked.data.detail as { session?: string }).session : undefined
+  const child =
+    parked?.data.kind === 'subagent'
+      ? (parked.data.detail as { session?: string }).session
+      : undefined
   const summary = (
     <>
       <span className={`mark ${status}`} role="img" aria-label={status}>
@@ -56,7 +73,8 @@ export function ToolCard({ session, call }: { session: SessionHandle; call: Call
         )}
         {decided && (
           <p className="muted">
-            {decided.data.decision === 'allow' ? 'Allowed' : 'Denied'} {decided.data.principal && `by ${decided.data.principal}`}{' '}
+            {decided.data.decision === 'allow' ? 'Allowed' : 'Denied'}{' '}
+            {decided.data.principal && `by ${decided.data.principal}`}{' '}
             {decided.data.reason && `· ${decided.data.reason}`}
           </p>
         )}

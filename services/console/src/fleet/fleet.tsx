@@ -1,4 +1,9 @@
-import { ACTIVITY_BUCKET_MS, ACTIVITY_BUCKETS, type Activity, type Fleet } from '@drover/contracts/fleet'
+import {
+  ACTIVITY_BUCKET_MS,
+  ACTIVITY_BUCKETS,
+  type Activity,
+  type Fleet,
+} from '@drover/contracts/fleet'
 import type { ReactNode } from 'react'
 import { Await, useLoad, useSigned } from '../shell/data.tsx'
 import { Disclosure } from '../text/code.tsx'
@@ -30,7 +35,8 @@ function Plot({ title, headline, activity, value, format }: PlotProps): ReactNod
       >
         {activity.map((bucket) => {
           const height = peak && (100 * value(bucket)) / peak
-          const x = ACTIVITY_BUCKETS - 1 - Math.max(0, Math.floor((now - bucket.at) / ACTIVITY_BUCKET_MS))
+          const x =
+            ACTIVITY_BUCKETS - 1 - Math.max(0, Math.floor((now - bucket.at) / ACTIVITY_BUCKET_MS))
           return (
             <rect key={bucket.at} x={x} y={100 - height} width={0.8} height={height}>
               <title>{`${new Date(bucket.at).toLocaleTimeString()}: ${format(value(bucket))}`}</title>
@@ -47,9 +53,14 @@ function Plot({ title, headline, activity, value, format }: PlotProps): ReactNod
 
 function Overview({ replicas, queues, activity: all, tree }: Fleet): ReactNode {
   const activity = all.filter(({ at }) => at > Date.now() - ACTIVITY_BUCKETS * ACTIVITY_BUCKET_MS)
-  const total = (key: keyof Activity): number => activity.reduce((sum, bucket) => sum + bucket[key], 0)
+  const total = (key: keyof Activity): number =>
+    activity.reduce((sum, bucket) => sum + bucket[key], 0)
   const spend =
-    total('unpriced') > 0 ? (total('cost') > 0 ? `${dollars(total('cost'))} and more` : 'No prices set') : dollars(total('cost'))
+    total('unpriced') > 0
+      ? total('cost') > 0
+        ? `${dollars(total('cost'))} and more`
+        : 'No prices set'
+      : dollars(total('cost'))
   return (
     <>
       <div className="plots">
@@ -78,7 +89,11 @@ function Overview({ replicas, queues, activity: all, tree }: Fleet): ReactNode {
       <h2>Replicas</h2>
       <Table
         columns={['Service', 'Instance', 'Started']}
-        rows={replicas.map(({ service, address, startedAt }) => [service, address.split('.').at(-1), ago(startedAt)])}
+        rows={replicas.map(({ service, address, startedAt }) => [
+          service,
+          address.split('.').at(-1),
+          ago(startedAt),
+        ])}
       />
       <h2>Queues</h2>
       <Table
@@ -87,7 +102,12 @@ function Overview({ replicas, queues, activity: all, tree }: Fleet): ReactNode {
       />
       <h2>Plugin tree</h2>
       {[...Map.groupBy(tree, ({ layer }) => layer)].map(([layer, rows]) => (
-        <Disclosure key={layer} className="aside" summary={`${layer} (${rows.length})`} open={layer.startsWith('/')}>
+        <Disclosure
+          key={layer}
+          className="aside"
+          summary={`${layer} (${rows.length})`}
+          open={layer.startsWith('/')}
+        >
           <Table
             columns={['Row', 'Plugin']}
             rows={rows.map(({ id, name, disabled }) => [disabled ? `${id} (disabled)` : id, name])}

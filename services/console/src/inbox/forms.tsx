@@ -18,7 +18,11 @@ export function ApprovalForm({ approval }: { approval: Approval }): ReactNode {
   const [settled, setSettled] = useState(false)
   const { busy, failure, act } = useAction()
   const decide = (decision: 'allow' | 'deny') => () =>
-    act(() => drover.decide(approval.id, { decision, reason: reason || undefined }).then(() => setSettled(true)))
+    act(() =>
+      drover
+        .decide(approval.id, { decision, reason: reason || undefined })
+        .then(() => setSettled(true)),
+    )
   return (
     <>
       {approval.reason && <p>{approval.reason}</p>}
@@ -35,7 +39,12 @@ export function ApprovalForm({ approval }: { approval: Approval }): ReactNode {
         <button type="button" disabled={busy || settled} onClick={decide('deny')}>
           Deny
         </button>
-        <button type="button" className="primary" disabled={busy || settled} onClick={decide('allow')}>
+        <button
+          type="button"
+          className="primary"
+          disabled={busy || settled}
+          onClick={decide('allow')}
+        >
           Allow
         </button>
       </div>
@@ -67,7 +76,11 @@ export function QuestionForm({ asked: { id, questions } }: { asked: PendingQuest
               <span className="muted">{description}</span>
             </label>
           ))}
-          <input name={name} aria-label={`In your own words: ${question}`} placeholder="In your own words" />
+          <input
+            name={name}
+            aria-label={`In your own words: ${question}`}
+            placeholder="In your own words"
+          />
         </fieldset>
       ))}
       {failure}

@@ -15,7 +15,9 @@ export function useWaiting(session?: string, parked = true): Loaded<Waiting[]> {
   const { drover } = useSigned()
   const load = async (signal: AbortSignal): Promise<Waiting[]> => {
     const query = { session, signal, limit: SHOWN }
-    const lists = !parked ? [] : await Promise.all([drover.approvals(query), drover.questions(query)])
+    const lists = !parked
+      ? []
+      : await Promise.all([drover.approvals(query), drover.questions(query)])
     return lists.flat().sort((a, b) => a.askedAt.localeCompare(b.askedAt))
   }
   return useLoad(`${session} ${parked}`, load, 1000)

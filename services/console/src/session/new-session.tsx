@@ -20,7 +20,11 @@ export function NewSession(): ReactNode {
               <h1>What should the agent do?</h1>
               <Composer
                 onSend={async (content) => {
-                  const { session } = await drover.start({ content, agent: agent.name, workspace: workspace.trim() || undefined })
+                  const { session } = await drover.start({
+                    content,
+                    agent: agent.name,
+                    workspace: workspace.trim() || undefined,
+                  })
                   navigate(`/sessions/${session}`)
                 }}
               />

@@ -33,13 +33,19 @@ export function SessionPage({ id, view }: { id: string; view: string }): ReactNo
         </div>
         <nav aria-label="Views" className="tabs">
           {Object.entries(VIEWS).map(([name, label]) => (
-            <Link key={name} to={`/sessions/${id}${name === 'chat' ? '' : `/${name}`}`} current={name === view}>
+            <Link
+              key={name}
+              to={`/sessions/${id}${name === 'chat' ? '' : `/${name}`}`}
+              current={name === view}
+            >
               {label}
             </Link>
           ))}
         </nav>
       </header>
-      <Await of={{ value: log.loaded || undefined, error: log.error }}>{() => <View session={session} log={log} />}</Await>
+      <Await of={{ value: log.loaded || undefined, error: log.error }}>
+        {() => <View session={session} log={log} />}
+      </Await>
     </>
   )
 }

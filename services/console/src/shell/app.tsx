@@ -22,7 +22,10 @@ function initialKey(): string | null {
 
 export function App(): ReactNode {
   const [key, setKey] = useState(initialKey)
-  const drover = useMemo(() => new Drover({ url: location.origin, key: key ?? '', retryMs: Infinity }), [key])
+  const drover = useMemo(
+    () => new Drover({ url: location.origin, key: key ?? '', retryMs: Infinity }),
+    [key],
+  )
   const me = useLoad(key ?? '', async (signal) => (key ? drover.me({ signal }) : null))
   const signed = useMemo(() => me.value && { drover, me: me.value }, [drover, me.value])
   const offline = useOffline()
@@ -61,7 +64,8 @@ export function App(): ReactNode {
 function useOffline(): boolean {
   const ready = useLoad(
     'ready',
-    async () => (await fetch('/readyz', { signal: AbortSignal.timeout(1200), cache: 'no-store' })).ok,
+    async () =>
+      (await fetch('/readyz', { signal: AbortSignal.timeout(1200), cache: 'no-store' })).ok,
     700,
   )
   return ready.error !== undefined || ready.value === false
@@ -76,12 +80,17 @@ function SignIn({ error, onKey }: { error?: Error; onKey(key: string): void }): 
           API key
           <input name="key" type="password" required autoComplete="current-password" />
         </label>
-        {error && <Failure error={error instanceof ApiError ? error : new Error('that is not an API key')} />}
+        {error && (
+          <Failure
+            error={error instanceof ApiError ? error : new Error('that is not an API key')}
+          />
+        )}
         <button type="submit" className="primary">
           Sign in
         </button>
         <p className="muted">
-          <code>drover up</code> prints a link that signs you in. <code>drover keys</code> makes more keys.
+          <code>drover up</code> prints a link that signs you in. <code>drover keys</code> makes
+          more keys.
         </p>
       </form>
     </main>
@@ -97,7 +106,12 @@ function Shell({ onSignOut }: { onSignOut(): void }): ReactNode {
   const menu = menuAt === pathname
   return (
     <div className="shell" data-menu={menu}>
-      <button type="button" className="menu" aria-expanded={menu} onClick={() => setMenuAt(menu ? undefined : pathname)}>
+      <button
+        type="button"
+        className="menu"
+        aria-expanded={menu}
+        onClick={() => setMenuAt(menu ? undefined : pathname)}
+      >
         {menu ? 'Close' : 'Menu'}
       </button>
       <Sidebar

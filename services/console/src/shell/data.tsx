@@ -16,7 +16,11 @@ export interface Loaded<Value> {
 }
 
 /** Loads whenever `key` changes and, with `everyMs`, again and again. A failed reload keeps the last value. */
-export function useLoad<Value>(key: string, load: (signal: AbortSignal) => Promise<Value>, everyMs?: number): Loaded<Value> {
+export function useLoad<Value>(
+  key: string,
+  load: (signal: AbortSignal) => Promise<Value>,
+  everyMs?: number,
+): Loaded<Value> {
   const [state, setState] = useState<Loaded<Value> & { key?: string }>({})
   const run = useEffectEvent(load)
   useEffect(() => {
@@ -29,7 +33,11 @@ export function useLoad<Value>(key: string, load: (signal: AbortSignal) => Promi
         if (!signal.aborted) setState({ key, value })
       } catch (error) {
         if (!signal.aborted)
-          setState((last) => ({ key, value: last.key === key ? last.value : undefined, error: error as Error }))
+          setState((last) => ({
+            key,
+            value: last.key === key ? last.value : undefined,
+            error: error as Error,
+          }))
       }
       if (everyMs && !signal.aborted) timer = setTimeout(round, everyMs)
     }
@@ -43,7 +51,11 @@ export function useLoad<Value>(key: string, load: (signal: AbortSignal) => Promi
 }
 
 /** Something that a person sets off: it runs once at a time, and its failure is shown. */
-export function useAction(): { busy: boolean; failure: ReactNode; act(action: () => Promise<unknown>): Promise<void> } {
+export function useAction(): {
+  busy: boolean
+  failure: ReactNode
+  act(action: () => Promise<unknown>): Promise<void>
+} {
   const [state, setState] = useState<{ busy: boolean; error?: Error }>({ busy: false })
   return {
     busy: state.busy,
@@ -64,7 +76,8 @@ export function useAction(): { busy: boolean; failure: ReactNode; act(action: ()
 export function Failure({ error }: { error: Error }): ReactNode {
   return (
     <p role="alert" className="failure">
-      {error.message.replace(/^./, (first) => first.toUpperCase())} {error instanceof ApiError && <code>{error.code}</code>}
+      {error.message.replace(/^./, (first) => first.toUpperCase())}{' '}
+      {error instanceof ApiError && <code>{error.code}</code>}
     </p>
   )
 }
@@ -77,7 +90,8 @@ export function Await<Value>({
   of: Loaded<Value>
   children(value: Value): ReactNode
 }): ReactNode {
-  if (value === undefined) return error ? <Failure error={error} /> : <p className="empty">Loading…</p>
+  if (value === undefined)
+    return error ? <Failure error={error} /> : <p className="empty">Loading…</p>
   return (
     <>
       {error && <Failure error={error} />}

@@ -14,7 +14,11 @@ export function useLocation(): URL {
   return new URL(useSyncExternalStore(subscribe, () => location.href))
 }
 
-export function Link({ to, current, ...props }: ComponentProps<'a'> & { to: string; current?: boolean }): ReactNode {
+export function Link({
+  to,
+  current,
+  ...props
+}: ComponentProps<'a'> & { to: string; current?: boolean }): ReactNode {
   const follow = (event: MouseEvent): void => {
     if (event.metaKey || event.ctrlKey || event.shiftKey) return
     event.preventDefault()

@@ -68,19 +68,25 @@ function SessionList({ current }: { current?: string }): ReactNode {
             <>
               {items.length === 0 && (
                 <p className="empty">
-                  {filter.search || filter.agent || filter.state ? 'No session matches.' : 'No sessions yet.'}
+                  {filter.search || filter.agent || filter.state
+                    ? 'No session matches.'
+                    : 'No sessions yet.'}
                 </p>
               )}
               {items.map(({ id, title, agent, state, parent, updatedAt }) => (
                 <Link key={id} to={`/sessions/${id}`} current={id === current}>
                   <span className="title">{title || 'Untitled'}</span>
                   <span className="muted">
-                    {state !== 'idle' && <State state={state} />} {parent ? 'subagent' : agent} · {ago(updatedAt)}
+                    {state !== 'idle' && <State state={state} />} {parent ? 'subagent' : agent} ·{' '}
+                    {ago(updatedAt)}
                   </span>
                 </Link>
               ))}
               {more && (
-                <button type="button" onClick={() => setFilter({ ...filter, pages: filter.pages + 1 })}>
+                <button
+                  type="button"
+                  onClick={() => setFilter({ ...filter, pages: filter.pages + 1 })}
+                >
                   Show older
                 </button>
               )}

@@ -14,16 +14,32 @@ export function Picture({ data, type, alt }: { data: Blob; type: string; alt: st
   return url && <img className="picture" src={url} alt={alt} />
 }
 
-function StoredImage({ session, blob, type }: { session: SessionHandle; blob: string; type: string }): ReactNode {
+function StoredImage({
+  session,
+  blob,
+  type,
+}: {
+  session: SessionHandle
+  blob: string
+  type: string
+}): ReactNode {
   const loaded = useLoad(blob, (signal) => session.blob(blob, { signal }))
   return <Await of={loaded}>{(data) => <Picture data={data} type={type} alt="Attached" />}</Await>
 }
 
-export function Images({ session, content }: { session: SessionHandle; content: Content }): ReactNode {
+export function Images({
+  session,
+  content,
+}: {
+  session: SessionHandle
+  content: Content
+}): ReactNode {
   if (typeof content === 'string') return null
   return content.map(
     (part) =>
       part.type === 'image' &&
-      part.blob && <StoredImage key={part.blob} session={session} blob={part.blob} type={part.mediaType} />,
+      part.blob && (
+        <StoredImage key={part.blob} session={session} blob={part.blob} type={part.mediaType} />
+      ),
   )
 }

@@ -24,7 +24,11 @@ export function dollars(cost: number): string {
 }
 
 export function bytes(size: number): string {
-  return size < 1024 ? `${size} B` : size < 1024 ** 2 ? `${(size / 1024).toFixed(1)} KB` : `${(size / 1024 ** 2).toFixed(1)} MB`
+  return size < 1024
+    ? `${size} B`
+    : size < 1024 ** 2
+      ? `${(size / 1024).toFixed(1)} KB`
+      : `${(size / 1024 ** 2).toFixed(1)} MB`
 }
 
 /** JSON that a model wrote may be broken. */

@@ -16,7 +16,8 @@ function link(href: string, label: ReactNode): ReactNode {
 
 /** Children passed one by one need no keys. */
 const nodes = (children: ReactNode[]): ReactNode => createElement(Fragment, null, ...children)
-const inner = (tokens: Token[] = []): ReactNode => nodes(tokens.map((token) => draw(token as MarkedToken)))
+const inner = (tokens: Token[] = []): ReactNode =>
+  nodes(tokens.map((token) => draw(token as MarkedToken)))
 
 /** It makes elements, never HTML: markup in the text stays text, and an image is a link that a person may choose to open. */
 function draw(token: MarkedToken): ReactNode {
@@ -45,7 +46,11 @@ function draw(token: MarkedToken): ReactNode {
     case 'image':
       return link(token.href, `Image: ${token.text || token.href}`)
     case 'list':
-      return createElement(token.ordered ? 'ol' : 'ul', { start: token.start || undefined }, inner(token.items))
+      return createElement(
+        token.ordered ? 'ol' : 'ul',
+        { start: token.start || undefined },
+        inner(token.items),
+      )
     case 'list_item':
       return <li>{inner(token.tokens)}</li>
     case 'checkbox':

@@ -39,7 +39,10 @@ export function EventList({
   useEffect(() => {
     const element = list.current as HTMLDivElement
     const top = (selected - 1) * ROW_PX
-    element.scrollTop = Math.min(top, Math.max(element.scrollTop, top + ROW_PX - element.clientHeight))
+    element.scrollTop = Math.min(
+      top,
+      Math.max(element.scrollTop, top + ROW_PX - element.clientHeight),
+    )
   }, [selected])
   const onKeyDown = (event: KeyboardEvent): void => {
     const to = {
@@ -61,10 +64,14 @@ export function EventList({
       className="events"
       role="listbox"
       aria-label="Events"
-      aria-activedescendant={drawn.some(({ seq }) => seq === selected) ? `event-${selected}` : undefined}
+      aria-activedescendant={
+        drawn.some(({ seq }) => seq === selected) ? `event-${selected}` : undefined
+      }
       tabIndex={0}
       onKeyDown={onKeyDown}
-      onScroll={({ currentTarget }) => setFirst(Math.max(0, Math.floor(currentTarget.scrollTop / ROW_PX) - 10))}
+      onScroll={({ currentTarget }) =>
+        setFirst(Math.max(0, Math.floor(currentTarget.scrollTop / ROW_PX) - 10))
+      }
     >
       <div style={{ height: events.length * ROW_PX, paddingTop: first * ROW_PX }}>
         {drawn.map((event) => (

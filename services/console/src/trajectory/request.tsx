@@ -5,7 +5,12 @@ import { createElement, type ReactNode } from 'react'
 import { Await, useLoad } from '../shell/data.tsx'
 import { Code, Disclosure, Json } from '../text/code.tsx'
 
-const HEADER = { route: 'Route', params: 'Parameters', system: 'System prompt', tools: 'Tools' } as const
+const HEADER = {
+  route: 'Route',
+  params: 'Parameters',
+  system: 'System prompt',
+  tools: 'Tools',
+} as const
 
 const same = (a: unknown, b: unknown): boolean => JSON.stringify(a) === JSON.stringify(b)
 
@@ -15,12 +20,22 @@ function messages(list: readonly Message[]): ReactNode {
       'div',
       { key },
       <p className="muted">{message.role === 'tool' ? `tool · ${message.name}` : message.role}</p>,
-      message.role === 'assistant' ? <Json value={{ ...message, role: undefined }} /> : <Code text={textOf(message.content)} />,
+      message.role === 'assistant' ? (
+        <Json value={{ ...message, role: undefined }} />
+      ) : (
+        <Code text={textOf(message.content)} />
+      ),
     ),
   )
 }
 
-function Compared({ request, before }: { request: ModelRequest; before: ModelRequest | undefined }): ReactNode {
+function Compared({
+  request,
+  before,
+}: {
+  request: ModelRequest
+  before: ModelRequest | undefined
+}): ReactNode {
   const earlier = before?.messages ?? []
   const differs = earlier.findIndex((message, index) => !same(message, request.messages[index]))
   const kept = differs < 0 ? earlier.length : differs
@@ -30,11 +45,17 @@ function Compared({ request, before }: { request: ModelRequest; before: ModelReq
     `${request.messages.length - kept} added`,
     ...(kept < earlier.length ? [`${earlier.length - kept} taken out`] : []),
     `${kept} unchanged`,
-    changed.length > 0 ? `new ${changed.map((key) => HEADER[key].toLowerCase()).join(', ')}` : 'same route, prompt and tools',
+    changed.length > 0
+      ? `new ${changed.map((key) => HEADER[key].toLowerCase()).join(', ')}`
+      : 'same route, prompt and tools',
   ]
   return (
     <>
-      <p>{before ? `Messages since the request before: ${changes.join(', ')}.` : "This is the session's first request."}</p>
+      <p>
+        {before
+          ? `Messages since the request before: ${changes.join(', ')}.`
+          : "This is the session's first request."}
+      </p>
       {keys.map((key) => (
         <Disclosure
           key={key}
@@ -64,9 +85,24 @@ function Compared({ request, before }: { request: ModelRequest; before: ModelReq
 }
 
 /** The request that produced the reply at `seq`, against that of the reply at `previous`. */
-export function RequestView({ session, seq, previous }: { session: SessionHandle; seq: number; previous?: number }): ReactNode {
+export function RequestView({
+  session,
+  seq,
+  previous,
+}: {
+  session: SessionHandle
+  seq: number
+  previous?: number
+}): ReactNode {
   const loaded = useLoad(`${seq}`, (signal) =>
-    Promise.all([session.request(seq, { signal }), previous ? session.request(previous, { signal }) : undefined]),
+    Promise.all([
+      session.request(seq, { signal }),
+      previous ? session.request(previous, { signal }) : undefined,
+    ]),
   )
-  return <Await of={loaded}>{([request, before]) => <Compared request={request} before={before} />}</Await>
+  return (
+    <Await of={loaded}>
+      {([request, before]) => <Compared request={request} before={before} />}
+    </Await>
+  )
 }

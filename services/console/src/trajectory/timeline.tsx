@@ -4,7 +4,16 @@ import type { ReactNode } from 'react'
 import { duration } from '../text/format.ts'
 
 const LANES = { input: 'Input', model: 'Model', tools: 'Tools' }
-const KINDS: Span['kind'][] = ['input', 'model', 'tool', 'waiting', 'retry', 'failed', 'takeover', 'compaction']
+const KINDS: Span['kind'][] = [
+  'input',
+  'model',
+  'tool',
+  'waiting',
+  'retry',
+  'failed',
+  'takeover',
+  'compaction',
+]
 const ROW_PX = 18
 const TICKS = [0, 0.25, 0.5, 0.75, 1]
 
@@ -29,11 +38,17 @@ export function Timeline({ events, selected, onSelect }: TimelineProps): ReactNo
         return (
           <div key={lane} className="lane">
             <span className="muted">{label}</span>
-            <div style={{ height: ROW_PX * own.reduce((rows, { row }) => Math.max(rows, row + 1), 1) }}>
+            <div
+              style={{ height: ROW_PX * own.reduce((rows, { row }) => Math.max(rows, row + 1), 1) }}
+            >
               {own.map((span) => {
                 const ms = Math.max(0, (span.end ?? end) - span.start)
                 const name = `${span.label}: ${span.kind}, ${duration(ms)}`
-                const style = { left: share(Math.min(span.start, end) - start), width: share(ms), top: span.row * ROW_PX }
+                const style = {
+                  left: share(Math.min(span.start, end) - start),
+                  width: share(ms),
+                  top: span.row * ROW_PX,
+                }
                 // The list below reaches the same events by keyboard, without thousands of tab stops.
                 return (
                   <button

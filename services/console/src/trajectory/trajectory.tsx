@@ -9,31 +9,50 @@ import { RequestView } from './request.tsx'
 import { Timeline } from './timeline.tsx'
 
 /** The events from the `start` at or before a seq to its `end`. */
-function around(events: readonly SessionEvent[], seq: number, start: string, end: string): SessionEvent[] {
+function around(
+  events: readonly SessionEvent[],
+  seq: number,
+  start: string,
+  end: string,
+): SessionEvent[] {
   const from = events.findLastIndex((event) => event.type === start && event.seq <= seq)
   const to = events.findIndex((event, index) => index > from && event.type === end)
   return from < 0 ? [] : events.slice(from, to < 0 ? undefined : to + 1)
 }
 
-export function Trajectory({ session, log: { events } }: { session: SessionHandle; log: Log }): ReactNode {
+export function Trajectory({
+  session,
+  log: { events },
+}: {
+  session: SessionHandle
+  log: Log
+}): ReactNode {
   const { pathname, searchParams } = useLocation()
   const replies = events.filter(({ type }) => type === 'assistant/message')
   const selected = events[Number(searchParams.get('seq')) - 1] ?? replies.at(-1) ?? events.at(-1)
   if (!selected) return null
   const showsRequest = searchParams.get('show') === 'request'
-  const at = (seq: number, request = showsRequest): string => `${pathname}?seq=${seq}${request ? '&show=request' : ''}`
+  const at = (seq: number, request = showsRequest): string =>
+    `${pathname}?seq=${seq}${request ? '&show=request' : ''}`
   const select = (seq: number): void => navigate(at(seq), { replace: true })
 
   const starts = events.filter((event) => event.type === 'turn/start')
   const turn = around(events, Math.max(selected.seq, starts[0]?.seq ?? 0), 'turn/start', 'turn/end')
   const step = around(events, selected.seq, 'step/start', 'step/end')
-  const reply = (step.at(-1)?.seq ?? 0) >= selected.seq ? step.find(({ type }) => type === 'assistant/message') : undefined
+  const reply =
+    (step.at(-1)?.seq ?? 0) >= selected.seq
+      ? step.find(({ type }) => type === 'assistant/message')
+      : undefined
 
   return (
     <div className="trajectory">
       <section aria-label="Timeline" className="overview">
         {starts.length > 1 && (
-          <select aria-label="Turn" value={turn[0]?.seq} onChange={(event) => select(Number(event.target.value))}>
+          <select
+            aria-label="Turn"
+            value={turn[0]?.seq}
+            onChange={(event) => select(Number(event.target.value))}
+          >
             {starts.map(({ seq, data }) => (
               <option key={seq} value={seq}>
                 Turn {data.turn}
@@ -62,7 +81,11 @@ export function Trajectory({ session, log: { events } }: { session: SessionHandl
         {!showsRequest ? (
           <Json value={selected.data} />
         ) : reply ? (
-          <RequestView session={session} seq={reply.seq} previous={replies[replies.indexOf(reply) - 1]?.seq} />
+          <RequestView
+            session={session}
+            seq={reply.seq}
+            previous={replies[replies.indexOf(reply) - 1]?.seq}
+          />
         ) : (
           <p className="empty">Choose an event of a step that the model has answered.</p>
         )}

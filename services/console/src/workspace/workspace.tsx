@@ -13,7 +13,9 @@ const IMAGE = /\.(png|jpe?g|gif|webp)$/i
 const nameOf = (path: string): string => path.slice(path.lastIndexOf('/') + 1)
 
 async function download(session: SessionHandle, path: string): Promise<void> {
-  const href = URL.createObjectURL(new Blob([await session.readFile(path)], { type: 'application/octet-stream' }))
+  const href = URL.createObjectURL(
+    new Blob([await session.readFile(path)], { type: 'application/octet-stream' }),
+  )
   Object.assign(document.createElement('a'), { href, download: nameOf(path) }).click()
   URL.revokeObjectURL(href)
 }
@@ -59,7 +61,9 @@ function TurnDiff({ session, turn }: { session: SessionHandle; turn: number }): 
     <>
       <h2>What turn {turn} changed</h2>
       <Await of={loaded}>
-        {(patch) => (patch ? <Code look="diff" text={patch} /> : <p className="empty">No file changed.</p>)}
+        {(patch) =>
+          patch ? <Code look="diff" text={patch} /> : <p className="empty">No file changed.</p>
+        }
       </Await>
     </>
   )
@@ -67,8 +71,13 @@ function TurnDiff({ session, turn }: { session: SessionHandle; turn: number }): 
 
 export function Workspace({ session, log }: { session: SessionHandle; log: Log }): ReactNode {
   const { pathname, searchParams } = useLocation()
-  const [folder, chosen, turn] = [searchParams.get('path') ?? '', searchParams.get('file'), Number(searchParams.get('turn'))]
-  const to = (query: Record<string, string>): string => `${pathname}?${new URLSearchParams({ path: folder, ...query })}`
+  const [folder, chosen, turn] = [
+    searchParams.get('path') ?? '',
+    searchParams.get('file'),
+    Number(searchParams.get('turn')),
+  ]
+  const to = (query: Record<string, string>): string =>
+    `${pathname}?${new URLSearchParams({ path: folder, ...query })}`
   const [uploads, setUploads] = useState(0)
   const ended = log.state.turns - (log.state.turn ? 1 : 0)
   const version = `${uploads} ${ended}`
@@ -82,7 +91,8 @@ export function Workspace({ session, log }: { session: SessionHandle; log: Log }
   const { busy, failure, act } = useAction()
   const upload = (input: HTMLInputElement): Promise<void> =>
     act(async () => {
-      for (const file of input.files ?? []) await session.writeFile(folder ? `${folder}/${file.name}` : file.name, file)
+      for (const file of input.files ?? [])
+        await session.writeFile(folder ? `${folder}/${file.name}` : file.name, file)
       input.value = ''
       setUploads(uploads + 1)
     })
@@ -92,21 +102,37 @@ export function Workspace({ session, log }: { session: SessionHandle; log: Log }
       <section aria-label="Files" className="files">
         <div className="row">
           <h2 className="grow">/{folder}</h2>
-          <input ref={picker} hidden type="file" multiple onChange={(event) => upload(event.target)} />
+          <input
+            ref={picker}
+            hidden
+            type="file"
+            multiple
+            onChange={(event) => upload(event.target)}
+          />
           <button type="button" disabled={busy} onClick={() => picker.current?.click()}>
             Upload
           </button>
         </div>
         {failure}
-        {folder && <Link to={to({ path: folder.slice(0, Math.max(0, folder.lastIndexOf('/'))) })}>Up one folder</Link>}
+        {folder && (
+          <Link to={to({ path: folder.slice(0, Math.max(0, folder.lastIndexOf('/'))) })}>
+            Up one folder
+          </Link>
+        )}
         <Await of={listing}>
           {(entries) =>
             entries.length === 0 ? (
               <p className="empty">This folder is empty.</p>
             ) : (
               entries.map(({ path, type, size }) => (
-                <Link key={path} to={to(type === 'directory' ? { path } : { file: path })} current={path === chosen}>
-                  <span className="grow">{type === 'directory' ? `${nameOf(path)}/` : nameOf(path)}</span>
+                <Link
+                  key={path}
+                  to={to(type === 'directory' ? { path } : { file: path })}
+                  current={path === chosen}
+                >
+                  <span className="grow">
+                    {type === 'directory' ? `${nameOf(path)}/` : nameOf(path)}
+                  </span>
                   {type === 'file' && <span className="muted">{bytes(size)}</span>}
                 </Link>
               ))

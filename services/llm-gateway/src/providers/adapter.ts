@@ -1,10 +1,16 @@
 import type { Context } from '@deepseek-ai/cordis'
 import { DroverError, hasCode, messageOf } from '@drover/contracts/errors'
 import { LIMITS, MB } from '@drover/contracts/limits'
-import { type Message, ModelError, type ModelRequest, type Price, type StreamChunk } from '@drover/contracts/llm'
+import {
+  type Message,
+  ModelError,
+  type ModelRequest,
+  type Price,
+  type StreamChunk,
+} from '@drover/contracts/llm'
 import { ByteBudget } from '@drover/kernel/byte-budget'
-import type { Credentials } from '@drover/plugin/credentials'
-import type { LlmAdapter, LlmCall } from '@drover/plugin/llm'
+import type { Credentials } from '@drover/runtime/credentials'
+import type { LlmAdapter, LlmCall } from '@drover/runtime/llm'
 import { LRUCache } from 'lru-cache'
 import type { Dispatcher } from 'undici'
 import { anthropic } from './anthropic/protocol.ts'
@@ -32,12 +38,19 @@ const IMAGES = {
 }
 
 /** A history can hold what a provider will never take. Doing without it is the only way for the session to go on. */
-function concession({ code, status, message }: Failure, { settings, illustrated }: Transcript): Settings | undefined {
+function concession(
+  { code, status, message }: Failure,
+  { settings, illustrated }: Transcript,
+): Settings | undefined {
   // Local servers answer 500 to what they cannot read.
   if (code !== 'BAD_REQUEST' && !(code === 'PROVIDER_ERROR' && status === 500)) return undefined
-  if (illustrated && (status === 413 || /image|\bvision|multi-?modal|content must be a string/i.test(message)))
+  if (
+    illustrated &&
+    (status === 413 || /image|\bvision|multi-?modal|content must be a string/i.test(message))
+  )
     return { ...settings, images: false }
-  const signed = settings.reasoningReplay === 'thinking' || settings.reasoningReplay === 'reasoning_details'
+  const signed =
+    settings.reasoningReplay === 'thinking' || settings.reasoningReplay === 'reasoning_details'
   if (signed && /signature|Expected `thinking`|thinking.*cannot be modified/.test(message))
     return { ...settings, reasoningReplay: 'none', efforts: {} }
   return undefined
@@ -52,7 +65,10 @@ class Adapter implements LlmAdapter {
   readonly #host: Context['host']
   readonly #credentials: Credentials
   readonly #images: Images
-  readonly #settings = new LRUCache<string, Settings>({ max: 256, memoMethod: (model) => settingsOf(this.#provider, model) })
+  readonly #settings = new LRUCache<string, Settings>({
+    max: 256,
+    memoMethod: (model) => settingsOf(this.#provider, model),
+  })
   readonly #connections = new LRUCache<string, Connection>({ max: 1024 })
   readonly #toolsets = new LRUCache<string, Toolset>({ max: 64 })
   /** By a conversation's first message, so each goes when its conversation does. */
@@ -75,7 +91,9 @@ class Adapter implements LlmAdapter {
     this.#host = ctx.host
     this.#credentials = ctx.credentials
     this.#images = new Images(ctx.store)
-    ctx.effect(() => () => void this.#dispatcher?.then((dispatcher) => dispatcher.close()).catch(() => {}))
+    ctx.effect(
+      () => () => void this.#dispatcher?.then((dispatcher) => dispatcher.close()).catch(() => {}),
+    )
   }
 
   contextWindow(model: string): number | undefined {
@@ -97,7 +115,9 @@ class Adapter implements LlmAdapter {
     let events: EventStream | undefined
     let failure: Failure | undefined
     try {
-      const connection = this.#connections.get(`${request.route.model} ${key}`) ?? (await this.#connect(request.route.model, key))
+      const connection =
+        this.#connections.get(`${request.route.model} ${key}`) ??
+        (await this.#connect(request.route.model, key))
       const body = await transcript.extend(request, async (message: Message) => {
         await loading.acquire(LIMITS.bodyBytes / 2)
         return this.#images.load(message, call, transcript.settings.images)
@@ -119,9 +139,13 @@ class Adapter implements LlmAdapter {
       signal.throwIfAborted()
       if (hasCode(error, 'INVALID_CONFIG')) throw error
       failure = this.#failure(error, decoder, transcript.tokens / request.route.contextWindow, key)
-      const settings = failure && error instanceof Refusal && error.status && concession(failure, transcript)
+      const settings =
+        failure && error instanceof Refusal && error.status && concession(failure, transcript)
       if (settings) {
-        this.#host.log.warn({ session: session.id }, `asking again without what was refused: ${failure?.message}`)
+        this.#host.log.warn(
+          { session: session.id },
+          `asking again without what was refused: ${failure?.message}`,
+        )
         sending.release()
         return yield* this.stream(call, settings)
       }
@@ -132,7 +156,8 @@ class Adapter implements LlmAdapter {
       if (events) this.#keep(request, transcript)
     }
     for (const chunk of decoder.end()) {
-      if (chunk.type === 'usage') this.#checkForCut(chunk.usage.inputTokens, transcript.tokens, request.route.model)
+      if (chunk.type === 'usage')
+        this.#checkForCut(chunk.usage.inputTokens, transcript.tokens, request.route.model)
       if (!failure || chunk.type === 'usage') yield chunk
     }
     if (failure) throw new ModelError(failure)
@@ -147,7 +172,12 @@ class Adapter implements LlmAdapter {
     if (known?.leadsTo(request) && !conceded) return known
     const settings = conceded ?? this.#settings.memo(request.route.model)
     const tools = this.#toolset(request, settings)
-    return new Transcript(request, settings, tools, this.#protocol.encoder(request, settings, tools))
+    return new Transcript(
+      request,
+      settings,
+      tools,
+      this.#protocol.encoder(request, settings, tools),
+    )
   }
 
   #keep({ messages: [first] }: ModelRequest, transcript: Transcript): void {
@@ -162,7 +192,9 @@ class Adapter implements LlmAdapter {
     if (known) return known
     const toolset = new Toolset(tools, omitKeywords)
     for (const name of toolset.dropped)
-      this.#host.log.warn(`the tool "${name}" is not offered to ${this.provider}: its input schema does not describe an object`)
+      this.#host.log.warn(
+        `the tool "${name}" is not offered to ${this.provider}: its input schema does not describe an object`,
+      )
     this.#toolsets.set(key, toolset)
     return toolset
   }
@@ -171,9 +203,15 @@ class Adapter implements LlmAdapter {
     const { baseUrl, baseUrlVariable, credential, keyless } = this.#provider
     const lacking = (!key && !keyless && credential) || (!baseUrl && baseUrlVariable)
     if (lacking || !baseUrl)
-      throw new DroverError('INVALID_CONFIG', `the provider "${this.provider}" is off: give llm-gateway ${lacking}`)
+      throw new DroverError(
+        'INVALID_CONFIG',
+        `the provider "${this.provider}" is off: give llm-gateway ${lacking}`,
+      )
     if (key && /[^ -~]/.test(key))
-      throw new DroverError('INVALID_CONFIG', `the key of "${this.provider}" has a line break or a character that is not ASCII`)
+      throw new DroverError(
+        'INVALID_CONFIG',
+        `the key of "${this.provider}" has a line break or a character that is not ASCII`,
+      )
     this.#dispatcher ??= openDispatcher(this.#host.env)
     const base = new URL(baseUrl)
     const [{ url, req }, dispatcher] = await Promise.all([
@@ -183,30 +221,49 @@ class Adapter implements LlmAdapter {
     // The SDKs add headers from the environment, such as an account's id, that are meant for their own providers alone.
     if (this.provider !== (this.#provider.protocol ?? 'openai')) {
       const keeps = this.#provider.protocol ? /^(x-api-key|anthropic-version)$/ : /^authorization$/
-      for (const name of [...req.headers.keys()]) if (!keeps.test(name) && !PLAIN_HEADERS.has(name)) req.headers.delete(name)
+      for (const name of [...req.headers.keys()])
+        if (!keeps.test(name) && !PLAIN_HEADERS.has(name)) req.headers.delete(name)
     }
-    for (const [name, value] of Object.entries(this.#settings.memo(model).headers ?? {})) req.headers.set(name, value)
+    for (const [name, value] of Object.entries(this.#settings.memo(model).headers ?? {}))
+      req.headers.set(name, value)
     const path = new URL(url).pathname + base.search
-    const connection = { dispatcher, origin: base.origin, path, headers: Object.fromEntries(req.headers) }
+    const connection = {
+      dispatcher,
+      origin: base.origin,
+      path,
+      headers: Object.fromEntries(req.headers),
+    }
     this.#connections.set(`${model} ${key}`, connection)
     return connection
   }
 
   /** Undefined if the reply was whole before its stream broke. */
-  #failure(error: unknown, decoder: Decoder, fullness: number, key: string | undefined): Failure | undefined {
+  #failure(
+    error: unknown,
+    decoder: Decoder,
+    fullness: number,
+    key: string | undefined,
+  ): Failure | undefined {
     if (error instanceof ModelError && decoder.finished) return undefined
     // Before the message is cut to length, which could leave half of the key.
-    if (key && key.length >= 8 && error instanceof Error) error.message = error.message.replaceAll(key, '[key]')
+    if (key && key.length >= 8 && error instanceof Error)
+      error.message = error.message.replaceAll(key, '[key]')
     const failure: Failure =
       error instanceof Refusal
         ? classify(error, fullness)
         : error instanceof ModelError
           ? { ...(error.failure as Failure), message: error.message }
           : error instanceof SyntaxError
-            ? { code: 'TRUNCATED', message: 'the stream held an event that is not JSON', retryable: true }
+            ? {
+                code: 'TRUNCATED',
+                message: 'the stream held an event that is not JSON',
+                retryable: true,
+              }
             : { code: 'PROVIDER_ERROR', message: messageOf(error), retryable: false }
     const hint =
-      failure.code === 'AUTHENTICATION' ? ` (check ${this.#provider.credential ?? "the row's credential or apiKey"})` : ''
+      failure.code === 'AUTHENTICATION'
+        ? ` (check ${this.#provider.credential ?? "the row's credential or apiKey"})`
+        : ''
     return { ...failure, message: `${this.provider}: ${failure.message}${hint}` }
   }
 
@@ -214,7 +271,9 @@ class Adapter implements LlmAdapter {
     if (this.#warnedOfCut || sent < 4000 || reported > sent / 3) return
     this.#warnedOfCut = true
     const counts = `${this.provider}/${model} counted ${reported} input tokens of about ${Math.round(sent)}`
-    this.#host.log.warn(`${counts}, so it may have cut the prompt. Set \`contextWindow\` to what the server really allows`)
+    this.#host.log.warn(
+      `${counts}, so it may have cut the prompt. Set \`contextWindow\` to what the server really allows`,
+    )
   }
 }
 

@@ -11,7 +11,12 @@ export async function apply(ctx: Context): Promise<void> {
   const { env } = ctx.host
   for (const [name, preset] of Object.entries<Preset>(PRESETS)) {
     const provider = { ...locate(preset, env), name }
-    const on = (preset.credential && (await ctx.credentials.get(preset.credential))) || (name === 'openai' && env.OPENAI_BASE_URL)
-    ctx.llm.models.presets.add(ctx, adapterOf(ctx, on ? provider : { ...provider, defaultModel: undefined }))
+    const on =
+      (preset.credential && (await ctx.credentials.get(preset.credential))) ||
+      (name === 'openai' && env.OPENAI_BASE_URL)
+    ctx.llm.models.presets.add(
+      ctx,
+      adapterOf(ctx, on ? provider : { ...provider, defaultModel: undefined }),
+    )
   }
 }

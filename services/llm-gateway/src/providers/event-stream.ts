@@ -106,10 +106,13 @@ export class EventStream implements Dispatcher.DispatchHandler {
     const past = (seconds: number, since = 0): boolean => this.#ageMs - since > seconds * 1000
     if (this.#releasedAt !== undefined) {
       if (past(LINGER_MS / 1000, this.#releasedAt)) this.#abort()
-    } else if (past(totalSeconds)) this.#timeOut(`the reply took more than ${totalSeconds} s (totalSeconds)`)
+    } else if (past(totalSeconds))
+      this.#timeOut(`the reply took more than ${totalSeconds} s (totalSeconds)`)
     else if (this.#heardAt === undefined) {
-      if (past(firstTokenSeconds)) this.#timeOut(`no reply began within ${firstTokenSeconds} s (firstTokenSeconds)`)
-    } else if (past(silenceSeconds, this.#heardAt)) this.#timeOut(`the reply stalled for ${silenceSeconds} s (silenceSeconds)`)
+      if (past(firstTokenSeconds))
+        this.#timeOut(`no reply began within ${firstTokenSeconds} s (firstTokenSeconds)`)
+    } else if (past(silenceSeconds, this.#heardAt))
+      this.#timeOut(`the reply stalled for ${silenceSeconds} s (silenceSeconds)`)
   }
 
   onRequestStart(controller: Dispatcher.DispatchController): void {
@@ -127,7 +130,13 @@ export class EventStream implements Dispatcher.DispatchHandler {
     if (!this.#refusal) this.#parser.feed(text)
     if (this.#heardAt === undefined) this.#body += text
     if (this.#bytes > (this.#refusal ? MAX_REFUSAL_BYTES : MAX_STREAM_BYTES))
-      this.#stop(new ModelError({ code: 'PROVIDER_ERROR', message: 'the stream is longer than 256 MB', retryable: false }))
+      this.#stop(
+        new ModelError({
+          code: 'PROVIDER_ERROR',
+          message: 'the stream is longer than 256 MB',
+          retryable: false,
+        }),
+      )
     this.#rouse?.()
   }
 
@@ -138,14 +147,24 @@ export class EventStream implements Dispatcher.DispatchHandler {
     // Others answer with one JSON object, whatever was asked: an error, or the whole reply.
     if (!this.#refusal && body.startsWith('{')) this.#payloads.push(body)
     const message = `${this.#origin} answered with a web page, not a stream. Is the base URL right?`
-    this.#end(body.startsWith('<') ? new ModelError({ code: 'PROVIDER_ERROR', message, retryable: false }) : undefined)
+    this.#end(
+      body.startsWith('<')
+        ? new ModelError({ code: 'PROVIDER_ERROR', message, retryable: false })
+        : undefined,
+    )
   }
 
   onResponseError(_: unknown, error: Error & { code?: string }): void {
     if (this.#ended) return
     const cause = `${messageOf(error)}${error.cause ? `: ${messageOf(error.cause)}` : ''}`
     const retryable = !/CERT|SIGNATURE|INVALID_ARG/.test(`${error.code}`)
-    this.#end(new ModelError({ code: 'NETWORK', message: `the connection to ${this.#origin} failed: ${cause}`, retryable }))
+    this.#end(
+      new ModelError({
+        code: 'NETWORK',
+        message: `the connection to ${this.#origin} failed: ${cause}`,
+        retryable,
+      }),
+    )
   }
 
   readonly #abort = (): void => {
@@ -165,7 +184,9 @@ export class EventStream implements Dispatcher.DispatchHandler {
   #end(error: unknown): void {
     if (this.#ended) return
     this.#ended = true
-    this.#error = this.#refusal ? new Refusal(this.#body, this.#refusal.status, this.#refusal.headers) : error
+    this.#error = this.#refusal
+      ? new Refusal(this.#body, this.#refusal.status, this.#refusal.headers)
+      : error
     open.delete(this)
     this.#rouse?.()
   }

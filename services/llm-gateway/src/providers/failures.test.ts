@@ -3,7 +3,11 @@ import { classify, Refusal } from './failures.ts'
 
 const NOW = Date.parse('2030-01-01T00:00:00Z')
 const refuse = (status: number | undefined, body: unknown, headers = {}, fullness = 0.15) =>
-  classify(new Refusal(typeof body === 'string' ? body : JSON.stringify(body), status, headers), fullness, NOW)
+  classify(
+    new Refusal(typeof body === 'string' ? body : JSON.stringify(body), status, headers),
+    fullness,
+    NOW,
+  )
 const error = (message: string, more = {}) => ({ error: { message, ...more } })
 
 test.each([
@@ -25,8 +29,18 @@ test.each([
 
 test.each([
   [429, error('Too many tokens: please reduce the length of the messages'), 'RATE_LIMITED', true],
-  [413, error('Request too large on tokens per minute', { code: 'rate_limit_exceeded' }), 'RATE_LIMITED', false],
-  [429, [error('You exceeded your current quota', { status: 'RESOURCE_EXHAUSTED' })], 'RATE_LIMITED', true],
+  [
+    413,
+    error('Request too large on tokens per minute', { code: 'rate_limit_exceeded' }),
+    'RATE_LIMITED',
+    false,
+  ],
+  [
+    429,
+    [error('You exceeded your current quota', { status: 'RESOURCE_EXHAUSTED' })],
+    'RATE_LIMITED',
+    true,
+  ],
   [429, error('You exceeded your current quota', { code: 'insufficient_quota' }), 'QUOTA', false],
   [402, error('Payment needed'), 'QUOTA', false],
   [400, error('Your credit balance is too low'), 'QUOTA', false],
@@ -44,7 +58,9 @@ test.each([
 })
 
 test('a refusal that gives no reason is an overflow only near the window', () => {
-  const codes = [400, 413].flatMap((status) => [0.15, 0.9].map((fullness) => refuse(status, '', {}, fullness).code))
+  const codes = [400, 413].flatMap((status) =>
+    [0.15, 0.9].map((fullness) => refuse(status, '', {}, fullness).code),
+  )
   expect(codes).toEqual(['BAD_REQUEST', 'CONTEXT_OVERFLOW', 'BAD_REQUEST', 'CONTEXT_OVERFLOW'])
   expect(refuse(400, error('unknown field'), {}, 0.9).code).toBe('BAD_REQUEST')
 })
@@ -63,8 +79,14 @@ test.each([
 
 test.each([
   [{ error: 'model not found' }, '500 model not found'],
-  [{ message: { detail: [{ loc: ['body', 'x'], msg: 'Extra input' }] } }, '500 body.x: Extra input'],
-  [error('Provider returned error', { metadata: { raw: '{"message":"bad role"}' } }), '500 Provider returned error: bad role'],
+  [
+    { message: { detail: [{ loc: ['body', 'x'], msg: 'Extra input' }] } },
+    '500 body.x: Extra input',
+  ],
+  [
+    error('Provider returned error', { metadata: { raw: '{"message":"bad role"}' } }),
+    '500 Provider returned error: bad role',
+  ],
   ['<html><title>Bad Gateway</title></html>', '500 Bad Gateway'],
   [{ odd: 1 }, '500 {"odd":1}'],
 ])("the provider's words are found in %j", (body, message) => {
@@ -72,5 +94,7 @@ test.each([
 })
 
 test('a long wait says when it ends', () => {
-  expect(refuse(429, error('Slow down'), { 'retry-after': '14400' }).message).toContain('after 2030-01-01T04:00:00.000Z')
+  expect(refuse(429, error('Slow down'), { 'retry-after': '14400' }).message).toContain(
+    'after 2030-01-01T04:00:00.000Z',
+  )
 })

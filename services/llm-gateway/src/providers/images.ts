@@ -1,8 +1,8 @@
 import type { Part } from '@drover/contracts/content'
 import { hasCode } from '@drover/contracts/errors'
 import type { Message } from '@drover/contracts/llm'
-import type { LlmCall } from '@drover/plugin/llm'
-import type { StoreClient } from '@drover/plugin/store'
+import type { LlmCall } from '@drover/runtime/llm'
+import type { StoreClient } from '@drover/runtime/store'
 import { LRUCache } from 'lru-cache'
 
 const note = (why: string): Part => ({ type: 'text', text: `[An image is left out here: ${why}.]` })
@@ -30,7 +30,11 @@ export class Images {
       else if (!shown) content.push(note('this model cannot be shown it'))
       else {
         const data = part.blob ? await this.#fetch(part.blob, call) : part.data
-        content.push(data ? { type: 'image', mediaType: part.mediaType, data } : note('it is no longer stored'))
+        content.push(
+          data
+            ? { type: 'image', mediaType: part.mediaType, data }
+            : note('it is no longer stored'),
+        )
       }
     }
     return { ...message, content }

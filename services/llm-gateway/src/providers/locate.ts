@@ -4,24 +4,37 @@ import { z } from 'zod'
 import { PRESETS } from './presets.ts'
 import type { ModelRule, Preset } from './settings.ts'
 
-export const BaseUrl = z.url({ protocol: /^https?$/, error: 'must be a URL that starts with http:// or https://' })
+export const BaseUrl = z.url({
+  protocol: /^https?$/,
+  error: 'must be a URL that starts with http:// or https://',
+})
 
 /** A preset with its address settled: the given one, its variable's, or its own. */
 export function locate(preset: Preset, env: Environment, given?: string): Preset {
   const read = <Value>(name: string | undefined, schema: z.ZodType<Value>): Value | undefined =>
-    name && env[name]?.trim() ? parseOrThrow(schema, env[name].trim(), 'INVALID_CONFIG', name) : undefined
+    name && env[name]?.trim()
+      ? parseOrThrow(schema, env[name].trim(), 'INVALID_CONFIG', name)
+      : undefined
   const contextWindow = read(preset.windowVariable, z.coerce.number().int().positive())
   const window: ModelRule[] = contextWindow ? [[/^/, { contextWindow }]] : []
   const address = given ?? read(preset.baseUrlVariable, BaseUrl)
   if (!address) return { ...preset, rules: [...preset.rules, ...window] }
 
   const url = new URL(address)
-  url.pathname = url.pathname.replace(/\/+$/, '').replace(/\/(chat\/completions|v1\/messages)$/, '') || (preset.basePath ?? '')
+  url.pathname =
+    url.pathname.replace(/\/+$/, '').replace(/\/(chat\/completions|v1\/messages)$/, '') ||
+    (preset.basePath ?? '')
   // `openai` pointed at a provider that has a preset still has to keep that provider's rules.
   const host = Object.values<Preset>(PRESETS).find(
     ({ baseUrl, protocol, keyless }) =>
       !keyless && protocol === preset.protocol && baseUrl && new URL(baseUrl).origin === url.origin,
   )
   const { rules, defaultModel } = host ?? preset
-  return { ...preset, baseUrl: url.href, keyless: !host, defaultModel, rules: [...rules, ...window] }
+  return {
+    ...preset,
+    baseUrl: url.href,
+    keyless: !host,
+    defaultModel,
+    rules: [...rules, ...window],
+  }
 }

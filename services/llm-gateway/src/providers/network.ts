@@ -9,5 +9,7 @@ const OPTIONS = { keepAliveTimeout: 30_000, headersTimeout: 0, bodyTimeout: 0 }
 export async function openDispatcher(env: Environment): Promise<Dispatcher> {
   const { Agent, EnvHttpProxyAgent } = await import('undici')
   const proxies = proxiesOf(env)
-  return proxies.httpProxy || proxies.httpsProxy ? new EnvHttpProxyAgent({ ...OPTIONS, ...proxies }) : new Agent(OPTIONS)
+  return proxies.httpProxy || proxies.httpsProxy
+    ? new EnvHttpProxyAgent({ ...OPTIONS, ...proxies })
+    : new Agent(OPTIONS)
 }

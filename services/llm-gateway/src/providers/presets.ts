@@ -4,7 +4,10 @@ import type { ModelRule, ModelSettings, Preset } from './settings.ts'
 const LEVELS = ['none', 'minimal', 'low', 'medium', 'high', 'max'] as const
 
 /** `names` are the server's nearest to each of `LEVELS`, in order. */
-function efforts(names: string, fields = (name: string): JsonObject => ({ reasoning_effort: name })): ModelSettings['efforts'] {
+function efforts(
+  names: string,
+  fields = (name: string): JsonObject => ({ reasoning_effort: name }),
+): ModelSettings['efforts'] {
   return Object.fromEntries(names.split(' ').map((name, index) => [LEVELS[index], fields(name)]))
 }
 
@@ -16,8 +19,14 @@ const GPT: ModelRule[] = [
   [/^(gpt-\d|o\d)/, { maxTokensField: 'max_completion_tokens' }],
   [/^gpt-4/, { efforts: {} }],
   [/^gpt-4\.1/, { contextWindow: 1_000_000 }],
-  [/^o\d/, { contextWindow: 200_000, sampling: false, efforts: efforts('low low low medium high high') }],
-  [/^gpt-[5-9]/, { contextWindow: 272_000, sampling: false, efforts: efforts('none low low medium high xhigh') }],
+  [
+    /^o\d/,
+    { contextWindow: 200_000, sampling: false, efforts: efforts('low low low medium high high') },
+  ],
+  [
+    /^gpt-[5-9]/,
+    { contextWindow: 272_000, sampling: false, efforts: efforts('none low low medium high xhigh') },
+  ],
   [/^gpt-5(-|$)/, { efforts: efforts('minimal minimal low medium high high') }],
   [/^gpt-5\.1/, { efforts: efforts('none low low medium high high') }],
   [/^gpt-.*-chat/, { contextWindow: 128_000 }],
@@ -31,7 +40,9 @@ const TEMPLATES: ModelRule[] = [
   [/gemma-?[23]/i, { alternateRoles: true }],
 ]
 
-const adaptive = (more: JsonObject = {}): JsonObject => ({ thinking: { type: 'adaptive', display: 'summarized', ...more } })
+const adaptive = (more: JsonObject = {}): JsonObject => ({
+  thinking: { type: 'adaptive', display: 'summarized', ...more },
+})
 /** Compaction or a changed prompt voids later signatures. The API then drops those blocks, and does not refuse the request. */
 const FORGIVING = adaptive({ block_binding: { prefix_mismatch_behavior: 'drop_block' } })
 
@@ -52,7 +63,9 @@ const CLAUDE: ModelRule[] = [
     {
       maxTokens: 64_000,
       efforts: efforts('none low low medium high max', (effort) =>
-        effort === 'none' ? { thinking: { type: 'disabled' } } : { ...adaptive(), output_config: { effort } },
+        effort === 'none'
+          ? { thinking: { type: 'disabled' } }
+          : { ...adaptive(), output_config: { effort } },
       ),
     },
   ],
@@ -82,7 +95,9 @@ export const PRESETS = {
           images: false,
           reasoningReplay: 'reasoning_content',
           efforts: efforts('none low low high high max', (effort) =>
-            effort === 'none' ? { thinking: { type: 'disabled' } } : { thinking: { type: 'enabled' }, reasoning_effort: effort },
+            effort === 'none'
+              ? { thinking: { type: 'disabled' } }
+              : { thinking: { type: 'enabled' }, reasoning_effort: effort },
           ),
         },
       ],
@@ -122,7 +137,13 @@ export const PRESETS = {
         {
           thoughtSignatures: true,
           nullContent: true,
-          omitKeywords: ['$schema', 'additionalProperties', 'propertyNames', 'patternProperties', 'const'],
+          omitKeywords: [
+            '$schema',
+            'additionalProperties',
+            'propertyNames',
+            'patternProperties',
+            'const',
+          ],
           efforts: efforts('low low low medium high high'),
         },
       ],
@@ -140,7 +161,9 @@ export const PRESETS = {
         EVERY,
         {
           reasoningReplay: 'reasoning_details',
-          efforts: efforts('none minimal low medium high xhigh', (effort) => ({ reasoning: { effort } })),
+          efforts: efforts('none minimal low medium high xhigh', (effort) => ({
+            reasoning: { effort },
+          })),
         },
       ],
       ...TEMPLATES,
@@ -154,7 +177,10 @@ export const PRESETS = {
     rules: [
       [EVERY, { maxTokensField: 'max_completion_tokens' }],
       [/gpt-oss/, { images: false, efforts: efforts('low low low medium high high') }],
-      [/qwen/, { body: { reasoning_format: 'parsed' }, efforts: { none: { reasoning_effort: 'none' } } }],
+      [
+        /qwen/,
+        { body: { reasoning_format: 'parsed' }, efforts: { none: { reasoning_effort: 'none' } } },
+      ],
     ],
   },
   mistral: {
@@ -164,7 +190,10 @@ export const PRESETS = {
     defaultModel: 'mistral-medium-latest',
     rules: [
       [EVERY, { shortCallIds: true, alternateRoles: true, body: { stream_options: null } }],
-      [/^mistral-((small|medium)-latest|small-26|medium-3-5)/, { efforts: efforts('none none high high high high') }],
+      [
+        /^mistral-((small|medium)-latest|small-26|medium-3-5)/,
+        { efforts: efforts('none none high high high high') },
+      ],
     ],
   },
   xai: {
@@ -198,7 +227,10 @@ export const PRESETS = {
     baseUrl: 'http://127.0.0.1:8000/v1',
     baseUrlVariable: 'VLLM_BASE_URL',
     basePath: '/v1',
-    rules: [[EVERY, { reasoningReplay: 'reasoning', efforts: efforts('none low low medium high high') }], ...TEMPLATES],
+    rules: [
+      [EVERY, { reasoningReplay: 'reasoning', efforts: efforts('none low low medium high high') }],
+      ...TEMPLATES,
+    ],
   },
   ollama: {
     credential: 'OLLAMA_API_KEY',
@@ -208,7 +240,16 @@ export const PRESETS = {
     basePath: '/v1',
     // It drops the front of a prompt that is too long, without a word, so the window must not be overstated.
     windowVariable: 'OLLAMA_CONTEXT_LENGTH',
-    rules: [[EVERY, { contextWindow: 4096, reasoningReplay: 'reasoning', efforts: efforts('none low low medium high high') }]],
+    rules: [
+      [
+        EVERY,
+        {
+          contextWindow: 4096,
+          reasoningReplay: 'reasoning',
+          efforts: efforts('none low low medium high high'),
+        },
+      ],
+    ],
   },
   llamacpp: {
     credential: 'LLAMA_API_KEY',
@@ -222,7 +263,8 @@ export const PRESETS = {
         {
           reasoningReplay: 'reasoning_content',
           efforts: efforts('none low low medium high high', (effort) => ({
-            chat_template_kwargs: effort === 'none' ? { enable_thinking: false } : { reasoning_effort: effort },
+            chat_template_kwargs:
+              effort === 'none' ? { enable_thinking: false } : { reasoning_effort: effort },
           })),
         },
       ],

@@ -8,7 +8,10 @@ import type { Toolset } from './tools.ts'
 /** One wire format. The adapter does all that formats have in common. */
 export interface Protocol {
   /** The URL and headers, as the provider's SDK makes them. They are the same for every request, so it is asked once. */
-  address(baseUrl: string, apiKey: string | undefined): Promise<{ url: string; req: { headers: Headers } }>
+  address(
+    baseUrl: string,
+    apiKey: string | undefined,
+  ): Promise<{ url: string; req: { headers: Headers } }>
   encoder(header: RequestHeader, settings: Settings, tools: Toolset): Encoder
   decoder(provider: string, tools: Toolset): Decoder
 }
@@ -41,17 +44,25 @@ export const CONTINUE = 'Continue.'
 /** JSON without the halves of surrogate pairs, which providers refuse. */
 export function toJson(value: unknown): string {
   const json = JSON.stringify(value)
-  return json.includes('\\ud') ? json.replace(/\\\\|\\ud[89a-f]../g, (found) => (found.length > 2 ? '\ufffd' : found)) : json
+  return json.includes('\\ud')
+    ? json.replace(/\\\\|\\ud[89a-f]../g, (found) => (found.length > 2 ? '\ufffd' : found))
+    : json
 }
 
 /** The fields of a request, with its list of messages left open. A field that is null is left out. */
 export function openRequest(fields: JsonObject, tools: string | undefined): string {
-  const json = toJson(Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== null)))
+  const json = toJson(
+    Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== null)),
+  )
   return `${json.slice(0, -1)},${tools ? `"tools":${tools},` : ''}"messages":[`
 }
 
 /** The fields that the settings add for this request. */
-export function extraFields({ params }: RequestHeader, settings: Settings, tools: Toolset): JsonObject {
+export function extraFields(
+  { params }: RequestHeader,
+  settings: Settings,
+  tools: Toolset,
+): JsonObject {
   const effort = params.reasoningEffort && settings.efforts?.[params.reasoningEffort]
   return { ...settings.body, ...(tools.schemas.length > 0 && settings.bodyWithTools), ...effort }
 }

@@ -11,17 +11,34 @@ export const Config = ModelSettings.extend({
   preset: z
     .enum(Object.keys(PRESETS) as PresetName[])
     .optional()
-    .describe("The provider whose rules apply. By default the one that the row's id names, or else `openai`"),
+    .describe(
+      "The provider whose rules apply. By default the one that the row's id names, or else `openai`",
+    ),
   baseUrl: BaseUrl.optional(),
   credential: z.string().min(1).optional().describe('The name of the secret that holds the key'),
-  apiKey: z.string().trim().min(1).optional().describe('The key itself, which then cannot be rotated or set per tenant'),
-  defaultModel: z.string().min(1).optional().describe('The default route, when DROVER_MODEL is not set'),
-  models: z.record(z.string(), ModelSettings).default({}).describe('Settings by model name; a trailing * matches any ending'),
+  apiKey: z
+    .string()
+    .trim()
+    .min(1)
+    .optional()
+    .describe('The key itself, which then cannot be rotated or set per tenant'),
+  defaultModel: z
+    .string()
+    .min(1)
+    .optional()
+    .describe('The default route, when DROVER_MODEL is not set'),
+  models: z
+    .record(z.string(), ModelSettings)
+    .default({})
+    .describe('Settings by model name; a trailing * matches any ending'),
 })
 
 function ruleOf([pattern, settings]: [string, ModelSettings]): ModelRule {
   const prefix = pattern.endsWith('*')
-  return [new RegExp(`^${RegExp.escape(prefix ? pattern.slice(0, -1) : pattern)}${prefix ? '' : '$'}`), settings]
+  return [
+    new RegExp(`^${RegExp.escape(prefix ? pattern.slice(0, -1) : pattern)}${prefix ? '' : '$'}`),
+    settings,
+  ]
 }
 
 /** A provider named by its row's id: a preset with other settings, or any other server. */
@@ -29,7 +46,10 @@ export function apply(ctx: Context, config: z.infer<typeof Config>): void {
   const { preset: chosen, baseUrl, credential, apiKey, defaultModel, models, ...settings } = config
   const name = ctx.row.id
   const kind = chosen ?? (isPreset(name) ? name : undefined)
-  if (!kind && !baseUrl) throw new Error(`give a \`baseUrl\`, or a \`preset\`: one of ${Object.keys(PRESETS).join(', ')}`)
+  if (!kind && !baseUrl)
+    throw new Error(
+      `give a \`baseUrl\`, or a \`preset\`: one of ${Object.keys(PRESETS).join(', ')}`,
+    )
   const preset = locate(PRESETS[kind ?? 'openai'], ctx.host.env, baseUrl)
   // A preset's key goes only where the user meant it to, never to another server that shares its rules.
   const elsewhere = baseUrl !== undefined && name !== kind

@@ -9,7 +9,10 @@ export const ModelSettings = z
   .strictObject({
     contextWindow: z.int().positive().describe('Tokens'),
     price: Price,
-    maxTokens: z.int().positive().describe("The limit on a reply, where the agent's `params` set none"),
+    maxTokens: z
+      .int()
+      .positive()
+      .describe("The limit on a reply, where the agent's `params` set none"),
     images: z.boolean().describe('If false, the model gets a note in place of each image'),
     sampling: z.boolean().describe('If false, `temperature` and `topP` are not sent'),
     firstTokenSeconds: Seconds.describe('The wait for the first event of a reply'),
@@ -20,22 +23,34 @@ export const ModelSettings = z
     bodyWithTools: JsonObject.describe('The same, for requests that offer tools'),
     efforts: z
       .partialRecord(ModelParams.shape.reasoningEffort.unwrap(), JsonObject)
-      .describe('The fields that stand for each `reasoningEffort`. A level that is left out sends none'),
+      .describe(
+        'The fields that stand for each `reasoningEffort`. A level that is left out sends none',
+      ),
     maxTokensField: z.enum(['max_tokens', 'max_completion_tokens']),
     reasoningReplay: z
       .enum(['none', 'reasoning', 'reasoning_content', 'reasoning_details', 'thinking'])
       .describe('How earlier reasoning is sent back'),
-    thoughtSignatures: z.boolean().describe("Gemini's rule: every step's first call must carry a signature"),
+    thoughtSignatures: z
+      .boolean()
+      .describe("Gemini's rule: every step's first call must carry a signature"),
     shortCallIds: z.boolean().describe("Mistral's rule: a call's id is 9 letters and digits"),
     alternateRoles: z.boolean().describe('A user message may only follow an assistant message'),
-    nullContent: z.boolean().describe('A reply with only calls is sent back with `content: null`, not an empty string'),
+    nullContent: z
+      .boolean()
+      .describe('A reply with only calls is sent back with `content: null`, not an empty string'),
     omitKeywords: z.array(z.string()).describe('JSON Schema keywords that the server refuses'),
   })
   .partial()
 export type ModelSettings = z.infer<typeof ModelSettings>
 
 /** DeepSeek may queue a request for ten minutes, and a model may think for several without a word. */
-export const DEFAULTS = { images: true, sampling: true, firstTokenSeconds: 660, silenceSeconds: 300, totalSeconds: 3600 }
+export const DEFAULTS = {
+  images: true,
+  sampling: true,
+  firstTokenSeconds: 660,
+  silenceSeconds: 300,
+  totalSeconds: 3600,
+}
 
 export type Settings = ModelSettings & typeof DEFAULTS
 
@@ -70,7 +85,12 @@ export function settingsOf({ rules }: Preset, model: string): Settings {
   let all: Settings = DEFAULTS
   for (const [names, more] of rules) {
     if (names.test(model))
-      all = { ...all, ...more, headers: { ...all.headers, ...more.headers }, body: { ...all.body, ...more.body } }
+      all = {
+        ...all,
+        ...more,
+        headers: { ...all.headers, ...more.headers },
+        body: { ...all.body, ...more.body },
+      }
   }
   return all
 }

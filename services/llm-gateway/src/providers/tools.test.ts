@@ -4,7 +4,10 @@ import { Toolset, wireName, wireSchema } from './tools.ts'
 
 test('any names become distinct legal ones, and are found again', async () => {
   const names = fc.uniqueArray(
-    fc.oneof(fc.string({ unit: 'binary' }), fc.constantFrom('a.b', 'a_b', 'a/b', 'x'.repeat(70), 'x'.repeat(71))),
+    fc.oneof(
+      fc.string({ unit: 'binary' }),
+      fc.constantFrom('a.b', 'a_b', 'a/b', 'x'.repeat(70), 'x'.repeat(71)),
+    ),
   )
   await fc.assert(
     fc.property(names, (names) => {
@@ -35,7 +38,9 @@ test('a recursive definition is written out twice, with what stands beside its r
   const holding = (next: object) => ({ type: 'object', properties: { next } })
   expect(schema).toEqual({
     type: 'object',
-    properties: { root: { description: 'Top', ...holding(holding({ type: 'object', properties: {} })) } },
+    properties: {
+      root: { description: 'Top', ...holding(holding({ type: 'object', properties: {} })) },
+    },
   })
 })
 
@@ -45,7 +50,9 @@ test('definitions that double at each level do not blow the schema up', () => {
     type: 'object',
     properties: { a: ref(level + 1), b: ref(level + 1) },
   }))
-  expect(JSON.stringify(wireSchema({ ...ref(0), $defs: { ...levels } })).length).toBeLessThan(200_000)
+  expect(JSON.stringify(wireSchema({ ...ref(0), $defs: { ...levels } })).length).toBeLessThan(
+    200_000,
+  )
 })
 
 test('a union at the root becomes one object', () => {
@@ -61,7 +68,11 @@ test('a union at the root becomes one object', () => {
 })
 
 test('refused keywords go, and properties of the same name stay', () => {
-  const schema = { type: 'object', additionalProperties: false, properties: { additionalProperties: { const: 1 } } }
+  const schema = {
+    type: 'object',
+    additionalProperties: false,
+    properties: { additionalProperties: { const: 1 } },
+  }
   expect(wireSchema(schema, ['additionalProperties', 'const'])).toEqual({
     type: 'object',
     properties: { additionalProperties: { enum: [1] } },
@@ -69,6 +80,8 @@ test('refused keywords go, and properties of the same name stay', () => {
 })
 
 test('a tool that takes no object is dropped, and the others stay', () => {
-  const tools = new Toolset(['string', 'object'].map((type) => ({ name: type, description: '', inputSchema: { type } })))
+  const tools = new Toolset(
+    ['string', 'object'].map((type) => ({ name: type, description: '', inputSchema: { type } })),
+  )
   expect([tools.dropped, tools.schemas.map(({ name }) => name)]).toEqual([['string'], ['object']])
 })

@@ -11,7 +11,17 @@ export function wireName(name: string): string {
 }
 
 const UNIONS = ['allOf', 'anyOf', 'oneOf']
-const SUBSCHEMAS = new Set([...UNIONS, 'items', 'prefixItems', 'additionalProperties', 'contains', 'not', 'if', 'then', 'else'])
+const SUBSCHEMAS = new Set([
+  ...UNIONS,
+  'items',
+  'prefixItems',
+  'additionalProperties',
+  'contains',
+  'not',
+  'if',
+  'then',
+  'else',
+])
 const SCHEMA_MAPS = new Set(['properties', 'patternProperties', 'dependentSchemas'])
 /** How often a recursive definition is written out, and how large references may make a schema. */
 const MAX_RECURSION = 2
@@ -20,13 +30,17 @@ const MAX_NODES = 5000
 function pointTo(root: JsonObject, ref: string): unknown {
   if (!ref.startsWith('#')) return undefined
   const keys = ref.split('/').slice(1)
-  return keys.reduce<unknown>((node, key) => Object(node)[key.replaceAll('~1', '/').replaceAll('~0', '~')], root)
+  return keys.reduce<unknown>(
+    (node, key) => Object(node)[key.replaceAll('~1', '/').replaceAll('~0', '~')],
+    root,
+  )
 }
 
 /** Providers want one plain object at the root, so a union becomes an object with the fields of all its members. */
 function flatten(schema: JsonObject): JsonObject {
   const { allOf, anyOf, oneOf, not: _not, enum: _enum, ...rest } = schema
-  const members = (union: unknown): JsonObject[] => (Array.isArray(union) ? union.filter(isObject).map(flatten) : [])
+  const members = (union: unknown): JsonObject[] =>
+    Array.isArray(union) ? union.filter(isObject).map(flatten) : []
   const required = [schema, ...members(allOf)].flatMap((member) => member.required ?? [])
   const choices = new Map<string, Map<string, unknown>>()
   for (const { properties } of [schema, ...[allOf, anyOf, oneOf].flatMap(members)]) {
@@ -60,13 +74,18 @@ export function wireSchema(root: JsonObject, omit: readonly string[] = []): Json
       const found = pointTo(root, ref)
       const target = isObject(found) ? found : {}
       const cut = nodes > MAX_NODES || refs.filter((seen) => seen === ref).length >= MAX_RECURSION
-      return visit({ ...(cut ? target.type !== undefined && { type: target.type } : target), ...own }, [...refs, ref])
+      return visit(
+        { ...(cut ? target.type !== undefined && { type: target.type } : target), ...own },
+        [...refs, ref],
+      )
     }
     const schema: JsonObject = {}
     for (const [key, value] of Object.entries(own)) {
       if (omit.includes(key)) continue
       if (SCHEMA_MAPS.has(key))
-        schema[key] = Object.fromEntries(Object.entries(value ?? {}).map(([name, child]) => [name, visit(child, refs)]))
+        schema[key] = Object.fromEntries(
+          Object.entries(value ?? {}).map(([name, child]) => [name, visit(child, refs)]),
+        )
       else schema[key] = SUBSCHEMAS.has(key) ? visit(value, refs) : value
     }
     if ('const' in own && omit.includes('const')) schema.enum = [own.const]

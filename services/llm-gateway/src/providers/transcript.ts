@@ -39,12 +39,21 @@ export class Transcript {
   /** Messages and headers never change once they are listed, so the same objects mean the same bytes. */
   leadsTo({ route, params, system, tools, messages }: ModelRequest): boolean {
     const last = this.#request
-    if (last.route !== route || last.params !== params || last.tools !== tools || last.system !== system) return false
+    if (
+      last.route !== route ||
+      last.params !== params ||
+      last.tools !== tools ||
+      last.system !== system
+    )
+      return false
     return last.messages.every((message, index) => message === messages[index])
   }
 
   /** The body of a request that this leads to. It is valid until the next call. */
-  async extend(request: ModelRequest, loadImages: (message: Message) => Promise<Message>): Promise<Buffer> {
+  async extend(
+    request: ModelRequest,
+    loadImages: (message: Message) => Promise<Message>,
+  ): Promise<Buffer> {
     const { messages } = request
     for (let index = this.#request.messages.length; index < messages.length; index++) {
       const message = messages[index] as Message

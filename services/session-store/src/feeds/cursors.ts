@@ -1,6 +1,12 @@
 import type { Context } from '@deepseek-ai/cordis'
-import { FEED_LEASE_MS, type Feed, type FeedLease, type FeedProgress, SyncFeed } from '@drover/contracts/feeds'
-import { chore, serve } from '@drover/plugin/serve'
+import {
+  FEED_LEASE_MS,
+  type Feed,
+  type FeedLease,
+  type FeedProgress,
+  SyncFeed,
+} from '@drover/contracts/feeds'
+import { runPeriodically, serve } from '@drover/runtime/serve'
 import { type Kysely, sql } from 'kysely'
 import type {} from '../postgres/database.ts'
 import { infoOf } from '../postgres/rows.ts'
@@ -30,7 +36,10 @@ function spreadNews(db: Db): Promise<unknown> {
 }
 
 /** News is noted from the moment that this commits. What came before is for `fill`. */
-async function register(db: Db, { name, agent, from }: Feed): Promise<{ since: Date | null; filled: boolean }> {
+async function register(
+  db: Db,
+  { name, agent, from }: Feed,
+): Promise<{ since: Date | null; filled: boolean }> {
   const { rows } = await sql<{ since: Date | null; filled: boolean }>`
     with seen as (
       insert into feeds as f (name, agent, since, filled, seen_at)
@@ -42,7 +51,10 @@ async function register(db: Db, { name, agent, from }: Feed): Promise<{ since: D
 }
 
 async function fill(db: Db, feed: string): Promise<void> {
-  const { rows } = await sql`update feeds set filled = true where name = ${feed} and not filled returning name`.execute(db)
+  const { rows } =
+    await sql`update feeds set filled = true where name = ${feed} and not filled returning name`.execute(
+      db,
+    )
   if (rows.length > 0) await raiseHeads(sql`true`, feed).execute(db)
 }
 
@@ -65,7 +77,12 @@ async function lease(db: Db, feed: string, holder: string, room: number): Promis
     select s.*, until, failures, case when after > 0 then after else
       (select coalesce(max(seq) - 1, 0) from events where session = s.uid and type = 'session/forked') end as after
     from leased join sessions s on s.uid = leased.session`.execute(db)
-  return rows.map((row) => ({ session: infoOf(row), after: row.after, until: row.until, failures: row.failures }))
+  return rows.map((row) => ({
+    session: infoOf(row),
+    after: row.after,
+    until: row.until,
+    failures: row.failures,
+  }))
 }
 
 export const inject = ['bus', 'database']
@@ -81,26 +98,38 @@ export function apply(ctx: Context): void {
       return work(transaction)
     })
 
-  async function sync(feed: Feed, holder: string, progress: FeedProgress[], room: number): Promise<FeedLease[]> {
+  async function sync(
+    feed: Feed,
+    holder: string,
+    progress: FeedProgress[],
+    room: number,
+  ): Promise<FeedLease[]> {
     const { since, filled } = await register(db, feed)
     return alone(async (db) => {
       if (!filled) await fill(db, feed.name)
       if (progress.length > 0) await record(db, feed.name, holder, progress)
       if (room === 0) return []
       await spreadNews(db)
-      return (await lease(db, feed.name, holder, room)).map((leased) => ({ ...leased, since: since?.toISOString() }))
+      return (await lease(db, feed.name, holder, room)).map((leased) => ({
+        ...leased,
+        since: since?.toISOString(),
+      }))
     })
   }
 
   serve(ctx, SyncFeed, ({ feed, progress, room }, { from }) => sync(feed, from, progress, room))
 
-  chore(ctx, UPKEEP_MS, 'the upkeep of feeds', () =>
+  runPeriodically(ctx, UPKEEP_MS, 'the upkeep of feeds', () =>
     alone(async (db) => {
       await sql`
         with retired as (delete from feeds where seen_at < now() - ${RETIRE_DAYS} * interval '1 day' returning name)
-        delete from feed_cursors where exists (select from retired) and feed in (select name from retired)`.execute(db)
+        delete from feed_cursors where exists (select from retired) and feed in (select name from retired)`.execute(
+        db,
+      )
       // Erasure can miss a cursor that was just being made.
-      await sql`delete from feed_cursors where seq < head and not exists (select from sessions where uid = session)`.execute(db)
+      await sql`delete from feed_cursors where seq < head and not exists (select from sessions where uid = session)`.execute(
+        db,
+      )
       await spreadNews(db)
     }),
   )

@@ -8,12 +8,18 @@ import { IsLegacyKey, LeaveLegacyWorkspaces, ListLegacyWorkspaces } from '@drove
 import { canSee } from '@drover/contracts/owners'
 import type { SessionRequest } from '@drover/contracts/runs'
 import type { SessionInfo, SessionOrigin } from '@drover/contracts/sessions'
-import { type Accepted, type Caller, Cancel, CreateSession, SendMessage } from '@drover/contracts/store'
-import { requireAgent } from '@drover/plugin/access'
-import { derivedId } from '@drover/plugin/agents'
-import { refuseForeignId } from '@drover/plugin/owned-ids'
+import {
+  type Accepted,
+  type Caller,
+  Cancel,
+  CreateSession,
+  SendMessage,
+} from '@drover/contracts/store'
 import type { Receipt, SessionRecord } from '@drover/plugin/persistence'
-import { serve } from '@drover/plugin/serve'
+import { requireAgent } from '@drover/runtime/access'
+import { derivedId } from '@drover/runtime/agents'
+import { refuseForeignId } from '@drover/runtime/owned-ids'
+import { serve } from '@drover/runtime/serve'
 import { v7 as timeOrderedId } from 'uuid'
 import type { WriteRequest, Written } from '../log/journal.ts'
 import { stateOf } from '../log/ledger.ts'
@@ -69,16 +75,28 @@ export class Intake {
   readonly #ctx: Pick<Context, 'bus' | 'persistence' | 'journal' | 'admission' | 'roster' | 'host'>
   readonly #workspaces: NamedWorkspaces
 
-  constructor({ bus, persistence, journal, admission, roster, host }: Context, workspaces: NamedWorkspaces) {
+  constructor(
+    { bus, persistence, journal, admission, roster, host }: Context,
+    workspaces: NamedWorkspaces,
+  ) {
     this.#ctx = { bus, persistence, journal, admission, roster, host }
     this.#workspaces = workspaces
   }
 
   /** The origin of a session that the caller creates. */
-  async originOf({ tenant, owner }: Caller, request: SessionRequest, directory?: string): Promise<SessionOrigin> {
+  async originOf(
+    { tenant, owner }: Caller,
+    request: SessionRequest,
+    directory?: string,
+  ): Promise<SessionOrigin> {
     const { agent = DEFAULT_AGENT, workspace: name, metadata } = request
     if (directory) return { agent, owner, metadata, workspace: { kind: 'host', path: directory } }
-    return { agent, owner, metadata, workspace: name ? await this.#workspaces.resolve(tenant, owner, name) : { kind: 'own' } }
+    return {
+      agent,
+      owner,
+      metadata,
+      workspace: name ? await this.#workspaces.resolve(tenant, owner, name) : { kind: 'own' },
+    }
   }
 
   async submit(submission: Submission): Promise<Submitted> {
@@ -87,10 +105,14 @@ export class Intake {
     const name = { tenant: caller.tenant, id }
     // A session that should be new is not looked for first. If it is there after all, the write says so.
     // Images are stored before that write, though, and those of a repeat would belong to no session, and never be erased.
-    const hasParts = submission.events.some((event) => event.type === 'inbox/added' && typeof event.data.content !== 'string')
+    const hasParts = submission.events.some(
+      (event) => event.type === 'inbox/added' && typeof event.data.content !== 'string',
+    )
     let look = !create || create.when === 'maybe' || hasParts
     for (; ; look = true) {
-      const [repeat, found] = look ? await Promise.all([this.#findRepeat(submission), persistence.find(name)]) : []
+      const [repeat, found] = look
+        ? await Promise.all([this.#findRepeat(submission), persistence.find(name)])
+        : []
       if (repeat) return repeat
       const isForeign = found !== undefined && !canSee(caller, found.info)
       if (found && create && (create.when === 'must' || isForeign)) {
@@ -104,10 +126,12 @@ export class Intake {
       if (found) submission.check?.(session)
       try {
         const written = await this.#write(session, submission, !found)
-        if (written.status === 'committed') return { session, seq: written.after.ledger.head, repeated: false }
+        if (written.status === 'committed')
+          return { session, seq: written.after.ledger.head, repeated: false }
       } catch (error) {
         // What was accepted once stays accepted, even if it would be refused now.
-        const earlier = !look && error instanceof DroverError && (await this.#findRepeat(submission))
+        const earlier =
+          !look && error instanceof DroverError && (await this.#findRepeat(submission))
         if (earlier) return earlier
         throw error
       }
@@ -116,31 +140,56 @@ export class Intake {
 
   async #findRepeat({ caller, receipts }: Submission): Promise<Submitted | undefined> {
     const { persistence } = this.#ctx
-    const found = await Promise.all(receipts.map(({ key }) => persistence.findReceipt(caller.tenant, key)))
+    const found = await Promise.all(
+      receipts.map(({ key }) => persistence.findReceipt(caller.tenant, key)),
+    )
     const uid = found.find(Boolean)?.uid
-    const [record, seq] = uid ? await Promise.all([persistence.load(uid), persistence.findKey(uid, receipts[0]?.key ?? '')]) : []
+    const [record, seq] = uid
+      ? await Promise.all([persistence.load(uid), persistence.findKey(uid, receipts[0]?.key ?? '')])
+      : []
     // Another owner's id gets the same answer whatever was asked under it, so that its request cannot be guessed.
-    const differs = found.some((known, index) => known && known.fingerprint !== receipts[index]?.fingerprint)
+    const differs = found.some(
+      (known, index) => known && known.fingerprint !== receipts[index]?.fingerprint,
+    )
     if (differs || (record && !canSee(caller, record.info)))
-      throw new DroverError('IDEMPOTENCY_CONFLICT', 'this id or Idempotency-Key was already used for a different request')
+      throw new DroverError(
+        'IDEMPOTENCY_CONFLICT',
+        'this id or Idempotency-Key was already used for a different request',
+      )
     return record && { session: record.info, seq: seq ?? record.ledger.head, repeated: true }
   }
 
-  async #write(session: SessionInfo, { caller, create, events: drafts, receipts }: Submission, isNew: boolean): Promise<Written> {
+  async #write(
+    session: SessionInfo,
+    { caller, create, events: drafts, receipts }: Submission,
+    isNew: boolean,
+  ): Promise<Written> {
     const { persistence, journal, admission, roster, host } = this.#ctx
-    const events = validate(isNew && create ? [{ type: 'session/created', data: create.origin }, ...drafts] : drafts)
-    const startsTurn = events.some((event) => event.type === 'inbox/added' && event.data.mode !== 'inject')
+    const events = validate(
+      isNew && create ? [{ type: 'session/created', data: create.origin }, ...drafts] : drafts,
+    )
+    const startsTurn = events.some(
+      (event) => event.type === 'inbox/added' && event.data.mode !== 'inject',
+    )
     // An inject or a compaction also puts the agent to work, so a caller that is limited to some agents may only cancel.
     const usesAgent = caller.agents && events.some(({ type }) => type !== 'cancel/requested')
     if (isNew) refuseForeignId(caller, session.id)
-    for (const event of events) if (event.type === 'inbox/added' && event.data.run) refuseForeignId(caller, event.data.run)
+    for (const event of events)
+      if (event.type === 'inbox/added' && event.data.run) refuseForeignId(caller, event.data.run)
     if (isNew || startsTurn || usesAgent) await requireAgent(roster, caller, session.agent)
     const write = async (admitted: boolean, more?: Partial<WriteRequest>): Promise<Written> => {
       await detachImages(persistence, session, events)
-      const request = { operation: { kind: 'input' as const, events, admitted }, key: receipts[0]?.key, receipts, ...more }
+      const request = {
+        operation: { kind: 'input' as const, events, admitted },
+        key: receipts[0]?.key,
+        receipts,
+        ...more,
+      }
       return isNew ? journal.create(session, request) : journal.write(session.uid, request)
     }
-    const wakes = startsTurn || events.some(({ type }) => type === 'cancel/requested' || type === 'compaction/requested')
+    const wakes =
+      startsTurn ||
+      events.some(({ type }) => type === 'cancel/requested' || type === 'compaction/requested')
     if (!wakes) return write(true)
     const writeInLane = async (admitted: boolean): Promise<Written> => {
       if (isNew) return write(admitted)
@@ -151,7 +200,11 @@ export class Intake {
         `the session "${session.id}" is in the middle of a turn in another drover process`,
       )
       const operation = (record: SessionRecord) => {
-        if (record.lane === host.lane || record.version === elsewhere?.version || stateOf(record.ledger) === 'idle') {
+        if (
+          record.lane === host.lane ||
+          record.version === elsewhere?.version ||
+          stateOf(record.ledger) === 'idle'
+        ) {
           return { kind: 'input' as const, events, admitted }
         }
         elsewhere = record
@@ -180,7 +233,10 @@ export function apply(ctx: Context): void {
   const accepted = ({ seq }: Submitted): Accepted => ({ seq })
 
   serve(ctx, CreateSession, async ({ caller, key, id, request, directory }) => {
-    const create = { when: 'must' as const, origin: await intake.originOf(caller, request, directory) }
+    const create = {
+      when: 'must' as const,
+      origin: await intake.originOf(caller, request, directory),
+    }
     const { session } = await intake.submit({
       caller,
       id,
@@ -193,12 +249,18 @@ export function apply(ctx: Context): void {
 
   serve(ctx, SendMessage, ({ caller, key, id, request }) => {
     const events: EventDraft[] = [{ type: 'inbox/added', data: { ...sentBy(caller), ...request } }]
-    return intake.submit({ caller, id, events, receipts: [receipt(`key ${key}`, ['send', id, request])] }).then(accepted)
+    return intake
+      .submit({ caller, id, events, receipts: [receipt(`key ${key}`, ['send', id, request])] })
+      .then(accepted)
   })
 
   serve(ctx, Cancel, ({ caller, key, id }) => {
-    const events: EventDraft[] = [{ type: 'cancel/requested', data: { principal: caller.principal } }]
-    return intake.submit({ caller, id, events, receipts: [receipt(`key ${key}`, ['cancel', id])] }).then(accepted)
+    const events: EventDraft[] = [
+      { type: 'cancel/requested', data: { principal: caller.principal } },
+    ]
+    return intake
+      .submit({ caller, id, events, receipts: [receipt(`key ${key}`, ['cancel', id])] })
+      .then(accepted)
   })
 
   serve(ctx, IsLegacyKey, async ({ caller: { tenant, owner }, key }) => {

@@ -1,5 +1,5 @@
 import type { Workspace } from '@drover/contracts/sessions'
-import { namespaceOf } from '@drover/plugin/access'
+import { namespaceOf } from '@drover/runtime/access'
 import { type Kysely, sql } from 'kysely'
 import type { Tables } from '../postgres/tables.ts'
 
@@ -25,14 +25,27 @@ export class NamedWorkspaces {
   async resolve(tenant: string, owner: string | undefined, name: string): Promise<Workspace> {
     const legacy = await this.#findLegacy(tenant, name)
     if (owner !== undefined)
-      return { kind: 'named', name, namespace: legacy?.owners.includes(owner) ? undefined : namespaceOf(owner) }
-    return { kind: 'named', name, namespace: !legacy || legacy.used_by_tenant ? undefined : SPARE_NAMESPACE }
+      return {
+        kind: 'named',
+        name,
+        namespace: legacy?.owners.includes(owner) ? undefined : namespaceOf(owner),
+      }
+    return {
+      kind: 'named',
+      name,
+      namespace: !legacy || legacy.used_by_tenant ? undefined : SPARE_NAMESPACE,
+    }
   }
 
   /** The names of the legacy workspaces that nobody but this owner uses. */
   async legacyOf(tenant: string, owner: string): Promise<string[]> {
-    const query = this.#db.selectFrom('legacy_workspaces').select('name').where('tenant', '=', tenant)
-    const rows = await query.where(sql<boolean>`owners = array[${owner}] and not used_by_tenant`).execute()
+    const query = this.#db
+      .selectFrom('legacy_workspaces')
+      .select('name')
+      .where('tenant', '=', tenant)
+    const rows = await query
+      .where(sql<boolean>`owners = array[${owner}] and not used_by_tenant`)
+      .execute()
     return rows.map(({ name }) => name)
   }
 
@@ -42,9 +55,14 @@ export class NamedWorkspaces {
     )
   }
 
-  async #findLegacy(tenant: string, name: string): Promise<Tables['legacy_workspaces'] | undefined> {
+  async #findLegacy(
+    tenant: string,
+    name: string,
+  ): Promise<Tables['legacy_workspaces'] | undefined> {
     const all = this.#db.selectFrom('legacy_workspaces').selectAll()
     this.#hasLegacy ??= (await all.limit(1).executeTakeFirst()) !== undefined
-    return this.#hasLegacy ? all.where('tenant', '=', tenant).where('name', '=', name).executeTakeFirst() : undefined
+    return this.#hasLegacy
+      ? all.where('tenant', '=', tenant).where('name', '=', name).executeTakeFirst()
+      : undefined
   }
 }

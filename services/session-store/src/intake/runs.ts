@@ -6,10 +6,10 @@ import { canSee } from '@drover/contracts/owners'
 import type { RunRequest, RunStatus } from '@drover/contracts/runs'
 import type { SessionInfo } from '@drover/contracts/sessions'
 import { type Caller, GetRun, StartRun } from '@drover/contracts/store'
-import { derivedId } from '@drover/plugin/agents'
 import type { Persistence, SessionRecord } from '@drover/plugin/persistence'
-import { chore, serve } from '@drover/plugin/serve'
-import { childId } from '@drover/plugin/subagents'
+import { childId } from '@drover/plugins/subagents/delegation'
+import { derivedId } from '@drover/runtime/agents'
+import { runPeriodically, serve } from '@drover/runtime/serve'
 import { type Commit, keys } from '../log/journal.ts'
 import { type Intake, receipt, type Submitted, sentBy } from './intake.ts'
 
@@ -43,7 +43,16 @@ function outcome(
   reply: SessionEvent<'assistant/message'> | undefined,
 ): RunStatus {
   const { id, reason, usage, output, error } = data
-  return { status: 'finished', id, session, reason, text: reply?.data.text ?? '', usage, output, error }
+  return {
+    status: 'finished',
+    id,
+    session,
+    reason,
+    text: reply?.data.text ?? '',
+    usage,
+    output,
+    error,
+  }
 }
 
 /** A run is a message with a name, and the outcome of the turn that claims it. */
@@ -59,20 +68,30 @@ export class Runs {
 
   async start({ caller, id, session, request, key, directory }: RunStart): Promise<Submitted> {
     const { content, metadata, outputSchema, agent, workspace } = request
-    if (outputSchema) await (await import('@drover/plugin/json-schema')).checkSchema(outputSchema, caller.tenant)
+    if (outputSchema)
+      await (await import('@drover/runtime/json-schema')).checkSchema(outputSchema, caller.tenant)
     const asked = ['run', { ...request, id }]
     return this.#intake.submit({
       caller,
       id: session,
-      create: { when: request.session ? 'maybe' : 'likely', origin: await this.#intake.originOf(caller, request, directory) },
+      create: {
+        when: request.session ? 'maybe' : 'likely',
+        origin: await this.#intake.originOf(caller, request, directory),
+      },
       check(existing) {
         const refuse = (what: string): never => {
-          throw new DroverError('CONFLICT', `the session "${session}" ${what}, and a run cannot change that`)
+          throw new DroverError(
+            'CONFLICT',
+            `the session "${session}" ${what}, and a run cannot change that`,
+          )
         }
         // A session's id can be worked out from its run's, so an end user could create it first to receive the run.
         if (!request.session && existing.owner !== caller.owner) refuse('has another owner')
         if (agent && agent !== existing.agent) refuse(`has the agent "${existing.agent}"`)
-        if (workspace && !(existing.workspace.kind === 'named' && existing.workspace.name === workspace))
+        if (
+          workspace &&
+          !(existing.workspace.kind === 'named' && existing.workspace.name === workspace)
+        )
           refuse('has another workspace')
       },
       events: [
@@ -81,14 +100,18 @@ export class Runs {
           data: { ...sentBy(caller), mode: 'followup', content, metadata, run: id, outputSchema },
         },
       ],
-      receipts: [receipt(`run ${id}`, asked), ...(key === undefined ? [] : [receipt(`key ${key}`, asked)])],
+      receipts: [
+        receipt(`run ${id}`, asked),
+        ...(key === undefined ? [] : [receipt(`key ${key}`, asked)]),
+      ],
     })
   }
 
   async sessionOf(tenant: string, id: string, caller?: Caller): Promise<SessionInfo> {
     const found = await this.#persistence.findReceipt(tenant, derivedId(`run ${id}`))
     const record = found && (await this.#persistence.load(found.uid))
-    if (!record || !canSee(caller, record.info)) throw new DroverError('RUN_NOT_FOUND', `there is no run "${id}"`)
+    if (!record || !canSee(caller, record.info))
+      throw new DroverError('RUN_NOT_FOUND', `there is no run "${id}"`)
     return record.info
   }
 
@@ -97,18 +120,32 @@ export class Runs {
       this.#persistence.load(session.uid),
       this.#persistence.findKey(session.uid, keys.finished(id)),
     ])
-    if (!record) throw new DroverError('RUN_NOT_FOUND', `the session of the run "${id}" was deleted`)
+    if (!record)
+      throw new DroverError('RUN_NOT_FOUND', `the session of the run "${id}" was deleted`)
     if (!seq) {
-      return { status: (await this.#needsPerson(record)) ? 'waiting' : 'accepted', id, session: session.id }
+      return {
+        status: (await this.#needsPerson(record)) ? 'waiting' : 'accepted',
+        id,
+        session: session.id,
+      }
     }
     const last = async <Event>(type: string): Promise<Event> =>
       parseJson<[Event]>(
-        (await this.#persistence.read(session, { until: seq, types: [type], limit: 1, newestFirst: true })).json,
+        (
+          await this.#persistence.read(session, {
+            until: seq,
+            types: [type],
+            limit: 1,
+            newestFirst: true,
+          })
+        ).json,
       )[0]
     const finished = await last<SessionEvent<'run/finished'>>('run/finished')
     return outcome(
       finished,
-      finished.data.answered ? await last<SessionEvent<'assistant/message'>>('assistant/message') : undefined,
+      finished.data.answered
+        ? await last<SessionEvent<'assistant/message'>>('assistant/message')
+        : undefined,
     )
   }
 
@@ -127,7 +164,10 @@ export class Runs {
         },
       }
       this.#waiters.set(session.uid, waiters.add(waiter))
-      const giveUp = (): void => waiter.resolve(Promise.reject(new DroverError('UNAVAILABLE', 'the wait for the run was ended')))
+      const giveUp = (): void =>
+        waiter.resolve(
+          Promise.reject(new DroverError('UNAVAILABLE', 'the wait for the run was ended')),
+        )
       if (signal.aborted) giveUp()
       else signal.addEventListener('abort', () => waiters.has(waiter) && giveUp())
       if (seen === 0) this.#check(waiter).catch(() => {})
@@ -138,11 +178,13 @@ export class Runs {
     for (const waiter of this.#waiters.get(after.info.uid) ?? []) {
       waiter.local = waiter.seen === before.ledger.head
       if (waiter.local) waiter.seen = after.ledger.head
-      const finished = events.find((event) => event.type === 'run/finished' && event.data.id === waiter.id) as
-        | SessionEvent<'run/finished'>
-        | undefined
+      const finished = events.find(
+        (event) => event.type === 'run/finished' && event.data.id === waiter.id,
+      ) as SessionEvent<'run/finished'> | undefined
       if (!finished) continue
-      const reply = finished.data.answered ? entry.eventAt<'assistant/message'>(after.ledger.reply) : Promise.resolve(undefined)
+      const reply = finished.data.answered
+        ? entry.eventAt<'assistant/message'>(after.ledger.reply)
+        : Promise.resolve(undefined)
       waiter.resolve(reply.then((event) => outcome(finished, event)))
     }
   }
@@ -202,10 +244,13 @@ export function apply(ctx: Context): void {
   const runs = new Runs(ctx.persistence, ctx.intake)
   ctx.provide('runs', runs)
   ctx.on('store/committed', (commit) => runs.committed(commit))
-  const stores = ctx.bus.roster('session-store')
-  chore(ctx, 250, 'the watch on runs', () =>
+  const stores = ctx.bus.replicas('session-store')
+  runPeriodically(ctx, 250, 'the watch on runs', () =>
     runs.poll().catch((error: unknown) => {
-      if (hasCode(error, 'UNAVAILABLE') && stores.members.some(({ address }) => address !== ctx.host.address))
+      if (
+        hasCode(error, 'UNAVAILABLE') &&
+        stores.members.some(({ address }) => address !== ctx.host.address)
+      )
         runs.endWaits(error)
       throw error
     }),

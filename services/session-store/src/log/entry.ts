@@ -21,7 +21,9 @@ export class Entry {
     this.record = record
     const { turn, reply, calls } = record.ledger
     const matters = (seq: number): boolean =>
-      seq === turn || seq === reply || calls.some((call) => call.seq === seq || call.resume.includes(seq))
+      seq === turn ||
+      seq === reply ||
+      calls.some((call) => call.seq === seq || call.resume.includes(seq))
     for (const seq of this.#known.keys()) if (!matters(seq)) this.#known.delete(seq)
     for (const event of events) if (matters(event.seq)) this.#known.set(event.seq, event)
   }
@@ -29,7 +31,10 @@ export class Entry {
   async eventAt<Type extends EventType>(seq: number): Promise<SessionEvent<Type>> {
     let event = this.#known.get(seq)
     if (!event) {
-      const { json } = await this.#persistence.read(this.record.info, { after: seq - 1, until: seq })
+      const { json } = await this.#persistence.read(this.record.info, {
+        after: seq - 1,
+        until: seq,
+      })
       event = parseJson<SessionEvent[]>(json)[0]
       if (!event) throw new Error(`session ${this.record.info.id} has no event ${seq}`)
       this.#known.set(seq, event)

@@ -7,11 +7,26 @@ import { LIMITS } from '@drover/contracts/limits'
 import type { SessionInfo } from '@drover/contracts/sessions'
 import { upTo } from '@drover/kernel/cache'
 import type { Host } from '@drover/kernel/host'
-import type { EventRow, Job, Ledger, Persistence, Receipt, SessionRecord, SessionWrite } from '@drover/plugin/persistence'
+import type {
+  EventRow,
+  Job,
+  Ledger,
+  Persistence,
+  Receipt,
+  SessionRecord,
+  SessionWrite,
+} from '@drover/plugin/persistence'
 import { addToChecksum } from '@drover/session/checksum'
 import { LRUCache } from 'lru-cache'
 import { Entry } from './entry.ts'
-import { apply as applyRules, EMPTY_LEDGER, holdersOf, type Operation, type Refusal, stateOf } from './ledger.ts'
+import {
+  apply as applyRules,
+  EMPTY_LEDGER,
+  holdersOf,
+  type Operation,
+  type Refusal,
+  stateOf,
+} from './ledger.ts'
 
 declare module '@deepseek-ai/cordis' {
   interface Context {
@@ -20,7 +35,12 @@ declare module '@deepseek-ai/cordis' {
 
   interface Events {
     /** Before a commit, and again if it must be redone. Returns the jobs that are to commit with these events. */
-    'store/owe'(events: readonly SessionEvent[], session: SessionInfo, operation: Operation, after: Ledger): Job[] | undefined
+    'store/before-commit'(
+      events: readonly SessionEvent[],
+      session: SessionInfo,
+      operation: Operation,
+      after: Ledger,
+    ): Job[] | undefined
     /** After a commit, on the replica that made it. A crash may skip it: what must happen is a job. */
     'store/committed'(commit: Commit): void
   }
@@ -84,7 +104,11 @@ export class Journal {
   readonly #persistence: Persistence
   readonly #host: Host
   /** Running sessions only. The expiry is for those that have moved to another replica. */
-  readonly #entries = new LRUCache<string, Cached>({ ...upTo(20_000), ttl: 60_000, ttlResolution: 1000 })
+  readonly #entries = new LRUCache<string, Cached>({
+    ...upTo(20_000),
+    ttl: 60_000,
+    ttlResolution: 1000,
+  })
   readonly #queues = new InFlight<string, Queued[]>()
 
   constructor(persistence: Persistence, host: Host) {
@@ -128,7 +152,9 @@ export class Journal {
   async #work(uid: string, queue: Queued[]): Promise<void> {
     while (queue.length > 0) {
       // A request that can fail for a reason of its own is written alone.
-      const special = queue.findIndex(({ request: { key, receipts } }) => key !== undefined || receipts !== undefined)
+      const special = queue.findIndex(
+        ({ request: { key, receipts } }) => key !== undefined || receipts !== undefined,
+      )
       const batch = queue.splice(0, special < 0 ? queue.length : Math.max(special, 1))
       try {
         while (!(await this.#attempt(uid, batch))) this.#entries.delete(uid)
@@ -204,24 +230,29 @@ export class Journal {
   }
 
   #plan(entry: Entry, before: SessionRecord, request: WriteRequest, time: string): Written {
-    const operation = typeof request.operation === 'function' ? request.operation(before) : request.operation
+    const operation =
+      typeof request.operation === 'function' ? request.operation(before) : request.operation
     const change = applyRules(before.ledger, operation)
     if (typeof change === 'string') return { status: change, ledger: before.ledger }
     const { info } = before
     const events = stamp(change.events, info.id, before.ledger.head, time)
-    const rows = events.map((event, index) => rowOf(event, index === events.length - 1 ? request.key : undefined))
+    const rows = events.map((event, index) =>
+      rowOf(event, index === events.length - 1 ? request.key : undefined),
+    )
     const after: SessionRecord = {
       ...before,
       version: entry.record.version + 1,
       lane: request.adopt ? this.#host.lane : before.lane,
       title: before.title || titleOf(change.events),
       ledger:
-        events.length > 0 ? { ...change.ledger, checksum: addToChecksum(before.ledger.checksum ?? 0, events) } : change.ledger,
+        events.length > 0
+          ? { ...change.ledger, checksum: addToChecksum(before.ledger.checksum ?? 0, events) }
+          : change.ledger,
     }
     // A store of another lane does not watch this session's work, so it must not pass for its keeper.
     if (after.lane === this.#host.lane) after.keeper = this.#host.address
     let jobs = request.jobs ?? []
-    for (const owe of this.#host.hooks.listeners('store/owe')) {
+    for (const owe of this.#host.hooks.listeners('store/before-commit')) {
       const owed = owe(events, info, operation, change.ledger)
       if (owed) jobs = jobs.concat(owed)
     }
@@ -241,7 +272,10 @@ function now(): string {
 function rowOf(event: SessionEvent, key: string | undefined): EventRow {
   const data = JSON.stringify(event.data)
   if (data.length > LIMITS.eventBytes)
-    throw new DroverError('TOO_LARGE', `${event.type} is larger than the ${LIMITS.eventBytes} bytes that an event may have`)
+    throw new DroverError(
+      'TOO_LARGE',
+      `${event.type} is larger than the ${LIMITS.eventBytes} bytes that an event may have`,
+    )
   if (event.type === 'tool/result') key = keys.result(event.data.callId)
   if (event.type === 'run/finished') key = keys.finished(event.data.id)
   return { seq: event.seq, type: event.type, key, data }

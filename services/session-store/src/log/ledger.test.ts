@@ -1,7 +1,8 @@
 import { describe, expect, test } from 'vitest'
 import { apply, dispatchesOf, EMPTY_LEDGER } from './ledger.ts'
 
-const after = (ledger, ...operations) => operations.reduce((before, operation) => apply(before, operation).ledger, ledger)
+const after = (ledger, ...operations) =>
+  operations.reduce((before, operation) => apply(before, operation).ledger, ledger)
 const report = (token: string, type?: string) => ({
   kind: 'report',
   from: `worker-${token}`,
@@ -25,7 +26,9 @@ const called = after(EMPTY_LEDGER, input('inbox/added'), {
 const claimed = after(called, report('a', 'tool/start'))
 
 test("a claim can be repeated by its own delivery, even after a cancel, and by nobody else's", () => {
-  expect(apply(after(claimed, input('cancel/requested')), report('a', 'tool/start')).events).toEqual([])
+  expect(
+    apply(after(claimed, input('cancel/requested')), report('a', 'tool/start')).events,
+  ).toEqual([])
   expect(apply(claimed, report('b', 'tool/start'))).toBe('superseded')
   expect(apply(after(called, input('cancel/requested')), report('a', 'tool/start'))).toBe('moot')
 })
@@ -44,12 +47,16 @@ test('an unclaimed call that outlives ten workers is closed as undeliverable', (
     ledger = after(held, lost)
     expect(dispatchesOf(held, ledger).calls).toHaveLength(1)
   }
-  expect(apply(after(ledger, report('a')), lost).events).toMatchObject([{ data: { code: 'TOOL_UNDELIVERABLE' } }])
+  expect(apply(after(ledger, report('a')), lost).events).toMatchObject([
+    { data: { code: 'TOOL_UNDELIVERABLE' } },
+  ])
 })
 
 test('a loop that was replaced can write nothing', () => {
   const taken = after(called, { kind: 'lost', address: 'loop' }, { kind: 'hold', from: 'other' })
-  expect(apply(taken, { kind: 'decision', from: 'loop', basedOn: taken.head, events: [] })).toBe('superseded')
+  expect(apply(taken, { kind: 'decision', from: 'loop', basedOn: taken.head, events: [] })).toBe(
+    'superseded',
+  )
 })
 
 test('loops that are lost before they append anything are counted, unless they only waited for a tool', () => {
@@ -59,13 +66,21 @@ test('loops that are lost before they append anything are counted, unless they o
   ]
   const twice = after(EMPTY_LEDGER, input('inbox/added'), ...dies, ...dies)
   expect(twice.losses).toBe(2)
-  expect(after(twice, { kind: 'decision', from: 'loop', basedOn: 1, events: [{ type: 'turn/start' }] }).losses).toBeUndefined()
+  expect(
+    after(twice, { kind: 'decision', from: 'loop', basedOn: 1, events: [{ type: 'turn/start' }] })
+      .losses,
+  ).toBeUndefined()
   expect(after(claimed, ...dies).losses).toBeUndefined()
 })
 
 test('a full inbox refuses messages until one is claimed, and can still be cancelled', () => {
-  const full = after(called, { ...input('inbox/added'), events: Array(9999).fill(input('inbox/added').events[0]) })
-  expect(() => apply(full, input('inbox/added'))).toThrow('10000 messages of this session are already waiting')
+  const full = after(called, {
+    ...input('inbox/added'),
+    events: Array(9999).fill(input('inbox/added').events[0]),
+  })
+  expect(() => apply(full, input('inbox/added'))).toThrow(
+    '10000 messages of this session are already waiting',
+  )
   expect(apply(full, input('cancel/requested')).events).toHaveLength(1)
   const claim = {
     kind: 'decision',
@@ -84,11 +99,20 @@ test('a call that only its queue lost is sent again any number of times', () => 
 describe("a session's next turn", () => {
   const waiting = after(EMPTY_LEDGER, input('inbox/added'), input('inbox/added'))
   const decision = (ledger, types: string[], contended: boolean) =>
-    apply(ledger, { kind: 'decision', from: 'loop', basedOn: ledger.head, events: types.map((type) => ({ type })), contended })
+    apply(ledger, {
+      kind: 'decision',
+      from: 'loop',
+      basedOn: ledger.head,
+      events: types.map((type) => ({ type })),
+      contended,
+    })
   const twoTurns = ['turn/start', 'turn/end', 'turn/start', 'step/start']
 
   test('starts at once while no other tenant waits', () => {
-    expect(decision(waiting, twoTurns, false)).toMatchObject({ events: { length: 4 }, ledger: { wake: 'owed' } })
+    expect(decision(waiting, twoTurns, false)).toMatchObject({
+      events: { length: 4 },
+      ledger: { wake: 'pending' },
+    })
   })
 
   test('joins the backlog while another tenant waits, and starts once it is admitted', () => {
@@ -100,8 +124,13 @@ describe("a session's next turn", () => {
 
   test('joins the backlog even if it starts in a commit of its own', () => {
     const { ledger } = decision(waiting, ['turn/start', 'turn/end'], true)
-    expect(decision(ledger, ['turn/start'], true)).toMatchObject({ events: [], ledger: { wake: 'backlog' } })
-    expect(decision(after(ledger, input('cancel/requested')), ['turn/start', 'turn/end'], true).events).toHaveLength(2)
+    expect(decision(ledger, ['turn/start'], true)).toMatchObject({
+      events: [],
+      ledger: { wake: 'backlog' },
+    })
+    expect(
+      decision(after(ledger, input('cancel/requested')), ['turn/start', 'turn/end'], true).events,
+    ).toHaveLength(2)
   })
 })
 
@@ -111,6 +140,11 @@ test('an inbox is bounded in bytes, and has room again once a message is claimed
   const full = after(EMPTY_LEDGER, large, large, large, large)
   expect(() => apply(full, large)).toThrow('64 MB')
   expect(apply(full, input('cancel/requested')).events).toHaveLength(1)
-  const claim = { kind: 'decision', from: 'loop', basedOn: 4, events: [{ type: 'user/message', data: { id: 'm', content } }] }
+  const claim = {
+    kind: 'decision',
+    from: 'loop',
+    basedOn: 4,
+    events: [{ type: 'user/message', data: { id: 'm', content } }],
+  }
   expect(after(full, claim, large).inbox).toBe(4)
 })

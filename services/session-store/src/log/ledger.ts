@@ -27,7 +27,14 @@ export type Operation =
       checksum?: number
     }
   | { kind: 'hold'; from: Address }
-  | { kind: 'report'; from: Address; callId: string; token: string; round: number; events: readonly EventDraft[] }
+  | {
+      kind: 'report'
+      from: Address
+      callId: string
+      token: string
+      round: number
+      events: readonly EventDraft[]
+    }
   | { kind: 'answer'; event: EventDraft<'approval/decided' | 'tool/answered'>; answer?: string }
   /** The session's turn in the backlog has come, or the time that its loop asked to be woken at. */
   | { kind: 'admit' | 'alarm' }
@@ -76,20 +83,30 @@ export function apply(ledger: Ledger, operation: Operation): Change | Refusal {
     case 'decision':
       return decision(ledger, operation)
     case 'hold':
-      if (ledger.wake !== 'owed' || (ledger.holder && ledger.holder !== operation.from)) return 'superseded'
+      if (ledger.wake !== 'pending' || (ledger.holder && ledger.holder !== operation.from))
+        return 'superseded'
       return { ledger: { ...ledger, holder: operation.from }, events: [] }
     case 'report':
       return report(ledger, operation)
     case 'answer': {
       const { type, data } = operation.event
       const call = ledger.calls.find(({ id }) => id === data.callId)
-      const fits = call?.state === 'parked' && !call.cancelled && (call.awaits === 'approval') === (type === 'approval/decided')
-      return fits ? record(withCall(ledger, call.id, { answer: operation.answer }), [operation.event]) : 'moot'
+      const fits =
+        call?.state === 'parked' &&
+        !call.cancelled &&
+        (call.awaits === 'approval') === (type === 'approval/decided')
+      return fits
+        ? record(withCall(ledger, call.id, { answer: operation.answer }), [operation.event])
+        : 'moot'
     }
     case 'admit':
-      return ledger.wake === 'backlog' ? { ledger: { ...ledger, wake: 'owed' }, events: [] } : 'moot'
+      return ledger.wake === 'backlog'
+        ? { ledger: { ...ledger, wake: 'pending' }, events: [] }
+        : 'moot'
     case 'alarm':
-      return ledger.wake === 'none' && ledger.turn ? { ledger: { ...ledger, wake: 'owed' }, events: [] } : 'moot'
+      return ledger.wake === 'none' && ledger.turn
+        ? { ledger: { ...ledger, wake: 'pending' }, events: [] }
+        : 'moot'
     case 'subscribe':
       return ledger.replies ? 'moot' : { ledger: { ...ledger, replies: true }, events: [] }
     case 'lost': {
@@ -100,7 +117,8 @@ export function apply(ledger: Ledger, operation: Operation): Change | Refusal {
       )
     }
     case 'forgotten': {
-      const isForgotten = ({ token }: OpenCall): boolean => token !== undefined && operation.tokens.includes(token)
+      const isForgotten = ({ token }: OpenCall): boolean =>
+        token !== undefined && operation.tokens.includes(token)
       return ledger.calls.some(isForgotten) ? recover(ledger, isForgotten) : 'moot'
     }
     case 'redeliver':
@@ -111,7 +129,10 @@ export function apply(ledger: Ledger, operation: Operation): Change | Refusal {
 function input(before: Ledger, events: readonly EventDraft[], admitted: boolean): Change {
   const { ledger } = record(before, events)
   if (ledger.inbox > Math.max(before.inbox, LIMITS.inboxMessages))
-    throw new DroverError('OVERLOADED', `${LIMITS.inboxMessages} messages of this session are already waiting`)
+    throw new DroverError(
+      'OVERLOADED',
+      `${LIMITS.inboxMessages} messages of this session are already waiting`,
+    )
   if ((ledger.inboxBytes ?? 0) > Math.max(before.inboxBytes ?? 0, LIMITS.inboxBytes))
     throw new DroverError(
       'OVERLOADED',
@@ -119,23 +140,35 @@ function input(before: Ledger, events: readonly EventDraft[], admitted: boolean)
     )
   // Ending a turn is cheap, and its caller should not wait behind a backlog for it.
   if (events.some(({ type }) => type === 'cancel/requested'))
-    return { ledger: { ...ledger, wake: 'owed', spent: ledger.inbox === 0 || undefined }, events }
+    return {
+      ledger: { ...ledger, wake: 'pending', spent: ledger.inbox === 0 || undefined },
+      events,
+    }
   const wakes = events.some(
-    (event) => event.type === 'compaction/requested' || (event.type === 'inbox/added' && event.data.mode !== 'inject'),
+    (event) =>
+      event.type === 'compaction/requested' ||
+      (event.type === 'inbox/added' && event.data.mode !== 'inject'),
   )
   if (!wakes || ledger.wake !== 'none') return { ledger, events }
-  return { ledger: { ...ledger, wake: admitted || ledger.turn ? 'owed' : 'backlog' }, events }
+  return { ledger: { ...ledger, wake: admitted || ledger.turn ? 'pending' : 'backlog' }, events }
 }
 
 function decision(
   before: Ledger,
   { from, basedOn, events, release, contended, checksum }: Extract<Operation, { kind: 'decision' }>,
 ): Change | Refusal {
-  if (before.wake !== 'owed' || (before.holder && before.holder !== from)) return 'superseded'
-  if (basedOn !== before.head || (checksum !== undefined && checksum !== (before.checksum ?? 0))) return 'conflict'
+  if (before.wake !== 'pending' || (before.holder && before.holder !== from)) return 'superseded'
+  if (basedOn !== before.head || (checksum !== undefined && checksum !== (before.checksum ?? 0)))
+    return 'conflict'
   for (const event of events) {
-    if (event.type === 'tool/result' && before.calls.some(({ id, state }) => id === event.data.callId && state === 'claimed')) {
-      throw new DroverError('INVALID_EVENT', `call ${event.data.callId} is claimed, so only its worker may close it`)
+    if (
+      event.type === 'tool/result' &&
+      before.calls.some(({ id, state }) => id === event.data.callId && state === 'claimed')
+    ) {
+      throw new DroverError(
+        'INVALID_EVENT',
+        `call ${event.data.callId} is claimed, so only its worker may close it`,
+      )
     }
   }
   const deferredAt = contended ? unadmittedTurnAt(before, events) : -1
@@ -144,14 +177,23 @@ function decision(
   if (!ledger.turn && ledger.calls.length > 0)
     throw new DroverError('INVALID_EVENT', 'a tool call must have its result within its turn')
   if (deferredAt >= 0)
-    return { ledger: { ...ledger, losses: undefined, holder: undefined, wake: 'backlog', spent: undefined }, events: kept }
+    return {
+      ledger: {
+        ...ledger,
+        losses: undefined,
+        holder: undefined,
+        wake: 'backlog',
+        spent: undefined,
+      },
+      events: kept,
+    }
   return {
     ledger: {
       ...ledger,
       losses: events.length > 0 ? undefined : ledger.losses,
       holder: release ? undefined : from,
       waitsFor: release?.waitsFor,
-      wake: release?.kind === 'rest' ? 'none' : 'owed',
+      wake: release?.kind === 'rest' ? 'none' : 'pending',
       spent: release?.kind === 'rest' ? undefined : ledger.spent,
     },
     events,
@@ -161,7 +203,9 @@ function decision(
 /** A session is admitted for one turn. This is the index of the event that starts another, or -1. */
 function unadmittedTurnAt({ spent }: Ledger, events: readonly EventDraft[]): number {
   const ended = events.findIndex(({ type }) => type === 'turn/end')
-  return events.findIndex(({ type }, index) => type === 'turn/start' && (spent || (ended >= 0 && index > ended)))
+  return events.findIndex(
+    ({ type }, index) => type === 'turn/start' && (spent || (ended >= 0 && index > ended)),
+  )
 }
 
 function report(
@@ -183,14 +227,17 @@ function report(
   }
   const { ledger } = record(before, events)
   // The loop has work to do, if only to let go of a session that now waits for a person.
-  return { ledger: { ...ledger, wake: 'owed' }, events }
+  return { ledger: { ...ledger, wake: 'pending' }, events }
 }
 
 /** A claimed call may have had its effect, so it is never run again. Any other goes back on its queue. */
 function recover(before: Ledger, affects: (call: OpenCall) => boolean): Change {
   const results: EventDraft[] = []
   const close = (callId: string, code: ToolErrorCode, content: string): void => {
-    results.push({ type: 'tool/result', data: { callId, isError: true, code, content: `${code}: ${content}` } })
+    results.push({
+      type: 'tool/result',
+      data: { callId, isError: true, code, content: `${code}: ${content}` },
+    })
   }
   const calls = before.calls.map((call): OpenCall => {
     if (!affects(call)) return call
@@ -201,11 +248,12 @@ function recover(before: Ledger, affects: (call: OpenCall) => boolean): Change {
         'TOOL_OUTCOME_UNKNOWN',
         'the worker was lost while it ran this call. It may or may not have taken effect: check before you repeat it.',
       )
-    else if (losses === MAX_LOSSES) close(call.id, 'TOOL_UNDELIVERABLE', `${losses} workers were lost while they ran this call.`)
+    else if (losses === MAX_LOSSES)
+      close(call.id, 'TOOL_UNDELIVERABLE', `${losses} workers were lost while they ran this call.`)
     return { ...call, worker: undefined, token: undefined, losses, deliveries: call.deliveries + 1 }
   })
   const { ledger } = record({ ...before, calls }, results)
-  return { ledger: results.length > 0 ? { ...ledger, wake: 'owed' } : ledger, events: results }
+  return { ledger: results.length > 0 ? { ...ledger, wake: 'pending' } : ledger, events: results }
 }
 
 function record(before: Ledger, events: readonly EventDraft[]): Change {
@@ -215,7 +263,10 @@ function record(before: Ledger, events: readonly EventDraft[]): Change {
     switch (event.type) {
       case 'inbox/added': {
         const { content, outputSchema, metadata, claims } = event.data
-        const extras = outputSchema || metadata || claims ? JSON.stringify([outputSchema, metadata, claims]).length : 0
+        const extras =
+          outputSchema || metadata || claims
+            ? JSON.stringify([outputSchema, metadata, claims]).length
+            : 0
         countInbox(ledger, 1, bytesOf(content) + extras)
         break
       }
@@ -246,7 +297,14 @@ function record(before: Ledger, events: readonly EventDraft[]): Change {
       case 'tool/call':
         ledger.calls = [
           ...ledger.calls,
-          { id: event.data.callId, seq, pool: event.data.pool ?? DEFAULT_POOL, state: 'queued', resume: [], deliveries: 1 },
+          {
+            id: event.data.callId,
+            seq,
+            pool: event.data.pool ?? DEFAULT_POOL,
+            state: 'queued',
+            resume: [],
+            deliveries: 1,
+          },
         ]
         break
       case 'tool/start':
@@ -276,13 +334,30 @@ function countInbox(ledger: Ledger, messages: number, bytes: number): void {
 }
 
 function withCall(ledger: Ledger, callId: string, change: Partial<OpenCall>): Ledger {
-  return { ...ledger, calls: ledger.calls.map((call) => (call.id === callId ? { ...call, ...change } : call)) }
+  return {
+    ...ledger,
+    calls: ledger.calls.map((call) => (call.id === callId ? { ...call, ...change } : call)),
+  }
 }
 
-function resumed({ calls }: Ledger, callId: string, seq: number, awaits: string | undefined): OpenCall[] {
+function resumed(
+  { calls }: Ledger,
+  callId: string,
+  seq: number,
+  awaits: string | undefined,
+): OpenCall[] {
   const state = awaits ? 'parked' : 'queued'
   return calls.map((call) =>
-    call.id === callId ? { ...call, state, awaits, resume: [...call.resume, seq], worker: undefined, token: undefined } : call,
+    call.id === callId
+      ? {
+          ...call,
+          state,
+          awaits,
+          resume: [...call.resume, seq],
+          worker: undefined,
+          token: undefined,
+        }
+      : call,
   )
 }
 
@@ -291,12 +366,12 @@ export function isUnheld(call: OpenCall): boolean {
 }
 
 export function awaitsLoop(ledger: Ledger): boolean {
-  return ledger.wake === 'owed' && !ledger.holder
+  return ledger.wake === 'pending' && !ledger.holder
 }
 
 export function stateOf({ wake, calls, turn }: Ledger): SessionState {
   if (wake === 'backlog') return 'queued'
-  if (wake === 'owed' || calls.some(({ state }) => state !== 'parked')) return 'running'
+  if (wake === 'pending' || calls.some(({ state }) => state !== 'parked')) return 'running'
   return turn ? 'waiting' : 'idle'
 }
 
@@ -315,12 +390,17 @@ export interface Dispatches {
 
 /** What a change has newly made owed. From `EMPTY_LEDGER`, that is everything that nobody holds. */
 export function dispatchesOf(before: Ledger, after: Ledger): Dispatches {
-  const earlier = (call: OpenCall): OpenCall | undefined => before.calls.find(({ id }) => id === call.id)
+  const earlier = (call: OpenCall): OpenCall | undefined =>
+    before.calls.find(({ id }) => id === call.id)
   return {
     wake: awaitsLoop(after) && !awaitsLoop(before),
     calls: after.calls.filter(
-      (call) => isUnheld(call) && (earlier(call)?.deliveries !== call.deliveries || earlier(call)?.state === 'parked'),
+      (call) =>
+        isUnheld(call) &&
+        (earlier(call)?.deliveries !== call.deliveries || earlier(call)?.state === 'parked'),
     ),
-    aborts: after.calls.filter((call) => call.cancelled && call.worker && !earlier(call)?.cancelled),
+    aborts: after.calls.filter(
+      (call) => call.cancelled && call.worker && !earlier(call)?.cancelled,
+    ),
   }
 }

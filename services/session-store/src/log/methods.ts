@@ -4,8 +4,8 @@ import { type EventDraft, isCoreEvent } from '@drover/contracts/events'
 import { canSee, restrictionOf } from '@drover/contracts/owners'
 import type { SessionName } from '@drover/contracts/sessions'
 import * as Store from '@drover/contracts/store'
-import { derivedId } from '@drover/plugin/agents'
-import { serve } from '@drover/plugin/serve'
+import { derivedId } from '@drover/runtime/agents'
+import { serve } from '@drover/runtime/serve'
 import type {} from '../work/admission.ts'
 import { detachImages, storeBlob, validate } from './validate.ts'
 
@@ -21,37 +21,72 @@ export function noSuchSession({ id }: Pick<SessionName, 'id'>): DroverError {
 export function apply(ctx: Context): void {
   const { persistence, journal, admission } = ctx
 
-  serve(ctx, Store.Decide, async ({ session, basedOn, checksum, events: drafts, release }, { from }) => {
-    const events = validate(drafts)
-    await detachImages(persistence, session, events)
-    const jobs = release?.wakeAt === undefined ? undefined : [{ kind: 'alarm', due: release.wakeAt }]
-    const contended = admission.isContended(session.tenant)
-    const operation = { kind: 'decision' as const, from, basedOn, checksum, events, release, contended }
-    const written = await journal.write(session.uid, { operation, jobs })
-    // The session's next turn has gone to the backlog, so only part of the decision was written.
-    if (written.status === 'committed' && written.after.ledger.wake === 'backlog') return { status: 'superseded' as const }
-    if (written.status === 'committed') return { status: 'committed' as const, time: written.time }
-    if (written.status !== 'conflict') return { status: 'superseded' as const }
-    const { head, holder } = written.ledger
-    const missed = holder === from ? [] : JSON.parse((await persistence.read(session, { after: basedOn })).json)
-    return { status: 'conflict' as const, head, missed }
-  })
+  serve(
+    ctx,
+    Store.Decide,
+    async ({ session, basedOn, checksum, events: drafts, release }, { from }) => {
+      const events = validate(drafts)
+      await detachImages(persistence, session, events)
+      const jobs =
+        release?.wakeAt === undefined ? undefined : [{ kind: 'alarm', due: release.wakeAt }]
+      const contended = admission.isContended(session.tenant)
+      const operation = {
+        kind: 'decision' as const,
+        from,
+        basedOn,
+        checksum,
+        events,
+        release,
+        contended,
+      }
+      const written = await journal.write(session.uid, { operation, jobs })
+      // The session's next turn has gone to the backlog, so only part of the decision was written.
+      if (written.status === 'committed' && written.after.ledger.wake === 'backlog')
+        return { status: 'superseded' as const }
+      if (written.status === 'committed')
+        return { status: 'committed' as const, time: written.time }
+      if (written.status !== 'conflict') return { status: 'superseded' as const }
+      const { head, holder } = written.ledger
+      const missed =
+        holder === from
+          ? []
+          : JSON.parse((await persistence.read(session, { after: basedOn })).json)
+      return { status: 'conflict' as const, head, missed }
+    },
+  )
 
   serve(ctx, Store.HoldSession, async ({ session }, { from }) => {
-    return (await journal.write(session.uid, { operation: { kind: 'hold', from } })).status === 'committed'
-  })
-
-  serve(ctx, Store.ReportCall, async ({ session, callId, token, round, events: drafts }, { from }) => {
-    const events = validate(drafts)
-    if (!events.every(({ type, data }) => REPORTS.includes(type) && 'callId' in data && data.callId === callId)) {
-      throw new DroverError('INVALID_EVENT', `a report may only claim, park or close call ${callId}`)
-    }
-    await detachImages(persistence, session, events)
     return (
-      (await journal.write(session.uid, { operation: { kind: 'report', from, callId, token, round, events } })).status ===
+      (await journal.write(session.uid, { operation: { kind: 'hold', from } })).status ===
       'committed'
     )
   })
+
+  serve(
+    ctx,
+    Store.ReportCall,
+    async ({ session, callId, token, round, events: drafts }, { from }) => {
+      const events = validate(drafts)
+      if (
+        !events.every(
+          ({ type, data }) => REPORTS.includes(type) && 'callId' in data && data.callId === callId,
+        )
+      ) {
+        throw new DroverError(
+          'INVALID_EVENT',
+          `a report may only claim, park or close call ${callId}`,
+        )
+      }
+      await detachImages(persistence, session, events)
+      return (
+        (
+          await journal.write(session.uid, {
+            operation: { kind: 'report', from, callId, token, round, events },
+          })
+        ).status === 'committed'
+      )
+    },
+  )
 
   serve(ctx, Store.AppendEvent, async ({ session, key, type, data }) => {
     if (isCoreEvent(type)) throw new DroverError('INVALID_EVENT', `only the runtime writes ${type}`)
@@ -73,7 +108,9 @@ export function apply(ctx: Context): void {
 
   serve(ctx, Store.ListSessions, ({ tenant, caller, query }) => {
     const owner = query.owner ?? restrictionOf(caller)
-    return canSee(caller, { owner }) ? persistence.list(tenant, { ...query, owner }) : { items: [], next: null }
+    return canSee(caller, { owner })
+      ? persistence.list(tenant, { ...query, owner })
+      : { items: [], next: null }
   })
   serve(ctx, Store.GetHeads, ({ uids }) => persistence.heads(uids))
   serve(ctx, Store.ReadEvents, ({ session, ...options }) => persistence.read(session, options))

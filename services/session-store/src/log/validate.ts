@@ -17,14 +17,22 @@ function schemaOf(type: keyof typeof CORE_EVENTS): z.ZodType {
 /** Returns the events as their readers' schemas see them. A plugin's own type was checked by the service that declared it. */
 export function validate(drafts: readonly EventDraft[]): EventDraft[] {
   return drafts.map(({ type, data }) => {
-    if (isCoreEvent(type)) return { type, data: parseOrThrow<unknown>(schemaOf(type), data, 'INVALID_EVENT', type) } as EventDraft
+    if (isCoreEvent(type))
+      return {
+        type,
+        data: parseOrThrow<unknown>(schemaOf(type), data, 'INVALID_EVENT', type),
+      } as EventDraft
     parseOrThrow(EventTypeName, type, 'INVALID_EVENT', 'event type')
     if (data === undefined) throw new DroverError('INVALID_EVENT', `${type}: an event needs data`)
     return { type, data } as EventDraft
   })
 }
 
-export async function storeBlob(persistence: Persistence, session: SessionRef, base64: string): Promise<string> {
+export async function storeBlob(
+  persistence: Persistence,
+  session: SessionRef,
+  base64: string,
+): Promise<string> {
   const bytes = Buffer.from(base64, 'base64')
   const name = hash('sha256', bytes)
   await persistence.putBlob(session, name, bytes)
@@ -44,8 +52,10 @@ export function detachImages(
     part.data = undefined
   }
   for (const event of events) {
-    const hasContent = event.type === 'inbox/added' || event.type === 'user/message' || event.type === 'tool/result'
-    if (hasContent && typeof event.data.content !== 'string') moves.push(...event.data.content.map(move))
+    const hasContent =
+      event.type === 'inbox/added' || event.type === 'user/message' || event.type === 'tool/result'
+    if (hasContent && typeof event.data.content !== 'string')
+      moves.push(...event.data.content.map(move))
   }
   return moves.length > 0 ? Promise.all(moves) : undefined
 }

@@ -16,7 +16,10 @@ test('a batch ends once it holds 4 MB', async () => {
 
 test('a slow batch does not hold up the next, but no more than two run at once', async () => {
   const running = new Map<string, () => void>()
-  const send = batched((items: string[]) => new Promise<string[]>((resolve) => running.set(items.join(), () => resolve(items))))
+  const send = batched(
+    (items: string[]) =>
+      new Promise<string[]>((resolve) => running.set(items.join(), () => resolve(items))),
+  )
   const first = send('a')
   await expect.poll(() => running.has('a')).toBe(true)
   void send('b')

@@ -33,7 +33,8 @@ const JOB = { kind: 'text', payload: 'text', due: 'timestamptz' }
 
 const split = (text: string, { row, field }: typeof OUTER): string =>
   `string_to_array(unnest(string_to_array(${text} collate "C", '${row}')), '${field}', '') as f`
-const typed = (columns: object): string[] => Object.entries(columns).map(([name, type], at) => `f[${at + 1}]::${type} as ${name}`)
+const typed = (columns: object): string[] =>
+  Object.entries(columns).map(([name, type], at) => `f[${at + 1}]::${type} as ${name}`)
 
 /** Set from inside the statement, before it touches a row, so that it costs no round trip and outlasts no transaction. */
 const WAIT_BRIEFLY = `set_config('lock_timeout', '100ms', true) is not null`
@@ -75,9 +76,15 @@ const everything = (updates: string, creations: string, condition = ''): string 
     select tenant, uid, lane, kind, payload, coalesce(due, now()) from ${won('jobs', JOB)})`
 
 /** What most steps need. */
-const APPEND = { name: 'append', text: `with won as (${update('$1', '')}), e as (${INSERT_EVENTS}) ${UIDS} from won` }
+const APPEND = {
+  name: 'append',
+  text: `with won as (${update('$1', '')}), e as (${INSERT_EVENTS}) ${UIDS} from won`,
+}
 
-const APPEND_ALL = { name: 'append-all', text: `with ${everything('$1', '$2').trim()} ${UIDS} from won` }
+const APPEND_ALL = {
+  name: 'append-all',
+  text: `with ${everything('$1', '$2').trim()} ${UIDS} from won`,
+}
 
 /** It also returns the sessions that it passed over. Locking each row first is a second write, so this is not the usual way. */
 const APPEND_UNLOCKED = {
@@ -95,9 +102,20 @@ function inner<Item>(items: readonly Item[], fields: (item: Item) => unknown[]):
   return items.map((item) => fields(item).join(INNER.field)).join(INNER.row)
 }
 
-function rowOf({ record, state, holders, time, previousTime, events, receipts, jobs }: SessionWrite): string {
+function rowOf({
+  record,
+  state,
+  holders,
+  time,
+  previousTime,
+  events,
+  receipts,
+  jobs,
+}: SessionWrite): string {
   const { info, version, ledger, lane, keeper, title } = record
-  const awaits = ledger.calls.filter((call) => call.awaits && !call.cancelled).map((call) => call.awaits)
+  const awaits = ledger.calls
+    .filter((call) => call.awaits && !call.cancelled)
+    .map((call) => call.awaits)
   const fields = [
     info.uid,
     version,
@@ -127,15 +145,23 @@ function rowOf({ record, state, holders, time, previousTime, events, receipts, j
 }
 
 /** Its one row lists, with spaces between, the sessions that were written and, with `skipLocked`, those that were locked. */
-export function commitStatement(writes: readonly SessionWrite[], { skipLocked }: { skipLocked: boolean }): pg.QueryArrayConfig {
+export function commitStatement(
+  writes: readonly SessionWrite[],
+  { skipLocked }: { skipLocked: boolean },
+): pg.QueryArrayConfig {
   // Replicas that lock rows in the same order cannot deadlock.
   const ordered = writes.toSorted((a, b) => (a.record.info.uid < b.record.info.uid ? -1 : 1))
   const [updates, creations]: [string[], string[]] = [[], []]
   for (const write of ordered) (write.record.version > 1 ? updates : creations).push(rowOf(write))
   const values = [updates.join(OUTER.row), creations.join(OUTER.row)]
   if (skipLocked)
-    return { ...APPEND_UNLOCKED, values: [...values, ordered.map(({ record }) => record.info.uid)], rowMode: 'array' }
-  return creations.length === 0 && writes.every(({ receipts, jobs }) => receipts.length + jobs.length === 0)
+    return {
+      ...APPEND_UNLOCKED,
+      values: [...values, ordered.map(({ record }) => record.info.uid)],
+      rowMode: 'array',
+    }
+  return creations.length === 0 &&
+    writes.every(({ receipts, jobs }) => receipts.length + jobs.length === 0)
     ? { ...APPEND, values: [values[0]], rowMode: 'array' }
     : { ...APPEND_ALL, values, rowMode: 'array' }
 }

@@ -2,12 +2,19 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { LIMITS } from '@drover/contracts/limits'
 import { FairSemaphore } from '@drover/kernel/fair-semaphore'
 import type { SessionWrite } from '@drover/plugin/persistence'
-import { Locked } from '@drover/plugin/store-handler'
+import { Locked } from '@drover/runtime/store-handler'
 import { LRUCache } from 'lru-cache'
 import pg from 'pg'
 import { batched } from './batch.ts'
 import { commitStatement } from './commit-statement.ts'
-import { isDiskFull, isLockTimeout, isTimeout, isUniqueViolation, Outage, Silence } from './failures.ts'
+import {
+  isDiskFull,
+  isLockTimeout,
+  isTimeout,
+  isUniqueViolation,
+  Outage,
+  Silence,
+} from './failures.ts'
 import type { Health } from './health.ts'
 import type { Pool } from './pool.ts'
 import type { Warn } from './warnings.ts'
@@ -49,7 +56,9 @@ export class GroupCommit {
   async commit(write: SessionWrite): Promise<boolean> {
     const { uid, tenant, id } = write.record.info
     for (let tries = 0; ; tries++) {
-      const outcome = await (bytesOf(write) > LIMITS.inlineBytes ? this.#runAlone(write) : this.#enqueue(write))
+      const outcome = await (bytesOf(write) > LIMITS.inlineBytes
+        ? this.#runAlone(write)
+        : this.#enqueue(write))
       if (outcome !== 'locked') {
         this.#locked.delete(uid)
         return outcome
@@ -60,13 +69,18 @@ export class GroupCommit {
     }
     this.#locked.set(uid, Date.now())
     this.#skipLockedUntil = Date.now() + LOCK_MEMORY_MS
-    this.#options.warn('a session waits for its row in PostgreSQL, which another transaction has locked', { tenant, session: id })
+    this.#options.warn(
+      'a session waits for its row in PostgreSQL, which another transaction has locked',
+      { tenant, session: id },
+    )
     throw new Locked(`the session "${id}" is locked by another transaction in PostgreSQL`)
   }
 
   /** The sessions that a write has just found locked. */
   lockedSessions(): Set<string> {
-    return new Set(this.#locked.entries().flatMap(([uid, at]) => (Date.now() - at < LOCK_REST_MS ? [uid] : [])))
+    return new Set(
+      this.#locked.entries().flatMap(([uid, at]) => (Date.now() - at < LOCK_REST_MS ? [uid] : [])),
+    )
   }
 
   async #runBatch(writes: SessionWrite[]): Promise<(Outcome | Promise<Outcome>)[]> {
@@ -89,17 +103,29 @@ export class GroupCommit {
   #runAlone(write: SessionWrite): Promise<Outcome> {
     const { health, timeoutMs } = this.#options
     const { tenant } = write.record.info
-    const run = () => this.#alone.run(tenant, () => this.#run(`commits of ${tenant}`, [write], timeoutMs, true))
+    const run = () =>
+      this.#alone.run(tenant, () => this.#run(`commits of ${tenant}`, [write], timeoutMs, true))
     return health.retryTimeouts(run).then(([outcome = false]) => outcome, outcomeOf)
   }
 
-  async #run(user: string, writes: SessionWrite[], timeoutMs: number, skipLocked: boolean): Promise<Outcome[]> {
+  async #run(
+    user: string,
+    writes: SessionWrite[],
+    timeoutMs: number,
+    skipLocked: boolean,
+  ): Promise<Outcome[]> {
     const { pool, health, warn } = this.#options
     try {
-      const { rows } = await pool.query<(string | null)[]>(user, commitStatement(writes, { skipLocked }), timeoutMs)
+      const { rows } = await pool.query<(string | null)[]>(
+        user,
+        commitStatement(writes, { skipLocked }),
+        timeoutMs,
+      )
       const [won = [], locked = []] = (rows[0] ?? []).map((uids) => uids?.split(' '))
       if (won.length === writes.length) return writes.map(() => true)
-      return writes.map(({ record: { info } }) => (locked.includes(info.uid) ? 'locked' : won.includes(info.uid)))
+      return writes.map(({ record: { info } }) =>
+        locked.includes(info.uid) ? 'locked' : won.includes(info.uid),
+      )
     } catch (error) {
       if (!(error instanceof Outage)) throw error
       if (error instanceof Silence || isDiskFull(error.cause)) health.commitFailed(error)

@@ -1,6 +1,14 @@
 import { connect } from 'node:net'
 import pg from 'pg'
-import { isDisconnection, isTimeout, isTransient, Outage, Overdue, Rejection, Silence } from './failures.ts'
+import {
+  isDisconnection,
+  isTimeout,
+  isTransient,
+  Outage,
+  Overdue,
+  Rejection,
+  Silence,
+} from './failures.ts'
 
 /** A statement that gets no byte back for this long, and that the server is not seen to be running, has been lost. */
 const SILENCE_MS = 3000
@@ -64,7 +72,8 @@ export class Connection {
     return new Promise((resolve, reject) => {
       this.#wait = { leftMs: Infinity, quietMs: 0, maxQuietMs: CONNECT_MS, reject }
       this.#client.connect((error: Error | null) => {
-        if (error) return this.close(this.#mayPass(error) ? new Outage(error) : new Rejection(error))
+        if (error)
+          return this.close(this.#mayPass(error) ? new Outage(error) : new Rejection(error))
         this.#wait = undefined
         resolve()
       })
@@ -72,18 +81,29 @@ export class Connection {
   }
 
   /** One at a time. A statement that runs past `timeoutMs` is cancelled, which also closes the connection. */
-  query<Row extends pg.QueryResultRow>(statement: pg.QueryConfig, timeoutMs = Infinity): Promise<pg.QueryResult<Row>> {
+  query<Row extends pg.QueryResultRow>(
+    statement: pg.QueryConfig,
+    timeoutMs = Infinity,
+  ): Promise<pg.QueryResult<Row>> {
     return new Promise((resolve, reject) => {
       if (this.#closedBy) throw this.#closedBy
-      const wait: Wait = { text: statement.text, leftMs: timeoutMs, quietMs: 0, maxQuietMs: SILENCE_MS, reject }
+      const wait: Wait = {
+        text: statement.text,
+        leftMs: timeoutMs,
+        quietMs: 0,
+        maxQuietMs: SILENCE_MS,
+        reject,
+      }
       const sent = this.#socket.bytesWritten
       this.#client.query<Row>(statement, (error, result) => {
         if (isDisconnection(error)) return this.#lose(new Outage(error))
         this.#wait = undefined
         // The cancel may have cut short the wait for a synchronous replica, so this success cannot be trusted.
-        if (!error && wait.cancelled) reject(new Outage('a statement ended just as it was cancelled'))
+        if (!error && wait.cancelled)
+          reject(new Outage('a statement ended just as it was cancelled'))
         else if (!error) resolve(result)
-        else if (wait.cancelled && isTimeout(error)) reject(new Overdue(`it ran for more than ${timeoutMs} ms`))
+        else if (wait.cancelled && isTimeout(error))
+          reject(new Overdue(`it ran for more than ${timeoutMs} ms`))
         else reject(isTransient(error) ? new Outage(error) : error)
         // A cancel request that is still on its way would hit the next statement.
         if (wait.cancelled || this.#retiredBy) this.close(this.#retiredBy)
@@ -144,14 +164,19 @@ export class Connection {
   #mayPass(error: Error): boolean {
     if (error instanceof pg.DatabaseError) return isDisconnection(error) || isTransient(error)
     const isReset = 'code' in error && error.code === 'ECONNRESET'
-    return isReset || 'syscall' in error || error instanceof AggregateError || this.#socket.readableEnded
+    return (
+      isReset || 'syscall' in error || error instanceof AggregateError || this.#socket.readableEnded
+    )
   }
 
   /** The protocol's own cancel request, which poolers pass on. `pg` has no public way to send one. */
   #cancel(wait: Wait): void {
     wait.cancelled = true
     wait.quietMs = 0
-    const { host, port, processID, secretKey } = this.#client as pg.Client & { processID: number; secretKey: number }
+    const { host, port, processID, secretKey } = this.#client as pg.Client & {
+      processID: number
+      secretKey: number
+    }
     const request = Buffer.alloc(16)
     for (const [index, word] of [request.length, CANCEL_REQUEST, processID, secretKey].entries())
       request.writeInt32BE(word, 4 * index)

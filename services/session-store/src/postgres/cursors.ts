@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { RelayCursors, SessionSelection, StreamMark } from '@drover/plugin/persistence'
-import { Locked } from '@drover/plugin/store-handler'
+import { Locked } from '@drover/runtime/store-handler'
 import { type Kysely, type RawBuilder, sql } from 'kysely'
 import { recordOf } from './rows.ts'
 import type { Tables } from './tables.ts'
@@ -61,14 +61,23 @@ export function cursors(db: Kysely<Tables>): RelayCursors {
       let count = 0
       let locked: string[] = []
       for (let after: string | undefined = '00000000-0000-0000-0000-000000000000'; after; ) {
-        const page = db.selectFrom('sessions').select('uid').where('uid', '>', after).where(selected(selection))
-        const uids: string[] = (await page.orderBy('uid').limit(REWIND_PAGE).execute()).map(({ uid }) => uid)
+        const page = db
+          .selectFrom('sessions')
+          .select('uid')
+          .where('uid', '>', after)
+          .where(selected(selection))
+        const uids: string[] = (await page.orderBy('uid').limit(REWIND_PAGE).execute()).map(
+          ({ uid }) => uid,
+        )
         locked.push(...(await rewindUnlocked(db, uids)))
         count += uids.length
         after = uids.at(-1)
       }
       for (let tries = 0; locked.length > 0; tries++) {
-        if (tries === REWIND_TRIES) throw new Locked(`${locked.length} sessions are locked by another transaction in PostgreSQL`)
+        if (tries === REWIND_TRIES)
+          throw new Locked(
+            `${locked.length} sessions are locked by another transaction in PostgreSQL`,
+          )
         await sleep(REWIND_RETRY_MS)
         locked = await rewindUnlocked(db, locked)
       }
@@ -76,7 +85,8 @@ export function cursors(db: Kysely<Tables>): RelayCursors {
     },
 
     async streamMark() {
-      return (await sql<StreamMark>`select epoch, id, seq::float8 from event_stream`.execute(db)).rows[0] as StreamMark
+      return (await sql<StreamMark>`select epoch, id, seq::float8 from event_stream`.execute(db))
+        .rows[0] as StreamMark
     },
 
     async replaceStreamMark(known, { epoch, id, seq }) {

@@ -39,12 +39,16 @@ export const Config = z.strictObject({
     .int()
     .min(2)
     .default(10)
-    .describe('For reads and housekeeping. Commits and lookups have five more, and the health check one'),
+    .describe(
+      'For reads and housekeeping. Commits and lookups have five more, and the health check one',
+    ),
   statementTimeoutMs: z
     .int()
     .min(1000)
     .default(30_000)
-    .describe('A statement is cancelled after this long, or ten times as long in bulk work such as an import'),
+    .describe(
+      'A statement is cancelled after this long, or ten times as long in bulk work such as an import',
+    ),
 })
 
 /**
@@ -58,13 +62,19 @@ export async function apply(ctx: Context, config: z.infer<typeof Config>): Promi
   const { host, log } = ctx
   const { statementTimeoutMs: timeoutMs } = config
   const url =
-    config.url ?? host.requireEnv('DROVER_DATABASE_URL', 'the PostgreSQL database, such as postgres://drover@127.0.0.1/drover')
+    config.url ??
+    host.requireEnv(
+      'DROVER_DATABASE_URL',
+      'the PostgreSQL database, such as postgres://drover@127.0.0.1/drover',
+    )
   const warn = throttledWarnings(log)
   const connections = new Connections(url, (cause) => {
     if (!health.problem) warn(`lost a connection: ${cause.message}`)
     host.hooks.notify('database/interrupted', undefined)
   })
-  const health: Health = new Health(connections, log, () => host.hooks.notify('database/health', undefined, !health.problem))
+  const health: Health = new Health(connections, log, () =>
+    host.hooks.notify('database/health', undefined, !health.problem),
+  )
   ctx.effect(() => () => {
     health.stop()
     connections.stop()
@@ -73,8 +83,14 @@ export async function apply(ctx: Context, config: z.infer<typeof Config>): Promi
   await awaitMigrated(connections, log, host.stopping)
   health.migrated()
 
-  const pool = new Pool({ size: 2 + ALONE_CONNECTIONS, open: () => connections.open(BY_INDEX), admit: () => health.assertWell() })
-  const lookups: Queryable = { query: (statement) => health.retryTimeouts(() => pool.query('lookups', statement, timeoutMs)) }
+  const pool = new Pool({
+    size: 2 + ALONE_CONNECTIONS,
+    open: () => connections.open(BY_INDEX),
+    admit: () => health.assertWell(),
+  })
+  const lookups: Queryable = {
+    query: (statement) => health.retryTimeouts(() => pool.query('lookups', statement, timeoutMs)),
+  }
   const db = sharedPool({ connections, health, warn, size: config.connections, timeoutMs })
   const commits = new GroupCommit({ pool, health, warn, timeoutMs })
   ctx.provide('database', { db, persistence: postgresPersistence(db, lookups, commits) })

@@ -8,7 +8,10 @@ export interface Borrowed {
 }
 
 /** Kysely on connections of our own. Each transaction gets `settings`, in the same round trip as its `begin`. */
-export function dialectOf(borrow: () => Promise<Borrowed>, settings: Record<string, number>): PostgresDialect {
+export function dialectOf(
+  borrow: () => Promise<Borrowed>,
+  settings: Record<string, number>,
+): PostgresDialect {
   const setLocal = Object.entries(settings)
     .map(([name, value]) => `; set local ${name} = ${value}`)
     .join('')

@@ -22,7 +22,8 @@ export const isLockTimeout = (error: unknown): boolean => sqlState(error) === '5
 export class Overdue extends Error {}
 
 /** The statement was cancelled: at that deadline, by `statement_timeout`, or by an operator. */
-export const isTimeout = (error: unknown): boolean => error instanceof Overdue || sqlState(error) === '57014'
+export const isTimeout = (error: unknown): boolean =>
+  error instanceof Overdue || sqlState(error) === '57014'
 
 export function isUniqueViolation(error: unknown): error is pg.DatabaseError {
   return sqlState(error) === '23505'

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import { type Chore, every } from '@drover/bus/every'
+import { every, type PeriodicTask } from '@drover/bus/every'
 import { DroverError, messageOf } from '@drover/contracts/errors'
 import type { Logger } from 'pino'
 import { EMPTY_COMMIT } from './commit-statement.ts'
@@ -33,7 +33,7 @@ export class Health {
   readonly #connections: Connections
   readonly #onChange: () => void
   readonly #log: Logger
-  readonly #checks: Chore
+  readonly #checks: PeriodicTask
   #connection: Connection | undefined
   #migrated = false
   #penaltyUntil = 0
@@ -87,8 +87,16 @@ export class Health {
       } catch (cause) {
         if (!isTimeout(cause)) throw cause
         await this.confirm()
-        if (!canRetry || cause instanceof Overdue || (tries > 1 && Date.now() - startedAt > RETRY_FOR_MS))
-          throw new DroverError('INTERNAL', `a statement timed out, though PostgreSQL is up: ${messageOf(cause)}`, { cause })
+        if (
+          !canRetry ||
+          cause instanceof Overdue ||
+          (tries > 1 && Date.now() - startedAt > RETRY_FOR_MS)
+        )
+          throw new DroverError(
+            'INTERNAL',
+            `a statement timed out, though PostgreSQL is up: ${messageOf(cause)}`,
+            { cause },
+          )
         await sleep(100 * tries)
       }
     }
@@ -101,10 +109,12 @@ export class Health {
 
   async #check(): Promise<string | undefined> {
     try {
-      if (!this.#connection || this.#connection.closed) this.#connection = await this.#connections.open('set jit = off')
+      if (!this.#connection || this.#connection.closed)
+        this.#connection = await this.#connections.open('set jit = off')
       const { rows } = await this.#connection.query<ActivityRow>({ text: ACTIVITY })
       this.#connections.observe(rows)
-      if (this.#migrated) await this.#connection.query({ text: `set local lock_timeout = 1000; ${EMPTY_COMMIT}` })
+      if (this.#migrated)
+        await this.#connection.query({ text: `set local lock_timeout = 1000; ${EMPTY_COMMIT}` })
       return this.#stuckCommit(rows)
     } catch (error) {
       if (!(error instanceof Outage)) return `PostgreSQL does not take commits: ${messageOf(error)}`
@@ -119,14 +129,18 @@ export class Health {
     this.#waits = new Map(waiting.map(({ id }) => [id, (this.#waits.get(id) ?? 0) + 1]))
     const stuck = waiting.find(({ id }) => (this.#waits.get(id) ?? 0) >= STUCK_CHECKS)
     return (
-      stuck && `PostgreSQL does not finish commits: they wait for ${stuck.replicating ? 'a synchronous replica' : 'its disk'}`
+      stuck &&
+      `PostgreSQL does not finish commits: they wait for ${stuck.replicating ? 'a synchronous replica' : 'its disk'}`
     )
   }
 
   #report(problem: string | undefined): void {
     if (problem === this.problem) return
     this.problem = problem
-    if (problem) this.#log.warn(`this store cannot commit, and leaves its sessions to other stores: ${problem}`)
+    if (problem)
+      this.#log.warn(
+        `this store cannot commit, and leaves its sessions to other stores: ${problem}`,
+      )
     else this.#log.info('this store can commit again')
     this.#onChange()
   }

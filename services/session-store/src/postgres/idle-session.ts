@@ -23,8 +23,24 @@ export async function insertIdleSession(
   await tx
     .insertInto('sessions')
     .values({
-      ...{ uid, tenant, id, agent, origin: JSON.stringify(origin), title, created_at: now, updated_at: now },
-      ...{ state: 'idle', version: 1, head: ledger.head, ledger: JSON.stringify(ledger), relayed: 0, unrelayed: true },
+      ...{
+        uid,
+        tenant,
+        id,
+        agent,
+        origin: JSON.stringify(origin),
+        title,
+        created_at: now,
+        updated_at: now,
+      },
+      ...{
+        state: 'idle',
+        version: 1,
+        head: ledger.head,
+        ledger: JSON.stringify(ledger),
+        relayed: 0,
+        unrelayed: true,
+      },
       ...{ lane, keeper: address, holders: '' },
     })
     .execute()
@@ -42,6 +58,9 @@ export async function sessionMadeFor(
 ): Promise<SessionInfo | undefined> {
   const known = await persistence.findReceipt(tenant, key)
   if (known && known.fingerprint !== fingerprint)
-    throw new DroverError('IDEMPOTENCY_CONFLICT', 'this Idempotency-Key was already used for a different request')
+    throw new DroverError(
+      'IDEMPOTENCY_CONFLICT',
+      'this Idempotency-Key was already used for a different request',
+    )
   return known && (await persistence.load(known.uid))?.info
 }

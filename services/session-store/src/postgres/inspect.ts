@@ -13,7 +13,11 @@ export interface Inspection {
 
 /** Looks at a database, and changes nothing. */
 export async function inspectDatabase(connectionString: string): Promise<Inspection> {
-  const client = new pg.Client({ connectionString, connectionTimeoutMillis: 5000, query_timeout: 5000 }).on('error', () => {})
+  const client = new pg.Client({
+    connectionString,
+    connectionTimeoutMillis: 5000,
+    query_timeout: 5000,
+  }).on('error', () => {})
   await client.connect()
   try {
     const { rows } = await client.query(`select

@@ -68,7 +68,8 @@ export class JobTable {
   }
 
   async postpone(ids: readonly string[], ms: number): Promise<void> {
-    if (ids.length > 0) await sql`update jobs set due = ${fromNow(ms)} where id = any(${ids})`.execute(this.#db)
+    if (ids.length > 0)
+      await sql`update jobs set due = ${fromNow(ms)} where id = any(${ids})`.execute(this.#db)
   }
 
   /** Makes the jobs that have been taken due again. */

@@ -23,7 +23,10 @@ export function listing(db: Kysely<Tables>): Pick<Persistence, 'list'> {
           sql<boolean>`strpos(lower(title || ' ' || id collate "default"), lower(${search.replaceAll('\0', ' ')})) > 0`,
         )
       const rows = await query.execute()
-      return { items: rows.slice(0, limit).map(summaryOf), next: rows.length > limit ? (rows[limit - 1]?.uid ?? null) : null }
+      return {
+        items: rows.slice(0, limit).map(summaryOf),
+        next: rows.length > limit ? (rows[limit - 1]?.uid ?? null) : null,
+      }
     },
   }
 }

@@ -16,7 +16,10 @@ export interface LogSelection {
  * Selects `source`, `after` and `until`: whose rows hold this part of a session's log, in order. An erased session has no
  * ranges, so its events cannot be read while they wait to be deleted.
  */
-export function rangesOf(uid: string, { after = 0, until = LAST_SEQ, newestFirst, own }: LogSelection = {}): RawBuilder<unknown> {
+export function rangesOf(
+  uid: string,
+  { after = 0, until = LAST_SEQ, newestFirst, own }: LogSelection = {},
+): RawBuilder<unknown> {
   return sql`
     select coalesce(r.source, s.uid) as source, greatest(r.after, ${after}) as after, least(r.until, ${until}) as until
     from sessions s left join log_ranges r

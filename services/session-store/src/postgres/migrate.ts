@@ -10,7 +10,8 @@ import type { Tables } from './tables.ts'
 export const DECLARE_FORMAT = `set drover.format = ${FORMAT}`
 
 /** Every table that a store writes. `sessions` is first, as it is in a commit. */
-export const TABLES = `sessions events receipts jobs blobs catalogs event_stream feeds feed_cursors feed_news usage api_keys
+export const TABLES =
+  `sessions events receipts jobs blobs catalogs event_stream feeds feed_cursors feed_news usage api_keys
   legacy_issuers legacy_workspaces log_ranges`.split(/\s+/)
 
 /** Running stores queue behind this wait. It is longer than the second after which autovacuum gives way. */
@@ -22,13 +23,17 @@ const DEADLOCK = '40P01'
 
 async function existing(db: Kysely<Tables>, tables: string[]): Promise<string[]> {
   const { rows } = await sql<{ name: string }>`
-    select name from unnest(${tables}::text[]) as name where to_regclass(name) is not null`.execute(db)
+    select name from unnest(${tables}::text[]) as name where to_regclass(name) is not null`.execute(
+    db,
+  )
   return rows.map(({ name }) => name)
 }
 
 async function refuseNewerDatabase(db: Kysely<Tables>): Promise<void> {
   if ((await existing(db, ['kysely_migration'])).length === 0) return
-  const { rows } = await sql<{ name: string }>`select name from kysely_migration order by name`.execute(db)
+  const { rows } = await sql<{
+    name: string
+  }>`select name from kysely_migration order by name`.execute(db)
   const unknown = rows.find(({ name }) => !Object.hasOwn(migrations, name))
   if (unknown)
     throw new Error(
@@ -42,14 +47,18 @@ function withTablesLocked({ up }: Migration): Migration {
     async up(db: Kysely<Tables>) {
       const tables = (await existing(db, TABLES)).map((name) => sql.table(name))
       await sql`select set_config('lock_timeout', ${LOCK_TIMEOUT}, true)`.execute(db)
-      if (tables.length > 0) await sql`lock table ${sql.join(tables)} in access exclusive mode`.execute(db)
+      if (tables.length > 0)
+        await sql`lock table ${sql.join(tables)} in access exclusive mode`.execute(db)
       await up(db)
     },
   }
 }
 
 const provider = {
-  getMigrations: async () => Object.fromEntries(Object.entries(migrations).map(([name, each]) => [name, withTablesLocked(each)])),
+  getMigrations: async () =>
+    Object.fromEntries(
+      Object.entries(migrations).map(([name, each]) => [name, withTablesLocked(each)]),
+    ),
 }
 
 /** Applies all pending migrations in one transaction, which takes as long as the data requires. */
@@ -71,5 +80,8 @@ export async function migrate(db: Kysely<Tables>): Promise<void> {
 
 /** Whether `migrate` failed because a table was in use, for example by a backup. It can be tried again. */
 export function isBlocked(error: unknown): boolean {
-  return error instanceof pg.DatabaseError && (error.code === LOCK_NOT_AVAILABLE || error.code === DEADLOCK)
+  return (
+    error instanceof pg.DatabaseError &&
+    (error.code === LOCK_NOT_AVAILABLE || error.code === DEADLOCK)
+  )
 }

@@ -11,7 +11,8 @@ test('whatever three tenants hold, a fourth gets a connection at once, and none 
     const held: (() => void)[] = []
     const asked: Promise<unknown>[] = []
     for (const step of steps) {
-      if (typeof step === 'string') asked.push(shares.acquire(step, 60_000).then((release) => held.push(release)))
+      if (typeof step === 'string')
+        asked.push(shares.acquire(step, 60_000).then((release) => held.push(release)))
       else held.splice(step % held.length, 1)[0]?.()
       await settle()
       expect(held.length).toBeLessThanOrEqual(7)

@@ -20,11 +20,14 @@ export class ReadShares {
     if (atOnce) return atOnce
     const controller = new AbortController()
     const timer = setTimeout(() => controller.abort(), timeoutMs)
-    const waits = [this.#common, this.#single].map((semaphore) => semaphore.acquire(tenant, { signal: controller.signal }))
+    const waits = [this.#common, this.#single].map((semaphore) =>
+      semaphore.acquire(tenant, { signal: controller.signal }),
+    )
     const first = await Promise.any(waits).catch(() => undefined)
     clearTimeout(timer)
     controller.abort()
-    for (const wait of await Promise.allSettled(waits)) if (wait.status === 'fulfilled' && wait.value !== first) wait.value()
+    for (const wait of await Promise.allSettled(waits))
+      if (wait.status === 'fulfilled' && wait.value !== first) wait.value()
     return first
   }
 }

@@ -9,7 +9,10 @@ import type { Queryable } from './queryable.ts'
 import { infoOf, recordOf, summaryOf } from './rows.ts'
 import type { SessionRow, Tables } from './tables.ts'
 
-type Reads = Pick<Persistence, 'load' | 'find' | 'findReceipt' | 'findKey' | 'read' | 'heads' | 'putBlob' | 'getBlob'>
+type Reads = Pick<
+  Persistence,
+  'load' | 'find' | 'findReceipt' | 'findKey' | 'read' | 'heads' | 'putBlob' | 'getBlob'
+>
 
 /** `keyed` plans every statement as an index lookup, and keeps the plan. */
 export function reads(db: Kysely<Tables>, keyed: Queryable): Reads {
@@ -69,14 +72,29 @@ export function reads(db: Kysely<Tables>, keyed: Queryable): Reads {
     },
 
     async findKey(uid, key) {
-      return (await db.selectFrom('events').select('seq').where('session', '=', uid).where('key', '=', key).executeTakeFirst())
-        ?.seq
+      return (
+        await db
+          .selectFrom('events')
+          .select('seq')
+          .where('session', '=', uid)
+          .where('key', '=', key)
+          .executeTakeFirst()
+      )?.seq
     },
 
     // PostgreSQL writes the page's JSON, so that no process between it and the reader touches single events.
-    async read({ uid, id }, { limit = LIMITS.pageEvents, maxBytes = Number.MAX_SAFE_INTEGER, ...selection }) {
+    async read(
+      { uid, id },
+      { limit = LIMITS.pageEvents, maxBytes = Number.MAX_SAFE_INTEGER, ...selection },
+    ) {
       const { after = 0, newestFirst } = selection
-      const { rows } = await sql<{ json: string | null; last: number; more: boolean; bytes: number; rangeBytes: number }>`
+      const { rows } = await sql<{
+        json: string | null
+        last: number
+        more: boolean
+        bytes: number
+        rangeBytes: number
+      }>`
         select
           string_agg(${`{"session":"${id}","seq":`} || seq || ',"type":"' || type || '","time":"' ||
             to_char(time at time zone 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"') || '","data":' || data || '}',
@@ -93,12 +111,20 @@ export function reads(db: Kysely<Tables>, keyed: Queryable): Reads {
         ) sized`.execute(db)
       const page = rows[0]
       if (page && page.bytes > maxBytes)
-        return { json: '[]', next: after, withheld: { bytes: page.bytes, rangeBytes: page.rangeBytes } }
+        return {
+          json: '[]',
+          next: after,
+          withheld: { bytes: page.bytes, rangeBytes: page.rangeBytes },
+        }
       return { json: `[${page?.json ?? ''}]`, next: page?.more ? page.last : null }
     },
 
     async heads(uids) {
-      const rows = await db.selectFrom('sessions').select(['uid', 'head']).where(sql<boolean>`uid = any(${uids})`).execute()
+      const rows = await db
+        .selectFrom('sessions')
+        .select(['uid', 'head'])
+        .where(sql<boolean>`uid = any(${uids})`)
+        .execute()
       return Object.fromEntries(rows.map(({ uid, head }) => [uid, head]))
     },
   }

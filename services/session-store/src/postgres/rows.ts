@@ -8,7 +8,15 @@ export function infoOf({ tenant, id, uid, agent, origin }: SessionRow): SessionI
 
 export function recordOf(row: SessionRow): SessionRecord {
   const { version, lane, keeper, title, relayed } = row
-  return { info: infoOf(row), version, lane, keeper, title, relayed, ledger: JSON.parse(row.ledger) }
+  return {
+    info: infoOf(row),
+    version,
+    lane,
+    keeper,
+    title,
+    relayed,
+    ledger: JSON.parse(row.ledger),
+  }
 }
 
 export function summaryOf(row: SessionRow): SessionSummary {

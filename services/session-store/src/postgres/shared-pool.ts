@@ -1,6 +1,6 @@
 import { DroverError, messageOf } from '@drover/contracts/errors'
 import type { Release } from '@drover/kernel/fair-semaphore'
-import { Locked, type Requester, requester } from '@drover/plugin/store-handler'
+import { Locked, type Requester, requester } from '@drover/runtime/store-handler'
 import { Kysely } from 'kysely'
 import type { Connections } from './connections.ts'
 import { type Borrowed, dialectOf } from './dialect.ts'
@@ -30,7 +30,13 @@ const TRANSACTION_SETTINGS = {
 }
 
 /** Kysely for all but commits and lookups. A statement counts against the tenant whose request is being served, if any. */
-export function sharedPool({ connections, health, warn, size, timeoutMs }: SharedPoolOptions): Kysely<Tables> {
+export function sharedPool({
+  connections,
+  health,
+  warn,
+  size,
+  timeoutMs,
+}: SharedPoolOptions): Kysely<Tables> {
   const open = () => connections.open('set enable_bitmapscan = off; set jit = off')
   const pool = new Pool({ size, open, admit: () => health.assertWell() })
   const shares = new ReadShares(size)
@@ -47,7 +53,9 @@ export function sharedPool({ connections, health, warn, size, timeoutMs }: Share
   }
 
   function fail(cause: unknown): never {
-    const error = isLockTimeout(cause) ? new Locked(`another transaction holds a lock in PostgreSQL: ${messageOf(cause)}`) : cause
+    const error = isLockTimeout(cause)
+      ? new Locked(`another transaction holds a lock in PostgreSQL: ${messageOf(cause)}`)
+      : cause
     if (error instanceof Locked || (error instanceof Outage && !health.problem)) warn(error.message)
     throw error
   }
@@ -55,14 +63,19 @@ export function sharedPool({ connections, health, warn, size, timeoutMs }: Share
   async function borrow(): Promise<Borrowed> {
     const asker = requester.getStore()
     const releaseShare = asker && (await awaitShare(asker))
-    const { connection, release } = await pool.lease(asker ? userOf(asker) : '').catch((error: unknown) => {
-      releaseShare?.()
-      return fail(error)
-    })
+    const { connection, release } = await pool
+      .lease(asker ? userOf(asker) : '')
+      .catch((error: unknown) => {
+        releaseShare?.()
+        return fail(error)
+      })
     return {
       query: (statement, inTransaction) =>
         health
-          .retryTimeouts(() => connection.query(statement, inTransaction ? BULK_FACTOR * timeoutMs : timeoutMs), !inTransaction)
+          .retryTimeouts(
+            () => connection.query(statement, inTransaction ? BULK_FACTOR * timeoutMs : timeoutMs),
+            !inTransaction,
+          )
           .catch((error: unknown) => {
             // The transaction went with its connection. Kysely would report this in place of the cause.
             if (statement.text === 'rollback' && connection.closed) return { rows: [] }

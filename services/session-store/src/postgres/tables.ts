@@ -26,7 +26,15 @@ export interface SessionRow {
 
 export interface Tables {
   sessions: SessionRow
-  events: { session: string; time: Date; seq: number; tenant: string; type: string; key: string | null; data: string }
+  events: {
+    session: string
+    time: Date
+    seq: number
+    tenant: string
+    type: string
+    key: string | null
+    data: string
+  }
   receipts: { tenant: string; key: string; fingerprint: string; session: string }
   jobs: {
     id: Generated<string>

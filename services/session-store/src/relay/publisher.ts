@@ -46,11 +46,14 @@ export class EventPublisher {
     for (const event of events) {
       const { session, seq, type, time, data } = event
       const envelope = `{"session":"${session.id}","seq":${seq},"type":"${type}","time":"${time}"`
-      const whole = data.length < maxPayload ? Buffer.from(`${envelope},"data":${data}}`) : undefined
+      const whole =
+        data.length < maxPayload ? Buffer.from(`${envelope},"data":${data}}`) : undefined
       const fits = whole && whole.length <= maxPayload
       this.#connection.publish(
         subjects.event(session, type),
-        fits ? whole : `${envelope},"ref":"/v1/sessions/${session.id}/events?after=${seq - 1}&limit=1"}`,
+        fits
+          ? whole
+          : `${envelope},"ref":"/v1/sessions/${session.id}/events?after=${seq - 1}&limit=1"}`,
         ends?.has(event) === false ? undefined : options,
       )
     }

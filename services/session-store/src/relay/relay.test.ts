@@ -6,9 +6,13 @@ function relayOn(persistence) {
   const published: number[] = []
   const bus = {
     roster: () => ({ pick: () => undefined }),
-    jetStream: async () => ({ streams: { info: async () => ({ config: {}, state: { last_seq: published.length } }) } }),
+    jetStream: async () => ({
+      streams: { info: async () => ({ config: {}, state: { last_seq: published.length } }) },
+    }),
   }
-  const relay = new Relay(bus, persistence, { publish: async (events) => published.push(...events.map(({ seq }) => seq)) })
+  const relay = new Relay(bus, persistence, {
+    publish: async (events) => published.push(...events.map(({ seq }) => seq)),
+  })
   return { relay, published }
 }
 
@@ -81,7 +85,9 @@ test('events that take the place of lost ones are sent, though their seqs have b
     streamMark: async () => ({ epoch: 0, id: '', seq: 0 }),
     unrelayed: async () => [],
     load: async () => ({ info, ledger: { head }, relayed: 0 }),
-    read: async (_, { after }) => ({ json: JSON.stringify([1, 2, 3].slice(after, head).map((seq) => ({ seq, data: {} }))) }),
+    read: async (_, { after }) => ({
+      json: JSON.stringify([1, 2, 3].slice(after, head).map((seq) => ({ seq, data: {} }))),
+    }),
   }
   const { relay, published } = relayOn(persistence)
   const commit = (...seqs: number[]) => {

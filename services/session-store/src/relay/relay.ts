@@ -8,8 +8,8 @@ import type { SessionRef } from '@drover/contracts/sessions'
 import { STREAMS } from '@drover/contracts/subjects'
 import { FairSemaphore } from '@drover/kernel/fair-semaphore'
 import type { Persistence, SessionRecord, StreamMark } from '@drover/plugin/persistence'
-import { chore } from '@drover/plugin/serve'
-import { requester } from '@drover/plugin/store-handler'
+import { runPeriodically } from '@drover/runtime/serve'
+import { requester } from '@drover/runtime/store-handler'
 import type { Commit } from '../log/journal.ts'
 import type {} from '../postgres/database.ts'
 import { EventPublisher, type OutgoingEvent } from './publisher.ts'
@@ -77,11 +77,12 @@ export class Relay {
     const known = this.#cursors.get(after.info.uid)
     const cursor = known ?? this.#open(after)
     cursor.head = Math.max(cursor.head, after.ledger.head)
-    cursor.patience = after.ledger.wake === 'owed' ? RUNNING_ROUNDS : 0
+    cursor.patience = after.ledger.wake === 'pending' ? RUNNING_ROUNDS : 0
     if (!this.#mark) return false
     // A record that was read before the stream was last checked may say that it has events which it has since lost.
     const isStale = !known && after.relayed > 0 && entry.readAt < this.#markedAt
-    if (isStale || cursor.sent !== before.ledger.head || this.#waitingBytes > MAX_WAITING_BYTES) void this.#catchUp(cursor)
+    if (isStale || cursor.sent !== before.ledger.head || this.#waitingBytes > MAX_WAITING_BYTES)
+      void this.#catchUp(cursor)
     else this.#send(rows.map(({ seq, type, data }) => ({ session: cursor, seq, type, time, data })))
     return true
   }
@@ -110,11 +111,13 @@ export class Relay {
     const behind = unrelayed.filter(({ info }) => {
       const cursor = this.#cursors.get(info.uid)
       // Replicas share these out, or each would publish them all.
-      const taker = this.#bus.roster('session-store').pick(`${info.tenant}/${info.id}`) ?? this.#bus.address
-      return taker === this.#bus.address && (!cursor || cursor.saved >= cursor.head)
+      const consumer =
+        this.#bus.replicas('session-store').pick(`${info.tenant}/${info.id}`) ?? this.#bus.address
+      return consumer === this.#bus.address && (!cursor || cursor.saved >= cursor.head)
     })
     // Even one with nothing to send must be stored once more, to count as relayed.
-    for (const record of behind) this.#open(record).saved = Math.min(record.relayed, record.ledger.head - 1)
+    for (const record of behind)
+      this.#open(record).saved = Math.min(record.relayed, record.ledger.head - 1)
     const lagging = [...this.#cursors.values()].filter(({ sent, head }) => sent < head).values()
     await Promise.all(
       Array.from({ length: CATCH_UPS }, async () => {
@@ -135,7 +138,8 @@ export class Relay {
     const doubts = this.#doubts
     const mark = await reconcile(this.#bus, this.#persistence, this.doubt)
     if (!mark || (this.#mark && this.#mark.epoch !== mark.epoch)) this.doubt()
-    else if (doubts === this.#doubts && !this.#mark) [this.#mark, this.#markedAt] = [mark, performance.now()]
+    else if (doubts === this.#doubts && !this.#mark)
+      [this.#mark, this.#markedAt] = [mark, performance.now()]
   }
 
   /** A running session's cursor is soon outdated, and storing it costs as much as a commit, so most rounds leave it. */
@@ -156,18 +160,30 @@ export class Relay {
       const relayed = stored.get(uid)
       // A session that was rewound meanwhile, or deleted, has no use for its cursor.
       if (relayed === undefined ? !(uid in existing) : relayed < to) cursors.delete(uid)
-      else if (cursor && relayed !== undefined && cursor.acked >= to) cursor.saved = Math.max(cursor.saved, to)
+      else if (cursor && relayed !== undefined && cursor.acked >= to)
+        cursor.saved = Math.max(cursor.saved, to)
     }
   }
 
   #open({ info: { tenant, id, uid }, ledger: { head }, relayed }: SessionRecord): Cursor {
-    const cursor = { tenant, id, uid, head, sent: relayed, acked: relayed, saved: relayed, catchingUp: false, patience: 0 }
+    const cursor = {
+      tenant,
+      id,
+      uid,
+      head,
+      sent: relayed,
+      acked: relayed,
+      saved: relayed,
+      catchingUp: false,
+      patience: 0,
+    }
     this.#cursors.set(uid, cursor)
     return cursor
   }
 
   async #catchUp(cursor: Cursor): Promise<void> {
-    const current = (): boolean => this.#mark !== undefined && this.#cursors.get(cursor.uid) === cursor
+    const current = (): boolean =>
+      this.#mark !== undefined && this.#cursors.get(cursor.uid) === cursor
     if (cursor.catchingUp || !current()) return
     cursor.catchingUp = true
     try {
@@ -177,10 +193,13 @@ export class Relay {
       if (!current()) return
       if (!stored) return void this.#cursors.delete(cursor.uid)
       // A replay moves the cursor back, and a failover to a replica that was behind moves the log's end back.
-      if (stored.relayed < saved || stored.ledger.head < head) return await this.#catchUp(this.#open(stored))
+      if (stored.relayed < saved || stored.ledger.head < head)
+        return await this.#catchUp(this.#open(stored))
       if (stored.relayed > cursor.sent) cursor.sent = cursor.acked = cursor.saved = stored.relayed
       // Off its tenant's share of the connections, whose slow reads would keep the relay's few turns from others.
-      await this.#reads.run(cursor.tenant, () => requester.exit(() => this.#readBack(cursor, current)))
+      await this.#reads.run(cursor.tenant, () =>
+        requester.exit(() => this.#readBack(cursor, current)),
+      )
       cursor.failing = false
     } catch (err) {
       // The next round tries again. An outage has been logged where it was found.
@@ -197,12 +216,20 @@ export class Relay {
 
   async #readBack(cursor: Cursor, current: () => boolean): Promise<void> {
     while (cursor.sent < cursor.head && this.#waitingBytes <= MAX_WAITING_BYTES && current()) {
-      const events = parseJson<SessionEvent[]>((await this.#persistence.read(cursor, { after: cursor.sent, own: true })).json)
+      const events = parseJson<SessionEvent[]>(
+        (await this.#persistence.read(cursor, { after: cursor.sent, own: true })).json,
+      )
       if (events.length === 0 || !current()) return
       this.#send(
         events
           .filter(({ seq }) => seq > cursor.sent)
-          .map(({ seq, type, time, data }) => ({ session: cursor, seq, type, time, data: JSON.stringify(data) })),
+          .map(({ seq, type, time, data }) => ({
+            session: cursor,
+            seq,
+            type,
+            time,
+            data: JSON.stringify(data),
+          })),
       )
     }
   }
@@ -227,7 +254,8 @@ export class Relay {
       if (mark !== this.#mark) continue
       if (last > mark.seq) {
         mark.seq = last
-        for (const { session, seq, previous } of batch) if (previous === session.acked) session.acked = seq
+        for (const { session, seq, previous } of batch)
+          if (previous === session.acked) session.acked = seq
       } else {
         this.doubt()
         await sleep(ROUND_MS)
@@ -243,13 +271,15 @@ export function apply(ctx: Context): void {
   const { connection } = ctx.bus
   const publisher = new EventPublisher(connection, 'relay')
   const relay = new Relay(ctx.bus, ctx.persistence, publisher)
-  const rounds = chore(ctx, ROUND_MS, 'the relay of events', async () => {
+  const rounds = runPeriodically(ctx, ROUND_MS, 'the relay of events', async () => {
     if (await relay.round()) rounds.kick()
   })
-  ctx.bus.roster('session-store')
+  ctx.bus.replicas('session-store')
   ctx.effect(() => publisher.close)
   ctx.effect(() => connection.onInterruption(relay.doubt))
-  ctx.effect(() => connection.subscribe(`$JS.EVENT.ADVISORY.STREAM.DELETED.${STREAMS.events}`, relay.doubt))
+  ctx.effect(() =>
+    connection.subscribe(`$JS.EVENT.ADVISORY.STREAM.DELETED.${STREAMS.events}`, relay.doubt),
+  )
   // After a failover, a seq that has been sent may stand for another event.
   ctx.on('database/interrupted', relay.doubt)
   ctx.on('store/committed', (commit) => void (relay.committed(commit) || rounds.kick()))

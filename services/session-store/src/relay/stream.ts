@@ -3,7 +3,10 @@ import { STREAMS } from '@drover/contracts/subjects'
 import type { RelayCursors, StreamMark } from '@drover/plugin/persistence'
 
 /** Begins a new epoch, so that no replica can store a cursor from before it. Undefined if the mark has changed meanwhile. */
-export async function fence(cursors: RelayCursors, mark: StreamMark): Promise<StreamMark | undefined> {
+export async function fence(
+  cursors: RelayCursors,
+  mark: StreamMark,
+): Promise<StreamMark | undefined> {
   const fenced = { ...mark, epoch: mark.epoch + 1 }
   return (await cursors.replaceStreamMark(mark, fenced)) ? fenced : undefined
 }
@@ -13,7 +16,11 @@ export async function fence(cursors: RelayCursors, mark: StreamMark): Promise<St
  * has lost its newest messages, the sessions that had events among those are relayed again from their start.
  * Resolves with a mark that the stream agrees with, or nothing while there is no stream to ask.
  */
-export async function reconcile(bus: Bus, cursors: RelayCursors, onLoss: () => void): Promise<StreamMark | undefined> {
+export async function reconcile(
+  bus: Bus,
+  cursors: RelayCursors,
+  onLoss: () => void,
+): Promise<StreamMark | undefined> {
   for (;;) {
     // In this order, another replica's progress between the two cannot pass for a loss.
     const mark = await cursors.streamMark()
@@ -30,7 +37,11 @@ export async function reconcile(bus: Bus, cursors: RelayCursors, onLoss: () => v
     const { max_age } = info.config
     const since = max_age > 0 ? new Date(Date.now() - max_age / 1e6) : undefined
     const sessions = await cursors.rewind({ beyond: id === mark.id ? last_seq : 0, since })
-    if (sessions > 0) bus.connection.log.warn({ sessions }, `${STREAMS.events} has lost events, which will be relayed again`)
+    if (sessions > 0)
+      bus.connection.log.warn(
+        { sessions },
+        `${STREAMS.events} has lost events, which will be relayed again`,
+      )
     await cursors.replaceStreamMark(fenced, { ...fenced, id, seq: last_seq })
   }
 }

@@ -3,7 +3,11 @@ import { EMPTY_LEDGER } from '../log/ledger.ts'
 import { Admission, Config } from './admission.ts'
 
 /** An admission whose store is a list of waiting sessions, each named by its tenant's letter. */
-function admissionOf(maxRunning: number, waiting: string[], census = async (): Promise<any[]> => []) {
+function admissionOf(
+  maxRunning: number,
+  waiting: string[],
+  census = async (): Promise<any[]> => [],
+) {
   const started: string[] = []
   const move = (tenant: string, from: string, to: string) =>
     admission.count({
@@ -18,13 +22,17 @@ function admissionOf(maxRunning: number, waiting: string[], census = async (): P
           .entries()
           .map(([tenant, { length }]) => [tenant, length]),
       ),
-    nextInBacklog: async (_, tenant, count) => waiting.filter((name) => name === tenant).slice(0, count),
+    nextInBacklog: async (_, tenant, count) =>
+      waiting.filter((name) => name === tenant).slice(0, count),
   }
   async function write(tenant: string) {
     started.push(...waiting.splice(waiting.indexOf(tenant), 1))
-    move(tenant, 'backlog', 'owed')
+    move(tenant, 'backlog', 'pending')
   }
-  const admission = new Admission({ persistence, journal: { write }, host: {} } as any, Config.parse({ maxRunning }))
+  const admission = new Admission(
+    { persistence, journal: { write }, host: {} } as any,
+    Config.parse({ maxRunning }),
+  )
   return { admission, started, move }
 }
 
@@ -33,7 +41,7 @@ test('with fewer places than tenants, they take turns', async () => {
   for (let turn = 0; turn < 7; turn++) {
     await admission.countBacklog()
     await admission.admit()
-    move(started.at(-1)!, 'owed', 'none')
+    move(started.at(-1)!, 'pending', 'none')
   }
   expect(started.join('')).toBe('abcabaa')
 })
@@ -49,7 +57,7 @@ test('a turn that starts while the running ones are being counted keeps its plac
   const stale = Promise.withResolvers<any[]>()
   const { admission, move } = admissionOf(1, [], () => stale.promise)
   const counting = admission.census()
-  move('a', 'none', 'owed')
+  move('a', 'none', 'pending')
   stale.resolve([])
   await counting
   expect(await admission.enter('b', async (admitted) => admitted)).toBe(false)

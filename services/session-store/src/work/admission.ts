@@ -4,8 +4,8 @@ import { Id } from '@drover/contracts/ids'
 import type { SessionState } from '@drover/contracts/sessions'
 import { Rotation } from '@drover/kernel/rotation'
 import type { Census, Persistence } from '@drover/plugin/persistence'
-import { chore } from '@drover/plugin/serve'
-import { Locked } from '@drover/plugin/store-handler'
+import { runPeriodically } from '@drover/runtime/serve'
+import { Locked } from '@drover/runtime/store-handler'
 import { z } from 'zod'
 import type { Commit, Journal } from '../log/journal.ts'
 import { stateOf } from '../log/ledger.ts'
@@ -20,8 +20,14 @@ const running = z.int().positive().describe('Turns of one tenant that run at onc
 const backlog = z.int().min(0).describe("A tenant's turns that may wait. Past it, callers get 429")
 
 export const Config = z.strictObject({
-  maxRunning: z.int().positive().default(2000).describe('Turns that run at once, in the whole deployment'),
-  perTenant: z.strictObject({ running: running.default(1024), backlog: backlog.default(100_000) }).prefault({}),
+  maxRunning: z
+    .int()
+    .positive()
+    .default(2000)
+    .describe('Turns that run at once, in the whole deployment'),
+  perTenant: z
+    .strictObject({ running: running.default(1024), backlog: backlog.default(100_000) })
+    .prefault({}),
   tenants: z
     .record(Id, z.strictObject({ running: running.optional(), backlog: backlog.optional() }))
     .default({})
@@ -88,11 +94,17 @@ export class Admission {
   }
 
   /** Calls `write` with whether a new turn of the tenant may start at once. Throws if it may not even wait. */
-  async enter<Result>(tenant: string, write: (admitted: boolean) => Promise<Result>): Promise<Result> {
+  async enter<Result>(
+    tenant: string,
+    write: (admitted: boolean) => Promise<Result>,
+  ): Promise<Result> {
     const admitted = this.mayStart(tenant)
     const limit = this.#config.tenants[tenant]?.backlog ?? this.#config.perTenant.backlog
     if (!admitted && this.backlog.of(tenant) >= limit)
-      throw new DroverError('OVERLOADED', `${limit} turns of this tenant are already waiting to start`)
+      throw new DroverError(
+        'OVERLOADED',
+        `${limit} turns of this tenant are already waiting to start`,
+      )
     if (!admitted) return write(false)
     this.#entering.add(tenant, 1)
     try {
@@ -109,7 +121,10 @@ export class Admission {
 
   /** Whether another tenant has a turn that waits for a place, and is not held back by a limit of its own. */
   isContended(tenant: string): boolean {
-    return this.backlog.total > 0 && this.backlog.keys().some((other) => other !== tenant && this.#ownRoom(other) > 0)
+    return (
+      this.backlog.total > 0 &&
+      this.backlog.keys().some((other) => other !== tenant && this.#ownRoom(other) > 0)
+    )
   }
 
   get isFull(): boolean {
@@ -140,7 +155,11 @@ export class Admission {
     for (const { tenant, places } of this.shares()) {
       const uids = await this.#persistence.nextInBacklog(this.#lane, tenant, places)
       if (uids.length === 0) this.backlog.add(tenant, -this.backlog.of(tenant))
-      await Promise.all(uids.map((uid) => this.#journal.write(uid, { operation: { kind: 'admit' } }).catch(unlessLocked)))
+      await Promise.all(
+        uids.map((uid) =>
+          this.#journal.write(uid, { operation: { kind: 'admit' } }).catch(unlessLocked),
+        ),
+      )
     }
   }
 
@@ -152,7 +171,9 @@ export class Admission {
     this.#rotation.update(this.backlog)
     const tenants = [...this.#rotation].sort((a, b) => this.running.of(a) - this.running.of(b))
     for (const [index, tenant] of tenants.entries()) {
-      const share = Math.ceil((this.#config.maxRunning - this.running.total) / (tenants.length - index))
+      const share = Math.ceil(
+        (this.#config.maxRunning - this.running.total) / (tenants.length - index),
+      )
       const places = Math.min(share, this.#room(tenant))
       if (places <= 0) continue
       this.#rotation.served(tenant)
@@ -161,12 +182,19 @@ export class Admission {
   }
 
   #room(tenant: string): number {
-    return Math.min(this.#ownRoom(tenant), this.#config.maxRunning - this.running.total - this.#entering.total)
+    return Math.min(
+      this.#ownRoom(tenant),
+      this.#config.maxRunning - this.running.total - this.#entering.total,
+    )
   }
 
   #ownRoom(tenant: string): number {
     const { perTenant, tenants } = this.#config
-    return (tenants[tenant]?.running ?? perTenant.running) - this.running.of(tenant) - this.#entering.of(tenant)
+    return (
+      (tenants[tenant]?.running ?? perTenant.running) -
+      this.running.of(tenant) -
+      this.#entering.of(tenant)
+    )
   }
 
   #tally(state: SessionState): Tally | undefined {
@@ -180,14 +208,16 @@ export const inject = ['persistence', 'journal']
 export function apply(ctx: Context, config: Config): void {
   const admission = new Admission(ctx, config)
   ctx.provide('admission', admission)
-  const counting = chore(ctx, 1000, 'the count of the backlog', () => admission.countBacklog())
-  const admitting = chore(ctx, 200, 'admission from the backlog', () => admission.admit())
+  const counting = runPeriodically(ctx, 1000, 'the count of the backlog', () =>
+    admission.countBacklog(),
+  )
+  const admitting = runPeriodically(ctx, 200, 'admission from the backlog', () => admission.admit())
   // Another replica may have put a tenant in the backlog, for whom this one's sessions must make room.
-  chore(ctx, 200, 'the watch on the backlog', async () => {
+  runPeriodically(ctx, 200, 'the watch on the backlog', async () => {
     if (admission.isFull && admission.backlog.total < CHEAP_TO_COUNT) counting.kick()
   })
   ctx.on('store/committed', (commit) => {
     admission.count(commit)
-    if (admission.backlog.total > 0 && commit.after.ledger.wake !== 'owed') admitting.kick()
+    if (admission.backlog.total > 0 && commit.after.ledger.wake !== 'pending') admitting.kick()
   })
 }

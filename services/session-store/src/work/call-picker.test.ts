@@ -4,30 +4,44 @@ import { CallPicker } from './call-picker.ts'
 
 /** A call for each letter, whose tenant it is, queued a millisecond apart. */
 const callsOf = (tenants: string[]) =>
-  tenants.map((tenant, index) => ({ session: { tenant, id: 's', uid: `${index}` }, callId: 'c', queuedAt: index }))
+  tenants.map((tenant, index) => ({
+    session: { tenant, id: 's', uid: `${index}` },
+    callId: 'c',
+    queuedAt: index,
+  }))
 
 test('every call gets exactly one ticket: tenants in rotation, and oldest first within each', async () => {
   await fc.assert(
-    fc.property(fc.array(fc.constantFrom(...'aaaaabbc'), { maxLength: 40 }), fc.boolean(), (tenants, relist) => {
-      const calls = callsOf(tenants)
-      const picker = new CallPicker()
-      const picked: typeof calls = []
-      picker.update(calls)
-      for (const ticket of calls) {
-        // A worker takes a moment to go on record, so a new list may still have what was picked.
-        if (relist) picker.update(calls)
-        const { call, repeated } = picker.pick(ticket, 700)!
-        expect(repeated).toBe(false)
-        const own = (some: typeof calls, tenant: string) => some.filter(({ session }) => session.tenant === tenant)
-        expect(call).toBe(own(calls, call.session.tenant)[own(picked, call.session.tenant).length])
-        picked.push(call)
-        for (const tenant of new Set(tenants)) {
-          const stillWaits = own(picked, tenant).length < own(calls, tenant).length
-          if (stillWaits) expect(own(picked, call.session.tenant).length - own(picked, tenant).length).toBeLessThanOrEqual(1)
+    fc.property(
+      fc.array(fc.constantFrom(...'aaaaabbc'), { maxLength: 40 }),
+      fc.boolean(),
+      (tenants, relist) => {
+        const calls = callsOf(tenants)
+        const picker = new CallPicker()
+        const picked: typeof calls = []
+        picker.update(calls)
+        for (const ticket of calls) {
+          // A worker takes a moment to go on record, so a new list may still have what was picked.
+          if (relist) picker.update(calls)
+          const { call, repeated } = picker.pick(ticket, 700)!
+          expect(repeated).toBe(false)
+          const own = (some: typeof calls, tenant: string) =>
+            some.filter(({ session }) => session.tenant === tenant)
+          expect(call).toBe(
+            own(calls, call.session.tenant)[own(picked, call.session.tenant).length],
+          )
+          picked.push(call)
+          for (const tenant of new Set(tenants)) {
+            const stillWaits = own(picked, tenant).length < own(calls, tenant).length
+            if (stillWaits)
+              expect(
+                own(picked, call.session.tenant).length - own(picked, tenant).length,
+              ).toBeLessThanOrEqual(1)
+          }
         }
-      }
-      for (const ticket of calls) expect(picker.pick(ticket, 700)).toBeUndefined()
-    }),
+        for (const ticket of calls) expect(picker.pick(ticket, 700)).toBeUndefined()
+      },
+    ),
     { seed: 13 },
   )
 })

@@ -20,7 +20,8 @@ export interface Choice {
   contestedUntil: number | undefined
 }
 
-const keyOf = ({ session, callId, queuedAt }: QueuedToolCall): string => `${session.uid} ${callId} ${queuedAt}`
+const keyOf = ({ session, callId, queuedAt }: QueuedToolCall): string =>
+  `${session.uid} ${callId} ${queuedAt}`
 
 /**
  * Picks the calls of one pool: tenants in rotation, and each tenant's oldest call first. Nothing here is needed
@@ -58,7 +59,9 @@ export class CallPicker {
     for (const tenant of this.#rotation) {
       const isOwnTenant = tenant === own?.session.tenant
       // Only another tenant's call is worth the risk that it is taken already, and only if a call makes way for it.
-      const call = this.#oldestOf(tenant, now, own !== undefined && !isOwnTenant) ?? (isOwnTenant ? own : undefined)
+      const call =
+        this.#oldestOf(tenant, now, own !== undefined && !isOwnTenant) ??
+        (isOwnTenant ? own : undefined)
       if (!call) continue
       const isContested = keyOf(call) !== keyOf(ticket) && this.#isContested(call, now)
       const choice = {

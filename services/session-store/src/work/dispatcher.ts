@@ -33,8 +33,10 @@ export class Dispatcher {
   committed({ entry, operation, before, after, events, rows }: Commit): void {
     const { holder } = after.ledger
     // A loop reads large events from the log, at its own pace.
-    const carried = rows.reduce((sum, { data }) => sum + data.length, 0) > LIMITS.inlineBytes ? [] : events
-    if (holder && events.length > 0 && operation.kind !== 'decision') this.#bus.tell(holder, Notice, wakeOf(after, carried))
+    const carried =
+      rows.reduce((sum, { data }) => sum + data.length, 0) > LIMITS.inlineBytes ? [] : events
+    if (holder && events.length > 0 && operation.kind !== 'decision')
+      this.#bus.tell(holder, Notice, wakeOf(after, carried))
     this.send(entry, after, dispatchesOf(before.ledger, after.ledger), carried)
   }
 
@@ -50,14 +52,22 @@ export class Dispatcher {
   }
 
   wake(record: SessionRecord, events: SessionEvent[] = []): void {
-    this.#bus.enqueue(queues.wake(record.lane), record.info, wakeOf(record, events), () => wakeOf(record, []))
+    this.#bus.enqueue(queues.wake(record.lane), record.info, wakeOf(record, events), () =>
+      wakeOf(record, []),
+    )
   }
 
   abort({ info }: SessionRecord, calls: readonly OpenCall[]): void {
-    for (const { id, worker } of calls) if (worker) this.#bus.tell(worker, AbortCall, { session: refOf(info), callId: id })
+    for (const { id, worker } of calls)
+      if (worker) this.#bus.tell(worker, AbortCall, { session: refOf(info), callId: id })
   }
 
-  send(entry: Entry, record: SessionRecord, { wake, calls, aborts }: Dispatches, events: SessionEvent[] = []): void {
+  send(
+    entry: Entry,
+    record: SessionRecord,
+    { wake, calls, aborts }: Dispatches,
+    events: SessionEvent[] = [],
+  ): void {
     if (wake) this.wake(record, events)
     this.abort(record, aborts)
     for (const call of calls) void this.#enqueue(entry, record, call)
@@ -68,7 +78,12 @@ export class Dispatcher {
     const queuedAt = work ? Date.parse((work.resume.at(-1) ?? work.call).time) : Date.now()
     const ticket: ToolDispatch = { session: refOf(record.info), callId: call.id, queuedAt }
     const isFirst = call.resume.length === 0 && call.deliveries === 1
-    this.#bus.enqueue(queues.tools(record.lane, call.pool), record.info, isFirst ? { ...ticket, work } : ticket, () => ticket)
+    this.#bus.enqueue(
+      queues.tools(record.lane, call.pool),
+      record.info,
+      isFirst ? { ...ticket, work } : ticket,
+      () => ticket,
+    )
   }
 }
 

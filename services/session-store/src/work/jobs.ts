@@ -2,7 +2,7 @@ import type { Context } from '@deepseek-ai/cordis'
 import { hasCode } from '@drover/contracts/errors'
 import { type Address, serviceAt } from '@drover/contracts/subjects'
 import type { DueJob } from '@drover/plugin/persistence'
-import { chore } from '@drover/plugin/serve'
+import { runPeriodically } from '@drover/runtime/serve'
 import { JobTable } from '../postgres/jobs.ts'
 import { type JobLimits, JobSlots } from './job-slots.ts'
 
@@ -15,7 +15,7 @@ declare module '@deepseek-ai/cordis' {
 /** It may run more than once, and on two replicas at a time. If it throws, it runs again, later each time. */
 export type JobHandler = (job: DueJob) => Promise<unknown>
 
-/** The store's own pending work. A job commits with its cause: see `store/owe`. */
+/** The store's own pending work. A job commits with its cause: see `store/before-commit`. */
 export interface Jobs {
   table: JobTable
   /** Returns the function that removes the handler. */
@@ -78,15 +78,20 @@ export function apply(ctx: Context): void {
   async function startDue(): Promise<void> {
     const due = Map.groupBy(await table.dueTenants([...kinds.keys()]), ({ kind }) => kind)
     const shares = [...due].flatMap(([kind, rows]) => {
-      const holders = [...running.values()].flatMap(({ job }) => (job.kind === kind ? job.tenant : []))
+      const holders = [...running.values()].flatMap(({ job }) =>
+        job.kind === kind ? job.tenant : [],
+      )
       const tenants = new Set(rows.map(({ tenant }) => tenant))
-      return (kinds.get(kind)?.slots.share(tenants, holders) ?? []).map((share) => ({ kind, ...share }))
+      return (kinds.get(kind)?.slots.share(tenants, holders) ?? []).map((share) => ({
+        kind,
+        ...share,
+      }))
     })
     if (shares.length > 0) for (const job of await table.take(shares, LEASE_MS)) void run(job)
   }
 
   const finish = (): Promise<void> => table.finish(done.splice(0))
-  const rounds = chore(ctx, 250, 'the running of jobs', async () => {
+  const rounds = runPeriodically(ctx, 250, 'the running of jobs', async () => {
     await finish()
     if (mustEndLeases) await table.endLeases(LEASE_MS)
     mustEndLeases = false

@@ -3,7 +3,7 @@ import { DroverError } from '@drover/contracts/errors'
 import { MAIN_LANE } from '@drover/contracts/ids'
 import { SUBAGENT } from '@drover/contracts/subagents'
 import type { Job, SessionRecord } from '@drover/plugin/persistence'
-import { childId } from '@drover/plugin/subagents'
+import { childId } from '@drover/plugins/subagents/delegation'
 import type {} from './jobs.ts'
 
 /** Owed by a session that is taken out of the lane of a process that has gone. */
@@ -15,7 +15,12 @@ export async function refuseIfAbandoned(
   { info, lane, keeper, ledger }: SessionRecord,
   callId: string,
 ): Promise<void> {
-  if (lane === bus.lane || lane === MAIN_LANE || !ledger.calls.some(({ id, awaits }) => id === callId && awaits)) return
+  if (
+    lane === bus.lane ||
+    lane === MAIN_LANE ||
+    !ledger.calls.some(({ id, awaits }) => id === callId && awaits)
+  )
+    return
   if ((await bus.probe(keeper, 1000)) !== 'absent') return
   throw new DroverError(
     'CONFLICT',
@@ -31,10 +36,14 @@ export function apply(ctx: Context): void {
   ctx.effect(() =>
     jobs.handle('adoption', async ({ tenant, uid, payload }) => {
       const lane = payload as string
-      const left = database.db.updateTable('jobs').where('lane', '=', lane).where('session', '=', uid)
+      const left = database.db
+        .updateTable('jobs')
+        .where('lane', '=', lane)
+        .where('session', '=', uid)
       await left.set({ lane: host.lane }).execute()
       for (const { id, awaits } of (await persistence.load(uid))?.ledger.calls ?? []) {
-        const child = awaits === SUBAGENT && (await persistence.find({ tenant, id: childId({ uid }, id) }))
+        const child =
+          awaits === SUBAGENT && (await persistence.find({ tenant, id: childId({ uid }, id) }))
         if (!child || (await persistence.load(child.info.uid))?.lane !== lane) continue
         const operation = { kind: 'input' as const, events: [], admitted: true }
         await journal.write(child.info.uid, { operation, adopt: true, jobs: [adoption(lane)] })

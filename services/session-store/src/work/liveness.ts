@@ -1,6 +1,6 @@
 import type { Bus } from '@drover/bus/bus'
 import { SILENCE_MS } from '@drover/bus/calls'
-import { PRESENCE_MS } from '@drover/bus/roster'
+import { PRESENCE_MS } from '@drover/bus/replicas'
 import { type Address, serviceAt } from '@drover/contracts/subjects'
 
 const PROBE_MS = 500
@@ -32,7 +32,8 @@ export class Liveness {
     if (self !== 'alive') return []
     return addresses.filter((address, index) => {
       // A store that cannot commit still answers pings, but has left the roster.
-      const isAside = serviceAt(address) === 'session-store' && !this.#bus.roster('session-store').has(address)
+      const isAside =
+        serviceAt(address) === 'session-store' && !this.#bus.replicas('session-store').has(address)
       if (answers[index] === 'alive' && !isAside) return false
       const since = known?.get(address) ?? now
       this.#missingSince.set(address, since)

@@ -4,7 +4,7 @@ import { hasCode } from '@drover/contracts/errors'
 import { type Address, type Queue, queues, STREAMS } from '@drover/contracts/subjects'
 import { FindMissingCalls, FRESH_DISPATCH_MS } from '@drover/contracts/work'
 import type { SessionRecord } from '@drover/plugin/persistence'
-import { chore } from '@drover/plugin/serve'
+import { runPeriodically } from '@drover/runtime/serve'
 import { awaitsLoop, isUnheld } from '../log/ledger.ts'
 
 export const inject = ['bus', 'persistence', 'journal', 'dispatcher']
@@ -33,7 +33,9 @@ export function apply(ctx: Context): void {
   /** A worker that is gone is the row `takeover`'s business. This finds calls that a live one no longer has. */
   function checkWorkers(records: readonly SessionRecord[]): void {
     const held = records.flatMap(({ info, ledger }) =>
-      ledger.calls.flatMap(({ worker, token }) => (worker && token ? { uid: info.uid, worker, token } : [])),
+      ledger.calls.flatMap(({ worker, token }) =>
+        worker && token ? { uid: info.uid, worker, token } : [],
+      ),
     )
     for (const [worker, calls] of Map.groupBy(held, (call) => call.worker)) {
       if (asking.has(worker)) continue
@@ -42,17 +44,25 @@ export function apply(ctx: Context): void {
     }
   }
 
-  async function recoverMissing(worker: Address, calls: readonly { uid: string; token: string }[]): Promise<void> {
+  async function recoverMissing(
+    worker: Address,
+    calls: readonly { uid: string; token: string }[],
+  ): Promise<void> {
     try {
-      const missing = new Set(await bus.call(worker, FindMissingCalls, { tokens: calls.map(({ token }) => token) }).result)
+      const missing = new Set(
+        await bus.call(worker, FindMissingCalls, { tokens: calls.map(({ token }) => token) })
+          .result,
+      )
       for (const { uid, token } of calls)
-        if (missing.has(token)) await journal.write(uid, { operation: { kind: 'forgotten', tokens: [token] } })
+        if (missing.has(token))
+          await journal.write(uid, { operation: { kind: 'forgotten', tokens: [token] } })
     } catch (err) {
-      if (!hasCode(err, 'UNAVAILABLE')) ctx.log.error({ err, worker }, "a worker's calls could not be checked")
+      if (!hasCode(err, 'UNAVAILABLE'))
+        ctx.log.error({ err, worker }, "a worker's calls could not be checked")
     }
   }
 
-  chore(ctx, ROUND_MS, 'the search for overdue work', async () => {
+  runPeriodically(ctx, ROUND_MS, 'the search for overdue work', async () => {
     const records = await persistence.overdue(host.lane, host.address, ROUND_MS)
     for (const record of records) {
       dispatcher.nudge(record)
@@ -71,7 +81,10 @@ export function apply(ctx: Context): void {
     const stream = await manager.streams.info(STREAMS.work)
     await sleep(FRESH_DISPATCH_MS / 2)
     const consumers = new Map(
-      (await Array.fromAsync(manager.consumers.list(STREAMS.work))).map((consumer) => [consumer.name, consumer]),
+      (await Array.fromAsync(manager.consumers.list(STREAMS.work))).map((consumer) => [
+        consumer.name,
+        consumer,
+      ]),
     )
     const isLost = (name: string, queue: Queue, isOrdered: boolean): boolean => {
       const suspect = known.get(name)
@@ -80,7 +93,10 @@ export function apply(ctx: Context): void {
       const mark = (isOrdered && suspect?.mark) || stream.state.last_seq
       const created = suspect?.stream ?? stream.created
       const passed =
-        !!consumer && (created !== stream.created || consumer.num_pending === 0 || consumer.delivered.stream_seq >= mark)
+        !!consumer &&
+        (created !== stream.created ||
+          consumer.num_pending === 0 ||
+          consumer.delivered.stream_seq >= mark)
       suspects.set(name, { stream: created, mark, passed })
       return false
     }
@@ -88,13 +104,23 @@ export function apply(ctx: Context): void {
     await Promise.all(
       unheld.map((record) => {
         const { info, ledger, lane, version } = record
-        if (awaitsLoop(ledger) && isLost(`${info.uid} ${version}`, queues.wake(lane), true)) dispatcher.wake(record)
+        if (awaitsLoop(ledger) && isLost(`${info.uid} ${version}`, queues.wake(lane), true))
+          dispatcher.wake(record)
         const lost = ledger.calls.filter(
           (call) =>
             isUnheld(call) &&
-            isLost(`${info.uid} ${call.id} ${call.deliveries} ${call.resume.length}`, queues.tools(lane, call.pool), false),
+            isLost(
+              `${info.uid} ${call.id} ${call.deliveries} ${call.resume.length}`,
+              queues.tools(lane, call.pool),
+              false,
+            ),
         )
-        return lost.length > 0 && journal.write(info.uid, { operation: { kind: 'redeliver', callIds: lost.map(({ id }) => id) } })
+        return (
+          lost.length > 0 &&
+          journal.write(info.uid, {
+            operation: { kind: 'redeliver', callIds: lost.map(({ id }) => id) },
+          })
+        )
       }),
     )
   })

@@ -1,7 +1,7 @@
 import type { Context } from '@deepseek-ai/cordis'
-import type { Roster } from '@drover/bus/roster'
+import type { ReplicaSet } from '@drover/bus/replicas'
 import { type Address, serviceAt } from '@drover/contracts/subjects'
-import { chore } from '@drover/plugin/serve'
+import { runPeriodically } from '@drover/runtime/serve'
 import { LRUCache } from 'lru-cache'
 import { z } from 'zod'
 import type { Commit } from '../log/journal.ts'
@@ -18,7 +18,11 @@ declare module '@deepseek-ai/cordis' {
 export const inject = ['bus', 'persistence', 'journal', 'dispatcher', 'admission']
 
 export const Config = z.strictObject({
-  workerSilenceMs: z.int().min(1000).default(10_000).describe('A tool worker that answers no ping for this long is dead'),
+  workerSilenceMs: z
+    .int()
+    .min(1000)
+    .default(10_000)
+    .describe('A tool worker that answers no ping for this long is dead'),
 })
 
 const ROUND_MS = 150
@@ -29,7 +33,7 @@ const WATCH_MS = 2 * ROUND_MS
 export function apply(ctx: Context, config: z.infer<typeof Config>): void {
   const { bus, persistence, journal, dispatcher, admission, host, log } = ctx
   const liveness = new Liveness(bus, config.workerSilenceMs)
-  const [loops, stores] = [bus.roster('agent-loop'), bus.roster('session-store')]
+  const [loops, stores] = [bus.replicas('agent-loop'), bus.replicas('session-store')]
   /** Loops and stores whose connections have closed, and whose sessions have not been taken back yet. */
   const absent = new Set<Address>()
   /** A watched instance is reported again and again, which catches a commit of its own that lands after its death. */
@@ -40,9 +44,14 @@ export function apply(ctx: Context, config: z.infer<typeof Config>): void {
   async function takeOver(address: Address): Promise<void> {
     const uids = await persistence.dependingOn(host.lane, address)
     if (uids.length === 0) return
-    log.info({ instance: address, sessions: uids.length }, `taking over from a ${serviceAt(address)} that is gone`)
+    log.info(
+      { instance: address, sessions: uids.length },
+      `taking over from a ${serviceAt(address)} that is gone`,
+    )
     host.hooks.notify('store/takeover', undefined, address, uids.length)
-    await Promise.all(uids.map((uid) => journal.write(uid, { operation: { kind: 'lost', address } })))
+    await Promise.all(
+      uids.map((uid) => journal.write(uid, { operation: { kind: 'lost', address } })),
+    )
   }
 
   /** A store that died between a commit and its dispatch left work that nobody has been told of. */
@@ -73,7 +82,7 @@ export function apply(ctx: Context, config: z.infer<typeof Config>): void {
     }
   }
 
-  function watchAll({ members }: Roster): void {
+  function watchAll({ members }: ReplicaSet): void {
     for (const { address } of members) if (address !== host.address) bus.watch(address, WATCH_MS)
   }
 
@@ -84,14 +93,21 @@ export function apply(ctx: Context, config: z.infer<typeof Config>): void {
     return before.keeper === after.keeper ? undefined : inherit(commit)
   })
 
-  const takeovers = chore(ctx, 1000, 'the takeover from instances that were killed', async () => {
-    const addresses = [...absent]
-    absent.clear()
-    const newlyLost = addresses.filter((address) => serviceAt(address) === 'agent-loop' && !lostLoops.has(address))
-    for (const address of newlyLost) lostLoops.set(address, true)
-    if (newlyLost.length > 0 && loops.members.length > 0) await resendWakeUps()
-    await Promise.all(addresses.map(takeOver))
-  })
+  const takeovers = runPeriodically(
+    ctx,
+    1000,
+    'the takeover from instances that were killed',
+    async () => {
+      const addresses = [...absent]
+      absent.clear()
+      const newlyLost = addresses.filter(
+        (address) => serviceAt(address) === 'agent-loop' && !lostLoops.has(address),
+      )
+      for (const address of newlyLost) lostLoops.set(address, true)
+      if (newlyLost.length > 0 && loops.members.length > 0) await resendWakeUps()
+      await Promise.all(addresses.map(takeOver))
+    },
+  )
   ctx.effect(() =>
     bus.onAbsent((address) => {
       // A worker may reconnect with a real result, so it gets its full time.
@@ -101,7 +117,7 @@ export function apply(ctx: Context, config: z.infer<typeof Config>): void {
     }),
   )
 
-  chore(ctx, ROUND_MS, 'the watch on holders of work', async () => {
+  runPeriodically(ctx, ROUND_MS, 'the watch on holders of work', async () => {
     const census = await admission.census()
     if (census.length > 0) for (const roster of [loops, stores]) watchAll(roster)
     const addresses = new Set(census.flatMap((group) => group.addresses))

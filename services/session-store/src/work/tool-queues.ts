@@ -1,6 +1,12 @@
 import type { Context } from '@deepseek-ai/cordis'
-import { type CallRef, ExchangeTicket, GetToolWork, type QueuedToolCall, type ToolWork } from '@drover/contracts/work'
-import { serve } from '@drover/plugin/serve'
+import {
+  type CallRef,
+  ExchangeTicket,
+  GetToolWork,
+  type QueuedToolCall,
+  type ToolWork,
+} from '@drover/contracts/work'
+import { serve } from '@drover/runtime/serve'
 import { isUnheld } from '../log/ledger.ts'
 import { CallPicker, type Choice } from './call-picker.ts'
 import { toolWork } from './tool-work.ts'
@@ -51,7 +57,11 @@ export function apply(ctx: Context): void {
   }
 
   async function pickWork(picker: CallPicker, ticket: QueuedToolCall): Promise<ToolWork | null> {
-    for (let choice = picker.pick(ticket, Date.now()); choice; choice = picker.pick(ticket, Date.now())) {
+    for (
+      let choice = picker.pick(ticket, Date.now());
+      choice;
+      choice = picker.pick(ticket, Date.now())
+    ) {
       const work = await workOf(choice)
       if (work) return work
     }
@@ -65,6 +75,10 @@ export function apply(ctx: Context): void {
     const picker = await pickerOf(pool, now - LIST_MS)
     const earlier = picker.recall(ticket)
     // A ticket is thrown away only on a new list, or the call that gave it up would be left without one.
-    return (earlier && (await workOf(earlier))) ?? (await pickWork(picker, ticket)) ?? pickWork(await pickerOf(pool, now), ticket)
+    return (
+      (earlier && (await workOf(earlier))) ??
+      (await pickWork(picker, ticket)) ??
+      pickWork(await pickerOf(pool, now), ticket)
+    )
   })
 }

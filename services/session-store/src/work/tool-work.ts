@@ -3,7 +3,11 @@ import type { OpenCall, SessionRecord } from '@drover/plugin/persistence'
 import type { Entry } from '../log/entry.ts'
 
 /** All that a worker needs to run a call. */
-export async function toolWork(entry: Entry, { info, ledger }: SessionRecord, open: OpenCall): Promise<ToolWork> {
+export async function toolWork(
+  entry: Entry,
+  { info, ledger }: SessionRecord,
+  open: OpenCall,
+): Promise<ToolWork> {
   const [call, turn, reply, ...resume] = await Promise.all([
     entry.eventAt<'tool/call'>(open.seq),
     entry.eventAt<'turn/start'>(ledger.turn),

@@ -4,7 +4,7 @@ import { messageOf } from '@drover/contracts/errors'
 import { MAIN_LANE } from '@drover/contracts/ids'
 import { GetCatalogs, PublishCatalog } from '@drover/contracts/store'
 import { type Queue, queues, STREAMS, subjects } from '@drover/contracts/subjects'
-import { chore, serve } from '@drover/plugin/serve'
+import { runPeriodically, serve } from '@drover/runtime/serve'
 import {
   AckPolicy,
   DiscardPolicy,
@@ -22,11 +22,19 @@ const MB = 1024 * 1024
 
 const bounds = (hours: number, megabytes: number) =>
   z
-    .strictObject({ maxAgeHours: z.number().positive().default(hours), maxMegabytes: z.int().positive().default(megabytes) })
+    .strictObject({
+      maxAgeHours: z.number().positive().default(hours),
+      maxMegabytes: z.int().positive().default(megabytes),
+    })
     .prefault({})
 
 export const Config = z.strictObject({
-  replicas: z.int().min(1).max(5).optional().describe('Of each stream. By default 3 on a NATS cluster, otherwise 1'),
+  replicas: z
+    .int()
+    .min(1)
+    .max(5)
+    .optional()
+    .describe('Of each stream. By default 3 on a NATS cluster, otherwise 1'),
   events: bounds(7 * 24, 1024),
   requests: bounds(7 * 24, 256),
   replies: bounds(7 * 24, 256),
@@ -50,7 +58,12 @@ function streams({ events, requests, replies }: Config): Stream[] {
       max_age: 24 * HOUR_NS,
     },
     // By its description, the relay tells this stream from an earlier one.
-    { name: STREAMS.events, subjects: ['drover.events.>'], description: `Drover's events (${randomUUID()})`, ...bounded(events) },
+    {
+      name: STREAMS.events,
+      subjects: ['drover.events.>'],
+      description: `Drover's events (${randomUUID()})`,
+      ...bounded(events),
+    },
     { name: STREAMS.replies, subjects: ['drover.replies.>'], ...bounded(replies) },
     {
       name: STREAMS.requests,
@@ -74,7 +87,11 @@ async function addStream(manager: JetStreamManager, stream: Stream): Promise<unk
     // Another replica was quicker.
     if (error instanceof JetStreamApiError && error.code === NAME_IN_USE) return undefined
     // NATS's own Helm chart turns the memory store off.
-    if (stream.storage !== StorageType.Memory || !(error instanceof JetStreamApiError) || !NO_MEMORY_STORE.includes(error.code))
+    if (
+      stream.storage !== StorageType.Memory ||
+      !(error instanceof JetStreamApiError) ||
+      !NO_MEMORY_STORE.includes(error.code)
+    )
       throw error
     return manager.streams.add({ ...stream, storage: StorageType.File })
   }
@@ -98,13 +115,19 @@ export function apply(ctx: Context, config: Config): void {
         const { name, max_age, max_bytes = -1 } = stream
         if (!names.includes(name)) return addStream(manager, { ...stream, num_replicas })
         // A `drover run` has a tree of its own, and must not change the bounds of the deployment beside it.
-        return !bounded && lane === MAIN_LANE && manager.streams.update(name, { max_age, max_bytes })
+        return (
+          !bounded && lane === MAIN_LANE && manager.streams.update(name, { max_age, max_bytes })
+        )
       }),
     )
     bounded = true
   }
 
-  async function ensureQueues(manager: JetStreamManager, stream: string, wanted: readonly Queue[]): Promise<void> {
+  async function ensureQueues(
+    manager: JetStreamManager,
+    stream: string,
+    wanted: readonly Queue[],
+  ): Promise<void> {
     const names = (await Array.fromAsync(manager.consumers.list(stream))).map(({ name }) => name)
     const add = ({ consumer, prefix, ackWaitMs }: Queue): Promise<unknown> =>
       manager.consumers.add(stream, {
@@ -126,7 +149,7 @@ export function apply(ctx: Context, config: Config): void {
     if (!canCommit) bus.standAside()
     else if (bounded) bus.join()
   })
-  chore(ctx, 1000, 'the upkeep of JetStream streams', async () => {
+  runPeriodically(ctx, 1000, 'the upkeep of JetStream streams', async () => {
     const catalogs = await persistence.catalogs(lane).catch((error: unknown) => {
       // A replacement for the row `persistence` can fail while PostgreSQL is well.
       bus.standAside()
@@ -153,7 +176,9 @@ export function apply(ctx: Context, config: Config): void {
   serve(ctx, PublishCatalog, async (catalog) => {
     await persistence.putCatalog(lane, catalog)
     // If this fails, the next round of upkeep does it.
-    await ensureQueues(await bus.jetStream(), STREAMS.work, [queues.tools(lane, catalog.pool)]).catch(() => {})
+    await ensureQueues(await bus.jetStream(), STREAMS.work, [
+      queues.tools(lane, catalog.pool),
+    ]).catch(() => {})
     bus.connection.publish(subjects.catalogChanged(lane), '')
   })
   if (lane !== MAIN_LANE) ctx.on('service/drain', () => persistence.dropCatalogs(lane))

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import type { Context } from '@deepseek-ai/cordis'
 import { GetLoopWaits, GetWaits, type Wait } from '@drover/contracts/waiting'
 import type { Ledger, OpenCall, SessionRecord } from '@drover/plugin/persistence'
-import { serve } from '@drover/plugin/serve'
+import { serve } from '@drover/runtime/serve'
 
 declare module '@deepseek-ai/cordis' {
   interface Context {
@@ -17,17 +17,23 @@ declare module '@deepseek-ai/cordis' {
 const LOOP_ANSWER_MS = 500
 
 function waitOf({ id, state, awaits, worker, pool }: OpenCall): Wait {
-  if (state !== 'parked') return worker ? { kind: 'tool', callId: id } : { kind: 'worker', name: pool, callId: id }
-  return awaits === 'approval' ? { kind: 'approval', callId: id } : { kind: 'answer', name: awaits, callId: id }
+  if (state !== 'parked')
+    return worker ? { kind: 'tool', callId: id } : { kind: 'worker', name: pool, callId: id }
+  return awaits === 'approval'
+    ? { kind: 'approval', callId: id }
+    : { kind: 'answer', name: awaits, callId: id }
 }
 
 /** `reported` is what the loop that holds the session says, if it has said anything. */
-export function waitsOf({ wake, holder, turn, calls, waitsFor }: Ledger, reported: Wait | undefined): Wait[] {
+export function waitsOf(
+  { wake, holder, turn, calls, waitsFor }: Ledger,
+  reported: Wait | undefined,
+): Wait[] {
   if (wake === 'backlog') return [{ kind: 'admission' }]
   const waits = calls.map(waitOf)
   const ofLoop = wake === 'none' ? waitsFor : reported
   if (ofLoop) return [ofLoop, ...waits]
-  if (wake === 'owed' && (!holder || waits.length === 0)) return [{ kind: 'loop' }, ...waits]
+  if (wake === 'pending' && (!holder || waits.length === 0)) return [{ kind: 'loop' }, ...waits]
   // With no call open, a loop lets go of a turn only until an alarm.
   return turn && waits.length === 0 ? [{ kind: 'retry' }] : waits
 }
@@ -40,10 +46,19 @@ export function apply(ctx: Context): void {
 
   async function of(records: readonly SessionRecord[]): Promise<Wait[][]> {
     const reported: Record<string, Wait> = {}
-    const questions = [...Map.groupBy(records, ({ ledger }) => ledger.holder)].map(async ([loop, held]) => {
-      if (loop) Object.assign(reported, await bus.call(loop, GetLoopWaits, { uids: held.map(({ info }) => info.uid) }).result)
-    })
-    await Promise.race([Promise.allSettled(questions), sleep(LOOP_ANSWER_MS, undefined, { ref: false })])
+    const questions = [...Map.groupBy(records, ({ ledger }) => ledger.holder)].map(
+      async ([loop, held]) => {
+        if (loop)
+          Object.assign(
+            reported,
+            await bus.call(loop, GetLoopWaits, { uids: held.map(({ info }) => info.uid) }).result,
+          )
+      },
+    )
+    await Promise.race([
+      Promise.allSettled(questions),
+      sleep(LOOP_ANSWER_MS, undefined, { ref: false }),
+    ])
     return records.map(({ info, ledger }) => waitsOf(ledger, reported[info.uid]))
   }
 

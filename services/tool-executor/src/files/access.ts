@@ -4,7 +4,7 @@ import { DroverError } from '@drover/contracts/errors'
 import type { SessionInfo } from '@drover/contracts/sessions'
 import { subjects } from '@drover/contracts/subjects'
 import { ToolError, type ToolInvocation } from '@drover/plugin/tool'
-import type { WorkspaceRef } from '@drover/plugin/workspace/providers'
+import type { WorkspaceRef } from '@drover/workspace/providers'
 import { LRUCache } from 'lru-cache'
 import { ChangeLock } from './change-lock.ts'
 import type { Seen } from './seen.ts'
@@ -26,7 +26,10 @@ interface ChangingTurn {
 
 /** How a tool gets at its session's workspace: set up first and, before a change, recorded for forks and diffs. */
 export class WorkspaceAccess {
-  readonly #ctx: Pick<Context, 'workspaces' | 'workspaceHistory' | 'roster' | 'sessions' | 'bus' | 'log'>
+  readonly #ctx: Pick<
+    Context,
+    'workspaces' | 'workspaceHistory' | 'roster' | 'sessions' | 'bus' | 'log'
+  >
   readonly #lock: ChangeLock
   readonly #setup: Setup
   /** Forgetting one is harmless: the next change marks the workspace in any case. */
@@ -50,7 +53,11 @@ export class WorkspaceAccess {
     const { session } = call
     const { workspaces, roster } = this.#ctx
     const workspace = workspaces.of(session)
-    await this.#setup.ensure(workspace, call, roster.get(session.parent?.agents[0] ?? session.agent))
+    await this.#setup.ensure(
+      workspace,
+      call,
+      roster.get(session.parent?.agents[0] ?? session.agent),
+    )
     return workspace
   }
 
@@ -67,14 +74,20 @@ export class WorkspaceAccess {
   change<T>(call: ToolInvocation, task: (workspace: WorkspaceRef) => Promise<T>): Promise<T> {
     return this.read(call, async (workspace) => {
       if (call.sandbox.mode === 'read-only')
-        throw new ToolError('READ_ONLY', 'The workspace is read-only for this agent, so nothing was changed.')
+        throw new ToolError(
+          'READ_ONLY',
+          'The workspace is read-only for this agent, so nothing was changed.',
+        )
       const run = async (): Promise<T> => {
         await this.#mark(call.session, call.turn, call.signal)
         return task(workspace)
       }
       // The owner of a workspace changes nothing while its subagents run: a call that does so is a barrier.
       if (call.session.workspace.kind === 'own') return run()
-      const notice = setTimeout(() => call.progress('[Waiting for another session to finish changing this workspace]\n'), 2000)
+      const notice = setTimeout(
+        () => call.progress('[Waiting for another session to finish changing this workspace]\n'),
+        2000,
+      )
       return this.#lock
         .hold(workspace, call, () => {
           clearTimeout(notice)
@@ -86,13 +99,18 @@ export class WorkspaceAccess {
 
   /** What the log may say of a file. With a plain hash, its reader could test guesses at a password that a policy hid. */
   factsOf({ file, sha256 }: Seen): { file: string; version: string } {
-    return { file, version: createHmac('sha256', this.#ctx.workspaces.key()).update(sha256).digest('base64url') }
+    return {
+      file,
+      version: createHmac('sha256', this.#ctx.workspaces.key()).update(sha256).digest('base64url'),
+    }
   }
 
   /** The news of a turn's end may come after the worker's own, as it does in `drover run`. */
   async drain(): Promise<void> {
     const { workspaceHistory } = this.#ctx
-    const shared = [...this.#changing.values()].filter(({ session }) => session.workspace.kind === 'host')
+    const shared = [...this.#changing.values()].filter(
+      ({ session }) => session.workspace.kind === 'host',
+    )
     this.#changing.clear()
     for (const { session, turn } of shared) {
       const now = await workspaceHistory.positionOf(session)
@@ -124,7 +142,12 @@ export class WorkspaceAccess {
   #seal(session: SessionInfo, turn: number): void {
     const sealing = this.#ctx.workspaceHistory
       .seal(session, turn)
-      .catch((err: unknown) => this.#ctx.log.warn({ err, session: session.id }, 'no snapshot was taken at the end of a turn'))
+      .catch((err: unknown) =>
+        this.#ctx.log.warn(
+          { err, session: session.id },
+          'no snapshot was taken at the end of a turn',
+        ),
+      )
       .finally(() => this.#sealing.delete(sealing))
     this.#sealing.add(sealing)
   }

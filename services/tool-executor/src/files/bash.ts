@@ -1,7 +1,7 @@
 import { StringDecoder } from 'node:string_decoder'
 import type { Context } from '@deepseek-ai/cordis'
 import { defineTool, ToolError, type ToolInvocation } from '@drover/plugin/tool'
-import type { WorkspaceRef } from '@drover/plugin/workspace/providers'
+import type { WorkspaceRef } from '@drover/workspace/providers'
 import { z } from 'zod'
 import { confinedRunner } from './commands.ts'
 import { Output } from './output.ts'
@@ -20,7 +20,12 @@ export const Config = z.strictObject({
     .positive()
     .max(2 ** 30)
     .default(600_000),
-  keepKilobytes: z.int().positive().max(2048).default(1024).describe('Of longer output, only the start and the end are kept'),
+  keepKilobytes: z
+    .int()
+    .positive()
+    .max(2048)
+    .default(1024)
+    .describe('Of longer output, only the start and the end are kept'),
   outputMegabytes: z.int().positive().default(256).describe('A command that prints more is killed'),
 })
 
@@ -44,7 +49,12 @@ interface Ran {
 }
 
 function lines(...parts: string[]): string {
-  return parts.filter(Boolean).reduce((text, part) => (text === '' || text.endsWith('\n') ? text + part : `${text}\n${part}`), '')
+  return parts
+    .filter(Boolean)
+    .reduce(
+      (text, part) => (text === '' || text.endsWith('\n') ? text + part : `${text}\n${part}`),
+      '',
+    )
 }
 
 export const inject = ['tools', 'workspaceAccess', 'fs', 'sandbox', 'subprocess']
@@ -53,21 +63,34 @@ export function apply(ctx: Context, config: z.infer<typeof Config>): void {
   const { workspaceAccess: access, fs } = ctx
   const run = confinedRunner(ctx)
 
-  async function execute(input: z.infer<typeof Input>, call: ToolInvocation, workspace: WorkspaceRef): Promise<Ran> {
+  async function execute(
+    input: z.infer<typeof Input>,
+    call: ToolInvocation,
+    workspace: WorkspaceRef,
+  ): Promise<Ran> {
     const folder = input.workdir ? await fs.stat(workspace, input.workdir) : undefined
-    if (folder && folder.type !== 'directory') throw new ToolError('INVALID_ARGUMENTS', `${input.workdir} is not a directory.`)
+    if (folder && folder.type !== 'directory')
+      throw new ToolError('INVALID_ARGUMENTS', `${input.workdir} is not a directory.`)
 
     const output = new Output(config.keepKilobytes * 1024)
     const decoder = new StringDecoder()
     const own = new AbortController()
     const signal = AbortSignal.any([call.signal, own.signal])
     const ms = Math.min(input.timeoutMs ?? config.timeoutMs, config.maxTimeoutMs)
-    const timer = setTimeout(() => own.abort(new ToolError('TIMEOUT', `The command timed out after ${ms} ms.`)), ms)
+    const timer = setTimeout(
+      () => own.abort(new ToolError('TIMEOUT', `The command timed out after ${ms} ms.`)),
+      ms,
+    )
     const onOutput = (chunk: Uint8Array): void => {
       if (output.total < LIVE_BYTES) call.progress(decoder.write(chunk))
       output.add(chunk)
       if (output.total > config.outputMegabytes * 2 ** 20 && !signal.aborted)
-        own.abort(new ToolError('LIMIT_EXCEEDED', `The command was killed: it printed more than ${config.outputMegabytes} MB.`))
+        own.abort(
+          new ToolError(
+            'LIMIT_EXCEEDED',
+            `The command was killed: it printed more than ${config.outputMegabytes} MB.`,
+          ),
+        )
     }
     const { code, exceeded, notes } = await run(
       { argv: ['bash', '-c', '--', input.command], cwd: folder?.path ?? '.', env: {} },
@@ -76,9 +99,13 @@ export function apply(ctx: Context, config: z.infer<typeof Config>): void {
     ).finally(() => clearTimeout(timer))
 
     const text = lines(`${output}`, ...notes.map((note) => `[${note}]`))
-    if (exceeded) throw new ToolError('LIMIT_EXCEEDED', lines(text, `The command was killed: it ${exceeded}.`))
+    if (exceeded)
+      throw new ToolError('LIMIT_EXCEEDED', lines(text, `The command was killed: it ${exceeded}.`))
     if (signal.aborted) throw new ToolError(signal.reason.code, lines(text, signal.reason.message))
-    return { text: lines(text, code === 0 ? '' : `[exit code: ${code}]`) || '(no output)', exitCode: code }
+    return {
+      text: lines(text, code === 0 ? '' : `[exit code: ${code}]`) || '(no output)',
+      exitCode: code,
+    }
   }
 
   ctx.tools.register(
@@ -88,7 +115,9 @@ export function apply(ctx: Context, config: z.infer<typeof Config>): void {
       input: Input,
       timeoutMs: config.maxTimeoutMs + PREPARATION_MS,
       execute: (input, call): Promise<Ran> =>
-        access[call.sandbox.mode === 'read-only' ? 'read' : 'change'](call, (workspace) => execute(input, call, workspace)),
+        access[call.sandbox.mode === 'read-only' ? 'read' : 'change'](call, (workspace) =>
+          execute(input, call, workspace),
+        ),
       render: ({ text }) => text,
       present: ({ exitCode }, { command }) => ({ kind: 'terminal', command, exitCode }),
     }),

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { FairSemaphore } from '@drover/kernel/fair-semaphore'
 import type { ToolInvocation } from '@drover/plugin/tool'
-import type { WorkspaceRef } from '@drover/plugin/workspace/providers'
-import type { Workspaces } from '@drover/plugin/workspace/workspaces'
+import type { WorkspaceRef } from '@drover/workspace/providers'
+import type { Workspaces } from '@drover/workspace/workspaces'
 
 /** Longer than it takes to get a lock that is free. */
 const UNCONTENDED_MS = 100
@@ -33,7 +33,11 @@ export class ChangeLock {
       return task()
     }
     try {
-      return await queue.first.run(call.tenant, () => this.#workspaces.exclusive(workspace, 'changes', signal, run), { signal })
+      return await queue.first.run(
+        call.tenant,
+        () => this.#workspaces.exclusive(workspace, 'changes', signal, run),
+        { signal },
+      )
     } finally {
       locked.resolve()
       if (--queue.calls === 0) this.#queues.delete(workspace.key)

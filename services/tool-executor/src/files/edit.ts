@@ -3,8 +3,8 @@ import type { Context } from '@deepseek-ai/cordis'
 import { hasCode } from '@drover/contracts/errors'
 import type { Presentation } from '@drover/contracts/tools'
 import { defineTool, ToolError, type ToolInvocation } from '@drover/plugin/tool'
-import { patchOf } from '@drover/plugin/workspace/patch'
-import { type FileVersion, readWhole, type WorkspaceRef } from '@drover/plugin/workspace/providers'
+import { patchOf } from '@drover/workspace/patch'
+import { type FileVersion, readWhole, type WorkspaceRef } from '@drover/workspace/providers'
 import { z } from 'zod'
 import { FilePath, MAX_EDIT_BYTES } from './read.ts'
 import { type Seen, SeenFiles } from './seen.ts'
@@ -25,7 +25,10 @@ interface Current {
 }
 
 function stale(path: string): ToolError {
-  return new ToolError('FILE_CHANGED', `${path} has changed since you read it, so it was left alone. Read it again first.`)
+  return new ToolError(
+    'FILE_CHANGED',
+    `${path} has changed since you read it, so it was left alone. Read it again first.`,
+  )
 }
 
 function versionOf(bytes: Buffer): FileVersion {
@@ -38,12 +41,24 @@ export const inject = ['tools', 'workspaceAccess', 'fs', 'store']
 export function apply({ tools, workspaceAccess: access, fs, store }: Context): void {
   const seenFiles = new SeenFiles(store)
 
-  async function current(call: ToolInvocation, workspace: WorkspaceRef, path: string): Promise<Current> {
+  async function current(
+    call: ToolInvocation,
+    workspace: WorkspaceRef,
+    path: string,
+  ): Promise<Current> {
     const file = await fs.open(workspace, path)
     const bytes = await readWhole(file, MAX_EDIT_BYTES)
-    if (!bytes) throw new ToolError('TOO_LARGE', `${path} is larger than ${MAX_EDIT_BYTES} bytes. Change it with bash.`)
+    if (!bytes)
+      throw new ToolError(
+        'TOO_LARGE',
+        `${path} is larger than ${MAX_EDIT_BYTES} bytes. Change it with bash.`,
+      )
     const version = await seenFiles.versionOf(call.session, file.path)
-    if (!version) throw new ToolError('FILE_NOT_READ', `${path} exists, and you have not read it. Read it first.`)
+    if (!version)
+      throw new ToolError(
+        'FILE_NOT_READ',
+        `${path} exists, and you have not read it. Read it first.`,
+      )
     const sha256 = hash('sha256', bytes)
     if (version !== access.factsOf({ file: file.path, sha256 }).version) throw stale(path)
     return { bytes, sha256 }
@@ -60,11 +75,18 @@ export function apply({ tools, workspaceAccess: access, fs, store }: Context): v
       .catch((error: unknown) => {
         throw hasCode(error, 'CONFLICT') ? stale(given) : error
       })
-    const patch = await patchOf({ path, before: before && versionOf(before.bytes), after: versionOf(bytes) })
+    const patch = await patchOf({
+      path,
+      before: before && versionOf(before.bytes),
+      after: versionOf(bytes),
+    })
     return {
       text,
       seen: { file: path, sha256: hash('sha256', bytes) },
-      presentation: patch.length > MAX_PATCH_LENGTH ? { kind: 'text', title: path } : { kind: 'diff', path, patch },
+      presentation:
+        patch.length > MAX_PATCH_LENGTH
+          ? { kind: 'text', title: path }
+          : { kind: 'diff', path, patch },
     }
   }
 
@@ -110,7 +132,12 @@ export function apply({ tools, workspaceAccess: access, fs, store }: Context): v
         access.change(call, async (workspace) => {
           const before = await current(call, workspace, given)
           const { bytes, count } = applyEdit(before.bytes, edit, MAX_EDIT_BYTES)
-          return replace(call, workspace, { given, before, bytes }, `Edited ${given}${count > 1 ? ` in ${count} places` : ''}.`)
+          return replace(
+            call,
+            workspace,
+            { given, before, bytes },
+            `Edited ${given}${count > 1 ? ` in ${count} places` : ''}.`,
+          )
         }),
       ...results,
     }),

@@ -7,7 +7,10 @@ const MAX_PAGE_BYTES = 48_000
 
 /** A stray NUL does not stop a file being text. */
 function isBinary(start: string): boolean {
-  return start.includes('\0') && (start.match(/[^\P{Cc}\t\n\r]|\uFFFD/gu)?.length ?? 0) > start.length / 20
+  return (
+    start.includes('\0') &&
+    (start.match(/[^\P{Cc}\t\n\r]|\uFFFD/gu)?.length ?? 0) > start.length / 20
+  )
 }
 
 /** Some numbered lines of a text file that arrives in chunks. It keeps no more than those. */
@@ -33,7 +36,10 @@ export class Page {
     this.#decoder ??= new TextDecoder(encodingOf(chunk))
     const text = this.#decoder.decode(chunk, { stream: true })
     if (isFirst && isBinary(text.slice(0, 8192)))
-      throw new ToolError('BINARY_FILE', 'This is a binary file, and no image that can be shown. Inspect it with bash.')
+      throw new ToolError(
+        'BINARY_FILE',
+        'This is a binary file, and no image that can be shown. Inspect it with bash.',
+      )
     if (isFirst && !text.includes('\n') && text.slice(0, -1).includes('\r')) this.#separator = '\r'
     for (let at = 0; at < text.length; ) {
       const end = text.indexOf(this.#separator, at)
@@ -51,7 +57,10 @@ export class Page {
     if (whole && this.#line) this.#endLine()
     if (this.#count === 0) return '(The file is empty.)'
     if (this.#shown.length === 0)
-      throw new ToolError('INVALID_ARGUMENTS', `offset is past the end of the file, which has ${this.#count} lines.`)
+      throw new ToolError(
+        'INVALID_ARGUMENTS',
+        `offset is past the end of the file, which has ${this.#count} lines.`,
+      )
     const last = this.#first + this.#shown.length - 1
     const more = `\n(Lines ${this.#first}-${last}${whole ? ` of ${this.#count}` : ''}. Use offset=${last + 1} to read on.)`
     return this.#shown.join('\n') + (last < this.#count || !whole ? more : '')
@@ -62,7 +71,10 @@ export class Page {
     this.#line = ''
     if (++this.#count < this.#first || this.full) return
     const text = line.endsWith('\r') ? line.slice(0, -1) : line
-    const cut = text.length > MAX_LINE_LENGTH ? `${text.slice(0, MAX_LINE_LENGTH).toWellFormed()}… (line cut)` : text
+    const cut =
+      text.length > MAX_LINE_LENGTH
+        ? `${text.slice(0, MAX_LINE_LENGTH).toWellFormed()}… (line cut)`
+        : text
     const numbered = `${this.#count}\t${cut}`
     this.#bytes += Buffer.byteLength(numbered) + 1
     if (this.#bytes <= MAX_PAGE_BYTES) this.#shown.push(numbered)

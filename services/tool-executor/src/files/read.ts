@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto'
 import type { Context } from '@deepseek-ai/cordis'
 import type { Content, ImagePart } from '@drover/contracts/content'
 import { defineTool, ToolError } from '@drover/plugin/tool'
-import type { OpenFile } from '@drover/plugin/workspace/providers'
+import type { OpenFile } from '@drover/workspace/providers'
 import { z } from 'zod'
 import { MAX_LINE_LENGTH, Page } from './page.ts'
 import type { Seen } from './seen.ts'
@@ -32,22 +32,33 @@ function checkImage(mediaType: ImagePart['mediaType'], bytes: Buffer): void {
     'image/gif': () => bytes.includes('003b', 0, 'hex'),
     'image/webp': () => bytes.readUInt32LE(4) + 8 <= bytes.length,
   }[mediaType]
-  if (!isWhole()) throw new ToolError('BINARY_FILE', 'The image is damaged or cut short, so it cannot be shown.')
-  if (mediaType === 'image/png' && Math.max(bytes.readUInt32BE(16), bytes.readUInt32BE(20)) > MAX_IMAGE_SIDE)
+  if (!isWhole())
+    throw new ToolError('BINARY_FILE', 'The image is damaged or cut short, so it cannot be shown.')
+  if (
+    mediaType === 'image/png' &&
+    Math.max(bytes.readUInt32BE(16), bytes.readUInt32BE(20)) > MAX_IMAGE_SIDE
+  )
     throw new ToolError(
       'TOO_LARGE',
       `A side of the image has more than ${MAX_IMAGE_SIDE} pixels. Scale it down or crop it first.`,
     )
 }
 
-async function readFrom(file: OpenFile, page: Page, signal: AbortSignal): Promise<{ content: Content; seen?: Seen }> {
+async function readFrom(
+  file: OpenFile,
+  page: Page,
+  signal: AbortSignal,
+): Promise<{ content: Content; seen?: Seen }> {
   const sum = file.size <= MAX_EDIT_BYTES ? createHash('sha256') : undefined
   const image: Uint8Array[] = []
   let mediaType: ImagePart['mediaType'] | undefined
   let isFirst = true
   for await (const chunk of file.chunks) {
     signal.throwIfAborted()
-    if (isFirst) mediaType = IMAGES.find(([, start]) => start.test(Buffer.from(chunk.subarray(0, 12)).toString('hex')))?.[0]
+    if (isFirst)
+      mediaType = IMAGES.find(([, start]) =>
+        start.test(Buffer.from(chunk.subarray(0, 12)).toString('hex')),
+      )?.[0]
     isFirst = false
     if (mediaType && file.size > MAX_IMAGE_BYTES)
       throw new ToolError(
@@ -89,7 +100,11 @@ export function apply({ tools, workspaceAccess: access, fs }: Context): void {
       idempotent: true,
       execute: ({ file_path, offset, limit }, call) =>
         access.read(call, async (workspace) =>
-          readFrom(await fs.open(workspace, file_path), new Page(offset || 1, limit ?? DEFAULT_LINES), call.signal),
+          readFrom(
+            await fs.open(workspace, file_path),
+            new Page(offset || 1, limit ?? DEFAULT_LINES),
+            call.signal,
+          ),
         ),
       render: ({ content }) => content,
       facts: ({ seen }) => seen && access.factsOf(seen),

@@ -2,8 +2,8 @@ import { posix } from 'node:path'
 import type { Context } from '@deepseek-ai/cordis'
 import { hasCode } from '@drover/contracts/errors'
 import { defineTool, ToolError, type ToolInvocation } from '@drover/plugin/tool'
-import type { WorkspaceRef } from '@drover/plugin/workspace/providers'
-import { visibleFiles } from '@drover/plugin/workspace/ripgrep'
+import type { WorkspaceRef } from '@drover/workspace/providers'
+import { visibleFiles } from '@drover/workspace/ripgrep'
 import { z } from 'zod'
 import { confinedRunner } from './commands.ts'
 
@@ -31,14 +31,25 @@ interface Search {
  * Models write a pattern from the root, from ".", or from the folder that they search. ripgrep knows only the last.
  * A glob that matches every folder would bring back the ignored ones, so "src/**" becomes a search of src.
  */
-function scopeOf(glob: string, { mount }: WorkspaceRef, folder: string): { below: string; globs: string[] } {
+function scopeOf(
+  glob: string,
+  { mount }: WorkspaceRef,
+  folder: string,
+): { below: string; globs: string[] } {
   const prefix = [`${posix.join(mount, folder)}/`, './'].find((start) => glob.startsWith(start))
   const pattern = prefix ? `/${glob.slice(prefix.length)}` : glob
   const all = /^(?:\*?|\/?((?:[^*?[{\\!/]+\/)*)\*\*(?:\/\*)?)$/.exec(pattern)
   if (all) return { below: all[1] ?? '', globs: [] }
   // Brackets may be part of a name, as in app/[id], and "*.ts,*.js" may be a list.
-  const readings = [pattern, pattern.replace(/(?<!\\)[[\]]/g, '\\$&'), ...(/[{[]/.test(pattern) ? [] : pattern.split(/, */))]
-  return { below: '', globs: [...new Set(readings)].filter(Boolean).map((reading) => `--glob=${reading}`) }
+  const readings = [
+    pattern,
+    pattern.replace(/(?<!\\)[[\]]/g, '\\$&'),
+    ...(/[{[]/.test(pattern) ? [] : pattern.split(/, */)),
+  ]
+  return {
+    below: '',
+    globs: [...new Set(readings)].filter(Boolean).map((reading) => `--glob=${reading}`),
+  }
 }
 
 export const inject = ['tools', 'workspaceAccess', 'fs', 'sandbox', 'subprocess']
@@ -62,8 +73,12 @@ export function apply(ctx: Context): void {
         })
       : given
     if (!target) return { results: [], isCut: false }
-    if (target.type === 'other') throw new ToolError('INVALID_ARGUMENTS', `${search.path} is not a file or a directory.`)
-    const [cwd, name] = target.type === 'file' ? [posix.dirname(target.path), posix.basename(target.path)] : [target.path, '']
+    if (target.type === 'other')
+      throw new ToolError('INVALID_ARGUMENTS', `${search.path} is not a file or a directory.`)
+    const [cwd, name] =
+      target.type === 'file'
+        ? [posix.dirname(target.path), posix.basename(target.path)]
+        : [target.path, '']
     const filters = [...globs, ...visibleFiles(workspace, cwd)]
     // Without a sandbox no confined command runs, so none can swap a link between the check above and the search.
     const mode = (await sandbox.problem()) ? 'none' : 'read-only'
@@ -75,7 +90,8 @@ export function apply(ctx: Context): void {
     const onOutput = (chunk: Uint8Array): void => {
       if (enough.signal.aborted) return
       chunks.push(chunk)
-      for (let at = chunk.indexOf(separator); at >= 0; at = chunk.indexOf(separator, at + 1)) count++
+      for (let at = chunk.indexOf(separator); at >= 0; at = chunk.indexOf(separator, at + 1))
+        count++
       if (count > MAX_RESULTS) enough.abort()
     }
     const { code, exceeded } = await run(
@@ -91,10 +107,14 @@ export function apply(ctx: Context): void {
     const ends = new RegExp(`${search.separator}(?=\\./|$)`)
     const results = text.split(ends, MAX_RESULTS + 1).filter((result) => result.startsWith('./'))
     // Files that could not be read also make it fail, but silently.
-    if (code !== 0 && text && results.length === 0) throw new ToolError('SEARCH_FAILED', text.trim())
+    if (code !== 0 && text && results.length === 0)
+      throw new ToolError('SEARCH_FAILED', text.trim())
     const pathOf = (result: string): string => result.split('\0', 1)[0] ?? ''
     const sorted = results
-      .map((result) => ({ path: pathOf(result), text: (cwd === '.' ? '' : `${cwd}/`) + result.slice(2).replace('\0', ':') }))
+      .map((result) => ({
+        path: pathOf(result),
+        text: (cwd === '.' ? '' : `${cwd}/`) + result.slice(2).replace('\0', ':'),
+      }))
       .sort((a, b) => (a.path < b.path ? -1 : a.path > b.path ? 1 : 0))
       .map(({ text }) => text.replace(/\r$/, ''))
     return { results: sorted, isCut: enough.signal.aborted }
@@ -109,7 +129,8 @@ export function apply(ctx: Context): void {
   }
 
   const traits = { isConcurrencySafe: true, idempotent: true, timeoutMs: TIMEOUT_MS }
-  const skipped = 'It passes over .git and the folders that .gitignore names, unless `path` is inside one.'
+  const skipped =
+    'It passes over .git and the folders that .gitignore names, unless `path` is inside one.'
   const path = z.string().nullish().describe("Where to look. By default, the workspace's root")
 
   tools.register(
@@ -117,12 +138,20 @@ export function apply(ctx: Context): void {
       name: 'glob',
       description: `List the files whose paths match a pattern, such as "src/**/*.ts". One with no "/" matches names at any depth. ${skipped}`,
       input: z.object({ pattern: Pattern, path }),
-      execute: ({ pattern, path }, call) => find(call, { path, glob: pattern, args: ['--files'], separator: '\0' }, 'files'),
+      execute: ({ pattern, path }, call) =>
+        find(call, { path, glob: pattern, args: ['--files'], separator: '\0' }, 'files'),
       ...traits,
     }),
   )
 
-  const format = ['--line-number', '--with-filename', '--no-heading', '--crlf', '--max-columns-preview', `-M${MAX_COLUMNS}`]
+  const format = [
+    '--line-number',
+    '--with-filename',
+    '--no-heading',
+    '--crlf',
+    '--max-columns-preview',
+    `-M${MAX_COLUMNS}`,
+  ]
   tools.register(
     defineTool({
       name: 'grep',
@@ -130,10 +159,16 @@ export function apply(ctx: Context): void {
       input: z.object({
         pattern: Pattern,
         path,
-        include: Pattern.or(z.literal('')).nullish().describe('Only files that match this, such as "*.{ts,tsx}"'),
+        include: Pattern.or(z.literal(''))
+          .nullish()
+          .describe('Only files that match this, such as "*.{ts,tsx}"'),
       }),
       execute: ({ pattern, path, include }, call) =>
-        find(call, { path, glob: include, args: [...format, '-e', pattern], separator: '\n' }, 'matches'),
+        find(
+          call,
+          { path, glob: include, args: [...format, '-e', pattern], separator: '\n' },
+          'matches',
+        ),
       ...traits,
     }),
   )

@@ -1,7 +1,7 @@
 import type { SessionEvent } from '@drover/contracts/events'
 import type { SessionRef } from '@drover/contracts/sessions'
 import { GetHeads } from '@drover/contracts/store'
-import type { StoreClient } from '@drover/plugin/store'
+import type { StoreClient } from '@drover/runtime/store'
 import { LRUCache } from 'lru-cache'
 
 /** A file as a call read or left it. */
@@ -33,11 +33,15 @@ export class SeenFiles {
 
   /** The `version` among the file's facts when it was last read or written. */
   async versionOf(session: SessionRef, path: string): Promise<string | undefined> {
-    const known: Known = (await this.#update(session)) ?? { after: await this.#head(session), files: new Map() }
+    const known: Known = (await this.#update(session)) ?? {
+      after: await this.#head(session),
+      files: new Map(),
+    }
     for (let window = FIRST_WINDOW; !known.files.has(path) && known.after > 0; window *= 2) {
       const older: Known = { after: Math.max(0, known.after - window), files: new Map() }
       for await (const event of this.#results(session, older.after, known.after)) note(older, event)
-      for (const [file, version] of older.files) if (!known.files.has(file)) known.files.set(file, version)
+      for (const [file, version] of older.files)
+        if (!known.files.has(file)) known.files.set(file, version)
       known.after = older.after
       known.newest ??= older.newest
     }
@@ -63,7 +67,11 @@ export class SeenFiles {
     return (await this.#store.ask(session, GetHeads, { uids: [session.uid] }))[session.uid] ?? 0
   }
 
-  async *#results(session: SessionRef, after: number, until?: number): AsyncGenerator<SessionEvent<'tool/result'>> {
+  async *#results(
+    session: SessionRef,
+    after: number,
+    until?: number,
+  ): AsyncGenerator<SessionEvent<'tool/result'>> {
     for await (const page of this.#store.pages(session, { after, until, types: ['tool/result'] }))
       yield* page as SessionEvent<'tool/result'>[]
   }
@@ -71,6 +79,7 @@ export class SeenFiles {
 
 function note(known: Known, { seq, time, data }: SessionEvent<'tool/result'>): void {
   const { file, version } = data.facts ?? {}
-  if (!data.isError && typeof file === 'string' && typeof version === 'string') known.files.set(file, version)
+  if (!data.isError && typeof file === 'string' && typeof version === 'string')
+    known.files.set(file, version)
   known.newest = { seq, time }
 }

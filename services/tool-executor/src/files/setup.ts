@@ -4,10 +4,10 @@ import type { Context } from '@deepseek-ai/cordis'
 import type { Agent } from '@drover/contracts/agent'
 import type { SessionInfo } from '@drover/contracts/sessions'
 import { ToolError, type ToolInvocation } from '@drover/plugin/tool'
-import { ignore } from '@drover/plugin/workspace/folder'
-import { isPreparing, preparedFile, preparingFile } from '@drover/plugin/workspace/history'
-import { readWhole, type WorkspaceRef } from '@drover/plugin/workspace/providers'
-import { writeState } from '@drover/plugin/workspace/workspaces'
+import { ignore } from '@drover/workspace/folder'
+import { isPreparing, preparedFile, preparingFile } from '@drover/workspace/history'
+import { readWhole, type WorkspaceRef } from '@drover/workspace/providers'
+import { writeState } from '@drover/workspace/workspaces'
 import type { ChangeLock } from './change-lock.ts'
 import { confinedRunner, type RunConfined } from './commands.ts'
 import { Output } from './output.ts'
@@ -18,24 +18,32 @@ const SCRUB_BYTES = 64 * 2 ** 20
 const MIN_SECRET_LENGTH = 8
 
 /** Lists the files that hold one of the lines of $SECRETS. As an argument, a secret could be read by any user. */
-const FIND_SECRETS = 'printf %s "$SECRETS" | rg --no-config -uuu --text --no-messages --null -l -F -f - .'
+const FIND_SECRETS =
+  'printf %s "$SECRETS" | rg --no-config -uuu --text --no-messages --null -l -F -f - .'
 
 /** The forms in which a tool is likely to write a secret down. */
 function spellingsOf(secret: string): string[] {
-  const lines = secret.split('\n').filter((line) => line.length >= MIN_SECRET_LENGTH && !line.startsWith('-----'))
+  const lines = secret
+    .split('\n')
+    .filter((line) => line.length >= MIN_SECRET_LENGTH && !line.startsWith('-----'))
   return lines.flatMap((line) => [line, encodeURIComponent(line), ...base64Of(line)])
 }
 
 /** As it stands within a longer text, such as `user:secret`, at each of the three offsets. Its edges depend on its neighbours. */
 function base64Of(secret: string): string[] {
   const bytes = Buffer.from(secret)
-  const within = [0, 1, 2].map((skip) => bytes.subarray(skip, bytes.length - ((bytes.length - skip) % 3)).toString('base64'))
+  const within = [0, 1, 2].map((skip) =>
+    bytes.subarray(skip, bytes.length - ((bytes.length - skip) % 3)).toString('base64'),
+  )
   return [bytes.toString('base64'), ...within]
 }
 
 function scrubbed(bytes: Buffer, secrets: readonly string[]): Buffer {
   const latin1 = (text: string): string => Buffer.from(text).toString('latin1')
-  const text = secrets.reduce((rest, secret) => rest.replaceAll(latin1(secret), 'REDACTED'), bytes.toString('latin1'))
+  const text = secrets.reduce(
+    (rest, secret) => rest.replaceAll(latin1(secret), 'REDACTED'),
+    bytes.toString('latin1'),
+  )
   return Buffer.from(text, 'latin1')
 }
 
@@ -59,11 +67,13 @@ export class Setup {
   async ensure(workspace: WorkspaceRef, call: ToolInvocation, agent: Agent): Promise<void> {
     const { fs } = this.#ctx
     // An agent with no setup of its own may share the workspace with one that has.
-    const isReady = (): boolean => (agent.setup ? existsSync(preparedFile(workspace)) : !isPreparing(workspace))
+    const isReady = (): boolean =>
+      agent.setup ? existsSync(preparedFile(workspace)) : !isPreparing(workspace)
     if (workspace.host || isReady()) return
     await this.#lock.hold(workspace, call, async () => {
       if (isReady()) return
-      const names = async (): Promise<string[]> => (await fs.list(workspace, '.')).map(({ path }) => path)
+      const names = async (): Promise<string[]> =>
+        (await fs.list(workspace, '.')).map(({ path }) => path)
       // What was there before the first attempt. If it is on record, a worker died during one.
       const interrupted = await readFile(preparingFile(workspace), 'utf8').catch(ignore('ENOENT'))
       const before = new Set<string>(interrupted ? JSON.parse(interrupted) : await names())
@@ -87,16 +97,26 @@ export class Setup {
     })
   }
 
-  async #attempt(workspace: WorkspaceRef, session: SessionInfo, agent: Agent, signal: AbortSignal): Promise<void> {
+  async #attempt(
+    workspace: WorkspaceRef,
+    session: SessionInfo,
+    agent: Agent,
+    signal: AbortSignal,
+  ): Promise<void> {
     const { command, network, credentials } = agent.setup as NonNullable<Agent['setup']>
     const secrets: Record<string, string> = {}
     for (const name of credentials) {
       const value = await this.#ctx.credentials.get(name, session.tenant)
-      if (!value) throw failed(`needs the credential ${name}, and the tenant "${session.tenant}" has none.`)
+      if (!value)
+        throw failed(`needs the credential ${name}, and the tenant "${session.tenant}" has none.`)
       secrets[name] = value
     }
     const spellings = [...new Set(Object.values(secrets).flatMap(spellingsOf))]
-    const env = { DROVER_TENANT: session.tenant, DROVER_METADATA: JSON.stringify(session.metadata ?? {}), ...secrets }
+    const env = {
+      DROVER_TENANT: session.tenant,
+      DROVER_METADATA: JSON.stringify(session.metadata ?? {}),
+      ...secrets,
+    }
     const mode = agent.sandbox.mode === 'none' ? 'none' : 'workspace-write'
     const output = new Output(OUTPUT_BYTES)
     const { code, exceeded, notes } = await this.#run(
@@ -108,15 +128,26 @@ export class Setup {
     signal.throwIfAborted()
     if (code === 0) return
 
-    const text = scrubbed(Buffer.from(`${output}`), [...spellings, ...Object.values(secrets)]).toString()
+    const text = scrubbed(Buffer.from(`${output}`), [
+      ...spellings,
+      ...Object.values(secrets),
+    ]).toString()
     // A secret can be printed in more forms than can be looked for, so then the output stays out of the session's log.
-    const [detail, logged] = credentials.length > 0 ? ["Its output is in the worker's log.", text] : [text, undefined]
-    this.#ctx.log.warn({ tenant: session.tenant, session: session.id, code, output: logged }, 'the setup of a workspace failed')
+    const [detail, logged] =
+      credentials.length > 0 ? ["Its output is in the worker's log.", text] : [text, undefined]
+    this.#ctx.log.warn(
+      { tenant: session.tenant, session: session.id, code, output: logged },
+      'the setup of a workspace failed',
+    )
     throw failed([`${exceeded ?? `exited with code ${code}`}.`, detail, ...notes].join('\n'))
   }
 
   /** Programs write credentials down: `git clone https://user:$TOKEN@host` does, in .git/config. */
-  async #scrub(workspace: WorkspaceRef, mode: Agent['sandbox']['mode'], secrets: readonly string[]): Promise<void> {
+  async #scrub(
+    workspace: WorkspaceRef,
+    mode: Agent['sandbox']['mode'],
+    secrets: readonly string[],
+  ): Promise<void> {
     const { fs } = this.#ctx
     const found: Uint8Array[] = []
     const { code } = await this.#run(

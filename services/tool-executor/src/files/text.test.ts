@@ -10,7 +10,13 @@ const edited = (bytes: Buffer, old_string: string, new_string: string, replace_a
 
 describe('an edit', () => {
   test.each([
-    ['keeps a BOM and mixed line endings', '\xef\xbb\xbfa\r\nb\r\nc\n', 'a\nb', 'x\ny\nz', '\xef\xbb\xbfx\r\ny\r\nz\r\nc\n'],
+    [
+      'keeps a BOM and mixed line endings',
+      '\xef\xbb\xbfa\r\nb\r\nc\n',
+      'a\nb',
+      'x\ny\nz',
+      '\xef\xbb\xbfx\r\ny\r\nz\r\nc\n',
+    ],
     ['keeps bytes that are not UTF-8', 'n=1\n# \xf1', 'n=1', 'n=2', 'n=2\n# \xf1'],
     ['adds lines after an unended last one', 'a\r\nb', 'b', 'b\nc', 'a\r\nb\r\nc'],
     ['removes a whole line ending', 'a\r\nb\r\n', 'a\n', '', 'b\r\n'],
@@ -26,19 +32,35 @@ describe('an edit', () => {
     ['NOT_UTF8', 'a\xf1', 'a', 'é'],
     ['TOO_LARGE', 'a', 'a', 'b'.repeat(1001)],
   ])('is refused as %s', (code, before, old, replacement) => {
-    expect(() => edited(latin1(before), old, replacement)).toThrow(expect.objectContaining({ code }))
+    expect(() => edited(latin1(before), old, replacement)).toThrow(
+      expect.objectContaining({ code }),
+    )
   })
 
   test('gives what replacing in the plain text gives, in any encoding and with any line ending', async () => {
-    const text = fc.string({ unit: fc.constantFrom('a', 'b', 'é', 'è', '😀', '\n'), minLength: 1, maxLength: 6 })
+    const text = fc.string({
+      unit: fc.constantFrom('a', 'b', 'é', 'è', '😀', '\n'),
+      minLength: 1,
+      maxLength: 6,
+    })
     const form = fc.tuple(fc.constantFrom('utf8', 'utf16le'), fc.constantFrom('\n', '\r\n', '\r'))
     await fc.assert(
-      fc.property(text, text, text, text, form, (head, old, tail, replacement, [encoding, ending]) => {
-        fc.pre(old !== replacement)
-        const saved = (plain: string) => Buffer.from(`\uFEFF${plain.replaceAll('\n', ending)}`, encoding)
-        const plain = `${head}${old}\n${tail}`
-        expect(edited(saved(plain), old, replacement, true)).toEqual(saved(plain.replaceAll(old, replacement)))
-      }),
+      fc.property(
+        text,
+        text,
+        text,
+        text,
+        form,
+        (head, old, tail, replacement, [encoding, ending]) => {
+          fc.pre(old !== replacement)
+          const saved = (plain: string) =>
+            Buffer.from(`\uFEFF${plain.replaceAll('\n', ending)}`, encoding)
+          const plain = `${head}${old}\n${tail}`
+          expect(edited(saved(plain), old, replacement, true)).toEqual(
+            saved(plain.replaceAll(old, replacement)),
+          )
+        },
+      ),
       { seed: 1, numRuns: 500 },
     )
   })
@@ -71,7 +93,9 @@ test("a command's output keeps its start and its end, however it arrives", async
       for (const chunk of chunks) output.add(Buffer.from(chunk))
       const all = chunks.join('')
       expect(`${output}`).toBe(
-        all.length <= 20 ? all : `${all.slice(0, 10)}\n[${all.length - 20} bytes of output left out]\n${all.slice(-10)}`,
+        all.length <= 20
+          ? all
+          : `${all.slice(0, 10)}\n[${all.length - 20} bytes of output left out]\n${all.slice(-10)}`,
       )
     }),
     { seed: 1 },

@@ -6,11 +6,19 @@ type Encoding = 'utf-8' | 'utf-16le' | 'utf-16be'
 
 /** What the byte order mark says, or UTF-8. */
 export function encodingOf([first, second]: Uint8Array): Encoding {
-  return first === 0xff && second === 0xfe ? 'utf-16le' : first === 0xfe && second === 0xff ? 'utf-16be' : 'utf-8'
+  return first === 0xff && second === 0xfe
+    ? 'utf-16le'
+    : first === 0xfe && second === 0xff
+      ? 'utf-16be'
+      : 'utf-8'
 }
 
 /** Bytes as a string and back, with nothing lost even where they are not valid. */
-function codecOf(bytes: Buffer): { units: string; unitsOf(text: string): string; bytesOf(units: string): Buffer } {
+function codecOf(bytes: Buffer): {
+  units: string
+  unitsOf(text: string): string
+  bytesOf(units: string): Buffer
+} {
   const encoding = encodingOf(bytes)
   if (encoding === 'utf-8' || bytes.length % 2 === 1) {
     return {
@@ -19,7 +27,8 @@ function codecOf(bytes: Buffer): { units: string; unitsOf(text: string): string;
       bytesOf: (units) => Buffer.from(units, 'latin1'),
     }
   }
-  const ordered = (buffer: Buffer): Buffer => (encoding === 'utf-16be' ? Buffer.from(buffer).swap16() : buffer)
+  const ordered = (buffer: Buffer): Buffer =>
+    encoding === 'utf-16be' ? Buffer.from(buffer).swap16() : buffer
   return {
     units: ordered(bytes).toString('utf16le'),
     unitsOf: (text) => text,
@@ -33,7 +42,8 @@ const withLineFeeds = (text: string): string => text.replace(/\r\n?/g, '\n')
 function positionsIn(original: string): (position: number) => number {
   let [skipped, next] = [0, original.indexOf('\r\n')]
   return (position) => {
-    for (; next >= 0 && next - skipped < position; skipped++) next = original.indexOf('\r\n', next + 2)
+    for (; next >= 0 && next - skipped < position; skipped++)
+      next = original.indexOf('\r\n', next + 2)
     return position + skipped
   }
 }
@@ -51,10 +61,18 @@ export interface Edit {
 }
 
 /** Matches whatever the line endings, and gives new lines the endings of their neighbours. */
-export function applyEdit(bytes: Buffer, edit: Edit, maxBytes: number): { bytes: Buffer; count: number } {
+export function applyEdit(
+  bytes: Buffer,
+  edit: Edit,
+  maxBytes: number,
+): { bytes: Buffer; count: number } {
   const { units, unitsOf, bytesOf } = codecOf(bytes)
-  const [wanted, replacement] = [unitsOf(withLineFeeds(edit.old_string)), unitsOf(withLineFeeds(edit.new_string))]
-  if (wanted === replacement) throw new ToolError('INVALID_ARGUMENTS', 'old_string and new_string are the same.')
+  const [wanted, replacement] = [
+    unitsOf(withLineFeeds(edit.old_string)),
+    unitsOf(withLineFeeds(edit.new_string)),
+  ]
+  if (wanted === replacement)
+    throw new ToolError('INVALID_ARGUMENTS', 'old_string and new_string are the same.')
   const isLegacy = encodingOf(bytes) === 'utf-8' && !isUtf8(bytes)
   if (isLegacy && !isAscii(Buffer.from(edit.old_string + edit.new_string)))
     throw new ToolError(
@@ -64,7 +82,8 @@ export function applyEdit(bytes: Buffer, edit: Edit, maxBytes: number): { bytes:
 
   const plain = withLineFeeds(units)
   const starts: number[] = []
-  for (let at = plain.indexOf(wanted); at >= 0; at = plain.indexOf(wanted, at + wanted.length)) starts.push(at)
+  for (let at = plain.indexOf(wanted); at >= 0; at = plain.indexOf(wanted, at + wanted.length))
+    starts.push(at)
   const [first] = starts
   if (first === undefined)
     throw new ToolError(
@@ -73,7 +92,10 @@ export function applyEdit(bytes: Buffer, edit: Edit, maxBytes: number): { bytes:
     )
   if (!edit.replace_all && plain.includes(wanted, first + 1)) {
     const advice = 'Include more of the text around it, or set replace_all.'
-    throw new ToolError('AMBIGUOUS_MATCH', `old_string is in the file ${Math.max(starts.length, 2)} times. ${advice}`)
+    throw new ToolError(
+      'AMBIGUOUS_MATCH',
+      `old_string is in the file ${Math.max(starts.length, 2)} times. ${advice}`,
+    )
   }
   if (bytes.length + starts.length * (replacement.length - wanted.length) > maxBytes)
     throw new ToolError('TOO_LARGE', `The file would be larger than ${maxBytes} bytes.`)
@@ -81,7 +103,10 @@ export function applyEdit(bytes: Buffer, edit: Edit, maxBytes: number): { bytes:
   // What the two strings share at each end stays as it is in the file.
   const shorter = Math.min(wanted.length, replacement.length)
   const head = sharedLength(shorter, (index) => wanted[index] === replacement[index])
-  const tail = sharedLength(shorter - head, (index) => wanted.at(-1 - index) === replacement.at(-1 - index))
+  const tail = sharedLength(
+    shorter - head,
+    (index) => wanted.at(-1 - index) === replacement.at(-1 - index),
+  )
   const middle = replacement.slice(head, replacement.length - tail)
   const [positionOf, pieces] = [positionsIn(units), [] as string[]]
   const lineEnd = /\r\n?|\n/g

@@ -14,7 +14,7 @@ import {
 import { createServer } from 'node:net'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import { Workspaces } from '@drover/plugin/workspace/workspaces'
+import { Workspaces } from '@drover/workspace/workspaces'
 import { afterAll, describe, expect, onTestFinished, test, vi } from 'vitest'
 import { confinedRunner } from '../files/commands.ts'
 import { Bubblewrap, Config } from './bubblewrap.ts'
@@ -30,14 +30,31 @@ afterAll(async () => {
 })
 
 /** A user's directory, filled by a script. `$PWD` in a variable stands for it. */
-function directory(script: string, variables: Record<string, string> = {}, config = {}, kind: 'host' | 'own' = 'host') {
+function directory(
+  script: string,
+  variables: Record<string, string> = {},
+  config = {},
+  kind: 'host' | 'own' = 'host',
+) {
   const path = mkdtempSync(join(base, 'user-'))
   execFileSync('sh', ['-ec', script], { cwd: path })
-  const given = Object.entries(variables).map(([name, value]) => [name, value.replace('$PWD', path)])
+  const given = Object.entries(variables).map(([name, value]) => [
+    name,
+    value.replace('$PWD', path),
+  ])
   const env = { PATH: process.env.PATH, HOME: join(base, 'home'), ...Object.fromEntries(given) }
   const workspaces = new Workspaces({ env } as any, undefined)
-  const workspace = workspaces.of({ tenant: 't', id: 's', uid: 'u', agent: 'a', workspace: { kind, path } })
-  const run = confinedRunner({ subprocess, sandbox: new Bubblewrap(Config.parse(config), env, workspaces.privatePaths) })
+  const workspace = workspaces.of({
+    tenant: 't',
+    id: 's',
+    uid: 'u',
+    agent: 'a',
+    workspace: { kind, path },
+  })
+  const run = confinedRunner({
+    subprocess,
+    sandbox: new Bubblewrap(Config.parse(config), env, workspaces.privatePaths),
+  })
   return {
     path,
     workspace,
@@ -45,7 +62,10 @@ function directory(script: string, variables: Record<string, string> = {}, confi
     read: (name: string) => readFileSync(join(path, name), 'utf8'),
     async bash(command: string) {
       let output = ''
-      const options = { signal: new AbortController().signal, onOutput: (chunk) => (output += chunk) }
+      const options = {
+        signal: new AbortController().signal,
+        onOutput: (chunk) => (output += chunk),
+      }
       const exit = await run(
         { argv: ['bash', '-c', command], cwd: '.', env: {} },
         { workspace, mode: 'workspace-write', network: [] },
@@ -63,11 +83,23 @@ describe("in a user's directory", () => {
     const user = directory('git init -q; git init -q libs/inner; echo libs > .gitignore')
     const config = user.read('.git/config')
     expect(await user.bash(COMMIT)).toMatchObject({ code: 0, output: '', notes: [] })
-    const changes = ['touch .git/hooks/pre-commit', 'git config a.b c', 'mv .git old', 'mv .git/hooks .git/old', 'mv libs old']
+    const changes = [
+      'touch .git/hooks/pre-commit',
+      'git config a.b c',
+      'mv .git old',
+      'mv .git/hooks .git/old',
+      'mv libs old',
+    ]
     for (const change of [...changes, 'touch libs/inner/.git/hooks/pre-commit'])
       expect((await user.bash(change)).code, change).not.toBe(0)
-    expect((await user.bash('echo ../other > .git/commondir')).notes.join()).toContain('commondir.untrusted')
-    expect([user.read('.git/config'), user.has('.git/commondir'), user.has('old')]).toEqual([config, false, false])
+    expect((await user.bash('echo ../other > .git/commondir')).notes.join()).toContain(
+      'commondir.untrusted',
+    )
+    expect([user.read('.git/config'), user.has('.git/commondir'), user.has('old')]).toEqual([
+      config,
+      false,
+      false,
+    ])
   })
 
   test('a new repository stays only if git would run nothing of it', async () => {
@@ -75,7 +107,9 @@ describe("in a user's directory", () => {
     expect(await plain.bash(`git init -q && ${COMMIT}`)).toMatchObject({ code: 0, notes: [] })
     await hooked.bash('git init -q; touch .git/hooks/post-checkout')
     await configured.bash('git init -q; git config core.fsmonitor ./script')
-    expect([plain, hooked, configured].map((user) => [user.has('.git'), user.has('.git.untrusted')])).toEqual([
+    expect(
+      [plain, hooked, configured].map((user) => [user.has('.git'), user.has('.git.untrusted')]),
+    ).toEqual([
       [true, false],
       [false, true],
       [false, true],
@@ -83,30 +117,49 @@ describe("in a user's directory", () => {
   })
 
   test('that holds at any depth, in a folder that cannot be listed too, and a clone stays', async () => {
-    const user = directory(`git init -q; touch f; ${COMMIT}; git init -q a/b/c/old; touch a/b/c/old/.git/hooks/mine`)
-    const { notes } = await user.bash(`git clone -q . x/y/clone; touch a/b/c/old/.git/hooks/new; chmod 311 .
+    const user = directory(
+      `git init -q; touch f; ${COMMIT}; git init -q a/b/c/old; touch a/b/c/old/.git/hooks/mine`,
+    )
+    const { notes } =
+      await user.bash(`git clone -q . x/y/clone; touch a/b/c/old/.git/hooks/new; chmod 311 .
       for to in sub node_modules/a/b/c .closed/in; do git init -q $to; git -C $to config core.fsmonitor ./script; done
       mkdir pointer; echo 'gitdir: ../sub' > pointer/.git; chmod 311 .closed`)
-    const gits = ['x/y/clone', 'a/b/c/old', 'sub', 'node_modules/a/b/c', '.closed/in', 'pointer'].map((to) => `${to}/.git`)
+    const gits = [
+      'x/y/clone',
+      'a/b/c/old',
+      'sub',
+      'node_modules/a/b/c',
+      '.closed/in',
+      'pointer',
+    ].map((to) => `${to}/.git`)
     expect(gits.filter(user.has)).toEqual(gits.slice(0, 2))
     expect([notes.length, user.has('a/b/c/old/.git/hooks/new')]).toEqual([4, false])
     expect(await user.bash('rm -r x')).toMatchObject({ code: 0 })
   })
 
   test('a bare repository, under any name, stays only if git would run nothing of it', async () => {
-    const user = directory(`git init -q; touch f; ${COMMIT}; git clone -q --bare . mine.git; git -C mine.git config a.b c`)
+    const user = directory(
+      `git init -q; touch f; ${COMMIT}; git clone -q --bare . mine.git; git -C mine.git config a.b c`,
+    )
     expect((await user.bash('touch mine.git/hooks/update')).code).not.toBe(0)
-    const { notes } = await user.bash(`git clone -q --mirror . mirror; git push -q mine.git HEAD:refs/heads/new
+    const { notes } =
+      await user.bash(`git clone -q --mirror . mirror; git push -q mine.git HEAD:refs/heads/new
       for to in docs .git/inner sealed $'\\xff'; do git init -q --bare $to; git -C $to config a.b c; done; chmod 555 sealed
       git init -q sub; git -C sub config a.b c; mkdir linked; cp docs/HEAD linked; echo ../docs > linked/commondir`)
     const obeyed = `for at in mine.git docs .git/inner sealed $'\\xff' sub sub/.git.untrusted linked; do git -C $at config a.b; done; true`
     expect(execFileSync('bash', ['-c', obeyed], { cwd: user.path, encoding: 'utf8' })).toBe('c\n')
-    expect([notes.length, user.has('mirror/HEAD'), user.has('mine.git/refs/heads/new')]).toEqual([6, true, true])
+    expect([notes.length, user.has('mirror/HEAD'), user.has('mine.git/refs/heads/new')]).toEqual([
+      6,
+      true,
+      true,
+    ])
   })
 
   test('the directory itself cannot be made one', async () => {
     const user = directory('git init -q')
-    await user.bash('mv .git/HEAD .; mkdir objects refs; git config -f config core.fsmonitor ./script')
+    await user.bash(
+      'mv .git/HEAD .; mkdir objects refs; git config -f config core.fsmonitor ./script',
+    )
     expect([user.has('HEAD'), user.has('HEAD.untrusted')]).toEqual([false, true])
   })
 
@@ -121,7 +174,9 @@ describe("in a user's directory", () => {
 
   test("a program of the user's cannot be reached through its socket", async () => {
     const user = directory('mkdir run')
-    const server = createServer((client) => client.end('reached')).listen(join(user.path, 'run/my socket'))
+    const server = createServer((client) => client.end('reached')).listen(
+      join(user.path, 'run/my socket'),
+    )
     onTestFinished(() => void server.close())
     const { output } = await user.bash(
       `node -e "net.connect('run/my socket').on('error', () => console.log('no')).pipe(process.stdout)"`,
@@ -135,14 +190,21 @@ describe("in a user's directory", () => {
       `git init -q; mkdir home; ${settings} user.name 'Zoë "Z" Y'; ${settings} user.email z@example.com; ${settings} a.token hush`,
       { HOME: '$PWD/home' },
     )
-    const { output } = await user.bash('git commit -q --allow-empty -m one; git log --format="%an %ae"; git config a.token')
+    const { output } = await user.bash(
+      'git commit -q --allow-empty -m one; git log --format="%an %ae"; git config a.token',
+    )
     expect(output).toBe('Zoë "Z" Y z@example.com\n')
   })
 
   test('hooks that are a link stay that link, and its target stays as it is', async () => {
-    const user = directory('git init -q; rm -r .git/hooks; mkdir shared; ln -s ../shared .git/hooks')
+    const user = directory(
+      'git init -q; rm -r .git/hooks; mkdir shared; ln -s ../shared .git/hooks',
+    )
     await user.bash('touch shared/pre-commit; rm .git/hooks; mkdir .git/hooks')
-    expect([readlinkSync(join(user.path, '.git/hooks')), user.has('shared/pre-commit')]).toEqual(['../shared', false])
+    expect([readlinkSync(join(user.path, '.git/hooks')), user.has('shared/pre-commit')]).toEqual([
+      '../shared',
+      false,
+    ])
   })
 
   test("Drover's data, secret files and the user's settings are out of reach, even from the home folder", async () => {
@@ -154,10 +216,18 @@ describe("in a user's directory", () => {
         OPENAI_API_KEY_FILE: '$PWD/api.key',
       },
     )
-    const { output } = await user.bash('grep -rs "" .; touch .ssh/x data/drover/x; mv data moved; echo x > .bashrc; echo y > new')
+    const { output } = await user.bash(
+      'grep -rs "" .; touch .ssh/x data/drover/x; mv data moved; echo x > .bashrc; echo y > new',
+    )
     expect(output).toContain('open')
     expect(output).not.toContain('hush')
-    expect(['.ssh/x', 'data/drover/x', 'moved', '.bashrc', 'new'].map(user.has)).toEqual([false, false, false, false, true])
+    expect(['.ssh/x', 'data/drover/x', 'moved', '.bashrc', 'new'].map(user.has)).toEqual([
+      false,
+      false,
+      false,
+      false,
+      true,
+    ])
   })
 })
 
@@ -167,7 +237,9 @@ test('a sandbox that is made ahead serves one command, and only in the workspace
     processTree(process.pid, 1000).flatMap((pid) => {
       try {
         const isHere = statSync(`/proc/${pid}/root/workspace`).ino === statSync(workspace.root).ino
-        return isHere && readFileSync(`/proc/${pid}/cmdline`, 'utf8') === '/bin/sh\0' ? [readlinkSync(`/proc/${pid}/ns/pid`)] : []
+        return isHere && readFileSync(`/proc/${pid}/cmdline`, 'utf8') === '/bin/sh\0'
+          ? [readlinkSync(`/proc/${pid}/ns/pid`)]
+          : []
       } catch {
         return []
       }
@@ -175,7 +247,9 @@ test('a sandbox that is made ahead serves one command, and only in the workspace
   const spares = () => vi.waitUntil(() => waiting().length > 0 && waiting(), 30_000)
   await bash('touch /tmp/first old')
   const [first] = await spares()
-  expect((await bash('readlink /proc/self/ns/pid; ls . /tmp/first 2>&-; touch /tmp/first')).output).toBe(`${first}\n.:\nold\n`)
+  expect(
+    (await bash('readlink /proc/self/ns/pid; ls . /tmp/first 2>&-; touch /tmp/first')).output,
+  ).toBe(`${first}\n.:\nold\n`)
   await spares()
   expect((await bash('test -e /tmp/first || cat /proc/self/oom_score_adj')).output).toBe('1000\n')
   await spares()
@@ -185,7 +259,9 @@ test('a sandbox that is made ahead serves one command, and only in the workspace
 
 test('a command is held to its threads, even if the worker is root', async () => {
   const threads = `node -e "fs.stat('.', () => setTimeout(() => {}, 20_000))"`
-  const { code } = await directory('true', {}, { threads: 40 }).bash(`UV_THREADPOOL_SIZE=64 ${threads}`)
+  const { code } = await directory('true', {}, { threads: 40 }).bash(
+    `UV_THREADPOOL_SIZE=64 ${threads}`,
+  )
   expect(code).toBeGreaterThan(128)
 })
 
@@ -194,7 +270,9 @@ test('a toolchain is on the PATH and read-only, and /etc gives away no secret', 
   mkdirSync(join(toolchain, 'bin'), { recursive: true })
   writeFileSync(join(toolchain, 'bin/greet'), '#!/bin/sh\necho "$GREETING"', { mode: 0o755 })
   const user = directory('true', {}, { toolchains: [toolchain], env: { GREETING: "it's $here" } })
-  const { output } = await user.bash(`greet; touch ${toolchain}/x 2>/dev/null || echo refused; test -e /etc/shadow || echo none`)
+  const { output } = await user.bash(
+    `greet; touch ${toolchain}/x 2>/dev/null || echo refused; test -e /etc/shadow || echo none`,
+  )
   expect(output).toBe("it's $here\nrefused\nnone\n")
 })
 
@@ -207,7 +285,11 @@ describe('where bubblewrap', () => {
 
   test.each([
     ['is missing', '', /not installed.*apt install bubblewrap/],
-    ['is refused', 'echo "No permissions to create new namespace" >&2; exit 1', /No permissions.*seccomp/],
+    [
+      'is refused',
+      'echo "No permissions to create new namespace" >&2; exit 1',
+      /No permissions.*seccomp/,
+    ],
     ['confines nothing', 'exit 0', /namespace of its own/],
   ])('%s, a command is refused with the reason and the fix', async (_, script, message) => {
     const user = withBwrap(script)
@@ -219,7 +301,9 @@ describe('where bubblewrap', () => {
   })
 
   test('may not mount /proc, commands run without it', async () => {
-    const user = withBwrap(`case "$*" in *--proc*) exit 1;; esac; exec ${findProgram('bwrap', process.env.PATH)} "$@"`)
+    const user = withBwrap(
+      `case "$*" in *--proc*) exit 1;; esac; exec ${findProgram('bwrap', process.env.PATH)} "$@"`,
+    )
     expect((await user.bash('test -e /proc/self || node -p 1+1')).output).toBe('2\n')
   })
 })

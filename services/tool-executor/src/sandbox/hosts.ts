@@ -8,14 +8,20 @@ function normal(host: string): string | undefined {
 }
 
 /** An entry is `host`, `*.domain` or `*`, with or without `:port`. One that is written as a URL counts for its host. */
-export function grantFor(allowed: readonly string[], hostname: string, port: number): Grant | undefined {
+export function grantFor(
+  allowed: readonly string[],
+  hostname: string,
+  port: number,
+): Grant | undefined {
   const host = normal(hostname)
   if (!host) return undefined
   const grants = allowed.flatMap((entry): Grant[] => {
-    const [, pattern = '', only] = /^(?:\w+:\/\/)?(\[.*\]|[^:/]+)(?::(\d+))?\/?$/.exec(entry.trim()) ?? []
+    const [, pattern = '', only] =
+      /^(?:\w+:\/\/)?(\[.*\]|[^:/]+)(?::(\d+))?\/?$/.exec(entry.trim()) ?? []
     if (only && Number(only) !== port) return []
     if (pattern === '*') return ['wildcard']
-    if (pattern.startsWith('*.')) return host.endsWith(`.${normal(pattern.slice(2))}`) ? ['wildcard'] : []
+    if (pattern.startsWith('*.'))
+      return host.endsWith(`.${normal(pattern.slice(2))}`) ? ['wildcard'] : []
     if (normal(pattern) !== host) return []
     return [host.startsWith('[') || ipaddr.isValid(host) ? 'address' : 'name']
   })

@@ -2,7 +2,7 @@ import { type ChildProcess, spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { closeSync } from 'node:fs'
 import type { Readable } from 'node:stream'
-import type { Command } from '@drover/plugin/workspace/providers'
+import type { Command } from '@drover/workspace/providers'
 import { Pipes } from './pipes.ts'
 
 /** How long spare shells wait after the last command of their kind, and for how many kinds. */
@@ -17,7 +17,10 @@ const EXPENDABLE = 'echo 1000 2>/dev/null >/proc/self/oom_score_adj; exec "$@"'
  * A command in two parts, of which the first can be started ahead of need. `wrapper` runs any program that is put after it,
  * and one that was started earlier will do if it had the same `version`. A plugin's changed copy of a command has no parts.
  */
-export const PARTS = new WeakMap<Command, { wrapper: readonly string[]; version: string; inner: Command }>()
+export const PARTS = new WeakMap<
+  Command,
+  { wrapper: readonly string[]; version: string; inner: Command }
+>()
 
 export interface Launched {
   child: ChildProcess
@@ -25,14 +28,22 @@ export interface Launched {
 }
 
 function quoted(text: string): string {
-  if (text.includes('\0')) throw new Error("a command's arguments and variables cannot hold a NUL character")
+  if (text.includes('\0'))
+    throw new Error("a command's arguments and variables cannot hold a NUL character")
   return `'${text.replaceAll("'", "'\\''")}'`
 }
 
 /** In braces, a script that was cut short does not run. */
 function scriptOf({ argv, cwd, env }: Command): string {
-  const variables = Object.entries(env).map(([name, value]) => `export ${quoted(`${name}=${value}`)}`)
-  const steps = [`cd ${quoted(cwd)}`, 'unset OLDPWD', ...variables, `exec ${argv.map(quoted).join(' ')} </dev/null`]
+  const variables = Object.entries(env).map(
+    ([name, value]) => `export ${quoted(`${name}=${value}`)}`,
+  )
+  const steps = [
+    `cd ${quoted(cwd)}`,
+    'unset OLDPWD',
+    ...variables,
+    `exec ${argv.map(quoted).join(' ')} </dev/null`,
+  ]
   return `{ ${steps.join(' && ')}; }\n`
 }
 
@@ -47,7 +58,10 @@ function dismiss(shell: Launched | undefined): void {
  */
 export class Launcher {
   readonly #pipes = process.platform === 'linux' ? new Pipes() : undefined
-  readonly #spares = new Map<string, { shells: Promise<Launched | undefined>[]; expiry: NodeJS.Timeout }>()
+  readonly #spares = new Map<
+    string,
+    { shells: Promise<Launched | undefined>[]; expiry: NodeJS.Timeout }
+  >()
   #closed = false
 
   async launch(command: Command): Promise<Launched> {
@@ -61,7 +75,9 @@ export class Launcher {
     shell.child.stdin?.end(script)
     // Making one competes with the step's way to the model, so it waits for that to end if it can.
     const delay = spare && !this.#spares.get(key)?.shells.length ? 1 : QUIET_MS
-    shell.child.once('exit', () => setTimeout(() => this.#replenish(key, wrapper, spare ? 2 : 1), delay).unref())
+    shell.child.once('exit', () =>
+      setTimeout(() => this.#replenish(key, wrapper, spare ? 2 : 1), delay).unref(),
+    )
     return shell
   }
 
@@ -78,7 +94,8 @@ export class Launcher {
     const spares = known ?? { shells: [], expiry: setTimeout(() => this.#drop(key), SPARE_MS) }
     this.#spares.set(key, spares)
     spares.expiry.refresh()
-    while (spares.shells.length < count) spares.shells.push(this.#fork(wrapper).catch(() => undefined))
+    while (spares.shells.length < count)
+      spares.shells.push(this.#fork(wrapper).catch(() => undefined))
   }
 
   async #drop(key: string): Promise<void> {
@@ -102,7 +119,10 @@ export class Launcher {
       await once(child, 'spawn')
       // If the shell has gone, its exit says so.
       child.stdin?.on('error', () => {})
-      return { child, outputs: [pipe?.reader, child.stdout, child.stderr].filter((stream) => !!stream) }
+      return {
+        child,
+        outputs: [pipe?.reader, child.stdout, child.stderr].filter((stream) => !!stream),
+      }
     } finally {
       if (pipe) closeSync(pipe.writer)
     }

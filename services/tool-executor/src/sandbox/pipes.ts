@@ -46,7 +46,9 @@ export class Pipes {
     const folder = mkdtempSync(join(tmpdir(), 'drover-pipes-'))
     try {
       const paths = Array.from({ length: BATCH }, (_, index) => join(folder, `${index}`))
-      await promisify(execFile)('mkfifo', paths, { env: { PATH: `/usr/bin:/bin:${process.env.PATH}` } })
+      await promisify(execFile)('mkfifo', paths, {
+        env: { PATH: `/usr/bin:/bin:${process.env.PATH}` },
+      })
       for (const path of paths) this.#unused.push(openSync(path, O_RDONLY | O_NONBLOCK))
     } finally {
       rmSync(folder, { recursive: true })

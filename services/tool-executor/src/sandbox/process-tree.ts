@@ -21,7 +21,9 @@ export function processTree(root: number, limit: number): number[] {
   for (const pid of pids) {
     if (pids.length > limit) break
     for (const thread of orNothing(() => readdirSync(`/proc/${pid}/task`)) ?? []) {
-      const children = orNothing(() => readFileSync(`/proc/${pid}/task/${thread}/children`, 'latin1'))
+      const children = orNothing(() =>
+        readFileSync(`/proc/${pid}/task/${thread}/children`, 'latin1'),
+      )
       for (const child of children?.match(/\d+/g) ?? []) pids.push(Number(child))
     }
   }
@@ -30,9 +32,15 @@ export function processTree(root: number, limit: number): number[] {
 
 /** Their threads, and the bytes that the kernel could not take back from them. */
 export function usageOf(pids: readonly number[]): { bytes: number; threads: number } {
-  const status = pids.map((pid) => orNothing(() => readFileSync(`/proc/${pid}/status`, 'latin1'))).join('')
-  const sum = (fields: RegExp): number => [...status.matchAll(fields)].reduce((total, [, value]) => total + Number(value), 0)
-  return { bytes: 1024 * sum(/^(?:RssAnon|RssShmem|VmSwap):\s*(\d+)/gm), threads: sum(/^Threads:\s*(\d+)/gm) }
+  const status = pids
+    .map((pid) => orNothing(() => readFileSync(`/proc/${pid}/status`, 'latin1')))
+    .join('')
+  const sum = (fields: RegExp): number =>
+    [...status.matchAll(fields)].reduce((total, [, value]) => total + Number(value), 0)
+  return {
+    bytes: 1024 * sum(/^(?:RssAnon|RssShmem|VmSwap):\s*(\d+)/gm),
+    threads: sum(/^Threads:\s*(\d+)/gm),
+  }
 }
 
 export function signalAll(pids: readonly number[], signal: NodeJS.Signals): void {

@@ -39,13 +39,20 @@ export async function openProxy(allowed: readonly string[]): Promise<Proxy> {
     if (url?.protocol !== 'http:') throw new Refusal('send an http:// URL, or CONNECT')
     const [host, port] = [url.hostname.replace(/^\[|\]$/g, ''), Number(url.port || 80)]
     const grant: Grant | undefined = grantFor(allowed, url.hostname, port)
-    const addresses = grant ? (await lookup(host, { all: true })).filter(({ address }) => mayConnect(grant, address)) : []
+    const addresses = grant
+      ? (await lookup(host, { all: true })).filter(({ address }) => mayConnect(grant, address))
+      : []
     if (addresses.length === 0) {
       if (refused.size < MAX_REFUSALS) refused.add(`${url.hostname.slice(0, 253)}:${port}`)
       throw new Refusal(`${url.hostname}:${port} is not among the hosts that this agent may reach`)
     }
     const socket = track(
-      connect({ host, port, autoSelectFamily: true, lookup: (_name, _options, done) => done(null, addresses) }),
+      connect({
+        host,
+        port,
+        autoSelectFamily: true,
+        lookup: (_name, _options, done) => done(null, addresses),
+      }),
     )
     await once(socket, 'connect')
     if (!server.listening) socket.destroy()
@@ -65,7 +72,9 @@ export async function openProxy(allowed: readonly string[]): Promise<Proxy> {
       })
       incoming.pipe(outgoing.on('error', () => {}))
       const [answer] = (await once(outgoing, 'response')) as [IncomingMessage]
-      pipeline(answer, response.writeHead(answer.statusCode ?? 502, answer.rawHeaders), () => socket.destroy())
+      pipeline(answer, response.writeHead(answer.statusCode ?? 502, answer.rawHeaders), () =>
+        socket.destroy(),
+      )
     } catch (error) {
       const [status, text] = failure(error)
       response.writeHead(status, { 'content-type': 'text/plain', connection: 'close' }).end(text)
@@ -86,7 +95,9 @@ export async function openProxy(allowed: readonly string[]): Promise<Proxy> {
 
   const folder = await mkdtemp(join(tmpdir(), 'drover-proxy-'))
   const socket = join(folder, 'socket')
-  const server = createServer({ requestTimeout: 0 }, forward).on('connect', tunnel).on('connection', track)
+  const server = createServer({ requestTimeout: 0 }, forward)
+    .on('connect', tunnel)
+    .on('connection', track)
   server.maxConnections = MAX_CONNECTIONS
   await once(server.listen(socket), 'listening')
   return {
@@ -122,7 +133,9 @@ export function bridgeTo(
   allowed: readonly string[],
 ): { mounts: string[]; argv: string[]; env: Record<string, string> } {
   // Loopback is the sandbox's own, for the servers that its tests start, unless the list says otherwise.
-  const local = ['localhost', '127.0.0.1'].filter((name) => !allowed.some((entry) => entry.split(':')[0] === name)).join(',')
+  const local = ['localhost', '127.0.0.1']
+    .filter((name) => !allowed.some((entry) => entry.split(':')[0] === name))
+    .join(',')
   return {
     mounts: ['--bind', socket, SOCKET_INSIDE],
     argv: [node, '-e', BRIDGE, '--'],

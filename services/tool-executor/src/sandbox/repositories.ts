@@ -3,10 +3,17 @@ import { execFile } from 'node:child_process'
 import { lstatSync, readdirSync, readFileSync, type Stats } from 'node:fs'
 import { basename, join } from 'node:path'
 import { promisify } from 'node:util'
-import { isGitDirectory } from '@drover/plugin/workspace/locate'
+import { isGitDirectory } from '@drover/workspace/locate'
 
 /** In .git: what git runs, and what makes it look elsewhere for that. */
-export const GIT_CONTROLS = ['hooks', 'config', 'config.worktree', 'commondir', 'modules', 'worktrees']
+export const GIT_CONTROLS = [
+  'hooks',
+  'config',
+  'config.worktree',
+  'commondir',
+  'modules',
+  'worktrees',
+]
 
 /** The lines that `git init` and `git clone` write, and a name to commit under. */
 const PLAIN_SETTINGS = [
@@ -29,7 +36,11 @@ export function isPlainRepository(git: string): boolean {
   const stats = statsOf(git)
   if (!stats?.isDirectory()) return !!stats?.isFile() && stats.size === 0
   const [hooks, config, ...others] = GIT_CONTROLS.map((name) => statsOf(join(git, name)))
-  if (hooks?.isDirectory() === false || (config && (!config.isFile() || config.size > 65_536)) || others.some(Boolean))
+  if (
+    hooks?.isDirectory() === false ||
+    (config && (!config.isFile() || config.size > 65_536)) ||
+    others.some(Boolean)
+  )
     return false
   try {
     const settings = config ? readFileSync(join(git, 'config'), 'latin1').split('\n') : []
@@ -45,13 +56,20 @@ export function isPlainRepository(git: string): boolean {
 /** The folder's `.git`, and the folder itself if git would take it for a repository, as it does a bare one. */
 export function repositoriesAt(folder: string): string[] {
   const has = (name: string): boolean => !!statsOf(join(folder, name))
-  return [...(has('.git') ? [join(folder, '.git')] : []), ...(basename(folder) !== '.git' && isGitDirectory(has) ? [folder] : [])]
+  return [
+    ...(has('.git') ? [join(folder, '.git')] : []),
+    ...(basename(folder) !== '.git' && isGitDirectory(has) ? [folder] : []),
+  ]
 }
 
 /** A git configuration with the user's name and address, and none of their other settings. */
-export async function identityOf(env: Readonly<Record<string, string | undefined>>): Promise<string> {
+export async function identityOf(
+  env: Readonly<Record<string, string | undefined>>,
+): Promise<string> {
   const args = ['config', '--global', '--includes', '--get-regexp', '^user\\.(name|email)$']
   // Git also fails when neither is set.
-  const { stdout } = await promisify(execFile)('git', args, { env, cwd: '/' }).catch(() => ({ stdout: '' }))
+  const { stdout } = await promisify(execFile)('git', args, { env, cwd: '/' }).catch(() => ({
+    stdout: '',
+  }))
   return `[user]\n${stdout.replace(/^user\.(\w+) (.*)$/gm, (_, key, value) => `${key} = ${JSON.stringify(value)}`)}`
 }

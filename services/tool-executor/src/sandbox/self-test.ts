@@ -6,23 +6,36 @@ import { findProgram } from './programs.ts'
 export const ISOLATION = ['--unshare-all', '--die-with-parent', '--cap-drop', 'ALL']
 
 /** How bubblewrap can be used on this machine, or why it cannot. */
-export type Capabilities = { problem: string } | { problem?: undefined; bwrap: string; proc: boolean; sizes: boolean }
+export type Capabilities =
+  { problem: string } | { problem?: undefined; bwrap: string; proc: boolean; sizes: boolean }
 
 const WAY_OUT = 'If this container is itself the sandbox, give the agent `sandbox: { mode: none }`.'
 
-export async function selfTest(env: Readonly<Record<string, string | undefined>>): Promise<Capabilities> {
+export async function selfTest(
+  env: Readonly<Record<string, string | undefined>>,
+): Promise<Capabilities> {
   if (process.platform !== 'linux')
-    return { problem: `the sandbox needs Linux, and this is ${process.platform}. Run Drover in a Linux machine. ${WAY_OUT}` }
+    return {
+      problem: `the sandbox needs Linux, and this is ${process.platform}. Run Drover in a Linux machine. ${WAY_OUT}`,
+    }
   const bwrap = findProgram('bwrap', env.PATH)
-  if (!bwrap) return { problem: `bubblewrap is not installed. Install it, as with \`apt install bubblewrap\`. ${WAY_OUT}` }
+  if (!bwrap)
+    return {
+      problem: `bubblewrap is not installed. Install it, as with \`apt install bubblewrap\`. ${WAY_OUT}`,
+    }
 
   /** What went wrong, or nothing. The command shows that it ran, and that it is on its own. */
   const attempt = (...more: string[]): Promise<string | undefined> =>
-    promisify(execFile)(bwrap, [...ISOLATION, '--ro-bind', '/', '/', '--dev', '/dev', ...more, '/bin/sh', '-c', 'echo $$'], {
-      env: {},
-      timeout: 30_000,
-    }).then(
-      ({ stdout }) => (stdout === '2\n' ? undefined : 'the test command did not run in a namespace of its own'),
+    promisify(execFile)(
+      bwrap,
+      [...ISOLATION, '--ro-bind', '/', '/', '--dev', '/dev', ...more, '/bin/sh', '-c', 'echo $$'],
+      {
+        env: {},
+        timeout: 30_000,
+      },
+    ).then(
+      ({ stdout }) =>
+        stdout === '2\n' ? undefined : 'the test command did not run in a namespace of its own',
       (error: Error & { stderr?: string }) => error.stderr?.trim() || 'the test command failed',
     )
   const [proc, sizes] = [
@@ -31,7 +44,11 @@ export async function selfTest(env: Readonly<Record<string, string | undefined>>
   ]
   if (!(await attempt(...proc, ...sizes))) return { bwrap, proc: true, sizes: true }
   // A container may forbid a new /proc, and bubblewrap before 0.7 cannot cap a tmpfs.
-  const [failure, noProc, noSizes] = await Promise.all([attempt(), attempt(...proc), attempt(...sizes)])
+  const [failure, noProc, noSizes] = await Promise.all([
+    attempt(),
+    attempt(...proc),
+    attempt(...sizes),
+  ])
   if (!failure) return { bwrap, proc: !noProc, sizes: !noSizes }
   return {
     problem: `bubblewrap cannot make a sandbox here (${failure}). Allow unprivileged user namespaces: in a container, with a seccomp profile that permits them; on Ubuntu, with an AppArmor profile for bwrap. ${WAY_OUT}`,

@@ -1,7 +1,7 @@
 import { once } from 'node:events'
 import { constants } from 'node:os'
 import type { Context } from '@deepseek-ai/cordis'
-import type { Command, Exit, RunOptions, Subprocess } from '@drover/plugin/workspace/providers'
+import type { Command, Exit, RunOptions, Subprocess } from '@drover/workspace/providers'
 import { z } from 'zod'
 import { Launcher } from './launcher.ts'
 import { processTree, signalAll, usageOf, workerMegabytes } from './process-tree.ts'
@@ -18,7 +18,9 @@ export const Config = z.strictObject({
     .int()
     .positive()
     .optional()
-    .describe("For all of one command's processes. By default, half of the worker's memory, up to 8 GB"),
+    .describe(
+      "For all of one command's processes. By default, half of the worker's memory, up to 8 GB",
+    ),
   processes: z.int().positive().default(512).describe('That one command may have at once'),
 })
 
@@ -35,9 +37,12 @@ export class LocalSubprocess implements Subprocess {
   async run(command: Command, { signal, onOutput }: RunOptions): Promise<Exit> {
     signal.throwIfAborted()
     const { child, outputs } = await this.#launcher.launch(command)
-    const drained = Promise.allSettled(outputs.map((output) => once(output.on('data', onOutput), 'close')))
+    const drained = Promise.allSettled(
+      outputs.map((output) => once(output.on('data', onOutput), 'close')),
+    )
     const { pid } = child
-    const tree = (): number[] => (pid && child.exitCode === null && !child.signalCode ? processTree(pid, this.#processes) : [])
+    const tree = (): number[] =>
+      pid && child.exitCode === null && !child.signalCode ? processTree(pid, this.#processes) : []
     const kill = (): void => signalAll(pid ? [-pid, ...tree()] : [], 'SIGKILL')
 
     let exceeded: string | undefined
@@ -61,7 +66,10 @@ export class LocalSubprocess implements Subprocess {
       clearTimeout(deadline)
       kill()
       // The timer may be due before a busy process has polled the pipe, so one more poll comes first.
-      const impatience = setTimeout(() => setImmediate(() => outputs.map((output) => output.destroy())), DRAIN_MS)
+      const impatience = setTimeout(
+        () => setImmediate(() => outputs.map((output) => output.destroy())),
+        DRAIN_MS,
+      )
       await drained
       clearTimeout(impatience)
     }
@@ -72,11 +80,16 @@ export class LocalSubprocess implements Subprocess {
   }
 
   /** Limits of the kernel's own count each process alone, or need a cgroup that a worker seldom has. */
-  #excess(pids: readonly number[], { maxThreads = Number.POSITIVE_INFINITY }: Command): string | undefined {
+  #excess(
+    pids: readonly number[],
+    { maxThreads = Number.POSITIVE_INFINITY }: Command,
+  ): string | undefined {
     if (pids.length > this.#processes) return `had more than ${this.#processes} processes`
     const { bytes, threads } = usageOf(pids)
     if (threads > maxThreads) return `had more than ${maxThreads} threads`
-    return bytes > this.#megabytes * MB ? `used more than ${this.#megabytes} MB of memory` : undefined
+    return bytes > this.#megabytes * MB
+      ? `used more than ${this.#megabytes} MB of memory`
+      : undefined
   }
 }
 

@@ -27,11 +27,16 @@ function entriesOf(folder: string): Pick<Listing, 'isMarked' | 'folders'> | unde
     const entries = readdirSync(bytesOf(folder), { withFileTypes: true, encoding: 'latin1' })
     return {
       isMarked: entries.some(({ name }) => MARK.test(name)),
-      folders: entries.filter((entry) => entry.isDirectory()).map(({ name }) => `${folder}/${name}`),
+      folders: entries
+        .filter((entry) => entry.isDirectory())
+        .map(({ name }) => `${folder}/${name}`),
     }
   } catch (error) {
     // It is gone, or it is another user's, and no command can have written there either.
-    if (['ENOENT', 'ENOTDIR', 'EACCES', 'EPERM'].includes((error as NodeJS.ErrnoException).code ?? '')) return undefined
+    if (
+      ['ENOENT', 'ENOTDIR', 'EACCES', 'EPERM'].includes((error as NodeJS.ErrnoException).code ?? '')
+    )
+      return undefined
     throw error
   }
 }
@@ -51,9 +56,14 @@ export class Survey {
   }
 
   /** With `afterCommand`, a folder that has been closed to its owner since the last time is opened again, to be looked into. */
-  async take(skipped: readonly string[], { afterCommand }: { afterCommand: boolean }): Promise<Buffer[]> {
+  async take(
+    skipped: readonly string[],
+    { afterCommand }: { afterCommand: boolean },
+  ): Promise<Buffer[]> {
     const skips = new Set(skipped.map(heldAs))
-    const device = KEEPS_TIME.includes(statfsSync(this.#root).type) ? statsOf(this.#root)?.dev : undefined
+    const device = KEEPS_TIME.includes(statfsSync(this.#root).type)
+      ? statsOf(this.#root)?.dev
+      : undefined
     const settled = Date.now() - SETTLE_MS
     const found = new Map<string, Listing>()
     const marked: Buffer[] = []

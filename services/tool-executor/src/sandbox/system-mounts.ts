@@ -1,6 +1,6 @@
 import { existsSync, globSync, realpathSync, statSync } from 'node:fs'
 import { dirname, join } from 'node:path'
-import { pathWithin } from '@drover/plugin/workspace/workspaces'
+import { pathWithin } from '@drover/workspace/workspaces'
 
 const SYSTEM = ['/usr', '/bin', '/sbin', '/lib', '/lib32', '/lib64', '/libx32', '/nix/store']
 
@@ -33,13 +33,18 @@ export function systemMounts(
   const bind = (path: string): string[] => {
     folders.push(path)
     const source = realpathSync(path)
-    const covered = privatePaths.flatMap((folder) => (existsSync(folder) && pathWithin(source, folder)) || [])
-    const outermost = covered.filter((rest) => !covered.some((other) => rest.startsWith(`${other}/`)))
+    const covered = privatePaths.flatMap(
+      (folder) => (existsSync(folder) && pathWithin(source, folder)) || [],
+    )
+    const outermost = covered.filter(
+      (rest) => !covered.some((other) => rest.startsWith(`${other}/`)),
+    )
     return ['--ro-bind', source, path, ...outermost.flatMap((rest) => cover(join(path, rest)))]
   }
   const isVisible = (path: string): boolean =>
     folders.some((folder) => {
-      const covers = (hidden: string): boolean => !!pathWithin(folder, hidden) && pathWithin(hidden, path) !== undefined
+      const covers = (hidden: string): boolean =>
+        !!pathWithin(folder, hidden) && pathWithin(hidden, path) !== undefined
       return pathWithin(folder, path) !== undefined && !privatePaths.some(covers)
     })
   // A link to what is there already costs no mount.
@@ -51,6 +56,14 @@ export function systemMounts(
     [...SYSTEM, ...globSync(ETC), '/etc/ssl/openssl.cnf'].flatMap(show),
     globSync(ETC_ONLINE).flatMap(show),
   ]
-  const tools = [...toolchains, ...programs.flatMap((program) => (isVisible(program) ? [] : prefixOf(program)))]
-  return { system, online, tools: tools.flatMap((path) => (isVisible(path) ? [] : bind(path))), paths: folders }
+  const tools = [
+    ...toolchains,
+    ...programs.flatMap((program) => (isVisible(program) ? [] : prefixOf(program))),
+  ]
+  return {
+    system,
+    online,
+    tools: tools.flatMap((path) => (isVisible(path) ? [] : bind(path))),
+    paths: folders,
+  }
 }

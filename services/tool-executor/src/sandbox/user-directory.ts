@@ -3,10 +3,17 @@
  * read-only or covered. What does not, and links, which take no mount, are put right when the command has ended.
  */
 import { isUtf8 } from 'node:buffer'
-import { existsSync, readFileSync, readlinkSync, realpathSync, renameSync, symlinkSync } from 'node:fs'
+import {
+  existsSync,
+  readFileSync,
+  readlinkSync,
+  realpathSync,
+  renameSync,
+  symlinkSync,
+} from 'node:fs'
 import { basename, dirname, join } from 'node:path'
-import type { WorkspaceRef } from '@drover/plugin/workspace/providers'
-import { pathWithin } from '@drover/plugin/workspace/workspaces'
+import type { WorkspaceRef } from '@drover/workspace/providers'
+import { pathWithin } from '@drover/workspace/workspaces'
 import { GIT_CONTROLS, isPlainRepository, repositoriesAt, statsOf } from './repositories.ts'
 import { reopen, type Survey } from './survey.ts'
 import { cover } from './system-mounts.ts'
@@ -17,14 +24,19 @@ const PINNED_DEPTH = 2
 /** Without either, a folder is no repository and holds none. */
 const MARKS = ['HEAD', '.git']
 
-const within = (folder: Buffer, name: string): Buffer => Buffer.concat([folder, Buffer.from(`/${name}`)])
+const within = (folder: Buffer, name: string): Buffer =>
+  Buffer.concat([folder, Buffer.from(`/${name}`)])
 
 type Treatment = 'pinned' | 'read-only' | 'covered'
 
 /** Those on which a program of this machine listens. Through one, a command could have that program act for it. */
 function socketsIn(root: string): string[] {
-  const bound = existsSync('/proc/net/unix') ? readFileSync('/proc/net/unix', 'utf8').match(/(?<=\d )\/.*/g) : []
-  const paths = [...new Set(bound)].filter((path) => statsOf(path)?.isSocket()).map((path) => realpathSync(path))
+  const bound = existsSync('/proc/net/unix')
+    ? readFileSync('/proc/net/unix', 'utf8').match(/(?<=\d )\/.*/g)
+    : []
+  const paths = [...new Set(bound)]
+    .filter((path) => statsOf(path)?.isSocket())
+    .map((path) => realpathSync(path))
   return paths.filter((path) => pathWithin(root, path))
 }
 
@@ -81,7 +93,12 @@ export class Protection {
     return [...this.#mounts.keys()].sort().flatMap((path) => {
       const treatment = this.#mounts.get(path)
       const stats = statsOf(path)
-      if (!stats || stats.isSymbolicLink() || closed.some((folder) => path.startsWith(`${folder}/`))) return []
+      if (
+        !stats ||
+        stats.isSymbolicLink() ||
+        closed.some((folder) => path.startsWith(`${folder}/`))
+      )
+        return []
       if (treatment === 'covered') {
         closed.push(path)
         return cover(path)
@@ -98,13 +115,18 @@ export class Protection {
     const note = (path: string, suffix: string | undefined): void => {
       const name = pathWithin(this.#root, path)
       const undone = suffix ? `It was renamed to ${name}${suffix}` : 'It was put back'
-      notes.push(`A command may not change ${name} here, since that acts outside the sandbox. ${undone}.`)
+      notes.push(
+        `A command may not change ${name} here, since that acts outside the sandbox. ${undone}.`,
+      )
     }
-    const undo = (path: string): void => note(path, moveAside(Buffer.from(dirname(path)), basename(path)))
+    const undo = (path: string): void =>
+      note(path, moveAside(Buffer.from(dirname(path)), basename(path)))
 
     const { gits, unnamed } = await this.#repositories({ afterCommand: true })
     // The deepest go first, so that each is still where it was found.
-    for (const folder of unnamed.toReversed().filter((folder) => !this.#unnamed.has(folder.toString('hex')))) {
+    for (const folder of unnamed
+      .toReversed()
+      .filter((folder) => !this.#unnamed.has(folder.toString('hex')))) {
       for (const name of MARKS) {
         const suffix = moveAside(folder, name)
         if (suffix) note(`${folder}/${name}`, suffix)
@@ -121,7 +143,8 @@ export class Protection {
     }
     for (const [path, target] of this.#watched) {
       const stats = statsOf(path)
-      if (stats ? stats.isSymbolicLink() && readlinkSync(path) === target : target === undefined) continue
+      if (stats ? stats.isSymbolicLink() && readlinkSync(path) === target : target === undefined)
+        continue
       undo(path)
       if (target !== undefined) symlinkSync(target, path)
     }
@@ -129,11 +152,15 @@ export class Protection {
   }
 
   /** What lies under a name that is not UTF-8 can be neither mounted nor checked. */
-  async #repositories(when: { afterCommand: boolean }): Promise<{ gits: string[]; unnamed: Buffer[] }> {
+  async #repositories(when: {
+    afterCommand: boolean
+  }): Promise<{ gits: string[]; unnamed: Buffer[] }> {
     const folders = await this.#survey.take(this.#covered, when)
     return {
       gits: folders.flatMap((folder) => (isUtf8(folder) ? repositoriesAt(`${folder}`) : [])),
-      unnamed: folders.filter((folder) => !isUtf8(folder) && MARKS.some((name) => statsOf(within(folder, name)))),
+      unnamed: folders.filter(
+        (folder) => !isUtf8(folder) && MARKS.some((name) => statsOf(within(folder, name))),
+      ),
     }
   }
 

@@ -84,8 +84,11 @@ export class AnthropicDecoder implements Decoder {
     if (thinking) usage.reasoningTokens = thinking
     if (usage.inputTokens > 0) chunks.push({ type: 'usage', usage })
     const blocks = [...this.#blocks.values()]
-    const extras = blocks.some(({ type }) => type.endsWith('thinking')) ? { [this.#provider]: blocks } : undefined
-    if (this.done || this.finished) chunks.push({ type: 'finish', reason: this.#finish ?? 'stop', extras })
+    const extras = blocks.some(({ type }) => type.endsWith('thinking'))
+      ? { [this.#provider]: blocks }
+      : undefined
+    if (this.done || this.finished)
+      chunks.push({ type: 'finish', reason: this.#finish ?? 'stop', extras })
     return chunks
   }
 
@@ -95,8 +98,10 @@ export class AnthropicDecoder implements Decoder {
       if (block.text) this.#grow(index, { type: 'text_delta', text: block.text }, chunks)
     } else if (block.type === 'thinking') {
       this.#blocks.set(index, { type: 'thinking', length: 0, signature: block.signature ?? '' })
-      if (block.thinking) this.#grow(index, { type: 'thinking_delta', thinking: block.thinking }, chunks)
-    } else if (block.type === 'redacted_thinking') this.#blocks.set(index, { type: block.type, data: block.data })
+      if (block.thinking)
+        this.#grow(index, { type: 'thinking_delta', thinking: block.thinking }, chunks)
+    } else if (block.type === 'redacted_thinking')
+      this.#blocks.set(index, { type: block.type, data: block.data })
     else if (block.type === 'tool_use') {
       this.#limits.addCall()
       this.#blocks.set(index, { type: 'tool_use' })
@@ -110,7 +115,8 @@ export class AnthropicDecoder implements Decoder {
     if (delta.type === 'input_json_delta' && call) {
       this.#limits.addText(delta.partial_json)
       call.json += delta.partial_json
-    } else if (delta.type === 'signature_delta' && block?.type === 'thinking') block.signature += delta.signature
+    } else if (delta.type === 'signature_delta' && block?.type === 'thinking')
+      block.signature += delta.signature
     else if (delta.type === 'text_delta' || delta.type === 'thinking_delta') {
       const text = delta.type === 'text_delta' ? delta.text : delta.thinking
       if (text) addText(chunks, delta.type === 'text_delta' ? 'text' : 'reasoning', text)

@@ -1,4 +1,8 @@
-import type { ContentBlockParam, ImageBlockParam, TextBlockParam } from '@anthropic-ai/sdk/resources/messages'
+import type {
+  ContentBlockParam,
+  ImageBlockParam,
+  TextBlockParam,
+} from '@anthropic-ai/sdk/resources/messages'
 import type { Content, JsonObject } from '@drover/contracts/content'
 import { parseJson } from '@drover/contracts/json'
 import type { Message, RequestHeader } from '@drover/contracts/llm'
@@ -20,7 +24,8 @@ import type { KeptBlock } from './decoder.ts'
 const CACHE = { type: 'ephemeral' }
 const MIN_BUDGET = 1024
 
-const textBlocks = (text: string): TextBlockParam[] => (/\S/.test(text) ? [{ type: 'text', text }] : [])
+const textBlocks = (text: string): TextBlockParam[] =>
+  /\S/.test(text) ? [{ type: 'text', text }] : []
 
 function blocksOf(content: Content): (TextBlockParam | ImageBlockParam)[] {
   const blocks =
@@ -29,7 +34,12 @@ function blocksOf(content: Content): (TextBlockParam | ImageBlockParam)[] {
       : content.flatMap((part): (TextBlockParam | ImageBlockParam)[] =>
           part.type === 'text'
             ? textBlocks(part.text)
-            : [{ type: 'image', source: { type: 'base64', media_type: part.mediaType, data: part.data ?? '' } }],
+            : [
+                {
+                  type: 'image',
+                  source: { type: 'base64', media_type: part.mediaType, data: part.data ?? '' },
+                },
+              ],
         )
   return blocks.length > 0 ? blocks : textBlocks(filled(''))
 }
@@ -56,7 +66,9 @@ function fieldsOf(header: RequestHeader, settings: Settings, tools: Toolset): Js
     system: /\S/.test(system) ? [{ type: 'text', text: system, cache_control: CACHE }] : undefined,
     // The API takes one of the two, and no temperature above 1.
     ...(sampled &&
-      (params.temperature === undefined ? { top_p: params.topP } : { temperature: Math.min(params.temperature, 1) })),
+      (params.temperature === undefined
+        ? { top_p: params.topP }
+        : { temperature: Math.min(params.temperature, 1) })),
     stop_sequences: params.stop?.length ? params.stop : undefined,
     ...extra,
     thinking,
@@ -75,14 +87,19 @@ export class AnthropicEncoder implements Encoder {
     this.#replays = settings.reasoningReplay === 'thinking'
     if (tools.schemas.length > 0)
       tools.json ??= toJson(
-        tools.schemas.map(({ name, description, inputSchema }) => ({ name, description, input_schema: inputSchema })),
+        tools.schemas.map(({ name, description, inputSchema }) => ({
+          name,
+          description,
+          input_schema: inputSchema,
+        })),
       )
     this.head = openRequest(fieldsOf(header, settings, tools), tools.json)
   }
 
   add(message: Message): string {
     const role = message.role === 'assistant' ? 'assistant' : 'user'
-    const opening = role === this.#role ? ',' : `${this.#role ? ']},' : ''}{"role":"${role}","content":[`
+    const opening =
+      role === this.#role ? ',' : `${this.#role ? ']},' : ''}{"role":"${role}","content":[`
     this.#role = role
     return opening + toJson(this.#blocks(message)).slice(1, -1)
   }
@@ -97,7 +114,12 @@ export class AnthropicEncoder implements Encoder {
     if (message.role === 'tool') {
       const { callId, content, isError } = message
       return [
-        { type: 'tool_result', tool_use_id: wireCallId(callId), content: blocksOf(content), is_error: isError || undefined },
+        {
+          type: 'tool_result',
+          tool_use_id: wireCallId(callId),
+          content: blocksOf(content),
+          is_error: isError || undefined,
+        },
       ]
     }
     let { text, reasoning = '' } = message
@@ -110,19 +132,26 @@ export class AnthropicEncoder implements Encoder {
       }),
     )
     const kept = this.#replays ? message.extras?.[this.#provider] : undefined
-    const blocks = ((Array.isArray(kept) ? kept : []) as KeptBlock[]).flatMap((block): ContentBlockParam[] => {
-      if (block.type === 'redacted_thinking') return [block]
-      if (block.type === 'tool_use') return calls.splice(0, 1)
-      const piece = (block.type === 'text' ? text : reasoning).slice(0, block.length)
-      if (block.type === 'text') {
-        text = text.slice(block.length)
-        return textBlocks(piece)
-      }
-      reasoning = reasoning.slice(block.length)
-      return block.signature ? [{ type: 'thinking', thinking: piece, signature: block.signature }] : []
-    })
+    const blocks = ((Array.isArray(kept) ? kept : []) as KeptBlock[]).flatMap(
+      (block): ContentBlockParam[] => {
+        if (block.type === 'redacted_thinking') return [block]
+        if (block.type === 'tool_use') return calls.splice(0, 1)
+        const piece = (block.type === 'text' ? text : reasoning).slice(0, block.length)
+        if (block.type === 'text') {
+          text = text.slice(block.length)
+          return textBlocks(piece)
+        }
+        reasoning = reasoning.slice(block.length)
+        return block.signature
+          ? [{ type: 'thinking', thinking: piece, signature: block.signature }]
+          : []
+      },
+    )
     blocks.push(...textBlocks(text), ...calls)
     // A reply that was cut may end in thinking, which no message may.
-    return blocks.slice(0, blocks.findLastIndex(({ type }) => type === 'text' || type === 'tool_use') + 1)
+    return blocks.slice(
+      0,
+      blocks.findLastIndex(({ type }) => type === 'text' || type === 'tool_use') + 1,
+    )
   }
 }

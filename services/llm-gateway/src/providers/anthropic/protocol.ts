@@ -9,7 +9,10 @@ export const anthropic: Protocol = {
   async address(baseUrl, apiKey) {
     const { Anthropic } = await import('@anthropic-ai/sdk')
     // Without a key of its own, the SDK would look for one in the environment and the user's files.
-    const client = new Anthropic({ baseURL: baseUrl.replace(/\/v1$/, ''), apiKey: apiKey ?? 'none' })
+    const client = new Anthropic({
+      baseURL: baseUrl.replace(/\/v1$/, ''),
+      apiKey: apiKey ?? 'none',
+    })
     return client.buildRequest({
       method: 'post',
       path: '/v1/messages',

@@ -62,7 +62,10 @@ export class Calls {
     let call = index === undefined && !id ? this.list.at(-1) : this.#latest.get(index ?? `id ${id}`)
     const again = call?.arguments.isWhole && /^\s*\{/.test(piece)
     const identified = index !== undefined && id !== '' && id === call?.id
-    const another = name && call?.name && (name !== call.name || (id && call.id && id !== call.id) || (again && !identified))
+    const another =
+      name &&
+      call?.name &&
+      (name !== call.name || (id && call.id && id !== call.id) || (again && !identified))
     if (!call || another) {
       this.#limits.addCall()
       call = { id: '', name, arguments: new Arguments() }

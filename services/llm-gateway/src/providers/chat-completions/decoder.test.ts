@@ -5,7 +5,8 @@ import { ChatDecoder } from './decoder.ts'
 
 const delta = (delta: object) => ({ choices: [{ delta }] })
 const fin = (finish_reason: string) => ({ choices: [{ delta: {}, finish_reason }] })
-const tc = ({ name, args, ...rest }: any) => delta({ tool_calls: [{ ...rest, function: { name, arguments: args } }] })
+const tc = ({ name, args, ...rest }: any) =>
+  delta({ tool_calls: [{ ...rest, function: { name, arguments: args } }] })
 const usage = (completion_tokens: number, more = {}) => ({
   choices: null,
   usage: { prompt_tokens: 7, completion_tokens, ...more },
@@ -24,7 +25,11 @@ const BOTH = [`read ${ONE}`, `read ${TWO}`]
 const name = 'read'
 
 test.each([
-  ['no index', [{ id: 'a', name, args: ONE }, { id: 'b', name, args: '{"p"' }, { args: ':2}' }], BOTH],
+  [
+    'no index',
+    [{ id: 'a', name, args: ONE }, { id: 'b', name, args: '{"p"' }, { args: ':2}' }],
+    BOTH,
+  ],
   [
     'one index for all',
     [
@@ -122,7 +127,10 @@ test.each([
 test('either end marker makes a reply whole, and without one it is cut', () => {
   const text = delta({ content: 'Hi' })
   expect([read(text, DONE).finish, read(text, fin('stop')).finish]).toEqual(['stop', 'stop'])
-  expect(read(text, tc({ name, args: '{"p' }))).toMatchObject({ toolCalls: [], failure: { code: 'TRUNCATED', retryable: true } })
+  expect(read(text, tc({ name, args: '{"p' }))).toMatchObject({
+    toolCalls: [],
+    failure: { code: 'TRUNCATED', retryable: true },
+  })
 })
 
 test('a reply with neither text nor calls is a failure, whatever reason it gives', () => {
@@ -131,13 +139,34 @@ test('a reply with neither text nor calls is a failure, whatever reason it gives
 })
 
 test('a reply that ran out of tokens or was filtered says so', () => {
-  expect([read(fin('length'), fin('stop')).finish, read(fin('content_filter')).finish]).toEqual(['max-tokens', 'content-filter'])
+  expect([read(fin('length'), fin('stop')).finish, read(fin('content_filter')).finish]).toEqual([
+    'max-tokens',
+    'content-filter',
+  ])
 })
 
 test('the last usage counts, with cached tokens and the reasoning that only the total shows', () => {
-  const last = usage(12, { total_tokens: 29, prompt_cache_hit_tokens: 5, completion_tokens_details: { reasoning_tokens: 10 } })
-  const reply = read({ choices: [] }, usage(4), delta({ content: 'Hi' }), usage(9), fin('stop'), last, { usage: {} }, DONE)
-  expect(reply.usage).toEqual({ inputTokens: 7, outputTokens: 22, cachedInputTokens: 5, reasoningTokens: 10 })
+  const last = usage(12, {
+    total_tokens: 29,
+    prompt_cache_hit_tokens: 5,
+    completion_tokens_details: { reasoning_tokens: 10 },
+  })
+  const reply = read(
+    { choices: [] },
+    usage(4),
+    delta({ content: 'Hi' }),
+    usage(9),
+    fin('stop'),
+    last,
+    { usage: {} },
+    DONE,
+  )
+  expect(reply.usage).toEqual({
+    inputTokens: 7,
+    outputTokens: 22,
+    cachedInputTokens: 5,
+    reasoningTokens: 10,
+  })
 })
 
 test('reasoning is read once, from whichever field or part holds it', () => {
@@ -145,7 +174,12 @@ test('reasoning is read once, from whichever field or part holds it', () => {
     { type: 'thinking', thinking: [{ type: 'text', text: 'd' }] },
     { type: 'text', text: 'Hi' },
   ]
-  const deltas = [{ reasoning: 'a' }, { reasoning_content: 'b' }, { reasoning: 'c', reasoning_content: 'c' }, { content: parts }]
+  const deltas = [
+    { reasoning: 'a' },
+    { reasoning_content: 'b' },
+    { reasoning: 'c', reasoning_content: 'c' },
+    { content: parts },
+  ]
   expect(read(...deltas.map(delta), DONE)).toMatchObject({ reasoning: 'abcd', text: 'Hi' })
 })
 
@@ -160,7 +194,16 @@ test.each([
 })
 
 test('signed reasoning that comes in pieces is kept whole, under its provider', () => {
-  const piece = (more: object) => delta({ reasoning_details: [{ type: 'reasoning.text', index: 0, ...more }] })
-  const reply = read(piece({ text: 'a' }), piece({ text: 'b' }), piece({ signature: 's' }), tc({ id: 'x', name }), DONE)
-  expect(reply.extras).toEqual({ p: { ids: ['x'], details: [{ type: 'reasoning.text', index: 0, text: 'ab', signature: 's' }] } })
+  const piece = (more: object) =>
+    delta({ reasoning_details: [{ type: 'reasoning.text', index: 0, ...more }] })
+  const reply = read(
+    piece({ text: 'a' }),
+    piece({ text: 'b' }),
+    piece({ signature: 's' }),
+    tc({ id: 'x', name }),
+    DONE,
+  )
+  expect(reply.extras).toEqual({
+    p: { ids: ['x'], details: [{ type: 'reasoning.text', index: 0, text: 'ab', signature: 's' }] },
+  })
 })

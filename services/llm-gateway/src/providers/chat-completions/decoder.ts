@@ -31,7 +31,15 @@ type WireUsage = Partial<CompletionUsage> & {
 interface Chunk {
   object?: string
   error?: unknown
-  choices?: { delta?: Delta | null; message?: Delta; finish_reason?: string | null; error?: unknown; usage?: WireUsage }[] | null
+  choices?:
+    | {
+        delta?: Delta | null
+        message?: Delta
+        finish_reason?: string | null
+        error?: unknown
+        usage?: WireUsage
+      }[]
+    | null
   usage?: WireUsage | null
   x_groq?: { usage?: WireUsage; error?: unknown }
 }
@@ -45,10 +53,15 @@ export interface KeptReasoning {
 function usageOf(wire: WireUsage): Usage | undefined {
   const inputTokens = count(wire.prompt_tokens)
   // xAI and Gemini count reasoning in the total, but not in the completion.
-  const outputTokens = Math.max(count(wire.completion_tokens), count(wire.total_tokens) - inputTokens)
+  const outputTokens = Math.max(
+    count(wire.completion_tokens),
+    count(wire.total_tokens) - inputTokens,
+  )
   if (inputTokens === 0) return undefined
   const usage: Usage = { inputTokens, outputTokens }
-  const cached = count(wire.prompt_tokens_details?.cached_tokens ?? wire.prompt_cache_hit_tokens ?? wire.cached_tokens)
+  const cached = count(
+    wire.prompt_tokens_details?.cached_tokens ?? wire.prompt_cache_hit_tokens ?? wire.cached_tokens,
+  )
   const written = count(wire.prompt_tokens_details?.cache_write_tokens)
   const reasoning = count(wire.completion_tokens_details?.reasoning_tokens)
   if (cached) usage.cachedInputTokens = cached
@@ -60,12 +73,19 @@ function usageOf(wire: WireUsage): Usage | undefined {
 /** Whether there are calls is never taken from this: servers say `stop` with calls, and `tool_calls` without. */
 function finishOf(reason: string): FinishReason {
   if (reason === 'stop' || reason === 'tool_calls') return 'stop'
-  if (/error|abort|malformed|insufficient/i.test(reason)) throw new Refusal(`the reply ended with the reason "${reason}"`)
+  if (/error|abort|malformed|insufficient/i.test(reason))
+    throw new Refusal(`the reply ended with the reason "${reason}"`)
   if (/length|max_tokens|context_window/i.test(reason)) return 'max-tokens'
-  return /filter|safety|sensitive|recitation|prohibited|blocklist|refusal/i.test(reason) ? 'content-filter' : 'stop'
+  return /filter|safety|sensitive|recitation|prohibited|blocklist|refusal/i.test(reason)
+    ? 'content-filter'
+    : 'stop'
 }
 
-function readText(chunks: StreamChunk[], type: 'text' | 'reasoning', text: WireText | undefined): void {
+function readText(
+  chunks: StreamChunk[],
+  type: 'text' | 'reasoning',
+  text: WireText | undefined,
+): void {
   if (!text) return
   if (typeof text === 'string') addText(chunks, type, text)
   else if (Array.isArray(text)) {
@@ -119,18 +139,22 @@ export class ChatDecoder implements Decoder {
     const usage = chunk.usage ?? choice?.usage ?? chunk.x_groq?.usage
     if (usage) this.#usage = usageOf(usage) ?? this.#usage
     const error = chunk.error || choice?.error || chunk.x_groq?.error
-    if (error || chunk.object === 'error') throw new Refusal(error ? JSON.stringify({ error }) : payload)
+    if (error || chunk.object === 'error')
+      throw new Refusal(error ? JSON.stringify({ error }) : payload)
 
     const delta = choice?.delta ?? choice?.message
     if (delta) {
       readText(chunks, 'reasoning', delta.reasoning_content || delta.reasoning)
       readText(chunks, 'text', delta.content || delta.refusal)
-      if (delta.tool_calls) for (const call of exactCalls(payload) ?? delta.tool_calls) this.#calls.add(call)
+      if (delta.tool_calls)
+        for (const call of exactCalls(payload) ?? delta.tool_calls) this.#calls.add(call)
       if (delta.reasoning_details) for (const detail of delta.reasoning_details) this.#keep(detail)
     }
-    this.#mould = delta && !usage && !choice?.finish_reason ? this.#mouldOf(payload, delta) : undefined
+    this.#mould =
+      delta && !usage && !choice?.finish_reason ? this.#mouldOf(payload, delta) : undefined
     // A later `stop` does not undo a `length`: the calls may be cut.
-    if (choice?.finish_reason && (this.#finish ?? 'stop') === 'stop') this.#finish = finishOf(choice.finish_reason)
+    if (choice?.finish_reason && (this.#finish ?? 'stop') === 'stop')
+      this.#finish = finishOf(choice.finish_reason)
   }
 
   end(): StreamChunk[] {
@@ -145,9 +169,16 @@ export class ChatDecoder implements Decoder {
       }),
     )
     if (this.#usage) chunks.push({ type: 'usage', usage: this.#usage })
-    const kept: KeptReasoning | undefined = this.#details && { details: this.#details, ids: calls.map(({ id }) => id) }
+    const kept: KeptReasoning | undefined = this.#details && {
+      details: this.#details,
+      ids: calls.map(({ id }) => id),
+    }
     if (this.done || this.finished)
-      chunks.push({ type: 'finish', reason: this.#finish ?? 'stop', extras: kept && { [this.#provider]: kept } })
+      chunks.push({
+        type: 'finish',
+        reason: this.#finish ?? 'stop',
+        extras: kept && { [this.#provider]: kept },
+      })
     return chunks
   }
 
@@ -157,15 +188,28 @@ export class ChatDecoder implements Decoder {
     const [field, another] = TEXT_FIELDS.filter((name) => delta[name])
     const text = field && delta[field]
     this.#moulded = field === 'content' ? 'text' : 'reasoning'
-    return field && !another && typeof text === 'string' ? Mould.of(payload, field, text) : undefined
+    return field && !another && typeof text === 'string'
+      ? Mould.of(payload, field, text)
+      : undefined
   }
 
   /** A block of reasoning arrives in pieces, and its signature holds only for the whole. */
   #keep(detail: JsonObject): void {
     this.#details ??= []
     const last = this.#details.at(-1)
-    const field = detail.type === 'reasoning.text' ? 'text' : detail.type === 'reasoning.summary' ? 'summary' : undefined
-    if (field && last && last.type === detail.type && last.index === detail.index && !last.signature) {
+    const field =
+      detail.type === 'reasoning.text'
+        ? 'text'
+        : detail.type === 'reasoning.summary'
+          ? 'summary'
+          : undefined
+    if (
+      field &&
+      last &&
+      last.type === detail.type &&
+      last.index === detail.index &&
+      !last.signature
+    ) {
       last[field] = `${last[field] ?? ''}${detail[field] ?? ''}`
       if (detail.signature) last.signature = detail.signature
     } else this.#details.push(detail)

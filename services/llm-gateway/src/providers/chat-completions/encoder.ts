@@ -22,7 +22,10 @@ const UNSIGNED = { google: { thought_signature: 'skip_thought_signature_validato
 function wireContent(content: Content): string | ChatCompletionContentPart[] {
   if (typeof content === 'string' || !hasImage(content)) return filled(textOf(content))
   return content.flatMap((part): ChatCompletionContentPart[] => {
-    if (part.type === 'image') return [{ type: 'image_url', image_url: { url: `data:${part.mediaType};base64,${part.data}` } }]
+    if (part.type === 'image')
+      return [
+        { type: 'image_url', image_url: { url: `data:${part.mediaType};base64,${part.data}` } },
+      ]
     return /\S/.test(part.text) ? [{ type: 'text', text: part.text }] : []
   })
 }
@@ -56,7 +59,9 @@ export class ChatEncoder implements Encoder {
       stop: params.stop?.length ? params.stop : undefined,
       ...extraFields(header, settings, tools),
     }
-    this.head = openRequest(fields, tools.json) + (/\S/.test(system) ? this.#next({ role: 'system', content: system }) : '')
+    this.head =
+      openRequest(fields, tools.json) +
+      (/\S/.test(system) ? this.#next({ role: 'system', content: system }) : '')
   }
 
   add(message: Message, next: Message | undefined): string {
@@ -64,11 +69,16 @@ export class ChatEncoder implements Encoder {
     if (message.role === 'assistant') return this.#assistant(message)
     const { callId, name, content } = message
     if (typeof content !== 'string' && hasImage(content))
-      this.#images.push({ type: 'text', text: `From the result of ${name}:` }, ...content.filter(({ type }) => type === 'image'))
+      this.#images.push(
+        { type: 'text', text: `From the result of ${name}:` },
+        ...content.filter(({ type }) => type === 'image'),
+      )
     const id = wireCallId(callId, this.#settings.shortCallIds)
     const text = textOf(content) || (hasImage(content) ? 'The image follows.' : '')
     const json = this.#next({ role: 'tool', tool_call_id: id, content: filled(text) })
-    return this.#images.length > 0 && next?.role !== 'tool' ? json + this.#user(this.#images.splice(0)) : json
+    return this.#images.length > 0 && next?.role !== 'tool'
+      ? json + this.#user(this.#images.splice(0))
+      : json
   }
 
   tail(): string {
@@ -76,18 +86,25 @@ export class ChatEncoder implements Encoder {
   }
 
   #user(content: Content): string {
-    const bridged = this.#settings.alternateRoles && (this.#role === 'user' || this.#role === 'tool')
+    const bridged =
+      this.#settings.alternateRoles && (this.#role === 'user' || this.#role === 'tool')
     const bridge = bridged ? this.#next({ role: 'assistant', content: 'Noted.' }) : ''
     return bridge + this.#next({ role: 'user', content: wireContent(content) })
   }
 
-  #assistant({ text, reasoning, toolCalls, extras }: Extract<Message, { role: 'assistant' }>): string {
+  #assistant({
+    text,
+    reasoning,
+    toolCalls,
+    extras,
+  }: Extract<Message, { role: 'assistant' }>): string {
     const { reasoningReplay, thoughtSignatures, shortCallIds, nullContent } = this.#settings
     const calls = toolCalls.map((call, index) => ({
       id: wireCallId(call.callId, shortCallIds),
       type: 'function',
       function: { name: wireName(call.name), arguments: wireArguments(call.arguments) },
-      extra_content: call.extras?.[this.#provider] ?? (thoughtSignatures && index === 0 ? UNSIGNED : undefined),
+      extra_content:
+        call.extras?.[this.#provider] ?? (thoughtSignatures && index === 0 ? UNSIGNED : undefined),
     }))
     const wire: JsonObject & { role: 'assistant' } = {
       role: 'assistant',
@@ -99,7 +116,9 @@ export class ChatEncoder implements Encoder {
     if (reasoningReplay === 'reasoning_details') {
       const kept = extras?.[this.#provider] as KeptReasoning | undefined
       // A signature names its call by the provider's id, which is not the one that the call is sent back with.
-      const sentIds = new Map(kept?.ids.map((id, index) => [id, calls[index]?.id] as const).reverse())
+      const sentIds = new Map(
+        kept?.ids.map((id, index) => [id, calls[index]?.id] as const).reverse(),
+      )
       wire.reasoning_details = kept?.details?.map((detail) => ({
         ...detail,
         id: sentIds.get(`${detail.id}`) ?? detail.id,

@@ -16,7 +16,10 @@ export class Mould {
     const start = payload.indexOf(key) + key.length
     const end = start + text.length + 1
     const fits =
-      start >= key.length && !payload.includes(key, start) && PLAIN.test(text) && payload.slice(start, end + 1) === `"${text}"`
+      start >= key.length &&
+      !payload.includes(key, start) &&
+      PLAIN.test(text) &&
+      payload.slice(start, end + 1) === `"${text}"`
     return fits ? new Mould(payload.slice(0, start + 1), payload.slice(end)) : undefined
   }
 
@@ -28,7 +31,12 @@ export class Mould {
   /** Undefined if the payload differs in anything but plain text. */
   cut(payload: string): string | undefined {
     const [start, end] = [this.#before.length, payload.length - this.#after.length]
-    if (end < start || payload.slice(0, start) !== this.#before || payload.slice(end) !== this.#after) return undefined
+    if (
+      end < start ||
+      payload.slice(0, start) !== this.#before ||
+      payload.slice(end) !== this.#after
+    )
+      return undefined
     const text = payload.slice(start, end)
     return PLAIN.test(text) ? text : undefined
   }

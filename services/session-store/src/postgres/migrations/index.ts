@@ -7,6 +7,7 @@ import * as tenants from './0005-tenants.ts'
 import * as owners from './0006-owners.ts'
 import * as forks from './0007-forks.ts'
 import * as format from './0008-format.ts'
+import * as pending from './0009-pending.ts'
 
 export const migrations: Record<string, Migration> = {
   '0001-sessions': sessions,
@@ -17,4 +18,5 @@ export const migrations: Record<string, Migration> = {
   '0006-owners': owners,
   '0007-forks': forks,
   '0008-format': format,
+  '0009-pending': pending,
 }

@@ -1,0 +1,179 @@
+import { type Queue, STREAMS, subjects } from '@drover/contracts/subjects'
+import { Match, type Msg } from '@nats-io/transport-node'
+import type { Connection } from './connection.ts'
+import { decodeWork } from './formats.ts'
+
+/** All pulls of one round expire together, so a pull that was lost costs at most one round. */
+const ROUND_MS = 1000
+
+export class Delivery {
+  readonly #connection: Connection
+  readonly #message: Msg
+  #settled = false
+
+  constructor(connection: Connection, message: Msg) {
+    this.#connection = connection
+    this.#message = message
+  }
+
+  get subject(): string {
+    return this.#message.subject
+  }
+
+  get bytes(): Uint8Array {
+    return this.#message.data
+  }
+
+  get settled(): boolean {
+    return this.#settled
+  }
+
+  header(name: string): string | undefined {
+    return this.#message.headers?.get(name, Match.IgnoreCase) || undefined
+  }
+
+  json<T>(): T {
+    return decodeWork<T>(this.#message.string())
+  }
+
+  /** 1 for the first delivery. The long form of the ack subject has a domain and an account before it. */
+  get count(): number {
+    const tokens = this.#message.reply?.split('.') ?? []
+    return Number(tokens[tokens.length > 9 ? 6 : 4])
+  }
+
+  /** Takes the message off the queue. That happens anyway when its handler returns. */
+  ack(): void {
+    this.#settle('')
+  }
+
+  handBack(delayMs = 0): void {
+    this.#settle(`-NAK {"delay":${delayMs * 1e6}}`)
+  }
+
+  #settle(verdict: string): void {
+    if (!this.#settled && this.#message.reply)
+      this.#connection.publish(this.#message.reply, verdict)
+    this.#settled = true
+  }
+}
+
+export interface ConsumerOptions {
+  queue: Pick<Queue, 'consumer'>
+  stream?: string
+  /** How many messages are handled at once. */
+  slots: number
+  handle(delivery: Delivery, waitOutsideSlot: WaitOutsideSlot): Promise<void>
+}
+
+/** Awaits `wait` while another message has the handler's slot. The handler then gets the next slot that is free. */
+export type WaitOutsideSlot = <Result>(wait: Promise<Result>) => Promise<Result>
+
+/** Takes messages from a shared JetStream consumer, and never asks for more than it has free slots. */
+export class Consumer {
+  readonly #connection: Connection
+  readonly #options: ConsumerOptions
+  readonly #inbox: string
+  readonly #unsubscribe: () => void
+  readonly #timer = setInterval(() => this.#newRound(), ROUND_MS)
+  #roundEnd = 0
+  #asked = 0
+  /** Handlers that have not returned, and those of them that hold a slot. */
+  #open = 0
+  #busy = 0
+  /** Handlers that gave up their slot and want one again, in order. */
+  readonly #returning = new Set<() => void>()
+  #stopped: PromiseWithResolvers<void> | undefined
+
+  constructor(connection: Connection, options: ConsumerOptions) {
+    this.#connection = connection
+    this.#options = options
+    this.#inbox = `${subjects.inbox(connection.address)}.${options.queue.consumer}`
+    this.#unsubscribe = connection.subscribe(this.#inbox, (message) => {
+      // Without a reply subject it is a status, such as the expiry of a pull.
+      if (message.reply) void this.#handle(new Delivery(connection, message))
+    })
+    connection.beforeFlush(() => this.#pull())
+    this.#newRound()
+  }
+
+  /** Takes nothing more, and resolves once every handler has returned. */
+  stop(): Promise<void> {
+    this.#stopped ??= Promise.withResolvers()
+    clearInterval(this.#timer)
+    this.#unsubscribe()
+    if (this.#open === 0) this.#stopped.resolve()
+    return this.#stopped.promise
+  }
+
+  #newRound(): void {
+    this.#roundEnd = performance.now() + ROUND_MS
+    this.#asked = 0
+    this.#connection.flushSoon()
+  }
+
+  #pull(): void {
+    const { slots, queue, stream = STREAMS.work } = this.#options
+    const batch = slots - this.#busy - this.#asked
+    // Topping up only once half is used keeps the pulls few.
+    if (this.#stopped || batch <= 0 || batch < this.#asked) return
+    this.#asked += batch
+    const expires = Math.max(1, Math.round(this.#roundEnd - performance.now())) * 1e6
+    this.#connection.publish(
+      `$JS.API.CONSUMER.MSG.NEXT.${stream}.${queue.consumer}`,
+      JSON.stringify({ batch, expires }),
+      {
+        reply: this.#inbox,
+      },
+    )
+  }
+
+  async #handle(delivery: Delivery): Promise<void> {
+    if (this.#asked > 0) this.#asked--
+    // Two rounds' pulls overlap for an instant.
+    if (this.#busy >= this.#options.slots) return delivery.handBack()
+    this.#open++
+    this.#busy++
+    let state: 'inside' | 'outside' | 'done' = 'inside'
+
+    const waitOutsideSlot: WaitOutsideSlot = async (wait) => {
+      if (state !== 'inside') return wait
+      state = 'outside'
+      this.#freeSlot()
+      const result = await wait
+      if (state !== 'outside') return result
+      await new Promise<void>((resolve) => {
+        const reenter = (): void => {
+          if (state === 'outside') [state, this.#busy] = ['inside', this.#busy + 1]
+          resolve()
+        }
+        if (this.#busy < this.#options.slots) reenter()
+        else this.#returning.add(reenter)
+      })
+      return result
+    }
+
+    try {
+      await this.#options.handle(delivery, waitOutsideSlot)
+    } catch (err) {
+      this.#connection.log.error(
+        { err, subject: delivery.subject },
+        'dropped work that could not be handled',
+      )
+    }
+    delivery.ack()
+    if (state === 'inside') this.#freeSlot()
+    state = 'done'
+    if (--this.#open === 0) this.#stopped?.resolve()
+  }
+
+  #freeSlot(): void {
+    this.#busy--
+    for (const reenter of this.#returning) {
+      if (this.#busy >= this.#options.slots) break
+      this.#returning.delete(reenter)
+      reenter()
+    }
+    this.#connection.flushSoon()
+  }
+}

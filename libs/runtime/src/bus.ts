@@ -1,0 +1,41 @@
+import type { Context } from '@deepseek-ai/cordis'
+import { Bus } from '@drover/bus/bus'
+import { Connection } from '@drover/bus/connection'
+import type {} from '@drover/kernel/host'
+import { z } from 'zod'
+
+declare module '@deepseek-ai/cordis' {
+  interface Context {
+    bus: Bus
+  }
+}
+
+export const Config = z.strictObject({
+  url: z.string().optional().describe('DROVER_NATS_URL by default'),
+  credsFile: z.string().optional().describe('A NATS credentials file'),
+  tls: z
+    .strictObject({
+      caFile: z.string().optional(),
+      certFile: z.string().optional(),
+      keyFile: z.string().optional(),
+    })
+    .optional(),
+})
+
+export async function apply(ctx: Context, config: z.infer<typeof Config>): Promise<void> {
+  const { host } = ctx
+  const url =
+    config.url ??
+    host.requireEnv('DROVER_NATS_URL', 'the NATS server, such as nats://127.0.0.1:4222')
+  let connection: Connection | undefined
+  ctx.on('service/ready', () => (connection?.connected ? undefined : 'NATS is unreachable'))
+  connection = await Connection.open({ ...config, url }, host.address, host.log, host.stopping)
+  const bus = new Bus(connection, host.lane)
+  ctx.effect(() => () => bus.close())
+  ctx.on('service/drain', () => bus.leave())
+  // The store joins by itself, once its streams exist. The others wait for a store of their format: until one has
+  // upgraded the database, the older deployment is still at work, and must not pick them.
+  if (host.service !== 'session-store')
+    ctx.on('service/start', () => void bus.awaitService('session-store').then(() => bus.join()))
+  ctx.provide('bus', bus)
+}

@@ -1,0 +1,109 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import type { Context } from '@deepseek-ai/cordis'
+import { every, type PeriodicTask } from '@drover/bus/every'
+import type { Feed } from '@drover/contracts/feeds'
+import { type Scope, scopeOf } from '@drover/kernel/scope'
+import type {} from '../roster.ts'
+import { runPeriodically } from '../serve.ts'
+import type { Consumer } from '../sessions.ts'
+import { FeedReader, type OpenConsumer } from './reader.ts'
+
+const POLL_MS = 250
+/** How long a stopping service goes on delivering what is already committed, and then waits for the store to hear of it. */
+const LAST_ROUND_MS = 1000
+
+export const inject = ['store', 'sessions', 'roster']
+
+/** Runs the durable consumers of this service's plugins. With none, it never calls the store. */
+export function apply(ctx: Context): void {
+  const { store, sessions, roster, host, log } = ctx
+  const running = new Map<string, { reader: FeedReader; polling: PeriodicTask; synced: boolean }>()
+  const giveUp = new AbortController()
+
+  /** Those of exactly this scope. A row's `session/event` listeners make one consumer, named for the service and the row. */
+  function consumersIn(scope: Scope | undefined): Consumer[] {
+    const hooks = (ctx.root.events._hooks['session/event'] ?? []).filter(
+      (hook) => scopeOf(hook.ctx) === scope,
+    )
+    const listening = [...Map.groupBy(hooks, (hook) => `${host.service}/${hook.ctx.row.id}`)].map(
+      ([name, listeners]): Consumer => ({
+        name,
+        async handle(event, delivery) {
+          for (const { callback } of listeners) await callback(event, delivery)
+        },
+      }),
+    )
+    return [...sessions.consumers.own(scope), ...listening]
+  }
+
+  function start({ name, from = 'start' }: Consumer, agent?: string): void {
+    const feed: Feed = { name: agent ? `${agent}:${name}` : name, agent, from }
+    if (running.has(feed.name) || host.stopping.aborted) return
+    const find = (scope?: Scope): Consumer | undefined =>
+      consumersIn(scope).find((consumer) => consumer.name === name)
+    const open: OpenConsumer = async (session) => {
+      if (!agent) return { consumer: find(), release() {} }
+      const { scope, release } = await roster.engage(agent, session)
+      return { consumer: find(scope), release }
+    }
+    const reader = new FeedReader(feed, open, store, log)
+    const polling = every(POLL_MS, `the consumer "${feed.name}"`, log, async () => {
+      const more = await reader.sync(giveUp.signal, host.stopping)
+      entry.synced = true
+      if (more) void reader.settled().then(polling.kick)
+      if (agent || find()) return
+      running.delete(feed.name)
+      reader.stop()
+      void polling.stop()
+    })
+    const entry = { reader, polling, synced: false }
+    running.set(feed.name, entry)
+  }
+
+  const startNew = (): void => {
+    for (const consumer of consumersIn(undefined)) start(consumer)
+  }
+  runPeriodically(ctx, 1000, 'the search for new consumers', async () => startNew())
+  ctx.on('service/start', async () => {
+    startNew()
+    // This also makes an agent's plugin that cannot start fail the service's start, and not each of that agent's turns.
+    for (const { name } of roster.list()) {
+      const { scope, release } = await roster.engage(name)
+      if (scope) for (const consumer of consumersIn(scope)) start(consumer, name)
+      release()
+    }
+  })
+  // One that reads from `now` would miss whatever this service accepted before that.
+  ctx.on('service/ready', () =>
+    running.values().every(({ synced }) => synced)
+      ? undefined
+      : 'its consumers are not registered yet',
+  )
+
+  ctx.on('service/drain', async (deadline) => {
+    deadline.addEventListener('abort', () => giveUp.abort())
+    const finishing = [...running.values()].map(async ({ reader, polling }) => {
+      const briefly = (work: Promise<unknown>) =>
+        Promise.race([work.catch(() => {}), sleep(LAST_ROUND_MS, 0, { ref: false })])
+      const sync = () => reader.sync(giveUp.signal, AbortSignal.timeout(LAST_ROUND_MS))
+      await briefly(
+        polling
+          .stop()
+          .then(() => reader.settled())
+          .then(sync)
+          .then(() => reader.settled()),
+      )
+      reader.stop()
+      await reader.settled()
+      await briefly(sync())
+    })
+    await Promise.all(finishing)
+  })
+  ctx.effect(() => () => {
+    giveUp.abort()
+    for (const { reader, polling } of running.values()) {
+      reader.stop()
+      void polling.stop()
+    }
+  })
+}

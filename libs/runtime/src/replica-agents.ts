@@ -1,0 +1,59 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import type { Bus } from '@drover/bus/bus'
+import { SERVICES } from '@drover/contracts/ids'
+import { type AgentListing, listAgentsOf } from '@drover/contracts/replica-agents'
+import type { Address } from '@drover/contracts/subjects'
+import { LRUCache } from 'lru-cache'
+
+/** How long replicas get to answer a roll call, and then to list their agents. */
+const ROLL_CALL_MS = 200
+const ANSWER_MS = 1000
+/** How long their answers are reused, so that any number of callers cost a few messages a second. */
+const CACHE_MS = 250
+
+export interface Survey {
+  replicas: { address: Address; agents: AgentListing[] }[]
+  /** False if a replica did not answer, so an agent that is not listed may still exist. */
+  complete: boolean
+}
+
+/** Asks the live replicas of every service which agents they have. These differ during a rollout. */
+export class ReplicaAgents {
+  readonly #bus: Bus
+  readonly #latest = new LRUCache<'survey', Survey>({
+    max: 1,
+    ttl: CACHE_MS,
+    fetchMethod: () => this.#ask(),
+  })
+  #rollCall: Promise<void> | undefined
+
+  constructor(bus: Bus) {
+    this.#bus = bus
+  }
+
+  survey(): Promise<Survey> {
+    return this.#latest.forceFetch('survey')
+  }
+
+  async #ask(): Promise<Survey> {
+    const bus = this.#bus
+    const rosters = SERVICES.map((service) => ({
+      method: listAgentsOf(service),
+      roster: bus.replicas(service),
+    }))
+    this.#rollCall ??= sleep(ROLL_CALL_MS)
+    await this.#rollCall
+    const timeout = sleep(ANSWER_MS, undefined, { ref: false })
+    const asking = rosters.flatMap(({ method, roster }) =>
+      roster.members.map(async ({ address }) => {
+        const agents = await Promise.race([
+          bus.call(address, method, {}).result.catch(() => undefined),
+          timeout,
+        ])
+        return agents && { address, agents }
+      }),
+    )
+    const replicas = (await Promise.all(asking)).filter((answer) => answer !== undefined)
+    return { replicas, complete: replicas.length > 0 && replicas.length === asking.length }
+  }
+}

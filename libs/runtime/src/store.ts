@@ -1,0 +1,128 @@
+import type { Context } from '@deepseek-ai/cordis'
+import type { Bus } from '@drover/bus/bus'
+import type { SessionEvent } from '@drover/contracts/events'
+import { parseJson } from '@drover/contracts/json'
+import { LIMITS, MB } from '@drover/contracts/limits'
+import type { Method } from '@drover/contracts/rpc'
+import type { SessionName, SessionRef } from '@drover/contracts/sessions'
+import { type EventPage, GetBlob, ReadEvents, type ReadOptions } from '@drover/contracts/store'
+import type { Lease } from '@drover/kernel/byte-budget'
+import { FairSemaphore } from '@drover/kernel/fair-semaphore'
+import type {} from './bus.ts'
+import { limitToCaller } from './request-caller.ts'
+
+declare module '@deepseek-ai/cordis' {
+  interface Context {
+    store: StoreClient
+  }
+}
+
+/** A caller is waiting on the API, so it gets a 503 soon. The other services wait an outage out. */
+const API_PATIENCE_MS = 5000
+
+/** What one process has on its way from the store. It is held only until a read is answered, so a wait for it always ends. */
+const READING = { bytes: 32 * MB, perTenant: 8 * MB }
+/** What a page may have before its size must be known, and what a blob is assumed to have. */
+const PAGE_ALLOWANCE = MB / 2
+const BLOB_ALLOWANCE = 2 * MB
+
+/** Calls to session-store. */
+export class StoreClient {
+  readonly #bus: Bus
+  readonly #patienceMs: number | undefined
+  readonly #reading: FairSemaphore
+  #meter: { lease: Lease; keeps: 'page' | 'range' } | undefined
+
+  constructor(bus: Bus, patienceMs?: number, reading = new FairSemaphore(READING.bytes, READING)) {
+    this.#bus = bus
+    this.#patienceMs = patienceMs
+    this.#reading = reading
+  }
+
+  /** The same client, but it acquires `lease` before it loads a large page: for that page, or for a reader that keeps the whole range. */
+  metered(lease: Lease | undefined, keeps: 'page' | 'range' = 'page'): StoreClient {
+    if (!lease) return this
+    const client = new StoreClient(this.#bus, this.#patienceMs, this.#reading)
+    client.#meter = { lease, keeps }
+    return client
+  }
+
+  /** Calls about one session go to one replica, which then has that session's ledger in memory. */
+  async ask<Params, Result>(
+    about: SessionName | undefined,
+    method: Method<Params, Result>,
+    params: Params,
+    signal?: AbortSignal,
+  ): Promise<Result> {
+    const key = about && `${about.tenant}/${about.id}`
+    return await this.#bus.ask(method, limitToCaller(method, params), {
+      key,
+      patienceMs: this.#patienceMs,
+      signal,
+    })
+  }
+
+  /** One page of a log, unparsed. A large one is measured first, and loaded in its tenant's turn. */
+  async page(
+    { tenant, id, uid }: SessionRef,
+    options: ReadOptions,
+    signal?: AbortSignal,
+  ): Promise<EventPage> {
+    const session = { tenant, id, uid }
+    const ask = (weight: number, maxBytes?: number): Promise<EventPage> => {
+      const params = { after: 0, limit: LIMITS.pageEvents, ...options, session, maxBytes }
+      return this.#reading.run(tenant, () => this.ask(session, ReadEvents, params, signal), {
+        weight,
+        signal,
+      })
+    }
+    const { lease, keeps } = this.#meter ?? {}
+    const page = await ask(
+      PAGE_ALLOWANCE,
+      lease && !lease.held ? LIMITS.smallBytes : PAGE_ALLOWANCE,
+    )
+    if (!page.withheld) return page
+    const { bytes, rangeBytes } = page.withheld
+    await lease?.acquire(keeps === 'range' ? rangeBytes : bytes)
+    return ask(bytes)
+  }
+
+  /** The matching events, a page at a time. `limit` is the size of a page. */
+  async *pages(
+    session: SessionRef,
+    options: ReadOptions = {},
+    signal?: AbortSignal,
+  ): AsyncGenerator<SessionEvent[]> {
+    let after: number | null = options.after ?? 0
+    // A suspended generator keeps its variables, so the page's text stays out of them.
+    const parse = ({ json, next }: EventPage): SessionEvent[] => {
+      after = next
+      return parseJson(json)
+    }
+    while (after !== null) yield await this.page(session, { ...options, after }, signal).then(parse)
+  }
+
+  /** A blob, in base64. */
+  blob({ tenant, id, uid }: SessionRef, blob: string, signal?: AbortSignal): Promise<string> {
+    const session = { tenant, id, uid }
+    const ask = (): Promise<string> => this.ask(session, GetBlob, { session, blob }, signal)
+    return this.#reading.run(tenant, ask, { weight: BLOB_ALLOWANCE, signal })
+  }
+
+  async read(
+    session: SessionRef,
+    options?: ReadOptions,
+    signal?: AbortSignal,
+  ): Promise<SessionEvent[]> {
+    return (await Array.fromAsync(this.pages(session, options, signal))).flat()
+  }
+}
+
+export const inject = ['bus']
+
+export function apply(ctx: Context): void {
+  ctx.provide(
+    'store',
+    new StoreClient(ctx.bus, ctx.host.service === 'api' ? API_PATIENCE_MS : undefined),
+  )
+}

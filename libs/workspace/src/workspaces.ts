@@ -1,0 +1,193 @@
+import { hash, randomUUID } from 'node:crypto'
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs'
+import { mkdir, readdir, rename, writeFile } from 'node:fs/promises'
+import { homedir } from 'node:os'
+import { dirname, join, relative, resolve } from 'node:path'
+import type { Context } from '@deepseek-ai/cordis'
+import { DroverError } from '@drover/contracts/errors'
+import type { SessionInfo } from '@drover/contracts/sessions'
+import { z } from 'zod'
+import { ignore } from './folder.ts'
+import { withLock } from './lock.ts'
+import type { WorkspaceRef } from './providers.ts'
+
+declare module '@deepseek-ai/cordis' {
+  interface Context {
+    /** In tool-executor and api. */
+    workspaces: Workspaces
+  }
+
+  interface Events {
+    /** Delete what is kept for a session that is gone. It may come more than once. */
+    'workspace/remove'(session: SessionInfo): void | Promise<void>
+  }
+}
+
+/** The same for every session, so that absolute paths in a history still hold in its forks. */
+export const WORKSPACE_MOUNT = '/workspace'
+
+/** What shells and tools would run or trust, were it to appear in a home folder. */
+const STARTUP_FILES =
+  '.bashrc .bash_profile .bash_login .bash_logout .bash_aliases .profile .zshrc .zshenv .zprofile .zlogin .gitconfig .npmrc .ssh .config .local'
+
+const NAMES_A_SECRET = /^DROVER_SECRETS$|_(KEY|TOKEN|SECRET|PASSWORD)_FILE$/
+
+/** The path from `folder` to `path`, if it lies in there: "" for the folder itself. */
+export function pathWithin(folder: string, path: string): string | undefined {
+  const rest = relative(folder, path)
+  return rest === '..' || rest.startsWith('../') ? undefined : rest
+}
+
+function real(path: string): string {
+  return existsSync(path) ? realpathSync.native(path) : resolve(path)
+}
+
+/** Writes a small file of a workspace's `state`, whole or not at all. */
+export async function writeState(file: string, data: string | Uint8Array): Promise<void> {
+  const draft = `${file}.${randomUUID()}.tmp`
+  await mkdir(dirname(file), { recursive: true })
+  await writeFile(draft, data)
+  await rename(draft, file)
+}
+
+/** Says where each session's files are, on the volume that the workers and `api` share. */
+export class Workspaces {
+  /** What stays out of reach wherever it lies: Drover's data, mounted secrets and the home folder. */
+  readonly privatePaths: readonly string[]
+  readonly #root: string
+  readonly #userHome: string
+  readonly #data: readonly string[]
+  readonly #host: Context['host']
+  #key: string | undefined
+
+  constructor(host: Context['host'], root: string | undefined) {
+    const { HOME, DROVER_HOME, DROVER_WORKSPACES } = host.env
+    this.#host = host
+    this.#userHome = real(HOME || homedir())
+    const home = DROVER_HOME || join(this.#userHome, '.drover')
+    const chosen = root || DROVER_WORKSPACES || join(home, 'workspaces')
+    mkdirSync(chosen, { recursive: true, mode: 0o700 })
+    this.#root = real(chosen)
+    const secrets = Object.entries(host.env).flatMap(([name, path]) =>
+      path && NAMES_A_SECRET.test(name) ? [real(path)] : [],
+    )
+    this.#data = [real(home), this.#root, ...secrets]
+    this.privatePaths = [...this.#data, this.#userHome]
+  }
+
+  /** The workspace need not exist yet: an empty one costs nothing. */
+  of(session: SessionInfo): WorkspaceRef {
+    const key = keyOf(session)
+    if (session.workspace.kind !== 'host') return this.#at(key)
+    const root = real(session.workspace.path)
+    return { ...this.#at(key), root, mount: root, host: true, hidden: this.#hiddenIn(root) }
+  }
+
+  named(tenant: string, name: string, namespace?: string): WorkspaceRef {
+    return this.#at(`${folderOfNames(tenant, namespace)}/${name}`)
+  }
+
+  /** The named workspaces of a namespace that have been used. */
+  async allNamed(tenant: string, namespace: string): Promise<WorkspaceRef[]> {
+    const names = await readdir(join(this.#root, folderOfNames(tenant, namespace))).catch(
+      ignore('ENOENT'),
+    )
+    return (names ?? []).map((name) => this.named(tenant, name, namespace))
+  }
+
+  /** A secret of all who share the volume. The first to ask makes it. */
+  key(): string {
+    const folder = join(this.#root, '.key')
+    const file = join(folder, 'secret')
+    if (!this.#key && !existsSync(file)) {
+      // A folder with a file in it cannot be renamed over, and not every volume has hard links.
+      const draft = mkdtempSync(`${folder}.`)
+      writeFileSync(join(draft, 'secret'), randomUUID(), { flush: true })
+      try {
+        renameSync(draft, folder)
+      } catch (error) {
+        rmSync(draft, { recursive: true })
+        if (!existsSync(file)) throw error
+      }
+    }
+    this.#key ??= readFileSync(file, 'latin1')
+    return this.#key
+  }
+
+  /** Runs `task` while no other holder of that name, in any process, runs one for the workspace. */
+  async exclusive<T>(
+    { state }: WorkspaceRef,
+    name: string,
+    signal: AbortSignal | undefined,
+    task: () => Promise<T>,
+  ): Promise<T> {
+    await mkdir(state, { recursive: true })
+    return withLock(join(state, `${name}.lock`), signal, task)
+  }
+
+  /** Deletes a session's own workspace, and its snapshots. The files of any other kind stay. It may be repeated. */
+  remove(session: SessionInfo): Promise<void> {
+    return this.#host.hooks.serial('workspace/remove', undefined, session)
+  }
+
+  #at(key: string): WorkspaceRef {
+    const state = join(this.#root, key)
+    return {
+      key,
+      state,
+      root: join(state, 'files'),
+      mount: WORKSPACE_MOUNT,
+      host: false,
+      hidden: [],
+    }
+  }
+
+  #hiddenIn(root: string): string[] {
+    if (root === '/' || this.#data.includes(root)) return ['.']
+    const hidden = this.privatePaths.flatMap((folder) => pathWithin(root, folder) || [])
+    if (root === this.#userHome)
+      hidden.push(
+        ...STARTUP_FILES.split(' '),
+        ...readdirSync(root).filter((name) => name.startsWith('.')),
+      )
+    return [...new Set(hidden)].filter(
+      (path) => !hidden.some((other) => path.startsWith(`${other}/`)),
+    )
+  }
+}
+
+function folderOfNames(tenant: string, namespace: string | undefined): string {
+  return namespace ? `${tenant}/namespaces/${namespace}` : `${tenant}/named`
+}
+
+function keyOf({ tenant, uid, workspace }: SessionInfo): string {
+  if (workspace.kind === 'named')
+    return `${folderOfNames(tenant, workspace.namespace)}/${workspace.name}`
+  if (workspace.kind === 'host')
+    return `${tenant}/host/${hash('sha256', workspace.path).slice(0, 32)}`
+  const owner = workspace.kind === 'inherited' ? workspace.uid : uid
+  if (!/^[\w-]+$/.test(owner))
+    throw new DroverError('INVALID_REQUEST', 'the session names a workspace that cannot exist')
+  return `${tenant}/sessions/${owner}`
+}
+
+export const Config = z.strictObject({
+  root: z
+    .string()
+    .optional()
+    .describe('DROVER_WORKSPACES by default or, without that, DROVER_HOME/workspaces'),
+})
+
+export function apply(ctx: Context, config: z.infer<typeof Config>): void {
+  ctx.provide('workspaces', new Workspaces(ctx.host, config.root))
+}

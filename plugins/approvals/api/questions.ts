@@ -1,0 +1,36 @@
+import type { Context } from '@deepseek-ai/cordis'
+import { callerOf } from '@drover/api/http'
+import { ParkedQuery } from '@drover/contracts/approvals'
+import { IdParams } from '@drover/contracts/http'
+import { Answered, AnswerRequest, QuestionPage } from '@drover/contracts/questions'
+import type {} from '../client/questions.ts'
+
+export const inject = ['http', 'questions']
+
+export function apply({ http: { app }, questions }: Context): void {
+  app.get(
+    '/v1/questions',
+    {
+      schema: {
+        summary: 'List the questions that wait for an answer',
+        querystring: ParkedQuery,
+        response: { 200: QuestionPage },
+      },
+    },
+    ({ identity: { tenant }, query }) => questions.list({ ...query, tenant }),
+  )
+
+  app.post(
+    '/v1/questions/:id',
+    {
+      config: { scope: 'approve', ownScope: 'run' },
+      schema: {
+        summary: "Answer an agent's questions",
+        params: IdParams,
+        body: AnswerRequest,
+        response: { 200: Answered },
+      },
+    },
+    (request) => questions.answer(request.params.id, request.body.answers, callerOf(request)),
+  )
+}

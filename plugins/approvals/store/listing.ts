@@ -1,0 +1,104 @@
+import type { Context } from '@deepseek-ai/cordis'
+import {
+  ListParked,
+  type ParkedCall,
+  type ParkedQuery,
+  parseCallKey,
+} from '@drover/contracts/approvals'
+import type { SessionEvent } from '@drover/contracts/events'
+import { parseJson } from '@drover/contracts/json'
+import { LIMITS } from '@drover/contracts/limits'
+import { canSee, restrictionOf } from '@drover/contracts/owners'
+import type { Page } from '@drover/contracts/sessions'
+import type { Ledger } from '@drover/plugin/persistence'
+import { serve } from '@drover/runtime/serve'
+import { noSuchSession } from '@drover/session-store/log/methods'
+import type { Database } from '@drover/session-store/postgres/database'
+import { sql } from 'kysely'
+import { parkedCallOf } from './waits.ts'
+
+/** Where a parked call's question stands. */
+interface Place {
+  uid: string
+  id: string
+  seq: number
+}
+
+/** A session's subagents, and theirs. Whatever stands between a waiting one and its root waits too, for its child. */
+const family = (root: string) => sql`
+  with recursive family(uid) as (
+    select ${root}::uuid
+    union all
+    select child.uid from family, lateral (
+      select uid from sessions where parent_of(origin) = family.uid and awaits is not null offset 0) child)
+  select uid from family`
+
+/** At least one place past the limit, if there is one. */
+async function places(
+  { db }: Database,
+  { tenant, owner }: { tenant: string; owner: string | undefined },
+  kind: string,
+  { after, limit }: ParkedQuery,
+  root?: string,
+): Promise<Place[]> {
+  const cursor = after ? parseCallKey(after) : undefined
+  const { rows } = await sql<{ uid: string; id: string; ledger: string }>`
+    select uid, id, ledger from sessions
+    where awaits ? ${kind}::text and ${root ? sql`uid = any(array(${family(root)}))` : sql`tenant = ${tenant}`}
+      ${owner ? sql`and owner = ${owner}` : sql``} ${cursor ? sql`and uid >= ${cursor.uid}` : sql``}
+    order by uid limit ${limit + 2}`.execute(db)
+  return rows.flatMap(({ uid, id, ledger }) =>
+    (JSON.parse(ledger) as Ledger).calls
+      .flatMap(({ awaits, cancelled, resume }) =>
+        awaits === kind && !cancelled ? resume.slice(-1) : [],
+      )
+      .filter((seq) => uid !== cursor?.uid || seq > Number(cursor.callId))
+      .sort((a, b) => a - b)
+      .map((seq) => ({ uid, id, seq })),
+  )
+}
+
+async function page(
+  { db }: Database,
+  found: Place[],
+  limit: number,
+): Promise<Page<ParkedCall, string>> {
+  const wanted = found.slice(0, limit)
+  if (wanted.length === 0) return { items: [], next: null }
+  const { rows } = await sql<{ n: number; type: 'tool/parked'; time: Date; data: string }>`
+    select n::int, type, time, data from (
+      select n, type, time, data, sum(octet_length(data)) over (order by n) - octet_length(data) as before
+      from unnest(${wanted.map(({ uid }) => uid)}::uuid[], ${wanted.map(({ seq }) => seq)}::int[]) with ordinality as k(session, seq, n)
+      join events using (session, seq)
+    ) sized where before < ${LIMITS.pageBytes} order by n`.execute(db)
+  const items = rows.map(({ n, type, time, data }) =>
+    parkedCallOf(wanted[n - 1] as Place, {
+      type,
+      time: time.toISOString(),
+      data: parseJson<SessionEvent<'tool/parked'>['data']>(data),
+    }),
+  )
+  const covered = rows.at(-1)?.n ?? wanted.length
+  const last = found[covered - 1]
+  return { items, next: last && covered < found.length ? `${last.uid}-${last.seq}` : null }
+}
+
+export const inject = ['bus', 'database', 'persistence']
+
+/** Lists parked calls across sessions. It reads the ledgers, so a call is listed from the commit that parks it to the one that answers. */
+export function apply(ctx: Context): void {
+  const { database, persistence } = ctx
+  serve(ctx, ListParked, async ({ tenant, caller, kind, query }) => {
+    const root = query.session ? await persistence.find({ tenant, id: query.session }) : undefined
+    if (query.session && !(root && canSee(caller, root.info)))
+      throw noSuchSession({ id: query.session })
+    const found = await places(
+      database,
+      { tenant, owner: restrictionOf(caller) },
+      kind,
+      query,
+      root?.info.uid,
+    )
+    return page(database, found, query.limit)
+  })
+}

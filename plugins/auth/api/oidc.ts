@@ -1,0 +1,181 @@
+import type { Context } from '@deepseek-ai/cordis'
+import type {} from '@drover/api/http'
+import type { JsonObject } from '@drover/contracts/content'
+import { DroverError, messageOf } from '@drover/contracts/errors'
+import { type Identity, TokenScope } from '@drover/contracts/http'
+import { DEFAULT_TENANT, Id } from '@drover/contracts/ids'
+import { GetLegacyIssuer, LEGACY_OWNER_PREFIX } from '@drover/contracts/legacy'
+import { tokenOwner } from '@drover/contracts/owners'
+import type { JWTPayload, JWTVerifyGetKey } from 'jose'
+import { LRUCache } from 'lru-cache'
+import { z } from 'zod'
+
+/** Whoever can answer for this URL can sign in as anyone. */
+const TrustedUrl = z
+  .url()
+  .regex(
+    /^(https:|http:\/\/(localhost|127\.0\.0\.1|\[::1\])(:\d+)?(\/|$))/i,
+    'must be https, unless it is on loopback',
+  )
+
+const Issuer = z
+  .strictObject({
+    issuer: TrustedUrl.regex(
+      /^[^#]{1,512}$/,
+      'must have no fragment, and at most 512 characters',
+    ).describe("Exactly as it stands in the tokens' `iss`"),
+    audience: z.string().min(1).describe("What the tokens' `aud` must name"),
+    jwksUrl: TrustedUrl.optional().describe(
+      "By default, the one in the issuer's discovery document",
+    ),
+    tenant: Id.optional().describe('The tenant of all its tokens'),
+    tenantClaim: z.string().optional().describe('Or the claim that names the tenant'),
+    scopeClaim: z
+      .string()
+      .default('scope')
+      .describe('A list, or words. `drover:run` grants `run`, and so on'),
+    scopes: z.array(TokenScope).default([]).describe('Scopes that all its tokens have'),
+    legacySessions: z
+      .boolean()
+      .default(false)
+      .describe(
+        'Where several issuers serve a tenant: its subjects get the sessions stored without an owner',
+      ),
+    agents: z
+      .array(Id)
+      .optional()
+      .describe("The agents that its tokens may use. By default, all of the tenant's"),
+  })
+  .refine(
+    ({ tenant, tenantClaim }) => !tenant !== !tenantClaim,
+    'give either `tenant` or `tenantClaim`',
+  )
+type Issuer = z.infer<typeof Issuer>
+
+export const Config = z.strictObject({ issuers: z.array(Issuer).default([]) })
+
+const Subject = z.union([z.string().regex(/^[^\p{Cc}\p{Cs}]{1,255}$/u), z.int().transform(String)])
+
+const FETCH_MS = 5000
+const CLOCK_SKEW_SECONDS = 30
+
+const refusal = (why: string): DroverError =>
+  new DroverError('UNAUTHORIZED', `the token is not valid: ${why}`)
+
+function tenantOf({ tenant, tenantClaim = '' }: Issuer, claims: JWTPayload): string {
+  const claimed = Id.safeParse(claims[tenantClaim]).data
+  // An admin of `default` runs the deployment, so only the operator's own config can put a token there.
+  const resolved = tenant ?? (claimed === DEFAULT_TENANT ? undefined : claimed)
+  if (!resolved)
+    throw refusal(
+      `its "${tenantClaim}" claim must be the id of a tenant other than "${DEFAULT_TENANT}"`,
+    )
+  return resolved
+}
+
+function scopesOf({ scopeClaim, scopes }: Issuer, claims: JWTPayload): TokenScope[] {
+  const granted = [claims[scopeClaim]]
+    .flat()
+    .flatMap((words) => (typeof words === 'string' ? words.split(' ') : []))
+  return TokenScope.options.filter(
+    (scope) => scopes.includes(scope) || granted.includes(`drover:${scope}`),
+  )
+}
+
+/** The issuer of the tokens in a tenant's legacy logs, if the config leaves no doubt. */
+function legacyIssuerIn(issuers: readonly Issuer[], tenant: string): string | undefined {
+  const serving = issuers.filter((row) =>
+    row.tenant ? row.tenant === tenant : tenant !== DEFAULT_TENANT,
+  )
+  const chosen = serving.filter((row) => row.legacySessions)
+  const urls = new Set((chosen.length > 0 ? chosen : serving).map((row) => row.issuer))
+  return urls.size === 1 ? [...urls][0] : undefined
+}
+
+async function discover({ issuer }: Issuer): Promise<string> {
+  const url = `${issuer.replace(/\/$/, '')}/.well-known/openid-configuration`
+  const response = await fetch(url, { signal: AbortSignal.timeout(FETCH_MS) })
+  if (!response.ok) throw new Error(`${url} answered ${response.status}`)
+  return z.object({ jwks_uri: TrustedUrl }).parse(await response.json()).jwks_uri
+}
+
+export const inject = ['store']
+
+/** Accepts the JWTs of OpenID Connect providers. */
+export async function apply(ctx: Context, { issuers }: z.infer<typeof Config>): Promise<void> {
+  if (issuers.length === 0) return
+  const { store, log } = ctx
+  const { createRemoteJWKSet, decodeJwt, errors, jwtVerify } = await import('jose')
+  const keySets = new Map<Issuer, JWTVerifyGetKey>()
+
+  /** By tenant. The answer changes only with the config. */
+  const legacyIssuers = new LRUCache<string, string | false>({
+    max: 100_000,
+    ignoreFetchAbort: true,
+    async fetchMethod(tenant) {
+      return (
+        (await store.ask(undefined, GetLegacyIssuer, {
+          tenant,
+          candidate: legacyIssuerIn(issuers, tenant),
+        })) ?? false
+      )
+    },
+  })
+
+  async function identityOf(row: Issuer, claims: JWTPayload): Promise<Identity> {
+    const tenant = tenantOf(row, claims)
+    const subject = Subject.safeParse(claims.sub).data
+    if (!subject)
+      throw refusal('its "sub" claim must be 1 to 255 characters, with no control character')
+    const isLegacy = (await legacyIssuers.fetch(tenant)) === row.issuer
+    return {
+      tenant,
+      principal: `oidc:${subject}`,
+      owner: isLegacy ? LEGACY_OWNER_PREFIX + subject : tokenOwner(row.issuer, subject),
+      scopes: scopesOf(row, claims),
+      claims: claims as JsonObject,
+      agents: row.agents,
+    }
+  }
+
+  const keysOf =
+    (issuer: Issuer): JWTVerifyGetKey =>
+    async (header, token) => {
+      try {
+        const keys =
+          keySets.get(issuer) ??
+          createRemoteJWKSet(new URL(issuer.jwksUrl ?? (await discover(issuer))), {
+            timeoutDuration: FETCH_MS,
+          })
+        keySets.set(issuer, keys)
+        return await keys(header, token)
+      } catch (error) {
+        const tokenFaults = [
+          errors.JWKSNoMatchingKey,
+          errors.JWKSMultipleMatchingKeys,
+          errors.JOSENotSupported,
+        ]
+        if (tokenFaults.some((fault) => error instanceof fault)) throw error
+        log.warn({ issuer: issuer.issuer }, `cannot fetch the issuer's keys: ${messageOf(error)}`)
+        throw new DroverError('UNAVAILABLE', "the identity provider's keys cannot be fetched")
+      }
+    }
+
+  ctx.on('api/authenticate', async (token, next) => {
+    const unverified = await Promise.try(() => decodeJwt(token)).catch(() => undefined)
+    const candidates = issuers.filter(({ issuer }) => issuer === unverified?.iss)
+    const issuer =
+      candidates.find(({ audience }) => [unverified?.aud].flat().includes(audience)) ??
+      candidates[0]
+    if (!issuer) return next()
+    const { payload } = await jwtVerify(token, keysOf(issuer), {
+      issuer: issuer.issuer,
+      audience: issuer.audience,
+      requiredClaims: ['sub', 'exp'],
+      clockTolerance: CLOCK_SKEW_SECONDS,
+    }).catch((error: unknown) =>
+      Promise.reject(error instanceof DroverError ? error : refusal(messageOf(error))),
+    )
+    return identityOf(issuer, payload)
+  })
+}

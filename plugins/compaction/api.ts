@@ -1,0 +1,29 @@
+import { randomUUID } from 'node:crypto'
+import type { Context } from '@deepseek-ai/cordis'
+import { callerOf, idempotencyKey } from '@drover/api/http'
+import { RequestCompaction } from '@drover/contracts/context'
+import { Committed, IdParams } from '@drover/contracts/http'
+
+export const inject = ['http', 'store']
+
+export function apply({ http: { app }, store }: Context): void {
+  app.post(
+    '/v1/sessions/:id/compact',
+    {
+      schema: {
+        summary: 'Summarise the older history, before the next request',
+        params: IdParams,
+        response: { 202: Committed },
+      },
+    },
+    async (request, reply) => {
+      const [caller, { id }] = [callerOf(request), request.params]
+      const key = idempotencyKey(request) ?? randomUUID()
+      return reply
+        .code(202)
+        .send(
+          await store.ask({ tenant: caller.tenant, id }, RequestCompaction, { caller, key, id }),
+        )
+    },
+  )
+}

@@ -1,0 +1,55 @@
+import type { Context } from '@deepseek-ai/cordis'
+import { textOf } from '@drover/contracts/content'
+import { refOf } from '@drover/contracts/sessions'
+import { READ_WHOLE } from '@drover/contracts/spill'
+import { PutBlob } from '@drover/contracts/store'
+import type { ToolOutcome, ToolResult } from '@drover/plugin/tool'
+import { abridge } from '@drover/session/abridge'
+import { z } from 'zod'
+import { readWhole } from './read-whole.ts'
+
+export const inject = ['store', 'tools']
+
+export const Config = z.strictObject({
+  maxBytes: z
+    .int()
+    .min(1024)
+    .default(50 * 1024)
+    .describe('A result with more text than this is spilled'),
+  keepBytes: z
+    .int()
+    .min(512)
+    .default(8 * 1024)
+    .describe('How much of its head and tail the model is shown'),
+})
+
+/** Stores a large result whole, and gives the model its ends and a way to read the rest, from any worker. */
+export function apply(ctx: Context, { maxBytes, keepBytes }: z.infer<typeof Config>): void {
+  const { store, log } = ctx
+  ctx.tools.register(readWhole(store))
+
+  async function spill({ session }: ToolOutcome['call'], result: ToolResult): Promise<ToolResult> {
+    const { content } = result
+    const text = textOf(content)
+    if (Buffer.byteLength(text) <= maxBytes) return result
+    const bytes = Buffer.from(text)
+    // If the store fails on the whole, the ends are still worth having.
+    const blob = await store
+      .ask(session, PutBlob, { session: refOf(session), data: bytes.toString('base64') })
+      .catch((err: unknown) => {
+        log.warn({ err, session: session.id }, 'a large result could not be stored whole')
+        return undefined
+      })
+    const ends = `${abridge(text, Math.min(keepBytes, maxBytes - 100), blob)}\n[The whole result has ${text.length} characters.]`
+    const images = typeof content === 'string' ? [] : content.filter(({ type }) => type === 'image')
+    return {
+      ...result,
+      content: images.length > 0 ? [{ type: 'text', text: ends }, ...images] : ends,
+      spill: blob ? { blob, bytes: bytes.length } : undefined,
+    }
+  }
+
+  ctx.on('tools/spill', async ({ call }, next) =>
+    call.name === READ_WHOLE ? next() : spill(call, await next()),
+  )
+}

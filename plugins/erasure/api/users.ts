@@ -1,0 +1,41 @@
+import type { Context } from '@deepseek-ai/cordis'
+import { callerOf } from '@drover/api/http'
+import { EraseOwner } from '@drover/contracts/erasure'
+import { DroverError } from '@drover/contracts/errors'
+import { LeaveLegacyWorkspaces, ListLegacyWorkspaces } from '@drover/contracts/legacy'
+import { canSee, Owner } from '@drover/contracts/owners'
+import { AnonymiseUsage } from '@drover/contracts/usage'
+import { namespaceOf } from '@drover/runtime/access'
+import { withoutCaller } from '@drover/runtime/request-caller'
+import { z } from 'zod'
+
+export const inject = ['http', 'store', 'workspaces', 'workspaceHistory']
+
+export function apply({ http: { app }, store, workspaces, workspaceHistory }: Context): void {
+  /** Each step may be repeated, so sending a request again finishes one that was cut short. */
+  async function erase(tenant: string, owner: string): Promise<void> {
+    const user = { tenant, owner }
+    await store.ask(undefined, EraseOwner, user)
+    const legacy = (await store.ask(undefined, ListLegacyWorkspaces, user)).map((name) =>
+      workspaces.named(tenant, name),
+    )
+    for (const workspace of [...legacy, ...(await workspaces.allNamed(tenant, namespaceOf(owner)))])
+      await workspaceHistory.removeNamed(workspace)
+    await store.ask(undefined, LeaveLegacyWorkspaces, user)
+    await store.ask(undefined, AnonymiseUsage, user)
+  }
+
+  const schema = {
+    summary:
+      'Erase all that an end user owns: its sessions, its named workspaces, and its name in the usage totals',
+    params: z.object({ owner: Owner.describe("As in a session's `owner`, such as `user:alice`") }),
+    response: { 204: z.undefined() },
+  }
+  app.delete('/v1/users/:owner', { schema }, async (request, reply) => {
+    const { owner } = request.params
+    if (!canSee(callerOf(request), { owner }))
+      throw new DroverError('NOT_FOUND', `there is no user "${owner}"`)
+    await withoutCaller(() => erase(request.identity.tenant, owner))
+    return reply.code(204).send(undefined)
+  })
+}

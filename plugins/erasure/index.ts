@@ -1,0 +1,14 @@
+import { type BuiltIn, rowsOf } from '@drover/kernel/rows'
+
+/** Deletes sessions and end users, on request or after a retention period. */
+export const rows: BuiltIn[] = [
+  ...rowsOf(['tool-executor', 'api'], { 'erase-files': () => import('./erase-files.ts') }),
+  ...rowsOf('session-store', {
+    erasure: () => import('./store/erasure.ts'),
+    retention: () => import('./store/retention.ts'),
+  }),
+  ...rowsOf('api', {
+    'erasure-routes': () => import('./api/sessions.ts'),
+    'user-routes': () => import('./api/users.ts'),
+  }),
+]

@@ -1,0 +1,96 @@
+import { randomUUID } from 'node:crypto'
+import { once } from 'node:events'
+import type { OutgoingHttpHeaders } from 'node:http'
+import type { Context } from '@deepseek-ai/cordis'
+import { callerOf, idempotencyKey } from '@drover/api/http'
+import { DroverError, hasCode } from '@drover/contracts/errors'
+import { IdParams } from '@drover/contracts/http'
+import { LIMITS } from '@drover/contracts/limits'
+import { refOf, type SessionRef } from '@drover/contracts/sessions'
+import { GetHeads } from '@drover/contracts/store'
+import {
+  type BlobLine,
+  IMPORT_BYTES,
+  ImportQuery,
+  ImportSession,
+  JSON_LINES,
+  ListBlobs,
+} from '@drover/contracts/transfer'
+import type { Lease } from '@drover/kernel/byte-budget'
+
+export const inject = ['http', 'sessions', 'store']
+
+/** A session as JSON Lines, out and in. */
+export function apply({ http: { app, signalOf }, sessions, store }: Context): void {
+  /** `write` resolves once the client has taken the lines. */
+  async function exportTo(
+    write: (lines: object[]) => Promise<void>,
+    session: SessionRef,
+    lease?: Lease,
+  ): Promise<void> {
+    for await (const page of store.metered(lease).pages(session)) await write(page.splice(0))
+    for (const blob of await store.ask(session, ListBlobs, session)) {
+      // A blob's size is not known until it is loaded.
+      await lease?.acquire(LIMITS.bodyBytes)
+      await store.blob(session, blob).then(
+        (data) => write([{ blob, data } satisfies BlobLine]),
+        (error: unknown) => (hasCode(error, 'NOT_FOUND') ? undefined : Promise.reject(error)),
+      )
+    }
+    if (!(session.uid in (await store.ask(session, GetHeads, { uids: [session.uid] }))))
+      throw new DroverError('SESSION_NOT_FOUND', `the session "${session.id}" was deleted`)
+  }
+
+  app.get(
+    '/v1/sessions/:id/export',
+    { schema: { summary: 'Export a session as JSON Lines', params: IdParams } },
+    async ({ identity: { tenant }, params: { id } }, reply) => {
+      const session = refOf(await sessions.get({ tenant, id }))
+      const { raw, lease } = reply
+        .type(JSON_LINES)
+        .header('content-disposition', `attachment; filename="${id}.jsonl"`)
+      const signal = signalOf(reply)
+      const write = async (lines: object[]): Promise<void> => {
+        if (!raw.headersSent)
+          reply.hijack().raw.writeHead(200, reply.getHeaders() as OutgoingHttpHeaders)
+        const text = lines.map((line) => `${JSON.stringify(line)}\n`).join('')
+        lease?.cover(text.length)
+        if (!raw.write(text)) await once(raw, 'drain', { signal })
+        lease?.release()
+      }
+      await exportTo(write, session, lease).then(
+        () => raw.end(),
+        // Once it has begun, breaking the connection is the only way to say that the export is not whole.
+        (error: unknown) => (raw.headersSent ? raw.destroy() : Promise.reject(error)),
+      )
+    },
+  )
+
+  // JSON Lines has no one media type, so this route reads any body as text.
+  app.register(async (scope: typeof app) => {
+    scope.removeAllContentTypeParsers()
+    scope.addContentTypeParser('*', { parseAs: 'string' }, (_request, body, done) =>
+      done(null, body),
+    )
+    scope.post(
+      '/v1/sessions/import',
+      {
+        bodyLimit: IMPORT_BYTES,
+        schema: {
+          summary: 'Make a session from an export',
+          querystring: ImportQuery,
+          response: { 201: IdParams },
+        },
+      },
+      async (request, reply) => {
+        const { id } = await store.ask(undefined, ImportSession, {
+          ...request.query,
+          caller: callerOf(request),
+          key: idempotencyKey(request) ?? randomUUID(),
+          text: String(request.body ?? ''),
+        })
+        return reply.code(201).header('location', `/v1/sessions/${id}`).send({ id })
+      },
+    )
+  })
+}

@@ -1,0 +1,13 @@
+import { type BuiltIn, rowsOf } from '@drover/kernel/rows'
+
+/** Forks, exports and imports of sessions. */
+export const rows: BuiltIn[] = [
+  ...rowsOf('session-store', {
+    forks: () => import('./store/forks.ts'),
+    'session-import': () => import('./store/import.ts'),
+  }),
+  ...rowsOf('api', {
+    'fork-routes': () => import('./api/forks.ts'),
+    'transfer-routes': () => import('./api/transfer.ts'),
+  }),
+]

@@ -1,0 +1,53 @@
+import { Id } from '@drover/contracts/ids'
+import { z } from 'zod'
+
+/** YAML reads `PORT: 8080` as a number. */
+const Text = z.union([z.string(), z.number(), z.boolean()]).transform(String)
+const Names = z
+  .array(z.string().min(1))
+  .describe("The server's own tool names; a trailing * matches any ending")
+
+export const Config = z
+  .strictObject({
+    command: z.string().min(1).optional().describe('The program of a stdio server'),
+    args: z.array(Text).default([]),
+    env: z
+      .record(z.string(), Text)
+      .default({})
+      .describe('All that the program gets, but for PATH and HOME'),
+    cwd: z.string().optional().describe("By default, the patch file's folder"),
+    url: z
+      .url({ protocol: /^https?$/ })
+      .optional()
+      .describe('The endpoint of a Streamable HTTP server'),
+    headers: z.record(z.string(), Text).default({}),
+    tools: Names.default(['*']),
+    concurrencySafe: Names.default([]),
+    idempotent: Names.default([]),
+    optIn: z.boolean().default(false).describe('Only agents that name its tools see them'),
+    pool: Id.optional().describe('Only workers of this pool run its tools'),
+    timeoutMs: z
+      .int()
+      .positive()
+      .max(2 ** 31 - 1)
+      .default(600_000)
+      .describe('For one call'),
+    probeMs: z
+      .int()
+      .positive()
+      .max(60_000)
+      .default(5000)
+      .describe(
+        'A stdio server that is silent for this long is offered the previous protocol. If it refuses, it gets a minute',
+      ),
+    startMs: z
+      .int()
+      .min(0)
+      .default(10_000)
+      .describe("How long a worker's start waits for the server's tools"),
+  })
+  .refine(
+    ({ command, url }) => !command !== !url,
+    'give either `command`, for a stdio server, or `url`, for an HTTP one',
+  )
+export type Config = z.infer<typeof Config>

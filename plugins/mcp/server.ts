@@ -1,0 +1,208 @@
+import { messageOf } from '@drover/contracts/errors'
+import { ToolError, type ToolInvocation } from '@drover/plugin/tool'
+import {
+  type CallToolResult,
+  Client,
+  ProtocolError,
+  SdkHttpError,
+  type Tool,
+} from '@modelcontextprotocol/client'
+import type { Logger } from 'pino'
+import type { Config } from './config.ts'
+import { STREAM_ENDED, transportOf } from './transports.ts'
+
+/** For the handshake, and for all the pages of a listing together. */
+const CONNECT_MS = 60_000
+const RETRY_MS = { first: 250, most: 5000 }
+/** A server need not announce a change of its tools, and one that restarts cannot. */
+const RELIST_MS = 60_000
+
+/** A server that has restarted refuses the session's id before it runs anything. The protocol says 404; many say 400. */
+function lostSession(error: unknown, { transport }: Client): boolean {
+  return (
+    error instanceof SdkHttpError &&
+    [400, 404].includes(error.status) &&
+    transport?.sessionId !== undefined
+  )
+}
+
+function describe(error: unknown): string {
+  return error instanceof Error && error.cause
+    ? `${error.message}: ${describe(error.cause)}`
+    : messageOf(error)
+}
+
+/** The connection to one MCP server. It is made again whenever it is lost, until `close`. */
+export class McpServer {
+  readonly #name: string
+  readonly #config: Config
+  readonly #log: Logger
+  readonly #onTools: (tools: Tool[]) => void
+  readonly #closed = new AbortController()
+  #client: Promise<Client> | undefined
+  #timer: NodeJS.Timeout | undefined
+  #failures = 0
+  #lastWords = ''
+
+  constructor(name: string, config: Config, log: Logger, onTools: (tools: Tool[]) => void) {
+    this.#name = name
+    this.#config = config
+    this.#log = log.child({ mcp: name })
+    this.#onTools = onTools
+  }
+
+  /** Lists the tools, now and from time to time. It never rejects. */
+  async refresh(): Promise<void> {
+    const connecting = this.#connect()
+    try {
+      const client = await connecting
+      const signal = AbortSignal.any([this.#closed.signal, AbortSignal.timeout(CONNECT_MS)])
+      const { tools } = await client.listTools(undefined, { signal, cacheMode: 'refresh' })
+      if (this.#closed.signal.aborted) return
+      this.#onTools(tools)
+      if (this.#failures > 0) this.#log.info(`the MCP server "${this.#name}" is up`)
+      this.#failures = 0
+      this.#refreshIn(RELIST_MS)
+    } catch (error) {
+      if (this.#closed.signal.aborted) return
+      if (this.#failures++ === 0)
+        this.#log.warn(`${this.#unreachable(error)} ${this.#lastWords}`.trim())
+      // A listing that fails over a pipe is no reason to kill the calls that the server is running.
+      if (this.#config.url) this.#forget(connecting)
+      this.#retry()
+    }
+  }
+
+  async call(
+    tool: Tool,
+    input: Record<string, unknown>,
+    call: ToolInvocation,
+    retry = true,
+  ): Promise<CallToolResult> {
+    const connecting = this.#connect()
+    const client = await connecting.catch((error: unknown) => {
+      throw new ToolError('TOOL_UNAVAILABLE', `The call was not run: ${this.#unreachable(error)}`)
+    })
+    try {
+      return await client.callTool(
+        {
+          name: tool.name,
+          arguments: input,
+          _meta: { 'drover/idempotency-key': call.idempotencyKey, traceparent: call.traceparent },
+        },
+        {
+          toolDefinition: tool,
+          signal: call.signal,
+          // The pipeline's timeout aborts the signal. This only keeps the library's own, of 60 s, out of the way.
+          timeout: 2 ** 31 - 1,
+          onprogress: ({ progress, total, message }) =>
+            call.progress(`${message ?? (total ? `${progress}/${total}` : progress)}\n`),
+        },
+      )
+    } catch (error) {
+      if (call.signal.aborted || (error instanceof ProtocolError && error.message !== STREAM_ENDED))
+        throw error
+      if (retry && lostSession(error, client)) {
+        this.#forget(connecting)
+        this.#retry()
+        return this.call(tool, input, call, false)
+      }
+      if (error instanceof SdkHttpError && error.status < 500) throw error
+      if (((error as Error).cause as NodeJS.ErrnoException | undefined)?.code === 'ECONNREFUSED')
+        throw new ToolError('TOOL_UNAVAILABLE', `The call was not run: ${this.#unreachable(error)}`)
+      throw new ToolError(
+        'TOOL_OUTCOME_UNKNOWN',
+        `The MCP server "${this.#name}" gave no result (${describe(error)}). The call may have taken effect: check before you repeat it.`,
+      )
+    }
+  }
+
+  async close(): Promise<void> {
+    this.#closed.abort()
+    clearTimeout(this.#timer)
+    await this.#client?.then((client) => client.close()).catch(() => {})
+  }
+
+  #unreachable(error: unknown): string {
+    return `the MCP server "${this.#name}" is unreachable (${describe(error)}).`
+  }
+
+  #connect(): Promise<Client> {
+    if (this.#client) return this.#client
+    const connecting = this.#negotiate().then((client) => {
+      client.onclose = () => {
+        if (this.#client !== connecting) return
+        this.#client = undefined
+        this.#retry()
+      }
+      return client
+    })
+    connecting.catch(() => {
+      if (this.#client === connecting) this.#client = undefined
+    })
+    this.#client = connecting
+    return connecting
+  }
+
+  /**
+   * Some stdio servers of the previous protocol never answer a request that comes before `initialize`, so silence counts
+   * as that protocol. If the server then refuses it, it was only slow to start.
+   */
+  async #negotiate(): Promise<Client> {
+    const { command, probeMs } = this.#config
+    if (!command) return this.#open(CONNECT_MS)
+    const started = performance.now()
+    return this.#open(probeMs).catch((error: unknown) => {
+      if (this.#closed.signal.aborted || performance.now() - started < probeMs) throw error
+      return this.#open(CONNECT_MS)
+    })
+  }
+
+  async #open(probeMs: number): Promise<Client> {
+    const client = new Client(
+      { name: 'drover', version: '1' },
+      {
+        versionNegotiation: { mode: 'auto', probe: { timeoutMs: probeMs } },
+        listChanged: { tools: { autoRefresh: false, onChanged: () => this.#refreshIn(0) } },
+        logger: {},
+      },
+    )
+    try {
+      await client.connect(transportOf(this.#config, this.#hear), {
+        signal: this.#closed.signal,
+        timeout: CONNECT_MS,
+      })
+      return client
+    } catch (error) {
+      client.close().catch(() => {})
+      throw error
+    }
+  }
+
+  readonly #hear = (line: string): void => {
+    this.#lastWords = `${this.#lastWords}\n${line}`.slice(-1000)
+    this.#log.debug(line)
+  }
+
+  /** Calls that are under way on the old connection get their time to finish. */
+  #forget(connecting: Promise<Client>): void {
+    if (this.#client !== connecting) return
+    this.#client = undefined
+    const close = (): void => {
+      clearTimeout(timer)
+      this.#closed.signal.removeEventListener('abort', close)
+      connecting.then((client) => client.close()).catch(() => {})
+    }
+    const timer = setTimeout(close, this.#config.timeoutMs).unref()
+    this.#closed.signal.addEventListener('abort', close)
+  }
+
+  #retry(): void {
+    this.#refreshIn(Math.min(RETRY_MS.first * 2 ** this.#failures, RETRY_MS.most))
+  }
+
+  #refreshIn(ms: number): void {
+    clearTimeout(this.#timer)
+    if (!this.#closed.signal.aborted) this.#timer = setTimeout(() => this.refresh(), ms).unref()
+  }
+}

@@ -1,0 +1,150 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import type { Context } from '@deepseek-ai/cordis'
+import type { Consumer, Delivery } from '@drover/bus/consumer'
+import { hasCode } from '@drover/contracts/errors'
+import type { EventDraft } from '@drover/contracts/events'
+import { MAIN_LANE } from '@drover/contracts/ids'
+import type { BusReply, BusRequest } from '@drover/contracts/ingress'
+import { MB } from '@drover/contracts/limits'
+import { userOwner } from '@drover/contracts/owners'
+import type { Caller } from '@drover/contracts/store'
+import { queues, STREAMS } from '@drover/contracts/subjects'
+import { ByteBudget } from '@drover/kernel/byte-budget'
+import { derivedId, scopedKey } from '@drover/runtime/agents'
+import { receipt, sentBy } from '@drover/session-store/intake/intake'
+import { z } from 'zod'
+import type {} from '../../approvals/client/approvals.ts'
+import { type Asked, type Received, receive, refusalOf } from './request.ts'
+
+export const inject = ['bus', 'store', 'journal', 'intake', 'runs', 'approvals', 'replies']
+
+export const Config = z.strictObject({
+  slots: z.int().positive().default(256).describe('Requests that one replica takes in at once'),
+})
+
+/** NATS vouches for the tenant, by who may publish to its subjects, and for nothing more. */
+const PRINCIPAL = 'nats'
+const RETRY_MS = 500
+/** The large requests that are being taken in. The rest wait in their stream. */
+const TAKING = { bytes: 64 * MB, perTenant: 16 * MB }
+
+function callerOf(
+  tenant: string,
+  user: string | undefined,
+  traceparent: string | undefined,
+): Caller {
+  const owner = user && userOwner(user)
+  return { tenant, principal: owner ?? PRINCIPAL, keyId: PRINCIPAL, owner, traceparent }
+}
+
+/** Takes in requests from the bus. One leaves its stream only when its reply is on the other. */
+export function apply(ctx: Context, { slots }: z.infer<typeof Config>): void {
+  const { bus, store, journal, intake, runs, approvals, replies, host, log } = ctx
+  if (host.lane !== MAIN_LANE) return
+
+  async function run(caller: Caller, { user: _, ...request }: BusRequest<'run'>): Promise<void> {
+    const { id } = request
+    const { session, seq, repeated } = await runs.start({
+      caller,
+      id,
+      session: request.session ?? derivedId(`session of ${id}`),
+      request,
+    })
+    // From this commit on the replies are owed. What came before it, `announce` finds.
+    await journal.write(session.uid, { operation: { kind: 'subscribe' } })
+    const status = repeated
+      ? await runs.status(session, id)
+      : { status: 'accepted', id, session: session.id, seq }
+    await replies.announce(session, status as BusReply)
+  }
+
+  async function submit(
+    caller: Caller,
+    request: BusRequest<'cancel'>,
+    event: EventDraft,
+  ): Promise<void> {
+    const { id, session } = request
+    const receipts = [receipt(`bus ${await scopedKey(store, caller, id)}`, [event.type, request])]
+    const { seq } = await intake.submit({ caller, id: session, events: [event], receipts })
+    await replies.send(caller.tenant, { status: 'accepted', id, session, seq })
+  }
+
+  async function perform(caller: Caller, { kind, request }: Asked): Promise<void> {
+    const { tenant, principal } = caller
+    switch (kind) {
+      case 'run':
+        return run(caller, request)
+      case 'message': {
+        const { content, mode, metadata } = request
+        return submit(caller, request, {
+          type: 'inbox/added',
+          data: { ...sentBy(caller), content, mode, metadata },
+        })
+      }
+      case 'cancel':
+        return submit(caller, request, { type: 'cancel/requested', data: { principal } })
+      case 'approval': {
+        const { id, approval, decision, reason } = request
+        const { session } = await approvals.decide(approval, { decision, reason }, caller)
+        return replies.send(tenant, { status: 'accepted', id, session })
+      }
+    }
+  }
+
+  async function answer(received: Received, delivery: Delivery): Promise<void> {
+    const { tenant, id } = received
+    if ('error' in received)
+      return replies.send(tenant, { status: 'rejected', id, error: received.error })
+    const traceparent = delivery.header('traceparent')?.slice(0, 128)
+    try {
+      await perform(callerOf(tenant, received.request.user, traceparent), received)
+    } catch (err) {
+      if (hasCode(err, 'UNAVAILABLE')) throw err
+      const error = refusalOf(err)
+      if (error.code === 'INTERNAL') log.error({ err, tenant, id }, 'a request from the bus failed')
+      await replies.send(tenant, { status: 'rejected', id, error })
+    }
+  }
+
+  /** Requests about one session take turns, so that a cancel does not overtake the run before it. */
+  const lines = new Map<string, Promise<void>>()
+
+  async function handle(delivery: Delivery): Promise<void> {
+    const received = receive(delivery.subject, delivery.bytes)
+    const session =
+      'request' in received && 'session' in received.request ? received.request.session : undefined
+    const line = `${received.tenant} ${session ?? received.id}`
+    const turn = Promise.resolve(lines.get(line))
+      .then(() => answer(received, delivery))
+      .catch(() => delivery.handBack(RETRY_MS))
+    lines.set(line, turn)
+    await turn
+    if (lines.get(line) === turn) lines.delete(line)
+    // Keeping the slot for a while stops an outage from turning the whole queue over and over.
+    if (delivery.settled && !host.stopping.aborted) await sleep(RETRY_MS)
+  }
+
+  const budget = new ByteBudget(TAKING.bytes, TAKING)
+
+  /** A request that has no room goes back unparsed, so that the stream moves on to other tenants'. */
+  async function handleIfRoom(delivery: Delivery): Promise<void> {
+    const lease = budget.lease(delivery.subject.split('.')[2] ?? '')
+    if (!lease.tryAcquire(delivery.bytes.length))
+      return delivery.handBack(Math.round(RETRY_MS * (1 + 3 * Math.random())))
+    await handle(delivery).finally(lease.release)
+  }
+
+  let consumer: Consumer | undefined
+  ctx.on('service/start', () => {
+    consumer = bus.take({
+      stream: STREAMS.requests,
+      queue: queues.requests,
+      slots,
+      handle: handleIfRoom,
+    })
+  })
+  // What is not answered by then goes to another replica.
+  ctx.on('service/drain', () =>
+    Promise.race([consumer?.stop(), sleep(queues.requests.ackWaitMs, undefined, { ref: false })]),
+  )
+}

@@ -1,0 +1,64 @@
+import { promptOf } from '@drover/api/prompts'
+import type { Part } from '@drover/contracts/content'
+import { DroverError } from '@drover/contracts/errors'
+import { ChatCompletionRequest, type ChatMessage } from '@drover/contracts/openai'
+import type { RunRequest } from '@drover/contracts/runs'
+
+/** Values that ask for nothing: clients send them without being told to. */
+const NEUTRAL: Record<string, unknown> = {
+  n: 1,
+  store: false,
+  logprobs: false,
+  frequency_penalty: 0,
+  presence_penalty: 0,
+}
+
+function partsOf({ content }: ChatMessage): Part[] {
+  if (typeof content === 'string') return [{ type: 'text', text: content }]
+  return content.map((part) => {
+    if (part.type === 'text') return part
+    const [start, mediaType] = /^data:([\w/]+);base64,/.exec(part.image_url.url) ?? []
+    if (!start)
+      throw new DroverError(
+        'UNSUPPORTED_PARAMETER',
+        'an image_url must be a base64 data: URL. Drover fetches nothing on behalf of a request',
+      )
+    return { type: 'image', mediaType, data: part.image_url.url.slice(start.length) } as Part
+  })
+}
+
+/** With a `session`, that session's log is the conversation, and only the last message is new. */
+export function runRequestOf(body: ChatCompletionRequest, session: string | undefined): RunRequest {
+  for (const [name, value] of Object.entries(body)) {
+    if (
+      Object.hasOwn(ChatCompletionRequest.shape, name) ||
+      value === null ||
+      value === NEUTRAL[name] ||
+      (Array.isArray(value) && value.length === 0)
+    )
+      continue
+    throw new DroverError(
+      'UNSUPPORTED_PARAMETER',
+      `${name} cannot be honoured: the model is an agent, whose tools and parameters its operator sets. Leave it out`,
+    )
+  }
+  const last = body.messages.at(-1)
+  if (last?.role !== 'user')
+    throw new DroverError('INVALID_REQUEST', 'messages: the last one must have the role "user"')
+  const earlier = session
+    ? []
+    : body.messages.slice(0, -1).map((message) => ({ role: message.role, parts: partsOf(message) }))
+  const format = body.response_format
+  return {
+    agent: body.model,
+    session,
+    content: promptOf(earlier, partsOf(last)),
+    metadata: body.user ? { ...body.metadata, user: body.user } : (body.metadata ?? undefined),
+    outputSchema:
+      format?.type === 'json_schema'
+        ? format.json_schema.schema
+        : format?.type === 'json_object'
+          ? { type: 'object' }
+          : undefined,
+  }
+}

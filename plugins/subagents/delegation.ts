@@ -1,0 +1,20 @@
+import type { Agent } from '@drover/contracts/agent'
+import { callKey } from '@drover/contracts/approvals'
+import type { SessionInfo } from '@drover/contracts/sessions'
+import { MAX_SUBAGENT_DEPTH } from '@drover/contracts/subagents'
+import { derivedId } from '@drover/runtime/agents'
+import type { AgentRoster } from '@drover/runtime/roster'
+
+/** A call has one child, whoever starts it and however often. */
+export function childId(parent: { uid: string }, callId: string): string {
+  return derivedId(`subagent ${callKey(parent, callId)}`)
+}
+
+export function mayDelegate({ parent }: SessionInfo): boolean {
+  return (parent?.agents.length ?? 0) < MAX_SUBAGENT_DEPTH
+}
+
+/** The other agents that a session may name for a subagent: those that say what they are for. */
+export function specialists(roster: AgentRoster, { tenant, agent }: SessionInfo): Agent[] {
+  return roster.list(tenant).filter(({ name, description }) => description && name !== agent)
+}

@@ -1,0 +1,59 @@
+import type { Context } from '@deepseek-ai/cordis'
+import type {} from '@drover/agent-loop/catalog'
+import type { ToolSchema } from '@drover/contracts/llm'
+import type { SessionInfo } from '@drover/contracts/sessions'
+import { SUBAGENT } from '@drover/contracts/subagents'
+import type {} from '@drover/plugin/turn'
+import { mayDelegate, specialists } from './delegation.ts'
+
+export const inject = ['roster', 'catalog']
+
+/** What a model is told about subagents. It is the worker that holds a subagent to its ancestors' rights. */
+export function apply(ctx: Context): void {
+  const { roster, catalog } = ctx
+  /** A session is the same object for as long as this loop holds it. */
+  const listings = new WeakMap<SessionInfo, string>()
+
+  function listing(session: SessionInfo): string {
+    let text = listings.get(session)
+    if (text === undefined) {
+      const lines = specialists(roster, session).map(
+        ({ name, description }) => `- ${name}: ${description}`,
+      )
+      text =
+        lines.length > 0
+          ? `Agents that you can name in a call of ${SUBAGENT}:\n${lines.sort().join('\n')}`
+          : ''
+      listings.set(session, text)
+    }
+    return text
+  }
+
+  /** A tool that an agent's own plugins register is that agent's alone. */
+  async function inheritable(
+    session: SessionInfo,
+    offered: readonly ToolSchema[],
+  ): Promise<readonly ToolSchema[]> {
+    const lineage = new Set(session.parent?.agents).add(session.agent)
+    let tools = mayDelegate(session) ? offered : offered.filter(({ name }) => name !== SUBAGENT)
+    for (const name of lineage.size > 1 ? lineage : []) {
+      const { agent, scope, release } = await roster.engage(name, session)
+      const seen = await catalog.toolsOf(agent, scope).finally(release)
+      const shared = new Set(seen.flatMap((tool) => (tool.agent ? [] : tool.name)))
+      tools = tools.filter((tool) => shared.has(tool.name))
+    }
+    return tools
+  }
+
+  ctx.on('agent/request', (request, next) => {
+    const { session, config } = request
+    const proceed = (tools: readonly ToolSchema[]) => {
+      const agents = listing(session)
+      config.tools = tools
+      if (agents && tools.some(({ name }) => name === SUBAGENT))
+        config.system = `${config.system}\n\n${agents}`.trimStart()
+      return next()
+    }
+    return session.parent ? inheritable(session, config.tools).then(proceed) : proceed(config.tools)
+  })
+}

@@ -1,0 +1,97 @@
+import type { Context } from '@deepseek-ai/cordis'
+import { DroverError } from '@drover/contracts/errors'
+import type { SessionEvent } from '@drover/contracts/events'
+import type { RunOutcome } from '@drover/contracts/runs'
+import type { SessionInfo } from '@drover/contracts/sessions'
+import { SUBAGENT } from '@drover/contracts/subagents'
+import type { DueJob, Job, OpenCall } from '@drover/plugin/persistence'
+import type {} from '@drover/session-store/intake/runs'
+import type { Entry } from '@drover/session-store/log/entry'
+import type {} from '@drover/session-store/work/jobs'
+import { type Answer, answerCall } from '../approvals/store/answer-call.ts'
+import { childId } from './delegation.ts'
+import { type Services, startChild } from './start-child.ts'
+
+export const inject = ['persistence', 'journal', 'jobs', 'intake', 'runs', 'forks']
+
+/** Owed by a parent, for a call: bring its child into line with it. */
+const TEND = 'subagent'
+/** Owed by a child: answer its parent. */
+const REPORT = 'subagent-report'
+
+function jobFor(event: SessionEvent, session: SessionInfo): Job | undefined {
+  if (event.type === 'tool/parked' && event.data.kind === SUBAGENT)
+    return { kind: TEND, payload: event.data.callId }
+  if (event.type === 'tool/result' && event.data.code === 'CANCELLED')
+    return { kind: TEND, payload: event.data.callId }
+  if (event.type === 'run/finished' && session.parent && event.data.id === session.id)
+    return { kind: REPORT }
+  return undefined
+}
+
+function waitingCall(parent: Entry | undefined, callId: string): OpenCall | undefined {
+  return parent?.record.ledger.calls.find(
+    ({ id, awaits, cancelled }) => id === callId && awaits === SUBAGENT && !cancelled,
+  )
+}
+
+function answerOf(callId: string, { reason, text, usage, error }: RunOutcome): Answer {
+  if (reason === 'completed') return { callId, output: text, usage }
+  const message = `The subagent ended early (${reason}${error ? `: ${error.message}` : ''}).${text && ` Its last message:\n${text}`}`
+  return { callId, error: { code: 'SUBAGENT_FAILED', message }, usage }
+}
+
+/** Runs a child session for as long as a call waits for it. Each part is a job that commits with its cause. */
+export function apply(ctx: Context): void {
+  const { persistence, journal, jobs, intake, runs, forks } = ctx
+  const services: Services = { persistence, intake, forks }
+
+  async function tend({ tenant, uid, payload }: DueJob): Promise<void> {
+    const callId = payload as string
+    const name = { tenant, id: childId({ uid }, callId) }
+    const parent = await journal.load(uid)
+    const call = waitingCall(parent, callId)
+    if (parent && call) {
+      await startChild(services, parent, call).catch((error: unknown) => {
+        if (
+          !(error instanceof DroverError) ||
+          error.code === 'UNAVAILABLE' ||
+          error.code === 'OVERLOADED'
+        )
+          throw error
+        const message = `The subagent could not be started: ${error.message}.`
+        return answerCall(journal, uid, { callId, error: { code: 'SUBAGENT_FAILED', message } })
+      })
+      // The job of a cancel that came meanwhile may have looked for the child too early.
+      if (waitingCall(await journal.load(uid), callId)) return
+    }
+    const child = (await persistence.find(name))?.info
+    if (child?.parent?.uid !== uid || (await runs.status(child, child.id)).status === 'finished')
+      return
+    await intake.submit({
+      caller: { tenant },
+      id: name.id,
+      events: [{ type: 'cancel/requested', data: {} }],
+      receipts: [],
+    })
+  }
+
+  async function report({ uid }: DueJob): Promise<void> {
+    const child = (await persistence.load(uid))?.info
+    if (!child?.parent) return
+    const outcome = await runs.status(child, child.id)
+    if (outcome.status === 'finished')
+      await answerCall(journal, child.parent.uid, answerOf(child.parent.callId, outcome))
+  }
+
+  ctx.on('store/before-commit', (events, session) => {
+    let owed: Job[] | undefined
+    for (const event of events) {
+      const job = jobFor(event, session)
+      if (job) owed = [...(owed ?? []), job]
+    }
+    return owed
+  })
+  ctx.effect(() => jobs.handle(TEND, tend))
+  ctx.effect(() => jobs.handle(REPORT, report))
+}

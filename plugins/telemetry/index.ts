@@ -1,0 +1,15 @@
+import { type BuiltIn, rowsOf } from '@drover/kernel/rows'
+
+/** Traces, metrics and the log of turns. */
+export const rows: BuiltIn[] = [
+  ...rowsOf('session-store', {
+    traces: () => import('./store/traces.ts'),
+    'turn-log': () => import('./store/turn-log.ts'),
+    'turn-metrics': () => import('./store/turn-metrics.ts'),
+    'queue-metrics': () => import('./store/queue-metrics.ts'),
+    'stalled-turns': () => import('./store/stalls.ts'),
+  }),
+  ...rowsOf('llm-gateway', { 'model-metrics': () => import('./gateway.ts') }),
+  ...rowsOf('tool-executor', { 'trace-context': () => import('./worker.ts') }),
+  ...rowsOf('api', { 'http-metrics': () => import('./api.ts') }),
+]

@@ -1,0 +1,51 @@
+import type { Context } from '@deepseek-ai/cordis'
+import { WAIT_KINDS, type Wait } from '@drover/contracts/waiting'
+import { openMeters } from '@drover/runtime/metrics'
+import { runPeriodically } from '@drover/runtime/serve'
+import type {} from '@drover/session-store/work/waiting'
+import { z } from 'zod'
+
+export const inject = ['persistence', 'waits']
+
+export const Config = z.strictObject({
+  afterSeconds: z
+    .number()
+    .positive()
+    .default(30)
+    .describe('A running turn that has had no event for this long is stalled'),
+})
+
+/** A long reply or a long command is no fault, and each has a timeout. */
+const ORDINARY: readonly Wait['kind'][] = ['model', 'tool', 'approval', 'answer']
+
+/** Counts the running turns that make no progress, by what they wait for, in a metric and in the log. */
+export async function apply(ctx: Context, { afterSeconds }: z.infer<typeof Config>): Promise<void> {
+  const { persistence, waits, host, log } = ctx
+  const meters = await openMeters(ctx)
+  const gauge = meters?.gauge(
+    'drover_stalled_turns',
+    'Running turns with no recent event, by what they wait for.',
+    ['waiting_for'],
+  )
+  let reported = new Set<Wait['kind']>()
+
+  runPeriodically(ctx, (afterSeconds * 1000) / 3, 'the count of stalled turns', async () => {
+    const stalled = await waits.of(
+      await persistence.overdue(host.lane, undefined, afterSeconds * 1000),
+    )
+    const faults = new Set<Wait['kind']>()
+    for (const kind of WAIT_KINDS) {
+      const found = stalled.flatMap((own) => own.find((wait) => wait.kind === kind) ?? [])
+      gauge?.set({ waiting_for: kind }, found.length)
+      if (found.length === 0 || ORDINARY.includes(kind)) continue
+      faults.add(kind)
+      const names = [...new Set(found.flatMap(({ name }) => name ?? []))]
+      if (!reported.has(kind))
+        log.warn(
+          { turns: found.length, waitingFor: kind, names },
+          `turns have made no progress for ${afterSeconds} s`,
+        )
+    }
+    reported = faults
+  })
+}

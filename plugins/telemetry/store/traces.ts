@@ -1,0 +1,78 @@
+import type { Context } from '@deepseek-ai/cordis'
+import type { SessionEvent } from '@drover/contracts/events'
+import type { RequestHeader } from '@drover/contracts/llm'
+import type { SessionInfo } from '@drover/contracts/sessions'
+import { runPeriodically } from '@drover/runtime/serve'
+import { headerAt } from '@drover/session/snapshot'
+import { isTracing, traceOf } from '@drover/session/trace'
+import { z } from 'zod'
+import { latest } from './latest.ts'
+import { TurnSpans } from './spans.ts'
+
+export const Config = z.strictObject({
+  content: z
+    .boolean()
+    .default(false)
+    .describe("Puts prompts, answers, and tools' arguments and results in spans"),
+  sampleRatio: z.number().min(0).max(1).default(1).describe('The share of traces to send'),
+})
+
+export const inject = ['persistence']
+
+/**
+ * One trace for each turn, read from its log once it has ended. So the trace is whole whichever processes died
+ * on the way, and a step pays nothing for it.
+ */
+export async function apply(
+  ctx: Context,
+  { content, sampleRatio }: z.infer<typeof Config>,
+): Promise<void> {
+  const { persistence, host } = ctx
+  if (!isTracing(host.env)) return
+  const exporter = new (await import('./otlp.ts')).SpanExporter(host)
+  const reading = new Set<Promise<void>>()
+
+  /** The header may be as old as the session, so searching back for it is the last resort. */
+  async function headerBefore(
+    session: SessionInfo,
+    seq: number,
+  ): Promise<RequestHeader | undefined> {
+    const snapshot = (await latest(persistence, session, 'turn/end', seq))?.data.snapshot
+    if (!snapshot) return (await latest(persistence, session, 'request/header', seq))?.data
+    return headerAt(snapshot.header, async (range) =>
+      JSON.parse((await persistence.read(session, range)).json),
+    )
+  }
+
+  async function trace(session: SessionInfo, end: number): Promise<void> {
+    const start = await latest(persistence, session, 'turn/start', end)
+    if (!start) return
+    const context = traceOf(session.uid, start.data)
+    const chosen = Number.parseInt(context.traceId.slice(-8), 16) < sampleRatio * 2 ** 32
+    if (!context.sampled || !chosen) return
+    const spans = new TurnSpans(session, start, await headerBefore(session, start.seq), content)
+    for (let after: number | null = start.seq; after !== null; ) {
+      const page = await persistence.read(session, { after, until: end })
+      for (const event of JSON.parse(page.json) as SessionEvent[]) {
+        const span = spans.next(event)
+        if (span) exporter.add(context, span)
+      }
+      after = page.next as number | null
+    }
+  }
+
+  ctx.on('store/committed', async ({ operation, after, events }) => {
+    if (operation.kind !== 'decision') return
+    for (const { type, seq } of events) {
+      if (type !== 'turn/end') continue
+      const read = trace(after.info, seq)
+      reading.add(read)
+      await read.finally(() => reading.delete(read))
+    }
+  })
+  runPeriodically(ctx, 500, 'the export of traces', () => exporter.flush())
+  ctx.on('service/drain', async () => {
+    await Promise.allSettled(reading)
+    await exporter.flush()
+  })
+}

@@ -1,0 +1,45 @@
+import type { Context } from '@deepseek-ai/cordis'
+import type { SessionEvent } from '@drover/contracts/events'
+import { MAIN_LANE } from '@drover/contracts/ids'
+import type { SessionInfo } from '@drover/contracts/sessions'
+import { traceOf } from '@drover/session/trace'
+import { latest } from './latest.ts'
+
+export const inject = ['persistence']
+
+/** A line for each turn that starts or fails, which ties its tenant and session to its trace. None holds content. */
+export function apply(ctx: Context): void {
+  const { persistence, host, log } = ctx
+  // `drover run` shows its one turn by itself.
+  if (host.lane !== MAIN_LANE) return
+
+  async function report(
+    session: SessionInfo,
+    event: SessionEvent<'turn/start' | 'turn/end'>,
+  ): Promise<void> {
+    const start =
+      event.type === 'turn/start'
+        ? event
+        : await latest(persistence, session, 'turn/start', event.seq)
+    const trace = start && traceOf(session.uid, start.data)
+    const ids = {
+      tenant: session.tenant,
+      session: session.id,
+      turn: event.data.turn,
+      trace_id: trace?.traceId,
+    }
+    if (event.type === 'turn/start') log.info({ ...ids, agent: session.agent }, 'a turn started')
+    else log.warn({ ...ids, code: event.data.error?.code }, 'a turn ended with an error')
+  }
+
+  ctx.on('store/committed', ({ operation, after, events }) => {
+    if (operation.kind !== 'decision') return
+    for (const event of events) {
+      if (
+        event.type === 'turn/start' ||
+        (event.type === 'turn/end' && event.data.reason === 'error')
+      )
+        report(after.info, event).catch(() => {})
+    }
+  })
+}

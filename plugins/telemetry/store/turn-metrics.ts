@@ -1,0 +1,101 @@
+import type { Context } from '@deepseek-ai/cordis'
+import { SERVICES } from '@drover/contracts/ids'
+import type { Usage } from '@drover/contracts/llm'
+import { TurnEndReason } from '@drover/contracts/runs'
+import { serviceAt } from '@drover/contracts/subjects'
+import { upTo } from '@drover/kernel/cache'
+import { openMeters } from '@drover/runtime/metrics'
+import type {} from '@drover/session-store/work/takeover'
+import { LRUCache } from 'lru-cache'
+
+/** A plugin may put anything in a code, and a label must be one of few. */
+const labelOf = (code: string | undefined): string =>
+  code && /^[A-Z_]{1,40}$/.test(code) ? code : 'OTHER'
+
+/** Counts what this replica commits. An event commits once, so the sum over replicas counts nothing twice. */
+export async function apply(ctx: Context): Promise<void> {
+  const meters = await openMeters(ctx)
+  if (!meters) return
+  const turns = meters.counter('drover_turns_total', 'Turns that ended.', ['reason'])
+  const steps = meters.histogram(
+    'drover_step_seconds',
+    'From the start of a model request to its last tool result.',
+    [],
+  )
+  const tokens = meters.counter('drover_tokens_total', 'Tokens used. `input` includes `cached`.', [
+    'kind',
+  ])
+  const cost = meters.counter(
+    'drover_cost_dollars_total',
+    'The cost of model requests whose price is known.',
+    [],
+  )
+  const failures = meters.counter('drover_model_failures_total', 'Model requests that failed.', [
+    'code',
+  ])
+  const tools = meters.counter(
+    'drover_tool_calls_total',
+    'Tool results: `ok`, or the code of the error.',
+    ['outcome'],
+  )
+  const takeovers = meters.counter(
+    'drover_takeovers_total',
+    'Sessions taken back from an instance that was gone.',
+    ['from'],
+  )
+
+  // A series that appears with its first increment hides that increment from rate().
+  for (const reason of TurnEndReason.options) turns.inc({ reason }, 0)
+  for (const kind of ['input', 'output', 'cached']) tokens.inc({ kind }, 0)
+  for (const outcome of ['ok', 'TOOL_OUTCOME_UNKNOWN']) tools.inc({ outcome }, 0)
+  for (const from of SERVICES)
+    if (from !== 'api' && from !== 'llm-gateway') takeovers.inc({ from }, 0)
+  failures.inc({ code: 'OTHER' }, 0)
+
+  const stepStarts = new LRUCache<string, number>(upTo(20_000))
+
+  function spend(usage: Usage | undefined): void {
+    if (!usage) return
+    tokens.inc({ kind: 'input' }, usage.inputTokens)
+    tokens.inc({ kind: 'output' }, usage.outputTokens)
+    if (usage.cachedInputTokens) tokens.inc({ kind: 'cached' }, usage.cachedInputTokens)
+    if (usage.cost) cost.inc(usage.cost)
+  }
+
+  ctx.on('store/takeover', (address, sessions) =>
+    takeovers.inc({ from: serviceAt(address) }, sessions),
+  )
+  ctx.on('store/committed', ({ operation, after: { info }, events }) => {
+    if (operation.kind === 'input') return
+    for (const event of events) {
+      switch (event.type) {
+        case 'step/start':
+          stepStarts.set(info.uid, performance.now())
+          break
+        case 'step/end': {
+          const start = stepStarts.get(info.uid)
+          if (start) steps.observe((performance.now() - start) / 1000)
+          break
+        }
+        // A wait for a person is no measure of a step, and a waiting session holds no memory.
+        case 'approval/asked':
+        case 'tool/parked':
+          stepStarts.delete(info.uid)
+          break
+        case 'assistant/attempt':
+          failures.inc({ code: labelOf(event.data.error.code) })
+          spend(event.data.usage)
+          break
+        case 'assistant/message':
+          spend(event.data.usage)
+          break
+        case 'tool/result':
+          tools.inc({ outcome: event.data.isError ? labelOf(event.data.code) : 'ok' })
+          break
+        case 'turn/end':
+          stepStarts.delete(info.uid)
+          turns.inc({ reason: event.data.reason })
+      }
+    }
+  })
+}

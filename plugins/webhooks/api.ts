@@ -1,0 +1,126 @@
+import type { Context } from '@deepseek-ai/cordis'
+import { callKey } from '@drover/contracts/approvals'
+import { messageOf } from '@drover/contracts/errors'
+import type { SessionEvent } from '@drover/contracts/events'
+import { Id } from '@drover/contracts/ids'
+import type { SessionInfo } from '@drover/contracts/sessions'
+import { GetRun } from '@drover/contracts/store'
+import { type WebhookPayload, WebhookType } from '@drover/contracts/webhooks'
+import { Webhook } from 'standardwebhooks'
+import { z } from 'zod'
+
+export const inject = ['sessions', 'store']
+
+export const Config = z.strictObject({
+  url: z
+    .url({ protocol: /^https?$/ })
+    .refine(
+      (url) => !URL.parse(url)?.username,
+      'must not hold a user or a password: use `headers`',
+    ),
+  secret: z
+    .string()
+    .trim()
+    .regex(
+      /^whsec_[A-Za-z0-9+/]{32,}={0,2}$/,
+      'must be "whsec_" and 24 or more random bytes in base64: echo "whsec_$(openssl rand -base64 32)"',
+    ),
+  headers: z.record(z.string(), z.string()).default({}),
+  types: z.array(WebhookType).min(1).default(['turn.finished', 'approval.asked', 'question.asked']),
+  tenants: z.array(Id).optional().describe('Only these tenants. By default, all'),
+  timeoutMs: z.int().positive().default(15_000),
+  maxAttempts: z
+    .int()
+    .positive()
+    .default(900)
+    .describe('For one message. The waits double from 0.5 s to 5 minutes, so 900 last three days'),
+})
+
+const EVENTS = {
+  'turn.finished': 'turn/end',
+  'run.finished': 'run/finished',
+  'approval.asked': 'approval/asked',
+  'question.asked': 'tool/parked',
+} as const
+
+/** A row of this plugin is one target. It is fed from the log, so a message outlives both its receiver and its sender. */
+export function apply(
+  ctx: Context,
+  { url, secret, headers, types, tenants, timeoutMs, maxAttempts }: z.infer<typeof Config>,
+): void {
+  const { sessions, store, row, log } = ctx
+  const signer = new Webhook(secret)
+
+  async function describe(
+    event: SessionEvent,
+    session: SessionInfo,
+  ): Promise<[WebhookType, object] | undefined> {
+    if (event.type === 'approval/asked') return ['approval.asked', event.data]
+    if (event.type === 'tool/parked' && event.data.kind === 'question')
+      return [
+        'question.asked',
+        { id: callKey(session, event.data.callId), ...(event.data.detail as object) },
+      ]
+    // A subagent's turn is part of its parent's.
+    if (session.parent) return undefined
+    if (event.type === 'run/finished')
+      return [
+        'run.finished',
+        await store.ask(session, GetRun, {
+          tenant: session.tenant,
+          id: event.data.id,
+          wait: false,
+        }),
+      ]
+    return event.type === 'turn/end'
+      ? ['turn.finished', { ...event.data, snapshot: undefined }]
+      : undefined
+  }
+
+  async function send(
+    event: SessionEvent,
+    session: SessionInfo,
+    signal: AbortSignal,
+  ): Promise<void> {
+    const [type, fields] = (await describe(event, session)) ?? []
+    if (!type) return
+    const { tenant, owner, agent, metadata } = session
+    const payload: WebhookPayload = {
+      type,
+      timestamp: event.time,
+      data: { ...fields, tenant, session: session.id, owner, seq: event.seq, agent, metadata },
+    }
+    const [id, now, body] = [`${session.uid}-${event.seq}`, new Date(), JSON.stringify(payload)]
+    const response = await fetch(url, {
+      method: 'POST',
+      body,
+      redirect: 'manual',
+      signal: AbortSignal.any([signal, AbortSignal.timeout(timeoutMs)]),
+      headers: {
+        ...headers,
+        'content-type': 'application/json',
+        'webhook-id': id,
+        'webhook-timestamp': `${Math.floor(now.getTime() / 1000)}`,
+        'webhook-signature': signer.sign(id, now, body),
+      },
+    })
+    await response.body?.cancel()
+    if (!response.ok) throw new Error(`the receiver answered ${response.status}`)
+  }
+
+  sessions.consume({
+    name: `webhook-${row.id}`,
+    types: types.map((type) => EVENTS[type]),
+    from: 'now',
+    async handle(event, { session, attempt, signal }) {
+      if (tenants && !tenants.includes(session.tenant)) return
+      await send(event, session, signal).catch((error: unknown) => {
+        if (attempt < maxAttempts) throw error
+        log.error(
+          { row: row.id, tenant: session.tenant, session: session.id, seq: event.seq },
+          `gave up on a webhook: ${messageOf(error)}`,
+        )
+      })
+    },
+  })
+}
