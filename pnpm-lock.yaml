@@ -212,6 +212,9 @@ importers:
 
   libs/plugin:
     dependencies:
+      '@drover/bus':
+        specifier: workspace:*
+        version: link:../bus
       '@drover/contracts':
         specifier: workspace:*
         version: link:../../contracts
@@ -263,6 +266,15 @@ importers:
       '@drover/contracts':
         specifier: workspace:*
         version: link:../../contracts
+      '@drover/kernel':
+        specifier: workspace:*
+        version: link:../kernel
+      '@drover/plugin':
+        specifier: workspace:*
+        version: link:../plugin
+      '@drover/session':
+        specifier: workspace:*
+        version: link:../session
 
   plugins:
     dependencies:
@@ -329,6 +341,9 @@ importers:
 
   services/api:
     dependencies:
+      '@drover/bus':
+        specifier: workspace:*
+        version: link:../../libs/bus
       '@drover/contracts':
         specifier: workspace:*
         version: link:../../contracts
@@ -392,6 +407,9 @@ importers:
       '@drover/tool-executor':
         specifier: workspace:*
         version: link:../tool-executor
+      '@drover/workspace':
+        specifier: workspace:*
+        version: link:../../libs/workspace
 
   services/console:
     dependencies:
@@ -416,12 +434,18 @@ importers:
       '@drover/kernel':
         specifier: workspace:*
         version: link:../../libs/kernel
+      '@drover/plugin':
+        specifier: workspace:*
+        version: link:../../libs/plugin
       '@drover/runtime':
         specifier: workspace:*
         version: link:../../libs/runtime
       '@drover/session':
         specifier: workspace:*
         version: link:../../libs/session
+      '@drover/workspace':
+        specifier: workspace:*
+        version: link:../../libs/workspace
 
   services/session-store:
     dependencies:
@@ -464,6 +488,9 @@ importers:
       '@drover/runtime':
         specifier: workspace:*
         version: link:../../libs/runtime
+      '@drover/session':
+        specifier: workspace:*
+        version: link:../../libs/session
       '@drover/workspace':
         specifier: workspace:*
         version: link:../../libs/workspace
@@ -473,6 +500,12 @@ importers:
       '@drover/agent-loop':
         specifier: workspace:*
         version: link:../services/agent-loop
+      '@drover/api':
+        specifier: workspace:*
+        version: link:../services/api
+      '@drover/bus':
+        specifier: workspace:*
+        version: link:../libs/bus
       '@drover/cli':
         specifier: workspace:*
         version: link:../services/cli
@@ -494,12 +527,18 @@ importers:
       '@drover/plugins':
         specifier: workspace:*
         version: link:../plugins
+      '@drover/runtime':
+        specifier: workspace:*
+        version: link:../libs/runtime
       '@drover/session':
         specifier: workspace:*
         version: link:../libs/session
       '@drover/session-store':
         specifier: workspace:*
         version: link:../services/session-store
+      '@drover/tool-executor':
+        specifier: workspace:*
+        version: link:../services/tool-executor
       '@drover/workspace':
         specifier: workspace:*
         version: link:../libs/workspace
