@@ -5,17 +5,23 @@ import { Id, Seq } from './ids.ts'
 import { UserId } from './owners.ts'
 import { MessageRequest, RunOutcome, RunRequest } from './runs.ts'
 
-/** Stands in a reply's subject for an id, or a tenant, that the request did not have in a usable form. */
+/** Takes the place of the id or tenant in a reply's subject if the request had no valid one. */
 export const INVALID_ID = '_invalid'
 
+/** The kinds of the store's jobs that publish replies. A `finished` job's payload is a run's id. */
+export const REPLY_JOBS = { finished: 'reply/finished', waiting: 'reply/waiting' } as const
+
 const id = Id.describe(
-  'Names the request and the subject of its replies. A repeat with the same id does nothing new',
+  'Identifies the request, and ends the subject of its replies. Repeating it has no further effect',
 )
 const user = UserId.optional().describe(
   'The end user to act for. The request then reaches only what that user owns',
 )
 
-/** What may be published to `drover.requests.<tenant>` (`run`), and to `drover.requests.<tenant>.<kind>` (the others). */
+/**
+ * The requests that can be published on NATS. A `run` goes to `drover.requests.<tenant>`, and the
+ * others go to `drover.requests.<tenant>.<kind>`.
+ */
 export const BUS_REQUESTS = {
   run: RunRequest.extend({ id, user }).describe('Starts a run.'),
   message: MessageRequest.extend({ id, user, session: Id }).describe(
@@ -37,9 +43,9 @@ export const BUS_REQUESTS = {
 export type BusRequestKind = keyof typeof BUS_REQUESTS
 export type BusRequest<Kind extends BusRequestKind> = z.infer<(typeof BUS_REQUESTS)[Kind]>
 
-const ref = z.string().describe('The path at which the HTTP API gives the whole of it')
+const ref = z.string().describe('The HTTP API path that returns the full value')
 
-/** On `drover.replies.<tenant>.<id>`. Any of them may come more than once. */
+/** A reply, published on `drover.replies.<tenant>.<id>`. It may arrive more than once. */
 export const BusReply = z.union([
   z
     .object({ status: z.literal('accepted'), id: Id, session: Id, seq: Seq.optional() })
@@ -59,7 +65,7 @@ export const BusReply = z.union([
 ])
 export type BusReply = z.infer<typeof BusReply>
 
-/** On `drover.events.<tenant>.<session>.<type>`. */
+/** An event, published on `drover.events.<tenant>.<session>.<type>`. */
 export const BusEvent = z.union([
   EventEnvelope.omit({ data: true })
     .extend({ ref })

@@ -1,9 +1,10 @@
 import { z } from 'zod'
 import { Id } from './ids.ts'
 
-/** The kind of a call that waits for a person's answers. */
+/** The kind that `ask_user_question` calls park under. */
 export const QUESTION = 'question'
 
+/** One question that an agent asks. */
 export const Question = z.object({
   id: z.string().max(128).optional(),
   question: z.string().trim().min(1).max(10_000),
@@ -19,15 +20,17 @@ export const Question = z.object({
 })
 export type Question = z.infer<typeof Question>
 
+/** The questions of one call. */
 export const Questions = z.array(Question).min(1).max(20)
 
-/** The `detail` of its `tool/parked`. */
+/** The `detail` in the `tool/parked` event of an `ask_user_question` call. */
 export const QuestionDetail = z.object({
   questions: Questions,
   expiresAt: z.iso.datetime().optional().describe('When the model is told that nobody answered'),
 })
 export type QuestionDetail = z.infer<typeof QuestionDetail>
 
+/** A call whose questions have not been answered yet. */
 export const PendingQuestion = QuestionDetail.extend({
   id: Id,
   session: Id,
@@ -35,6 +38,7 @@ export const PendingQuestion = QuestionDetail.extend({
 })
 export type PendingQuestion = z.infer<typeof PendingQuestion>
 
+/** The response of `GET /v1/questions`. */
 export const QuestionPage = z.object({
   items: z.array(PendingQuestion),
   next: z.string().nullable(),
@@ -42,6 +46,7 @@ export const QuestionPage = z.object({
 
 const Text = z.string().max(100_000)
 
+/** The answers to one call's questions. */
 export const Answers = z
   .array(
     z.union([Text, z.array(Text).max(100), z.null()], 'must be text, a list of labels or null'),
@@ -51,6 +56,9 @@ export const Answers = z
   )
 export type Answers = z.infer<typeof Answers>
 
+/** The body of `POST /v1/questions/:id`. */
 export const AnswerRequest = z.strictObject({ answers: Answers })
+
+/** Identifies the call whose answers were committed. */
 export const Answered = z.object({ id: Id, session: Id })
 export type Answered = z.infer<typeof Answered>

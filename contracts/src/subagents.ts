@@ -2,15 +2,15 @@ import { z } from 'zod'
 import { SandboxMode } from './agent.ts'
 import { Id } from './ids.ts'
 
-/** The tool's name, and the kind of a call that waits for a child session. */
+/** The name of the subagent tool, and the kind that its calls park under. */
 export const SUBAGENT = 'subagent'
 
-/** Generations below the session that a caller started. */
+/** How many levels of subagents there can be below a top-level session. */
 export const MAX_SUBAGENT_DEPTH = 3
 
-/** The `detail` of its `tool/parked`. */
+/** The `detail` in the `tool/parked` event of a `subagent` call. */
 export const SubagentDetail = z.object({
-  session: Id.describe("The child's id, and that of its run"),
+  session: Id.describe('The id of the child session, which is also the id of its run'),
   agent: Id,
   description: z.string(),
   prompt: z.string().min(1),

@@ -20,14 +20,18 @@ export const WAIT_KINDS = [
 /** One thing that has to happen before a turn can go on. */
 export const Wait = z.object({
   kind: z.enum(WAIT_KINDS),
-  name: z.string().optional().describe('Which agent, model, hook, pool or kind of answer'),
+  name: z.string().optional().describe('The name of the agent, model, hook or pool, or the kind of answer'),
   callId: z.string().optional().describe('The tool call that waits'),
 })
 export type Wait = z.infer<typeof Wait>
 
+/** Asks the store what a session is waiting for. */
 export const GetWaits = method<Wait[]>()('session-store', 'waits', z.object({ uid: z.uuid() }))
 
-/** Asks a loop what the sessions that it holds are waiting for, by uid. It leaves out those that wait for tool calls. */
+/**
+ * Asks a loop what its sessions are waiting for, by uid. Sessions that wait for tool calls are left
+ * out.
+ */
 export const GetLoopWaits = method<Record<string, Wait>>()(
   'agent-loop',
   'loop.waits',
