@@ -3,12 +3,12 @@ import { join } from 'node:path'
 import { BusEvent, BusReply } from '@drover/contracts/ingress'
 import { Redis } from 'ioredis'
 import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest'
-import { check } from '../chaos/invariants.ts'
-import type { Api } from '../fixture/api.ts'
-import { obey, play } from '../fixture/model.ts'
-import { NatsClient } from '../fixture/nats.ts'
-import { Process, until } from '../fixture/processes.ts'
-import { MAIN, type Stack, startStack, TEST_TOOLS } from '../fixture/stack.ts'
+import { check } from '../../test/chaos/invariants.ts'
+import type { Api } from '../../test/fixture/api.ts'
+import { obey, play } from '../../test/fixture/model.ts'
+import { NatsClient } from '../../test/fixture/nats.ts'
+import { Process, until } from '../../test/fixture/processes.ts'
+import { MAIN, type Stack, startStack, TEST_TOOLS } from '../../test/fixture/stack.ts'
 
 let stack: Stack
 let api: Api

@@ -1,9 +1,9 @@
 import { join } from 'node:path'
 import { SERVICES } from '@drover/contracts/ids'
 import { afterAll, beforeAll, expect, test } from 'vitest'
-import { Api } from '../fixture/api.ts'
-import { play } from '../fixture/model.ts'
-import { type Stack, startStack, TEST_TOOLS } from '../fixture/stack.ts'
+import { Api } from '../../test/fixture/api.ts'
+import { play } from '../../test/fixture/model.ts'
+import { type Stack, startStack, TEST_TOOLS } from '../../test/fixture/stack.ts'
 
 let stack: Stack
 
@@ -13,7 +13,7 @@ beforeAll(async () => {
     name: 'drover-harness/agent',
     config: { tools: { ask: ['*'] }, approvals },
   })
-  const people = { id: 'people', name: join(import.meta.dirname, 'plugins/people.ts') }
+  const people = { id: 'people', name: join(import.meta.dirname, '../../test/e2e/plugins/people.ts') }
   const insert = [
     people,
     agent('careful'),

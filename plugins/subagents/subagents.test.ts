@@ -1,8 +1,8 @@
 import { SERVICES } from '@drover/contracts/ids'
 import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest'
-import { obey, play } from '../fixture/model.ts'
-import { until } from '../fixture/processes.ts'
-import { type Stack, startStack, TEST_TOOLS } from '../fixture/stack.ts'
+import { obey, play } from '../../test/fixture/model.ts'
+import { until } from '../../test/fixture/processes.ts'
+import { type Stack, startStack, TEST_TOOLS } from '../../test/fixture/stack.ts'
 
 const plugin = (body: string) => `import { defineTool, z } from 'drover-harness/plugin'
   export const service = 'tool-executor'

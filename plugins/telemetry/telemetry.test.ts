@@ -3,9 +3,9 @@ import { readFileSync } from 'node:fs'
 import { createServer } from 'node:http'
 import { json } from 'node:stream/consumers'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
-import { obey, play } from '../fixture/model.ts'
-import { freePort, Process, until } from '../fixture/processes.ts'
-import { API_KEY, MAIN, type Stack, startStack, TEST_TOOLS } from '../fixture/stack.ts'
+import { obey, play } from '../../test/fixture/model.ts'
+import { freePort, Process, until } from '../../test/fixture/processes.ts'
+import { API_KEY, MAIN, type Stack, startStack, TEST_TOOLS } from '../../test/fixture/stack.ts'
 
 const TRACED_TOOL = `
 import { defineTool, z } from 'drover-harness/plugin'
