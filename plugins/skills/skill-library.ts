@@ -2,7 +2,8 @@ import { basename } from 'node:path/posix'
 import { DroverError, hasCode, messageOf } from '@drover/contracts/errors'
 import type { FileEntry } from '@drover/contracts/files'
 import { type Guidance, INSTRUCTIONS_FILE, SKILL_FILE } from '@drover/contracts/guidance'
-import { type FileSystem, readWhole, type WorkspaceRef } from '@drover/workspace/providers'
+import type { FileSystem, WorkspaceRef } from '@drover/workspace/providers'
+import { readWhole } from '@drover/workspace/read-whole'
 import type { SkillFile } from './skill-file.ts'
 
 /** An earlier folder's skill stands in for a later one's of the same name. */

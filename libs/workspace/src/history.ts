@@ -5,21 +5,16 @@ import type { Context } from '@deepseek-ai/cordis'
 import { DroverError, messageOf } from '@drover/contracts/errors'
 import type { SessionInfo } from '@drover/contracts/sessions'
 import { ignore } from './folder.ts'
-import type { FileChange, FileSystem, Snapshots, WorkspaceRef } from './providers.ts'
-import { type Workspaces, writeState } from './workspaces.ts'
-
-declare module '@deepseek-ai/cordis' {
-  interface Context {
-    /** In tool-executor and api. */
-    workspaceHistory: WorkspaceHistory
-  }
-}
-
-/** A session's latest turn, and whether that is still going. Turn 0 is the time before the first. */
-export interface Position {
-  turn: number
-  open: boolean
-}
+import type {
+  FileChange,
+  FileSystem,
+  Snapshots,
+  TurnPosition,
+  WorkspaceHistory,
+  WorkspaceRef,
+  Workspaces,
+} from './providers.ts'
+import { writeState } from './workspaces.ts'
 
 /** The workspace at one moment, or why that is not known. */
 interface Mark {
@@ -32,7 +27,7 @@ interface Mark {
 }
 
 /** Moments in order: 1 is the start of turn 1, 2 its end, 3 the start of turn 2. */
-const momentOf = ({ turn, open }: Position): number => 2 * turn - (open ? 1 : 0)
+const momentOf = ({ turn, open }: TurnPosition): number => 2 * turn - (open ? 1 : 0)
 const isStart = (moment: number): boolean => moment % 2 === 1
 
 /** It exists once the agent's `setup` has run. */
@@ -109,7 +104,7 @@ function snapshotOf({ snapshot, problem }: Mark): string {
  * What a workspace was like at each turn. Whoever is about to change it calls `mark` first, so the workspace at any
  * moment is the next mark or, with none, the files as they are. A turn that changes nothing costs nothing.
  */
-export class WorkspaceHistory {
+class SnapshotHistory implements WorkspaceHistory {
   readonly #workspaces: Workspaces
   readonly #fs: FileSystem
   readonly #store: Context['store']
@@ -121,7 +116,10 @@ export class WorkspaceHistory {
   }
 
   /** Where the log stands at `until`, or now. `start` is the seq of that turn's start. */
-  async positionOf(session: SessionInfo, until?: number): Promise<Position & { start: number }> {
+  async positionOf(
+    session: SessionInfo,
+    until?: number,
+  ): Promise<TurnPosition & { start: number }> {
     const events = await this.#store.read(session, { types: ['turn/start', 'turn/end'], until })
     const start = events.findLast((event) => event.type === 'turn/start')
     return {
@@ -132,7 +130,7 @@ export class WorkspaceHistory {
   }
 
   /** Records the workspace for this position, unless that has been done. */
-  async mark(session: SessionInfo, position: Position, signal?: AbortSignal): Promise<void> {
+  async mark(session: SessionInfo, position: TurnPosition, signal?: AbortSignal): Promise<void> {
     const workspace = this.#workspaces.of(session)
     const marks = new Marks(workspace, session.uid)
     const moment = momentOf(position)
@@ -264,7 +262,7 @@ export class WorkspaceHistory {
 export const inject = ['workspaces', 'fs', 'store']
 
 export function apply(ctx: Context): void {
-  const history = new WorkspaceHistory(ctx)
+  const history = new SnapshotHistory(ctx)
   ctx.provide('workspaceHistory', history)
   ctx.on('workspace/remove', (session) => history.remove(session))
 }

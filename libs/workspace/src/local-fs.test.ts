@@ -19,12 +19,12 @@ import { LocalFileSystem } from './local-fs.ts'
 import { patchOf } from './patch.ts'
 import { readWhole, type WorkspaceRef } from './providers.ts'
 import { LocalSnapshots } from './snapshots.ts'
-import { Workspaces } from './workspaces.ts'
+import { LocalWorkspaces } from './workspaces.ts'
 
 const base = realpathSync(mkdtempSync(join(tmpdir(), 'drover-fs-')))
 afterAll(() => rmSync(base, { recursive: true }))
 
-const workspaces = new Workspaces(
+const workspaces = new LocalWorkspaces(
   { env: { HOME: join(base, 'home'), DROVER_HOME: join(base, 'home/data') } } as any,
   undefined,
 )

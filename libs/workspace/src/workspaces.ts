@@ -19,19 +19,9 @@ import type { SessionInfo } from '@drover/contracts/sessions'
 import { z } from 'zod'
 import { ignore } from './folder.ts'
 import { withLock } from './lock.ts'
-import type { WorkspaceRef } from './providers.ts'
+import type { WorkspaceRef, Workspaces } from './providers.ts'
 
-declare module '@deepseek-ai/cordis' {
-  interface Context {
-    /** In tool-executor and api. */
-    workspaces: Workspaces
-  }
-
-  interface Events {
-    /** Delete what is kept for a session that is gone. It may come more than once. */
-    'workspace/remove'(session: SessionInfo): void | Promise<void>
-  }
-}
+export type { Workspaces }
 
 /** The same for every session, so that absolute paths in a history still hold in its forks. */
 export const WORKSPACE_MOUNT = '/workspace'
@@ -61,7 +51,7 @@ export async function writeState(file: string, data: string | Uint8Array): Promi
 }
 
 /** Says where each session's files are, on the volume that the workers and `api` share. */
-export class Workspaces {
+export class LocalWorkspaces implements Workspaces {
   /** What stays out of reach wherever it lies: Drover's data, mounted secrets and the home folder. */
   readonly privatePaths: readonly string[]
   readonly #root: string
@@ -189,5 +179,5 @@ export const Config = z.strictObject({
 })
 
 export function apply(ctx: Context, config: z.infer<typeof Config>): void {
-  ctx.provide('workspaces', new Workspaces(ctx.host, config.root))
+  ctx.provide('workspaces', new LocalWorkspaces(ctx.host, config.root))
 }

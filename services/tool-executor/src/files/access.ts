@@ -1,21 +1,12 @@
-import { createHmac } from 'node:crypto'
 import type { Context } from '@deepseek-ai/cordis'
 import { DroverError } from '@drover/contracts/errors'
 import type { SessionInfo } from '@drover/contracts/sessions'
 import { subjects } from '@drover/contracts/subjects'
 import { ToolError, type ToolInvocation } from '@drover/plugin/tool'
-import type { WorkspaceRef } from '@drover/workspace/providers'
+import type { WorkspaceAccess, WorkspaceRef } from '@drover/workspace/providers'
 import { LRUCache } from 'lru-cache'
 import { ChangeLock } from './change-lock.ts'
-import type { Seen } from './seen.ts'
 import { Setup } from './setup.ts'
-
-declare module '@deepseek-ai/cordis' {
-  interface Context {
-    /** In tool-executor. */
-    workspaceAccess: WorkspaceAccess
-  }
-}
 
 /** A turn that this worker has let change files. */
 interface ChangingTurn {
@@ -25,7 +16,7 @@ interface ChangingTurn {
 }
 
 /** How a tool gets at its session's workspace: set up first and, before a change, recorded for forks and diffs. */
-export class WorkspaceAccess {
+class Access implements WorkspaceAccess {
   readonly #ctx: Pick<
     Context,
     'workspaces' | 'workspaceHistory' | 'roster' | 'sessions' | 'bus' | 'log'
@@ -97,14 +88,6 @@ export class WorkspaceAccess {
     })
   }
 
-  /** What the log may say of a file. With a plain hash, its reader could test guesses at a password that a policy hid. */
-  factsOf({ file, sha256 }: Seen): { file: string; version: string } {
-    return {
-      file,
-      version: createHmac('sha256', this.#ctx.workspaces.key()).update(sha256).digest('base64url'),
-    }
-  }
-
   /** The news of a turn's end may come after the worker's own, as it does in `drover run`. */
   async drain(): Promise<void> {
     const { workspaceHistory } = this.#ctx
@@ -166,7 +149,7 @@ export const inject = [
 ]
 
 export function apply(ctx: Context): void {
-  const access = new WorkspaceAccess(ctx)
+  const access = new Access(ctx)
   ctx.provide('workspaceAccess', access)
   ctx.on('service/drain', () => access.drain())
 }

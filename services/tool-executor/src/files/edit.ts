@@ -4,10 +4,11 @@ import { hasCode } from '@drover/contracts/errors'
 import type { Presentation } from '@drover/contracts/tools'
 import { defineTool, ToolError, type ToolInvocation } from '@drover/plugin/tool'
 import { patchOf } from '@drover/workspace/patch'
-import { type FileVersion, readWhole, type WorkspaceRef } from '@drover/workspace/providers'
+import type { FileVersion, WorkspaceRef } from '@drover/workspace/providers'
+import { readWhole } from '@drover/workspace/read-whole'
 import { z } from 'zod'
 import { FilePath, MAX_EDIT_BYTES } from './read.ts'
-import { type Seen, SeenFiles } from './seen.ts'
+import { factsOf, type Seen, SeenFiles } from './seen.ts'
 import { applyEdit } from './text.ts'
 
 /** A longer diff is not drawn. The turn's diff has it. */
@@ -35,10 +36,10 @@ function versionOf(bytes: Buffer): FileVersion {
   return { mode: '100644', size: bytes.length, read: async () => bytes }
 }
 
-export const inject = ['tools', 'workspaceAccess', 'fs', 'store']
+export const inject = ['tools', 'workspaces', 'workspaceAccess', 'fs', 'store']
 
 /** `write` and `edit`. Neither replaces anything that the model has not seen. */
-export function apply({ tools, workspaceAccess: access, fs, store }: Context): void {
+export function apply({ tools, workspaces, workspaceAccess: access, fs, store }: Context): void {
   const seenFiles = new SeenFiles(store)
 
   async function current(
@@ -60,7 +61,7 @@ export function apply({ tools, workspaceAccess: access, fs, store }: Context): v
         `${path} exists, and you have not read it. Read it first.`,
       )
     const sha256 = hash('sha256', bytes)
-    if (version !== access.factsOf({ file: file.path, sha256 }).version) throw stale(path)
+    if (version !== factsOf(workspaces, { file: file.path, sha256 }).version) throw stale(path)
     return { bytes, sha256 }
   }
 
@@ -93,7 +94,7 @@ export function apply({ tools, workspaceAccess: access, fs, store }: Context): v
   const results = {
     render: ({ text }: Changed) => text,
     present: ({ presentation }: Changed) => presentation,
-    facts: ({ seen }: Changed) => access.factsOf(seen),
+    facts: ({ seen }: Changed) => factsOf(workspaces, seen),
     hasPublicFacts: true,
   }
 

@@ -5,7 +5,7 @@ import { defineTool, ToolError } from '@drover/plugin/tool'
 import type { OpenFile } from '@drover/workspace/providers'
 import { z } from 'zod'
 import { MAX_LINE_LENGTH, Page } from './page.ts'
-import type { Seen } from './seen.ts'
+import { factsOf, type Seen } from './seen.ts'
 
 /** A larger file can be read, a page at a time, but not changed by `edit` or `write`. */
 export const MAX_EDIT_BYTES = 32 * 2 ** 20
@@ -84,9 +84,9 @@ async function readFrom(
   }
 }
 
-export const inject = ['tools', 'workspaceAccess', 'fs']
+export const inject = ['tools', 'workspaces', 'workspaceAccess', 'fs']
 
-export function apply({ tools, workspaceAccess: access, fs }: Context): void {
+export function apply({ tools, workspaces, workspaceAccess: access, fs }: Context): void {
   tools.register(
     defineTool({
       name: 'read',
@@ -107,7 +107,7 @@ export function apply({ tools, workspaceAccess: access, fs }: Context): void {
           ),
         ),
       render: ({ content }) => content,
-      facts: ({ seen }) => seen && access.factsOf(seen),
+      facts: ({ seen }) => seen && factsOf(workspaces, seen),
       hasPublicFacts: true,
     }),
   )

@@ -1,11 +1,27 @@
+import { createHmac } from 'node:crypto'
 import type { SessionEvent } from '@drover/contracts/events'
 import type { SessionRef } from '@drover/contracts/sessions'
 import { GetHeads } from '@drover/contracts/store'
+import type { Workspaces } from '@drover/plugin'
 import type { StoreClient } from '@drover/runtime/store'
 import { LRUCache } from 'lru-cache'
 
 /** A file as a call read or left it. */
 export type Seen = { file: string; sha256: string }
+
+/**
+ * The facts to log about a file. Its version is a keyed hash: with a plain hash, a reader of the
+ * log could test guesses at a password that a policy redacted.
+ */
+export function factsOf(
+  workspaces: Workspaces,
+  { file, sha256 }: Seen,
+): { file: string; version: string } {
+  return {
+    file,
+    version: createHmac('sha256', workspaces.key()).update(sha256).digest('base64url'),
+  }
+}
 
 /** What the results after the seq `after` say of files. `newest` is the last of them. */
 interface Known {

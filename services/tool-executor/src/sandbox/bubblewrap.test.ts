@@ -14,7 +14,7 @@ import {
 import { createServer } from 'node:net'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import { Workspaces } from '@drover/workspace/workspaces'
+import { LocalWorkspaces } from '@drover/workspace/workspaces'
 import { afterAll, describe, expect, onTestFinished, test, vi } from 'vitest'
 import { confinedRunner } from '../files/commands.ts'
 import { Bubblewrap, Config } from './bubblewrap.ts'
@@ -43,7 +43,7 @@ function directory(
     value.replace('$PWD', path),
   ])
   const env = { PATH: process.env.PATH, HOME: join(base, 'home'), ...Object.fromEntries(given) }
-  const workspaces = new Workspaces({ env } as any, undefined)
+  const workspaces = new LocalWorkspaces({ env } as any, undefined)
   const workspace = workspaces.of({
     tenant: 't',
     id: 's',

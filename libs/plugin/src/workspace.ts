@@ -1,0 +1,265 @@
+/**
+ * A session's files, and the commands that run on them. The built-in file and shell tools use only
+ * `fs`, `sandbox` and `subprocess`, so replacing those three rows moves files and commands
+ * elsewhere, such as into a micro-VM.
+ */
+import type { SandboxMode } from '@drover/contracts/agent'
+import type { FileEntry } from '@drover/contracts/files'
+import type { SessionInfo } from '@drover/contracts/sessions'
+import type { ToolInvocation } from './tool.ts'
+
+declare module '@deepseek-ai/cordis' {
+  interface Context {
+    /** Finds a session's workspace. In tool-executor and api. */
+    workspaces: Workspaces
+    /** Per-turn snapshots of workspaces, for diffs and forks. In tool-executor and api. */
+    workspaceHistory: WorkspaceHistory
+    /** Gives a tool its session's workspace. In tool-executor. */
+    workspaceAccess: WorkspaceAccess
+    /** Reads and writes a workspace's files. In tool-executor and api. */
+    fs: FileSystem
+    /** Confines commands to a workspace. In tool-executor. */
+    sandbox: Sandbox
+    /** Runs commands. In tool-executor. */
+    subprocess: Subprocess
+  }
+
+  interface Events {
+    /** Delete the files kept for a deleted session. It may fire more than once for a session. */
+    'workspace/remove'(session: SessionInfo): void | Promise<void>
+  }
+}
+
+/** The location of a session's files. */
+export interface WorkspaceRef {
+  /** Identifies the workspace in the deployment. It is safe to use as a relative path. */
+  key: string
+  /** The folder that holds the files. */
+  root: string
+  /** The path at which sandboxed commands, and so the model, see `root`. */
+  mount: string
+  /** A folder on the shared volume for Drover's data about the workspace. No tool can reach it. */
+  state: string
+  /** True if the workspace is a directory of the user's machine, as with `drover run`. */
+  host: boolean
+  /**
+   * Paths in a user's directory that no tool may read or create, such as Drover's own data.
+   * "." hides the whole directory.
+   */
+  hidden: readonly string[]
+}
+
+/** Maps sessions to workspaces, on the volume that the workers and `api` share. */
+export interface Workspaces {
+  /** Paths that no tool may reach: Drover's data, mounted secrets and the home folder. */
+  readonly privatePaths: readonly string[]
+  /** The session's workspace. Its folder is not created until something is written. */
+  of(session: SessionInfo): WorkspaceRef
+  /** The workspace with this name. Each end user has a `namespace` for its own names. */
+  named(tenant: string, name: string, namespace?: string): WorkspaceRef
+  /** The named workspaces that exist in a namespace. */
+  allNamed(tenant: string, namespace: string): Promise<WorkspaceRef[]>
+  /** A random secret that is the same for every process that shares the volume. */
+  key(): string
+  /** Runs `task` while holding the workspace's lock called `name`, which binds all processes. */
+  exclusive<T>(
+    workspace: WorkspaceRef,
+    name: string,
+    signal: AbortSignal | undefined,
+    task: () => Promise<T>,
+  ): Promise<T>
+  /**
+   * Deletes a session's snapshots, and its files unless the workspace is named, inherited or a
+   * user's directory. It is idempotent.
+   */
+  remove(session: SessionInfo): Promise<void>
+}
+
+/**
+ * Gives a tool its session's workspace, after the agent's `setup` has run there. A `DroverError`
+ * that `task` throws becomes the call's error result, with the same code.
+ *
+ * @example
+ * execute: ({ text }, call) =>
+ *   ctx.workspaceAccess.change(call, (workspace) =>
+ *     ctx.fs.write(workspace, 'notes.md', Buffer.from(text)),
+ *   )
+ */
+export interface WorkspaceAccess {
+  /** Runs a task that only reads files. */
+  read<T>(call: ToolInvocation, task: (workspace: WorkspaceRef) => Promise<T>): Promise<T>
+  /**
+   * Runs a task that may change files. It fails with READ_ONLY if the sandbox mode forbids that,
+   * and takes the turn's snapshot first. In a shared workspace, such tasks run one at a time.
+   */
+  change<T>(call: ToolInvocation, task: (workspace: WorkspaceRef) => Promise<T>): Promise<T>
+}
+
+/** A point in a session's life: during a turn, or after it. */
+export interface TurnPosition {
+  /** The latest turn that has started, or 0 before the first. */
+  turn: number
+  /** True while that turn is running. */
+  open: boolean
+}
+
+/** Records the state of a workspace at each turn. A turn that changes no file takes no snapshot. */
+export interface WorkspaceHistory {
+  /** The session's position at the seq `until`, or now. `start` is the seq of its `turn/start`. */
+  positionOf(session: SessionInfo, until?: number): Promise<TurnPosition & { start: number }>
+  /**
+   * Takes the snapshot for this position, unless there is one. Call it before changing files from
+   * outside a tool.
+   */
+  mark(session: SessionInfo, position: TurnPosition, signal?: AbortSignal): Promise<void>
+  /**
+   * Takes the snapshot for the end of a turn that changed files, so that its diff leaves out what
+   * other sessions change later.
+   */
+  seal(session: SessionInfo, turn: number): Promise<void>
+  /** The files that a turn changed, or has changed so far. */
+  changesOf(session: SessionInfo, turn: number): AsyncIterable<FileChange>
+  /**
+   * Copies the workspace of `source` to that of `fork`. With `at`, a seq after the end of `turn`,
+   * the files are as they were then. Without it, they are as the next turn finds them.
+   */
+  fork(source: SessionInfo, fork: SessionInfo, turn: number, at: number | undefined): Promise<void>
+  /** Deletes a named workspace's files and snapshots. */
+  removeNamed(workspace: WorkspaceRef): Promise<void>
+}
+
+/** A file that is open for reading. Either read `chunks` to the end or call `close`. */
+export interface OpenFile {
+  /** Relative to the workspace's root, with every link resolved. */
+  path: string
+  /** In bytes. */
+  size: number
+  chunks: AsyncIterable<Uint8Array>
+  close(): Promise<void>
+}
+
+/** Options of `FileSystem.write`. */
+export interface WriteOptions {
+  /**
+   * The SHA-256, in hex, that the existing file must have, or null if it must not exist. The write
+   * fails with CONFLICT otherwise.
+   */
+  expect?: string | null
+  signal?: AbortSignal
+}
+
+/** A file that differs between two snapshots. */
+export interface FileChange {
+  path: string
+  /** Absent if the file was added. */
+  before?: FileVersion
+  /** Absent if the file was deleted. */
+  after?: FileVersion
+}
+
+/** A file as it is in one snapshot. */
+export interface FileVersion {
+  /** The mode as git writes it: 100644, 100755 or 120000. */
+  mode: string
+  /** In bytes. */
+  size: number
+  read(): Promise<Uint8Array>
+}
+
+/** Stores snapshots of workspaces. Calls for one workspace never overlap. */
+export interface Snapshots {
+  /** Takes a snapshot and returns its id. Throws TOO_LARGE past the provider's limits. */
+  take(workspace: WorkspaceRef): Promise<string>
+  /** Fills the new workspace `to` from snapshot `id`, and copies `id` and `others` to it. */
+  fork(from: WorkspaceRef, to: WorkspaceRef, id: string, others: readonly string[]): Promise<void>
+  /** The files that differ between two snapshots. */
+  changes(workspace: WorkspaceRef, before: string, after: string): AsyncIterable<FileChange>
+  /** Deletes all of the workspace's snapshots except `ids`. */
+  keep(workspace: WorkspaceRef, ids: readonly string[]): Promise<void>
+}
+
+/**
+ * Reads and writes the files of workspaces. A path is relative to the workspace, or absolute under
+ * its `mount`. Failures are DroverErrors: FILE_NOT_FOUND, FORBIDDEN for a path that leaves the
+ * workspace, and INVALID_REQUEST for the wrong kind of entry, such as a folder in place of a file.
+ */
+export interface FileSystem {
+  /** Describes an entry, following links. Its `path` is the resolved one, and "." for the root. */
+  stat(workspace: WorkspaceRef, path: string): Promise<FileEntry>
+  /** A folder's entries, sorted by path: all of them, or the first `limit` after `after`. */
+  list(
+    workspace: WorkspaceRef,
+    path: string,
+    page?: { after?: string; limit?: number },
+  ): Promise<FileEntry[]>
+  /** Opens a regular file for reading. */
+  open(workspace: WorkspaceRef, path: string): Promise<OpenFile>
+  /** Writes a file atomically. It creates missing folders, and keeps an existing file's mode. */
+  write(
+    workspace: WorkspaceRef,
+    path: string,
+    data: Uint8Array | AsyncIterable<Uint8Array>,
+    options?: WriteOptions,
+  ): Promise<FileEntry>
+  /** Recursively deletes these entries of the root or, without `names`, the whole workspace. */
+  remove(workspace: WorkspaceRef, names?: readonly string[]): Promise<void>
+  /** Needed for forks and diffs. */
+  snapshots?: Snapshots
+}
+
+/** A program to run. */
+export interface Command {
+  argv: readonly string[]
+  cwd: string
+  /** The whole environment. Nothing is inherited from the worker. */
+  env: Readonly<Record<string, string>>
+  /** Set this if the program only wraps the real command. A stop signal then goes to its children. */
+  supervises?: boolean
+  /** The command is killed if it has more threads. The kernel's own limit does not apply to root. */
+  maxThreads?: number
+}
+
+/** Options of `Subprocess.run`. */
+export interface RunOptions {
+  /** Stops the command. `run` still resolves. */
+  signal: AbortSignal
+  /** Receives standard output and standard error, in the order written. */
+  onOutput(chunk: Uint8Array): void
+}
+
+/** How a command ended. */
+export interface Exit {
+  /** The exit code, or 128 plus the number of the signal that ended it. */
+  code: number
+  /** Set if it was killed for exceeding a resource limit. It reads "used more than ...". */
+  exceeded?: string
+}
+
+/** Runs commands. It confines nothing: pass it a command from `Sandbox.confine`. */
+export interface Subprocess {
+  /** Resolves once the command has exited. Any process that it left running is killed. */
+  run(command: Command, options: RunOptions): Promise<Exit>
+}
+
+/** What a sandboxed command may reach. */
+export interface Confinement {
+  workspace: WorkspaceRef
+  mode: SandboxMode
+  /** The hosts that the command may connect to. */
+  network: readonly string[]
+}
+
+/** A command that is wrapped in a sandbox, ready for `Subprocess.run`. */
+export interface Confined {
+  command: Command
+  /** Call it once the command has ended, to clean up. Returns notices for the model. */
+  release(): Promise<string[]>
+}
+
+/** Confines commands to a workspace and a list of hosts. */
+export interface Sandbox {
+  /** Why the sandbox cannot work on this machine and how to fix that, or undefined if it works. */
+  problem(): Promise<string | undefined>
+  /** Wraps a command. Its `cwd` is relative to the workspace, and its `env` adds to the defaults. */
+  confine(command: Command, confinement: Confinement): Promise<Confined>
+}
