@@ -1,12 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Message, ResumeEntry, RunAgentInput } from '@ag-ui/core'
 import type { Context } from '@deepseek-ai/cordis'
-import { callerOf } from '@drover/api/http'
-import { authorize } from '@drover/api/identity'
-import { promptOf } from '@drover/api/prompts'
-import { runItems } from '@drover/api/run-stream'
-import { sendEventStream } from '@drover/api/sse'
-import { findSession, sessionOfThread } from '@drover/api/threads'
 import type { Approval } from '@drover/contracts/approvals'
 import { callKey } from '@drover/contracts/approvals'
 import type { Part } from '@drover/contracts/content'
@@ -16,6 +10,7 @@ import { Id } from '@drover/contracts/ids'
 import type { PendingQuestion } from '@drover/contracts/questions'
 import type { SessionInfo } from '@drover/contracts/sessions'
 import type { Caller } from '@drover/contracts/store'
+import { promptOf, type Thread } from '@drover/plugin/http'
 import { requireAgent } from '@drover/runtime/access'
 import { derivedId } from '@drover/runtime/agents'
 import { markOf } from '@drover/runtime/owned-ids'
@@ -44,14 +39,7 @@ function partsOf(message: Message): Part[] {
 }
 
 /** AG-UI, where a thread is a session, and an approval or a question ends the run with an interrupt. */
-export function apply({
-  http: { app, signalOf },
-  agents,
-  sessions,
-  roster,
-  approvals,
-  questions,
-}: Context): void {
+export function apply({ http, agents, sessions, roster, approvals, questions }: Context): void {
   /** Returns the seq of the event that asked. */
   async function resolve(
     session: SessionInfo,
@@ -74,8 +62,7 @@ export function apply({
       event.data.kind === 'question' &&
       callKey(session, event.data.callId)
     const question = kind ? kind === 'question' && delegated : parked
-    const identity = authorize(request.identity, 'approve', approval ? undefined : 'run')
-    const caller = callerOf({ identity, headers: request.headers })
+    const caller = http.authorize(request, 'approve', approval ? undefined : 'run')
     try {
       if (approval) {
         const { approved, reason } =
@@ -101,11 +88,10 @@ export function apply({
   async function start(
     { messages, context, runId }: RunAgentInput,
     agent: string,
-    session: string,
+    { id: session, session: known }: Thread,
     caller: Caller,
   ) {
     const first = messages.findLastIndex(({ role }) => role !== 'user') + 1
-    const known = await findSession(sessions, caller, session)
     const id = markOf(session) + derivedId(`ag-ui ${session} ${runId}`)
     const [opening] = known ? await sessions.read(known, { after: 1, until: 2 }) : []
     const isNew = !known || (opening?.type === 'inbox/added' && opening.data.run === id)
@@ -156,7 +142,7 @@ export function apply({
     params: z.object({ agent: Id }),
     body: z.looseObject({}).describe("AG-UI's RunAgentInput"),
   }
-  app.post('/v1/ag-ui/:agent', { schema }, async (request, reply) => {
+  http.app.post('/v1/ag-ui/:agent', { schema }, async (request, reply) => {
     const [{ RunAgentInputSchema }, { Translator, delegatedInterrupt }] = await Promise.all([
       import('@ag-ui/core/schemas'),
       import('./translate.ts'),
@@ -172,10 +158,11 @@ export function apply({
         'UNSUPPORTED_PARAMETER',
         'tools cannot be honoured: an agent calls only the tools that its operator gave it',
       )
-    const caller = callerOf(request)
+    const caller = request.caller
     const { agent } = request.params
     await requireAgent(roster, caller, agent)
-    const id = await sessionOfThread(sessions, caller, input.threadId)
+    const thread = await http.findThread(caller, input.threadId)
+    const { id } = thread
 
     let run: Awaited<ReturnType<typeof start>> | undefined
     let after = 0
@@ -184,11 +171,11 @@ export function apply({
       for (const entry of input.resume)
         after = Math.max(after, await resolve(session, entry, request))
     } else {
-      run = await start(input, agent, id, caller)
+      run = await start(input, agent, thread, caller)
       if (run.status !== 'finished') after = (run.seq ?? 1) - 1
     }
 
-    const signal = signalOf(reply)
+    const signal = http.signalOf(reply)
     const translator = new Translator(input)
     const frames = (events: Iterable<object>): string =>
       Array.from(events, (event) => `data: ${JSON.stringify(event)}\n\n`).join('')
@@ -200,10 +187,8 @@ export function apply({
         .catch(() => undefined)
         .finally(() => over.abort())
       try {
-        const batches = agents
-          .resume(id, caller)
-          .follow({ after, deltas: true, signal: open, lease: reply.lease })
-        for await (const item of runItems(batches, run?.id)) {
+        const position = { session: id, run: run?.id, after, signal: open }
+        for await (const item of http.followRun(reply, position)) {
           if ('seq' in item.item) after = item.item.seq
           yield frames(translator.translate(item))
           if (translator.done) return
@@ -221,6 +206,6 @@ export function apply({
       }
     }
     reply.raw.setHeader('drover-session', id)
-    return sendEventStream(reply, stream(), signal)
+    return http.sendEventStream(reply, stream())
   })
 }

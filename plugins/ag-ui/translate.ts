@@ -5,11 +5,11 @@ import {
   type Message,
   type RunAgentInput,
 } from '@ag-ui/core'
-import type { RunItem } from '@drover/api/run-stream'
 import type { Approval } from '@drover/contracts/approvals'
 import { textOf } from '@drover/contracts/content'
 import type { SessionEvent } from '@drover/contracts/events'
 import type { PendingQuestion } from '@drover/contracts/questions'
+import type { RunItem } from '@drover/plugin/http'
 import type { Growth } from '@drover/session/live-reply'
 
 const APPROVAL_SCHEMA = {

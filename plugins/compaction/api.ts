@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto'
 import type { Context } from '@deepseek-ai/cordis'
-import { callerOf, idempotencyKey } from '@drover/api/http'
 import { RequestCompaction } from '@drover/contracts/context'
 import { Committed, IdParams } from '@drover/contracts/http'
+import type {} from '@drover/plugin/http'
 
 export const inject = ['http', 'store']
 
@@ -17,8 +17,8 @@ export function apply({ http: { app }, store }: Context): void {
       },
     },
     async (request, reply) => {
-      const [caller, { id }] = [callerOf(request), request.params]
-      const key = idempotencyKey(request) ?? randomUUID()
+      const [caller, { id }] = [request.caller, request.params]
+      const key = request.idempotencyKey ?? randomUUID()
       return reply
         .code(202)
         .send(

@@ -1,31 +1,25 @@
 import type { Context } from '@deepseek-ai/cordis'
-import { callerOf, idempotencyKey } from '@drover/api/http'
-import { problemOf, sendProblem } from '@drover/api/problems'
-import { outcomeOf } from '@drover/api/run-outcome'
-import { runItems } from '@drover/api/run-stream'
-import { sendEventStream } from '@drover/api/sse'
-import { sessionOfThread } from '@drover/api/threads'
 import { parseOrThrow } from '@drover/contracts/errors'
+import type { Problem } from '@drover/contracts/http'
 import { Id } from '@drover/contracts/ids'
 import { ChatCompletionRequest } from '@drover/contracts/openai'
-import type { RunOutcome } from '@drover/contracts/runs'
+import type {} from '@drover/plugin/http'
 import { agentFor, agentsFor, requireAgent } from '@drover/runtime/access'
-import type { FastifyReply, FastifyRequest } from 'fastify'
+import type { FastifyRequest } from 'fastify'
 import { z } from 'zod'
 import { chunks, completion, contentOf, errorBody, failureOf, liveText } from './completion.ts'
 import { runRequestOf } from './request.ts'
 
-export const inject = ['http', 'store', 'agents', 'sessions', 'roster']
+export const inject = ['http', 'agents', 'roster']
 
-/** Still a problem, with the member that OpenAI's clients read the message from. */
-function errorHandler(error: Error, _request: FastifyRequest, reply: FastifyReply): void {
-  const problem = problemOf(error)
-  if (problem.code === 'INTERNAL') throw error
-  sendProblem(reply, { ...problem, ...errorBody(problem.code, problem.detail, problem.status) })
+/** OpenAI's clients read an error's message from its `error` field. */
+const config = {
+  extendProblem: ({ code, detail, status }: Problem) => errorBody(code, detail, status),
 }
 
 /** The Chat Completions protocol, where a model is an agent and a completion is a run. */
-export function apply({ http: { app, signalOf }, store, agents, sessions, roster }: Context): void {
+export function apply({ http, agents, roster }: Context): void {
+  const { app } = http
   const model = ({ name }: { name: string }): object => ({
     id: name,
     object: 'model',
@@ -35,7 +29,7 @@ export function apply({ http: { app, signalOf }, store, agents, sessions, roster
 
   app.get(
     '/v1/models',
-    { errorHandler, schema: { summary: 'List the agents, as OpenAI models' } },
+    { config, schema: { summary: 'List the agents, as OpenAI models' } },
     async ({ identity }) => ({
       object: 'list',
       data: agentsFor(roster, identity).map(model),
@@ -45,7 +39,7 @@ export function apply({ http: { app, signalOf }, store, agents, sessions, roster
   app.get(
     '/v1/models/:model',
     {
-      errorHandler,
+      config,
       schema: { summary: 'Get an agent, as an OpenAI model', params: z.object({ model: Id }) },
     },
     async ({ identity, params }) => model(agentFor(roster, identity, params.model)),
@@ -57,7 +51,7 @@ export function apply({ http: { app, signalOf }, store, agents, sessions, roster
     signal: AbortSignal,
   ) {
     const { body } = request
-    const caller = callerOf(request)
+    const caller = request.caller
     await requireAgent(roster, caller, body.model)
     const thread = parseOrThrow(
       Id.optional(),
@@ -65,10 +59,10 @@ export function apply({ http: { app, signalOf }, store, agents, sessions, roster
       'INVALID_REQUEST',
       'Drover-Session',
     )
-    const asked = runRequestOf(body, thread && (await sessionOfThread(sessions, caller, thread)))
+    const asked = runRequestOf(body, thread && (await http.findThread(caller, thread)).id)
     const run = await agents.run(asked, {
       caller,
-      key: idempotencyKey(request),
+      key: request.idempotencyKey,
       wait: false,
       signal,
     })
@@ -76,7 +70,6 @@ export function apply({ http: { app, signalOf }, store, agents, sessions, roster
     const { model, stream, stream_options } = body
     return {
       run,
-      caller,
       model,
       stream,
       includeUsage: stream_options?.include_usage ?? false,
@@ -88,9 +81,11 @@ export function apply({ http: { app, signalOf }, store, agents, sessions, roster
     summary: 'Run a turn, in the Chat Completions protocol',
     body: ChatCompletionRequest,
   }
-  app.post('/v1/chat/completions', { errorHandler, schema }, async (request, reply) => {
-    const signal = signalOf(reply)
-    const { run, caller, model, stream, includeUsage, isStructured } = await start(request, signal)
+  app.post('/v1/chat/completions', { config, schema }, async (request, reply) => {
+    const { run, model, stream, includeUsage, isStructured } = await start(
+      request,
+      http.signalOf(reply),
+    )
     // The run is accepted. OpenAI's clients retry by themselves with no key, which would start it a second time.
     for (const [name, value] of Object.entries({
       'x-should-retry': 'false',
@@ -98,22 +93,21 @@ export function apply({ http: { app, signalOf }, store, agents, sessions, roster
     }))
       reply.raw.setHeader(name, value)
     const envelope = { id: run.id, created: Math.floor(Date.now() / 1000), model }
-    const outcome = (): Promise<RunOutcome> => outcomeOf(store, run, caller, signal)
 
     if (!stream) {
-      const ended = await outcome()
+      const ended = await http.waitForRun(reply, run)
       const failure = failureOf(ended)
       return failure ? reply.code(502).send(failure) : completion(envelope, ended)
     }
     async function* pieces() {
       // Structured output counts only once it is validated, so it is sent whole.
       if (run.status !== 'finished' && !isStructured) {
-        const options = { after: (run.seq ?? 1) - 1, deltas: true, signal, lease: reply.lease }
-        return yield* liveText(runItems(agents.resume(run.session, caller).follow(options), run.id))
+        const position = { session: run.session, run: run.id, after: (run.seq ?? 1) - 1 }
+        return yield* liveText(http.followRun(reply, position))
       }
-      const ended = await outcome()
+      const ended = await http.waitForRun(reply, run)
       yield* failureOf(ended) ? [ended] : [contentOf(ended), ended]
     }
-    return sendEventStream(reply, chunks(envelope, pieces(), includeUsage), signal)
+    return http.sendEventStream(reply, chunks(envelope, pieces(), includeUsage))
   })
 }

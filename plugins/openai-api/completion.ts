@@ -1,6 +1,6 @@
-import type { RunItem } from '@drover/api/run-stream'
 import type { Usage } from '@drover/contracts/llm'
 import type { RunOutcome } from '@drover/contracts/runs'
+import type { RunItem } from '@drover/plugin/http'
 
 export interface Envelope {
   id: string

@@ -1,8 +1,8 @@
-import { promptOf } from '@drover/api/prompts'
 import type { Part } from '@drover/contracts/content'
 import { DroverError } from '@drover/contracts/errors'
 import { ChatCompletionRequest, type ChatMessage } from '@drover/contracts/openai'
 import type { RunRequest } from '@drover/contracts/runs'
+import { promptOf } from '@drover/plugin/http'
 
 /** Values that ask for nothing: clients send them without being told to. */
 const NEUTRAL: Record<string, unknown> = {

@@ -1,5 +1,4 @@
 import type { Context } from '@deepseek-ai/cordis'
-import type {} from '@drover/api/http'
 import { DroverError } from '@drover/contracts/errors'
 import { Id } from '@drover/contracts/ids'
 import type {} from '@drover/runtime/redis'

@@ -3,6 +3,7 @@ import { FindCheckpoint } from '@drover/contracts/context'
 import { IdParams } from '@drover/contracts/http'
 import { refOf } from '@drover/contracts/sessions'
 import { GetUsage, SessionUsage, TenantUsage, UsageQuery } from '@drover/contracts/usage'
+import type {} from '@drover/plugin/http'
 import { headerTokens } from '@drover/session/size'
 import { fold, INITIAL_STATE } from '@drover/session/state'
 

@@ -1,6 +1,5 @@
 import { hash, randomBytes, randomUUID } from 'node:crypto'
 import type { Context } from '@deepseek-ai/cordis'
-import { idempotencyKey } from '@drover/api/http'
 import { DroverError } from '@drover/contracts/errors'
 import { type Identity, IdParams } from '@drover/contracts/http'
 import { DEFAULT_TENANT } from '@drover/contracts/ids'
@@ -14,6 +13,7 @@ import {
   NewApiKey,
   RevokeKey,
 } from '@drover/contracts/keys'
+import type {} from '@drover/plugin/http'
 import { derivedId } from '@drover/runtime/agents'
 import { LRUCache } from 'lru-cache'
 import { z } from 'zod'
@@ -73,7 +73,7 @@ export function apply(ctx: Context): void {
           'FORBIDDEN',
           `a key cannot grant the scope "${lacking}", which it does not have`,
         )
-      const id = `key_${derivedId(`${identity.tenant} ${idempotencyKey(request) ?? randomUUID()}`).slice(0, 20)}`
+      const id = `key_${derivedId(`${identity.tenant} ${request.idempotencyKey ?? randomUUID()}`).slice(0, 20)}`
       // With 256 random bits there is nothing to guess, so a fast hash is enough.
       const key = `drover_${randomBytes(32).toString('hex')}`
       const scopes = [...new Set(body.scopes)]

@@ -1,5 +1,4 @@
 import type { Context } from '@deepseek-ai/cordis'
-import type {} from '@drover/api/http'
 import type { JsonObject } from '@drover/contracts/content'
 import { DroverError, messageOf } from '@drover/contracts/errors'
 import { type Identity, TokenScope } from '@drover/contracts/http'

@@ -1,6 +1,5 @@
 import { hash, timingSafeEqual } from 'node:crypto'
 import type { Context } from '@deepseek-ai/cordis'
-import type {} from '@drover/api/http'
 import { DroverError } from '@drover/contracts/errors'
 import { type Identity, isSendable, SCOPES } from '@drover/contracts/http'
 import { DEFAULT_TENANT } from '@drover/contracts/ids'

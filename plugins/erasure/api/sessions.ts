@@ -2,6 +2,7 @@ import type { Context } from '@deepseek-ai/cordis'
 import { EraseSession } from '@drover/contracts/erasure'
 import { IdParams } from '@drover/contracts/http'
 import { refOf } from '@drover/contracts/sessions'
+import type {} from '@drover/plugin/http'
 import { z } from 'zod'
 
 export const inject = ['http', 'sessions', 'store']

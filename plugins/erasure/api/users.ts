@@ -1,10 +1,10 @@
 import type { Context } from '@deepseek-ai/cordis'
-import { callerOf } from '@drover/api/http'
 import { EraseOwner } from '@drover/contracts/erasure'
 import { DroverError } from '@drover/contracts/errors'
 import { LeaveLegacyWorkspaces, ListLegacyWorkspaces } from '@drover/contracts/legacy'
 import { canSee, Owner } from '@drover/contracts/owners'
 import { AnonymiseUsage } from '@drover/contracts/usage'
+import type {} from '@drover/plugin/http'
 import { namespaceOf } from '@drover/runtime/access'
 import { withoutCaller } from '@drover/runtime/request-caller'
 import { z } from 'zod'
@@ -33,7 +33,7 @@ export function apply({ http: { app }, store, workspaces, workspaceHistory }: Co
   }
   app.delete('/v1/users/:owner', { schema }, async (request, reply) => {
     const { owner } = request.params
-    if (!canSee(callerOf(request), { owner }))
+    if (!canSee(request.caller, { owner }))
       throw new DroverError('NOT_FOUND', `there is no user "${owner}"`)
     await withoutCaller(() => erase(request.identity.tenant, owner))
     return reply.code(204).send(undefined)

@@ -1,6 +1,5 @@
 import { randomUUID } from 'node:crypto'
 import type { Context } from '@deepseek-ai/cordis'
-import { idempotencyKey } from '@drover/api/http'
 import { DroverError, hasCode } from '@drover/contracts/errors'
 import {
   BeginFork,
@@ -15,6 +14,7 @@ import {
 import { IdParams } from '@drover/contracts/http'
 import { refOf, type SessionInfo, type SessionRef } from '@drover/contracts/sessions'
 import { GetHeads, GetSession } from '@drover/contracts/store'
+import type {} from '@drover/plugin/http'
 import { derivedId } from '@drover/runtime/agents'
 import { markOf } from '@drover/runtime/owned-ids'
 import { patchOf } from '@drover/workspace/patch'
@@ -71,7 +71,7 @@ export function apply({
     },
     async (request, reply) => {
       const name = { tenant: request.identity.tenant, id: request.params.id }
-      const key = idempotencyKey(request) ?? randomUUID()
+      const key = request.idempotencyKey ?? randomUUID()
       const { info: source } = await store.ask(name, GetSession, name)
       const fork: SessionInfo = {
         ...source,

@@ -2,7 +2,6 @@ import { randomUUID } from 'node:crypto'
 import { once } from 'node:events'
 import type { OutgoingHttpHeaders } from 'node:http'
 import type { Context } from '@deepseek-ai/cordis'
-import { callerOf, idempotencyKey } from '@drover/api/http'
 import { DroverError, hasCode } from '@drover/contracts/errors'
 import { IdParams } from '@drover/contracts/http'
 import { LIMITS } from '@drover/contracts/limits'
@@ -17,6 +16,7 @@ import {
   ListBlobs,
 } from '@drover/contracts/transfer'
 import type { Lease } from '@drover/kernel/byte-budget'
+import type {} from '@drover/plugin/http'
 
 export const inject = ['http', 'sessions', 'store']
 
@@ -85,8 +85,8 @@ export function apply({ http: { app, signalOf }, sessions, store }: Context): vo
       async (request, reply) => {
         const { id } = await store.ask(undefined, ImportSession, {
           ...request.query,
-          caller: callerOf(request),
-          key: idempotencyKey(request) ?? randomUUID(),
+          caller: request.caller,
+          key: request.idempotencyKey ?? randomUUID(),
           text: String(request.body ?? ''),
         })
         return reply.code(201).header('location', `/v1/sessions/${id}`).send({ id })

@@ -6,8 +6,8 @@ import { ALL_SESSIONS, type Identity, type KeyScope } from '@drover/contracts/ht
 import { numberProblem } from '@drover/contracts/json'
 import { LIMITS } from '@drover/contracts/limits'
 import { USER_HEADER } from '@drover/contracts/owners'
-import type { Caller } from '@drover/contracts/store'
-import type {} from '@drover/plugin/authentication'
+import { type Caller, GetRun } from '@drover/contracts/store'
+import type { FinishedRun, Http } from '@drover/plugin/http'
 import { scopedKey } from '@drover/runtime/agents'
 import { withCaller, withoutCaller } from '@drover/runtime/request-caller'
 import { runPeriodically } from '@drover/runtime/serve'
@@ -21,32 +21,14 @@ import type { ZodTypeProvider } from 'fastify-type-provider-zod'
 import { z } from 'zod'
 import { actingIdentity, authorize } from './identity.ts'
 import { problemOf, sendProblem } from './problems.ts'
+import { runItems } from './run-items.ts'
+import { sendEventStream } from './sse.ts'
+import { findThread } from './threads.ts'
 
 declare module 'fastify' {
   interface FastifyRequest {
-    identity: Identity
     /** An end user's Idempotency-Key, made its own. Read it with `idempotencyKey`. */
     scopedKey?: string
-  }
-
-  interface FastifySchema {
-    summary?: string
-    /** Leaves the route out of the OpenAPI document. */
-    hide?: boolean
-  }
-
-  interface FastifyContextConfig {
-    /** What a credential needs for this route. By default `read` for GET and `run` otherwise. Only routes outside /v1 can be `public`. */
-    scope?: KeyScope | 'public'
-    /** A scope that is enough for an end user to use this route on what it owns. */
-    ownScope?: KeyScope
-  }
-}
-
-declare module '@deepseek-ai/cordis' {
-  interface Context {
-    /** In `api`. Add routes while the plugin is being applied. */
-    http: Http
   }
 }
 
@@ -62,16 +44,6 @@ function createApp() {
     frameworkErrors: (error, _request, reply) =>
       void sendProblem(reply as FastifyReply, problemOf(error)),
   }).withTypeProvider<ZodTypeProvider>()
-}
-
-export type App = ReturnType<typeof createApp>
-
-export interface Http {
-  app: App
-  /** Every route that has been added. */
-  routes: readonly RouteOptions[]
-  /** Aborts when the client has gone, when its key is no longer valid, or at the end of the drain. */
-  signalOf(reply: FastifyReply): AbortSignal
 }
 
 export function scopeOf(
@@ -139,14 +111,14 @@ export const Config = z.strictObject({
     .describe('Pages on these origins may call the API from a browser (CORS)'),
 })
 
-export const inject = ['bus', 'store']
+export const inject = ['bus', 'store', 'sessions', 'agents']
 
 /** The HTTP application that other rows add routes to. Every route needs a credential, unless it says otherwise. */
 export async function apply(
   ctx: Context,
   { allowedOrigins }: z.infer<typeof Config>,
 ): Promise<void> {
-  const { bus, store, host, log } = ctx
+  const { bus, store, sessions, agents, host, log } = ctx
   const app = createApp()
   const open = new Set<ServerResponse>()
   /** Requests that wait or stream, with the token that each came with. */
@@ -188,7 +160,9 @@ export async function apply(
     }
     if (error.code === 'FST_ERR_CTP_INVALID_MEDIA_TYPE')
       problem.detail = 'send the body as JSON, with Content-Type: application/json'
-    return sendProblem(reply, problem)
+    const { extendProblem } = request.routeOptions.config
+    const extra = problem.code === 'INTERNAL' ? undefined : extendProblem?.(problem)
+    return sendProblem(reply, { ...problem, ...extra })
   })
   app.setNotFoundHandler(({ method, url }) => {
     throw new DroverError('NOT_FOUND', `there is no route ${method} ${url.split('?')[0]}`)
@@ -233,12 +207,41 @@ export async function apply(
 
   app.decorateRequest('identity')
   app.decorateRequest('scopedKey')
+  app.decorateRequest('caller', {
+    getter() {
+      return callerOf(this)
+    },
+  })
+  app.decorateRequest('idempotencyKey', {
+    getter() {
+      return idempotencyKey(this)
+    },
+  })
   app.addHook('onRequest', (request) => withoutCaller(() => identify(request)))
   app.addHook('onRequest', asCaller)
   // Again, because the body arrives in the context of its socket.
   app.addHook('preValidation', asCaller)
 
-  ctx.provide('http', {
+  const http: Http = {
+    authorize: ({ identity, headers }, scope, ownScope) =>
+      callerOf({ identity: authorize(identity, scope, ownScope), headers }),
+    sendEventStream: (reply, events) => sendEventStream(reply, events, http.signalOf(reply)),
+    async waitForRun(reply, run) {
+      if (run.status === 'finished') return run
+      const { tenant } = reply.request.identity
+      const params = { tenant, id: run.id, wait: true }
+      return (await store.ask(
+        { tenant, id: run.session },
+        GetRun,
+        params,
+        http.signalOf(reply),
+      )) as FinishedRun
+    },
+    followRun(reply, { session, run, after, signal = http.signalOf(reply) }) {
+      const options = { after, deltas: true, signal, lease: reply.lease }
+      return runItems(agents.resume(session, reply.request.caller).follow(options), run)
+    },
+    findThread: (caller, threadId) => findThread(sessions, caller, threadId),
     app,
     routes,
     signalOf({ raw, request }) {
@@ -258,7 +261,8 @@ export async function apply(
       })
       return controller.signal
     },
-  })
+  }
+  ctx.provide('http', http)
 
   runPeriodically(ctx, RECHECK_MS, "the check of open requests' keys", async () => {
     for (const [token, requests] of Map.groupBy(waiting, ([, token]) => token)) {

@@ -3,16 +3,9 @@ import type { Context } from '@deepseek-ai/cordis'
 import { DroverError } from '@drover/contracts/errors'
 import { LIMITS, MB } from '@drover/contracts/limits'
 import { ByteBudget } from '@drover/kernel/byte-budget'
+import type {} from '@drover/plugin/http'
 import type { FastifyReply, FastifyRequest } from 'fastify'
 import { z } from 'zod'
-import type {} from './http.ts'
-
-declare module 'fastify' {
-  interface FastifyRequest {
-    /** Set if the body is large. A route that goes on to wait calls it once it is done with the body, and keeps no reference. */
-    dropBody?: () => void
-  }
-}
 
 export const Config = z.strictObject({
   megabytes: z

@@ -3,16 +3,9 @@ import type { Context } from '@deepseek-ai/cordis'
 import { DroverError } from '@drover/contracts/errors'
 import { LIMITS, MB } from '@drover/contracts/limits'
 import { ByteBudget, Lease } from '@drover/kernel/byte-budget'
+import type { ResponseLease } from '@drover/plugin/http'
 import type { FastifyReply } from 'fastify'
 import { z } from 'zod'
-import type {} from './http.ts'
-
-declare module 'fastify' {
-  interface FastifyReply {
-    /** Pass it to whatever loads this response's content. It ends with the response. */
-    readonly lease?: ResponseLease
-  }
-}
 
 export const Config = z.strictObject({
   megabytes: z
@@ -31,7 +24,7 @@ export const Config = z.strictObject({
 const OVERDRAFT_MS = 1000
 
 /** The memory of one response. */
-export class ResponseLease extends Lease {
+class SocketLease extends Lease implements ResponseLease {
   readonly #response: ServerResponse
   readonly #stallMs: number
   #isOverdrawn = false
@@ -83,12 +76,7 @@ export function apply(
     getter() {
       const lease =
         leases.get(this) ??
-        new ResponseLease(
-          budget,
-          this.request.identity?.tenant ?? '',
-          this.raw,
-          stallSeconds * 1000,
-        )
+        new SocketLease(budget, this.request.identity?.tenant ?? '', this.raw, stallSeconds * 1000)
       leases.set(this, lease)
       return lease
     },

@@ -1,8 +1,8 @@
 import { once } from 'node:events'
 import type { OutgoingHttpHeaders } from 'node:http'
 import type { Writable } from 'node:stream'
+import type {} from '@drover/plugin/http'
 import type { FastifyReply } from 'fastify'
-import type {} from './response-buffers.ts'
 
 /** Proxies cut a connection that has been silent for a minute. */
 const HEARTBEAT_MS = 15_000

@@ -10,6 +10,7 @@ import {
 } from '@drover/contracts/fleet'
 import { listOf } from '@drover/contracts/http'
 import { DEFAULT_TENANT, SERVICES } from '@drover/contracts/ids'
+import type {} from '@drover/plugin/http'
 import { agentsFor } from '@drover/runtime/access'
 
 export const inject = ['http', 'bus', 'store', 'roster']

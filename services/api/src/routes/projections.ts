@@ -2,8 +2,8 @@ import type { Context } from '@deepseek-ai/cordis'
 import { DroverError } from '@drover/contracts/errors'
 import { IdParams } from '@drover/contracts/http'
 import { Id } from '@drover/contracts/ids'
+import type {} from '@drover/plugin/http'
 import { z } from 'zod'
-import type {} from '../http.ts'
 
 export const inject = ['http', 'sessions', 'roster']
 

@@ -2,12 +2,11 @@ import type { Context } from '@deepseek-ai/cordis'
 import { IdParams } from '@drover/contracts/http'
 import { RunRequest, RunStatus } from '@drover/contracts/runs'
 import { GetRun } from '@drover/contracts/store'
-import { callerOf, idempotencyKey } from '../http.ts'
-import { outcomeOf } from '../run-outcome.ts'
+import type {} from '@drover/plugin/http'
 
 export const inject = ['http', 'agents', 'store']
 
-export function apply({ http: { app, signalOf }, agents, store }: Context): void {
+export function apply({ http: { app, signalOf, waitForRun }, agents, store }: Context): void {
   app.post(
     '/v1/runs',
     {
@@ -19,13 +18,13 @@ export function apply({ http: { app, signalOf }, agents, store }: Context): void
     },
     async (request, reply) => {
       const wait = !/\brespond-async\b/i.test(String(request.headers.prefer))
-      const [caller, signal] = [callerOf(request), signalOf(reply)]
+      const [caller, signal] = [request.caller, signalOf(reply)]
       const start = (wait: boolean) =>
-        agents.run(request.body, { caller, key: idempotencyKey(request), wait, signal })
+        agents.run(request.body, { caller, key: request.idempotencyKey, wait, signal })
       // A turn can wait for a person, and a large body must not stay in memory for that long.
       const run = await start(wait && !request.dropBody)
       request.dropBody?.()
-      if (wait && request.dropBody) return outcomeOf(store, run, caller, signal)
+      if (wait && request.dropBody) return waitForRun(reply, run)
       if (!wait)
         reply
           .code(202)

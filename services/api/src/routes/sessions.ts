@@ -4,8 +4,8 @@ import { MessageRequest, SessionRequest } from '@drover/contracts/runs'
 import { refOf, SessionDetail, SessionQuery, SessionSummary } from '@drover/contracts/sessions'
 import { GetSession, ListSessions } from '@drover/contracts/store'
 import { GetWaits } from '@drover/contracts/waiting'
+import type {} from '@drover/plugin/http'
 import { z } from 'zod'
-import { callerOf, idempotencyKey } from '../http.ts'
 
 export const inject = ['http', 'agents', 'store', 'sessions']
 
@@ -16,8 +16,8 @@ export function apply({ http: { app }, agents, store, sessions }: Context): void
     async (request, reply) => {
       const { id } = (
         await agents.create(request.body, {
-          caller: callerOf(request),
-          key: idempotencyKey(request),
+          caller: request.caller,
+          key: request.idempotencyKey,
         })
       ).session
       return reply.code(201).header('location', `/v1/sessions/${id}`).send({ id })
@@ -65,8 +65,8 @@ export function apply({ http: { app }, agents, store, sessions }: Context): void
         .code(202)
         .send(
           await agents
-            .resume(request.params.id, callerOf(request))
-            .send(content, { mode, metadata, key: idempotencyKey(request) }),
+            .resume(request.params.id, request.caller)
+            .send(content, { mode, metadata, key: request.idempotencyKey }),
         )
     },
   )
@@ -85,8 +85,8 @@ export function apply({ http: { app }, agents, store, sessions }: Context): void
         .code(202)
         .send(
           await agents
-            .resume(request.params.id, callerOf(request))
-            .cancel({ key: idempotencyKey(request) }),
+            .resume(request.params.id, request.caller)
+            .cancel({ key: request.idempotencyKey }),
         )
     },
   )

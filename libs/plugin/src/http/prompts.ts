@@ -1,16 +1,18 @@
 import { type Content, InputContent, type Part } from '@drover/contracts/content'
 import { parseOrThrow } from '@drover/contracts/errors'
 
-export interface Said {
+/** A message that a client sends as the history of a conversation. */
+export interface EarlierMessage {
   role: string
   parts: Part[]
 }
 
 /**
- * The content of a run, for protocols whose callers send a whole conversation. A session's log holds only what
- * happened in it, so earlier messages go in as a quoted transcript before the newest.
+ * Builds a run's `content` for a protocol whose clients send the whole conversation. A session's
+ * log holds only what happened in that session, so the earlier messages are quoted as a transcript
+ * before the newest one. Throws `INVALID_REQUEST` if the result is not valid input.
  */
-export function promptOf(earlier: readonly Said[], newest: readonly Part[]): Content {
+export function promptOf(earlier: readonly EarlierMessage[], newest: readonly Part[]): Content {
   const text = (text: string): Part => ({ type: 'text', text })
   const quoted = earlier.flatMap(({ role, parts }) => [
     text(`<message role="${role}">\n`),

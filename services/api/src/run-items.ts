@@ -1,15 +1,12 @@
 import type { SessionEvent } from '@drover/contracts/events'
 import type { Delta } from '@drover/contracts/live'
-import { type Growth, LiveReply } from '@drover/session/live-reply'
-
-export interface RunItem {
-  item: SessionEvent | Delta
-  growth: Growth | undefined
-}
+import type { RunItem } from '@drover/plugin/http'
+import { LiveReply } from '@drover/session/live-reply'
 
 /**
- * The part of a followed log that is one run's: from the claim of its message to its `run/finished`. The log must
- * be followed from before that message. Without `run`, it is the rest of the turn that is open.
+ * Selects one run's part of a followed log: from the step that takes its message to its
+ * `run/finished`. The log must be followed from before that message. Without `run`, it selects the
+ * rest of the open turn.
  */
 export async function* runItems(
   batches: AsyncIterable<(SessionEvent | Delta)[]>,
@@ -17,23 +14,23 @@ export async function* runItems(
 ): AsyncGenerator<RunItem> {
   const live = new LiveReply()
   let message: string | undefined
-  let claimed = run === undefined
+  let started = run === undefined
   let ended = false
 
-  /** Input is left out: it can be large, and a suspended generator would keep the last item that it has touched. */
+  /** Leaves input out. It can be large, and a suspended generator keeps its last item alive. */
   function select(batch: (SessionEvent | Delta)[]): RunItem[] {
     const selected: RunItem[] = []
     for (const item of batch) {
       const growth = live.apply(item)
       if (item.type === 'inbox/added' && run !== undefined && item.data.run === run)
         message = item.data.id
-      if (!claimed && item.type === 'user/message' && message && item.data.id === message)
-        claimed = true
+      if (!started && item.type === 'user/message' && message && item.data.id === message)
+        started = true
       ended =
         run === undefined
           ? item.type === 'turn/end'
           : item.type === 'run/finished' && item.data.id === run
-      if (ended || (claimed && item.type !== 'user/message' && item.type !== 'inbox/added'))
+      if (ended || (started && item.type !== 'user/message' && item.type !== 'inbox/added'))
         selected.push({ item, growth })
       if (ended) break
     }

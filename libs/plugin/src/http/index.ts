@@ -1,0 +1,10 @@
+/**
+ * `drover-harness/plugin/http`: adds routes to the `api` service. Importing it types `ctx.http`
+ * and Drover's additions to Fastify's request, reply and route config.
+ */
+import type {} from '../authentication.ts'
+import type {} from './request.ts'
+
+export type { FinishedRun, Http, HttpApp, RunItem, RunPosition, Thread } from './http.ts'
+export { type EarlierMessage, promptOf } from './prompts.ts'
+export type { ResponseLease } from './request.ts'
