@@ -21,6 +21,10 @@ export function formatAt(address: Address): number {
   return Number(/\.v(\d+)-[^.]*$/.exec(address)?.[1] ?? 1)
 }
 
+export function laneAt(address: Address): string {
+  return address.slice(0, address.indexOf('.'))
+}
+
 export function serviceAt(address: Address): ServiceName {
   return address.split('.')[1] as ServiceName
 }
