@@ -7,21 +7,10 @@ import { READ_WHOLE } from '@drover/contracts/spill'
 import { GetCatalogs } from '@drover/contracts/store'
 import { subjects } from '@drover/contracts/subjects'
 import type { Catalog, CatalogTool } from '@drover/contracts/tools'
-import type { Scope } from '@drover/kernel/scope'
+import type {} from '@drover/plugin/turn'
 import { runPeriodically } from '@drover/runtime/serve'
 import { isGranted } from '@drover/runtime/tools'
 import { z } from 'zod'
-
-declare module '@deepseek-ai/cordis' {
-  interface Context {
-    catalog: {
-      /** Throws `PoolUnpublished` if the agent's pool does not publish its tools within a few seconds. */
-      toolsOf(agent: Agent, scope: Scope | undefined): Promise<readonly CatalogTool[]>
-      /** Throws at once if `toolsOf` has given up on the agent's pool, and it is still unpublished. */
-      checkPool(agent: Agent): void
-    }
-  }
-}
 
 export const inject = ['bus', 'store', 'tools']
 
