@@ -21,7 +21,7 @@ export const AgentSummary = z.object({
 })
 export type AgentSummary = z.infer<typeof AgentSummary>
 
-/** A module of the console's own origin that draws one tool's calls, or one type of event. */
+/** A browser module that draws one tool's calls, or one type of event, in the console. */
 export const Renderer = z.object({
   tool: z.string().optional(),
   event: z.string().optional(),
@@ -35,10 +35,10 @@ export const ACTIVITY_BUCKETS = 90
 const Activity = z.object({
   at: z.number().describe('The start of the interval, in epoch milliseconds'),
   steps: z.int(),
-  stepMs: z.number().describe('The time that those steps took, added up'),
+  stepMs: z.number().describe('The total duration of those steps'),
   tokens: z.int(),
-  cost: z.number().describe('US dollars, of the replies whose price is known'),
-  unpriced: z.int().describe('Replies whose price is not'),
+  cost: z.number().describe('The cost in US dollars of the model replies whose price is known'),
+  unpriced: z.int().describe('The number of model replies whose price is unknown'),
 })
 export type Activity = z.infer<typeof Activity>
 
@@ -49,14 +49,16 @@ export const Fleet = z.object({
     z.object({ service: z.enum(SERVICES), address: z.string(), startedAt: z.iso.datetime() }),
   ),
   queues: z.array(QueueDepth),
-  activity: z.array(Activity).describe('The last 15 minutes, as the live stores remember them'),
+  activity: z
+    .array(Activity)
+    .describe('The last 15 minutes, from the memory of the running stores'),
   tree: z.array(
     z.object({ id: z.string(), name: z.string(), layer: z.string(), disabled: z.boolean() }),
   ),
 })
 export type Fleet = z.infer<typeof Fleet>
 
-/** What one store has committed lately. */
+/** Asks one store replica for its recent activity. */
 export const GetActivity = method<Activity[]>()('session-store', 'activity', z.object({}))
 export const GetQueueDepths = method<z.infer<typeof QueueDepth>[]>()(
   'session-store',

@@ -4,35 +4,41 @@ import { ERROR_STATUS, type ErrorCode } from './errors.ts'
 import { Id, Seq } from './ids.ts'
 import { LIMITS } from './limits.ts'
 
+/** What a credential can be allowed to do. Each route needs one of these. */
 export const SCOPES = ['read', 'run', 'approve', 'admin'] as const
 export const KeyScope = z.enum(SCOPES)
 export type KeyScope = z.infer<typeof KeyScope>
 
-/** Lets a token see its whole tenant, as a key does. */
+/** The scope that lets an end user's token see its whole tenant, as an API key does. */
 export const ALL_SESSIONS = 'all-sessions'
 export const TokenScope = z.enum([...SCOPES, ALL_SESSIONS])
 export type TokenScope = z.infer<typeof TokenScope>
 
-/** Who a credential stands for. */
+/** Who a credential belongs to, and what it may do. */
 export interface Identity {
   tenant: string
+  /** The name that the log records as the sender of a message, such as `key:billing`. */
   principal: string
   scopes: readonly TokenScope[]
-  /** Set if the credential is an end user's, such as `sso:alice`. Without it, it sees the whole tenant, as an API key does. */
+  /**
+   * The end user, such as `sso:alice`. A credential with no owner sees the whole tenant, as an API
+   * key does.
+   */
   owner?: string
+  /** The id of the API key, if the credential is one. */
   keyId?: string
   /** Verified facts about the caller. Tools get them as `call.claims`. */
   claims?: JsonObject
-  /** The only agents that it may use. By default, all of its tenant's. */
+  /** The agents that the credential may use. By default, all of its tenant's agents. */
   agents?: readonly string[]
 }
 
-/** Whether it can stand as a bearer token in a header: ASCII, with no spaces. */
+/** Whether a key can be sent as a bearer token: it must be ASCII, with no spaces. */
 export function isSendable(key: string): boolean {
   return !/[^!-~]/.test(key)
 }
 
-/** RFC 9457. */
+/** The body of an error reply, as RFC 9457 defines it. */
 export const Problem = z.object({
   type: z.string(),
   title: z.string(),
@@ -42,18 +48,22 @@ export const Problem = z.object({
 })
 export type Problem = z.infer<typeof Problem>
 
+/** The schema of one page of a list. */
 export function listOf<Item extends z.ZodType>(item: Item) {
   return z.object({
     items: z.array(item),
-    next: z.string().nullable().describe('Pass it as `after` for the next page'),
+    next: z.string().nullable().describe('Pass it as `after` to get the next page'),
   })
 }
 
 export const Created = z.object({ id: Id })
-export const Committed = z.object({ seq: Seq.describe('Of the event that records the request') })
+export const Committed = z.object({
+  seq: Seq.describe('The seq of the event that records the request'),
+})
 
 export const IdParams = z.object({ id: Id })
 
+/** A seq in a URL or a header. */
 export const SeqText = z.coerce.number().pipe(Seq)
 
 export const EventsQuery = z.object({
@@ -63,5 +73,5 @@ export const EventsQuery = z.object({
     .int()
     .min(1)
     .default(LIMITS.pageEvents)
-    .describe(`At most ${LIMITS.pageEvents} are given`),
+    .describe(`At most ${LIMITS.pageEvents} events are returned`),
 })

@@ -5,9 +5,9 @@ import { method } from './rpc.ts'
 import type { Page } from './sessions.ts'
 
 export const KeyRequest = z.strictObject({
-  name: Id.describe('What the key is for. Its caller is logged as the principal `key:<name>`'),
+  name: Id.describe('What the key is for. Its requests are logged with the principal `key:<name>`'),
   tenant: Id.optional().describe(
-    "The caller's own by default. Only an admin of the tenant `default` may name another",
+    "By default, the caller's tenant. Only an admin of the tenant `default` may name another",
   ),
   scopes: z.array(KeyScope).min(1).default(['read', 'run']),
 })
@@ -23,7 +23,9 @@ export const ApiKey = z.object({
 export type ApiKey = z.infer<typeof ApiKey>
 
 export const NewApiKey = ApiKey.extend({
-  key: z.string().describe('The bearer token. Only its hash is kept, so it is shown once'),
+  key: z
+    .string()
+    .describe('The bearer token. It is shown only once, because only its hash is stored'),
 })
 export type NewApiKey = z.infer<typeof NewApiKey>
 
@@ -31,7 +33,7 @@ export const KeyPage = z.object({ items: z.array(ApiKey), next: Id.nullable() })
 
 export const KeyQuery = z.object({
   tenant: Id.optional(),
-  after: Id.optional().describe('The `next` of the page before'),
+  after: Id.optional().describe('The `next` of the previous page'),
   limit: z.coerce.number().int().min(1).max(1000).default(100),
 })
 
@@ -44,8 +46,10 @@ export const CreateKey = method<ApiKey>()(
   'api',
 )
 
-/** Without `tenant`, these two reach every tenant's keys. */
+/** Without `tenant`, it lists the keys of all tenants. */
 export const ListKeys = method<Page<ApiKey, string>>()('session-store', 'keys', KeyQuery, 'api')
+
+/** Without `tenant`, it can revoke a key of any tenant. */
 export const RevokeKey = method()(
   'session-store',
   'key.revoke',
@@ -53,7 +57,7 @@ export const RevokeKey = method()(
   'api',
 )
 
-/** Undefined for a key that is unknown or revoked. */
+/** Looks a key up by its hash. Returns undefined if the key is unknown or revoked. */
 export const FindKey = method<Identity | undefined>()(
   'session-store',
   'key.find',

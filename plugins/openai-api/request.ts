@@ -1,6 +1,6 @@
 import type { Part } from '@drover/contracts/content'
 import { DroverError } from '@drover/contracts/errors'
-import { ChatCompletionRequest, type ChatMessage } from '@drover/contracts/openai'
+import { ChatCompletionRequest, type ChatMessage } from '@drover/contracts/openai-api'
 import type { RunRequest } from '@drover/contracts/runs'
 import { promptOf } from '@drover/plugin/http'
 

@@ -10,7 +10,7 @@ import {
   RenewFork,
   TurnDiff,
   TurnParams,
-} from '@drover/contracts/files'
+} from '@drover/contracts/forks'
 import { IdParams } from '@drover/contracts/http'
 import { refOf, type SessionInfo, type SessionRef } from '@drover/contracts/sessions'
 import { GetHeads, GetSession } from '@drover/contracts/store'

@@ -3,10 +3,6 @@ import { once } from 'node:events'
 import type { OutgoingHttpHeaders } from 'node:http'
 import type { Context } from '@deepseek-ai/cordis'
 import { DroverError, hasCode } from '@drover/contracts/errors'
-import { IdParams } from '@drover/contracts/http'
-import { LIMITS } from '@drover/contracts/limits'
-import { refOf, type SessionRef } from '@drover/contracts/sessions'
-import { GetHeads } from '@drover/contracts/store'
 import {
   type BlobLine,
   IMPORT_BYTES,
@@ -14,7 +10,11 @@ import {
   ImportSession,
   JSON_LINES,
   ListBlobs,
-} from '@drover/contracts/transfer'
+} from '@drover/contracts/forks'
+import { IdParams } from '@drover/contracts/http'
+import { LIMITS } from '@drover/contracts/limits'
+import { refOf, type SessionRef } from '@drover/contracts/sessions'
+import { GetHeads } from '@drover/contracts/store'
 import type { Lease } from '@drover/kernel/byte-budget'
 import type {} from '@drover/plugin/http'
 

@@ -18,9 +18,12 @@ const ChatMessage = z.object({
 })
 export type ChatMessage = z.infer<typeof ChatMessage>
 
-/** What Drover honours of a Chat Completions request. It refuses any other parameter that would change the answer. */
+/**
+ * The Chat Completions parameters that Drover supports. It refuses any other parameter that would
+ * change the answer.
+ */
 export const ChatCompletionRequest = z.looseObject({
-  model: z.string().describe('The agent'),
+  model: z.string().describe("The agent's name"),
   messages: z.array(ChatMessage).min(1).max(10_000),
   stream: z.boolean().nullish(),
   stream_options: z.object({ include_usage: z.boolean().optional() }).nullish(),
@@ -35,6 +38,8 @@ export const ChatCompletionRequest = z.looseObject({
     .string()
     .max(512)
     .nullish()
-    .describe('Joins the metadata. The principal comes from the key alone'),
+    .describe(
+      'Is added to the metadata. It does not change the principal, which comes from the key',
+    ),
 })
 export type ChatCompletionRequest = z.infer<typeof ChatCompletionRequest>
