@@ -48,6 +48,10 @@ export class Delivery {
   }
 
   handBack(delayMs = 0): void {
+    this.nak(delayMs)
+  }
+
+  nak(delayMs = 0): void {
     this.#settle(`-NAK {"delay":${delayMs * 1e6}}`)
   }
 

@@ -61,6 +61,10 @@ export class ReplicaSet {
 
   /** Calls the roll, and resolves at the first answer or after a moment without one. */
   arrival(): Promise<void> {
+    return this.discover()
+  }
+
+  discover(): Promise<void> {
     this.#arrival ??= new Promise((resolve) => {
       const timer = setTimeout(() => this.#arrived?.(), 200)
       this.#arrived = () => {

@@ -12,6 +12,37 @@ type ScopedHook = Hook & { owner?: { scope: Scope | undefined } }
 /** Runs the listeners inside this one. It may be called again, or with another payload. */
 export type Next<Input, Output> = (input?: Input) => Output
 
+const APPLIES = Symbol('applies')
+
+type Conditional = { [APPLIES]?: (payload: unknown) => boolean }
+
+/**
+ * Makes a listener conditional. When `applies` returns false for a payload, the listener is not
+ * called. If no listener applies, the service can skip the work of preparing the hook.
+ *
+ * `applies` must be synchronous, cheap and free of side effects: it may be called more than once.
+ *
+ * @example
+ * ctx.on(
+ *   'agent/pre-step',
+ *   when(
+ *     ({ step }) => step > 20,
+ *     () => ({ kind: 'reject', reason: 'too many steps' }),
+ *   ),
+ * )
+ */
+export function when<Listener extends (payload: never, ...rest: never[]) => unknown>(
+  applies: (payload: Parameters<NoInfer<Listener>>[0]) => boolean,
+  listener: NoInfer<Listener>,
+): Listener {
+  return Object.assign(listener.bind(undefined) as Listener, { [APPLIES]: applies })
+}
+
+/** False if the listener was made by `when`, and its condition does not hold for `payload`. */
+export function appliesTo(listener: object, payload: unknown): boolean {
+  return (listener as Conditional)[APPLIES]?.(payload) ?? true
+}
+
 /**
  * Calls the listeners that plugins added with `ctx.on`. Cordis's own dispatch knows nothing of scopes, costs
  * microseconds even with no listener, and skips the inner listeners on a second `next()`, which would let a
@@ -47,6 +78,15 @@ export class Hooks {
     return listeners
   }
 
+  /** Whether any listener would be called for this payload. */
+  has<Name extends keyof Events>(
+    name: Name,
+    scope: Scope | undefined,
+    payload: Payload<Name>,
+  ): boolean {
+    return this.listeners(name, scope).some((listener) => appliesTo(listener, payload))
+  }
+
   /** Each listener wraps the later ones, and `core` is innermost. */
   waterfall<Name extends keyof Events>(
     name: Name,
@@ -60,9 +100,9 @@ export class Hooks {
     ) => Result<Name>)[]
     const run = (index: number, current: Payload<Name>): Result<Name> => {
       const listener = listeners[index]
-      return listener
-        ? listener(current, (changed = current) => run(index + 1, changed))
-        : core(current)
+      if (!listener) return core(current)
+      if (!appliesTo(listener, current)) return run(index + 1, current)
+      return listener(current, (changed = current) => run(index + 1, changed))
     }
     return run(0, payload)
   }
@@ -74,7 +114,8 @@ export class Hooks {
     payload: Payload<Name>,
   ): Promise<void> {
     for (const listener of this.listeners(name, scope))
-      await (listener as (payload: Payload<Name>) => unknown)(payload)
+      if (appliesTo(listener, payload))
+        await (listener as (payload: Payload<Name>) => unknown)(payload)
   }
 
   /** For observers: nobody waits for them, and their failures are only logged. */
@@ -86,6 +127,7 @@ export class Hooks {
     const report = (err: unknown): void => this.#log.error({ err }, `a listener on ${name} failed`)
     for (const listener of this.listeners(name, scope)) {
       try {
+        if (!appliesTo(listener, args[0])) continue
         const result = (listener as (...args: unknown[]) => unknown)(...args)
         if (result instanceof Promise) result.catch(report)
       } catch (error) {

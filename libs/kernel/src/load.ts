@@ -2,7 +2,7 @@ import { DroverError, messageOf, parseOrThrow } from '@drover/contracts/errors'
 import { SERVICES, type ServiceName } from '@drover/contracts/ids'
 import { z } from 'zod'
 import { importPluginFile } from './plugin-files.ts'
-import { type BuiltIn, type PluginModule, type Row, servicesOf } from './rows.ts'
+import { type PluginModule, type Row, type RowDefinition, servicesOf } from './rows.ts'
 import { type Environment, interpolate } from './variables.ts'
 
 export type { Environment }
@@ -56,7 +56,7 @@ async function importPlugin(row: Row): Promise<PluginModule> {
 export async function loadRow(
   row: Row,
   service: ServiceName,
-  builtIns: readonly BuiltIn[],
+  builtIns: readonly RowDefinition[],
   env: Environment,
 ): Promise<LoadedRow | undefined> {
   if (row.disabled) return undefined

@@ -4,7 +4,7 @@ import { nestsWithin } from '@drover/contracts/content'
 import { DroverError, messageOf, parseOrThrow } from '@drover/contracts/errors'
 import { Id } from '@drover/contracts/ids'
 import { z } from 'zod'
-import type { BuiltIn, Row } from './rows.ts'
+import type { Row, RowDefinition } from './rows.ts'
 import { sources } from './sources.ts'
 
 const settings = {
@@ -17,7 +17,7 @@ const Insertion = z.strictObject({
 const NewRow = z.strictObject({ id: Id, name: z.string().trim().min(1), ...settings })
 const Replacement = z.strictObject({ id: Id, ...settings })
 
-export function bundleRows(layer: string, plugins: readonly BuiltIn[]): Row[] {
+export function bundleRows(layer: string, plugins: readonly RowDefinition[]): Row[] {
   const base = process.cwd()
   return plugins.flatMap(({ id, name, config, disabled }) =>
     id ? [{ id, name, config, disabled, layer, nameBase: base, configBase: base }] : [],

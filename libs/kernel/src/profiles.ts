@@ -5,12 +5,12 @@ import { DroverError, messageOf, parseOrThrow } from '@drover/contracts/errors'
 import { Id } from '@drover/contracts/ids'
 import { z } from 'zod'
 import { applyPatch, bundleRows } from './patches.ts'
-import type { BuiltIn, Row, Tree } from './rows.ts'
+import type { Row, RowDefinition, Tree } from './rows.ts'
 import { sources } from './sources.ts'
 
 export interface TreeRecipe {
   /** The bundles that ship, and the profiles that ship, by name. */
-  bundles: Record<string, readonly BuiltIn[]>
+  bundles: Record<string, readonly RowDefinition[]>
   profiles: Record<string, readonly string[]>
   home: string
   profile: string

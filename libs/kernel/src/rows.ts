@@ -12,7 +12,7 @@ export interface PluginModule {
 }
 
 /** A plugin that ships with Drover, as its bundle lists it. */
-export interface BuiltIn {
+export interface RowDefinition {
   /** The row's id. Without one the plugin has no row of its own, and patches insert it by name. */
   id?: string
   name: string
@@ -38,7 +38,7 @@ export interface Row {
 
 export interface Tree {
   rows: readonly Row[]
-  builtIns: readonly BuiltIn[]
+  builtIns: readonly RowDefinition[]
 }
 
 export function servicesOf(service: ServiceName | readonly ServiceName[]): readonly ServiceName[] {
@@ -47,9 +47,9 @@ export function servicesOf(service: ServiceName | readonly ServiceName[]): reado
 
 /** A bundle's rows for some services, by id. Each plugin is named `drover-harness/<id>`. */
 export function rowsOf(
-  service: BuiltIn['service'],
-  plugins: Record<string, BuiltIn['load']>,
-): BuiltIn[] {
+  service: RowDefinition['service'],
+  plugins: Record<string, RowDefinition['load']>,
+): RowDefinition[] {
   return Object.entries(plugins).map(([id, load]) => ({
     id,
     name: `drover-harness/${id}`,
@@ -57,3 +57,5 @@ export function rowsOf(
     load,
   }))
 }
+
+export type BuiltIn = RowDefinition

@@ -23,19 +23,29 @@ export {
   type StreamChunk,
   type Usage,
 } from '@drover/contracts/llm'
+export { type Method, method } from '@drover/contracts/rpc'
 export type { RunOutcome, RunRequest, RunStatus } from '@drover/contracts/runs'
 export type { SessionInfo, SessionName, SessionRef } from '@drover/contracts/sessions'
 export type { Caller } from '@drover/contracts/store'
 export type { Presentation } from '@drover/contracts/tools'
+export { ByteBudget, type Lease } from '@drover/kernel/byte-budget'
+export { FairSemaphore } from '@drover/kernel/fair-semaphore'
+export { type Next, when } from '@drover/kernel/hooks'
 export type { Host } from '@drover/kernel/host'
+export { checkSchema, validateJson } from '@drover/kernel/json-schema'
+export type { Environment } from '@drover/kernel/load'
+export { proxiesOf } from '@drover/kernel/proxies'
+export { type RowDefinition, rowsOf } from '@drover/kernel/rows'
+export { type Scope, scopeOf } from '@drover/kernel/scope'
 export type { Approvals, Parked } from '@drover/plugins/approvals/client/approvals'
 export type { AgentHandle, Agents } from '@drover/runtime/agents'
 export type { Credentials } from '@drover/runtime/credentials'
 export type { CallConfig, Llm, LlmAdapter, LlmCall } from '@drover/runtime/llm'
-export { withoutCaller } from '@drover/runtime/request-caller'
 export type { AgentRoster } from '@drover/runtime/roster'
 export type { Consumer, EventDelivery, Projection, Sessions } from '@drover/runtime/sessions'
+export type { StoreClient } from '@drover/runtime/store'
 export type { PromptSection, SystemPrompt } from '@drover/runtime/system-prompt'
+export type { TailOptions as FollowOptions } from '@drover/runtime/tail'
 export type { Guard, Restriction, Tools } from '@drover/runtime/tools'
 export { evolve, fold, INITIAL_STATE, type LoopState, type TurnState } from '@drover/session/state'
 export type {
@@ -55,29 +65,15 @@ export type {
 export type { Workspaces } from '@drover/workspace/workspaces'
 export { z } from 'zod'
 export type { Identity } from './authentication.ts'
+export { withoutCaller } from './caller.ts'
 export type { RendererOptions, WebConsole } from './console.ts'
-export type { AgentFactory, HeldSession } from './factory.ts'
+export * from './factory.ts'
+export * from './ids.ts'
+export * from './metrics.ts'
+export * from './nats.ts'
+export * from './periodic.ts'
 export type { Persistence, SessionRecord, SessionWrite } from './persistence.ts'
-export {
-  defineTool,
-  Parking,
-  type ToolDefinition,
-  ToolError,
-  type ToolInvocation,
-  type ToolOutcome,
-  type ToolResult,
-  type ToolVerdict,
-} from './tool.ts'
-export type {
-  Compacting,
-  Compaction,
-  CompactionVerdict,
-  PreStep,
-  Recovery,
-  RequestContext,
-  RequestError,
-  StepInput,
-  StepVerdict,
-  TurnContext,
-  TurnStopping,
-} from './turn.ts'
+export * from './rpc.ts'
+export * from './tool.ts'
+export * from './tools.ts'
+export * from './turn.ts'

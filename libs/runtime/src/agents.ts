@@ -1,9 +1,8 @@
-import { createHash, randomUUID } from 'node:crypto'
+import { randomUUID } from 'node:crypto'
 import type { Context } from '@deepseek-ai/cordis'
 import type { Content, Metadata } from '@drover/contracts/content'
 import type { SessionEvent } from '@drover/contracts/events'
 import { DEFAULT_TENANT } from '@drover/contracts/ids'
-import { IsLegacyKey, LEGACY_OWNER_PREFIX } from '@drover/contracts/legacy'
 import type { Delta } from '@drover/contracts/live'
 import type { InboxMode, RunRequest, RunStatus, SessionRequest } from '@drover/contracts/runs'
 import type { SessionName } from '@drover/contracts/sessions'
@@ -16,8 +15,8 @@ import {
   SendMessage,
   StartRun,
 } from '@drover/contracts/store'
-import { markOf, ownerMark } from './owned-ids.ts'
-import { effectiveCaller } from './request-caller.ts'
+import { derivedId } from '@drover/plugin'
+import { effectiveCaller } from '@drover/plugin/caller'
 import type { Sessions } from './sessions.ts'
 import type { StoreClient } from './store.ts'
 import type { TailOptions } from './tail.ts'
@@ -44,25 +43,10 @@ export interface StartOptions {
 
 export const ANYONE: Caller = { tenant: DEFAULT_TENANT }
 
-/** An id that is the same for the same text, so that a repeated request names the same thing. */
-export function derivedId(text: string): string {
-  return createHash('sha256').update(text).digest('hex').slice(0, 32)
-}
+export { derivedId }
 
-/** An end user's idempotency keys are its own. This gives a key its place in the tenant, and leaves one that has it unchanged. */
-export async function scopedKey(
-  store: StoreClient,
-  { tenant, owner }: Caller,
-  key: string,
-): Promise<string> {
-  if (owner === undefined) return key
-  // No header can hold a line break, so no key from outside has this prefix.
-  const prefix = `${ownerMark(owner)}\n`
-  if (key.startsWith(prefix)) return key
-  const isLegacy =
-    owner.startsWith(LEGACY_OWNER_PREFIX) &&
-    (await store.ask(undefined, IsLegacyKey, { caller: { tenant, owner }, key }))
-  return isLegacy ? key : prefix + derivedId(key)
+export function scopedKey(store: StoreClient, caller: Caller, key: string): Promise<string> {
+  return store.scopedKey(caller, key)
 }
 
 async function keyFor(
@@ -70,7 +54,7 @@ async function keyFor(
   caller: Caller,
   key: string | undefined,
 ): Promise<string> {
-  return key === undefined ? randomUUID() : scopedKey(store, caller, key)
+  return key === undefined ? randomUUID() : store.scopedKey(caller, key)
 }
 
 /** A client of one session. It holds none of its state, so any number may exist, in any process. */
@@ -172,7 +156,7 @@ export class Agents {
     const { directory } = options
     const caller = effectiveCaller(options.caller ?? ANYONE)
     const key = await keyFor(this.#store, caller, options.key)
-    const id = request.id ?? markOf(key) + derivedId(`session ${key}`)
+    const id = request.id ?? derivedId(`session ${key}`, key)
     await this.#store.ask({ tenant: caller.tenant, id }, CreateSession, {
       caller,
       key,
@@ -196,10 +180,9 @@ export class Agents {
     const { directory, wait = true, signal } = options
     const caller = effectiveCaller(options.caller ?? ANYONE)
     const key =
-      options.key === undefined ? undefined : await scopedKey(this.#store, caller, options.key)
-    const id =
-      request.id ?? (key === undefined ? randomUUID() : markOf(key) + derivedId(`run ${key}`))
-    const session = request.session ?? markOf(id) + derivedId(`session of ${id}`)
+      options.key === undefined ? undefined : await this.#store.scopedKey(caller, options.key)
+    const id = request.id ?? (key === undefined ? randomUUID() : derivedId(`run ${key}`, key))
+    const session = request.session ?? derivedId(`session of ${id}`, id)
     return this.#store.ask(
       { tenant: caller.tenant, id: session },
       StartRun,

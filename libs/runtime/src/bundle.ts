@@ -1,8 +1,8 @@
 import { SERVICES } from '@drover/contracts/ids'
-import { type BuiltIn, rowsOf } from '@drover/kernel/rows'
+import { type RowDefinition, rowsOf } from '@drover/kernel/rows'
 
 /** The rows of more than one service. A plugin that names several injects the same things in each, so most are in all. */
-export const bundle: BuiltIn[] = [
+export const bundle: RowDefinition[] = [
   ...rowsOf(SERVICES, {
     bus: () => import('./bus.ts'),
     store: () => import('./store.ts'),

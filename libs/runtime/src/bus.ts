@@ -3,6 +3,7 @@ import { Bus } from '@drover/bus/bus'
 import { Connection } from '@drover/bus/connection'
 import type {} from '@drover/kernel/host'
 import { z } from 'zod'
+import { RpcService } from './rpc.ts'
 
 declare module '@deepseek-ai/cordis' {
   interface Context {
@@ -38,4 +39,12 @@ export async function apply(ctx: Context, config: z.infer<typeof Config>): Promi
   if (host.service !== 'session-store')
     ctx.on('service/start', () => void bus.awaitService('session-store').then(() => bus.join()))
   ctx.provide('bus', bus)
+  ctx.provide('nats', {
+    get maxPayload() {
+      return bus.connection.maxPayload
+    },
+    jetStream: () => bus.jetStream(),
+    consume: ({ consumer, ...options }) => bus.take({ ...options, queue: { consumer } }),
+  })
+  new RpcService(ctx, bus)
 }

@@ -51,10 +51,10 @@ export class AgentRoster {
     return () => this.#agents.delete(agent.name)
   }
 
-  list(tenant?: string): Agent[] {
+  list(user?: AgentUser): Agent[] {
     return [...this.#agents.values()]
       .map(({ agent }) => agent)
-      .filter((agent) => mayUse(agent, tenant))
+      .filter((agent) => mayUse(agent, user))
   }
 
   has(name: string): boolean {
@@ -67,20 +67,20 @@ export class AgentRoster {
   }
 
   /** An agent that is closed to the tenant does not exist for it. */
-  get(name: string, tenant?: string): Agent {
+  get(name: string, user?: AgentUser): Agent {
     const agent = this.#agents.get(name)?.agent
-    if (agent && mayUse(agent, tenant)) return agent
-    throw this.#notFound(name, tenant)
+    if (agent && mayUse(agent, user)) return agent
+    throw this.#notFound(name, user)
   }
 
   /** Throws as `get` does, unless another live replica has the agent. It returns a promise only if it has to ask. */
-  require(name: string, tenant: string): Promise<void> | undefined {
-    if (this.has(name)) return void this.get(name, tenant)
+  require(name: string, user: AgentUser): Promise<void> | undefined {
+    if (this.has(name) || !mayUse({ name }, user)) return void this.get(name, user)
     return this.#replicas.survey().then(({ replicas }) => {
       const exists = replicas.some(({ agents }) =>
-        agents.some((agent) => agent.name === name && mayUse(agent, tenant)),
+        agents.some((agent) => agent.name === name && mayUse(agent, user)),
       )
-      if (!exists) throw this.#notFound(name, tenant)
+      if (!exists) throw this.#notFound(name, user)
     })
   }
 
@@ -140,8 +140,8 @@ export class AgentRoster {
   }
 
   /** It lists agents only for a known tenant, and only that tenant's. */
-  #notFound(name: string, tenant?: string): DroverError {
-    const known = tenant === undefined ? [] : this.list(tenant).map((agent) => agent.name)
+  #notFound(name: string, user?: AgentUser): DroverError {
+    const known = user === undefined ? [] : this.list(user).map((agent) => agent.name)
     const hint = known.length > 0 ? `. The agents are: ${known.join(', ')}` : ''
     return new DroverError('AGENT_NOT_FOUND', `there is no agent "${name}"${hint}`)
   }
@@ -151,8 +151,12 @@ function lineageOf({ agent, parent }: SessionInfo): string[] {
   return [agent, ...(parent?.agents ?? [])]
 }
 
-function mayUse({ tenants }: AgentListing, tenant: string | undefined): boolean {
-  return !tenants || tenant === undefined || tenants.includes(tenant)
+type AgentUser = string | { tenant: string; agents?: readonly string[] }
+
+function mayUse({ name, tenants }: AgentListing, user: AgentUser | undefined): boolean {
+  if (user === undefined) return true
+  const { tenant, agents } = typeof user === 'string' ? { tenant: user } : user
+  return (tenants?.includes(tenant) ?? true) && (agents?.includes(name) ?? true)
 }
 
 export const inject = ['bus']

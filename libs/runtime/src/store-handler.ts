@@ -1,8 +1,8 @@
 import { AsyncLocalStorage } from 'node:async_hooks'
 import { setTimeout as sleep } from 'node:timers/promises'
-import type { Handler, Incoming } from '@drover/bus/handlers'
 import { DroverError } from '@drover/contracts/errors'
 import { serviceAt } from '@drover/contracts/subjects'
+import type { Handler, IncomingCall } from '@drover/plugin'
 
 export interface Requester {
   tenant: string
@@ -38,7 +38,7 @@ export function storeHandler<Params, Result>(
   handle: Handler<Params, Result>,
 ): Handler<Params, Result> {
   /** Other services retry for as long as it takes, but the API would soon report an outage. */
-  async function waitOutLocks(params: Params, incoming: Incoming): Promise<Result> {
+  async function waitOutLocks(params: Params, incoming: IncomingCall): Promise<Result> {
     for (const deadline = Date.now() + LOCK_WAIT_MS; ; await sleep(LOCK_RETRY_MS)) {
       try {
         return await handle(params, incoming)

@@ -2,23 +2,29 @@ import type { Context } from '@deepseek-ai/cordis'
 import type { Bus } from '@drover/bus/bus'
 import type { SessionEvent } from '@drover/contracts/events'
 import { parseJson } from '@drover/contracts/json'
+import { IsLegacyKey, LEGACY_OWNER_PREFIX } from '@drover/contracts/legacy'
 import { LIMITS, MB } from '@drover/contracts/limits'
 import type { Method } from '@drover/contracts/rpc'
 import type { SessionName, SessionRef } from '@drover/contracts/sessions'
-import { type EventPage, GetBlob, ReadEvents, type ReadOptions } from '@drover/contracts/store'
+import {
+  type Caller,
+  type EventPage,
+  GetBlob,
+  ReadEvents,
+  type ReadOptions,
+} from '@drover/contracts/store'
 import type { Lease } from '@drover/kernel/byte-budget'
 import { FairSemaphore } from '@drover/kernel/fair-semaphore'
+import { derivedId, ownerPrefix } from '@drover/plugin'
+import { limitToCaller } from '@drover/plugin/caller'
 import type {} from './bus.ts'
-import { limitToCaller } from './request-caller.ts'
+import { defaultRetryMs } from './rpc.ts'
 
 declare module '@deepseek-ai/cordis' {
   interface Context {
     store: StoreClient
   }
 }
-
-/** A caller is waiting on the API, so it gets a 503 soon. The other services wait an outage out. */
-const API_PATIENCE_MS = 5000
 
 /** What one process has on its way from the store. It is held only until a read is answered, so a wait for it always ends. */
 const READING = { bytes: 32 * MB, perTenant: 8 * MB }
@@ -109,6 +115,17 @@ export class StoreClient {
     return this.#reading.run(tenant, ask, { weight: BLOB_ALLOWANCE, signal })
   }
 
+  async scopedKey({ tenant, owner }: Caller, key: string): Promise<string> {
+    if (owner === undefined) return key
+    // An HTTP header cannot contain a line break, so no client can send a key with this prefix.
+    const prefix = `${ownerPrefix(owner)}\n`
+    if (key.startsWith(prefix)) return key
+    const isLegacy =
+      owner.startsWith(LEGACY_OWNER_PREFIX) &&
+      (await this.ask(undefined, IsLegacyKey, { caller: { tenant, owner }, key }))
+    return isLegacy ? key : prefix + derivedId(key)
+  }
+
   async read(
     session: SessionRef,
     options?: ReadOptions,
@@ -121,8 +138,5 @@ export class StoreClient {
 export const inject = ['bus']
 
 export function apply(ctx: Context): void {
-  ctx.provide(
-    'store',
-    new StoreClient(ctx.bus, ctx.host.service === 'api' ? API_PATIENCE_MS : undefined),
-  )
+  ctx.provide('store', new StoreClient(ctx.bus, defaultRetryMs(ctx.host.service)))
 }

@@ -3,6 +3,7 @@ import type { Agent } from '@drover/contracts/agent'
 import { DroverError, parseOrThrow } from '@drover/contracts/errors'
 import { READ_WHOLE } from '@drover/contracts/spill'
 import { Registry, type Scope, scopeOf } from '@drover/kernel/scope'
+import { matchesAny } from '@drover/plugin'
 import type { ToolDefinition, ToolInvocation } from '@drover/plugin/tool'
 import { z } from 'zod'
 import { AFunction, checkRegistration } from './registration.ts'
@@ -29,13 +30,7 @@ const Restriction = z.strictObject({
 /** Returns the reason to deny a call, or nothing. No other plugin can overrule a denial. */
 export type Guard = (call: ToolInvocation) => string | undefined | Promise<string | undefined>
 
-export function matchesAny(patterns: readonly string[] | undefined, name: string): boolean {
-  return (
-    patterns?.some((pattern) =>
-      pattern.endsWith('*') ? name.startsWith(pattern.slice(0, -1)) : name === pattern,
-    ) ?? false
-  )
-}
+export { matchesAny }
 
 function passes({ allow, deny }: Restriction, name: string): boolean {
   return (!allow || name === READ_WHOLE || matchesAny(allow, name)) && !matchesAny(deny, name)

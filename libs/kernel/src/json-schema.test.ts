@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { checkSchema, problemsWith } from './json-schema.ts'
+import { checkSchema, validateJson } from './json-schema.ts'
 
 test.each([
   ['an unknown type', { type: 'strnig' }, /not a valid JSON Schema: \/type/],
@@ -27,16 +27,16 @@ test.each([
   ['$async', { $async: true, type: 'string' }, 'a', 1],
   ['an inherited name', { required: ['constructor'] }, { constructor: 1 }, {}],
 ])('a schema with %s tells good from bad', async (_, schema, good, bad) => {
-  expect([await problemsWith(schema, good, 'a'), await problemsWith(schema, bad, 'a')]).toEqual([
+  expect([await validateJson(schema, good, 'a'), await validateJson(schema, bad, 'a')]).toEqual([
     undefined,
     expect.stringContaining('must'),
   ])
 })
 
 test('a pattern that backtracks for ever is stopped, and other schemas still work', async () => {
-  const hostile = problemsWith({ pattern: '^(a+)+$' }, `${'a'.repeat(60)}!`, 'a').catch(
+  const hostile = validateJson({ pattern: '^(a+)+$' }, `${'a'.repeat(60)}!`, 'a').catch(
     ({ message }) => message,
   )
-  expect(await problemsWith({ type: 'null' }, null, 'a')).toBeUndefined()
+  expect(await validateJson({ type: 'null' }, null, 'a')).toBeUndefined()
   expect(await hostile).toMatch(/takes too long/)
 })
