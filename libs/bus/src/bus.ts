@@ -4,7 +4,15 @@ import type { ServiceName } from '@drover/contracts/ids'
 import { LIMITS } from '@drover/contracts/limits'
 import type { Method, Presence, QueuedCall } from '@drover/contracts/rpc'
 import type { SessionRef } from '@drover/contracts/sessions'
-import { type Address, type Queue, STREAMS, serviceAt, subjects } from '@drover/contracts/subjects'
+import {
+  type Address,
+  laneAt,
+  type Queue,
+  queues,
+  STREAMS,
+  serviceAt,
+  subjects,
+} from '@drover/contracts/subjects'
 import { type JetStreamManager, jetstreamManager } from '@nats-io/jetstream'
 import { Calls, type OpenCall } from './calls.ts'
 import type { Connection } from './connection.ts'
@@ -22,6 +30,21 @@ export interface AskOptions {
   signal?: AbortSignal
 }
 
+/** The work queues of one lane. */
+export interface WorkQueues {
+  wake: Queue
+  model: Queue
+  tools(pool: string): Queue
+}
+
+function workQueues(lane: string): WorkQueues {
+  return {
+    wake: queues.wake(lane),
+    model: queues.model(lane),
+    tools: (pool) => queues.tools(lane, pool),
+  }
+}
+
 const QUEUE_CHECK_MS = 2000
 const SLOW_PROBE_MS = 20
 
@@ -30,6 +53,8 @@ export class Bus {
   readonly connection: Connection
   readonly address: Address
   readonly lane: string
+  /** The work queues that this process publishes to and consumes from. */
+  readonly queues: WorkQueues
   readonly #wire: Wire
   readonly #calls: Calls
   readonly #handlers: Handlers
@@ -43,6 +68,7 @@ export class Bus {
     this.connection = connection
     this.address = connection.address
     this.lane = lane
+    this.queues = workQueues(lane)
     this.#wire = new Wire(connection, (from, frame) => {
       if (frame[0] === 'call') void this.#handlers.run(from, frame[1], frame[2], frame[3])
       else if (frame[0] === 'abort') this.#handlers.abort(from, frame[1])
@@ -158,6 +184,30 @@ export class Bus {
       stopListening()
     })
     return { ...call, result }
+  }
+
+  /** The work queues of the process at `address`. Each `drover run` has its own. */
+  queuesOf(address: Address): WorkQueues {
+    return address === this.address ? this.queues : workQueues(laneAt(address))
+  }
+
+  /** How many messages are waiting on each of this process's work queues. */
+  async queueDepths(): Promise<{ name: string; waiting: number }[]> {
+    const consumers = await Array.fromAsync((await this.jetStream()).consumers.list(STREAMS.work))
+    const prefix = `${this.lane}-`
+    return consumers
+      .filter(({ name }) => name.startsWith(prefix))
+      .map(({ name, num_pending }) => ({ name: name.slice(prefix.length), waiting: num_pending }))
+  }
+
+  /** Tells the loops that a pool's tool catalog has changed. */
+  announceCatalogChange(): void {
+    this.connection.publish(subjects.catalogChanged(this.lane), '')
+  }
+
+  /** Returns a function that removes the listener. */
+  onCatalogChange(listener: () => void): () => void {
+    return this.connection.subscribe(subjects.catalogChanged(this.lane), listener)
   }
 
   take(options: ConsumerOptions): Consumer {

@@ -1,7 +1,7 @@
 import type { IncomingMessage, ServerResponse } from 'node:http'
 import { Context } from '@deepseek-ai/cordis'
 import { DroverError, messageOf } from '@drover/contracts/errors'
-import type { ServiceName } from '@drover/contracts/ids'
+import { MAIN_LANE, type ServiceName } from '@drover/contracts/ids'
 import { type Address, newAddress } from '@drover/contracts/subjects'
 import type { Logger } from 'pino'
 import { Hooks } from './hooks.ts'
@@ -43,6 +43,11 @@ export interface HostOptions {
 export class Host {
   readonly service: ServiceName
   readonly lane: string
+  /**
+   * True under `drover run`. Such a process may share a deployment's database, so it must not do
+   * that deployment's housekeeping.
+   */
+  readonly isOneOff: boolean
   readonly address: Address
   readonly tree: Tree
   readonly env: Environment
@@ -55,6 +60,7 @@ export class Host {
   constructor({ service, lane, tree, env, log }: HostOptions) {
     this.service = service
     this.lane = lane
+    this.isOneOff = lane !== MAIN_LANE
     this.address = newAddress(lane, service)
     this.tree = tree
     this.env = env

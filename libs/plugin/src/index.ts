@@ -37,7 +37,6 @@ export type { Environment } from '@drover/kernel/load'
 export { proxiesOf } from '@drover/kernel/proxies'
 export { type RowDefinition, rowsOf } from '@drover/kernel/rows'
 export { type Scope, scopeOf } from '@drover/kernel/scope'
-export type { Approvals, Parked } from '@drover/plugins/approvals/client/approvals'
 export type { AgentHandle, Agents } from '@drover/runtime/agents'
 export type { Credentials } from '@drover/runtime/credentials'
 export type { CallConfig, Llm, LlmAdapter, LlmCall } from '@drover/runtime/llm'
@@ -48,21 +47,6 @@ export type { PromptSection, SystemPrompt } from '@drover/runtime/system-prompt'
 export type { TailOptions as FollowOptions } from '@drover/runtime/tail'
 export type { Guard, Restriction, Tools } from '@drover/runtime/tools'
 export { evolve, fold, INITIAL_STATE, type LoopState, type TurnState } from '@drover/session/state'
-export type {
-  Command,
-  Confined,
-  Confinement,
-  Exit,
-  FileSystem,
-  OpenFile,
-  RunOptions,
-  Sandbox,
-  Snapshots,
-  Subprocess,
-  WorkspaceRef,
-  WriteOptions,
-} from '@drover/workspace/providers'
-export type { Workspaces } from '@drover/workspace/workspaces'
 export { z } from 'zod'
 export type { Identity } from './authentication.ts'
 export { withoutCaller } from './caller.ts'
@@ -71,9 +55,11 @@ export * from './factory.ts'
 export * from './ids.ts'
 export * from './metrics.ts'
 export * from './nats.ts'
+export type * from './parked.ts'
 export * from './periodic.ts'
 export type { Persistence, SessionRecord, SessionWrite } from './persistence.ts'
 export * from './rpc.ts'
 export * from './tool.ts'
 export * from './tools.ts'
 export * from './turn.ts'
+export type * from './workspace.ts'

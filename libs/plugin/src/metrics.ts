@@ -1,5 +1,4 @@
 import type { Context } from '@deepseek-ai/cordis'
-import { MAIN_LANE } from '@drover/contracts/ids'
 import type { Counter, Gauge, Histogram } from 'prom-client'
 
 /** Creates prom-client metrics. */
@@ -27,7 +26,7 @@ export async function openMetrics(
   ctx: Context,
   refresh?: () => Promise<unknown>,
 ): Promise<Metrics | undefined> {
-  if (ctx.host.lane !== MAIN_LANE) return undefined
+  if (ctx.host.isOneOff) return undefined
   const { Counter, Gauge, Histogram, Registry } = await import('prom-client')
   const registry = new Registry()
   const registers = [registry]

@@ -16,6 +16,8 @@ export interface Nats {
   readonly maxPayload: number
   /** The nats.js manager of streams and consumers. Its `jetstream()` returns a client. */
   jetStream(): Promise<JetStreamManager>
+  /** How many messages are waiting on each of the deployment's work queues. */
+  queueDepths(): Promise<{ name: string; waiting: number }[]>
   /** Handles the messages of an existing durable consumer, which replicas may share. */
   consume(options: ConsumeOptions): {
     /** Stops fetching messages. Resolves once every running handler has returned. */

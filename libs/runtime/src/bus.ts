@@ -44,6 +44,7 @@ export async function apply(ctx: Context, config: z.infer<typeof Config>): Promi
       return bus.connection.maxPayload
     },
     jetStream: () => bus.jetStream(),
+    queueDepths: () => bus.queueDepths(),
     consume: ({ consumer, ...options }) => bus.take({ ...options, queue: { consumer } }),
   })
   new RpcService(ctx, bus)
