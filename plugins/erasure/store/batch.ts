@@ -1,6 +1,6 @@
 import type { SessionRecord } from '@drover/plugin/persistence'
+import type { NewJob } from '@drover/plugin/store'
 import { stateOf } from '@drover/session-store/log/ledger'
-import type { NewJob } from '@drover/session-store/postgres/jobs'
 
 /** The jobs of an erasure. `stop` leads to `reject` and `survey`, and `survey` to `clean`. */
 export const STAGES = {

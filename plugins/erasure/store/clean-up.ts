@@ -1,6 +1,6 @@
 import type { Context } from '@deepseek-ai/cordis'
 import type { DueJob, SessionRecord } from '@drover/plugin/persistence'
-import type { JobLimits } from '@drover/session-store/work/job-slots'
+import type { JobLimits } from '@drover/plugin/store'
 import { answerCall } from '../../approvals/store/answer-call.ts'
 import { type Batch, type Erased, jobFor, nextPass, STAGES, uidsOf } from './batch.ts'
 import type { Erasure } from './erasure.ts'
@@ -9,13 +9,6 @@ import { openRuns, openUsage, survey } from './loose-ends.ts'
 import { pacer } from './pacer.ts'
 import { deleteRows } from './rows.ts'
 import { StreamEraser } from './streams.ts'
-
-declare module '@deepseek-ai/cordis' {
-  interface Events {
-    /** This replica has recorded what erased sessions had used in their open turns. */
-    'store/erased'(): void
-  }
-}
 
 /** Each job holds a batch in memory. The pacers, and not these limits, decide how fast the work goes. */
 const LIMITS: JobLimits = { total: 32, perTenant: 2 }
@@ -68,8 +61,8 @@ export function handleCleanUp(ctx: Context, erasure: Erasure): void {
         })
       for (const usage of await openUsage(db, pace, record)) next.push({ tenant, uid, ...usage })
     }
-    await jobs.table.replace(job, next)
-    host.hooks.notify('store/erased', undefined)
+    await jobs.finish(job, next)
+    host.hooks.notify('store/erased', undefined, [])
   }
 
   /** Notes which subjects the sessions have messages on, while their events are still there to say so. */
@@ -86,7 +79,7 @@ export function handleCleanUp(ctx: Context, erasure: Erasure): void {
       })
       await streamsOf(job.tenant).removeReplies(olderRuns, batch.replies)
     }
-    await jobs.table.replace(job, jobFor(STAGES.clean, batch))
+    await jobs.finish(job, jobFor(STAGES.clean, batch))
   }
 
   async function clean({ tenant }: DueJob, batch: Batch): Promise<void> {
@@ -109,7 +102,7 @@ export function handleCleanUp(ctx: Context, erasure: Erasure): void {
     async (job, batch) => {
       const next = nextPass(job.kind, batch, Date.now())
       await stage(job, batch)
-      await jobs.table.replace(job, next)
+      await jobs.finish(job, next)
     }
 
   function handle(kind: string, stage: Stage, limits = LIMITS): void {

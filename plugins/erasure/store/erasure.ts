@@ -125,7 +125,7 @@ export class Erasure {
         runs: [],
       }))
       const batch: Batch = { sessions, erasedAt: Date.now(), replies }
-      await jobs.table.add([...jobFor(STAGES.stop, batch), ...jobFor(STAGES.files, batch)], tx)
+      await jobs.add([...jobFor(STAGES.stop, batch), ...jobFor(STAGES.files, batch)], tx)
       return records
     })
   }

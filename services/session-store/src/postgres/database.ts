@@ -1,23 +1,19 @@
 import type { Context } from '@deepseek-ai/cordis'
-import type { Persistence } from '@drover/plugin/persistence'
+import type { Migration } from '@drover/plugin/store'
 import type { Kysely } from 'kysely'
 import { z } from 'zod'
 import { ALONE_CONNECTIONS, GroupCommit } from './commit.ts'
 import { Connections } from './connections.ts'
 import { Health } from './health.ts'
+import { migrate, migratePlugin } from './migrate.ts'
 import { postgresPersistence } from './persistence.ts'
 import { Pool } from './pool.ts'
 import type { Queryable } from './queryable.ts'
 import { sharedPool } from './shared-pool.ts'
 import { awaitMigrated } from './startup.ts'
-import type { Tables } from './tables.ts'
 import { throttledWarnings } from './warnings.ts'
 
 declare module '@deepseek-ai/cordis' {
-  interface Context {
-    database: Database
-  }
-
   interface Events {
     /** This store has become unable to commit, or able again. */
     'database/health'(isWell: boolean): void
@@ -26,12 +22,7 @@ declare module '@deepseek-ai/cordis' {
   }
 }
 
-export interface Database {
-  /** Its statements have deadlines, and throw UNAVAILABLE when trying again may work. */
-  db: Kysely<Tables>
-  /** What the row `persistence` provides. A replacement for that row may wrap it. */
-  persistence: Persistence
-}
+export type { Database } from '@drover/plugin/store'
 
 export const Config = z.strictObject({
   url: z.string().optional().describe('DROVER_DATABASE_URL by default'),
@@ -80,7 +71,8 @@ export async function apply(ctx: Context, config: z.infer<typeof Config>): Promi
     connections.stop()
   })
   ctx.on('service/ready', () => health.problem)
-  await awaitMigrated(connections, log, host.stopping)
+  const startup = { connections, log, signal: host.stopping }
+  await awaitMigrated(startup, 'PostgreSQL', migrate)
   health.migrated()
 
   const pool = new Pool({
@@ -93,5 +85,14 @@ export async function apply(ctx: Context, config: z.infer<typeof Config>): Promi
   }
   const db = sharedPool({ connections, health, warn, size: config.connections, timeoutMs })
   const commits = new GroupCommit({ pool, health, warn, timeoutMs })
-  ctx.provide('database', { db, persistence: postgresPersistence(db, lookups, commits) })
+  ctx.provide('database', {
+    db,
+    persistence: postgresPersistence(db, lookups, commits),
+    async migrate<Own>(plugin: string, migrations: readonly Migration[]) {
+      await awaitMigrated(startup, `cannot migrate the tables of "${plugin}"`, (connection) =>
+        migratePlugin(connection, plugin, migrations),
+      )
+      return db as unknown as Kysely<Own>
+    },
+  })
 }

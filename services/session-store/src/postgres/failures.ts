@@ -17,6 +17,9 @@ export function isDisconnection(error: unknown): boolean {
 export const isTransient = (error: unknown): boolean => TRANSIENT.test(sqlState(error))
 export const isDiskFull = (error: unknown): boolean => sqlState(error) === '53100'
 export const isLockTimeout = (error: unknown): boolean => sqlState(error) === '55P03'
+/** A migration could not lock a table that was in use, for example by a backup. It can be retried. */
+export const isBlocked = (error: unknown): boolean =>
+  isLockTimeout(error) || sqlState(error) === '40P01'
 
 /** A statement was cancelled at the store's own deadline, and rolled back. */
 export class Overdue extends Error {}

@@ -1,18 +1,28 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { DroverError, messageOf } from '@drover/contracts/errors'
+import type { Tables } from '@drover/plugin/store'
 import { Kysely } from 'kysely'
 import type { Logger } from 'pino'
 import type { Connections } from './connections.ts'
 import { type Borrowed, dialectOf } from './dialect.ts'
-import { isTimeout, Outage, Rejection } from './failures.ts'
-import { isBlocked, migrate } from './migrate.ts'
-import type { Tables } from './tables.ts'
+import { isBlocked, isTimeout, Outage, Rejection } from './failures.ts'
+
+type Migrate = (db: Kysely<Tables>) => Promise<void>
+
+interface StartupOptions {
+  connections: Connections
+  log: Logger
+  signal: AbortSignal
+}
 
 const RETRY_MS = 200
 const REPORT_MS = 10_000
 
-/** A migration takes as long as its tables are large, so it has no deadline. A silent connection still ends it. */
-async function migrateOnce(connections: Connections, log: Logger): Promise<void> {
+/**
+ * A migration has no timeout, because its time grows with its tables. It still fails if its
+ * connection stops answering.
+ */
+async function migrateOnce({ connections, log }: StartupOptions, migrate: Migrate): Promise<void> {
   const connection = await connections.open()
   const borrowed: Borrowed = { query: (statement) => connection.query(statement), release() {} }
   const settings = { statement_timeout: 0, idle_in_transaction_session_timeout: 5000 }
@@ -29,23 +39,27 @@ async function migrateOnce(connections: Connections, log: Logger): Promise<void>
   }
 }
 
-/** Brings the tables up to date, and waits for PostgreSQL for as long as it takes. */
+/**
+ * Runs `migrate` until it succeeds, and waits for PostgreSQL for as long as it takes. An error that
+ * a retry cannot fix is thrown as INVALID_CONFIG, with `subject` before its message.
+ */
 export async function awaitMigrated(
-  connections: Connections,
-  log: Logger,
-  signal: AbortSignal,
+  options: StartupOptions,
+  subject: string,
+  migrate: Migrate,
 ): Promise<void> {
+  const { log, signal } = options
   for (let reportAt = 0; ; await sleep(RETRY_MS, undefined, { signal })) {
     try {
-      return await migrateOnce(connections, log)
+      return await migrateOnce(options, migrate)
     } catch (error) {
       const cause = error instanceof Outage ? error.cause : error
-      const mayPass =
+      const isTemporary =
         error instanceof Outage
           ? !(error instanceof Rejection)
           : isTimeout(error) || isBlocked(error)
-      if (!mayPass)
-        throw new DroverError('INVALID_CONFIG', `PostgreSQL: ${messageOf(cause)}`, { cause })
+      if (!isTemporary)
+        throw new DroverError('INVALID_CONFIG', `${subject}: ${messageOf(cause)}`, { cause })
       if (Date.now() < reportAt) continue
       reportAt = Date.now() + REPORT_MS
       log.warn(`waiting for PostgreSQL: ${messageOf(cause)}`)

@@ -1,11 +1,5 @@
 import { Rotation } from '@drover/kernel/rotation'
-
-export interface JobLimits {
-  /** How many jobs of the kind one replica runs at a time. */
-  total: number
-  /** How many of those may be one tenant's. */
-  perTenant: number
-}
+import type { JobLimits } from '@drover/plugin/store'
 
 /** Shares the slots for one kind of job between tenants, in rotation. */
 export class JobSlots {
@@ -16,7 +10,10 @@ export class JobSlots {
     this.#limits = limits
   }
 
-  /** How many jobs each tenant with due jobs may start now. `running` has the tenant of each job that holds a slot. */
+  /**
+   * How many jobs each tenant in `due` may start now. `running` lists the tenant of each job that
+   * is running.
+   */
   share(due: ReadonlySet<string>, running: readonly string[]): { tenant: string; count: number }[] {
     const { total, perTenant } = this.#limits
     const held = Map.groupBy(running, (tenant) => tenant)

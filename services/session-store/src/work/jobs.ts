@@ -1,28 +1,12 @@
 import type { Context } from '@deepseek-ai/cordis'
 import { hasCode } from '@drover/contracts/errors'
 import { type Address, serviceAt } from '@drover/contracts/subjects'
-import type { DueJob } from '@drover/plugin/persistence'
+import type { DueJob, JobLimits, Jobs } from '@drover/plugin/store'
 import { runPeriodically } from '@drover/runtime/serve'
 import { JobTable } from '../postgres/jobs.ts'
-import { type JobLimits, JobSlots } from './job-slots.ts'
+import { JobSlots } from './job-slots.ts'
 
-declare module '@deepseek-ai/cordis' {
-  interface Context {
-    jobs: Jobs
-  }
-}
-
-/** It may run more than once, and on two replicas at a time. If it throws, it runs again, later each time. */
-export type JobHandler = (job: DueJob) => Promise<unknown>
-
-/** The store's own pending work. A job commits with its cause: see `store/before-commit`. */
-export interface Jobs {
-  table: JobTable
-  /** Returns the function that removes the handler. */
-  handle(kind: string, handler: JobHandler, limits?: JobLimits): () => void
-  /** Looks for due jobs now, instead of in the next round. */
-  kick(): void
-}
+type Handler = (job: DueJob) => Promise<unknown>
 
 const LEASE_MS = 3000
 const RENEW_MS = 1000
@@ -31,19 +15,23 @@ const DEFAULT_LIMITS: JobLimits = { total: 1000, perTenant: 200 }
 
 export const inject = ['bus', 'database', 'journal']
 
-/** Runs due jobs. Each kind has its own slots, which tenants get in rotation, so a backlog delays only its own tenant and kind. */
+/**
+ * Provides `ctx.jobs`, and runs the jobs that are due. Each kind has its own slots, which tenants get
+ * in rotation, so a backlog delays only its own tenant and kind.
+ */
 export function apply(ctx: Context): void {
   const { bus, journal, host, log } = ctx
   const table = new JobTable(ctx.database.db, host.lane)
-  const kinds = new Map<string, { handler: JobHandler; slots: JobSlots }>()
-  /** By id. No round waits for these, so a slow job holds up no other. */
+  const kinds = new Map<string, { handler: Handler; slots: JobSlots }>()
+  /** The running jobs, by id. The polling does not wait for them, so a slow job delays no other. */
   const running = new Map<string, { job: DueJob; leasedAt: number }>()
+  /** The ids of jobs that have succeeded and are not deleted yet. */
   const done: string[] = []
   let lostStore: Address | undefined
   let mustEndLeases = false
 
-  function handle(kind: string, handler: JobHandler, limits = DEFAULT_LIMITS): () => void {
-    kinds.set(kind, { handler, slots: new JobSlots(limits) })
+  const handle: Jobs['handle'] = (kind, handler, limits = DEFAULT_LIMITS) => {
+    kinds.set(kind, { handler: handler as Handler, slots: new JobSlots(limits) })
     return () => kinds.delete(kind)
   }
 
@@ -78,29 +66,35 @@ export function apply(ctx: Context): void {
   async function startDue(): Promise<void> {
     const due = Map.groupBy(await table.dueTenants([...kinds.keys()]), ({ kind }) => kind)
     const shares = [...due].flatMap(([kind, rows]) => {
-      const holders = [...running.values()].flatMap(({ job }) =>
-        job.kind === kind ? job.tenant : [],
-      )
+      const busy = [...running.values()].flatMap(({ job }) => (job.kind === kind ? job.tenant : []))
       const tenants = new Set(rows.map(({ tenant }) => tenant))
-      return (kinds.get(kind)?.slots.share(tenants, holders) ?? []).map((share) => ({
+      return (kinds.get(kind)?.slots.share(tenants, busy) ?? []).map((share) => ({
         kind,
         ...share,
       }))
     })
-    if (shares.length > 0) for (const job of await table.take(shares, LEASE_MS)) void run(job)
+    if (shares.length > 0) for (const job of await table.lease(shares, LEASE_MS)) void run(job)
   }
 
-  const finish = (): Promise<void> => table.finish(done.splice(0))
+  const deleteDone = (): Promise<void> => table.delete(done.splice(0))
   const rounds = runPeriodically(ctx, 250, 'the running of jobs', async () => {
-    await finish()
+    await deleteDone()
     if (mustEndLeases) await table.endLeases(LEASE_MS)
     mustEndLeases = false
     await renewLeases()
     await startDue()
   })
   handle('alarm', ({ uid }) => journal.write(uid, { operation: { kind: 'alarm' } }))
-  ctx.provide('jobs', { table, handle, kick: rounds.kick })
-  // A lease does not name its holder, so the death of a store ends them all. A job may run twice.
+  ctx.provide('jobs', {
+    handle,
+    add: (jobs, tx) => table.add(jobs, tx),
+    cancel: (job, tx) => table.cancel(job, tx),
+    finish: (job, next) => table.finish(job, next),
+    countFailing: () => table.countFailing(),
+    kick: rounds.kick,
+  })
+  // A lease does not record which store has it, so when any store dies all leases end. A job that a
+  // live store is running may then run twice.
   ctx.effect(() =>
     bus.onAbsent((address) => {
       if (address === lostStore || serviceAt(address) !== 'session-store') return
@@ -109,7 +103,7 @@ export function apply(ctx: Context): void {
       rounds.kick()
     }),
   )
-  ctx.on('service/drain', finish)
+  ctx.on('service/drain', deleteDone)
   ctx.on('store/committed', (commit) => {
     if (commit.jobs.some(({ due }) => due === undefined)) rounds.kick()
   })

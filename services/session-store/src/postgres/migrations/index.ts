@@ -8,6 +8,7 @@ import * as owners from './0006-owners.ts'
 import * as forks from './0007-forks.ts'
 import * as format from './0008-format.ts'
 import * as pending from './0009-pending.ts'
+import * as plugins from './0010-plugins.ts'
 
 export const migrations: Record<string, Migration> = {
   '0001-sessions': sessions,
@@ -19,4 +20,5 @@ export const migrations: Record<string, Migration> = {
   '0007-forks': forks,
   '0008-format': format,
   '0009-pending': pending,
+  '0010-plugins': plugins,
 }
