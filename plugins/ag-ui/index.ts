@@ -1,4 +1,4 @@
-import { type BuiltIn, rowsOf } from '@drover/kernel/rows'
+import { type RowDefinition, rowsOf } from '@drover/plugin'
 
 /** Serves agents through the AG-UI protocol. */
-export const rows: BuiltIn[] = [...rowsOf('api', { 'ag-ui-endpoint': () => import('./api.ts') })]
+export const rows: RowDefinition[] = rowsOf('api', { 'ag-ui-endpoint': () => import('./api.ts') })

@@ -5,83 +5,23 @@ import {
   type Message,
   type RunAgentInput,
 } from '@ag-ui/core'
-import type { Approval } from '@drover/contracts/approvals'
 import { textOf } from '@drover/contracts/content'
 import type { SessionEvent } from '@drover/contracts/events'
-import type { PendingQuestion } from '@drover/contracts/questions'
 import type { RunItem } from '@drover/plugin/http'
 import type { Growth } from '@drover/session/live-reply'
+import { interruptOf } from './interrupts.ts'
 
-const APPROVAL_SCHEMA = {
-  type: 'object',
-  properties: { approved: { type: 'boolean' }, reason: { type: 'string' } },
-  required: ['approved'],
-}
-const ANSWERS_SCHEMA = {
-  type: 'object',
-  properties: { answers: { type: 'array' } },
-  required: ['answers'],
-}
-
-/** An interrupt's id is the seq of the event that asked, so the run that resumes needs no state but the log. */
-function interruptOf(event: SessionEvent): Interrupt | undefined {
-  const id = `${event.seq}`
-  if (event.type === 'approval/asked') {
-    const { callId, name, reason, expiresAt } = event.data
-    const message = reason ?? `Allow ${name}?`
-    return {
-      id,
-      reason: 'tool_call',
-      message,
-      toolCallId: callId,
-      responseSchema: APPROVAL_SCHEMA,
-      expiresAt,
-      metadata: { arguments: event.data.arguments },
-    }
-  }
-  if (event.type !== 'tool/parked' || event.data.kind !== 'question') return undefined
-  return {
-    id,
-    reason: 'input_required',
-    toolCallId: event.data.callId,
-    responseSchema: ANSWERS_SCHEMA,
-    metadata: { detail: event.data.detail },
-  }
-}
-
-/** A subagent's wait is in another log. Its id holds the thread's seq to go on from, its kind and its own id. */
-export function delegatedInterrupt(seq: number, wait: Approval | PendingQuestion): Interrupt {
-  if ('questions' in wait) {
-    const metadata = { detail: { questions: wait.questions } }
-    return {
-      id: `${seq}:question:${wait.id}`,
-      reason: 'input_required',
-      responseSchema: ANSWERS_SCHEMA,
-      metadata,
-    }
-  }
-  const { id, name, reason, expiresAt } = wait
-  return {
-    id: `${seq}:approval:${id}`,
-    reason: 'confirmation',
-    message: reason ?? `Allow ${name}?`,
-    responseSchema: APPROVAL_SCHEMA,
-    expiresAt,
-    metadata: { arguments: wait.arguments },
-  }
-}
-
-/** Turns one run's part of a log into AG-UI events. */
+/** Translates the events and deltas of one run into AG-UI events. */
 export class Translator {
-  /** The run's last event has been given. */
+  /** True once the run's final AG-UI event has been produced. */
   done = false
   readonly #input: RunAgentInput
-  /** What the client has, but for the attempt in progress. */
+  /** The messages that the client has, without the model attempt in progress. */
   readonly #messages: Message[]
   #attempts = 0
   #open: 'text' | 'reasoning' | undefined
-  /** Reasoning may come in several stretches, and each is a message. */
-  #thoughts = 0
+  /** Counts the blocks of reasoning. A reply may have several, and each is an AG-UI message. */
+  #reasoningBlocks = 0
 
   constructor(input: RunAgentInput) {
     this.#input = input
@@ -92,8 +32,8 @@ export class Translator {
     return `${this.#input.runId}-${this.#attempts}`
   }
 
-  get #thoughtId(): string {
-    return `${this.#messageId}-reasoning-${this.#thoughts}`
+  get #reasoningId(): string {
+    return `${this.#messageId}-reasoning-${this.#reasoningBlocks}`
   }
 
   *translate({ item, growth }: RunItem): Generator<Event> {
@@ -174,7 +114,7 @@ export class Translator {
       yield* this.#switchTo('reasoning')
       yield {
         type: EventType.REASONING_MESSAGE_CONTENT,
-        messageId: this.#thoughtId,
+        messageId: this.#reasoningId,
         delta: reasoning,
       }
     }
@@ -211,18 +151,18 @@ export class Translator {
     if (this.#open === 'text')
       yield { type: EventType.TEXT_MESSAGE_END, messageId: this.#messageId }
     if (this.#open === 'reasoning') {
-      yield { type: EventType.REASONING_MESSAGE_END, messageId: this.#thoughtId }
-      yield { type: EventType.REASONING_END, messageId: this.#thoughtId }
-      this.#thoughts++
+      yield { type: EventType.REASONING_MESSAGE_END, messageId: this.#reasoningId }
+      yield { type: EventType.REASONING_END, messageId: this.#reasoningId }
+      this.#reasoningBlocks++
     }
     this.#open = kind
     if (kind === 'text')
       yield { type: EventType.TEXT_MESSAGE_START, messageId: this.#messageId, role: 'assistant' }
     if (kind === 'reasoning') {
-      yield { type: EventType.REASONING_START, messageId: this.#thoughtId }
+      yield { type: EventType.REASONING_START, messageId: this.#reasoningId }
       yield {
         type: EventType.REASONING_MESSAGE_START,
-        messageId: this.#thoughtId,
+        messageId: this.#reasoningId,
         role: 'reasoning',
       }
     }

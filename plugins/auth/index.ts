@@ -1,7 +1,7 @@
-import { type BuiltIn, rowsOf } from '@drover/kernel/rows'
+import { type RowDefinition, rowsOf } from '@drover/plugin'
 
 /** API keys and OIDC tokens. */
-export const rows: BuiltIn[] = [
+export const rows: RowDefinition[] = [
   ...rowsOf('session-store', { 'key-store': () => import('./store.ts') }),
   ...rowsOf('api', {
     'api-key': () => import('./api/root-key.ts'),

@@ -1,11 +1,12 @@
 import { randomUUID } from 'node:crypto'
-import type { Context } from '@deepseek-ai/cordis'
 import { RequestCompaction } from '@drover/contracts/context'
 import { Committed, IdParams } from '@drover/contracts/http'
+import type { Context } from '@drover/plugin'
 import type {} from '@drover/plugin/http'
 
 export const inject = ['http', 'store']
 
+/** Adds the route that requests a compaction. */
 export function apply({ http: { app }, store }: Context): void {
   app.post(
     '/v1/sessions/:id/compact',

@@ -1,10 +1,9 @@
-import type { Context } from '@deepseek-ai/cordis'
 import { parseOrThrow } from '@drover/contracts/errors'
 import type { Problem } from '@drover/contracts/http'
 import { Id } from '@drover/contracts/ids'
 import { ChatCompletionRequest } from '@drover/contracts/openai-api'
+import type { Context } from '@drover/plugin'
 import type {} from '@drover/plugin/http'
-import { agentFor, agentsFor, requireAgent } from '@drover/runtime/access'
 import type { FastifyRequest } from 'fastify'
 import { z } from 'zod'
 import { chunks, completion, contentOf, errorBody, failureOf, liveText } from './completion.ts'
@@ -17,7 +16,7 @@ const config = {
   extendProblem: ({ code, detail, status }: Problem) => errorBody(code, detail, status),
 }
 
-/** The Chat Completions protocol, where a model is an agent and a completion is a run. */
+/** Serves OpenAI's Chat Completions API. A model is an agent, and a completion is a run. */
 export function apply({ http, agents, roster }: Context): void {
   const { app } = http
   const model = ({ name }: { name: string }): object => ({
@@ -32,7 +31,7 @@ export function apply({ http, agents, roster }: Context): void {
     { config, schema: { summary: 'List the agents, as OpenAI models' } },
     async ({ identity }) => ({
       object: 'list',
-      data: agentsFor(roster, identity).map(model),
+      data: roster.list(identity).map(model),
     }),
   )
 
@@ -42,17 +41,19 @@ export function apply({ http, agents, roster }: Context): void {
       config,
       schema: { summary: 'Get an agent, as an OpenAI model', params: z.object({ model: Id }) },
     },
-    async ({ identity, params }) => model(agentFor(roster, identity, params.model)),
+    async ({ identity, params }) => model(roster.get(params.model, identity)),
   )
 
-  /** Starts the run, and returns only what its response needs of the body. */
+  /**
+   * Starts the run. Returns only the fields that the reply needs, so that the body can be freed.
+   */
   async function start(
     request: FastifyRequest<{ Body: z.infer<typeof ChatCompletionRequest> }>,
     signal: AbortSignal,
   ) {
     const { body } = request
     const caller = request.caller
-    await requireAgent(roster, caller, body.model)
+    await roster.require(body.model, caller)
     const thread = parseOrThrow(
       Id.optional(),
       request.headers['drover-session'],
@@ -86,7 +87,7 @@ export function apply({ http, agents, roster }: Context): void {
       request,
       http.signalOf(reply),
     )
-    // The run is accepted. OpenAI's clients retry by themselves with no key, which would start it a second time.
+    // OpenAI's clients retry with no idempotency key, which would start the accepted run again.
     for (const [name, value] of Object.entries({
       'x-should-retry': 'false',
       'drover-session': run.session,
@@ -100,7 +101,7 @@ export function apply({ http, agents, roster }: Context): void {
       return failure ? reply.code(502).send(failure) : completion(envelope, ended)
     }
     async function* pieces() {
-      // Structured output counts only once it is validated, so it is sent whole.
+      // Structured output must be validated first, so it is sent in one piece.
       if (run.status !== 'finished' && !isStructured) {
         const position = { session: run.session, run: run.id, after: (run.seq ?? 1) - 1 }
         return yield* liveText(http.followRun(reply, position))

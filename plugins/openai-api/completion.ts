@@ -2,6 +2,7 @@ import type { Usage } from '@drover/contracts/llm'
 import type { RunOutcome } from '@drover/contracts/runs'
 import type { RunItem } from '@drover/plugin/http'
 
+/** The fields that a completion and each of its chunks start with. */
 export interface Envelope {
   id: string
   created: number
@@ -30,7 +31,7 @@ export function errorBody(code: string, message: string, status: number): { erro
   }
 }
 
-/** Undefined if the run has an answer to give. */
+/** The error body of a run that failed or was cancelled. Undefined if the run has an answer. */
 export function failureOf({ reason, error }: Ended): { error: object } | undefined {
   return FINISH_REASONS[reason]
     ? undefined
@@ -66,9 +67,9 @@ export function completion(envelope: Envelope, outcome: RunOutcome): object {
   }
 }
 
-/** A run's text, as it is written. A step's text is set off from the one before by a blank line. */
+/** Yields a run's text as it is written, and then its outcome. A blank line separates steps. */
 export async function* liveText(items: AsyncIterable<RunItem>): AsyncGenerator<string | Ended> {
-  // Of the step in progress: what the client has, and what the current attempt has written.
+  // For the current step: the text sent to the client, and the text of the current attempt.
   let [sent, written, separator] = ['', '', '']
   for await (const { item, growth } of items) {
     if (item.type === 'run/finished') return yield item.data
@@ -76,10 +77,10 @@ export async function* liveText(items: AsyncIterable<RunItem>): AsyncGenerator<s
     const behind = growth.voided || written.length < sent.length
     written = (growth.voided ? '' : written) + growth.text
     const ended = item.type === 'assistant/message'
-    // This protocol cannot take text back. A retry can go on only if it says again what was already sent.
+    // The protocol cannot retract text, so a retry can continue only if it repeats what was sent.
     if (behind && !(written.startsWith(sent) || (!ended && sent.startsWith(written)))) {
       const message =
-        'the reply was started again after part of it was sent. The run goes on: repeat the request with the same Idempotency-Key, or get it from /v1/runs'
+        'the reply restarted after part of it was sent. The run continues: repeat the request with the same Idempotency-Key, or get it from /v1/runs'
       return yield {
         reason: 'error',
         error: { code: 'REPLY_RESTARTED', message },
@@ -94,6 +95,7 @@ export async function* liveText(items: AsyncIterable<RunItem>): AsyncGenerator<s
   }
 }
 
+/** Formats the pieces of a reply as the server-sent events of a streamed completion. */
 export async function* chunks(
   envelope: Envelope,
   pieces: AsyncIterable<string | Ended>,
@@ -116,12 +118,12 @@ export async function* chunks(
       return yield `${delta({}, FINISH_REASONS[piece.reason])}${includeUsage ? frame({ choices: [], usage: usageOf(piece.usage) }) : ''}data: [DONE]\n\n`
     }
   } catch {
-    // Said below. Clients take a stream that just ends for a whole answer.
+    // The error chunk below reports it. Without one, a client would treat the reply as complete.
   }
   yield fail(
     errorBody(
       'UNAVAILABLE',
-      'the stream was cut. The run goes on: repeat the request with the same Idempotency-Key, or get it from /v1/runs',
+      'the stream was interrupted. The run continues: repeat the request with the same Idempotency-Key, or get it from /v1/runs',
       503,
     ),
   )

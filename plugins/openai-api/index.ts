@@ -1,4 +1,4 @@
-import { type BuiltIn, rowsOf } from '@drover/kernel/rows'
+import { type RowDefinition, rowsOf } from '@drover/plugin'
 
 /** Serves agents through OpenAI's Chat Completions API. */
-export const rows: BuiltIn[] = [...rowsOf('api', { 'openai-endpoint': () => import('./api.ts') })]
+export const rows: RowDefinition[] = rowsOf('api', { 'openai-endpoint': () => import('./api.ts') })

@@ -4,8 +4,8 @@ import { ChatCompletionRequest, type ChatMessage } from '@drover/contracts/opena
 import type { RunRequest } from '@drover/contracts/runs'
 import { promptOf } from '@drover/plugin/http'
 
-/** Values that ask for nothing: clients send them without being told to. */
-const NEUTRAL: Record<string, unknown> = {
+/** Unsupported parameters are accepted with these values, which clients send by default. */
+const NO_OP_VALUES: Record<string, unknown> = {
   n: 1,
   store: false,
   logprobs: false,
@@ -21,25 +21,28 @@ function partsOf({ content }: ChatMessage): Part[] {
     if (!start)
       throw new DroverError(
         'UNSUPPORTED_PARAMETER',
-        'an image_url must be a base64 data: URL. Drover fetches nothing on behalf of a request',
+        'an image_url must be a base64 data: URL. Drover does not download images',
       )
     return { type: 'image', mediaType, data: part.image_url.url.slice(start.length) } as Part
   })
 }
 
-/** With a `session`, that session's log is the conversation, and only the last message is new. */
+/**
+ * Converts a Chat Completions request to a run request. With a `session`, the log already holds the
+ * conversation, so only the last message is used.
+ */
 export function runRequestOf(body: ChatCompletionRequest, session: string | undefined): RunRequest {
   for (const [name, value] of Object.entries(body)) {
     if (
       Object.hasOwn(ChatCompletionRequest.shape, name) ||
       value === null ||
-      value === NEUTRAL[name] ||
+      value === NO_OP_VALUES[name] ||
       (Array.isArray(value) && value.length === 0)
     )
       continue
     throw new DroverError(
       'UNSUPPORTED_PARAMETER',
-      `${name} cannot be honoured: the model is an agent, whose tools and parameters its operator sets. Leave it out`,
+      `${name} is not supported: the model is an agent, and its operator sets its tools and parameters. Leave it out`,
     )
   }
   const last = body.messages.at(-1)

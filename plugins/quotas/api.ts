@@ -1,7 +1,6 @@
-import type { Context } from '@deepseek-ai/cordis'
 import { DroverError } from '@drover/contracts/errors'
 import { Id } from '@drover/contracts/ids'
-import type {} from '@drover/runtime/redis'
+import type { Context } from '@drover/plugin'
 import { z } from 'zod'
 
 const requestsPerMinute = z.int().positive().nullable()
@@ -9,16 +8,19 @@ const requestsPerMinute = z.int().positive().nullable()
 export const Config = z.strictObject({
   requestsPerMinute: requestsPerMinute
     .default(null)
-    .describe("Each tenant's HTTP requests, over all replicas. No limit by default"),
+    .describe("The limit on each tenant's HTTP requests, across all replicas. By default, none"),
   tenants: z
     .record(Id, z.strictObject({ requestsPerMinute }))
     .default({})
-    .describe('Exceptions. null lifts the limit'),
+    .describe('Other limits for these tenants. null means no limit'),
 })
 
 export const inject = ['redis']
 
-/** Counts each authenticated request. While Redis is away, each replica counts for itself. */
+/**
+ * Limits each tenant's authenticated requests a minute. The count is shared through Redis. While
+ * Redis is unreachable, each replica keeps its own count.
+ */
 export async function apply(ctx: Context, config: z.infer<typeof Config>): Promise<void> {
   if (config.requestsPerMinute === null && Object.keys(config.tenants).length === 0) return
   const { client } = ctx.redis
@@ -34,8 +36,8 @@ export async function apply(ctx: Context, config: z.infer<typeof Config>): Promi
       ? new RateLimiterRedis({ ...options, storeClient: client, insuranceLimiter })
       : insuranceLimiter
   }
-  const usual = limiterOf(config)
-  const exceptions = new Map(
+  const defaultLimiter = limiterOf(config)
+  const tenantLimiters = new Map(
     Object.entries(config.tenants).map(([tenant, limit]) => [tenant, limiterOf(limit)]),
   )
 
@@ -44,13 +46,15 @@ export async function apply(ctx: Context, config: z.infer<typeof Config>): Promi
     async (_token, next) => {
       const identity = await next()
       if (!identity) return undefined
-      const limiter = exceptions.has(identity.tenant) ? exceptions.get(identity.tenant) : usual
+      const limiter = tenantLimiters.has(identity.tenant)
+        ? tenantLimiters.get(identity.tenant)
+        : defaultLimiter
       await limiter?.consume(identity.tenant).catch((refusal: unknown) => {
         if (!(refusal instanceof RateLimiterRes)) throw refusal
         const seconds = Math.ceil(refusal.msBeforeNext / 1000)
         throw new DroverError(
           'QUOTA_EXCEEDED',
-          `this tenant has made its ${limiter.points} requests of the minute. Try again in ${seconds} s`,
+          `this tenant has reached its limit of ${limiter.points} requests a minute. Try again in ${seconds} s`,
         )
       })
       return identity

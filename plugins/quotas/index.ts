@@ -1,4 +1,4 @@
-import { type BuiltIn, rowsOf } from '@drover/kernel/rows'
+import { type RowDefinition, rowsOf } from '@drover/plugin'
 
 /** Limits on a tenant's requests. */
-export const rows: BuiltIn[] = [...rowsOf('api', { 'request-quotas': () => import('./api.ts') })]
+export const rows: RowDefinition[] = rowsOf('api', { 'request-quotas': () => import('./api.ts') })

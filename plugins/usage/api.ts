@@ -1,14 +1,15 @@
-import type { Context } from '@deepseek-ai/cordis'
 import { FindCheckpoint } from '@drover/contracts/context'
 import { IdParams } from '@drover/contracts/http'
 import { refOf } from '@drover/contracts/sessions'
 import { GetUsage, SessionUsage, TenantUsage, UsageQuery } from '@drover/contracts/usage'
+import type { Context } from '@drover/plugin'
 import type {} from '@drover/plugin/http'
 import { headerTokens } from '@drover/session/size'
 import { fold, INITIAL_STATE } from '@drover/session/state'
 
 export const inject = ['http', 'store', 'sessions']
 
+/** Adds the routes that report the usage of a tenant, an end user or a session. */
 export function apply({ http: { app }, store, sessions }: Context): void {
   app.get(
     '/v1/usage',

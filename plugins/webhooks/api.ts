@@ -1,4 +1,3 @@
-import type { Context } from '@deepseek-ai/cordis'
 import { callKey } from '@drover/contracts/approvals'
 import { messageOf } from '@drover/contracts/errors'
 import type { SessionEvent } from '@drover/contracts/events'
@@ -6,6 +5,7 @@ import { Id } from '@drover/contracts/ids'
 import type { SessionInfo } from '@drover/contracts/sessions'
 import { GetRun } from '@drover/contracts/store'
 import { type WebhookPayload, WebhookType } from '@drover/contracts/webhooks'
+import type { Context } from '@drover/plugin'
 import { Webhook } from 'standardwebhooks'
 import { z } from 'zod'
 
@@ -27,23 +27,31 @@ export const Config = z.strictObject({
     ),
   headers: z.record(z.string(), z.string()).default({}),
   types: z.array(WebhookType).min(1).default(['turn.finished', 'approval.asked', 'question.asked']),
-  tenants: z.array(Id).optional().describe('Only these tenants. By default, all'),
+  tenants: z
+    .array(Id)
+    .optional()
+    .describe('Sends only the events of these tenants. By default, of all'),
   timeoutMs: z.int().positive().default(15_000),
   maxAttempts: z
     .int()
     .positive()
     .default(900)
-    .describe('For one message. The waits double from 0.5 s to 5 minutes, so 900 last three days'),
+    .describe(
+      'Attempts for one message. The delay doubles from 0.5 s to 5 minutes, so 900 attempts take three days',
+    ),
 })
 
-const EVENTS = {
+const EVENT_TYPES = {
   'turn.finished': 'turn/end',
   'run.finished': 'run/finished',
   'approval.asked': 'approval/asked',
   'question.asked': 'tool/parked',
 } as const
 
-/** A row of this plugin is one target. It is fed from the log, so a message outlives both its receiver and its sender. */
+/**
+ * Sends webhooks to one URL. Add a row for each receiver. Messages come from the session logs, so
+ * they survive an outage of the receiver or of this service.
+ */
 export function apply(
   ctx: Context,
   { url, secret, headers, types, tenants, timeoutMs, maxAttempts }: z.infer<typeof Config>,
@@ -51,6 +59,7 @@ export function apply(
   const { sessions, store, row, log } = ctx
   const signer = new Webhook(secret)
 
+  /** The webhook's type and fields, or undefined if the event needs no webhook. */
   async function describe(
     event: SessionEvent,
     session: SessionInfo,
@@ -61,7 +70,7 @@ export function apply(
         'question.asked',
         { id: callKey(session, event.data.callId), ...(event.data.detail as object) },
       ]
-    // A subagent's turn is part of its parent's.
+    // A subagent's turns and runs are not reported: they are part of the parent's turn.
     if (session.parent) return undefined
     if (event.type === 'run/finished')
       return [
@@ -110,7 +119,7 @@ export function apply(
 
   sessions.consume({
     name: `webhook-${row.id}`,
-    types: types.map((type) => EVENTS[type]),
+    types: types.map((type) => EVENT_TYPES[type]),
     from: 'now',
     async handle(event, { session, attempt, signal }) {
       if (tenants && !tenants.includes(session.tenant)) return
@@ -118,7 +127,7 @@ export function apply(
         if (attempt < maxAttempts) throw error
         log.error(
           { row: row.id, tenant: session.tenant, session: session.id, seq: event.seq },
-          `gave up on a webhook: ${messageOf(error)}`,
+          `dropped a webhook after its last attempt: ${messageOf(error)}`,
         )
       })
     },

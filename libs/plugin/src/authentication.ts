@@ -3,7 +3,11 @@ import type { Next } from '@drover/kernel/hooks'
 
 declare module '@deepseek-ai/cordis' {
   interface Events {
-    /** Says who a bearer token stands for, in `api`. A listener that does not know the token calls `next()`. */
+    /**
+     * Identifies the bearer token of an HTTP request. Runs in `api`. Return the identity, or call
+     * `next()` for a token that this listener does not know. Throw a `DroverError` to refuse the
+     * request with that error. It is also called every 2 seconds for requests that wait or stream.
+     */
     'api/authenticate'(
       token: string,
       next: Next<string, Promise<Identity | undefined>>,

@@ -1,19 +1,28 @@
 declare module '@deepseek-ai/cordis' {
   interface Context {
-    /** In `api`, where the console is served. */
+    /** The web console. Available in `api`. */
     console: WebConsole
   }
 }
 
+/** Says what a renderer draws, and where its code is. */
 export interface RendererOptions {
-  /** The tool whose results it draws, or the type of event. */
+  /** The name of the tool whose results the module draws. Give this or `event`. */
   tool?: string
+  /** The type of the events that the module draws. */
   event?: string
-  /** A browser module on disk, such as `new URL('./view.js', import.meta.url)`. It exports `render(element, event)`. */
+  /**
+   * The file of a browser module that exports `render(element, event)`, such as `new
+   * URL('./view.js', import.meta.url)`.
+   */
   module: URL | string
 }
 
+/** Lets a plugin draw its own tools and events in the web console. */
 export interface WebConsole {
-  /** Returns the function that removes it. Unloading the plugin does the same. */
+  /**
+   * Registers a module that draws a tool's results or a type of event. Returns a function that
+   * removes it. Unloading the plugin also removes it.
+   */
   renderer(options: RendererOptions): () => void
 }

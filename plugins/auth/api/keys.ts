@@ -1,5 +1,4 @@
 import { hash, randomBytes, randomUUID } from 'node:crypto'
-import type { Context } from '@deepseek-ai/cordis'
 import { DroverError } from '@drover/contracts/errors'
 import { type Identity, IdParams } from '@drover/contracts/http'
 import { DEFAULT_TENANT } from '@drover/contracts/ids'
@@ -13,18 +12,21 @@ import {
   NewApiKey,
   RevokeKey,
 } from '@drover/contracts/keys'
+import { type Context, derivedId } from '@drover/plugin'
 import type {} from '@drover/plugin/http'
-import { derivedId } from '@drover/runtime/agents'
 import { LRUCache } from 'lru-cache'
 import { z } from 'zod'
 
-const KEY = /^drover_[0-9a-f]{64}$/
+const KEY_FORMAT = /^drover_[0-9a-f]{64}$/
 
-/** How long a replica trusts what it knows of a key, and so how long a revoked one may still work there. */
-const TRUST_MS = 3000
+/** How long a replica caches a key. A revoked key may work on other replicas for this long. */
+const CACHE_MS = 3000
 
-/** The tenant whose keys a request is about. An admin of `default` is the operator, for whom undefined means all. */
-function reach({ tenant: own }: Identity, asked: string | undefined): string | undefined {
+/**
+ * The tenant whose keys the request manages. Only an admin of `default`, the operator, may name
+ * another tenant. For the operator, undefined means all tenants.
+ */
+function managedTenant({ tenant: own }: Identity, asked: string | undefined): string | undefined {
   if (own === DEFAULT_TENANT) return asked
   if (asked === undefined || asked === own) return own
   throw new DroverError(
@@ -35,14 +37,16 @@ function reach({ tenant: own }: Identity, asked: string | undefined): string | u
 
 export const inject = ['http', 'store']
 
-/** Keys that are kept in the store, and the routes that make and revoke them. */
+/**
+ * Authenticates the API keys in the store, and adds the routes that create, list and revoke them.
+ */
 export function apply(ctx: Context): void {
   const { store } = ctx
   const { app } = ctx.http
   const config = { scope: 'admin' } as const
-  const known = new LRUCache<string, Identity | false>({
+  const identities = new LRUCache<string, Identity | false>({
     max: 10_000,
-    ttl: TRUST_MS,
+    ttl: CACHE_MS,
     ignoreFetchAbort: true,
     fetchMethod: async (digest) => (await store.ask(undefined, FindKey, { hash: digest })) ?? false,
   })
@@ -50,34 +54,34 @@ export function apply(ctx: Context): void {
   ctx.on(
     'api/authenticate',
     async (token, next) =>
-      (KEY.test(token) && (await known.fetch(hash('sha256', token)))) || next(),
+      (KEY_FORMAT.test(token) && (await identities.fetch(hash('sha256', token)))) || next(),
   )
 
   app.post(
     '/v1/keys',
     {
       config,
-      schema: { summary: 'Make an API key', body: KeyRequest, response: { 201: NewApiKey } },
+      schema: { summary: 'Create an API key', body: KeyRequest, response: { 201: NewApiKey } },
     },
     async (request, reply) => {
       const { identity, body } = request
-      const tenant = reach(identity, body.tenant) ?? identity.tenant
+      const tenant = managedTenant(identity, body.tenant) ?? identity.tenant
       if (identity.agents)
         throw new DroverError(
           'FORBIDDEN',
-          'a key may use every agent, and this token may use only some',
+          'this token is limited to some agents, so it cannot create a key, which could use all of them',
         )
-      const lacking = body.scopes.find((scope) => !identity.scopes.includes(scope))
-      if (lacking)
+      const missingScope = body.scopes.find((scope) => !identity.scopes.includes(scope))
+      if (missingScope)
         throw new DroverError(
           'FORBIDDEN',
-          `a key cannot grant the scope "${lacking}", which it does not have`,
+          `the caller does not have the scope "${missingScope}", so it cannot grant it`,
         )
       const id = `key_${derivedId(`${identity.tenant} ${request.idempotencyKey ?? randomUUID()}`).slice(0, 20)}`
-      // With 256 random bits there is nothing to guess, so a fast hash is enough.
+      // A key of 256 random bits cannot be guessed, so a fast hash is enough.
       const key = `drover_${randomBytes(32).toString('hex')}`
       const scopes = [...new Set(body.scopes)]
-      const made = await store.ask(undefined, CreateKey, {
+      const created = await store.ask(undefined, CreateKey, {
         id,
         tenant,
         name: body.name,
@@ -87,7 +91,7 @@ export function apply(ctx: Context): void {
       return reply
         .code(201)
         .header('cache-control', 'no-store')
-        .send({ ...made, key })
+        .send({ ...created, key })
     },
   )
 
@@ -98,7 +102,7 @@ export function apply(ctx: Context): void {
       schema: { summary: 'List API keys', querystring: KeyQuery, response: { 200: KeyPage } },
     },
     ({ identity, query }) =>
-      store.ask(undefined, ListKeys, { ...query, tenant: reach(identity, query.tenant) }),
+      store.ask(undefined, ListKeys, { ...query, tenant: managedTenant(identity, query.tenant) }),
   )
 
   app.delete(
@@ -108,8 +112,8 @@ export function apply(ctx: Context): void {
       schema: { summary: 'Revoke an API key', params: IdParams, response: { 204: z.undefined() } },
     },
     async ({ identity, params: { id } }, reply) => {
-      await store.ask(undefined, RevokeKey, { id, tenant: reach(identity, undefined) })
-      known.clear()
+      await store.ask(undefined, RevokeKey, { id, tenant: managedTenant(identity, undefined) })
+      identities.clear()
       return reply.code(204).send(undefined)
     },
   )

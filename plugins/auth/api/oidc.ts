@@ -1,15 +1,15 @@
-import type { Context } from '@deepseek-ai/cordis'
 import type { JsonObject } from '@drover/contracts/content'
 import { DroverError, messageOf } from '@drover/contracts/errors'
 import { type Identity, TokenScope } from '@drover/contracts/http'
 import { DEFAULT_TENANT, Id } from '@drover/contracts/ids'
 import { GetLegacyIssuer, LEGACY_OWNER_PREFIX } from '@drover/contracts/legacy'
 import { tokenOwner } from '@drover/contracts/owners'
+import type { Context } from '@drover/plugin'
 import type { JWTPayload, JWTVerifyGetKey } from 'jose'
 import { LRUCache } from 'lru-cache'
 import { z } from 'zod'
 
-/** Whoever can answer for this URL can sign in as anyone. */
+/** Anyone who can impersonate this URL can sign in as any user, so it must be https or loopback. */
 const TrustedUrl = z
   .url()
   .regex(
@@ -22,23 +22,28 @@ const Issuer = z
     issuer: TrustedUrl.regex(
       /^[^#]{1,512}$/,
       'must have no fragment, and at most 512 characters',
-    ).describe("Exactly as it stands in the tokens' `iss`"),
-    audience: z.string().min(1).describe("What the tokens' `aud` must name"),
+    ).describe("The tokens' `iss` claim, exactly"),
+    audience: z.string().min(1).describe("A value that the tokens' `aud` claim must have"),
     jwksUrl: TrustedUrl.optional().describe(
-      "By default, the one in the issuer's discovery document",
+      "The URL of the signing keys. By default, from the issuer's discovery document",
     ),
     tenant: Id.optional().describe('The tenant of all its tokens'),
-    tenantClaim: z.string().optional().describe('Or the claim that names the tenant'),
+    tenantClaim: z
+      .string()
+      .optional()
+      .describe('The claim that names the tenant, instead of `tenant`'),
     scopeClaim: z
       .string()
       .default('scope')
-      .describe('A list, or words. `drover:run` grants `run`, and so on'),
+      .describe(
+        'The claim with the scopes, as a list or space-separated. `drover:run` grants `run`, and so on',
+      ),
     scopes: z.array(TokenScope).default([]).describe('Scopes that all its tokens have'),
     legacySessions: z
       .boolean()
       .default(false)
       .describe(
-        'Where several issuers serve a tenant: its subjects get the sessions stored without an owner',
+        'If several issuers serve a tenant, set this on the one whose subjects own the sessions that were stored without an owner',
       ),
     agents: z
       .array(Id)
@@ -55,18 +60,18 @@ export const Config = z.strictObject({ issuers: z.array(Issuer).default([]) })
 
 const Subject = z.union([z.string().regex(/^[^\p{Cc}\p{Cs}]{1,255}$/u), z.int().transform(String)])
 
-const FETCH_MS = 5000
+const FETCH_TIMEOUT_MS = 5000
 const CLOCK_SKEW_SECONDS = 30
 
-const refusal = (why: string): DroverError =>
+const invalidToken = (why: string): DroverError =>
   new DroverError('UNAUTHORIZED', `the token is not valid: ${why}`)
 
 function tenantOf({ tenant, tenantClaim = '' }: Issuer, claims: JWTPayload): string {
-  const claimed = Id.safeParse(claims[tenantClaim]).data
-  // An admin of `default` runs the deployment, so only the operator's own config can put a token there.
-  const resolved = tenant ?? (claimed === DEFAULT_TENANT ? undefined : claimed)
+  const fromClaim = Id.safeParse(claims[tenantClaim]).data
+  // An admin of `default` controls the deployment, so only the config can assign that tenant.
+  const resolved = tenant ?? (fromClaim === DEFAULT_TENANT ? undefined : fromClaim)
   if (!resolved)
-    throw refusal(
+    throw invalidToken(
       `its "${tenantClaim}" claim must be the id of a tenant other than "${DEFAULT_TENANT}"`,
     )
   return resolved
@@ -81,7 +86,10 @@ function scopesOf({ scopeClaim, scopes }: Issuer, claims: JWTPayload): TokenScop
   )
 }
 
-/** The issuer of the tokens in a tenant's legacy logs, if the config leaves no doubt. */
+/**
+ * The issuer whose subjects own a tenant's sessions from before sessions had owners. Undefined if
+ * the config allows more than one.
+ */
 function legacyIssuerIn(issuers: readonly Issuer[], tenant: string): string | undefined {
   const serving = issuers.filter((row) =>
     row.tenant ? row.tenant === tenant : tenant !== DEFAULT_TENANT,
@@ -93,7 +101,7 @@ function legacyIssuerIn(issuers: readonly Issuer[], tenant: string): string | un
 
 async function discover({ issuer }: Issuer): Promise<string> {
   const url = `${issuer.replace(/\/$/, '')}/.well-known/openid-configuration`
-  const response = await fetch(url, { signal: AbortSignal.timeout(FETCH_MS) })
+  const response = await fetch(url, { signal: AbortSignal.timeout(FETCH_TIMEOUT_MS) })
   if (!response.ok) throw new Error(`${url} answered ${response.status}`)
   return z.object({ jwks_uri: TrustedUrl }).parse(await response.json()).jwks_uri
 }
@@ -107,7 +115,7 @@ export async function apply(ctx: Context, { issuers }: z.infer<typeof Config>): 
   const { createRemoteJWKSet, decodeJwt, errors, jwtVerify } = await import('jose')
   const keySets = new Map<Issuer, JWTVerifyGetKey>()
 
-  /** By tenant. The answer changes only with the config. */
+  /** The legacy issuer of each tenant. It changes only with the config, so it never expires. */
   const legacyIssuers = new LRUCache<string, string | false>({
     max: 100_000,
     ignoreFetchAbort: true,
@@ -125,7 +133,7 @@ export async function apply(ctx: Context, { issuers }: z.infer<typeof Config>): 
     const tenant = tenantOf(row, claims)
     const subject = Subject.safeParse(claims.sub).data
     if (!subject)
-      throw refusal('its "sub" claim must be 1 to 255 characters, with no control character')
+      throw invalidToken('its "sub" claim must be 1 to 255 characters, with no control character')
     const isLegacy = (await legacyIssuers.fetch(tenant)) === row.issuer
     return {
       tenant,
@@ -144,7 +152,7 @@ export async function apply(ctx: Context, { issuers }: z.infer<typeof Config>): 
         const keys =
           keySets.get(issuer) ??
           createRemoteJWKSet(new URL(issuer.jwksUrl ?? (await discover(issuer))), {
-            timeoutDuration: FETCH_MS,
+            timeoutDuration: FETCH_TIMEOUT_MS,
           })
         keySets.set(issuer, keys)
         return await keys(header, token)
@@ -173,7 +181,7 @@ export async function apply(ctx: Context, { issuers }: z.infer<typeof Config>): 
       requiredClaims: ['sub', 'exp'],
       clockTolerance: CLOCK_SKEW_SECONDS,
     }).catch((error: unknown) =>
-      Promise.reject(error instanceof DroverError ? error : refusal(messageOf(error))),
+      Promise.reject(error instanceof DroverError ? error : invalidToken(messageOf(error))),
     )
     return identityOf(issuer, payload)
   })

@@ -1,8 +1,8 @@
 import { hash, timingSafeEqual } from 'node:crypto'
-import type { Context } from '@deepseek-ai/cordis'
 import { DroverError } from '@drover/contracts/errors'
 import { type Identity, isSendable, SCOPES } from '@drover/contracts/http'
 import { DEFAULT_TENANT } from '@drover/contracts/ids'
+import type { Context } from '@drover/plugin'
 
 const OPERATOR: Identity = {
   tenant: DEFAULT_TENANT,
@@ -11,7 +11,7 @@ const OPERATOR: Identity = {
   scopes: SCOPES,
 }
 
-/** DROVER_API_KEY is the key of the tenant `default`, with every scope. */
+/** Accepts DROVER_API_KEY as the operator's key: the tenant `default`, with every scope. */
 export function apply(ctx: Context): void {
   const key = ctx.host.env.DROVER_API_KEY?.trim()
   if (!key) return

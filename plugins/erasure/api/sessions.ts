@@ -1,12 +1,13 @@
-import type { Context } from '@deepseek-ai/cordis'
 import { EraseSession } from '@drover/contracts/erasure'
 import { IdParams } from '@drover/contracts/http'
 import { refOf } from '@drover/contracts/sessions'
+import type { Context } from '@drover/plugin'
 import type {} from '@drover/plugin/http'
 import { z } from 'zod'
 
 export const inject = ['http', 'sessions', 'store']
 
+/** Adds the route that erases a session. */
 export function apply({ http: { app }, sessions, store }: Context): void {
   const summary = 'Erase a session, with its subagents and its own workspace'
   app.delete(

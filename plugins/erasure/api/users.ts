@@ -1,25 +1,27 @@
-import type { Context } from '@deepseek-ai/cordis'
 import { EraseOwner } from '@drover/contracts/erasure'
 import { DroverError } from '@drover/contracts/errors'
 import { LeaveLegacyWorkspaces, ListLegacyWorkspaces } from '@drover/contracts/legacy'
 import { canSee, Owner } from '@drover/contracts/owners'
 import { AnonymiseUsage } from '@drover/contracts/usage'
+import { type Context, withoutCaller, workspaceNamespace } from '@drover/plugin'
 import type {} from '@drover/plugin/http'
-import { namespaceOf } from '@drover/runtime/access'
-import { withoutCaller } from '@drover/runtime/request-caller'
 import { z } from 'zod'
 
 export const inject = ['http', 'store', 'workspaces', 'workspaceHistory']
 
+/** Adds the route that erases an end user. */
 export function apply({ http: { app }, store, workspaces, workspaceHistory }: Context): void {
-  /** Each step may be repeated, so sending a request again finishes one that was cut short. */
+  /** Every step is idempotent, so repeating the request finishes an interrupted erasure. */
   async function erase(tenant: string, owner: string): Promise<void> {
     const user = { tenant, owner }
     await store.ask(undefined, EraseOwner, user)
     const legacy = (await store.ask(undefined, ListLegacyWorkspaces, user)).map((name) =>
       workspaces.named(tenant, name),
     )
-    for (const workspace of [...legacy, ...(await workspaces.allNamed(tenant, namespaceOf(owner)))])
+    for (const workspace of [
+      ...legacy,
+      ...(await workspaces.allNamed(tenant, workspaceNamespace(owner))),
+    ])
       await workspaceHistory.removeNamed(workspace)
     await store.ask(undefined, LeaveLegacyWorkspaces, user)
     await store.ask(undefined, AnonymiseUsage, user)

@@ -1,5 +1,4 @@
 import { randomUUID } from 'node:crypto'
-import type { Context } from '@deepseek-ai/cordis'
 import { DroverError, hasCode } from '@drover/contracts/errors'
 import {
   BeginFork,
@@ -8,31 +7,31 @@ import {
   ForkRequest,
   ForkSession,
   RenewFork,
-  TurnDiff,
-  TurnParams,
 } from '@drover/contracts/forks'
 import { IdParams } from '@drover/contracts/http'
 import { refOf, type SessionInfo, type SessionRef } from '@drover/contracts/sessions'
 import { GetHeads, GetSession } from '@drover/contracts/store'
+import { type Context, derivedId } from '@drover/plugin'
 import type {} from '@drover/plugin/http'
-import { derivedId } from '@drover/runtime/agents'
-import { markOf } from '@drover/runtime/owned-ids'
-import { patchOf } from '@drover/workspace/patch'
 import { v7 as timeOrderedId } from 'uuid'
-
-const MAX_PATCH_LENGTH = 32 * 2 ** 20
+import { addTurnDiffRoute } from './turn-diff.ts'
 
 export const inject = ['http', 'store', 'sessions', 'workspaces', 'workspaceHistory']
 
-export function apply({
-  http: { app },
-  store,
-  sessions,
-  workspaces,
-  workspaceHistory: history,
-}: Context): void {
-  /** The files come first, so that a fork that can be seen is whole. If this process dies, the store has them removed. */
-  async function make(
+/** Adds the routes that fork a session and show a turn's diff. */
+export function apply(ctx: Context): void {
+  const {
+    http: { app },
+    store,
+    workspaces,
+    workspaceHistory: history,
+  } = ctx
+
+  /**
+   * Copies the files and then creates the session, so that a visible fork is always complete. If
+   * this process dies in between, the lease expires and the store has the files removed.
+   */
+  async function createFork(
     source: SessionInfo,
     fork: SessionInfo,
     key: string,
@@ -52,7 +51,10 @@ export function apply({
     }
   }
 
-  /** An erasure takes the source's files away under the copy, which then fails in any of many ways, and may leave new ones. */
+  /**
+   * Throws `SESSION_NOT_FOUND` if the source has been erased. An erasure during the copy can cause
+   * many different errors, and the copy may have recreated some of the source's files.
+   */
   async function refuseIfErased(source: SessionInfo): Promise<void> {
     if (source.uid in (await store.ask(source, GetHeads, { uids: [source.uid] }))) return
     await workspaces.remove(source).catch(() => {})
@@ -75,45 +77,27 @@ export function apply({
       const { info: source } = await store.ask(name, GetSession, name)
       const fork: SessionInfo = {
         ...source,
-        id: markOf(key) + derivedId(`fork ${key}`),
+        id: derivedId(`fork ${key}`, key),
         uid: timeOrderedId(),
         workspace: { kind: 'own' },
       }
-      const made = await make(source, fork, key, request.body).catch(async (error: unknown) => {
-        // Without an answer, the fork may have been made.
-        if (hasCode(error, 'UNAVAILABLE')) throw error
-        await workspaces.remove(fork)
-        await refuseIfErased(source)
-        throw error
-      })
-      if (made.uid !== fork.uid) await workspaces.remove(fork)
-      return reply.code(201).header('location', `/v1/sessions/${made.id}`).send({ id: made.id })
+      const created = await createFork(source, fork, key, request.body).catch(
+        async (error: unknown) => {
+          // The store did not answer, so the fork may exist. Its files must stay.
+          if (hasCode(error, 'UNAVAILABLE')) throw error
+          await workspaces.remove(fork)
+          await refuseIfErased(source)
+          throw error
+        },
+      )
+      // A repeated request gets the first fork, so this attempt's copy is not needed.
+      if (created.uid !== fork.uid) await workspaces.remove(fork)
+      return reply
+        .code(201)
+        .header('location', `/v1/sessions/${created.id}`)
+        .send({ id: created.id })
     },
   )
 
-  app.get(
-    '/v1/sessions/:id/turns/:turn/diff',
-    {
-      schema: {
-        summary: 'What a turn changed in the workspace',
-        params: TurnParams,
-        response: { 200: TurnDiff },
-      },
-    },
-    async ({ identity: { tenant }, params: { id, turn } }) => {
-      const session = await sessions.get({ tenant, id })
-      if ((await history.positionOf(session)).turn < turn)
-        throw new DroverError('NOT_FOUND', `the session "${id}" has no turn ${turn}`)
-      let patch = ''
-      for await (const change of history.changesOf(session, turn)) {
-        if (!/(^|\/)\.git(\/|$)/.test(change.path)) patch += await patchOf(change)
-        if (patch.length > MAX_PATCH_LENGTH)
-          throw new DroverError(
-            'TOO_LARGE',
-            `the diff of turn ${turn} is larger than ${MAX_PATCH_LENGTH} bytes`,
-          )
-      }
-      return { patch }
-    },
-  )
+  addTurnDiffRoute(ctx)
 }

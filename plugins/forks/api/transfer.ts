@@ -1,7 +1,6 @@
 import { randomUUID } from 'node:crypto'
 import { once } from 'node:events'
 import type { OutgoingHttpHeaders } from 'node:http'
-import type { Context } from '@deepseek-ai/cordis'
 import { DroverError, hasCode } from '@drover/contracts/errors'
 import {
   type BlobLine,
@@ -15,14 +14,14 @@ import { IdParams } from '@drover/contracts/http'
 import { LIMITS } from '@drover/contracts/limits'
 import { refOf, type SessionRef } from '@drover/contracts/sessions'
 import { GetHeads } from '@drover/contracts/store'
-import type { Lease } from '@drover/kernel/byte-budget'
+import type { Context, Lease } from '@drover/plugin'
 import type {} from '@drover/plugin/http'
 
 export const inject = ['http', 'sessions', 'store']
 
-/** A session as JSON Lines, out and in. */
+/** Adds the routes that export a session as JSON Lines, and import one. */
 export function apply({ http: { app, signalOf }, sessions, store }: Context): void {
-  /** `write` resolves once the client has taken the lines. */
+  /** `write` must resolve only once the client has read the lines. */
   async function exportTo(
     write: (lines: object[]) => Promise<void>,
     session: SessionRef,
@@ -60,13 +59,13 @@ export function apply({ http: { app, signalOf }, sessions, store }: Context): vo
       }
       await exportTo(write, session, lease).then(
         () => raw.end(),
-        // Once it has begun, breaking the connection is the only way to say that the export is not whole.
+        // After the headers, only a broken connection can show that the export is incomplete.
         (error: unknown) => (raw.headersSent ? raw.destroy() : Promise.reject(error)),
       )
     },
   )
 
-  // JSON Lines has no one media type, so this route reads any body as text.
+  // JSON Lines has no standard media type, so this route reads any body as text.
   app.register(async (scope: typeof app) => {
     scope.removeAllContentTypeParsers()
     scope.addContentTypeParser('*', { parseAs: 'string' }, (_request, body, done) =>
@@ -77,7 +76,7 @@ export function apply({ http: { app, signalOf }, sessions, store }: Context): vo
       {
         bodyLimit: IMPORT_BYTES,
         schema: {
-          summary: 'Make a session from an export',
+          summary: 'Create a session from an export',
           querystring: ImportQuery,
           response: { 201: IdParams },
         },

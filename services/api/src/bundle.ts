@@ -1,16 +1,15 @@
-import { type BuiltIn, rowsOf } from '@drover/kernel/rows'
+import { type RowDefinition, rowsOf } from '@drover/plugin'
 
-export const bundle: BuiltIn[] = [
-  ...rowsOf('api', {
-    http: () => import('./http.ts'),
-    'request-bodies': () => import('./request-bodies.ts'),
-    'response-buffers': () => import('./response-buffers.ts'),
-    'run-routes': () => import('./routes/runs.ts'),
-    'session-routes': () => import('./routes/sessions.ts'),
-    'event-routes': () => import('./routes/events.ts'),
-    'file-routes': () => import('./routes/files.ts'),
-    'projection-routes': () => import('./routes/projections.ts'),
-    'directory-routes': () => import('./routes/directory.ts'),
-    'api-reference': () => import('./reference/routes.ts'),
-  }),
-]
+/** The rows of the `api` service itself. Features add their own routes. */
+export const bundle: RowDefinition[] = rowsOf('api', {
+  http: () => import('./http.ts'),
+  'request-bodies': () => import('./memory/request-bodies.ts'),
+  'response-buffers': () => import('./memory/response-buffers.ts'),
+  'run-routes': () => import('./routes/runs.ts'),
+  'session-routes': () => import('./routes/sessions.ts'),
+  'event-routes': () => import('./routes/events.ts'),
+  'file-routes': () => import('./routes/files.ts'),
+  'projection-routes': () => import('./routes/projections.ts'),
+  'directory-routes': () => import('./routes/directory.ts'),
+  'api-reference': () => import('./reference/routes.ts'),
+})

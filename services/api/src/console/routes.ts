@@ -8,7 +8,8 @@ import { DroverError } from '@drover/contracts/errors'
 import { Renderer } from '@drover/contracts/fleet'
 import { listOf } from '@drover/contracts/http'
 import { Registry } from '@drover/kernel/scope'
-import type { RendererOptions, WebConsole } from '@drover/plugin/console'
+import type { RendererOptions, WebConsole } from '@drover/plugin'
+import type {} from '@drover/plugin/http'
 import { checkRegistration } from '@drover/runtime/registration'
 import type { FastifyReply, FastifyRequest } from 'fastify'
 import { z } from 'zod'
@@ -19,7 +20,7 @@ export const Config = z.strictObject({
   root: z.string().describe("The folder of the console's built files"),
 })
 
-const POLICY = [
+const CONTENT_SECURITY_POLICY = [
   "default-src 'none'",
   "script-src 'self'",
   "style-src 'self'",
@@ -30,7 +31,7 @@ const POLICY = [
   "frame-ancestors 'none'",
 ].join('; ')
 
-const TYPES: Record<string, string | undefined> = {
+const CONTENT_TYPES: Record<string, string | undefined> = {
   '.html': 'text/html',
   '.js': 'text/javascript',
   '.css': 'text/css',
@@ -73,14 +74,20 @@ async function readAssets(root: string): Promise<Map<string, Asset>> {
   )
   const read = async (path: string): Promise<[string, Asset]> => [
     `/${relative(root, path)}`,
-    { type: TYPES[extname(path)] ?? 'application/octet-stream', bytes: await readFile(path) },
+    {
+      type: CONTENT_TYPES[extname(path)] ?? 'application/octet-stream',
+      bytes: await readFile(path),
+    },
   ]
   return new Map(
     await Promise.all(files.map(({ parentPath, name }) => read(join(parentPath, name)))),
   )
 }
 
-/** Serves the console's files, which hold no data and so need no key, and plugins' renderers from the same origin. */
+/**
+ * Serves the console's files and plugins' renderers, from one origin. The files hold no tenant's
+ * data, so they are public.
+ */
 export function apply(ctx: Context, { root }: z.infer<typeof Config>): void {
   const { app } = ctx.http
   const { renderers } = new ConsoleService(ctx, 'console')
@@ -97,10 +104,10 @@ export function apply(ctx: Context, { root }: z.infer<typeof Config>): void {
     const asset = assets.get(path) ?? renderers.list().find(({ url }) => url === path)
     if (!asset) throw new DroverError('NOT_FOUND', `there is no file ${path}`)
     reply.type(`${asset.type}; charset=utf-8`).headers({
-      'content-security-policy': POLICY,
+      'content-security-policy': CONTENT_SECURITY_POLICY,
       'x-content-type-options': 'nosniff',
       'referrer-policy': 'no-referrer',
-      // An asset's name holds the hash of its content.
+      // An asset's name includes the hash of its content, so it can be cached for ever.
       'cache-control': path.startsWith('/assets/')
         ? 'public, max-age=31536000, immutable'
         : 'no-cache',
@@ -111,11 +118,13 @@ export function apply(ctx: Context, { root }: z.infer<typeof Config>): void {
     return reply.header('content-encoding', 'gzip').send(asset.gzipped)
   }
 
-  const open = { config: { scope: 'public' } } as const
+  const publicRoute = { config: { scope: 'public' } } as const
   for (const page of ['/', '/inbox', '/fleet', '/sessions/*'])
-    app.get(page, open, (request, reply) => send('/index.html', request, reply))
+    app.get(page, publicRoute, (request, reply) => send('/index.html', request, reply))
   for (const file of ['/icon.svg', '/assets/*'])
-    app.get(file, open, (request, reply) => send(request.url.split('?')[0] ?? '', request, reply))
+    app.get(file, publicRoute, (request, reply) =>
+      send(request.url.split('?')[0] ?? '', request, reply),
+    )
 
   app.get(
     '/v1/renderers',

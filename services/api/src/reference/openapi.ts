@@ -8,7 +8,7 @@ import {
   validatorCompiler,
 } from 'fastify-type-provider-zod'
 import { z } from 'zod'
-import { scopeOf } from '../http.ts'
+import { scopeOf } from '../http/authentication.ts'
 
 export interface Operation {
   summary?: string
@@ -42,11 +42,14 @@ const USER = {
   schema: { type: 'string', pattern: z.toJSONSchema(UserId).pattern },
 }
 const PROBLEM = {
-  description: 'A problem',
+  description: 'An error',
   content: { 'application/problem+json': { schema: { $ref: '#/components/schemas/Problem' } } },
 }
 
-/** It describes copies of the routes on an app of its own, so that the real one starts without these libraries. */
+/**
+ * Builds the OpenAPI document. It adds copies of the routes to a second app, so that the real app
+ * starts without loading the OpenAPI libraries.
+ */
 export async function openApiDocument(routes: readonly RouteOptions[]): Promise<OpenApi> {
   const app = Fastify({ exposeHeadRoutes: false })
     .setValidatorCompiler(validatorCompiler)
@@ -91,7 +94,7 @@ export async function openApiDocument(routes: readonly RouteOptions[]): Promise<
       ]
     }
   }
-  // A wildcard is a parameter without a name.
+  // Fastify's wildcard parameter has no name, so it is called `path`.
   return JSON.parse(
     JSON.stringify(document)
       .replaceAll('/{*}"', '/{path}"')

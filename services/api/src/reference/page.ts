@@ -4,14 +4,14 @@ const STYLE = `:root{color-scheme:light dark;font:15px/1.5 system-ui,sans-serif}
 details{border-top:1px solid #8884;padding:.5rem 0}summary{cursor:pointer}code,pre{font:13px ui-monospace,monospace}b{display:inline-block;width:4.2rem}
 pre{background:#8881;padding:.75rem;overflow:auto;max-height:24rem}h3{font-size:1em;margin:1rem 0 .25rem}`
 
-const text = (value: string): string =>
+const escapeHtml = (value: string): string =>
   value.replace(/[&<>"]/g, (char) => `&#${char.charCodeAt(0)};`)
 
 function schemas(title: string, content: Record<string, { schema: object }> = {}): string {
   const blocks = Object.values(content).map(
-    ({ schema }) => `<pre tabindex="0">${text(JSON.stringify(schema, null, 2))}</pre>`,
+    ({ schema }) => `<pre tabindex="0">${escapeHtml(JSON.stringify(schema, null, 2))}</pre>`,
   )
-  return `<h3>${text(title)}</h3>${blocks.join('')}`
+  return `<h3>${escapeHtml(title)}</h3>${blocks.join('')}`
 }
 
 function section(
@@ -21,16 +21,16 @@ function section(
 ): string {
   const listed = parameters.map(
     (parameter) =>
-      `<li><code>${text(parameter.name)}</code> (${parameter.in}) ${text(parameter.description ?? '')}</li>`,
+      `<li><code>${escapeHtml(parameter.name)}</code> (${parameter.in}) ${escapeHtml(parameter.description ?? '')}</li>`,
   )
   const replies = Object.entries(responses).flatMap(([status, { content }]) =>
     status === 'default' ? [] : schemas(`Reply ${status}`, content),
   )
-  return `<details><summary><code><b>${method.toUpperCase()}</b>${text(path)}</code> — ${text(summary)}</summary>
-<p>${text(description.replaceAll('`', ''))}</p><ul>${listed.join('')}</ul>${requestBody ? schemas('Body', requestBody.content) : ''}${replies.join('')}</details>`
+  return `<details><summary><code><b>${method.toUpperCase()}</b>${escapeHtml(path)}</code> — ${escapeHtml(summary)}</summary>
+<p>${escapeHtml(description.replaceAll('`', ''))}</p><ul>${listed.join('')}</ul>${requestBody ? schemas('Body', requestBody.content) : ''}${replies.join('')}</details>`
 }
 
-/** The whole reference as one page with no script. */
+/** Renders the document as one HTML page, with no script. */
 export function referencePage({ paths }: OpenApi): string {
   const sections = Object.entries(paths).flatMap(([path, methods]) =>
     Object.entries(methods).map(([method, operation]) => section(path, method, operation)),

@@ -1,10 +1,12 @@
-import type { Context } from '@deepseek-ai/cordis'
+import type { Context } from '@drover/plugin'
 import type { OpenApi } from './openapi.ts'
 import { referencePage } from './page.ts'
 
 export const inject = ['http']
 
-/** The API's description. It holds no tenant's data, so it needs no key. */
+/**
+ * Serves the OpenAPI document and its HTML page. They hold no tenant's data, so they are public.
+ */
 export function apply({ http: { app, routes } }: Context): void {
   let built: Promise<OpenApi> | undefined
   const document = (): Promise<OpenApi> => {

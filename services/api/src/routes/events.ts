@@ -1,14 +1,14 @@
-import type { Context } from '@deepseek-ai/cordis'
 import { parseOrThrow } from '@drover/contracts/errors'
 import type { SessionEvent } from '@drover/contracts/events'
 import { EventsQuery, IdParams, SeqText } from '@drover/contracts/http'
 import type { Delta } from '@drover/contracts/live'
 import { refOf } from '@drover/contracts/sessions'
 import { GetSession } from '@drover/contracts/store'
+import type { Context } from '@drover/plugin'
 import type {} from '@drover/plugin/http'
 import { rebuildRequest } from '@drover/runtime/history'
-import { LogPages } from '../log-pages.ts'
-import { sendEventStream } from '../sse.ts'
+import { sendEventStream } from '../http/sse.ts'
+import { LogPages } from './log-pages.ts'
 
 export const inject = ['http', 'sessions', 'store']
 
@@ -18,6 +18,7 @@ function frames(batch: (SessionEvent | Delta)[]): string {
     .join('')
 }
 
+/** Serves a session's log as pages or as server-sent events, and its past model requests. */
 export function apply({ http: { app, signalOf }, sessions, store, host }: Context): void {
   const pages = new LogPages(store)
 

@@ -1,9 +1,9 @@
 import { posix } from 'node:path'
 import { Readable } from 'node:stream'
-import type { Context } from '@deepseek-ai/cordis'
 import { DroverError } from '@drover/contracts/errors'
 import { FileEntry, FilePage, FileParams, FileQuery } from '@drover/contracts/files'
 import { IdParams } from '@drover/contracts/http'
+import type { Context } from '@drover/plugin'
 import type {} from '@drover/plugin/http'
 import { refuseIfPreparing } from '@drover/workspace/history'
 import type { FastifyRequest } from 'fastify'
@@ -11,10 +11,14 @@ import type { ZodTypeProvider } from 'fastify-type-provider-zod'
 import { z } from 'zod'
 
 export const Config = z.strictObject({
-  uploadMegabytes: z.int().positive().default(256).describe('The largest file that PUT takes'),
+  uploadMegabytes: z
+    .int()
+    .positive()
+    .default(256)
+    .describe('The largest file that can be uploaded'),
 })
 
-/** A model wrote these bytes. Whatever they are, no browser may run them on the API's origin. */
+/** A model may have written the file, so these headers stop a browser from running it. */
 function downloadHeaders(path: string, size: number): Record<string, string | number> {
   const name = encodeURIComponent(posix.basename(path)).replace(
     /['()*]/g,
@@ -30,7 +34,10 @@ function downloadHeaders(path: string, size: number): Record<string, string | nu
   }
 }
 
-/** Refuses at once if the request says that it is too large, and otherwise when it turns out to be. */
+/**
+ * The request's body as a stream. Throws `TOO_LARGE` at once if `Content-Length` is over the limit,
+ * and otherwise when the stream passes it.
+ */
 function bodyOf({ raw, headers }: FastifyRequest, maxBytes: number): AsyncIterable<Uint8Array> {
   const check = (bytes: number): void => {
     if (bytes > maxBytes)
@@ -52,6 +59,7 @@ function bodyOf({ raw, headers }: FastifyRequest, maxBytes: number): AsyncIterab
 
 export const inject = ['http', 'sessions', 'workspaces', 'workspaceHistory', 'fs']
 
+/** Lists, downloads and uploads the files of a session's workspace. */
 export function apply(
   { http, sessions, workspaces, workspaceHistory, fs }: Context,
   config: z.infer<typeof Config>,
@@ -94,7 +102,7 @@ export function apply(
   )
 
   http.app.register(async (uploads) => {
-    // The body is the file, whatever type the request gives it.
+    // The body is the file's content, whatever its Content-Type.
     uploads.removeAllContentTypeParsers()
     uploads.addContentTypeParser('*', (_request, _body, done) => done(null))
     uploads.withTypeProvider<ZodTypeProvider>().put(
@@ -119,7 +127,8 @@ export function apply(
           await workspaceHistory.mark(session, await workspaceHistory.positionOf(session), signal)
           return await fs.write(workspace, request.params['*'] || '.', body, { signal })
         } finally {
-          // A client that is still sending would not see the answer.
+          // Discard the rest of the body, or a client that is still sending would not read the
+          // reply.
           request.raw.resume()
         }
       },

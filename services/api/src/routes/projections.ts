@@ -1,12 +1,13 @@
-import type { Context } from '@deepseek-ai/cordis'
 import { DroverError } from '@drover/contracts/errors'
 import { IdParams } from '@drover/contracts/http'
 import { Id } from '@drover/contracts/ids'
+import type { Context } from '@drover/plugin'
 import type {} from '@drover/plugin/http'
 import { z } from 'zod'
 
 export const inject = ['http', 'sessions', 'roster']
 
+/** Serves the state that a plugin's projection computes from a session's log. */
 export function apply({ http: { app }, sessions, roster }: Context): void {
   app.get(
     '/v1/sessions/:id/projections/:name',
@@ -19,7 +20,7 @@ export function apply({ http: { app }, sessions, roster }: Context): void {
     },
     async ({ identity: { tenant }, params: { id, name } }, reply) => {
       const session = await sessions.get({ tenant, id })
-      // A session outlives its agent, and the deployment's projections still apply to it.
+      // A session's agent may have been removed. The deployment's own projections still apply.
       const engagement = roster.has(session.agent)
         ? await roster.engage(session.agent, session)
         : undefined

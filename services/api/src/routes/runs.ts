@@ -1,11 +1,12 @@
-import type { Context } from '@deepseek-ai/cordis'
 import { IdParams } from '@drover/contracts/http'
 import { RunRequest, RunStatus } from '@drover/contracts/runs'
 import { GetRun } from '@drover/contracts/store'
+import type { Context } from '@drover/plugin'
 import type {} from '@drover/plugin/http'
 
 export const inject = ['http', 'agents', 'store']
 
+/** Starts runs and reports their status. */
 export function apply({ http: { app, signalOf, waitForRun }, agents, store }: Context): void {
   app.post(
     '/v1/runs',
@@ -21,7 +22,7 @@ export function apply({ http: { app, signalOf, waitForRun }, agents, store }: Co
       const [caller, signal] = [request.caller, signalOf(reply)]
       const start = (wait: boolean) =>
         agents.run(request.body, { caller, key: request.idempotencyKey, wait, signal })
-      // A turn can wait for a person, and a large body must not stay in memory for that long.
+      // A turn can wait a long time for a person, so a large body is freed before the wait.
       const run = await start(wait && !request.dropBody)
       request.dropBody?.()
       if (wait && request.dropBody) return waitForRun(reply, run)

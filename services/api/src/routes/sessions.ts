@@ -1,14 +1,15 @@
-import type { Context } from '@deepseek-ai/cordis'
 import { Committed, Created, IdParams, listOf } from '@drover/contracts/http'
 import { MessageRequest, SessionRequest } from '@drover/contracts/runs'
 import { refOf, SessionDetail, SessionQuery, SessionSummary } from '@drover/contracts/sessions'
 import { GetSession, ListSessions } from '@drover/contracts/store'
 import { GetWaits } from '@drover/contracts/waiting'
+import type { Context } from '@drover/plugin'
 import type {} from '@drover/plugin/http'
 import { z } from 'zod'
 
 export const inject = ['http', 'agents', 'store', 'sessions']
 
+/** Creates, lists and reads sessions, sends them messages and cancels their turns. */
 export function apply({ http: { app }, agents, store, sessions }: Context): void {
   app.post(
     '/v1/sessions',

@@ -1,8 +1,8 @@
 import { Readable } from 'node:stream'
-import type { Context } from '@deepseek-ai/cordis'
 import { DroverError } from '@drover/contracts/errors'
 import { LIMITS, MB } from '@drover/contracts/limits'
 import { ByteBudget } from '@drover/kernel/byte-budget'
+import type { Context } from '@drover/plugin'
 import type {} from '@drover/plugin/http'
 import type { FastifyReply, FastifyRequest } from 'fastify'
 import { z } from 'zod'
@@ -12,23 +12,25 @@ export const Config = z.strictObject({
     .int()
     .positive()
     .default(128)
-    .describe('The large bodies of open requests. One tenant may have three quarters'),
+    .describe('Memory for the large bodies of open requests. One tenant may use three quarters'),
   waitSeconds: z
     .number()
     .positive()
     .default(30)
-    .describe('How long a body waits for room. Then its caller gets 429'),
+    .describe('How long a large body waits for memory before its request gets 429'),
 })
 
-/** Bodies that are still arriving have a budget of their own, so that slow senders hold up nobody else. */
+/**
+ * Bodies that are still arriving have a separate budget, so that slow senders block nobody else.
+ */
 const ARRIVING = { bytes: 128 * MB, perTenant: 16 * MB }
-/** While others wait, a body that arrives more slowly than this loses its connection. */
+/** While other bodies wait for memory, a sender slower than this is disconnected. */
 const MIN_BYTES_PER_SECOND = 64 * 1024
 const CHECK_SECONDS = 10
 
 export const inject = ['http']
 
-/** Bounds the memory that request bodies take. A large one stays in its socket until there is room for it. */
+/** Limits the memory of request bodies. A large body is not read until there is memory for it. */
 export function apply(
   { http: { app } }: Context,
   { megabytes, waitSeconds }: z.infer<typeof Config>,
@@ -84,7 +86,7 @@ export function apply(
     } finally {
       clearInterval(paceCheck)
       arrival.release()
-      // A client that is still sending would not see the answer.
+      // Discard the rest of the body, or a client that is still sending would not read the reply.
       payload.resume()
     }
   }
@@ -94,7 +96,7 @@ export function apply(
     const { 'content-length': length = 0, 'transfer-encoding': chunked } = request.headers
     const expected = chunked ? request.routeOptions.bodyLimit : Number(length)
     if (expected <= LIMITS.smallBytes) return done()
-    // Nothing is counted until it is read, so a route that streams its body to disk takes no room.
+    // A body is counted only as it is read, so a route that streams to disk uses no budget.
     const body = Readable.from(metered(request, reply, payload, expected), { objectMode: false })
     // The parser stops listening once a body is too large, and the stream may fail after that.
     done(
@@ -103,7 +105,7 @@ export function apply(
     )
   })
   app.addHook('onError', (_request, reply, error, done) => {
-    // Closing now would reset a client that is still sending.
+    // Closing the connection would reset a client that is still sending.
     if (error instanceof DroverError && error.code === 'OVERLOADED')
       reply.removeHeader('connection')
     done()
@@ -113,6 +115,6 @@ export function apply(
 function overloaded(): DroverError {
   return new DroverError(
     'OVERLOADED',
-    'too many large requests are open. Nothing was accepted: send it again later',
+    'too many large requests are open. Nothing was accepted: send the request again later',
   )
 }

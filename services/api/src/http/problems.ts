@@ -3,13 +3,15 @@ import type { Problem } from '@drover/contracts/http'
 import { problemWith } from '@drover/kernel/problem'
 import type { FastifyError, FastifyReply } from 'fastify'
 
-const BY_STATUS: Record<number, ErrorCode | undefined> = {
+const CODE_BY_STATUS: Record<number, ErrorCode | undefined> = {
   404: 'NOT_FOUND',
   413: 'TOO_LARGE',
   415: 'UNSUPPORTED_MEDIA_TYPE',
 }
 
-/** What the caller is told. An error that Drover did not expect may hold anything, so its words stay in the log. */
+/**
+ * The error reply for an error. An unexpected error's message may hold secrets, so it is not sent.
+ */
 export function problemOf(error: unknown): Problem {
   const { statusCode = 500, message } = error as FastifyError
   const code =
@@ -17,7 +19,7 @@ export function problemOf(error: unknown): Problem {
       ? error.code
       : statusCode >= 500
         ? 'INTERNAL'
-        : (BY_STATUS[statusCode] ?? 'INVALID_REQUEST')
+        : (CODE_BY_STATUS[statusCode] ?? 'INVALID_REQUEST')
   const detail =
     code === 'INTERNAL'
       ? "something went wrong in Drover; the service's log has the cause"

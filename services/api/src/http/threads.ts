@@ -1,10 +1,8 @@
 import { hasCode } from '@drover/contracts/errors'
 import { Id } from '@drover/contracts/ids'
 import type { Caller } from '@drover/contracts/store'
+import { derivedId, ownerPrefix, type Sessions } from '@drover/plugin'
 import type { Thread } from '@drover/plugin/http'
-import { derivedId } from '@drover/runtime/agents'
-import { ownerMark } from '@drover/runtime/owned-ids'
-import type { Sessions } from '@drover/runtime/sessions'
 
 /** Implements `Http.findThread`. */
 export async function findThread(
@@ -22,9 +20,10 @@ export async function findThread(
   })
   const hashed = derivedId(`thread ${threadId}`)
   const [prefixed, direct] = await Promise.all([
-    lookUp(ownerMark(caller.owner) + hashed),
+    lookUp(ownerPrefix(caller.owner) + hashed),
     lookUp(Id.safeParse(threadId).data ?? hashed),
   ])
   const own = [prefixed, direct].find(({ session }) => session && session.owner === caller.owner)
+  // A new thread of the tenant's own gets the plain id, unless an end user's session has it.
   return own ?? (caller.owner === undefined && !direct.session ? direct : prefixed)
 }

@@ -1,17 +1,17 @@
 import { LIMITS, MB } from '@drover/contracts/limits'
 import type { SessionRef } from '@drover/contracts/sessions'
 import { type EventPage, ReadEvents } from '@drover/contracts/store'
-import type { Lease } from '@drover/kernel/byte-budget'
-import type { StoreClient } from '@drover/runtime/store'
+import type { Lease, StoreClient } from '@drover/plugin'
 import { LRUCache } from 'lru-cache'
 
 const PAGES_AHEAD = 2
-/** A larger page is read only once it is asked for. */
+/** A page larger than this is not prefetched. */
 const AHEAD_BYTES = 2 * MB
 
 /**
- * Pages of logs. A page passes through four processes in turn, so for a caller who takes full ones, the next are read
- * while it is busy with this one. A range of seqs up to the head never changes, so none can be stale.
+ * Reads pages of logs, with read-ahead. A page passes through four processes in sequence. So when a
+ * client asks for full pages, the next ones are fetched while it handles the current one. Events
+ * never change, so a prefetched page cannot be stale.
  */
 export class LogPages {
   readonly #store: Pick<StoreClient, 'ask' | 'metered'>
@@ -25,7 +25,7 @@ export class LogPages {
     this.#store = store
   }
 
-  /** At most `limit` events after `after`, of a log whose last seq is `head`. */
+  /** Reads at most `limit` events after the seq `after`. `head` is the log's last seq. */
   async read(
     session: SessionRef,
     head: number,
@@ -60,15 +60,16 @@ export class LogPages {
       }
     }
 
-    const early = this.#ahead.get(keyOf(after))
+    const prefetched = this.#ahead.get(keyOf(after))
     this.#ahead.delete(keyOf(after))
     const load = (): Promise<EventPage> => this.#store.metered(lease).page(session, rangeOf(after))
     const reading =
-      early?.then((page) =>
+      prefetched?.then((page) =>
         page && !page.withheld && lease?.tryAcquire(page.json.length) !== false ? page : load(),
       ) ?? load()
-    // A page may end early, for its size, and the next then starts elsewhere. In such a log this guess is made only once.
-    if (early || after === 0) readAhead()
+    // A page of large events ends early, and the prefetched pages then start at the wrong seq. So
+    // prefetch before this page has arrived only at the start of a log, or after a cache hit.
+    if (prefetched || after === 0) readAhead()
     const page = await reading
     if (page.next !== null) return page
     readAhead()

@@ -1,8 +1,8 @@
 import type { ServerResponse } from 'node:http'
-import type { Context } from '@deepseek-ai/cordis'
 import { DroverError } from '@drover/contracts/errors'
 import { LIMITS, MB } from '@drover/contracts/limits'
 import { ByteBudget, Lease } from '@drover/kernel/byte-budget'
+import type { Context } from '@drover/plugin'
 import type { ResponseLease } from '@drover/plugin/http'
 import type { FastifyReply } from 'fastify'
 import { z } from 'zod'
@@ -12,22 +12,26 @@ export const Config = z.strictObject({
     .int()
     .positive()
     .default(128)
-    .describe('Large responses that clients have not taken yet. One tenant may have a quarter'),
+    .describe(
+      'Memory for large responses that clients have not read. One tenant may use a quarter',
+    ),
   stallSeconds: z
     .number()
     .positive()
     .default(30)
-    .describe('While others wait for room, a client that reads nothing for this long is cut off'),
+    .describe(
+      'A client that reads nothing for this long is disconnected, if others wait for memory',
+    ),
 })
 
-/** How long a client may stall on bytes that the budget had no room for. */
-const OVERDRAFT_MS = 1000
+/** How long a client may stall while its response holds bytes beyond the budget. */
+const OVER_BUDGET_STALL_MS = 1000
 
-/** The memory of one response. */
+/** One response's share of the budget. It disconnects a client that has stopped reading. */
 class SocketLease extends Lease implements ResponseLease {
   readonly #response: ServerResponse
   readonly #stallMs: number
-  #isOverdrawn = false
+  #isOverBudget = false
 
   constructor(budget: ByteBudget, tenant: string, response: ServerResponse, stallMs: number) {
     const closed = new AbortController()
@@ -42,21 +46,20 @@ class SocketLease extends Lease implements ResponseLease {
     response.once('close', close).on('timeout', () => {
       if (
         response.writableLength > 0 &&
-        (this.#isOverdrawn || (this.held && budget.isContended(tenant)))
+        (this.#isOverBudget || (this.held && budget.isContended(tenant)))
       )
         response.destroy()
       else response.setTimeout(stallMs)
     })
   }
 
-  /** Counts bytes that are about to be written, if they were not counted before they were loaded. Call the result once they are sent. */
   cover(bytes: number): () => void {
     const wasHeld = this.held
-    this.#isOverdrawn = !this.tryAcquire(bytes)
-    if (this.held || this.#isOverdrawn)
-      this.#response.setTimeout(this.#isOverdrawn ? OVERDRAFT_MS : this.#stallMs)
+    this.#isOverBudget = !this.tryAcquire(bytes)
+    if (this.held || this.#isOverBudget)
+      this.#response.setTimeout(this.#isOverBudget ? OVER_BUDGET_STALL_MS : this.#stallMs)
     return () => {
-      this.#isOverdrawn = false
+      this.#isOverBudget = false
       if (!wasHeld) this.release()
     }
   }
@@ -64,7 +67,7 @@ class SocketLease extends Lease implements ResponseLease {
 
 export const inject = ['http']
 
-/** Bounds the memory that responses take while their clients are slow to read them. */
+/** Limits the memory of responses whose clients are slow to read them. */
 export function apply(
   { http: { app } }: Context,
   { megabytes, stallSeconds }: z.infer<typeof Config>,
@@ -82,8 +85,11 @@ export function apply(
     },
   })
 
-  /** Waits in a refused caller's place, so that stalled clients are cut off and its next try finds room. */
-  function askForRoom(tenant: string, weight: number): void {
+  /**
+   * Queues for memory on behalf of a refused request. The budget then counts as contended, so
+   * stalled clients are disconnected and a retry succeeds.
+   */
+  function queueForMemory(tenant: string, weight: number): void {
     if (budget.waiting(tenant) > 0) return
     const signal = AbortSignal.timeout(Math.ceil(3 * stallSeconds * 1000))
     budget.run(tenant, () => {}, { weight, signal }).catch(() => {})
@@ -91,11 +97,11 @@ export function apply(
 
   app.addHook('onSend', (request, reply, payload, done) => {
     const bytes = typeof payload === 'string' || Buffer.isBuffer(payload) ? payload.length : 0
-    // What needs no credential, such as the console, is the same for everybody.
+    // Public responses, such as the console's files, share one buffer, so they are not counted.
     if (bytes <= LIMITS.smallBytes || !request.identity) return done()
-    // Any other request has had its effect, so its caller must get the answer.
+    // Only a GET can be refused. Other requests have had their effect and must be answered.
     if (request.method === 'GET' && !reply.lease?.tryAcquire(bytes)) {
-      askForRoom(request.identity.tenant, bytes)
+      queueForMemory(request.identity.tenant, bytes)
       return done(
         new DroverError(
           'OVERLOADED',
