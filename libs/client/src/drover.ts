@@ -14,7 +14,10 @@ import {
   Transport,
 } from './transport.ts'
 
-/** A schema of any library that follows Standard JSON Schema, such as zod 4. */
+/**
+ * A schema for a run's output, from any library that implements Standard JSON Schema, such as zod
+ * 4.
+ */
 export interface OutputSchema<Output> {
   '~standard': {
     jsonSchema: { input(options: { target: 'draft-2020-12' }): Record<string, unknown> }
@@ -25,7 +28,9 @@ export interface OutputSchema<Output> {
 type Validated<Output> =
   { value: Output; issues?: undefined } | { issues: readonly { message: string }[] }
 
-/** Checking `reason` narrows `output`. */
+/**
+ * The outcome of a run that has an output schema. `output` is set only if `reason` is `completed`.
+ */
 export type TypedOutcome<Output> = Omit<RunOutcome, 'reason' | 'output'> &
   (
     | { reason: 'completed'; output: Output }
@@ -33,11 +38,18 @@ export type TypedOutcome<Output> = Omit<RunOutcome, 'reason' | 'output'> &
   )
 
 type InSession = RequestOptions & {
-  /** Only those of this session and its subagents. */
+  /** Lists only the items of this session and its subagents. */
   session?: string
 }
 
-/** A client of one deployment. Every call is tried again through an outage, and none has its effect twice. */
+/**
+ * A client for one Drover deployment. It retries requests during an outage, and a retry never
+ * repeats an effect. A request that fails rejects with an `ApiError`.
+ *
+ * @example
+ * const drover = new Drover({ url: 'http://127.0.0.1:3080', key })
+ * const outcome = await drover.run({ content: 'Summarise README.md' })
+ */
 export class Drover {
   readonly #options: ClientOptions
   readonly #transport: Transport
@@ -47,19 +59,28 @@ export class Drover {
     this.#transport = new Transport(options)
   }
 
-  /** A client with the same API key that acts for one end user, and reaches only what that user owns. */
+  /**
+   * Returns a client that uses the same API key for one end user, and sees only that user's data.
+   */
   asUser(user: string): Drover {
-    // Without this, a request that has no signed-in user would act for the whole tenant.
+    // A missing user id must not fall back to acting for the whole tenant.
     if (typeof user !== 'string')
       throw new TypeError(`the end user's id must be a string, and is ${JSON.stringify(user)}`)
     return new Drover({ ...this.#options, user })
   }
 
-  /** Resolves with the outcome, however the turn ended. Aborting ends the wait, never the run. */
+  /**
+   * Runs a turn that must end with output in the `output` schema. Resolves with the outcome, even
+   * if the turn failed. Aborting `signal` stops the wait but does not cancel the run.
+   */
   run<Output>(
     request: RunRequest & { output: OutputSchema<Output> },
     options?: RequestOptions,
   ): Promise<TypedOutcome<Output>>
+  /**
+   * Runs a turn. Resolves with the outcome, even if the turn failed. Aborting `signal` stops the
+   * wait but does not cancel the run.
+   */
   run(request: RunRequest, options?: RequestOptions): Promise<RunOutcome>
   async run(
     { output, ...request }: RunRequest & { output?: OutputSchema<unknown> },
@@ -71,7 +92,7 @@ export class Drover {
       : request
     const outcome = await this.#transport.json<RunOutcome>('POST', '/v1/runs', { ...options, json })
     if (!schema || outcome.reason !== 'completed') return outcome
-    // The schema may have defaults, transforms and refinements that its JSON Schema could not say.
+    // JSON Schema cannot express all defaults, transforms and refinements, so apply them here.
     const checked = await schema.validate(roundFractions(outcome.output))
     if (!checked.issues) return { ...outcome, output: checked.value }
     return {
@@ -85,7 +106,7 @@ export class Drover {
     }
   }
 
-  /** Resolves once the run is committed. */
+  /** Starts a run without waiting for it to finish. Resolves once the run is stored. */
   start(request: RunRequest, options?: RequestOptions): Promise<RunStatus> {
     return this.#transport.json('POST', '/v1/runs', {
       ...options,
@@ -94,11 +115,12 @@ export class Drover {
     })
   }
 
+  /** Returns a run's status, which includes its outcome once it has finished. */
   status(run: string, options?: RequestOptions): Promise<RunStatus> {
     return this.#transport.json('GET', `/v1/runs/${encodeURIComponent(run)}`, options)
   }
 
-  /** Waits for a run that was started earlier, by anyone. */
+  /** Waits for a run to finish, and returns its outcome. Any client may have started the run. */
   async outcome(run: string, options?: RequestOptions): Promise<RunOutcome> {
     for (let ms = 20; ; ms = Math.min(2 * ms, 1000)) {
       const status = await this.status(run, options)
@@ -107,6 +129,7 @@ export class Drover {
     }
   }
 
+  /** Creates a session, and returns a handle to it. */
   async create(request: SessionRequest = {}, options?: RequestOptions): Promise<SessionHandle> {
     return this.session(
       (
@@ -118,12 +141,14 @@ export class Drover {
     )
   }
 
-  /** Makes no request. */
+  /** Returns a handle to a session. It makes no request, so the session need not exist yet. */
   session(id: string): SessionHandle {
     return new SessionHandle(this.#transport, id)
   }
 
-  /** One page, newest first. */
+  /**
+   * Returns one page of sessions, newest first. Pass its `next` as `after` to get the next page.
+   */
   sessions(
     query: Partial<SessionQuery> = {},
     options?: RequestOptions,
@@ -131,7 +156,7 @@ export class Drover {
     return this.#transport.json('GET', '/v1/sessions', { ...options, query })
   }
 
-  /** Those that are pending: all, or the first `limit`. */
+  /** Lists the pending approvals: all of them, or the first `limit`. */
   approvals({
     session,
     limit,
@@ -140,6 +165,7 @@ export class Drover {
     return this.#transport.all('/v1/approvals', { ...options, query: { session } }, limit)
   }
 
+  /** Allows or denies the tool call that is waiting for this approval. */
   decide(
     approval: string,
     decision: ApprovalDecision,
@@ -151,7 +177,7 @@ export class Drover {
     })
   }
 
-  /** Those that are pending: all, or the first `limit`. */
+  /** Lists the pending questions that agents have asked: all of them, or the first `limit`. */
   questions({
     session,
     limit,
@@ -160,7 +186,7 @@ export class Drover {
     return this.#transport.all('/v1/questions', { ...options, query: { session } }, limit)
   }
 
-  /** One answer for each of its questions, in order. */
+  /** Answers a pending question. Give one answer for each entry of its `questions`, in order. */
   answer(question: string, answers: Answers, options?: RequestOptions): Promise<Answered> {
     return this.#transport.json('POST', `/v1/questions/${encodeURIComponent(question)}`, {
       ...options,
@@ -168,7 +194,10 @@ export class Drover {
     })
   }
 
-  /** By day and agent. `from` and `to` are days in UTC. An end user gets its own. */
+  /**
+   * Returns model usage by day and agent. `from` and `to` are dates in UTC, such as `2025-01-31`.
+   * An end user gets only their own usage.
+   */
   usage(
     query: { from?: string; to?: string; owner?: string } = {},
     options?: RequestOptions,
@@ -176,30 +205,37 @@ export class Drover {
     return this.#transport.json('GET', '/v1/usage', { ...options, query })
   }
 
-  /** Erases all that an end user owns. `owner` is as in a session's summary, such as `user:alice`. */
+  /**
+   * Erases everything that an end user owns. `owner` has the form that a session's summary shows,
+   * such as `user:alice`.
+   */
   eraseUser(owner: string, options?: RequestOptions): Promise<void> {
     return this.#transport.json('DELETE', `/v1/users/${encodeURIComponent(owner)}`, options)
   }
 
+  /** Returns who the server takes this client to be. */
   me(options?: RequestOptions): Promise<Me> {
     return this.#transport.json('GET', '/v1/me', options)
   }
 
+  /** Lists the agents that a session can use. */
   agents(options?: RequestOptions): Promise<AgentSummary[]> {
     return this.#transport.all('/v1/agents', options)
   }
 
-  /** Any other route, such as a plugin's. */
+  /** Calls any other JSON route, such as one that a plugin adds. `path` starts with a slash. */
   request<Result>(method: string, path: string, request?: Request): Promise<Result> {
     return this.#transport.json(method, path, request)
   }
 
-  /** For an admin of the tenant `default`. */
+  /**
+   * Returns the state of the running replicas. Only an admin of the tenant `default` may call it.
+   */
   fleet(options?: RequestOptions): Promise<Fleet> {
     return this.#transport.json('GET', '/v1/fleet', options)
   }
 
-  /** The modules with which plugins draw their tools and events. */
+  /** Lists the browser modules that plugins provide to display their tool calls and events. */
   renderers(options?: RequestOptions): Promise<Renderer[]> {
     return this.#transport.all('/v1/renderers', options)
   }

@@ -1,4 +1,4 @@
-/** `drover-harness/client`: the SDK, for Node and browsers. */
+/** `drover-harness/client`: the HTTP client, for Node and browsers. Start with `Drover`. */
 export type { Approval } from '@drover/contracts/approvals'
 export type { Content } from '@drover/contracts/content'
 export type { SessionEvent, SessionEventMap } from '@drover/contracts/events'

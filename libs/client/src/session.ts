@@ -9,20 +9,29 @@ import type { Page, SessionDetail } from '@drover/contracts/sessions'
 import { createParser } from 'eventsource-parser'
 import { pause, type Request, type RequestOptions, type Transport } from './transport.ts'
 
+/** Options for reading a session's log. */
 export interface FollowOptions {
-  /** The last seq that the reader has. */
+  /** Read only the events after this seq. Default: 0, the whole log. */
   after?: number
-  /** Ends the iteration. */
+  /** Abort it to end the iteration. */
   signal?: AbortSignal
 }
 
 type SendOptions = RequestOptions & { metadata?: Metadata }
 
-/** The server sends a comment every 15 s, so a stream that is silent for longer has been cut without a word. */
+/** The server sends a heartbeat every 15 s, so a stream that is silent this long is broken. */
 const SILENCE_MS = 40_000
 
-/** One session. It holds no state, so it is never stale. */
+/**
+ * The operations on one session. A handle caches nothing, so it is never out of date.
+ *
+ * @example
+ * const session = await drover.create()
+ * await session.send('Hello')
+ * for await (const event of session.events()) if (event.type === 'turn/end') break
+ */
 export class SessionHandle {
+  /** The session's id. */
   readonly id: string
   readonly #transport: Transport
   readonly #path: string
@@ -33,11 +42,15 @@ export class SessionHandle {
     this.#path = `/v1/sessions/${encodeURIComponent(id)}`
   }
 
+  /** Returns the session's current state and details. */
   get(options?: RequestOptions): Promise<SessionDetail> {
     return this.#json('GET', '', options)
   }
 
-  /** Resolves once the message is committed. It waits for the next turn, unless `mode` says otherwise. */
+  /**
+   * Adds a message to the session's inbox, and resolves once it is stored. The model sees it in the
+   * next turn, unless `mode` is `steer` or `inject`.
+   */
   send(
     content: Content,
     { mode, metadata, ...options }: SendOptions & { mode?: InboxMode } = {},
@@ -45,21 +58,27 @@ export class SessionHandle {
     return this.#json('POST', '/messages', { ...options, json: { content, mode, metadata } })
   }
 
-  /** The message enters at the next step, or starts a turn. */
+  /**
+   * Sends a message that the model sees at the next step. It starts a turn if the session is idle.
+   */
   steer(content: Content, options?: SendOptions): Promise<{ seq: number }> {
     return this.send(content, { ...options, mode: 'steer' })
   }
 
-  /** The message enters at the next step, and starts nothing. */
+  /** Sends a message that the model sees at the next step. It never starts a turn. */
   inject(content: Content, options?: SendOptions): Promise<{ seq: number }> {
     return this.send(content, { ...options, mode: 'inject' })
   }
 
+  /** Cancels the running turn. Resolves once the request to cancel is stored. */
   cancel(options?: RequestOptions): Promise<{ seq: number }> {
     return this.#json('POST', '/cancel', options)
   }
 
-  /** `at` is a seq between turns. By default, the end of the log. */
+  /**
+   * Creates a new session whose log starts as a copy of this one's, up to the seq `at`. That seq
+   * must lie between two turns. Default: the end of the log.
+   */
   async fork({ at, ...options }: RequestOptions & { at?: number } = {}): Promise<SessionHandle> {
     return new SessionHandle(
       this.#transport,
@@ -67,16 +86,18 @@ export class SessionHandle {
     )
   }
 
+  /** Deletes the session. */
   delete(options?: RequestOptions): Promise<void> {
     return this.#transport.send('DELETE', this.#path, options, async () => {})
   }
 
+  /** Polls the session, and resolves once it is idle. */
   async whenIdle({ signal }: Pick<RequestOptions, 'signal'> = {}): Promise<void> {
     for (let ms = 20; (await this.get({ signal })).state !== 'idle'; ms = Math.min(2 * ms, 500))
       await pause(ms, signal)
   }
 
-  /** The log as it stands, a page at a time. */
+  /** Yields the events that the log has now, a page at a time. It does not wait for new events. */
   async *pages({ after = 0, signal }: FollowOptions = {}): AsyncGenerator<SessionEvent[]> {
     for (let next: number | null = after; next !== null; ) {
       const page: Page<SessionEvent, number> = await this.#json('GET', '/events', {
@@ -88,13 +109,19 @@ export class SessionHandle {
     }
   }
 
-  /** Every event, once and in order, and then each new one. It resumes by itself, on any replica. */
+  /**
+   * Yields every event once and in order, and then waits for new ones. If the connection drops, it
+   * resumes from the same place on any replica.
+   */
   async *events(options?: FollowOptions): AsyncGenerator<SessionEvent> {
     for await (const batch of this.follow(options))
       for (const item of batch) if ('seq' in item) yield item
   }
 
-  /** The same as `events`, with deltas among them, in the batches that they arrived in. */
+  /**
+   * Like `events`, but it also yields deltas: the pieces of a reply that is still being written.
+   * Items come in the batches that they arrived in.
+   */
   async *follow({
     after = 0,
     signal,
@@ -133,20 +160,22 @@ export class SessionHandle {
     }
   }
 
-  /** The request that produced the `assistant/message` at that seq. */
+  /** Returns the model request that produced the `assistant/message` event at `seq`. */
   request(seq: number, options?: RequestOptions): Promise<ModelRequest> {
     return this.#json('GET', `/requests/${seq}`, options)
   }
 
+  /** Returns the current value of a named projection: state that a plugin computes from the log. */
   projection<State>(name: string, options?: RequestOptions): Promise<State> {
     return this.#json('GET', `/projections/${encodeURIComponent(name)}`, options)
   }
 
-  /** What a turn changed in the workspace, as a unified diff. */
+  /** Returns what a turn changed in the workspace, as a unified diff. */
   async diff(turn: number, options?: RequestOptions): Promise<string> {
     return (await this.#json<{ patch: string }>('GET', `/turns/${turn}/diff`, options)).patch
   }
 
+  /** Lists a folder of the session's workspace. Default: its root. */
   listFiles(path = '', options?: RequestOptions): Promise<FileEntry[]> {
     return this.#transport.all(`${this.#path}/files`, {
       ...options,
@@ -154,10 +183,12 @@ export class SessionHandle {
     })
   }
 
+  /** Downloads a file from the session's workspace. */
   readFile(path: string, options?: RequestOptions): Promise<Blob> {
     return this.#bytes(filePath(path), options)
   }
 
+  /** Creates or replaces a file in the session's workspace. */
   writeFile(
     path: string,
     body: NonNullable<Request['body']>,
@@ -172,12 +203,12 @@ export class SessionHandle {
     )
   }
 
-  /** An image or a spilled result that an event refers to. */
+  /** Downloads data that an event refers to by name: an image, or a large tool result. */
   blob(name: string, options?: RequestOptions): Promise<Blob> {
     return this.#bytes(`/blobs/${encodeURIComponent(name)}`, options)
   }
 
-  /** The whole session, as JSON Lines. */
+  /** Downloads the whole session as JSON Lines. */
   export(options?: RequestOptions): Promise<Blob> {
     return this.#bytes('/export', options)
   }
@@ -191,7 +222,7 @@ export class SessionHandle {
   }
 }
 
-/** One segment, so that a `..` in it reaches the server as text and cannot turn the URL into another route's. */
+/** Encodes the path as one URL segment, so that a `..` in it cannot lead to another route. */
 function filePath(path: string): string {
   return `/files/${encodeURIComponent(path)}`
 }

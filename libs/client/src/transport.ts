@@ -3,35 +3,50 @@ import { parseJson } from '@drover/contracts/json'
 import type { Page } from '@drover/contracts/sessions'
 import { USER_ID, USER_ID_RULE } from '@drover/contracts/user-id'
 
+/** How a `Drover` client connects. */
 export interface ClientOptions {
-  /** Such as `http://127.0.0.1:3080`. */
+  /** The server's base URL, such as `http://127.0.0.1:3080`. */
   url: string
-  /** An API key, or a function that gives the current token. */
+  /** An API key, or a function that returns the current token. It is called for every attempt. */
   key: string | (() => string | Promise<string>)
-  /** With an API key: the end user to act for. Every call then reaches only what that user owns. */
+  /** The end user to act for, with an API key. Every call then sees only that user's data. */
   user?: string
-  /** How long to keep trying while Drover cannot be reached or is overloaded, in milliseconds. Default 60,000. */
+  /**
+   * How long to retry while Drover is unreachable or overloaded, in milliseconds. Default: 60,000.
+   */
   retryMs?: number
+  /** A replacement for the global `fetch`. */
   fetch?: typeof fetch
 }
 
+/** Options that every request accepts. */
 export interface RequestOptions {
+  /** Aborts the request and its retries. */
   signal?: AbortSignal
-  /** For a POST. By default each call makes its own, which is what makes its retries safe. */
+  /**
+   * POST requests with the same key take effect only once. By default each call generates a key,
+   * which makes its own retries safe.
+   */
   idempotencyKey?: string
 }
 
+/** The parts of a request to any route. */
 export interface Request extends RequestOptions {
+  /** Query parameters. Those that are undefined are left out. */
   query?: Record<string, string | number | undefined>
-  /** Sent as JSON. */
+  /** A body to send as JSON. */
   json?: unknown
+  /** A raw body. It is ignored if `json` is set. */
   body?: Blob | Uint8Array<ArrayBuffer> | string
+  /** Extra headers. They override the client's own. */
   headers?: Record<string, string>
 }
 
-/** Drover's refusal of a request, or `UNAVAILABLE` with status 0 if it could not be reached. */
+/** A request failed: Drover rejected it, or could not be reached. */
 export class ApiError extends Error {
+  /** The HTTP status, or 0 if Drover could not be reached. */
   readonly status: number
+  /** A stable error code. It is `UNAVAILABLE` if Drover could not be reached. */
   readonly code: Problem['code']
 
   constructor(
@@ -45,7 +60,7 @@ export class ApiError extends Error {
   }
 }
 
-const PASSING = [0, 502, 503, 504]
+const RETRYABLE_STATUSES = [0, 502, 503, 504]
 
 /** `crypto.randomUUID` is missing from pages that are not served over TLS. */
 function randomKey(): string {
@@ -54,6 +69,7 @@ function randomKey(): string {
   ).join('')
 }
 
+/** Resolves after `ms`, or as soon as the signal aborts. It never rejects. */
 export function pause(ms: number, signal?: AbortSignal): Promise<void> {
   return new Promise((resolve) => {
     const done = (): void => {
@@ -66,7 +82,7 @@ export function pause(ms: number, signal?: AbortSignal): Promise<void> {
   })
 }
 
-async function refusal(response: Response): Promise<ApiError> {
+async function errorOf(response: Response): Promise<ApiError> {
   const { status, statusText } = response
   const text = await response.text()
   const isProblem = response.headers.get('content-type')?.includes('problem+json')
@@ -77,18 +93,18 @@ async function refusal(response: Response): Promise<ApiError> {
   )
 }
 
-/** HTTP with a credential, and with retries that cannot repeat an effect. */
+/** Sends authenticated HTTP requests, and retries them without repeating their effects. */
 export class Transport {
   readonly #options: ClientOptions
 
   constructor(options: ClientOptions) {
-    // Both often come from the environment, where an unset variable gets past the types.
+    // `url` and `key` often come from environment variables, which may be unset despite the types.
     if (!/^https?:\/\//i.test(options.url))
       throw new TypeError(
         `Drover's url must start with http:// or https://, and is ${JSON.stringify(options.url)}`,
       )
     if (options.key === undefined) throw new TypeError("Drover's key is missing")
-    // A header loses its outer spaces, and an empty one may be dropped: either would act as somebody else.
+    // HTTP trims a header and may drop an empty one. Either would change whom the client acts for.
     if (options.user !== undefined && !USER_ID.test(options.user))
       throw new TypeError(
         `the end user's id ${USER_ID_RULE}, and is ${JSON.stringify(options.user)}`,
@@ -106,7 +122,7 @@ export class Transport {
     )
   }
 
-  /** The items of a list, page after page. */
+  /** Collects a list's items from all its pages, up to `limit`. */
   async all<Item>(path: string, request: Request = {}, limit = Infinity): Promise<Item[]> {
     const items: Item[] = []
     for (let after: string | null | undefined; after !== null && items.length < limit; ) {
@@ -120,7 +136,9 @@ export class Transport {
     return items.slice(0, limit)
   }
 
-  /** `read` is part of the attempt, so a reply that is cut short is asked for again. */
+  /**
+   * Sends a request, with retries. `read` is part of each attempt, so a truncated reply is retried.
+   */
   async send<Result>(
     method: string,
     path: string,
@@ -149,7 +167,7 @@ export class Transport {
         const response = await send(target, { method, headers, body, signal })
         if (response.ok) return await read(response)
         retryAfter = Number(response.headers.get('retry-after')) * 1000 || 0
-        error = await refusal(response)
+        error = await errorOf(response)
       } catch (cause) {
         signal?.throwIfAborted()
         if (!(cause instanceof TypeError)) throw cause
@@ -159,10 +177,10 @@ export class Transport {
           { cause },
         )
       }
-      // A request that was held for long was waiting for its run, and that is no outage.
+      // A request that stayed open this long was waiting for its run, so the outage starts now.
       if (failingSince === undefined || Date.now() - sentAt > 30_000) failingSince = Date.now()
       if (
-        !(PASSING.includes(error.status) || error.code === 'OVERLOADED') ||
+        !(RETRYABLE_STATUSES.includes(error.status) || error.code === 'OVERLOADED') ||
         Date.now() - failingSince >= retryMs
       )
         throw error
