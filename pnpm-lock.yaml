@@ -4,6 +4,174 @@ settings:
   autoInstallPeers: true
   excludeLinksFromLockfile: false
 
+catalogs:
+  default:
+    '@ag-ui/client':
+      specifier: ^1.0.5
+      version: 1.0.5
+    '@ag-ui/core':
+      specifier: ^1.0.5
+      version: 1.0.5
+    '@anthropic-ai/sdk':
+      specifier: ^1.25.0
+      version: 1.25.0
+    '@asyncapi/parser':
+      specifier: ^3.6.6
+      version: 3.6.6
+    '@deepseek-ai/cordis':
+      specifier: 4.0.4
+      version: 4.0.4
+    '@fastify/cors':
+      specifier: ^11.4.3
+      version: 11.4.3
+    '@fastify/swagger':
+      specifier: ^9.9.5
+      version: 9.9.5
+    '@modelcontextprotocol/client':
+      specifier: ^2.6.0
+      version: 2.6.0
+    '@modelcontextprotocol/server':
+      specifier: ^2.6.0
+      version: 2.6.0
+    '@modelcontextprotocol/server-everything':
+      specifier: ^2026.8.31
+      version: 2026.8.31
+    '@modelcontextprotocol/server-filesystem':
+      specifier: ^2026.8.31
+      version: 2026.8.31
+    '@nats-io/jetstream':
+      specifier: ~3.4.0
+      version: 3.4.0
+    '@nats-io/transport-node':
+      specifier: ~3.4.0
+      version: 3.4.0
+    '@opentelemetry/api':
+      specifier: ^1.10.0
+      version: 1.10.0
+    '@opentelemetry/exporter-trace-otlp-http':
+      specifier: ^0.302.0
+      version: 0.302.0
+    '@opentelemetry/exporter-trace-otlp-proto':
+      specifier: ^0.302.0
+      version: 0.302.0
+    '@opentelemetry/resources':
+      specifier: ^3.2.0
+      version: 3.2.0
+    '@readme/openapi-parser':
+      specifier: ^10.0.0
+      version: 10.0.0
+    '@types/pg':
+      specifier: ^8.23.1
+      version: 8.23.1
+    '@types/react':
+      specifier: ^19.3.4
+      version: 19.3.4
+    '@types/react-dom':
+      specifier: ^19.3.0
+      version: 19.3.0
+    '@types/turndown':
+      specifier: ^5.0.6
+      version: 5.0.6
+    ajv:
+      specifier: ^8.21.0
+      version: 8.21.0
+    ajv-formats:
+      specifier: ^3.0.1
+      version: 3.0.1
+    axe-core:
+      specifier: ^4.14.1
+      version: 4.14.1
+    commander:
+      specifier: ^15.1.0
+      version: 15.1.0
+    diff:
+      specifier: ^10.0.1
+      version: 10.0.1
+    eventsource-parser:
+      specifier: ^4.1.5
+      version: 4.1.5
+    fast-check:
+      specifier: ^5.0.1
+      version: 5.0.1
+    fastify:
+      specifier: ^5.12.10
+      version: 5.12.10
+    fastify-type-provider-zod:
+      specifier: ^7.0.0
+      version: 7.0.0
+    ioredis:
+      specifier: ^6.2.0
+      version: 6.2.0
+    ipaddr.js:
+      specifier: ^2.5.0
+      version: 2.5.0
+    jose:
+      specifier: ^6.3.1
+      version: 6.3.1
+    kysely:
+      specifier: ^0.29.10
+      version: 0.29.10
+    lru-cache:
+      specifier: ^11.6.9
+      version: 11.6.9
+    marked:
+      specifier: ^18.4.5
+      version: 18.4.5
+    openai:
+      specifier: ^7.83.0
+      version: 7.83.0
+    pg:
+      specifier: ^8.23.1
+      version: 8.23.1
+    pino:
+      specifier: ^10.4.0
+      version: 10.4.0
+    pino-pretty:
+      specifier: ^13.2.0
+      version: 13.2.0
+    playwright-core:
+      specifier: ^1.66.1
+      version: 1.66.1
+    prom-client:
+      specifier: ^15.1.3
+      version: 15.1.3
+    rate-limiter-flexible:
+      specifier: ^11.7.1
+      version: 11.7.1
+    react:
+      specifier: ^19.3.1
+      version: 19.3.1
+    react-dom:
+      specifier: ^19.3.1
+      version: 19.3.1
+    standardwebhooks:
+      specifier: ^1.4.2
+      version: 1.4.2
+    testcontainers:
+      specifier: ^12.2.2
+      version: 12.2.2
+    turndown:
+      specifier: ^7.2.5
+      version: 7.2.5
+    undici:
+      specifier: ^8.14.1
+      version: 8.14.1
+    uuid:
+      specifier: ^14.0.3
+      version: 14.0.3
+    vite:
+      specifier: ^8.4.6
+      version: 8.4.6
+    vitest:
+      specifier: ^5.1.2
+      version: 5.1.2
+    yaml:
+      specifier: ^2.9.1
+      version: 2.9.1
+    zod:
+      specifier: ^4.6.7
+      version: 4.6.7
+
 importers:
 
   .:
@@ -120,74 +288,37 @@ importers:
         specifier: ^4.6.7
         version: 4.6.7
     devDependencies:
-      '@ag-ui/client':
-        specifier: ^1.0.5
-        version: 1.0.5(zod@4.6.7)
-      '@asyncapi/parser':
-        specifier: ^3.6.6
-        version: 3.6.6
       '@biomejs/biome':
         specifier: ^2.6.12
         version: 2.6.12
-      '@modelcontextprotocol/server':
-        specifier: ^2.6.0
-        version: 2.6.0
-      '@modelcontextprotocol/server-everything':
-        specifier: ^2026.8.31
-        version: 2026.8.31
-      '@modelcontextprotocol/server-filesystem':
-        specifier: ^2026.8.31
-        version: 2026.8.31(zod@4.6.7)
-      '@readme/openapi-parser':
-        specifier: ^10.0.0
-        version: 10.0.0(openapi-types@12.1.3)
-      '@types/pg':
-        specifier: ^8.23.1
-        version: 8.23.1
-      '@types/react':
-        specifier: ^19.3.4
-        version: 19.3.4
-      '@types/react-dom':
-        specifier: ^19.3.0
-        version: 19.3.0(@types/react@19.3.4)
-      '@types/turndown':
-        specifier: ^5.0.6
-        version: 5.0.6
-      axe-core:
-        specifier: ^4.14.1
-        version: 4.14.1
-      fast-check:
-        specifier: ^5.0.1
-        version: 5.0.1
       knip:
         specifier: ^6.56.0
         version: 6.56.0
-      marked:
-        specifier: ^18.4.5
-        version: 18.4.5
-      playwright-core:
-        specifier: ^1.66.1
-        version: 1.66.1
-      react:
-        specifier: ^19.3.1
-        version: 19.3.1
-      react-dom:
-        specifier: ^19.3.1
-        version: 19.3.1(react@19.3.1)
-      testcontainers:
-        specifier: ^12.2.2
-        version: 12.2.2(bare-buffer@3.7.4)
+      rolldown:
+        specifier: ^1.6.0
+        version: 1.6.0
+      rolldown-plugin-dts:
+        specifier: ^0.31.2
+        version: 0.31.2(rolldown@1.6.0)(typescript@7.1.2)
       typescript:
         specifier: ^7.1.2
         version: 7.1.2
-      vite:
-        specifier: ^8.4.6
-        version: 8.4.6(@types/node@24.19.5)(jiti@2.7.0)(yaml@2.9.1)
       vitest:
         specifier: ^5.1.2
         version: 5.1.2(@opentelemetry/api@1.10.0)(@types/node@24.19.5)(vite@8.4.6(@types/node@24.19.5)(jiti@2.7.0)(yaml@2.9.1))
 
-  contracts: {}
+  contracts:
+    dependencies:
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
+    devDependencies:
+      fast-check:
+        specifier: 'catalog:'
+        version: 5.0.1
+      vitest:
+        specifier: 'catalog:'
+        version: 5.1.2(@opentelemetry/api@1.10.0)(@types/node@24.19.5)(vite@8.4.6(@types/node@24.19.5)(jiti@2.7.0)(yaml@2.9.1))
 
   libs/bus:
     dependencies:
@@ -197,21 +328,67 @@ importers:
       '@drover/kernel':
         specifier: workspace:*
         version: link:../kernel
+      '@nats-io/jetstream':
+        specifier: 'catalog:'
+        version: 3.4.0
+      '@nats-io/transport-node':
+        specifier: 'catalog:'
+        version: 3.4.0
+      pino:
+        specifier: 'catalog:'
+        version: 10.4.0
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
 
   libs/client:
     dependencies:
       '@drover/contracts':
         specifier: workspace:*
         version: link:../../contracts
+      eventsource-parser:
+        specifier: 'catalog:'
+        version: 4.1.5
 
   libs/kernel:
     dependencies:
+      '@deepseek-ai/cordis':
+        specifier: 'catalog:'
+        version: 4.0.4
       '@drover/contracts':
         specifier: workspace:*
         version: link:../../contracts
+      ajv:
+        specifier: 'catalog:'
+        version: 8.21.0
+      ajv-formats:
+        specifier: 'catalog:'
+        version: 3.0.1(ajv@8.21.0)
+      lru-cache:
+        specifier: 'catalog:'
+        version: 11.6.9
+      pino:
+        specifier: 'catalog:'
+        version: 10.4.0
+      yaml:
+        specifier: 'catalog:'
+        version: 2.9.1
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
+    devDependencies:
+      fast-check:
+        specifier: 'catalog:'
+        version: 5.0.1
+      vitest:
+        specifier: 'catalog:'
+        version: 5.1.2(@opentelemetry/api@1.10.0)(@types/node@24.19.5)(vite@8.4.6(@types/node@24.19.5)(jiti@2.7.0)(yaml@2.9.1))
 
   libs/plugin:
     dependencies:
+      '@deepseek-ai/cordis':
+        specifier: 'catalog:'
+        version: 4.0.4
       '@drover/bus':
         specifier: workspace:*
         version: link:../bus
@@ -233,9 +410,27 @@ importers:
       '@drover/workspace':
         specifier: workspace:*
         version: link:../workspace
+      '@nats-io/jetstream':
+        specifier: 'catalog:'
+        version: 3.4.0
+      fastify:
+        specifier: 'catalog:'
+        version: 5.12.10
+      fastify-type-provider-zod:
+        specifier: 'catalog:'
+        version: 7.0.0(@fastify/swagger@9.9.5)(fastify@5.12.10)(openapi-types@12.1.3)(zod@4.6.7)
+      prom-client:
+        specifier: 'catalog:'
+        version: 15.1.3
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
 
   libs/runtime:
     dependencies:
+      '@deepseek-ai/cordis':
+        specifier: 'catalog:'
+        version: 4.0.4
       '@drover/bus':
         specifier: workspace:*
         version: link:../bus
@@ -254,15 +449,44 @@ importers:
       '@drover/workspace':
         specifier: workspace:*
         version: link:../workspace
+      ioredis:
+        specifier: 'catalog:'
+        version: 6.2.0
+      lru-cache:
+        specifier: 'catalog:'
+        version: 11.6.9
+      pino:
+        specifier: 'catalog:'
+        version: 10.4.0
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
+    devDependencies:
+      fast-check:
+        specifier: 'catalog:'
+        version: 5.0.1
+      vitest:
+        specifier: 'catalog:'
+        version: 5.1.2(@opentelemetry/api@1.10.0)(@types/node@24.19.5)(vite@8.4.6(@types/node@24.19.5)(jiti@2.7.0)(yaml@2.9.1))
 
   libs/session:
     dependencies:
       '@drover/contracts':
         specifier: workspace:*
         version: link:../../contracts
+    devDependencies:
+      fast-check:
+        specifier: 'catalog:'
+        version: 5.0.1
+      vitest:
+        specifier: 'catalog:'
+        version: 5.1.2(@opentelemetry/api@1.10.0)(@types/node@24.19.5)(vite@8.4.6(@types/node@24.19.5)(jiti@2.7.0)(yaml@2.9.1))
 
   libs/workspace:
     dependencies:
+      '@deepseek-ai/cordis':
+        specifier: 'catalog:'
+        version: 4.0.4
       '@drover/contracts':
         specifier: workspace:*
         version: link:../../contracts
@@ -275,9 +499,25 @@ importers:
       '@drover/session':
         specifier: workspace:*
         version: link:../session
+      diff:
+        specifier: 'catalog:'
+        version: 10.0.1
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
+    devDependencies:
+      vitest:
+        specifier: 'catalog:'
+        version: 5.1.2(@opentelemetry/api@1.10.0)(@types/node@24.19.5)(vite@8.4.6(@types/node@24.19.5)(jiti@2.7.0)(yaml@2.9.1))
 
   plugins:
     dependencies:
+      '@ag-ui/core':
+        specifier: 'catalog:'
+        version: 1.0.5(zod@4.6.7)
+      '@deepseek-ai/cordis':
+        specifier: 'catalog:'
+        version: 4.0.4
       '@drover/agent-loop':
         specifier: workspace:*
         version: link:../services/agent-loop
@@ -314,9 +554,127 @@ importers:
       '@drover/workspace':
         specifier: workspace:*
         version: link:../libs/workspace
+      '@modelcontextprotocol/client':
+        specifier: 'catalog:'
+        version: 2.6.0
+      '@nats-io/jetstream':
+        specifier: 'catalog:'
+        version: 3.4.0
+      '@opentelemetry/api':
+        specifier: 'catalog:'
+        version: 1.10.0
+      '@opentelemetry/exporter-trace-otlp-http':
+        specifier: 'catalog:'
+        version: 0.302.0(@opentelemetry/api@1.10.0)
+      '@opentelemetry/exporter-trace-otlp-proto':
+        specifier: 'catalog:'
+        version: 0.302.0(@opentelemetry/api@1.10.0)
+      '@opentelemetry/resources':
+        specifier: 'catalog:'
+        version: 3.2.0(@opentelemetry/api@1.10.0)
+      eventsource-parser:
+        specifier: 'catalog:'
+        version: 4.1.5
+      fastify:
+        specifier: 'catalog:'
+        version: 5.12.10
+      ioredis:
+        specifier: 'catalog:'
+        version: 6.2.0
+      ipaddr.js:
+        specifier: 'catalog:'
+        version: 2.5.0
+      jose:
+        specifier: 'catalog:'
+        version: 6.3.1
+      kysely:
+        specifier: 'catalog:'
+        version: 0.29.10
+      lru-cache:
+        specifier: 'catalog:'
+        version: 11.6.9
+      pino:
+        specifier: 'catalog:'
+        version: 10.4.0
+      rate-limiter-flexible:
+        specifier: 'catalog:'
+        version: 11.7.1
+      standardwebhooks:
+        specifier: 'catalog:'
+        version: 1.4.2
+      turndown:
+        specifier: 'catalog:'
+        version: 7.2.5
+      undici:
+        specifier: 'catalog:'
+        version: 8.14.1
+      uuid:
+        specifier: 'catalog:'
+        version: 14.0.3
+      yaml:
+        specifier: 'catalog:'
+        version: 2.9.1
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
+    devDependencies:
+      '@ag-ui/client':
+        specifier: 'catalog:'
+        version: 1.0.5(zod@4.6.7)
+      '@asyncapi/parser':
+        specifier: 'catalog:'
+        version: 3.6.6
+      '@modelcontextprotocol/server':
+        specifier: 'catalog:'
+        version: 2.6.0
+      '@modelcontextprotocol/server-everything':
+        specifier: 'catalog:'
+        version: 2026.8.31
+      '@modelcontextprotocol/server-filesystem':
+        specifier: 'catalog:'
+        version: 2026.8.31(zod@4.6.7)
+      '@nats-io/transport-node':
+        specifier: 'catalog:'
+        version: 3.4.0
+      '@readme/openapi-parser':
+        specifier: 'catalog:'
+        version: 10.0.0(openapi-types@12.1.3)
+      '@types/pg':
+        specifier: 'catalog:'
+        version: 8.23.1
+      '@types/turndown':
+        specifier: 'catalog:'
+        version: 5.0.6
+      axe-core:
+        specifier: 'catalog:'
+        version: 4.14.1
+      commander:
+        specifier: 'catalog:'
+        version: 15.1.0
+      fast-check:
+        specifier: 'catalog:'
+        version: 5.0.1
+      openai:
+        specifier: 'catalog:'
+        version: 7.83.0(undici@8.14.1)(zod@4.6.7)
+      pg:
+        specifier: 'catalog:'
+        version: 8.23.1
+      playwright-core:
+        specifier: 'catalog:'
+        version: 1.66.1
+      testcontainers:
+        specifier: 'catalog:'
+        version: 12.2.2(bare-buffer@3.7.4)
+      vitest:
+        specifier: 'catalog:'
+        version: 5.1.2(@opentelemetry/api@1.10.0)(@types/node@24.19.5)(vite@8.4.6(@types/node@24.19.5)(jiti@2.7.0)(yaml@2.9.1))
 
   services/agent-loop:
     dependencies:
+      '@deepseek-ai/cordis':
+        specifier: 'catalog:'
+        version: 4.0.4
       '@drover/bus':
         specifier: workspace:*
         version: link:../../libs/bus
@@ -338,9 +696,22 @@ importers:
       '@drover/workspace':
         specifier: workspace:*
         version: link:../../libs/workspace
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
+    devDependencies:
+      fast-check:
+        specifier: 'catalog:'
+        version: 5.0.1
+      vitest:
+        specifier: 'catalog:'
+        version: 5.1.2(@opentelemetry/api@1.10.0)(@types/node@24.19.5)(vite@8.4.6(@types/node@24.19.5)(jiti@2.7.0)(yaml@2.9.1))
 
   services/api:
     dependencies:
+      '@deepseek-ai/cordis':
+        specifier: 'catalog:'
+        version: 4.0.4
       '@drover/bus':
         specifier: workspace:*
         version: link:../../libs/bus
@@ -362,6 +733,31 @@ importers:
       '@drover/workspace':
         specifier: workspace:*
         version: link:../../libs/workspace
+      '@fastify/cors':
+        specifier: 'catalog:'
+        version: 11.4.3
+      '@fastify/swagger':
+        specifier: 'catalog:'
+        version: 9.9.5
+      fastify:
+        specifier: 'catalog:'
+        version: 5.12.10
+      fastify-type-provider-zod:
+        specifier: 'catalog:'
+        version: 7.0.0(@fastify/swagger@9.9.5)(fastify@5.12.10)(openapi-types@12.1.3)(zod@4.6.7)
+      lru-cache:
+        specifier: 'catalog:'
+        version: 11.6.9
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
+    devDependencies:
+      fast-check:
+        specifier: 'catalog:'
+        version: 5.0.1
+      vitest:
+        specifier: 'catalog:'
+        version: 5.1.2(@opentelemetry/api@1.10.0)(@types/node@24.19.5)(vite@8.4.6(@types/node@24.19.5)(jiti@2.7.0)(yaml@2.9.1))
 
   services/cli:
     dependencies:
@@ -410,6 +806,34 @@ importers:
       '@drover/workspace':
         specifier: workspace:*
         version: link:../../libs/workspace
+      '@nats-io/transport-node':
+        specifier: 'catalog:'
+        version: 3.4.0
+      commander:
+        specifier: 'catalog:'
+        version: 15.1.0
+      ioredis:
+        specifier: 'catalog:'
+        version: 6.2.0
+      pino:
+        specifier: 'catalog:'
+        version: 10.4.0
+      pino-pretty:
+        specifier: 'catalog:'
+        version: 13.2.0
+      undici:
+        specifier: 'catalog:'
+        version: 8.14.1
+      yaml:
+        specifier: 'catalog:'
+        version: 2.9.1
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
+    devDependencies:
+      vitest:
+        specifier: 'catalog:'
+        version: 5.1.2(@opentelemetry/api@1.10.0)(@types/node@24.19.5)(vite@8.4.6(@types/node@24.19.5)(jiti@2.7.0)(yaml@2.9.1))
 
   services/console:
     dependencies:
@@ -422,9 +846,34 @@ importers:
       '@drover/session':
         specifier: workspace:*
         version: link:../../libs/session
+      marked:
+        specifier: 'catalog:'
+        version: 18.4.5
+      react:
+        specifier: 'catalog:'
+        version: 19.3.1
+      react-dom:
+        specifier: 'catalog:'
+        version: 19.3.1(react@19.3.1)
+    devDependencies:
+      '@types/react':
+        specifier: 'catalog:'
+        version: 19.3.4
+      '@types/react-dom':
+        specifier: 'catalog:'
+        version: 19.3.0(@types/react@19.3.4)
+      vite:
+        specifier: 'catalog:'
+        version: 8.4.6(@types/node@24.19.5)(jiti@2.7.0)(yaml@2.9.1)
 
   services/llm-gateway:
     dependencies:
+      '@anthropic-ai/sdk':
+        specifier: 'catalog:'
+        version: 1.25.0(zod@4.6.7)
+      '@deepseek-ai/cordis':
+        specifier: 'catalog:'
+        version: 4.0.4
       '@drover/bus':
         specifier: workspace:*
         version: link:../../libs/bus
@@ -446,9 +895,37 @@ importers:
       '@drover/workspace':
         specifier: workspace:*
         version: link:../../libs/workspace
+      eventsource-parser:
+        specifier: 'catalog:'
+        version: 4.1.5
+      ioredis:
+        specifier: 'catalog:'
+        version: 6.2.0
+      lru-cache:
+        specifier: 'catalog:'
+        version: 11.6.9
+      openai:
+        specifier: 'catalog:'
+        version: 7.83.0(undici@8.14.1)(zod@4.6.7)
+      undici:
+        specifier: 'catalog:'
+        version: 8.14.1
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
+    devDependencies:
+      fast-check:
+        specifier: 'catalog:'
+        version: 5.0.1
+      vitest:
+        specifier: 'catalog:'
+        version: 5.1.2(@opentelemetry/api@1.10.0)(@types/node@24.19.5)(vite@8.4.6(@types/node@24.19.5)(jiti@2.7.0)(yaml@2.9.1))
 
   services/session-store:
     dependencies:
+      '@deepseek-ai/cordis':
+        specifier: 'catalog:'
+        version: 4.0.4
       '@drover/bus':
         specifier: workspace:*
         version: link:../../libs/bus
@@ -470,9 +947,43 @@ importers:
       '@drover/session':
         specifier: workspace:*
         version: link:../../libs/session
+      '@nats-io/jetstream':
+        specifier: 'catalog:'
+        version: 3.4.0
+      kysely:
+        specifier: 'catalog:'
+        version: 0.29.10
+      lru-cache:
+        specifier: 'catalog:'
+        version: 11.6.9
+      pg:
+        specifier: 'catalog:'
+        version: 8.23.1
+      pino:
+        specifier: 'catalog:'
+        version: 10.4.0
+      uuid:
+        specifier: 'catalog:'
+        version: 14.0.3
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
+    devDependencies:
+      '@types/pg':
+        specifier: 'catalog:'
+        version: 8.23.1
+      fast-check:
+        specifier: 'catalog:'
+        version: 5.0.1
+      vitest:
+        specifier: 'catalog:'
+        version: 5.1.2(@opentelemetry/api@1.10.0)(@types/node@24.19.5)(vite@8.4.6(@types/node@24.19.5)(jiti@2.7.0)(yaml@2.9.1))
 
   services/tool-executor:
     dependencies:
+      '@deepseek-ai/cordis':
+        specifier: 'catalog:'
+        version: 4.0.4
       '@drover/bus':
         specifier: workspace:*
         version: link:../../libs/bus
@@ -494,9 +1005,34 @@ importers:
       '@drover/workspace':
         specifier: workspace:*
         version: link:../../libs/workspace
+      ipaddr.js:
+        specifier: 'catalog:'
+        version: 2.5.0
+      lru-cache:
+        specifier: 'catalog:'
+        version: 11.6.9
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
+    devDependencies:
+      fast-check:
+        specifier: 'catalog:'
+        version: 5.0.1
+      vitest:
+        specifier: 'catalog:'
+        version: 5.1.2(@opentelemetry/api@1.10.0)(@types/node@24.19.5)(vite@8.4.6(@types/node@24.19.5)(jiti@2.7.0)(yaml@2.9.1))
 
   test:
-    dependencies:
+    devDependencies:
+      '@ag-ui/client':
+        specifier: 'catalog:'
+        version: 1.0.5(zod@4.6.7)
+      '@asyncapi/parser':
+        specifier: 'catalog:'
+        version: 3.6.6
+      '@deepseek-ai/cordis':
+        specifier: 'catalog:'
+        version: 4.0.4
       '@drover/agent-loop':
         specifier: workspace:*
         version: link:../services/agent-loop
@@ -542,6 +1078,72 @@ importers:
       '@drover/workspace':
         specifier: workspace:*
         version: link:../libs/workspace
+      '@modelcontextprotocol/server':
+        specifier: 'catalog:'
+        version: 2.6.0
+      '@modelcontextprotocol/server-everything':
+        specifier: 'catalog:'
+        version: 2026.8.31
+      '@modelcontextprotocol/server-filesystem':
+        specifier: 'catalog:'
+        version: 2026.8.31(zod@4.6.7)
+      '@nats-io/jetstream':
+        specifier: 'catalog:'
+        version: 3.4.0
+      '@nats-io/transport-node':
+        specifier: 'catalog:'
+        version: 3.4.0
+      '@readme/openapi-parser':
+        specifier: 'catalog:'
+        version: 10.0.0(openapi-types@12.1.3)
+      '@types/pg':
+        specifier: 'catalog:'
+        version: 8.23.1
+      axe-core:
+        specifier: 'catalog:'
+        version: 4.14.1
+      commander:
+        specifier: 'catalog:'
+        version: 15.1.0
+      eventsource-parser:
+        specifier: 'catalog:'
+        version: 4.1.5
+      fast-check:
+        specifier: 'catalog:'
+        version: 5.0.1
+      ioredis:
+        specifier: 'catalog:'
+        version: 6.2.0
+      jose:
+        specifier: 'catalog:'
+        version: 6.3.1
+      openai:
+        specifier: 'catalog:'
+        version: 7.83.0(undici@8.14.1)(zod@4.6.7)
+      pg:
+        specifier: 'catalog:'
+        version: 8.23.1
+      pino:
+        specifier: 'catalog:'
+        version: 10.4.0
+      playwright-core:
+        specifier: 'catalog:'
+        version: 1.66.1
+      standardwebhooks:
+        specifier: 'catalog:'
+        version: 1.4.2
+      testcontainers:
+        specifier: 'catalog:'
+        version: 12.2.2(bare-buffer@3.7.4)
+      vitest:
+        specifier: 'catalog:'
+        version: 5.1.2(@opentelemetry/api@1.10.0)(@types/node@24.19.5)(vite@8.4.6(@types/node@24.19.5)(jiti@2.7.0)(yaml@2.9.1))
+      yaml:
+        specifier: 'catalog:'
+        version: 2.9.1
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
 
 packages:
 
@@ -1591,6 +2193,36 @@ packages:
   '@vitest/spy@5.1.2':
     resolution: {integrity: sha512-PQl0/3+p9GaY71+MHywN6oyHfLhVDD5kcbm7oNRldA2F0ExMU3S8RQdnpteJ9gFAdK5P6KCgE6LqCpUgy57KzA==}
 
+  '@yuku-toolchain/darwin-arm64@0.30.2':
+    resolution: {integrity: sha512-OiAT1wBr+OE73Z4Q95CysZUwMhKPxhdJ5HpdmsUSjtbttTxgjebQb7KJFp6o4Zw0tkSDXkKLjnu8PajmG5aUdg==}
+    cpu: [arm64]
+    os: [darwin]
+
+  '@yuku-toolchain/darwin-x64@0.30.2':
+    resolution: {integrity: sha512-9rYAZjbKd0gPAI8nlEme03kKRfj7FcyeZVSpiEhFFipJlYD1vXekeHXvctzhTpAw9Hxz5WshKZrW9e/cwTEmNA==}
+    cpu: [x64]
+    os: [darwin]
+
+  '@yuku-toolchain/linux-arm64@0.30.2':
+    resolution: {integrity: sha512-/IfXZZCM1Uu9+tjMpba1NUqYsOCXg+4C2L5P8ZurcXK5tsIfsVaHhK9dXStc89GFOHVzNjGuLG1so84kwdp7Mw==}
+    cpu: [arm64]
+    os: [linux]
+
+  '@yuku-toolchain/linux-x64@0.30.2':
+    resolution: {integrity: sha512-eBetIcKNwdauAAmTSX7NBvwip1xNHWRmtRUMZLJENYdtN/fTO9rjzcBj32gvgmRGN+H4U9CexafALqsIgLlznw==}
+    cpu: [x64]
+    os: [linux]
+
+  '@yuku-toolchain/win32-arm64@0.30.2':
+    resolution: {integrity: sha512-eGg+ziV9CeHBKuXjfyMQcS6lmvbPiLMXuJ3u6qzqdgMchPWrIlnVFb4N7AZF5LiFLyO651SgL4yrbJ+jXzR+NQ==}
+    cpu: [arm64]
+    os: [win32]
+
+  '@yuku-toolchain/win32-x64@0.30.2':
+    resolution: {integrity: sha512-VFgy7LafoNyz55BG+7CK0fHTaplhimu4my0GZOKmHFO6p/J0t4KXPwh2dxUKgKsobzrUTANxzGCzyXLYyXjw7A==}
+    cpu: [x64]
+    os: [win32]
+
   abort-controller@3.0.0:
     resolution: {integrity: sha512-h8lQ8tacZYnR3vNQTgibj+tODHI5/+l06Au2Pcriv/Gmet0eaj4TwWH41sO9wnHDiQsEj19q0drzdWdeAHtweg==}
     engines: {node: '>=6.5'}
@@ -2240,6 +2872,10 @@ packages:
 
   get-tsconfig@4.14.7:
     resolution: {integrity: sha512-uT5DTS9DxGH3MRSl+tqgUAeHHOG9eiJQQS6U3fWoP3W2o3qeo8EZTGXVy97+/0RGZTykasxCr2coaVs/vGsujA==}
+
+  get-tsconfig@5.0.0-beta.7:
+    resolution: {integrity: sha512-GJFyXMzBJ0PsoY25fwFlo/M8emO5n0w5U6GO3bCFD/5mwuxxOwptAacGM4seBPEe3A7pATofYDbdjB/xNtXTFw==}
+    engines: {node: '>=20.20.0'}
 
   glob@10.5.0:
     resolution: {integrity: sha512-DfXN8DfhJ7NH3Oe7cFmu3NCu1wKbkReJ8TorzSAFbSKrlNaQSKfIzqYqVY8zlbs2NLBbWpRiU52GX2PbaBVNkg==}
@@ -3042,6 +3678,28 @@ packages:
   rfdc@1.4.1:
     resolution: {integrity: sha512-q1b3N5QkRUWUl7iyylaaj3kOpIT0N2i9MqIEQXP73GVsN9cw3fdx8X63cEmWhJGi2PPCF23Ijp7ktmd39rawIA==}
 
+  rolldown-plugin-dts@0.31.2:
+    resolution: {integrity: sha512-hkHUdnHC+nRv8TpREYB4UPWIKfRQYv0R5QD8owJwFes+NFqLY86AZTv1uBqg64xZdoYKcEW5HJ7hCfVIjFNTjQ==}
+    engines: {node: ^22.18.0 || ^24.11.0 || >=26.0.0}
+    peerDependencies:
+      '@volar/typescript': ~2.4.0
+      '@vue/language-core': ^3.2.0
+      rolldown: ^1.5.0
+      tsrs: '*'
+      typescript: ^5.0.0 || ^6.0.0 || ~7.0.0 || ~7.1.0-0 || ~7.1.1-0
+      vue-tsc: ^3.2.0
+    peerDependenciesMeta:
+      '@volar/typescript':
+        optional: true
+      '@vue/language-core':
+        optional: true
+      tsrs:
+        optional: true
+      typescript:
+        optional: true
+      vue-tsc:
+        optional: true
+
   rolldown@1.6.0:
     resolution: {integrity: sha512-H0C5vEUKNnSf+RE2ZAx4VHMOX8taWVXwTaQTXVvluKxJyew/IBeyK+WzAIobk4CkV7RGkxb43SVnggpsk4O3MQ==}
     engines: {node: ^20.19.0 || >=22.12.0}
@@ -3547,6 +4205,15 @@ packages:
     resolution: {integrity: sha512-GZtjxm/J/4TSxuL3FNYjCmLktBTnIw/rVmKSIyKeYAZpmJB2ig9VauCC5xsa82GNKVKDAqpOn3KVzNt0zmrU0g==}
     engines: {node: '>=12'}
 
+  yuku@0.30.2:
+    resolution: {integrity: sha512-kKeUUOX5Y8a0Yl21BVoNQKn0peozBH9TNmu2Y/8JR6ZaHwB4oMwhGq2MPbyvXt/ikIs0cSJo6BB8UATceEKW6A==}
+    engines: {node: '>=16.4.0'}
+    peerDependencies:
+      '@yuku-toolchain/wasm': 0.30.2
+    peerDependenciesMeta:
+      '@yuku-toolchain/wasm':
+        optional: true
+
   zip-stream@6.0.1:
     resolution: {integrity: sha512-zK7YHHz4ZXpW89AHXUPbQVGKI7uvkd3hzusTdotCg1UxyaVtg0zFJSTfW/Dq5f7OBBVnq6cZIaC8Ti4hb6dtCA==}
     engines: {node: '>= 14'}
@@ -3621,7 +4288,7 @@ snapshots:
       '@types/urijs': 1.19.26
       ajv: 8.21.0
       ajv-errors: 3.0.0(ajv@8.21.0)
-      ajv-formats: 2.1.1(ajv@8.21.0)
+      ajv-formats: 2.1.1
       js-yaml: 4.3.3
       jsonpath-plus: 10.4.0
       node-fetch: 2.6.7
@@ -4277,7 +4944,7 @@ snapshots:
       '@types/json-schema': 7.0.15
       ajv: 8.21.0
       ajv-errors: 3.0.0(ajv@8.21.0)
-      ajv-formats: 2.1.1(ajv@8.21.0)
+      ajv-formats: 2.1.1
       es-aggregate-error: 1.0.14
       expr-eval-fork: 3.0.3
       jsonpath-plus: 10.4.0
@@ -4311,7 +4978,7 @@ snapshots:
       ajv: 8.21.0
       ajv-draft-04: 1.0.0(ajv@8.21.0)
       ajv-errors: 3.0.0(ajv@8.21.0)
-      ajv-formats: 2.1.1(ajv@8.21.0)
+      ajv-formats: 2.1.1
       lodash: 4.18.1
       tslib: 2.9.1
     transitivePeerDependencies:
@@ -4506,6 +5173,24 @@ snapshots:
 
   '@vitest/spy@5.1.2': {}
 
+  '@yuku-toolchain/darwin-arm64@0.30.2':
+    optional: true
+
+  '@yuku-toolchain/darwin-x64@0.30.2':
+    optional: true
+
+  '@yuku-toolchain/linux-arm64@0.30.2':
+    optional: true
+
+  '@yuku-toolchain/linux-x64@0.30.2':
+    optional: true
+
+  '@yuku-toolchain/win32-arm64@0.30.2':
+    optional: true
+
+  '@yuku-toolchain/win32-x64@0.30.2':
+    optional: true
+
   abort-controller@3.0.0:
     dependencies:
       event-target-shim: 5.0.1
@@ -4525,8 +5210,8 @@ snapshots:
     dependencies:
       ajv: 8.21.0
 
-  ajv-formats@2.1.1(ajv@8.21.0):
-    optionalDependencies:
+  ajv-formats@2.1.1:
+    dependencies:
       ajv: 8.21.0
 
   ajv-formats@3.0.1(ajv@8.21.0):
@@ -5251,6 +5936,10 @@ snapshots:
       get-intrinsic: 1.3.2
 
   get-tsconfig@4.14.7:
+    dependencies:
+      resolve-pkg-maps: 1.0.0
+
+  get-tsconfig@5.0.0-beta.7:
     dependencies:
       resolve-pkg-maps: 1.0.0
 
@@ -6047,6 +6736,17 @@ snapshots:
 
   rfdc@1.4.1: {}
 
+  rolldown-plugin-dts@0.31.2(rolldown@1.6.0)(typescript@7.1.2):
+    dependencies:
+      get-tsconfig: 5.0.0-beta.7
+      obug: 3.0.0
+      rolldown: 1.6.0
+      yuku: 0.30.2
+    optionalDependencies:
+      typescript: 7.1.2
+    transitivePeerDependencies:
+      - '@yuku-toolchain/wasm'
+
   rolldown@1.6.0:
     dependencies:
       '@oxc-project/types': 0.164.0
@@ -6649,6 +7349,15 @@ snapshots:
       string-width: 4.2.3
       y18n: 5.0.8
       yargs-parser: 21.1.1
+
+  yuku@0.30.2:
+    optionalDependencies:
+      '@yuku-toolchain/darwin-arm64': 0.30.2
+      '@yuku-toolchain/darwin-x64': 0.30.2
+      '@yuku-toolchain/linux-arm64': 0.30.2
+      '@yuku-toolchain/linux-x64': 0.30.2
+      '@yuku-toolchain/win32-arm64': 0.30.2
+      '@yuku-toolchain/win32-x64': 0.30.2
 
   zip-stream@6.0.1:
     dependencies:

@@ -1,17 +1,19 @@
 import { join } from 'node:path'
 import { defineConfig } from 'vitest/config'
+import tsconfig from './tsconfig.json' with { type: 'json' }
+
+// Tests import the public modules by the names that users do. tsconfig.json maps those to sources.
+const alias = Object.entries(tsconfig.compilerOptions.paths).map(([name, [source = '']]) => ({
+  find: new RegExp(`^${name.replace('*', '(.+)')}$`),
+  replacement: join(import.meta.dirname, source.replace('*', '$1')),
+}))
 
 export default defineConfig({
-  resolve: {
-    alias: {
-      'drover-harness/client': join(import.meta.dirname, 'libs/client/src/index.ts'),
-      'drover-harness/testing': join(import.meta.dirname, 'services/cli/src/testing/index.ts'),
-    },
-  },
+  resolve: { alias },
   test: {
     include: ['{contracts,libs,services,plugins,test,examples}/**/*.test.ts'],
     exclude: ['**/node_modules/**'],
-    // These only stop a test that hangs. Speed is the benchmark's business.
+    // These timeouts only stop a test that hangs. The benchmarks measure speed.
     testTimeout: 120_000,
     hookTimeout: 120_000,
     expect: { poll: { timeout: 60_000, interval: 25 } },

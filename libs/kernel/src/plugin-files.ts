@@ -10,22 +10,26 @@ import { isAbsolute, join, resolve } from 'node:path'
 import { fileURLToPath, pathToFileURL } from 'node:url'
 import { sources } from './sources.ts'
 
-/** Stands for a package's name together with the folder to look for it from. */
+/** Prefix of a specifier that encodes a package's name and the folder to resolve it from. */
 const FROM_FOLDER = 'drover-package:'
 
-const aliases = new Map<string, string>()
-/** The URLs of plugins' modules, and of what they import by path. */
+let resolvePublic: (specifier: string) => string | undefined = () => undefined
+/** The URLs of plugin modules, and of the files that they import by path. */
 const pluginUrls = new Set<string>()
 let hooked = false
 
-/** Plugins get this module by that name wherever they lie, and so share the running installation's classes. */
-export function provideModule(name: string, url: string): void {
-  aliases.set(name, url)
+/**
+ * Sets how the public modules are found. `resolver` returns a public module's URL, and undefined
+ * for any other specifier. Plugin files get these URLs wherever they lie, so they share classes
+ * with the running installation.
+ */
+export function providePublicModules(resolver: typeof resolvePublic): void {
+  resolvePublic = resolver
 }
 
 const resolveHook: ResolveHookSync = (specifier, context, next) => {
-  const alias = aliases.get(specifier)
-  if (alias) return { url: alias, shortCircuit: true }
+  const publicUrl = resolvePublic(specifier)
+  if (publicUrl) return { url: publicUrl, shortCircuit: true }
   const fromFolder = specifier.startsWith(FROM_FOLDER)
   const [name, parentURL] = fromFolder
     ? JSON.parse(decodeURIComponent(specifier.slice(FROM_FOLDER.length)))
@@ -51,7 +55,7 @@ const resolveHook: ResolveHookSync = (specifier, context, next) => {
   }
 }
 
-/** Node itself strips no types under node_modules. */
+/** Strips types under node_modules, which Node refuses to do. */
 const loadHook: LoadHookSync = (url, context, next) => {
   if (context.format !== 'module-typescript' || !url.includes('/node_modules/'))
     return next(url, context)
@@ -62,9 +66,12 @@ const loadHook: LoadHookSync = (url, context, next) => {
   }
 }
 
-/** Imports a file, or a package that is installed for `base`. After `sources.reset()`, it reads them again. */
+/**
+ * Imports a plugin from a file, or from a package that is installed for the folder `base`. After
+ * `sources.reset()`, the plugin's files are read from disk again.
+ */
 export async function importPluginFile(name: string, base: string): Promise<unknown> {
-  // Hooks slow every later import, so a tree without plugin files does without them.
+  // Module hooks slow every later import, so they are registered only for the first plugin file.
   if (!hooked) registerHooks({ resolve: resolveHook, load: loadHook })
   hooked = true
   const file = resolve(base, name)

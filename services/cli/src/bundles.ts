@@ -15,7 +15,7 @@ const webConsole: BuiltIn = {
   service: 'api',
   load: () => import('@drover/api/console/routes'),
   config: {
-    root: fileURLToPath(new URL('dist', import.meta.resolve('@drover/console/package.json'))),
+    root: fileURLToPath(new URL('.', import.meta.resolve('#console/index.html'))),
   },
 }
 

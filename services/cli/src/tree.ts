@@ -1,7 +1,7 @@
 import { join, resolve } from 'node:path'
 import { DroverError } from '@drover/contracts/errors'
 import { SERVICES, type ServiceName } from '@drover/contracts/ids'
-import { provideModule } from '@drover/kernel/plugin-files'
+import { providePublicModules } from '@drover/kernel/plugin-files'
 import { composeTree } from '@drover/kernel/profiles'
 import type { Tree } from '@drover/kernel/rows'
 import { BUNDLES } from './bundles.ts'
@@ -10,8 +10,14 @@ import type { TreeOptions } from './options.ts'
 
 const PROFILES = { web: ['base', 'web'], headless: ['base'] }
 
-provideModule('drover-harness/plugin', import.meta.resolve('@drover/plugin/index'))
-provideModule('drover-harness/client', import.meta.resolve('@drover/client/index'))
+const PUBLIC_MODULE =
+  /^drover-harness\/(plugin(\/http|\/store)?|client|testing|(contracts|session|workspace)\/.+)$/
+
+// `imports` in package.json maps `#public/*` to the sources in a checkout, and to dist/ otherwise.
+providePublicModules((specifier) => {
+  const name = PUBLIC_MODULE.exec(specifier)?.[1]
+  return name && import.meta.resolve(`#public/${name}`)
+})
 
 export function treeOf({ profile, patch = [] }: TreeOptions): Tree {
   return composeTree({

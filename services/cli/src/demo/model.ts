@@ -4,7 +4,7 @@ import {
   type ModelRequest,
   type StreamChunk,
   textOf,
-} from '@drover/plugin/index'
+} from '@drover/plugin'
 
 const NOTICE =
   '[demo] I am a scripted offline model, and cannot do your task. For a real one, set DEEPSEEK_API_KEY, ANTHROPIC_API_KEY ' +

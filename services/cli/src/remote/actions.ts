@@ -1,5 +1,5 @@
 import { pipeline } from 'node:stream/promises'
-import type { SessionEvent } from '@drover/client/index'
+import type { SessionEvent } from '@drover/client'
 import { textOf } from '@drover/contracts/content'
 import { DroverError, hasCode } from '@drover/contracts/errors'
 import type { Delta } from '@drover/contracts/live'

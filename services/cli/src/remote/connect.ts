@@ -1,4 +1,4 @@
-import { ApiError, Drover } from '@drover/client/index'
+import { ApiError, Drover } from '@drover/client'
 import { DroverError, parseOrThrow } from '@drover/contracts/errors'
 import { isSendable } from '@drover/contracts/http'
 import { UserId } from '@drover/contracts/owners'

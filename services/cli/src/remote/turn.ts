@@ -1,4 +1,4 @@
-import type { RunOutcome, RunRequest, SessionEvent } from '@drover/client/index'
+import type { RunOutcome, RunRequest, SessionEvent } from '@drover/client'
 import type { Delta } from '@drover/contracts/live'
 import { liveStream, Progress, plain } from '../progress.ts'
 import type { Remote } from './connect.ts'

@@ -4,7 +4,7 @@ import type { Approval } from '@drover/contracts/approvals'
 import { DroverError } from '@drover/contracts/errors'
 import type { Answers, PendingQuestion, Question } from '@drover/contracts/questions'
 import type { Caller } from '@drover/contracts/store'
-import type { Context } from '@drover/plugin/index'
+import type { Context } from '@drover/plugin'
 import { plain } from '../progress.ts'
 
 type Waiting = Pick<Context, 'approvals' | 'questions'>

@@ -60,7 +60,7 @@ function startKeeper(folder: string) {
   const { PATH, NODE_COMPILE_CACHE } = process.env
   const keeper = spawn(
     process.execPath,
-    ['--no-warnings', fileURLToPath(import.meta.resolve('./keeper.ts'))],
+    ['--no-warnings', fileURLToPath(import.meta.resolve('#servers'))],
     {
       cwd: folder,
       env: { PATH, NODE_COMPILE_CACHE },

@@ -6,7 +6,7 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { basename, join, resolve } from 'node:path'
 import { fileURLToPath } from 'node:url'
-import { Drover } from '@drover/client/index'
+import { Drover } from '@drover/client'
 import type { EventData, EventType, SessionEvent } from '@drover/contracts/events'
 import type { RunRequest } from '@drover/contracts/runs'
 import { obey, play, type Script, type ScriptedModel, startModel } from './model.ts'
@@ -96,7 +96,7 @@ export async function startDrover({
   ])
   const up = spawn(
     process.execPath,
-    [fileURLToPath(new URL('../main.ts', import.meta.url)), 'up', ...layers],
+    [fileURLToPath(import.meta.resolve('#main')), 'up', ...layers],
     {
       cwd: dir,
       env: {

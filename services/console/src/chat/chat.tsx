@@ -1,4 +1,4 @@
-import type { SessionHandle } from '@drover/client/index'
+import type { SessionHandle } from '@drover/client'
 import { textOf } from '@drover/contracts/content'
 import { createElement, type ReactNode, useEffect, useRef, useState } from 'react'
 import { useWaiting, WaitingCard } from '../inbox/inbox.tsx'

@@ -1,4 +1,4 @@
-import type { SessionHandle } from '@drover/client/index'
+import type { SessionHandle } from '@drover/client'
 import { textOf } from '@drover/contracts/content'
 import type { SessionEvent } from '@drover/contracts/events'
 import type { CallEntry } from '@drover/session/transcript'

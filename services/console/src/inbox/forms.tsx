@@ -1,4 +1,4 @@
-import type { Approval, PendingQuestion } from '@drover/client/index'
+import type { Approval, PendingQuestion } from '@drover/client'
 import { parseJson } from '@drover/contracts/json'
 import { type ReactNode, type SubmitEvent, useState } from 'react'
 import { useAction, useSigned } from '../shell/data.tsx'

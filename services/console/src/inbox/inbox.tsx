@@ -1,4 +1,4 @@
-import type { Approval, PendingQuestion } from '@drover/client/index'
+import type { Approval, PendingQuestion } from '@drover/client'
 import type { ReactNode } from 'react'
 import { Await, type Loaded, useLoad, useSigned } from '../shell/data.tsx'
 import { Link } from '../shell/router.tsx'

@@ -1,9 +1,8 @@
-import type { SessionHandle } from '@drover/client/index'
+import type { SessionHandle } from '@drover/client'
 import type { SessionEvent } from '@drover/contracts/events'
 import type { Delta } from '@drover/contracts/live'
 import { LiveReply } from '@drover/session/live-reply'
 import { evolve, INITIAL_STATE } from '@drover/session/state'
-import { todos } from '@drover/session/todos'
 import { Transcript } from '@drover/session/transcript'
 import { useEffect, useReducer, useState } from 'react'
 
@@ -13,7 +12,8 @@ export class Log {
   readonly transcript = new Transcript()
   readonly live = new LiveReply()
   state = INITIAL_STATE
-  todos = todos.initial()
+  /** The list from the last successful `todo_write`. */
+  todos: { content: string; status: string }[] = []
   loaded = false
   error: Error | undefined
 
@@ -23,7 +23,8 @@ export class Log {
       this.transcript.apply(item)
       if (!('seq' in item)) continue
       this.events.push(item)
-      this.todos = todos.apply(this.todos, item)
+      if (item.type === 'tool/result' && !item.data.isError)
+        this.todos = (item.data.facts?.['todo/list'] as Log['todos'] | undefined) ?? this.todos
       this.state = evolve(this.state, item)
     }
   }

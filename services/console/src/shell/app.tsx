@@ -1,4 +1,4 @@
-import { ApiError, Drover } from '@drover/client/index'
+import { ApiError, Drover } from '@drover/client'
 import { type ReactNode, useEffect, useMemo, useState } from 'react'
 import { FleetPage } from '../fleet/fleet.tsx'
 import { InboxPage, useWaiting } from '../inbox/inbox.tsx'

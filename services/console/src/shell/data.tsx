@@ -1,4 +1,4 @@
-import { ApiError, type Drover } from '@drover/client/index'
+import { ApiError, type Drover } from '@drover/client'
 import type { Me } from '@drover/contracts/fleet'
 import { createContext, type ReactNode, use, useEffect, useEffectEvent, useState } from 'react'
 

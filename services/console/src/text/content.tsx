@@ -1,4 +1,4 @@
-import type { SessionHandle } from '@drover/client/index'
+import type { SessionHandle } from '@drover/client'
 import type { Content } from '@drover/contracts/content'
 import { type ReactNode, useEffect, useState } from 'react'
 import { Await, useLoad } from '../shell/data.tsx'

@@ -1,4 +1,4 @@
-import type { SessionHandle } from '@drover/client/index'
+import type { SessionHandle } from '@drover/client'
 import { textOf } from '@drover/contracts/content'
 import type { Message, ModelRequest } from '@drover/contracts/llm'
 import { createElement, type ReactNode } from 'react'

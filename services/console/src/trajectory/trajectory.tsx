@@ -1,4 +1,4 @@
-import type { SessionHandle } from '@drover/client/index'
+import type { SessionHandle } from '@drover/client'
 import type { SessionEvent } from '@drover/contracts/events'
 import type { ReactNode } from 'react'
 import type { Log } from '../session/log.ts'

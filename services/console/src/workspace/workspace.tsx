@@ -1,4 +1,4 @@
-import type { FileEntry, SessionHandle } from '@drover/client/index'
+import type { FileEntry, SessionHandle } from '@drover/client'
 import { type ReactNode, useRef, useState } from 'react'
 import type { Log } from '../session/log.ts'
 import { Await, useAction, useLoad } from '../shell/data.tsx'
