@@ -3,6 +3,7 @@ import type { BuiltIn } from '@drover/kernel/rows'
 const features = await Promise.all([
   import('./auth/index.ts'),
   import('./quotas/index.ts'),
+  import('./workspace-prompt/index.ts'),
   import('./budgets/index.ts'),
   import('./model-retry/index.ts'),
   import('./model-limits/index.ts'),

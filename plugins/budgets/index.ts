@@ -1,4 +1,7 @@
-import { type BuiltIn, rowsOf } from '@drover/kernel/rows'
+import { type RowDefinition, rowsOf } from '@drover/plugin'
 
 /** Limits on the steps, tokens, cost and time of a turn. */
-export const rows: BuiltIn[] = [...rowsOf('agent-loop', { budget: () => import('./loop.ts') })]
+export const rows: RowDefinition[] = rowsOf('agent-loop', {
+  budget: () => import('./loop.ts'),
+  'budget-shares': () => import('./shares.ts'),
+})

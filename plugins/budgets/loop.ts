@@ -1,8 +1,8 @@
-import type { Context } from '@deepseek-ai/cordis'
-import { remainingOf } from '@drover/agent-loop/allowance'
 import type { ErrorInfo } from '@drover/contracts/errors'
-import type { PreStep } from '@drover/plugin/turn'
+import { type Context, type PreStep, when } from '@drover/plugin'
+import { remainingOf } from './allowance.ts'
 
+/** The error for the first limit that the turn has reached, if any. */
 function exhausted({ agent, turn, step }: PreStep): ErrorInfo | undefined {
   if (step > agent.maxSteps)
     return { code: 'MAX_STEPS', message: `the turn used all of its ${agent.maxSteps} steps` }
@@ -29,10 +29,13 @@ function exhausted({ agent, turn, step }: PreStep): ErrorInfo | undefined {
   return undefined
 }
 
-/** Ends a turn that has used its steps, tokens, money or time. The next message continues the work. */
+/** Ends a turn that has used up its steps, tokens, cost or time. The next turn starts afresh. */
 export function apply(ctx: Context): void {
-  ctx.on('agent/pre-step', (step, next) => {
-    const error = exhausted(step)
-    return error ? { kind: 'stop', reason: 'budget', error } : next()
-  })
+  ctx.on(
+    'agent/pre-step',
+    when(
+      (step) => exhausted(step) !== undefined,
+      (step) => ({ kind: 'stop', reason: 'budget', error: exhausted(step) }),
+    ),
+  )
 }

@@ -1,12 +1,11 @@
-import type { Context } from '@deepseek-ai/cordis'
 import type { Compaction } from '@drover/contracts/compaction'
 import type { ModelFailure } from '@drover/contracts/llm'
-import type { Compacting, CompactionVerdict } from '@drover/plugin/turn'
+import { type Compacting, type CompactionVerdict, type Context, when } from '@drover/plugin'
 import { abridge } from '@drover/session/abridge'
 import { BYTES_PER_TOKEN, headerTokens } from '@drover/session/size'
 import type { LoopState } from '@drover/session/state'
 import { z } from 'zod'
-import { plan, type Space, spaceOf } from './plan.ts'
+import { plan, spaceOf } from './plan.ts'
 
 const PROMPT = `You are given the transcript of an AI agent's session. The agent will go on working with your summary in its place, so \
 whatever you leave out is lost. Record what the user wants and every constraint they gave; what has been done and found, with exact \
@@ -28,22 +27,34 @@ export const Config = z.strictObject({
 })
 type Config = z.infer<typeof Config>
 
-/** Each one about halves the history. */
+/** The most overflows that are retried in one step. Each retry roughly halves the history. */
 const MAX_OVERFLOWS = 6
-/** The wait before each try at a summary. */
+/** The delay before each attempt at a summary. */
 const DELAYS_MS = [0, 500, 2000]
+/** A summary is not retried if the provider asks for a longer delay than this. */
 const MAX_DELAY_MS = 30_000
 
 const isOverflow = ({ code }: ModelFailure): boolean => code === 'CONTEXT_OVERFLOW'
 
-/** An overflow that no compaction has answered yet. */
+/** The step's latest overflow, if the history has not been compacted since. */
 function overflowOf({ turn }: LoopState): ModelFailure | undefined {
   return turn?.step?.failures.findLast(
     (failure, index) => index >= (turn.step?.compactedAt ?? 0) && isOverflow(failure),
   )
 }
 
-/** Undefined if the model will not give one. */
+/** Why the history must be compacted now. Undefined if it need not be. */
+function triggerOf(
+  { state, header }: Compacting,
+  config: Config,
+): Compaction['trigger'] | undefined {
+  if (overflowOf(state)) return 'overflow'
+  if (state.compact) return 'request'
+  const { room } = spaceOf(state, header, config.threshold)
+  return state.context.estimated > room ? 'pressure' : undefined
+}
+
+/** Undefined if no attempt gives a summary. */
 async function askForSummary(
   { header: { route, params }, summarise }: Compacting,
   order: { system: string; keepFrom: number; bytes: number },
@@ -67,10 +78,10 @@ async function askForSummary(
 
 async function compact(
   compacting: Compacting,
-  space: Space,
   trigger: Compaction['trigger'],
   config: Config,
 ): Promise<Compaction | undefined> {
+  const space = spaceOf(compacting.state, compacting.header, config.threshold)
   const conversation = await compacting.conversation()
   const planned = plan(conversation, compacting.state, space, trigger)
   if (!planned?.summaryBytes) return planned?.compaction
@@ -85,51 +96,52 @@ async function compact(
     keepFrom,
     bytes: Math.max(Math.floor(tokens * BYTES_PER_TOKEN), 2 * summaryBytes),
   })
-  // With no model's help, the transcript itself stands in, cut to size.
+  // If the model gave no summary, the transcript is used instead, cut to the same size.
   return {
     ...compaction,
     summary: text ? abridge(text, summaryBytes) : conversation.transcript(keepFrom, summaryBytes),
   }
 }
 
-/** Keeps a history within its model's window: at the threshold, when the provider refuses it, and when a caller asks. */
+/** Compacts the history at the threshold, after a context overflow, and when a caller asks. */
 export function apply(ctx: Context, config: Config): void {
-  ctx.on('agent/request-error', ({ error, turn }, next) =>
-    isOverflow(error) && (turn.step?.failures.filter(isOverflow).length ?? 0) < MAX_OVERFLOWS
-      ? { kind: 'retry' }
-      : next(),
+  ctx.on(
+    'agent/request-error',
+    when(
+      ({ error, turn }) =>
+        isOverflow(error) && (turn.step?.failures.filter(isOverflow).length ?? 0) < MAX_OVERFLOWS,
+      () => ({ kind: 'retry' }),
+    ),
   )
 
-  ctx.on('agent/compact', (compacting, next) => {
-    const { state, header } = compacting
-    const space = spaceOf(state, header, config.threshold)
-    const overflow = overflowOf(state)
-    const trigger = overflow
-      ? 'overflow'
-      : state.compact
-        ? 'request'
-        : state.context.estimated > space.room
-          ? 'pressure'
-          : undefined
-    if (!trigger) return next()
-
-    // An estimate never fails a turn: only the provider knows what fits.
-    const giveUp = (why: string): CompactionVerdict | Promise<CompactionVerdict> =>
-      overflow
-        ? { kind: 'fail', error: { code: overflow.code, message: `${overflow.message} (${why})` } }
-        : next()
-    const fixed = headerTokens(header)
-    if (overflow && fixed + (header.params.maxTokens ?? 0) >= header.route.contextWindow) {
-      return giveUp(
-        `the system prompt and tools, about ${fixed} tokens, and maxTokens leave no room in a window of ${header.route.contextWindow}`,
-      )
-    }
-    return compact(compacting, space, trigger, config).then((compaction) =>
-      compaction
-        ? { kind: 'compact', compaction }
-        : giveUp(
-            'the history cannot be made any shorter: use a smaller prompt, fewer tools or a larger model',
-          ),
-    )
-  })
+  ctx.on(
+    'agent/compact',
+    when(
+      (compacting) => triggerOf(compacting, config) !== undefined,
+      async (compacting, next) => {
+        const { state, header } = compacting
+        const overflow = overflowOf(state)
+        // Only an overflow fails the turn. An estimate may be wrong, so the request is still tried.
+        const giveUp = (why: string): CompactionVerdict | Promise<CompactionVerdict> =>
+          overflow
+            ? {
+                kind: 'fail',
+                error: { code: overflow.code, message: `${overflow.message} (${why})` },
+              }
+            : next()
+        const fixed = headerTokens(header)
+        if (overflow && fixed + (header.params.maxTokens ?? 0) >= header.route.contextWindow) {
+          return giveUp(
+            `the system prompt and tools, about ${fixed} tokens, and maxTokens leave no room in a window of ${header.route.contextWindow}`,
+          )
+        }
+        const trigger = triggerOf(compacting, config)
+        const compaction = trigger && (await compact(compacting, trigger, config))
+        if (compaction) return { kind: 'compact', compaction }
+        return giveUp(
+          'the history cannot be made any shorter: use a smaller prompt, fewer tools or a larger model',
+        )
+      },
+    ),
+  )
 }

@@ -1,4 +1,4 @@
-/** When and where to cut, as pure functions. Sizes are in estimated tokens unless they say otherwise. */
+/** Pure functions that decide when and where to cut. Sizes are estimated tokens, unless named bytes. */
 import type { Compaction } from '@drover/contracts/compaction'
 import { textOf } from '@drover/contracts/content'
 import type { RequestHeader } from '@drover/contracts/llm'
@@ -19,33 +19,43 @@ import {
 } from '@drover/session/size'
 import type { LoopState } from '@drover/session/state'
 
-/** Shares of the room: what a compaction aims for, the recent steps that it leaves alone, the summary and the task. */
+// The next four are fractions of `Space.room`.
+/** The size of the history after a compaction. */
 const TARGET = 0.6
+/** The recent steps, which are kept as they are. */
 const RECENT = 0.3
 const SUMMARY = 0.15
+/** The user's request in the open turn, which is quoted after the summary. */
 const TASK = 0.1
 const MAX_SUMMARY_TOKENS = 4000
-/** However little room there seems to be, a few sentences are never cut. */
+/** A lower bound on the room, so that a few sentences are never cut. */
 const MIN_ROOM = 400
+/** The size to which an old tool result is trimmed. */
 const TRIMMED_BYTES = 400
-/** Trimmed results are still read whole when a session is loaded. Past this many times the room, they are summarised. */
+/**
+ * Trimmed results are still read whole when a session is loaded. Once the history's untrimmed size
+ * is this many times the room, it is summarised instead.
+ */
 const MAX_LOAD = 8
 
 export interface Space {
-  /** Messages larger than this are due for compaction. */
+  /** A history larger than this is compacted. */
   room: number
-  /** Messages larger than this would not leave the model room to reply. */
+  /** A history larger than this would leave the model no room to reply. */
   ceiling: number
 }
 
-/** In constant time. A provider's count only ever raises the estimate, since some silently drop what does not fit. */
+/**
+ * How large the history may be, computed in constant time. The provider's token count can raise our
+ * estimate but never lower it, because some providers silently drop what does not fit.
+ */
 export function spaceOf({ context }: LoopState, header: RequestHeader, threshold: number): Space {
   const fixed = headerTokens(header)
   const scale = Math.max(1, context.reported / (fixed + context.estimated))
   const window = header.route.contextWindow
   const upTo = (share: number): number =>
     Math.min(window * share, window - (header.params.maxTokens ?? 0)) / scale - fixed
-  // A prompt and tools that nearly fill the window must not bring on a compaction at every step.
+  // A prompt and tools that nearly fill the window must not cause a compaction at every step.
   const room = Math.max(upTo(threshold), (window * 0.1) / scale)
   return { room, ceiling: Math.max(upTo((1 + threshold) / 2), room, MIN_ROOM) }
 }
@@ -60,7 +70,7 @@ function sizeOf(entries: readonly Entry[]): number {
   return entries.reduce((sum, { message }) => sum + messageTokens(message), 0)
 }
 
-/** Where the recent steps start. They always include whatever the model has yet to answer. */
+/** The seq at which the recent steps start. They include all that the model has not answered. */
 function recentFrom(entries: readonly Entry[], budget: number, end: number): number {
   const reply = entries.findLastIndex(({ message }) => message.role === 'assistant')
   let from = entries[reply + 1]?.seq ?? end
@@ -73,7 +83,7 @@ function recentFrom(entries: readonly Entry[], budget: number, end: number): num
   return from
 }
 
-/** The user's own words are worth more than any summary of them. */
+/** The user's messages in the open turn before `keepFrom`. They are quoted, not summarised. */
 function taskOf(
   { entries, digest }: Conversation,
   { turn }: LoopState,
@@ -92,7 +102,7 @@ function taskOf(
   return text ? { turn: turn.number, text: abridge(text, bytes) } : undefined
 }
 
-/** The cap on each message that brings these within the budget, if a cap can. */
+/** The limit in bytes for each message that brings the entries within the budget, if any does. */
 function clipFor(entries: readonly Entry[], budget: number): number | undefined {
   const sizes = entries.map(({ message }) => messageBytes(message))
   const clip = Math.max(
@@ -102,7 +112,10 @@ function clipFor(entries: readonly Entry[], budget: number): number | undefined 
   return sizeOf(compacted(entries, { keepFrom: 0, clip })) <= budget ? clip : undefined
 }
 
-/** Trims old results if that is enough, and otherwise summarises, and cuts what is too large to keep. Undefined if nothing would be gained. */
+/**
+ * Trims old results if that is enough. Otherwise summarises the older history, and cuts the kept
+ * messages that are too large. Undefined if the history cannot be made shorter.
+ */
 export function plan(
   conversation: Conversation,
   state: LoopState,
@@ -111,9 +124,9 @@ export function plan(
 ): Plan | undefined {
   const { entries, digest } = conversation
   const end = state.head + 1
-  const standing = digest ? messageTokens(digestMessage(digest)) : 0
-  const size = standing + sizeOf(entries)
-  // A provider that has refused this much has proved the estimate wrong, whatever it says.
+  const oldDigest = digest ? messageTokens(digestMessage(digest)) : 0
+  const size = oldDigest + sizeOf(entries)
+  // After an overflow, the current size is too large even if the estimate says that it fits.
   const room = trigger === 'overflow' ? Math.min(space.room, size * 0.8) : space.room
   const share = (part: number): number => Math.floor(Math.max(room, MIN_ROOM) * part)
   const ceiling = trigger === 'overflow' ? share(TARGET) : space.ceiling
@@ -130,7 +143,7 @@ export function plan(
       (sum, { message, loggedBytes }) => sum + tokensIn(loggedBytes ?? messageBytes(message)),
       0,
     )
-    const left = standing + sizeOf(compacted(entries, trimming))
+    const left = oldDigest + sizeOf(compacted(entries, trimming))
     if (left < size && left <= room * TARGET && load <= space.room * MAX_LOAD)
       return { compaction: trimming }
   }
@@ -143,11 +156,12 @@ export function plan(
       keepFrom,
       Math.max(MIN_BYTES, share(TASK) * BYTES_PER_TOKEN),
     )
-    const digested =
+    const newDigest =
       messageTokens(digestMessage({ summary: '', task })) + summaryBytes / BYTES_PER_TOKEN
     const tail = entries.filter(({ seq }) => seq >= keepFrom)
-    const summarises = keepFrom > first && (trigger === 'request' || size - sizeOf(tail) > digested)
-    const [kept, before] = summarises ? [tail, digested] : [entries, standing]
+    const summarises =
+      keepFrom > first && (trigger === 'request' || size - sizeOf(tail) > newDigest)
+    const [kept, before] = summarises ? [tail, newDigest] : [entries, oldDigest]
     const fits = before + sizeOf(kept) <= ceiling
     const clip = fits ? undefined : clipFor(kept, share(TARGET) - before)
     if (!fits && !clip && kept.length > 0) continue

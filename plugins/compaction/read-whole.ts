@@ -2,11 +2,10 @@ import { textOf } from '@drover/contracts/content'
 import { hasCode } from '@drover/contracts/errors'
 import { refOf, type SessionRef } from '@drover/contracts/sessions'
 import { READ_WHOLE } from '@drover/contracts/spill'
-import { defineTool, type ToolDefinition, ToolError } from '@drover/plugin/tool'
-import type { StoreClient } from '@drover/runtime/store'
+import { defineTool, type StoreClient, type ToolDefinition, ToolError } from '@drover/plugin'
 import { z } from 'zod'
 
-/** Even in three-byte characters, a page is then under the size at which results are spilled. */
+/** In characters. Even at three bytes each, a page is below the size at which results spill. */
 const PAGE = 16_000
 
 const Input = z.object({
@@ -20,7 +19,10 @@ const Input = z.object({
     .describe('Start at the first line from the offset on that has exactly this text'),
 })
 
-/** An id is a spilled result's blob, or the seq of a message that was cut only in the model's view. Both belong to the session. */
+/**
+ * `id` is the hash of a spilled result's blob, or the seq of a message that was cut only in the
+ * model's view. Either is looked up within this session alone.
+ */
 async function textAt(
   store: StoreClient,
   session: SessionRef,
@@ -40,6 +42,7 @@ async function textAt(
   return event?.type === 'assistant/message' ? event.data.text : undefined
 }
 
+/** One page of the text, and a note on where to read on. It never splits a surrogate pair. */
 export function pageOf(
   text: string,
   { offset, limit, find }: Omit<z.infer<typeof Input>, 'id'>,

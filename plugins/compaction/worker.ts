@@ -1,9 +1,8 @@
-import type { Context } from '@deepseek-ai/cordis'
 import { textOf } from '@drover/contracts/content'
 import { refOf } from '@drover/contracts/sessions'
 import { READ_WHOLE } from '@drover/contracts/spill'
 import { PutBlob } from '@drover/contracts/store'
-import type { ToolOutcome, ToolResult } from '@drover/plugin/tool'
+import type { Context, ToolOutcome, ToolResult } from '@drover/plugin'
 import { abridge } from '@drover/session/abridge'
 import { z } from 'zod'
 import { readWhole } from './read-whole.ts'
@@ -20,10 +19,10 @@ export const Config = z.strictObject({
     .int()
     .min(512)
     .default(8 * 1024)
-    .describe('How much of its head and tail the model is shown'),
+    .describe("How much of a spilled result's start and end the model is shown"),
 })
 
-/** Stores a large result whole, and gives the model its ends and a way to read the rest, from any worker. */
+/** Stores a large result as a blob, and shows the model its two ends. `read_whole` reads the rest. */
 export function apply(ctx: Context, { maxBytes, keepBytes }: z.infer<typeof Config>): void {
   const { store, log } = ctx
   ctx.tools.register(readWhole(store))
@@ -33,7 +32,7 @@ export function apply(ctx: Context, { maxBytes, keepBytes }: z.infer<typeof Conf
     const text = textOf(content)
     if (Buffer.byteLength(text) <= maxBytes) return result
     const bytes = Buffer.from(text)
-    // If the store fails on the whole, the ends are still worth having.
+    // If the blob cannot be stored, the model still gets the start and the end.
     const blob = await store
       .ask(session, PutBlob, { session: refOf(session), data: bytes.toString('base64') })
       .catch((err: unknown) => {

@@ -1,6 +1,6 @@
-import { type BuiltIn, rowsOf } from '@drover/kernel/rows'
+import { type RowDefinition, rowsOf } from '@drover/plugin'
 
 /** Retries and fallback routes for failed model calls. */
-export const rows: BuiltIn[] = [
-  ...rowsOf('agent-loop', { 'model-retry': () => import('./loop.ts') }),
-]
+export const rows: RowDefinition[] = rowsOf('agent-loop', {
+  'model-retry': () => import('./loop.ts'),
+})

@@ -1,6 +1,6 @@
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { Config, recover, standing } from './loop.ts'
+import { Config, countFailures, recover } from './loop.ts'
 
 const policy = Config.parse({})
 const failure = (code: string, retryable: boolean, retryAfterMs?: number) => ({
@@ -59,7 +59,7 @@ test('every run of failures ends, and neither a lost gateway nor an overflow cou
         one,
         failure('CONTEXT_OVERFLOW', false),
       ])
-      expect(standing(noisy, policy)).toEqual(standing(failures, policy))
+      expect(countFailures(noisy, policy)).toEqual(countFailures(failures, policy))
     }),
     { seed: 5 },
   )

@@ -1,6 +1,6 @@
-import { type BuiltIn, rowsOf } from '@drover/kernel/rows'
+import { type RowDefinition, rowsOf } from '@drover/plugin'
 
 /** Reminds a model that keeps making the same call. */
-export const rows: BuiltIn[] = [
-  ...rowsOf('agent-loop', { 'repeat-reminder': () => import('./loop.ts') }),
-]
+export const rows: RowDefinition[] = rowsOf('agent-loop', {
+  'repeat-reminder': () => import('./loop.ts'),
+})

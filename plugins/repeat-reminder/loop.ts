@@ -1,5 +1,4 @@
-import type { Context } from '@deepseek-ai/cordis'
-import type {} from '@drover/plugin/turn'
+import { type Context, type TurnState, when } from '@drover/plugin'
 import { z } from 'zod'
 
 export const Config = z.strictObject({
@@ -9,17 +8,23 @@ export const Config = z.strictObject({
     .describe('After how many identical replies in a row to remind the model'),
 })
 
-/** Reminds a model that keeps making the same call. It only advises, since polling looks the same. */
+function reminder({ repeats }: TurnState): string {
+  const names = [...new Set(repeats?.calls.map(({ name }) => name))].join(', ')
+  return `Reminder: you have repeated the same call to ${names} ${repeats?.count} times in a row. Unless you are waiting for something to change, try another way, or say what stands in your way.`
+}
+
+/** Reminds a model that keeps making the same call. It never stops one, which may be polling. */
 export function apply(ctx: Context, { at }: z.infer<typeof Config>): void {
-  ctx.on('agent/pre-step', (step, next) => {
-    const { repeats } = step.turn
-    if (!repeats || !at.includes(repeats.count)) return next()
-    const names = [...new Set(repeats.calls.map(({ name }) => name))].join(', ')
-    const content = `Reminder: you have repeated the same call to ${names} ${repeats.count} times in a row. Unless you are waiting for something to change, try another way, or say what stands in your way.`
-    return next().then((verdict) =>
-      verdict.kind === 'enter'
-        ? { ...verdict, messages: [...verdict.messages, { content, source: 'repeat-reminder' }] }
-        : verdict,
-    )
-  })
+  ctx.on(
+    'agent/pre-step',
+    when(
+      ({ turn }) => at.includes(turn.repeats?.count ?? 0),
+      async ({ turn }, next) => {
+        const verdict = await next()
+        if (verdict.kind !== 'enter') return verdict
+        const message = { content: reminder(turn), source: 'repeat-reminder' }
+        return { ...verdict, messages: [...verdict.messages, message] }
+      },
+    ),
+  )
 }

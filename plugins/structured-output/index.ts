@@ -1,6 +1,7 @@
-import { type BuiltIn, rowsOf } from '@drover/kernel/rows'
+import { type RowDefinition, rowsOf } from '@drover/plugin'
 
 /** Validates a run's answer against its `outputSchema`. */
-export const rows: BuiltIn[] = [
-  ...rowsOf('agent-loop', { 'structured-output': () => import('./loop.ts') }),
-]
+export const rows: RowDefinition[] = rowsOf('agent-loop', {
+  'structured-output': () => import('./loop.ts'),
+  'output-filter': () => import('./filter.ts'),
+})

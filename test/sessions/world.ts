@@ -1,4 +1,4 @@
-/** The real loop, its plugins and the gateway's projection, over a log in memory that is disturbed at every turn. */
+/** Runs the real loop, its plugins and the gateway's projection on an in-memory log, with faults. */
 import { Context } from '@deepseek-ai/cordis'
 import { Driver } from '@drover/agent-loop/driver'
 import { Hold } from '@drover/agent-loop/hold'
@@ -10,6 +10,7 @@ import { Hooks } from '@drover/kernel/hooks'
 import { Histories } from '@drover/llm-gateway/histories'
 import * as budget from '@drover/plugins/budgets/loop'
 import * as compaction from '@drover/plugins/compaction/loop'
+import * as results from '@drover/plugins/compaction/results'
 import { addToChecksum } from '@drover/session/checksum'
 import { projectRequest } from '@drover/session/conversation'
 import { messageTokens } from '@drover/session/size'
@@ -68,6 +69,7 @@ export class World {
     this.histories = new Histories(store)
     const root = new Context()
     budget.apply(root)
+    results.apply(root)
     compaction.apply(root, compaction.Config.parse({}))
     root.on('agent/request-error', ({ attempt }) => ({ kind: attempt < 3 ? 'retry' : 'fail' }))
     const callQueued = (_queue, _method, call) => ({
@@ -80,7 +82,7 @@ export class World {
         warn: (_, message) => this.faults.push(message),
         error: ({ err }) => this.faults.push(err),
       },
-      bus: { lane: 'main', roster: () => new Set(), callQueued },
+      bus: { queues: {}, replicas: () => new Set(), callQueued },
       catalog: { toolsOf: async () => catalog },
       hooks: new Hooks(root, undefined as any),
       models: {
@@ -107,7 +109,7 @@ export class World {
     }
   }
 
-  /** As a loop that has never seen the session would take it up. */
+  /** The hold of a loop that has never seen the session. */
   takeUp() {
     return new Hold(this.wake, { agent }, this.services)
   }

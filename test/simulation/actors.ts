@@ -72,7 +72,7 @@ export class Loop extends Actor {
       else if (decision.kind === 'step')
         stage([
           { type: 'step/start', data: { step: decision.step } },
-          ...enter(decision.claim, decision.claim),
+          ...enter(decision.input, decision.input),
         ])
       else if (decision.kind === 'wait') {
         if (random.chance(0.1)) return this.#commit(events, { kind: 'rest' })

@@ -219,7 +219,9 @@ declare module '@deepseek-ai/cordis' {
      * Returning `'skip'` skips the later listeners. The built-in row `output-filter` does so unless
      * one of the turn's runs has an `outputSchema`.
      */
-    'agent/output'(stopping: TurnStopping): unknown
+    'agent/output'(
+      stopping: TurnStopping,
+    ): void | 'skip' | Promise<void> | Promise<'skip' | undefined>
     /**
      * Runs when the loop checks that each name in an agent's `tools.ask` and `tools.deny` is a
      * published tool. A listener adds the names that are valid even while no worker publishes them.

@@ -1,5 +1,5 @@
 import type { Content } from '@drover/contracts/content'
-import type { Message, RequestHeader } from '@drover/contracts/llm'
+import type { Message, ModelRequest, RequestHeader } from '@drover/contracts/llm'
 
 /** No tokeniser fits every model. Sizes are counted in UTF-8 bytes, and a provider's own count corrects the estimate. */
 export const BYTES_PER_TOKEN = 4
@@ -48,6 +48,12 @@ export function headerTokens({ system, tools }: RequestHeader): number {
   const bytes = toolBytes.get(tools) ?? bytesOf(JSON.stringify(tools))
   toolBytes.set(tools, bytes)
   return tokensIn(bytes + bytesOf(system))
+}
+
+/** Estimates a request's input tokens. */
+export function requestTokens(request: ModelRequest): number {
+  const { messages } = request
+  return messages.reduce((sum, message) => sum + messageTokens(message), headerTokens(request))
 }
 
 /** The highest cap that brings these sizes within `total`, so that small ones stay whole. Undefined if they fit as they are. */

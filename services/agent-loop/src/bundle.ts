@@ -4,5 +4,4 @@ export const bundle = rowsOf('agent-loop', {
   'wake-ups': () => import('./wake-ups.ts'),
   catalog: () => import('./catalog.ts'),
   loop: () => import('./loop.ts'),
-  'workspace-prompt': () => import('./workspace-prompt.ts'),
 })

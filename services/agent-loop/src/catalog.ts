@@ -3,12 +3,9 @@ import type { Context } from '@deepseek-ai/cordis'
 import type { Agent } from '@drover/contracts/agent'
 import { DroverError } from '@drover/contracts/errors'
 import { DEFAULT_POOL } from '@drover/contracts/ids'
-import { READ_WHOLE } from '@drover/contracts/spill'
 import { GetCatalogs } from '@drover/contracts/store'
-import { subjects } from '@drover/contracts/subjects'
 import type { Catalog, CatalogTool } from '@drover/contracts/tools'
-import type {} from '@drover/plugin/turn'
-import { runPeriodically } from '@drover/runtime/serve'
+import { matchesAny, runPeriodically } from '@drover/plugin'
 import { isGranted } from '@drover/runtime/tools'
 import { z } from 'zod'
 
@@ -19,13 +16,14 @@ export const Config = z.strictObject({
     .boolean()
     .default(true)
     .describe(
-      "Hold a turn until its agent's pool has published its tools once. Turn off to run with no tool-executor",
+      "Make a turn wait until its agent's pool has published its tools. Turn off to run with no tool-executor",
     ),
 })
 
-/** Long enough for workers that start together with the loop. */
-const POOL_PATIENCE_MS = 5000
+/** How long to wait for a pool's tools. Enough for workers that start together with the loop. */
+const POOL_TIMEOUT_MS = 5000
 
+/** No worker of the agent's pool has published its tools yet. The turn waits, and does not fail. */
 export class PoolUnpublished extends Error {
   readonly pool: string
 
@@ -35,7 +33,7 @@ export class PoolUnpublished extends Error {
   }
 }
 
-/** Each tool with the pool that serves it for this agent, in a fixed order so that providers' caches hit. */
+/** The agent's tools, each with the pool that serves it. A fixed order keeps prompt caches valid. */
 export function visibleTools(catalogs: readonly Catalog[], agent: Agent): CatalogTool[] {
   const home = agent.pool ?? DEFAULT_POOL
   const tools = new Map<string, CatalogTool>()
@@ -52,18 +50,18 @@ export function visibleTools(catalogs: readonly Catalog[], agent: Agent): Catalo
   return [...tools.values()].sort((a, b) => (a.name < b.name ? -1 : 1))
 }
 
-/** A misspelt name would leave the real tool unguarded. An MCP server's tools are absent while it is down. */
-function checkGuarded(catalogs: readonly Catalog[], agent: Agent): void {
-  const known = new Set([
-    READ_WHOLE,
-    ...catalogs.flatMap(({ tools }) => tools.map(({ name }) => name)),
-  ])
+/**
+ * Throws if `tools.ask` or `tools.deny` names a tool that is neither published nor `optional`,
+ * because a misspelt name would leave the real tool unguarded.
+ */
+function checkGuarded(catalogs: readonly Catalog[], agent: Agent, optional: string[]): void {
+  const known = new Set(catalogs.flatMap(({ tools }) => tools.map(({ name }) => name)))
   for (const list of ['ask', 'deny'] as const) {
     const unknown = agent.tools[list]?.find(
-      (name) => !known.has(name) && !name.endsWith('*') && !name.startsWith('mcp__'),
+      (name) => !known.has(name) && !name.endsWith('*') && !matchesAny(optional, name),
     )
     if (!unknown) continue
-    // In a rollout, the tool may come with the workers that have the agent.
+    // During a rollout, the tool may arrive with newer workers that have this agent.
     const outdated = catalogs.find(
       ({ pool, agents }) =>
         pool === (agent.pool ?? DEFAULT_POOL) && agents?.includes(agent.name) === false,
@@ -76,7 +74,7 @@ function checkGuarded(catalogs: readonly Catalog[], agent: Agent): void {
   }
 }
 
-/** What the workers have published, kept at hand. */
+/** Provides `ctx.catalog`, a cache of the tools that the workers have published. */
 export function apply(ctx: Context, config: z.infer<typeof Config>): void {
   const { bus, store, host, log } = ctx
   const { registry } = ctx.tools
@@ -86,7 +84,7 @@ export function apply(ctx: Context, config: z.infer<typeof Config>): void {
     byAgent: new WeakMap<Agent, readonly CatalogTool[]>(),
   }
   let current: Promise<void> | undefined
-  const givenUp = new Set<string>()
+  const timedOut = new Set<string>()
   const isPublished = (pool: string): boolean =>
     published.catalogs.some((catalog) => catalog.pool === pool)
 
@@ -98,16 +96,16 @@ export function apply(ctx: Context, config: z.infer<typeof Config>): void {
 
   async function awaitPool(pool: string): Promise<void> {
     for (
-      const deadline = Date.now() + POOL_PATIENCE_MS;
+      const deadline = Date.now() + POOL_TIMEOUT_MS;
       !isPublished(pool);
       await sleep(25, undefined, { ref: false })
     ) {
       if (Date.now() < deadline) continue
-      if (!givenUp.has(pool))
+      if (!timedOut.has(pool))
         log.warn(
           `a turn waits for the pool "${pool}" to publish its tools: start one of its tool-executors`,
         )
-      givenUp.add(pool)
+      timedOut.add(pool)
       throw new PoolUnpublished(pool)
     }
   }
@@ -117,12 +115,12 @@ export function apply(ctx: Context, config: z.infer<typeof Config>): void {
       log.warn({ err }, 'the tool catalogs could not be read'),
     )
   }
-  ctx.effect(() => bus.connection.subscribe(subjects.catalogChanged(host.lane), refresh))
+  ctx.effect(() => bus.onCatalogChange(refresh))
   runPeriodically(ctx, 3000, 'the refresh of tool catalogs', fetch)
 
   ctx.provide('catalog', {
     checkPool({ pool = DEFAULT_POOL }) {
-      if (givenUp.has(pool) && !isPublished(pool)) throw new PoolUnpublished(pool)
+      if (timedOut.has(pool) && !isPublished(pool)) throw new PoolUnpublished(pool)
     },
     async toolsOf(agent, scope) {
       if (!current) refresh()
@@ -131,7 +129,9 @@ export function apply(ctx: Context, config: z.infer<typeof Config>): void {
       if (!tools) {
         if (config.waitForPool) {
           await awaitPool(agent.pool ?? DEFAULT_POOL)
-          checkGuarded(published.catalogs, agent)
+          const optional: string[] = []
+          host.hooks.notify('catalog/optional-tools', scope, optional)
+          checkGuarded(published.catalogs, agent, optional)
         }
         tools = visibleTools(published.catalogs, agent)
         published.byAgent.set(agent, tools)

@@ -9,7 +9,10 @@ import { checkpointOf, type LoopState } from '@drover/session/state'
 import type { Draft } from './draft.ts'
 import { CompactionCancelled, type TurnHooks } from './turn-hooks.ts'
 
-/** The event for a compaction. One with no summary of its own carries the last one on, so that it stands alone. */
+/**
+ * Builds the `compaction/applied` event. A compaction with no new summary repeats the previous one,
+ * so that a reader needs no earlier compaction.
+ */
 export function applied(
   state: LoopState,
   { entries, digest }: Conversation,
@@ -27,7 +30,7 @@ export function applied(
     type: 'compaction/applied',
     data: {
       ...compaction,
-      // A reader starts here, so it must be a message's seq and never an older one than the last compaction named.
+      // Readers start here. It must be a message's seq, and never before the previous `keepFrom`.
       keepFrom: kept[0]?.seq ?? state.head + 1,
       summary,
       task,
@@ -37,8 +40,8 @@ export function applied(
   }
 }
 
-/** A summary that stops early would replace the history with a part of it, so it is a failure. */
-function requireWhole(reply: ModelReply): ModelReply {
+/** Marks an incomplete summary as failed, because using it would lose part of the history. */
+function requireComplete(reply: ModelReply): ModelReply {
   if (reply.failure || reply.finish === 'stop') return reply
   const failure =
     reply.finish === 'content-filter'
@@ -56,23 +59,24 @@ function requireWhole(reply: ModelReply): ModelReply {
 }
 
 /**
- * One run of `agent/compact`, and the means that its listeners work with. No tool is at work meanwhile, so only
- * inputs can arrive: none changes the conversation, and all but a cancel leave the result good.
+ * Runs `agent/compact` once, and implements `conversation` and `summarise` for its listeners. No
+ * tool is running meanwhile, so only callers can add events. Those do not change the conversation,
+ * so the result stays valid unless one of them is a cancel.
  */
 export class Compactor {
   readonly #session: HeldSession
   readonly #draft: Draft
   #conversation: Conversation | undefined
   #summaries = 0
-  /** The work was called off, and whatever the listeners make of that is void. */
-  #void = false
+  /** Set once `CompactionCancelled` has been thrown. The listeners' result is then ignored. */
+  #isCancelled = false
 
   constructor(session: HeldSession, draft: Draft) {
     this.#session = session
     this.#draft = draft
   }
 
-  /** `kept`: nothing has changed. `moved`: decide again. An error ends the turn. */
+  /** Returns `kept` if nothing changed, `moved` to decide again, or an error that ends the turn. */
   async run(hooks: TurnHooks): Promise<'kept' | 'moved' | ErrorInfo> {
     const draft = this.#draft
     const { info: session, agent } = this.#session
@@ -88,10 +92,10 @@ export class Compactor {
         conversation: () => this.#load(),
         summarise: (order, delayMs) => this.#summarise(order, delayMs),
       }))
-    if (this.#void) return 'moved'
+    if (this.#isCancelled) return 'moved'
     if (verdict?.kind === 'compact') {
       const conversation = await this.#load().catch((error: unknown) =>
-        this.#void ? undefined : Promise.reject(error),
+        this.#isCancelled ? undefined : Promise.reject(error),
       )
       if (conversation)
         await this.#commit(() =>
@@ -116,20 +120,20 @@ export class Compactor {
     return this.#session.held && !cancel && Boolean(turn || compact)
   }
 
-  #callOff(): never {
-    this.#void = true
+  #cancel(): never {
+    this.#isCancelled = true
     throw new CompactionCancelled()
   }
 
-  /** Commits these over whatever input arrives. */
+  /** Commits the events. After a write conflict, builds them anew and tries again. */
   async #commit(events: () => EventDraft[]): Promise<void> {
     do this.#draft.stage(events())
     while (!(await this.#draft.commit()) && this.#session.held)
   }
 
-  /** What is staged may be decided otherwise after a conflict, so it must be in the log before anything rests on it. */
+  /** Commits first, because staged events may change after a conflict, and the history with them. */
   async #load(): Promise<Conversation> {
-    if (!this.#conversation && !(await this.#draft.commit())) this.#callOff()
+    if (!this.#conversation && !(await this.#draft.commit())) this.#cancel()
     this.#conversation ??= await this.#session.conversation()
     return this.#conversation
   }
@@ -146,7 +150,7 @@ export class Compactor {
     }
     session.waitsFor = waitsFor
     await this.#commit(() => (mayStart() ? [{ type: 'compaction/summarising', data: order }] : []))
-    if (!mayStart()) this.#callOff()
+    if (!mayStart()) this.#cancel()
 
     const { turn, turns } = draft.state
     const call = session.callModel({
@@ -155,10 +159,10 @@ export class Compactor {
       attempt: ++this.#summaries,
       purpose: 'summary',
     })
-    const reply = requireWhole(await draft.follow(call, () => this.#isWanted()))
+    const reply = requireComplete(await draft.follow(call, () => this.#isWanted()))
     const data = { turn: turn?.number, usage: reply.usage, error: reply.failure }
     await this.#commit(() => [{ type: 'compaction/summarised', data }])
-    if (!this.#isWanted() || (reply.failure && session.draining)) this.#callOff()
+    if (!this.#isWanted() || (reply.failure && session.draining)) this.#cancel()
     return reply
   }
 }

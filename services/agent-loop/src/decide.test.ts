@@ -55,7 +55,7 @@ describe('between turns', () => {
     expect(events[0].data.principal).toBe('guest')
   })
 
-  test('a message that a cancel overtook gets a turn, which ends at once and spares later input', () => {
+  test('a message that was cancelled while it waited gets a turn, which ends at once and spares later input', () => {
     const events = [added('a', 'followup', { run: 'r' }), CANCEL, added('b')]
     expect(appended(events)).toEqual(['turn/start'])
     expect(given([...events, ['turn/start', { turn: 1 }]]).events).toMatchObject([
@@ -71,7 +71,7 @@ describe('between turns', () => {
     ])
   })
 
-  test('a request to compact is honoured at once, or by the next turn if one is owed, unless it is cancelled', () => {
+  test('a request to compact is honoured at once, or by the next turn if one is pending, unless it is cancelled', () => {
     expect(given([['compaction/requested']])).toEqual({ kind: 'compact' })
     expect(appended([['compaction/requested'], added('a')])).toEqual(['turn/start'])
     expect(given([['compaction/requested'], CANCEL])).toEqual({ kind: 'rest' })
@@ -79,12 +79,12 @@ describe('between turns', () => {
 })
 
 describe('in a turn', () => {
-  const claimed = (events) => given(events).claim.map(({ id }) => id)
+  const taken = (events) => given(events).input.map(({ id }) => id)
 
-  test('the first step claims one followup, and every step all other input', () => {
+  test('the first step takes one followup, and every step all other input', () => {
     const inbox = [added('f1'), added('i', 'inject'), added('f2'), added('s', 'steer')]
-    expect(claimed([...inbox, ['turn/start', { turn: 1 }]])).toEqual(['f1', 'i', 's'])
-    expect(claimed([...OPEN, reply(), END, ...inbox])).toEqual(['i', 's'])
+    expect(taken([...inbox, ['turn/start', { turn: 1 }]])).toEqual(['f1', 'i', 's'])
+    expect(taken([...OPEN, reply(), END, ...inbox])).toEqual(['i', 's'])
   })
 
   test('a retry waits for its time, and is the next attempt', () => {
@@ -93,7 +93,7 @@ describe('in a turn', () => {
     expect(given(events, { now: 2000 })).toMatchObject({ kind: 'request', attempt: 2 })
   })
 
-  test('a running call is waited for, and a parked one lets the session go', () => {
+  test('a running call is waited for, and a parked one releases the session', () => {
     const called = [...OPEN, reply(['c']), on('tool/call', 'c')]
     expect(given(called)).toEqual({ kind: 'wait' })
     expect(given([...called, on('approval/asked', 'c')])).toEqual({ kind: 'rest' })
@@ -106,24 +106,20 @@ describe('in a turn', () => {
   test('results that are too large together are capped, and the small ones cost the others little', () => {
     const ids = Array.from({ length: 21 }, (_, n) => `c${n}`)
     const clip = (size) =>
-      given([
-        ...OPEN,
-        reply(ids),
-        ...ids.map((id, n) => on('tool/result', id, { content: 'x'.repeat(n && size) })),
-      ]).events[0].data.clip
+      given(
+        [
+          ...OPEN,
+          reply(ids),
+          ...ids.map((id, n) => on('tool/result', id, { content: 'x'.repeat(n && size) })),
+        ],
+        { maxResultBytes: 200 * 1024 },
+      ).events[0].data.clip
     expect([clip(10_000), clip(49_000)]).toEqual([undefined, 10_240])
   })
 
-  test("a call carries the least of what its agent's budget and its parent's have left", () => {
-    const events = [
-      ...OPEN.with(1, ['turn/start', { turn: 1, budget: { tokens: 100, until: START + 9000 } }]),
-      reply(['c']),
-    ]
-    expect(given(events, { budget: { tokens: 500, seconds: 2 } }).events[0].data.budget).toEqual({
-      tokens: 60,
-      until: START + 2000,
-    })
-    expect(given([...OPEN, reply(['c'])], { budget: {} }).events[0].data.budget).toBeUndefined()
+  test('a call is logged with the budget that its limits give it', () => {
+    const { events } = given([...OPEN, reply(['c'])], { budgetOf: () => ({ tokens: 7 }) })
+    expect(events[0].data.budget).toEqual({ tokens: 7 })
   })
 
   test.each([

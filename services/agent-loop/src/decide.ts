@@ -1,41 +1,47 @@
+/**
+ * How a turn runs. A turn starts when the inbox has a message, and is a series of steps. A step
+ * takes input from the inbox, makes one model request, and runs the tool calls in the reply. The
+ * turn ends when a reply has no calls and no steer is waiting.
+ */
 import { actorOf } from '@drover/contracts/actor'
-import type { Agent } from '@drover/contracts/agent'
 import type { EventDraft } from '@drover/contracts/events'
+import type { FinishReason } from '@drover/contracts/llm'
 import type { Ending } from '@drover/plugin/turn'
 import type { InboxMessage, LoopState, StepState, TurnState } from '@drover/session/state'
-import { remainingOf } from './allowance.ts'
 import { cancelInput, closeStep, endStep, endTurn, openerOf } from './endings.ts'
 import { type Scheduling, schedule } from './schedule.ts'
 
-/** What a session is owed next. */
+/** What the loop must do next for a session. */
 export type Decision =
+  /** Add these events to the log, and decide again. */
   | { kind: 'append'; events: EventDraft[] }
-  /** Run `agent/pre-step` on these messages, and start the step. */
-  | { kind: 'step'; turn: TurnState; step: number; claim: InboxMessage[] }
+  /** Run `agent/pre-step` on the input, and start the step. */
+  | { kind: 'step'; turn: TurnState; step: number; input: InboxMessage[] }
+  /** Ask the model for the step's reply. */
   | { kind: 'request'; turn: TurnState; step: StepState; attempt: number }
   /** Run `agent/turn-stopping`, and end the turn unless a listener steers. */
   | { kind: 'stop'; turn: TurnState; ending: Ending }
-  /** Run `agent/compact` on an idle session. In a turn, that is a part of each request. */
+  /** Run `agent/compact` on an idle session. In a turn, it runs as part of each request. */
   | { kind: 'compact' }
-  /** A tool is at work, or a retry is due at `until`. */
+  /** Wait for a tool's result or, if `until` is set, for the time of a retry. */
   | { kind: 'wait'; until?: number }
-  /** Nothing happens until a message, an approval or an answer arrives. */
+  /** Release the session. Nothing happens until a message, an approval or an answer arrives. */
   | { kind: 'rest' }
 
+/** What a decision depends on, apart from the log. */
 export interface Circumstances extends Scheduling {
   /** Epoch milliseconds. */
   now: number
-  budget?: Agent['budget']
 }
 
-/** How a turn runs. It depends on the log alone, so a loop that takes over decides as its predecessor would have. */
+/** A pure function, so a loop that takes over a session decides as the last one would have. */
 export function decide(state: LoopState, circumstances: Circumstances): Decision {
   const { turn, inbox, cancel } = state
   if (!turn) return betweenTurns(state)
-  if (cancel) return cancelTurn(state, turn)
+  if (cancel) return cancelTurn(state, turn, circumstances)
 
   const { step } = turn
-  if (!step) return { kind: 'step', turn, step: 1, claim: claim(inbox, true) }
+  if (!step) return { kind: 'step', turn, step: 1, input: inputOf(inbox, 1) }
   if (!step.reply) {
     if (step.retryAt && step.retryAt > circumstances.now)
       return { kind: 'wait', until: step.retryAt }
@@ -44,35 +50,24 @@ export function decide(state: LoopState, circumstances: Circumstances): Decision
 
   const { calls, finish } = step.reply
   if (!step.ended) {
-    const due = schedule(calls, circumstances, remainingOf(turn, circumstances.budget), turn.others)
-    if (due.length > 0) return append(due)
+    const starting = schedule(calls, circumstances, turn.others)
+    if (starting.length > 0) return append(starting)
     if (calls.some(({ status }) => status === 'queued' || status === 'claimed'))
       return { kind: 'wait' }
     if (calls.some(({ status }) => status === 'parked')) return { kind: 'rest' }
-    return append([endStep(step)])
+    return append([endStep(step, circumstances)])
   }
 
+  const next = step.number + 1
   if (calls.length > 0 || inbox.some(({ mode }) => mode === 'steer'))
-    return { kind: 'step', turn, step: step.number + 1, claim: claim(inbox, false) }
-  if (finish !== 'content-filter')
-    return {
-      kind: 'stop',
-      turn,
-      ending: { reason: finish === 'max-tokens' ? 'max-tokens' : 'completed' },
-    }
-  return {
-    kind: 'stop',
-    turn,
-    ending: {
-      reason: 'error',
-      error: { code: 'CONTENT_FILTER', message: "the provider's content filter stopped the reply" },
-    },
-  }
+    return { kind: 'step', turn, step: next, input: inputOf(inbox, next) }
+  return { kind: 'stop', turn, ending: endingOf(finish) }
 }
 
 function betweenTurns(state: LoopState): Decision {
   const { inbox, cancel, compact, turns } = state
-  // A message that a cancel overtook still opens a turn, so that whoever waits for its end sees one.
+  // A followup or steer that was cancelled while it waited still gets a turn, which ends at once.
+  // Its caller is waiting for a `turn/end`.
   if (cancel && !inbox.some(({ mode, seq }) => mode !== 'inject' && seq < cancel))
     return append(cancelInput(state))
   const opener = openerOf(state)
@@ -86,18 +81,26 @@ function betweenTurns(state: LoopState): Decision {
   ])
 }
 
-/** A claimed call may be having its effect, so the turn stays open until its worker has said how that went. */
-function cancelTurn(state: LoopState, turn: TurnState): Decision {
-  const closing = closeStep(turn, 'CANCELLED', 'The turn was cancelled before this call finished.')
+/** A call that a worker has claimed may be running, so the turn stays open until its result. */
+function cancelTurn(state: LoopState, turn: TurnState, circumstances: Circumstances): Decision {
+  const why = 'The turn was cancelled before this call finished.'
+  const closing = closeStep(turn, why, circumstances)
   if (closing.length > 0) return append(closing)
   if (turn.step && !turn.step.ended) return { kind: 'wait' }
   return append([...cancelInput(state), ...endTurn(turn, { reason: 'cancelled' })])
 }
 
-/** Every steer and inject, and at the start of a turn one followup. */
-function claim(inbox: readonly InboxMessage[], first: boolean): InboxMessage[] {
-  const followup = first ? inbox.find(({ mode }) => mode === 'followup') : undefined
+/** A step takes every steer and inject. The first step of a turn also takes one followup. */
+function inputOf(inbox: readonly InboxMessage[], step: number): InboxMessage[] {
+  const followup = step === 1 ? inbox.find(({ mode }) => mode === 'followup') : undefined
   return inbox.filter((message) => message.mode !== 'followup' || message === followup)
+}
+
+function endingOf(finish: FinishReason | undefined): Ending {
+  if (finish !== 'content-filter')
+    return { reason: finish === 'max-tokens' ? 'max-tokens' : 'completed' }
+  const message = "the provider's content filter stopped the reply"
+  return { reason: 'error', error: { code: 'CONTENT_FILTER', message } }
 }
 
 function append(events: EventDraft[]): Decision {

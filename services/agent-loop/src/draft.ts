@@ -6,11 +6,12 @@ import { snapshotOf } from '@drover/session/snapshot'
 import { fold, INITIAL_STATE, type LoopState } from '@drover/session/state'
 
 /**
- * A session's state, with the events that are decided but not yet committed. Decisions pile up here until one
- * needs an effect, so the end of one step and the start of the next share a commit.
+ * A session's state, together with its staged events: those that are decided but not committed.
+ * Events stay staged until an effect needs them in the log, so the end of one step and the start of
+ * the next share a commit.
  */
 export class Draft {
-  /** With the staged events folded in. */
+  /** The state after the committed events and the staged ones. */
   state: LoopState = INITIAL_STATE
   #committed: LoopState | undefined
   #staged: EventDraft[] = []
@@ -24,7 +25,10 @@ export class Draft {
     return this.#staged
   }
 
-  /** Gives each `turn/end` its snapshot here, because that names seqs, and those change when events are staged again. */
+  /**
+   * Adds events to the next commit. Each `turn/end` gets its snapshot here, because a snapshot
+   * holds seqs, and those change when the events are staged again.
+   */
   stage(events: readonly EventDraft[]): void {
     let start = 0
     for (const [index, event] of events.entries()) {
@@ -38,7 +42,7 @@ export class Draft {
     this.#append(start > 0 ? events.slice(start) : events)
   }
 
-  /** Folds in what others have committed. False if that voids what was staged. */
+  /** Applies the events that others have committed. False if the staged events were discarded. */
   async refresh(): Promise<boolean> {
     if (!this.#committed) {
       this.state = this.#committed = await this.#session.state()
@@ -48,13 +52,17 @@ export class Draft {
     const staged = this.#staged
     this.state = this.#committed = fold(news, this.#committed)
     this.#staged = []
-    // No decision rests on a plugin's own events. Without this, a hook that appends one would void itself for ever.
+    // No decision depends on a plugin's own events, so the staged events stay valid. Otherwise a
+    // hook that commits such an event would conflict with itself and run again for ever.
     if (news.length === 0 || news.some(({ type }) => isCoreEvent(type))) return false
     this.stage(staged)
     return true
   }
 
-  /** Waits for the reply, folding in the news meanwhile, and stops the call once nobody wants it. Nothing may be staged. */
+  /**
+   * Waits for the model's reply, and applies new events meanwhile. Aborts the request once
+   * `isWanted` returns false. Nothing may be staged when this is called.
+   */
   async follow(call: ModelAttempt, isWanted: () => boolean): Promise<ModelReply> {
     for (;;) {
       const reply = await Promise.race([call.reply, this.#session.changed()])
@@ -64,7 +72,7 @@ export class Draft {
     }
   }
 
-  /** False if the log had moved on. The state is then the log's, and everything staged must be decided again. */
+  /** False after a write conflict. The staged events are then discarded: decide again. */
   async commit(release?: Release): Promise<boolean> {
     if (this.#staged.length === 0 && !release) return true
     do {

@@ -1,5 +1,5 @@
 import { DroverError } from '@drover/contracts/errors'
-import type { ModelFailure, ModelReply } from '@drover/contracts/llm'
+import type { ModelFailure, ModelReply, ToolSchema } from '@drover/contracts/llm'
 import type { CatalogTool } from '@drover/contracts/tools'
 import type { HeldSession } from '@drover/plugin/factory'
 import type { Ending } from '@drover/plugin/turn'
@@ -7,13 +7,13 @@ import { NO_USAGE } from '@drover/session/usage'
 import { Compactor } from './compactor.ts'
 import { type Decision, decide } from './decide.ts'
 import { Draft } from './draft.ts'
-import { closeStep, dropPrompts, endTurn } from './endings.ts'
-import { type Attempt, awaits, enter, isSpent, recordReply } from './steps.ts'
+import { closeStep, dropPluginSteers, endTurn } from './endings.ts'
+import { type Attempt, awaits, enter, recordReply, usedTokens } from './steps.ts'
 import type { TurnHooks } from './turn-hooks.ts'
 
-/** A session that has waited this long is let go. Its next event, or its alarm, brings it back. */
+/** A session that waits this long is released. Its next event or its alarm wakes it again. */
 const LINGER_MS = 30_000
-/** A request that has outlived this many loops or gateways is what kills them. */
+/** Retry limit. It stops a request that crashes its loop or gateway from being retried for ever. */
 const MAX_INTERRUPTIONS = 25
 
 const TAKEN_OVER: ModelFailure = {
@@ -24,13 +24,19 @@ const TAKEN_OVER: ModelFailure = {
 
 type Of<Kind extends Decision['kind']> = Extract<Decision, { kind: Kind }>
 
-/** The shell around `decide`: it folds, decides, and performs the decision, until the session can be let go. */
+/**
+ * Runs one session: it reads new events, calls `decide`, and carries out the decision, until the
+ * session is released. Events are staged in a `Draft`, and committed before any effect needs them.
+ */
 export class Driver {
   readonly #session: HeldSession
   readonly #hooks: TurnHooks
   readonly #draft: Draft
+  /** The tools that the model was offered in the open step. */
   #tools: readonly CatalogTool[] = []
-  /** The model's latest answer. It outlives a conflict, until the log no longer waits for it. */
+  /** What `#tools` was computed from. It rarely changes between steps. */
+  #offered: { schemas: readonly ToolSchema[]; catalog: readonly CatalogTool[] } | undefined
+  /** The model's latest reply. It is kept so that it can be staged again after a write conflict. */
   #answer: { attempt: Attempt; reply: ModelReply } | undefined
 
   constructor(session: HeldSession, hooks: TurnHooks) {
@@ -43,7 +49,7 @@ export class Driver {
     const session = this.#session
     const draft = this.#draft
     await draft.refresh()
-    if (session.held) await this.#inherit()
+    if (session.held) await this.#resumeStep()
     while (session.held) {
       session.waitsFor = undefined
       if (session.hasNews && draft.staged.length === 0) {
@@ -52,12 +58,8 @@ export class Driver {
       }
       if (this.#answer && awaits(draft.state, this.#answer.attempt))
         await this.#record(this.#answer.attempt, this.#answer.reply)
-      const decision = decide(draft.state, {
-        now: Date.now(),
-        tools: this.#tools,
-        maxParallel: session.agent.maxParallelToolCalls,
-        budget: session.agent.budget,
-      })
+      const limits = this.#hooks.callLimits(draft.state)
+      const decision = decide(draft.state, { now: Date.now(), tools: this.#tools, ...limits })
       if (decision.kind === 'append') draft.stage(decision.events)
       else if (decision.kind === 'stop') await this.#stop(decision)
       else if (decision.kind === 'rest') await draft.commit({ kind: 'rest' })
@@ -69,45 +71,43 @@ export class Driver {
     }
   }
 
-  /** Picks up a step that another loop began. */
-  async #inherit(): Promise<void> {
+  /** Prepares to continue a step that another loop started, if there is one. */
+  async #resumeStep(): Promise<void> {
     const { turn } = this.#draft.state
     if (!turn?.step) return
     const { number: step, reply, retryAt, failures } = turn.step
     if (reply) return this.#offer(await this.#session.tools())
     if (retryAt !== undefined) return
-    // Its attempt may still be under way. Failing that one keeps its text apart from the next one's.
+    // The other loop's request may still be streaming. Logging it as failed gives the next request
+    // a new attempt number, so that clients do not mix the text of the two.
     this.#answer = {
       attempt: { turn: turn.number, step, attempt: failures.length + 1 },
       reply: { text: '', toolCalls: [], usage: NO_USAGE, failure: TAKEN_OVER },
     }
   }
 
-  /** Hooks may act on what they see, so a reply is committed before any of them sees it. */
-  async #settled(hook: 'agent/pre-step' | 'agent/turn-stopping'): Promise<boolean> {
-    return (
-      !(
-        this.#draft.staged.some(({ type }) => type === 'assistant/message') && this.#hooks.has(hook)
-      ) || this.#draft.commit()
-    )
+  /** A listener may act on a reply that it sees, so a staged reply is committed before it runs. */
+  #hasStagedReply(): boolean {
+    return this.#draft.staged.some(({ type }) => type === 'assistant/message')
   }
 
-  async #step({ turn, step, claim }: Of<'step'>): Promise<void> {
+  async #step({ turn, step, input }: Of<'step'>): Promise<void> {
     const draft = this.#draft
-    if (!(await this.#settled('agent/pre-step'))) return
-    const { verdict, events } = await this.#hooks.preStep(draft.state, turn, step, claim)
+    if (this.#hasStagedReply() && this.#hooks.hasPreStep() && !(await draft.commit())) return
+    const { verdict, events } = await this.#hooks.preStep(draft.state, turn, step, input)
     draft.stage(events)
     if (verdict.kind === 'enter') {
       if (verdict.messages.length > 0 || turn.step?.reply?.calls.length)
         return draft.stage([
           { type: 'step/start', data: { step } },
-          ...enter(claim, verdict.messages),
+          ...enter(input, verdict.messages),
         ])
-      // A hook removed the steer that this step was for, so the model has nothing to answer and its last reply stands.
-      if (step > 1) return draft.stage(enter(claim, []))
+      // A hook removed the steer that this step was for. The model has nothing to answer, so its
+      // last reply stays the final one.
+      if (step > 1) return draft.stage(enter(input, []))
     }
     if (verdict.kind !== 'stop') {
-      draft.stage(enter(claim, []))
+      draft.stage(enter(input, []))
       return this.#end({
         reason: 'blocked',
         error: {
@@ -116,8 +116,9 @@ export class Driver {
         },
       })
     }
-    // Later input waits for the next turn. That of the first step would only open this one again.
-    if (step === 1) draft.stage(enter(claim, verdict.reason === 'error' ? [] : claim))
+    // A later step leaves its input in the inbox for the next turn. The first step must take its
+    // input, which would otherwise open the same turn again.
+    if (step === 1) draft.stage(enter(input, verdict.reason === 'error' ? [] : input))
     this.#end(verdict)
   }
 
@@ -125,7 +126,7 @@ export class Driver {
     const session = this.#session
     const draft = this.#draft
     const attempt = { turn: turn.number, step: step.number, attempt: number }
-    // This waits for a gateway and for the tools' catalog, and a cancel must not wait with it.
+    // Preparing may wait for a gateway or the tool catalog. A cancel must not wait for that.
     const preparing = this.#hooks.request(draft.state, turn, attempt)
     let prepared = await Promise.race([preparing, session.changed()])
     while (typeof prepared === 'boolean') {
@@ -144,13 +145,14 @@ export class Driver {
     this.#answer = { attempt, reply: await draft.follow(session.callModel(attempt), isAwaited) }
   }
 
-  /** True if the history is as it was, and the request that was prepared for it can be made. */
+  /** Runs `agent/compact`. True if the history is unchanged, so a prepared request is still valid. */
   async #compact(): Promise<boolean> {
     const outcome = await new Compactor(this.#session, this.#draft).run(this.#hooks)
     if (typeof outcome !== 'string') this.#end({ reason: 'error', error: outcome })
     return outcome === 'kept'
   }
 
+  /** Stages the outcome of a model request. After a failure, also decides whether to retry. */
   async #record(attempt: Attempt, reply: ModelReply): Promise<void> {
     const draft = this.#draft
     const { turn, cancel } = draft.state
@@ -174,12 +176,12 @@ export class Driver {
       recovery.kind === 'retry' && recovery.delayMs
         ? Math.round(Date.now() + recovery.delayMs)
         : undefined
-    const usage = isSpent(reply.usage) ? reply.usage : undefined
+    const usage = usedTokens(reply.usage) ? reply.usage : undefined
     draft.stage([
       { type: 'assistant/attempt', data: { attempt: attempt.attempt, error, retryAt, usage } },
       ...events,
     ])
-    // The provider's failure comes first, since that is what the caller can act on.
+    // The provider's failure comes first, because that is what the caller can act on.
     const message = hookError
       ? `${error.message} (a hook then failed: ${hookError.message})`
       : error.message
@@ -188,10 +190,12 @@ export class Driver {
   }
 
   async #stop({ turn, ending }: Of<'stop'>): Promise<void> {
-    if (!(await this.#settled('agent/turn-stopping'))) return
-    const stopping = await this.#hooks.turnStopping(this.#draft.state, turn, ending)
-    this.#draft.stage(stopping.events)
-    if (!this.#draft.state.inbox.some(({ mode }) => mode === 'steer'))
+    const draft = this.#draft
+    const isSeen = this.#hasStagedReply() && this.#hooks.hasTurnStopping(draft.state, turn, ending)
+    if (isSeen && !(await draft.commit())) return
+    const stopping = await this.#hooks.turnStopping(draft.state, turn, ending)
+    draft.stage(stopping.events)
+    if (!draft.state.inbox.some(({ mode }) => mode === 'steer'))
       this.#end(stopping.ending, stopping.outputs)
   }
 
@@ -207,23 +211,21 @@ export class Driver {
 
   #end(ending: Ending, outputs?: ReadonlyMap<string, unknown>): void {
     const draft = this.#draft
-    draft.stage(dropPrompts(draft.state))
+    draft.stage(dropPluginSteers(draft.state))
     const { turn } = draft.state
     if (!turn) throw new DroverError('INTERNAL', 'there is no turn to end')
+    const limits = this.#hooks.callLimits(draft.state)
     draft.stage([
-      ...closeStep(turn, 'CANCELLED', 'The turn ended before this call finished.'),
+      ...closeStep(turn, 'The turn ended before this call finished.', limits),
       ...endTurn(turn, ending, outputs),
     ])
   }
 
-  /** Only what the model was offered may be called. */
+  /** Keeps the catalog's tools that the request header lists. The model may call no others. */
   #offer(catalog: readonly CatalogTool[]): void {
     const offered = this.#draft.state.header?.tools ?? []
-    const all =
-      offered.length === catalog.length &&
-      offered.every(({ name }, index) => name === catalog[index]?.name)
-    this.#tools = all
-      ? catalog
-      : catalog.filter((tool) => offered.some(({ name }) => name === tool.name))
+    if (offered === this.#offered?.schemas && catalog === this.#offered.catalog) return
+    this.#offered = { schemas: offered, catalog }
+    this.#tools = catalog.filter((tool) => offered.some(({ name }) => name === tool.name))
   }
 }

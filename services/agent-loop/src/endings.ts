@@ -1,37 +1,45 @@
+/** The events that end a step or a turn. */
 import type { ErrorInfo } from '@drover/contracts/errors'
 import type { EventDraft } from '@drover/contracts/events'
-import type { ToolErrorCode } from '@drover/contracts/tools'
-import type { Ending } from '@drover/plugin/turn'
+import type { CallLimits, Ending } from '@drover/plugin/turn'
 import { MIN_BYTES } from '@drover/session/abridge'
 import { fairShare } from '@drover/session/size'
 import type { InboxMessage, LoopState, StepState, TurnState } from '@drover/session/state'
 import { NO_USAGE } from '@drover/session/usage'
 import { closeCall } from './schedule.ts'
 
-/** The most that the model is shown of one step's results together. */
-const BATCH_BYTES = 200 * 1024
-
-/** A turn acts for the caller of the followup that it claims. A steer only opens one when there is no followup. */
+/**
+ * The message that opens the next turn: the first followup or, with none, the first steer. The turn
+ * acts for the caller who sent it.
+ */
 export function openerOf({ inbox }: LoopState): InboxMessage | undefined {
   return inbox.find(({ mode }) => mode === 'followup') ?? inbox.find(({ mode }) => mode === 'steer')
 }
 
-export function endStep({ number, reply }: StepState): EventDraft {
-  const share = fairShare(reply?.calls.map(({ bytes = 0 }) => bytes) ?? [], BATCH_BYTES)
+/** If the results together exceed the limit, `clip` says how much of each the model is shown. */
+export function endStep(
+  { number, reply }: StepState,
+  { maxResultBytes = Infinity }: CallLimits,
+): EventDraft {
+  const share = fairShare(reply?.calls.map(({ bytes = 0 }) => bytes) ?? [], maxResultBytes)
   return {
     type: 'step/end',
     data: { step: number, clip: share === undefined ? undefined : Math.max(share, MIN_BYTES) },
   }
 }
 
-/** A plugin's steer belongs to its turn. Left in the inbox, it would open another, with a fresh budget, for ever. */
-export function dropPrompts({ inbox }: LoopState): EventDraft[] {
+/**
+ * Drops the steers that plugins added in this turn. Left in the inbox, each would open a new turn
+ * with new limits, so a plugin that always steers would never be stopped.
+ */
+export function dropPluginSteers({ inbox }: LoopState): EventDraft[] {
   const ids = inbox.flatMap(({ id, mode, source, run }) =>
     mode === 'steer' && source && !run ? [id] : [],
   )
   return ids.length > 0 ? [{ type: 'inbox/dropped', data: { ids, reason: 'rejected' } }] : []
 }
 
+/** Finishes each of the turn's runs, and then the turn. `outputs` is by run id. */
 export function endTurn(
   { number, runs, usage, ownUsage, answered }: TurnState,
   { reason, error }: Ending,
@@ -46,17 +54,21 @@ export function endTurn(
   return [...finished, { type: 'turn/end', data: { turn: number, reason, error, usage, ownUsage } }]
 }
 
-/** Closes the open step's unclaimed calls, and the step itself unless a worker still has one. */
-export function closeStep({ step }: TurnState, code: ToolErrorCode, content: string): EventDraft[] {
+/**
+ * Cancels the open step's calls that no worker has claimed, with `why` as their result. Also ends
+ * the step, unless a claimed call is still open.
+ */
+export function closeStep({ step }: TurnState, why: string, limits: CallLimits): EventDraft[] {
   if (!step || step.ended) return []
   const open = step.reply?.calls.filter(({ status }) => status !== 'closed') ?? []
   const events = open.flatMap((call) =>
-    call.status === 'claimed' ? [] : closeCall(call, code, content),
+    call.status === 'claimed' ? [] : closeCall(call, 'CANCELLED', why),
   )
-  return open.some(({ status }) => status === 'claimed') ? events : [...events, endStep(step)]
+  const isRunning = open.some(({ status }) => status === 'claimed')
+  return isRunning ? events : [...events, endStep(step, limits)]
 }
 
-/** Drops the input that was queued before the cancel. */
+/** Drops the input that was queued before the cancel, and finishes its runs. */
 export function cancelInput({ inbox, cancel = 0 }: LoopState): EventDraft[] {
   const dropped = inbox.filter(({ seq }) => seq < cancel)
   if (dropped.length === 0) return []
@@ -77,17 +89,19 @@ export function cancelInput({ inbox, cancel = 0 }: LoopState): EventDraft[] {
 }
 
 /**
- * The next events on the way to ending a turn that cannot go on. Empty while a worker still has one of its calls.
- * A turn that has claimed nothing yet gives up its input, or that input would open the same turn again.
+ * The next events towards ending a turn with an error. Call it again once they are applied. It
+ * returns none while a worker is still running one of the turn's calls.
  */
-export function failTurn(state: LoopState, turn: TurnState, error: ErrorInfo): EventDraft[] {
+export function failTurn(
+  state: LoopState,
+  turn: TurnState,
+  error: ErrorInfo,
+  limits: CallLimits,
+): EventDraft[] {
   if (turn.step && !turn.step.ended)
-    return closeStep(
-      turn,
-      'CANCELLED',
-      `The turn failed before this call finished: ${error.message}`,
-    )
+    return closeStep(turn, `The turn failed before this call finished: ${error.message}`, limits)
   const opener = openerOf(state)
+  // A turn that has taken no input drops its opener, which would otherwise open the same turn again.
   if (!turn.step && !turn.consumed && opener)
     return [{ type: 'inbox/dropped', data: { ids: [opener.id], reason: 'rejected' } }]
   return [...cancelInput(state), ...endTurn(turn, { reason: 'error', error })]

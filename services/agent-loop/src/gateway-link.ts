@@ -4,7 +4,7 @@ import type { OpenCall } from '@drover/bus/calls'
 import { hasCode, messageOf } from '@drover/contracts/errors'
 import type { SessionEvent } from '@drover/contracts/events'
 import type { ModelReply } from '@drover/contracts/llm'
-import { type Address, queues, serviceAt } from '@drover/contracts/subjects'
+import { type Address, serviceAt } from '@drover/contracts/subjects'
 import { CallModel, type ModelCall } from '@drover/contracts/work'
 import type { ModelAttempt } from '@drover/plugin/factory'
 import type { AgentRoster } from '@drover/runtime/roster'
@@ -12,11 +12,12 @@ import { CONVERSATION_TYPES } from '@drover/session/conversation'
 import { memoryBytes } from '@drover/session/size'
 import { NO_USAGE } from '@drover/session/usage'
 
-/** Past this, events are not kept for the next call, and the gateway reads them from the store. */
+/** Above this, events are not buffered for the next call. The gateway reads them from the store. */
 const MAX_UNSENT_BYTES = 1024 * 1024
+/** The pause between searches for a gateway that has the session's agent. */
 const SEARCH_MS = 250
 
-/** A point in a log. */
+/** A position in a log, with the log's checksum up to it. */
 export interface Position {
   seq: number
   checksum: number
@@ -31,16 +32,16 @@ function failed(code: string, message: string): ModelReply {
   }
 }
 
-/** One session's model calls. They stay with one gateway, which is sent only the events that it has not had. */
+/** Sends one session's model calls to the same gateway, each with only the events that are new. */
 export class GatewayLink {
   readonly #bus: Bus
   readonly #roster: AgentRoster
   #gateway: Address | undefined
-  /** The events that requests depend on, after `sent`. Unset once there are too many. */
+  /** The conversation's events after `#sent`. Unset once they exceed `MAX_UNSENT_BYTES`. */
   #unsent: SessionEvent[] | undefined = []
   #unsentBytes = 0
   #sent: Position
-  /** The call in progress. It has no `open` while it looks for a gateway that has the agent. */
+  /** The call in progress. `open` is unset during a search for a gateway that has the agent. */
   #call: { open?: OpenCall<unknown>; aborted: boolean } | undefined
 
   constructor({ bus, roster }: { bus: Bus; roster: AgentRoster }, sent: Position) {
@@ -101,7 +102,7 @@ export class GatewayLink {
         const direct = bus.replicas('llm-gateway').has(this.#gateway) ? this.#gateway : undefined
         const open = direct
           ? bus.call(direct, CallModel, params)
-          : bus.callQueued(queues.model(bus.lane), CallModel, params, reference)
+          : bus.callQueued(bus.queues.model, CallModel, params, reference)
         call.open = open
         this.#gateway = undefined
         try {
@@ -111,14 +112,14 @@ export class GatewayLink {
         } catch (error) {
           if (!hasCode(error, 'AGENT_NOT_FOUND')) throw error
         }
-        // That gateway made no request, so the same attempt goes to one that has the agent.
+        // That gateway lacked the agent and made no request, so the attempt number is used again.
         call.open = undefined
         while (!this.#gateway && !call.aborted) {
           await sleep(SEARCH_MS)
-          const able = (await this.#roster.locate(params.session)).filter(
+          const gateways = (await this.#roster.locate(params.session)).filter(
             (address) => serviceAt(address) === 'llm-gateway',
           )
-          this.#gateway = able[Math.floor(Math.random() * able.length)]
+          this.#gateway = gateways[Math.floor(Math.random() * gateways.length)]
         }
       } while (!call.aborted)
       return failed('INTERRUPTED', 'the request was stopped')

@@ -20,16 +20,19 @@ import { fold, type LoopState } from '@drover/session/state'
 import { GatewayLink, type Position } from './gateway-link.ts'
 
 export type HoldServices = Pick<Context, 'bus' | 'store' | 'roster' | 'catalog' | 'log'> & {
-  /** `store` acquires it before it loads much. What was loaded has been passed on by the end of the next model call. */
+  /**
+   * This session's share of the memory limit. `store` acquires it before a large read. It is
+   * released after the next model call, when the events that were read have gone to the gateway.
+   */
   lease?: Lease
 }
 
-/** A log with no more events than this is folded whole, which takes fewer reads than its snapshot does. */
+/** Up to this many events are folded without a snapshot, because that takes fewer reads. */
 const SHORT_LOG = 32
-/** Past this, the events of notices are not kept, and `take` reads them from the store. */
+/** Above this, the events in notices are not buffered, and `take` reads them from the store. */
 const MAX_ARRIVED_BYTES = 1024 * 1024
 
-/** One session in this loop's hands: what it has seen of the log, and its lines to the store and a gateway. */
+/** Implements `HeldSession`: tracks how much of the log was read, and calls the store and gateway. */
 export class Hold implements HeldSession {
   readonly info: SessionInfo
   readonly agent: Agent
@@ -37,19 +40,26 @@ export class Hold implements HeldSession {
   held = true
   draining = false
   waitsFor: Wait | undefined
-  /** Called when the store has answered a commit, and so knows who has the session. */
+  /** Called when the store has answered a commit, and so knows that this loop is the holder. */
   onAnswer: (() => void) | undefined
   readonly #services: HoldServices
+  /** The seq of the last `turn/end` at the time of the wake-up, or 0. */
   readonly #ended: number
+  /** The seq of the last `compaction/applied`, or 0. */
   #checkpoint: number
-  /** The last seq that the driver has seen, and the last that is known to exist. */
+  /** The last seq that the driver has seen. */
   #head: number
+  /** The last seq that is known to exist. */
   #known = 0
-  /** The wake-up's position, and then the head. A commit succeeds only if the store's log has this checksum. */
-  #summed: Position
+  /**
+   * The log's checksum at the wake-up's position or at `#head`, whichever is later. A commit
+   * succeeds only if the stored log has the same checksum.
+   */
+  #position: Position
   #arrived: SessionEvent[] = []
   #arrivedBytes = 0
-  #rouse: ((changed: boolean) => void) | undefined
+  /** Resolves the pending `changed()`. */
+  #notify: ((changed: boolean) => void) | undefined
   #gateway: GatewayLink
   #route: Route | undefined
   #storeCalls = 0
@@ -67,10 +77,10 @@ export class Hold implements HeldSession {
     this.#ended = wake.ended ?? 0
     this.#checkpoint = wake.checkpoint
     this.#head = Math.max(0, wake.checkpoint - 1)
-    this.#summed = { seq: wake.head, checksum: wake.checksum ?? 0 }
+    this.#position = { seq: wake.head, checksum: wake.checksum ?? 0 }
     this.#gateway = new GatewayLink(
       services,
-      this.#head > 0 ? this.#summed : { seq: 0, checksum: 0 },
+      this.#head > 0 ? this.#position : { seq: 0, checksum: 0 },
     )
     this.receive(wake)
   }
@@ -91,24 +101,26 @@ export class Hold implements HeldSession {
       : this.waitsFor
   }
 
+  /** Handles a wake-up or a notice, which gives the log's head and may carry its newest events. */
   receive({ head, events, checksum }: Pick<Wake, 'head' | 'events' | 'checksum'>): void {
-    const summed = this.#summed
-    if (head === summed.seq && (checksum ?? summed.checksum) !== summed.checksum) this.#restart()
+    const position = this.#position
+    if (head === position.seq && (checksum ?? position.checksum) !== position.checksum)
+      this.#restart()
     if (!this.held) return
-    // The notice may only be late, so the store is asked.
-    if (head < summed.seq) void this.#restartIfShorter(summed.seq)
+    // Either the log has lost events or the notice is late. Only the store can say which.
+    if (head < position.seq) void this.#restartIfShorter(position.seq)
     this.#known = Math.max(this.#known, head)
     if (!this.hasNews) return
     this.#arrivedBytes += memoryBytes(events)
     if (this.#arrivedBytes <= MAX_ARRIVED_BYTES)
       for (const event of events) this.#arrived.push(event)
-    this.#rouse?.(true)
+    this.#notify?.(true)
   }
 
   drain(): void {
     this.draining = true
     if (this.#gateway.waitsFor === 'agent') this.#gateway.abort()
-    this.#rouse?.(true)
+    this.#notify?.(true)
   }
 
   abortModelCall(): void {
@@ -123,7 +135,7 @@ export class Hold implements HeldSession {
     if (start) {
       this.#head = start.head
       this.#route = start.header?.route
-      this.#gateway = new GatewayLink(this.#services, this.#summed)
+      this.#gateway = new GatewayLink(this.#services, this.#position)
     }
     return fold(await this.take(), start)
   }
@@ -135,7 +147,7 @@ export class Hold implements HeldSession {
     this.#arrivedBytes = 0
     const [after, until] = [this.#head + news.length, this.#known]
     const all = after < until ? news.concat(await this.#read({ after })) : news
-    // The log ends before a seq that it was known to have: it was deleted, or lost its end.
+    // The log is shorter than it was: the session was deleted, or the database lost events.
     if (this.#head + all.length < until) {
       await this.#restartIfShorter(until)
       this.#release()
@@ -161,7 +173,7 @@ export class Hold implements HeldSession {
     if (this.hasNews) return Promise.resolve(true)
     return new Promise((resolve) => {
       const timer = ms === undefined ? undefined : setTimeout(resolve, ms, false)
-      this.#rouse = (changed) => {
+      this.#notify = (changed) => {
         clearTimeout(timer)
         resolve(changed)
       }
@@ -174,7 +186,7 @@ export class Hold implements HeldSession {
     const decision = {
       session: refOf(this.info),
       basedOn,
-      checksum: this.#summed.checksum,
+      checksum: this.#position.checksum,
       events: events as EventDraft[],
       release,
     }
@@ -192,7 +204,7 @@ export class Hold implements HeldSession {
   }
 
   callModel(attempt: Parameters<HeldSession['callModel']>[0]): ModelAttempt {
-    const call = this.#gateway.call(this.#summed, {
+    const call = this.#gateway.call(this.#position, {
       session: this.info,
       checkpoint: this.#checkpoint,
       ...attempt,
@@ -224,7 +236,7 @@ export class Hold implements HeldSession {
     return this.#ask(this.#services.store.read(this.info, options))
   }
 
-  /** A checkpoint names the messages that were waiting, and does not copy them. */
+  /** Reads the inbox messages that were waiting at a checkpoint, which holds only their seqs. */
   async #pendingAt({ data }: SessionEvent<'compaction/applied'>): Promise<SessionEvent[]> {
     const { inbox } = data.checkpoint
     const [first] = inbox
@@ -236,8 +248,11 @@ export class Hold implements HeldSession {
   #advance(events: readonly SessionEvent[]): void {
     for (const event of events) {
       this.#head = event.seq
-      if (event.seq > this.#summed.seq)
-        this.#summed = { seq: event.seq, checksum: addToChecksum(this.#summed.checksum, [event]) }
+      if (event.seq > this.#position.seq)
+        this.#position = {
+          seq: event.seq,
+          checksum: addToChecksum(this.#position.checksum, [event]),
+        }
       if (event.type === 'compaction/applied') this.#checkpoint = event.seq
       this.#route = headerIn(event)?.route ?? this.#route
       this.#gateway.add(event)
@@ -255,11 +270,14 @@ export class Hold implements HeldSession {
     }
   }
 
-  /** Forgets a log that is no longer the store's. The store still has the session's work pending, and sends it again. */
+  /**
+   * Releases a session whose stored log differs from what this loop has seen. Its work is still
+   * pending in the store, which sends a new wake-up.
+   */
   #restart(): void {
     if (!this.held) return
     this.#services.log.warn(
-      { tenant: this.info.tenant, session: this.info.id, seen: this.#summed.seq },
+      { tenant: this.info.tenant, session: this.info.id, seen: this.#position.seq },
       'the database has lost events of this session, as after a failover to an asynchronous replica. It goes on from the log as it now is',
     )
     this.#release()
@@ -268,6 +286,6 @@ export class Hold implements HeldSession {
   #release(): void {
     this.held = false
     this.#known = 0
-    this.#rouse?.(true)
+    this.#notify?.(true)
   }
 }

@@ -4,7 +4,7 @@ import { TurnHooks } from './turn-hooks.ts'
 
 export const inject = ['llm', 'systemPrompt', 'sessions']
 
-/** The loop that ships. */
+/** Provides the built-in loop as `ctx.agentFactory`. */
 export function apply(ctx: Context): void {
   const { host, llm, systemPrompt, sessions, log } = ctx
   const services = {

@@ -32,17 +32,6 @@ test('a parked call takes no slot', () => {
   expect(started('safe:parked safe:queued safe safe', 2)).toBe('2')
 })
 
-test('calls of one tool split what is left of the budget', () => {
-  const events = schedule(
-    callsOf(['safe:closed', 'safe', 'safe']),
-    { tools, maxParallel: 10 },
-    { tokens: 101, cost: 1, until: 5 },
-  )
-  expect(events.map(({ data }: any) => data.budget)).toEqual(
-    Array(2).fill({ tokens: 50, cost: 0.5, until: 5 }),
-  )
-})
-
 test('in whatever order calls finish, each starts once, in order, within the limit, and a barrier overlaps none', async () => {
   const names = fc.array(fc.constantFrom('safe', 'safe', 'alone', 'nope'), { maxLength: 15 })
   await fc.assert(

@@ -1,18 +1,18 @@
 import type { Actor } from '@drover/contracts/actor'
-import type { Allowance } from '@drover/contracts/agent'
 import type { EventDraft } from '@drover/contracts/events'
-import { SUBAGENT } from '@drover/contracts/subagents'
 import type { CatalogTool, ToolErrorCode } from '@drover/contracts/tools'
+import type { CallLimits } from '@drover/plugin/turn'
 import type { CallState } from '@drover/session/state'
-import { shareOf } from './allowance.ts'
 
-export interface Scheduling {
+export interface Scheduling extends CallLimits {
   /** The tools that the model was offered, each with the pool that serves it. */
   tools: readonly Pick<CatalogTool, 'name' | 'isConcurrencySafe' | 'pool' | 'hash'>[]
-  maxParallel: number
 }
 
-/** Closes a call without a worker. One that was never dispatched is logged first, so that every result has its call. */
+/**
+ * Gives a call an error result without a worker. A call that was never dispatched gets its
+ * `tool/call` first, so that every result in the log has one.
+ */
 export function closeCall(
   { callId, name, status }: CallState,
   code: ToolErrorCode,
@@ -23,13 +23,13 @@ export function closeCall(
 }
 
 /**
- * The calls that may start now. Neighbours that are safe to overlap run together; any other call is a barrier.
- * A parked call does not count towards the limit, unless a subagent is at work behind it.
+ * The events that start the calls that may start now. Calls start in the order of the reply.
+ * Consecutive calls of concurrency-safe tools run together, up to `maxParallel`, and parked ones do
+ * not count towards that. Any other call runs alone.
  */
 export function schedule(
   calls: readonly CallState[],
-  { tools, maxParallel }: Scheduling,
-  remaining?: Allowance,
+  { tools, maxParallel, budgetOf }: Scheduling,
   others?: readonly Actor[],
 ): EventDraft[] {
   const events: EventDraft[] = []
@@ -41,30 +41,20 @@ export function schedule(
     const tool = tools.find((candidate) => candidate.name === name)
     if (status === 'pending') {
       if (!tool) {
-        events.push(
-          ...closeCall(
-            call,
-            'UNKNOWN_TOOL',
-            `There is no tool "${name}". The tools are: ${tools.map((known) => known.name).join(', ') || 'none'}.`,
-          ),
-        )
+        const known = tools.map((other) => other.name).join(', ') || 'none'
+        const why = `There is no tool "${name}". The tools are: ${known}.`
+        events.push(...closeCall(call, 'UNKNOWN_TOOL', why))
         continue
       }
       if (tool.isConcurrencySafe ? running >= maxParallel : open > 0) break
-      const budget =
-        remaining &&
-        shareOf(
-          remaining,
-          calls.filter((other) => other.name === name && other.status !== 'closed').length,
-        )
       events.push({
         type: 'tool/call',
-        data: { callId, name, pool: tool.pool, hash: tool.hash, budget, others },
+        data: { callId, name, pool: tool.pool, hash: tool.hash, budget: budgetOf?.(call), others },
       })
     }
     if (!tool?.isConcurrencySafe) break
     open++
-    if (status !== 'parked' || name === SUBAGENT) running++
+    if (status !== 'parked') running++
   }
   return events
 }

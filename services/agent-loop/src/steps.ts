@@ -3,6 +3,7 @@ import type { ModelFailure, ModelReply, Usage } from '@drover/contracts/llm'
 import type { StepInput } from '@drover/plugin/turn'
 import type { InboxMessage, LoopState } from '@drover/session/state'
 
+/** Identifies one model request. Each number counts from 1. */
 export interface Attempt {
   turn: number
   step: number
@@ -15,16 +16,19 @@ const CANCELLED: ModelFailure = {
   retryable: false,
 }
 
-export function isSpent({ inputTokens, outputTokens }: Usage): boolean {
+export function usedTokens({ inputTokens, outputTokens }: Usage): boolean {
   return inputTokens + outputTokens > 0
 }
 
-/** A claim commits with its messages. What a hook left out is dropped, visibly. */
+/**
+ * Takes `input` from the inbox, and logs `messages` as what the model sees of it. Input that a hook
+ * left out of `messages` is logged as dropped.
+ */
 export function enter(
-  claim: readonly InboxMessage[],
+  input: readonly InboxMessage[],
   messages: readonly StepInput[],
 ): EventDraft[] {
-  const left = new Set(claim.map(({ id }) => id))
+  const left = new Set(input.map(({ id }) => id))
   const events = messages.map(
     ({ id, content, source }): EventDraft => ({
       type: 'user/message',
@@ -36,7 +40,7 @@ export function enter(
     : events
 }
 
-/** A reply is kept over whatever input arrived meanwhile, as long as the log still waits for that attempt. */
+/** Whether the log still lacks the outcome of this attempt. New input does not change that. */
 export function awaits({ turn }: LoopState, attempt: Attempt): boolean {
   const step = turn?.step
   return (
@@ -48,7 +52,10 @@ export function awaits({ turn }: LoopState, attempt: Attempt): boolean {
   )
 }
 
-/** A cancel keeps the text so far. Calls are kept only from a whole reply: a cut one may have cut their arguments. */
+/**
+ * The events that log a reply. After a cancel, the text so far is kept. Tool calls are kept only
+ * from a complete reply, because a truncated one may have truncated their arguments.
+ */
 export function recordReply(
   { cancel }: LoopState,
   { turn, step, attempt }: Attempt,
@@ -58,7 +65,7 @@ export function recordReply(
   if (cancel && (text || reasoning))
     return [{ type: 'assistant/message', data: { text, reasoning, toolCalls: [], usage } }]
   if (cancel)
-    return isSpent(usage)
+    return usedTokens(usage)
       ? [{ type: 'assistant/attempt', data: { attempt, error: CANCELLED, usage } }]
       : []
   const { finish, extras } = reply

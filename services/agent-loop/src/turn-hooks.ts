@@ -3,11 +3,11 @@ import type { Context, Events } from '@deepseek-ai/cordis'
 import { type ErrorInfo, hasCode, messageOf } from '@drover/contracts/errors'
 import type { EventDraft } from '@drover/contracts/events'
 import type { ModelFailure, RequestHeader, ToolSchema } from '@drover/contracts/llm'
-import { READ_WHOLE } from '@drover/contracts/spill'
 import type { CatalogTool } from '@drover/contracts/tools'
-import type { Hooks } from '@drover/kernel/hooks'
+import { appliesTo, type Hooks } from '@drover/kernel/hooks'
 import type { HeldSession } from '@drover/plugin/factory'
 import type {
+  CallLimits,
   Compacting,
   CompactionVerdict,
   Ending,
@@ -20,6 +20,7 @@ import type { Models } from '@drover/runtime/llm'
 import type { Sessions } from '@drover/runtime/sessions'
 import type { PromptParts } from '@drover/runtime/system-prompt'
 import type { InboxMessage, LoopState, TurnState } from '@drover/session/state'
+import { callLimitsOf } from './call-limits.ts'
 import { PoolUnpublished } from './catalog.ts'
 import type { Attempt } from './steps.ts'
 
@@ -31,14 +32,14 @@ export interface HookServices {
   log: Context['log']
 }
 
-/** Unwinds an `agent/compact` listener whose work is no longer wanted. It is not the listener's failure. */
+/** Thrown through an `agent/compact` listener to stop it. It does not count as its failure. */
 export class CompactionCancelled extends Error {
   constructor() {
     super('the compaction was cancelled')
   }
 }
 
-/** What the listeners appended. It is staged with their verdict, or not at all. */
+/** The events that listeners appended. They are staged together with the hook's result. */
 interface Appended {
   events: EventDraft[]
 }
@@ -58,9 +59,6 @@ const schemasOf = memoize((tools: readonly CatalogTool[]): readonly ToolSchema[]
     ),
   ),
 )
-const withoutReader = memoize((tools: readonly CatalogTool[]) =>
-  tools.filter(({ name }) => name !== READ_WHOLE),
-)
 const jsonOf = memoize((value: object) => JSON.stringify(value))
 
 function isSameHeader(a: RequestHeader | undefined, b: RequestHeader): boolean {
@@ -72,7 +70,7 @@ function isSameHeader(a: RequestHeader | undefined, b: RequestHeader): boolean {
   )
 }
 
-/** Runs the loop's hooks for one session. A listener that throws is logged, and ends the turn with an error. */
+/** Runs the loop's hooks for one session. A listener's error is logged, and ends the turn. */
 export class TurnHooks {
   readonly #session: HeldSession
   readonly #services: HookServices
@@ -82,19 +80,38 @@ export class TurnHooks {
     this.#services = services
   }
 
-  has(hook: 'agent/pre-step' | 'agent/turn-stopping'): boolean {
-    return this.#services.hooks.listeners(hook, this.#session.scope).length > 0
+  /**
+   * Whether `agent/pre-step` has a listener, even one with nothing to do. `agent/request` runs next
+   * with no commit in between, so skipping the commit here would show it an uncommitted reply.
+   */
+  hasPreStep(): boolean {
+    return this.#services.hooks.listeners('agent/pre-step', this.#session.scope).length > 0
+  }
+
+  /** Whether any listener on `agent/turn-stopping` would run for this ending. */
+  hasTurnStopping(state: LoopState, turn: TurnState, ending: Ending): boolean {
+    const stopping = this.#stopping(state, turn, ending, [])
+    try {
+      return this.#services.hooks.has('agent/turn-stopping', this.#session.scope, stopping)
+    } catch {
+      // A listener's condition threw. It throws again in `turnStopping`, which reports it.
+      return true
+    }
+  }
+
+  callLimits(state: LoopState): CallLimits {
+    return callLimitsOf(state, this.#session, this.#services.hooks)
   }
 
   async preStep(
     state: LoopState,
     turn: TurnState,
     step: number,
-    claim: readonly InboxMessage[],
+    input: readonly InboxMessage[],
   ): Promise<Appended & { verdict: StepVerdict }> {
     const events: EventDraft[] = []
     this.#enter('agent/pre-step')
-    const messages = claim.map(({ id, content, source }) => ({ id, content, source }))
+    const messages = input.map(({ id, content, source }) => ({ id, content, source }))
     try {
       const payload = Object.assign(this.#context(state, turn, events), { step, messages })
       const verdict = await this.#services.hooks.waterfall(
@@ -128,8 +145,7 @@ export class TurnHooks {
     const context = this.#context(state, turn, events)
     this.#enter('agent/request')
     try {
-      const granted = await this.#session.tools()
-      const catalog = state.abridged ? granted : withoutReader(granted)
+      const catalog = await this.#session.tools()
       const config = {
         model: agent.model,
         params: { ...agent.params },
@@ -208,27 +224,18 @@ export class TurnHooks {
     ending: Ending,
   ): Promise<Appended & Pick<TurnStopping, 'ending' | 'outputs'>> {
     const events: EventDraft[] = []
-    const stopping: TurnStopping = Object.assign(this.#context(state, turn, events), {
-      ending,
-      outputs: new Map(),
-      steer: ((content, source = 'agent/turn-stopping') => {
-        events.push({
-          type: 'inbox/added',
-          data: { id: randomUUID(), mode: 'steer', content, source },
-        })
-      }) satisfies TurnStopping['steer'],
-    })
+    const stopping = this.#stopping(state, turn, ending, events)
+    const { hooks } = this.#services
+    const { scope } = this.#session
     let hook: 'agent/turn-stopping' | 'agent/output' = 'agent/turn-stopping'
     this.#enter(hook)
     try {
-      await this.#services.hooks.serial(hook, this.#session.scope, stopping)
-      if (
-        turn.runs.some(({ outputSchema }) => outputSchema) &&
-        !events.some(({ type }) => type === 'inbox/added')
-      ) {
+      await hooks.serial(hook, scope, stopping)
+      if (!events.some(({ type }) => type === 'inbox/added')) {
         hook = 'agent/output'
         this.#enter(hook)
-        await this.#services.hooks.serial(hook, this.#session.scope, stopping)
+        for (const listener of hooks.listeners(hook, scope))
+          if (appliesTo(listener, stopping) && (await listener(stopping)) === 'skip') break
       }
       return { ending: stopping.ending, outputs: stopping.outputs, events }
     } catch (error) {
@@ -240,6 +247,15 @@ export class TurnHooks {
     }
   }
 
+  #stopping(state: LoopState, turn: TurnState, ending: Ending, events: EventDraft[]): TurnStopping {
+    const steer: TurnStopping['steer'] = (content, source = 'agent/turn-stopping') => {
+      const data = { id: randomUUID(), mode: 'steer' as const, content, source }
+      events.push({ type: 'inbox/added', data })
+    }
+    return Object.assign(this.#context(state, turn, events), { ending, outputs: new Map(), steer })
+  }
+
+  /** Reports the hook as what the session is waiting for. */
   #enter(name: keyof Events): void {
     this.#session.waitsFor = { kind: 'hook', name }
   }

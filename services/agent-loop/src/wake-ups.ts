@@ -7,17 +7,16 @@ import { DroverError, hasCode, messageOf } from '@drover/contracts/errors'
 import { MB } from '@drover/contracts/limits'
 import { refOf } from '@drover/contracts/sessions'
 import { HoldSession } from '@drover/contracts/store'
-import { queues, serviceAt } from '@drover/contracts/subjects'
+import { serviceAt } from '@drover/contracts/subjects'
 import { GetLoopWaits, type Wait } from '@drover/contracts/waiting'
 import { Notice, Wake } from '@drover/contracts/work'
 import { ByteBudget } from '@drover/kernel/byte-budget'
-import { serve } from '@drover/runtime/serve'
 import { z } from 'zod'
 import { PoolUnpublished } from './catalog.ts'
 import { Hold } from './hold.ts'
 import { abandon, handOver, postpone } from './without-agent.ts'
 
-export const inject = ['bus', 'store', 'roster', 'catalog', 'agentFactory']
+export const inject = ['bus', 'rpc', 'store', 'roster', 'catalog', 'agentFactory']
 
 export const Config = z.strictObject({
   slots: z
@@ -29,44 +28,53 @@ export const Config = z.strictObject({
     .int()
     .positive()
     .default(96)
-    .describe('Large parts of logs that turns in progress have loaded. One tenant may have half'),
+    .describe('Memory for large log reads by turns in progress. One tenant may use half'),
 })
 
-/** A wake-up that has led to no commit by now is put on record, so that the store watches this loop. */
+/** With no commit after this long, the loop registers as the holder, so the store monitors it. */
 const HOLD_AFTER_MS = 150
 
-/** A wake-up that has outlived this many loops is what kills them. */
+/** Delivery limit. It stops a wake-up that crashes its loop from being retried for ever. */
 const MAX_DELIVERIES = 12
-/** Wake-ups that keep coming back are spread over this long, so that the others commit before that one strikes. */
+/**
+ * Wake-ups that were delivered several times start at random moments within this time. The harmless
+ * ones can then commit before the one that crashes the loop runs.
+ */
 const STAGGER_MS = 400
-/** The pause before a session goes back on the queue for a loop that has its agent. That loop may have no free slot. */
+/**
+ * The pause before a session is queued again for a loop that has its agent. That loop may have no
+ * free slot, and the wake-up would then come straight back.
+ */
 const HAND_OVER_MS = 100
 
 interface Slot {
   agent: string
   /** Unset while the agent's plugins are being mounted. */
   hold?: Hold
-  /** News that may have missed the hold's last look, and so gets a look of its own. */
+  /** A wake-up that may have come too late for the current hold. It is handled afterwards. */
   again?: Wake
   done: Promise<void>
 }
 
-/** Takes wake-ups from the queue, and has the agent factory drive each session until it lets go. */
+/** Takes wake-ups from the queue, and passes each session to `ctx.agentFactory`. */
 export function apply(ctx: Context, { slots, logMegabytes }: z.infer<typeof Config>): void {
-  const { bus, store, roster, catalog, agentFactory, host, log } = ctx
+  const { bus, rpc, store, roster, catalog, agentFactory, host, log } = ctx
   const memory = new ByteBudget(logMegabytes * MB, { perTenant: (logMegabytes * MB) / 2 })
   const held = new InFlight<string, Slot>()
   let consumer: Consumer | undefined
   bus.replicas('llm-gateway')
 
-  /** The ack does not wait for the store, or an outage would count as deliveries. The store sends again what nobody holds. */
-  const claim = async ({ session }: Wake, delivery?: Delivery): Promise<void> => {
+  /**
+   * Tells the store that this loop holds the session. The ack comes first, or a store outage would
+   * use up the delivery limit. That is safe, because the store resends work that has no holder.
+   */
+  const registerHolder = async ({ session }: Wake, delivery?: Delivery): Promise<void> => {
     delivery?.ack()
     await store.ask(session, HoldSession, { session: refOf(session) }).catch((err: unknown) => {
       if (!host.stopping.aborted)
         log.warn(
           { err, tenant: session.tenant, session: session.id },
-          'a session could not be put on record as held',
+          'this loop could not register as the holder of a session',
         )
     })
   }
@@ -85,11 +93,11 @@ export function apply(ctx: Context, { slots, logMegabytes }: z.infer<typeof Conf
         )
       const name = roster.lacks(session)
       if (name !== undefined) {
-        const able = await roster.locate(session)
-        if (!able.some((address) => serviceAt(address) === 'agent-loop'))
-          return await postpone(withoutAgent(), { kind: 'agent', name })
+        const replicas = await roster.locate(session)
+        if (!replicas.some((address) => serviceAt(address) === 'agent-loop'))
+          return await postpone(withoutAgent(), host.hooks, { kind: 'agent', name })
         await sleep(HAND_OVER_MS * (0.5 + Math.random()))
-        return await handOver(withoutAgent())
+        return await handOver(withoutAgent(), host.hooks)
       }
       const engagement = await roster.engage(session.agent, session)
       try {
@@ -101,12 +109,12 @@ export function apply(ctx: Context, { slots, logMegabytes }: z.infer<typeof Conf
     } catch (err) {
       if (hasCode(err, 'UNAVAILABLE') && host.stopping.aborted) return
       if (err instanceof PoolUnpublished)
-        return await postpone(withoutAgent(), { kind: 'pool', name: err.pool })
+        return await postpone(withoutAgent(), host.hooks, { kind: 'pool', name: err.pool })
       log.error(
         { err, tenant: session.tenant, session: session.id },
         'a turn could not be driven, and ends with an error',
       )
-      await abandon(withoutAgent(), {
+      await abandon(withoutAgent(), host.hooks, {
         code: err instanceof DroverError ? err.code : 'INTERNAL',
         message: messageOf(err),
       })
@@ -121,9 +129,9 @@ export function apply(ctx: Context, { slots, logMegabytes }: z.infer<typeof Conf
     if (current) {
       current.hold?.receive(wake)
       if (delivery || !current.hold?.held) current.again = wake
-      return delivery ? claim(wake, delivery) : Promise.resolve()
+      return delivery ? registerHolder(wake, delivery) : Promise.resolve()
     }
-    const timer = setTimeout(claim, HOLD_AFTER_MS, wake, delivery)
+    const timer = setTimeout(registerHolder, HOLD_AFTER_MS, wake, delivery)
     const answered = (): void => {
       clearTimeout(timer)
       delivery?.ack()
@@ -151,8 +159,8 @@ export function apply(ctx: Context, { slots, logMegabytes }: z.infer<typeof Conf
     return slot.done
   }
 
-  serve(ctx, Notice, (wake) => void work(wake))
-  serve(ctx, GetLoopWaits, ({ uids }) => {
+  rpc.serve(Notice, (wake) => void work(wake))
+  rpc.serve(GetLoopWaits, ({ uids }) => {
     const waits: Record<string, Wait> = {}
     for (const uid of uids) {
       const slot = held.get(uid)
@@ -168,7 +176,7 @@ export function apply(ctx: Context, { slots, logMegabytes }: z.infer<typeof Conf
     void bus.awaitService('session-store').then(() => {
       if (!host.stopping.aborted)
         consumer = bus.take({
-          queue: queues.wake(host.lane),
+          queue: bus.queues.wake,
           slots,
           async handle(delivery) {
             if (delivery.count > 2 && delivery.count <= MAX_DELIVERIES)

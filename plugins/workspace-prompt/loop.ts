@@ -1,9 +1,8 @@
-import type { Context } from '@deepseek-ai/cordis'
-import type { Agent } from '@drover/contracts/agent'
+import { type Agent, type Context } from '@drover/plugin'
 import { isGranted } from '@drover/runtime/tools'
 import { WORKSPACE_MOUNT } from '@drover/workspace/workspaces'
 
-/** What does not depend on the session. Empty for an agent with none of the tools. */
+/** The text that depends only on the agent. Empty if the agent has no file or shell tool. */
 function rulesOf(agent: Agent): string {
   const has = (name: string): boolean => isGranted(agent, { name })
   if (!['bash', 'read', 'write', 'edit', 'glob', 'grep'].some(has)) return ''
@@ -28,7 +27,7 @@ function rulesOf(agent: Agent): string {
 
 export const inject = ['systemPrompt']
 
-/** Tells a model that has the file or shell tools where it works. */
+/** Describes the workspace to a model that has a file or shell tool. */
 export function apply(ctx: Context): void {
   const known = new WeakMap<Agent, string>()
   ctx.systemPrompt.section({
