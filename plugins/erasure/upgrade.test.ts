@@ -1,11 +1,11 @@
 import { mkdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
-import { play } from '../fixture/model.ts'
-import { until } from '../fixture/processes.ts'
-import { Remains } from '../fixture/remains.ts'
-import { startDeployment } from '../upgrade/deployment.ts'
-import { CURRENT, describeReleases, SERVICES } from '../upgrade/releases.ts'
+import { play } from '../../test/fixture/model.ts'
+import { until } from '../../test/fixture/processes.ts'
+import { Remains } from '../../test/fixture/remains.ts'
+import { startDeployment } from '../../test/upgrade/deployment.ts'
+import { CURRENT, describeReleases, SERVICES } from '../../test/upgrade/releases.ts'
 
 await describeReleases('an erasure that was under way in', (old) => {
   test('is finished, and its caller on the bus is told', async () => {

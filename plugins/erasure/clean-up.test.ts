@@ -1,12 +1,12 @@
 import pg from 'pg'
 import { afterAll, beforeAll, expect, test } from 'vitest'
-import { Api } from '../fixture/api.ts'
-import { importLongLog } from '../fixture/long-log.ts'
-import { play } from '../fixture/model.ts'
-import { NatsClient } from '../fixture/nats.ts'
-import { until } from '../fixture/processes.ts'
-import { cleanedUp, Remains } from '../fixture/remains.ts'
-import { type Stack, startStack } from '../fixture/stack.ts'
+import { Api } from '../../test/fixture/api.ts'
+import { importLongLog } from '../../test/fixture/long-log.ts'
+import { play } from '../../test/fixture/model.ts'
+import { NatsClient } from '../../test/fixture/nats.ts'
+import { until } from '../../test/fixture/processes.ts'
+import { cleanedUp, Remains } from '../../test/fixture/remains.ts'
+import { type Stack, startStack } from '../../test/fixture/stack.ts'
 
 let stack: Stack
 let nats: NatsClient
