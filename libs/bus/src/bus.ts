@@ -26,6 +26,7 @@ export interface AskOptions {
   /** Calls with the same key go to the same instance while it lives. */
   key?: string
   /** How long to keep trying while the service is unavailable, in milliseconds. Without it, for ever. */
+  retryForMs?: number
   patienceMs?: number
   signal?: AbortSignal
 }
@@ -95,7 +96,12 @@ export class Bus {
     params: Params,
     options: AskOptions = {},
   ): Promise<Result> {
-    const { key = this.address, patienceMs = Infinity, signal } = options
+    const {
+      key = this.address,
+      patienceMs: legacy = Infinity,
+      retryForMs = legacy,
+      signal,
+    } = options
     const roster = this.replicas(method.service)
     let deadline: number | undefined
     for (let failures = 0; ; failures++) {
@@ -114,8 +120,8 @@ export class Bus {
         return await call.result.finally(() => signal.removeEventListener('abort', call.abort))
       } catch (error) {
         // A call that was held for longer than the patience was a long wait, not a failing service.
-        if (deadline === undefined || Date.now() - askedAt > patienceMs)
-          deadline = Date.now() + patienceMs
+        if (deadline === undefined || Date.now() - askedAt > retryForMs)
+          deadline = Date.now() + retryForMs
         if (!hasCode(error, 'UNAVAILABLE') || this.#phase === 'closed' || Date.now() >= deadline)
           throw error
         if (!peer) await roster.arrival()

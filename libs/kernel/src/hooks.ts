@@ -78,6 +78,11 @@ export class Hooks {
     return listeners
   }
 
+  /** The listeners that were added in exactly this scope, each with its plugin's context. */
+  registeredIn(name: keyof Events, scope: Scope | undefined): Hook[] {
+    return this.#table[name]?.filter(({ ctx }) => scopeOf(ctx) === scope) ?? []
+  }
+
   /** Whether any listener would be called for this payload. */
   has<Name extends keyof Events>(
     name: Name,

@@ -6,12 +6,12 @@ import type { Caller } from '@drover/contracts/store'
 import { z } from 'zod'
 
 /**
- * The one place that keeps end users apart in `api`. While an end user's request is handled, every call to the store is made
- * as that user, whether or not the route passes its caller on. So a route cannot forget it.
+ * Keeps end users apart in `api`. While an end user's request is being handled, every call to the
+ * store is made as that user. This holds even if the route forgets to pass its caller.
  */
 const endUser = new AsyncLocalStorage<Caller | undefined>()
 
-/** Runs `task`, and all that it starts, as the caller of a request. */
+/** Runs `task`, and any asynchronous work that it starts, as the caller of a request. */
 export function withCaller<T>(caller: Caller | undefined, task: () => T): T {
   return endUser.run(caller?.owner === undefined ? undefined : caller, task)
 }
@@ -21,7 +21,7 @@ export function withoutCaller<T>(task: () => T): T {
   return withCaller(undefined, task)
 }
 
-/** The caller that a call is really made as. During an end user's request, `given` gets that user's identity and limits. */
+/** The caller to make a call as. During an end user's request, that user overrides `given`. */
 export function effectiveCaller(given: Caller): Caller {
   const user = endUser.getStore()
   if (!user) return given
@@ -47,8 +47,9 @@ interface Addressed {
 }
 
 /**
- * The parameters of a store call, limited to the request's end user. A method either takes a `caller`, which the store checks,
- * or names sessions by uid, which only such a method gives out. Any other method reaches the whole tenant, and is refused.
+ * Limits a store call to the current request's end user. A method is safe if it takes a `caller`,
+ * which the store checks, or if it names sessions by uid, since only such a checked method reveals
+ * a uid. Any other method could reach the whole tenant, so this throws FORBIDDEN.
  */
 export function limitToCaller<Params>(
   { params: schema }: Method<Params, unknown>,
@@ -56,7 +57,7 @@ export function limitToCaller<Params>(
 ): Params {
   const user = endUser.getStore()
   if (!user) return params
-  const { caller, tenant = user.tenant, uid, uids, session, source } = params as Addressed
+  const { caller, tenant = user.tenant, uid, uids, session, source } = (params ?? {}) as Addressed
   if (schema instanceof z.ZodObject && 'caller' in schema.shape)
     return { ...params, caller: effectiveCaller(caller ?? { tenant }) }
   if (uid || uids || session?.uid || source?.uid || restrictionOf(user) === undefined) return params

@@ -5,6 +5,7 @@
 import { hash } from 'node:crypto'
 import { DroverError } from '@drover/contracts/errors'
 import type { Access } from '@drover/contracts/owners'
+import { derivedId as hashId } from '@drover/session/ids'
 
 const OWNER_PREFIX = /^own_[0-9a-f]{16}_/
 
@@ -16,7 +17,7 @@ const OWNER_PREFIX = /^own_[0-9a-f]{16}_/
  * const id = derivedId(`report for ${session.id}`, session.id)
  */
 export function derivedId(text: string, source = ''): string {
-  return (OWNER_PREFIX.exec(source)?.[0] ?? '') + hash('sha256', text).slice(0, 32)
+  return (OWNER_PREFIX.exec(source)?.[0] ?? '') + hashId(text)
 }
 
 /** The prefix of the ids that are reserved for an end user or, without one, for the tenant. */

@@ -12,10 +12,13 @@ declare module '@deepseek-ai/cordis' {
 /**
  * Calls between services, over NATS. Parameters and results travel as JSON.
  *
- * @example
- * const CountWords = method<number>()('tool-executor', 'words.count', z.string())
+ * With the Helm chart's NATS permissions, `api` and `tool-executor` cannot call themselves or each
+ * other. Every other pair of services can.
  *
- * // In tool-executor:
+ * @example
+ * const CountWords = method<number>()('llm-gateway', 'words.count', z.string())
+ *
+ * // In llm-gateway:
  * ctx.rpc.serve(CountWords, (text) => text.split(' ').length)
  * // In any service:
  * const words = await ctx.rpc.call(CountWords, 'one two three')

@@ -1,3 +1,53 @@
+import type { Events } from '@deepseek-ai/cordis'
+import type { ToolDefinition, ToolInvocation } from './tool.ts'
+
+declare module '@deepseek-ai/cordis' {
+  interface Context {
+    /** Registers tools and their policies. Tools run in `tool-executor`. */
+    tools: Tools
+  }
+}
+
+/**
+ * Registers tools and their policies. Each method returns a function that removes what it added.
+ * Unloading the plugin removes it too. What an agent's own plugin adds applies only to that agent.
+ *
+ * @example
+ * ctx.tools.register({
+ *   name: 'shout',
+ *   description: 'Returns the text in upper case.',
+ *   input: z.object({ text: z.string() }),
+ *   execute: ({ text }) => text.toUpperCase(),
+ * })
+ */
+export interface Tools {
+  /** Adds a tool. Throws INVALID_CONFIG if the definition is invalid or the name is taken. */
+  register<Input, Output>(tool: ToolDefinition<Input, Output>): () => void
+  /** Hides tools from the model, and refuses calls to them. */
+  restrict(restriction: Restriction): () => void
+  /** Adds a check that runs before every call. */
+  guard(guard: Guard): () => void
+  /**
+   * Adds a `tools/post-execute` listener. Such a listener normally turns off live progress, because
+   * it might redact the output. Set `liveProgress` if this one never does.
+   */
+  postExecute(
+    listener: Events['tools/post-execute'],
+    options: { liveProgress: boolean },
+  ): () => void
+}
+
+/** Lists of tool names. A name that ends in `*` matches by prefix. */
+export interface Restriction {
+  /** If set, only these tools remain available. */
+  allow?: readonly string[]
+  /** These tools are hidden, even if `allow` lists them. */
+  deny?: readonly string[]
+}
+
+/** Returns a reason to deny the call, or undefined. No other plugin can overrule a denial. */
+export type Guard = (call: ToolInvocation) => string | undefined | Promise<string | undefined>
+
 /** Whether `name` equals one of the patterns. A pattern that ends in `*` matches by prefix. */
 export function matchesAny(patterns: readonly string[] | undefined, name: string): boolean {
   return (

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto'
 import type { Context } from '@deepseek-ai/cordis'
-import type { Content, Metadata } from '@drover/contracts/content'
+import type { Content } from '@drover/contracts/content'
 import type { SessionEvent } from '@drover/contracts/events'
 import { DEFAULT_TENANT } from '@drover/contracts/ids'
 import type { Delta } from '@drover/contracts/live'
@@ -15,31 +15,18 @@ import {
   SendMessage,
   StartRun,
 } from '@drover/contracts/store'
+import type {
+  AgentHandle,
+  Agents,
+  FollowOptions,
+  InputOptions,
+  Sessions,
+  StartOptions,
+  StartRunOptions,
+  StoreClient,
+} from '@drover/plugin'
 import { derivedId } from '@drover/plugin'
 import { effectiveCaller } from '@drover/plugin/caller'
-import type { Sessions } from './sessions.ts'
-import type { StoreClient } from './store.ts'
-import type { TailOptions } from './tail.ts'
-
-declare module '@deepseek-ai/cordis' {
-  interface Context {
-    agents: Agents
-  }
-}
-
-export interface InputOptions {
-  /** An idempotency key. A repeat with the same key changes nothing. */
-  key?: string
-  metadata?: Metadata
-}
-
-export interface StartOptions {
-  /** By default, the tenant `default` and no principal. With an `owner` it is an end user, who reaches only what it owns. */
-  caller?: Caller
-  key?: string
-  /** Binds a new session to a directory of this machine. */
-  directory?: string
-}
 
 export const ANYONE: Caller = { tenant: DEFAULT_TENANT }
 
@@ -57,8 +44,7 @@ async function keyFor(
   return key === undefined ? randomUUID() : store.scopedKey(caller, key)
 }
 
-/** A client of one session. It holds none of its state, so any number may exist, in any process. */
-export class AgentHandle {
+class SessionHandle implements AgentHandle {
   readonly session: SessionName
   readonly #caller: Caller
   readonly #store: StoreClient
@@ -72,7 +58,6 @@ export class AgentHandle {
     this.#sessions = sessions
   }
 
-  /** Resolves once the message is committed. It waits for the next turn, unless `mode` says otherwise. */
   async send(
     content: Content,
     { key, metadata, mode = 'followup' }: InputOptions & { mode?: InboxMode } = {},
@@ -85,12 +70,10 @@ export class AgentHandle {
     })
   }
 
-  /** The message enters at the next step, or starts a turn. */
   steer(content: Content, options?: InputOptions): Promise<Accepted> {
     return this.send(content, { ...options, mode: 'steer' })
   }
 
-  /** The message enters at the next step, and starts nothing. */
   inject(content: Content, options?: InputOptions): Promise<Accepted> {
     return this.send(content, { ...options, mode: 'inject' })
   }
@@ -103,8 +86,7 @@ export class AgentHandle {
     })
   }
 
-  /** Replays the log and then follows it, in batches, until `signal` aborts or the handle is disposed of. */
-  async *follow(options: TailOptions = {}): AsyncGenerator<(SessionEvent | Delta)[]> {
+  async *follow(options: FollowOptions = {}): AsyncGenerator<(SessionEvent | Delta)[]> {
     const signal = options.signal
       ? AbortSignal.any([options.signal, this.#disposed.signal])
       : this.#disposed.signal
@@ -114,25 +96,23 @@ export class AgentHandle {
     })
   }
 
-  /** Resolves once no turn is open and none is owed. */
   async whenIdle(): Promise<void> {
-    const look = () =>
+    const getSession = () =>
       this.#store.ask(this.session, GetSession, { ...this.session, caller: this.#caller })
-    const { summary } = await look()
+    const { summary } = await getSession()
     if (summary.state === 'idle') return
-    // A session can also go idle without a new event, when its loop finds nothing to do.
+    // Poll as well: a session goes idle without a new event if its loop finds nothing to do.
     for (let after = summary.head; ; ) {
       for await (const batch of this.follow({ after, signal: AbortSignal.timeout(1000) })) {
         if (batch.some(({ type }) => type === 'turn/end')) break
       }
       this.#disposed.signal.throwIfAborted()
-      const now = (await look()).summary
+      const now = (await getSession()).summary
       if (now.state === 'idle') return
       after = now.head
     }
   }
 
-  /** Ends this handle's waits. The session goes on. */
   dispose(): void {
     this.#disposed.abort()
   }
@@ -142,8 +122,8 @@ export class AgentHandle {
   }
 }
 
-/** How any protocol drives agents, whichever loop serves them. */
-export class Agents {
+/** Implements `ctx.agents`. */
+class AgentService implements Agents {
   readonly #store: StoreClient
   readonly #sessions: Sessions
 
@@ -167,16 +147,11 @@ export class Agents {
     return this.resume(id, caller)
   }
 
-  /** Makes no call: a session that does not exist fails the handle's first one. */
   resume(id: string, caller: Caller = ANYONE): AgentHandle {
-    return new AgentHandle(this.#store, this.#sessions, effectiveCaller(caller), id)
+    return new SessionHandle(this.#store, this.#sessions, effectiveCaller(caller), id)
   }
 
-  /** Resolves with the outcome or, with `wait: false`, once the request is committed. `signal` ends the wait, never the run. */
-  async run(
-    request: RunRequest,
-    options: StartOptions & { wait?: boolean; signal?: AbortSignal } = {},
-  ): Promise<RunStatus> {
+  async run(request: RunRequest, options: StartRunOptions = {}): Promise<RunStatus> {
     const { directory, wait = true, signal } = options
     const caller = effectiveCaller(options.caller ?? ANYONE)
     const key =
@@ -195,5 +170,5 @@ export class Agents {
 export const inject = ['store', 'sessions']
 
 export function apply(ctx: Context): void {
-  ctx.provide('agents', new Agents(ctx.store, ctx.sessions))
+  ctx.provide('agents', new AgentService(ctx.store, ctx.sessions))
 }

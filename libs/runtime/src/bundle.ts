@@ -1,7 +1,10 @@
 import { SERVICES } from '@drover/contracts/ids'
 import { type RowDefinition, rowsOf } from '@drover/kernel/rows'
 
-/** The rows of more than one service. A plugin that names several injects the same things in each, so most are in all. */
+/**
+ * The rows that several services share. A plugin that runs in several services has one `inject`
+ * list, so most of these rows run in every service.
+ */
 export const bundle: RowDefinition[] = [
   ...rowsOf(SERVICES, {
     bus: () => import('./bus.ts'),

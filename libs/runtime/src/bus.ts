@@ -1,18 +1,18 @@
 import type { Context } from '@deepseek-ai/cordis'
 import { Bus } from '@drover/bus/bus'
 import { Connection } from '@drover/bus/connection'
-import type {} from '@drover/kernel/host'
 import { z } from 'zod'
 import { RpcService } from './rpc.ts'
 
 declare module '@deepseek-ai/cordis' {
   interface Context {
+    /** For the services' own rows. Plugins use `ctx.rpc` and `ctx.nats`. */
     bus: Bus
   }
 }
 
 export const Config = z.strictObject({
-  url: z.string().optional().describe('DROVER_NATS_URL by default'),
+  url: z.string().optional().describe('The NATS server. Default: DROVER_NATS_URL'),
   credsFile: z.string().optional().describe('A NATS credentials file'),
   tls: z
     .strictObject({
@@ -34,8 +34,9 @@ export async function apply(ctx: Context, config: z.infer<typeof Config>): Promi
   const bus = new Bus(connection, host.lane)
   ctx.effect(() => () => bus.close())
   ctx.on('service/drain', () => bus.leave())
-  // The store joins by itself, once its streams exist. The others wait for a store of their format: until one has
-  // upgraded the database, the older deployment is still at work, and must not pick them.
+  // The store joins by itself, once its streams exist. Other services wait for a store of their own
+  // format. Until such a store has upgraded the database, the older deployment is still working,
+  // and must not send work to them.
   if (host.service !== 'session-store')
     ctx.on('service/start', () => void bus.awaitService('session-store').then(() => bus.join()))
   ctx.provide('bus', bus)

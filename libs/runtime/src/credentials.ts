@@ -5,26 +5,20 @@ import { DroverError, messageOf } from '@drover/contracts/errors'
 import type { Environment } from '@drover/kernel/load'
 import { LRUCache } from 'lru-cache'
 
-declare module '@deepseek-ai/cordis' {
-  interface Context {
-    credentials: Credentials
-  }
-}
+export type { Credentials } from '@drover/plugin'
 
-export interface Credentials {
-  /** The tenant's own secret of that name or, without one, the deployment's. Ask on each use: it may be rotated. */
-  get(name: string, tenant?: string): Promise<string | undefined>
-}
-
-/** Two underscores set off the tenant, so no name can reach another tenant's secret, or a file outside the folder. */
+/**
+ * A double underscore separates a name from its tenant, so a name may not contain one. No name can
+ * then reach another tenant's secret, or a file outside the folder.
+ */
 const NAME = /^(?!.*__)(?!.*_$)\w[\w.-]*$/
 const TENANT = /^[\w-]+$/
-const REREAD_MS = 1000
+const CACHE_MS = 1000
 
-/** Editors leave a byte order mark and a line end, and `trim` takes both. */
+/** `trim` removes the byte order mark and the final newline that editors add. */
 const clean = (text: string | undefined): string | undefined => text?.trim() || undefined
 
-/** A file that is there and cannot be read is an error: falling back would spend another owner's key. */
+/** An unreadable file is an error, because falling back could spend somebody else's API key. */
 function fromFile(name: string, path: string, required: boolean): string | undefined {
   try {
     return clean(readFileSync(path, 'utf8'))
@@ -34,7 +28,10 @@ function fromFile(name: string, path: string, required: boolean): string | undef
   }
 }
 
-/** The tenant's `NAME__tenant`, then the file that `NAME_FILE` names, then `NAME`. A file in `DROVER_SECRETS` beats a variable. */
+/**
+ * Looks for `NAME__tenant`, then the file that `NAME_FILE` names, then `NAME`. A file in
+ * `DROVER_SECRETS` takes precedence over the variable of the same name.
+ */
 export function readSecret(env: Environment, name: string, tenant?: string): string | undefined {
   if (!NAME.test(name) || (tenant !== undefined && !TENANT.test(tenant))) {
     const rule = 'use letters, digits, dots, dashes and single underscores'
@@ -55,7 +52,7 @@ export function apply(ctx: Context): void {
   const { env } = ctx.host
   const recent = new LRUCache<string, { secret: string | undefined }>({
     max: 10_000,
-    ttl: REREAD_MS,
+    ttl: CACHE_MS,
     ttlResolution: 0,
   })
   ctx.provide('credentials', {

@@ -7,7 +7,7 @@ import { ReplyText, TEXT_SAVE_MS } from './reply-text.ts'
 
 export type Item = SessionEvent | Delta
 
-/** What a slow reader may have waiting. Past it, the reader catches up from the store. */
+/** The most that is buffered for one reader. Beyond it, the reader catches up from the store. */
 const BACKLOG_BYTES = MB
 
 /** A uid is a UUIDv7, which starts with its time in milliseconds. */
@@ -15,33 +15,38 @@ function creationTimeOf({ uid }: SessionRef): number {
   return Number.parseInt(uid.slice(0, 8) + uid.slice(9, 13), 16)
 }
 
-/** One reader's place in a log, and what has arrived for it. */
+/** One reader's position in a log, and the items that are buffered for it. */
 export class Follower {
   readonly session: SessionRef
   readonly reply: ReplyText
-  /** The last seq that the reader has been given. */
+  /** The last seq that was delivered to the reader. */
   after: number
   /** The highest seq known to exist. -1 once the session is gone. */
   head = Infinity
-  /** A session with this id has been created. Until the store says that it is this one, what arrives may be another owner's. */
+  /**
+   * A session with this id has just been created. Until the store confirms that it is this session,
+   * incoming items may belong to another owner.
+   */
   mayBeReplaced = false
-  /** An event from before this is a deleted session's, or an imported one, which the store has too. */
+  /**
+   * An earlier event belongs to a deleted session, or was imported and can be read from the store.
+   */
   readonly #createdAt: number
   readonly #start: number
-  /** The time of the newest event that the reader has been given. */
+  /** The time of the newest event that was delivered to the reader. */
   #latest: string | undefined
-  /** The first seq that has come again, as a later event than any that the reader has. */
+  /** The lowest delivered seq that has arrived again with a newer time, as after a failover. */
   #rewritten = Infinity
-  /** Whether the log ended before the reader's place at the last poll. */
+  /** Whether, at the last poll, the log ended before the reader's position. */
   #wasShort = false
   readonly #backlog: Lease
   readonly #savedText: (() => Promise<AssistantDelta[]>) | undefined
   #arrived: Item[] = []
   #bytes = 0
-  #rouse: (() => void) | undefined
+  #wake: (() => void) | undefined
   #fetching: NodeJS.Timeout | undefined
 
-  /** `savedText` gives the reply in progress, from its start. */
+  /** `savedText` loads the text of the reply in progress, from its start. */
   constructor(
     session: SessionRef,
     after: number,
@@ -54,17 +59,20 @@ export class Follower {
     this.reply = new ReplyText(after)
     this.#backlog = backlog
     this.#savedText = savedText
-    // Text that was sent just before the reader came reaches Redis a moment later.
+    // Fetch twice: text that was published just before the reader joined reaches Redis later.
     void this.#fetchText()
     this.fetchTextIn(2 * TEXT_SAVE_MS)
   }
 
-  /** About how large the next batch is. */
+  /** The approximate size of the next batch. */
   get bytes(): number {
     return this.#bytes + this.reply.size
   }
 
-  /** Subjects have only the session's id, which is free again after a delete, so an item may be another session's. */
+  /**
+   * Subjects contain only the session's id, which can be reused after a delete. So an item may
+   * belong to another session.
+   */
   receive(item: Item, bytes: number, uid = this.session.uid): void {
     if (uid !== this.session.uid) return
     const isEarlier = 'seq' in item && Date.parse(item.time) < this.#createdAt
@@ -80,17 +88,18 @@ export class Follower {
     }
     if (!('seq' in item) || this.head < 0) return
     this.head = Math.max(this.head, item.seq)
-    const wasGiven = item.seq > this.#start && item.seq <= this.after
-    if (wasGiven && this.#latest && item.time > this.#latest)
+    const wasDelivered = item.seq > this.#start && item.seq <= this.after
+    if (wasDelivered && this.#latest && item.time > this.#latest)
       this.#rewritten = Math.min(this.#rewritten, item.seq)
   }
 
   /**
-   * Takes the log's last seq from a poll. A failover may have cut the log short, and new events then take the seqs of the
-   * lost ones. The reader steps back for those, or it could wait for ever for a turn's end.
+   * Records the log's last seq from a poll. A database failover may have truncated the log, and new
+   * events then reuse the lost seqs. The reader rewinds to get them. Otherwise it could wait for
+   * ever for a turn to end.
    */
   polled(head: number, afterWhenAsked: number): void {
-    // One poll alone may have been answered by an old primary, in the moment of a switchover.
+    // Wait for a second poll: during a switchover, the old primary may have answered the first.
     const isShort = this.#latest !== undefined && head < afterWhenAsked
     const from = Math.min(this.#rewritten, isShort && this.#wasShort ? head : Infinity)
     this.#wasShort = isShort && from === Infinity
@@ -99,26 +108,28 @@ export class Follower {
     this.head = Math.max(this.head, head)
   }
 
-  /** What the reader may be given of these items. An event that is not the next one is left to the store. */
+  /**
+   * Returns the items that can be delivered in order. Skipped events are read from the store later.
+   */
   order(items: readonly Item[]): Item[] {
     const { reply } = this
     const batch: Item[] = []
-    const giveText = (): void => {
+    const flushText = (): void => {
       const delta = reply.take()
       if (delta) batch.push(delta)
     }
-    giveText()
+    flushText()
     for (const item of items) {
       if (item.type === 'agent/assistant-stream') reply.add(item)
       else if (!('seq' in item)) batch.push(item)
       else if (item.seq === this.after + 1) {
         this.after = item.seq
         if (!this.#latest || item.time > this.#latest) this.#latest = item.time
-        reply.pass(item)
+        reply.observe(item)
         if (item.type === 'tool/result') batch.push(...this.#takeProgress(item.data.callId))
         batch.push(item)
       }
-      giveText()
+      flushText()
     }
     return batch
   }
@@ -129,7 +140,9 @@ export class Follower {
     return this.order(this.#arrived.splice(0))
   }
 
-  /** A result that is read from the store has overtaken the progress that arrived meanwhile. */
+  /**
+   * Takes a call's buffered progress, so that it precedes a result that was read from the store.
+   */
   #takeProgress(callId: string): Item[] {
     const { own = [], others = [] } = Object.groupBy(this.#arrived, (item) =>
       item.type === 'tool/progress' && item.data.callId === callId ? 'own' : 'others',
@@ -138,11 +151,11 @@ export class Follower {
     return own
   }
 
-  readonly rouse = (): void => this.#rouse?.()
+  readonly wake = (): void => this.#wake?.()
 
-  news(): Promise<void> {
+  nextUpdate(): Promise<void> {
     return new Promise((resolve) => {
-      this.#rouse = resolve
+      this.#wake = resolve
     })
   }
 
@@ -151,7 +164,7 @@ export class Follower {
     this.#fetching ??= setTimeout(async () => {
       await this.#fetchText()
       this.#fetching = undefined
-      this.rouse()
+      this.wake()
     }, ms)
   }
 
@@ -162,6 +175,6 @@ export class Follower {
 
   async #fetchText(): Promise<void> {
     for (const piece of (await this.#savedText?.()) ?? []) this.reply.add(piece)
-    this.rouse()
+    this.wake()
   }
 }

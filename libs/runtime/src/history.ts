@@ -1,10 +1,10 @@
-/** Reading the model's view of a session from the store, at the cost of its live context and not of its whole log. */
+/** Loads the model's view of a session. It reads the live context only, never the whole log. */
 import { FindCheckpoint } from '@drover/contracts/context'
 import { DroverError } from '@drover/contracts/errors'
 import type { ModelRequest } from '@drover/contracts/llm'
 import { refOf, type SessionRef } from '@drover/contracts/sessions'
+import type { StoreClient } from '@drover/plugin'
 import { CONVERSATION_TYPES, Conversation } from '@drover/session/conversation'
-import type { StoreClient } from './store.ts'
 
 /** `checkpoint` is the seq of the last `compaction/applied` up to `until`, or 0. */
 export async function loadConversation(
@@ -24,7 +24,9 @@ export async function loadConversation(
   return conversation
 }
 
-/** The request that produced the `assistant/message` at `seq`, or that the `compaction/summarising` there ordered. */
+/**
+ * Rebuilds the model request behind the `assistant/message` or `compaction/summarising` at `seq`.
+ */
 export async function rebuildRequest(
   store: StoreClient,
   session: SessionRef,

@@ -5,7 +5,7 @@ interface Confinement {
   network: readonly string[]
 }
 
-/** What both allow. */
+/** Returns the sandbox that allows only what both arguments allow. */
 export function narrowSandbox(
   granted: Confinement,
   { mode = granted.mode, network = granted.network }: Partial<Confinement> = {},
@@ -23,15 +23,16 @@ function least(...limits: (number | undefined)[]): number | undefined {
 }
 
 /**
- * A subagent's settings, with no right that one of its ancestors (root first) lacks. `given` is the sandbox of the
- * call that started it. Which tools it has is not a matter of one config: the worker asks each ancestor.
+ * Limits the agent of a child session to the rights that all its ancestors (root first) have.
+ * `given` is the sandbox of the call that started the session. Tools are not limited here: the
+ * worker checks each call against every ancestor.
  */
 export function confine(agent: Agent, ancestors: readonly Agent[], given?: Confinement): Agent {
   const lineage = [...ancestors, agent]
   const { pool, setup } = ancestors[0] ?? agent
   return {
     ...agent,
-    // It works in the root's workspace, so it does so where the root does, and as the root prepared it.
+    // A child works in the root's workspace, so it uses the root's pool and setup.
     pool,
     setup,
     sandbox: ancestors.reduce(

@@ -2,15 +2,8 @@ import type { Context } from '@deepseek-ai/cordis'
 import { Redis } from 'ioredis'
 import { z } from 'zod'
 
-declare module '@deepseek-ai/cordis' {
-  interface Context {
-    /** Nothing in Redis is needed for safety. While it is away, commands fail at once instead of queueing. */
-    redis: { client: Redis | undefined }
-  }
-}
-
 export const Config = z.strictObject({
-  url: z.string().optional().describe('DROVER_REDIS_URL by default'),
+  url: z.string().optional().describe('The Redis server. Default: DROVER_REDIS_URL'),
 })
 
 export function apply(ctx: Context, config: z.infer<typeof Config>): void {
@@ -24,14 +17,14 @@ export function apply(ctx: Context, config: z.infer<typeof Config>): void {
     retryStrategy: () => 200,
   }
   const client = url ? new Redis(url, options) : undefined
-  let away = false
+  let isUnreachable = false
   client?.on('error', (error) => {
-    if (!away) log.warn(`Redis is unreachable: ${error.message}`)
-    away = true
+    if (!isUnreachable) log.warn(`Redis is unreachable: ${error.message}`)
+    isUnreachable = true
   })
   client?.on('ready', () => {
-    if (away) log.info('Redis is back')
-    away = false
+    if (isUnreachable) log.info('Redis is back')
+    isUnreachable = false
   })
   ctx.effect(() => () => client?.disconnect())
   ctx.provide('redis', { client })

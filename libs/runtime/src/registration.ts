@@ -1,4 +1,7 @@
-/** Checks of what plugins register. Their authors may have no type checker, and a fault would otherwise show only in a turn. */
+/**
+ * Validates what plugins register. A plugin may not have been type-checked, and its mistake would
+ * otherwise appear only during a turn.
+ */
 import { parseOrThrow } from '@drover/contracts/errors'
 import { z } from 'zod'
 
@@ -9,7 +12,10 @@ export const ASchema = z.custom(
   'must be a zod schema',
 )
 
-/** Throws INVALID_CONFIG, naming the thing, such as `the tool "weather"`, and each field at fault. */
+/**
+ * Throws INVALID_CONFIG. The message names the value, as in `the tool "weather"`, and each invalid
+ * field.
+ */
 export function checkRegistration(
   shape: z.ZodType,
   value: unknown,

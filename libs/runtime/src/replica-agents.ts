@@ -5,10 +5,10 @@ import { type AgentListing, listAgentsOf } from '@drover/contracts/replica-agent
 import type { Address } from '@drover/contracts/subjects'
 import { LRUCache } from 'lru-cache'
 
-/** How long replicas get to answer a roll call, and then to list their agents. */
-const ROLL_CALL_MS = 200
+/** How long replicas have to announce themselves, and then to list their agents. */
+const DISCOVERY_MS = 200
 const ANSWER_MS = 1000
-/** How long their answers are reused, so that any number of callers cost a few messages a second. */
+/** How long a survey is cached, so that any number of callers cost a few messages a second. */
 const CACHE_MS = 250
 
 export interface Survey {
@@ -25,7 +25,7 @@ export class ReplicaAgents {
     ttl: CACHE_MS,
     fetchMethod: () => this.#ask(),
   })
-  #rollCall: Promise<void> | undefined
+  #discovery: Promise<void> | undefined
 
   constructor(bus: Bus) {
     this.#bus = bus
@@ -37,15 +37,15 @@ export class ReplicaAgents {
 
   async #ask(): Promise<Survey> {
     const bus = this.#bus
-    const rosters = SERVICES.map((service) => ({
+    const services = SERVICES.map((service) => ({
       method: listAgentsOf(service),
-      roster: bus.replicas(service),
+      live: bus.replicas(service),
     }))
-    this.#rollCall ??= sleep(ROLL_CALL_MS)
-    await this.#rollCall
+    this.#discovery ??= sleep(DISCOVERY_MS)
+    await this.#discovery
     const timeout = sleep(ANSWER_MS, undefined, { ref: false })
-    const asking = rosters.flatMap(({ method, roster }) =>
-      roster.members.map(async ({ address }) => {
+    const asking = services.flatMap(({ method, live }) =>
+      live.members.map(async ({ address }) => {
         const agents = await Promise.race([
           bus.call(address, method, {}).result.catch(() => undefined),
           timeout,

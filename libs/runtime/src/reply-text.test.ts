@@ -28,7 +28,7 @@ function read(items: any[]) {
   let seen = 0
   for (const item of items) {
     seen = item.seq ?? seen
-    if (item.seq) reply.pass(item)
+    if (item.seq) reply.observe(item)
     else reply.add(item)
     const taken = reply.take()?.data
     if (taken) expect(taken.offset.text).toBe(given[seen].length)
@@ -61,6 +61,6 @@ test('a reader that resumes after the end of a reply is not given its text', () 
   const reply = new ReplyText(3)
   reply.add(delta(2, 'stale', 0, 5))
   expect([reply.take(), reply.unseen]).toEqual([undefined, { after: 2, until: 3 }])
-  reply.recall(2, [LOG[2]])
+  reply.catchUp(2, [LOG[2]])
   expect([reply.take(), reply.unseen]).toEqual([undefined, undefined])
 })

@@ -1,16 +1,16 @@
 import type { SessionEvent } from '@drover/contracts/events'
 import type { AssistantDelta } from '@drover/contracts/live'
 
-/** After any of these, the model call that was in progress adds nothing more. */
+/** The events that end a model call. No more of its deltas are delivered after one. */
 export const ENDS_ATTEMPT = ['assistant/message', 'assistant/attempt', 'step/end']
 
-/** A Redis list of the deltas of a session's reply in progress, as JSON. */
+/** The key of the Redis list that holds the deltas of a session's reply in progress, as JSON. */
 export const textKey = (uid: string): string => `drover:text:${uid}`
 
-/** How often a gateway brings that list up to date. */
+/** How often a gateway updates that list. */
 export const TEXT_SAVE_MS = 200
 
-/** One delta with the text of both, which must be neighbours. */
+/** Joins two consecutive deltas into one. */
 export function joinDeltas(
   first: AssistantDelta,
   { data: { text, reasoning } }: AssistantDelta,
@@ -28,13 +28,13 @@ export function joinDeltas(
 const startOf = ({ data: { offset } }: AssistantDelta): number => offset.text + offset.reasoning
 
 /**
- * Puts one reader's deltas in their place. Whatever order they arrive in, and however they overlap, they leave
- * after the event that began their attempt and before the one that ends it, each starting where the last ended.
+ * Orders one reader's deltas, which may arrive out of order or overlap. They are delivered after
+ * the event that began their attempt and before the event that ends it, with no gaps or repeats.
  */
 export class ReplyText {
   /** The log position of the newest model call that a delta has come from. */
   #at = 0
-  #given = { text: 0, reasoning: 0 }
+  #delivered = { text: 0, reasoning: 0 }
   #pieces: AssistantDelta[] = []
   /** The reader has seen the events after `since`, up to `seen`. */
   #since: number
@@ -45,29 +45,32 @@ export class ReplyText {
     this.#since = this.#seen = after
   }
 
-  /** Events that a reader who resumed has not seen, and that may have ended the attempt. Pass them to `recall`. */
+  /**
+   * The range of events that a resumed reader has skipped, and that may have ended the attempt.
+   * Read them and call `catchUp`.
+   */
   get unseen(): { after: number; until: number } | undefined {
     return this.#pieces.length > 0 && this.#at < this.#since
       ? { after: this.#at, until: this.#since }
       : undefined
   }
 
-  /** Whether a delta waits for earlier text. */
+  /** Whether a delta is held back because earlier text is missing. */
   get hasGap(): boolean {
     return this.#pieces.length > 0 && this.#at <= this.#seen
   }
 
-  /** The characters that wait to be given. */
+  /** The number of buffered characters. */
   get size(): number {
     return this.#pieces.reduce((sum, { data }) => sum + data.text.length + data.reasoning.length, 0)
   }
 
-  recall(after: number, endings: readonly SessionEvent[]): void {
+  catchUp(after: number, endings: readonly SessionEvent[]): void {
     this.#since = after
     this.#endedAt = Math.max(this.#endedAt, endings.at(-1)?.seq ?? 0)
   }
 
-  pass({ seq, type }: SessionEvent): void {
+  observe({ seq, type }: SessionEvent): void {
     this.#seen = seq
     if (ENDS_ATTEMPT.includes(type)) this.#endedAt = seq
   }
@@ -75,7 +78,8 @@ export class ReplyText {
   add(delta: AssistantDelta): void {
     const { at } = delta.data
     if (at < this.#at) return
-    if (at > this.#at) [this.#at, this.#given, this.#pieces] = [at, { text: 0, reasoning: 0 }, []]
+    if (at > this.#at)
+      [this.#at, this.#delivered, this.#pieces] = [at, { text: 0, reasoning: 0 }, []]
     const last = this.#pieces.at(-1)
     const follows =
       last && startOf(last) + last.data.text.length + last.data.reasoning.length === startOf(delta)
@@ -83,7 +87,7 @@ export class ReplyText {
     else this.#pieces.push(delta)
   }
 
-  /** The text that may be given now. */
+  /** Removes and returns the text that can be delivered now. */
   take(): AssistantDelta | undefined {
     if (this.#pieces.length === 0) return undefined
     if (this.#endedAt > this.#at) this.#pieces = []
@@ -92,12 +96,12 @@ export class ReplyText {
     this.#pieces = this.#pieces
       .sort((a, b) => startOf(a) - startOf(b))
       .filter((piece) => {
-        const offset = this.#given
+        const offset = this.#delivered
         if (startOf(piece) > offset.text + offset.reasoning) return true
         const text = piece.data.text.slice(offset.text - piece.data.offset.text)
         const reasoning = piece.data.reasoning.slice(offset.reasoning - piece.data.offset.reasoning)
         if (!text && !reasoning) return false
-        this.#given = {
+        this.#delivered = {
           text: offset.text + text.length,
           reasoning: offset.reasoning + reasoning.length,
         }

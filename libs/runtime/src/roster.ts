@@ -7,38 +7,28 @@ import type { Address } from '@drover/contracts/subjects'
 import { upTo } from '@drover/kernel/cache'
 import type { LoadedRow } from '@drover/kernel/load'
 import { openScope, type Scope } from '@drover/kernel/scope'
+import type { AgentRoster, AgentUser, Engagement } from '@drover/plugin'
 import { LRUCache } from 'lru-cache'
 import { confine } from './lineage.ts'
 import { ReplicaAgents } from './replica-agents.ts'
-import { serve } from './serve.ts'
 
-declare module '@deepseek-ai/cordis' {
-  interface Context {
-    roster: AgentRoster
-    /** In an agent's own plugins, the session that they are mounted for. Unset when a service mounts them to see what they register. */
-    session?: SessionInfo
-  }
-}
+export type { AgentRoster, Engagement }
 
-/** An agent at work on one session in this service. */
-export interface Engagement {
-  /** A subagent's is confined by its ancestors. */
-  agent: Agent
-  /** Undefined if the agent has no plugins of its own here. */
-  scope?: Scope
-  release(): void
-}
-
-/** An agent that no replica has had for this long was removed. Until then, the only one that has it may be restarting. */
+/**
+ * An agent counts as removed once no replica has had it for this long. Until then, the only replica
+ * that has it may be restarting.
+ */
 const REMOVED_AFTER_MS = 5000
 
-/** The agents that the tree defines, and the scopes of the sessions that this service is working on. */
-export class AgentRoster {
+/**
+ * Implements `ctx.roster`, and holds the scopes of the sessions that this service is working on.
+ */
+export class Roster implements AgentRoster {
   readonly #root: Context
   readonly #agents = new Map<string, { agent: Agent; plugins: readonly LoadedRow[] }>()
   readonly #scopes = new Map<string, { scope: Promise<Scope>; users: number }>()
   readonly #replicas: ReplicaAgents
-  /** When an agent was first found on no replica. */
+  /** For each agent that no replica has, when that was first noticed. */
   readonly #missingSince = new LRUCache<string, number>(upTo(1000))
 
   constructor(root: Context, replicas: ReplicaAgents) {
@@ -61,19 +51,17 @@ export class AgentRoster {
     return this.#agents.has(name)
   }
 
-  /** The first of the session's agent and its ancestors that this replica does not have. */
+  /** The first agent that this replica is missing, among the session's agent and its ancestors. */
   lacks(session: SessionInfo): string | undefined {
     return lineageOf(session).find((name) => !this.has(name))
   }
 
-  /** An agent that is closed to the tenant does not exist for it. */
   get(name: string, user?: AgentUser): Agent {
     const agent = this.#agents.get(name)?.agent
     if (agent && mayUse(agent, user)) return agent
     throw this.#notFound(name, user)
   }
 
-  /** Throws as `get` does, unless another live replica has the agent. It returns a promise only if it has to ask. */
   require(name: string, user: AgentUser): Promise<void> | undefined {
     if (this.has(name) || !mayUse({ name }, user)) return void this.get(name, user)
     return this.#replicas.survey().then(({ replicas }) => {
@@ -84,7 +72,10 @@ export class AgentRoster {
     })
   }
 
-  /** The live replicas, of any service, that have the session's agent and its ancestors. Throws once one of those was removed. */
+  /**
+   * The live replicas, of any service, that have the session's agent and all its ancestors. Throws
+   * AGENT_NOT_FOUND if one of those agents has been removed.
+   */
   async locate(session: SessionInfo): Promise<Address[]> {
     const { replicas, complete } = await this.#replicas.survey()
     let able = replicas
@@ -99,7 +90,6 @@ export class AgentRoster {
     return able.map(({ address }) => address)
   }
 
-  /** Mounts the agent's plugins for the session. Work that overlaps shares the scope; the last release disposes of it. */
   async engage(name: string, session?: SessionInfo): Promise<Engagement> {
     const parent = session?.parent
     const agent = parent
@@ -121,7 +111,7 @@ export class AgentRoster {
     const release = (): void => {
       if (--shared.users > 0) return
       this.#scopes.delete(key)
-      // A failure to open the scope was thrown to those who engaged it.
+      // If the scope failed to open, `engage` has already thrown that error.
       shared.scope
         .then(
           (scope) => scope.dispose(),
@@ -139,7 +129,7 @@ export class AgentRoster {
     }
   }
 
-  /** It lists agents only for a known tenant, and only that tenant's. */
+  /** The message lists only the agents that `user` may use, and none if there is no user. */
   #notFound(name: string, user?: AgentUser): DroverError {
     const known = user === undefined ? [] : this.list(user).map((agent) => agent.name)
     const hint = known.length > 0 ? `. The agents are: ${known.join(', ')}` : ''
@@ -151,21 +141,19 @@ function lineageOf({ agent, parent }: SessionInfo): string[] {
   return [agent, ...(parent?.agents ?? [])]
 }
 
-type AgentUser = string | { tenant: string; agents?: readonly string[] }
-
 function mayUse({ name, tenants }: AgentListing, user: AgentUser | undefined): boolean {
   if (user === undefined) return true
   const { tenant, agents } = typeof user === 'string' ? { tenant: user } : user
   return (tenants?.includes(tenant) ?? true) && (agents?.includes(name) ?? true)
 }
 
-export const inject = ['bus']
+export const inject = ['bus', 'rpc']
 
 export function apply(ctx: Context): void {
   ctx.root.session = undefined
-  const roster = new AgentRoster(ctx.root, new ReplicaAgents(ctx.bus))
+  const roster = new Roster(ctx.root, new ReplicaAgents(ctx.bus))
   ctx.provide('roster', roster)
-  serve(ctx, listAgentsOf(ctx.host.service), () =>
+  ctx.rpc.serve(listAgentsOf(ctx.host.service), () =>
     roster.list().map(({ name, tenants }) => ({ name, tenants })),
   )
 }

@@ -32,7 +32,7 @@ export class RpcService extends Service implements Rpc {
     { key, retryForMs = defaultRetryMs(this.ctx.host.service), signal }: CallOptions = {},
   ): Promise<Result> {
     const limited = method.service === 'session-store' ? limitToCaller(method, params) : params
-    return this.bus.ask(method, limited, { key, patienceMs: retryForMs, signal })
+    return this.bus.ask(method, limited, { key, retryForMs, signal })
   }
 
   replicas(service: ServiceName): Replicas {

@@ -6,11 +6,14 @@ import type { Handler, IncomingCall } from '@drover/plugin'
 
 export interface Requester {
   tenant: string
-  /** A caller of the API, rather than one of the tenant's turns. */
+  /** True if the call comes from `api`, and not from one of the tenant's turns. */
   viaApi: boolean
 }
 
-/** Whom session-store is working for. Unset for its own work, and for a method that names no tenant. */
+/**
+ * Who made the call that session-store is serving. Unset for background work, and for a method that
+ * names no tenant.
+ */
 export const requester = new AsyncLocalStorage<Requester>()
 
 /** Another transaction has locked something that a write needs. The store itself is healthy. */
@@ -33,12 +36,18 @@ function tenantOf(
   )
 }
 
-/** Wraps a method of session-store, so that all it does counts against its tenant's share of the database. */
+/**
+ * Wraps a session-store handler, so that its queries count against its tenant's share of the
+ * database.
+ */
 export function storeHandler<Params, Result>(
   handle: Handler<Params, Result>,
 ): Handler<Params, Result> {
-  /** Other services retry for as long as it takes, but the API would soon report an outage. */
-  async function waitOutLocks(params: Params, incoming: IncomingCall): Promise<Result> {
+  /**
+   * Retries on behalf of `api`, which would soon report an outage. Other services retry by
+   * themselves.
+   */
+  async function retryWhileLocked(params: Params, incoming: IncomingCall): Promise<Result> {
     for (const deadline = Date.now() + LOCK_WAIT_MS; ; await sleep(LOCK_RETRY_MS)) {
       try {
         return await handle(params, incoming)
@@ -53,6 +62,6 @@ export function storeHandler<Params, Result>(
     const tenant = tenantOf(params as Tenanted | undefined)
     if (tenant === undefined) return handle(params, incoming)
     const viaApi = serviceAt(incoming.from) === 'api'
-    return requester.run({ tenant, viaApi }, viaApi ? waitOutLocks : handle, params, incoming)
+    return requester.run({ tenant, viaApi }, viaApi ? retryWhileLocked : handle, params, incoming)
   }
 }

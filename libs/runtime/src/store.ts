@@ -15,45 +15,43 @@ import {
 } from '@drover/contracts/store'
 import type { Lease } from '@drover/kernel/byte-budget'
 import { FairSemaphore } from '@drover/kernel/fair-semaphore'
+import type { StoreClient } from '@drover/plugin'
 import { derivedId, ownerPrefix } from '@drover/plugin'
 import { limitToCaller } from '@drover/plugin/caller'
-import type {} from './bus.ts'
 import { defaultRetryMs } from './rpc.ts'
 
-declare module '@deepseek-ai/cordis' {
-  interface Context {
-    store: StoreClient
-  }
-}
+export type { StoreClient }
 
-/** What one process has on its way from the store. It is held only until a read is answered, so a wait for it always ends. */
+/**
+ * Limits the bytes of the reads that one process has in flight. A read releases its bytes once it
+ * is answered, so waiting for them cannot deadlock.
+ */
 const READING = { bytes: 32 * MB, perTenant: 8 * MB }
-/** What a page may have before its size must be known, and what a blob is assumed to have. */
+/** The bytes reserved for a page of unknown size. The store withholds a page that is larger. */
 const PAGE_ALLOWANCE = MB / 2
+/** The assumed size of a blob. */
 const BLOB_ALLOWANCE = 2 * MB
 
-/** Calls to session-store. */
-export class StoreClient {
+/** Implements `ctx.store`. */
+class Client implements StoreClient {
   readonly #bus: Bus
-  readonly #patienceMs: number | undefined
+  readonly #retryForMs: number | undefined
   readonly #reading: FairSemaphore
   #meter: { lease: Lease; keeps: 'page' | 'range' } | undefined
 
-  constructor(bus: Bus, patienceMs?: number, reading = new FairSemaphore(READING.bytes, READING)) {
+  constructor(bus: Bus, retryForMs?: number, reading = new FairSemaphore(READING.bytes, READING)) {
     this.#bus = bus
-    this.#patienceMs = patienceMs
+    this.#retryForMs = retryForMs
     this.#reading = reading
   }
 
-  /** The same client, but it acquires `lease` before it loads a large page: for that page, or for a reader that keeps the whole range. */
   metered(lease: Lease | undefined, keeps: 'page' | 'range' = 'page'): StoreClient {
     if (!lease) return this
-    const client = new StoreClient(this.#bus, this.#patienceMs, this.#reading)
+    const client = new Client(this.#bus, this.#retryForMs, this.#reading)
     client.#meter = { lease, keeps }
     return client
   }
 
-  /** Calls about one session go to one replica, which then has that session's ledger in memory. */
   async ask<Params, Result>(
     about: SessionName | undefined,
     method: Method<Params, Result>,
@@ -63,12 +61,12 @@ export class StoreClient {
     const key = about && `${about.tenant}/${about.id}`
     return await this.#bus.ask(method, limitToCaller(method, params), {
       key,
-      patienceMs: this.#patienceMs,
+      retryForMs: this.#retryForMs,
       signal,
     })
   }
 
-  /** One page of a log, unparsed. A large one is measured first, and loaded in its tenant's turn. */
+  /** For a large page, it learns the size first and then reserves that many bytes. */
   async page(
     { tenant, id, uid }: SessionRef,
     options: ReadOptions,
@@ -93,22 +91,21 @@ export class StoreClient {
     return ask(bytes)
   }
 
-  /** The matching events, a page at a time. `limit` is the size of a page. */
   async *pages(
     session: SessionRef,
     options: ReadOptions = {},
     signal?: AbortSignal,
   ): AsyncGenerator<SessionEvent[]> {
     let after: number | null = options.after ?? 0
-    // A suspended generator keeps its variables, so the page's text stays out of them.
+    // A suspended generator keeps its variables alive, so do not store the page's text in one.
     const parse = ({ json, next }: EventPage): SessionEvent[] => {
       after = next
       return parseJson(json)
     }
-    while (after !== null) yield await this.page(session, { ...options, after }, signal).then(parse)
+    while (after !== null)
+      yield await this.page(session, { ...options, after }, signal).then(parse)
   }
 
-  /** A blob, in base64. */
   blob({ tenant, id, uid }: SessionRef, blob: string, signal?: AbortSignal): Promise<string> {
     const session = { tenant, id, uid }
     const ask = (): Promise<string> => this.ask(session, GetBlob, { session, blob }, signal)
@@ -138,5 +135,5 @@ export class StoreClient {
 export const inject = ['bus']
 
 export function apply(ctx: Context): void {
-  ctx.provide('store', new StoreClient(ctx.bus, defaultRetryMs(ctx.host.service)))
+  ctx.provide('store', new Client(ctx.bus, defaultRetryMs(ctx.host.service)))
 }

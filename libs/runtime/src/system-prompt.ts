@@ -1,26 +1,8 @@
 import { type Context, Service } from '@deepseek-ai/cordis'
 import { Registry, type Scope } from '@drover/kernel/scope'
-import type { TurnContext } from '@drover/plugin/turn'
+import type { PromptSection, PromptText, SystemPrompt, TurnContext } from '@drover/plugin'
 import { z } from 'zod'
 import { AFunction, checkRegistration } from './registration.ts'
-
-declare module '@deepseek-ai/cordis' {
-  interface Context {
-    systemPrompt: SystemPrompt
-  }
-}
-
-/** A function is called before every request. Text that changes between steps defeats providers' caches. */
-export type PromptText =
-  string | ((turn: TurnContext) => string | undefined | Promise<string | undefined>)
-
-export interface PromptSection {
-  name: string
-  /** Lower comes first. The agent's own prompt is 0, and the default is 100. */
-  order?: number
-  /** `{{name}}` stands for a variable. One that nobody defined is left as it is. */
-  text: PromptText
-}
 
 const Text = z.union([z.string(), AFunction], 'must be a string or a function')
 const SectionFields = z.object({
@@ -33,6 +15,7 @@ const VariableFields = z.object({
   value: Text,
 })
 
+/** The registered sections and variables, from which the loop assembles a system prompt. */
 export class PromptParts {
   readonly sections = new Registry<PromptSection>()
   readonly variables = new Registry<{ name: string; value: PromptText }>()
@@ -51,14 +34,14 @@ export class PromptParts {
       if (prompt.includes(`{{${name}}}`))
         values.set(name, (typeof value === 'string' ? value : await value(turn)) ?? '')
     }
-    // One pass, so that a value is never read as a template.
+    // Replace in one pass, so that a variable's value is never treated as a template.
     return prompt.replace(
       /\{\{([\w.-]+)\}\}/g,
       (written, name: string) => values.get(name) ?? written,
     )
   }
 
-  /** A later section stands in for an earlier one of the same name. */
+  /** Sorts the sections. A later section replaces an earlier one of the same name. */
   #ordered(sections: readonly PromptSection[]): PromptSection[] {
     let ordered = this.#orders.get(sections)
     if (!ordered) {
@@ -72,7 +55,8 @@ export class PromptParts {
   }
 }
 
-export class SystemPrompt extends Service {
+/** Implements `ctx.systemPrompt`. */
+export class PromptService extends Service implements SystemPrompt {
   readonly parts = new PromptParts()
 
   section(section: PromptSection): () => void {
@@ -87,7 +71,7 @@ export class SystemPrompt extends Service {
 }
 
 export function apply(ctx: Context): void {
-  const prompt = new SystemPrompt(ctx, 'systemPrompt')
+  const prompt = new PromptService(ctx, 'systemPrompt')
   prompt.section({ name: 'agent', order: 0, text: ({ agent }) => agent.prompt })
   prompt.variable('agent', ({ agent }) => agent.name)
   prompt.variable('tenant', ({ session }) => session.tenant)

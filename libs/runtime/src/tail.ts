@@ -9,48 +9,44 @@ import type { SessionRef } from '@drover/contracts/sessions'
 import { GetHeads } from '@drover/contracts/store'
 import { subjects } from '@drover/contracts/subjects'
 import { ByteBudget, type Lease } from '@drover/kernel/byte-budget'
+import type { FollowOptions, StoreClient } from '@drover/plugin'
 import type { Redis } from 'ioredis'
 import { LRUCache } from 'lru-cache'
 import { Follower, type Item } from './follower.ts'
 import { ENDS_ATTEMPT, TEXT_SAVE_MS, textKey } from './reply-text.ts'
-import type { StoreClient } from './store.ts'
-
-export interface TailOptions {
-  /** The last seq that the reader has. */
-  after?: number
-  /** Whether to give deltas too. A reply's come in their place in the log, from its first character on. */
-  deltas?: boolean
-  signal?: AbortSignal
-  /** For a reader that may be slow. It is held for each large batch, and a batch is emptied when the next is asked for. */
-  lease?: Lease
-}
 
 const POLL_MS = 1000
-/** What all slow readers together may have waiting. */
+/** Limits the bytes that are buffered for all slow readers together. */
 const BACKLOGS = { bytes: 96 * MB, perTenant: 32 * MB }
 
-/** A suspended generator keeps its variables, so a batch's memory is free only once the batch is empty. */
-function finish(lease: Lease | undefined, ...batches: Item[][]): void {
+/**
+ * A suspended generator keeps its variables alive, so a batch must be emptied to free its memory.
+ */
+function releaseBatches(lease: Lease | undefined, ...batches: Item[][]): void {
   if (!lease) return
   for (const batch of batches) batch.length = 0
   lease.release()
 }
 
-/** Follows logs live. The relay's messages make it quick; the store makes it complete, whatever the bus loses. */
+/**
+ * Follows logs live. The relay's messages give low latency. Polling the store recovers any event
+ * that NATS loses.
+ */
 export class Tails {
   readonly #bus: Bus
   readonly #store: StoreClient
   readonly #redis: (() => Redis | undefined) | undefined
   readonly #followers = new Set<Follower>()
-  /** Readers of one session share each message, and the text in Redis, so that many cost little more than one. */
+  /** Readers of one session share a subscription, so each message is parsed only once. */
   readonly #subscriptions = new Map<string, { followers: Set<Follower>; unsubscribe(): void }>()
+  /** They also share each read of the reply text from Redis. */
   readonly #texts = new LRUCache<string, Promise<AssistantDelta[]>>({
     max: 64,
     ttl: TEXT_SAVE_MS / 2,
     ttlAutopurge: true,
   })
   readonly #backlogs = new ByteBudget(BACKLOGS.bytes, BACKLOGS)
-  readonly #due: Follower[] = []
+  readonly #ready: Follower[] = []
   readonly #stopping = new AbortController()
   readonly stop: () => void
 
@@ -65,20 +61,20 @@ export class Tails {
     }
   }
 
-  /** Each event after `after`, once and in order, in batches. It waits out outages, and ends when `signal` aborts. */
+  /** Yields each event after `after`, once and in order. It retries through outages. */
   async *follow(
     session: SessionRef,
-    { after = 0, deltas, signal, lease }: TailOptions,
+    { after = 0, deltas, signal, lease }: FollowOptions,
   ): AsyncGenerator<Item[]> {
     const redis = deltas ? this.#redis?.() : undefined
     const savedText = redis && (() => this.#savedText(redis, session))
     const follower = new Follower(session, after, this.#backlogs.lease(session.tenant), savedText)
     const { reply } = follower
-    // Asking a signal that is made of others whether it has aborted is slow, and this loop runs for every delta.
+    // Reading `aborted` on a composite signal is slow, and this loop runs for every delta.
     let aborted = signal?.aborted
     const abort = (): void => {
       aborted = true
-      follower.rouse()
+      follower.wake()
     }
     const subscriptions = [
       subjects.event(session, '>'),
@@ -99,13 +95,13 @@ export class Tails {
         const batch = follower.take()
         const isEmpty = batch.length === 0
         if (!isEmpty) yield batch
-        finish(lease, batch)
+        releaseBatches(lease, batch)
         if (!isEmpty) continue
         if (follower.head > follower.after || reply.unseen)
           yield* this.#catchUp(follower, signal, lease)
         else {
           if (reply.hasGap) follower.fetchTextIn(TEXT_SAVE_MS)
-          await follower.news()
+          await follower.nextUpdate()
         }
       }
     } finally {
@@ -124,7 +120,7 @@ export class Tails {
         const { uid, ...item } = parseJson<Item & { uid?: string }>(message.string())
         for (const reader of followers) {
           reader.receive(item, message.data.length, uid)
-          if (this.#due.push(reader) === 1) setImmediate(this.#rouseDue)
+          if (this.#ready.push(reader) === 1) setImmediate(this.#wakeReady)
         }
       })
       this.#subscriptions.set(subject, { followers, unsubscribe })
@@ -149,9 +145,9 @@ export class Tails {
     return text
   }
 
-  /** Once the socket has been read dry, so that a process that is behind gives each reader one larger batch. */
-  readonly #rouseDue = (): void => {
-    for (const follower of this.#due.splice(0)) follower.rouse()
+  /** Runs after the socket is drained, so a process that is behind gives each reader one batch. */
+  readonly #wakeReady = (): void => {
+    for (const follower of this.#ready.splice(0)) follower.wake()
   }
 
   async *#catchUp(
@@ -163,21 +159,21 @@ export class Tails {
     const { unseen } = reply
     try {
       if (unseen)
-        return reply.recall(
+        return reply.catchUp(
           unseen.after,
           await this.#store.read(session, { ...unseen, types: ENDS_ATTEMPT }, signal),
         )
-      // What the store turns out not to have came from a deleted session of the same name.
+      // Trust the store's head. Any later event came from a deleted session with the same id.
       follower.head = after
       for await (const page of this.#store.metered(lease).pages(session, { after }, signal)) {
         if (page.length === 0) continue
         const batch = follower.order(page)
         yield batch
-        finish(lease, batch, page)
+        releaseBatches(lease, batch, page)
       }
     } catch (error) {
       if (follower.head >= 0) follower.head = Math.max(follower.head, head)
-      await this.#waitOut(error, signal)
+      await this.#pauseIfUnavailable(error, signal)
     }
   }
 
@@ -194,12 +190,12 @@ export class Tails {
         follower.head = -1
     } catch (error) {
       follower.mayBeReplaced = true
-      await this.#waitOut(error, signal)
+      await this.#pauseIfUnavailable(error, signal)
     }
   }
 
-  /** Pauses after an outage, and throws any other error. */
-  async #waitOut(error: unknown, signal: AbortSignal | undefined): Promise<void> {
+  /** Pauses before a retry if the store is unavailable. Rethrows any other error. */
+  async #pauseIfUnavailable(error: unknown, signal: AbortSignal | undefined): Promise<void> {
     if (signal?.aborted) return
     if (!hasCode(error, 'UNAVAILABLE') || this.#stopping.signal.aborted) throw error
     await sleep(100)
@@ -214,7 +210,7 @@ export class Tails {
       const head = heads[follower.session.uid]
       if (head === undefined) follower.head = -1
       else follower.polled(head, after)
-      if (follower.head < 0 || follower.head > follower.after) follower.rouse()
+      if (follower.head < 0 || follower.head > follower.after) follower.wake()
     }
   }
 }

@@ -2,7 +2,7 @@ import { JsonObject } from '@drover/contracts/content'
 import { messageOf } from '@drover/contracts/errors'
 import { Id } from '@drover/contracts/ids'
 import { ToolName } from '@drover/contracts/tools'
-import type { ToolDefinition } from '@drover/plugin/tool'
+import type { ToolDefinition } from '@drover/plugin'
 import { z } from 'zod'
 import { AFunction, ASchema } from './registration.ts'
 
@@ -25,7 +25,7 @@ export function inputSchemaOf({
 
 const Flag = z.boolean('must be true or false').optional()
 
-/** The compiler refuses this if `ToolDefinition` has a field that is not checked. */
+/** `satisfies` makes the build fail if `ToolDefinition` gains a field that is not checked here. */
 export const ToolFields = z.object({
   name: ToolName,
   description: z.string(),
@@ -55,7 +55,7 @@ function schemaProblem(tool: Pick<ToolDefinition, 'input' | 'inputSchema'>): str
   }
 }
 
-/** A tool that can also be shown to a model. */
+/** A tool whose input schema can also be sent to a model. */
 export const PublishedTool = ToolFields.superRefine(({ input, inputSchema }, issues) => {
   const message = schemaProblem({ input: input as z.ZodType, inputSchema })
   if (message)

@@ -3,32 +3,16 @@ import type { Agent } from '@drover/contracts/agent'
 import { DroverError, parseOrThrow } from '@drover/contracts/errors'
 import { READ_WHOLE } from '@drover/contracts/spill'
 import { Registry, type Scope, scopeOf } from '@drover/kernel/scope'
+import type { Guard, Restriction, ToolDefinition, Tools } from '@drover/plugin'
 import { matchesAny } from '@drover/plugin'
-import type { ToolDefinition, ToolInvocation } from '@drover/plugin/tool'
 import { z } from 'zod'
 import { AFunction, checkRegistration } from './registration.ts'
-import type {} from './roster.ts'
 import { PublishedTool, ToolFields } from './tool-definition.ts'
 
-declare module '@deepseek-ai/cordis' {
-  interface Context {
-    tools: Tools
-  }
-}
-
-/** Tool names. A trailing `*` matches any ending. */
-export interface Restriction {
-  allow?: readonly string[]
-  deny?: readonly string[]
-}
-
-const Restriction = z.strictObject({
+const RestrictionFields = z.strictObject({
   allow: z.array(z.string()).optional(),
   deny: z.array(z.string()).optional(),
 })
-
-/** Returns the reason to deny a call, or nothing. No other plugin can overrule a denial. */
-export type Guard = (call: ToolInvocation) => string | undefined | Promise<string | undefined>
 
 export { matchesAny }
 
@@ -52,15 +36,15 @@ const PostExecute = z.object({
   options: z.object({ liveProgress: z.boolean() }),
 })
 
-/** What plugins have registered, for the runtime to read. */
+/** The tools and policies that plugins have registered. */
 export class ToolRegistry {
   readonly definitions = new Registry<ToolDefinition>()
   readonly restrictions = new Registry<Restriction>()
   readonly guards = new Registry<Guard>()
-  /** The `tools/post-execute` listeners that do not mind raw output being shown live. */
+  /** The `tools/post-execute` listeners that allow raw output to be shown as live progress. */
   readonly progressAllowances = new Registry<Events['tools/post-execute']>()
 
-  /** An agent's own tool stands in for the deployment's of the same name. */
+  /** An agent's own tool replaces the deployment's tool of the same name. */
   find(name: string, scope: Scope | undefined): ToolDefinition | undefined {
     return this.definitions.list(scope).findLast((tool) => tool.name === name)
   }
@@ -70,13 +54,14 @@ export class ToolRegistry {
   }
 }
 
-/** Each method returns the function that undoes it. Unloading the plugin does the same. */
-export class Tools extends Service {
+/** Implements `ctx.tools`. */
+export class ToolService extends Service implements Tools {
   readonly registry = new ToolRegistry()
 
   register<Input, Output>(tool: ToolDefinition<Input, Output>): () => void {
     const scope = scopeOf(this.ctx)
-    // An agent's plugins are applied again for each call. Their schemas were checked when the service started.
+    // An agent's plugins are mounted again for each call, so skip the slow JSON Schema check. It
+    // ran when the service started.
     checkRegistration(
       scope && this.ctx.session ? ToolFields : PublishedTool,
       tool,
@@ -92,11 +77,10 @@ export class Tools extends Service {
     return this.registry.definitions.add(this.ctx, tool)
   }
 
-  /** Hides tools: from one agent if called by that agent's own plugin, otherwise from all. */
   restrict(restriction: Restriction): () => void {
     return this.registry.restrictions.add(
       this.ctx,
-      parseOrThrow(Restriction, restriction, 'INVALID_CONFIG', 'a restriction'),
+      parseOrThrow(RestrictionFields, restriction, 'INVALID_CONFIG', 'a restriction'),
     )
   }
 
@@ -105,7 +89,6 @@ export class Tools extends Service {
     return this.registry.guards.add(this.ctx, guard)
   }
 
-  /** `ctx.on('tools/post-execute')`, for a listener that hides nothing and so can allow live progress. */
   postExecute(
     listener: Events['tools/post-execute'],
     options: { liveProgress: boolean },
@@ -122,5 +105,5 @@ export class Tools extends Service {
 }
 
 export function apply(ctx: Context): void {
-  new Tools(ctx, 'tools')
+  new ToolService(ctx, 'tools')
 }

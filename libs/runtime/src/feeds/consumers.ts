@@ -1,35 +1,38 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import type { Context } from '@deepseek-ai/cordis'
 import { every, type PeriodicTask } from '@drover/bus/every'
 import type { Feed } from '@drover/contracts/feeds'
-import { type Scope, scopeOf } from '@drover/kernel/scope'
-import type {} from '../roster.ts'
-import { runPeriodically } from '../serve.ts'
-import type { Consumer } from '../sessions.ts'
+import { appliesTo } from '@drover/kernel/hooks'
+import type { Scope } from '@drover/kernel/scope'
+import { type Consumer, runPeriodically } from '@drover/plugin'
+import type { RuntimeContext } from '../context.ts'
 import { FeedReader, type OpenConsumer } from './reader.ts'
 
 const POLL_MS = 250
-/** How long a stopping service goes on delivering what is already committed, and then waits for the store to hear of it. */
+/**
+ * The timeout of each step of a drain: delivering the committed events, then reporting progress.
+ */
 const LAST_ROUND_MS = 1000
 
 export const inject = ['store', 'sessions', 'roster']
 
 /** Runs the durable consumers of this service's plugins. With none, it never calls the store. */
-export function apply(ctx: Context): void {
+export function apply(ctx: RuntimeContext): void {
   const { store, sessions, roster, host, log } = ctx
   const running = new Map<string, { reader: FeedReader; polling: PeriodicTask; synced: boolean }>()
-  const giveUp = new AbortController()
+  const abortHandlers = new AbortController()
 
-  /** Those of exactly this scope. A row's `session/event` listeners make one consumer, named for the service and the row. */
+  /**
+   * The consumers that were registered in exactly this scope. A row's `session/event` listeners
+   * form one consumer, named after the service and the row.
+   */
   function consumersIn(scope: Scope | undefined): Consumer[] {
-    const hooks = (ctx.root.events._hooks['session/event'] ?? []).filter(
-      (hook) => scopeOf(hook.ctx) === scope,
-    )
+    const hooks = host.hooks.registeredIn('session/event', scope)
     const listening = [...Map.groupBy(hooks, (hook) => `${host.service}/${hook.ctx.row.id}`)].map(
       ([name, listeners]): Consumer => ({
         name,
         async handle(event, delivery) {
-          for (const { callback } of listeners) await callback(event, delivery)
+          for (const { callback } of listeners)
+            if (appliesTo(callback, event)) await callback(event, delivery)
         },
       }),
     )
@@ -48,7 +51,7 @@ export function apply(ctx: Context): void {
     }
     const reader = new FeedReader(feed, open, store, log)
     const polling = every(POLL_MS, `the consumer "${feed.name}"`, log, async () => {
-      const more = await reader.sync(giveUp.signal, host.stopping)
+      const more = await reader.sync(abortHandlers.signal, host.stopping)
       entry.synced = true
       if (more) void reader.settled().then(polling.kick)
       if (agent || find()) return
@@ -66,14 +69,15 @@ export function apply(ctx: Context): void {
   runPeriodically(ctx, 1000, 'the search for new consumers', async () => startNew())
   ctx.on('service/start', async () => {
     startNew()
-    // This also makes an agent's plugin that cannot start fail the service's start, and not each of that agent's turns.
+    // Mounting each agent's plugins here also makes a broken one fail the service's start, instead
+    // of every turn of that agent.
     for (const { name } of roster.list()) {
       const { scope, release } = await roster.engage(name)
       if (scope) for (const consumer of consumersIn(scope)) start(consumer, name)
       release()
     }
   })
-  // One that reads from `now` would miss whatever this service accepted before that.
+  // A consumer that starts from `now` would miss events that are accepted before it is registered.
   ctx.on('service/ready', () =>
     running.values().every(({ synced }) => synced)
       ? undefined
@@ -81,12 +85,12 @@ export function apply(ctx: Context): void {
   )
 
   ctx.on('service/drain', async (deadline) => {
-    deadline.addEventListener('abort', () => giveUp.abort())
+    deadline.addEventListener('abort', () => abortHandlers.abort())
     const finishing = [...running.values()].map(async ({ reader, polling }) => {
-      const briefly = (work: Promise<unknown>) =>
+      const withTimeout = (work: Promise<unknown>) =>
         Promise.race([work.catch(() => {}), sleep(LAST_ROUND_MS, 0, { ref: false })])
-      const sync = () => reader.sync(giveUp.signal, AbortSignal.timeout(LAST_ROUND_MS))
-      await briefly(
+      const sync = () => reader.sync(abortHandlers.signal, AbortSignal.timeout(LAST_ROUND_MS))
+      await withTimeout(
         polling
           .stop()
           .then(() => reader.settled())
@@ -95,12 +99,12 @@ export function apply(ctx: Context): void {
       )
       reader.stop()
       await reader.settled()
-      await briefly(sync())
+      await withTimeout(sync())
     })
     await Promise.all(finishing)
   })
   ctx.effect(() => () => {
-    giveUp.abort()
+    abortHandlers.abort()
     for (const { reader, polling } of running.values()) {
       reader.stop()
       void polling.stop()

@@ -7,21 +7,23 @@ import {
   SyncFeed,
 } from '@drover/contracts/feeds'
 import type { SessionInfo } from '@drover/contracts/sessions'
+import type { Consumer, StoreClient } from '@drover/plugin'
 import type { Logger } from 'pino'
-import type { Consumer } from '../sessions.ts'
-import type { StoreClient } from '../store.ts'
 
-/** Sessions that one replica of a feed works on at once. */
+/** How many sessions one replica of a feed handles at once. */
 const SLOTS = 64
 const FIRST_RETRY_MS = 500
-const LAST_RETRY_MS = 300_000
+const MAX_RETRY_MS = 300_000
 
-/** The consumer that is to get one session's events. An agent's own has to be mounted for that session first. */
+/** Returns the consumer for one session. An agent's own consumer is mounted for it first. */
 export type OpenConsumer = (
   session: SessionInfo,
 ) => Promise<{ consumer: Consumer | undefined; release(): void }>
 
-/** One replica of one feed. The store leases it sessions that are behind, and it reads each one's log from its cursor on. */
+/**
+ * One replica of a feed. It leases sessions that have undelivered events, and reads each log from
+ * its cursor.
+ */
 export class FeedReader {
   readonly #feed: Feed
   readonly #open: OpenConsumer
@@ -29,7 +31,7 @@ export class FeedReader {
   readonly #log: Logger
   readonly #held = new Map<string, FeedProgress>()
   readonly #working = new Set<Promise<void>>()
-  /** Past this, other replicas may have these sessions. */
+  /** After this time, the store may lease these sessions to other replicas. */
   #leasedUntil = 0
   #stopping = false
 
@@ -40,8 +42,8 @@ export class FeedReader {
     this.#log = log.child({ consumer: feed.name })
   }
 
-  /** Reports, and takes more. True if there may be more than it had room for. `giveUp` is what handlers get. */
-  async sync(giveUp: AbortSignal, patience?: AbortSignal): Promise<boolean> {
+  /** Reports progress and leases more sessions. Returns true if more may be waiting. */
+  async sync(handlerSignal: AbortSignal, signal?: AbortSignal): Promise<boolean> {
     const progress = [...this.#held.values()].map((entry) => ({ ...entry }))
     const released = progress.filter(({ releaseMs }) => releaseMs !== undefined)
     const room = this.#stopping ? 0 : SLOTS - progress.length + released.length
@@ -50,24 +52,24 @@ export class FeedReader {
       undefined,
       SyncFeed,
       { feed: this.#feed, progress, room },
-      patience,
+      signal,
     )
     this.#leasedUntil = askedAt + FEED_LEASE_MS
     for (const { uid } of released) this.#held.delete(uid)
     for (const lease of leases) {
       if (this.#held.has(lease.session.uid)) continue
-      const work = this.#work(lease, giveUp).finally(() => this.#working.delete(work))
+      const work = this.#work(lease, handlerSignal).finally(() => this.#working.delete(work))
       this.#working.add(work)
     }
     return room > 0 && leases.length === room
   }
 
-  /** Resolves once the sessions in hand are done with. */
+  /** Resolves once delivery has ended for every leased session. */
   async settled(): Promise<void> {
     await Promise.all(this.#working)
   }
 
-  /** Takes nothing more. Each session in hand is let go after its current event. */
+  /** Stops leasing sessions. Each leased session is released after its current event. */
   stop(): void {
     this.#stopping = true
   }
@@ -82,7 +84,7 @@ export class FeedReader {
       else release()
       progress.releaseMs = consumer ? 0 : FEED_LEASE_MS
     } catch (error) {
-      progress.releaseMs = Math.min(FIRST_RETRY_MS * 2 ** progress.failures++, LAST_RETRY_MS)
+      progress.releaseMs = Math.min(FIRST_RETRY_MS * 2 ** progress.failures++, MAX_RETRY_MS)
       const where = { tenant, session: id, seq: progress.seq + 1, attempt: progress.failures }
       this.#log.warn(
         where,
