@@ -2,19 +2,24 @@ import { z } from 'zod'
 import { method } from './rpc.ts'
 import { SessionInfo } from './sessions.ts'
 
+/** The file at a workspace's root that holds instructions for agents. */
 export const INSTRUCTIONS_FILE = 'AGENTS.md'
+/** The file in a skill's folder that describes the skill. */
 export const SKILL_FILE = 'SKILL.md'
 
-/** What a workspace has to say to an agent. */
+/** A workspace's instructions for agents: its AGENTS.md and its skills. */
 export interface Guidance {
   /** The text of its AGENTS.md. */
   instructions?: string
   skills: { name: string; description: string }[]
-  /** Files that were meant as guidance and cannot be used, each with the reason. */
+  /** The guidance files that could not be loaded, each with the reason. */
   problems: string[]
 }
 
-/** The loop has no workspaces, so it asks a service that has. */
+/**
+ * Reads a workspace's guidance. The loop has no access to workspaces, so it asks a service that
+ * does.
+ */
 export const READ_GUIDANCE = {
   'tool-executor': method<Guidance>()(
     'tool-executor',
@@ -24,11 +29,14 @@ export const READ_GUIDANCE = {
   api: method<Guidance>()('api', 'guidance', z.object({ session: SessionInfo })),
 }
 
+/** The data of the `workspace/guidance-uploaded` event. */
 export const GuidanceUploaded = z.object({ path: z.string() })
 
 declare module './events.ts' {
   interface SessionEventMap {
-    /** The workspace is not empty, though no turn may have run in it yet. */
+    /**
+     * An AGENTS.md or SKILL.md was uploaded, so the workspace has guidance even if no turn has run.
+     */
     'workspace/guidance-uploaded': z.infer<typeof GuidanceUploaded>
   }
 }

@@ -14,8 +14,11 @@ export const Config = z
     env: z
       .record(z.string(), Text)
       .default({})
-      .describe('All that the program gets, but for PATH and HOME'),
-    cwd: z.string().optional().describe("By default, the patch file's folder"),
+      .describe("The program's environment. It inherits only PATH and HOME"),
+    cwd: z
+      .string()
+      .optional()
+      .describe("The program's working directory. Defaults to the patch file's folder"),
     url: z
       .url({ protocol: /^https?$/ })
       .optional()
@@ -31,14 +34,14 @@ export const Config = z
       .positive()
       .max(2 ** 31 - 1)
       .default(600_000)
-      .describe('For one call'),
+      .describe('The timeout of one call'),
     probeMs: z
       .int()
       .positive()
       .max(60_000)
       .default(5000)
       .describe(
-        'A stdio server that is silent for this long is offered the previous protocol. If it refuses, it gets a minute',
+        'How long to wait for a stdio server before trying the previous protocol version. If it rejects that, the wait is a minute',
       ),
     startMs: z
       .int()

@@ -1,6 +1,7 @@
 /**
- * The MCP library reads messages with `JSON.parse`, which changes long numbers, and has no option for another parser.
- * So before it reads a result with such a number, the exact text of the `structuredContent` is added to its `_meta`.
+ * Keeps long numbers in MCP results exact. The MCP library reads messages with `JSON.parse`, which
+ * rounds them, and accepts no other parser. So before it reads such a result, the exact text of
+ * `structuredContent` is copied into `_meta`.
  */
 import { hasExactNumber, parseJson } from '@drover/contracts/json'
 import { type CallToolResult, type FetchLike, ReadBuffer } from '@modelcontextprotocol/client'
@@ -25,12 +26,12 @@ function annotate(json: string): string {
     }
     return JSON.stringify(messages)
   } catch {
-    // It is not a message, which is the library's to report or skip.
+    // Not a valid message. The library reports or skips it.
     return json
   }
 }
 
-/** For a server on a pipe, which sends a message a line. */
+/** Annotates the messages of a stdio server, which sends one on each line. */
 export class ExactReadBuffer extends ReadBuffer {
   readonly #maxBytes: number
   #line: Buffer[] = []
@@ -74,7 +75,7 @@ function annotateEvents(): TransformStream<string, string> {
   })
 }
 
-/** For a server over HTTP, which answers with JSON or with a stream of events. */
+/** Annotates the messages of an HTTP server, which answers with JSON or with an event stream. */
 export const exactFetch: FetchLike = async (url, init) => {
   const response = await fetch(url, init)
   const type = response.headers.get('content-type')?.toLowerCase()

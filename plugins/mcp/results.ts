@@ -1,9 +1,9 @@
 import { type Content, ImagePart, type Part, textOf } from '@drover/contracts/content'
-import { ToolError } from '@drover/plugin/tool'
+import { ToolError } from '@drover/plugin'
 import type { CallToolResult } from '@modelcontextprotocol/client'
 import { structuredJson } from './exact-results.ts'
 
-/** Providers refuse a larger image, and would do so on every later request of the session. */
+/** Providers reject a larger image, which would fail every later request of the session. */
 const MAX_IMAGE_BASE64 = 5 * 1024 * 1024
 
 const text = (value: string): Part => ({ type: 'text', text: value })
@@ -37,7 +37,7 @@ function partOf(block: CallToolResult['content'][number]): Part {
   }
 }
 
-/** A result as the model sees it. Throws one that the server marked as an error. */
+/** Converts a result to content for the model. Throws if the server marked it as an error. */
 export function contentOf(result: CallToolResult): Content {
   const { content, structuredContent, isError } = result
   const parts = content.map(partOf)

@@ -16,7 +16,10 @@ import { ExactReadBuffer, exactFetch } from './exact-results.ts'
 
 export const STREAM_ENDED = 'its response ended early'
 
-/** The library passes these on unless they are overridden, and a variable that is undefined is not set. */
+/**
+ * The library passes these variables to the server by default. Setting them to undefined removes
+ * them.
+ */
 const WITHHELD = Object.fromEntries(
   DEFAULT_INHERITED_ENV_VARS.filter((name) => name !== 'PATH' && name !== 'HOME').map((name) => [
     name,
@@ -24,7 +27,10 @@ const WITHHELD = Object.fromEntries(
   ]),
 ) as unknown as Record<string, string>
 
-/** The library waits out a call's whole timeout when the server dies in mid-response. This fails the call instead. */
+/**
+ * Fails a call as soon as the server dies in mid-response. The library would wait for the whole
+ * timeout.
+ */
 class HttpTransport extends StreamableHTTPClientTransport {
   override send(
     ...[message, options]: Parameters<StreamableHTTPClientTransport['send']>
@@ -32,7 +38,7 @@ class HttpTransport extends StreamableHTTPClientTransport {
     if (!isJSONRPCRequest(message) || message.method !== 'tools/call')
       return super.send(message, options)
     const error = { code: ProtocolErrorCode.InternalError, message: STREAM_ENDED }
-    // A call that already has its result takes no notice of a second.
+    // The client ignores this error if the call already has its result.
     return super.send(message, {
       ...options,
       onRequestStreamEnd: () => this.onmessage?.({ jsonrpc: '2.0', id: message.id, error }),
@@ -53,7 +59,7 @@ export function transportOf(
     env: { ...WITHHELD, ...env },
     stderr: 'pipe',
   })
-  // The library has no option for this. A test of exact results fails if it renames the field.
+  // The library has no option for this. The test of exact numbers fails if it renames the field.
   Object.assign(transport, { _readBuffer: new ExactReadBuffer(LIMITS.eventBytes) })
   createInterface(transport.stderr as Readable).on('line', onStderr)
   return transport

@@ -1,27 +1,27 @@
 import { resolve } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
-import type { Context } from '@deepseek-ai/cordis'
 import type { Content, JsonObject } from '@drover/contracts/content'
 import { messageOf } from '@drover/contracts/errors'
 import { roundNumbers } from '@drover/contracts/json'
-import { scopeOf } from '@drover/kernel/scope'
-import type { ToolDefinition } from '@drover/plugin/tool'
-import { matchesAny } from '@drover/runtime/tools'
+import { type Context, matchesAny, scopeOf, type ToolDefinition } from '@drover/plugin'
 import type { JsonSchemaType, Tool } from '@modelcontextprotocol/client'
 import { AjvJsonSchemaValidator } from '@modelcontextprotocol/client/validators/ajv'
 import { z } from 'zod'
 import type { Config } from './config.ts'
-import { toolName } from './names.ts'
+import { McpConnection } from './connection.ts'
 import { contentOf } from './results.ts'
-import { McpServer } from './server.ts'
+import { toolName } from './tool-names.ts'
 
 export { Config } from './config.ts'
 
 export const inject = ['tools']
 
-/** Checks arguments against the server's own schema, and passes them on unchanged. Throws if the schema is unusable. */
+/**
+ * Checks arguments against the server's own schema, and passes them on unchanged. Throws if the
+ * schema is unusable.
+ */
 function inputOf({ inputSchema }: Tool): z.ZodType<JsonObject> {
-  // A validator remembers schemas by `$id`, which two tools may share.
+  // One validator for each tool: a validator caches schemas by `$id`, which two tools may share.
   const validate = new AjvJsonSchemaValidator().getValidator(inputSchema as JsonSchemaType)
   return z.custom<JsonObject>().superRefine((value, issues) => {
     const { valid, errorMessage } = validate(roundNumbers(value))
@@ -29,7 +29,9 @@ function inputOf({ inputSchema }: Tool): z.ZodType<JsonObject> {
   })
 }
 
-/** A row of this plugin is an MCP server, named by the row's id. Its tools stay registered while it is down. */
+/**
+ * Connects to one MCP server, named by the row's id. Its tools stay registered while it is down.
+ */
 export async function apply(ctx: Context, config: Config): Promise<void> {
   const { row, tools, log } = ctx
   if (scopeOf(ctx))
@@ -37,14 +39,14 @@ export async function apply(ctx: Context, config: Config): Promise<void> {
       'an MCP server outlives a session: insert it as a row with `optIn: true`, and name its tools in `tools.add`',
     )
   const known = new Map<string, { json: string; remove?: () => void }>()
-  const server = new McpServer(
+  const server = new McpConnection(
     row.id,
     { ...config, cwd: resolve(row.configBase, config.cwd ?? '.') },
     log,
     update,
   )
 
-  // What a server says of its own tools, such as `readOnlyHint`, is not trusted to relax the rules.
+  // A server's own hints, such as `readOnlyHint`, are not trusted to relax the rules.
   const define = (tool: Tool): ToolDefinition<JsonObject, Content> => ({
     name: toolName(row.id, tool.name),
     description: tool.description ?? tool.title ?? '',
@@ -85,7 +87,8 @@ export async function apply(ctx: Context, config: Config): Promise<void> {
   }
 
   ctx.effect(() => () => server.close())
-  // The first turn should see the tools of a server that works, and not wait long for one that does not.
+  // Wait for the tools so that the first turn has them, but only for `startMs` if the server is
+  // down.
   await Promise.race([
     server.refresh(),
     sleep(config.startMs, undefined, { ref: false, signal: ctx.host.stopping }),

@@ -1,17 +1,15 @@
 import { randomUUID } from 'node:crypto'
 import { once } from 'node:events'
-import type { Context } from '@deepseek-ai/cordis'
 import { DroverError, messageOf } from '@drover/contracts/errors'
 import { Id } from '@drover/contracts/ids'
 import type { StreamChunk } from '@drover/contracts/llm'
-import { estimateInput } from '@drover/llm-gateway/usage'
-import type { LlmCall } from '@drover/runtime/llm'
-import type {} from '@drover/runtime/redis'
+import type { Context, LlmCall } from '@drover/plugin'
+import { requestTokens } from '@drover/session/size'
 import { z } from 'zod'
-import { Gate } from './gate.ts'
-import { LocalCount } from './local.ts'
-import { type Bucket, Limit } from './request.ts'
-import { SharedCount } from './shared.ts'
+import { Limiter } from './limiter.ts'
+import { LocalCounter } from './local-counter.ts'
+import { RedisCounter } from './redis-counter.ts'
+import { type Bucket, Limit } from './reservation.ts'
 
 export const inject = ['redis']
 
@@ -19,12 +17,18 @@ export const Config = z.strictObject({
   providers: z
     .record(z.string(), Limit)
     .default({})
-    .describe('By name. `*` stands for each provider that is not listed'),
+    .describe('Limits by provider name. `*` applies to each provider that is not listed'),
   tenants: z
     .record(Id.or(z.literal('*')), Limit)
     .default({})
-    .describe('By id, over all providers. `*` stands for each tenant that is not listed'),
-  windowSeconds: z.number().positive().default(60),
+    .describe(
+      'Limits by tenant id, over all providers. `*` applies to each tenant that is not listed',
+    ),
+  windowSeconds: z
+    .number()
+    .positive()
+    .default(60)
+    .describe('The sliding window of `requests` and `tokens`'),
   leaseSeconds: z
     .number()
     .min(1)
@@ -58,9 +62,9 @@ export async function apply(
 
   let warnedAt = -Infinity
   const [windowMs, leaseMs] = [Math.ceil(windowSeconds * 1000), Math.ceil(leaseSeconds * 1000)]
-  const gate = new Gate(
-    client && new SharedCount(client, windowMs, leaseMs),
-    new LocalCount(windowMs),
+  const limiter = new Limiter(
+    client && new RedisCounter(client, windowMs, leaseMs),
+    new LocalCounter(windowMs),
     (error) => {
       if (performance.now() - warnedAt < WARN_EVERY_MS) return
       warnedAt = performance.now()
@@ -70,7 +74,7 @@ export async function apply(
     },
   )
   ctx.effect(() => {
-    const renewal = setInterval(() => gate.renew(), leaseMs / 4)
+    const renewal = setInterval(() => limiter.renew(), leaseMs / 4)
     return () => clearInterval(renewal)
   })
 
@@ -79,22 +83,24 @@ export async function apply(
     buckets: Bucket[],
     next: () => AsyncIterable<StreamChunk>,
   ): AsyncGenerator<StreamChunk> {
-    const tokens = buckets.some((bucket) => bucket.tokens) ? estimateInput(call.request) : 0
-    const claim = {
+    const tokens = buckets.some((bucket) => bucket.tokens) ? requestTokens(call.request) : 0
+    const reservation = {
       id: randomUUID(),
       tenant: call.session.tenant,
       buckets,
       tokens,
-      askedAt: Date.now(),
+      queuedAt: Date.now(),
     }
     let used = 0
     try {
       await call
-        .waitOutsideSlot(gate.enter(claim, AbortSignal.any([call.signal, host.stopping])))
+        .waitOutsideSlot(
+          limiter.acquire(reservation, AbortSignal.any([call.signal, host.stopping])),
+        )
         .catch(() => {
           throw new DroverError(
             'UNAVAILABLE',
-            'the gateway stopped while the request waited for its turn',
+            'the gateway stopped while the request waited for a model limit',
           )
         })
       for await (const chunk of next()) {
@@ -105,7 +111,7 @@ export async function apply(
         yield chunk
       }
     } finally {
-      gate.leave(claim, used)
+      limiter.release(reservation, used)
     }
   }
 

@@ -1,6 +1,6 @@
-import { type BuiltIn, rowsOf } from '@drover/kernel/rows'
+import { type RowDefinition, rowsOf } from '@drover/plugin'
 
 /** Rate and concurrency limits on model calls. */
-export const rows: BuiltIn[] = [
+export const rows: RowDefinition[] = [
   ...rowsOf('llm-gateway', { 'model-limits': () => import('./gateway.ts') }),
 ]

@@ -1,12 +1,15 @@
-import type { Context } from '@deepseek-ai/cordis'
-import type {} from '@drover/api/http'
 import { GuidanceUploaded, INSTRUCTIONS_FILE, SKILL_FILE } from '@drover/contracts/guidance'
+import type { Context } from '@drover/plugin'
+import type {} from '@drover/plugin/http'
 
 export const inject = ['http', 'sessions']
 
 const NAMES = [INSTRUCTIONS_FILE, SKILL_FILE].map((name) => name.toLowerCase())
 
-/** The loop does not look into a workspace that the log shows to be empty, so an upload that it should see is logged. */
+/**
+ * Logs an event when an AGENTS.md or SKILL.md is uploaded. Without it, the loop would assume that a
+ * new session's workspace is empty, and not read it.
+ */
 export function apply({ http: { app }, sessions }: Context): void {
   sessions.define('workspace/guidance-uploaded', GuidanceUploaded)
   app.addHook('onSend', ({ method, routeOptions, params, identity }, reply, _payload, done) => {

@@ -1,7 +1,7 @@
-import { type BuiltIn, rowsOf } from '@drover/kernel/rows'
+import { type RowDefinition, rowsOf } from '@drover/plugin'
 
-/** A workspace's AGENTS.md and skills. */
-export const rows: BuiltIn[] = [
+/** Puts a workspace's AGENTS.md and skills in the system prompt, and adds the `skill` tool. */
+export const rows: RowDefinition[] = [
   ...rowsOf(['tool-executor', 'api'], { 'guidance-reader': () => import('./reader.ts') }),
   ...rowsOf('agent-loop', { 'guidance-prompt': () => import('./loop.ts') }),
   ...rowsOf('tool-executor', { 'skill-tool': () => import('./worker.ts') }),

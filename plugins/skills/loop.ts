@@ -1,10 +1,8 @@
-import type { Context } from '@deepseek-ai/cordis'
 import { messageOf } from '@drover/contracts/errors'
 import { type Guidance, INSTRUCTIONS_FILE, READ_GUIDANCE } from '@drover/contracts/guidance'
-import type { RequestContext } from '@drover/plugin/turn'
-import type {} from '@drover/runtime/bus'
+import type { Context, RequestContext } from '@drover/plugin'
 
-export const inject = ['bus']
+export const inject = ['rpc']
 
 const OPEN = '<workspace-guidance>'
 const CLOSE = '</workspace-guidance>'
@@ -13,10 +11,13 @@ const HEADINGS = {
   skills: 'Skills, which the skill tool loads:',
   problems: 'These files could not be loaded. Tell the user if that matters:',
 }
-const PATIENCE_MS = 5000
-/** An agent with none of these has no business with the workspace's files. */
+const TIMEOUT_MS = 5000
+/** An agent that has none of these tools gets no guidance. */
 const FILE_TOOLS = ['read', 'bash', 'grep', 'skill']
-/** The log of a new session at its first request: created, a message, the turn, the step, and the message claimed. */
+/**
+ * The length of a new session's log at its first request: its creation, a message, the start of the
+ * turn and of the step, and the taking of the message.
+ */
 const FIRST_REQUEST_HEAD = 5
 
 function render({ instructions, skills, problems }: Guidance, canLoadSkills: boolean): string {
@@ -37,7 +38,9 @@ function render({ instructions, skills, problems }: Guidance, canLoadSkills: boo
   return body && `${OPEN}\n${body}\n${CLOSE}`
 }
 
-/** The blocks that `render` could have made. A mere mention of the tags is not one. */
+/**
+ * The blocks in a prompt that `render` could have made. A mere mention of the tags does not count.
+ */
 function blocksIn(system: string): string[] {
   return system
     .split(`${OPEN}\n`)
@@ -50,14 +53,20 @@ function blocksIn(system: string): string[] {
     })
 }
 
-/** The log holds what the model was last shown, so any loop can show the same without another look. The agent's prompt may quote a block. */
+/**
+ * The block that the model was last shown. It comes from the log, so any loop can repeat it without
+ * reading the workspace. Blocks that the agent's own prompt quotes are skipped.
+ */
 function shown({ state: { header }, config }: RequestContext): string {
   return header?.system.includes(OPEN)
     ? (blocksIn(header.system)[blocksIn(config.system).length] ?? '')
     : ''
 }
 
-/** A turn looks once, as it starts. `setup` runs with the first tool call, so the turn that has it looks until it finds something. */
+/**
+ * Whether to read the workspace. Each turn reads it once, at its start. `setup` runs with the first
+ * tool call, so the first turn of such an agent reads at each step until it finds something.
+ */
 function isDue(
   { session, agent, state, turn, step, attempt }: RequestContext,
   before: string,
@@ -66,29 +75,35 @@ function isDue(
   return attempt === 1 && (session.workspace.kind !== 'own' || state.head > FIRST_REQUEST_HEAD)
 }
 
-/** Puts the workspace's AGENTS.md and the list of its skills in the system prompt, and so in the log. */
+/**
+ * Puts the workspace's AGENTS.md and the list of its skills in the system prompt, and so in the
+ * log.
+ */
 export function apply(ctx: Context): void {
-  const { bus, log } = ctx
+  const { rpc, log } = ctx
   const readers = Object.values(READ_GUIDANCE).map((method) => ({
     method,
-    roster: bus.replicas(method.service),
+    replicas: rpc.replicas(method.service),
   }))
 
-  /** Undefined if no service that has the workspaces answers in time. The turn goes on with what it had. */
-  async function look({ session }: RequestContext): Promise<Guidance | undefined> {
-    const live = () => readers.filter(({ roster }) => roster.members.length > 0)
-    if (live().length === 0) await Promise.race(readers.map(({ roster }) => roster.arrival()))
+  /**
+   * Returns undefined if no service with the workspace answers in time. The turn then keeps its
+   * previous guidance.
+   */
+  async function readGuidance({ session }: RequestContext): Promise<Guidance | undefined> {
+    const live = () => readers.filter(({ replicas }) => replicas.members.length > 0)
+    if (live().length === 0) await Promise.race(readers.map(({ replicas }) => replicas.discover()))
     for (const { method } of live()) {
       try {
-        return await bus.ask(
+        return await rpc.call(
           method,
           { session },
-          { key: session.uid, patienceMs: 500, signal: AbortSignal.timeout(PATIENCE_MS) },
+          { key: session.uid, retryForMs: 500, signal: AbortSignal.timeout(TIMEOUT_MS) },
         )
       } catch (error) {
         log.warn(
           { tenant: session.tenant, session: session.id },
-          `${method.service} did not read the workspace: ${messageOf(error)}`,
+          `${method.service} could not read the workspace's guidance: ${messageOf(error)}`,
         )
       }
     }
@@ -105,6 +120,6 @@ export function apply(ctx: Context): void {
     }
     if (!isDue(request, before)) return show(before)
     if (!FILE_TOOLS.some(has)) return next()
-    return look(request).then((found) => show(found ? render(found, has('skill')) : before))
+    return readGuidance(request).then((found) => show(found ? render(found, has('skill')) : before))
   })
 }

@@ -1,15 +1,13 @@
-import type { Context } from '@deepseek-ai/cordis'
 import { READ_GUIDANCE } from '@drover/contracts/guidance'
-import { serve } from '@drover/runtime/serve'
-import type {} from '@drover/workspace/workspaces'
+import type { Context } from '@drover/plugin'
 import { SkillLibrary } from './skill-library.ts'
 
-export const inject = ['bus', 'fs', 'workspaces']
+export const inject = ['rpc', 'fs', 'workspaces']
 
-/** Reads workspaces' guidance for the loop. */
+/** Reads a workspace's AGENTS.md and skills for the loop, which has no access to the files. */
 export function apply(ctx: Context): void {
   const { fs, workspaces, host } = ctx
-  serve(ctx, READ_GUIDANCE[host.service === 'api' ? 'api' : 'tool-executor'], ({ session }) =>
+  ctx.rpc.serve(READ_GUIDANCE[host.service === 'api' ? 'api' : 'tool-executor'], ({ session }) =>
     new SkillLibrary(fs, workspaces.of(session)).guidance(),
   )
 }

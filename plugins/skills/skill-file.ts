@@ -8,20 +8,23 @@ export interface SkillFile {
 
 const FRONT_MATTER = /^---[ \t]*\n(.*?)^---[ \t]*$/ms
 const MAX_FRONT_MATTER = 16 * 1024
-/** The Agent Skills specification's. */
+/** The limits of the Agent Skills specification. */
 const MAX_NAME = 64
 const MAX_DESCRIPTION = 1024
 
 const oneLine = (value: unknown): string =>
   typeof value === 'string' ? value.replace(/\s+/g, ' ').trim() : ''
 
-/** Reads a SKILL.md whose lines end in LF. Without a name of its own, a skill has its folder's. Throws what is wrong with it. */
+/**
+ * Parses a SKILL.md with LF line endings. The name defaults to the folder's. Throws if the file is
+ * invalid.
+ */
 export function parseSkill(file: string, folder: string): SkillFile {
   const text = file.trim()
   const match = text.startsWith('---') ? FRONT_MATTER.exec(text.slice(0, MAX_FRONT_MATTER)) : null
   if (match?.index !== 0)
     throw new Error('it must start with front matter between two "---" lines, of at most 16 KB')
-  // People write "description: Use when: ...", which is not YAML, and other agents take it.
+  // People write "description: Use when: ...". That is not valid YAML, but other agents accept it.
   const yaml = (match[1] ?? '')
     .replaceAll('\u00a0', ' ')
     .replace(/^(description:)[ \t]+([^\s"'|>].*[:#].*)$/gim, '$1 >-\n $2')

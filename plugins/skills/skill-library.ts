@@ -2,11 +2,11 @@ import { basename } from 'node:path/posix'
 import { DroverError, hasCode, messageOf } from '@drover/contracts/errors'
 import type { FileEntry } from '@drover/contracts/files'
 import { type Guidance, INSTRUCTIONS_FILE, SKILL_FILE } from '@drover/contracts/guidance'
-import type { FileSystem, WorkspaceRef } from '@drover/workspace/providers'
+import type { FileSystem, WorkspaceRef } from '@drover/plugin'
 import { readWhole } from '@drover/workspace/read-whole'
 import type { SkillFile } from './skill-file.ts'
 
-/** An earlier folder's skill stands in for a later one's of the same name. */
+/** If two skills have the same name, the one in the earlier folder wins. */
 const SKILL_FOLDERS = ['.agents/skills', '.claude/skills', 'skills']
 const MAX_SKILLS = 200
 const MAX_INSTRUCTIONS_BYTES = 64 * 1024
@@ -16,7 +16,7 @@ export interface Skill extends SkillFile {
   folder: string
 }
 
-/** The file of that name, in that letter case if there is one and otherwise in any. */
+/** Finds a file by name, preferring the exact letter case. */
 function named(entries: readonly FileEntry[], name: string): FileEntry | undefined {
   const alike = entries.filter(
     ({ path, type }) => type !== 'directory' && basename(path).toLowerCase() === name.toLowerCase(),
@@ -24,7 +24,10 @@ function named(entries: readonly FileEntry[], name: string): FileEntry | undefin
   return alike.find(({ path }) => basename(path) === name) ?? alike[0]
 }
 
-/** One look at a workspace's AGENTS.md and skills. A file that cannot be used is noted, and spoils no other. */
+/**
+ * Reads a workspace's AGENTS.md and skills once. An unusable file is added to `problems`, and the
+ * others still load.
+ */
 export class SkillLibrary {
   readonly problems: string[] = []
   readonly #fs: FileSystem
@@ -39,7 +42,8 @@ export class SkillLibrary {
     const root = await this.#list('.')
     const file = named(root, INSTRUCTIONS_FILE)
     const instructions =
-      file && (await this.#noting(file.path, () => this.#text(file.path, MAX_INSTRUCTIONS_BYTES)))
+      file &&
+      (await this.#orProblem(file.path, () => this.#text(file.path, MAX_INSTRUCTIONS_BYTES)))
     const skills = (await this.skills(root)).map(({ name, description }) => ({ name, description }))
     return { instructions, skills, problems: this.problems.sort() }
   }
@@ -67,7 +71,7 @@ export class SkillLibrary {
     const file = named(await this.#list(folder), SKILL_FILE)
     if (!file) return undefined
     const { parseSkill } = await import('./skill-file.ts')
-    return this.#noting(file.path, async () => ({
+    return this.#orProblem(file.path, async () => ({
       ...parseSkill(await this.#text(file.path, MAX_SKILL_BYTES), basename(folder)),
       folder,
     }))
@@ -89,7 +93,7 @@ export class SkillLibrary {
     return new TextDecoder('utf-8', { fatal: true }).decode(bytes).replace(/\r\n?/g, '\n').trim()
   }
 
-  async #noting<Result>(path: string, read: () => Promise<Result>): Promise<Result | undefined> {
+  async #orProblem<Result>(path: string, read: () => Promise<Result>): Promise<Result | undefined> {
     return read().catch((error: unknown) => void this.problems.push(`${path}: ${messageOf(error)}`))
   }
 }

@@ -1,6 +1,4 @@
-import type { Context } from '@deepseek-ai/cordis'
-import { defineTool, ToolError } from '@drover/plugin/tool'
-import type {} from '@drover/tool-executor/files/access'
+import { type Context, defineTool, ToolError } from '@drover/plugin'
 import { z } from 'zod'
 import { SkillLibrary } from './skill-library.ts'
 

@@ -1,7 +1,7 @@
-import { type BuiltIn, rowsOf } from '@drover/kernel/rows'
+import { type RowDefinition, rowsOf } from '@drover/plugin'
 
-/** An agent's to-do list. */
-export const rows: BuiltIn[] = [
+/** The `todo_write` tool, and the `todos` projection that serves a session's current list. */
+export const rows: RowDefinition[] = [
   ...rowsOf('tool-executor', { 'todo-tool': () => import('./worker.ts') }),
   ...rowsOf('api', { 'todo-projection': () => import('./api.ts') }),
 ]

@@ -1,6 +1,5 @@
-import type { Context } from '@deepseek-ai/cordis'
 import { Todos } from '@drover/contracts/todos'
-import { defineTool } from '@drover/plugin/tool'
+import { type Context, defineTool } from '@drover/plugin'
 import { z } from 'zod'
 
 export const inject = ['tools']

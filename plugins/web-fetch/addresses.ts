@@ -1,11 +1,11 @@
 import ipaddr from 'ipaddr.js'
 
-/** All of IPv6 that is handed out for the internet. */
+/** The IPv6 range that is allocated to the public internet. */
 const GLOBAL_IPV6 = ipaddr.parseCIDR('2000::/3')
 
 /**
- * Whether a connection to an IP address may be made: it is on the public internet, or in one of the `allowed`
- * addresses and CIDR ranges. An IPv4 address that is mapped into IPv6 counts as itself.
+ * Whether an IP address is public, or in one of the `allowed` addresses and CIDR ranges. An
+ * IPv4-mapped IPv6 address is treated as its IPv4 address.
  */
 export function mayConnect(address: string, allowed: readonly string[]): boolean {
   if (!ipaddr.isValid(address)) return false

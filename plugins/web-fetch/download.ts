@@ -2,18 +2,17 @@ import type { LookupAddress } from 'node:dns'
 import { lookup } from 'node:dns/promises'
 import { MIMEType } from 'node:util'
 import { messageOf } from '@drover/contracts/errors'
-import type { Environment } from '@drover/kernel/load'
-import { ToolError } from '@drover/plugin/tool'
+import { type Environment, ToolError } from '@drover/plugin'
 import { Agent, buildConnector, fetch, type Response } from 'undici'
 import { mayConnect } from './addresses.ts'
-import { proxyFor, tunnel } from './tunnel.ts'
+import { proxyFor, tunnel } from './proxy.ts'
 
 export interface Page {
-  /** Where the redirects ended. */
+  /** The final URL, after redirects. */
   url: string
   mediaType: string
   text: string
-  /** The body went on past the limit. */
+  /** True if the body was truncated at the size limit. */
   cut: boolean
 }
 
@@ -31,7 +30,10 @@ async function usableAddresses(host: string, allowed: readonly string[]): Promis
   throw new ToolError('DENIED', `${host} is not on the public internet, so it was not fetched.`)
 }
 
-/** The rule is applied to the very addresses that a socket or a proxy is given, so neither a redirect nor DNS can get round it. */
+/**
+ * An HTTP agent that connects only to allowed addresses. It checks the very addresses that it gives
+ * to the socket or the proxy, so neither a redirect nor DNS rebinding can bypass the check.
+ */
 function guardedAgent(allowed: readonly string[], env: Environment, signal: AbortSignal): Agent {
   async function open(
     target: buildConnector.Options,
@@ -50,7 +52,7 @@ function guardedAgent(allowed: readonly string[], env: Environment, signal: Abor
         signal,
       ))
     if (httpSocket && protocol === 'http:') return done(null, httpSocket)
-    // `autoSelectFamily` makes the socket ask for a list.
+    // With `autoSelectFamily`, the socket asks `lookup` for a list of addresses.
     buildConnector({
       lookup: (_host, _options, found) => found(null, usable),
       autoSelectFamily: true,

@@ -1,6 +1,6 @@
-import { type BuiltIn, rowsOf } from '@drover/kernel/rows'
+import { type RowDefinition, rowsOf } from '@drover/plugin'
 
-/** The tool `web_fetch`. */
-export const rows: BuiltIn[] = [
+/** The `web_fetch` tool, which fetches a public web page as Markdown. */
+export const rows: RowDefinition[] = [
   ...rowsOf('tool-executor', { 'web-fetch-tool': () => import('./worker.ts') }),
 ]

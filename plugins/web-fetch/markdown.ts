@@ -14,7 +14,10 @@ const MAX_THREADS = 4
 
 const threads = new Set<Promise<unknown>>()
 
-/** It runs in another thread, from its source text, so it may use nothing of this module. */
+/**
+ * This function's source text runs in a worker thread, so it must use nothing else from this
+ * module.
+ */
 function convert(Turndown: typeof TurndownService, { html, url }: Job): string {
   const converter = new Turndown({
     headingStyle: 'atx',
@@ -60,7 +63,10 @@ const SOURCE = `
   const load = process.getBuiltinModule('node:module').createRequire(workerData.turndown)
   parentPort.postMessage((${convert})(load(workerData.turndown), workerData))`
 
-/** A page can be made to take minutes and gigabytes to convert. In a thread it can be stopped, and holds up no other call. */
+/**
+ * Converts HTML in a worker thread. A hostile page can take minutes and gigabytes to convert, and a
+ * thread can be stopped and blocks no other call.
+ */
 export async function toMarkdown(html: string, url: string, signal: AbortSignal): Promise<string> {
   while (threads.size >= MAX_THREADS) await Promise.race(threads)
   signal.throwIfAborted()

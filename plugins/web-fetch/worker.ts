@@ -1,5 +1,4 @@
-import type { Context } from '@deepseek-ai/cordis'
-import { defineTool } from '@drover/plugin/tool'
+import { type Context, defineTool } from '@drover/plugin'
 import { z } from 'zod'
 
 export const inject = ['tools']
@@ -18,8 +17,8 @@ export const Config = z.strictObject({
     .int()
     .positive()
     .default(5 * 1024 * 1024)
-    .describe('Of a body, decompressed. The rest is not read'),
-  timeoutMs: z.int().positive().default(30_000),
+    .describe('The most bytes to read of a body, after decompression'),
+  timeoutMs: z.int().positive().default(30_000).describe('The timeout of one call'),
 })
 
 export function apply(ctx: Context, config: z.infer<typeof Config>): void {

@@ -7,42 +7,68 @@ import type { Presentation, ToolErrorCode } from '@drover/contracts/tools'
 import type { Next } from '@drover/kernel/hooks'
 import type { z } from 'zod'
 
-/** One call of a tool, as its body and every listener see it. */
+/** One call of a tool, as `execute` and the `tools/*` hooks see it. */
 export interface ToolInvocation {
+  /** Identifies the call in its session. */
   callId: string
+  /** The tool's name. */
   name: string
-  /** Validated against the tool's input schema. */
+  /** The arguments, validated against the tool's input schema. */
   arguments: unknown
-  /** Undefined only when a failure is being reported for a tool that this worker does not have. */
+  /**
+   * The tool's definition. Undefined only when reporting on a call to a tool that this worker
+   * lacks.
+   */
   tool: ToolDefinition | undefined
   session: SessionInfo
   agent: Agent
+  /** The turn's number in the session, from 1. */
   turn: number
   tenant: string
-  /** Who asked for the turn. It comes from the caller's credential, never from the model. */
+  /**
+   * The caller that started the turn. It comes from the caller's credential, never from the model.
+   */
   principal: string | undefined
   /** The verified claims of that caller's OIDC token. Undefined for any other credential. */
   claims: JsonObject | undefined
-  /** The session's metadata, with that of the turn's message on top. */
+  /** The session's metadata, overlaid with that of the message that started the turn. */
   metadata: Metadata
+  /** The W3C trace context, to pass on to other services. */
   traceparent: string | undefined
-  /** The same on every delivery of this call, and on no other call. Pass it to services that deduplicate, and to `ctx.parked.answer`. */
+  /**
+   * A key that is unique to this call and the same on every delivery of it. Pass it to services
+   * that deduplicate requests, and to `ctx.parked.answer`.
+   */
   idempotencyKey: string
-  /** The agent's, unless a policy narrowed it for this call. */
+  /** The agent's sandbox settings, unless a policy narrowed them for this call. */
   sandbox: { mode: SandboxMode; network: readonly string[] }
-  /** Aborts on a cancel, a timeout, or the end of the worker's drain. */
+  /**
+   * Aborts when the turn is cancelled, the call times out, or a stopping worker reaches its drain
+   * deadline.
+   */
   readonly signal: AbortSignal
-  /** Aborts `signal`. A body that has not stopped two seconds later is left behind, and `reason` is the result. */
+  /**
+   * Aborts `signal`. If `execute` has not finished two seconds later, the worker stops waiting for
+   * it and `reason` becomes the result.
+   */
   abort(reason: ToolError): void
-  /** Shows output to live clients. It is not stored. */
+  /** Streams output to connected clients. It is not stored. */
   progress(text: string): void
-  /** Awaits `wait`, such as a lock or a rate limit, and lets another call have this one's slot on the worker meanwhile. */
+  /**
+   * Awaits `wait`, such as a lock or a rate limit. Meanwhile another call may use this call's slot
+   * on the worker.
+   */
   waitOutsideSlot<Result>(wait: Promise<Result>): Promise<Result>
 }
 
-/** What a body returns to wait, for any length of time, without holding a worker. Its answer becomes the output. */
+/**
+ * Return this from `execute` to park the call: it waits for any length of time without holding a
+ * worker. The answer given to `ctx.parked.answer` becomes the tool's output.
+ */
 export class Parking {
+  /** A label for what the call is waiting for. "approval" is reserved. */
   readonly kind: string
+  /** JSON for whoever answers the call. It is stored in the log. */
   readonly detail: unknown
 
   constructor(kind: string, detail?: unknown) {
@@ -53,7 +79,10 @@ export class Parking {
   }
 }
 
-/** Thrown by a body, it gives the model an error result with this code and exactly this message. */
+/**
+ * Throw this from `execute` to give the model an error result with this code and exactly this
+ * message.
+ */
 export class ToolError extends Error {
   readonly code: string
 
@@ -64,54 +93,96 @@ export class ToolError extends Error {
   }
 }
 
+/**
+ * A tool that a model can call. Create it with `defineTool`, and pass it to `ctx.tools.register`.
+ */
 export interface ToolDefinition<Input = unknown, Output = unknown> {
   name: string
+  /** Tells the model what the tool does and when to use it. */
   description: string
+  /** The schema of the arguments. A call that does not match fails with INVALID_ARGUMENTS. */
   input: z.ZodType<Input>
-  /** What the model is shown, if not the JSON Schema of `input`. */
+  /** The JSON Schema to show the model. Defaults to that of `input`. */
   inputSchema?: JsonObject
+  /** The schema of what `execute` returns. Output that does not match fails with INVALID_OUTPUT. */
   output?: z.ZodType<Output>
-  /** May run together with its neighbours in a reply. Default false: it runs alone. */
+  /**
+   * Set this if the tool may run in parallel with adjacent calls in the same reply. By default it
+   * runs alone.
+   */
   isConcurrencySafe?: boolean
-  /** May run again after a crash. Default false: it runs at most once. */
+  /**
+   * Set this if a call may safely run again after a worker crashes. By default it runs at most
+   * once.
+   */
   idempotent?: boolean
-  /** Only agents that name it see it. */
+  /** Set this to offer the tool only to agents that list it by name. */
   optIn?: boolean
-  /** Only workers of this pool run it. By default, the agent's pool does. */
+  /** The pool whose workers run the tool. Defaults to the agent's pool. */
   pool?: string
-  /** By default, the `timeoutMs` of the `tool-timeout` row. */
+  /** The time limit of one call. Defaults to the `timeoutMs` of the `tool-timeout` row. */
   timeoutMs?: number
+  /** Runs the call. An error that it throws becomes an error result for the model. */
   execute(input: Input, call: ToolInvocation): Output | Parking | Promise<Output | Parking>
-  /** The output as the model sees it. By default, a string as it is and anything else as JSON. */
+  /**
+   * Formats the output for the model. By default a string is sent as it is, and anything else as
+   * JSON.
+   */
   render?(output: Output, input: Input): Content
-  /** How a UI should draw the result. */
+  /** Describes how a UI should display the result. */
   present?(output: Output, input: Input): Presentation
-  /** What to record in the log for later calls. The model never sees it. */
+  /**
+   * Data to store in the log with the result, for later calls and projections to read. The model
+   * never sees it.
+   */
   facts?(output: Output, input: Input): JsonObject | undefined
-  /** Its facts give nothing of the output away. Default false: under a `tools/post-execute` listener they are not logged. */
+  /**
+   * Set this if `facts` holds nothing sensitive, so that it is logged even when a
+   * `tools/post-execute` listener may redact the output.
+   */
   hasPublicFacts?: boolean
 }
 
+/**
+ * Returns the definition unchanged, with the types of `execute` inferred from its schemas.
+ *
+ * @example
+ * ctx.tools.register(
+ *   defineTool({
+ *     name: 'add',
+ *     description: 'Add two numbers.',
+ *     input: z.object({ a: z.number(), b: z.number() }),
+ *     idempotent: true,
+ *     execute: ({ a, b }) => a + b,
+ *   }),
+ * )
+ */
 export function defineTool<Input, Output>(
   tool: ToolDefinition<Input, Output>,
 ): ToolDefinition<Input, Output> {
   return tool
 }
 
+/**
+ * What a `tools/pre-execute` listener decides: deny the call, allow it, or ask a person to approve
+ * it.
+ */
 export type ToolVerdict =
   | { kind: 'deny'; reason: string }
   | {
       kind: 'allow' | 'ask'
       /** Shown to the approver. */
       reason?: string
-      /** Cleaned arguments. They are validated again, and logged. */
+      /** Replacement arguments. They are validated again, and logged. */
       arguments?: unknown
-      /** It can only narrow what the agent has. */
+      /** Sandbox settings for this call. They can only narrow the agent's. */
       sandbox?: Partial<ToolInvocation['sandbox']>
     }
 
+/** The result of a call, as the `tool/result` event stores it. */
 export type ToolResult = Omit<EventData<'tool/result'>, 'callId' | 'arguments'>
 
+/** A call and its result. */
 export interface ToolOutcome {
   call: ToolInvocation
   result: ToolResult
@@ -119,28 +190,39 @@ export interface ToolOutcome {
 
 declare module '@deepseek-ai/cordis' {
   interface Events {
-    /** Allow, deny or ask. A listener that throws denies. The strictest verdict wins, in any order and with or without `next`. */
+    /**
+     * Decides whether a call may run: allow, deny or ask. A listener that throws denies the call.
+     * The strictest verdict wins, whatever the listeners' order and whether or not they call
+     * `next`.
+     */
     'tools/pre-execute'(
       call: ToolInvocation,
       next: Next<ToolInvocation, Promise<ToolVerdict>>,
     ): ToolVerdict | Promise<ToolVerdict>
-    /** Wraps the body, after the claim. Each `next()` runs the inner listeners and the body again. */
+    /**
+     * Wraps the tool's `execute`, after the call is claimed. Each `next()` runs the later listeners
+     * and `execute` again.
+     */
     'tools/execute'(call: ToolInvocation, next: Next<ToolInvocation, Promise<unknown>>): unknown
     /**
-     * Rewrite, block or add to a result, errors included. Nothing of the raw output leaves the worker before this has run.
-     * So live progress is withheld, and so are `presentation` and `facts` unless the listener returns its own. One that
-     * hides nothing keeps all three, if it is added by `ctx.tools.postExecute` with `liveProgress`.
+     * Rewrites, blocks or extends a result, error results included. No raw output leaves the worker
+     * before this hook has run: live progress is withheld, and `presentation` and `facts` are
+     * dropped unless the listener returns its own. To keep all three, add a listener that redacts
+     * nothing with `ctx.tools.postExecute` and `liveProgress`.
      */
     'tools/post-execute'(
       outcome: ToolOutcome,
       next: Next<ToolOutcome, Promise<ToolResult>>,
     ): ToolResult | Promise<ToolResult>
-    /** The last word on a result, after every policy: this is where a large one is spilled. */
+    /** Makes the final change to a result, after every policy. Large results are spilled here. */
     'tools/spill'(
       outcome: ToolOutcome,
       next: Next<ToolOutcome, Promise<ToolResult>>,
     ): ToolResult | Promise<ToolResult>
-    /** Observes a result that this worker committed. `session/event` is the way to miss none. */
+    /**
+     * Fires after this worker has committed a result. A crash can skip it, so use `session/event`
+     * to see every result.
+     */
     'tools/result'(outcome: ToolOutcome): void | Promise<void>
   }
 }

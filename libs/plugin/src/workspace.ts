@@ -213,9 +213,13 @@ export interface Command {
   cwd: string
   /** The whole environment. Nothing is inherited from the worker. */
   env: Readonly<Record<string, string>>
-  /** Set this if the program only wraps the real command. A stop signal then goes to its children. */
+  /**
+   * Set this if the program only wraps the real command. A stop signal then goes to its children.
+   */
   supervises?: boolean
-  /** The command is killed if it has more threads. The kernel's own limit does not apply to root. */
+  /**
+   * The command is killed if it has more threads. The kernel's own limit does not apply to root.
+   */
   maxThreads?: number
 }
 
@@ -260,6 +264,8 @@ export interface Confined {
 export interface Sandbox {
   /** Why the sandbox cannot work on this machine and how to fix that, or undefined if it works. */
   problem(): Promise<string | undefined>
-  /** Wraps a command. Its `cwd` is relative to the workspace, and its `env` adds to the defaults. */
+  /**
+   * Wraps a command. Its `cwd` is relative to the workspace, and its `env` adds to the defaults.
+   */
   confine(command: Command, confinement: Confinement): Promise<Confined>
 }

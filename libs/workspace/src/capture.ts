@@ -2,23 +2,26 @@ import { execFile } from 'node:child_process'
 import type { BigIntStats } from 'node:fs'
 import { lstat, readdir, readlink } from 'node:fs/promises'
 import { DroverError } from '@drover/contracts/errors'
+import type { WorkspaceRef } from '@drover/plugin'
 import { Folder, ignore } from './folder.ts'
 import { isHidden } from './locate.ts'
 import type { Node, Objects } from './objects.ts'
-import type { WorkspaceRef } from './providers.ts'
 import { visibleFiles } from './ripgrep.ts'
 
+/** The largest workspace that gets a snapshot. */
 export interface SnapshotLimit {
   files: number
   megabytes: number
 }
 
-/** Files that are looked at together. */
+/** How many files are read concurrently. */
 const BATCH = 32
 const MAX_DEPTH = 128
-/** File systems' clocks are coarse: a file changed this lately could change again and keep its time. */
+/**
+ * File timestamps are coarse: a file changed this recently could change again and keep its ctime.
+ */
 const SETTLED_MS = 2000
-/** What was removed, replaced or made unreadable during the walk is left out. */
+/** Entries that are removed, replaced or made unreadable during the walk are left out. */
 const VANISHED = ['ENOENT', 'ENOTDIR', 'ELOOP', 'EINVAL', 'EACCES', 'ENXIO']
 
 function tooLarge(what: string): DroverError {
@@ -28,12 +31,15 @@ function tooLarge(what: string): DroverError {
   )
 }
 
-/** In a user's directory: the files that git would track, and the folders that hold them. As Latin-1, like nodes' names. */
+/**
+ * The files of a user's directory that git would track, and their folders. Paths are Latin-1, like
+ * the names of nodes.
+ */
 async function tracked(workspace: WorkspaceRef, { files }: SnapshotLimit): Promise<Set<string>> {
   const options = { cwd: workspace.root, encoding: 'latin1' as const, maxBuffer: files * 200 }
   const listing = await new Promise<string>((resolve, reject) =>
     execFile('rg', ['--files', ...visibleFiles(workspace, '.')], options, (error, stdout) => {
-      // An exit code says that there is no file, or that one could not be read.
+      // A non-zero exit code only means that there are no files, or that one was unreadable.
       if (!error || typeof error.code === 'number') resolve(stdout)
       else
         reject(
@@ -72,7 +78,7 @@ class Capture {
     const nodes: Node[] = []
     for (let start = 0; start < names.length; start += BATCH) {
       const batch = names.slice(start, start + BATCH)
-      // The folder must stay open until all of them have ended, even if one has failed.
+      // The folder must stay open until every read has ended, even if one has failed.
       const found = await Promise.allSettled(
         batch.map((name) => this.#node(folder, prefix, name, earlier?.get(name))),
       )
@@ -139,7 +145,10 @@ class Capture {
   }
 }
 
-/** Stores the workspace as it is, reading only the files that changed since snapshot `earlier`. */
+/**
+ * Stores a snapshot of the workspace and returns its id. It reads only the files that changed since
+ * snapshot `earlier`.
+ */
 export async function capture(
   workspace: WorkspaceRef,
   objects: Objects,
@@ -151,7 +160,7 @@ export async function capture(
   const paths = workspace.host ? await tracked(workspace, limit) : undefined
   const wanted = (path: string, stats: BigIntStats): boolean =>
     !paths || paths.has(path) || (stats.isSymbolicLink() && !isHidden(workspace, path))
-  // A first snapshot copies everything, so it is known to fit before it starts.
+  // The first snapshot copies everything, so check the limits before copying.
   if (!earlier) await new Capture(limit, wanted).folder(root, '', undefined)
   return await new Capture(limit, wanted, objects).folder(root, '', earlier)
 }

@@ -2,17 +2,21 @@ import { existsSync } from 'node:fs'
 import { constants, type FileHandle, open } from 'node:fs/promises'
 
 const { O_RDONLY, O_DIRECTORY, O_NOFOLLOW, O_NONBLOCK, O_NOCTTY } = constants
-/** Linux's flag to open a place without reading it, which needs no permission. */
+/** Linux's flag to open a path without reading it, which needs no read permission. */
 const O_PATH = 0x200000
 
-/** Where there is no /proc there is no sandbox either, and so no confined command to race with. */
+/** Without /proc there is no sandbox either, and so no confined command to race with. */
 const BY_DESCRIPTOR = existsSync('/proc/self/fd')
 
+/** A system error's code, such as ENOENT. */
 export function errnoOf(error: unknown): string | undefined {
   return (error as NodeJS.ErrnoException).code
 }
 
-/** For `catch`: these failures mean "nothing there". */
+/**
+ * Returns a `catch` handler that turns errors with these codes into undefined, and rethrows the
+ * rest.
+ */
 export function ignore(...codes: string[]): (error: unknown) => undefined {
   return (error) => {
     if (!codes.includes(errnoOf(error) ?? '')) throw error
@@ -21,8 +25,8 @@ export function ignore(...codes: string[]): (error: unknown) => undefined {
 }
 
 /**
- * An open directory. Its entries are reached through its descriptor, as openat(2) would, and never through a link.
- * So a command that swaps a folder for a link, at whatever moment, cannot lead a caller anywhere else.
+ * An open directory. Like openat(2), it reaches entries through its descriptor and never follows a
+ * link. So a command that replaces a folder with a link, at any moment, cannot redirect the caller.
  */
 export class Folder {
   readonly path: Buffer
@@ -40,7 +44,7 @@ export class Folder {
     this.path = Buffer.from(BY_DESCRIPTOR ? `/proc/self/fd/${handle.fd}` : path)
   }
 
-  /** Names are bytes, since not every one is UTF-8. */
+  /** The path of an entry. It is bytes, since not every name is UTF-8. */
   at(name: string | Buffer): Buffer {
     return Buffer.concat([this.path, Buffer.from('/'), Buffer.from(name)])
   }
@@ -49,7 +53,9 @@ export class Folder {
     return Folder.open(this.at(name))
   }
 
-  /** It does not block on a FIFO. The caller must check what kind of thing it got. */
+  /**
+   * Opens an entry for reading, without blocking on a FIFO. The caller must check the entry's type.
+   */
   read(name: string | Buffer): Promise<FileHandle> {
     return open(this.at(name), O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY)
   }

@@ -1,11 +1,10 @@
 import { existsSync } from 'node:fs'
 import { readdir, readFile, rm } from 'node:fs/promises'
 import { join } from 'node:path'
-import type { Context } from '@deepseek-ai/cordis'
 import { DroverError, messageOf } from '@drover/contracts/errors'
 import type { SessionInfo } from '@drover/contracts/sessions'
-import { ignore } from './folder.ts'
 import type {
+  Context,
   FileChange,
   FileSystem,
   Snapshots,
@@ -13,33 +12,41 @@ import type {
   WorkspaceHistory,
   WorkspaceRef,
   Workspaces,
-} from './providers.ts'
+} from '@drover/plugin'
+import { ignore } from './folder.ts'
 import { writeState } from './workspaces.ts'
 
-/** The workspace at one moment, or why that is not known. */
+/** A snapshot of the workspace at one moment, or the reason why none could be taken. */
 interface Mark {
   snapshot?: string
   problem?: string
-  /** The agent's `setup` had run. */
+  /** True if the agent's `setup` had run. */
   prepared: boolean
   /** When it was taken, in ms since 1970. */
   time: number
 }
 
-/** Moments in order: 1 is the start of turn 1, 2 its end, 3 the start of turn 2. */
+/** Numbers the moments in order: 1 is the start of turn 1, 2 its end, and 3 the start of turn 2. */
 const momentOf = ({ turn, open }: TurnPosition): number => 2 * turn - (open ? 1 : 0)
 const isStart = (moment: number): boolean => moment % 2 === 1
 
-/** It exists once the agent's `setup` has run. */
+/** The path of a marker file that exists once the agent's `setup` has run. */
 export const preparedFile = ({ state }: WorkspaceRef): string => join(state, 'prepared')
-/** It exists from the start of an attempt at `setup` until that has succeeded or been undone. */
+/**
+ * The path of a marker file that exists from the start of a `setup` until that succeeds or is
+ * undone.
+ */
 export const preparingFile = ({ state }: WorkspaceRef): string => join(state, 'preparing')
 
-/** A setup is under way, or its worker died. Its files may still hold its credentials, and may yet be undone. */
+/**
+ * True if a setup is running, or its worker died. The workspace may then contain credentials, and
+ * files that will be removed.
+ */
 export function isPreparing(workspace: WorkspaceRef): boolean {
   return existsSync(preparingFile(workspace)) && !existsSync(preparedFile(workspace))
 }
 
+/** Throws SESSION_BUSY if the workspace's setup has not finished. */
 export function refuseIfPreparing(workspace: WorkspaceRef): void {
   if (isPreparing(workspace))
     throw new DroverError(
@@ -71,7 +78,7 @@ class Marks {
     return JSON.parse(await readFile(join(this.folder, `${moment}`), 'utf8'))
   }
 
-  /** The first at or after the moment. With none, nothing has been changed since. */
+  /** The first mark at or after the moment. If there is none, the files have not changed since. */
   async from(moment: number): Promise<Mark | undefined> {
     const next = (await this.moments()).find((other) => other >= moment)
     return next === undefined ? undefined : this.get(next)
@@ -82,7 +89,7 @@ class Marks {
   }
 }
 
-/** Of every session that has worked there. */
+/** The marks of every session that has used the workspace. */
 async function allMarks(workspace: WorkspaceRef): Promise<Mark[]> {
   const all: Mark[] = []
   for (const uid of await namesIn(join(workspace.state, 'marks'))) {
@@ -101,8 +108,8 @@ function snapshotOf({ snapshot, problem }: Mark): string {
 }
 
 /**
- * What a workspace was like at each turn. Whoever is about to change it calls `mark` first, so the workspace at any
- * moment is the next mark or, with none, the files as they are. A turn that changes nothing costs nothing.
+ * Every change to a workspace is preceded by `mark`. So the workspace's state at any moment is the
+ * next mark or, if there is none, the current files.
  */
 class SnapshotHistory implements WorkspaceHistory {
   readonly #workspaces: Workspaces
@@ -115,7 +122,6 @@ class SnapshotHistory implements WorkspaceHistory {
     this.#store = store
   }
 
-  /** Where the log stands at `until`, or now. `start` is the seq of that turn's start. */
   async positionOf(
     session: SessionInfo,
     until?: number,
@@ -129,32 +135,29 @@ class SnapshotHistory implements WorkspaceHistory {
     }
   }
 
-  /** Records the workspace for this position, unless that has been done. */
   async mark(session: SessionInfo, position: TurnPosition, signal?: AbortSignal): Promise<void> {
     const workspace = this.#workspaces.of(session)
     const marks = new Marks(workspace, session.uid)
     const moment = momentOf(position)
     const latest = async (): Promise<number> => (await marks.moments()).at(-1) ?? 0
     if ((await latest()) >= moment) return
-    await this.#alone(workspace, signal, async () => {
+    await this.#withLock(workspace, signal, async () => {
       if ((await latest()) < moment) await marks.set(moment, await this.#take(workspace))
     })
   }
 
-  /** Marks the end of a turn whose start was marked, so that what others change later is not put down to it. */
   async seal(session: SessionInfo, turn: number): Promise<void> {
     const moments = await new Marks(this.#workspaces.of(session), session.uid).moments()
     if (moments.at(-1) === momentOf({ turn, open: true }))
       await this.mark(session, { turn, open: false })
   }
 
-  /** What the turn changed, or has changed so far. */
   async *changesOf(session: SessionInfo, turn: number): AsyncGenerator<FileChange> {
     const workspace = this.#workspaces.of(session)
     const marks = new Marks(workspace, session.uid)
     const start = momentOf({ turn, open: true })
     if (!(await marks.moments()).includes(start)) return
-    const after = await this.#alone(
+    const after = await this.#withLock(
       workspace,
       undefined,
       async () => (await marks.from(start + 1)) ?? this.#take(workspace),
@@ -166,7 +169,6 @@ class SnapshotHistory implements WorkspaceHistory {
     )
   }
 
-  /** Gives `fork` the workspace as it was at the seq `at`, which follows the turn, or as it is until the next turn changes it. */
   async fork(
     source: SessionInfo,
     fork: SessionInfo,
@@ -177,12 +179,12 @@ class SnapshotHistory implements WorkspaceHistory {
     const [marks, inherited] = [new Marks(from, source.uid), new Marks(to, fork.uid)]
     const end = momentOf({ turn, open: false })
     const snapshots = this.#snapshots()
-    await this.#alone(from, undefined, async () => {
+    await this.#withLock(from, undefined, async () => {
       const moments = (await marks.moments()).filter((moment) => moment <= end)
-      // Others may have changed a shared workspace before this session next did. They too marked it first.
-      const isOthersToo =
-        at !== undefined && source.workspace.kind !== 'own' && !moments.includes(end)
-      const next = isOthersToo ? await this.#firstMarkAfter(source, at) : undefined
+      // Other sessions may have changed a shared workspace before this one next did. They marked it
+      // first, so use their mark.
+      const isShared = at !== undefined && source.workspace.kind !== 'own' && !moments.includes(end)
+      const next = isShared ? await this.#firstMarkAfter(source, at) : undefined
       const state =
         next ?? (await marks.from(at === undefined ? end + 1 : end)) ?? (await this.#take(from))
       const past = new Map<number, Mark>()
@@ -199,22 +201,22 @@ class SnapshotHistory implements WorkspaceHistory {
     const workspace = this.#workspaces.of(session)
     if (session.workspace.kind === 'own') return this.#removeWhole(workspace)
     if (!existsSync(workspace.state)) return
-    await this.#alone(workspace, undefined, async () => {
+    await this.#withLock(workspace, undefined, async () => {
       await rm(new Marks(workspace, session.uid).folder, { recursive: true, force: true })
       const kept = (await allMarks(workspace)).flatMap(({ snapshot }) => snapshot ?? [])
       await this.#fs.snapshots?.keep(workspace, kept)
     })
   }
 
-  /** Deletes a named workspace's files and snapshots. It takes the lock, since its sessions may be being removed too. */
+  /** Takes the lock, since the workspace's sessions may be being removed at the same time. */
   removeNamed(workspace: WorkspaceRef): Promise<void> {
-    return this.#alone(workspace, undefined, () => this.#removeWhole(workspace))
+    return this.#withLock(workspace, undefined, () => this.#removeWhole(workspace))
   }
 
   async #removeWhole(workspace: WorkspaceRef): Promise<void> {
     await this.#fs.remove(workspace)
     await this.#fs.snapshots?.keep(workspace, [])
-    // A retry is for a lock file that another process creates meanwhile.
+    // Retry in case another process creates a lock file meanwhile.
     await rm(workspace.state, { recursive: true, force: true, maxRetries: 3 })
   }
 
@@ -231,7 +233,10 @@ class SnapshotHistory implements WorkspaceHistory {
     throw new DroverError('CONFLICT', 'this deployment takes no snapshots of workspaces')
   }
 
-  /** A snapshot that fails costs a fork or a diff, which then says why. It must not cost the turn. */
+  /**
+   * Never throws: a failed snapshot must not fail the turn. A fork or a diff that needs it reports
+   * the problem.
+   */
   async #take(workspace: WorkspaceRef): Promise<Mark> {
     const known = { prepared: existsSync(preparedFile(workspace)), time: Date.now() }
     try {
@@ -250,7 +255,7 @@ class SnapshotHistory implements WorkspaceHistory {
     }
   }
 
-  #alone<T>(
+  #withLock<T>(
     workspace: WorkspaceRef,
     signal: AbortSignal | undefined,
     task: () => Promise<T>,
@@ -259,8 +264,10 @@ class SnapshotHistory implements WorkspaceHistory {
   }
 }
 
+/** The services that the `workspace-history` row needs. */
 export const inject = ['workspaces', 'fs', 'store']
 
+/** The `workspace-history` row. It provides `ctx.workspaceHistory`. */
 export function apply(ctx: Context): void {
   const history = new SnapshotHistory(ctx)
   ctx.provide('workspaceHistory', history)

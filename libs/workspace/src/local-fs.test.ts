@@ -13,11 +13,11 @@ import {
 } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
+import { readWhole, type WorkspaceRef } from '@drover/plugin'
 import { afterAll, describe, expect, test } from 'vitest'
 import { WorkspaceHistory } from './history.ts'
 import { LocalFileSystem } from './local-fs.ts'
 import { patchOf } from './patch.ts'
-import { readWhole, type WorkspaceRef } from './providers.ts'
 import { LocalSnapshots } from './snapshots.ts'
 import { LocalWorkspaces } from './workspaces.ts'
 

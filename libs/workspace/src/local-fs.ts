@@ -3,15 +3,21 @@ import { existsSync, type Stats } from 'node:fs'
 import { chmod, lstat, open, readdir, rename, rmdir, unlink, writeFile } from 'node:fs/promises'
 import { posix } from 'node:path'
 import { getSystemErrorMessage } from 'node:util'
-import type { Context } from '@deepseek-ai/cordis'
 import { DroverError } from '@drover/contracts/errors'
 import type { FileEntry } from '@drover/contracts/files'
+import type {
+  Context,
+  FileSystem,
+  OpenFile,
+  Snapshots,
+  WorkspaceRef,
+  Workspaces,
+  WriteOptions,
+} from '@drover/plugin'
 import { z } from 'zod'
 import { errnoOf, Folder, ignore } from './folder.ts'
 import { isHidden, type Location, locate, notFound } from './locate.ts'
-import type { FileSystem, OpenFile, Snapshots, WorkspaceRef, WriteOptions } from './providers.ts'
 import { LocalSnapshots } from './snapshots.ts'
-import type { Workspaces } from './workspaces.ts'
 
 function entryOf(path: string, stats: Stats): FileEntry {
   if (stats.isFile()) return { path, type: 'file', size: stats.size }
@@ -30,8 +36,11 @@ function requireFile(path: string, stats: Stats): void {
     )
 }
 
-/** The system's own message names a path on this machine, which is not the caller's to know. */
-async function explained<T>(path: string, task: () => Promise<T>): Promise<T> {
+/**
+ * Turns system errors into DroverErrors. Their own messages contain this machine's paths, which
+ * callers must not see.
+ */
+async function withFileErrors<T>(path: string, task: () => Promise<T>): Promise<T> {
   try {
     return await task()
   } catch (error) {
@@ -58,7 +67,7 @@ async function openAt({ folder, name, path }: Location): Promise<OpenFile> {
     const { size } = stats
     async function* chunks(): AsyncGenerator<Uint8Array> {
       await using file = handle
-      // No further than the size that the caller was told, however the file grows.
+      // Read only the size that was reported, even if the file grows.
       if (size === 0) return
       const stream = file.createReadStream({
         end: size - 1,
@@ -84,7 +93,10 @@ async function versionAt(location: Location): Promise<string | null> {
   return sum.digest('hex')
 }
 
-/** Unlike `rm`, it follows no link that appears meanwhile, and gets through folders that were made read-only. */
+/**
+ * Unlike `rm`, this never follows a link that appears meanwhile, and it also deletes read-only
+ * folders.
+ */
 async function removeTree(parent: Folder, name: string | Buffer): Promise<void> {
   const stats = await lstat(parent.at(name)).catch(ignore('ENOENT'))
   if (!stats?.isDirectory()) return unlink(parent.at(name)).catch(ignore('ENOENT'))
@@ -94,7 +106,7 @@ async function removeTree(parent: Folder, name: string | Buffer): Promise<void> 
   await rmdir(parent.at(name))
 }
 
-/** Workspaces on a file system of this machine. */
+/** Keeps workspaces on a file system that is mounted on this machine. */
 export class LocalFileSystem implements FileSystem {
   readonly snapshots: Snapshots | undefined
   readonly #workspaces: Pick<Workspaces, 'exclusive'>
@@ -144,7 +156,7 @@ export class LocalFileSystem implements FileSystem {
     data: Uint8Array | AsyncIterable<Uint8Array>,
     { expect, signal }: WriteOptions = {},
   ): Promise<FileEntry> {
-    return explained(path, async () => {
+    return withFileErrors(path, async () => {
       if (path.endsWith('/')) throw new DroverError('INVALID_REQUEST', `${path} names a directory`)
       await using location = await locate(workspace, path, 'write')
       const { folder, name, stats } = location
@@ -185,7 +197,7 @@ export class LocalFileSystem implements FileSystem {
     path: string,
     use: (location: Location, stats: Stats) => Promise<T>,
   ): Promise<T> {
-    return explained(path, async () => {
+    return withFileErrors(path, async () => {
       await using location = await locate(workspace, path, 'read')
       if (!location.stats) throw notFound(path)
       return await use(location, location.stats)
@@ -193,7 +205,10 @@ export class LocalFileSystem implements FileSystem {
   }
 }
 
-/** A workspace is made by its first change, and is empty until then. */
+/**
+ * True for the root of a workspace that does not exist yet. It is created by its first change, and
+ * reads as empty until then.
+ */
 function isUnusedRoot({ root, mount, host }: WorkspaceRef, path: string): boolean {
   return !host && posix.resolve(mount, path) === mount && !existsSync(root)
 }
@@ -206,19 +221,22 @@ const Limits = (files: number, megabytes: number) =>
     })
     .prefault({})
 
+/** The settings of the `fs` row. */
 export const Config = z.strictObject({
   snapshots: z
     .boolean()
     .default(true)
-    .describe("Without them, there are no forks and no turns' diffs"),
+    .describe('Take snapshots of workspaces. Forks and the diffs of turns need them'),
   snapshotLimit: Limits(500_000, 8192).describe('A larger workspace gets no snapshot'),
   hostSnapshotLimit: Limits(50_000, 512).describe(
-    "The same for a user's directory, less .git and what .gitignore names",
+    "The snapshot limit for a user's directory, not counting .git and ignored files",
   ),
 })
 
+/** The services that the `fs` row needs. */
 export const inject = ['workspaces']
 
+/** The `fs` row. It provides `ctx.fs`. */
 export function apply(ctx: Context, config: z.infer<typeof Config>): void {
   const limits = { volume: config.snapshotLimit, host: config.hostSnapshotLimit }
   ctx.provide(

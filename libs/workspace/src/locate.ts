@@ -1,34 +1,38 @@
 import { lstatSync, type Stats } from 'node:fs'
 import { lstat, mkdir, readlink } from 'node:fs/promises'
 import { DroverError } from '@drover/contracts/errors'
+import type { WorkspaceRef } from '@drover/plugin'
 import { Folder, ignore } from './folder.ts'
-import type { WorkspaceRef } from './providers.ts'
 
 const MAX_LINKS = 40
 const MAX_PATH = 4096
 
-/** Where a path leads. `name` is "." if that is `folder` itself. */
+/** A resolved path: the entry `name` in the open `folder`. `name` is "." for the folder itself. */
 export interface Location extends AsyncDisposable {
   folder: Folder
   name: string
-  /** From the root, with no link and no "..". */
+  /** Relative to the workspace's root, with no links and no "..". */
   path: string
   /** Undefined if nothing is there. Never a link. */
   stats: Stats | undefined
 }
 
+/** Whether a path, relative to the workspace's root, is one that no tool may reach. */
 export function isHidden({ hidden }: WorkspaceRef, path: string): boolean {
   // Some file systems ignore case.
   const lower = `${path.toLowerCase()}/`
   return hidden.some((other) => other === '.' || lower.startsWith(`${other.toLowerCase()}/`))
 }
 
-/** Whether git takes a folder with these entries for a repository, whatever its name, and so obeys its config and hooks. */
+/**
+ * Whether git treats a folder with these entries as a repository, and so runs its config and hooks.
+ * The folder's name does not matter.
+ */
 export function isGitDirectory(has: (name: string) => boolean): boolean {
   return has('HEAD') && (has('commondir') || (has('objects') && has('refs')))
 }
 
-/** Whether it is one, or would be with this entry. */
+/** Whether the folder is a git repository, or would become one if it had this entry. */
 function isRepositoryWith(folder: Folder, entry: string): boolean {
   return isGitDirectory(
     (name) =>
@@ -37,6 +41,7 @@ function isRepositoryWith(folder: Folder, entry: string): boolean {
   )
 }
 
+/** The error for a path that does not exist. */
 export function notFound(path: string): DroverError {
   return new DroverError('FILE_NOT_FOUND', `${path} does not exist`)
 }
@@ -45,7 +50,10 @@ function namesOf(path: string): string[] {
   return path.split('/').filter((name) => name !== '' && name !== '.')
 }
 
-/** The names that follow the workspace's own path, if it starts with that. */
+/**
+ * The segments of an absolute path after the workspace's own path, or undefined if it is outside
+ * the workspace.
+ */
 function below({ mount, root }: WorkspaceRef, absolute: string): string[] | undefined {
   const names = namesOf(absolute)
   const base = [mount, root]
@@ -55,8 +63,9 @@ function below({ mount, root }: WorkspaceRef, absolute: string): string[] | unde
 }
 
 /**
- * Follows a path one name at a time, resolving links itself, dangling ones too, and stops at the workspace's border.
- * To `write`, it makes the folders that are missing, once it knows that the whole path is allowed.
+ * Resolves a path one segment at a time, following links itself, dangling ones too. Throws
+ * FORBIDDEN if the path leaves the workspace. For a `write`, it creates missing folders once it
+ * knows that the whole path is allowed.
  */
 export async function locate(
   workspace: WorkspaceRef,
@@ -84,7 +93,7 @@ export async function locate(
       )
   }
 
-  // Taken as a name, this would make a folder called ~, which is a trap for whoever removes it.
+  // As a plain name this would create a folder called ~, and `rm -r ~` is an easy mistake.
   if (given.startsWith('~/')) outside()
   const todo = given.startsWith('/') ? (below(workspace, given) ?? outside()) : namesOf(given)
   if (!workspace.host && intent === 'write') await mkdir(workspace.root, { recursive: true })

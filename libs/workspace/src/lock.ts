@@ -18,7 +18,8 @@ async function acquire(file: string, signal: AbortSignal | undefined): Promise<F
   }
   const handle = await open(file, FLAGS)
   try {
-    // Node has no flock(2). The lock belongs to the open file, so it is still ours when the program has exited.
+    // Node has no flock(2). The lock belongs to the open file, so we still hold it after the
+    // program exits.
     const env = { PATH: `/usr/bin:/bin:${process.env.PATH}` }
     const flock = spawn('flock', ['-x', '3'], {
       stdio: ['ignore', 'ignore', 'ignore', handle.fd],
@@ -38,7 +39,10 @@ async function acquire(file: string, signal: AbortSignal | undefined): Promise<F
   }
 }
 
-/** Excludes every process that shares the volume. The kernel frees the lock if its holder dies, so no clock is involved. */
+/**
+ * Runs `task` while holding a file lock, which excludes every process that shares the volume. The
+ * kernel releases the lock if its holder dies, so it needs no timeout.
+ */
 export async function withLock<T>(
   file: string,
   signal: AbortSignal | undefined,

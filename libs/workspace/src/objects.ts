@@ -2,7 +2,7 @@ import { createHash, hash, randomUUID } from 'node:crypto'
 import { existsSync } from 'node:fs'
 import { type FileHandle, mkdir, readFile, rename, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
-import type { WorkspaceRef } from './providers.ts'
+import type { WorkspaceRef } from '@drover/plugin'
 
 /** One entry of a folder in a snapshot. */
 export interface Node {
@@ -14,13 +14,16 @@ export interface Node {
   id: string
   size: number
   modified?: number
-  /** While the file still has this inode, size and change time, it need not be read again. */
+  /** The file's inode, size and ctime. While they are unchanged, the file is not read again. */
   stamp?: string
 }
 
 const IN_MEMORY_BYTES = 1024 * 1024
 
-/** A workspace's snapshots, as immutable objects named by their SHA-256. What did not change is stored once. */
+/**
+ * Stores a workspace's snapshots as immutable objects named by their SHA-256, so unchanged content
+ * is stored once.
+ */
 export class Objects {
   readonly folder: string
   #made: Promise<unknown> | undefined
@@ -70,7 +73,7 @@ export class Objects {
     return readFile(this.pathOf(id))
   }
 
-  /** A folder's nodes by name. No id stands for an empty one. */
+  /** A folder's nodes by name. An undefined id gives an empty folder. */
   async nodes(id: string | undefined): Promise<Map<string, Node>> {
     const nodes: Node[] = id ? JSON.parse((await this.read(id)).toString()) : []
     return new Map(nodes.map((node) => [node.name, node]))

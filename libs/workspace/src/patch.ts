@@ -1,12 +1,15 @@
 import { isUtf8 } from 'node:buffer'
-import type { FileChange } from './providers.ts'
+import type { FileChange } from '@drover/plugin'
 
-/** A larger file is named in a patch without its lines. */
+/** A larger file appears in a patch by name only. */
 const MAX_FILE_BYTES = 4 * 1024 * 1024
-/** Finding the shortest diff takes time that grows with the square of this. Past it, the whole file is replaced. */
+/**
+ * The time to find the shortest diff grows with the square of its length. Past this many lines, the
+ * patch replaces the whole file.
+ */
 const MAX_EDIT_LINES = 1000
 
-/** One file's change as git writes it, so that `git apply` takes it. */
+/** Formats one file's change as a git patch, which `git apply` accepts. */
 export async function patchOf({ path, before, after }: FileChange): Promise<string> {
   if (before && after && (before.mode === '120000') !== (after.mode === '120000'))
     return (await patchOf({ path, before })) + (await patchOf({ path, after }))

@@ -1,4 +1,4 @@
-import type { OpenFile } from '@drover/plugin/workspace'
+import type { OpenFile } from '@drover/plugin'
 
 /** Reads a whole file and closes it. Returns undefined if it is larger than `maxBytes`. */
 export async function readWhole(file: OpenFile, maxBytes: number): Promise<Buffer | undefined> {

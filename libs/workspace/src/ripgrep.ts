@@ -1,9 +1,9 @@
-import type { WorkspaceRef } from './providers.ts'
+import type { WorkspaceRef } from '@drover/plugin'
 import { pathWithin } from './workspaces.ts'
 
 /**
- * Has ripgrep, run in `folder`, pass over .git, what .gitignore names and what is out of reach, and end each path with NUL.
- * A later glob overrules an earlier one, so these go last.
+ * Arguments that make ripgrep, run in `folder`, skip .git, ignored files and hidden paths, and end
+ * each path with NUL. Put them last, since a later glob overrides an earlier one.
  */
 export function visibleFiles({ hidden }: WorkspaceRef, folder: string): string[] {
   const closed = hidden.flatMap((path) => pathWithin(`/${folder}`, `/${path}`) ?? [])

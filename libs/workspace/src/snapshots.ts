@@ -11,13 +11,13 @@ import {
   utimes,
 } from 'node:fs/promises'
 import { join } from 'node:path'
+import type { FileChange, FileVersion, Snapshots, WorkspaceRef } from '@drover/plugin'
 import { capture, type SnapshotLimit } from './capture.ts'
 import { ignore } from './folder.ts'
 import { type Node, Objects } from './objects.ts'
-import type { FileChange, FileVersion, Snapshots, WorkspaceRef } from './providers.ts'
 import { writeState } from './workspaces.ts'
 
-/** Into a folder that nothing else uses yet. */
+/** Writes a snapshot into a folder that nothing else uses yet. */
 async function restore(objects: Objects, id: string, folder: Buffer): Promise<void> {
   await mkdir(folder, { recursive: true })
   for (const node of (await objects.nodes(id)).values()) {
@@ -33,7 +33,7 @@ async function restore(objects: Objects, id: string, folder: Buffer): Promise<vo
         path,
         constants.COPYFILE_FICLONE | constants.COPYFILE_EXCL,
       )
-    // Build tools go by these times.
+    // Build tools depend on modification times.
     if (node.modified !== undefined) await utimes(path, new Date(), new Date(node.modified))
     await chmod(path, node.mode)
   }
@@ -62,7 +62,10 @@ async function* compare(
   }
 }
 
-/** Snapshots beside the workspace and never in it. Unlike git's, they hold nested repositories and ignored files too. */
+/**
+ * Stores snapshots beside the workspace, never in it. Unlike git commits, they include nested
+ * repositories and ignored files.
+ */
 export class LocalSnapshots implements Snapshots {
   readonly #limits: Record<'volume' | 'host', SnapshotLimit>
 
@@ -91,7 +94,7 @@ export class LocalSnapshots implements Snapshots {
   ): Promise<void> {
     const [source, target] = [new Objects(from), new Objects(to)]
     await target.make()
-    // Links take no space, and outlive the deletion of the source.
+    // Hard links take no space, and survive the deletion of the source.
     for (const object of await source.reachable([id, ...others])) {
       const paths = [source.pathOf(object), target.pathOf(object)] as const
       await link(...paths).catch(() => copyFile(...paths))

@@ -13,26 +13,26 @@ import {
 import { mkdir, readdir, rename, writeFile } from 'node:fs/promises'
 import { homedir } from 'node:os'
 import { dirname, join, relative, resolve } from 'node:path'
-import type { Context } from '@deepseek-ai/cordis'
 import { DroverError } from '@drover/contracts/errors'
 import type { SessionInfo } from '@drover/contracts/sessions'
+import type { Context, WorkspaceRef, Workspaces } from '@drover/plugin'
 import { z } from 'zod'
 import { ignore } from './folder.ts'
 import { withLock } from './lock.ts'
-import type { WorkspaceRef, Workspaces } from './providers.ts'
 
-export type { Workspaces }
-
-/** The same for every session, so that absolute paths in a history still hold in its forks. */
+/**
+ * Where commands see their workspace. It is the same for every session, so that absolute paths in a
+ * history stay valid in its forks.
+ */
 export const WORKSPACE_MOUNT = '/workspace'
 
-/** What shells and tools would run or trust, were it to appear in a home folder. */
+/** Entries of a home folder that shells and tools execute or trust. */
 const STARTUP_FILES =
   '.bashrc .bash_profile .bash_login .bash_logout .bash_aliases .profile .zshrc .zshenv .zprofile .zlogin .gitconfig .npmrc .ssh .config .local'
 
 const NAMES_A_SECRET = /^DROVER_SECRETS$|_(KEY|TOKEN|SECRET|PASSWORD)_FILE$/
 
-/** The path from `folder` to `path`, if it lies in there: "" for the folder itself. */
+/** `path` relative to `folder`: "" for the folder itself, and undefined if it is outside. */
 export function pathWithin(folder: string, path: string): string | undefined {
   const rest = relative(folder, path)
   return rest === '..' || rest.startsWith('../') ? undefined : rest
@@ -42,7 +42,7 @@ function real(path: string): string {
   return existsSync(path) ? realpathSync.native(path) : resolve(path)
 }
 
-/** Writes a small file of a workspace's `state`, whole or not at all. */
+/** Atomically writes a small file in a workspace's `state` folder. */
 export async function writeState(file: string, data: string | Uint8Array): Promise<void> {
   const draft = `${file}.${randomUUID()}.tmp`
   await mkdir(dirname(file), { recursive: true })
@@ -50,9 +50,8 @@ export async function writeState(file: string, data: string | Uint8Array): Promi
   await rename(draft, file)
 }
 
-/** Says where each session's files are, on the volume that the workers and `api` share. */
+/** Keeps workspaces in folders under one root, on the volume that the workers and `api` share. */
 export class LocalWorkspaces implements Workspaces {
-  /** What stays out of reach wherever it lies: Drover's data, mounted secrets and the home folder. */
   readonly privatePaths: readonly string[]
   readonly #root: string
   readonly #userHome: string
@@ -75,7 +74,6 @@ export class LocalWorkspaces implements Workspaces {
     this.privatePaths = [...this.#data, this.#userHome]
   }
 
-  /** The workspace need not exist yet: an empty one costs nothing. */
   of(session: SessionInfo): WorkspaceRef {
     const key = keyOf(session)
     if (session.workspace.kind !== 'host') return this.#at(key)
@@ -87,7 +85,6 @@ export class LocalWorkspaces implements Workspaces {
     return this.#at(`${folderOfNames(tenant, namespace)}/${name}`)
   }
 
-  /** The named workspaces of a namespace that have been used. */
   async allNamed(tenant: string, namespace: string): Promise<WorkspaceRef[]> {
     const names = await readdir(join(this.#root, folderOfNames(tenant, namespace))).catch(
       ignore('ENOENT'),
@@ -95,12 +92,13 @@ export class LocalWorkspaces implements Workspaces {
     return (names ?? []).map((name) => this.named(tenant, name, namespace))
   }
 
-  /** A secret of all who share the volume. The first to ask makes it. */
+  /** The first process to ask creates the secret. */
   key(): string {
     const folder = join(this.#root, '.key')
     const file = join(folder, 'secret')
     if (!this.#key && !existsSync(file)) {
-      // A folder with a file in it cannot be renamed over, and not every volume has hard links.
+      // Only one process wins this rename, since a non-empty folder cannot be replaced. Not every
+      // volume supports hard links.
       const draft = mkdtempSync(`${folder}.`)
       writeFileSync(join(draft, 'secret'), randomUUID(), { flush: true })
       try {
@@ -114,7 +112,6 @@ export class LocalWorkspaces implements Workspaces {
     return this.#key
   }
 
-  /** Runs `task` while no other holder of that name, in any process, runs one for the workspace. */
   async exclusive<T>(
     { state }: WorkspaceRef,
     name: string,
@@ -125,7 +122,6 @@ export class LocalWorkspaces implements Workspaces {
     return withLock(join(state, `${name}.lock`), signal, task)
   }
 
-  /** Deletes a session's own workspace, and its snapshots. The files of any other kind stay. It may be repeated. */
   remove(session: SessionInfo): Promise<void> {
     return this.#host.hooks.serial('workspace/remove', undefined, session)
   }
@@ -171,13 +167,17 @@ function keyOf({ tenant, uid, workspace }: SessionInfo): string {
   return `${tenant}/sessions/${owner}`
 }
 
+/** The settings of the `workspaces` row. */
 export const Config = z.strictObject({
   root: z
     .string()
     .optional()
-    .describe('DROVER_WORKSPACES by default or, without that, DROVER_HOME/workspaces'),
+    .describe(
+      'The folder that holds all workspaces. Defaults to DROVER_WORKSPACES, or else DROVER_HOME/workspaces',
+    ),
 })
 
+/** The `workspaces` row. It provides `ctx.workspaces`. */
 export function apply(ctx: Context, config: z.infer<typeof Config>): void {
   ctx.provide('workspaces', new LocalWorkspaces(ctx.host, config.root))
 }

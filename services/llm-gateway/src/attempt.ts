@@ -1,8 +1,8 @@
 import { hasCode, messageOf } from '@drover/contracts/errors'
 import { ModelError, type ModelFailure, type ModelReply } from '@drover/contracts/llm'
 import type { Hooks } from '@drover/kernel/hooks'
-import type { Scope } from '@drover/kernel/scope'
-import type { LlmCall, Models } from '@drover/runtime/llm'
+import type { LlmCall, Scope } from '@drover/plugin'
+import type { Models } from '@drover/runtime/llm'
 import { NO_USAGE } from '@drover/session/usage'
 import type { LiveText } from './deltas.ts'
 import type { ReplyBuilder } from './reply.ts'
@@ -24,7 +24,10 @@ function failureOf(error: unknown): ModelFailure {
   }
 }
 
-/** One model call through the `llm/stream` listeners, put together and priced. It never rejects: a failure is in the reply. */
+/**
+ * Runs one model call through the `llm/stream` listeners, and returns its assembled and priced
+ * reply. It never rejects: a failure is part of the reply.
+ */
 export async function runAttempt(
   { hooks, models }: { hooks: Hooks; models: Models },
   call: LlmCall,
@@ -48,7 +51,7 @@ export async function runAttempt(
   } catch (error) {
     reply = builder.fail(signal.aborted ? STOPPED : failureOf(error))
   }
-  // A request that failed before its first token is taken to be free.
+  // A request that failed before its first token is assumed to be free.
   if (reply.usage === NO_USAGE && (builder.size > 0 || builder.reply.finish))
     reply.usage = estimateUsage(request, builder.size)
   reply.usage = priced(reply.usage, models.find(provider, scope)?.price?.(model))

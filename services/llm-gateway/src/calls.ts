@@ -1,43 +1,46 @@
-import type { Context } from '@deepseek-ai/cordis'
 import type { Consumer } from '@drover/bus/consumer'
 import { InFlight } from '@drover/bus/in-flight'
 import { DroverError } from '@drover/contracts/errors'
 import { MB } from '@drover/contracts/limits'
 import { type AssistantDelta, encodeDelta } from '@drover/contracts/live'
 import type { ModelReply, ModelRequest } from '@drover/contracts/llm'
-import { queues, subjects } from '@drover/contracts/subjects'
+import { subjects } from '@drover/contracts/subjects'
 import { CallModel, type ModelCall, ResolveRoute } from '@drover/contracts/work'
-import { ByteBudget } from '@drover/kernel/byte-budget'
-import { FairSemaphore } from '@drover/kernel/fair-semaphore'
 import { Slot } from '@drover/kernel/slot'
-import { runPeriodically, serve } from '@drover/runtime/serve'
+import { ByteBudget, type Context, FairSemaphore, runPeriodically } from '@drover/plugin'
 import { z } from 'zod'
 import { runAttempt } from './attempt.ts'
 import { LiveText } from './deltas.ts'
 import { Histories } from './histories.ts'
 import { ReplyBuilder } from './reply.ts'
 
-export const inject = ['bus', 'store', 'roster', 'llm']
+export const inject = ['bus', 'rpc', 'store', 'roster', 'llm']
 
 export const Config = z.strictObject({
   slots: z
     .int()
     .positive()
     .default(4096)
-    .describe('Model calls that one replica makes at once. Tenants take turns at them'),
+    .describe('How many model calls one replica makes at once. Tenants share them fairly'),
   historyMegabytes: z
     .int()
     .positive()
     .default(128)
     .describe(
-      'Large histories that calls in progress have loaded. One tenant may have three quarters',
+      'The memory for large histories that running calls have loaded. One tenant may use three quarters',
     ),
 })
 
-/** Calls that one replica takes beyond its slots. They wait here and not on the queue, so that tenants can take turns. */
+/**
+ * How many calls one replica accepts beyond its slots. They wait here and not on the queue, so that
+ * slots can be shared fairly between tenants.
+ */
 const MAX_WAITING = 16_384
 
-/** Answers the loops' model calls. It writes nothing: the loop decides whether a reply enters the log. */
+/**
+ * Serves the loops' model calls. It stores nothing: the loop decides whether a reply enters the
+ * log.
+ */
 export function apply(ctx: Context, { slots, historyMegabytes }: z.infer<typeof Config>): void {
   const { bus, roster, host } = ctx
   const { models } = ctx.llm
@@ -52,13 +55,14 @@ export function apply(ctx: Context, { slots, historyMegabytes }: z.infer<typeof 
     const slot = new Slot(semaphore, call.session.tenant, signal)
     const lease = memory.lease(call.session.tenant, signal)
     try {
-      // Bytes before the slot: a call gives up its slot and keeps its bytes, so the other order could deadlock.
+      // Acquire memory before the slot. A waiting call releases its slot but keeps its memory, so
+      // the other order could deadlock.
       const request = Object.freeze(await histories.request(call, lease))
       await slot.acquire()
       return await attempt(call, request, signal, slot)
     } catch (error) {
       throw error === signal.reason
-        ? new DroverError('UNAVAILABLE', 'the request was stopped while it waited for its turn')
+        ? new DroverError('UNAVAILABLE', 'the request was stopped while it waited for a slot')
         : error
     } finally {
       lease.release()
@@ -96,22 +100,22 @@ export function apply(ctx: Context, { slots, historyMegabytes }: z.infer<typeof 
     }
   }
 
-  serve(ctx, ResolveRoute, ({ model }) => models.resolve(model))
-  serve(ctx, CallModel, async (call, { signal }) => {
+  ctx.rpc.serve(ResolveRoute, ({ model }) => models.resolve(model))
+  ctx.rpc.serve(CallModel, async (call, { signal }) => {
     const attempting = attemptInSlot(call, signal)
     running.set(call, attempting)
     const reply = await attempting.finally(() => running.delete(call))
-    // Most sessions have one turn. A history is kept between turns once its session has shown that it has more.
+    // Most sessions have only one turn, so cache a history between turns only from the second turn
+    // on.
     if (call.turn === 1 && !reply.failure && reply.toolCalls.length === 0)
       histories.forget(call.session.uid)
     return { reply, gateway: host.address }
   })
-  runPeriodically(ctx, 5000, 'the expiry of histories', async () => histories.expire())
+  runPeriodically(ctx, 5000, 'expiring cached histories', async () => histories.expire())
 
   ctx.on('service/start', () => {
     void bus.awaitService('session-store').then(() => {
-      if (!host.stopping.aborted)
-        consumer = bus.takeCalls(queues.model(host.lane), slots + MAX_WAITING)
+      if (!host.stopping.aborted) consumer = bus.takeCalls(bus.queues.model, slots + MAX_WAITING)
     })
   })
   ctx.on('service/drain', async () => {

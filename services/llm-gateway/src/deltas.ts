@@ -3,11 +3,11 @@ import type { ModelCall } from '@drover/contracts/work'
 
 const COALESCE_MS = 20
 
-/** The live view of one attempt: whatever text is new, at most every 20 ms. */
+/** Batches one attempt's new text into live deltas, at most one every 20 ms. */
 export class LiveText {
   readonly #call: ModelCall
   readonly #send: (delta: AssistantDelta) => void
-  /** Kept apart from the reply, since cutting the end off a growing string copies the whole of it. */
+  /** Kept apart from the reply, since slicing the end off a growing string copies all of it. */
   readonly #unsent = { text: '', reasoning: '' }
   #offset = { text: 0, reasoning: 0 }
   #sentAt = 0

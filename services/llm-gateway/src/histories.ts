@@ -1,26 +1,29 @@
 import { DroverError } from '@drover/contracts/errors'
 import type { ModelRequest } from '@drover/contracts/llm'
 import type { ModelCall } from '@drover/contracts/work'
-import type { Lease } from '@drover/kernel/byte-budget'
+import type { Lease, StoreClient } from '@drover/plugin'
 import { loadConversation } from '@drover/runtime/history'
-import type { StoreClient } from '@drover/runtime/store'
 import { addToChecksum } from '@drover/session/checksum'
 import type { Conversation } from '@drover/session/conversation'
 import { LRUCache } from 'lru-cache'
 
 interface History {
   conversation: Conversation
-  /** The log position that it stands at, and the log's checksum there. */
+  /** The last seq that the conversation includes. `checksum` is the log's checksum at that seq. */
   at: number
   checksum: number
 }
 
-/** Long enough for most tools, and for the next message of a lively chat. */
-const KEEP_MS = 60_000
-/** Adapters cache each message's wire form for as long as it is here, which about doubles this. */
+/** Long enough for most tool calls, and for the next message of an active chat. */
+const TTL_MS = 60_000
+/**
+ * The real memory use is about double this, since adapters also cache each message's encoded form.
+ */
 const MAX_BYTES = 128 * 1024 * 1024
 
-/** Recent sessions' conversations, so that a step or a turn costs what is new in it. Only a cache: the store has it all. */
+/**
+ * Caches recent sessions' conversations, so that a step loads only its new events from the store.
+ */
 export class Histories {
   readonly #store: StoreClient
   readonly #cache: LRUCache<string, History>
@@ -30,21 +33,26 @@ export class Histories {
     this.#cache = new LRUCache({
       maxSize: maxBytes,
       sizeCalculation: ({ conversation }) => conversation.bytes,
-      ttl: KEEP_MS,
+      ttl: TTL_MS,
       ttlResolution: 1000,
     })
   }
 
-  /** The request that the log stands for at the call's position. `lease` is acquired before much is loaded. */
+  /**
+   * Builds the model request from the log, up to the call's position. It acquires `lease` before
+   * loading a large history.
+   */
   async request(call: ModelCall, lease?: Lease): Promise<ModelRequest> {
     const store = lease ? this.#store.metered(lease, 'range') : this.#store
     const { session, at, checkpoint, after, checksums, events, purpose } = call
-    // It leaves the cache while it changes, so that neither a failure nor another call can meet it half done.
+    // Remove the entry while it changes, so that neither a failure nor another call leaves or sees
+    // it half updated.
     const cached = this.#cache.get(session.uid)
     this.#cache.delete(session.uid)
     if (cached && cached.at < after) await this.#catchUp(cached, call, store)
     const isCurrent = cached?.at === after && cached.checksum === checksums?.after
-    // What a compaction keeps lies before it, so the events that came along are not enough by themselves.
+    // The messages that a compaction keeps come before it in the log, so the call's own events are
+    // not enough.
     const until = isCurrent ? after : Math.max(after, checkpoint)
     const conversation = isCurrent
       ? cached.conversation
@@ -68,13 +76,15 @@ export class Histories {
     this.#cache.purgeStale()
   }
 
-  /** Applies what the history lacks, once the checksum has shown that those events follow from it. */
+  /**
+   * Applies the events that the cached history lacks, if the checksum shows that they continue it.
+   */
   async #catchUp(
     history: History,
     { session, after, checkpoint, checksums }: ModelCall,
     store: StoreClient,
   ): Promise<void> {
-    // A compaction has replaced it, so loading afresh reads less.
+    // A compaction has replaced the cached history, so a fresh load reads less.
     if (history.at < checkpoint && checkpoint <= after) return
     const missed = await store.read(session, { after: history.at, until: after })
     const checksum = addToChecksum(history.checksum, missed)

@@ -1,9 +1,9 @@
 import { LIMITS } from '@drover/contracts/limits'
 
-/** A reply must fit one event, at three bytes to a character. */
+/** A reply must fit in one event, at up to three bytes for each character. */
 const MAX_CHARACTERS = LIMITS.eventBytes / 3
 
-/** Counts a reply as it arrives, and throws as soon as it is too large to be kept. */
+/** Measures a reply as it arrives, and throws as soon as it is too large to store. */
 export class ReplyLimits {
   characters = 0
   #calls = 0

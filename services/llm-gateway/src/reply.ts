@@ -2,7 +2,7 @@ import type { ModelFailure, ModelReply, StreamChunk } from '@drover/contracts/ll
 import { NO_USAGE } from '@drover/session/usage'
 import { ReplyLimits } from './reply-limits.ts'
 
-/** Puts one attempt's chunks together. `add` throws once the reply is too large. */
+/** Assembles a reply from one attempt's chunks. `add` throws once the reply is too large. */
 export class ReplyBuilder {
   readonly reply: ModelReply = { text: '', toolCalls: [], usage: NO_USAGE }
   readonly #calls = new Map<number, ModelReply['toolCalls'][number]>()
@@ -43,7 +43,7 @@ export class ReplyBuilder {
     }
   }
 
-  /** For a stream that ended by itself. */
+  /** The reply of a stream that ended normally. A truncated or empty reply is a failure. */
   complete(): ModelReply {
     const { reply } = this
     if (!reply.finish)

@@ -1,27 +1,27 @@
-import type { Context } from '@deepseek-ai/cordis'
 import { InFlight } from '@drover/bus/in-flight'
 import type { AssistantDelta } from '@drover/contracts/live'
-import type {} from '@drover/runtime/llm'
-import type {} from '@drover/runtime/redis'
+import { type Context, runPeriodically } from '@drover/plugin'
 import { joinDeltas, TEXT_SAVE_MS, textKey } from '@drover/runtime/reply-text'
-import { runPeriodically } from '@drover/runtime/serve'
 import type { Redis } from 'ioredis'
 
-/** A reply that ends sooner than this costs Redis nothing. */
-const YOUNG_MS = 50
-/** Only a gateway that died leaves a list behind. */
+/** A reply that ends sooner than this is never written to Redis. */
+const MIN_AGE_MS = 50
+/** Removes the lists that a crashed gateway leaves behind. */
 const EXPIRY_MS = 10 * 60_000
 
 interface Reply {
   startedAt: number
   whole: AssistantDelta
   unsaved: AssistantDelta | undefined
-  /** How long its list should be. At 0 it is written afresh. */
+  /** The expected length of its Redis list. If 0, the next save rewrites the list. */
   pieces: number
   written: boolean
 }
 
-/** One command for all replies, since a busy gateway has thousands to save each second. */
+/**
+ * Appends to the lists of all replies in one command, since a busy gateway saves thousands each
+ * second.
+ */
 const APPEND = `
   local lengths = {}
   for i, key in ipairs(KEYS) do
@@ -45,7 +45,7 @@ async function save(redis: Redis, due: [uid: string, Reply][]): Promise<void> {
     .catch(() => [])) as number[]
   for (const [index, [, reply]] of due.entries()) {
     if (lengths[index] === reply.pieces) continue
-    // Redis was away or has been flushed, or the list has expired.
+    // Redis was unreachable or flushed, or the list expired. Rewrite it on the next save.
     reply.pieces = 0
     reply.unsaved = reply.whole
   }
@@ -82,11 +82,13 @@ export function apply(ctx: Context): void {
     if (reply.written) client.del(textKey(uid)).catch(() => {})
   })
 
-  runPeriodically(ctx, TEXT_SAVE_MS, 'the saving of text in flight', async () => {
+  runPeriodically(ctx, TEXT_SAVE_MS, 'saving partial replies to Redis', async () => {
     if (client.status !== 'ready') return
     const due = replies
       .entries()
-      .filter(([, { unsaved, startedAt }]) => unsaved && performance.now() - startedAt >= YOUNG_MS)
+      .filter(
+        ([, { unsaved, startedAt }]) => unsaved && performance.now() - startedAt >= MIN_AGE_MS,
+      )
     if (due.length > 0) await save(client, due)
   })
 }

@@ -1,23 +1,16 @@
 import type { ModelRequest, Price, Usage } from '@drover/contracts/llm'
-import { BYTES_PER_TOKEN, headerTokens, messageTokens } from '@drover/session/size'
+import { BYTES_PER_TOKEN, requestTokens } from '@drover/session/size'
 
-export function estimateInput(request: ModelRequest): number {
-  return request.messages.reduce(
-    (sum, message) => sum + messageTokens(message),
-    headerTokens(request),
-  )
-}
-
-/** For a request, and a reply of this size. */
+/** Estimates usage when the provider reported none. `replySize` is in characters. */
 export function estimateUsage(request: ModelRequest, replySize: number): Usage {
   return {
-    inputTokens: estimateInput(request),
+    inputTokens: requestTokens(request),
     outputTokens: Math.ceil(replySize / BYTES_PER_TOKEN),
     estimated: true,
   }
 }
 
-/** A cost that the adapter gave stands. */
+/** Adds the cost to a usage, unless the adapter already reported one. */
 export function priced(usage: Usage, price: Price | undefined): Usage {
   if (!price || usage.cost !== undefined) return usage
   const {

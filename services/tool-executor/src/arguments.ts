@@ -9,7 +9,7 @@ import {
   parseJson,
   roundFractions,
 } from '@drover/contracts/json'
-import { type ToolDefinition, ToolError } from '@drover/plugin/tool'
+import { type ToolDefinition, ToolError } from '@drover/plugin'
 import { z } from 'zod'
 
 type Checked = { data: unknown; problem?: undefined } | { problem: string; isInexact?: boolean }
@@ -18,12 +18,12 @@ const ADVICE =
   'If it is an id or must be exact, do not round it: send it as a string if the field takes one, or else say that this tool ' +
   'cannot take it. Otherwise, round it to 15 significant digits.'
 
-/** What `z.json()` expects. It passes any JSON through, but knows nothing of `ExactNumber`. */
+/** The types that `z.json()` expects. It accepts any JSON, but not an `ExactNumber`. */
 const ANY_JSON = new Set(['string', 'number', 'boolean', 'null', 'array', 'record'])
 
 const nameOf = (path: JsonPath): string => z.core.toDotPath(path) || 'the value'
 
-/** The types that the schema wanted at each place that it refused, over all branches of its unions. */
+/** The types that the schema expected at each path that failed, over all branches of its unions. */
 function wantedTypes(
   issues: readonly z.core.$ZodIssue[],
   base: JsonPath = [],
@@ -39,14 +39,15 @@ function wantedTypes(
   return wanted
 }
 
-/** It does not give the rounded number, which a model would be tempted to send. */
+/** The message leaves out the rounded number, because a model would be tempted to send it. */
 function tooManyDigits({ source }: ExactNumber, name: string): string {
   return `${name}: a JavaScript number cannot hold ${source.slice(0, 60)} exactly`
 }
 
 /**
- * Validates a value, and gives each number the form that the schema takes: a bigint, an `ExactNumber` where JSON passes
- * through, or a plain number where that only rounds a long fraction. The schema's complaints say which it takes.
+ * Validates a value, converting each number to the form that the schema accepts: a bigint, an
+ * `ExactNumber` where any JSON is allowed, or a plain number if that only rounds a long fraction.
+ * The schema's validation issues show which form it expects.
  */
 export function conform(schema: z.ZodType, value: unknown): Checked {
   const { success, data, error } = schema.safeParse(value)
@@ -67,7 +68,7 @@ export function conform(schema: z.ZodType, value: unknown): Checked {
     }
     return Number(leaf.source)
   })
-  // A schema that moves values about before it checks them names places that the value does not have.
+  // A schema that restructures a value before checking it reports paths that the value lacks.
   const next = converted === value ? roundFractions(value) : converted
   if (next === value)
     return problem ? { problem, isInexact: true } : { problem: describeIssues(error) }
@@ -82,7 +83,7 @@ function unround(leaf: unknown, original: unknown): unknown {
   return original instanceof ExactNumber && leaf === Number(original.source) ? original : leaf
 }
 
-/** Puts back each number of `original` that `edited` has in the same place, but rounded. */
+/** Restores each exact number of `original` that `edited` has, rounded, at the same path. */
 export function restoreNumbers(edited: unknown, original: unknown): unknown {
   return mapLeaves(edited, (leaf, path) =>
     unround(
@@ -92,7 +93,9 @@ export function restoreNumbers(edited: unknown, original: unknown): unknown {
   )
 }
 
-/** A schema such as `z.coerce.number()` rounds without complaint, so its result is searched for what it rounded. */
+/**
+ * A schema such as `z.coerce.number()` rounds silently, so search its result for rounded numbers.
+ */
 function coercionProblem(value: unknown, data: unknown): string | undefined {
   const results = new Set<unknown>()
   let problem: string | undefined
@@ -110,6 +113,7 @@ function coercionProblem(value: unknown, data: unknown): string | undefined {
   return problem
 }
 
+/** Parses and validates a call's arguments. Throws INVALID_ARGUMENTS. */
 export function parseArguments(tool: ToolDefinition, json: string): unknown {
   const invalid = (why: string): ToolError =>
     new ToolError('INVALID_ARGUMENTS', `The arguments of ${tool.name} are ${why}`)
@@ -128,7 +132,10 @@ export function parseArguments(tool: ToolDefinition, json: string): unknown {
   return checked.data
 }
 
-/** A deep copy for a listener to change. `structuredClone` would turn an `ExactNumber` into a plain object. */
+/**
+ * A deep copy for a listener to change. `structuredClone` would turn an `ExactNumber` into a plain
+ * object.
+ */
 export function copyArguments(value: unknown): unknown {
   if (Array.isArray(value)) return value.map(copyArguments)
   if (!value || Object.getPrototypeOf(value) !== Object.prototype) return value

@@ -1,6 +1,6 @@
-import { type BuiltIn, rowsOf } from '@drover/kernel/rows'
+import { type RowDefinition, rowsOf } from '@drover/plugin'
 
-export const bundle: BuiltIn[] = [
+export const bundle: RowDefinition[] = [
   ...rowsOf('tool-executor', {
     worker: () => import('./worker.ts'),
     'tool-timeout': () => import('./timeout.ts'),

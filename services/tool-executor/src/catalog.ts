@@ -1,13 +1,20 @@
 import { hash } from 'node:crypto'
+import { messageOf } from '@drover/contracts/errors'
 import { DEFAULT_POOL } from '@drover/contracts/ids'
+import { PublishCatalog } from '@drover/contracts/store'
 import type { Catalog, CatalogTool } from '@drover/contracts/tools'
-import type { ToolDefinition } from '@drover/plugin/tool'
-import type { AgentRoster } from '@drover/runtime/roster'
+import {
+  type AgentRoster,
+  type Context,
+  runPeriodically,
+  type ToolDefinition,
+} from '@drover/plugin'
 import { inputSchemaOf } from '@drover/runtime/tool-definition'
 import type { ToolRegistry } from '@drover/runtime/tools'
 
 const described = new WeakMap<ToolDefinition, CatalogTool>()
 
+/** The tool's catalog entry. Its `hash` identifies the version of the input schema. */
 export function describe(tool: ToolDefinition): CatalogTool {
   let entry = described.get(tool)
   if (!entry) {
@@ -27,8 +34,11 @@ export function describe(tool: ToolDefinition): CatalogTool {
   return entry
 }
 
-/** The catalog of every pool that the tree names. An agent's own tools are found by mounting its plugins once. */
-export async function catalogs(
+/**
+ * Builds the catalog of every configured pool. It mounts each agent's plugins once, to find that
+ * agent's own tools.
+ */
+async function catalogs(
   registry: ToolRegistry,
   roster: AgentRoster,
   extraPools: readonly string[],
@@ -56,4 +66,40 @@ export async function catalogs(
     hidden: Object.fromEntries(hidden),
     agents: roster.list().map(({ name }) => name),
   }))
+}
+
+/**
+ * Sends session-store the catalog of each of `pools`, or of every pool, and again whenever the
+ * tools change. The worker is not ready until the store has accepted them.
+ */
+export function publishCatalogs(
+  ctx: Context,
+  pools: readonly string[] | undefined,
+  onPublished: (pool: string) => void,
+): void {
+  const { store, roster, host } = ctx
+  const { registry } = ctx.tools
+  let published: string | undefined
+  let refusal: string | undefined
+  // If an agent's plugin cannot start, fail the worker's start and not each of that agent's calls.
+  ctx.on('service/start', async () => void (await catalogs(registry, roster, [])))
+  ctx.on(
+    'service/ready',
+    () => refusal ?? (published ? undefined : 'its tools are not published yet'),
+  )
+  runPeriodically(ctx, 250, 'publishing tools', async () => {
+    const version = `${registry.definitions.version} ${registry.restrictions.version}`
+    if (version === published) return
+    for (const catalog of await catalogs(registry, roster, pools ?? [])) {
+      const { pool } = catalog
+      if (pools && !pools.includes(pool)) continue
+      await store.ask(undefined, PublishCatalog, catalog, host.stopping).catch((cause: unknown) => {
+        refusal = `session-store refused the tools of the pool "${pool}": ${messageOf(cause)}`
+        throw new Error(refusal, { cause })
+      })
+      onPublished(pool)
+    }
+    published = version
+    refusal = undefined
+  })
 }

@@ -1,4 +1,3 @@
-import type { Context } from '@deepseek-ai/cordis'
 import { callKey, type ParkedAnswer } from '@drover/contracts/approvals'
 import type { Content } from '@drover/contracts/content'
 import { messageOf } from '@drover/contracts/errors'
@@ -6,20 +5,22 @@ import type { EventDraft } from '@drover/contracts/events'
 import { parseJson, stringifyJson } from '@drover/contracts/json'
 import type { ResumeEvent, ToolWork } from '@drover/contracts/work'
 import type { Hooks } from '@drover/kernel/hooks'
-import type { Scope } from '@drover/kernel/scope'
 import {
+  type Context,
   Parking,
+  type Scope,
   type ToolDefinition,
   ToolError,
   type ToolInvocation,
   type ToolResult,
-} from '@drover/plugin/tool'
+} from '@drover/plugin'
 import type { Engagement } from '@drover/runtime/roster'
 import { conform, parseArguments } from './arguments.ts'
 import { describe } from './catalog.ts'
 import type { Clearance, Policy } from './policy.ts'
-import type { Running } from './running.ts'
+import type { RunningCall } from './running-call.ts'
 
+/** The error result that the model gets for a thrown error. */
 export function errorResult(error: unknown): ToolResult {
   return {
     isError: true,
@@ -28,7 +29,10 @@ export function errorResult(error: unknown): ToolResult {
   }
 }
 
-/** The result of a call that this delivery did not run. An idempotent one may have run on a worker that was lost. */
+/**
+ * The error result of a call that this delivery did not run. It warns the model if an idempotent
+ * call may have run on a lost worker.
+ */
 export function refusalOf(
   error: unknown,
   { redelivered }: ToolWork,
@@ -63,9 +67,12 @@ function render(tool: ToolDefinition, raw: unknown, input: unknown): ToolResult 
   }
 }
 
-/** One delivery's way from a call to its result. Whatever goes wrong on it becomes an error result for the model. */
+/**
+ * Takes a call through validation, policy, its claim, the tool and the review of its result. Any
+ * failure becomes an error result for the model.
+ */
 export class Pipeline {
-  readonly #running: Running
+  readonly #running: RunningCall
   readonly #hooks: Hooks
   readonly #policy: Policy
   readonly #log: Context['log']
@@ -75,7 +82,7 @@ export class Pipeline {
   #changedArguments: string | undefined
 
   constructor(
-    running: Running,
+    running: RunningCall,
     tool: ToolDefinition | undefined,
     { agent, scope }: Engagement,
     policy: Policy,
@@ -107,8 +114,8 @@ export class Pipeline {
       signal: running.signal,
       abort: running.abort,
       waitOutsideSlot: running.waitOutsideSlot,
-      // Live output is raw, so it is withheld from clients whenever a policy might have hidden some of it.
-      progress: policy.conceals ? () => {} : running.progress,
+      // Live output is not redacted, so withhold it whenever a policy might redact the result.
+      progress: policy.mayRedact ? () => {} : running.progress,
     }
   }
 
@@ -117,19 +124,22 @@ export class Pipeline {
     const { answer } = running.work
     const raw = await (answer
       ? Promise.try(() => this.#renderAnswer(answer))
-      : this.#produce()
+      : this.#execute()
     ).catch(errorResult)
-    if (!raw || (running.givenUp && !running.claimed && raw.isError)) return
+    if (!raw || (running.abandoned && !running.claimed && raw.isError)) return
     running.flushProgress()
     const result = await this.#review(raw)
-    // An unclaimed call has no tool/start to log its cleaned arguments in.
+    // An unclaimed call has no `tool/start`, so its result records the changed arguments.
     const cleaned = running.claimed ? undefined : this.#changedArguments
     const committed = await running.close(result, cleaned)
     if (committed)
       this.#hooks.notify('tools/result', this.#scope, { call: this.#call, result: committed })
   }
 
-  /** The call has run, so its answer is passed on even if its tool has been changed, removed or withdrawn since. */
+  /**
+   * Turns a parked call's answer into its result. The call has already run, so this works even if
+   * its tool has since been changed, removed or hidden.
+   */
   #renderAnswer(answer: string): ToolResult {
     const call = this.#call
     const { tool } = call
@@ -148,23 +158,23 @@ export class Pipeline {
     return { isError: false, content: textOf(output) }
   }
 
-  /** Undefined if the call is parked, or is not this delivery's to run. */
-  async #produce(): Promise<ToolResult | undefined> {
+  /** Runs the call. Returns undefined if it is now parked, or if this delivery must not run it. */
+  async #execute(): Promise<ToolResult | undefined> {
     const running = this.#running
     const call = this.#call
     const { tool, callId } = call
-    let question: EventDraft | undefined
+    let approval: EventDraft | undefined
     try {
       if (!tool || !this.#policy.shows(tool))
         throw new ToolError('UNKNOWN_TOOL', `There is no tool "${call.name}".`)
       call.arguments = parseArguments(tool, running.work.arguments)
       const clearance = await this.#policy.clear(call, tool, running.work.call.data.others)
       this.#changedArguments = clearance.changed
-      question = this.#approval(clearance)
+      approval = this.#approval(clearance)
     } catch (error) {
       return refusalOf(error, running.work, tool)
     }
-    if (question) return void (await running.report(question))
+    if (approval) return void (await running.report(approval))
 
     if (!tool.idempotent) {
       running.claimed = await running.report({
@@ -187,7 +197,10 @@ export class Pipeline {
     }))
   }
 
-  /** The question to ask, if the call may not run without one. Throws if it was refused. */
+  /**
+   * The `approval/asked` event to commit, if the call still needs approval. Throws if approval was
+   * denied.
+   */
   #approval({ ask }: Clearance): EventDraft | undefined {
     const decided = this.#resumed('approval/decided')?.data
     if (!ask && !decided) return undefined
@@ -234,7 +247,8 @@ export class Pipeline {
       )
     } catch (error) {
       if (error instanceof ToolError) return errorResult(error)
-      // The message may quote the very output that the policy was to hide, so only the place is told.
+      // The error's message may quote the output that the policy should redact, so log only the
+      // stack frames.
       const at =
         error instanceof Error
           ? error.stack?.replace(error.message, '').match(/(?<=^ {4}at ).*/gm)

@@ -1,3 +1,4 @@
+import { when } from '@drover/plugin'
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { z } from 'zod'
@@ -145,4 +146,13 @@ test("an outer allow does not overrule the denial of another of the turn's calle
   expect(await clear([allows, deniesBob], undefined, [{ principal: 'bob' }])).toMatchObject({
     kind: 'deny',
   })
+})
+
+test('a conditional listener is skipped unless it applies to the arguments that reach it', async () => {
+  const denies = when<(call: any) => unknown>(
+    (call) => call.arguments.text === 'xa',
+    () => ({ kind: 'deny', reason: 'no xa' }),
+  )
+  expect(await clear([denies])).toMatchObject({ kind: 'allow' })
+  expect(await clear([appends('a'), denies])).toMatchObject({ kind: 'deny' })
 })

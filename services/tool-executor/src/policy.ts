@@ -1,23 +1,25 @@
-import type { Events } from '@deepseek-ai/cordis'
 import type { Actor } from '@drover/contracts/actor'
 import { messageOf } from '@drover/contracts/errors'
 import { roundFractions, stringifyJson } from '@drover/contracts/json'
 import type { Presentation } from '@drover/contracts/tools'
-import type { Hooks } from '@drover/kernel/hooks'
-import type { Scope } from '@drover/kernel/scope'
+import { appliesTo, type Hooks } from '@drover/kernel/hooks'
 import {
+  type Events,
+  matchesAny,
+  type Scope,
   type ToolDefinition,
   ToolError,
   type ToolInvocation,
   type ToolOutcome,
   type ToolResult,
-} from '@drover/plugin/tool'
+} from '@drover/plugin'
 import { narrowSandbox } from '@drover/runtime/lineage'
 import type { Engagement } from '@drover/runtime/roster'
-import { isGranted, matchesAny, type ToolRegistry } from '@drover/runtime/tools'
+import { isGranted, type ToolRegistry } from '@drover/runtime/tools'
 import { copyArguments, parseArguments, restoreNumbers } from './arguments.ts'
 import { judge } from './verdicts.ts'
 
+/** The conditions on which policy lets a call run. */
 export interface Clearance {
   /** The arguments as JSON, if a policy changed them. */
   changed?: string
@@ -25,20 +27,24 @@ export interface Clearance {
   ask?: { reason?: string }
 }
 
-/** Runs `tools/post-execute` listeners. Those inside one that never calls `next` still run, on what it returned. */
+/**
+ * Runs `tools/post-execute` listeners. If one never calls `next`, the later ones still run, on the
+ * result that it returned.
+ */
 async function rewrite(
   [listener, ...inner]: readonly Events['tools/post-execute'][],
   outcome: ToolOutcome,
 ): Promise<ToolResult> {
   if (!listener) return outcome.result
-  let asked = false
+  if (!appliesTo(listener, outcome)) return rewrite(inner, outcome)
+  let calledNext = false
   const result = await listener(outcome, (changed = outcome) => {
-    asked = true
+    calledNext = true
     return rewrite(inner, changed)
   })
   if (result?.content === undefined)
     throw new Error('a tools/post-execute listener returned no result')
-  return asked ? result : rewrite(inner, { ...outcome, result })
+  return calledNext ? result : rewrite(inner, { ...outcome, result })
 }
 
 function showsOnlyArguments(presentation: Presentation, call: ToolInvocation): boolean {
@@ -47,25 +53,29 @@ function showsOnlyArguments(presentation: Presentation, call: ToolInvocation): b
   return shown === undefined || Object.values(call.arguments ?? {}).includes(shown)
 }
 
-/** The rules for one session's calls: the deployment's, its agent's and, for a subagent, those of every ancestor. */
+/**
+ * The rules for one session's calls: the deployment's, its agent's and, for a subagent, those of
+ * every ancestor.
+ */
 export class Policy {
   readonly #hooks: Hooks
   readonly #registry: ToolRegistry
   readonly #lineage: readonly Engagement[]
   readonly #reviewers: readonly Events['tools/post-execute'][]
-  /** Whether a listener may be hiding something of the raw output. */
-  readonly conceals: boolean
+  /** True if a `tools/post-execute` listener may redact part of the raw output. */
+  readonly mayRedact: boolean
 
   constructor(hooks: Hooks, registry: ToolRegistry, lineage: readonly Engagement[]) {
     this.#hooks = hooks
     this.#registry = registry
     this.#lineage = lineage
     this.#reviewers = this.#gather((scope) => hooks.listeners('tools/post-execute', scope))
-    this.conceals =
+    this.mayRedact =
       this.#reviewers.length >
       this.#gather((scope) => registry.progressAllowances.list(scope)).length
   }
 
+  /** Whether the session's agent, and every ancestor's, may use the tool. */
   shows({ name }: ToolDefinition): boolean {
     return this.#lineage.every(({ agent, scope }) => {
       const tool = this.#registry.find(name, scope)
@@ -73,7 +83,10 @@ export class Policy {
     })
   }
 
-  /** The call must pass as the caller that opened the turn and as each of `others`. The strictest verdict wins. */
+  /**
+   * Checks the call as the caller that started the turn, and as each of `others`. The strictest
+   * verdict wins. Throws if the call is denied.
+   */
   async clear(
     call: ToolInvocation,
     tool: ToolDefinition,
@@ -85,9 +98,9 @@ export class Policy {
       claims,
       arguments: copyArguments(call.arguments),
     }))
-    const clearance = await this.#clearAsOne(call, tool)
+    const clearance = await this.#clearForCaller(call, tool)
     for (const copy of copies) {
-      const { changed, ask } = await this.#clearAsOne(copy, tool)
+      const { changed, ask } = await this.#clearForCaller(copy, tool)
       if (changed !== clearance.changed)
         throw new ToolError(
           'DENIED',
@@ -99,15 +112,19 @@ export class Policy {
     return clearance
   }
 
-  /** Runs `tools/pre-execute`, then the guards, and leaves the call as they allow it. Throws if it is denied. */
-  async #clearAsOne(call: ToolInvocation, tool: ToolDefinition): Promise<Clearance> {
+  /**
+   * Runs `tools/pre-execute` and then the guards, and applies their changes to `call`. Throws if
+   * the call is denied.
+   */
+  async #clearForCaller(call: ToolInvocation, tool: ToolDefinition): Promise<Clearance> {
     const clearance: Clearance = matchesAny(call.agent.tools.ask, call.name) ? { ask: {} } : {}
     const listeners = this.#gather((scope) => this.#hooks.listeners('tools/pre-execute', scope))
     const guards = this.#gather((scope) => this.#registry.guards.list(scope))
     if (listeners.length + guards.length === 0) return clearance
     let exact = call.arguments
     try {
-      // Policy sees a long fraction as a plain number, or 5.000000000000000001 would pass a rule that forbids 5.
+      // Round long fractions for policy. Otherwise 5.000000000000000001 would pass a rule that
+      // forbids 5.
       call.arguments = roundFractions(exact)
       if (listeners.length > 0) {
         const [original, granted] = [stringifyJson(call.arguments), narrowSandbox(call.sandbox)]
@@ -138,25 +155,28 @@ export class Policy {
     }
   }
 
-  /** Runs `tools/post-execute`. What a listener only passes along beside the text, it has probably not looked into. */
+  /**
+   * Runs `tools/post-execute`. A `presentation` or `facts` that the listeners returned unchanged
+   * has probably not been checked, so it is dropped if it could reveal redacted output.
+   */
   async review(outcome: ToolOutcome): Promise<ToolResult> {
     if (this.#reviewers.length === 0) return outcome.result
     const { call } = outcome
     const { presentation, facts, content } = outcome.result
     const before = JSON.stringify(content)
     const result = { ...(await rewrite(this.#reviewers, outcome)) }
-    const revealing = this.conceals && presentation && !showsOnlyArguments(presentation, call)
+    const revealing = this.mayRedact && presentation && !showsOnlyArguments(presentation, call)
     if (
       result.presentation === presentation &&
       (revealing || JSON.stringify(result.content) !== before)
     )
       result.presentation = undefined
-    if (result.facts === facts && this.conceals && !call.tool?.hasPublicFacts)
+    if (result.facts === facts && this.mayRedact && !call.tool?.hasPublicFacts)
       result.facts = undefined
     return result
   }
 
-  /** The deployment's entries, once, and then each scope's. */
+  /** Collects entries over the lineage: the deployment's once, and then each agent's. */
   #gather<Entry>(list: (scope: Scope | undefined) => readonly Entry[]): readonly Entry[] {
     const lineage = this.#lineage
     return lineage.length === 1

@@ -1,12 +1,15 @@
-import type { Context } from '@deepseek-ai/cordis'
-import { ToolError } from '@drover/plugin/tool'
+import { type Context, ToolError } from '@drover/plugin'
 import { z } from 'zod'
 
-/** The longest delay that a timer takes. */
+/** The longest delay that `setTimeout` accepts. */
 const MAX_TIMER_MS = 2 ** 31 - 1
 
 export const Config = z.strictObject({
-  timeoutMs: z.int().positive().default(600_000).describe('For a tool that names none'),
+  timeoutMs: z
+    .int()
+    .positive()
+    .default(600_000)
+    .describe('The timeout of a tool that sets no `timeoutMs`'),
 })
 
 export function apply(ctx: Context, config: z.infer<typeof Config>): void {

@@ -1,21 +1,24 @@
-import type { Events } from '@deepseek-ai/cordis'
 import { SandboxMode } from '@drover/contracts/agent'
 import { describeIssues } from '@drover/contracts/errors'
 import { stringifyJson } from '@drover/contracts/json'
-import type { ToolInvocation, ToolVerdict } from '@drover/plugin/tool'
+import { appliesTo } from '@drover/kernel/hooks'
+import type { Events, ToolInvocation, ToolVerdict } from '@drover/plugin'
 import { narrowSandbox } from '@drover/runtime/lineage'
 import { z } from 'zod'
 import { copyArguments } from './arguments.ts'
 
 type Permit = Exclude<ToolVerdict, { kind: 'deny' }>
 
-/** A verdict of the inner listeners, with its arguments as JSON at that moment: the outer one may change them in place. */
-interface Heard {
+/**
+ * The verdict of the later listeners. `judged` is a JSON copy of its arguments, since the earlier
+ * listener may change them in place.
+ */
+interface InnerVerdict {
   verdict: ToolVerdict
   judged?: string
 }
 
-/** A misspelled mode must not pass for a narrow one. */
+/** Validates a verdict's `sandbox`, so that a misspelled mode is not mistaken for a restriction. */
 const Narrowing = z
   .object({ mode: SandboxMode.optional(), network: z.array(z.string()).optional() })
   .optional()
@@ -31,9 +34,9 @@ function checkPermit(verdict: Permit | undefined): void {
 }
 
 /**
- * Runs `tools/pre-execute` listeners, each around the later ones. The strictest verdict that any of them gives wins: deny
- * over ask over allow, and the narrowest sandbox. A listener cannot skip the later ones, overrule them, swallow their
- * errors, or return arguments that they have not judged.
+ * Runs `tools/pre-execute` listeners, each wrapping the later ones. The strictest verdict wins:
+ * deny over ask over allow, and the narrowest sandbox. A listener cannot skip the later ones,
+ * overrule them, swallow their errors, or return arguments that they have not checked.
  */
 export async function judge(
   [listener, ...inner]: readonly Events['tools/pre-execute'][],
@@ -41,22 +44,23 @@ export async function judge(
 ): Promise<ToolVerdict> {
   const granted = narrowSandbox(call.sandbox)
   if (!listener) return { kind: 'allow', arguments: call.arguments, sandbox: granted }
+  if (!appliesTo(listener, call)) return judge(inner, call)
   const given = stringifyJson(call.arguments)
-  const hearings: Promise<Heard>[] = []
+  const innerRuns: Promise<InnerVerdict>[] = []
   function next(changed = call): Promise<ToolVerdict> {
-    const hearing = judge(inner, changed).then(
-      (verdict): Heard =>
+    const innerRun = judge(inner, changed).then(
+      (verdict): InnerVerdict =>
         verdict.kind === 'deny'
           ? { verdict }
           : { verdict, judged: stringifyJson(verdict.arguments) },
     )
-    hearings.push(hearing)
-    const copy = hearing.then(({ verdict }) =>
+    innerRuns.push(innerRun)
+    const copy = innerRun.then(({ verdict }) =>
       verdict.kind === 'deny'
         ? { ...verdict }
         : { ...verdict, sandbox: structuredClone(verdict.sandbox) },
     )
-    // The listener may never await it. A failure is thrown below.
+    // The listener may never await this promise. Any failure is rethrown below.
     copy.catch(() => {})
     return copy
   }
@@ -64,18 +68,18 @@ export async function judge(
   const own = await listener(call, next)
   if (own?.kind === 'deny') return own
   checkPermit(own)
-  const calledNext = hearings.length > 0
+  const calledNext = innerRuns.length > 0
   if (!calledNext) void next({ ...call, arguments: own.arguments ?? call.arguments })
-  const last = await hearings.at(-1)
+  const last = await innerRuns.at(-1)
   if (last?.verdict.kind === 'deny') return last.verdict
-  // A listener that returns the arguments as it got them does not undo the cleaning of the later ones.
+  // Returning the arguments unchanged does not undo the changes of later listeners.
   const edited = calledNext && own.arguments != null && stringifyJson(own.arguments) !== given
   const cleaned = edited ? own.arguments : last?.verdict.arguments
   if (stringifyJson(cleaned) !== last?.judged)
     void next({ ...call, arguments: copyArguments(cleaned) })
 
   const permits = [own]
-  for (const { verdict } of await Promise.all(hearings)) {
+  for (const { verdict } of await Promise.all(innerRuns)) {
     if (verdict.kind === 'deny') return verdict
     permits.push(verdict)
   }

@@ -1,4 +1,3 @@
-import type { Context } from '@deepseek-ai/cordis'
 import { DroverError, hasCode, messageOf } from '@drover/contracts/errors'
 import { LIMITS, MB } from '@drover/contracts/limits'
 import {
@@ -8,15 +7,19 @@ import {
   type Price,
   type StreamChunk,
 } from '@drover/contracts/llm'
-import { ByteBudget } from '@drover/kernel/byte-budget'
-import type { Credentials } from '@drover/runtime/credentials'
-import type { LlmAdapter, LlmCall } from '@drover/runtime/llm'
+import {
+  ByteBudget,
+  type Context,
+  type Credentials,
+  type LlmAdapter,
+  type LlmCall,
+} from '@drover/plugin'
 import { LRUCache } from 'lru-cache'
 import type { Dispatcher } from 'undici'
 import { anthropic } from './anthropic/protocol.ts'
 import { chatCompletions } from './chat-completions/protocol.ts'
 import { type Endpoint, EventStream } from './event-stream.ts'
-import { classify, type Failure, Refusal } from './failures.ts'
+import { classify, type Failure, ProviderError } from './failures.ts'
 import { Images } from './images.ts'
 import { openDispatcher } from './network.ts'
 import type { Decoder, Protocol } from './protocol.ts'
@@ -29,23 +32,27 @@ type Connection = Endpoint & { dispatcher: Dispatcher }
 const PLAIN_HEADERS = new Set(['accept', 'content-type', 'user-agent'])
 
 /**
- * A request's images are not in its history, so they have budgets of their own, which all providers share. Their size is
- * known only once they are loaded, so a request keeps its place in `loading` until it has room in `sending`.
+ * Memory budgets for images, shared by all providers. Images are not counted in a history's size.
+ * Their size is known only after loading, so a request holds its `loading` lease until it has one
+ * in `sending`.
  */
 const IMAGES = {
   loading: new ByteBudget(96 * MB, { perTenant: 32 * MB }),
   sending: new ByteBudget(128 * MB, { perTenant: 96 * MB }),
 }
 
-/** A history can hold what a provider will never take. Doing without it is the only way for the session to go on. */
-function concession(
+/**
+ * Settings to retry with, if the provider rejected the history's images or signed reasoning. It
+ * would reject them on every request, so the session can only continue without them.
+ */
+function fallbackSettings(
   { code, status, message }: Failure,
-  { settings, illustrated }: Transcript,
+  { settings, hasImages }: Transcript,
 ): Settings | undefined {
-  // Local servers answer 500 to what they cannot read.
+  // Local servers answer 500 to a request that they cannot parse.
   if (code !== 'BAD_REQUEST' && !(code === 'PROVIDER_ERROR' && status === 500)) return undefined
   if (
-    illustrated &&
+    hasImages &&
     (status === 413 || /image|\bvision|multi-?modal|content must be a string/i.test(message))
   )
     return { ...settings, images: false }
@@ -71,17 +78,20 @@ class Adapter implements LlmAdapter {
   })
   readonly #connections = new LRUCache<string, Connection>({ max: 1024 })
   readonly #toolsets = new LRUCache<string, Toolset>({ max: 64 })
-  /** By a conversation's first message, so each goes when its conversation does. */
+  /** Keyed by a conversation's first message, so an entry is collected with its conversation. */
   readonly #transcripts = new WeakMap<object, Transcript>()
-  /** Those with images, whose size the cache of conversations does not count. */
-  readonly #illustrated = new LRUCache<object, Transcript>({
+  /**
+   * Transcripts with images. They need their own limit, since the history cache does not count
+   * images.
+   */
+  readonly #transcriptsWithImages = new LRUCache<object, Transcript>({
     maxSize: 64 * MB,
     sizeCalculation: ({ imageBytes }) => imageBytes,
     ttl: 60_000,
     ttlAutopurge: true,
   })
   #dispatcher: Promise<Dispatcher> | undefined
-  #warnedOfCut = false
+  #warnedOfTruncation = false
 
   constructor(ctx: Context, provider: Provider) {
     this.provider = provider.name
@@ -104,11 +114,11 @@ class Adapter implements LlmAdapter {
     return this.#settings.memo(model).price
   }
 
-  async *stream(call: LlmCall, conceded?: Settings): AsyncGenerator<StreamChunk> {
+  async *stream(call: LlmCall, fallback?: Settings): AsyncGenerator<StreamChunk> {
     const { request, session, signal } = call
     const { apiKey, credential } = this.#provider
     const key = apiKey ?? (credential && (await this.#credentials.get(credential, session.tenant)))
-    const transcript = this.#take(request, conceded)
+    const transcript = this.#take(request, fallback)
     const decoder = this.#protocol.decoder(this.provider, transcript.tools)
     const loading = IMAGES.loading.lease(session.tenant, signal)
     const sending = IMAGES.sending.lease(session.tenant, signal)
@@ -140,11 +150,14 @@ class Adapter implements LlmAdapter {
       if (hasCode(error, 'INVALID_CONFIG')) throw error
       failure = this.#failure(error, decoder, transcript.tokens / request.route.contextWindow, key)
       const settings =
-        failure && error instanceof Refusal && error.status && concession(failure, transcript)
+        failure &&
+        error instanceof ProviderError &&
+        error.status &&
+        fallbackSettings(failure, transcript)
       if (settings) {
         this.#host.log.warn(
           { session: session.id },
-          `asking again without what was refused: ${failure?.message}`,
+          `retrying without the images or reasoning that the provider rejected: ${failure?.message}`,
         )
         sending.release()
         return yield* this.stream(call, settings)
@@ -157,20 +170,23 @@ class Adapter implements LlmAdapter {
     }
     for (const chunk of decoder.end()) {
       if (chunk.type === 'usage')
-        this.#checkForCut(chunk.usage.inputTokens, transcript.tokens, request.route.model)
+        this.#warnIfTruncated(chunk.usage.inputTokens, transcript.tokens, request.route.model)
       if (!failure || chunk.type === 'usage') yield chunk
     }
     if (failure) throw new ModelError(failure)
   }
 
-  /** A transcript serves one request at a time, since the next one writes over its end. */
-  #take(request: ModelRequest, conceded?: Settings): Transcript {
+  /**
+   * Removes the request's transcript from the cache, or creates one. A transcript serves one
+   * request at a time, since the next request overwrites its end.
+   */
+  #take(request: ModelRequest, fallback?: Settings): Transcript {
     const first = request.messages[0] ?? request
-    const known = this.#transcripts.get(first) ?? this.#illustrated.get(first)
+    const known = this.#transcripts.get(first) ?? this.#transcriptsWithImages.get(first)
     this.#transcripts.delete(first)
-    this.#illustrated.delete(first)
-    if (known?.leadsTo(request) && !conceded) return known
-    const settings = conceded ?? this.#settings.memo(request.route.model)
+    this.#transcriptsWithImages.delete(first)
+    if (known?.isPrefixOf(request) && !fallback) return known
+    const settings = fallback ?? this.#settings.memo(request.route.model)
     const tools = this.#toolset(request, settings)
     return new Transcript(
       request,
@@ -181,8 +197,8 @@ class Adapter implements LlmAdapter {
   }
 
   #keep({ messages: [first] }: ModelRequest, transcript: Transcript): void {
-    if (!first || this.#transcripts.has(first) || this.#illustrated.has(first)) return
-    const cache = transcript.imageBytes > 0 ? this.#illustrated : this.#transcripts
+    if (!first || this.#transcripts.has(first) || this.#transcriptsWithImages.has(first)) return
+    const cache = transcript.imageBytes > 0 ? this.#transcriptsWithImages : this.#transcripts
     cache.set(first, transcript)
   }
 
@@ -218,7 +234,8 @@ class Adapter implements LlmAdapter {
       this.#protocol.address(base.origin + base.pathname, key),
       this.#dispatcher,
     ])
-    // The SDKs add headers from the environment, such as an account's id, that are meant for their own providers alone.
+    // The SDKs add headers from the environment, such as an account id. Those must not go to other
+    // providers.
     if (this.provider !== (this.#provider.protocol ?? 'openai')) {
       const keeps = this.#provider.protocol ? /^(x-api-key|anthropic-version)$/ : /^authorization$/
       for (const name of [...req.headers.keys()])
@@ -237,7 +254,10 @@ class Adapter implements LlmAdapter {
     return connection
   }
 
-  /** Undefined if the reply was whole before its stream broke. */
+  /**
+   * Converts an error to a failure. Returns undefined if the reply was complete before its stream
+   * broke.
+   */
   #failure(
     error: unknown,
     decoder: Decoder,
@@ -245,11 +265,11 @@ class Adapter implements LlmAdapter {
     key: string | undefined,
   ): Failure | undefined {
     if (error instanceof ModelError && decoder.finished) return undefined
-    // Before the message is cut to length, which could leave half of the key.
+    // Redact the key before the message is truncated, which could leave half of it.
     if (key && key.length >= 8 && error instanceof Error)
       error.message = error.message.replaceAll(key, '[key]')
     const failure: Failure =
-      error instanceof Refusal
+      error instanceof ProviderError
         ? classify(error, fullness)
         : error instanceof ModelError
           ? { ...(error.failure as Failure), message: error.message }
@@ -267,17 +287,17 @@ class Adapter implements LlmAdapter {
     return { ...failure, message: `${this.provider}: ${failure.message}${hint}` }
   }
 
-  #checkForCut(reported: number, sent: number, model: string): void {
-    if (this.#warnedOfCut || sent < 4000 || reported > sent / 3) return
-    this.#warnedOfCut = true
+  #warnIfTruncated(reported: number, sent: number, model: string): void {
+    if (this.#warnedOfTruncation || sent < 4000 || reported > sent / 3) return
+    this.#warnedOfTruncation = true
     const counts = `${this.provider}/${model} counted ${reported} input tokens of about ${Math.round(sent)}`
     this.#host.log.warn(
-      `${counts}, so it may have cut the prompt. Set \`contextWindow\` to what the server really allows`,
+      `${counts}, so it may have truncated the prompt. Set \`contextWindow\` to what the server really allows`,
     )
   }
 }
 
-/** The plugin must inject `credentials` and `store`. */
+/** Creates a provider's adapter. The calling plugin must inject `credentials` and `store`. */
 export function adapterOf(ctx: Context, provider: Provider): LlmAdapter {
   return new Adapter(ctx, provider)
 }

@@ -1,10 +1,12 @@
-import type { Environment } from '@drover/kernel/load'
 import type { Row } from '@drover/kernel/rows'
+import type { Environment } from '@drover/plugin'
 import { readSecret } from '@drover/runtime/credentials'
 import { PRESETS } from './presets.ts'
 import type { Preset } from './settings.ts'
 
-/** Whether the user has set up any provider that ships. It cannot see an adapter that a plugin registers. */
+/**
+ * Whether the user has set up any built-in provider. It cannot see adapters that plugins register.
+ */
 export function hasProvider(
   env: Environment,
   rows: readonly Pick<Row, 'name' | 'disabled'>[],

@@ -5,7 +5,7 @@ import { messageOf } from '@drover/contracts/errors'
 import { ModelError } from '@drover/contracts/llm'
 import { createParser } from 'eventsource-parser'
 import type { Dispatcher } from 'undici'
-import { Refusal } from './failures.ts'
+import { ProviderError } from './failures.ts'
 import type { Settings } from './settings.ts'
 
 export interface Endpoint {
@@ -16,14 +16,17 @@ export interface Endpoint {
 
 type Deadlines = Pick<Settings, 'firstTokenSeconds' | 'silenceSeconds' | 'totalSeconds'>
 
-const MAX_REFUSAL_BYTES = 64 * 1024
-/** Several times what the longest reply of any model takes, at an event for each token. */
+const MAX_ERROR_BYTES = 64 * 1024
+/** Several times the longest reply of any model, at one event for each token. */
 const MAX_STREAM_BYTES = 256 * 1024 * 1024
-/** How long a response may stay open after its last event, for the sake of its connection. */
+/** How long a response may stay open after its last event, so that its connection can be reused. */
 const LINGER_MS = 1000
 const TICK_MS = 100
 
-/** One timer keeps the deadlines of all streams. It counts ticks, so a stall of this process is not held against a provider. */
+/**
+ * One timer checks the timeouts of all open streams. It counts ticks and not time, so a stall of
+ * this process does not time out a provider.
+ */
 const open = new InFlight<EventStream, EventStream>()
 let clock: NodeJS.Timeout | undefined
 
@@ -35,34 +38,34 @@ function tick(): void {
 }
 
 /**
- * One POST whose reply is server-sent events, read straight off the socket. Going through `fetch` and web
- * streams costs several times what all the rest of a step does.
+ * One POST whose response is server-sent events, read directly from undici's dispatcher. `fetch`
+ * and web streams cost several times as much CPU as the rest of a step.
  */
 export class EventStream implements Dispatcher.DispatchHandler {
   readonly #decoder = new StringDecoder()
   readonly #parser = createParser({
     onEvent: ({ event, data }) => {
-      // Like comments, these show that the connection lives, not that the model does.
+      // Pings and empty events show that the connection is alive, but not that the model is.
       if (event === 'ping' || !data) return
       this.#payloads.push(data)
-      this.#heardAt = this.#ageMs
+      this.#lastEventAt = this.#ageMs
     },
   })
   readonly #origin: string
   readonly #deadlines: Deadlines
   readonly #signal: AbortSignal
   #payloads: string[] = []
-  #refusal: { status: number; headers: IncomingHttpHeaders } | undefined
+  #httpError: { status: number; headers: IncomingHttpHeaders } | undefined
   /** The response so far, until an event shows that it is a stream. */
   #body = ''
   #bytes = 0
   #ageMs = 0
-  #heardAt: number | undefined
+  #lastEventAt: number | undefined
   #releasedAt: number | undefined
   #controller: Dispatcher.DispatchController | undefined
   #ended = false
   #error: unknown
-  #rouse: (() => void) | undefined
+  #wake: (() => void) | undefined
 
   constructor(
     dispatcher: Dispatcher,
@@ -85,7 +88,7 @@ export class EventStream implements Dispatcher.DispatchHandler {
   async next(): Promise<string[] | undefined> {
     while (this.#payloads.length === 0 && !this.#ended) {
       await new Promise<void>((resolve) => {
-        this.#rouse = resolve
+        this.#wake = resolve
       })
     }
     if (this.#payloads.length > 0) return this.#payloads.splice(0)
@@ -93,13 +96,17 @@ export class EventStream implements Dispatcher.DispatchHandler {
     return undefined
   }
 
-  /** After a whole reply the response may end by itself, so that its connection is used again. */
+  /**
+   * Stops reading. After a `whole` reply the response may end by itself, so that its connection is
+   * reused.
+   */
   close(whole: boolean): void {
     this.#signal.removeEventListener('abort', this.#abort)
     if (whole) this.#releasedAt = this.#ageMs
     else this.#abort()
   }
 
+  /** Advances the stream's age by one tick, and enforces its timeouts. */
   age(): void {
     const { firstTokenSeconds, silenceSeconds, totalSeconds } = this.#deadlines
     this.#ageMs += TICK_MS
@@ -108,10 +115,10 @@ export class EventStream implements Dispatcher.DispatchHandler {
       if (past(LINGER_MS / 1000, this.#releasedAt)) this.#abort()
     } else if (past(totalSeconds))
       this.#timeOut(`the reply took more than ${totalSeconds} s (totalSeconds)`)
-    else if (this.#heardAt === undefined) {
+    else if (this.#lastEventAt === undefined) {
       if (past(firstTokenSeconds))
         this.#timeOut(`no reply began within ${firstTokenSeconds} s (firstTokenSeconds)`)
-    } else if (past(silenceSeconds, this.#heardAt))
+    } else if (past(silenceSeconds, this.#lastEventAt))
       this.#timeOut(`the reply stalled for ${silenceSeconds} s (silenceSeconds)`)
   }
 
@@ -121,15 +128,15 @@ export class EventStream implements Dispatcher.DispatchHandler {
   }
 
   onResponseStart(_: unknown, status: number, headers: IncomingHttpHeaders): void {
-    if (status >= 300) this.#refusal = { status, headers }
+    if (status >= 300) this.#httpError = { status, headers }
   }
 
   onResponseData(_: unknown, chunk: Buffer): void {
     const text = this.#decoder.write(chunk)
     this.#bytes += chunk.length
-    if (!this.#refusal) this.#parser.feed(text)
-    if (this.#heardAt === undefined) this.#body += text
-    if (this.#bytes > (this.#refusal ? MAX_REFUSAL_BYTES : MAX_STREAM_BYTES))
+    if (!this.#httpError) this.#parser.feed(text)
+    if (this.#lastEventAt === undefined) this.#body += text
+    if (this.#bytes > (this.#httpError ? MAX_ERROR_BYTES : MAX_STREAM_BYTES))
       this.#stop(
         new ModelError({
           code: 'PROVIDER_ERROR',
@@ -137,15 +144,15 @@ export class EventStream implements Dispatcher.DispatchHandler {
           retryable: false,
         }),
       )
-    this.#rouse?.()
+    this.#wake?.()
   }
 
   onResponseEnd(): void {
     // Some servers end without the blank line that ends their last event.
     this.#parser.feed('\n\n')
-    const body = this.#heardAt === undefined ? this.#body.trim() : ''
-    // Others answer with one JSON object, whatever was asked: an error, or the whole reply.
-    if (!this.#refusal && body.startsWith('{')) this.#payloads.push(body)
+    const body = this.#lastEventAt === undefined ? this.#body.trim() : ''
+    // Some ignore `stream`, and answer with one JSON object: an error, or the whole reply.
+    if (!this.#httpError && body.startsWith('{')) this.#payloads.push(body)
     const message = `${this.#origin} answered with a web page, not a stream. Is the base URL right?`
     this.#end(
       body.startsWith('<')
@@ -180,14 +187,14 @@ export class EventStream implements Dispatcher.DispatchHandler {
     this.#controller?.abort(error)
   }
 
-  /** A refusal stands however its body ends. */
+  /** An HTTP error status is reported as such, even if reading its body failed. */
   #end(error: unknown): void {
     if (this.#ended) return
     this.#ended = true
-    this.#error = this.#refusal
-      ? new Refusal(this.#body, this.#refusal.status, this.#refusal.headers)
+    this.#error = this.#httpError
+      ? new ProviderError(this.#body, this.#httpError.status, this.#httpError.headers)
       : error
     open.delete(this)
-    this.#rouse?.()
+    this.#wake?.()
   }
 }

@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest'
-import { classify, Refusal } from './failures.ts'
+import { classify, ProviderError } from './failures.ts'
 
 const NOW = Date.parse('2030-01-01T00:00:00Z')
 const refuse = (status: number | undefined, body: unknown, headers = {}, fullness = 0.15) =>
   classify(
-    new Refusal(typeof body === 'string' ? body : JSON.stringify(body), status, headers),
+    new ProviderError(typeof body === 'string' ? body : JSON.stringify(body), status, headers),
     fullness,
     NOW,
   )

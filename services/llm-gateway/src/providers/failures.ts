@@ -4,8 +4,11 @@ import { isObject } from './protocol.ts'
 
 export type Failure = ConstructorParameters<typeof ModelError>[0]
 
-/** An error in the provider's own words: an HTTP error, or one inside a stream, which has no status. */
-export class Refusal extends Error {
+/**
+ * An error that the provider sent: an HTTP error, or an error event in a stream, which has no
+ * status.
+ */
+export class ProviderError extends Error {
   readonly status: number | undefined
   readonly headers: IncomingHttpHeaders
 
@@ -46,7 +49,7 @@ const OVERFLOW = anyOf(
   'range of input length',
   'exceeded model token limit',
   'request_too_large',
-  // Ollama, once it has cut the user's message off the front.
+  // Ollama says this after it has truncated the prompt past the user's message.
   'no user query found',
 )
 const BAD_KEY = anyOf(
@@ -54,7 +57,7 @@ const BAD_KEY = anyOf(
   'api[_ ]key (is )?(not valid|invalid|expired)',
   'authentication_error',
 )
-/** The model wrote a call that the server could not parse. Another sample may do. */
+/** The model wrote a call that the server could not parse. A retry may succeed. */
 const BAD_SAMPLE = anyOf('tool_use_failed', 'output_parse_failed')
 const BAD_REQUEST = anyOf(
   'invalid_request',
@@ -64,7 +67,9 @@ const BAD_REQUEST = anyOf(
   'permission_error',
 )
 
-/** Below this share of the window, a refusal that gives no reason is not taken for an overflow. */
+/**
+ * Below this share of the context window, an error with no reason is not treated as an overflow.
+ */
 const NEAR_WINDOW = 0.7
 const MAX_MESSAGE = 2000
 
@@ -76,19 +81,22 @@ function parse(body: string): unknown {
   }
 }
 
-/** Servers nest their message in many ways, and routers wrap the upstream's own in theirs. */
-function wordsOf(error: unknown): string {
-  if (Array.isArray(error)) return error.map(wordsOf).join('; ')
+/**
+ * Extracts an error's message. Servers nest it in many ways, and routers wrap the upstream's error
+ * in their own.
+ */
+function messageIn(error: unknown): string {
+  if (Array.isArray(error)) return error.map(messageIn).join('; ')
   if (typeof error === 'string')
     return /^\s*</.test(error) ? (/<title>([^<]*)/i.exec(error)?.[1] ?? '') : error.trim()
   if (!isObject(error)) return ''
-  const words = [error.error, error.message, error.detail, error.msg]
-    .map(wordsOf)
+  const detail = [error.error, error.message, error.detail, error.msg]
+    .map(messageIn)
     .filter(Boolean)
     .join(': ')
   const raw = isObject(error.metadata) && error.metadata.raw
-  if (typeof raw === 'string') return `${words}: ${wordsOf(parse(raw))}`
-  return words && Array.isArray(error.loc) ? `${error.loc.join('.')}: ${words}` : words
+  if (typeof raw === 'string') return `${detail}: ${messageIn(parse(raw))}`
+  return detail && Array.isArray(error.loc) ? `${error.loc.join('.')}: ${detail}` : detail
 }
 
 function statusIn(error: unknown): number | undefined {
@@ -99,7 +107,7 @@ function statusIn(error: unknown): number | undefined {
   return own ?? statusIn(error.error)
 }
 
-function retryAfterMs({ headers, message }: Refusal, now: number): number | undefined {
+function retryAfterMs({ headers, message }: ProviderError, now: number): number | undefined {
   const after = `${headers['retry-after']}`
   const said =
     /(?:retryDelay\W+|(?:try again|retry) in )(?:(\d+)h)?(?:(\d+)m(?!s))?(?:([\d.]+)(m?s))?/i.exec(
@@ -117,18 +125,19 @@ function retryAfterMs({ headers, message }: Refusal, now: number): number | unde
 
 function kindOf(
   body: string,
-  words: string,
+  detail: string,
   status: number | undefined,
   fullness: number,
 ): [Failure['code'], boolean] {
   if (status === 402 || QUOTA.test(body)) return ['QUOTA', false]
   if (status === 401 || status === 403) return ['AUTHENTICATION', false]
-  // Before overflow, since rate limits speak of tokens too. A request above the whole allowance never passes.
+  // Check this before overflow, since rate limit errors mention tokens too. A request that exceeds
+  // the whole limit can never succeed.
   if (status === 429 || RATE_LIMIT.test(body))
     return ['RATE_LIMITED', !/request too large/i.test(body)]
   if (BAD_SAMPLE.test(body)) return ['PROVIDER_ERROR', true]
   if (OVERFLOW.test(body)) return ['CONTEXT_OVERFLOW', false]
-  if (fullness >= NEAR_WINDOW && (status === 413 || (status === 400 && !words)))
+  if (fullness >= NEAR_WINDOW && (status === 413 || (status === 400 && !detail)))
     return ['CONTEXT_OVERFLOW', false]
   if (BAD_KEY.test(body)) return ['AUTHENTICATION', false]
   if (status === undefined)
@@ -139,18 +148,25 @@ function kindOf(
     : ['BAD_REQUEST', false]
 }
 
-/** `fullness` is the share of the context window that the request is thought to fill. */
-export function classify(refusal: Refusal, fullness: number, now: number = Date.now()): Failure {
-  const error = parse(refusal.message)
-  const status = refusal.status ?? statusIn(error)
-  const words = wordsOf(error)
-  const [code, retryable] = kindOf(refusal.message, words, status, fullness)
-  const wait = retryAfterMs(refusal, now)
-  const moved = refusal.headers.location && `moved to ${refusal.headers.location}`
+/**
+ * Maps a provider's error to a failure code. `fullness` is the estimated share of the context
+ * window that the request fills.
+ */
+export function classify(
+  failure: ProviderError,
+  fullness: number,
+  now: number = Date.now(),
+): Failure {
+  const error = parse(failure.message)
+  const status = failure.status ?? statusIn(error)
+  const detail = messageIn(error)
+  const [code, retryable] = kindOf(failure.message, detail, status, fullness)
+  const wait = retryAfterMs(failure, now)
+  const moved = failure.headers.location && `moved to ${failure.headers.location}`
   const said = (
     moved ||
-    words ||
-    (typeof error === 'string' ? '' : refusal.message) ||
+    detail ||
+    (typeof error === 'string' ? '' : failure.message) ||
     'no reason was given'
   ).slice(0, MAX_MESSAGE)
   const reset =

@@ -1,13 +1,12 @@
 import type { Part } from '@drover/contracts/content'
 import { hasCode } from '@drover/contracts/errors'
 import type { Message } from '@drover/contracts/llm'
-import type { LlmCall } from '@drover/runtime/llm'
-import type { StoreClient } from '@drover/runtime/store'
+import type { LlmCall, StoreClient } from '@drover/plugin'
 import { LRUCache } from 'lru-cache'
 
 const note = (why: string): Part => ({ type: 'text', text: `[An image is left out here: ${why}.]` })
 
-/** The log names images, and the store holds them. */
+/** Loads images from the store, with a cache. The log holds only references to them. */
 export class Images {
   readonly #store: StoreClient
   readonly #recent = new LRUCache<string, string>({

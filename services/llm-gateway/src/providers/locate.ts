@@ -1,5 +1,5 @@
 import { parseOrThrow } from '@drover/contracts/errors'
-import type { Environment } from '@drover/kernel/load'
+import type { Environment } from '@drover/plugin'
 import { z } from 'zod'
 import { PRESETS } from './presets.ts'
 import type { ModelRule, Preset } from './settings.ts'
@@ -9,7 +9,7 @@ export const BaseUrl = z.url({
   error: 'must be a URL that starts with http:// or https://',
 })
 
-/** A preset with its address settled: the given one, its variable's, or its own. */
+/** Resolves a preset's base URL: `given`, or else its environment variable, or else its default. */
 export function locate(preset: Preset, env: Environment, given?: string): Preset {
   const read = <Value>(name: string | undefined, schema: z.ZodType<Value>): Value | undefined =>
     name && env[name]?.trim()
@@ -24,7 +24,7 @@ export function locate(preset: Preset, env: Environment, given?: string): Preset
   url.pathname =
     url.pathname.replace(/\/+$/, '').replace(/\/(chat\/completions|v1\/messages)$/, '') ||
     (preset.basePath ?? '')
-  // `openai` pointed at a provider that has a preset still has to keep that provider's rules.
+  // If the URL belongs to a provider that has a preset, that provider's rules apply.
   const host = Object.values<Preset>(PRESETS).find(
     ({ baseUrl, protocol, keyless }) =>
       !keyless && protocol === preset.protocol && baseUrl && new URL(baseUrl).origin === url.origin,

@@ -1,11 +1,13 @@
-import type { Environment } from '@drover/kernel/load'
-import { proxiesOf } from '@drover/kernel/proxies'
+import { type Environment, proxiesOf } from '@drover/plugin'
 import type { Dispatcher } from 'undici'
 
-/** Steps are seconds apart, and a new TLS connection costs each a round trip or two. Deadlines are the stream's own. */
+/**
+ * Connections are kept alive between steps, since a new TLS connection costs a round trip or two.
+ * Undici's timeouts are off because `EventStream` has its own.
+ */
 const OPTIONS = { keepAliveTimeout: 30_000, headersTimeout: 0, bodyTimeout: 0 }
 
-/** A pool of connections, through the proxy that the environment names. */
+/** Opens a connection pool. It uses the proxy that the environment names, if any. */
 export async function openDispatcher(env: Environment): Promise<Dispatcher> {
   const { Agent, EnvHttpProxyAgent } = await import('undici')
   const proxies = proxiesOf(env)

@@ -3,7 +3,9 @@ import type { ModelRule, ModelSettings, Preset } from './settings.ts'
 
 const LEVELS = ['none', 'minimal', 'low', 'medium', 'high', 'max'] as const
 
-/** `names` are the server's nearest to each of `LEVELS`, in order. */
+/**
+ * Maps each of `LEVELS`, in order, to the server's nearest level in the space-separated `names`.
+ */
 function efforts(
   names: string,
   fields = (name: string): JsonObject => ({ reasoning_effort: name }),
@@ -34,7 +36,7 @@ const GPT: ModelRule[] = [
   [/^gpt-(5\.[6-9]|6)/, { bodyWithTools: { reasoning_effort: 'none' } }],
 ]
 
-/** What the chat templates of open models insist on, whoever serves them. */
+/** Rules that open models' chat templates require, whichever server hosts them. */
 const TEMPLATES: ModelRule[] = [
   [/stral|mixtral/i, { shortCallIds: true, alternateRoles: true }],
   [/gemma-?[23]/i, { alternateRoles: true }],
@@ -43,8 +45,11 @@ const TEMPLATES: ModelRule[] = [
 const adaptive = (more: JsonObject = {}): JsonObject => ({
   thinking: { type: 'adaptive', display: 'summarized', ...more },
 })
-/** Compaction or a changed prompt voids later signatures. The API then drops those blocks, and does not refuse the request. */
-const FORGIVING = adaptive({ block_binding: { prefix_mismatch_behavior: 'drop_block' } })
+/**
+ * A compaction or a changed prompt invalidates later signatures. With this setting the API drops
+ * those blocks, and does not reject the request.
+ */
+const DROP_STALE_THINKING = adaptive({ block_binding: { prefix_mismatch_behavior: 'drop_block' } })
 
 const CLAUDE: ModelRule[] = [
   [
@@ -75,13 +80,16 @@ const CLAUDE: ModelRule[] = [
     /^claude-([a-z]+-(5-[1-9]\b|[6-9])|fable|mythos)/,
     {
       headers: { 'anthropic-beta': 'thinking-binding-controls-2026-08-01' },
-      body: FORGIVING,
+      body: DROP_STALE_THINKING,
       efforts: efforts('low low low medium high max', (effort) => ({ output_config: { effort } })),
     },
   ],
 ]
 
-/** Every difference between providers. With no route named, the first that has a key and a `defaultModel` is used. */
+/**
+ * The built-in providers and their quirks. If no model is configured, the first that has a key and
+ * a `defaultModel` is used.
+ */
 export const PRESETS = {
   deepseek: {
     credential: 'DEEPSEEK_API_KEY',
@@ -238,7 +246,7 @@ export const PRESETS = {
     baseUrl: 'http://127.0.0.1:11434/v1',
     baseUrlVariable: 'OLLAMA_BASE_URL',
     basePath: '/v1',
-    // It drops the front of a prompt that is too long, without a word, so the window must not be overstated.
+    // Ollama silently truncates a prompt that is too long, so the window must not be overstated.
     windowVariable: 'OLLAMA_CONTEXT_LENGTH',
     rules: [
       [

@@ -5,9 +5,12 @@ import type { Message, RequestHeader, StreamChunk } from '@drover/contracts/llm'
 import type { Settings } from './settings.ts'
 import type { Toolset } from './tools.ts'
 
-/** One wire format. The adapter does all that formats have in common. */
+/** One provider wire format. The adapter does everything that the formats have in common. */
 export interface Protocol {
-  /** The URL and headers, as the provider's SDK makes them. They are the same for every request, so it is asked once. */
+  /**
+   * The URL and headers, as the provider's SDK builds them. They are the same for every request, so
+   * the result is cached.
+   */
   address(
     baseUrl: string,
     apiKey: string | undefined,
@@ -16,32 +19,38 @@ export interface Protocol {
   decoder(provider: string, tools: Toolset): Decoder
 }
 
-/** Writes a request as pieces of JSON text, so that the next request only adds to them. */
+/** Encodes a request as pieces of JSON text, so that the next request only appends to them. */
 export interface Encoder {
-  /** All that stands before the first message. */
+  /** The text before the first message. */
   readonly head: string
-  /** The images of `message` hold their `data`. */
+  /** Encodes one message. Its images must have their `data` loaded. */
   add(message: Message, next: Message | undefined): string
-  /** What closes the request after the messages so far. */
+  /** The text that ends the request after the messages so far. */
   tail(): string
 }
 
-/** Reads one reply. */
+/** Decodes the events of one reply. */
 export interface Decoder {
-  /** Adds to `chunks` what one event says. Throws a `Refusal` if that is an error. */
+  /** Appends one event's content to `chunks`. Throws a `ProviderError` if the event is an error. */
   read(payload: string, chunks: StreamChunk[]): void
-  /** The model has said why it stopped, so a stream that breaks now has lost nothing but its usage. */
+  /**
+   * True once the finish reason has arrived. If the stream breaks after that, only the usage is
+   * lost.
+   */
   readonly finished: boolean
-  /** The last event has come. */
+  /** True once the last event has arrived. */
   readonly done: boolean
-  /** What was held back: whole calls, the usage and, unless the stream was cut, `finish`. */
+  /**
+   * The final chunks: complete tool calls, the usage and, unless the stream was truncated,
+   * `finish`.
+   */
   end(): StreamChunk[]
 }
 
-/** No provider takes a request whose last message is the model's own. */
+/** Sent as a user message, since no provider accepts a request that ends with the model's own. */
 export const CONTINUE = 'Continue.'
 
-/** JSON without the halves of surrogate pairs, which providers refuse. */
+/** JSON with lone surrogates replaced, since providers reject them. */
 export function toJson(value: unknown): string {
   const json = JSON.stringify(value)
   return json.includes('\\ud')
@@ -49,7 +58,10 @@ export function toJson(value: unknown): string {
     : json
 }
 
-/** The fields of a request, with its list of messages left open. A field that is null is left out. */
+/**
+ * The start of a request's JSON, up to the opening of its list of messages. Null fields are left
+ * out.
+ */
 export function openRequest(fields: JsonObject, tools: string | undefined): string {
   const json = toJson(
     Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== null)),
@@ -85,7 +97,10 @@ export function isObject(value: unknown): value is JsonObject {
   return typeof value === 'object' && value !== null && !Array.isArray(value)
 }
 
-/** Servers parse the arguments of earlier calls too, so broken ones would fail every later request. */
+/**
+ * Makes a past call's arguments safe to send. Servers parse them, so invalid JSON would fail every
+ * later request.
+ */
 export function wireArguments(json: string): string {
   if (!parseObject(json)) return toJson({ invalid_arguments: json })
   return /\\ud/i.test(json) || !json.isWellFormed() ? toJson(parseJson(json)) : json
@@ -100,14 +115,19 @@ export function filled(text: string): string {
   return /\S/.test(text) ? text : '(empty)'
 }
 
-/** Text that arrived in one read becomes one chunk. */
+/**
+ * Appends text to the last chunk if it has the same type, so that one socket read gives one chunk.
+ */
 export function addText(chunks: StreamChunk[], type: 'text' | 'reasoning', text: string): void {
   const last = chunks[chunks.length - 1]
   if (last?.type === type) last.text += text
   else chunks.push({ type, text })
 }
 
-/** Servers send null, fractions and negative numbers for counts that they lack. */
+/**
+ * Normalises a token count. Servers send null, fractions and negative numbers for counts that they
+ * lack.
+ */
 export function count(value: unknown): number {
   return typeof value === 'number' && value > 0 && value < 1e12 ? Math.round(value) : 0
 }

@@ -1,4 +1,4 @@
-import type { Context } from '@deepseek-ai/cordis'
+import type { Context } from '@drover/plugin'
 import { z } from 'zod'
 import { adapterOf } from './adapter.ts'
 import { BaseUrl, locate } from './locate.ts'
@@ -12,7 +12,7 @@ export const Config = ModelSettings.extend({
     .enum(Object.keys(PRESETS) as PresetName[])
     .optional()
     .describe(
-      "The provider whose rules apply. By default the one that the row's id names, or else `openai`",
+      "The provider whose rules apply. Defaults to the one that the row's id names, or else `openai`",
     ),
   baseUrl: BaseUrl.optional(),
   credential: z.string().min(1).optional().describe('The name of the secret that holds the key'),
@@ -41,7 +41,7 @@ function ruleOf([pattern, settings]: [string, ModelSettings]): ModelRule {
   ]
 }
 
-/** A provider named by its row's id: a preset with other settings, or any other server. */
+/** Registers a provider under its row's id: a preset with changed settings, or any other server. */
 export function apply(ctx: Context, config: z.infer<typeof Config>): void {
   const { preset: chosen, baseUrl, credential, apiKey, defaultModel, models, ...settings } = config
   const name = ctx.row.id
@@ -51,7 +51,7 @@ export function apply(ctx: Context, config: z.infer<typeof Config>): void {
       `give a \`baseUrl\`, or a \`preset\`: one of ${Object.keys(PRESETS).join(', ')}`,
     )
   const preset = locate(PRESETS[kind ?? 'openai'], ctx.host.env, baseUrl)
-  // A preset's key goes only where the user meant it to, never to another server that shares its rules.
+  // Never send a preset's key to another server that only shares its rules.
   const elsewhere = baseUrl !== undefined && name !== kind
   const named = Object.keys(models).find((model) => !model.endsWith('*'))
   const adapter = adapterOf(ctx, {

@@ -4,27 +4,27 @@ import { z } from 'zod'
 
 const Seconds = z.number().positive()
 
-/** All that differs between models, or between the servers that host them. */
+/** The settings that differ between models, or between the servers that host them. */
 export const ModelSettings = z
   .strictObject({
-    contextWindow: z.int().positive().describe('Tokens'),
+    contextWindow: z.int().positive().describe('The context window, in tokens'),
     price: Price,
     maxTokens: z
       .int()
       .positive()
-      .describe("The limit on a reply, where the agent's `params` set none"),
+      .describe("The most tokens in a reply, unless the agent's `params` set a limit"),
     images: z.boolean().describe('If false, the model gets a note in place of each image'),
     sampling: z.boolean().describe('If false, `temperature` and `topP` are not sent'),
-    firstTokenSeconds: Seconds.describe('The wait for the first event of a reply'),
-    silenceSeconds: Seconds.describe('The wait for each later event'),
-    totalSeconds: Seconds.describe('The wait for the whole reply'),
+    firstTokenSeconds: Seconds.describe('The timeout for the first event of a reply'),
+    silenceSeconds: Seconds.describe('The timeout for each later event'),
+    totalSeconds: Seconds.describe('The timeout for the whole reply'),
     headers: z.record(z.string(), z.string()).describe('Added to every request'),
     body: JsonObject.describe('Fields added to every request. `null` removes one'),
-    bodyWithTools: JsonObject.describe('The same, for requests that offer tools'),
+    bodyWithTools: JsonObject.describe('Fields added to requests that offer tools'),
     efforts: z
       .partialRecord(ModelParams.shape.reasoningEffort.unwrap(), JsonObject)
       .describe(
-        'The fields that stand for each `reasoningEffort`. A level that is left out sends none',
+        'The request fields to send for each `reasoningEffort`. A level that is left out sends none',
       ),
     maxTokensField: z.enum(['max_tokens', 'max_completion_tokens']),
     reasoningReplay: z
@@ -43,7 +43,10 @@ export const ModelSettings = z
   .partial()
 export type ModelSettings = z.infer<typeof ModelSettings>
 
-/** DeepSeek may queue a request for ten minutes, and a model may think for several without a word. */
+/**
+ * The timeouts are long because DeepSeek may queue a request for ten minutes, and a model may think
+ * silently for several.
+ */
 export const DEFAULTS = {
   images: true,
   sampling: true,
@@ -54,21 +57,22 @@ export const DEFAULTS = {
 
 export type Settings = ModelSettings & typeof DEFAULTS
 
-/** Settings for the models whose names match. Later rules go on top of earlier ones. */
+/** Settings for the models whose names match. Later rules override earlier ones. */
 export type ModelRule = readonly [names: RegExp, settings: ModelSettings]
 
+/** How to reach a provider, and the rules for its models. */
 export interface Preset {
   protocol?: 'anthropic'
   /** The secret that holds its key. */
   credential?: string
-  /** It may be called without a key. */
+  /** True if it may be called without a key. */
   keyless?: boolean
   baseUrl?: string
-  /** The variable that replaces `baseUrl`. */
+  /** The environment variable that overrides `baseUrl`. */
   baseUrlVariable?: string
   /** The path to use under a base URL that has none. */
   basePath?: string
-  /** The variable that gives its models' context window. */
+  /** The environment variable that sets its models' context window. */
   windowVariable?: string
   defaultModel?: string
   rules: readonly ModelRule[]
@@ -80,7 +84,10 @@ export interface Provider extends Preset {
   apiKey?: string
 }
 
-/** `headers` and `body` add up, so that a user's one field does not take away those that the model needs. */
+/**
+ * A model's settings, from all matching rules. `headers` and `body` are merged, so that a user's
+ * one field does not remove those that the model needs.
+ */
 export function settingsOf({ rules }: Preset, model: string): Settings {
   let all: Settings = DEFAULTS
   for (const [names, more] of rules) {

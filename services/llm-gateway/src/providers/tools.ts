@@ -3,7 +3,10 @@ import type { JsonObject } from '@drover/contracts/content'
 import type { ToolSchema } from '@drover/contracts/llm'
 import { isObject } from './protocol.ts'
 
-/** A name that every provider takes. It depends on no other tool, so it is the same in every request. */
+/**
+ * A tool name that every provider accepts. It does not depend on other tools, so it is the same in
+ * every request.
+ */
 export function wireName(name: string): string {
   if (/^[A-Za-z_][\w-]{0,63}$/.test(name)) return name
   const readable = name.replace(/[^\w-]/g, '_').replace(/^(?=[\d-])/, '_')
@@ -23,8 +26,9 @@ const SUBSCHEMAS = new Set([
   'else',
 ])
 const SCHEMA_MAPS = new Set(['properties', 'patternProperties', 'dependentSchemas'])
-/** How often a recursive definition is written out, and how large references may make a schema. */
+/** How many times a recursive definition is inlined. */
 const MAX_RECURSION = 2
+/** References are no longer inlined once a schema has this many nodes. */
 const MAX_NODES = 5000
 
 function pointTo(root: JsonObject, ref: string): unknown {
@@ -36,7 +40,10 @@ function pointTo(root: JsonObject, ref: string): unknown {
   )
 }
 
-/** Providers want one plain object at the root, so a union becomes an object with the fields of all its members. */
+/**
+ * Providers want one plain object at the root, so a union becomes an object with the fields of all
+ * its members.
+ */
 function flatten(schema: JsonObject): JsonObject {
   const { allOf, anyOf, oneOf, not: _not, enum: _enum, ...rest } = schema
   const members = (union: unknown): JsonObject[] =>
@@ -60,8 +67,8 @@ function flatten(schema: JsonObject): JsonObject {
 }
 
 /**
- * The schema as providers take it, or undefined if it does not describe an object. It may allow more than the
- * original does: the worker validates against that.
+ * Converts a schema to a form that providers accept. Returns undefined if it does not describe an
+ * object. The result may allow more than the original, which the worker still validates against.
  */
 export function wireSchema(root: JsonObject, omit: readonly string[] = []): JsonObject | undefined {
   let nodes = 0
@@ -100,12 +107,12 @@ export function wireSchema(root: JsonObject, omit: readonly string[] = []): Json
   return [schema.type ?? 'object'].flat().includes('object') ? flatten(schema) : undefined
 }
 
-/** The tools of a request, as a provider takes them. */
+/** A request's tools, in a form that providers accept. */
 export class Toolset {
   readonly schemas: ToolSchema[] = []
-  /** The names of those that no provider could take. */
+  /** The names of the tools that were left out, because their input is not an object. */
   readonly dropped: string[] = []
-  /** The list in its protocol's own form, kept by the encoder. */
+  /** The encoder's cache of the list in its protocol's format. */
   json: string | undefined
   readonly #names = new Map<string, string>()
 
@@ -118,7 +125,7 @@ export class Toolset {
     }
   }
 
-  /** The tool's own name, for the one that the model called. */
+  /** Maps the name that the model called back to the tool's own name. */
   nameOf(called: string): string {
     return this.#names.get(called) ?? called
   }

@@ -7,12 +7,15 @@ import type { Toolset } from './tools.ts'
 /** Room for the next few steps. */
 const SPARE_BYTES = 4096
 
-/** A conversation as bytes on the wire. Each step adds its new messages, and nothing is encoded or copied twice. */
+/**
+ * A conversation encoded as a request body. Each step appends its new messages, so nothing is
+ * encoded or copied twice.
+ */
 export class Transcript {
   readonly settings: Settings
   readonly tools: Toolset
   /** Whether any message holds an image. */
-  illustrated = false
+  hasImages = false
   readonly #encoder: Encoder
   #request: ModelRequest
   #bytes: Buffer = Buffer.alloc(0)
@@ -31,13 +34,16 @@ export class Transcript {
     return this.#imageBytes
   }
 
-  /** A rough count, without the images. */
+  /** An estimate of the tokens, not counting images. */
   get tokens(): number {
     return (this.#length - this.#imageBytes) / BYTES_PER_TOKEN
   }
 
-  /** Messages and headers never change once they are listed, so the same objects mean the same bytes. */
-  leadsTo({ route, params, system, tools, messages }: ModelRequest): boolean {
+  /**
+   * Whether the request only adds messages to this transcript. Messages and headers are immutable,
+   * so it compares them by identity.
+   */
+  isPrefixOf({ route, params, system, tools, messages }: ModelRequest): boolean {
     const last = this.#request
     if (
       last.route !== route ||
@@ -49,7 +55,9 @@ export class Transcript {
     return last.messages.every((message, index) => message === messages[index])
   }
 
-  /** The body of a request that this leads to. It is valid until the next call. */
+  /**
+   * Appends the request's new messages and returns its body, which is valid until the next call.
+   */
   async extend(
     request: ModelRequest,
     loadImages: (message: Message) => Promise<Message>,
@@ -57,9 +65,9 @@ export class Transcript {
     const { messages } = request
     for (let index = this.#request.messages.length; index < messages.length; index++) {
       const message = messages[index] as Message
-      const illustrated = message.role !== 'assistant' && hasImage(message.content)
-      const loaded = illustrated ? await loadImages(message) : message
-      if (illustrated) this.#noteImages(loaded)
+      const hasImages = message.role !== 'assistant' && hasImage(message.content)
+      const loaded = hasImages ? await loadImages(message) : message
+      if (hasImages) this.#noteImages(loaded)
       this.#length = this.#write(this.#encoder.add(loaded, messages[index + 1]))
     }
     this.#request = request
@@ -71,12 +79,12 @@ export class Transcript {
     if (message.role === 'assistant' || typeof message.content === 'string') return
     for (const part of message.content) {
       if (part.type !== 'image') continue
-      this.illustrated = true
+      this.hasImages = true
       this.#imageBytes += part.data?.length ?? 0
     }
   }
 
-  /** Writes after what is kept, and returns where the text ends. */
+  /** Writes text at `#length` without advancing it, and returns where the text ends. */
   #write(text: string): number {
     const end = this.#length + Buffer.byteLength(text)
     if (end > this.#bytes.length) {

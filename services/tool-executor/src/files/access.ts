@@ -1,21 +1,27 @@
-import type { Context } from '@deepseek-ai/cordis'
 import { DroverError } from '@drover/contracts/errors'
 import type { SessionInfo } from '@drover/contracts/sessions'
 import { subjects } from '@drover/contracts/subjects'
-import { ToolError, type ToolInvocation } from '@drover/plugin/tool'
-import type { WorkspaceAccess, WorkspaceRef } from '@drover/workspace/providers'
+import {
+  type Context,
+  ToolError,
+  type ToolInvocation,
+  type WorkspaceAccess,
+  type WorkspaceRef,
+} from '@drover/plugin'
 import { LRUCache } from 'lru-cache'
 import { ChangeLock } from './change-lock.ts'
 import { Setup } from './setup.ts'
 
-/** A turn that this worker has let change files. */
+/** A turn whose start snapshot this worker has made sure of. */
 interface ChangingTurn {
   session: SessionInfo
   turn: number
   unsubscribe(): void
 }
 
-/** How a tool gets at its session's workspace: set up first and, before a change, recorded for forks and diffs. */
+/**
+ * Runs a workspace's setup before a tool uses it, and takes a snapshot before a tool changes it.
+ */
 class Access implements WorkspaceAccess {
   readonly #ctx: Pick<
     Context,
@@ -23,7 +29,7 @@ class Access implements WorkspaceAccess {
   >
   readonly #lock: ChangeLock
   readonly #setup: Setup
-  /** Forgetting one is harmless: the next change marks the workspace in any case. */
+  /** A cache. An eviction is harmless, since the next change marks the workspace again. */
   readonly #changing = new LRUCache<string, ChangingTurn>({
     max: 10_000,
     ttl: 3_600_000,
@@ -39,7 +45,10 @@ class Access implements WorkspaceAccess {
     this.#setup = new Setup(ctx, this.#lock)
   }
 
-  /** The workspace, once the `setup` of its agent has run. For a subagent, that is its first ancestor's agent. */
+  /**
+   * Returns the workspace after its agent's `setup` has run. A subagent uses the setup of its root
+   * ancestor.
+   */
   async #prepare(call: ToolInvocation): Promise<WorkspaceRef> {
     const { session } = call
     const { workspaces, roster } = this.#ctx
@@ -52,7 +61,6 @@ class Access implements WorkspaceAccess {
     return workspace
   }
 
-  /** For a tool that only reads. A failure of `ctx.fs` becomes the call's, with its code. */
   async read<T>(call: ToolInvocation, task: (workspace: WorkspaceRef) => Promise<T>): Promise<T> {
     try {
       return await task(await this.#prepare(call))
@@ -61,7 +69,6 @@ class Access implements WorkspaceAccess {
     }
   }
 
-  /** For a tool that may change files. Where sessions share a workspace, such calls take turns across all workers. */
   change<T>(call: ToolInvocation, task: (workspace: WorkspaceRef) => Promise<T>): Promise<T> {
     return this.read(call, async (workspace) => {
       if (call.sandbox.mode === 'read-only')
@@ -73,7 +80,8 @@ class Access implements WorkspaceAccess {
         await this.#mark(call.session, call.turn, call.signal)
         return task(workspace)
       }
-      // The owner of a workspace changes nothing while its subagents run: a call that does so is a barrier.
+      // A session's own workspace needs no lock: a call that changes files runs alone, so never
+      // beside the session's subagents.
       if (call.session.workspace.kind === 'own') return run()
       const notice = setTimeout(
         () => call.progress('[Waiting for another session to finish changing this workspace]\n'),
@@ -88,7 +96,10 @@ class Access implements WorkspaceAccess {
     })
   }
 
-  /** The news of a turn's end may come after the worker's own, as it does in `drover run`. */
+  /**
+   * Takes the remaining end-of-turn snapshots. The worker may stop before it receives `turn/end`,
+   * as in `drover run`.
+   */
   async drain(): Promise<void> {
     const { workspaceHistory } = this.#ctx
     const shared = [...this.#changing.values()].filter(
@@ -107,7 +118,7 @@ class Access implements WorkspaceAccess {
     const key = `${session.uid} ${turn}`
     if (this.#changing.has(key)) return
     if (session.parent) {
-      // What a subagent changes is part of its parent's turn too.
+      // A subagent's changes also belong to its parent's turn.
       const parent = await sessions.get({ tenant: session.tenant, id: session.parent.session })
       const position = await workspaceHistory.positionOf(parent)
       if (position.open) await this.#mark(parent, position.turn, signal)
@@ -116,7 +127,7 @@ class Access implements WorkspaceAccess {
     const unsubscribe = bus.connection.subscribe(subjects.event(session, 'turn/end'), (message) => {
       if (message.json<{ data: { turn: number } }>().data.turn < turn) return
       this.#changing.delete(key)
-      // A workspace that is the session's alone stays as it is until its next change, which marks it first.
+      // A session's own workspace needs no snapshot now. Its next change takes one first.
       if (session.workspace.kind !== 'own') this.#seal(session, turn)
     })
     this.#changing.set(key, { session, turn, unsubscribe })
@@ -128,7 +139,7 @@ class Access implements WorkspaceAccess {
       .catch((err: unknown) =>
         this.#ctx.log.warn(
           { err, session: session.id },
-          'no snapshot was taken at the end of a turn',
+          'could not take a snapshot at the end of a turn',
         ),
       )
       .finally(() => this.#sealing.delete(sealing))

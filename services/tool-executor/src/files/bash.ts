@@ -1,31 +1,40 @@
 import { StringDecoder } from 'node:string_decoder'
-import type { Context } from '@deepseek-ai/cordis'
-import { defineTool, ToolError, type ToolInvocation } from '@drover/plugin/tool'
-import type { WorkspaceRef } from '@drover/workspace/providers'
+import {
+  type Context,
+  defineTool,
+  ToolError,
+  type ToolInvocation,
+  type WorkspaceRef,
+} from '@drover/plugin'
 import { z } from 'zod'
 import { confinedRunner } from './commands.ts'
 import { Output } from './output.ts'
 
-/** Linux takes no longer argument. */
+/** Linux's limit on the length of one argument. */
 const MAX_COMMAND_BYTES = 128 * 1024 - 1
 /** Only the start of a command's output is shown live. */
 const LIVE_BYTES = 4 * 2 ** 20
-/** For the workspace's setup and snapshot, and the wait for other sessions' commands. */
+/** Extra time for the workspace's setup and snapshot, and for other sessions' commands to end. */
 const PREPARATION_MS = 600_000
 
 export const Config = z.strictObject({
-  timeoutMs: z.int().positive().default(120_000).describe('For a call that names none'),
+  timeoutMs: z
+    .int()
+    .positive()
+    .default(120_000)
+    .describe('The timeout of a call that sets no `timeoutMs`'),
   maxTimeoutMs: z
     .int()
     .positive()
     .max(2 ** 30)
-    .default(600_000),
+    .default(600_000)
+    .describe('The longest timeout that a call may set'),
   keepKilobytes: z
     .int()
     .positive()
     .max(2048)
     .default(1024)
-    .describe('Of longer output, only the start and the end are kept'),
+    .describe('How much output to keep. Longer output loses its middle'),
   outputMegabytes: z.int().positive().default(256).describe('A command that prints more is killed'),
 })
 
@@ -43,7 +52,7 @@ const Input = z.object({
   workdir: z.string().nullish().describe("Where to run it. By default, the workspace's root"),
 })
 
-interface Ran {
+interface CommandResult {
   text: string
   exitCode: number
 }
@@ -67,7 +76,7 @@ export function apply(ctx: Context, config: z.infer<typeof Config>): void {
     input: z.infer<typeof Input>,
     call: ToolInvocation,
     workspace: WorkspaceRef,
-  ): Promise<Ran> {
+  ): Promise<CommandResult> {
     const folder = input.workdir ? await fs.stat(workspace, input.workdir) : undefined
     if (folder && folder.type !== 'directory')
       throw new ToolError('INVALID_ARGUMENTS', `${input.workdir} is not a directory.`)
@@ -114,7 +123,7 @@ export function apply(ctx: Context, config: z.infer<typeof Config>): void {
       description: `Run a command with bash in the workspace, and get its output and exit code. Each call has a new shell: the directory, variables, background processes and /tmp do not carry over. There is no terminal and no input. It is stopped after timeoutMs (default ${config.timeoutMs}, at most ${config.maxTimeoutMs}).`,
       input: Input,
       timeoutMs: config.maxTimeoutMs + PREPARATION_MS,
-      execute: (input, call): Promise<Ran> =>
+      execute: (input, call): Promise<CommandResult> =>
         access[call.sandbox.mode === 'read-only' ? 'read' : 'change'](call, (workspace) =>
           execute(input, call, workspace),
         ),

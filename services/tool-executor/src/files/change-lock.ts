@@ -1,16 +1,22 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import { FairSemaphore } from '@drover/kernel/fair-semaphore'
-import type { ToolInvocation } from '@drover/plugin/tool'
-import type { WorkspaceRef } from '@drover/workspace/providers'
-import type { Workspaces } from '@drover/workspace/workspaces'
+import {
+  FairSemaphore,
+  type ToolInvocation,
+  type WorkspaceRef,
+  type Workspaces,
+} from '@drover/plugin'
 
-/** Longer than it takes to get a lock that is free. */
+/** A lock that takes longer than this to acquire is held by someone else. */
 const UNCONTENDED_MS = 100
 
-/** Lets one call at a time change a workspace, across all workers. A call that has to wait gives up its slot meanwhile. */
+/**
+ * Lets one call at a time change a workspace, across all workers. A waiting call releases its slot.
+ */
 export class ChangeLock {
   readonly #workspaces: Workspaces
-  /** This worker's calls queue here, by workspace, so that only the first one waits for the lock on the volume. */
+  /**
+   * This worker's calls queue here by workspace, so that only the first waits for the file lock.
+   */
   readonly #queues = new Map<string, { first: FairSemaphore; calls: number }>()
 
   constructor(workspaces: Workspaces) {
@@ -21,10 +27,10 @@ export class ChangeLock {
     const { signal } = call
     const queue = this.#queues.get(workspace.key) ?? { first: new FairSemaphore(1), calls: 0 }
     this.#queues.set(workspace.key, queue)
-    const patienceMs = queue.calls++ === 0 ? UNCONTENDED_MS : 0
+    const keepSlotMs = queue.calls++ === 0 ? UNCONTENDED_MS : 0
 
     const locked = Promise.withResolvers<void>()
-    const isSlow = Promise.race([locked.promise.then(() => false), sleep(patienceMs, true)])
+    const isSlow = Promise.race([locked.promise.then(() => false), sleep(keepSlotMs, true)])
     const inSlot = isSlow.then((slow) => (slow ? call.waitOutsideSlot(locked.promise) : undefined))
     const run = async (): Promise<T> => {
       locked.resolve()

@@ -1,5 +1,4 @@
-import type { Context } from '@deepseek-ai/cordis'
-import type { Command, Confinement, Exit, RunOptions } from '@drover/workspace/providers'
+import type { Command, Confinement, Context, Exit, RunOptions } from '@drover/plugin'
 
 export type RunConfined = (
   command: Command,
@@ -7,7 +6,10 @@ export type RunConfined = (
   options: RunOptions,
 ) => Promise<Exit & { notes: string[] }>
 
-/** The one way in which tools run a program. */
+/**
+ * Returns a function that runs a command in the sandbox. Every built-in tool runs programs through
+ * it.
+ */
 export function confinedRunner({
   sandbox,
   subprocess,

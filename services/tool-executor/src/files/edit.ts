@@ -1,17 +1,22 @@
 import { hash } from 'node:crypto'
-import type { Context } from '@deepseek-ai/cordis'
 import { hasCode } from '@drover/contracts/errors'
 import type { Presentation } from '@drover/contracts/tools'
-import { defineTool, ToolError, type ToolInvocation } from '@drover/plugin/tool'
+import {
+  type Context,
+  defineTool,
+  type FileVersion,
+  ToolError,
+  type ToolInvocation,
+  type WorkspaceRef,
+} from '@drover/plugin'
 import { patchOf } from '@drover/workspace/patch'
-import type { FileVersion, WorkspaceRef } from '@drover/workspace/providers'
 import { readWhole } from '@drover/workspace/read-whole'
 import { z } from 'zod'
 import { FilePath, MAX_EDIT_BYTES } from './read.ts'
 import { factsOf, type Seen, SeenFiles } from './seen.ts'
 import { applyEdit } from './text.ts'
 
-/** A longer diff is not drawn. The turn's diff has it. */
+/** A longer diff is left out of the result's presentation. The turn's diff still has it. */
 const MAX_PATCH_LENGTH = 48_000
 
 interface Changed {
@@ -38,7 +43,10 @@ function versionOf(bytes: Buffer): FileVersion {
 
 export const inject = ['tools', 'workspaces', 'workspaceAccess', 'fs', 'store']
 
-/** `write` and `edit`. Neither replaces anything that the model has not seen. */
+/**
+ * Registers `write` and `edit`. They refuse to change a file unless the model has read its current
+ * content.
+ */
 export function apply({ tools, workspaces, workspaceAccess: access, fs, store }: Context): void {
   const seenFiles = new SeenFiles(store)
 

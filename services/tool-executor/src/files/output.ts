@@ -1,9 +1,12 @@
-/** A command's output, as much of its start and of its end as is worth keeping. The work per chunk is constant. */
+/**
+ * Keeps the start and the end of a command's output, `maxBytes` in all. The work per chunk is
+ * constant.
+ */
 export class Output {
   total = 0
   readonly #half: number
   readonly #head: Uint8Array[] = []
-  /** A ring. It is made only if the head fills. */
+  /** A ring buffer, allocated only once the head is full. */
   #tail: Buffer | undefined
 
   constructor(maxBytes: number) {

@@ -1,11 +1,11 @@
-import { ToolError } from '@drover/plugin/tool'
+import { ToolError } from '@drover/plugin'
 import { encodingOf } from './text.ts'
 
 export const MAX_LINE_LENGTH = 2000
-/** Under the size at which a result is spilled: a page is already a piece of something that can be read on. */
+/** Below the size at which a result is spilled, since the model can already read the next page. */
 const MAX_PAGE_BYTES = 48_000
 
-/** A stray NUL does not stop a file being text. */
+/** A single stray NUL does not make a file binary. */
 function isBinary(start: string): boolean {
   return (
     start.includes('\0') &&
@@ -13,9 +13,12 @@ function isBinary(start: string): boolean {
   )
 }
 
-/** Some numbered lines of a text file that arrives in chunks. It keeps no more than those. */
+/**
+ * Collects one page of numbered lines from a text file that arrives in chunks, and keeps nothing
+ * else.
+ */
 export class Page {
-  /** No further line can get on the page. */
+  /** True once no more lines fit on the page. */
   full = false
   readonly #first: number
   readonly #limit: number
@@ -51,7 +54,7 @@ export class Page {
     }
   }
 
-  /** `whole` says that every chunk of the file was added. */
+  /** The page as the model sees it. Set `whole` if every chunk of the file was added. */
   render(whole: boolean): string {
     if (whole) this.#line += this.#decoder?.decode() ?? ''
     if (whole && this.#line) this.#endLine()

@@ -1,22 +1,20 @@
 import { createHash } from 'node:crypto'
-import type { Context } from '@deepseek-ai/cordis'
 import type { Content, ImagePart } from '@drover/contracts/content'
-import { defineTool, ToolError } from '@drover/plugin/tool'
-import type { OpenFile } from '@drover/workspace/providers'
+import { type Context, defineTool, type OpenFile, ToolError } from '@drover/plugin'
 import { z } from 'zod'
 import { MAX_LINE_LENGTH, Page } from './page.ts'
 import { factsOf, type Seen } from './seen.ts'
 
 /** A larger file can be read, a page at a time, but not changed by `edit` or `write`. */
 export const MAX_EDIT_BYTES = 32 * 2 ** 20
-/** In base64, this is the 5 MB that the strictest provider takes. */
+/** This is 5 MB in base64, the limit of the strictest provider. */
 const MAX_IMAGE_BYTES = 3.75 * 2 ** 20
 const MAX_IMAGE_SIDE = 8000
 const DEFAULT_LINES = 2000
 
 export const FilePath = z.string().min(1).describe('Relative to the workspace, or absolute')
 
-/** How each kind starts, in hex. */
+/** The leading bytes of each image format, in hex. */
 const IMAGES: [ImagePart['mediaType'], RegExp][] = [
   ['image/png', /^89504e470d0a1a0a/],
   ['image/jpeg', /^ffd8ff/],
@@ -24,7 +22,10 @@ const IMAGES: [ImagePart['mediaType'], RegExp][] = [
   ['image/webp', /^52494646.{8}57454250/],
 ]
 
-/** A provider that refuses an image would refuse it in every later request of the session. */
+/**
+ * Rejects an image that a provider would refuse, since it would fail every later request of the
+ * session.
+ */
 function checkImage(mediaType: ImagePart['mediaType'], bytes: Buffer): void {
   const isWhole = {
     'image/png': () => bytes.length > 24 && bytes.includes('IEND'),

@@ -1,8 +1,12 @@
 import { posix } from 'node:path'
-import type { Context } from '@deepseek-ai/cordis'
 import { hasCode } from '@drover/contracts/errors'
-import { defineTool, ToolError, type ToolInvocation } from '@drover/plugin/tool'
-import type { WorkspaceRef } from '@drover/workspace/providers'
+import {
+  type Context,
+  defineTool,
+  ToolError,
+  type ToolInvocation,
+  type WorkspaceRef,
+} from '@drover/plugin'
 import { visibleFiles } from '@drover/workspace/ripgrep'
 import { z } from 'zod'
 import { confinedRunner } from './commands.ts'
@@ -18,7 +22,7 @@ const Pattern = z
   .refine((text) => !text.includes('\0'), 'must not hold a NUL character')
 
 interface Search {
-  /** Where to look, as the model gave it. */
+  /** The path to search, as the model gave it. */
   path: string | null | undefined
   /** ripgrep's arguments. */
   args: string[]
@@ -28,8 +32,9 @@ interface Search {
 }
 
 /**
- * Models write a pattern from the root, from ".", or from the folder that they search. ripgrep knows only the last.
- * A glob that matches every folder would bring back the ignored ones, so "src/**" becomes a search of src.
+ * Translates a model's glob for ripgrep. Models write globs relative to the root, to "." or to the
+ * searched folder, and ripgrep supports only the last. A glob that matches every folder would
+ * include the ignored ones, so "src/**" becomes a search of src.
  */
 function scopeOf(
   glob: string,
@@ -40,31 +45,31 @@ function scopeOf(
   const pattern = prefix ? `/${glob.slice(prefix.length)}` : glob
   const all = /^(?:\*?|\/?((?:[^*?[{\\!/]+\/)*)\*\*(?:\/\*)?)$/.exec(pattern)
   if (all) return { below: all[1] ?? '', globs: [] }
-  // Brackets may be part of a name, as in app/[id], and "*.ts,*.js" may be a list.
-  const readings = [
+  // Try each meaning: brackets may be literal, as in app/[id], and "*.ts,*.js" may be a list.
+  const variants = [
     pattern,
     pattern.replace(/(?<!\\)[[\]]/g, '\\$&'),
     ...(/[{[]/.test(pattern) ? [] : pattern.split(/, */)),
   ]
   return {
     below: '',
-    globs: [...new Set(readings)].filter(Boolean).map((reading) => `--glob=${reading}`),
+    globs: [...new Set(variants)].filter(Boolean).map((variant) => `--glob=${variant}`),
   }
 }
 
 export const inject = ['tools', 'workspaceAccess', 'fs', 'sandbox', 'subprocess']
 
-/** `glob` and `grep`, both by ripgrep. */
+/** Registers `glob` and `grep`, which both run ripgrep. */
 export function apply(ctx: Context): void {
   const { tools, workspaceAccess: access, fs, sandbox } = ctx
   const run = confinedRunner(ctx)
 
-  /** The results, each starting with a path from the root, in order. */
+  /** Returns the results sorted by path. Each starts with its path from the workspace's root. */
   async function ripgrep(
     call: ToolInvocation,
     workspace: WorkspaceRef,
     search: Search,
-  ): Promise<{ results: string[]; isCut: boolean }> {
+  ): Promise<{ results: string[]; isTruncated: boolean }> {
     const given = await fs.stat(workspace, search.path || '.')
     const { below, globs } = scopeOf(search.glob ?? '', workspace, given.path)
     const target = below
@@ -72,7 +77,7 @@ export function apply(ctx: Context): void {
           if (!hasCode(error, 'FILE_NOT_FOUND')) throw error
         })
       : given
-    if (!target) return { results: [], isCut: false }
+    if (!target) return { results: [], isTruncated: false }
     if (target.type === 'other')
       throw new ToolError('INVALID_ARGUMENTS', `${search.path} is not a file or a directory.`)
     const [cwd, name] =
@@ -80,7 +85,8 @@ export function apply(ctx: Context): void {
         ? [posix.dirname(target.path), posix.basename(target.path)]
         : [target.path, '']
     const filters = [...globs, ...visibleFiles(workspace, cwd)]
-    // Without a sandbox no confined command runs, so none can swap a link between the check above and the search.
+    // If the sandbox is broken, no confined command is running. So none can swap in a link between
+    // the check above and the search.
     const mode = (await sandbox.problem()) ? 'none' : 'read-only'
 
     const chunks: Uint8Array[] = []
@@ -103,10 +109,10 @@ export function apply(ctx: Context): void {
     if (exceeded) throw new ToolError('LIMIT_EXCEEDED', `The search was stopped: it ${exceeded}.`)
 
     const text = Buffer.concat(chunks).toString()
-    // A name may hold a line break, so a result ends only where the next one starts.
+    // A file name may contain a line break, so a result ends only where the next one starts.
     const ends = new RegExp(`${search.separator}(?=\\./|$)`)
     const results = text.split(ends, MAX_RESULTS + 1).filter((result) => result.startsWith('./'))
-    // Files that could not be read also make it fail, but silently.
+    // An unreadable file also gives a non-zero exit code, but prints no message.
     if (code !== 0 && text && results.length === 0)
       throw new ToolError('SEARCH_FAILED', text.trim())
     const pathOf = (result: string): string => result.split('\0', 1)[0] ?? ''
@@ -117,14 +123,17 @@ export function apply(ctx: Context): void {
       }))
       .sort((a, b) => (a.path < b.path ? -1 : a.path > b.path ? 1 : 0))
       .map(({ text }) => text.replace(/\r$/, ''))
-    return { results: sorted, isCut: enough.signal.aborted }
+    return { results: sorted, isTruncated: enough.signal.aborted }
   }
 
   function find(call: ToolInvocation, search: Search, what: string): Promise<string> {
     return access.read(call, async (workspace) => {
-      const { results, isCut } = await ripgrep(call, workspace, search)
+      const { results, isTruncated } = await ripgrep(call, workspace, search)
       const more = `\n(There are more than ${MAX_RESULTS} ${what}, and these are only some. Narrow the search.)`
-      return (results.slice(0, MAX_RESULTS).join('\n') || `No ${what} found.`) + (isCut ? more : '')
+      return (
+        (results.slice(0, MAX_RESULTS).join('\n') || `No ${what} found.`) +
+        (isTruncated ? more : '')
+      )
     })
   }
 

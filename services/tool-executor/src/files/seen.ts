@@ -2,11 +2,10 @@ import { createHmac } from 'node:crypto'
 import type { SessionEvent } from '@drover/contracts/events'
 import type { SessionRef } from '@drover/contracts/sessions'
 import { GetHeads } from '@drover/contracts/store'
-import type { Workspaces } from '@drover/plugin'
-import type { StoreClient } from '@drover/runtime/store'
+import type { StoreClient, Workspaces } from '@drover/plugin'
 import { LRUCache } from 'lru-cache'
 
-/** A file as a call read or left it. */
+/** A file's content hash at the time that a call read or wrote it. */
 export type Seen = { file: string; sha256: string }
 
 /**
@@ -23,20 +22,25 @@ export function factsOf(
   }
 }
 
-/** What the results after the seq `after` say of files. `newest` is the last of them. */
+/**
+ * The file versions in the tool results after the seq `after`. `newest` is the last such result.
+ */
 interface Known {
   after: number
   newest?: Pick<SessionEvent, 'seq' | 'time'>
   files: Map<string, string>
 }
 
-/** How many events the first look back covers. Each further one covers twice as many. */
+/** How many events the first backward read covers. Each further read covers twice as many. */
 const FIRST_WINDOW = 32
 
-/** What a session's model has seen of its files. It comes from the log, so it holds whichever worker served the call. */
+/**
+ * Finds which version of a file a session's model last saw. It reads the log, so the answer is the
+ * same on every worker.
+ */
 export class SeenFiles {
   readonly #store: StoreClient
-  /** A worker reads each result once, and goes back only as far as a file needs. */
+  /** A cache by session, so that each result is read once, and only as far back as needed. */
   readonly #known = new LRUCache<string, Known>({
     max: 2000,
     ttl: 600_000,
@@ -47,7 +51,7 @@ export class SeenFiles {
     this.#store = store
   }
 
-  /** The `version` among the file's facts when it was last read or written. */
+  /** The file's `version` fact from when it was last read or written. */
   async versionOf(session: SessionRef, path: string): Promise<string | undefined> {
     const known: Known = (await this.#update(session)) ?? {
       after: await this.#head(session),
@@ -65,7 +69,10 @@ export class SeenFiles {
     return known.files.get(path)
   }
 
-  /** Adds the new results to what is cached. Undefined if nothing is, or if a failover has lost the newest cached result. */
+  /**
+   * Adds new results to the cached entry. Returns undefined if there is no entry, or if a database
+   * failover has lost its newest result.
+   */
   async #update(session: SessionRef): Promise<Known | undefined> {
     const known = this.#known.get(session.uid)
     if (!known?.newest) return undefined

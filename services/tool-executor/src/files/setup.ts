@@ -1,12 +1,10 @@
 import { existsSync } from 'node:fs'
 import { readFile, rm } from 'node:fs/promises'
-import type { Context } from '@deepseek-ai/cordis'
 import type { Agent } from '@drover/contracts/agent'
 import type { SessionInfo } from '@drover/contracts/sessions'
-import { ToolError, type ToolInvocation } from '@drover/plugin/tool'
+import { type Context, ToolError, type ToolInvocation, type WorkspaceRef } from '@drover/plugin'
 import { ignore } from '@drover/workspace/folder'
 import { isPreparing, preparedFile, preparingFile } from '@drover/workspace/history'
-import type { WorkspaceRef } from '@drover/workspace/providers'
 import { readWhole } from '@drover/workspace/read-whole'
 import { writeState } from '@drover/workspace/workspaces'
 import type { ChangeLock } from './change-lock.ts'
@@ -15,22 +13,28 @@ import { Output } from './output.ts'
 
 const OUTPUT_BYTES = 16 * 1024
 const SCRUB_BYTES = 64 * 2 ** 20
-/** A shorter value, such as a user name, turns up in files by chance. */
+/** Shorter values, such as a user name, occur in files by chance. */
 const MIN_SECRET_LENGTH = 8
 
-/** Lists the files that hold one of the lines of $SECRETS. As an argument, a secret could be read by any user. */
+/**
+ * Lists the files that contain a line of $SECRETS. It uses a variable because any user can read a
+ * process's arguments.
+ */
 const FIND_SECRETS =
   'printf %s "$SECRETS" | rg --no-config -uuu --text --no-messages --null -l -F -f - .'
 
-/** The forms in which a tool is likely to write a secret down. */
-function spellingsOf(secret: string): string[] {
+/** The encodings in which a program is likely to write a secret to a file. */
+function encodingsOf(secret: string): string[] {
   const lines = secret
     .split('\n')
     .filter((line) => line.length >= MIN_SECRET_LENGTH && !line.startsWith('-----'))
   return lines.flatMap((line) => [line, encodeURIComponent(line), ...base64Of(line)])
 }
 
-/** As it stands within a longer text, such as `user:secret`, at each of the three offsets. Its edges depend on its neighbours. */
+/**
+ * The secret in base64: alone, and inside a longer text such as `user:secret`, at each of the three
+ * byte offsets. The edges are left out there, since they depend on the neighbouring bytes.
+ */
 function base64Of(secret: string): string[] {
   const bytes = Buffer.from(secret)
   const within = [0, 1, 2].map((skip) =>
@@ -52,7 +56,10 @@ function failed(reason: string): ToolError {
   return new ToolError('SETUP_FAILED', `The workspace is not ready: its setup ${reason}`)
 }
 
-/** Runs an agent's `setup` once for each new workspace, whichever workers ask. An attempt that fails leaves nothing behind. */
+/**
+ * Runs an agent's `setup` once for each new workspace, across all workers. A failed attempt is
+ * undone.
+ */
 export class Setup {
   readonly #ctx: Pick<Context, 'fs' | 'credentials' | 'log'>
   readonly #lock: ChangeLock
@@ -75,7 +82,8 @@ export class Setup {
       if (isReady()) return
       const names = async (): Promise<string[]> =>
         (await fs.list(workspace, '.')).map(({ path }) => path)
-      // What was there before the first attempt. If it is on record, a worker died during one.
+      // This file lists the entries from before the first attempt. If it exists, a worker died
+      // during setup.
       const interrupted = await readFile(preparingFile(workspace), 'utf8').catch(ignore('ENOENT'))
       const before = new Set<string>(interrupted ? JSON.parse(interrupted) : await names())
       const undo = async (): Promise<void> =>
@@ -112,7 +120,7 @@ export class Setup {
         throw failed(`needs the credential ${name}, and the tenant "${session.tenant}" has none.`)
       secrets[name] = value
     }
-    const spellings = [...new Set(Object.values(secrets).flatMap(spellingsOf))]
+    const encodings = [...new Set(Object.values(secrets).flatMap(encodingsOf))]
     const env = {
       DROVER_TENANT: session.tenant,
       DROVER_METADATA: JSON.stringify(session.metadata ?? {}),
@@ -125,15 +133,16 @@ export class Setup {
       { workspace, mode, network },
       { signal, onOutput: (chunk) => output.add(chunk) },
     )
-    if (spellings.length > 0) await this.#scrub(workspace, mode, spellings)
+    if (encodings.length > 0) await this.#scrub(workspace, mode, encodings)
     signal.throwIfAborted()
     if (code === 0) return
 
     const text = scrubbed(Buffer.from(`${output}`), [
-      ...spellings,
+      ...encodings,
       ...Object.values(secrets),
     ]).toString()
-    // A secret can be printed in more forms than can be looked for, so then the output stays out of the session's log.
+    // A secret can be printed in more encodings than we can search for. So with credentials, the
+    // output stays out of the session's log.
     const [detail, logged] =
       credentials.length > 0 ? ["Its output is in the worker's log.", text] : [text, undefined]
     this.#ctx.log.warn(
@@ -143,7 +152,10 @@ export class Setup {
     throw failed([`${exceeded ?? `exited with code ${code}`}.`, detail, ...notes].join('\n'))
   }
 
-  /** Programs write credentials down: `git clone https://user:$TOKEN@host` does, in .git/config. */
+  /**
+   * Redacts credentials that setup left in files. For example, `git clone https://user:$TOKEN@host`
+   * writes the token to .git/config.
+   */
   async #scrub(
     workspace: WorkspaceRef,
     mode: Agent['sandbox']['mode'],

@@ -1,10 +1,10 @@
-/** Files as text, and edits that change only the bytes asked for. */
+/** Text encodings, and edits that leave every other byte of a file unchanged. */
 import { isAscii, isUtf8 } from 'node:buffer'
-import { ToolError } from '@drover/plugin/tool'
+import { ToolError } from '@drover/plugin'
 
 type Encoding = 'utf-8' | 'utf-16le' | 'utf-16be'
 
-/** What the byte order mark says, or UTF-8. */
+/** The encoding that the byte order mark names, or UTF-8 if there is none. */
 export function encodingOf([first, second]: Uint8Array): Encoding {
   return first === 0xff && second === 0xfe
     ? 'utf-16le'
@@ -13,7 +13,7 @@ export function encodingOf([first, second]: Uint8Array): Encoding {
       : 'utf-8'
 }
 
-/** Bytes as a string and back, with nothing lost even where they are not valid. */
+/** Converts bytes to a string and back without loss, even if they are not valid text. */
 function codecOf(bytes: Buffer): {
   units: string
   unitsOf(text: string): string
@@ -38,7 +38,10 @@ function codecOf(bytes: Buffer): {
 
 const withLineFeeds = (text: string): string => text.replace(/\r\n?/g, '\n')
 
-/** Turns positions in the text with line feeds into positions in the original. They must be asked for in order. */
+/**
+ * Maps positions in the LF-normalised text to positions in the original. Call it with ascending
+ * positions.
+ */
 function positionsIn(original: string): (position: number) => number {
   let [skipped, next] = [0, original.indexOf('\r\n')]
   return (position) => {
@@ -60,7 +63,10 @@ export interface Edit {
   replace_all?: boolean | null
 }
 
-/** Matches whatever the line endings, and gives new lines the endings of their neighbours. */
+/**
+ * Replaces text in a file. Line endings are ignored when matching, and new lines get the endings of
+ * their neighbours.
+ */
 export function applyEdit(
   bytes: Buffer,
   edit: Edit,
@@ -100,7 +106,7 @@ export function applyEdit(
   if (bytes.length + starts.length * (replacement.length - wanted.length) > maxBytes)
     throw new ToolError('TOO_LARGE', `The file would be larger than ${maxBytes} bytes.`)
 
-  // What the two strings share at each end stays as it is in the file.
+  // The prefix and suffix that the two strings share keep their original bytes.
   const shorter = Math.min(wanted.length, replacement.length)
   const head = sharedLength(shorter, (index) => wanted[index] === replacement[index])
   const tail = sharedLength(

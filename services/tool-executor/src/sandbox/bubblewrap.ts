@@ -1,28 +1,28 @@
 import { existsSync, mkdirSync, realpathSync, statSync } from 'node:fs'
 import { basename, dirname, isAbsolute, join } from 'node:path'
-import type { Context } from '@deepseek-ai/cordis'
 import type { Agent } from '@drover/contracts/agent'
 import { DEFAULT_POOL } from '@drover/contracts/ids'
-import { ToolError } from '@drover/plugin/tool'
+import {
+  type Command,
+  type Confined,
+  type Confinement,
+  type Context,
+  type Sandbox,
+  ToolError,
+  type WorkspaceRef,
+} from '@drover/plugin'
 import { isGranted } from '@drover/runtime/tools'
-import type {
-  Command,
-  Confined,
-  Confinement,
-  Sandbox,
-  WorkspaceRef,
-} from '@drover/workspace/providers'
 import { pathWithin, writeState } from '@drover/workspace/workspaces'
 import { LRUCache } from 'lru-cache'
 import { z } from 'zod'
-import { PARTS } from './launcher.ts'
+import { PRESTARTABLE } from './launcher.ts'
 import { workerMegabytes } from './process-tree.ts'
 import { findProgram } from './programs.ts'
 import { identityOf } from './repositories.ts'
+import { RepositoryScanner } from './repository-scanner.ts'
 import { type Capabilities, ISOLATION, selfTest } from './self-test.ts'
-import { Survey } from './survey.ts'
 import { systemMounts } from './system-mounts.ts'
-import { Protection } from './user-directory.ts'
+import { DirectoryGuard } from './user-directory.ts'
 
 const MB = 2 ** 20
 const SYSTEM_PATH = ['/usr/local/sbin', '/usr/local/bin', '/usr/sbin', '/usr/bin', '/sbin', '/bin']
@@ -38,11 +38,11 @@ export const Config = z.strictObject({
         ),
     )
     .default([])
-    .describe("More paths that commands may read. Each one's bin folder goes on their PATH"),
+    .describe('Extra paths that commands may read. The bin folder of each is added to PATH'),
   env: z
     .record(z.string(), z.string())
     .default({})
-    .describe('More variables for commands. The model can read them'),
+    .describe('Extra environment variables for commands. The model can read them'),
   fileMegabytes: z
     .int()
     .positive()
@@ -53,19 +53,24 @@ export const Config = z.strictObject({
     .positive()
     .optional()
     .describe(
-      "The size of a command's /tmp, which is held in memory. By default an eighth of the worker's, up to 1 GB",
+      "The size of a command's in-memory /tmp. Defaults to an eighth of the worker's memory, up to 1 GB",
     ),
-  threads: z.int().positive().default(4096).describe('That one command may have at once'),
+  threads: z
+    .int()
+    .positive()
+    .default(4096)
+    .describe('How many threads one command may have at once'),
   required: z
     .boolean()
     .default(true)
     .describe(
-      'The worker is not ready if one of its agents needs the sandbox, and it does not work',
+      'Report the worker as not ready if one of its agents needs the sandbox and the sandbox does not work',
     ),
 })
 type Config = z.infer<typeof Config>
 type Environment = Context['host']['env']
 
+/** Confines commands with bubblewrap, in Linux namespaces. */
 export class Bubblewrap implements Sandbox {
   readonly #config: Config
   readonly #capabilities: Promise<Capabilities>
@@ -74,9 +79,9 @@ export class Bubblewrap implements Sandbox {
   readonly #mounts: ReturnType<typeof systemMounts>
   readonly #limits: string[]
   readonly #tempBytes: number
-  readonly #surveys = new LRUCache<string, Survey>({
+  readonly #scanners = new LRUCache<string, RepositoryScanner>({
     max: 4,
-    memoMethod: (root) => new Survey(root),
+    memoMethod: (root) => new RepositoryScanner(root),
   })
   /** An allow-list: nothing else of the worker's environment reaches a command. */
   readonly #env: Record<'confined' | 'none', Record<string, string>>
@@ -149,7 +154,7 @@ export class Bubblewrap implements Sandbox {
 
     const writable = mode === 'workspace-write'
     const guard = workspace.host
-      ? new Protection(workspace, this.#mounts.paths, this.#surveys.memo(workspace.root))
+      ? new DirectoryGuard(workspace, this.#mounts.paths, this.#scanners.memo(workspace.root))
       : undefined
     const [identity = []] =
       guard && writable
@@ -169,7 +174,8 @@ export class Bubblewrap implements Sandbox {
       workspace.mount,
       ...(guard?.mounts(writable) ?? []),
     ]
-    // A later mount covers an earlier one. Drover's own Node may lie in the user's directory, and must not be changed there.
+    // A later mount hides an earlier one. Drover's own Node may be inside the user's directory, and
+    // must stay read-only there.
     const toolsLast = this.#mounts.paths.some((path) => pathWithin(workspace.mount, path))
     const covers = [...this.#mounts.system, ...this.#mounts.tools, ...files].filter(
       (_, index, all) => all[index - 1] === '--tmpfs',
@@ -183,12 +189,13 @@ export class Bubblewrap implements Sandbox {
       ...(bridge ? [...this.#mounts.online, ...bridge.mounts] : []),
       ...['/', ...covers].flatMap((path) => ['--remount-ro', path]),
     ]
-    // Without /proc, a Node that keeps its libraries beside it cannot tell where it is.
+    // Without /proc, a Node binary cannot find the libraries that are installed beside it.
     const origin = can.proc ? undefined : { LD_ORIGIN_PATH: dirname(this.#node) }
-    // Set in here, the count is of this sandbox alone and not of all that the user runs.
+    // The limit is set inside the sandbox, so that it counts only this command's threads and not
+    // all of the user's.
     const limits =
       this.#limits.length > 0 ? [...this.#limits, `--nproc=${this.#config.threads}`] : []
-    // Not as arguments, which every user of the machine can read.
+    // Variables are not passed as arguments, which every user of the machine can read.
     const variables = { ...this.#env.confined, ...origin, ...bridge?.env, ...env }
     const inner = {
       argv: [...(bridge?.argv ?? []), ...argv],
@@ -203,9 +210,10 @@ export class Bubblewrap implements Sandbox {
       supervises: true,
       maxThreads: this.#config.threads,
     }
-    // A mount holds what was at its path when it was made. In a user's directory, anything may have been replaced since.
+    // Allow a sandbox that was started in advance. That is unsafe in a user's directory: a mount
+    // keeps what was at its path, which may since have been replaced.
     if (!guard && !proxy)
-      PARTS.set(command, {
+      PRESTARTABLE.set(command, {
         wrapper: [...bwrap, ...limits],
         version: `${statSync(workspace.root).ino}`,
         inner,
@@ -223,7 +231,10 @@ export class Bubblewrap implements Sandbox {
     }
   }
 
-  /** A command can neither read the user's git settings nor change the repository's, and without a name it cannot commit. */
+  /**
+   * Mounts a git config with the user's name and email, which a commit needs. A command can neither
+   * read the user's git settings nor change the repository's.
+   */
   async #identity({ state }: WorkspaceRef): Promise<string[]> {
     const file = join(state, 'gitconfig')
     await writeState(file, await identityOf(this.#workerEnv))
@@ -235,7 +246,7 @@ export const inject = ['workspaces', 'roster']
 
 export function apply(ctx: Context, config: Config): void {
   const sandbox = new Bubblewrap(config, ctx.host.env, ctx.workspaces.privatePaths)
-  let problem: string | undefined = 'it is being tested'
+  let problem: string | undefined = 'its self-test is still running'
   void sandbox.problem().then((found) => {
     problem = found
     if (found) ctx.log.warn(`commands will be refused: ${found}`)

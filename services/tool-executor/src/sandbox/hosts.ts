@@ -1,19 +1,22 @@
 import ipaddr from 'ipaddr.js'
 
-/** How a host is on the list: as the address that it is, by its exact name, or only through a `*`. */
+/** How a host matched the allow-list: by IP address, by exact name, or only through a `*`. */
 export type Grant = 'address' | 'name' | 'wildcard'
 
-function normal(host: string): string | undefined {
+function normalise(host: string): string | undefined {
   return URL.parse(`http://${host}`)?.hostname.replace(/\.$/, '')
 }
 
-/** An entry is `host`, `*.domain` or `*`, with or without `:port`. One that is written as a URL counts for its host. */
+/**
+ * Matches a host against the allow-list. An entry is `host`, `*.domain` or `*`, with an optional
+ * `:port`. An entry written as a URL matches its host.
+ */
 export function grantFor(
   allowed: readonly string[],
   hostname: string,
   port: number,
 ): Grant | undefined {
-  const host = normal(hostname)
+  const host = normalise(hostname)
   if (!host) return undefined
   const grants = allowed.flatMap((entry): Grant[] => {
     const [, pattern = '', only] =
@@ -21,14 +24,18 @@ export function grantFor(
     if (only && Number(only) !== port) return []
     if (pattern === '*') return ['wildcard']
     if (pattern.startsWith('*.'))
-      return host.endsWith(`.${normal(pattern.slice(2))}`) ? ['wildcard'] : []
-    if (normal(pattern) !== host) return []
+      return host.endsWith(`.${normalise(pattern.slice(2))}`) ? ['wildcard'] : []
+    if (normalise(pattern) !== host) return []
     return [host.startsWith('[') || ipaddr.isValid(host) ? 'address' : 'name']
   })
   return grants.find((grant) => grant !== 'wildcard') ?? grants[0]
 }
 
-/** An operator who names a host means it, even a private one. Anyone may own a name under a wildcard, and point it inwards. */
+/**
+ * Whether a host's resolved address may be reached. A host listed by name may be private, but not
+ * link-local. A wildcard allows only public addresses, since anyone may register a name under it
+ * and point that at the private network.
+ */
 export function mayConnect(grant: Grant, address: string): boolean {
   const range = ipaddr.process(address).range()
   return grant === 'address' || range === 'unicast' || (grant === 'name' && range !== 'linkLocal')

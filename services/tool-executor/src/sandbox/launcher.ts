@@ -2,22 +2,24 @@ import { type ChildProcess, spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { closeSync } from 'node:fs'
 import type { Readable } from 'node:stream'
-import type { Command } from '@drover/workspace/providers'
+import type { Command } from '@drover/plugin'
 import { Pipes } from './pipes.ts'
 
-/** How long spare shells wait after the last command of their kind, and for how many kinds. */
+/** How long spare shells are kept after the last command with their wrapper. */
 const SPARE_MS = 30_000
-const MAX_KINDS = 16
-/** By then a step has usually reached the model. */
-const QUIET_MS = 15
-/** If memory runs out, the kernel is to kill a command before the worker. */
-const EXPENDABLE = 'echo 1000 2>/dev/null >/proc/self/oom_score_adj; exec "$@"'
+/** How many different wrappers may have spare shells. */
+const MAX_WRAPPERS = 16
+/** The delay before starting a spare shell. By then the next step has usually reached the model. */
+const SPARE_DELAY_MS = 15
+/** Makes the kernel kill a command before the worker if memory runs out. */
+const OOM_FIRST = 'echo 1000 2>/dev/null >/proc/self/oom_score_adj; exec "$@"'
 
 /**
- * A command in two parts, of which the first can be started ahead of need. `wrapper` runs any program that is put after it,
- * and one that was started earlier will do if it had the same `version`. A plugin's changed copy of a command has no parts.
+ * Commands whose sandbox can be started in advance. `wrapper` runs whatever program follows it, and
+ * one that is already running can be used if it has the same `version`. If a plugin copies a
+ * command to change it, the copy is not in this map.
  */
-export const PARTS = new WeakMap<
+export const PRESTARTABLE = new WeakMap<
   Command,
   { wrapper: readonly string[]; version: string; inner: Command }
 >()
@@ -33,7 +35,7 @@ function quoted(text: string): string {
   return `'${text.replaceAll("'", "'\\''")}'`
 }
 
-/** In braces, a script that was cut short does not run. */
+/** The shell script that runs a command. The braces stop a truncated script from running. */
 function scriptOf({ argv, cwd, env }: Command): string {
   const variables = Object.entries(env).map(
     ([name, value]) => `export ${quoted(`${name}=${value}`)}`,
@@ -47,14 +49,15 @@ function scriptOf({ argv, cwd, env }: Command): string {
   return `{ ${steps.join(' && ')}; }\n`
 }
 
-function dismiss(shell: Launched | undefined): void {
+function discard(shell: Launched | undefined): void {
   shell?.child.stdin?.end()
   for (const output of shell?.outputs ?? []) output.destroy()
 }
 
 /**
- * Starts commands. Making a sandbox takes many times as long as a short command does, so while the model thinks, a shell
- * is made to wait in a new one for the workspace's next command. It gets that on its input, and becomes it. None runs two.
+ * Starts commands. Creating a sandbox takes many times as long as a short command. So while the
+ * model is replying, a spare shell waits in a new sandbox for the workspace's next command. It
+ * reads the command from its input and execs it. No shell runs two commands.
  */
 export class Launcher {
   readonly #pipes = process.platform === 'linux' ? new Pipes() : undefined
@@ -65,16 +68,16 @@ export class Launcher {
   #closed = false
 
   async launch(command: Command): Promise<Launched> {
-    const { wrapper = [], version = '', inner = command } = PARTS.get(command) ?? {}
+    const { wrapper = [], version = '', inner = command } = PRESTARTABLE.get(command) ?? {}
     const script = scriptOf(inner)
     const key = [version, ...wrapper].join('\0')
     const spare = await this.#spares.get(key)?.shells.shift()
     const isWaiting = spare && spare.child.exitCode === null && !spare.child.signalCode
-    if (!isWaiting) dismiss(spare)
+    if (!isWaiting) discard(spare)
     const shell = isWaiting ? spare : await this.#fork(wrapper)
     shell.child.stdin?.end(script)
-    // Making one competes with the step's way to the model, so it waits for that to end if it can.
-    const delay = spare && !this.#spares.get(key)?.shells.length ? 1 : QUIET_MS
+    // Starting a spare competes for CPU with the next model request, so delay it where possible.
+    const delay = spare && !this.#spares.get(key)?.shells.length ? 1 : SPARE_DELAY_MS
     shell.child.once('exit', () =>
       setTimeout(() => this.#replenish(key, wrapper, spare ? 2 : 1), delay).unref(),
     )
@@ -87,10 +90,13 @@ export class Launcher {
     await Promise.all([...this.#spares.keys()].map((key) => this.#drop(key)))
   }
 
-  /** When there is no room, those who have some keep it: taking turns would waste every spare. */
+  /**
+   * Starts spare shells. At the limit, existing wrappers keep theirs: evicting them in turn would
+   * waste every spare.
+   */
   #replenish(key: string, wrapper: readonly string[], count: number): void {
     const known = this.#spares.get(key)
-    if (this.#closed || (!known && this.#spares.size >= MAX_KINDS)) return
+    if (this.#closed || (!known && this.#spares.size >= MAX_WRAPPERS)) return
     const spares = known ?? { shells: [], expiry: setTimeout(() => this.#drop(key), SPARE_MS) }
     this.#spares.set(key, spares)
     spares.expiry.refresh()
@@ -102,22 +108,22 @@ export class Launcher {
     const { shells = [], expiry } = this.#spares.get(key) ?? {}
     this.#spares.delete(key)
     clearTimeout(expiry)
-    for (const shell of shells) dismiss(await shell)
+    for (const shell of shells) discard(await shell)
   }
 
   async #fork(wrapper: readonly string[]): Promise<Launched> {
     const pipe = await this.#pipes?.open()
     const output = pipe?.writer ?? 'pipe'
     try {
-      // In a session of its own it has no terminal to type into, and can be killed as a group.
-      const child = spawn('/bin/sh', ['-c', EXPENDABLE, 'sh', ...wrapper, '/bin/sh'], {
+      // In its own session, the shell has no terminal to type into, and can be killed as a group.
+      const child = spawn('/bin/sh', ['-c', OOM_FIRST, 'sh', ...wrapper, '/bin/sh'], {
         cwd: '/',
         env: {},
         detached: true,
         stdio: ['pipe', output, output],
       })
       await once(child, 'spawn')
-      // If the shell has gone, its exit says so.
+      // If the shell has died, its exit event reports that.
       child.stdin?.on('error', () => {})
       return {
         child,

@@ -15,9 +15,10 @@ interface Pipe {
 }
 
 /**
- * Real pipes. What Node calls a pipe is a socket, on which Linux fails `echo oops > /dev/stderr`. Node cannot make a
- * real one, so these are FIFOs whose names are gone, made many at a time. None is used twice: a command could hand its
- * pipe to another that is still running, which would then read a stranger's output.
+ * Supplies real pipes. Node's "pipes" are sockets, on which `echo oops > /dev/stderr` fails on
+ * Linux. Node cannot call pipe(2), so these are unlinked FIFOs, created in batches. None is reused:
+ * a command could pass its pipe to another that is still running, which would then read another
+ * session's output.
  */
 export class Pipes {
   readonly #unused: number[] = []

@@ -1,12 +1,12 @@
 import { readdirSync, readFileSync } from 'node:fs'
 import { totalmem } from 'node:os'
 
-/** What the machine, or the worker's container, has. */
+/** The memory of the machine, or of the worker's container if that is less. */
 export function workerMegabytes(): number {
   return Math.min(totalmem(), process.constrainedMemory() || Number.POSITIVE_INFINITY) / 2 ** 20
 }
 
-/** A process may end at any moment, and then has nothing to say. */
+/** Ignores errors, since a process may exit at any moment. */
 function orNothing<T>(read: () => T): T | undefined {
   try {
     return read()
@@ -15,7 +15,7 @@ function orNothing<T>(read: () => T): T | undefined {
   }
 }
 
-/** The process and its descendants, as /proc lists them. It stops soon after `limit`. */
+/** The process and its descendants, from /proc. The listing stops soon after `limit` processes. */
 export function processTree(root: number, limit: number): number[] {
   const pids = [root]
   for (const pid of pids) {
@@ -30,7 +30,7 @@ export function processTree(root: number, limit: number): number[] {
   return pids
 }
 
-/** Their threads, and the bytes that the kernel could not take back from them. */
+/** The processes' total threads, and their total memory that the kernel cannot reclaim. */
 export function usageOf(pids: readonly number[]): { bytes: number; threads: number } {
   const status = pids
     .map((pid) => orNothing(() => readFileSync(`/proc/${pid}/status`, 'latin1')))

@@ -13,19 +13,19 @@ const MAX_CONNECTIONS = 256
 const MAX_REFUSALS = 10
 
 export interface Proxy {
-  /** A Unix socket. */
+  /** The path of the Unix socket that it listens on. */
   socket: string
   /** Ends every connection, and returns the hosts that were refused. */
   close(): Promise<string[]>
 }
 
-class Refusal extends Error {}
+class Forbidden extends Error {}
 
 function failure(error: unknown): [status: number, text: string] {
-  return [error instanceof Refusal ? 403 : 502, `Drover's proxy: ${messageOf(error)}\n`]
+  return [error instanceof Forbidden ? 403 : 502, `Drover's proxy: ${messageOf(error)}\n`]
 }
 
-/** An HTTP proxy for one command, which has no other way out of its sandbox. */
+/** Starts an HTTP proxy for one command. It is the command's only route out of its sandbox. */
 export async function openProxy(allowed: readonly string[]): Promise<Proxy> {
   const refused = new Set<string>()
   const sockets = new Set<Duplex>()
@@ -34,9 +34,9 @@ export async function openProxy(allowed: readonly string[]): Promise<Proxy> {
     return socket.on('error', () => {}).on('close', () => sockets.delete(socket))
   }
 
-  /** The addresses that are checked are the ones that are connected to, so a name cannot change its mind. */
+  /** Connects to the same addresses that it checked, which prevents DNS rebinding. */
   async function dial(url: URL | null): Promise<Socket> {
-    if (url?.protocol !== 'http:') throw new Refusal('send an http:// URL, or CONNECT')
+    if (url?.protocol !== 'http:') throw new Forbidden('send an http:// URL, or CONNECT')
     const [host, port] = [url.hostname.replace(/^\[|\]$/g, ''), Number(url.port || 80)]
     const grant: Grant | undefined = grantFor(allowed, url.hostname, port)
     const addresses = grant
@@ -44,7 +44,9 @@ export async function openProxy(allowed: readonly string[]): Promise<Proxy> {
       : []
     if (addresses.length === 0) {
       if (refused.size < MAX_REFUSALS) refused.add(`${url.hostname.slice(0, 253)}:${port}`)
-      throw new Refusal(`${url.hostname}:${port} is not among the hosts that this agent may reach`)
+      throw new Forbidden(
+        `${url.hostname}:${port} is not among the hosts that this agent may reach`,
+      )
     }
     const socket = track(
       connect({
@@ -113,7 +115,10 @@ export async function openProxy(allowed: readonly string[]): Promise<Proxy> {
 
 const SOCKET_INSIDE = '/run/drover-proxy'
 
-/** Runs in the sandbox, as the command's parent: programs can only be pointed at a proxy that has a port. */
+/**
+ * Forwards a loopback port to the proxy's socket, since programs can only use a proxy that has a
+ * port. It runs in the sandbox, as the command's parent.
+ */
 const BRIDGE = `
 const net = require('node:net'), [program, ...args] = process.argv.slice(1)
 process.on('SIGTERM', () => {})
@@ -126,13 +131,14 @@ server.listen(0, '127.0.0.1', () => {
     .on('exit', (code, signal) => process.exit(code ?? 128 + require('node:os').constants.signals[signal]))
 })`
 
-/** What gives a sandboxed command the proxy: mounts, a program to put before it, and variables. */
+/** The mounts, wrapper program and variables that connect a sandboxed command to the proxy. */
 export function bridgeTo(
   { socket }: Proxy,
   node: string,
   allowed: readonly string[],
 ): { mounts: string[]; argv: string[]; env: Record<string, string> } {
-  // Loopback is the sandbox's own, for the servers that its tests start, unless the list says otherwise.
+  // Loopback bypasses the proxy unless the allow-list names it, so that a command can reach the
+  // servers that it starts.
   const local = ['localhost', '127.0.0.1']
     .filter((name) => !allowed.some((entry) => entry.split(':')[0] === name))
     .join(',')

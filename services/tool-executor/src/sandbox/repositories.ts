@@ -1,11 +1,13 @@
-/** The git repositories in a user's directory, and whether git would run anything of theirs. */
+/** Inspects the git repositories in a user's directory for anything that git would execute. */
 import { execFile } from 'node:child_process'
 import { lstatSync, readdirSync, readFileSync, type Stats } from 'node:fs'
 import { basename, join } from 'node:path'
 import { promisify } from 'node:util'
 import { isGitDirectory } from '@drover/workspace/locate'
 
-/** In .git: what git runs, and what makes it look elsewhere for that. */
+/**
+ * The entries of .git that git executes, or that point it at other places that it executes from.
+ */
 export const GIT_CONTROLS = [
   'hooks',
   'config',
@@ -15,7 +17,9 @@ export const GIT_CONTROLS = [
   'worktrees',
 ]
 
-/** The lines that `git init` and `git clone` write, and a name to commit under. */
+/**
+ * The safe config lines: those that `git init` and `git clone` write, and the committer's identity.
+ */
 const PLAIN_SETTINGS = [
   /^(\[(core|user|(remote|branch) "[\w./+-]+")\])?$/,
   /^\t(repositoryformatversion|filemode|bare|logallrefupdates|ignorecase|symlinks|name|email) = [^\\\r]*$/,
@@ -31,7 +35,10 @@ export function statsOf(path: string | Buffer): Stats | undefined {
   }
 }
 
-/** It has nothing that git would run. Some tools leave an empty file named .git, to stop git from looking further up. */
+/**
+ * True if the repository has nothing that git would execute. An empty file named .git counts: some
+ * tools create one to stop git from searching parent folders.
+ */
 export function isPlainRepository(git: string): boolean {
   const stats = statsOf(git)
   if (!stats?.isDirectory()) return !!stats?.isFile() && stats.size === 0
@@ -53,7 +60,7 @@ export function isPlainRepository(git: string): boolean {
   }
 }
 
-/** The folder's `.git`, and the folder itself if git would take it for a repository, as it does a bare one. */
+/** The folder's `.git`, and the folder itself if git would treat it as a bare repository. */
 export function repositoriesAt(folder: string): string[] {
   const has = (name: string): boolean => !!statsOf(join(folder, name))
   return [
@@ -62,7 +69,7 @@ export function repositoriesAt(folder: string): string[] {
   ]
 }
 
-/** A git configuration with the user's name and address, and none of their other settings. */
+/** A git configuration with the user's name and email, and none of their other settings. */
 export async function identityOf(
   env: Readonly<Record<string, string | undefined>>,
 ): Promise<string> {

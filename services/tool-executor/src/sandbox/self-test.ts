@@ -2,29 +2,37 @@ import { execFile } from 'node:child_process'
 import { promisify } from 'node:util'
 import { findProgram } from './programs.ts'
 
-/** Everything apart, no privilege, and no process that outlives the command or the worker. */
+/**
+ * Unshares every namespace, drops all capabilities, and lets no process outlive the command or the
+ * worker.
+ */
 export const ISOLATION = ['--unshare-all', '--die-with-parent', '--cap-drop', 'ALL']
 
 /** How bubblewrap can be used on this machine, or why it cannot. */
 export type Capabilities =
   { problem: string } | { problem?: undefined; bwrap: string; proc: boolean; sizes: boolean }
 
-const WAY_OUT = 'If this container is itself the sandbox, give the agent `sandbox: { mode: none }`.'
+const ALTERNATIVE =
+  'If this container is itself the sandbox, give the agent `sandbox: { mode: none }`.'
 
+/** Runs a test command to find out whether bubblewrap works here, and with which features. */
 export async function selfTest(
   env: Readonly<Record<string, string | undefined>>,
 ): Promise<Capabilities> {
   if (process.platform !== 'linux')
     return {
-      problem: `the sandbox needs Linux, and this is ${process.platform}. Run Drover in a Linux machine. ${WAY_OUT}`,
+      problem: `the sandbox needs Linux, and this is ${process.platform}. Run Drover in a Linux machine. ${ALTERNATIVE}`,
     }
   const bwrap = findProgram('bwrap', env.PATH)
   if (!bwrap)
     return {
-      problem: `bubblewrap is not installed. Install it, as with \`apt install bubblewrap\`. ${WAY_OUT}`,
+      problem: `bubblewrap is not installed. Install it, as with \`apt install bubblewrap\`. ${ALTERNATIVE}`,
     }
 
-  /** What went wrong, or nothing. The command shows that it ran, and that it is on its own. */
+  /**
+   * Returns the problem, or undefined. The command prints its pid, which shows that it ran in its
+   * own namespace.
+   */
   const attempt = (...more: string[]): Promise<string | undefined> =>
     promisify(execFile)(
       bwrap,
@@ -51,6 +59,6 @@ export async function selfTest(
   ])
   if (!failure) return { bwrap, proc: !noProc, sizes: !noSizes }
   return {
-    problem: `bubblewrap cannot make a sandbox here (${failure}). Allow unprivileged user namespaces: in a container, with a seccomp profile that permits them; on Ubuntu, with an AppArmor profile for bwrap. ${WAY_OUT}`,
+    problem: `bubblewrap cannot make a sandbox here (${failure}). Allow unprivileged user namespaces: in a container, with a seccomp profile that permits them; on Ubuntu, with an AppArmor profile for bwrap. ${ALTERNATIVE}`,
   }
 }

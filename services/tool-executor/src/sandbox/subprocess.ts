@@ -1,15 +1,14 @@
 import { once } from 'node:events'
 import { constants } from 'node:os'
-import type { Context } from '@deepseek-ai/cordis'
-import type { Command, Exit, RunOptions, Subprocess } from '@drover/workspace/providers'
+import type { Command, Context, Exit, RunOptions, Subprocess } from '@drover/plugin'
 import { z } from 'zod'
 import { Launcher } from './launcher.ts'
 import { processTree, signalAll, usageOf, workerMegabytes } from './process-tree.ts'
 
 const MB = 2 ** 20
-/** Between asking a command to stop and killing it. */
+/** The time between SIGTERM and SIGKILL. */
 const GRACE_MS = 1000
-/** After an exit, how long to wait for a stray process to let go of the output. */
+/** How long to wait, after a command exits, for a leftover process to close the output pipe. */
 const DRAIN_MS = 250
 const WATCH_MS = 100
 
@@ -19,11 +18,16 @@ export const Config = z.strictObject({
     .positive()
     .optional()
     .describe(
-      "For all of one command's processes. By default, half of the worker's memory, up to 8 GB",
+      "The memory limit for all of one command's processes. Defaults to half of the worker's memory, up to 8 GB",
     ),
-  processes: z.int().positive().default(512).describe('That one command may have at once'),
+  processes: z
+    .int()
+    .positive()
+    .default(512)
+    .describe('How many processes one command may have at once'),
 })
 
+/** Runs commands on this machine, within limits on memory, processes and threads. */
 export class LocalSubprocess implements Subprocess {
   readonly #launcher = new Launcher()
   readonly #megabytes: number
@@ -65,13 +69,13 @@ export class LocalSubprocess implements Subprocess {
       clearInterval(watch)
       clearTimeout(deadline)
       kill()
-      // The timer may be due before a busy process has polled the pipe, so one more poll comes first.
-      const impatience = setTimeout(
+      // On a busy worker the timer may fire before the pipe is read, so allow one more poll first.
+      const drainTimer = setTimeout(
         () => setImmediate(() => outputs.map((output) => output.destroy())),
         DRAIN_MS,
       )
       await drained
-      clearTimeout(impatience)
+      clearTimeout(drainTimer)
     }
   }
 
@@ -79,7 +83,10 @@ export class LocalSubprocess implements Subprocess {
     return this.#launcher.close()
   }
 
-  /** Limits of the kernel's own count each process alone, or need a cgroup that a worker seldom has. */
+  /**
+   * The limit that the command exceeds, if any. The kernel's limits apply to each process alone, or
+   * need a cgroup, which a worker seldom has.
+   */
   #excess(
     pids: readonly number[],
     { maxThreads = Number.POSITIVE_INFINITY }: Command,

@@ -4,18 +4,24 @@ import { pathWithin } from '@drover/workspace/workspaces'
 
 const SYSTEM = ['/usr', '/bin', '/sbin', '/lib', '/lib32', '/lib64', '/libx32', '/nix/store']
 
-/** Only what programs need of /etc. The rest holds password hashes, keys, registry tokens and mounted secrets. */
+/**
+ * Only the parts of /etc that programs need. The rest holds password hashes, keys, registry tokens
+ * and mounted secrets.
+ */
 const ETC =
   '/etc/{alternatives,ld.so.cache,passwd,group,hosts,protocols,services,localtime,os-release,fonts,crypto-policies,java*,maven/m2.conf}'
-/** Each mount costs every command time, so these are for commands that have a network. */
+/** Mounted only for commands that have a network, since each mount slows a command's start. */
 const ETC_ONLINE = '/etc/{ssl/certs,ssl/cert.pem,ca-certificates,pki/ca-trust,pki/tls/certs}'
 
-/** Puts something empty over a file or a folder. */
+/** Bubblewrap's arguments to hide a file or a folder under an empty one. */
 export function cover(path: string): string[] {
   return statSync(path).isDirectory() ? ['--tmpfs', path] : ['--ro-bind', '/dev/null', path]
 }
 
-/** What a program of this prefix needs from it. The prefix itself may be a home folder. */
+/**
+ * The folders that a program needs from its install prefix. The prefix itself may be a home folder,
+ * so it is not mounted whole.
+ */
 function prefixOf(program: string): string[] {
   return ['bin', 'lib', 'libexec', 'include', 'ssl', 'share/git-core']
     .map((name) => join(dirname(dirname(program)), name))
@@ -23,7 +29,10 @@ function prefixOf(program: string): string[] {
     .filter((path) => existsSync(path))
 }
 
-/** Bubblewrap's arguments for what every command sees, all of it read-only. `programs` are made usable wherever they lie. */
+/**
+ * Bubblewrap's arguments for the read-only paths that every command sees. `programs` are mounted
+ * wherever they are installed.
+ */
 export function systemMounts(
   programs: readonly string[],
   toolchains: readonly string[],
@@ -47,7 +56,7 @@ export function systemMounts(
         !!pathWithin(folder, hidden) && pathWithin(hidden, path) !== undefined
       return pathWithin(folder, path) !== undefined && !privatePaths.some(covers)
     })
-  // A link to what is there already costs no mount.
+  // If the target is already visible, a link saves a mount.
   const show = (path: string): string[] => {
     if (!existsSync(path)) return []
     return isVisible(realpathSync(path)) ? ['--symlink', realpathSync(path), path] : bind(path)

@@ -1,6 +1,7 @@
 /**
- * A user's own directory holds things that later run outside the sandbox, such as git's hooks. What exists is mounted
- * read-only or covered. What does not, and links, which take no mount, are put right when the command has ended.
+ * Protects the files in a user's directory that later run outside the sandbox, such as git hooks.
+ * Those that exist are mounted read-only or hidden. Missing paths and links cannot be mounted, so
+ * they are restored after the command ends.
  */
 import { isUtf8 } from 'node:buffer'
 import {
@@ -12,24 +13,31 @@ import {
   symlinkSync,
 } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
-import type { WorkspaceRef } from '@drover/workspace/providers'
+import type { WorkspaceRef } from '@drover/plugin'
 import { pathWithin } from '@drover/workspace/workspaces'
 import { GIT_CONTROLS, isPlainRepository, repositoriesAt, statsOf } from './repositories.ts'
-import { reopen, type Survey } from './survey.ts'
+import { grantAccess, type RepositoryScanner } from './repository-scanner.ts'
 import { cover } from './system-mounts.ts'
 
-/** A plain repository further down, such as a build's copy of a dependency, gets no mount, so that it can be deleted. */
+/**
+ * A plain repository below this depth, such as a build's copy of a dependency, is not mounted, so
+ * that commands can delete it.
+ */
 const PINNED_DEPTH = 2
 
-/** Without either, a folder is no repository and holds none. */
-const MARKS = ['HEAD', '.git']
+/** A folder with neither entry is not a repository, and has none directly inside it. */
+const GIT_ENTRIES = ['HEAD', '.git']
 
 const within = (folder: Buffer, name: string): Buffer =>
   Buffer.concat([folder, Buffer.from(`/${name}`)])
 
+/** A pinned folder stays writable but cannot be renamed. A covered path is hidden. */
 type Treatment = 'pinned' | 'read-only' | 'covered'
 
-/** Those on which a program of this machine listens. Through one, a command could have that program act for it. */
+/**
+ * The Unix sockets under `root` that programs listen on. Through one, a command could act outside
+ * the sandbox.
+ */
 function socketsIn(root: string): string[] {
   const bound = existsSync('/proc/net/unix')
     ? readFileSync('/proc/net/unix', 'utf8').match(/(?<=\d )\/.*/g)
@@ -40,42 +48,53 @@ function socketsIn(root: string): string[] {
   return paths.filter((path) => pathWithin(root, path))
 }
 
-/** Returns what was added to its name, or nothing if it is not there. */
+/**
+ * Renames an entry so that git ignores it. Returns the suffix that was added, or undefined if there
+ * is no such entry.
+ */
 function moveAside(folder: Buffer, name: string): string | undefined {
   const at = (suffix: string): Buffer => within(folder, name + suffix)
   const stats = statsOf(folder)
   if (!stats?.isDirectory() || !statsOf(at(''))) return undefined
   let suffix = '.untrusted'
   while (statsOf(at(suffix))) suffix += '~'
-  reopen(folder, stats, 0o700)
+  grantAccess(folder, stats, 0o700)
   renameSync(at(''), at(suffix))
   return suffix
 }
 
-export class Protection {
+/** Protects a user's directory during one command. */
+export class DirectoryGuard {
   readonly #root: string
   readonly #covered: string[]
-  readonly #survey: Survey
-  /** The surveyed folders whose paths are not text, in hex. */
-  #unnamed = new Set<string>()
-  /** The repositories whose controls no command can change. */
+  readonly #scanner: RepositoryScanner
+  /** The scanned folders whose paths are not UTF-8, in hex. */
+  #nonUtf8 = new Set<string>()
+  /** The repositories whose hooks and config are mounted read-only. */
   readonly #guarded = new Set<string>()
   readonly #mounts = new Map<string, Treatment>()
-  /** What each of these must still be afterwards: a link to this target, or nothing. */
+  /**
+   * Paths to check after the command. Each must still be a link to this target or, if undefined,
+   * not exist.
+   */
   readonly #watched = new Map<string, string | undefined>()
 
-  constructor({ root, hidden }: WorkspaceRef, toolchains: readonly string[], survey: Survey) {
+  constructor(
+    { root, hidden }: WorkspaceRef,
+    toolchains: readonly string[],
+    scanner: RepositoryScanner,
+  ) {
     this.#root = root
-    this.#survey = survey
+    this.#scanner = scanner
     this.#covered = hidden.map((path) => join(root, path))
     for (const path of [...this.#covered, ...socketsIn(root)]) this.#protect(path, 'covered')
     for (const path of toolchains) if (pathWithin(root, path)) this.#protect(path, 'read-only')
   }
 
-  /** Needed only before a command that may write. */
+  /** Call this before a command that may write. */
   async protectRepositories(): Promise<void> {
-    const { gits, unnamed } = await this.#repositories({ afterCommand: false })
-    this.#unnamed = new Set(unnamed.map((folder) => folder.toString('hex')))
+    const { gits, nonUtf8 } = await this.#repositories({ afterCommand: false })
+    this.#nonUtf8 = new Set(nonUtf8.map((folder) => folder.toString('hex')))
     for (const git of gits) {
       const depth = git.slice(this.#root.length).split('/').length - 2
       if (depth > PINNED_DEPTH && isPlainRepository(git)) continue
@@ -109,7 +128,10 @@ export class Protection {
     })
   }
 
-  /** Moves aside, and never deletes, what a command put in a watched place. Returns what it did. */
+  /**
+   * Renames, and never deletes, whatever a command put at a protected path. Returns notices for the
+   * model.
+   */
   async restore(): Promise<string[]> {
     const notes: string[] = []
     const note = (path: string, suffix: string | undefined): void => {
@@ -122,12 +144,12 @@ export class Protection {
     const undo = (path: string): void =>
       note(path, moveAside(Buffer.from(dirname(path)), basename(path)))
 
-    const { gits, unnamed } = await this.#repositories({ afterCommand: true })
-    // The deepest go first, so that each is still where it was found.
-    for (const folder of unnamed
+    const { gits, nonUtf8 } = await this.#repositories({ afterCommand: true })
+    // Rename the deepest first, so that the other paths stay valid.
+    for (const folder of nonUtf8
       .toReversed()
-      .filter((folder) => !this.#unnamed.has(folder.toString('hex')))) {
-      for (const name of MARKS) {
+      .filter((folder) => !this.#nonUtf8.has(folder.toString('hex')))) {
+      for (const name of GIT_ENTRIES) {
         const suffix = moveAside(folder, name)
         if (suffix) note(`${folder}/${name}`, suffix)
       }
@@ -136,7 +158,7 @@ export class Protection {
       if (this.#guarded.has(git) || isPlainRepository(git)) continue
       if (basename(git) !== '.git') undo(join(git, 'HEAD'))
       else {
-        // Under another name, it would still be a bare repository.
+        // Renaming .git is not enough: it would still be a bare repository.
         moveAside(Buffer.from(git), 'HEAD')
         undo(git)
       }
@@ -151,21 +173,25 @@ export class Protection {
     return notes
   }
 
-  /** What lies under a name that is not UTF-8 can be neither mounted nor checked. */
+  /**
+   * Finds the repositories. Those whose paths are not UTF-8 are listed apart, since they can be
+   * neither mounted nor checked.
+   */
   async #repositories(when: {
     afterCommand: boolean
-  }): Promise<{ gits: string[]; unnamed: Buffer[] }> {
-    const folders = await this.#survey.take(this.#covered, when)
+  }): Promise<{ gits: string[]; nonUtf8: Buffer[] }> {
+    const folders = await this.#scanner.scan(this.#covered, when)
     return {
       gits: folders.flatMap((folder) => (isUtf8(folder) ? repositoriesAt(`${folder}`) : [])),
-      unnamed: folders.filter(
-        (folder) => !isUtf8(folder) && MARKS.some((name) => statsOf(within(folder, name))),
+      nonUtf8: folders.filter(
+        (folder) => !isUtf8(folder) && GIT_ENTRIES.some((name) => statsOf(within(folder, name))),
       ),
     }
   }
 
   #protect(path: string, treatment: Treatment): void {
-    // A mount point cannot be renamed, so with each folder on the way made one, the path keeps its meaning.
+    // A mount point cannot be renamed. Making each parent folder one stops a command from moving
+    // the path.
     for (let folder = dirname(path); folder.length > this.#root.length; folder = dirname(folder))
       if (!this.#mounts.has(folder)) this.#mounts.set(folder, 'pinned')
     const stats = statsOf(path)

@@ -7,11 +7,14 @@ import type {
 import { parseJson } from '@drover/contracts/json'
 import type { FinishReason, StreamChunk, Usage } from '@drover/contracts/llm'
 import { ReplyLimits } from '../../reply-limits.ts'
-import { Refusal } from '../failures.ts'
+import { ProviderError } from '../failures.ts'
 import { addText, count, type Decoder } from '../protocol.ts'
 import type { Toolset } from '../tools.ts'
 
-/** The order of a reply's blocks, which its signatures depend on. Their text is in the message, so only its length is here. */
+/**
+ * One block of a reply, recorded because signatures depend on the order of blocks. The message
+ * holds the text, so only its length is kept here.
+ */
 export type KeptBlock =
   | { type: 'text'; length: number }
   | { type: 'thinking'; length: number; signature: string }
@@ -50,11 +53,11 @@ export class AnthropicDecoder implements Decoder {
         this.#count(event.message.usage)
         break
       case 'content_block_start':
-        // It may hold a call's whole input, whose numbers must stay exact.
+        // This event may hold a call's whole input, whose numbers must stay exact.
         this.#open(event.index, parseJson<typeof event>(payload).content_block, chunks)
         break
       case 'content_block_delta':
-        this.#grow(event.index, event.delta, chunks)
+        this.#append(event.index, event.delta, chunks)
         break
       case 'message_delta':
         this.#count(event.usage)
@@ -64,7 +67,7 @@ export class AnthropicDecoder implements Decoder {
         this.done = true
         break
       case 'error':
-        throw new Refusal(payload)
+        throw new ProviderError(payload)
     }
   }
 
@@ -95,11 +98,11 @@ export class AnthropicDecoder implements Decoder {
   #open(index: number, block: ContentBlock, chunks: StreamChunk[]): void {
     if (block.type === 'text') {
       this.#blocks.set(index, { type: 'text', length: 0 })
-      if (block.text) this.#grow(index, { type: 'text_delta', text: block.text }, chunks)
+      if (block.text) this.#append(index, { type: 'text_delta', text: block.text }, chunks)
     } else if (block.type === 'thinking') {
       this.#blocks.set(index, { type: 'thinking', length: 0, signature: block.signature ?? '' })
       if (block.thinking)
-        this.#grow(index, { type: 'thinking_delta', thinking: block.thinking }, chunks)
+        this.#append(index, { type: 'thinking_delta', thinking: block.thinking }, chunks)
     } else if (block.type === 'redacted_thinking')
       this.#blocks.set(index, { type: block.type, data: block.data })
     else if (block.type === 'tool_use') {
@@ -109,7 +112,7 @@ export class AnthropicDecoder implements Decoder {
     }
   }
 
-  #grow(index: number, delta: RawContentBlockDelta, chunks: StreamChunk[]): void {
+  #append(index: number, delta: RawContentBlockDelta, chunks: StreamChunk[]): void {
     const block = this.#blocks.get(index)
     const call = this.#calls.get(index)
     if (delta.type === 'input_json_delta' && call) {

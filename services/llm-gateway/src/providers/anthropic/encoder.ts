@@ -44,7 +44,7 @@ function blocksOf(content: Content): (TextBlockParam | ImageBlockParam)[] {
   return blocks.length > 0 ? blocks : textBlocks(filled(''))
 }
 
-/** A budget must leave room for the answer, and has a least size. */
+/** A thinking budget must leave room for the answer, and be at least `MIN_BUDGET`. */
 function fitBudget(thinking: unknown, maxTokens: number): unknown {
   if (!isObject(thinking) || typeof thinking.budget_tokens !== 'number') return thinking
   const budget = Math.min(thinking.budget_tokens, Math.floor(maxTokens * 0.75))
@@ -61,10 +61,11 @@ function fieldsOf(header: RequestHeader, settings: Settings, tools: Toolset): Js
     model: route.model,
     stream: true,
     max_tokens: maxTokens,
-    // This one moves to the end of each request. The one on the prompt serves every session of the agent.
+    // This cache breakpoint moves to the end of each request. The one on the system prompt serves
+    // every session of the agent.
     cache_control: CACHE,
     system: /\S/.test(system) ? [{ type: 'text', text: system, cache_control: CACHE }] : undefined,
-    // The API takes one of the two, and no temperature above 1.
+    // The API accepts either `temperature` or `top_p`, and no temperature above 1.
     ...(sampled &&
       (params.temperature === undefined
         ? { top_p: params.topP }
@@ -75,7 +76,10 @@ function fieldsOf(header: RequestHeader, settings: Settings, tools: Toolset): Js
   }
 }
 
-/** Neighbouring messages of one side are joined: all results of a step must stand in the one message after it. */
+/**
+ * Merges adjacent messages of one role, since all of a step's results must be in the one message
+ * that follows it.
+ */
 export class AnthropicEncoder implements Encoder {
   readonly head: string
   readonly #provider: string
@@ -148,7 +152,7 @@ export class AnthropicEncoder implements Encoder {
       },
     )
     blocks.push(...textBlocks(text), ...calls)
-    // A reply that was cut may end in thinking, which no message may.
+    // A truncated reply may end in a thinking block, which the API rejects.
     return blocks.slice(
       0,
       blocks.findLastIndex(({ type }) => type === 'text' || type === 'tool_use') + 1,

@@ -2,7 +2,10 @@ import type { Protocol } from '../protocol.ts'
 import { AnthropicDecoder } from './decoder.ts'
 import { AnthropicEncoder } from './encoder.ts'
 
-/** The version that the encoder writes. The SDK's own moves with its releases, and compatible servers lag behind it. */
+/**
+ * The API version that the encoder writes. It is pinned because the SDK's default changes with its
+ * releases, and compatible servers lag behind.
+ */
 const VERSION = '2023-06-01'
 
 export const anthropic: Protocol = {

@@ -9,7 +9,9 @@ export interface CallDelta {
   extra_content?: unknown
 }
 
-/** A call's arguments so far. It follows their braces, so that it parses them when they close and not at every piece. */
+/**
+ * A call's arguments so far. It tracks their braces, so that it parses them once when they close.
+ */
 class Arguments {
   text = ''
   /** Whether the text is one JSON object. */
@@ -44,7 +46,7 @@ interface Call {
   extras?: unknown
 }
 
-/** Puts the calls of one reply together. Neither `index` nor `id` can be relied on to tell them apart. */
+/** Assembles the tool calls of one reply. Neither `index` nor `id` reliably tells them apart. */
 export class Calls {
   readonly list: Call[] = []
   /** The latest call with each index, and with each id. */
@@ -75,7 +77,7 @@ export class Calls {
     if (id && !call.id) this.#latest.set(`id ${id}`, Object.assign(call, { id }))
     call.name ||= name
     call.extras ??= delta.extra_content
-    // Some open with `{}` before the real arguments, and some end by sending them all once more.
+    // Some servers send `{}` before the real arguments, and some end by repeating them all.
     if (again && call.arguments.text === piece) return
     if (again && call.arguments.text === '{}') call.arguments = new Arguments()
     this.#limits.addText(piece)

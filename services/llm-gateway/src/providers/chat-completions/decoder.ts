@@ -2,16 +2,13 @@ import type { JsonObject } from '@drover/contracts/content'
 import { hasExactNumber, parseJson } from '@drover/contracts/json'
 import type { FinishReason, StreamChunk, Usage } from '@drover/contracts/llm'
 import type { CompletionUsage } from 'openai/resources'
-import { Refusal } from '../failures.ts'
+import { ProviderError } from '../failures.ts'
 import { addText, count, type Decoder } from '../protocol.ts'
 import type { Toolset } from '../tools.ts'
 import { type CallDelta, Calls } from './calls.ts'
-import { Mould } from './mould.ts'
 
 /** Mistral sends parts where the others send a string. */
 type WireText = string | null | { text?: string; thinking?: WireText }[]
-
-const TEXT_FIELDS = ['content', 'reasoning_content', 'reasoning'] as const
 
 interface Delta {
   content?: WireText
@@ -44,7 +41,9 @@ interface Chunk {
   x_groq?: { usage?: WireUsage; error?: unknown }
 }
 
-/** OpenRouter's signed reasoning, and the provider's ids of the reply's calls, which it refers to. */
+/**
+ * OpenRouter's signed reasoning, and the provider's ids of the reply's calls, which it refers to.
+ */
 export interface KeptReasoning {
   details?: JsonObject[]
   ids: string[]
@@ -70,11 +69,14 @@ function usageOf(wire: WireUsage): Usage | undefined {
   return usage
 }
 
-/** Whether there are calls is never taken from this: servers say `stop` with calls, and `tool_calls` without. */
+/**
+ * The reason does not show whether there are calls: servers say `stop` with calls, and `tool_calls`
+ * without.
+ */
 function finishOf(reason: string): FinishReason {
   if (reason === 'stop' || reason === 'tool_calls') return 'stop'
   if (/error|abort|malformed|insufficient/i.test(reason))
-    throw new Refusal(`the reply ended with the reason "${reason}"`)
+    throw new ProviderError(`the reply ended with the reason "${reason}"`)
   if (/length|max_tokens|context_window/i.test(reason)) return 'max-tokens'
   return /filter|safety|sensitive|recitation|prohibited|blocklist|refusal/i.test(reason)
     ? 'content-filter'
@@ -96,7 +98,10 @@ function readText(
   }
 }
 
-/** Some servers send a call's arguments as an object. Undefined unless `JSON.parse` has changed a number in the event. */
+/**
+ * Parses an event's calls again with exact numbers, since some servers send arguments as an object.
+ * Returns undefined if `JSON.parse` rounded no number.
+ */
 function exactCalls(payload: string): Delta['tool_calls'] {
   const choice = hasExactNumber(payload) ? parseJson<Chunk>(payload).choices?.[0] : undefined
   return (choice?.delta ?? choice?.message)?.tool_calls
@@ -110,8 +115,6 @@ export class ChatDecoder implements Decoder {
   #details: JsonObject[] | undefined
   #usage: Usage | undefined
   #finish: FinishReason | undefined
-  #mould: Mould | undefined
-  #moulded: 'text' | 'reasoning' = 'text'
 
   constructor(provider: string, tools: Toolset) {
     this.#provider = provider
@@ -127,20 +130,14 @@ export class ChatDecoder implements Decoder {
       this.done = true
       return
     }
-    const text = this.#mould?.cut(payload)
-    if (text === undefined) this.#parse(payload, chunks)
-    else readText(chunks, this.#moulded, text)
-  }
-
-  #parse(payload: string, chunks: StreamChunk[]): void {
     const chunk: Chunk = JSON.parse(payload) ?? {}
     const choice = chunk.choices?.[0]
-    // Running totals are repeated, so the last one is the whole.
+    // Usage is a running total, so the last one wins.
     const usage = chunk.usage ?? choice?.usage ?? chunk.x_groq?.usage
     if (usage) this.#usage = usageOf(usage) ?? this.#usage
     const error = chunk.error || choice?.error || chunk.x_groq?.error
     if (error || chunk.object === 'error')
-      throw new Refusal(error ? JSON.stringify({ error }) : payload)
+      throw new ProviderError(error ? JSON.stringify({ error }) : payload)
 
     const delta = choice?.delta ?? choice?.message
     if (delta) {
@@ -150,9 +147,7 @@ export class ChatDecoder implements Decoder {
         for (const call of exactCalls(payload) ?? delta.tool_calls) this.#calls.add(call)
       if (delta.reasoning_details) for (const detail of delta.reasoning_details) this.#keep(detail)
     }
-    this.#mould =
-      delta && !usage && !choice?.finish_reason ? this.#mouldOf(payload, delta) : undefined
-    // A later `stop` does not undo a `length`: the calls may be cut.
+    // A later `stop` does not override `length`, since the calls may be truncated.
     if (choice?.finish_reason && (this.#finish ?? 'stop') === 'stop')
       this.#finish = finishOf(choice.finish_reason)
   }
@@ -182,18 +177,9 @@ export class ChatDecoder implements Decoder {
     return chunks
   }
 
-  /** Only of an event that says one piece of text, and nothing more. */
-  #mouldOf(payload: string, delta: Delta): Mould | undefined {
-    if (delta.tool_calls || delta.reasoning_details || delta.refusal) return undefined
-    const [field, another] = TEXT_FIELDS.filter((name) => delta[name])
-    const text = field && delta[field]
-    this.#moulded = field === 'content' ? 'text' : 'reasoning'
-    return field && !another && typeof text === 'string'
-      ? Mould.of(payload, field, text)
-      : undefined
-  }
-
-  /** A block of reasoning arrives in pieces, and its signature holds only for the whole. */
+  /**
+   * Joins the pieces of a reasoning block, since its signature is valid only for the whole block.
+   */
   #keep(detail: JsonObject): void {
     this.#details ??= []
     const last = this.#details.at(-1)

@@ -16,7 +16,7 @@ import type { Settings } from '../settings.ts'
 import { type Toolset, wireName } from '../tools.ts'
 import type { KeptReasoning } from './decoder.ts'
 
-/** What Gemini takes in place of a signature, on a call that another model made. */
+/** Gemini accepts this in place of a signature, on a call that another model made. */
 const UNSIGNED = { google: { thought_signature: 'skip_thought_signature_validator' } }
 
 function wireContent(content: Content): string | ChatCompletionContentPart[] {
@@ -42,7 +42,9 @@ export class ChatEncoder implements Encoder {
   readonly #provider: string
   readonly #settings: Settings
   #role: Message['role'] | 'system' | undefined
-  /** A tool message can hold only text, so a step's images follow its last result, as the user's. */
+  /**
+   * A tool message can hold only text, so a step's images follow its last result in a user message.
+   */
   #images: Part[] = []
 
   constructor(header: RequestHeader, settings: Settings, tools: Toolset) {
@@ -115,7 +117,8 @@ export class ChatEncoder implements Encoder {
     if (reasoningReplay === 'reasoning') wire.reasoning = reasoning
     if (reasoningReplay === 'reasoning_details') {
       const kept = extras?.[this.#provider] as KeptReasoning | undefined
-      // A signature names its call by the provider's id, which is not the one that the call is sent back with.
+      // A signature names its call by the provider's id, which is not the one that the call is sent
+      // back with.
       const sentIds = new Map(
         kept?.ids.map((id, index) => [id, calls[index]?.id] as const).reverse(),
       )

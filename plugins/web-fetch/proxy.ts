@@ -1,6 +1,5 @@
 import { isIPv6, type Socket } from 'node:net'
-import type { Environment } from '@drover/kernel/load'
-import { proxiesOf } from '@drover/kernel/proxies'
+import { type Environment, proxiesOf } from '@drover/plugin'
 import { Client } from 'undici'
 
 /** The proxy that the environment names for this host, if any. */
@@ -22,7 +21,10 @@ export function proxyFor(
   throw new Error("the proxy in the worker's environment is not an http or https URL")
 }
 
-/** A connection to the first of these addresses that the proxy reaches. Given a name, it would choose the address itself. */
+/**
+ * Opens a CONNECT tunnel to the first of these addresses that the proxy can reach. It sends
+ * addresses because, given a name, the proxy would resolve it unchecked.
+ */
 export async function tunnel(
   proxy: URL,
   addresses: readonly string[],

@@ -1,11 +1,8 @@
-import { once } from 'node:events'
-import { createServer } from 'node:http'
-import type { AddressInfo } from 'node:net'
-import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest'
-import { play } from '../fixture/model.ts'
-import { type Stack, startStack, TEST_TOOLS } from '../fixture/stack.ts'
+import { afterAll, beforeAll, describe, expect, test } from 'vitest'
+import { play } from '../../test/fixture/model.ts'
+import { type Stack, startStack, TEST_TOOLS } from '../../test/fixture/stack.ts'
 
-/** Notes each folder that is listed, in any service. */
+/** Records each folder that is listed, in any service. */
 const WITNESS = `import { appendFileSync } from 'node:fs'
   export const service = ['tool-executor', 'api']
   export const inject = ['fs']
@@ -21,11 +18,10 @@ beforeAll(async () => {
   const insert = [
     { id: 'witness', name: './witness.ts' },
     { id: 'talker', name: 'drover-harness/agent', config: { tools: { allow: ['echo'] } } },
-    { id: 'surfer', name: 'drover-harness/agent', config: { tools: { add: ['web_fetch'] } } },
   ]
   stack = await startStack({
     files: { 'witness.ts': WITNESS },
-    patch: [TEST_TOOLS, { insert }, { id: 'web-fetch-tool', config: { allow: ['127.0.0.1'] } }],
+    patch: [TEST_TOOLS, { insert }],
     processes: [['session-store', 'agent-loop', 'llm-gateway', 'api'], ['tool-executor']],
   })
 })
@@ -47,20 +43,6 @@ async function sessionWith(
 
 const system = (): string =>
   stack.model.requests.at(-1)!.body.messages.find(({ role }) => role === 'system')?.content ?? ''
-
-test('web_fetch gives a page as Markdown, but only to an agent that names it', async () => {
-  const site = createServer((_, response) =>
-    response.setHeader('content-type', 'text/html').end('<h1>News</h1>'),
-  )
-  await once(site.listen(0, '127.0.0.1'), 'listening')
-  onTestFinished(() => site.close().closeAllConnections())
-  const script = play([
-    'web_fetch',
-    { url: `http://127.0.0.1:${(site.address() as AddressInfo).port}` },
-  ])
-  expect((await stack.api.run(script, { agent: 'surfer' })).text).toBe('# News')
-  expect((await stack.api.run(script)).text).toContain('There is no tool "web_fetch"')
-})
 
 describe("a workspace's guidance", () => {
   test('is shown from the first request as it was written, logged, and read once a turn', async () => {

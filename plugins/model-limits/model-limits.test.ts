@@ -1,14 +1,14 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { SCOPES } from '@drover/contracts/http'
 import { SERVICES } from '@drover/contracts/ids'
-import type { Claim } from '@drover/plugins/model-limits/request'
-import { SharedCount } from '@drover/plugins/model-limits/shared'
 import { Redis } from 'ioredis'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
-import { Api } from '../fixture/api.ts'
-import { type Model, startModel } from '../fixture/model.ts'
-import { until } from '../fixture/processes.ts'
-import { type Replica, type Stack, startStack } from '../fixture/stack.ts'
+import { Api } from '../../test/fixture/api.ts'
+import { type Model, startModel } from '../../test/fixture/model.ts'
+import { until } from '../../test/fixture/processes.ts'
+import { type Replica, type Stack, startStack } from '../../test/fixture/stack.ts'
+import { RedisCounter } from './redis-counter.ts'
+import type { Reservation } from './reservation.ts'
 
 /** Lets a test speak as a second tenant. */
 const TENANTS = `
@@ -101,57 +101,57 @@ async function occupy(client: Api, agent: string) {
 }
 
 describe('the count in Redis', () => {
-  const claim = (
+  const reservation = (
     id: string,
-    askedAt: number,
+    queuedAt: number,
     tokens: number,
-    ...buckets: Claim['buckets']
-  ): Claim => ({
+    ...buckets: Reservation['buckets']
+  ): Reservation => ({
     id,
-    askedAt,
+    queuedAt,
     tokens,
     buckets,
   })
 
   test('puts what a call used in place of its estimate', async () => {
-    const count = new SharedCount(redis, 3_600_000, 3_600_000)
+    const count = new RedisCounter(redis, 3_600_000, 3_600_000)
     const bucket = { name: 'tokens', tokens: 100 }
-    const [huge, next] = [claim('a', 1, 500, bucket), claim('b', 2, 60, bucket)]
-    expect([await count.take(huge), (await count.take(next)) > 0]).toEqual([0, true])
+    const [huge, next] = [reservation('a', 1, 500, bucket), reservation('b', 2, 60, bucket)]
+    expect([await count.reserve(huge), (await count.reserve(next)) > 0]).toEqual([0, true])
     await count.release(huge, 40)
-    expect([await count.take(next), (await count.take(claim('c', 3, 1, bucket))) > 0]).toEqual([
-      0,
-      true,
-    ])
+    expect([
+      await count.reserve(next),
+      (await count.reserve(reservation('c', 3, 1, bucket))) > 0,
+    ]).toEqual([0, true])
   })
 
   test('forgets a call once it has left the window', async () => {
-    const count = new SharedCount(redis, 200, 200)
+    const count = new RedisCounter(redis, 200, 200)
     const bucket = { name: 'window', requests: 1, tokens: 10 }
     const before = Date.now()
-    expect(await count.take(claim('a', 1, 10, bucket))).toBe(0)
+    expect(await count.reserve(reservation('a', 1, 10, bucket))).toBe(0)
     await until(
       'the window to move on',
-      async () => (await count.take(claim('b', 2, 10, bucket))) === 0,
+      async () => (await count.reserve(reservation('b', 2, 10, bucket))) === 0,
     )
     expect(Date.now() - before).toBeGreaterThanOrEqual(199)
   })
 
   test('keeps a freed place for whoever waited longest, but not for one that its tenant holds back', async () => {
-    const count = new SharedCount(redis, 3_600_000, 3_600_000)
+    const count = new RedisCounter(redis, 3_600_000, 3_600_000)
     const [tenant, provider] = [
       { name: 't', concurrency: 1 },
       { name: 'p', concurrency: 2 },
     ]
     const [a, b, c, d, e] = ['a', 'b', 'c', 'd', 'e'].map((id, at) =>
-      claim(id, at, 0, ...(at < 2 ? [tenant] : []), provider),
+      reservation(id, at, 0, ...(at < 2 ? [tenant] : []), provider),
     )
     // Sent together, so that no place in the queue can expire in between.
     const answers = await Promise.all([
-      ...[a, b, c, d].map((one) => count.take(one!)),
+      ...[a, b, c, d].map((one) => count.reserve(one!)),
       count.release(c!, 0),
-      count.take(e!),
-      count.take(d!),
+      count.reserve(e!),
+      count.reserve(d!),
     ])
     expect(answers.toSpliced(4, 1).map((wait) => wait === 0)).toEqual([
       true,

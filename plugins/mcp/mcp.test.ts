@@ -3,13 +3,13 @@ import { createRequire } from 'node:module'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
-import { play } from '../fixture/model.ts'
-import { freePort, Process, until } from '../fixture/processes.ts'
-import { type Stack, startStack } from '../fixture/stack.ts'
+import { play } from '../../test/fixture/model.ts'
+import { freePort, Process, until } from '../../test/fixture/processes.ts'
+import { type Stack, startStack } from '../../test/fixture/stack.ts'
 
 const official = (name: string) =>
   createRequire(import.meta.url).resolve(`@modelcontextprotocol/server-${name}/dist/index.js`)
-const AWKWARD = join(import.meta.dirname, '../fixture/mcp-server.ts')
+const AWKWARD = join(import.meta.dirname, '../../test/fixture/mcp-server.ts')
 /** server-everything has no option for its address, and would listen on every interface. */
 const ON_LOOPBACK = `data:text/javascript,import { Server } from 'node:net'; const { listen } = Server.prototype;
   Server.prototype.listen = function (port, ready) { return listen.call(this, port, '127.0.0.1', ready) }`
@@ -45,7 +45,7 @@ beforeAll(async () => {
       concurrencySafe: ['read_*'],
       idempotent: ['read_*'],
     },
-    // No server starts within this probe, so this one is always first taken for one of the previous protocol.
+    // No server starts within this probe, so the previous protocol is always tried first.
     odd: { command, args: [AWKWARD], env: { GIVEN: 1 }, probeMs: 1 },
     late: {
       url: `http://127.0.0.1:${ports.late}/mcp`,

@@ -1,5 +1,5 @@
 import { messageOf } from '@drover/contracts/errors'
-import { ToolError, type ToolInvocation } from '@drover/plugin/tool'
+import { ToolError, type ToolInvocation } from '@drover/plugin'
 import {
   type CallToolResult,
   Client,
@@ -11,13 +11,19 @@ import type { Logger } from 'pino'
 import type { Config } from './config.ts'
 import { STREAM_ENDED, transportOf } from './transports.ts'
 
-/** For the handshake, and for all the pages of a listing together. */
+/** The timeout of the handshake, and of listing all pages of tools. */
 const CONNECT_MS = 60_000
-const RETRY_MS = { first: 250, most: 5000 }
-/** A server need not announce a change of its tools, and one that restarts cannot. */
+const RETRY_MS = { first: 250, max: 5000 }
+/**
+ * How often to list the tools again. A server need not announce changes, and one that restarts
+ * cannot.
+ */
 const RELIST_MS = 60_000
 
-/** A server that has restarted refuses the session's id before it runs anything. The protocol says 404; many say 400. */
+/**
+ * Whether the server no longer knows the MCP session, as after a restart. It has then not run the
+ * call. The protocol says to answer 404, but many answer 400.
+ */
 function lostSession(error: unknown, { transport }: Client): boolean {
   return (
     error instanceof SdkHttpError &&
@@ -32,8 +38,8 @@ function describe(error: unknown): string {
     : messageOf(error)
 }
 
-/** The connection to one MCP server. It is made again whenever it is lost, until `close`. */
-export class McpServer {
+/** The connection to one MCP server. It reconnects whenever it is lost, until `close`. */
+export class McpConnection {
   readonly #name: string
   readonly #config: Config
   readonly #log: Logger
@@ -42,7 +48,7 @@ export class McpServer {
   #client: Promise<Client> | undefined
   #timer: NodeJS.Timeout | undefined
   #failures = 0
-  #lastWords = ''
+  #recentStderr = ''
 
   constructor(name: string, config: Config, log: Logger, onTools: (tools: Tool[]) => void) {
     this.#name = name
@@ -51,7 +57,7 @@ export class McpServer {
     this.#onTools = onTools
   }
 
-  /** Lists the tools, now and from time to time. It never rejects. */
+  /** Lists the tools, and schedules the next listing. It never rejects. */
   async refresh(): Promise<void> {
     const connecting = this.#connect()
     try {
@@ -66,9 +72,9 @@ export class McpServer {
     } catch (error) {
       if (this.#closed.signal.aborted) return
       if (this.#failures++ === 0)
-        this.#log.warn(`${this.#unreachable(error)} ${this.#lastWords}`.trim())
-      // A listing that fails over a pipe is no reason to kill the calls that the server is running.
-      if (this.#config.url) this.#forget(connecting)
+        this.#log.warn(`${this.#unreachable(error)} ${this.#recentStderr}`.trim())
+      // Keep a stdio connection, since closing it would kill the calls that the server is running.
+      if (this.#config.url) this.#retire(connecting)
       this.#retry()
     }
   }
@@ -93,7 +99,7 @@ export class McpServer {
         {
           toolDefinition: tool,
           signal: call.signal,
-          // The pipeline's timeout aborts the signal. This only keeps the library's own, of 60 s, out of the way.
+          // The worker's own timeout aborts the signal. This disables the library's 60 s default.
           timeout: 2 ** 31 - 1,
           onprogress: ({ progress, total, message }) =>
             call.progress(`${message ?? (total ? `${progress}/${total}` : progress)}\n`),
@@ -103,7 +109,7 @@ export class McpServer {
       if (call.signal.aborted || (error instanceof ProtocolError && error.message !== STREAM_ENDED))
         throw error
       if (retry && lostSession(error, client)) {
-        this.#forget(connecting)
+        this.#retire(connecting)
         this.#retry()
         return this.call(tool, input, call, false)
       }
@@ -145,8 +151,9 @@ export class McpServer {
   }
 
   /**
-   * Some stdio servers of the previous protocol never answer a request that comes before `initialize`, so silence counts
-   * as that protocol. If the server then refuses it, it was only slow to start.
+   * Some stdio servers of the previous protocol never answer a request that comes before
+   * `initialize`, so silence is taken to mean that protocol. If the server then rejects it, the
+   * server was only slow to start.
    */
   async #negotiate(): Promise<Client> {
     const { command, probeMs } = this.#config
@@ -168,7 +175,7 @@ export class McpServer {
       },
     )
     try {
-      await client.connect(transportOf(this.#config, this.#hear), {
+      await client.connect(transportOf(this.#config, this.#onStderr), {
         signal: this.#closed.signal,
         timeout: CONNECT_MS,
       })
@@ -179,13 +186,13 @@ export class McpServer {
     }
   }
 
-  readonly #hear = (line: string): void => {
-    this.#lastWords = `${this.#lastWords}\n${line}`.slice(-1000)
+  readonly #onStderr = (line: string): void => {
+    this.#recentStderr = `${this.#recentStderr}\n${line}`.slice(-1000)
     this.#log.debug(line)
   }
 
-  /** Calls that are under way on the old connection get their time to finish. */
-  #forget(connecting: Promise<Client>): void {
+  /** Stops using a connection, and closes it once its running calls have had time to finish. */
+  #retire(connecting: Promise<Client>): void {
     if (this.#client !== connecting) return
     this.#client = undefined
     const close = (): void => {
@@ -198,7 +205,7 @@ export class McpServer {
   }
 
   #retry(): void {
-    this.#refreshIn(Math.min(RETRY_MS.first * 2 ** this.#failures, RETRY_MS.most))
+    this.#refreshIn(Math.min(RETRY_MS.first * 2 ** this.#failures, RETRY_MS.max))
   }
 
   #refreshIn(ms: number): void {

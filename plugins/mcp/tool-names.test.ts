@@ -1,7 +1,7 @@
 import { ToolName } from '@drover/contracts/tools'
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { toolName } from './names.ts'
+import { toolName } from './tool-names.ts'
 
 test('a name that providers take is only prefixed', () => {
   expect(toolName('github', 'create-issue')).toBe('mcp__github__create-issue')

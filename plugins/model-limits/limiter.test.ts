@@ -1,14 +1,14 @@
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { Gate } from './gate.ts'
-import { LocalCount } from './local.ts'
-import type { Claim } from './request.ts'
+import { Limiter } from './limiter.ts'
+import { LocalCounter } from './local-counter.ts'
+import type { Reservation } from './reservation.ts'
 
-const claim = (limit: object, tokens = 0, id = ''): Claim => ({
+const reservation = (limit: object, tokens = 0, id = ''): Reservation => ({
   id,
   buckets: [{ name: 'b', ...limit }],
   tokens,
-  askedAt: 0,
+  queuedAt: 0,
 })
 
 test('no window ever holds more requests or tokens than the limit, unless one call is larger than all of it', async () => {
@@ -18,7 +18,7 @@ test('no window ever holds more requests or tokens than the limit, unless one ca
   )
   await fc.assert(
     fc.property(calls, (calls) => {
-      const count = new LocalCount(1000)
+      const count = new LocalCounter(1000)
       const granted: { at: number; tokens: number }[] = []
       let now = 0
       for (const { gap, tokens } of calls) {
@@ -27,10 +27,10 @@ test('no window ever holds more requests or tokens than the limit, unless one ca
         const fits =
           recent.length === 0 ||
           (recent.length < 3 && recent.reduce((sum, call) => sum + call.tokens, tokens) <= 100)
-        const next = claim({ requests: 3, tokens: 100 }, tokens)
+        const next = reservation({ requests: 3, tokens: 100 }, tokens)
         expect(count.allows(next, now)).toBe(fits)
         if (!fits) continue
-        count.take(next, now)
+        count.reserve(next, now)
         granted.push({ at: now, tokens })
       }
     }),
@@ -39,18 +39,18 @@ test('no window ever holds more requests or tokens than the limit, unless one ca
 })
 
 test('calls enter in the order that they came, and one that is cancelled gives up its place', async () => {
-  const gate = new Gate(undefined, new LocalCount(1000), () => {})
+  const limiter = new Limiter(undefined, new LocalCounter(1000), () => {})
   const cancel = new AbortController()
   const entered: string[] = []
   const all = ['a', 'b', 'c', 'd'].map(async (id) => {
-    const mine = claim({ concurrency: 1 }, 0, id)
+    const mine = reservation({ concurrency: 1 }, 0, id)
     try {
-      await gate.enter(mine, id === 'b' ? cancel.signal : new AbortController().signal)
+      await limiter.acquire(mine, id === 'b' ? cancel.signal : new AbortController().signal)
       entered.push(id)
       cancel.abort()
       await new Promise(setImmediate)
     } finally {
-      gate.leave(mine, 0)
+      limiter.release(mine, 0)
     }
   })
   expect((await Promise.allSettled(all)).map(({ status }) => status)).toEqual([

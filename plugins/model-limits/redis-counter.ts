@@ -1,9 +1,10 @@
 import type { Redis } from 'ioredis'
-import type { Claim } from './request.ts'
+import type { Reservation } from './reservation.ts'
 
 /**
- * A bucket's keys: calls in flight by expiry, calls in the window by time, the sum of their tokens, waiting
- * calls by arrival, and the same by expiry. A member starts with its tokens. All times are Redis's own.
+ * A bucket's keys: calls in flight by lease expiry, calls in the window by time, the sum of their
+ * tokens, waiting calls by arrival, and waiting calls by expiry. A member is `tokens:id`. Windows
+ * and expiries use Redis's clock.
  */
 const PARTS = ['leases', 'window', 'tokens', 'queue', 'queue-expiry']
 
@@ -16,9 +17,11 @@ local function leaveQueue(k) redis.call('ZREM', KEYS[k + 4], member) redis.call(
 local function put(key, score, ms) redis.call('ZADD', key, score, member) redis.call('PEXPIRE', key, ms) end
 `
 
-/** Takes a share of every bucket or of none. Returns 0, or how many milliseconds to wait before asking again. */
-const TAKE = `${PRELUDE}
-local askedAt, windowMs, leaseMs, patienceMs = ARGV[2], tonumber(ARGV[3]), tonumber(ARGV[4]), 3000
+/**
+ * Reserves in every bucket or in none. Returns 0, or the milliseconds to wait before trying again.
+ */
+const RESERVE = `${PRELUDE}
+local queuedAt, windowMs, leaseMs, queueTtlMs = ARGV[2], tonumber(ARGV[3]), tonumber(ARGV[4]), 3000
 local buckets = cjson.decode(ARGV[5])
 local wait = 0
 for index, limit in ipairs(buckets) do
@@ -31,18 +34,18 @@ for index, limit in ipairs(buckets) do
   for _, gone in ipairs(redis.call('ZRANGEBYSCORE', expiry, '-inf', now)) do redis.call('ZREM', queue, gone) end
   redis.call('ZREMRANGEBYSCORE', expiry, '-inf', now)
 
-  -- Whoever has waited longer, on any gateway, is counted as served already.
-  local ahead = redis.call('ZRANGEBYSCORE', queue, '-inf', '(' .. askedAt)
+  -- Calls that have waited longer, on any gateway, count as already granted.
+  local ahead = redis.call('ZRANGEBYSCORE', queue, '-inf', '(' .. queuedAt)
   local spent = tonumber(redis.call('GET', tokens) or 0)
   for _, other in ipairs(ahead) do spent = spent + tokensOf(other) end
   local full = (limit.concurrency and redis.call('ZCARD', leases) + #ahead >= limit.concurrency)
     or (limit.requests and redis.call('ZCARD', window) + #ahead >= limit.requests)
     or (limit.tokens and spent > 0 and spent + tokensOf(member) > limit.tokens)
-  -- A call queues only for the first bucket that is full, so one tenant's backlog does not hold up a provider.
+  -- A call queues only for the first bucket that is full, so a tenant's backlog blocks no provider.
   if full and wait == 0 then
     wait = math.min(25 * (#ahead + 1), 500)
-    put(queue, askedAt, patienceMs)
-    put(expiry, now + patienceMs, patienceMs)
+    put(queue, queuedAt, queueTtlMs)
+    put(expiry, now + queueTtlMs, queueTtlMs)
   else leaveQueue(k) end
 end
 if wait > 0 then return wait end
@@ -74,11 +77,14 @@ for k = 0, #KEYS - 1, 5 do
   end
 end`
 
-const SCRIPTS = { takeLimits: TAKE, renewLimits: RENEW, releaseLimits: RELEASE }
+const SCRIPTS = { reserveLimits: RESERVE, renewLimits: RENEW, releaseLimits: RELEASE }
 type Scripts = Record<keyof typeof SCRIPTS, (...args: (string | number)[]) => Promise<number>>
 
-/** The count that all gateways share. Each change is one script, so nothing is ever half taken or left without an expiry. */
-export class SharedCount {
+/**
+ * Counts the calls of all gateways. Each change is one atomic script, so no reservation is ever
+ * partial or left without an expiry.
+ */
+export class RedisCounter {
   readonly #redis: Scripts
   readonly #windowMs: number
   readonly #leaseMs: number
@@ -90,30 +96,30 @@ export class SharedCount {
     this.#leaseMs = leaseMs
   }
 
-  /** 0 if the claim is granted, or else the milliseconds to wait. */
-  take(claim: Claim): Promise<number> {
+  /** Returns 0 if the reservation is granted, or else the milliseconds to wait. */
+  reserve(reservation: Reservation): Promise<number> {
     return this.#run(
-      'takeLimits',
-      claim,
-      claim.askedAt,
+      'reserveLimits',
+      reservation,
+      reservation.queuedAt,
       this.#windowMs,
       this.#leaseMs,
-      JSON.stringify(claim.buckets),
+      JSON.stringify(reservation.buckets),
     )
   }
 
-  /** Also puts back a lease that Redis has lost, or never saw. */
-  renew(claim: Claim): Promise<unknown> {
-    return this.#run('renewLimits', claim, this.#leaseMs)
+  /** Extends a lease. It also restores one that Redis has lost, or never saw. */
+  renew(reservation: Reservation): Promise<unknown> {
+    return this.#run('renewLimits', reservation, this.#leaseMs)
   }
 
-  release(claim: Claim, tokens: number): Promise<unknown> {
-    return this.#run('releaseLimits', claim, `${tokens}:${claim.id}`)
+  release(reservation: Reservation, tokens: number): Promise<unknown> {
+    return this.#run('releaseLimits', reservation, `${tokens}:${reservation.id}`)
   }
 
   #run(
     script: keyof Scripts,
-    { id, tokens, buckets }: Claim,
+    { id, tokens, buckets }: Reservation,
     ...args: (string | number)[]
   ): Promise<number> {
     const keys = buckets.flatMap(({ name }) => PARTS.map((part) => `drover:limits:${name}:${part}`))

@@ -4,8 +4,8 @@ const MAX_LENGTH = 64
 const HASH_LENGTH = 8
 
 /**
- * The name that models see. One that had to be changed or cut ends in a hash of the original, so `a.b` and `a_b`
- * stay apart, and a name never depends on which other tools or servers there are.
+ * The name that models see. A name that had to be changed or shortened ends in a hash of the
+ * original. So `a.b` and `a_b` stay distinct, and no name depends on other tools or servers.
  */
 export function toolName(server: string, tool: string): string {
   const full = `mcp__${server}__${tool}`

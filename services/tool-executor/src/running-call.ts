@@ -9,38 +9,49 @@ import { refOf } from '@drover/contracts/sessions'
 import { ReportCall } from '@drover/contracts/store'
 import { subjects } from '@drover/contracts/subjects'
 import type { ToolWork } from '@drover/contracts/work'
-import { type ToolDefinition, ToolError, type ToolResult } from '@drover/plugin/tool'
-import type { StoreClient } from '@drover/runtime/store'
+import { type StoreClient, type ToolDefinition, ToolError, type ToolResult } from '@drover/plugin'
 
-/** A call that is neither claimed nor finished by now is put on record, so that the store watches this worker. */
-const HOLD_AFTER_MS = 250
-/** How long a body has to stop, once told to. */
+/**
+ * A call that is neither claimed nor finished after this long is entered in the ledger, so that the
+ * store notices if this worker dies.
+ */
+const REPORT_AFTER_MS = 250
+/** How long a tool has to stop after an abort. */
 const GRACE_MS = 2000
-/** How often a result that the store fails on is offered, before an error is offered in its place. */
+/**
+ * How many times to send a result that the store fails on, before sending an error in its place.
+ */
 const RESULT_TRIES = 4
 const MAX_RETRY_MS = 2000
 const PROGRESS_MS = 50
-/** Live output past this, in one interval, is skipped. The result is not affected. */
+/** The limit on live output in one interval. The rest is skipped, but stays in the result. */
 const PROGRESS_CHARS = 16 * 1024
 
-/** One delivery of one call: its standing with the store, its abort, and its live output. */
-export class Running {
+/** One delivery of a tool call: its reports to the store, its abort signal and its live output. */
+export class RunningCall {
   readonly work: ToolWork
   readonly waitOutsideSlot: WaitOutsideSlot
-  /** Names this delivery in the ledger. */
+  /** Identifies this delivery in the ledger. */
   readonly token: string = randomUUID()
+  /** True once `tool/start` is committed. */
   claimed = false
-  /** Before the body ran, the store said that the call is closed, cancelled or another delivery's. */
+  /**
+   * True if the store said, before the tool ran, that the call is closed, cancelled or held by
+   * another delivery.
+   */
   refused = false
-  /** The worker is stopping. An unclaimed call is left for another, with no result from this one. */
-  givenUp = false
+  /**
+   * True if this worker has stopped working on the call. An unclaimed call then gets no error
+   * result, so that another worker can run it.
+   */
+  abandoned = false
   readonly #bus: Bus
   readonly #store: StoreClient
   readonly #delivery: Delivery
   readonly #controller = new AbortController()
-  #holdTimer: NodeJS.Timeout | undefined
+  #reportTimer: NodeJS.Timeout | undefined
   #graceTimer: NodeJS.Timeout | undefined
-  #leave: ((reason: unknown) => void) | undefined
+  #rejectBody: ((reason: unknown) => void) | undefined
   #progress: { text: string; timer: NodeJS.Timeout } | undefined
   #ended = false
 
@@ -61,23 +72,31 @@ export class Running {
     return this.#controller.signal
   }
 
-  /** From here on the delivery cannot be handed back: going on record acknowledges it. False if the call is not its to run. */
+  /**
+   * Starts the call. The delivery can no longer be handed back, since a report acknowledges it.
+   * Returns false if this delivery must not run the call.
+   */
   async begin(tool: ToolDefinition | undefined): Promise<boolean> {
     const { contestedUntil } = this.work
-    // No claim keeps an idempotent call from running twice at once, so wait until the ledger would show a rival.
+    // An idempotent call has no claim to stop it running twice at once. Wait until any other worker
+    // that has it would appear in the ledger.
     if (contestedUntil && tool?.idempotent) {
       await this.waitOutsideSlot(sleep(Math.max(0, contestedUntil - Date.now())))
       return this.report()
     }
-    // This call may be what killed its last worker. On record, each such death counts towards its delivery limit.
+    // This call may have crashed its last worker. Reporting first makes each such crash count
+    // towards the delivery limit.
     if (this.work.redelivered) return this.report()
-    this.#holdTimer = setTimeout(() => this.#hold(), HOLD_AFTER_MS)
+    this.#reportTimer = setTimeout(() => this.#reportSlowCall(), REPORT_AFTER_MS)
     return true
   }
 
-  /** It waits out any outage. False if the call is closed, cancelled or another delivery's. */
+  /**
+   * Records this delivery as the call's holder, and commits `events`. It waits through any outage.
+   * Returns false if the call is closed, cancelled or held by another delivery.
+   */
   async report(...events: EventDraft[]): Promise<boolean> {
-    clearTimeout(this.#holdTimer)
+    clearTimeout(this.#reportTimer)
     const { session, call, resume } = this.work
     const ours = await this.#store.ask(session, ReportCall, {
       session: refOf(session),
@@ -87,13 +106,14 @@ export class Running {
       events,
     })
     this.#delivery.ack()
-    this.refused ||= !ours && !this.#leave
+    this.refused ||= !ours && !this.#rejectBody
     return ours
   }
 
   /**
-   * Commits the result or, if the store will not have it, an error that says so. Returns the one that was committed.
-   * Nobody else closes a call while its worker lives, so only the worker's own end stops it trying.
+   * Commits the result or, if the store rejects it, an error that says so. Returns what was
+   * committed. Nothing else closes a call while its worker is alive, so this retries until the
+   * worker stops.
    */
   async close(result: ToolResult, cleanedArguments?: string): Promise<ToolResult | undefined> {
     const { callId, name } = this.work.call.data
@@ -109,21 +129,21 @@ export class Running {
         if (hasCode(error, 'UNAVAILABLE')) throw error
         failure = error
       }
-      const mayPass = hasCode(failure, 'INTERNAL')
+      const isTransient = hasCode(failure, 'INTERNAL')
       try {
-        // The store's own words may quote the very thing that it cannot write.
-        const why = mayPass
+        // The store's error message may quote the very data that it cannot write.
+        const why = isTransient
           ? 'session-store failed, and its log has the cause.'
           : messageOf(failure)
         const content = `The result of ${name} could not be stored, though the call may have taken effect: ${why}`
-        if (!mayPass || tries >= RESULT_TRIES)
+        if (!isTransient || tries >= RESULT_TRIES)
           return await offer({
             isError: true,
-            code: mayPass ? 'TOOL_OUTCOME_UNKNOWN' : 'INVALID_OUTPUT',
+            code: isTransient ? 'TOOL_OUTCOME_UNKNOWN' : 'INVALID_OUTPUT',
             content,
           })
       } catch (error) {
-        if (this.givenUp) throw error
+        if (this.abandoned) throw error
       }
       await sleep(Math.min(25 * 2 ** tries, MAX_RETRY_MS))
     }
@@ -132,18 +152,21 @@ export class Running {
   readonly abort = (reason: ToolError): void => {
     if (this.#ended || this.signal.aborted) return
     this.#controller.abort(reason)
-    const left = new ToolError(
+    const ignored = new ToolError(
       reason.code,
       `${reason.message} The tool did not stop when told to, so it may still take effect.`,
     )
-    this.#graceTimer = setTimeout(() => this.#leave?.(left), GRACE_MS)
+    this.#graceTimer = setTimeout(() => this.#rejectBody?.(ignored), GRACE_MS)
   }
 
-  /** What the body comes to, unless it outstays an abort. A body that finishes in spite of one keeps its real result. */
+  /**
+   * Runs the tool's body, and rejects if it is still running `GRACE_MS` after an abort. A body that
+   * finishes despite an abort keeps its real result.
+   */
   outcomeOf(body: () => unknown): Promise<unknown> {
     return new Promise((resolve, reject) => {
       this.signal.throwIfAborted()
-      this.#leave = reject
+      this.#rejectBody = reject
       Promise.try(body).then(resolve, (error: unknown) =>
         reject(this.signal.aborted && !(error instanceof ToolError) ? this.signal.reason : error),
       )
@@ -171,15 +194,15 @@ export class Running {
 
   end(): void {
     this.#ended = true
-    clearTimeout(this.#holdTimer)
+    clearTimeout(this.#reportTimer)
     clearTimeout(this.#graceTimer)
     clearTimeout(this.#progress?.timer)
   }
 
-  async #hold(): Promise<void> {
+  async #reportSlowCall(): Promise<void> {
     const ours = await this.report().catch(() => true)
     if (ours || this.claimed) return
-    this.givenUp = true
+    this.abandoned = true
     this.abort(new ToolError('CANCELLED', 'The call was closed.'))
   }
 }

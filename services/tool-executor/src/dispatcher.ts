@@ -1,0 +1,152 @@
+import type { Delivery, WaitOutsideSlot } from '@drover/bus/consumer'
+import { hasCode } from '@drover/contracts/errors'
+import type { SessionRef } from '@drover/contracts/sessions'
+import {
+  ExchangeTicket,
+  FRESH_DISPATCH_MS,
+  GetToolWork,
+  type ToolDispatch,
+  type ToolWork,
+} from '@drover/contracts/work'
+import { type Context, ToolError } from '@drover/plugin'
+import type { ToolRegistry } from '@drover/runtime/tools'
+import { describe } from './catalog.ts'
+import { errorResult, Pipeline, refusalOf } from './pipeline.ts'
+import { Policy } from './policy.ts'
+import { RunningCall } from './running-call.ts'
+
+/** During a rollout, how often a call goes back on the queue to find a worker of its version. */
+const MAX_HAND_BACKS = 6
+const HAND_BACK_MS = 100
+
+type Dependencies = Pick<Context, 'bus' | 'store' | 'roster' | 'host'> & { registry: ToolRegistry }
+
+/** Turns each delivery from a pool's queue into a running call, and tracks the calls that run. */
+export class Dispatcher {
+  readonly #deps: Dependencies
+  readonly #calls = new Set<RunningCall>()
+  /**
+   * The slot that a cancel frees may go to the next call of the same turn, which is cancelled too.
+   */
+  #lastCancelAt = 0
+
+  constructor(deps: Dependencies) {
+    this.#deps = deps
+  }
+
+  /**
+   * Runs the call that a delivery names. If the delivery is old, or another worker holds its call,
+   * it counts only as a ticket for the slot, and the store chooses which call to run.
+   */
+  async handle(pool: string, delivery: Delivery, waitOutsideSlot: WaitOutsideSlot): Promise<void> {
+    const { bus, store, host } = this.#deps
+    const { work: sent, ...ticket } = delivery.json<ToolDispatch>()
+    const exchange = (): Promise<ToolWork | null> =>
+      bus.ask(ExchangeTicket, { pool, ticket }, { key: pool })
+    let work: ToolWork | null = null
+    if (Date.now() - ticket.queuedAt <= FRESH_DISPATCH_MS) {
+      // A call that was redelivered, or queued before a cancel, may have been closed since.
+      const isCurrent = sent && delivery.count === 1 && ticket.queuedAt > this.#lastCancelAt
+      work = isCurrent ? sent : await store.ask(ticket.session, GetToolWork, ticket)
+    }
+    work ??= await exchange()
+    while (
+      work &&
+      !(await this.#attempt(work, delivery, waitOutsideSlot)) &&
+      !host.stopping.aborted
+    )
+      work = await exchange()
+  }
+
+  cancel(session: SessionRef, callId: string): void {
+    this.#lastCancelAt = Date.now()
+    for (const running of this.#calls) {
+      if (running.work.session.uid === session.uid && running.work.call.data.callId === callId)
+        running.abort(new ToolError('CANCELLED', 'The call was cancelled.'))
+    }
+  }
+
+  /** Those of the delivery tokens whose calls are not running on this worker. */
+  missing(tokens: readonly string[]): string[] {
+    const known = new Set([...this.#calls].map(({ token }) => token))
+    return tokens.filter((token) => !known.has(token))
+  }
+
+  /** Aborts every running call, because the worker is shutting down. */
+  abandonAll(): void {
+    for (const running of this.#calls) {
+      running.abandoned = true
+      running.abort(
+        new ToolError(
+          'TOOL_OUTCOME_UNKNOWN',
+          'The worker was shut down while it ran this call. It may have taken effect in part: check before you repeat it.',
+        ),
+      )
+    }
+  }
+
+  /** Returns false if the store refused the call to this delivery before its body ran. */
+  async #attempt(
+    work: ToolWork,
+    delivery: Delivery,
+    waitOutsideSlot: WaitOutsideSlot,
+  ): Promise<boolean> {
+    const { bus, store } = this.#deps
+    const running = new RunningCall(work, { delivery, waitOutsideSlot }, bus, store)
+    this.#calls.add(running)
+    try {
+      await this.#run(running, delivery)
+    } catch (error) {
+      const failure = hasCode(error, 'AGENT_NOT_FOUND')
+        ? await this.#leaveForAnotherWorker(work, delivery)
+        : error
+      if (failure && !hasCode(failure, 'UNAVAILABLE')) await running.close(errorResult(failure))
+    } finally {
+      running.end()
+      this.#calls.delete(running)
+    }
+    return !running.refused
+  }
+
+  async #run(running: RunningCall, delivery: Delivery): Promise<void> {
+    const { roster, registry, host } = this.#deps
+    const { session, call, answer } = running.work
+    const engagement = await roster.engage(session.agent, session)
+    const lineage = [engagement]
+    try {
+      for (const ancestor of new Set(session.parent?.agents)) {
+        if (ancestor !== session.agent) lineage.unshift(await roster.engage(ancestor, session))
+      }
+      const tool = registry.find(call.data.name, engagement.scope)
+      if (call.data.hash !== undefined && (!tool || describe(tool).hash !== call.data.hash)) {
+        if (delivery.count <= MAX_HAND_BACKS) return delivery.nak(HAND_BACK_MS)
+        const changed = new ToolError(
+          'TOOL_CHANGED',
+          `The tool ${call.data.name} was changed or removed after this call was made, so it was not run.`,
+        )
+        // A parked call with an answer has already run, so any worker can deliver the answer.
+        if (!answer) return void (await running.close(refusalOf(changed, running.work, tool)))
+      }
+      if (!(await running.begin(tool))) return
+      const policy = new Policy(host.hooks, registry, lineage)
+      await new Pipeline(running, tool, engagement, policy, host).run()
+    } finally {
+      for (const { release } of lineage) release()
+    }
+  }
+
+  /**
+   * Handles a call whose agent this worker lacks. During a rollout, another worker has the agent or
+   * soon will. Returns the error if no replica has it any longer.
+   */
+  async #leaveForAnotherWorker({ session }: ToolWork, delivery: Delivery): Promise<unknown> {
+    try {
+      await this.#deps.roster.locate(session)
+    } catch (error) {
+      return error
+    }
+    // After the last hand-back the call leaves the queue. The store resends it in a few seconds.
+    if (delivery.count <= MAX_HAND_BACKS) delivery.nak(HAND_BACK_MS)
+    return undefined
+  }
+}
