@@ -23,9 +23,9 @@ import { PRESENCE_MS, ReplicaSet } from './replicas.ts'
 import { Wire } from './wire.ts'
 
 export interface AskOptions {
-  /** Calls with the same key go to the same instance while it lives. */
+  /** Calls with the same key go to the same replica for as long as it is live. */
   key?: string
-  /** How long to keep trying while the service is unavailable, in milliseconds. Without it, for ever. */
+  /** How long to retry while the service is unavailable, in milliseconds. Default: no limit. */
   retryForMs?: number
   patienceMs?: number
   signal?: AbortSignal
@@ -49,7 +49,7 @@ function workQueues(lane: string): WorkQueues {
 const QUEUE_CHECK_MS = 2000
 const SLOW_PROBE_MS = 20
 
-/** One instance's place on the bus. */
+/** One replica's NATS connection and RPC endpoint. */
 export class Bus {
   readonly connection: Connection
   readonly address: Address
@@ -59,11 +59,11 @@ export class Bus {
   readonly #wire: Wire
   readonly #calls: Calls
   readonly #handlers: Handlers
-  readonly #rosters = new Map<ServiceName, ReplicaSet>()
+  readonly #replicaSets = new Map<ServiceName, ReplicaSet>()
   readonly #startedAt = new Date().toISOString()
   readonly #timer = setInterval(() => this.#tick(), PRESENCE_MS)
   #manager: Promise<JetStreamManager> | undefined
-  #phase: 'starting' | 'serving' | 'aside' | 'leaving' | 'closed' = 'starting'
+  #phase: 'starting' | 'serving' | 'paused' | 'leaving' | 'closed' = 'starting'
 
   constructor(connection: Connection, lane: string) {
     this.connection = connection
@@ -76,13 +76,13 @@ export class Bus {
       else this.#calls.receive(from, frame)
     })
     this.#calls = new Calls(connection, this.#wire, (peer) =>
-      this.#rosters.get(serviceAt(peer))?.drop(peer),
+      this.#replicaSets.get(serviceAt(peer))?.drop(peer),
     )
     this.#handlers = new Handlers(connection, this.#wire)
     connection.subscribe(subjects.rollCall(lane, serviceAt(this.address)), () => this.#announce())
   }
 
-  /** Returns the function that stops serving it. */
+  /** Serves a method. Returns a function that stops serving it. */
   serve<Params, Result>(
     method: Method<Params, Result>,
     handle: Handler<Params, Result>,
@@ -90,7 +90,7 @@ export class Bus {
     return this.#handlers.add(method, handle)
   }
 
-  /** Calls any live instance, and another if that one is lost. So the method must be safe to repeat. */
+  /** Calls a live replica, and retries on another if it is lost. The method must be idempotent. */
   async ask<Params, Result>(
     method: Method<Params, Result>,
     params: Params,
@@ -102,11 +102,11 @@ export class Bus {
       retryForMs = legacy,
       signal,
     } = options
-    const roster = this.replicas(method.service)
+    const replicas = this.replicas(method.service)
     let deadline: number | undefined
     for (let failures = 0; ; failures++) {
       signal?.throwIfAborted()
-      const peer = roster.pick(key)
+      const peer = replicas.pick(key)
       const askedAt = Date.now()
       try {
         if (!peer)
@@ -119,18 +119,18 @@ export class Bus {
         signal.addEventListener('abort', call.abort)
         return await call.result.finally(() => signal.removeEventListener('abort', call.abort))
       } catch (error) {
-        // A call that was held for longer than the patience was a long wait, not a failing service.
+        // A call that ran for longer than the retry period was a long wait, so restart the period.
         if (deadline === undefined || Date.now() - askedAt > retryForMs)
           deadline = Date.now() + retryForMs
         if (!hasCode(error, 'UNAVAILABLE') || this.#phase === 'closed' || Date.now() >= deadline)
           throw error
-        if (!peer) await roster.arrival()
+        if (!peer) await replicas.discover()
         else if (failures > 0) await sleep(Math.min(50 * failures, 500))
       }
     }
   }
 
-  /** Calls one instance, once. */
+  /** Calls one replica, without retries. */
   call<Params, Result>(
     peer: Address,
     { name }: Method<Params, Result>,
@@ -142,12 +142,15 @@ export class Bus {
     })
   }
 
-  /** Sends at most once, and hears nothing back. */
+  /** Sends a call at most once, and expects no reply. */
   tell<Params>(peer: Address, { name }: Method<Params, void>, params: Params): void {
     this.#wire.send(peer, ['call', 0, name, params])
   }
 
-  /** Puts work on a queue, or `reference` if it is large. JetStream may lose it: the sender must be able to tell. */
+  /**
+   * Puts work on a queue or, if it is large, a reference to it. JetStream may lose the message, so
+   * the sender must be able to detect that.
+   */
   enqueue<Work>(queue: Queue, session: SessionRef, work: Work, reference: () => Work): void {
     const bytes = Buffer.from(encodeWork(work))
     const fits = bytes.length <= Math.min(LIMITS.inlineBytes, this.connection.maxPayload)
@@ -155,8 +158,9 @@ export class Bus {
   }
 
   /**
-   * Calls whoever takes it from a queue. While nobody has, it is sent again if the queue turns out empty, or if an
-   * instance that may have just received it is gone: the queue would wait out its ack timeout first.
+   * Sends a call through a work queue. Until a consumer takes it, it is sent again if the queue is
+   * found empty, or if a replica that may have just received it disconnects. That is faster than
+   * the queue's ack timeout.
    */
   callQueued<Params extends { session: SessionRef }, Result>(
     queue: Queue,
@@ -175,15 +179,15 @@ export class Bus {
     const consumers = new Set(this.replicas(service).members.map(({ address }) => address))
     for (const consumer of consumers) this.watch(consumer, queue.ackWaitMs)
     const stopListening = this.onAbsent((peer) => {
-      if (consumers.delete(peer) && consumers.size > 0 && this.#calls.isUntaken(call.id))
+      if (consumers.delete(peer) && consumers.size > 0 && this.#calls.isQueued(call.id))
         send(call.id)
     })
     const timer = setInterval(async () => {
-      if (!this.#calls.isUntaken(call.id)) return clearInterval(timer)
+      if (!this.#calls.isQueued(call.id)) return clearInterval(timer)
       const info = await (await this.jetStream()).consumers
         .info(STREAMS.work, queue.consumer)
         .catch(() => undefined)
-      if (info?.num_pending === 0 && this.#calls.isUntaken(call.id)) send(call.id)
+      if (info?.num_pending === 0 && this.#calls.isQueued(call.id)) send(call.id)
     }, QUEUE_CHECK_MS)
     const result = call.result.finally(() => {
       clearInterval(timer)
@@ -228,7 +232,7 @@ export class Bus {
       handle: (delivery) => {
         const [from, id, name, params] = delivery.json<QueuedCall>()
         this.#wire.send(from, ['taken', id])
-        // The caller must learn of its consumer before the queue forgets the call.
+        // Tell the caller who has the call before the ack removes it from the queue.
         this.connection.flush()
         delivery.ack()
         return this.#handlers.run(from, id, name, params)
@@ -236,11 +240,14 @@ export class Bus {
     })
   }
 
-  /** `absent` is certain: it is gone, or an upgrade has shut it out. `silent` may be the fault of either side. */
+  /**
+   * Pings a peer. `absent` is certain: it has disconnected, or an upgrade has excluded it. `silent`
+   * means a timeout, which either side may have caused.
+   */
   async probe(peer: Address, timeoutMs: number): Promise<'alive' | 'absent' | 'silent'> {
     if (isShutOut(this.address, peer)) return 'absent'
     const absence = Promise.withResolvers<'absent'>()
-    // A ping that a dying peer has received gets no answer at all.
+    // A peer that dies after it receives the ping never answers, so also listen for its absence.
     const stopListening = this.onAbsent((address) => address === peer && absence.resolve('absent'))
     const slow = setTimeout(() => this.watch(peer, timeoutMs), SLOW_PROBE_MS)
     const answer = await Promise.race([this.#calls.ping(peer, [], timeoutMs), absence.promise])
@@ -249,30 +256,30 @@ export class Bus {
     return Array.isArray(answer) ? 'alive' : answer
   }
 
-  /** Calls `listener` each time that a peer is found absent. Returns the function that removes it. */
+  /** Calls `listener` whenever a peer is found absent. Returns a function that removes it. */
   onAbsent(listener: (peer: Address) => void): () => void {
     return this.#wire.onAbsent(listener)
   }
 
-  /** For the next `ms` milliseconds, `onAbsent` reports this peer within a moment of its connection closing. */
+  /** For the next `ms` milliseconds, `onAbsent` promptly reports if this peer disconnects. */
   watch(peer: Address, ms: number): void {
     this.#wire.watch(peer, ms)
   }
 
   replicas(service: ServiceName): ReplicaSet {
-    let roster = this.#rosters.get(service)
-    if (!roster) {
-      roster = new ReplicaSet(this.connection, this.lane, service)
-      this.#rosters.set(service, roster)
+    let replicas = this.#replicaSets.get(service)
+    if (!replicas) {
+      replicas = new ReplicaSet(this.connection, this.lane, service)
+      this.#replicaSets.set(service, replicas)
     }
-    return roster
+    return replicas
   }
 
-  /** Resolves once an instance of the service takes work, or this one has stopped doing so. */
+  /** Resolves once a replica of the service is accepting work, or this replica is stopping. */
   async awaitService(service: ServiceName): Promise<void> {
-    const roster = this.replicas(service)
-    while (roster.members.length === 0 && this.#phase !== 'leaving' && this.#phase !== 'closed')
-      await roster.arrival()
+    const replicas = this.replicas(service)
+    while (replicas.members.length === 0 && this.#phase !== 'leaving' && this.#phase !== 'closed')
+      await replicas.discover()
   }
 
   jetStream(): Promise<JetStreamManager> {
@@ -280,18 +287,23 @@ export class Bus {
     return this.#manager
   }
 
-  /** From now on, callers may pick this instance. */
+  /** Announces this replica, so that callers can pick it. */
   join(): void {
-    if (this.#phase === 'starting' || this.#phase === 'aside') this.#phase = 'serving'
+    if (this.#phase === 'starting' || this.#phase === 'paused') this.#phase = 'serving'
     this.#announce()
   }
 
-  /** Callers pick another instance, until this one joins again. */
   standAside(): void {
-    if (this.#phase === 'serving') this.#phase = 'aside'
+    this.pause()
+  }
+
+  /** Callers stop picking this replica, until it joins again. */
+  pause(): void {
+    if (this.#phase === 'serving') this.#phase = 'paused'
     this.#announce()
   }
 
+  /** Callers stop picking this replica, permanently. */
   leave(): void {
     this.#phase = 'leaving'
     this.#announce()
@@ -307,7 +319,7 @@ export class Bus {
 
   #tick(): void {
     this.#announce()
-    for (const roster of this.#rosters.values()) roster.expire()
+    for (const replicas of this.#replicaSets.values()) replicas.expire()
   }
 
   #announce(): void {

@@ -7,15 +7,18 @@ import { InFlight } from './in-flight.ts'
 import type { Wire } from './wire.ts'
 
 const TICK_MS = 100
-/** A peer that answers no ping for this long is taken to be frozen. */
+/** A peer that does not answer a ping within this time is treated as frozen. */
 export const SILENCE_MS = 4000
 
 export interface OpenCall<Result> {
   id: number
   result: Promise<Result>
-  /** Asks the peer to stop. It still answers, with what it has. A call that nobody has taken fails at once. */
+  /**
+   * Asks the peer to stop, and to reply with what it has. A call that is still queued fails at
+   * once.
+   */
   abort(): void
-  /** False while it waits on a queue. */
+  /** False while the call is still on a queue. */
   isTaken(): boolean
 }
 
@@ -30,8 +33,8 @@ interface Pending {
 export type PingAnswer = number[] | 'absent' | 'silent'
 
 /**
- * The calls that this instance has made. None has a timeout: while one is open its peer is watched and pinged, and it
- * fails with UNAVAILABLE once the peer is absent or silent, or says that it does not have the call.
+ * This replica's outgoing calls. A call has no timeout. Instead, its peer is watched and pinged,
+ * and the call fails with UNAVAILABLE if the peer is absent, is silent, or does not have the call.
  */
 export class Calls {
   readonly #connection: Connection
@@ -49,7 +52,7 @@ export class Calls {
     wire.onAbsent((peer) => this.#lose(peer, 'absent'))
   }
 
-  /** The caller sends the call itself, under the returned id. */
+  /** Tracks a new call. `send` must transmit it with the given id. */
   open<Result>(peer: Address | undefined, send: (id: number) => void): OpenCall<Result> {
     const id = ++this.#lastId
     const result = new Promise<Result>((resolve, reject) => {
@@ -64,10 +67,10 @@ export class Calls {
       else if (consumer) this.#wire.send(consumer, ['abort', id])
       else this.fail(id, 'the call was withdrawn')
     }
-    return { id, result, abort, isTaken: () => !this.isUntaken(id) }
+    return { id, result, abort, isTaken: () => !this.isQueued(id) }
   }
 
-  isUntaken(id: number): boolean {
+  isQueued(id: number): boolean {
     const pending = this.#pending.get(id)
     return pending !== undefined && !pending.peer
   }

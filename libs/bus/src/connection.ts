@@ -13,7 +13,7 @@ import {
 import type { Logger } from 'pino'
 
 export interface ConnectionOptions {
-  /** One or more servers, separated by commas. A user and password, or a token, may stand in the first. */
+  /** Server URLs, separated by commas. The first may include a user and password, or a token. */
   url: string
   credsFile?: string
   tls?: { caFile?: string; certFile?: string; keyFile?: string }
@@ -43,8 +43,9 @@ export function natsOptions({ url, credsFile, tls }: ConnectionOptions): NodeCon
 }
 
 /**
- * A NATS connection that never gives up. What is published in one turn of the event loop leaves in one write.
- * What is published while the server is away is dropped, not buffered: every sender has its own way to repeat.
+ * A NATS connection that always reconnects. Messages that are published in one turn of the event
+ * loop are sent in one write. While the server is unreachable they are dropped, not buffered,
+ * because every sender has its own way to retry.
  */
 export class Connection {
   readonly nc: NatsConnection
@@ -56,7 +57,7 @@ export class Connection {
   #outgoing: Outgoing[] = []
   #scheduled = false
 
-  /** Waits for as long as it takes. */
+  /** Retries until it connects, or `signal` aborts. */
   static async open(
     options: ConnectionOptions,
     address: Address,
@@ -90,7 +91,8 @@ export class Connection {
     this.address = address
     this.log = log
     void this.#followStatus()
-    // The client reconnects for ever, so this is not expected. A process that stayed up would be deaf, and look alive.
+    // The client always reconnects, so this is unexpected. Crash, because the process would
+    // otherwise seem healthy and receive nothing.
     void nc.closed().then((cause) => {
       if (!cause) return
       process.nextTick(() => {
@@ -132,13 +134,13 @@ export class Connection {
     return () => subscription.unsubscribe()
   }
 
-  /** Calls `listener` when the server is lost, and again when one is back. Returns the function that removes it. */
+  /** Calls `listener` on each disconnect and reconnect. Returns a function that removes it. */
   onInterruption(listener: () => void): () => void {
     this.#onInterruption.add(listener)
     return () => this.#onInterruption.delete(listener)
   }
 
-  /** `gather` runs at the start of every flush, and may publish into it. */
+  /** `gather` runs at the start of every flush. What it publishes is sent in that flush. */
   beforeFlush(gather: () => void): void {
     this.#beforeFlush.push(gather)
   }

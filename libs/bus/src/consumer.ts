@@ -3,7 +3,7 @@ import { Match, type Msg } from '@nats-io/transport-node'
 import type { Connection } from './connection.ts'
 import { decodeWork } from './formats.ts'
 
-/** All pulls of one round expire together, so a pull that was lost costs at most one round. */
+/** All pull requests of one round expire together, so a lost one delays work by at most a round. */
 const ROUND_MS = 1000
 
 export class Delivery {
@@ -36,13 +36,13 @@ export class Delivery {
     return decodeWork<T>(this.#message.string())
   }
 
-  /** 1 for the first delivery. The long form of the ack subject has a domain and an account before it. */
+  /** The delivery count, from 1. The long form of the ack subject has two more tokens before it. */
   get count(): number {
     const tokens = this.#message.reply?.split('.') ?? []
     return Number(tokens[tokens.length > 9 ? 6 : 4])
   }
 
-  /** Takes the message off the queue. That happens anyway when its handler returns. */
+  /** Removes the message from the queue. This also happens when its handler returns. */
   ack(): void {
     this.#settle('')
   }
@@ -51,6 +51,7 @@ export class Delivery {
     this.nak(delayMs)
   }
 
+  /** Returns the message to the queue, to be delivered again after `delayMs`. */
   nak(delayMs = 0): void {
     this.#settle(`-NAK {"delay":${delayMs * 1e6}}`)
   }
@@ -70,10 +71,12 @@ export interface ConsumerOptions {
   handle(delivery: Delivery, waitOutsideSlot: WaitOutsideSlot): Promise<void>
 }
 
-/** Awaits `wait` while another message has the handler's slot. The handler then gets the next slot that is free. */
+/**
+ * Awaits `wait`, and lets another message use the slot meanwhile. Then takes the next free slot.
+ */
 export type WaitOutsideSlot = <Result>(wait: Promise<Result>) => Promise<Result>
 
-/** Takes messages from a shared JetStream consumer, and never asks for more than it has free slots. */
+/** Pulls messages from a shared JetStream consumer, never more than it has free slots for. */
 export class Consumer {
   readonly #connection: Connection
   readonly #options: ConsumerOptions
@@ -81,11 +84,11 @@ export class Consumer {
   readonly #unsubscribe: () => void
   readonly #timer = setInterval(() => this.#newRound(), ROUND_MS)
   #roundEnd = 0
-  #asked = 0
-  /** Handlers that have not returned, and those of them that hold a slot. */
+  #requested = 0
+  /** `#open` counts the running handlers, and `#busy` those of them that hold a slot. */
   #open = 0
   #busy = 0
-  /** Handlers that gave up their slot and want one again, in order. */
+  /** Handlers that released their slot and are waiting for another, in order. */
   readonly #returning = new Set<() => void>()
   #stopped: PromiseWithResolvers<void> | undefined
 
@@ -94,14 +97,14 @@ export class Consumer {
     this.#options = options
     this.#inbox = `${subjects.inbox(connection.address)}.${options.queue.consumer}`
     this.#unsubscribe = connection.subscribe(this.#inbox, (message) => {
-      // Without a reply subject it is a status, such as the expiry of a pull.
+      // A message without a reply subject is a status, such as the expiry of a pull request.
       if (message.reply) void this.#handle(new Delivery(connection, message))
     })
     connection.beforeFlush(() => this.#pull())
     this.#newRound()
   }
 
-  /** Takes nothing more, and resolves once every handler has returned. */
+  /** Stops pulling. Resolves once every handler has returned. */
   stop(): Promise<void> {
     this.#stopped ??= Promise.withResolvers()
     clearInterval(this.#timer)
@@ -112,16 +115,16 @@ export class Consumer {
 
   #newRound(): void {
     this.#roundEnd = performance.now() + ROUND_MS
-    this.#asked = 0
+    this.#requested = 0
     this.#connection.flushSoon()
   }
 
   #pull(): void {
     const { slots, queue, stream = STREAMS.work } = this.#options
-    const batch = slots - this.#busy - this.#asked
-    // Topping up only once half is used keeps the pulls few.
-    if (this.#stopped || batch <= 0 || batch < this.#asked) return
-    this.#asked += batch
+    const batch = slots - this.#busy - this.#requested
+    // Pull again only once half the requested messages have arrived, to keep pull requests few.
+    if (this.#stopped || batch <= 0 || batch < this.#requested) return
+    this.#requested += batch
     const expires = Math.max(1, Math.round(this.#roundEnd - performance.now())) * 1e6
     this.#connection.publish(
       `$JS.API.CONSUMER.MSG.NEXT.${stream}.${queue.consumer}`,
@@ -133,9 +136,9 @@ export class Consumer {
   }
 
   async #handle(delivery: Delivery): Promise<void> {
-    if (this.#asked > 0) this.#asked--
-    // Two rounds' pulls overlap for an instant.
-    if (this.#busy >= this.#options.slots) return delivery.handBack()
+    if (this.#requested > 0) this.#requested--
+    // The pull requests of two rounds overlap briefly, so an extra message can arrive.
+    if (this.#busy >= this.#options.slots) return delivery.nak()
     this.#open++
     this.#busy++
     let state: 'inside' | 'outside' | 'done' = 'inside'

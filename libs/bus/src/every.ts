@@ -3,13 +3,15 @@ import { messageOf } from '@drover/contracts/errors'
 import type { Logger } from 'pino'
 
 export interface PeriodicTask {
-  /** Runs it now, or straight after the run in progress. */
+  /** Runs the task now, or as soon as the current run ends. It does not hurry a failing task. */
   kick(): void
   /** Resolves once the run in progress has ended. */
   stop(): Promise<void>
 }
 
-/** Runs `task` now, then with `ms` between runs. A failure is logged once, until the task works again. */
+/**
+ * Runs `task` now, and again `ms` after each run. A failure is logged once, until a run succeeds.
+ */
 export function every(
   ms: number,
   name: string,
@@ -18,7 +20,7 @@ export function every(
 ): PeriodicTask {
   let stopped = false
   let kicked = false
-  let rouse = (): void => {}
+  let wake = (): void => {}
   const done = (async () => {
     let failing = false
     await sleep(0)
@@ -36,7 +38,7 @@ export function every(
       if (stopped || (kicked && !failing)) continue
       await new Promise<void>((resolve) => {
         const timer = setTimeout(resolve, ms)
-        rouse = () => {
+        wake = () => {
           if (failing && !stopped) return
           clearTimeout(timer)
           resolve()
@@ -47,11 +49,11 @@ export function every(
   return {
     kick() {
       kicked = true
-      rouse()
+      wake()
     },
     stop() {
       stopped = true
-      rouse()
+      wake()
       return done
     },
   }

@@ -10,15 +10,16 @@ import type { Wire } from './wire.ts'
 
 export class Incoming {
   readonly from: Address
-  /** Seconds since the caller last asked after this call. */
-  unasked = 0
+  secondsSincePing = 0
   #controller: AbortController | undefined
 
   constructor(from: Address) {
     this.from = from
   }
 
-  /** Aborts when the caller asks for that, or is gone. Made on first use, since most handlers never look. */
+  /**
+   * Aborts when the caller cancels or disconnects. Created lazily, as most handlers never read it.
+   */
   get signal(): AbortSignal {
     this.#controller ??= new AbortController()
     return this.#controller.signal
@@ -35,12 +36,12 @@ export type Handler<Params, Result> = (
   incoming: Incoming,
 ) => Result | Promise<Result>
 
-/** The methods that this instance serves, and the calls to them that are in progress. */
+/** The methods that this replica serves, and the calls to them that are in progress. */
 export class Handlers {
   readonly #connection: Connection
   readonly #wire: Wire
   readonly #methods = new Map<string, Handler<unknown, unknown>>()
-  /** By caller, and by the id that it gave the call. */
+  /** Keyed by the caller's address, and then by the call's id. */
   readonly #running = new Map<Address, InFlight<number, Incoming>>()
   readonly #timer = setInterval(() => this.#abortOrphans(), 1000)
 
@@ -51,10 +52,10 @@ export class Handlers {
       const [from, ids] = message.json<Ping>()
       const unknown = ids.filter((id) => {
         const incoming = this.#running.get(from)?.get(id)
-        if (incoming) incoming.unasked = 0
+        if (incoming) incoming.secondsSincePing = 0
         return !incoming
       })
-      // Answers that are ready must arrive first, or their calls would pass for lost.
+      // Send finished results first, or the caller would conclude that those calls were lost.
       connection.flush()
       message.respond(JSON.stringify(unknown))
     })
@@ -94,7 +95,7 @@ export class Handlers {
       if (!handle)
         throw new DroverError('UNAVAILABLE', `${this.#connection.address} does not serve "${name}"`)
       const result = await handle(params, incoming)
-      // The call counts as running until a large answer has left, or its caller would take it for lost.
+      // The call stays running until a large result is sent, or the caller would think it lost.
       if (id) await this.#wire.send(from, ['ok', id, result], params)
     } catch (error) {
       const code = error instanceof DroverError ? error.code : 'INTERNAL'
@@ -120,7 +121,7 @@ export class Handlers {
     for (const [from, running] of this.#running) {
       if (running.size === 0) this.#running.delete(from)
       for (const incoming of running.values())
-        if (++incoming.unasked * 1000 > 2 * SILENCE_MS) incoming.abort()
+        if (++incoming.secondsSincePing * 1000 > 2 * SILENCE_MS) incoming.abort()
     }
   }
 }

@@ -1,7 +1,7 @@
 /**
- * A map for entries that come and go all the time. In a plain one they outlive their deletion: V8 links each table
- * that a Map outgrows to the next, so once one of those is old, all later entries stay until a full collection.
- * A copy every so often breaks that chain.
+ * A map for short-lived entries. A plain Map keeps deleted entries alive: V8 links each hash table
+ * that a Map outgrows to the next one. Once such a table is in the old generation, all later
+ * entries survive until a full collection. Copying the map periodically breaks that chain.
  */
 export class InFlight<Key, Value> {
   #entries = new Map<Key, Value>()
@@ -26,7 +26,7 @@ export class InFlight<Key, Value> {
     this.#deletions = 0
   }
 
-  /** As they stand now: the loop over them may set and delete. */
+  /** Returns a copy, so the caller may set and delete entries while it iterates. */
   entries(): [Key, Value][] {
     return [...this.#entries]
   }

@@ -8,8 +8,8 @@ export const PRESENCE_MS = 1000
 const EXPIRY_MS = 3.5 * PRESENCE_MS
 
 /**
- * The instances of one service that take work, and have this process's format. Callers choose among them themselves,
- * because a queue group would go on choosing a frozen one.
+ * The replicas of one service that accept work and have this process's format. Callers choose among
+ * them directly, because a NATS queue group would keep choosing a frozen replica.
  */
 export class ReplicaSet {
   readonly #heard = new Map<Address, { presence: Presence; at: number }>()
@@ -33,14 +33,16 @@ export class ReplicaSet {
     return [...this.#heard.values()].map(({ presence }) => presence)
   }
 
-  /** Every caller picks the same instance for the same key, so that instance's cache is seldom stale. */
+  /**
+   * Every caller picks the same replica for the same key, so that replica's cache is rarely stale.
+   */
   pick(key: string): Address | undefined {
     if (this.#heard.size <= 1) return this.#heard.keys().next().value
     let best: Address | undefined
     let bestScore = -1
     const seed = crc32(key)
     for (const address of this.#heard.keys()) {
-      // CRC is linear: without the multiplication, one instance would win far more than its share.
+      // CRC is linear. Without the multiplication, one replica would get far more than its share.
       const score = Math.imul(seed ^ crc32(address), 0x9e3779b1) >>> 0
       if (score > bestScore) [best, bestScore] = [address, score]
     }
@@ -59,11 +61,11 @@ export class ReplicaSet {
     for (const [address, { at }] of this.#heard) if (Date.now() - at > EXPIRY_MS) this.drop(address)
   }
 
-  /** Calls the roll, and resolves at the first answer or after a moment without one. */
   arrival(): Promise<void> {
     return this.discover()
   }
 
+  /** Asks the replicas to announce themselves. Resolves at the first answer, or after 200 ms. */
   discover(): Promise<void> {
     this.#arrival ??= new Promise((resolve) => {
       const timer = setTimeout(() => this.#arrived?.(), 200)

@@ -7,30 +7,30 @@ import { headers, type Msg } from '@nats-io/transport-node'
 import { SILENCE_MS } from './calls.ts'
 import type { Connection } from './connection.ts'
 
-/** `<index> <count> <transfer>` */
+/** The header of a chunk. Its value is `<index> <count> <transfer id>`. */
 export const CHUNK = 'Drover-Chunk'
 const CHUNK_BYTES = MB / 2
 /** The answer to a first chunk that the receiver has no room for. */
 const BUSY = 'busy'
 const RETRY_MS = 50
 
-/** What is on its way to one peer at once. A larger message goes alone, among its tenant's. */
+/** The bytes in flight to one peer. A message above the tenant's limit is sent on its own. */
 const SENDING = { bytes: 32 * MB, perTenant: 8 * MB }
-/** What one tenant may have waiting to be sent. */
+/** The bytes that one tenant may have queued for sending. */
 const QUEUED_BYTES = 192 * MB
-/** What may have arrived in part, from all senders. */
+/** The bytes of incomplete messages that a receiver holds, from all senders. */
 const PARTIAL_BYTES = 160 * MB
 
 /** The transfers to one peer. If one fails the peer is gone or frozen, so the rest are dropped. */
 interface Route {
-  turns: FairSemaphore
+  bytesInFlight: FairSemaphore
   open: number
   failed: boolean
 }
 
 /**
- * Sends large messages in chunks, each after the last has been acknowledged. So NATS never buffers more than a chunk
- * of each, and small messages pass between the chunks.
+ * Sends large messages in chunks, each after the previous one is acknowledged. So NATS buffers at
+ * most one chunk of each message, and small messages can pass between the chunks.
  */
 export class Sender {
   readonly #connection: Connection
@@ -42,7 +42,7 @@ export class Sender {
     this.#connection = connection
   }
 
-  /** Resolves once the message has arrived or is lost. Throws UNAVAILABLE at once if too much is waiting. */
+  /** Resolves once the message has arrived or is lost. Throws UNAVAILABLE if the queue is full. */
   send(to: Address, tenant: string, text: string): Promise<void> {
     const dequeue = this.#queued.tryAcquire(tenant, text.length)
     if (!dequeue)
@@ -51,14 +51,14 @@ export class Sender {
         'too many large messages of this tenant are waiting to be sent',
       )
     const route = this.#routes.get(to) ?? {
-      turns: new FairSemaphore(SENDING.bytes, SENDING),
+      bytesInFlight: new FairSemaphore(SENDING.bytes, SENDING),
       open: 0,
       failed: false,
     }
     this.#routes.set(to, route)
     route.open++
     const transmit = () => (route.failed ? undefined : this.#transmit(to, Buffer.from(text)))
-    return route.turns
+    return route.bytesInFlight
       .run(tenant, transmit, { weight: text.length })
       .catch(() => {
         route.failed = true
@@ -96,12 +96,15 @@ interface Partial {
   expiry: NodeJS.Timeout
 }
 
-/** Puts chunks together. A message that lacks one is lost, which its caller's next ping reveals. */
+/**
+ * Reassembles chunks. A message with a missing chunk is dropped, and the caller's next ping finds
+ * out.
+ */
 export class Receiver {
   readonly #partials = new Map<string, Partial>()
   #bytes = 0
 
-  /** The message, if this is its last chunk. */
+  /** Returns the whole message if this is its last chunk. */
   receive(from: Address, message: Msg): string | undefined {
     const [index, count = 0, id] = message.headers?.get(CHUNK).split(' ').map(Number) ?? []
     const key = `${from} ${id}`

@@ -3,8 +3,9 @@ import type { Address } from '@drover/contracts/subjects'
 const INTERVAL_MS = 40
 
 /**
- * Notices quickly when a peer's connection closes. NATS reports that only in answer to a message, so a watched peer
- * is sent an empty one at short intervals. The peer does not answer, so no check ever waits for an earlier one.
+ * Detects quickly that a peer has disconnected. NATS reports that only in reply to a message, so a
+ * watched peer is sent an empty message at short intervals. The peer does not reply, so no check
+ * waits for an earlier one.
  */
 export class Watch {
   readonly #check: (peer: Address) => void

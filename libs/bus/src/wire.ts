@@ -8,7 +8,7 @@ import { Watch } from './watch.ts'
 
 type OfTenant = { tenant?: string }
 
-/** Every method that can carry much names its tenant in one of these ways. */
+/** Every method that can carry a large payload names its tenant in one of these ways. */
 function tenantOf(params: unknown): string {
   const { session, caller, tenant } = (params ?? {}) as OfTenant & {
     session?: OfTenant
@@ -17,10 +17,12 @@ function tenantOf(params: unknown): string {
   return session?.tenant ?? caller?.tenant ?? tenant ?? ''
 }
 
-/** Frames between instances, of any size: small ones share a message, and large ones are cut into chunks. */
+/**
+ * Sends frames between replicas. Small frames are batched, and large ones are split into chunks.
+ */
 export class Wire {
   readonly #connection: Connection
-  /** A message's reply subject is this and its recipient. Only NATS replies, and only if the recipient is absent. */
+  /** The prefix of reply subjects. Only NATS itself replies, when the recipient is absent. */
   readonly #bounces: string
   readonly #onAbsent = new Set<(peer: Address) => void>()
   readonly #watch = new Watch((peer) => this.#transmit(peer, '[]'))
@@ -48,8 +50,9 @@ export class Wire {
   }
 
   /**
-   * A large frame waits for its tenant's turn, so later small ones overtake it, and the result resolves once it has left.
-   * `params` are those of the call that the frame is part of. Throws if it is not JSON, or its tenant has too much waiting.
+   * Large frames are queued fairly between tenants, so later small frames may overtake them. For a
+   * large frame, it returns a promise that resolves once the frame is sent. `params` are those of
+   * the frame's call. Throws if the frame is not JSON, or its tenant's queue is full.
    */
   send(to: Address, frame: Frame, params = frame[3]): Promise<void> | undefined {
     const text = stringifyJson(frame)
@@ -64,12 +67,14 @@ export class Wire {
     return undefined
   }
 
-  /** Set while a large call of this instance has not reached its peer. */
+  /** Returns a promise while this large outgoing call has not yet reached its peer. */
   sending(id: number): Promise<void> | undefined {
     return this.#largeCalls.get(id)
   }
 
-  /** Calls `listener` each time that a message finds nobody at a peer's address. Returns the function that removes it. */
+  /**
+   * Calls `listener` whenever a message finds its peer absent. Returns a function that removes it.
+   */
   onAbsent(listener: (peer: Address) => void): () => void {
     this.#onAbsent.add(listener)
     return () => this.#onAbsent.delete(listener)
@@ -80,7 +85,7 @@ export class Wire {
     this.#watch.add(peer, ms)
   }
 
-  /** A frame that is refused as one too many is lost, if nobody waits for its answer. */
+  /** If the queue is full, a frame that expects no reply is dropped. Any other frame throws. */
   #sendLarge(to: Address, frame: Frame, text: string, tenant: string): Promise<void> {
     const [kind, id] = frame
     if (id === 0) return Promise.try(() => this.#sender.send(to, tenant, text)).catch(() => {})

@@ -1,17 +1,21 @@
 import { LIMITS } from '@drover/contracts/limits'
 import { FairSemaphore, type Release } from './fair-semaphore.ts'
 
-/** Memory that tenants share, in bytes. A task takes a lease on it before it loads something large. */
+/**
+ * A number of bytes of memory that tenants share fairly. A task acquires a lease before it loads
+ * something large.
+ */
 export class ByteBudget extends FairSemaphore {
-  /** Once `signal` aborts, the lease's waits end and it acquires nothing more. */
+  /** Creates a lease that holds nothing yet. Once `signal` aborts, it can acquire nothing more. */
   lease(tenant: string, signal?: AbortSignal): Lease {
     return new Lease(this, tenant, signal)
   }
 }
 
 /**
- * One task's part of a budget. Up to `LIMITS.smallBytes` is free, so ordinary work never waits behind large work.
- * A lease never waits while it holds bytes, so leases cannot deadlock: to hold another amount, release it first.
+ * One task's share of a `ByteBudget`. Amounts up to `LIMITS.smallBytes` are not counted, so small
+ * work never waits behind large work. A lease never waits while it holds bytes, so leases cannot
+ * deadlock. To hold a different amount, release it first.
  */
 export class Lease {
   readonly #budget: ByteBudget
@@ -30,7 +34,7 @@ export class Lease {
     return this.#release !== undefined
   }
 
-  /** Waits for the tenant's turn, and for the bytes to be free. Does nothing if the lease is held already. */
+  /** Waits until the bytes are granted. Does nothing if the lease is already held. */
   async acquire(bytes: number): Promise<void> {
     if (this.tryAcquire(bytes)) return
     this.#grant ??= this.#budget.acquire(this.#tenant, { weight: bytes, signal: this.#signal })
@@ -40,7 +44,7 @@ export class Lease {
     else release()
   }
 
-  /** False if `acquire` would have to wait. */
+  /** Acquires the bytes if that needs no wait. Returns false otherwise. */
   tryAcquire(bytes: number): boolean {
     if (bytes <= LIMITS.smallBytes) return true
     if (!this.#grant && !this.#signal?.aborted)
@@ -48,7 +52,7 @@ export class Lease {
     return this.held
   }
 
-  /** Bytes that are still being waited for are given back as soon as they are granted. */
+  /** Releases the bytes. If an `acquire` is still waiting, its bytes are released once granted. */
   readonly release = (): void => {
     this.#release?.()
     this.#grant = this.#release = undefined

@@ -1,6 +1,7 @@
 /**
- * Bounds an LRUCache to this many entries. With `max` it would make all its room at once, and wipe the whole of
- * that each time its last entry goes, which a lone session makes happen at every step.
+ * Options that limit an LRUCache to this many entries. The `max` option would preallocate its
+ * arrays, and refill them each time that the cache becomes empty. With one active session, that
+ * happens at every step.
  */
 export function upTo(entries: number): { maxSize: number; sizeCalculation(): number } {
   return { maxSize: entries, sizeCalculation: () => 1 }

@@ -5,17 +5,19 @@ import type { Fleet } from './fleet.ts'
 import { sources } from './sources.ts'
 
 const WATCH_MS = 200
-/** A row that waits for a server waits for ever, which a reload must not. */
+/** The timeout of a reload. Without it, a row that waits for a server would block it for ever. */
 const RELOAD_MS = 60_000
 const SETTLE_MS = 5000
 
-/** Resolves once the fleet is ready, or has had some time to be. Some faults, such as a broken sandbox, never pass. */
+/**
+ * Resolves once the fleet is ready, or after 5 s. Some faults, such as a broken sandbox, persist.
+ */
 export async function settle(fleet: Fleet): Promise<void> {
   for (let waited = 0; waited < SETTLE_MS && fleet.problems().length > 0; waited += 10)
     await sleep(10)
 }
 
-/** The fleet that a process runs now, and its replacement by a newer one while work goes on. */
+/** Holds the process's current fleet, and replaces it on a reload without interrupting work. */
 export class Deployment {
   fleet: Fleet
   readonly #load: () => Promise<Fleet>
@@ -36,7 +38,7 @@ export class Deployment {
     return started
   }
 
-  /** Reloads run one after another. One that fails leaves the old tree running, and logs why. */
+  /** Reloads run one at a time. A failed reload logs why, and leaves the old tree running. */
   reload(): Promise<unknown> {
     this.#latest = this.#latest.then(() =>
       this.#stopping.signal.aborted ? undefined : this.#replace(),
@@ -44,7 +46,10 @@ export class Deployment {
     return this.#latest
   }
 
-  /** Reloads whenever a file of the tree has changed and then stayed as it is, so as not to read one that is half written. */
+  /**
+   * Reloads when a source file changes. It waits until the file is stable, to avoid a partial
+   * write.
+   */
   async watch(): Promise<void> {
     for (
       let seen = '';
@@ -57,7 +62,7 @@ export class Deployment {
     }
   }
 
-  /** Drains every fleet. What is unfinished when `deadline` aborts is given up. */
+  /** Drains every fleet. Work that is unfinished when `deadline` aborts is abandoned. */
   async stop(deadline: AbortSignal): Promise<void> {
     this.#stopping.abort()
     deadline.addEventListener('abort', () => {
@@ -72,13 +77,13 @@ export class Deployment {
     const waiting = new AbortController()
     try {
       next = await this.#load()
-      const giveUp = sleep(RELOAD_MS, undefined, {
+      const timeout = sleep(RELOAD_MS, undefined, {
         signal: AbortSignal.any([this.#stopping.signal, waiting.signal]),
       }).then(() => {
         throw new Error(`it did not start in ${RELOAD_MS / 1000} s: ${next?.problems().join('; ')}`)
       })
-      await Promise.race([next.startAsOne(), giveUp])
-      await Promise.race([settle(next), giveUp])
+      await Promise.race([next.startTogether(), timeout])
+      await Promise.race([settle(next), timeout])
       ;[this.fleet, next] = [next, this.fleet]
       this.#log.info('reloaded: new work runs under the new tree')
       for (const problem of this.fleet.problems()) this.#log.warn(`not ready: ${problem}`)
@@ -90,7 +95,7 @@ export class Deployment {
     if (next) this.#retire(next)
   }
 
-  /** Its running calls take as long as they need, unless the process stops. */
+  /** Drains a replaced fleet. Its running calls have no deadline, unless the process stops. */
   #retire(fleet: Fleet): void {
     const deadline = new AbortController()
     const retired = fleet

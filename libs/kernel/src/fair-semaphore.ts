@@ -1,12 +1,15 @@
 import { Rotation } from './rotation.ts'
 
-/** Gives back what was acquired. Calling it again does nothing. */
+/** Releases what was acquired. Calling it again does nothing. */
 export type Release = () => void
 
 export interface AcquireOptions {
-  /** How much of the capacity it takes, such as a number of bytes. Default 1. More than a tenant's limit counts as the limit. */
+  /**
+   * How much capacity to take, such as a number of bytes. Default 1. A weight above the tenant's
+   * limit counts as that limit.
+   */
   weight?: number
-  /** Ends the wait, which then rejects with the signal's reason. */
+  /** Aborts the wait, which then rejects with the signal's reason. */
   signal?: AbortSignal
 }
 
@@ -15,7 +18,14 @@ interface Waiter {
   grant(release: Release): void
 }
 
-/** A semaphore that serves waiting tenants in rotation, and each tenant's requests in the order they came. */
+/**
+ * A weighted semaphore that is fair between tenants. Waiting tenants are served round robin, and
+ * each tenant's requests in the order that they arrived.
+ *
+ * @example
+ * const downloads = new FairSemaphore(16, { perTenant: 4 })
+ * const response = await downloads.run(call.tenant, () => fetch(url), { signal: call.signal })
+ */
 export class FairSemaphore {
   readonly #perTenant: number
   readonly #held = new Map<string, number>()
@@ -29,7 +39,10 @@ export class FairSemaphore {
     this.#perTenant = Math.min(perTenant, capacity)
   }
 
-  /** Whether a request waits for what the tenant holds. Another tenant that is at its own limit does not. */
+  /**
+   * Whether any request is waiting for capacity that this tenant could release. A tenant that waits
+   * only because of its own limit does not count for other tenants.
+   */
   isContended(tenant: string): boolean {
     return this.#waiters.has(tenant) || this.#next() !== undefined
   }
@@ -39,7 +52,7 @@ export class FairSemaphore {
     return this.#waiters.get(tenant)?.size ?? 0
   }
 
-  /** Undefined if the request would have to wait. */
+  /** Acquires the weight if that needs no wait. Returns undefined otherwise. */
   tryAcquire(tenant: string, weight = 1): Release | undefined {
     const needed = Math.min(weight, this.#perTenant)
     const fits = needed <= this.#free && this.#isWithinLimit(tenant, needed)
@@ -48,6 +61,7 @@ export class FairSemaphore {
       : undefined
   }
 
+  /** Waits until the weight is granted, and returns the function that releases it. */
   async acquire(tenant: string, { weight = 1, signal }: AcquireOptions = {}): Promise<Release> {
     signal?.throwIfAborted()
     const release = this.tryAcquire(tenant, weight)
@@ -85,7 +99,7 @@ export class FairSemaphore {
     return (this.#held.get(tenant) ?? 0) + weight <= this.#perTenant
   }
 
-  /** The request whose turn it is. It keeps its turn until it fits, so that small ones cannot starve a large one. */
+  /** The next request to grant. It stays next until it fits, so small ones cannot starve it. */
   #next(): [tenant: string, waiter: Waiter] | undefined {
     for (const tenant of this.#rotation) {
       const [waiter] = this.#waiters.get(tenant) ?? []

@@ -3,7 +3,7 @@ import { Host, type HostOptions } from './host.ts'
 import type { LoadedRow } from './load.ts'
 import { mountRows } from './mount.ts'
 
-/** A service that drains still needs those after it. */
+/** A draining service still needs the services in the later groups. */
 const STOP_ORDER: readonly (readonly ServiceName[])[] = [
   ['api', 'agent-loop', 'tool-executor'],
   ['llm-gateway'],
@@ -33,15 +33,15 @@ export class Fleet {
     await Promise.all(this.hosts.map((host, index) => host.start(this.#rows[index] ?? [])))
   }
 
-  /** Starts beside a fleet that is to retire. If any row cannot be mounted, none of the services has taken work. */
-  async startAsOne(): Promise<void> {
+  /** Starts as the replacement of a running fleet. If any row fails, no service accepts work. */
+  async startTogether(): Promise<void> {
     await Promise.all(
       this.hosts.map((host, index) => mountRows(host.root, this.#rows[index] ?? [])),
     )
-    await Promise.all(this.hosts.map((host) => host.takeWork()))
+    await Promise.all(this.hosts.map((host) => host.acceptWork()))
   }
 
-  /** Stops every service at once, since the fleet that follows this one serves whatever their drains need. */
+  /** Stops every service at once. The replacement fleet serves any calls that their drains make. */
   async retire(deadline: AbortSignal): Promise<void> {
     await Promise.all(this.hosts.map((host) => host.stop(deadline)))
   }
@@ -53,7 +53,9 @@ export class Fleet {
     )
   }
 
-  /** `dependants` are other drains that need this fleet's gateway and store. */
+  /**
+   * Stops the services in order. `dependants` are other drains that need this gateway and store.
+   */
   async stop(deadline: AbortSignal, dependants?: Promise<unknown>): Promise<void> {
     for (const group of STOP_ORDER) {
       await Promise.all(

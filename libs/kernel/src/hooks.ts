@@ -6,10 +6,13 @@ import { type Scope, scopeOf } from './scope.ts'
 type Payload<Name extends keyof Events> = Parameters<Events[Name]>[0]
 type Result<Name extends keyof Events> = ReturnType<Events[Name]>
 
-/** Asking a context for its scope goes through Cordis's proxies, so the answer is kept. */
+/** Caches a hook's scope, because reading it through Cordis's proxies is slow. */
 type ScopedHook = Hook & { owner?: { scope: Scope | undefined } }
 
-/** Runs the listeners inside this one. It may be called again, or with another payload. */
+/**
+ * Runs the remaining listeners, and then the default behaviour. Pass a payload to replace the
+ * current one. It may be called more than once.
+ */
 export type Next<Input, Output> = (input?: Input) => Output
 
 const APPLIES = Symbol('applies')
@@ -44,9 +47,14 @@ export function appliesTo(listener: object, payload: unknown): boolean {
 }
 
 /**
- * Calls the listeners that plugins added with `ctx.on`. Cordis's own dispatch knows nothing of scopes, costs
- * microseconds even with no listener, and skips the inner listeners on a second `next()`, which would let a
- * retry bypass policy.
+ * Calls the listeners that plugins added with `ctx.on`.
+ *
+ * Cordis's public dispatch cannot do this job. Its `waterfall` skips the inner listeners on a second
+ * `next()`, which would let a retry bypass a policy. Its `dispatch` returns bound copies, without
+ * the plugin that added each listener or its `when` condition, and costs 0.4 µs with no listener
+ * and 1 µs with one. So this class, and no other, reads Cordis's `_hooks` table. It also replaces
+ * `reflect.bind`, which has no option to turn it off. That wraps each listener in a proxy that
+ * searches its arguments for services, at 0.2 µs a call, and no hook passes a service.
  */
 export class Hooks {
   readonly #table: Record<string, Hook[] | undefined>
@@ -55,7 +63,6 @@ export class Hooks {
   constructor(root: Context, log: Logger) {
     this.#table = root.events._hooks
     this.#log = log
-    // Cordis would wrap each listener in a proxy that looks for services among its arguments. No hook passes one.
     root.reflect.bind = (listener) => listener
     root.on(
       'internal/listener',
@@ -67,6 +74,7 @@ export class Hooks {
     )
   }
 
+  /** The global listeners and those of `scope`, in order, whatever their `when` conditions. */
   listeners<Name extends keyof Events>(name: Name, scope?: Scope): readonly Events[Name][] {
     const hooks = this.#table[name]
     if (!hooks?.length) return NONE
@@ -112,7 +120,7 @@ export class Hooks {
     return run(0, payload)
   }
 
-  /** One listener after another. A failure stops the rest, and is the caller's to handle. */
+  /** Awaits each listener in turn. If one throws, the rest are skipped and the error propagates. */
   async serial<Name extends keyof Events>(
     name: Name,
     scope: Scope | undefined,
@@ -123,7 +131,7 @@ export class Hooks {
         await (listener as (payload: Payload<Name>) => unknown)(payload)
   }
 
-  /** For observers: nobody waits for them, and their failures are only logged. */
+  /** Calls the listeners without waiting for them. Their errors are only logged. */
   notify<Name extends keyof Events>(
     name: Name,
     scope: Scope | undefined,

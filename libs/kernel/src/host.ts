@@ -13,20 +13,25 @@ declare module '@deepseek-ai/cordis' {
   interface Context {
     /** The service that this plugin is mounted in. Needs no `inject`. */
     host: Host
-    /** Needs no `inject`. */
+    /** A pino logger. Needs no `inject`. */
     log: Logger
   }
 
   interface Events {
-    /** Every row is mounted, policies included. Work may be taken from now on, and not before. */
+    /** Every row is mounted, including policies. Start accepting work here, and not before. */
     'service/start'(): void | Promise<void>
-    /** Returns why the service cannot do its work, or nothing if it can. */
+    /**
+     * Return the reason why the service is not ready, or undefined if it is. `/readyz` shows it.
+     */
     'service/ready'(): string | undefined
-    /** Take no more work, and resolve once what is in hand is finished. Give it up when `deadline` aborts. */
+    /**
+     * The service is stopping. Accept no more work, and resolve once the current work is finished.
+     * Abandon that work when `deadline` aborts.
+     */
     'service/drain'(deadline: AbortSignal): void | Promise<void>
-    /** Returns metrics in Prometheus's text format. */
+    /** Return text to add to `/metrics`, in Prometheus's format. */
     'service/metrics'(): string | Promise<string>
-    /** Returns true if it takes the request. */
+    /** Offers a raw HTTP request on the process's port. Return true to handle it. */
     'service/request'(request: IncomingMessage, response: ServerResponse): boolean
   }
 }
@@ -39,24 +44,34 @@ export interface HostOptions {
   log: Logger
 }
 
-/** One instance of one service, on a Cordis tree of its own. A process may hold several; they meet only on NATS. */
+/**
+ * One replica of one service, with its own plugin tree. A process may run several. They communicate
+ * only over NATS.
+ */
 export class Host {
   readonly service: ServiceName
+  /** @internal */
   readonly lane: string
   /**
    * True under `drover run`. Such a process may share a deployment's database, so it must not do
    * that deployment's housekeeping.
    */
   readonly isOneOff: boolean
+  /** This replica's unique address on NATS. */
   readonly address: Address
+  /** @internal */
   readonly tree: Tree
+  /** The environment variables. */
   readonly env: Environment
   readonly log: Logger
+  /** @internal */
   readonly root = new Context()
+  /** @internal */
   readonly hooks: Hooks
   readonly #stopping = new AbortController()
   #started = false
 
+  /** @internal */
   constructor({ service, lane, tree, env, log }: HostOptions) {
     this.service = service
     this.lane = lane
@@ -69,7 +84,7 @@ export class Host {
     this.root.host = this
     this.root.log = this.log
     this.root.logger.exporter({
-      // While rows start, `start` reports their failures itself, with the row that each belongs to.
+      // During start-up, `start` reports failures itself, and names the row of each.
       export: ({ type, name, args }) =>
         this.#started && this.log[type]({ row: name }, args.map(messageOf).join(' ')),
     })
@@ -80,14 +95,14 @@ export class Host {
     return this.#stopping.signal
   }
 
-  /** Throws, naming the variable, if it is not set. */
+  /** Returns an environment variable. If it is not set, throws an error that includes `meaning`. */
   requireEnv(name: string, meaning: string): string {
     const value = this.env[name]
     if (!value) throw new DroverError('INVALID_CONFIG', `${this.service} needs ${name}: ${meaning}`)
     return value
   }
 
-  /** Imports and validates those of the rows that name this service. It starts nothing. */
+  /** @internal Imports and validates the rows that belong to this service. It starts nothing. */
   async load(rows: readonly Row[] = this.tree.rows): Promise<LoadedRow[]> {
     const loaded = await Promise.all(
       rows.map((row) => loadRow(row, this.service, this.tree.builtIns, this.env)),
@@ -95,26 +110,27 @@ export class Host {
     return loaded.filter((row) => row !== undefined)
   }
 
-  /** Waits for the servers that the rows need, for as long as it takes. */
+  /** @internal Mounts the rows and accepts work. It waits, without a timeout, for their servers. */
   async start(rows: readonly LoadedRow[]): Promise<void> {
     await mountRows(this.root, rows)
-    await this.takeWork()
+    await this.acceptWork()
   }
 
-  /** The second half of `start`, once every row is mounted. */
-  async takeWork(): Promise<void> {
+  /** @internal The second half of `start`. Call it once every row is mounted. */
+  async acceptWork(): Promise<void> {
     this.stopping.throwIfAborted()
     await Promise.all(this.hooks.listeners('service/start').map((start) => start()))
     this.#started = true
   }
 
-  /** Empty when the service is ready. */
+  /** @internal The reasons why the service is not ready. Empty if it is. */
   problems(): string[] {
     if (this.stopping.aborted) return ['draining']
     const problems = this.hooks.listeners('service/ready').flatMap((check) => check() ?? [])
     return problems.length > 0 || this.#started ? problems : ['starting']
   }
 
+  /** @internal Drains the service, and then unloads its plugins. */
   async stop(deadline: AbortSignal): Promise<void> {
     this.#stopping.abort()
     const drained = Promise.allSettled(
@@ -125,12 +141,12 @@ export class Host {
   }
 }
 
-/** Time to report what was given up at the deadline. */
-const LAST_WORDS_MS = 3000
+/** The time that a drain gets after its deadline, to report the work that it abandoned. */
+const GRACE_MS = 3000
 
 function pastDeadline(deadline: AbortSignal): Promise<void> {
   return new Promise((resolve) => {
-    const wait = (): void => void setTimeout(resolve, LAST_WORDS_MS).unref()
+    const wait = (): void => void setTimeout(resolve, GRACE_MS).unref()
     if (deadline.aborted) wait()
     else deadline.addEventListener('abort', wait)
   })

@@ -1,4 +1,7 @@
-/** Compiles and applies a JSON Schema. It can be stopped at any point, so no schema touches what another uses. */
+/**
+ * Compiles and applies a JSON Schema. A timeout can interrupt this at any point, so each schema
+ * gets its own compiler.
+ */
 import { Ajv, type ErrorObject, type Options, type ValidateFunction } from 'ajv'
 import { Ajv2019 } from 'ajv/dist/2019.js'
 import { Ajv2020 } from 'ajv/dist/2020.js'
@@ -6,7 +9,7 @@ import formats from 'ajv-formats'
 import { LRUCache } from 'lru-cache'
 
 const OPTIONS: Options = { strict: false, logger: false, allErrors: true, ownProperties: true }
-const MAX_FAULTS = 10
+const MAX_ERRORS = 10
 
 const DRAFTS = [
   { name: /2020-12/, Compiler: Ajv2020 },
@@ -21,7 +24,7 @@ const DRAFTS = [
 const compiled = new LRUCache<string, ValidateFunction>({ max: 200 })
 
 function describe(errors: readonly ErrorObject[] | null | undefined): string {
-  const lines = (errors ?? []).slice(0, MAX_FAULTS).map(({ instancePath, message, params }) => {
+  const lines = (errors ?? []).slice(0, MAX_ERRORS).map(({ instancePath, message, params }) => {
     const detail: unknown =
       params.additionalProperty ??
       params.unevaluatedProperty ??
@@ -35,7 +38,7 @@ function describe(errors: readonly ErrorObject[] | null | undefined): string {
   return [...new Set(lines)].join('; ')
 }
 
-/** A schema that names no draft is read by the newest one that it is valid in. */
+/** A schema without `$schema` is read as the newest draft in which it is valid. */
 function compile(text: string): ValidateFunction {
   const { $schema, ...schema } = JSON.parse(text) as Record<string, unknown>
   const named = DRAFTS.filter(({ name }) => $schema === undefined || name.test(String($schema)))
@@ -45,12 +48,12 @@ function compile(text: string): ValidateFunction {
   if (!draft) throw new Error(`is not a valid JSON Schema: ${describe(named[0]?.meta.errors)}`)
   const compiler = new draft.Compiler({ ...OPTIONS, validateSchema: false })
   formats.default(compiler)
-  // With $async, the validator would answer with a promise, which reads as a pass.
+  // With $async, the validator would return a promise, which would count as success.
   return compiler.compile({ ...schema, $async: false })
 }
 
-/** Throws if the schema is at fault, and returns the faults of the value if it has any. */
-export function faultsOf(schema: string, subject?: { value: unknown }): string | undefined {
+/** Returns the value's validation errors, if any. Throws if the schema itself is invalid. */
+export function errorsOf(schema: string, subject?: { value: unknown }): string | undefined {
   const validate = compiled.get(schema) ?? compile(schema)
   compiled.set(schema, validate)
   return !subject || validate(subject.value) ? undefined : describe(validate.errors)

@@ -1,6 +1,7 @@
 /**
- * Callers' JSON Schemas. One can take for ever to compile or to apply, as a pattern that backtracks does,
- * so that work is done on other threads, against a clock. This file is also those threads' program.
+ * Validates against untrusted JSON Schemas. A schema can take unbounded time to compile or apply,
+ * for example with a pattern that backtracks. So the work runs on worker threads, with a timeout.
+ * This file is also the entry point of those threads.
  */
 import { once } from 'node:events'
 import { runInNewContext } from 'node:vm'
@@ -19,12 +20,12 @@ interface Job {
   timeoutMs: number
 }
 
-type Finding = { kind: 'fits' | 'slow' } | { kind: 'misfit' | 'broken'; message: string }
+type Finding = { kind: 'valid' | 'slow' } | { kind: 'invalid' | 'broken'; message: string }
 
-/** One thread, started on first use. It does one job at a time, and tenants take turns. */
+/** One worker thread, started on first use. It runs one job at a time, fairly between tenants. */
 class Checker {
   readonly #timeoutMs: number
-  readonly #turns = new FairSemaphore(1)
+  readonly #queue = new FairSemaphore(1)
   #worker: Worker | undefined
 
   constructor(timeoutMs: number) {
@@ -32,7 +33,7 @@ class Checker {
   }
 
   check(tenant: string, job: Omit<Job, 'timeoutMs'>): Promise<Finding> {
-    return this.#turns.run(tenant, async () => {
+    return this.#queue.run(tenant, async () => {
       this.#worker ??= new Worker(import.meta.filename, {
         workerData: ROLE,
         execArgv: [],
@@ -54,7 +55,9 @@ class Checker {
   }
 }
 
-/** Work that outlasts the first gets its full time on the second, where it holds up no ordinary schema. */
+/**
+ * A job that times out on the first thread is retried on the second, so it delays no ordinary job.
+ */
 const CHECKERS = [new Checker(200), new Checker(3000)]
 
 async function check(
@@ -69,8 +72,8 @@ async function check(
     throw refuse(`must not be larger than ${MAX_SCHEMA_BYTES} bytes`)
   for (const checker of CHECKERS) {
     const finding = await checker.check(tenant, { schema: text, subject })
-    if (finding.kind === 'fits') return undefined
-    if (finding.kind === 'misfit') return finding.message
+    if (finding.kind === 'valid') return undefined
+    if (finding.kind === 'invalid') return finding.message
     if (finding.kind === 'broken') throw refuse(finding.message)
   }
   throw refuse(
@@ -78,12 +81,19 @@ async function check(
   )
 }
 
-/** Throws INVALID_REQUEST, with the reason, unless the schema can be used. */
+/**
+ * Checks an untrusted JSON Schema, such as a run's `outputSchema`. Throws INVALID_REQUEST if it is
+ * invalid, larger than 128 KB or too slow to compile.
+ */
 export async function checkSchema(schema: JsonObject, tenant: string): Promise<void> {
   await check(tenant, schema)
 }
 
-/** What is wrong with the value, in one line, or undefined if it fits. Throws if the schema cannot be applied. */
+/**
+ * Validates a value against an untrusted JSON Schema, on another thread. Returns the errors in one
+ * line, or undefined if the value is valid. Throws INVALID_REQUEST if the schema is invalid, or
+ * takes more than 3 seconds to apply.
+ */
 export function validateJson(
   schema: JsonObject,
   value: unknown,
@@ -93,16 +103,16 @@ export function validateJson(
 }
 
 async function serveJobs(): Promise<void> {
-  const { faultsOf } = await import('./json-schema-drafts.ts')
+  const { errorsOf } = await import('./json-schema-drafts.ts')
   parentPort?.on('message', ({ schema, subject, timeoutMs }: Job) => {
     let finding: Finding
     try {
       const message: string | undefined = runInNewContext(
         'job()',
-        { job: () => faultsOf(schema, subject) },
+        { job: () => errorsOf(schema, subject) },
         { timeout: timeoutMs },
       )
-      finding = message ? { kind: 'misfit', message } : { kind: 'fits' }
+      finding = message ? { kind: 'invalid', message } : { kind: 'valid' }
     } catch (error) {
       const isSlow = (error as NodeJS.ErrnoException).code === 'ERR_SCRIPT_EXECUTION_TIMEOUT'
       finding = isSlow ? { kind: 'slow' } : { kind: 'broken', message: messageOf(error) }

@@ -52,7 +52,10 @@ async function importPlugin(row: Row): Promise<PluginModule> {
   }
 }
 
-/** Undefined if the row is not for this service. Only the services that mount a row need its variables. */
+/**
+ * Returns undefined if the row is not for this service. So only the services that mount a row need
+ * its environment variables.
+ */
 export async function loadRow(
   row: Row,
   service: ServiceName,
@@ -76,7 +79,7 @@ export async function loadRow(
   }
 }
 
-/** The rows of the plugins that a row's config lists, as an agent's does. */
+/** Makes rows for the plugins that are listed in a row's config, such as an agent's own plugins. */
 export function childRows(
   parent: Row,
   plugins: readonly { name: string; config?: unknown }[],

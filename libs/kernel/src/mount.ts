@@ -5,23 +5,25 @@ import type { Row } from './rows.ts'
 
 declare module '@deepseek-ai/cordis' {
   interface Context {
-    /** The row that mounted this plugin. */
+    /** The row that mounted this plugin. Needs no `inject`. */
     row: Row
   }
 }
 
-/** Resolves once every row is running. A row that fails, or lacks what it injects, fails them all. */
+/** Resolves once every row is running. Throws if a row fails, or injects a name that is missing. */
 export async function mountRows(ctx: Context, rows: readonly LoadedRow[]): Promise<void> {
   const mounted = rows.map(({ row, module, config }): [Row, Fiber] => [
     row,
     ctx.extend({ row }).plugin({
       name: row.id,
       inject: [...(module.inject ?? [])],
-      // A plugin's return value is not an effect: `apply: (ctx) => list.push(x)` must work.
+      // Discard the return value, which Cordis would treat as an effect. `apply: (ctx) =>
+      // list.push(x)` must work.
       apply: async (child: Context) => void (await module.apply(child, config as never)),
     }),
   ])
-  // A row starts once those that it injects have, so each pass may set more of them going.
+  // A row starts after the rows that it injects, so each pass may start more. `inertia` is Cordis's
+  // public name for a load that is in progress.
   do {
     await Promise.all(
       mounted.map(([row, fiber]) =>

@@ -30,15 +30,16 @@ function hintFor(line: string): string {
 }
 
 function parsePatch(text: string): unknown[] {
-  // Most starts have no patch, and are spared this import.
+  // Imported lazily, because most processes start without a patch.
   const { parseAllDocuments }: typeof import('yaml') = createRequire(import.meta.url)('yaml')
-  // YAML counts a lone carriage return as a line break. Its parser does not, and would read all after a comment as comment.
+  // YAML treats a lone carriage return as a line break, but this parser does not. It would read
+  // everything after a comment as part of that comment.
   const lines = text.split(/\r\n?|\n/)
   return parseAllDocuments(lines.join('\n'), { merge: true }).flatMap((document) => {
     const [fault] = [...document.errors, ...document.warnings]
     if (fault) {
       const hint = hintFor(lines[(fault.linePos?.[0].line ?? 0) - 1] ?? '')
-      // The rest of the message quotes the file, secrets and all.
+      // Keep only the first line. The rest quotes the file, which may contain secrets.
       throw new Error(fault.message.replace(/:?\n.*/s, '') + hint)
     }
     const entries: unknown = document.toJS() ?? []
@@ -67,7 +68,7 @@ function placeOf(file: string, position: string, entry: unknown): string {
   return typeof id === 'string' ? `${file}, row "${id}"` : `${file}, ${position}`
 }
 
-/** Returns the rows as the patch file leaves them. A change to one of the rows in `leftOut` is passed over. */
+/** Applies a patch file to the rows. Changes to the ids in `leftOut` are ignored. */
 export function applyPatch(
   before: readonly Row[],
   file: string,

@@ -23,7 +23,7 @@ async function metrics({ hosts }: Fleet): Promise<string> {
   const collected = await Promise.all(
     hosts.flatMap((host) => host.hooks.listeners('service/metrics').map((collect) => collect())),
   )
-  // Services in one process may share a registry, and then each gives the same text.
+  // Services in one process may share a registry, so remove duplicate texts.
   return [
     '# HELP drover_ready 1 if the service can do its work.',
     '# TYPE drover_ready gauge',
@@ -32,7 +32,7 @@ async function metrics({ hosts }: Fleet): Promise<string> {
   ].join('\n')
 }
 
-/** The API is starting or draining, and its callers expect its form of error. */
+/** Answers for an API that is starting or draining, in the error format that its clients expect. */
 function sendUnavailable(response: ServerResponse, detail: string): void {
   const problem = problemWith('UNAVAILABLE', detail)
   response
@@ -52,7 +52,7 @@ function answer(fleet: Fleet, request: IncomingMessage, response: ServerResponse
   } else if (
     path === '/readyz' ||
     !fleet.hosts.some((host) =>
-      host.hooks.listeners('service/request').some((take) => take(request, response)),
+      host.hooks.listeners('service/request').some((handle) => handle(request, response)),
     )
   ) {
     const problems = fleet.problems()
@@ -64,7 +64,7 @@ function answer(fleet: Fleet, request: IncomingMessage, response: ServerResponse
   }
 }
 
-/** The process's one HTTP port. It outlives a reload, so it asks for the current services on each request. */
+/** Opens the process's HTTP port. It stays open across reloads, so each request calls `current`. */
 export async function openPort(port: number, host: string, current: () => Fleet): Promise<Server> {
   const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, (request, response) =>
     answer(current(), request, response),

@@ -9,7 +9,7 @@ import type { Row, RowDefinition, Tree } from './rows.ts'
 import { sources } from './sources.ts'
 
 export interface TreeRecipe {
-  /** The bundles that ship, and the profiles that ship, by name. */
+  /** The built-in bundles and profiles, by name. */
   bundles: Record<string, readonly RowDefinition[]>
   profiles: Record<string, readonly string[]>
   home: string
@@ -83,7 +83,7 @@ function patchOfBundle(name: string, manifest: string): string {
   )
 }
 
-/** A patch that was saved under the other extension may hold a policy, which must not be silently absent. */
+/** Refuses a patch with the wrong extension. Ignoring it could silently drop a policy. */
 function patchIn(folder: string): string[] {
   const misnamed = join(folder, 'cordis.patch.yaml')
   if (exists(misnamed))
@@ -91,7 +91,10 @@ function patchIn(folder: string): string[] {
   return [join(folder, PATCH_FILE)].filter(exists)
 }
 
-/** Layers apply in order: the profile's bundles, its patch, the home's patch, then the patches that are named. */
+/**
+ * Applies the layers in order: the profile's bundles, the profile's patch, the home's patch, and
+ * then `recipe.patches`.
+ */
 export function composeTree(recipe: TreeRecipe): Tree {
   const folder = join(
     recipe.home,
@@ -100,7 +103,7 @@ export function composeTree(recipe: TreeRecipe): Tree {
   )
   const manifest = join(folder, 'package.json')
   const builtIns = Object.values(recipe.bundles).flat()
-  // The home's patch serves every profile, so it may change a row that ships and that this one leaves out.
+  // The home's patch applies to every profile, so it may name a built-in row that this one omits.
   const leftOut = new Set(builtIns.flatMap(({ id }) => id ?? []))
   let rows: Row[] = []
   const names = bundlesOf(recipe, manifest).map((bundle) => bundle.replace(/^drover-harness\//, ''))

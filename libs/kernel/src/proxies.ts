@@ -1,6 +1,9 @@
 import type { Environment } from './load.ts'
 
-/** The proxies that the environment names, in either letter case. Each is empty if it names none, and http if it has no scheme. */
+/**
+ * Reads `HTTP_PROXY`, `HTTPS_PROXY` and `NO_PROXY`, in lower or upper case. An unset variable gives
+ * an empty string. A proxy without a scheme gets `http://`.
+ */
 export function proxiesOf(env: Environment): {
   httpProxy: string
   httpsProxy: string

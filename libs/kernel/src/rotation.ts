@@ -1,6 +1,7 @@
 /**
- * The order in which waiting tenants are served: round robin. A tenant that starts to wait goes behind the others,
- * but ahead of the one that was served last. So it waits for at most one grant to each other tenant.
+ * The round-robin order in which waiting tenants are served. A tenant that starts to wait goes
+ * behind the others, but ahead of the one that was served last. So it waits for at most one grant
+ * to each other tenant.
  */
 export class Rotation implements Iterable<string> {
   readonly #tenants = new Set<string>()
@@ -27,7 +28,7 @@ export class Rotation implements Iterable<string> {
     if (this.#tenants.delete(tenant)) this.#tenants.add(tenant)
   }
 
-  /** Makes `tenants` the ones that wait. Those that waited before keep their order. */
+  /** Replaces the set of waiting tenants. Those that were already waiting keep their order. */
   update(tenants: ReadonlySet<string> | ReadonlyMap<string, unknown>): void {
     for (const tenant of this.#tenants) if (!tenants.has(tenant)) this.#tenants.delete(tenant)
     for (const tenant of tenants.keys()) this.add(tenant)

@@ -4,17 +4,18 @@ import type { z } from 'zod'
 
 /** What a plugin's module exports. */
 export interface PluginModule {
-  /** The services that mount it. A bundle may say so instead, which spares the others the import. */
+  /** The services to run in. If a bundle declares this instead, other services skip the import. */
   service?: ServiceName | readonly ServiceName[]
   inject?: readonly string[]
   Config?: z.ZodType
   apply(ctx: Context, config: never): unknown
 }
 
-/** A plugin that ships with Drover, as its bundle lists it. */
+/** A plugin as a bundle lists it: where it runs, how to import it, and its default row. */
 export interface RowDefinition {
-  /** The row's id. Without one the plugin has no row of its own, and patches insert it by name. */
+  /** The id of its default row. Without one, the plugin runs only if a patch inserts it by name. */
   id?: string
+  /** The name that a patch uses to refer to the plugin. */
   name: string
   service: ServiceName | readonly ServiceName[]
   load(): Promise<PluginModule>
@@ -32,7 +33,7 @@ export interface Row {
   layer: string
   /** The folder that relative paths in `name` start from. */
   nameBase: string
-  /** The same for `config`, which a later layer may have replaced. */
+  /** The folder that relative paths in `config` start from. A later layer may have set it. */
   configBase: string
 }
 
@@ -45,7 +46,10 @@ export function servicesOf(service: ServiceName | readonly ServiceName[]): reado
   return typeof service === 'string' ? [service] : service
 }
 
-/** A bundle's rows for some services, by id. Each plugin is named `drover-harness/<id>`. */
+/**
+ * Defines one row for each entry of `plugins`, in the given services. The key is the row's id, and
+ * the plugin is named `drover-harness/<id>`.
+ */
 export function rowsOf(
   service: RowDefinition['service'],
   plugins: Record<string, RowDefinition['load']>,

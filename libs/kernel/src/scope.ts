@@ -4,11 +4,12 @@ import { mountRows } from './mount.ts'
 
 const SCOPE = Symbol('scope')
 
-/** The plugins of one agent, mounted for one session. What they register is seen only within the scope. */
+/** One agent's own plugins, mounted for one session. What they register is visible only there. */
 export interface Scope {
   dispose(): Promise<void>
 }
 
+/** The scope that a plugin is mounted in. Undefined unless it is one of an agent's own plugins. */
 export function scopeOf(ctx: Context): Scope | undefined {
   return (ctx as Context & { [SCOPE]?: Scope })[SCOPE]
 }
@@ -30,9 +31,12 @@ export async function openScope(
   }
 }
 
-/** A list that plugins add to. An entry goes when its plugin does, and reaches no further than its plugin's scope. */
+/**
+ * A list that plugins add to. An entry is removed when its plugin is unloaded, and is visible only
+ * in that plugin's scope.
+ */
 export class Registry<Entry> {
-  /** Changes whenever the entries outside any scope do. */
+  /** Increases whenever the global entries change. */
   version = 0
   readonly #entries = new Map<Scope | undefined, readonly Entry[]>()
 
@@ -50,7 +54,7 @@ export class Registry<Entry> {
     return () => void dispose()
   }
 
-  /** Only those that were added in exactly this scope. */
+  /** The entries that were added in exactly this scope. */
   own(scope: Scope | undefined): readonly Entry[] {
     return this.#entries.get(scope) ?? NONE
   }

@@ -1,13 +1,13 @@
 import type { FairSemaphore, Release } from './fair-semaphore.ts'
 
-/** One unit of a semaphore, held by a task that may give it up while it only waits. */
+/** One unit of a semaphore. The task that holds it can release it for the length of a wait. */
 export class Slot {
   readonly #semaphore: FairSemaphore
   readonly #tenant: string
   readonly #signal: AbortSignal
   #release: Release | undefined
 
-  /** `signal` ends any wait for the slot. */
+  /** `signal` aborts any wait for the slot. */
   constructor(semaphore: FairSemaphore, tenant: string, signal: AbortSignal) {
     this.#semaphore = semaphore
     this.#tenant = tenant
@@ -23,7 +23,7 @@ export class Slot {
     this.#release = undefined
   }
 
-  /** Gives the slot up until `wait` resolves, and then waits for one again. */
+  /** Releases the slot until `wait` resolves, and then acquires one again. */
   readonly waitOutside = async <Result>(wait: Promise<Result>): Promise<Result> => {
     if (!this.#release) return wait
     this.release()

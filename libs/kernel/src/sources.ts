@@ -12,9 +12,11 @@ function stampOf(file: string): string {
   }
 }
 
-/** The files that the newest tree was made from, or would have been had they existed. */
+/**
+ * Tracks the files that the newest tree was loaded from, including optional ones that are absent.
+ */
 class Sources {
-  /** Counts the trees that this process has begun to load after its first. */
+  /** How many reloads this process has started. */
   generation = 0
   readonly #stamps = new Map<string, string>()
 
@@ -40,19 +42,19 @@ class Sources {
     }
   }
 
-  /** Empty while every file is as it was. Otherwise it is the same text for as long as they stay as they are now. */
+  /** Describes the changed files, or is empty. The text stays the same until they change again. */
   changes(): string {
     return [...this.#stamps]
       .map(([file, stamp]) => (stampOf(file) === stamp ? '' : `${file} ${stampOf(file)}\n`))
       .join('')
   }
 
-  /** From now on, plugin files are imported afresh. */
+  /** Starts a new generation, in which plugin files are imported again. */
   reset(): void {
     this.generation++
     this.#stamps.clear()
   }
 }
 
-/** One for the process, as Node's module cache is. */
+/** One instance for the whole process, like Node's module cache. */
 export const sources = new Sources()

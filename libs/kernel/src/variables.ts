@@ -1,11 +1,12 @@
 import { DroverError } from '@drover/contracts/errors'
 import { z } from 'zod'
 
+/** Environment variables, by name. */
 export type Environment = Readonly<Record<string, string | undefined>>
 
 type Path = readonly PropertyKey[]
 
-/** Rebuilds a config with each value that is neither a list nor a map changed. */
+/** Copies a config, applying `change` to each value that is not a list or a map. */
 export function mapLeaves(
   value: unknown,
   change: (leaf: unknown, path: Path) => unknown,
@@ -20,8 +21,8 @@ export function mapLeaves(
 }
 
 /**
- * Replaces each `${NAME}`; `$${NAME}` stays as the text `${NAME}`. A variable is text, so where the schema wants a
- * number or a boolean instead, it is read as one.
+ * Replaces each `${NAME}` with that variable. `$${NAME}` gives the literal text `${NAME}`. The
+ * result is a string, unless the schema expects a number or a boolean there.
  */
 export function interpolate(
   config: unknown,

@@ -102,8 +102,7 @@ class Client implements StoreClient {
       after = next
       return parseJson(json)
     }
-    while (after !== null)
-      yield await this.page(session, { ...options, after }, signal).then(parse)
+    while (after !== null) yield await this.page(session, { ...options, after }, signal).then(parse)
   }
 
   blob({ tenant, id, uid }: SessionRef, blob: string, signal?: AbortSignal): Promise<string> {
