@@ -10,10 +10,13 @@ import {
   Silence,
 } from './failures.ts'
 
-/** A statement that gets no byte back for this long, and that the server is not seen to be running, has been lost. */
+/**
+ * A connection counts as lost if a statement gets no byte back for this long, unless the health
+ * check sees the server running it.
+ */
 const SILENCE_MS = 3000
 const CONNECT_MS = 5000
-/** A large statement gets time to arrive, at this rate. */
+/** A large statement gets extra time to reach the server, at this rate. */
 const UPLOAD_BYTES_PER_MS = 2000
 const CANCEL_REQUEST = 80877102
 
@@ -21,15 +24,17 @@ const CANCEL_REQUEST = 80877102
 export interface Activity {
   /** The start of its text. */
   query: string
-  /** It is done, and its commit waits for the disk or for a synchronous replica. */
+  /** The statement has run, and its commit waits for the disk or for a synchronous replica. */
   committing: boolean
 }
 
+/** A statement or a connection attempt that is in progress. */
 interface Wait {
-  /** Unset while connecting. */
+  /** The statement. It is unset while connecting. */
   text?: string
-  /** What remains until its deadline. */
+  /** The time left until the statement's timeout. */
   leftMs: number
+  /** How long the server has shown no sign of life. */
   quietMs: number
   maxQuietMs: number
   cancelled?: boolean
@@ -37,8 +42,8 @@ interface Wait {
 }
 
 /**
- * One connection, on which no wait is endless. Time passes only in `tick`, so a statement needs no timer of its own,
- * and a pause of this process does not count against the server.
+ * One connection to PostgreSQL, on which every wait has a timeout. Time advances only in `tick`, so
+ * a statement needs no timer of its own, and a pause of this process does not cause a timeout.
  */
 export class Connection {
   readonly #client: pg.Client
@@ -73,14 +78,17 @@ export class Connection {
       this.#wait = { leftMs: Infinity, quietMs: 0, maxQuietMs: CONNECT_MS, reject }
       this.#client.connect((error: Error | null) => {
         if (error)
-          return this.close(this.#mayPass(error) ? new Outage(error) : new Rejection(error))
+          return this.close(this.#isTemporary(error) ? new Outage(error) : new Rejection(error))
         this.#wait = undefined
         resolve()
       })
     })
   }
 
-  /** One at a time. A statement that runs past `timeoutMs` is cancelled, which also closes the connection. */
+  /**
+   * Runs one statement, and must not be called again until that ends. A statement that runs past
+   * `timeoutMs` is cancelled, which also closes the connection.
+   */
   query<Row extends pg.QueryResultRow>(
     statement: pg.QueryConfig,
     timeoutMs = Infinity,
@@ -98,7 +106,7 @@ export class Connection {
       this.#client.query<Row>(statement, (error, result) => {
         if (isDisconnection(error)) return this.#lose(new Outage(error))
         this.#wait = undefined
-        // The cancel may have cut short the wait for a synchronous replica, so this success cannot be trusted.
+        // The cancel may have ended the wait for a synchronous replica, so a success is unreliable.
         if (!error && wait.cancelled)
           reject(new Outage('a statement ended just as it was cancelled'))
         else if (!error) resolve(result)
@@ -126,17 +134,21 @@ export class Connection {
     else this.close(silence)
   }
 
-  /** Tells a slow statement from a lost one. They are matched by text, because a pooler hides the server's process ids. */
+  /**
+   * Uses the server's list of running statements to tell a slow statement from a lost one. It
+   * matches them by text, because a pooler hides the server's process ids.
+   */
   observe(activities: readonly Activity[]): void {
     const wait = this.#wait
     const matches = activities.filter(({ query }) => wait?.text?.startsWith(query))
     if (!wait || wait.cancelled || matches.length === 0) return
     if (wait.leftMs > 0) wait.quietMs = 0
-    // Cancelling the wait for a replica would report a commit that the replica does not have. It is left to go silent.
+    // Cancelling the wait for a replica would report a commit that the replica does not have, so
+    // that statement is left to fail by silence.
     else if (!matches.some(({ committing }) => committing)) this.#cancel(wait)
   }
 
-  /** Closes it once its statement, if it has one, has ended. */
+  /** Closes the connection once its current statement, if any, has ended. */
   retire(cause: Outage): void {
     if (this.#wait) this.#retiredBy = cause
     else this.close(cause)
@@ -154,14 +166,14 @@ export class Connection {
     if (this.#closedBy) return
     this.#closedBy = cause
     this.#wait?.reject(cause)
-    // A silent peer would never answer the goodbye.
+    // The socket is destroyed at once, because a dead server would never confirm the close.
     void this.#client.end()
     this.#socket.destroy()
     this.#onClose(loss)
   }
 
   /** Whether a failure to connect came from the network, or from a server that is not ready yet. */
-  #mayPass(error: Error): boolean {
+  #isTemporary(error: Error): boolean {
     if (error instanceof pg.DatabaseError) return isDisconnection(error) || isTransient(error)
     const isReset = 'code' in error && error.code === 'ECONNRESET'
     return (
@@ -169,7 +181,7 @@ export class Connection {
     )
   }
 
-  /** The protocol's own cancel request, which poolers pass on. `pg` has no public way to send one. */
+  /** Sends the protocol's cancel request, which poolers forward. `pg` has no public API for it. */
   #cancel(wait: Wait): void {
     wait.cancelled = true
     wait.quietMs = 0

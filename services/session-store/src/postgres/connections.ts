@@ -4,7 +4,7 @@ import { DECLARE_FORMAT } from './migrate.ts'
 
 const TICK_MS = 250
 
-/** All of a store's connections to PostgreSQL. It keeps their time, and closes them together. */
+/** All of a store's connections to PostgreSQL. It drives their timeouts and closes them together. */
 export class Connections {
   readonly #url: string
   readonly #onLoss: (cause: Outage) => void
@@ -12,6 +12,8 @@ export class Connections {
   readonly #timer = setInterval(() => {
     for (const connection of this.#open) connection.tick(TICK_MS)
   }, TICK_MS)
+  /** Connections that stay open when another one is lost. */
+  readonly #independent = new WeakSet<Connection>()
   #stopped = false
 
   constructor(url: string, onLoss: (cause: Outage) => void) {
@@ -19,13 +21,14 @@ export class Connections {
     this.#onLoss = onLoss
   }
 
-  /** `setup` is run on it first. */
+  /** Opens a connection, and runs the SQL in `setup` on it. */
   async open(setup = ''): Promise<Connection> {
     const connection = new Connection(this.#url, (loss) => {
       this.#open.delete(connection)
       if (!loss) return
-      // The others may be silent too, which takes seconds to show, or lead to an old primary, which a read never shows.
-      for (const other of this.#open) other.retire(loss)
+      // The other connections may be dead too, which takes seconds to detect. They may also lead to
+      // a former primary, which a read would never detect.
+      for (const other of this.#open) if (!this.#independent.has(other)) other.retire(loss)
       this.#onLoss(loss)
     })
     this.#open.add(connection)
@@ -38,6 +41,13 @@ export class Connections {
       connection.close()
       throw error
     }
+  }
+
+  /** For a migration, which disconnects every other connection, including this store's own. */
+  async openIndependent(): Promise<Connection> {
+    const connection = await this.open()
+    this.#independent.add(connection)
+    return connection
   }
 
   observe(activities: readonly Activity[]): void {

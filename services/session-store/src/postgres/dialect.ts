@@ -7,7 +7,10 @@ export interface Borrowed {
   release(): void
 }
 
-/** Kysely on connections of our own. Each transaction gets `settings`, in the same round trip as its `begin`. */
+/**
+ * A Kysely dialect that uses the store's own connections. Each transaction gets `settings`, in the
+ * same round trip as its `begin`.
+ */
 export function dialectOf(
   borrow: () => Promise<Borrowed>,
   settings: Record<string, number>,

@@ -1,7 +1,7 @@
 import { DroverError, messageOf } from '@drover/contracts/errors'
 import pg from 'pg'
 
-/** SQLSTATEs after which a connection is useless: it is broken, or its server is stopping, starting or read-only. */
+/** SQLSTATEs for a broken connection, or a server that is stopping, starting or read-only. */
 const DISCONNECTED = /^(08|57P|25006|25P03)/
 /** A deadlock, or a server that is short of disk, memory or connections. */
 const TRANSIENT = /^(40|53[0-3])/
@@ -9,7 +9,8 @@ const TRANSIENT = /^(40|53[0-3])/
 const sqlState = (error: unknown): string => (error instanceof pg.DatabaseError && error.code) || ''
 
 export function isDisconnection(error: unknown): boolean {
-  // A protocol violation that leaves the connection open is the statement's own fault, such as too many parameters.
+  // A protocol violation that leaves the connection open is caused by the statement itself, for
+  // example by too many parameters.
   if (error instanceof pg.DatabaseError && error.code === '08P01') return error.severity !== 'ERROR'
   return DISCONNECTED.test(sqlState(error))
 }
@@ -21,10 +22,10 @@ export const isLockTimeout = (error: unknown): boolean => sqlState(error) === '5
 export const isBlocked = (error: unknown): boolean =>
   isLockTimeout(error) || sqlState(error) === '40P01'
 
-/** A statement was cancelled at the store's own deadline, and rolled back. */
+/** A statement was cancelled at the store's own timeout, and rolled back. */
 export class Overdue extends Error {}
 
-/** The statement was cancelled: at that deadline, by `statement_timeout`, or by an operator. */
+/** Whether a statement was cancelled: by the store, by `statement_timeout` or by an operator. */
 export const isTimeout = (error: unknown): boolean =>
   error instanceof Overdue || sqlState(error) === '57014'
 
@@ -32,7 +33,7 @@ export function isUniqueViolation(error: unknown): error is pg.DatabaseError {
   return sqlState(error) === '23505'
 }
 
-/** The statement may work later. It may also have taken effect. */
+/** PostgreSQL is unavailable. The statement may work later, and may also have taken effect. */
 export class Outage extends DroverError {
   constructor(cause: unknown) {
     super('UNAVAILABLE', `PostgreSQL is unavailable: ${messageOf(cause)}`, { cause })
@@ -42,5 +43,5 @@ export class Outage extends DroverError {
 /** A connection stopped answering, but did not close. */
 export class Silence extends Outage {}
 
-/** A connection was refused for a reason that waiting is unlikely to cure, such as a wrong password or certificate. */
+/** A connection was refused for a lasting reason, such as a wrong password or certificate. */
 export class Rejection extends Outage {}

@@ -8,20 +8,26 @@ import type { Connections } from './connections.ts'
 import { isTimeout, Outage, Overdue } from './failures.ts'
 
 const CHECK_MS = 500
-/** A commit that waits for the disk or a replica in this many checks running is stuck. */
+/** A commit that waits for the disk or a replica in this many checks in a row is stuck. */
 const STUCK_CHECKS = 6
-/** After a real commit has failed, the store stays unready for this long, though an empty one may work. */
+/** After a real commit has failed, the store stays unready this long, even if the check passes. */
 const PENALTY_MS = 2000
-/** A statement that times out is tried at least twice, and for this long. */
+/** A statement that times out is tried at least twice, and for at least this long. */
 const RETRY_FOR_MS = 2000
 
-/** With `track_activities` off there is no text, and any busy backend matches every statement. */
+/**
+ * Lists the stores' slow statements. With `track_activities` off they have no text, and then any
+ * busy backend matches every statement.
+ */
 const ACTIVITY = `
-  select pid || ' ' || coalesce(query_start::text, '') as id, case when state = 'active' then query else '' end as query,
-    coalesce(lower(wait_event) in ('syncrep', 'walwrite', 'walsync'), false) as committing, wait_event = 'SyncRep' as replicating
+  select pid || ' ' || coalesce(query_start::text, '') as id,
+    case when state = 'active' then query else '' end as query,
+    coalesce(lower(wait_event) in ('syncrep', 'walwrite', 'walsync'), false) as committing,
+    wait_event = 'SyncRep' as replicating
   from pg_stat_activity
-  where datname = current_database() and usename = session_user and application_name = current_setting('application_name')
-    and pid <> pg_backend_pid() and coalesce(state, '') not like 'idle%' and wait_event_type is distinct from 'Client'
+  where datname = current_database() and usename = session_user
+    and application_name = current_setting('application_name') and pid <> pg_backend_pid()
+    and coalesce(state, '') not like 'idle%' and wait_event_type is distinct from 'Client'
     and coalesce(query_start, backend_start, '-infinity') < now() - interval '${CHECK_MS} ms'`
 
 type ActivityRow = Activity & { id: string; replicating: boolean }
@@ -54,7 +60,7 @@ export class Health {
     })
   }
 
-  /** Until the tables exist, it only watches over the statements that make them. */
+  /** Starts the commit checks. Until this is called, the checks only track the migration's progress. */
   migrated(): void {
     this.#migrated = true
     this.problem = undefined
@@ -78,7 +84,10 @@ export class Health {
     this.assertWell()
   }
 
-  /** A timeout is an outage if an empty commit fails too. Otherwise it is the statement's own fault, and ends as INTERNAL. */
+  /**
+   * Retries a statement that timed out. If the health check fails too, it throws UNAVAILABLE.
+   * Otherwise the statement itself is too slow, and in the end it throws INTERNAL.
+   */
   async retryTimeouts<Result>(run: () => Promise<Result>, canRetry = true): Promise<Result> {
     const startedAt = Date.now()
     for (let tries = 1; ; tries++) {
@@ -118,7 +127,7 @@ export class Health {
       return this.#stuckCommit(rows)
     } catch (error) {
       if (!(error instanceof Outage)) return `PostgreSQL does not take commits: ${messageOf(error)}`
-      // New connections find the server that has the address now.
+      // After a failover, only new connections reach the new primary.
       if (this.#migrated) this.#connections.closeAll(error)
       return error.message
     }

@@ -2,16 +2,19 @@ import pg from 'pg'
 import { migrations } from './migrations/index.ts'
 
 export interface Inspection {
+  /** PostgreSQL's major version. */
   version: number
-  /** Settings that are off, and without which a commit may be lost. */
+  /** Settings that are off, so that a commit may be lost. */
   unsafe: string[]
-  /** Migrations that this build has and the database lacks, and the reverse. */
+  /** Migrations that this version has and the database lacks. */
   pending: string[]
+  /** Migrations that the database has and this version lacks. */
   unknown: string[]
+  /** Whether the user may create tables. */
   mayCreate: boolean
 }
 
-/** Looks at a database, and changes nothing. */
+/** Reports whether a database is fit for Drover. It changes nothing. */
 export async function inspectDatabase(connectionString: string): Promise<Inspection> {
   const client = new pg.Client({
     connectionString,
@@ -22,7 +25,8 @@ export async function inspectDatabase(connectionString: string): Promise<Inspect
   try {
     const { rows } = await client.query(`select
       current_setting('server_version_num')::int / 10000 as version,
-      array(select name from pg_settings where name in ('fsync', 'synchronous_commit') and setting = 'off') as unsafe,
+      array(select name from pg_settings
+        where name in ('fsync', 'synchronous_commit') and setting = 'off') as unsafe,
       coalesce(has_schema_privilege(current_schema(), 'create'), false) as "mayCreate",
       to_regclass('kysely_migration') is not null as migrated`)
     const { migrated, ...facts } = rows[0]

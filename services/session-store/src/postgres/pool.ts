@@ -14,7 +14,7 @@ export interface PoolOptions {
   admit?(): void
 }
 
-/** Connections that are opened on demand, and lent to named users in rotation. */
+/** Opens connections on demand. When all are in use, waiting users get them in rotation. */
 export class Pool {
   readonly #options: PoolOptions
   readonly #slots: FairSemaphore

@@ -1,8 +1,9 @@
 import { FairSemaphore, type Release } from '@drover/kernel/fair-semaphore'
 
 /**
- * Tenants' shares of the read connections. Two fifths are lent one to a tenant, two fifths to whoever wants more, and
- * the rest are left for the store's own work. So a few tenants with slow reads cannot keep another from reading.
+ * Shares the read connections between tenants, so that a few tenants with slow reads cannot block
+ * the others. Of two fifths, a tenant may hold only one. Another two fifths are open to any tenant,
+ * and the rest are kept for the store's own work.
  */
 export class ReadShares {
   readonly #single: FairSemaphore
@@ -14,7 +15,7 @@ export class ReadShares {
     this.#common = new FairSemaphore(part)
   }
 
-  /** Undefined if none came free in time. */
+  /** Returns undefined if no connection became free in time. */
   async acquire(tenant: string, timeoutMs: number): Promise<Release | undefined> {
     const atOnce = this.#common.tryAcquire(tenant) ?? this.#single.tryAcquire(tenant)
     if (atOnce) return atOnce

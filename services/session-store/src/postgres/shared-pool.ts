@@ -1,5 +1,6 @@
 import { DroverError, messageOf } from '@drover/contracts/errors'
 import type { Release } from '@drover/kernel/fair-semaphore'
+import type { Tables } from '@drover/plugin/store'
 import { Locked, type Requester, requester } from '@drover/runtime/store-handler'
 import { Kysely } from 'kysely'
 import type { Connections } from './connections.ts'
@@ -8,7 +9,6 @@ import { isLockTimeout, Outage } from './failures.ts'
 import type { Health } from './health.ts'
 import { Pool } from './pool.ts'
 import { ReadShares } from './read-shares.ts'
-import type { Tables } from './tables.ts'
 import type { Warn } from './warnings.ts'
 
 interface SharedPoolOptions {
@@ -19,17 +19,20 @@ interface SharedPoolOptions {
   timeoutMs: number
 }
 
-/** Bulk work, such as an import or a fork, runs in transactions, whose statements get this many times as long. */
+/** Statements in a transaction get this many times the timeout, as imports and forks are bulk work. */
 const BULK_FACTOR = 10
 
 const TRANSACTION_SETTINGS = {
   // A frozen replica must not keep its locks.
   idle_in_transaction_session_timeout: 5000,
-  // Waiting for one row would keep a connection, and the rows locked so far, from everyone else.
+  // A long wait for one row would hold a connection, and every row that is already locked.
   lock_timeout: 500,
 }
 
-/** Kysely for all but commits and lookups. A statement counts against the tenant whose request is being served, if any. */
+/**
+ * The query builder for everything except commits and lookups by key. A statement counts against
+ * the share of the tenant whose request is being served, if there is one.
+ */
 export function sharedPool({
   connections,
   health,
@@ -41,15 +44,15 @@ export function sharedPool({
   const pool = new Pool({ size, open, admit: () => health.assertWell() })
   const shares = new ReadShares(size)
 
-  /** A tenant's turns have a share of their own, so that its callers' slow reads do not stop them. */
+  /** A tenant's turns have their own share, so that its callers' slow reads do not block them. */
   const userOf = ({ tenant, viaApi }: Requester): string => (viaApi ? tenant : `${tenant} turns`)
 
-  async function awaitShare(asker: Requester): Promise<Release> {
-    const release = await shares.acquire(userOf(asker), timeoutMs)
+  async function awaitShare(origin: Requester): Promise<Release> {
+    const release = await shares.acquire(userOf(origin), timeoutMs)
     if (release) return release
     const message = `too many slow reads: none of this tenant's connections to PostgreSQL came free in ${timeoutMs} ms`
-    warn(message, { tenant: asker.tenant })
-    throw new DroverError(asker.viaApi ? 'OVERLOADED' : 'UNAVAILABLE', message)
+    warn(message, { tenant: origin.tenant })
+    throw new DroverError(origin.viaApi ? 'OVERLOADED' : 'UNAVAILABLE', message)
   }
 
   function fail(cause: unknown): never {
@@ -61,10 +64,10 @@ export function sharedPool({
   }
 
   async function borrow(): Promise<Borrowed> {
-    const asker = requester.getStore()
-    const releaseShare = asker && (await awaitShare(asker))
+    const origin = requester.getStore()
+    const releaseShare = origin && (await awaitShare(origin))
     const { connection, release } = await pool
-      .lease(asker ? userOf(asker) : '')
+      .lease(origin ? userOf(origin) : '')
       .catch((error: unknown) => {
         releaseShare?.()
         return fail(error)
@@ -77,7 +80,8 @@ export function sharedPool({
             !inTransaction,
           )
           .catch((error: unknown) => {
-            // The transaction went with its connection. Kysely would report this in place of the cause.
+            // The transaction ended with its connection. Kysely would throw this error and hide the
+            // original one.
             if (statement.text === 'rollback' && connection.closed) return { rows: [] }
             return fail(error)
           }),

@@ -23,7 +23,7 @@ const REPORT_MS = 10_000
  * connection stops answering.
  */
 async function migrateOnce({ connections, log }: StartupOptions, migrate: Migrate): Promise<void> {
-  const connection = await connections.open()
+  const connection = await connections.openIndependent()
   const borrowed: Borrowed = { query: (statement) => connection.query(statement), release() {} }
   const settings = { statement_timeout: 0, idle_in_transaction_session_timeout: 5000 }
   const db = new Kysely<Tables>({ dialect: dialectOf(async () => borrowed, settings) })

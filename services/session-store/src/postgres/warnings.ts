@@ -5,7 +5,7 @@ export type Warn = (message: string, fields?: Record<string, string>) => void
 
 const REPEAT_MS = 10_000
 
-/** For failures that callers retry several times a second: the same warning is logged once in ten seconds. */
+/** Logs each distinct warning once in ten seconds, as callers retry several times a second. */
 export function throttledWarnings(log: Logger): Warn {
   const recent = new LRUCache<string, true>({ max: 1000, ttl: REPEAT_MS })
   return (message, fields = {}) => {
