@@ -8,7 +8,8 @@ RUN npm pack --pack-destination /tmp \
   && npm install --global --prefix /opt/app --ignore-scripts --no-audit --no-fund /tmp/drover-harness-*.tgz
 
 FROM ${BASE}
-# What the sandbox and the built-in tools run. Add what your agents' commands need in an image of your own.
+# Programs for the sandbox and the built-in tools. If your agents' commands need more, extend this
+# image.
 RUN apt-get update \
   && apt-get install --yes --no-install-recommends bubblewrap ca-certificates curl git ripgrep tini \
   && rm -rf /var/lib/apt/lists/* \

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Writes fresh secrets for docker-compose.yml to .env, or to the file that is named.
+# Writes fresh secrets for docker-compose.yml to .env, or to the file given as an argument.
 set -eu
 file=${1:-.env}
 names="DROVER_API_KEY POSTGRES_PASSWORD REDIS_PASSWORD NATS_SESSION_STORE_PASSWORD NATS_AGENT_LOOP_PASSWORD
@@ -9,7 +9,8 @@ umask 077
 touch "$file"
 [ -z "$(tail -c 1 "$file")" ] || echo >>"$file"
 for name in $names; do
-  # A secret that is there stays: the database was made with it. NATS would read a leading digit as a number.
+  # Keep an existing secret, because the database was created with it. A new one starts with a
+  # letter, because NATS would read a leading digit as a number.
   grep -q "$name=" "$file" || echo "$name=p$(od -An -N24 -tx1 /dev/urandom | tr -d ' \n')" >>"$file"
 done
 echo "$file has the secrets. Add a provider's key to it, such as DEEPSEEK_API_KEY."

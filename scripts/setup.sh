@@ -1,5 +1,6 @@
-# All of Drover's set-up. Source it with $root set, then call `need WHAT...`, which leaves Node's path in $node.
-# It uses what is installed, and puts the rest in $tools: delete that folder to undo it.
+# Installs what Drover needs. Source it with $root set, then call `need WHAT...`, which also sets
+# $node to Node's path. It uses programs that are already installed, and puts the rest in $tools.
+# Delete that folder to undo it.
 
 if [ "$(id -u)" = 0 ]; then
   # Not under /root, since PostgreSQL runs as another user.
@@ -49,7 +50,8 @@ package_of() {
   esac
 }
 
-# Installing a server's package would start and enable a system daemon. Unpacking it does neither, and needs no root.
+# Installing a server's package would start and enable a system daemon. Unpacking it does neither,
+# and does not need root.
 apt_unpack() {
   say "unpacking Debian's $2 into $tools"
   apt="apt-get -qq -o Debug::NoLocking=1 -o APT::Sandbox::User=$(id -un) -o Dir::State::Lists=./lists -o Dir::Cache=./cache"
@@ -114,7 +116,7 @@ get() {
 advise() {
   case $1 in
     node) echo "install Node 24 from https://nodejs.org, or with: nvm install 24" ;;
-    packages | console) echo "mend the error above" ;;
+    packages | console) echo "fix the error above" ;;
     *)
       has apt-get && package=$(package_of "$1" apt) && echo "run: sudo apt-get install $package" ||
         echo "run: brew install $(package_of "$1" brew), or install $1 with your system's package manager" ;;
@@ -124,7 +126,8 @@ advise() {
 need() {
   for what; do
     present "$what" && continue
-    # Several commands may start at once, so one installs while the others wait. Their stdin and stdout are not for this.
+    # Several commands may start at once, so one installs while the others wait. The installer must
+    # not use the command's stdin or stdout.
     (
       has flock && flock 9
       [ "$what" = node ] || PATH=${node%/*}:$PATH

@@ -12,7 +12,7 @@ groups:
         for: 2m
         labels: { severity: critical }
         annotations:
-          summary: No session-store is being scraped. Without one, nothing is accepted and no turn goes on.
+          summary: No session-store is being scraped. Without one, nothing is accepted and no turn makes progress.
       - alert: DroverQueueNotDraining
         expr: min_over_time((max by (queue) (drover_queue_depth))[10m:30s]) > 0
         for: 10m
@@ -24,14 +24,14 @@ groups:
         for: 5m
         labels: { severity: warning }
         annotations:
-          summary: Turns make no progress, and wait for "{{ $labels.waiting_for }}". session-store's log has the names.
+          summary: Turns make no progress, and wait for "{{ $labels.waiting_for }}". session-store's log names the sessions.
 
       - alert: DroverBacklog
         expr: max(drover_sessions{state="queued"}) > 0
         for: 30m
         labels: { severity: warning }
         annotations:
-          summary: Turns have waited for admission for half an hour. Raise the limits of the row admission, or find the busy tenant.
+          summary: Turns have waited for admission for half an hour. Raise the limits of the "admission" row, or find the busy tenant.
       - alert: DroverTurnsFailing
         expr: sum(rate(drover_turns_total{reason="error"}[10m])) / sum(rate(drover_turns_total[10m])) > 0.05
         for: 10m
@@ -59,7 +59,7 @@ groups:
         for: 30m
         labels: { severity: warning }
         annotations:
-          summary: Replicas of {{ $labels.from }} keep dying or freezing with work in hand.
+          summary: Replicas of {{ $labels.from }} keep dying or freezing while they hold work.
       - alert: DroverRelayBehind
         expr: max(drover_unrelayed_sessions) > 0
         for: 10m
@@ -71,7 +71,7 @@ groups:
         for: 10m
         labels: { severity: warning }
         annotations:
-          summary: Owed work of the store, such as an erasure or a reply, keeps failing.
+          summary: A job of session-store, such as an erasure or a reply, keeps failing.
       - alert: DroverApiErrors
         expr: sum(rate(drover_http_requests_total{status=~"5.."}[5m])) / sum(rate(drover_http_requests_total[5m])) > 0.01
         for: 5m

@@ -1,4 +1,4 @@
 import { defineConfig } from 'vite'
 
-// Nothing is inlined: the content security policy allows only files of the console's own origin.
+// Nothing is inlined, because the content security policy allows only same-origin files.
 export default defineConfig({ build: { assetsInlineLimit: 0, modulePreload: { polyfill: false } } })

@@ -172,15 +172,15 @@ describe('drover up', () => {
   })
 
   it.runIf(existsSync('/proc'))(
-    'recovers from a kill -9 of itself and its keeper, with its data and key, and leaves nothing running',
+    'recovers from a kill -9 of itself and its daemon, with its data and key, and leaves nothing running',
     async () => {
       const orphans = Object.values(user.servers()).map(({ pid }) => pid!)
-      const keeperOf = (pid: number) =>
+      const daemonOf = (pid: number) =>
         Number(/PPid:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))![1])
       const { key } = api
-      const keeper = keeperOf(orphans[0]!)
+      const daemon = daemonOf(orphans[0]!)
       up.child.kill('SIGSTOP')
-      process.kill(keeper, 'SIGKILL')
+      process.kill(daemon, 'SIGKILL')
       up.child.kill('SIGKILL')
       await startUp()
       expect(api.key).toBe(key)

@@ -5,10 +5,10 @@ image:
   pullPolicy: IfNotPresent
   pullSecrets: []
 
-# The default route, as provider/model.
+# The default model, as provider/model.
 model: ""
 
-# Only llm-gateway gets these, as variables such as OPENAI_API_KEY.
+# Provider keys, as variables such as OPENAI_API_KEY. Only llm-gateway gets them.
 providers:
   existingSecret: ""
   keys: {}
@@ -18,7 +18,7 @@ apiKey:
   value: ""
   existingSecret: "" # with the key `api-key`
 
-# Entries of a patch, as in cordis.patch.yml. It names a plugin of `plugins` as ./NAME.
+# Entries of a patch, as in cordis.patch.yml. Refer to a file in `plugins` as ./NAME.
 patch: []
 # Plugin files, by name: --set-file 'plugins.echo\.ts=echo.ts'
 plugins: {}
@@ -26,14 +26,15 @@ plugins: {}
 # Variables for every service, in the form of a container's `env`.
 env: []
 
-# With neither `url` nor `existingSecret`, each of the three servers is a small one of the chart's own, for a trial.
+# If a server below has neither `url` nor `existingSecret`, the chart deploys a small one for
+# trials.
 nats:
   url: ""
   existingSecret: "" # with a key for each service: `nats-url-api`, `nats-url-agent-loop`, ...
   credsSecret: "" # with a key for each service: `api.creds`, `agent-loop.creds`, ...
   tls:
     secret: "" # with `ca.crt`
-    clientCertificate: false # it has `tls.crt` and `tls.key` too
+    clientCertificate: false # set if the secret also has `tls.crt` and `tls.key`
   port: 4222 # for the workers' NetworkPolicy
   monitoringEndpoint: "" # host:port, where KEDA reads the lag
   account: $G
@@ -54,10 +55,10 @@ workspaces:
   storageClass: ""
   size: 20Gi
 
-# What every service and pool starts from. Each can set any of these keys for itself.
+# Defaults for every service and pool. Each can override any of these keys.
 defaults:
   replicas: 2
-  # How long a pod may take to finish what it has in hand. Its grace period is a little longer.
+  # How long a pod may take to finish its work. Its grace period is a little longer.
   drainSeconds: 120
   resources:
     requests: { cpu: 250m, memory: 256Mi }
@@ -86,10 +87,10 @@ services:
   agent-loop: {}
   llm-gateway: {}
 
-# What every pool starts from, on top of `defaults`.
+# Defaults for every pool, applied on top of `defaults`.
 workers:
   replicas: 1
-  # Keep this above the longest that a tool may run, so that scaling down cuts none short.
+  # Keep this above the longest tool timeout, so that scaling down interrupts no call.
   drainSeconds: 1230
   # The sandbox makes user namespaces and mounts in them, which the runtimes' default profiles forbid.
   seccompProfile: { type: Unconfined }
@@ -117,7 +118,7 @@ ingress:
 
 networkPolicy:
   enabled: true
-  # Peers, as in a NetworkPolicy's `from`. An empty list admits any.
+  # Peers, as in a NetworkPolicy's `from`. An empty list allows all.
   apiFrom: []
   metricsFrom:
     - namespaceSelector: { matchLabels: { kubernetes.io/metadata.name: monitoring } }

@@ -8,7 +8,7 @@ import { bundle as shared } from '@drover/runtime/bundle'
 import { bundle as sessionStore } from '@drover/session-store/bundle'
 import { bundle as toolExecutor } from '@drover/tool-executor/bundle'
 
-/** `api` serves the console, and only the composition root may know where that is. */
+/** This row is here because only the CLI may know where the console's files are. */
 const webConsole: BuiltIn = {
   id: 'console',
   name: 'drover-harness/console',
@@ -19,7 +19,7 @@ const webConsole: BuiltIn = {
   },
 }
 
-/** The bundles that ship. */
+/** The built-in bundles, by name. */
 export const BUNDLES: Record<string, BuiltIn[]> = {
   base: [
     shared,

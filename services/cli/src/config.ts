@@ -7,8 +7,8 @@ import { masked } from './masking.ts'
 import type { TreeOptions } from './options.ts'
 import { serviceEnvironment, servicesIn, treeOf } from './tree.ts'
 
-/** Loads the rows as each service would, and starts none of them. */
-async function faultsOf(rows: readonly Row[], tree: Tree, env: Environment): Promise<string[]> {
+/** Loads the rows as each service would, without starting them, and returns the errors. */
+async function loadErrorsOf(rows: readonly Row[], tree: Tree, env: Environment): Promise<string[]> {
   const checks = rows.flatMap((row) =>
     servicesIn(tree).map(async (service) => {
       try {
@@ -17,7 +17,7 @@ async function faultsOf(rows: readonly Row[], tree: Tree, env: Environment): Pro
           loaded && row.name === 'drover-harness/agent'
             ? (loaded.config as AgentConfig).plugins
             : []
-        return await faultsOf(childRows(row, plugins), tree, env)
+        return await loadErrorsOf(childRows(row, plugins), tree, env)
       } catch (error) {
         if (error instanceof DroverError) return [error.message]
         throw error
@@ -27,7 +27,7 @@ async function faultsOf(rows: readonly Row[], tree: Tree, env: Environment): Pro
   return [...new Set((await Promise.all(checks)).flat())]
 }
 
-/** Resolves with the exit code. */
+/** Prints the tree and its load errors, and resolves with the exit code. */
 export async function printConfig(options: TreeOptions & { json?: boolean }): Promise<number> {
   const env = serviceEnvironment()
   const tree = treeOf(options)
@@ -41,7 +41,7 @@ export async function printConfig(options: TreeOptions & { json?: boolean }): Pr
   console.log(
     options.json ? JSON.stringify(rows, null, 2) : stringify(rows, { lineWidth: 0 }).trimEnd(),
   )
-  const faults = await faultsOf(tree.rows, tree, env)
-  for (const fault of faults) console.error(`drover: ${fault}`)
-  return faults.length > 0 ? 1 : 0
+  const problems = await loadErrorsOf(tree.rows, tree, env)
+  for (const problem of problems) console.error(`drover: ${problem}`)
+  return problems.length > 0 ? 1 : 0
 }

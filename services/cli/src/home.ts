@@ -2,12 +2,12 @@ import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from '
 import { homedir } from 'node:os'
 import { join, resolve } from 'node:path'
 
-/** Where profiles, local data and workspaces are. It may not exist yet. */
+/** The folder for profiles, local data and workspaces. It may not exist yet. */
 export function droverHome(): string {
   return resolve(process.env.DROVER_HOME || join(homedir(), '.drover'))
 }
 
-/** A folder in the home that no other user can enter. */
+/** Creates a folder in the home that no other user can enter, and returns its path. */
 export function privateFolder(name: string): string {
   const folder = join(droverHome(), name)
   mkdirSync(folder, { recursive: true, mode: 0o700 })
@@ -18,7 +18,7 @@ export function readState<State>(file: string): State | undefined {
   return existsSync(file) ? JSON.parse(readFileSync(file, 'utf8')) : undefined
 }
 
-/** All or nothing, and readable by its owner alone. */
+/** Writes a JSON file atomically. Only the current user can read it. */
 export function writeState(file: string, state: object): void {
   const draft = `${file}.${process.pid}`
   writeFileSync(draft, JSON.stringify(state), { mode: 0o600, flush: true })
@@ -28,16 +28,16 @@ export function writeState(file: string, state: object): void {
 interface LastUp {
   url: string
   pid: number
-  /** The key that `up` generated. One from DROVER_API_KEY is never written down. */
+  /** The key that `up` generated. A key from DROVER_API_KEY is never stored. */
   key?: string
 }
 
-/** Where the latest `drover up` of this home listened. It may have stopped since. */
+/** The address of this home's most recent `drover up`, which may have stopped since. */
 export function lastUp(): LastUp | undefined {
   return readState(join(droverHome(), 'up.json'))
 }
 
-/** Once it has stopped, another user's program may listen at its address. */
+/** Check this before using the address: once `up` has stopped, another program may listen there. */
 export function isRunning({ pid }: LastUp): boolean {
   try {
     return process.kill(pid, 0)

@@ -10,13 +10,16 @@ import { drainDeadline, type Settings } from './settings.ts'
 export interface Hosting {
   settings: Settings
   log: Logger
-  /** Composes the tree as its files are now. */
+  /** Loads the services from the tree's current files. It is called again for each reload. */
   load(): Promise<Fleet>
-  /** Called once the services are ready, or have had some time to be. */
+  /** Called once the services are ready, or once the wait for that has timed out. */
   started(deployment: Deployment, address: AddressInfo): void
 }
 
-/** Runs services behind the process's port until SIGTERM or SIGINT, and then drains them. SIGHUP reloads their tree. */
+/**
+ * Runs services on the process's port until SIGTERM or SIGINT, and then drains them. SIGHUP reloads
+ * their tree.
+ */
 export async function host({ settings, log, load, started }: Hosting): Promise<void> {
   const stop = Promise.withResolvers<'stop'>()
   const running = Promise.withResolvers<Deployment>()
@@ -24,7 +27,7 @@ export async function host({ settings, log, load, started }: Hosting): Promise<v
   process.on('SIGTERM', () => stop.resolve('stop'))
   process.on('SIGINT', () => (interrupts++ > 0 ? process.exit(130) : stop.resolve('stop')))
   process.on('SIGHUP', () => {
-    // From a terminal, the signal may also mean that the terminal is gone, and this process with it.
+    // SIGHUP also arrives when the terminal closes. In that case stop, instead of reloading.
     if (hasHungUp()) stop.resolve('stop')
     else void running.promise.then((deployment) => deployment.reload())
   })
@@ -40,7 +43,7 @@ export async function host({ settings, log, load, started }: Hosting): Promise<v
     running.resolve(deployment)
     flushCompileCache()
     await stop.promise
-    log.info('stopping, once the work in hand is done')
+    log.info('stopping, once the work in progress is done')
   } finally {
     await deployment.stop(drainDeadline(settings))
   }

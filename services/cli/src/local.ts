@@ -5,7 +5,7 @@ import type { Tree } from '@drover/kernel/rows'
 import { withDemo } from './demo/choice.ts'
 import type { Lease } from './servers/lease.ts'
 
-/** Loads a fleet on the private servers, as `up` and `run` do. */
+/** Loads services that use the private servers, for `up` and `run`. */
 export async function loadLocalFleet(
   services: readonly ServiceName[],
   tree: Tree,

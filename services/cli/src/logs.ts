@@ -1,10 +1,12 @@
 import { createRequire } from 'node:module'
 import { type DestinationStream, destination, type Logger, pino } from 'pino'
 
-/** Most runs log nothing, so the formatter is loaded for the first line. */
+/**
+ * Writes readable lines to stderr. Most runs log nothing, so the formatter is loaded on first use.
+ */
 function readable(): DestinationStream {
   let format: ((line: string) => string) | undefined
-  // A terminal that has gone must not cut the drain short.
+  // A closed terminal must not interrupt the drain.
   process.stderr.on('error', () => {})
   return {
     write(line) {
@@ -25,13 +27,17 @@ function readable(): DestinationStream {
   }
 }
 
-/** JSON lines on stdout, or readable lines on stderr. From here on, what no plugin handles is logged too. */
+/**
+ * Opens a log: JSON lines on stdout, or readable lines on stderr. It also logs this process's
+ * unhandled rejections and uncaught exceptions.
+ */
 export function openLog(style: 'json' | 'readable', level: string): Logger {
   const log = pino({ level }, style === 'json' ? destination({ sync: true }) : readable())
   process.on('unhandledRejection', (err) =>
     log.error({ err }, 'a promise was rejected, and no plugin handled that'),
   )
-  // After this, no plugin's state can be trusted. Other replicas, or the next start, finish the work.
+  // After an uncaught exception, no plugin's state can be trusted, so exit. Another replica or the
+  // next start finishes the work.
   process.on('uncaughtException', (err) => {
     log.fatal({ err }, 'an exception was not caught')
     process.exit(1)

@@ -32,13 +32,14 @@ for (const register of [up, run, serve, config, remote, replay, keys, doctor]) r
 try {
   await program.parseAsync()
 } catch (error) {
-  // A DroverError is a message for the user, as is a failure of the system. Anything else is a bug, and keeps its stack.
+  // A DroverError or a system error is shown as a message. Anything else is a bug, so its stack is
+  // shown.
   const isMessage = error instanceof Error && (error.name === 'DroverError' || 'syscall' in error)
   console.error(isMessage ? `drover: ${error.message}` : error)
   process.exitCode = 1
 }
 
-// A plugin may have left a timer or a socket behind, so the process is ended, once its output has been taken.
+// A plugin may have left a timer or a socket open, so exit explicitly once the output is flushed.
 await Promise.all(
   [process.stdout, process.stderr].map(
     (stream) => new Promise((resolve) => stream.on('error', resolve).write('', resolve)),

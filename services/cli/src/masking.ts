@@ -3,7 +3,7 @@ import { type Environment, mapLeaves } from '@drover/kernel/variables'
 const MASK = '********'
 const SECRET_NAME =
   /key|secret|token|pass(w|phrase|$)|pwd|credential|auth|bearer|cookie|signature|dsn|^headers$|^env$/i
-/** Names that sound secret, and are counts or paths. */
+/** Names that match SECRET_NAME but hold counts or paths. */
 const HARMLESS_NAME = /tokens|(file|path|dir)$/i
 const VARIABLE_ONLY = /^(\w+ )?\$\{\w+\}$/
 
@@ -23,7 +23,10 @@ function maskText(text: string, secrets: readonly string[]): string {
     .replace(/\b(Bearer |sk-|whsec_|gh[pos]_|xox[bp]-)[\w+/=.-]{8,}/g, MASK)
 }
 
-/** A config that is safe to show. It goes by names, and by the usual shapes of secrets. `${NAME}` stays as it is written. */
+/**
+ * Returns a config with its secrets masked. It recognises them by name and by common formats. A
+ * `${NAME}` reference is left unchanged.
+ */
 export function masked(config: unknown, env: Environment): unknown {
   const secrets = Object.entries(env).flatMap(([name, value]) =>
     /KEY$|SECRET|TOKEN$|PASSWORD/.test(name) && value && value.length >= 8 ? [value] : [],

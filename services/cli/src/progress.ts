@@ -6,15 +6,18 @@ import type { ToolCall } from '@drover/contracts/llm'
 import { LiveReply } from '@drover/session/live-reply'
 
 export interface ProgressOptions {
-  /** Gets the model's text as it is written. Without it, only what the model says between tool calls is shown, in `notes`. */
+  /**
+   * Receives the model's text as it streams. If unset, only text that accompanies tool calls is
+   * shown, on `notes`.
+   */
   text?: NodeJS.WritableStream
-  /** Gets a line for each tool call, and for each thing that went wrong. */
+  /** Receives a line for each tool call and each failure. */
   notes: NodeJS.WritableStream
 }
 
 const LINE_LENGTH = 160
 
-/** Text from a model or a tool, with nothing left in it that a terminal would obey. */
+/** Removes terminal escapes and control characters from a model's or a tool's text. */
 export function plain(text: string): string {
   return stripVTControlCharacters(text).replace(/[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu, '')
 }
@@ -26,8 +29,8 @@ function oneLine(text: string): string {
   return line.length > LINE_LENGTH ? `${line.slice(0, LINE_LENGTH).toWellFormed()}…` : line
 }
 
-/** What says most about a call: for the built-in tools, one argument. */
-function gistOf(json: string): string {
+/** Summarises a call's arguments: the main argument of a built-in tool, or else the whole JSON. */
+function mainArgumentOf(json: string): string {
   try {
     const { command, file_path, pattern, url } = JSON.parse(json)
     return [command, file_path, pattern, url].find((value) => typeof value === 'string') ?? json
@@ -36,12 +39,15 @@ function gistOf(json: string): string {
   }
 }
 
-/** Where a reply may be shown as it is written. A pipe could not take it back, so that gets only the committed answer. */
+/**
+ * The terminal to stream a reply to, if any. Streamed text may be withdrawn, so a pipe gets only
+ * the committed answer.
+ */
 export function liveStream(): NodeJS.WriteStream | undefined {
   return [process.stdout, process.stderr].find(({ isTTY }) => isTTY)
 }
 
-/** Shows a session's events and deltas to a person, as they come. */
+/** Prints a session's events and deltas as they arrive. */
 export class Progress {
   readonly #options: ProgressOptions
   readonly #reply = new LiveReply()
@@ -73,7 +79,7 @@ export class Progress {
         this.#note(plain(item.data.text.trim()))
     } else if (item.type === 'tool/call') {
       const json = this.#calls.find(({ callId }) => callId === item.data.callId)?.arguments ?? ''
-      this.#note(`→ ${oneLine(`${item.data.name} ${gistOf(json)}`)}`)
+      this.#note(`→ ${oneLine(`${item.data.name} ${mainArgumentOf(json)}`)}`)
     } else if (item.type === 'tool/result' && item.data.isError) {
       this.#note(`  ✗ ${oneLine(textOf(item.data.content))}`)
     } else if (item.type === 'compaction/applied') {
@@ -81,7 +87,7 @@ export class Progress {
     }
   }
 
-  /** Ends the line of text that is open, if one is. */
+  /** Ends the current line of text, if it is unfinished. */
   finish(): void {
     if (this.#midLine) this.#write('\n')
   }

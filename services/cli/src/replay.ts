@@ -14,7 +14,7 @@ export interface ReplayOptions {
   creds?: string
 }
 
-const PATIENCE_MS = 10_000
+const TIMEOUT_MS = 10_000
 
 function timeOf(text: string): string {
   const time = new Date(/^\d{4}-\d\d-\d\d/.test(text) ? text : Number.NaN).toJSON()
@@ -40,13 +40,13 @@ export async function replay({
   )
 
   async function ask(url: string): Promise<number> {
-    // It never joins, so no caller takes it for an `api`.
+    // This address is never announced, so no caller mistakes it for an `api` replica.
     const address = newAddress(MAIN_LANE, 'api')
     const opening = Connection.open(
       { url, credsFile: creds },
       address,
       openLog('readable', 'warn'),
-      AbortSignal.timeout(PATIENCE_MS),
+      AbortSignal.timeout(TIMEOUT_MS),
     )
     const connection = await opening.catch((cause: unknown) => {
       throw new DroverError('UNAVAILABLE', 'NATS cannot be reached: check DROVER_NATS_URL', {
@@ -55,7 +55,7 @@ export async function replay({
     })
     const bus = new Bus(connection, MAIN_LANE)
     return (
-      await bus.ask(ReplayEvents, params, { patienceMs: PATIENCE_MS }).finally(() => bus.close())
+      await bus.ask(ReplayEvents, params, { patienceMs: TIMEOUT_MS }).finally(() => bus.close())
     ).sessions
   }
 

@@ -17,7 +17,7 @@ const Settings = z.object({
 })
 export type Settings = z.infer<typeof Settings>
 
-/** The process's own settings. A variable that is empty counts as unset. */
+/** Reads the process's settings from the environment. An empty variable counts as unset. */
 export function readSettings(): Settings {
   const given = Object.keys(Settings.shape).map((name) => [
     name,

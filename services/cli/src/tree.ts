@@ -19,6 +19,7 @@ providePublicModules((specifier) => {
   return name && import.meta.resolve(`#public/${name}`)
 })
 
+/** Composes the plugin tree from the profile and the patches. */
 export function treeOf({ profile, patch = [] }: TreeOptions): Tree {
   return composeTree({
     bundles: BUNDLES,
@@ -29,7 +30,7 @@ export function treeOf({ profile, patch = [] }: TreeOptions): Tree {
   })
 }
 
-/** A profile without the `web` bundle has no `api`. */
+/** The services that a tree runs. A profile without the `web` bundle has no `api`. */
 export function servicesIn({ rows }: Tree): ServiceName[] {
   const hasApi = rows.some(({ id }) => BUNDLES.web?.some((row) => row.id === id))
   return SERVICES.filter((service) => service !== 'api' || hasApi)
@@ -48,7 +49,10 @@ export function requireServices(
     )
 }
 
-/** What services see. It is a copy, so that the secrets which the CLI adds reach no child process by inheritance. */
+/**
+ * The environment for services. It is a copy, so that child processes do not inherit the secrets
+ * that the CLI adds to it.
+ */
 export function serviceEnvironment(): Record<string, string | undefined> {
   const home = droverHome()
   return {

@@ -30,7 +30,7 @@ metadata:
     app.kubernetes.io/component: {{ last . }}
 {{- end }}
 
-{{/* Takes a server's values. Not empty if the chart brings that server. */}}
+{{/* Takes a server's values. Returns a non-empty string if the chart deploys that server. */}}
 {{- define "drover.isTrial" -}}
 {{- if not (or .url .existingSecret) }}true{{ end -}}
 {{- end }}

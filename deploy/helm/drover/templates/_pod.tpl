@@ -68,7 +68,7 @@ spec:
       command:
         - sh
         - -c
-        # Kubernetes turns $$$$ into $$, which is the process that the shell becomes.
+        # Kubernetes turns $$$$ into $$, the shell's pid, which `exec` passes on.
         - (until curl -sf "http://127.0.0.1:$DROVER_PORT/readyz"; do sleep 1; done; kill $$$$) & exec drover "$@"
         - publish
       {{- end }}

@@ -37,7 +37,8 @@ spec:
 {{- $publisher := printf "tools-%s" $workload.pool }}
 {{- $pod := include "drover.pod" (dict "root" $ "component" $publisher "workload" $workload "once" true) }}
 ---
-# A pool at zero is callable only once a worker has published its tools. The name changes whenever they may have.
+# A pool with zero replicas is callable only after a worker has published its tools. This Job does
+# that. Its name changes whenever the tools may have changed, so it runs again.
 apiVersion: batch/v1
 kind: Job
 {{ include "drover.metadata" (list $ (printf "%s-%s" $publisher (sha256sum $pod | trunc 8))) }}

@@ -4,7 +4,7 @@ kind: Service
 {{ include "drover.metadata" (list . "metrics") }}
 spec:
   clusterIP: None
-  # A pod that is not ready is the one whose metrics matter.
+  # Scrape unready pods too, because their metrics explain the problem.
   publishNotReadyAddresses: true
   selector: {{- include "drover.selector" . | nindent 4 }}
   ports: [{ name: http, port: 3080, targetPort: http }]

@@ -1,6 +1,6 @@
 {{- if .Values.networkPolicy.enabled }}
 {{- $policy := .Values.networkPolicy -}}
-# Services meet only on NATS, so nothing but a scraper needs to reach one.
+# Services communicate only through NATS, so only a metrics scraper needs to connect to them.
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
 {{ include "drover.metadata" (list . "services") }}

@@ -1,6 +1,6 @@
 {{- $name := include "drover.name" . }}
 {{- $services := list "session-store" "agent-loop" "llm-gateway" "tool-executor" "api" }}
-{{- /* What an earlier install generated stays. NATS reads a password that starts with a digit as a number. */}}
+{{- /* Keep the secrets that an earlier install generated. NATS reads a password that starts with a digit as a number. */}}
 {{- $earlier := (lookup "v1" "Secret" .Release.Namespace (printf "%s-secrets" $name)).data | default dict }}
 {{- $generated := dict }}
 {{- range concat (list "api-key" "postgres-password" "redis-password") $services }}

@@ -5,7 +5,7 @@ export function register(program: Command): void {
   withTreeOptions(program.command('doctor'), 'web')
     .summary('check the servers, the sandbox and the providers')
     .description(
-      'Checks what Drover needs on this machine, and says how to mend what it finds. Exits 1 if a check fails.',
+      'Checks what Drover needs on this machine, and says how to fix each problem. Exits 1 if a check fails.',
     )
     .argument('[service...]', 'check only what these services need')
     .option('--json', 'print JSON')

@@ -5,7 +5,7 @@ export function register(program: Command): void {
   const keys = program
     .command('keys')
     .helpGroup('For a running deployment:')
-    .description('make, list and revoke API keys')
+    .description('create, list and revoke API keys')
   const command = (name: keyof typeof Actions, operand: string, summary: string): Command =>
     keys
       .command(`${name} ${operand}`.trim())
@@ -25,9 +25,9 @@ export function register(program: Command): void {
         )
       })
 
-  command('create', '<name>', 'make a key, and print it this once')
-    .option('--tenant <id>', 'its tenant, which needs no other setting up; by default your own')
-    .option('--scopes <list>', 'of read, run, approve and admin, with commas between', 'read,run')
-  command('list', '', 'list keys').option('--tenant <id>', "only this tenant's")
-  command('revoke', '<id>', 'revoke a key, within seconds on every replica')
+  command('create', '<name>', 'create a key and print it; it is shown only once')
+    .option('--tenant <id>', "the key's tenant, which need not exist yet (default: your own)")
+    .option('--scopes <list>', 'comma-separated: read, run, approve, admin', 'read,run')
+  command('list', '', 'list keys').option('--tenant <id>', "only this tenant's keys")
+  command('revoke', '<id>', 'revoke a key; every replica rejects it within seconds')
 }

@@ -17,7 +17,7 @@ export function register(program: Command): void {
         '--url <url>',
         "the deployment; by default DROVER_URL, or this home's `drover up`. The key is DROVER_API_KEY",
       )
-      .option('--user <id>', 'act for this end user, and reach only what it owns')
+      .option('--user <id>', 'act for this end user, and see only their data')
       .option('--json', 'print JSON')
       .action(async function (this: Command) {
         const [{ remotely }, actions] = await Promise.all([
@@ -29,18 +29,18 @@ export function register(program: Command): void {
       })
 
   command('list', 'list', 'list sessions, newest first')
-    .option('--agent <id>', "only this agent's")
-    .option('--owner <owner>', "only this end user's, such as user:alice")
+    .option('--agent <id>', "only this agent's sessions")
+    .option('--owner <owner>', "only this end user's sessions, such as user:alice")
     .addOption(
-      new Option('--state <state>', 'only those in this state').choices([
+      new Option('--state <state>', 'only sessions in this state').choices([
         'idle',
         'queued',
         'running',
         'waiting',
       ]),
     )
-    .option('--search <text>', 'only those with this in their title or id')
-    .option('--limit <count>', 'how many', wholeNumber, 50)
+    .option('--search <text>', 'only sessions with this in their title or id')
+    .option('--limit <count>', 'the most sessions to list', wholeNumber, 50)
   command('show', 'show <session>', "print a session's conversation")
   command('tail', 'tail <session>', 'follow a session, until Ctrl-C').option(
     '--after <seq>',
@@ -50,11 +50,14 @@ export function register(program: Command): void {
   command(
     'send',
     'send <session> [message...]',
-    'send a message, from stdin if none is given, and print the answer. A new session is made',
+    'send a message, from stdin if none is given, and print the answer. Creates the session if needed',
   )
     .option('--agent <id>', 'the agent of a new session')
     .addOption(
-      new Option('--mode <mode>', 'steer and inject enter at the next step, and are not waited for')
+      new Option(
+        '--mode <mode>',
+        'steer and inject reach the model at the next step, and return at once',
+      )
         .choices(['followup', 'steer', 'inject'])
         .default('followup'),
     )
@@ -64,12 +67,16 @@ export function register(program: Command): void {
     'fork',
     'fork <session>',
     "copy a session and its workspace, and print the copy's id",
-  ).option('--at <seq>', 'a point between turns', wholeNumber)
+  ).option('--at <seq>', 'copy the log up to this seq, which must lie between turns', wholeNumber)
   command('exportSession', 'export <session>', 'print a session as JSON Lines')
-  command('eraseUser', 'erase-user <owner>', 'erase all that an end user owns, such as user:alice')
+  command(
+    'eraseUser',
+    'erase-user <owner>',
+    'erase everything that an end user owns, such as user:alice',
+  )
   command('approve', 'approve [approval]', 'list the pending approvals, or decide one')
     .option('--deny', 'deny it')
-    .option('--reason <text>', 'why')
+    .option('--reason <text>', 'the reason for the decision')
   command(
     'chat',
     'chat [session]',

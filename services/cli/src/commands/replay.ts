@@ -7,7 +7,7 @@ export function register(program: Command): void {
     .summary('refill the event stream from PostgreSQL')
     .description(
       'Publishes the whole log of each matching session to DROVER_EVENTS again, and waits until the stream has it. ' +
-        'It asks the session-store at DROVER_NATS_URL or, without that, the one of `drover up`.',
+        'It asks the session-store at DROVER_NATS_URL or, if that is unset, the one that `drover up` runs.',
     )
     .option('--tenant <id>', "only this tenant's sessions")
     .option(

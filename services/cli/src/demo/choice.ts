@@ -10,7 +10,10 @@ const DEMO: BuiltIn = {
   load: () => import('./model.ts'),
 }
 
-/** Adds the demo model if nothing says which model to use. It is in no bundle, so `serve` can never fall back to it. */
+/**
+ * Adds the demo model if no other model is configured. It is in no bundle, so `serve` never falls
+ * back to it.
+ */
 export function withDemo(tree: Tree, env: Environment): Tree {
   const wanted = env.DROVER_MODEL
     ? env.DROVER_MODEL.startsWith('demo/')

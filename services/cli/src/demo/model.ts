@@ -70,7 +70,8 @@ async function* stream(request: Readonly<ModelRequest>): AsyncGenerator<StreamCh
 export const inject = ['llm']
 
 export function apply(ctx: Context): void {
-  // The first adapter with a default model is the default route, so this one waits until every plugin has had its turn.
+  // The first adapter with a default model becomes the default, so register after all other
+  // plugins.
   ctx.on(
     'service/start',
     () =>

@@ -34,7 +34,10 @@ function sandbox(env: Environment): Check {
   }
 }
 
-/** The servers that `serve` would use or, if the environment names none, the programs that `up` would start. */
+/**
+ * Checks of the servers that `serve` would use. If none is configured, checks of the programs that
+ * `up` would start.
+ */
 function servers(
   services: readonly ServiceName[],
   rows: readonly LoadedRow[],
@@ -86,7 +89,7 @@ export async function doctor(
   const checks: Check[] = [
     {
       name: 'config',
-      fix: 'Mend that row or variable. `drover config` prints the whole tree.',
+      fix: 'Fix that row or variable. `drover config` prints the whole tree.',
       run: () => loading.then(() => ok(`every row loads, on Node ${process.versions.node}`)),
     },
     ...servers(services, rows, env),

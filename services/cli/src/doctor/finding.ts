@@ -12,11 +12,11 @@ export const fail = (message: string, fix: string): Finding => ({ status: 'fail'
 export interface Check {
   name: string
   run(): Promise<Finding>
-  /** What to do if `run` throws. */
+  /** The advice to print if `run` throws. */
   fix: string
 }
 
-export const PATIENCE_MS = 5000
+export const TIMEOUT_MS = 5000
 
 export function isOlder(version: string, than: string): boolean {
   return version.localeCompare(than, 'en', { numeric: true }) < 0

@@ -7,9 +7,9 @@ import { PRESETS } from '@drover/llm-gateway/providers/presets'
 import type { Preset } from '@drover/llm-gateway/providers/settings'
 import { readSecret } from '@drover/runtime/credentials'
 import { request } from 'undici'
-import { type Check, type Finding, fail, ok, PATIENCE_MS, warn } from './finding.ts'
+import { type Check, type Finding, fail, ok, TIMEOUT_MS, warn } from './finding.ts'
 
-/** Lists the provider's models, which costs nothing. */
+/** Tests the provider's URL and key by listing its models, which is free. */
 async function listModels(preset: Preset, env: Environment): Promise<Finding> {
   const { baseUrl, baseUrlVariable, credential, keyless, protocol } = locate(preset, env)
   const key = credential && readSecret(env, credential)
@@ -26,7 +26,7 @@ async function listModels(preset: Preset, env: Environment): Promise<Finding> {
   const { statusCode, body } = await request(url, {
     headers,
     dispatcher: await openDispatcher(env),
-    signal: AbortSignal.timeout(PATIENCE_MS),
+    signal: AbortSignal.timeout(TIMEOUT_MS),
   })
   await body.dump()
   if (statusCode === 401 || statusCode === 403)
@@ -50,13 +50,13 @@ export function providers(env: Environment, { rows }: Pick<Tree, 'rows'>): Check
     if (!on || replaced) return []
     return {
       name,
-      fix: `Check ${baseUrlVariable}, and this machine's way to it.`,
+      fix: `Check ${baseUrlVariable}, and that this machine can reach it.`,
       run: () => listModels(preset, env),
     }
   })
   if (checks.length > 0) return checks
   const finding = hasProvider(env, rows)
-    ? ok('set up by rows of the tree, and not called')
+    ? ok('configured by rows of the tree, and not tested')
     : warn(
         'none is set up',
         'Set DEEPSEEK_API_KEY, OPENAI_API_KEY or ANTHROPIC_API_KEY. Until then, `up` and `run` use a demo.',

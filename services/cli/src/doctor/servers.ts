@@ -6,7 +6,7 @@ import { subjects } from '@drover/contracts/subjects'
 import { inspectDatabase } from '@drover/session-store/postgres/inspect'
 import { connect } from '@nats-io/transport-node'
 import { Redis } from 'ioredis'
-import { type Check, type Finding, fail, isOlder, ok, PATIENCE_MS, warn } from './finding.ts'
+import { type Check, type Finding, fail, isOlder, ok, TIMEOUT_MS, warn } from './finding.ts'
 
 const OLDEST = { 'nats-server': '2.9', postgres: '15', 'redis-server': '6' }
 
@@ -25,7 +25,7 @@ export function nats(options: ConnectionOptions, service: string): Check {
       const nc = await connect({
         ...natsOptions(options),
         inboxPrefix,
-        timeout: PATIENCE_MS,
+        timeout: TIMEOUT_MS,
         reconnect: false,
       })
       const { version = '', jetstream } = nc.info ?? {}
@@ -74,10 +74,10 @@ export function redis(url: string): Check {
     async run() {
       const client = new Redis(url, {
         lazyConnect: true,
-        connectTimeout: PATIENCE_MS,
-        commandTimeout: PATIENCE_MS,
+        connectTimeout: TIMEOUT_MS,
+        commandTimeout: TIMEOUT_MS,
       })
-      // `connect` says only that the connection closed. The event says why.
+      // `connect` rejects without the cause. The `error` event has it.
       const failed = new Promise<never>((_, reject) => client.on('error', reject))
       const info = await Promise.race([
         failed,
@@ -89,7 +89,7 @@ export function redis(url: string): Check {
   }
 }
 
-/** The programs that `up` and `run` start their private servers from. */
+/** Checks of the programs that `up` and `run` start as private servers. */
 export function privateServers(): Check[] {
   const PATH = [
     ...globSync('/usr/lib/postgresql/*/bin').sort().reverse(),

@@ -6,15 +6,15 @@ import type { Delta } from '@drover/contracts/live'
 import type { InboxMode } from '@drover/contracts/runs'
 import type { Page, SessionQuery, SessionSummary } from '@drover/contracts/sessions'
 import { Progress, plain } from '../progress.ts'
-import { spelledOut } from '../run/person.ts'
+import { escapeInvisible } from '../run/person.ts'
 import { readTask } from '../run/task.ts'
 import type { Remote } from './connect.ts'
 import { table } from './table.ts'
-import { showRun, waitOf } from './turn.ts'
+import { showRun, waitingHint } from './turn.ts'
 
 export { chat } from './chat.ts'
 
-/** The most sessions that the API lists at a time. */
+/** The largest page of sessions that the API returns. */
 const LIST_PAGE = 1000
 
 async function printLog(
@@ -31,7 +31,7 @@ async function printLog(
       progress.apply(item)
       if (item.type === 'user/message' && !item.data.source)
         stdout.write(`\n${plain(textOf(item.data.content)).replace(/^/gm, '> ')}\n`)
-      stdout.write(waitOf(item, session))
+      stdout.write(waitingHint(item, session))
       if (item.type === 'approval/decided')
         stdout.write(item.data.decision === 'allow' ? '  Allowed.\n' : '  Denied.\n')
       if (item.type === 'turn/end' && item.data.reason !== 'completed')
@@ -167,7 +167,7 @@ export async function approve(
   const items = await drover.approvals()
   const lines = items.map(
     (approval) =>
-      `${approval.id}  in ${approval.session}\n  ${spelledOut(`${approval.name} ${approval.arguments}`)}`,
+      `${approval.id}  in ${approval.session}\n  ${escapeInvisible(`${approval.name} ${approval.arguments}`)}`,
   )
   print({ items }, lines.join('\n') || 'No approval is pending.')
 }

@@ -7,10 +7,13 @@ import { Person } from '../run/person.ts'
 import { asDroverError, type Remote } from './connect.ts'
 import { showRun } from './turn.ts'
 
-/** Lines that follow each other faster than this were pasted. */
+/** Lines that arrive closer together than this count as one paste. */
 const PASTE_MS = 30
 
-/** The prompt lets go of stdin between messages, so that the turn can ask for approvals. A paste is one message. */
+/**
+ * Yields typed messages. A paste is one message. The prompt releases stdin between messages, so
+ * that the turn can ask for approvals.
+ */
 async function* typedMessages(): AsyncGenerator<string> {
   const history: string[] = []
   for (;;) {
@@ -39,7 +42,7 @@ export async function chat(
   const { drover } = remote
   const { stdin, stdout, stderr } = process
   const handle = drover.session(session)
-  // Without a terminal, approvals are left to whoever else may give them.
+  // Without a terminal, this command does not prompt, and another approver must decide.
   const present = stdin.isTTY && stderr.isTTY
   const page = async <Item>(items: Promise<Item[]>) => ({
     items: await items.catch(asDroverError),
@@ -59,7 +62,9 @@ export async function chat(
     await drover.me(),
   )
 
-  /** While `work` lasts, Ctrl-C cancels the turn, and the person is asked for whatever it waits for. */
+  /**
+   * While `work` runs, Ctrl-C cancels the turn, and the user is prompted for approvals and answers.
+   */
   async function attended(work: (begin: () => void) => Promise<unknown>): Promise<void> {
     const over = new AbortController()
     const cancel = (): void => void handle.cancel().catch(console.error)
@@ -77,7 +82,7 @@ export async function chat(
     } finally {
       over.abort()
       process.off('SIGINT', cancel)
-      // An open question pauses stdin as it closes, which must happen before the next prompt takes it.
+      // Closing an open question pauses stdin. That must happen before the next prompt reads it.
       await attending
     }
   }

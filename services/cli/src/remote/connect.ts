@@ -12,7 +12,7 @@ export interface Remote {
   print(value: unknown, text: string): void
 }
 
-/** Long enough for a restart behind a load balancer. An address that is only a guess is tried once. */
+/** Covers a restart behind a load balancer. The default address is tried only once. */
 const RETRY_MS = 5000
 
 export function asDroverError(error: unknown): never {
@@ -30,7 +30,7 @@ export async function remotely(
   const url = named || up?.url || 'http://127.0.0.1:3080'
   if (!/^https?:$/.test(URL.parse(url)?.protocol ?? ''))
     throw new DroverError('INVALID_CONFIG', `"${url}" is not an http or https URL`)
-  // The key that `up` generated goes to that `up`, and nowhere else.
+  // The key that `up` generated is sent only to that `up`.
   const key =
     process.env.DROVER_API_KEY?.trim() ||
     (up && new URL(url).href === new URL(up.url).href && up.key)

@@ -3,8 +3,8 @@ import type { Delta } from '@drover/contracts/live'
 import { liveStream, Progress, plain } from '../progress.ts'
 import type { Remote } from './connect.ts'
 
-/** If the item makes its turn wait for a person, a line that says how to let it go on. */
-export function waitOf(item: SessionEvent | Delta, session: string): string {
+/** If the item makes its turn wait for a person, returns a line with the command to answer it. */
+export function waitingHint(item: SessionEvent | Delta, session: string): string {
   if (item.type === 'approval/asked') return `? Needs an approval: drover approve ${item.data.id}\n`
   return item.type === 'tool/parked' && item.data.kind === 'question'
     ? `? Needs an answer: drover chat ${session}\n`
@@ -14,11 +14,11 @@ export function waitOf(item: SessionEvent | Delta, session: string): string {
 interface ShowOptions {
   /** Called once the run is committed. */
   accepted?: () => void
-  /** The caller itself asks for approvals and answers. */
+  /** Set if the caller prompts for approvals and answers itself, so no hint is printed. */
   attended?: boolean
 }
 
-/** Shows a run as it goes, and its answer. */
+/** Starts a run, and prints its progress and its answer. */
 export async function showRun(
   { drover, json }: Remote,
   request: RunRequest,
@@ -35,7 +35,7 @@ export async function showRun(
     for (const item of batch) {
       if (item.type === 'run/finished' && item.data.id === run.id) break following
       progress.apply(item)
-      if (!attended) stderr.write(waitOf(item, run.session))
+      if (!attended) stderr.write(waitingHint(item, run.session))
     }
   }
   progress.finish()

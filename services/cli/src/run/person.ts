@@ -11,8 +11,11 @@ type Waiting = Pick<Context, 'approvals' | 'questions'>
 
 const POLL_MS = 200
 
-/** As JSON, every character of what is to be approved is visible, and none can redraw the screen. */
-export function spelledOut(json: string): string {
+/**
+ * Escapes control and format characters, so that an approver sees all of a call's arguments and
+ * none can redraw the screen.
+ */
+export function escapeInvisible(json: string): string {
   return json.replace(
     /[^\P{Cc}\n]|\p{Cf}/gu,
     (character) => `\\u{${character.codePointAt(0)?.toString(16)}}`,
@@ -37,7 +40,10 @@ function answerOf({ options = [], multi_select }: Question, typed: string): Answ
   return multi_select ? labels : labels.join(', ')
 }
 
-/** Stands in for whoever approves calls and answers questions: the person at the terminal or, without one, a refusal. */
+/**
+ * Prompts the user at the terminal for approvals and answers. Without a terminal, it denies every
+ * approval and leaves every question unanswered.
+ */
 export class Person {
   readonly #ctx: Waiting
   readonly #caller: Caller
@@ -48,7 +54,9 @@ export class Person {
     this.#caller = caller
   }
 
-  /** It polls, because a subagent's waits are in another session's log. */
+  /**
+   * Prompts until the signal aborts. It polls, because a subagent's requests are in another log.
+   */
   async attend(session: string, signal: AbortSignal): Promise<void> {
     const query = { tenant: this.#caller.tenant, session }
     for (; ; await sleep(POLL_MS, undefined, { signal })) {
@@ -69,7 +77,7 @@ export class Person {
       if (!this.#present)
         return void (await deny('it needs an approval, and there is no terminal to ask on'))
       const answer = await this.ask(
-        `${spelledOut(`${reason ? `${reason}\n` : ''}${name} ${json}`)}\nAllow this call? [y/N] `,
+        `${escapeInvisible(`${reason ? `${reason}\n` : ''}${name} ${json}`)}\nAllow this call? [y/N] `,
         signal,
       )
       if (/^y(es)?$/i.test(answer))
@@ -77,7 +85,7 @@ export class Person {
       else await deny(/^(no?)?$/i.test(answer) ? 'the user said no' : answer)
     } catch (error) {
       if (!(error instanceof DroverError)) throw error
-      // It expired, somebody else decided it, or it takes another approver.
+      // The approval expired, was decided by someone else, or needs a different approver.
       console.error(`drover: ${error.message}`)
       if (error.code === 'FORBIDDEN') await deny(error.message).catch(() => {})
     }
@@ -95,7 +103,7 @@ export class Person {
     })
   }
 
-  /** The end of input is an empty answer. */
+  /** Prompts for one line. The end of input counts as an empty answer. */
   async ask(prompt: string, signal: AbortSignal): Promise<string> {
     if (process.stdin.readableEnded) return ''
     // Not in raw mode, so that Ctrl-C stays a signal.

@@ -25,7 +25,10 @@ const CALLER: Caller = { tenant: DEFAULT_TENANT, principal: 'operator' }
 
 const continuation = (session: string): string => `drover run --session ${session} "..."`
 
-/** Aborts with the name of the first signal. A second Ctrl-C gives up at once, and `--session` can finish the turn later. */
+/**
+ * Returns a signal that aborts with the name of the first process signal. A second Ctrl-C exits at
+ * once, and `--session` can finish the turn later.
+ */
 function interruption(session: string): AbortSignal {
   const controller = new AbortController()
   const giveUp = (): never => {
@@ -58,7 +61,7 @@ async function takeTurn(
   const accepted = await agents.run(request, { ...start, wait: false })
   if (before && before.summary.state !== 'idle')
     console.error(
-      "drover: this session's last turn was cut short. It is finished first, and then your message is taken",
+      "drover: this session's last turn was cut short. Drover finishes it first, and then handles your message",
     )
   const cancel = (): void => void agents.resume(request.session, CALLER).cancel()
   if (interrupted.aborted) cancel()
@@ -105,7 +108,7 @@ async function takeTurn(
   return outcome
 }
 
-/** Resolves with the exit code. */
+/** Runs one turn on the current directory, and resolves with the exit code. */
 export async function run(lease: Lease, words: string[], options: RunOptions): Promise<number> {
   const { agent, session = randomBytes(5).toString('hex'), json = false } = options
   const settings = readSettings()
@@ -114,7 +117,7 @@ export async function run(lease: Lease, words: string[], options: RunOptions): P
   const log = openLog('readable', settings.DROVER_LOG_LEVEL ?? 'warn')
   const tree = treeOf(options)
   const services = SERVICES.filter((service) => service !== 'api')
-  // On a lane of its own, the turn meets only this process's tree, keys and workers.
+  // With its own lane, the turn uses only this process's tree, keys and workers.
   const lane = `run-${randomBytes(6).toString('hex')}`
   const fleet = await loadLocalFleet(services, tree, lease, {
     lane,

@@ -12,7 +12,10 @@ async function* limited(input: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
   }
 }
 
-/** Stdin is read only when asked for, by `-` or by giving no words: a caller's open pipe must not hang the command. */
+/**
+ * Builds the task from the arguments. It reads stdin only if one is `-` or there are none, so that
+ * a caller's open pipe cannot hang the command.
+ */
 export async function readTask(words: readonly string[]): Promise<string> {
   const piped = words.includes('-') || (words.length === 0 && !process.stdin.isTTY)
   const parts = [

@@ -8,44 +8,46 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { fileURLToPath } from 'node:url'
 import { privateFolder } from '../home.ts'
 
+/** The private servers' URLs, as the environment variables that services read. */
 export type ServerUrls = Record<
   'DROVER_NATS_URL' | 'DROVER_DATABASE_URL' | 'DROVER_REDIS_URL',
   string
 >
 
-/** The one line that the keeper sends down each connection. */
+/** The single line of JSON that the daemon sends on each new connection. */
 export type Greeting = { env: ServerUrls } | { error: string }
 
+/** Keeps the private servers running until it is released, or until this process ends. */
 export interface Lease {
-  /** Resolves once the servers take connections. */
+  /** Resolves once the servers accept connections. */
   env: Promise<ServerUrls>
-  /** If this was the last lease, it resolves once the servers have stopped. */
+  /** Ends the lease. If it was the last one, this resolves once the servers have stopped. */
   release(): Promise<void>
 }
 
-export const KEEPER_SOCKET = 'keeper.sock'
-/** The keeper's exit code when another has the folder. */
-export const KEEPER_BUSY = 75
+export const DAEMON_SOCKET = 'keeper.sock'
+/** The daemon's exit code when another daemon already runs in the folder. */
+export const DAEMON_BUSY = 75
 
 const RETRY_MS = 15
 
-/** This module starts the servers before anything heavy is imported, and the errors' module brings zod. */
+/** Imports the error class lazily: it loads zod, which would delay the start of the servers. */
 async function failure(message: string): Promise<Error> {
   return new (await import('@drover/contracts/errors')).DroverError('UNAVAILABLE', message)
 }
 
 function dial(folder: string): Socket {
-  // A socket's path is limited to about 100 bytes, and the home's is not.
+  // A socket path is limited to about 100 bytes, and the home's path may be longer.
   const before = process.cwd()
   process.chdir(folder)
   try {
-    return connect(KEEPER_SOCKET).on('error', () => {})
+    return connect(DAEMON_SOCKET).on('error', () => {})
   } finally {
     process.chdir(before)
   }
 }
 
-/** Undefined if there is no keeper, or it is on its way out. */
+/** Resolves with undefined if no daemon is running, or if it is shutting down. */
 function greetingOn(socket: Socket): Promise<Greeting | undefined> {
   return new Promise((resolve) => {
     createInterface(socket)
@@ -55,10 +57,10 @@ function greetingOn(socket: Socket): Promise<Greeting | undefined> {
   })
 }
 
-function startKeeper(folder: string) {
+function startDaemon(folder: string) {
   const log = openSync(join(folder, 'keeper.log'), 'a', 0o600)
   const { PATH, NODE_COMPILE_CACHE } = process.env
-  const keeper = spawn(
+  const daemon = spawn(
     process.execPath,
     ['--no-warnings', fileURLToPath(import.meta.resolve('#servers'))],
     {
@@ -69,14 +71,17 @@ function startKeeper(folder: string) {
     },
   )
   closeSync(log)
-  keeper.stdin?.on('error', () => {})
-  return keeper
+  daemon.stdin?.on('error', () => {})
+  return daemon
 }
 
 /**
- * Joins the private servers of the home, starting them if need be. A lease is a connection to their keeper, so it ends
- * with this process, however that ends. A keeper that dies is replaced, and the servers come back at the same addresses.
- * It resolves once there is a keeper: the caller's imports would keep this process from starting one until they were done.
+ * Takes a lease on the home's private servers, and starts them if they are not running. A lease is
+ * a connection to the servers' daemon, so it ends however this process ends. If the daemon dies,
+ * this starts another, and the servers return at the same addresses.
+ *
+ * It resolves only once a daemon has been found or spawned. Otherwise the caller's imports would
+ * block the event loop and delay the spawn.
  */
 export async function leaseServers(): Promise<Lease> {
   const folder = privateFolder('servers')
@@ -85,12 +90,12 @@ export async function leaseServers(): Promise<Lease> {
   const begun = Promise.withResolvers<void>()
 
   async function acquire(): Promise<ServerUrls> {
-    let keeper: ReturnType<typeof startKeeper> | undefined
+    let daemon: ReturnType<typeof startDaemon> | undefined
     try {
       for (; !released; await sleep(RETRY_MS)) {
         socket = dial(folder)
-        // Until this process has connected, the keeper's stdin stands for its lease.
-        socket.once('connect', () => keeper?.stdin?.end()).once('connect', begun.resolve)
+        // Until this process has connected, the daemon counts its open stdin as a lease.
+        socket.once('connect', () => daemon?.stdin?.end()).once('connect', begun.resolve)
         const greeting = await greetingOn(socket)
         if (greeting && 'error' in greeting) throw await failure(greeting.error)
         if (greeting) {
@@ -101,19 +106,19 @@ export async function leaseServers(): Promise<Lease> {
           )
           return greeting.env
         }
-        if (released || (keeper && keeper.exitCode === null && keeper.signalCode === null)) continue
-        if (keeper?.exitCode && keeper.exitCode !== KEEPER_BUSY)
+        if (released || (daemon && daemon.exitCode === null && daemon.signalCode === null)) continue
+        if (daemon?.exitCode && daemon.exitCode !== DAEMON_BUSY)
           throw await failure(
             `the private servers could not start: see ${join(folder, 'keeper.log')}`,
           )
-        keeper = startKeeper(folder)
+        daemon = startDaemon(folder)
         begun.resolve()
       }
       throw new Error('the private servers were released before they had started')
     } finally {
-      keeper?.stdin?.end()
-      if (released && keeper?.exitCode === null && keeper.signalCode === null)
-        await once(keeper, 'exit', { signal: AbortSignal.timeout(2000) }).catch(() => {})
+      daemon?.stdin?.end()
+      if (released && daemon?.exitCode === null && daemon.signalCode === null)
+        await once(daemon, 'exit', { signal: AbortSignal.timeout(2000) }).catch(() => {})
     }
   }
 
@@ -130,6 +135,7 @@ export async function leaseServers(): Promise<Lease> {
   }
 }
 
+/** Holds a lease on the private servers while `use` runs. */
 export async function withServers<Result>(use: (lease: Lease) => Promise<Result>): Promise<Result> {
   const lease = await leaseServers()
   try {

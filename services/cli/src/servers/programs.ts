@@ -36,13 +36,16 @@ export interface Launch {
   folder?: number
 }
 
-/** How to run one server on loopback, behind a password that is in no command line. Paths start from the servers' folder. */
+/**
+ * How to run one server on loopback with a password. The password never appears in a command line.
+ * Paths are relative to the servers' folder.
+ */
 export interface Program {
   name: string
   variable: keyof ServerUrls
   url(address: Address): string
   prepare(address: Address): Launch | Promise<Launch>
-  /** What it logs once it takes connections. */
+  /** Matches the log line that says the server accepts connections. */
   ready: RegExp
   stopSignal: NodeJS.Signals
 }
@@ -54,7 +57,8 @@ const nats: Program = {
   variable: 'DROVER_NATS_URL',
   url: ({ port, password }) => `nats://drover:${password}@127.0.0.1:${port}`,
   prepare({ port, password }) {
-    // Without a stated size, NATS refuses streams whose bounds add up to more than the disk has free.
+    // Without an explicit size, NATS rejects streams whose limits add up to more than the free disk
+    // space.
     const jetstream = { store_dir: 'nats', max_file_store: 2 ** 40 }
     writeFileSync(
       'nats.conf',
@@ -104,7 +108,7 @@ function postgresLaunch(command: string, args: (folder: string) => string[]): La
     LC_ALL: 'C',
   }
   if (process.getuid?.() !== 0) return { command, args: args('postgres'), options: { env } }
-  // Its user cannot enter the folders above its own, so it reaches that one through a descriptor.
+  // PostgreSQL's user cannot enter the parent folders, so it reaches its own through a descriptor.
   const { uid, gid } = statSync('postgres')
   return {
     command,
@@ -121,7 +125,9 @@ export function launch({ command, args, options, folder }: Launch) {
   return child as ChildProcessByStdio<null, Readable, Readable>
 }
 
-/** The cluster gets its name only once it is whole, so an interrupted start leaves nothing half made. */
+/**
+ * Runs `initdb` in a temporary folder and renames it, so an interruption leaves no partial data.
+ */
 async function createCluster(password: string): Promise<void> {
   mkdirSync('postgres', { recursive: true })
   const draft = `new-${process.pid}`
@@ -139,13 +145,13 @@ async function createCluster(password: string): Promise<void> {
       ...settings,
     ]),
   )
-  const [[code], complaint] = await Promise.all([
+  const [[code], stderr] = await Promise.all([
     once(initdb, 'exit'),
     text(initdb.stderr),
     text(initdb.stdout),
   ])
   rmSync('postgres/password')
-  if (code !== 0) throw new Error(`initdb failed: ${complaint.trim()}`)
+  if (code !== 0) throw new Error(`initdb failed: ${stderr.trim()}`)
   renameSync(`postgres/${draft}`, 'postgres/data')
 }
 
@@ -156,7 +162,7 @@ const postgres: Program = {
     `postgres://drover:${password}@127.0.0.1:${port}/postgres?sslmode=disable`,
   async prepare({ port, password }) {
     if (!existsSync('postgres/data')) await createCluster(password)
-    // Each `run` has a pool of its own.
+    // -N raises the connection limit, because each `drover run` opens its own connection pool.
     const settings = ['-h', '127.0.0.1', '-p', `${port}`, '-k', '', '-N', '300']
     return postgresLaunch('postgres', (folder) => ['-D', `${folder}/data`, ...settings])
   },

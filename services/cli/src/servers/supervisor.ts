@@ -13,11 +13,11 @@ type State = Record<string, (Address & { pid?: number }) | undefined>
 const STATE_FILE = 'servers.json'
 const RESTART_MS = 250
 const STOP_MS = 30_000
-/** After a kill, PostgreSQL's other processes take a moment to notice and to leave its files. */
-const LINGERING = /pre-existing shared memory block|lock file .* already exists/
+/** What PostgreSQL logs while child processes of a killed server still hold its files. */
+const STILL_LOCKED = /pre-existing shared memory block|lock file .* already exists/
 
-/** The port if it is free, and for 0 any that is. */
-async function claim(port: number): Promise<number | undefined> {
+/** Returns the port if it is free. For port 0, returns any free port. */
+async function freePort(port: number): Promise<number | undefined> {
   const server = createServer()
   try {
     await once(server.listen(port, '127.0.0.1'), 'listening')
@@ -37,7 +37,7 @@ function signal(pid: number, name: NodeJS.Signals): boolean {
   }
 }
 
-/** Runs the three servers in the current directory, and restarts any that ends. */
+/** Runs the three servers in the current directory, and restarts any that exits. */
 export class Supervisor {
   readonly #state = readState<State>(STATE_FILE) ?? {}
   readonly #running = new Set<() => Promise<unknown>>()
@@ -45,7 +45,7 @@ export class Supervisor {
   #stopping = false
 
   async start(): Promise<ServerUrls> {
-    // If the keeper fails, say on a full disk, the servers must not outlive it.
+    // If the daemon crashes, for example on a full disk, the servers must not outlive it.
     process.on('exit', () => {
       for (const stop of this.#running) void stop()
     })
@@ -62,7 +62,7 @@ export class Supervisor {
             throw new Error(
               `cannot start ${program.name}: ${path} is not installed, or not on PATH`,
             )
-          if (attempt === 40 || !LINGERING.test(message))
+          if (attempt === 40 || !STILL_LOCKED.test(message))
             throw new Error(`cannot start ${program.name}: ${message}`)
           await sleep(RESTART_MS)
         }
@@ -78,14 +78,16 @@ export class Supervisor {
     await Promise.all([...this.#running].map((stop) => stop()))
   }
 
-  /** The address of the last start if that is possible, since services may still be trying to reach it. */
+  /** Reuses the previous address if possible, because services may still be reconnecting to it. */
   async #addressOf({ name, stopSignal }: Program): Promise<Address> {
     const { port = 0, pid, password = randomBytes(24).toString('hex') } = this.#state[name] ?? {}
-    // A recorded process that lives, while its port is taken, is a server whose keeper was killed.
-    if (pid && !(await claim(port)) && signal(pid, stopSignal)) {
-      for (let waited = 0; waited < STOP_MS && !(await claim(port)); waited += 25) await sleep(25)
+    // If the recorded process is alive and the port is in use, a killed daemon left this server
+    // behind.
+    if (pid && !(await freePort(port)) && signal(pid, stopSignal)) {
+      for (let waited = 0; waited < STOP_MS && !(await freePort(port)); waited += 25)
+        await sleep(25)
     }
-    const address = { port: (await claim(port)) ?? (await claim(0)) ?? port, password }
+    const address = { port: (await freePort(port)) ?? (await freePort(0)) ?? port, password }
     this.#record(name, address)
     return address
   }
@@ -95,7 +97,9 @@ export class Supervisor {
     writeState(STATE_FILE, this.#state)
   }
 
-  /** Resolves once the server is ready. From then on it is kept running. */
+  /**
+   * Starts a server, and resolves once it is ready. After that it is restarted whenever it exits.
+   */
   async #run(program: Program, address: Address): Promise<void> {
     const prepared = await program.prepare(address)
     if (this.#stopping) return
@@ -114,15 +118,15 @@ export class Supervisor {
     this.#record(program.name, { ...address, pid: child.pid })
 
     await new Promise<void>((resolve, reject) => {
-      let said = ''
+      let output = ''
       for (const stream of [child.stdout, child.stderr]) {
         stream.setEncoding('utf8').on('data', (text: string) => {
           appendFile(`${program.name}.log`, text, () => {})
-          said = (said + text).slice(-4000)
-          if (program.ready.test(said)) resolve()
+          output = (output + text).slice(-4000)
+          if (program.ready.test(output)) resolve()
         })
       }
-      child.once('close', () => reject(new Error(said.trim().split('\n').slice(-4).join('\n'))))
+      child.once('close', () => reject(new Error(output.trim().split('\n').slice(-4).join('\n'))))
     })
     void exited.then(() => this.#restart(program, address))
   }
@@ -133,7 +137,7 @@ export class Supervisor {
       try {
         return await this.#run(program, address)
       } catch {
-        // Its log says why, and the services say that they are waiting for it.
+        // Try again. The server's log has the reason, and the services log that they are waiting.
       }
     }
   }

@@ -1,4 +1,7 @@
-/** `drover-harness/testing`: a real Drover of a test's own, with only the model scripted. It suits any test runner. */
+/**
+ * `drover-harness/testing`: starts a real Drover for a test, with a scripted model in place of a
+ * provider. It works with any test runner.
+ */
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process'
 import { randomUUID } from 'node:crypto'
 import { once } from 'node:events'
@@ -21,45 +24,54 @@ export {
   startModel,
 } from './model.ts'
 
+/** Options of `startDrover`. */
 export interface TestOptions {
-  /** Plugin files. Each becomes a row, named for its file. */
+  /** Plugin files to load. Each becomes a row whose id is the file's name without its extension. */
   plugins?: (URL | string)[]
-  /** Patch files, applied after those rows. */
+  /** Patch files, applied after the rows of `plugins` have been added. */
   patches?: (URL | string)[]
-  /** By default, `obey`. */
+  /** Decides what the model replies. Default: `obey`. */
   script?: Script
-  /** Drover gets these and PATH, and nothing else of this process's environment. */
+  /** Environment variables for Drover. It inherits only PATH from this process. */
   env?: Record<string, string>
 }
 
+/** A running Drover, with helpers for tests. */
 export interface TestDrover extends AsyncDisposable {
-  /** The SDK, with a key of the tenant `default` whose principal is `operator`. */
+  /** A client for this Drover. It acts as the principal `operator` of the tenant `default`. */
   client: Drover
+  /** The scripted model. Use it to change the script or to inspect the requests. */
   model: ScriptedModel
+  /** The base URL of the HTTP API. */
   url: string
+  /** The API key that `client` uses. */
   key: string
   /** Drover's working directory. `stop` deletes it. */
   dir: string
-  /** Has the model, whose script must be `obey`, call one tool. Resolves with the result as it was logged. */
+  /**
+   * Runs a turn in which the model calls one tool, and resolves with the logged result. The model's
+   * script must be `obey`.
+   */
   call(
     tool: string,
     args?: unknown,
     request?: Omit<RunRequest, 'content'>,
   ): Promise<EventData<'tool/result'>>
-  /** The session's log as it stands. */
+  /** Returns the events that the session has now: all of them, or those of one type. */
   events<Type extends EventType = EventType>(
     session: string,
     type?: Type,
   ): Promise<SessionEvent<Type>[]>
-  /** The session's first event of that type, once there is one. */
+  /** Waits for the session's first event of this type, and returns it. */
   waitFor<Type extends EventType>(session: string, type: Type): Promise<SessionEvent<Type>>
+  /** Stops Drover, its servers and the model, and deletes `dir`. */
   stop(): Promise<void>
 }
 
 const pathOf = (file: URL | string): string =>
   file instanceof URL ? fileURLToPath(file) : resolve(file)
 
-/** Rejects with Drover's own words if it cannot start. */
+/** Reads the URL from the output of `drover up`. Rejects with that output if it fails to start. */
 function urlOf(up: ChildProcessWithoutNullStreams): Promise<string> {
   return new Promise((resolve, reject) => {
     let output = ''
@@ -74,7 +86,14 @@ function urlOf(up: ChildProcessWithoutNullStreams): Promise<string> {
   })
 }
 
-/** Runs `drover up` on a free port, with new servers in a temporary home. It takes a few seconds: share one in a file. */
+/**
+ * Runs `drover up` on a free port, with new servers in a temporary home. Starting takes a few
+ * seconds, so share one instance between the tests of a file.
+ *
+ * @example
+ * await using drover = await startDrover({ plugins: ['./weather.ts'] })
+ * const result = await drover.call('weather', { city: 'Oslo' })
+ */
 export async function startDrover({
   plugins = [],
   patches = [],
@@ -145,7 +164,7 @@ export async function startDrover({
       const result = (await events(session, 'tool/result')).at(-1)
       if (result && reason === 'completed') return result.data
       throw new Error(
-        `the call of ${tool} came to no result: ${error?.message ?? `the turn ended ${reason}`}`,
+        `the call of ${tool} has no result: ${error?.message ?? `the turn ended ${reason}`}`,
       )
     },
     async waitFor<Type extends EventType>(session: string, type: Type) {

@@ -4,50 +4,65 @@ import type { AddressInfo } from 'node:net'
 import { json } from 'node:stream/consumers'
 import { parseJson, stringifyJson } from '@drover/contracts/json'
 
+/** What the scripted model answers to one request. */
 export interface Reply {
+  /** The text of the reply. */
   text?: string
+  /** Reasoning text, sent before `text`. */
   reasoning?: string
-  /** Arguments that are a string are sent as they are. */
+  /** Tool calls. String arguments are sent unchanged, and others are encoded as JSON. */
   calls?: { name: string; arguments: unknown }[]
+  /** The `finish_reason`. Default: `tool_calls` if there are calls, otherwise `stop`. */
   finish?: string
-  /** Holds the stream open after the text until this resolves. Its value, if any, is more text. */
+  /**
+   * Keeps the stream open after `text` until this resolves. A string result is sent as more text.
+   */
   hold?: Promise<unknown>
-  /** An HTTP error instead of a stream. */
+  /** Answers with this HTTP error status instead of a stream. */
   status?: number
+  /** Headers of the error response. Used only with `status`. */
   headers?: Record<string, string>
+  /** The `error` field of the error response's body. Used only with `status`. */
   error?: object
 }
 
 type WireContent = string | { text?: string }[] | null | undefined
 
+/** One request that the scripted model received. */
 export interface ScriptedRequest {
-  /** As Chat Completions has it. */
+  /** The request's body, in the Chat Completions format. */
   body: {
     model: string
     messages: { role: string; content?: WireContent }[]
     tools?: { function: { name: string; description: string; parameters: unknown } }[]
     [parameter: string]: unknown
   }
+  /** The request's HTTP headers. */
   headers: IncomingHttpHeaders
   /** The text of the newest user message. */
   prompt: string
   /** The tool results since the newest user message. */
   results: string[]
-  /** For a script that writes the response itself, and returns nothing. */
+  /** The raw HTTP response. A script that writes to it must return undefined. */
   response: ServerResponse
 }
 
+/** Decides the model's reply to a request. A string is short for `{ text }`. */
 export type Script = (
   request: ScriptedRequest,
 ) => Reply | string | undefined | Promise<Reply | string | undefined>
 
+/** A running model server whose replies come from a script. */
 export interface ScriptedModel {
-  /** Assign to it to change the model's mind. If it throws, the request fails with its message. */
+  /**
+   * The current script, which a test may replace. If it throws, the request fails with its message.
+   */
   script: Script
-  /** All that it has been sent. */
+  /** Every request so far, oldest first. */
   requests: ScriptedRequest[]
-  /** What to give as OPENAI_BASE_URL. */
+  /** The server's base URL, for OPENAI_BASE_URL. */
   url: string
+  /** Stops the server and closes its connections. */
   stop(): void
 }
 
@@ -57,7 +72,10 @@ function textOf(content: WireContent): string {
     : (content ?? []).map((part) => part.text ?? '').join('')
 }
 
-/** Makes the user's message the script: see `play`. Any other message is answered with "You said: ...". */
+/**
+ * The default script. It makes the tool calls in a message that `play` built. To any other message
+ * it replies "You said: ...".
+ */
 export const obey: Script = ({ prompt, results }) => {
   if (!prompt.startsWith('play ')) return `You said: ${prompt}`
   let done = 0
@@ -70,7 +88,13 @@ export const obey: Script = ({ prompt, results }) => {
 
 type Call = [name: string, args?: unknown]
 
-/** A message that has `obey` make these calls, a step for each argument, and then answer with their results. */
+/**
+ * Builds a user message that tells `obey` to make these tool calls, and then to reply with their
+ * results. Each argument is one step: a call, or a list of parallel calls.
+ *
+ * @example
+ * await drover.client.run({ content: play(['bash', { command: 'ls' }]) })
+ */
 export function play(...steps: (Call | Call[])[]): string {
   const calls = (step: Call | Call[]): Call[] =>
     typeof step[0] === 'string' ? [step as Call] : (step as Call[])
@@ -116,7 +140,7 @@ async function send(response: ServerResponse, reply: Reply): Promise<void> {
   response.end('data: [DONE]\n\n')
 }
 
-/** A Chat Completions server on loopback, which says what its script tells it to. */
+/** Starts a Chat Completions server on loopback that replies as the script says. */
 export async function startModel(script: Script = obey): Promise<ScriptedModel> {
   const model: ScriptedModel = {
     script,

@@ -9,7 +9,7 @@ import { Composer } from './composer.tsx'
 import { EntryView, Reply } from './entries.tsx'
 import { Renderers } from './renderers.tsx'
 
-/** A long session opens with its end, and draws more as the reader asks for it. */
+/** A long session first shows this many of its latest entries. The reader can ask for more. */
 const WINDOW = 150
 const TODO_MARKS: Record<string, string> = { pending: '○', in_progress: '◐', completed: '✓' }
 
@@ -52,7 +52,7 @@ export function Chat({ session, log }: { session: SessionHandle; log: Log }): Re
   }, [])
   const onScroll = (): void => {
     const { scrollHeight, scrollTop, clientHeight } = scroller.current as HTMLDivElement
-    // Only the reader moves up. Content that grows moves the end away, and that must not count as leaving it.
+    // Only scrolling up stops following the end. Growing content also moves the end, and must not.
     atEnd.current =
       scrollHeight - scrollTop - clientHeight < 80 ||
       (atEnd.current && scrollTop >= lastTop.current)

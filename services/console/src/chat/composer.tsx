@@ -5,7 +5,7 @@ import { useAction } from '../shell/data.tsx'
 
 interface ComposerProps {
   onSend(content: Content, mode: InboxMode): Promise<unknown>
-  /** Given while a turn is open. */
+  /** Set while a turn is running. */
   onStop?(): Promise<unknown>
 }
 
@@ -34,7 +34,7 @@ export function Composer({ onSend, onStop }: ComposerProps): ReactNode {
           : text,
         mode,
       )
-      // What was typed while it was being sent stays.
+      // Keep any text that was typed while the message was being sent.
       setText((now) => (now.startsWith(text) ? now.slice(text.length) : now))
       setImages([])
     })

@@ -8,7 +8,7 @@ interface Module {
   render(element: HTMLElement, event: SessionEvent): void
 }
 
-/** The event as a plugin's module draws it or, without one or if it fails, `children`. */
+/** Shows an event with a plugin's renderer. If there is none, or it fails, shows `children`. */
 export function Rendered({
   event,
   tool,

@@ -35,7 +35,7 @@ function Result({
   )
 }
 
-/** One line, which opens. */
+/** A tool call as one line that expands to its details. */
 export function ToolCard({
   session,
   call,

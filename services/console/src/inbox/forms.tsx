@@ -4,7 +4,7 @@ import { type ReactNode, type SubmitEvent, useState } from 'react'
 import { useAction, useSigned } from '../shell/data.tsx'
 import { Code } from '../text/code.tsx'
 
-/** Characters that hide or reorder text are written out, so that what is read is what will run. */
+/** Escapes characters that hide or reorder text, so the approver reads exactly what will run. */
 function exact(json: string): string {
   return JSON.stringify(parseJson(json), null, 2).replace(
     /\p{Cf}/gu,

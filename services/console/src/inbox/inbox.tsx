@@ -7,10 +7,13 @@ import { ApprovalForm, QuestionForm } from './forms.tsx'
 
 type Waiting = Approval | PendingQuestion
 
-/** Of each kind. More appear as these are settled. */
+/** How many approvals, and how many questions, to show. More appear as these are answered. */
 const SHOWN = 100
 
-/** What waits for a person: everywhere, or in one session and its subagents. A session with no parked call has nothing. */
+/**
+ * Lists the pending approvals and questions of all sessions, or of one session and its subagents. A
+ * session with no parked call has none.
+ */
 export function useWaiting(session?: string, parked = true): Loaded<Waiting[]> {
   const { drover } = useSigned()
   const load = async (signal: AbortSignal): Promise<Waiting[]> => {

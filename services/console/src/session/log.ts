@@ -6,7 +6,7 @@ import { evolve, INITIAL_STATE } from '@drover/session/state'
 import { Transcript } from '@drover/session/transcript'
 import { useEffect, useReducer, useState } from 'react'
 
-/** All that the console knows of a session: its log, folded by the projections that the services use. */
+/** The console's state of a session: its log, folded by the same projections that services use. */
 export class Log {
   readonly events: SessionEvent[] = []
   readonly transcript = new Transcript()

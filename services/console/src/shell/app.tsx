@@ -10,7 +10,10 @@ import { Sidebar } from './sidebar.tsx'
 
 const KEY = 'drover.key'
 
-/** The key in the link that `up` prints is in the fragment, which no request carries. It leaves the address bar at once. */
+/**
+ * Reads the key from the link that `up` prints, and removes it from the address bar. It is in the
+ * URL's fragment, which browsers never send.
+ */
 function initialKey(): string | null {
   const linked = new URLSearchParams(location.hash.slice(1)).get('key')
   if (linked) {
@@ -60,7 +63,7 @@ export function App(): ReactNode {
   )
 }
 
-/** A stream that is cut in silence says nothing, so the page asks. */
+/** Polls the server, because a broken event stream may raise no error. */
 function useOffline(): boolean {
   const ready = useLoad(
     'ready',
@@ -101,7 +104,7 @@ function Shell({ onSignOut }: { onSignOut(): void }): ReactNode {
   const { pathname } = useLocation()
   const [, page = '', id, view = 'chat'] = pathname.split('/')
   const waiting = useWaiting()
-  // On a narrow screen the menu covers the page, until a link in it leads somewhere else.
+  // On a narrow screen the menu covers the page, so it closes on navigation.
   const [menuAt, setMenuAt] = useState<string>()
   const menu = menuAt === pathname
   return (

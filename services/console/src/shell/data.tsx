@@ -15,7 +15,10 @@ export interface Loaded<Value> {
   error?: Error
 }
 
-/** Loads whenever `key` changes and, with `everyMs`, again and again. A failed reload keeps the last value. */
+/**
+ * Loads a value when `key` changes, and every `everyMs` if set. A failed reload keeps the last
+ * value.
+ */
 export function useLoad<Value>(
   key: string,
   load: (signal: AbortSignal) => Promise<Value>,
@@ -50,7 +53,7 @@ export function useLoad<Value>(
   return state.key === key ? state : {}
 }
 
-/** Something that a person sets off: it runs once at a time, and its failure is shown. */
+/** An action that the user triggers. It runs one at a time, and its error is shown. */
 export function useAction(): {
   busy: boolean
   failure: ReactNode
@@ -82,7 +85,7 @@ export function Failure({ error }: { error: Error }): ReactNode {
   )
 }
 
-/** Says that it is loading, or why it could not, until there is a value to draw. */
+/** Shows a loading state or the error until there is a value to render. */
 export function Await<Value>({
   of: { value, error },
   children,

@@ -1,7 +1,7 @@
 import { createElement, type ReactNode, useState } from 'react'
 import { bytes } from './format.ts'
 
-/** More than this is drawn only on request: megabytes of text would stall the page. */
+/** Longer text is shown only on request, because megabytes of it would stall the page. */
 const SHOWN_CHARS = 100_000
 
 const LINE_CLASS: Record<string, string | undefined> = { '+': 'added', '-': 'removed', '@': 'hunk' }
@@ -34,7 +34,7 @@ export function Json({ value }: { value: unknown }): ReactNode {
   return <Code text={typeof value === 'string' ? value : (JSON.stringify(value, null, 2) ?? '')} />
 }
 
-/** Its content is made only while it is open. */
+/** A collapsible section. Its content is rendered only while it is open. */
 export function Disclosure({
   summary,
   className,

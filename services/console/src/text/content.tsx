@@ -3,7 +3,7 @@ import type { Content } from '@drover/contracts/content'
 import { type ReactNode, useEffect, useState } from 'react'
 import { Await, useLoad } from '../shell/data.tsx'
 
-/** The type is always a raster image's, so the URL can never be opened as a page. */
+/** The media type is always a raster image type, so the URL can never open as a page. */
 export function Picture({ data, type, alt }: { data: Blob; type: string; alt: string }): ReactNode {
   const [url, setUrl] = useState<string>()
   useEffect(() => {

@@ -31,7 +31,7 @@ export function bytes(size: number): string {
       : `${(size / 1024 ** 2).toFixed(1)} MB`
 }
 
-/** JSON that a model wrote may be broken. */
+/** A model may write invalid JSON, so this must not throw. */
 export function parsed(json: string): unknown {
   try {
     return parseJson(json)
@@ -40,7 +40,9 @@ export function parsed(json: string): unknown {
   }
 }
 
-/** A call's arguments in one line: the first text among them, which is the command or the path. */
+/**
+ * Summarises a call's arguments as their first string, which is usually the command or the path.
+ */
 export function gist(json: string): string {
   const firstText = (value: unknown, depth: number): string | undefined => {
     if (typeof value !== 'object' || value === null || value instanceof ExactNumber || depth === 0)

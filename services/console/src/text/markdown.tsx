@@ -2,7 +2,7 @@ import { Lexer, type MarkedToken, type Token } from 'marked'
 import { createElement, Fragment, memo, type ReactNode } from 'react'
 import { Code } from './code.tsx'
 
-/** Some inputs take a Markdown lexer quadratic time, so long text is shown as it is. */
+/** Longer text is shown unformatted, because the lexer takes quadratic time on some inputs. */
 const MAX_CHARS = 100_000
 
 function link(href: string, label: ReactNode): ReactNode {
@@ -14,12 +14,15 @@ function link(href: string, label: ReactNode): ReactNode {
   )
 }
 
-/** Children passed one by one need no keys. */
+/** Passes children as separate arguments, so that React needs no keys. */
 const nodes = (children: ReactNode[]): ReactNode => createElement(Fragment, null, ...children)
 const inner = (tokens: Token[] = []): ReactNode =>
   nodes(tokens.map((token) => draw(token as MarkedToken)))
 
-/** It makes elements, never HTML: markup in the text stays text, and an image is a link that a person may choose to open. */
+/**
+ * Builds React elements, never raw HTML. Markup in the text stays text, and an image becomes a
+ * link, so it loads only if the user opens it.
+ */
 function draw(token: MarkedToken): ReactNode {
   switch (token.type) {
     case 'space':

@@ -24,7 +24,7 @@ function gistOf(event: SessionEvent): string {
   }
 }
 
-/** Every event. Only the rows in view are drawn. */
+/** Lists every event. Only the visible rows are rendered. */
 export function EventList({
   events,
   selected,
@@ -75,7 +75,7 @@ export function EventList({
     >
       <div style={{ height: events.length * ROW_PX, paddingTop: first * ROW_PX }}>
         {drawn.map((event) => (
-          // biome-ignore lint/a11y/useKeyWithClickEvents: the list takes the keys
+          // biome-ignore lint/a11y/useKeyWithClickEvents: the list handles the keyboard
           <div
             key={event.seq}
             id={`event-${event.seq}`}

@@ -84,7 +84,7 @@ function Compared({
   )
 }
 
-/** The request that produced the reply at `seq`, against that of the reply at `previous`. */
+/** Shows the model request for the reply at `seq`, compared with the one at `previous`. */
 export function RequestView({
   session,
   seq,

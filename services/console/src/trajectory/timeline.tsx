@@ -18,7 +18,7 @@ const ROW_PX = 18
 const TICKS = [0, 0.25, 0.5, 0.75, 1]
 
 interface TimelineProps {
-  /** Of one turn. */
+  /** The events of one turn. */
   events: readonly SessionEvent[]
   selected: number
   onSelect(seq: number): void

@@ -8,7 +8,7 @@ import { EventList } from './event-list.tsx'
 import { RequestView } from './request.tsx'
 import { Timeline } from './timeline.tsx'
 
-/** The events from the `start` at or before a seq to its `end`. */
+/** The events from the last `start` event at or before a seq up to the matching `end` event. */
 function around(
   events: readonly SessionEvent[],
   seq: number,
