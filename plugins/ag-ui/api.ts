@@ -34,7 +34,7 @@ export function apply(ctx: Context): void {
         'UNSUPPORTED_PARAMETER',
         'tools are not supported: an agent calls only the tools that its operator gave it',
       )
-    const caller = request.caller
+    const { caller } = request
     const { agent } = request.params
     await roster.require(agent, caller)
     const thread = await http.findThread(caller, input.threadId)

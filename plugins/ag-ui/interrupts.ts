@@ -9,6 +9,7 @@ import type { Caller, Context, SessionEvent, SessionInfo } from '@drover/plugin'
 import type { FastifyRequest } from 'fastify'
 import { z } from 'zod'
 
+/** How often a stream checks whether a subagent is waiting for a person. */
 const POLL_MS = 1000
 
 const Verdict = z.object({ approved: z.boolean(), reason: z.string().optional() })

@@ -18,7 +18,10 @@ export function apply({ http: { app }, store }: Context): void {
       },
     },
     async (request, reply) => {
-      const [caller, { id }] = [request.caller, request.params]
+      const {
+        caller,
+        params: { id },
+      } = request
       const key = request.idempotencyKey ?? randomUUID()
       return reply
         .code(202)

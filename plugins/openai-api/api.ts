@@ -51,8 +51,7 @@ export function apply({ http, agents, roster }: Context): void {
     request: FastifyRequest<{ Body: z.infer<typeof ChatCompletionRequest> }>,
     signal: AbortSignal,
   ) {
-    const { body } = request
-    const caller = request.caller
+    const { body, caller } = request
     await roster.require(body.model, caller)
     const thread = parseOrThrow(
       Id.optional(),

@@ -39,7 +39,7 @@ export async function apply(
   ctx: Context,
   { allowedOrigins }: z.infer<typeof Config>,
 ): Promise<void> {
-  const { rpc, store, sessions, agents, log } = ctx
+  const { rpc, store, sessions, agents, host, log } = ctx
   const app = createApp(log)
   const routes: RouteOptions[] = []
   app.addHook('onRoute', (route) => void routes.push(route))
@@ -57,7 +57,7 @@ export async function apply(
 
   const requests = new OpenRequests()
   runPeriodically(ctx, RECHECK_MS, 'checking the credentials of open requests', () =>
-    requests.abortUnauthorized((token) => authenticate(ctx, token)),
+    requests.abortUnauthorized((token) => authenticate(host, token)),
   )
 
   ctx.provide('http', {

@@ -8,7 +8,7 @@ import type { ZodTypeProvider } from 'fastify-type-provider-zod'
 import { z } from 'zod'
 import { problemOf, sendProblem } from './problems.ts'
 
-/** Creates a Fastify app that parses JSON, validates with zod and replies to errors with problems. */
+/** Creates a Fastify app that parses JSON, validates with zod and sends errors as problems. */
 export function createApp(log: Context['log']): HttpApp {
   const app = Fastify({
     bodyLimit: LIMITS.bodyBytes,
@@ -55,8 +55,8 @@ function useZod(app: HttpApp): void {
 }
 
 /**
- * Makes a query schema refuse unknown parameters, so that a misspelt filter is not ignored. A schema
- * with its own rule for unknown keys is returned unchanged.
+ * Makes a query schema refuse unknown parameters, so that a misspelt filter is not ignored. A
+ * schema with its own rule for unknown keys is returned unchanged.
  */
 function strictQuery(query: unknown = z.object({})): unknown {
   return query instanceof z.ZodObject && !query.def.catchall ? query.strict() : query

@@ -1,7 +1,7 @@
 import { DroverError } from '@drover/contracts/errors'
 import type { Identity, KeyScope } from '@drover/contracts/http'
 import { USER_HEADER } from '@drover/contracts/owners'
-import type { Context } from '@drover/plugin'
+import type { Context, Host } from '@drover/plugin'
 import { withCaller, withoutCaller } from '@drover/plugin/caller'
 import type { HttpApp } from '@drover/plugin/http'
 import type { FastifyContextConfig, FastifyReply, FastifyRequest } from 'fastify'
@@ -22,11 +22,8 @@ export function tokenOf({ headers }: FastifyRequest): string | undefined {
   return /^Bearer +(\S+)$/i.exec(headers.authorization ?? '')?.[1]
 }
 
-/** Asks the `api/authenticate` listeners whose token this is. Undefined if none of them knows it. */
-export async function authenticate(
-  { host }: Context,
-  token: string,
-): Promise<Identity | undefined> {
+/** Asks the `api/authenticate` listeners to identify a token. Undefined if none knows it. */
+export async function authenticate(host: Host, token: string): Promise<Identity | undefined> {
   return host.hooks.waterfall('api/authenticate', undefined, token, async () => undefined)
 }
 
@@ -46,9 +43,7 @@ function continueAsCaller(request: FastifyRequest, _reply: FastifyReply, next: (
  * Makes every route that is not public require a credential with the route's scope. Gives each
  * request its `identity`, `caller` and `idempotencyKey`.
  */
-export function addAuthentication(ctx: Context, app: HttpApp): void {
-  const { store } = ctx
-
+export function addAuthentication({ host, store }: Context, app: HttpApp): void {
   async function identify(request: FastifyRequest): Promise<void> {
     const { config, url = request.url } = request.routeOptions
     const scope = scopeOf(request.method, config)
@@ -56,7 +51,7 @@ export function addAuthentication(ctx: Context, app: HttpApp): void {
     const token = tokenOf(request)
     if (!token)
       throw new DroverError('UNAUTHORIZED', 'send an API key, as Authorization: Bearer KEY')
-    const credential = await authenticate(ctx, token)
+    const credential = await authenticate(host, token)
     if (!credential) throw new DroverError('UNAUTHORIZED', 'the API key is not valid')
     if (scope === 'public') throw new DroverError('FORBIDDEN', 'a route under /v1 cannot be public')
     const identity = actingIdentity(credential, request.headers[USER_HEADER.toLowerCase()])

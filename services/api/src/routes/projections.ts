@@ -1,14 +1,14 @@
 import { DroverError } from '@drover/contracts/errors'
 import { IdParams } from '@drover/contracts/http'
 import { Id } from '@drover/contracts/ids'
-import type { Context } from '@drover/plugin'
 import type {} from '@drover/plugin/http'
+import type { RuntimeContext } from '@drover/runtime/context'
 import { z } from 'zod'
 
 export const inject = ['http', 'sessions', 'roster']
 
 /** Serves the state that a plugin's projection computes from a session's log. */
-export function apply({ http: { app }, sessions, roster }: Context): void {
+export function apply({ http: { app }, sessions, roster }: RuntimeContext): void {
   app.get(
     '/v1/sessions/:id/projections/:name',
     {

@@ -19,7 +19,8 @@ export function apply({ http: { app, signalOf, waitForRun }, agents, store }: Co
     },
     async (request, reply) => {
       const wait = !/\brespond-async\b/i.test(String(request.headers.prefer))
-      const [caller, signal] = [request.caller, signalOf(reply)]
+      const { caller } = request
+      const signal = signalOf(reply)
       const start = (wait: boolean) =>
         agents.run(request.body, { caller, key: request.idempotencyKey, wait, signal })
       // A turn can wait a long time for a person, so a large body is freed before the wait.
