@@ -1,4 +1,4 @@
-/** Pure functions that decide when and where to cut. Sizes are estimated tokens, unless named bytes. */
+/** Decides when and where to cut. Sizes are in estimated tokens, unless their name says bytes. */
 import type { Compaction } from '@drover/contracts/compaction'
 import { textOf } from '@drover/contracts/content'
 import type { RequestHeader } from '@drover/contracts/llm'

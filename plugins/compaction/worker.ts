@@ -22,7 +22,7 @@ export const Config = z.strictObject({
     .describe("How much of a spilled result's start and end the model is shown"),
 })
 
-/** Stores a large result as a blob, and shows the model its two ends. `read_whole` reads the rest. */
+/** Stores a large result as a blob. The model sees its start and end, and can read the rest. */
 export function apply(ctx: Context, { maxBytes, keepBytes }: z.infer<typeof Config>): void {
   const { store, log } = ctx
   ctx.tools.register(readWhole(store))

@@ -21,7 +21,7 @@ export const Config = z.strictObject({
 
 const SOURCE = 'structured-output'
 
-/** Where a reply's JSON may be, in order: the whole text, its last code block, its outer brackets. */
+/** Where a reply's JSON may be: the whole text, its last code block, or its outer brackets. */
 function candidates(text: string): string[] {
   const fenced = text
     .split('```')
@@ -89,7 +89,7 @@ async function checkAnswer(stopping: TurnStopping, corrections: number): Promise
   }
 }
 
-/** Gives a run with an `outputSchema` a validated `output`. It uses the prompt, so any model works. */
+/** Gives a run with an `outputSchema` a validated `output`. It works with any provider. */
 export function apply(ctx: Context, { corrections }: z.infer<typeof Config>): void {
   const hasSchema = ({ turn }: TurnContext): boolean => schemaOf(turn) !== undefined
 

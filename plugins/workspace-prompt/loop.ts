@@ -1,4 +1,4 @@
-import { type Agent, type Context } from '@drover/plugin'
+import type { Agent, Context } from '@drover/plugin'
 import { isGranted } from '@drover/runtime/tools'
 import { WORKSPACE_MOUNT } from '@drover/workspace/workspaces'
 

@@ -16,50 +16,69 @@ declare module '@deepseek-ai/cordis' {
   }
 }
 
-/** The loop itself. Provide another as `agentFactory`, with the row `loop` disabled, and no caller changes. */
+/**
+ * The loop that runs sessions. To replace the built-in one, disable the row `loop` and provide your
+ * own as `agentFactory`. Callers and the other services need no change.
+ */
 export interface AgentFactory {
-  /** Works on the session until it has released it, or `held` turns false. After a throw, the turn is failed. */
+  /**
+   * Works on the session until `session.held` is false, which a commit with a `release` causes.
+   * If it throws, the open turn ends with an error.
+   */
   drive(session: HeldSession): Promise<void>
 }
 
+/** A model request in progress. */
 export interface ModelAttempt {
-  /** Never rejects: the loss of a gateway is a failure like any other. */
+  /** Never rejects. Every failure, including the loss of a gateway, is in the reply's `failure`. */
   reply: Promise<ModelReply>
-  /** The reply then resolves with what had arrived. */
+  /** Stops the request. `reply` then resolves with what had arrived. */
   abort(): void
 }
 
-/** A session that this loop has been woken for: its log, and the ways to act on it. */
+/** A session with pending work that this loop holds: its log, and the ways to act on it. */
 export interface HeldSession {
   readonly info: SessionInfo
   readonly agent: Agent
+  /** The scope of the agent's own plugins. Undefined if it has none. */
   readonly scope: Scope | undefined
-  /** False once it is released, another loop has it, or what this loop has seen of the log is no longer stored. */
+  /**
+   * False once the session is released, another loop holds it, or the database has lost events that
+   * this loop has seen.
+   */
   readonly held: boolean
-  /** The process is stopping: hand the session over at the next chance. */
+  /** True once the process is stopping. Hand the session over as soon as you can. */
   readonly draining: boolean
-  /** Whether `take` has anything to give. */
+  /** Whether `take` would return any events. */
   readonly hasNews: boolean
-  /** Set it during a wait of your own, and it is reported. Waits for the store, a model and the tools are reported without it. */
+  /**
+   * What the session is reported to be waiting for. Set it during a wait of your own. Waits for the
+   * store, a model and the tool catalog are reported without it.
+   */
   waitsFor: Wait | undefined
-  /** In place of the first `take`: the fold of the log so far. It starts from the last turn's snapshot, if that has one. */
+  /**
+   * The state of the log so far. Call it instead of the first `take`. It starts from the last turn's
+   * snapshot if there is one, so it need not read the whole log.
+   */
   state(): Promise<LoopState>
-  /** The events since the last `take` or `commit`. The first call gives the log from its checkpoint on. */
+  /** The events since the last `take` or `commit`. The first call starts at the last compaction. */
   take(): Promise<SessionEvent[]>
-  /** Resolves true once there is news or the drain begins, and false after `ms` without. */
+  /** Resolves true when there are new events or the process starts to stop, and false after `ms`. */
   changed(ms?: number): Promise<boolean>
   /**
-   * Appends, if nothing has been added since the last `take`, and resolves with the time of the commit.
-   * Undefined means that nothing was written: take what was missed, and decide again.
+   * Appends events, unless the log has grown since the last `take`. With `release`, it also releases
+   * the session. Resolves with the time of the commit. Undefined means that nothing was written:
+   * call `take`, and decide again.
    */
   commit(events: readonly EventDraft[], release?: Release): Promise<string | undefined>
-  /** Asks for the model's reply to the log as it stands. */
+  /** Asks a gateway for the model's reply to the committed log. */
   callModel(position: Pick<ModelCall, 'turn' | 'step' | 'attempt' | 'purpose'>): ModelAttempt
-  /** The model's view of what is committed. It reads the whole live context from the store. */
+  /** The committed history as the model sees it. It reads all of that history from the store. */
   conversation(): Promise<Conversation>
   /**
-   * The tools that the agent may see. The array is the same for as long as they are. Throws if the agent's pool has
-   * not published them yet. Do not catch that error: the turn then waits, and `drive` is called again later.
+   * The tools that the agent may use. It is the same array until they change. Throws if the agent's
+   * pool has not published them yet. Do not catch that error: the turn then waits, and `drive` is
+   * called again later.
    */
   tools(): Promise<readonly CatalogTool[]>
 }

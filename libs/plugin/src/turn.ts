@@ -10,9 +10,9 @@ import type { SessionInfo } from '@drover/contracts/sessions'
 import type { CatalogTool } from '@drover/contracts/tools'
 import type { Next } from '@drover/kernel/hooks'
 import type { Scope } from '@drover/kernel/scope'
-import type { CallConfig } from '@drover/runtime/llm'
 import type { Conversation } from '@drover/session/conversation'
 import type { CallState, LoopState, TurnState } from '@drover/session/state'
+import type { CallConfig } from './llm.ts'
 
 /**
  * What the hooks of a turn have in common. A hook may run again after a write conflict or a crash,

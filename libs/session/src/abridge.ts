@@ -1,10 +1,13 @@
-/** Cutting text down to its head and tail. Past requests are rebuilt with this, so its output must never change. */
+/**
+ * Cuts text down to its start and its end. Past model requests are rebuilt with these functions, so
+ * their output must never change.
+ */
 import { type Content, textOf } from '@drover/contracts/content'
 import type { Message } from '@drover/contracts/llm'
 import { READ_WHOLE } from '@drover/contracts/spill'
 import { bytesOf, IMAGE_BYTES, messageBytes } from './size.ts'
 
-/** Below this there is room for little but the note. */
+/** The smallest useful size to cut to. Below it, little fits besides the note about the cut. */
 export const MIN_BYTES = 300
 
 const encoder = new TextEncoder()
@@ -20,7 +23,11 @@ function tailOf(text: string, bytes: number): string {
   return tail.replace(/^[\udc00-\udfff]/, '')
 }
 
-/** At most `bytes`, or the note alone, and no character split. `id` is what the model can read the whole by. */
+/**
+ * Replaces the middle of a text with a note, so that it has at most `bytes` bytes of UTF-8. If even
+ * the note is longer, the result is the note alone. No character is split. With an `id`, the note
+ * tells the model how to read the rest with `read_whole`.
+ */
 export function abridge(text: string, bytes: number, id?: string): string {
   if (bytesOf(text) <= bytes) return text
   const note = (offset: number): string =>
@@ -32,7 +39,7 @@ export function abridge(text: string, bytes: number, id?: string): string {
   return head + note(head.length) + tailOf(text, Math.floor(room / 3))
 }
 
-/** Images stay if they leave half of the room to the text. */
+/** `abridge` for content that may have images. Images are kept up to half of `bytes`. */
 export function abridgeContent(content: Content, bytes: number, id?: string): Content {
   if (typeof content === 'string') return abridge(content, bytes, id)
   if (bytesOf(content) <= bytes) return content
@@ -46,7 +53,10 @@ export function abridgeContent(content: Content, bytes: number, id?: string): Co
   return kept.length > 0 ? [{ type: 'text', text }, ...kept] : text
 }
 
-/** The same object if it fits. Reasoning is never cut, since providers check it against its signature. */
+/**
+ * `abridge` for a message. Returns the same object if it fits. Reasoning is never cut, because
+ * providers check it against its signature.
+ */
 export function abridgeMessage(message: Message, bytes: number, id?: string): Message {
   if (messageBytes(message) <= bytes) return message
   if (message.role !== 'assistant')

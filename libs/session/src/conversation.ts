@@ -5,7 +5,7 @@ import type { Message, ModelRequest, RequestHeader, ToolCall } from '@drover/con
 import { abridge, abridgeMessage, MIN_BYTES } from './abridge.ts'
 import { bytesOf, fairShare, memoryBytes } from './size.ts'
 
-/** The events that a request depends on. */
+/** The types of the events that a model request is built from. */
 export const CONVERSATION_TYPES: readonly EventType[] = [
   'request/header',
   'user/message',
@@ -16,28 +16,32 @@ export const CONVERSATION_TYPES: readonly EventType[] = [
   'compaction/applied',
 ]
 
+/** The memory that an empty `Conversation` counts as. */
 const EMPTY_BYTES = 1024
 
-/** One message, and where it came from. */
+/** One message of the history, and where in the log it came from. */
 export interface Entry {
-  /** Of its `user/message` or `assistant/message`. Results and notes share their reply's, so no cut can part them. */
+  /**
+   * The seq of its `user/message` or `assistant/message`. Tool results and their notes have the seq
+   * of the reply that made the calls, so a compaction cannot separate them from it.
+   */
   seq: number
   message: Message
-  /** What the model can read its whole text by. */
+  /** The id with which `read_whole` reads its full text. */
   id?: string
-  /** A caller wrote it. */
+  /** Whether a caller wrote it, and not a plugin. */
   asked?: boolean
-  /** Its size in the log, once it has been cut. */
+  /** Its full size in the log. Set only if the message has been cut. */
   loggedBytes?: number
 }
 
-/** What stands for the history that is no longer listed. */
+/** What replaces the history that compactions removed: a summary, and the user's request. */
 export interface Digest {
   summary: string
   task?: Compaction['task']
 }
 
-/** A user's message, as some providers refuse a second system message. */
+/** The digest as a user message, because some providers refuse a second system message. */
 export function digestMessage({ summary, task }: Digest): Message {
   const asked = task
     ? `\n\nThe request that was being worked on then, as the user wrote it:\n<request>\n${task.text}\n</request>`
@@ -48,7 +52,7 @@ export function digestMessage({ summary, task }: Digest): Message {
   }
 }
 
-/** The entries that a compaction leaves. Those that it does not cut are the same objects. */
+/** The entries that remain after a compaction. Those that it does not cut are the same objects. */
 export function compacted(
   entries: readonly Entry[],
   { keepFrom, trim, clip }: Omit<Compaction, 'trigger'>,
@@ -87,9 +91,10 @@ function lineOf(message: Message): string {
 }
 
 /**
- * The model's view of a log, built one event at a time. A message, once listed, is never changed, so an
- * adapter may cache its wire form, and each request starts with the one before it until the next compaction.
- * Applying the events from a compaction's `keepFrom` on gives the same view as applying them all.
+ * The history as the model sees it, built one event at a time. A message object is never changed,
+ * so an adapter may cache its wire form. Between compactions, each request's messages start with
+ * those of the previous request. Applying only the events from a compaction's `keepFrom` onwards
+ * gives the same history as applying them all.
  */
 export class Conversation {
   #header: RequestHeader | undefined
@@ -98,25 +103,28 @@ export class Conversation {
   /** The digest's message, then the entries'. */
   #messages: Message[] = []
   #order: SummaryOrder | undefined
-  /** Results commit in any order. They are listed together, in the order of their calls, when the step ends. */
+  /** The open step's reply. Its results commit in any order, and are added in call order later. */
   #reply: { seq: number; calls: readonly ToolCall[] } | undefined
   readonly #results = new Map<string, SessionEvent<'tool/result'>>()
   #headerBytes = 0
   #messageBytes = 0
 
-  /** Roughly what it takes in memory. */
+  /** An estimate of its size in memory. */
   get bytes(): number {
     return EMPTY_BYTES + this.#headerBytes + this.#messageBytes
   }
 
+  /** The messages, oldest first, without the digest. */
   get entries(): readonly Entry[] {
     return this.#entries
   }
 
+  /** Undefined until a compaction has summarised something. */
   get digest(): Digest | undefined {
     return this.#digest
   }
 
+  /** Applies the log's next event. It ignores those that are not in `CONVERSATION_TYPES`. */
   apply(event: SessionEvent): void {
     const { seq } = event
     switch (event.type) {
@@ -136,7 +144,7 @@ export class Conversation {
       case 'assistant/message': {
         const { text, reasoning, toolCalls, extras } = event.data
         this.#reply = { seq, calls: toolCalls }
-        // Strict providers refuse a message with neither, on this request and every later one.
+        // Strict providers refuse every request that has a reply with neither text nor calls.
         if (/\S/.test(text) || toolCalls.length > 0) {
           const message: Message = {
             role: 'assistant',
@@ -174,12 +182,15 @@ export class Conversation {
     }
   }
 
-  /** The request that the log so far stands for. Undefined before the first header. */
+  /** The model request for the events so far. Undefined before the first `request/header`. */
   request(): ModelRequest | undefined {
     return this.#header && { ...this.#header, messages: this.#messages.slice() }
   }
 
-  /** The request that the latest `compaction/summarising` stands for. As plain text, any provider takes it, and it can be cut to fit. */
+  /**
+   * The model request for the latest `compaction/summarising`. It holds the history as plain text,
+   * which every provider accepts and which can be cut to any size.
+   */
   summaryRequest(): ModelRequest | undefined {
     if (!this.#order) return undefined
     const { route, params, system, keepFrom, bytes } = this.#order
@@ -187,7 +198,10 @@ export class Conversation {
     return { route, params, system, tools: [], messages: [{ role: 'user', content }] }
   }
 
-  /** The history before `keepFrom` in at most `bytes`. The longest messages are cut first, and then the middle. */
+  /**
+   * The history before `keepFrom` as text of at most `bytes`. The longest messages are cut first,
+   * and then the middle of the whole.
+   */
   transcript(keepFrom: number, bytes: number): string {
     const digest =
       this.#digest &&
@@ -244,7 +258,10 @@ export class Conversation {
   }
 }
 
-/** The request that these events stand for: a summary's if the last is `compaction/summarising`, and otherwise the next step's. */
+/**
+ * Rebuilds the model request that follows these events. If the last is `compaction/summarising`,
+ * that is the request for a summary.
+ */
 export function projectRequest(events: readonly SessionEvent[]): ModelRequest | undefined {
   const conversation = new Conversation()
   for (const event of events) conversation.apply(event)

@@ -3,7 +3,7 @@ import type { CallState, InboxMessage, LoopState } from './state.ts'
 /** A few lookups are faster by scanning than by building an index. */
 const SCANS_BEFORE_INDEX = 4
 
-/** Any number of changes to an immutable list, for the price of one copy. Items are found by a unique key. */
+/** Makes any number of changes to one copy of an immutable list. Items have a unique key. */
 class ListEdit<Item> {
   readonly #items: (Item | undefined)[]
   readonly #keyOf: (item: Item) => string
@@ -57,7 +57,10 @@ class ListEdit<Item> {
   }
 }
 
-/** A state's two lists that can be long. A fold edits them here, and puts them back in the state once, so it takes linear time. */
+/**
+ * A helper of `fold`, and of no use elsewhere. It holds the two lists of a state that can be long:
+ * the inbox and the reply's calls. Editing them here and saving them once keeps a fold linear.
+ */
 export class Lists {
   #inbox: ListEdit<InboxMessage> | undefined
   #calls: ListEdit<CallState> | undefined

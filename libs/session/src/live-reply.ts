@@ -1,21 +1,24 @@
 import type { SessionEvent } from '@drover/contracts/events'
 import type { Delta } from '@drover/contracts/live'
 
-/** What an item added to the reply. After `voided`, all that was given since the step began no longer counts. */
+/** What one event or delta added to the reply. */
 export interface Growth {
   text: string
   reasoning: string
+  /** If true, discard all earlier text of this step, for example because its request failed. */
   voided: boolean
 }
 
 /**
- * The reply that is being written, from a followed log. Deltas may be lost, and start over after a reconnect;
- * the pieces that this gives still add up to exactly the committed message.
+ * Assembles the reply that the model is writing, from a session's live events and deltas. Deltas can
+ * be lost, or repeated after a reconnect. The pieces that `apply` returns still add up to exactly
+ * the committed message.
  */
 export class LiveReply {
   text = ''
   reasoning = ''
 
+  /** Returns what the item added, or undefined if it does not concern the reply. */
   apply(item: SessionEvent | Delta): Growth | undefined {
     switch (item.type) {
       case 'agent/assistant-stream': {
@@ -47,7 +50,7 @@ export class LiveReply {
     }
   }
 
-  /** True if there was anything to forget. */
+  /** Clears the reply. True if it had any text. */
   #forget(): boolean {
     const had = this.text !== '' || this.reasoning !== ''
     this.text = this.reasoning = ''

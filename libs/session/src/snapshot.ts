@@ -1,17 +1,20 @@
-/** The loop's state between turns, as `turn/end` records it, so that the next turn need not fold the earlier ones. */
+/** `turn/end` records a snapshot of the state, so the next turn need not fold the earlier ones. */
 import type { Snapshot } from '@drover/contracts/compaction'
 import type { SessionEvent } from '@drover/contracts/events'
 import type { RequestHeader } from '@drover/contracts/llm'
 import { INITIAL_STATE, type LoopState } from './state.ts'
 
-/** Reads the events of these types whose seqs are in a range. */
+/** Reads the events with `after < seq <= until`. With `types`, reads only those types. */
 export type ReadRange = (range: {
   after: number
   until: number
   types?: string[]
 }) => Promise<SessionEvent[]>
 
-/** Followups leave the inbox in order, so however many wait, the first and their number say which. */
+/**
+ * The snapshot of a state between turns. Followups leave the inbox in order, so the first one's seq
+ * and their count identify any number of them.
+ */
 export function snapshotOf({
   inbox,
   headerSeq,
@@ -26,7 +29,10 @@ export function snapshotOf({
   return { inbox: others, followups, header: headerSeq, usage, context, abridged, compact }
 }
 
-/** The state after the `turn/end` at `seq`. Undefined if it has no snapshot that fits the log: then fold the log instead. */
+/**
+ * Restores the state after the `turn/end` at `seq`. Undefined if that event has no snapshot, or the
+ * snapshot does not match the log. Fold the log in that case.
+ */
 export async function stateAtTurnEnd(seq: number, read: ReadRange): Promise<LoopState | undefined> {
   const [end] = await read({ after: seq - 1, until: seq })
   if (end?.type !== 'turn/end' || !end.data.snapshot) return undefined
@@ -51,12 +57,13 @@ export async function stateAtTurnEnd(seq: number, read: ReadRange): Promise<Loop
   }
 }
 
-/** The header that a snapshot refers to. */
+/** Reads the request header from the event at `seq`, such as a snapshot's `header`. */
 export async function headerAt(seq: number, read: ReadRange): Promise<RequestHeader | undefined> {
   const [event] = seq > 0 ? await read({ after: seq - 1, until: seq }) : []
   return event && headerIn(event)
 }
 
+/** The request header that an event sets, if it sets one. */
 export function headerIn(event: SessionEvent): RequestHeader | undefined {
   if (event.type === 'compaction/applied') return event.data.checkpoint.header
   return event.type === 'request/header' ? event.data : undefined

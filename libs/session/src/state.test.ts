@@ -28,7 +28,7 @@ const OPEN = [
   ['user/message', { id: 'a', content: 'a' }],
 ]
 
-test('a claimed message leaves the inbox, and its run belongs to the turn', () => {
+test('a message that a step takes leaves the inbox, and its run belongs to the turn', () => {
   expect(given(...OPEN, added('b'))).toMatchObject({
     head: 5,
     inbox: [{ id: 'b', seq: 5 }],

@@ -1,10 +1,12 @@
 import type { SessionEvent } from '@drover/contracts/events'
 
+/** One bar in a turn's timeline. */
 export interface Span {
+  /** The horizontal band of the chart that it is drawn in. */
   lane: 'input' | 'model' | 'tools'
   kind: 'input' | 'model' | 'retry' | 'takeover' | 'compaction' | 'tool' | 'failed' | 'waiting'
   label: string
-  /** The event that best tells what happened. */
+  /** The seq of the event that best describes the span. */
   seq: number
   /** Epoch milliseconds. A span that is still open has no end. */
   start: number
@@ -13,7 +15,7 @@ export interface Span {
   row: number
 }
 
-/** What took the time, in the events of one turn. */
+/** Turns the events of one turn into spans, which show where its time went. */
 export function timeline(events: Iterable<SessionEvent>): Span[] {
   const spans: Span[] = []
   const tools = new Map<string, Span>()
@@ -25,7 +27,7 @@ export function timeline(events: Iterable<SessionEvent>): Span[] {
       spans[spans.push({ seq, start: at, row: 0, ...span }) - 1] as Span
     const close = (span: Span | undefined, change?: Partial<Span>): undefined =>
       void (span && Object.assign(span, { seq, end: Math.max(at, span.start) }, change))
-    const goOn = (callId: string, kind: Span['kind']): void => {
+    const continueAs = (callId: string, kind: Span['kind']): void => {
       const span = tools.get(callId)
       close(span)
       if (span) tools.set(callId, add({ lane: 'tools', kind, label: span.label, row: span.row }))
@@ -59,7 +61,7 @@ export function timeline(events: Iterable<SessionEvent>): Span[] {
         model = close(model)
         break
       case 'step/end':
-        // The turn ended instead of making this attempt, or in the middle of it.
+        // An attempt that is still open was either never made, or cut short by the turn's end.
         if (model && model.start >= at) spans.splice(spans.lastIndexOf(model), 1)
         model = close(model)
         break
@@ -75,11 +77,11 @@ export function timeline(events: Iterable<SessionEvent>): Span[] {
       }
       case 'approval/asked':
       case 'tool/parked':
-        goOn(event.data.callId, 'waiting')
+        continueAs(event.data.callId, 'waiting')
         break
       case 'approval/decided':
       case 'tool/answered':
-        goOn(event.data.callId, 'tool')
+        continueAs(event.data.callId, 'tool')
         break
       case 'tool/result':
         close(

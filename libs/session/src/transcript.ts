@@ -4,6 +4,7 @@ import type { Delta } from '@drover/contracts/live'
 import type { ToolCall, Usage } from '@drover/contracts/llm'
 import type { TurnEndReason } from '@drover/contracts/runs'
 
+/** A tool call, with the events that have happened to it so far. */
 export interface CallEntry extends ToolCall {
   kind: 'call'
   status: 'pending' | 'running' | 'waiting' | 'done' | 'failed'
@@ -15,6 +16,7 @@ export interface CallEntry extends ToolCall {
   progress?: string
 }
 
+/** The end of a turn. */
 export interface TurnEntry {
   kind: 'turn'
   seq: number
@@ -22,12 +24,15 @@ export interface TurnEntry {
   reason: TurnEndReason
   error?: ErrorInfo
   usage: Usage
+  /** How long the turn took. */
   ms: number
 }
 
+/** One item of a transcript. */
 export type Entry = { kind: 'event'; event: SessionEvent } | CallEntry | TurnEntry
 
-const TOLD: readonly string[] = [
+/** The built-in events that get an entry of their own. Every plugin's event gets one too. */
+const SHOWN_TYPES: readonly string[] = [
   'user/message',
   'assistant/message',
   'assistant/attempt',
@@ -37,15 +42,19 @@ const TOLD: readonly string[] = [
 ]
 const PROGRESS_CHARS = 8000
 
-/** A session as a person reads it. An entry is replaced, never changed, so a view can tell which ones to draw again. */
+/**
+ * A session as a list of entries for a person to read. An entry is replaced and never changed, so a
+ * view can compare by identity to find what to draw again.
+ */
 export class Transcript {
   readonly entries: Entry[] = []
-  /** Where the open step's calls stand in `entries`. */
+  /** The index in `entries` of each call of the open step. */
   readonly #calls = new Map<string, number>()
   #turnStart = 0
 
+  /** Updates `entries` with the next event or live delta. */
   apply(item: SessionEvent | Delta): void {
-    if ('seq' in item && (TOLD.includes(item.type) || !isCoreEvent(item.type)))
+    if ('seq' in item && (SHOWN_TYPES.includes(item.type) || !isCoreEvent(item.type)))
       this.entries.push({ kind: 'event', event: item })
     switch (item.type) {
       case 'turn/start':

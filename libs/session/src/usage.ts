@@ -1,11 +1,11 @@
 import type { Usage } from '@drover/contracts/llm'
 
-/** Nothing used costs nothing, whatever the price. */
+/** Zero usage. Its cost is 0 even if the model's price is unknown. */
 export const NO_USAGE: Usage = { inputTokens: 0, outputTokens: 0, cost: 0 }
 
 const DETAILS = ['cachedInputTokens', 'cacheWriteTokens', 'reasoningTokens'] as const
 
-/** One unknown cost makes the sum unknown. */
+/** Adds two usages. If either cost is unknown, so is the cost of the sum. */
 export function addUsage(a: Usage, b: Usage): Usage {
   const sum: Usage = {
     inputTokens: a.inputTokens + b.inputTokens,

@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import type { Context } from '@deepseek-ai/cordis'
 import type { Agent } from '@drover/contracts/agent'
 import { DroverError } from '@drover/contracts/errors'
 import { DEFAULT_POOL } from '@drover/contracts/ids'
 import { GetCatalogs } from '@drover/contracts/store'
 import type { Catalog, CatalogTool } from '@drover/contracts/tools'
 import { matchesAny, runPeriodically } from '@drover/plugin'
+import type { RuntimeContext } from '@drover/runtime/context'
 import { isGranted } from '@drover/runtime/tools'
 import { z } from 'zod'
 
@@ -33,7 +33,7 @@ export class PoolUnpublished extends Error {
   }
 }
 
-/** The agent's tools, each with the pool that serves it. A fixed order keeps prompt caches valid. */
+/** The agent's tools, each with its pool. Their fixed order keeps providers' caches valid. */
 export function visibleTools(catalogs: readonly Catalog[], agent: Agent): CatalogTool[] {
   const home = agent.pool ?? DEFAULT_POOL
   const tools = new Map<string, CatalogTool>()
@@ -75,7 +75,7 @@ function checkGuarded(catalogs: readonly Catalog[], agent: Agent, optional: stri
 }
 
 /** Provides `ctx.catalog`, a cache of the tools that the workers have published. */
-export function apply(ctx: Context, config: z.infer<typeof Config>): void {
+export function apply(ctx: RuntimeContext, config: z.infer<typeof Config>): void {
   const { bus, store, host, log } = ctx
   const { registry } = ctx.tools
   let published = {

@@ -7,7 +7,7 @@ import type { ModelReply } from '@drover/contracts/llm'
 import { type Address, serviceAt } from '@drover/contracts/subjects'
 import { CallModel, type ModelCall } from '@drover/contracts/work'
 import type { ModelAttempt } from '@drover/plugin/factory'
-import type { AgentRoster } from '@drover/runtime/roster'
+import type { Roster } from '@drover/runtime/roster'
 import { CONVERSATION_TYPES } from '@drover/session/conversation'
 import { memoryBytes } from '@drover/session/size'
 import { NO_USAGE } from '@drover/session/usage'
@@ -35,7 +35,7 @@ function failed(code: string, message: string): ModelReply {
 /** Sends one session's model calls to the same gateway, each with only the events that are new. */
 export class GatewayLink {
   readonly #bus: Bus
-  readonly #roster: AgentRoster
+  readonly #roster: Roster
   #gateway: Address | undefined
   /** The conversation's events after `#sent`. Unset once they exceed `MAX_UNSENT_BYTES`. */
   #unsent: SessionEvent[] | undefined = []
@@ -44,7 +44,7 @@ export class GatewayLink {
   /** The call in progress. `open` is unset during a search for a gateway that has the agent. */
   #call: { open?: OpenCall<unknown>; aborted: boolean } | undefined
 
-  constructor({ bus, roster }: { bus: Bus; roster: AgentRoster }, sent: Position) {
+  constructor({ bus, roster }: { bus: Bus; roster: Roster }, sent: Position) {
     this.#bus = bus
     this.#roster = roster
     this.#sent = sent

@@ -1,4 +1,3 @@
-import type { Context } from '@deepseek-ai/cordis'
 import type { Agent } from '@drover/contracts/agent'
 import { type EventDraft, type SessionEvent, stamp } from '@drover/contracts/events'
 import { DEFAULT_POOL } from '@drover/contracts/ids'
@@ -11,6 +10,7 @@ import type { Wake } from '@drover/contracts/work'
 import type { Lease } from '@drover/kernel/byte-budget'
 import type { Scope } from '@drover/kernel/scope'
 import type { HeldSession, ModelAttempt } from '@drover/plugin/factory'
+import type { RuntimeContext } from '@drover/runtime/context'
 import { loadConversation } from '@drover/runtime/history'
 import { addToChecksum } from '@drover/session/checksum'
 import type { Conversation } from '@drover/session/conversation'
@@ -19,7 +19,7 @@ import { headerIn, stateAtTurnEnd } from '@drover/session/snapshot'
 import { fold, type LoopState } from '@drover/session/state'
 import { GatewayLink, type Position } from './gateway-link.ts'
 
-export type HoldServices = Pick<Context, 'bus' | 'store' | 'roster' | 'catalog' | 'log'> & {
+export type HoldServices = Pick<RuntimeContext, 'bus' | 'store' | 'roster' | 'catalog' | 'log'> & {
   /**
    * This session's share of the memory limit. `store` acquires it before a large read. It is
    * released after the next model call, when the events that were read have gone to the gateway.
@@ -32,7 +32,7 @@ const SHORT_LOG = 32
 /** Above this, the events in notices are not buffered, and `take` reads them from the store. */
 const MAX_ARRIVED_BYTES = 1024 * 1024
 
-/** Implements `HeldSession`: tracks how much of the log was read, and calls the store and gateway. */
+/** Tracks how much of a session's log the loop has read, and calls the store and the gateway. */
 export class Hold implements HeldSession {
   readonly info: SessionInfo
   readonly agent: Agent

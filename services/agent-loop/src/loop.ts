@@ -1,11 +1,11 @@
-import type { Context } from '@deepseek-ai/cordis'
+import type { RuntimeContext } from '@drover/runtime/context'
 import { Driver } from './driver.ts'
 import { TurnHooks } from './turn-hooks.ts'
 
 export const inject = ['llm', 'systemPrompt', 'sessions']
 
 /** Provides the built-in loop as `ctx.agentFactory`. */
-export function apply(ctx: Context): void {
+export function apply(ctx: RuntimeContext): void {
   const { host, llm, systemPrompt, sessions, log } = ctx
   const services = {
     hooks: host.hooks,

@@ -17,7 +17,7 @@ import type {
   TurnStopping,
 } from '@drover/plugin/turn'
 import type { Models } from '@drover/runtime/llm'
-import type { Sessions } from '@drover/runtime/sessions'
+import type { SessionService } from '@drover/runtime/sessions'
 import type { PromptParts } from '@drover/runtime/system-prompt'
 import type { InboxMessage, LoopState, TurnState } from '@drover/session/state'
 import { callLimitsOf } from './call-limits.ts'
@@ -28,7 +28,7 @@ export interface HookServices {
   hooks: Hooks
   models: Models
   prompt: PromptParts
-  sessions: Sessions
+  sessions: SessionService
   log: Context['log']
 }
 

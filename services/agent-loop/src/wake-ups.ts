@@ -1,5 +1,4 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import type { Context } from '@deepseek-ai/cordis'
 import type { Consumer, Delivery } from '@drover/bus/consumer'
 import { InFlight } from '@drover/bus/in-flight'
 import { AgentConfig } from '@drover/contracts/agent'
@@ -11,6 +10,7 @@ import { serviceAt } from '@drover/contracts/subjects'
 import { GetLoopWaits, type Wait } from '@drover/contracts/waiting'
 import { Notice, Wake } from '@drover/contracts/work'
 import { ByteBudget } from '@drover/kernel/byte-budget'
+import type { RuntimeContext } from '@drover/runtime/context'
 import { z } from 'zod'
 import { PoolUnpublished } from './catalog.ts'
 import { Hold } from './hold.ts'
@@ -57,7 +57,7 @@ interface Slot {
 }
 
 /** Takes wake-ups from the queue, and passes each session to `ctx.agentFactory`. */
-export function apply(ctx: Context, { slots, logMegabytes }: z.infer<typeof Config>): void {
+export function apply(ctx: RuntimeContext, { slots, logMegabytes }: z.infer<typeof Config>): void {
   const { bus, rpc, store, roster, catalog, agentFactory, host, log } = ctx
   const memory = new ByteBudget(logMegabytes * MB, { perTenant: (logMegabytes * MB) / 2 })
   const held = new InFlight<string, Slot>()

@@ -53,7 +53,7 @@ function retryAt({ startedAt }: TurnState, now: number): number {
   return now + interval - (age % interval)
 }
 
-/** Ends the turn with an error, so that its caller is told and its input is not retried for ever. */
+/** Ends the turn with an error, so its caller is told and its input is not retried for ever. */
 export function abandon(session: HeldSession, hooks: Hooks, error: ErrorInfo): Promise<void> {
   return driveWithoutAgent(session, hooks, (draft) => {
     const { state } = draft
