@@ -22,6 +22,8 @@ const AGENTS = {
   hasty: { budget: { seconds: 0.2 } },
   nagged: { maxSteps: 2, plugins: hooks({ nag: true }) },
   deaf: { plugins: hooks({}) },
+  serial: { plugins: hooks({ serial: true }) },
+  stamped: { plugins: hooks({ stamp: true }) },
   counted: { model: 'strict/8000' },
 }
 

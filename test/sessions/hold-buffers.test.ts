@@ -3,7 +3,7 @@ import { World } from './world.ts'
 
 const COUNT = 20
 
-/** Notifies a hold of messages of this size, which it does not take meanwhile, and then has it call the model. */
+/** Sends a hold notices of messages of this size. It then takes them, and calls the model. */
 async function bufferMessages(bytes: number) {
   const world = new World(1)
   const read = vi.spyOn(world.services.store, 'read')

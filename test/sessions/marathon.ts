@@ -1,7 +1,7 @@
 import type { Stack } from '../fixture/stack.ts'
 import { isSummary, strictly } from './strict-provider.ts'
 
-/** One turn of so many `echo` steps, against the strict provider. `onStep` is called as each request arrives. */
+/** Runs one turn of `echo` steps on the strict provider. Calls `onStep` on each request. */
 export async function marathon(
   stack: Stack,
   agent: string,

@@ -82,7 +82,7 @@ async function stream(
   response.end(cut ? '' : 'data: [DONE]\n\n')
 }
 
-/** A script that refuses what a strict provider would, into `refusals`, and leaves the rest to `reply`. */
+/** A script that refuses invalid requests and lists them in `refusals`. `reply` gets the rest. */
 export function strictly(
   window: number,
   refusals: string[],

@@ -1,4 +1,4 @@
-/** Runs the real loop, its plugins and the gateway's projection on an in-memory log, with faults. */
+/** The real loop, its plugins and the gateway's projection, on an in-memory log with faults. */
 import { Context } from '@deepseek-ai/cordis'
 import { Driver } from '@drover/agent-loop/driver'
 import { Hold } from '@drover/agent-loop/hold'

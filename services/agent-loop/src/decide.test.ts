@@ -117,6 +117,12 @@ describe('in a turn', () => {
     expect([clip(10_000), clip(49_000)]).toEqual([undefined, 10_240])
   })
 
+  test('the results of a cancelled step are capped too', () => {
+    const result = on('tool/result', 'a', { content: 'x'.repeat(5000) })
+    const { events } = given([...OPEN, reply(['a', 'b']), result, CANCEL], { maxResultBytes: 1000 })
+    expect(events.at(-1)).toEqual({ type: 'step/end', data: { step: 1, clip: 1000 } })
+  })
+
   test('a call is logged with the budget that its limits give it', () => {
     const { events } = given([...OPEN, reply(['c'])], { budgetOf: () => ({ tokens: 7 }) })
     expect(events[0].data.budget).toEqual({ tokens: 7 })

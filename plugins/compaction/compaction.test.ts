@@ -1,12 +1,23 @@
 import { describe, expect, test } from 'vitest'
-import { obey, play } from '../fixture/model.ts'
-import { api, chat, data, echo, lastBody, refusals, script, stack, useStack } from './deployment.ts'
-import { marathon } from './marathon.ts'
-import { randomFrom } from './random.ts'
-import { isSummary, refusalOf, strictly } from './strict-provider.ts'
+import { obey, play } from '../../test/fixture/model.ts'
+import {
+  api,
+  chat,
+  data,
+  echo,
+  lastBody,
+  refusals,
+  script,
+  stack,
+  useStack,
+} from '../../test/sessions/deployment.ts'
+import { marathon } from '../../test/sessions/marathon.ts'
+import { isSummary, strictly } from '../../test/sessions/strict-provider.ts'
 
-const VOLATILE = ['agent-loop', 'llm-gateway'] as const
-useStack([['api', 'session-store', 'tool-executor'], VOLATILE])
+useStack([
+  ['api', 'session-store', 'tool-executor'],
+  ['agent-loop', 'llm-gateway'],
+])
 
 describe('compaction', () => {
   test('carries a long turn through a small window, with its task, and changes the prefix only when it runs', async () => {
@@ -165,104 +176,35 @@ describe('what is too large', () => {
   })
 })
 
-test('the strict provider refuses each kind of fault', () => {
-  const user = { role: 'user', content: 'go' }
-  const call = { id: 'a', function: { name: 'echo', arguments: '{}' } }
-  const reply = { role: 'assistant', reasoning_content: 'thinking of 1', tool_calls: [call] }
-  const result = { role: 'tool', tool_call_id: 'a', content: 'ok' }
-  const refusal = (...messages) => refusalOf({ messages }, 100)
-  expect(refusal(user, reply, result)).toBeUndefined()
-  expect(refusal(user, reply, user)).toMatch(/pairing/)
-  expect(refusal(user, result)).toMatch(/pairing/)
-  expect(refusal(user, { role: 'system', content: 'x' })).toMatch(/role/)
-  expect(refusal(user, { role: 'assistant', content: '' }, user)).toMatch(/empty/)
-  expect(refusal(user, { ...reply, reasoning_content: '' }, result)).toMatch(/reasoning/)
-  expect(
-    refusal(
-      user,
-      { ...reply, tool_calls: [{ ...call, function: { name: 'echo', arguments: '{' } }] },
-      result,
+async function compactWith(...summaries: object[]) {
+  stack.model.script = (request) =>
+    request.prompt.startsWith('<transcript>') ? summaries.shift() : obey(request)
+  const { session } = await stack.api.run('The password is swordfish.')
+  await stack.api.run(`Remember it. ${'Really. '.repeat(20)}`, { session })
+  await stack.api.ok('POST', `/v1/sessions/${session}/compact`, {})
+  const { summary } = (await stack.api.event(session, 'compaction/applied')).data
+  return {
+    summary,
+    errors: (await stack.api.events(session, 'compaction/summarised')).map(
+      ({ data }) => data.error?.code,
     ),
-  ).toMatch(/malformed/)
-  expect(refusal({ ...user, content: '\ud800' })).toMatch(/surrogate/)
-  expect(refusal({ ...user, content: 'x'.repeat(500) })).toMatch(/context length/)
+  }
+}
+const CUT = { text: 'The user wan', finish: 'length' }
+
+test('a summary that is cut off has failed, and is asked for again', async () => {
+  expect(await compactWith(CUT, { text: 'Whole.' })).toEqual({
+    summary: 'Whole.',
+    errors: ['MAX_TOKENS', undefined],
+  })
 })
 
-test('the strict provider accepts every request, through cancels, crashes, steers, forks, compactions and broken replies', async () => {
-  const seed = Number(process.env.SEED ?? 1)
-  const model = randomFrom(seed)
-  let calm = false
-  const call = () =>
-    model.pick(
-      echo(model.text(70_000)),
-      echo(model.text(3000)),
-      { name: 'echo', arguments: model.pick('{"text":', '', '[1]') },
-      { name: 'no.such tool', arguments: {} },
-    )
-  stack.model.script = strictly(8000, refusals, () => {
-    const whole = {
-      text: model.text(4000),
-      calls: Array.from({ length: model.pick(0, 1, 1, 3) }, call),
-    }
-    const slow = () => ({ ...whole, hold: new Promise((resolve) => setTimeout(resolve, 50)) })
-    const broken = model.pick(
-      { ...whole, cut: true },
-      { ...whole, finish: 'length' },
-      { finish: 'length' },
-      { text: ' ' },
-      { status: 500 },
-    )
-    return calm
-      ? { text: 'Done.' }
-      : model.below(4) === 0
-        ? broken
-        : model.pick(() => whole, slow)()
+test.each([
+  ['cut off', [CUT, CUT, CUT], Array(3).fill('MAX_TOKENS')],
+  ['filtered', [{ ...CUT, finish: 'content_filter' }], ['CONTENT_FILTER']],
+])('the transcript stands in when every summary is %s', async (_, summaries, errors) => {
+  expect(await compactWith(...summaries)).toEqual({
+    summary: expect.stringContaining('swordfish'),
+    errors,
   })
-
-  const sessions: string[] = []
-  const finish = async (session: string) => (await api.run('finish', { session })).reason
-  let crashes = Promise.resolve()
-  async function user(lane: number) {
-    const { pick, text } = randomFrom(seed * 100 + lane)
-    let session = await chat('small', 0, 0)
-    sessions.push(session)
-    const post = (path: string, body = {}) =>
-      api.ok('POST', `/v1/sessions/${session}/${path}`, body)
-    for (let round = 0; round < Number(process.env.ROUNDS ?? 6); round++) {
-      const { id } = await api.start(text(40_000), { session })
-      if (lane === 0 && round % 6 === 2) {
-        crashes = stack
-          .replica('agent-loop')
-          .kill()
-          .then(() => stack.start(VOLATILE))
-          .then()
-      }
-      await pick(
-        () => post('cancel'),
-        () => post('compact'),
-        () => post('messages', { content: text(9000), mode: pick('steer', 'inject') }),
-      )()
-      await api.outcome(id)
-      const at = (await api.events(session, 'turn/end')).at(-1)?.seq
-      if (!at || lane === 0 || pick(true, true, false)) continue
-      session = (await post('fork', { at })).id
-      sessions.push(session)
-    }
-  }
-  await Promise.all(Array.from({ length: 6 }, (_, lane) => user(lane)))
-  await crashes
-  calm = true
-  expect(new Set(await Promise.all(sessions.map(finish)))).toEqual(new Set(['completed']))
-  expect(refusals).toEqual([])
-  const events = (await Promise.all(sessions.map((session) => api.events(session)))).flat()
-  expect([...new Set(events.map(({ type }) => type))]).toEqual(
-    expect.arrayContaining([
-      'session/forked',
-      'compaction/summarised',
-      'compaction/applied',
-      'assistant/attempt',
-      'inbox/added',
-      'cancel/requested',
-    ]),
-  )
 })

@@ -1,5 +1,5 @@
-import { afterAll, afterEach, beforeAll, expect, test } from 'vitest'
-import { obey, play } from '../fixture/model.ts'
+import { afterAll, beforeAll, expect, test } from 'vitest'
+import { play } from '../fixture/model.ts'
 import { type Stack, startStack, TEST_TOOLS } from '../fixture/stack.ts'
 
 const BLOCK =
@@ -19,9 +19,6 @@ beforeAll(async () => {
     config: { prompt },
   }))
   stack = await startStack({ patch: [TEST_TOOLS, { insert: agents }] })
-})
-afterEach(() => {
-  stack.model.script = obey
 })
 afterAll(() => stack?.stop())
 
@@ -44,36 +41,3 @@ test.each(
     expect(headers[0].data.system.includes('Use tabs.')).toBe(file !== undefined)
   },
 )
-
-async function compactWith(...summaries: object[]) {
-  stack.model.script = (request) =>
-    request.prompt.startsWith('<transcript>') ? summaries.shift() : obey(request)
-  const { session } = await stack.api.run('The password is swordfish.')
-  await stack.api.run(`Remember it. ${'Really. '.repeat(20)}`, { session })
-  await stack.api.ok('POST', `/v1/sessions/${session}/compact`, {})
-  const { summary } = (await stack.api.event(session, 'compaction/applied')).data
-  return {
-    summary,
-    errors: (await stack.api.events(session, 'compaction/summarised')).map(
-      ({ data }) => data.error?.code,
-    ),
-  }
-}
-const CUT = { text: 'The user wan', finish: 'length' }
-
-test('a summary that is cut off has failed, and is asked for again', async () => {
-  expect(await compactWith(CUT, { text: 'Whole.' })).toEqual({
-    summary: 'Whole.',
-    errors: ['MAX_TOKENS', undefined],
-  })
-})
-
-test.each([
-  ['cut off', [CUT, CUT, CUT], Array(3).fill('MAX_TOKENS')],
-  ['filtered', [{ ...CUT, finish: 'content_filter' }], ['CONTENT_FILTER']],
-])('the transcript stands in when every summary is %s', async (_, summaries, errors) => {
-  expect(await compactWith(...summaries)).toEqual({
-    summary: expect.stringContaining('swordfish'),
-    errors,
-  })
-})
