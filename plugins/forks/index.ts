@@ -1,7 +1,7 @@
-import { type BuiltIn, rowsOf } from '@drover/kernel/rows'
+import { type RowDefinition, rowsOf } from '@drover/plugin'
 
 /** Forks, exports and imports of sessions. */
-export const rows: BuiltIn[] = [
+export const rows: RowDefinition[] = [
   ...rowsOf('session-store', {
     forks: () => import('./store/forks.ts'),
     'session-import': () => import('./store/import.ts'),

@@ -5,12 +5,15 @@ import { type EventDraft, stamp } from '@drover/contracts/events'
 import type { ModelReply } from '@drover/contracts/llm'
 import type { Release } from '@drover/contracts/store'
 import { FRESH_DISPATCH_MS, type QueuedToolCall } from '@drover/contracts/work'
-import type { OpenCall } from '@drover/plugin/persistence'
+import type { OpenCall } from '@drover/plugin/store'
 import { fold, INITIAL_STATE } from '@drover/session/state'
 import type { Session, Store } from './store.ts'
 import { Actor } from './world.ts'
 
-/** `approve` needs an approval before its claim. `park` has its effect, and then waits for an answer. */
+/**
+ * `approve` needs an approval before its claim. `park` has its effect, and then waits for an
+ * answer.
+ */
 export const UNSAFE = ['effect', 'parallel', 'approve', 'park']
 const TOOLS = ['echo', ...UNSAFE].map((name) => ({
   name,
@@ -19,7 +22,10 @@ const TOOLS = ['echo', ...UNSAFE].map((name) => ({
 }))
 const usage = { inputTokens: 1, outputTokens: 1 }
 
-/** The thinnest shell around the real `decide`. It may see the log late, and goes on when it has been replaced. */
+/**
+ * The thinnest shell around the real `decide`. It may see the log late, and goes on when it has
+ * been replaced.
+ */
 export class Loop extends Actor {
   readonly session: Session
   readonly #maxParallel: number

@@ -1,4 +1,5 @@
-import { awaitsLoop, holdersOf, isUnheld, stateOf } from '@drover/session-store/log/ledger'
+import { stateOf } from '@drover/plugin/store'
+import { awaitsLoop, holdersOf, isUnheld } from '@drover/session-store/log/ledger'
 import { UNRECORDED_MS } from '@drover/session-store/work/call-picker'
 import type { Evidence } from '../chaos/invariants.ts'
 import { Random } from '../chaos/random.ts'
@@ -11,9 +12,12 @@ export const VICTIMS = ['store', 'loops', 'workers'] as const
 
 export interface Schedule {
   seed: number
-  /** On top of the seed's own faults. */
+  /** Faults in addition to those of the seed. */
   crash?: { victim: (typeof VICTIMS)[number]; afterCommit: number }
-  /** There are no faults. Instead, one tenant queues many turns, each with many calls, before the others ask for theirs. */
+  /**
+   * There are no faults. Instead, one tenant queues many turns, each with many calls, before the
+   * others ask for theirs.
+   */
   noisy?: boolean
 }
 
@@ -21,7 +25,10 @@ const MODES = ['followup', 'followup', 'steer', 'inject', 'cancel'] as const
 /** Far more than the sessions need once faults have stopped. */
 const CALM_STEPS = 50_000
 
-/** Runs the sessions of three tenants to their end, on too few places and slots for them all. `rules` is for planting bugs. */
+/**
+ * Runs the sessions of three tenants to their end, with too few places and slots for all of them. A
+ * test passes `rules` to plant a bug.
+ */
 export function simulate({ seed, crash, noisy = false }: Schedule, rules = RULES) {
   const random = new Random(seed)
   const world = new World(random)
@@ -90,7 +97,10 @@ export function simulate({ seed, crash, noisy = false }: Schedule, rules = RULES
     )
   }
 
-  /** What the store's chores and everyone's timers do. While faults last, a live holder may be taken for dead. */
+  /**
+   * Simulates the store's periodic tasks and all timers. While faults last, a live holder may be
+   * wrongly declared dead.
+   */
   function tick() {
     const live = [...loops, ...workers]
     for (const session of sessions) {

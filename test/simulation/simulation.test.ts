@@ -51,10 +51,14 @@ test('every invariant holds whoever crashes after whichever commit', () => {
 })
 
 describe('beside a noisy tenant', () => {
-  /** The worst over many seeds, of the turns or calls that one tenant got while another waited for its next. */
+  /**
+   * The worst over many seeds, of the turns or calls that one tenant got while another waited for
+   * its next.
+   */
   const worst = (kind: 'turns' | 'calls', play: typeof run | typeof simulate) =>
     Math.max(...seeds(60).map((seed) => play({ seed, noisy: true }).overtakes[kind]))
-  // Those that have a place already may each start their turn, and one more may be ahead in the rotation.
+  // Those that have a place already may each start their turn, and one more may be ahead in the
+  // rotation.
   const MAX = { turns: 4, calls: 2 }
 
   test.each(['turns', 'calls'] as const)('tenants get their %s in rotation', (kind) => {

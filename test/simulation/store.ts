@@ -1,6 +1,6 @@
 import { type SessionEvent, stamp } from '@drover/contracts/events'
 import type { QueuedToolCall } from '@drover/contracts/work'
-import type { Ledger, OpenCall } from '@drover/plugin/persistence'
+import type { Ledger, OpenCall } from '@drover/plugin/store'
 import {
   apply,
   dispatchesOf,
@@ -48,7 +48,7 @@ export const RULES = { apply, CallPicker }
 
 const MAX_RUNNING = 3
 
-/** The thinnest shell around the real append rules, admission and call picker. */
+/** A minimal store around the real ledger rules, admission and call picker. */
 export class Store {
   readonly world: World
   readonly sessions: Session[]
@@ -57,10 +57,7 @@ export class Store {
   commits = 0
   readonly #rules: typeof RULES
   readonly #routes: Routes
-  readonly #admission = new Admission(
-    { host: {} } as any,
-    Config.parse({ maxRunning: MAX_RUNNING }),
-  )
+  readonly #admission = new Admission({} as any, Config.parse({ maxRunning: MAX_RUNNING }))
   #picker: CallPicker
 
   constructor(world: World, sessions: Session[], rules: typeof RULES, routes: Routes) {

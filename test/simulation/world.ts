@@ -10,7 +10,7 @@ export interface Answer {
 /** How far the clock moves with each thing that happens. */
 const STEP_MS = 20
 
-/** A clock, and a network that keeps no promise while `faulty` holds. */
+/** A clock, and a network that drops, repeats and reorders messages while `faulty` is true. */
 export class World {
   readonly random: Random
   readonly effects: string[] = []
@@ -23,7 +23,7 @@ export class World {
     this.random = random
   }
 
-  /** It happens, but anything else may happen first. */
+  /** Schedules an action. Any other pending action may run before it. */
   later(action: () => void) {
     this.#pending.push(action)
   }
@@ -38,7 +38,7 @@ export class World {
     if (this.faulty && this.random.chance(0.08)) this.later(message)
   }
 
-  /** False if nothing was left to happen. */
+  /** Runs one pending action. Returns false if there was none. */
   step(): boolean {
     this.now += STEP_MS
     const [action] = this.#pending.splice(this.random.between(0, this.#pending.length - 1), 1)
@@ -47,7 +47,7 @@ export class World {
   }
 }
 
-/** A process. What it has asked the store and not heard back about, it asks again. */
+/** A process. It repeats each request to the store until it gets an answer. */
 export abstract class Actor {
   readonly address: string
   readonly world: World

@@ -2,20 +2,20 @@ import { hash } from 'node:crypto'
 import { nestsWithin } from '@drover/contracts/content'
 import { DroverError, messageOf, parseOrThrow } from '@drover/contracts/errors'
 import { type EventDraft, EventEnvelope, type SessionEvent } from '@drover/contracts/events'
+import { BlobLine } from '@drover/contracts/forks'
 import { parseJson } from '@drover/contracts/json'
 import { LIMITS } from '@drover/contracts/limits'
-import { BlobLine } from '@drover/contracts/transfer'
-import { fold, type TurnState } from '@drover/session/state'
-import { validate } from '@drover/session-store/log/validate'
+import { validateEvents } from '@drover/contracts/validate-events'
+import { fold } from '@drover/session/state'
 
-export interface Archive {
+interface Archive {
   created: SessionEvent<'session/created'>
-  /** Those after the first. */
+  /** The events after `created`. */
   events: SessionEvent[]
   blobs: Map<string, Buffer>
 }
 
-/** An event wraps what a caller may nest in a few levels of its own. */
+/** An event adds a few levels around the JSON that a caller may send. */
 const MAX_DEPTH = 4 * LIMITS.jsonDepth
 
 function parseLine(line: string): unknown {
@@ -26,7 +26,7 @@ function parseLine(line: string): unknown {
   }
 }
 
-/** Reads an export. It is a caller's input like any other, so each event is checked as if it were new. */
+/** Parses an export. It is untrusted input, so each event is validated as if it were new. */
 export function readArchive(text: string): Archive {
   const events: SessionEvent[] = []
   const blobs = new Map<string, Buffer>()
@@ -50,7 +50,7 @@ export function readArchive(text: string): Archive {
     if ((event.type === 'session/created') !== (event.seq === 1))
       throw new Error('session/created comes first, and once')
     if (!(Date.parse(event.time) >= 0)) throw new Error('its time is before 1970')
-    events.push({ ...event, ...validate([event as EventDraft])[0] } as SessionEvent)
+    events.push({ ...event, ...validateEvents([event as EventDraft])[0] } as SessionEvent)
   }
 
   for (const [index, line] of text.split('\n').entries()) {
@@ -66,7 +66,11 @@ export function readArchive(text: string): Archive {
   return { created, events, blobs }
 }
 
-function close({ number, step, usage }: TurnState): EventDraft[] {
+/** The events that end an exported log's open turn, so that nothing in it runs again. */
+export function closingEvents(events: readonly SessionEvent[]): EventDraft[] {
+  const { turn } = fold(events)
+  if (!turn) return []
+  const { number, step, usage } = turn
   const end: EventDraft = { type: 'turn/end', data: { turn: number, reason: 'cancelled', usage } }
   if (!step || step.ended) return [end]
   const code = 'TOOL_OUTCOME_UNKNOWN'
@@ -80,13 +84,4 @@ function close({ number, step, usage }: TurnState): EventDraft[] {
     return status === 'pending' ? [{ type: 'tool/call', data: { callId, name } }, result] : [result]
   })
   return [...results, { type: 'step/end', data: { step: step.number } }, end]
-}
-
-/** What makes an exported log safe to go on from: like a fork, it is owed nothing, so nothing in it runs again. */
-export function endingOf({ created, events }: Archive): EventDraft[] {
-  const { turn } = fold(events)
-  return [
-    ...(turn ? close(turn) : []),
-    { type: 'session/forked', data: { from: created.session, at: events.length + 1 } },
-  ]
 }

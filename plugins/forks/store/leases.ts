@@ -1,64 +1,67 @@
-import type { Context } from '@deepseek-ai/cordis'
-import { DroverError } from '@drover/contracts/errors'
-import { FORK_LEASE_MS } from '@drover/contracts/files'
+import { EraseFiles } from '@drover/contracts/erasure'
+import { DroverError, hasCode } from '@drover/contracts/errors'
+import { FORK_LEASE_MS } from '@drover/contracts/forks'
 import type { SessionInfo, SessionRef } from '@drover/contracts/sessions'
-import type { DueJob } from '@drover/plugin/persistence'
-import type { Tables } from '@drover/session-store/postgres/tables'
-import { type Kysely, type RawBuilder, sql } from 'kysely'
-import { fileEraser } from '../../erasure/store/files.ts'
+import type { Context } from '@drover/plugin'
+import { type SessionJob, sql, type Transaction } from '@drover/plugin/store'
 
-export const ABANDONED_FORK = 'fork/abandoned'
+const ABANDONED_FORK = 'fork/abandoned'
 
-const EXPIRY = sql`now() + make_interval(secs => ${FORK_LEASE_MS / 1000})`
+const leaseOf = ({ tenant, uid }: SessionRef) =>
+  sql`session = ${uid} and tenant = ${tenant} and kind = ${ABANDONED_FORK}`
 
 /**
- * `api` copies a fork's files before the fork exists. The lease on them is a job that removes them: `api` keeps putting it
- * off, and the fork's commit deletes it. Once the job has been taken the fork cannot commit, so safety needs no clock.
+ * `api` copies a fork's files before the fork exists, under a lease. The lease is a job that
+ * deletes those files. `api` keeps postponing the job, and the fork's commit removes it. Once the
+ * job has started, the fork cannot commit, so safety does not depend on a clock.
  */
 export class ForkLeases {
-  readonly #ctx: Pick<Context, 'database' | 'persistence' | 'host'>
-  readonly #eraseFiles: (session: SessionInfo) => Promise<void>
+  readonly #ctx: Context
 
-  constructor({ bus, database, persistence, host }: Context) {
-    this.#ctx = { database, persistence, host }
-    this.#eraseFiles = fileEraser(bus)
+  constructor(ctx: Context) {
+    this.#ctx = ctx
+    const expire = ({ payload }: SessionJob<SessionInfo[]>) => this.#expire(payload)
+    ctx.effect(() => ctx.jobs.handle(ABANDONED_FORK, expire, { total: 4, perTenant: 1 }))
+    // Track them from the start, or the first job would find none.
+    for (const { service } of Object.values(EraseFiles)) ctx.rpc.replicas(service)
   }
 
-  async begin(source: SessionInfo, fork: SessionInfo): Promise<void> {
-    const { database, host } = this.#ctx
-    const payload = JSON.stringify(
-      [fork, source].map((session) => ({ ...session, metadata: undefined })),
-    )
-    await sql`
-      insert into jobs (tenant, session, lane, kind, payload, due)
-      select ${fork.tenant}, ${fork.uid}, ${host.lane}, ${ABANDONED_FORK}, ${payload}, ${EXPIRY}
-      where not exists (select from jobs where ${leaseOf(fork)})`.execute(database.db)
+  async acquire(source: SessionInfo, fork: SessionInfo): Promise<void> {
+    const { database, jobs } = this.#ctx
+    const { rows } = await sql`select from jobs where ${leaseOf(fork)}`.execute(database.db)
+    if (rows.length > 0) return
+    const { tenant, uid } = fork
+    const payload = [fork, source].map((session) => ({ ...session, metadata: undefined }))
+    const due = Date.now() + FORK_LEASE_MS
+    await jobs.add([{ kind: ABANDONED_FORK, tenant, uid, key: uid, payload, due }])
   }
 
   async renew(fork: SessionRef): Promise<void> {
-    await sql`update jobs set due = ${EXPIRY} where ${leaseOf(fork)} and attempts = 0`.execute(
-      this.#ctx.database.db,
+    await sql`
+      update jobs set due = now() + make_interval(secs => ${FORK_LEASE_MS / 1000})
+      where ${leaseOf(fork)} and attempts = 0`.execute(this.#ctx.database.db)
+  }
+
+  /** Call this in the transaction that creates the fork. It throws if the lease has expired. */
+  async release(tx: Transaction, fork: SessionRef): Promise<void> {
+    const deletion = sql`delete from jobs where ${leaseOf(fork)} and attempts = 0`
+    if ((await deletion.execute(tx)).numAffectedRows) return
+    throw new DroverError(
+      'OVERLOADED',
+      "the copying of the fork's files was interrupted. Try again",
     )
   }
 
-  /** Call it in the transaction that makes the fork. */
-  async end(tx: Kysely<Tables>, fork: SessionRef): Promise<void> {
-    const { numAffectedRows } =
-      await sql`delete from jobs where ${leaseOf(fork)} and attempts = 0`.execute(tx)
-    if (!numAffectedRows)
-      throw new DroverError(
-        'OVERLOADED',
-        "the copying of the fork's files was interrupted. Try again",
-      )
+  /** The source is checked too: a copy that raced with its erasure may have left files for it. */
+  async #expire(sessions: readonly SessionInfo[]): Promise<void> {
+    const { persistence, rpc } = this.#ctx
+    const once = { retryForMs: 0 }
+    for (const session of sessions) {
+      if (await persistence.load(session.uid)) continue
+      await rpc.call(EraseFiles.api, session, once).catch((error: unknown) => {
+        if (!hasCode(error, 'UNAVAILABLE')) throw error
+        return rpc.call(EraseFiles['tool-executor'], session, once)
+      })
+    }
   }
-
-  /** A copy that raced the source's erasure may have left files for the source too. */
-  async expire({ payload }: DueJob): Promise<void> {
-    for (const session of payload as SessionInfo[])
-      if (!(await this.#ctx.persistence.load(session.uid))) await this.#eraseFiles(session)
-  }
-}
-
-function leaseOf({ tenant, uid }: SessionRef): RawBuilder<boolean> {
-  return sql`session = ${uid} and tenant = ${tenant} and kind = ${ABANDONED_FORK}`
 }

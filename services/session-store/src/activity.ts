@@ -6,17 +6,17 @@ import {
   GetActivity,
   GetQueueDepths,
 } from '@drover/contracts/fleet'
-import { STREAMS } from '@drover/contracts/subjects'
-import { serve } from '@drover/runtime/serve'
-import type { Entry } from './log/entry.ts'
+import type { LoadedSession } from '@drover/plugin/store'
 
-export const inject = ['bus']
+export const inject = ['bus', 'rpc']
 
-/** Feeds the console's fleet view, from memory. Lasting history is for Prometheus. */
+/**
+ * Keeps recent activity in memory, for the console's fleet view. Use Prometheus for longer history.
+ */
 export function apply(ctx: Context): void {
-  const { bus, host } = ctx
+  const { bus } = ctx
   const buckets: Activity[] = []
-  const stepStarts = new WeakMap<Entry, number>()
+  const stepStarts = new WeakMap<LoadedSession, number>()
 
   function bucketAt(now: number): Activity {
     const at = now - (now % ACTIVITY_BUCKET_MS)
@@ -29,15 +29,15 @@ export function apply(ctx: Context): void {
     return bucketAt(now)
   }
 
-  ctx.on('store/committed', ({ entry, events, operation }) => {
+  ctx.on('store/committed', ({ session, events, operation }) => {
     if (operation.kind !== 'decision') return
     const now = Date.now()
     const bucket = bucketAt(now)
     for (const event of events) {
-      if (event.type === 'step/start') stepStarts.set(entry, now)
+      if (event.type === 'step/start') stepStarts.set(session, now)
       if (event.type === 'step/end') {
         bucket.steps++
-        bucket.stepMs += now - (stepStarts.get(entry) ?? now)
+        bucket.stepMs += now - (stepStarts.get(session) ?? now)
       }
       if (event.type !== 'assistant/message') continue
       const { inputTokens, outputTokens, cost } = event.data.usage
@@ -47,12 +47,6 @@ export function apply(ctx: Context): void {
     }
   })
 
-  serve(ctx, GetActivity, () => buckets)
-  serve(ctx, GetQueueDepths, async () => {
-    const consumers = await Array.fromAsync((await bus.jetStream()).consumers.list(STREAMS.work))
-    const prefix = `${host.lane}-`
-    return consumers.flatMap(({ name, num_pending }) =>
-      name.startsWith(prefix) ? [{ name: name.slice(prefix.length), waiting: num_pending }] : [],
-    )
-  })
+  ctx.rpc.serve(GetActivity, () => buckets)
+  ctx.rpc.serve(GetQueueDepths, () => bus.queueDepths())
 }

@@ -1,11 +1,21 @@
 import { randomUUID } from 'node:crypto'
 import { type Actor, actorOf } from '@drover/contracts/actor'
-import type { EventDraft } from '@drover/contracts/events'
-import type { RunRequest, RunStatus } from '@drover/contracts/runs'
-import type { SessionInfo, SessionOrigin } from '@drover/contracts/sessions'
+import type { EventDraft, SessionEvent } from '@drover/contracts/events'
+import type { RunRequest, RunStatus, SessionRequest } from '@drover/contracts/runs'
+import type { SessionInfo, SessionOrigin, SessionRef } from '@drover/contracts/sessions'
 import type { Caller } from '@drover/contracts/store'
 import { derivedId } from '../ids.ts'
+import type { Transaction } from './database.ts'
 import type { Receipt } from './records.ts'
+
+declare module '@deepseek-ai/cordis' {
+  interface Context {
+    /** Creates sessions, and writes callers' requests to them. In session-store only. */
+    intake: Intake
+    /** Starts runs and reports on them. In session-store only. */
+    runs: Runs
+  }
+}
 
 /** Events that a caller asks to have written to a session. */
 export interface Submission {
@@ -13,17 +23,43 @@ export interface Submission {
   caller: Caller
   /** The session's id. */
   id: string
-  /**
-   * Creates the session, which otherwise must exist. With `must` it has to be new. With `likely`
-   * and `maybe` it may exist: `likely` only saves a lookup when it does not.
-   */
-  create?: { when: 'must' | 'likely' | 'maybe'; origin: SessionOrigin }
+  /** Creates the session. Without this, the session must exist. */
+  create?: Creation
   /** Called if the session exists already. Throw to refuse the request. */
   check?(session: SessionInfo): void
   events: EventDraft[]
   /** If any of these is already stored, the submission is a repeat and nothing is written. */
   receipts: Receipt[]
 }
+
+/** How a submission creates its session. */
+export interface Creation {
+  /**
+   * With `must`, the session has to be new. With `likely` and `maybe` it may exist already, and
+   * `likely` saves a lookup when it does not.
+   */
+  when: 'must' | 'likely' | 'maybe'
+  origin: SessionOrigin
+  /** The session's uid, if something had to be stored under it first. The default is a new one. */
+  uid?: string
+  /**
+   * Starts the session with an existing log, and leaves it idle. The submission's `events` may only
+   * end the history's open turn, and `session/forked` is added after them. No commit hook runs.
+   */
+  history?: History
+}
+
+/** The log that a new session starts with. */
+export type History =
+  /** The first `at` events of another session of the tenant. They are shared, not copied. */
+  (
+    | { source: SessionRef; at: number }
+    /** A whole log from seq 1, already checked with `validateEvents`, and its blobs by name. */
+    | { events: readonly SessionEvent[]; blobs: ReadonlyMap<string, Uint8Array> }
+  ) & {
+    /** Runs last in the transaction that creates the session. If it throws, nothing is created. */
+    beforeCommit?(tx: Transaction): Promise<void>
+  }
 
 /** A submission that has been committed. */
 export interface Submitted {
@@ -49,6 +85,11 @@ export interface Submitted {
 export interface Intake {
   /** Resolves once the events are committed. */
   submit(submission: Submission): Promise<Submitted>
+  /**
+   * The origin of a session that this caller creates. It resolves the workspace's name among the
+   * caller's own. With `directory`, the workspace is that directory of this machine.
+   */
+  originOf(caller: Caller, request: SessionRequest, directory?: string): Promise<SessionOrigin>
 }
 
 /** A request to start a run. */

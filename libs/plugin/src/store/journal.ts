@@ -1,7 +1,58 @@
 import type { ParkedAnswer } from '@drover/contracts/approvals'
 import type { EventData, EventDraft, EventType, SessionEvent } from '@drover/contracts/events'
+import type { SessionInfo } from '@drover/contracts/sessions'
 import type { Job } from './jobs.ts'
-import type { Receipt, SessionRecord } from './records.ts'
+import type { EventRow } from './persistence.ts'
+import type { Ledger, Receipt, SessionRecord } from './records.ts'
+
+declare module '@deepseek-ai/cordis' {
+  interface Context {
+    /** Direct writes to sessions' logs. In session-store only. */
+    journal: Journal
+  }
+
+  interface Events {
+    /**
+     * Returns the jobs to commit together with these events. It runs before every commit, and again
+     * if the commit is retried, so it must be fast and have no side effects. `after` is the ledger
+     * as the commit will leave it.
+     */
+    'store/before-commit'(
+      events: readonly SessionEvent[],
+      session: SessionInfo,
+      operation: CommitCause,
+      after: Ledger,
+    ): Job[] | undefined
+    /**
+     * Fires after a commit, on the replica that made it. A crash can skip it, so use a job for
+     * anything that must happen.
+     */
+    'store/committed'(commit: Commit): void
+  }
+}
+
+/** The operation that a commit writes. */
+export interface CommitCause {
+  /**
+   * `input` comes from a caller or a plugin, `decision` from a loop and `report` from a worker.
+   * `answer` resumes a parked call. The other kinds are the store's own bookkeeping.
+   */
+  kind: 'input' | 'decision' | 'report' | 'answer' | (string & {})
+}
+
+/** A write that has been committed. */
+export interface Commit {
+  session: LoadedSession
+  operation: CommitCause
+  before: SessionRecord
+  after: SessionRecord
+  /** When the write was made, in ISO 8601. */
+  time: string
+  events: SessionEvent[]
+  /** The same events, as they were stored. */
+  rows: EventRow[]
+  jobs: Job[]
+}
 
 /** A change that a plugin can make to a session. */
 export type PluginOperation =
@@ -9,6 +60,8 @@ export type PluginOperation =
   | { kind: 'input'; events: readonly EventDraft[]; admitted: boolean }
   /** Sets `ledger.replies`. */
   | { kind: 'subscribe' }
+  | { kind: 'alarm' }
+  | { kind: 'answer'; event: EventDraft<'approval/decided' | 'tool/answered'>; answer?: string }
 
 /** One atomic write to a session. */
 export interface WriteRequest {
@@ -33,6 +86,8 @@ export type Written =
 /** A session's record, with access to its events. */
 export interface LoadedSession {
   readonly record: SessionRecord
+  /** When the session was loaded from the database, by `performance.now()`. */
+  readonly readAt: number
   /** The event at a seq that the ledger points to. Throws if there is none. */
   eventAt<Type extends EventType>(seq: number): Promise<SessionEvent<Type>>
 }

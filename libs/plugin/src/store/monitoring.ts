@@ -1,3 +1,4 @@
+import type { Address } from '@drover/contracts/subjects'
 import type { Wait } from '@drover/contracts/waiting'
 import type { SessionRecord } from './records.ts'
 
@@ -5,6 +6,13 @@ declare module '@deepseek-ai/cordis' {
   interface Context {
     /** How many turns run or wait for admission. In session-store only. */
     turnCounts: TurnCounts
+    /** What turns are waiting for. In session-store only. */
+    waits: Waits
+  }
+
+  interface Events {
+    /** This store found that a replica is gone, and took back the work of this many sessions. */
+    'store/takeover'(address: Address, sessions: number): void
   }
 }
 

@@ -55,7 +55,7 @@ export interface SessionWrite {
 }
 
 /** The number of a tenant's running sessions that depend on the same replicas. */
-export interface Census {
+export interface RunningGroup {
   tenant: string
   /** The store that wrote last, and the loop and workers that hold the work. */
   addresses: Address[]
@@ -107,6 +107,8 @@ export interface RelayCursors {
 /**
  * The storage of sessions. Plugins use it to read, and write through `ctx.intake` or `ctx.journal`.
  * It does not check who may see a session. Each method throws UNAVAILABLE when a retry may work.
+ *
+ * The methods for pending work and catalogs cover only this deployment, or only this `drover run`.
  */
 export interface Persistence extends RelayCursors {
   /** Returns false if another write came first, or took the session's id or a receipt's key. */
@@ -135,29 +137,33 @@ export interface Persistence extends RelayCursors {
   /** One page of a tenant's sessions. */
   list(tenant: string, query: SessionQuery): Promise<Page<SessionSummary, string>>
 
-  /** Counts a lane's running sessions, grouped by tenant and by the replicas that they depend on. */
-  census(lane: string): Promise<Census[]>
+  /** Counts the running sessions, grouped by tenant and by the replicas that they depend on. */
+  countRunning(): Promise<RunningGroup[]>
   /** The uids of the running sessions that depend on this replica. */
-  dependingOn(lane: string, address: Address): Promise<string[]>
+  dependingOn(address: Address): Promise<string[]>
   /** Running sessions with no write for `ms`. With `writer`, only those that it wrote last. */
-  overdue(lane: string, writer: Address | undefined, ms: number): Promise<SessionRecord[]>
+  stalled(ms: number, writer?: Address): Promise<SessionRecord[]>
+  /** @deprecated */
+  overdue(lane: string, writer: undefined, ms: number): Promise<SessionRecord[]>
   /**
    * The calls that wait for a worker of the pool. For each tenant it covers at most `sessions`
    * sessions, those that have waited longest.
    */
-  waitingCalls(lane: string, pool: string, sessions: number): Promise<QueuedToolCall[]>
+  waitingCalls(pool: string, sessions: number): Promise<QueuedToolCall[]>
   /** How many sessions wait for admission, by tenant. */
-  backlog(lane: string): Promise<Map<string, number>>
+  backlog(): Promise<Map<string, number>>
   /** The uids of the tenant's sessions that have waited longest for admission. */
-  nextInBacklog(lane: string, tenant: string, count: number): Promise<string[]>
+  nextInBacklog(tenant: string, count: number): Promise<string[]>
 
   /** The latest tool catalog of each pool. */
-  catalogs(lane: string): Promise<Catalog[]>
-  putCatalog(lane: string, catalog: Catalog): Promise<void>
-  dropCatalogs(lane: string): Promise<void>
+  catalogs(): Promise<Catalog[]>
+  putCatalog(catalog: Catalog): Promise<void>
+  dropCatalogs(): Promise<void>
   /** Stores bytes that are too large for an event. It does nothing if the name is taken. */
   putBlob(session: { tenant: string; uid: string }, name: string, bytes: Uint8Array): Promise<void>
   getBlob(session: { tenant: string; uid: string }, name: string): Promise<Uint8Array | undefined>
+  /** The names of a session's blobs. For a fork, `getBlob` may refuse some of its source's. */
+  listBlobs(session: { tenant: string; uid: string }): Promise<string[]>
 }
 
 /** Which events `readEvents` yields. */

@@ -76,10 +76,9 @@ export interface SessionRecord {
   info: SessionInfo
   /** Goes up by one with each write. It is 0 for a session that is not stored yet. */
   version: number
-  /** The lane whose loops and workers run the session. */
-  lane: string
   /** The store replica that wrote last. That replica dispatches the session's pending work. */
   keeper: Address
+  lane?: string
   /** The start of the first message. */
   title: string
   ledger: Ledger

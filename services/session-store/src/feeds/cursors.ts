@@ -6,19 +6,22 @@ import {
   type FeedProgress,
   SyncFeed,
 } from '@drover/contracts/feeds'
-import { runPeriodically, serve } from '@drover/runtime/serve'
+import { runPeriodically } from '@drover/plugin'
+import type { SessionRow, Tables } from '@drover/plugin/store'
+import { infoOf } from '@drover/plugin/store'
 import { type Kysely, sql } from 'kysely'
 import type {} from '../postgres/database.ts'
-import { infoOf } from '../postgres/rows.ts'
-import type { SessionRow, Tables } from '../postgres/tables.ts'
 
 type Db = Kysely<Tables>
 
-/** A feed whose plugin has not run for this long is forgotten, with its cursors. */
+/** A feed whose plugin has not run for this long is deleted, with its cursors. */
 const RETIRE_DAYS = 30
-const UPKEEP_MS = 60_000
+const MAINTENANCE_MS = 60_000
 
-/** Raises each feed's head for the sessions that `uids` selects. A head only ever rises, so a repeat is harmless. */
+/**
+ * Raises each feed's head for the sessions that `uids` selects. A head only ever rises, so a repeat
+ * is harmless.
+ */
 const raiseHeads = (uids: ReturnType<typeof sql>, feed?: string) => sql`
   insert into feed_cursors as c (feed, session, tenant, head)
   select f.name, s.uid, s.tenant, s.head from sessions s join feeds f on s.agent = coalesce(f.agent, s.agent)
@@ -26,8 +29,11 @@ const raiseHeads = (uids: ReturnType<typeof sql>, feed?: string) => sql`
     and not exists (select from feed_cursors known where known.session = s.uid and known.feed = f.name and known.head >= s.head)
   on conflict (session, feed) do update set head = excluded.head`
 
-/** Sessions that the relay has not come to yet are taken too: that spares feeds its delay. */
-function spreadNews(db: Db): Promise<unknown> {
+/**
+ * Raises the heads of the sessions in `feed_news`, which lists those with newly relayed events. It
+ * includes sessions that are not relayed yet, so that feeds do not wait for the relay.
+ */
+function applyNews(db: Db): Promise<unknown> {
   return sql`
     with news as (delete from feed_news returning session)
     ${raiseHeads(sql`s.uid = any(array(select session from news union (select uid from sessions where unrelayed limit 2000)))`)}`.execute(
@@ -35,7 +41,7 @@ function spreadNews(db: Db): Promise<unknown> {
   )
 }
 
-/** News is noted from the moment that this commits. What came before is for `fill`. */
+/** Registers a feed. New events are tracked from this commit on. `backfill` covers earlier ones. */
 async function register(
   db: Db,
   { name, agent, from }: Feed,
@@ -50,7 +56,7 @@ async function register(
   return rows[0] ?? register(db, { name, agent, from })
 }
 
-async function fill(db: Db, feed: string): Promise<void> {
+async function backfill(db: Db, feed: string): Promise<void> {
   const { rows } =
     await sql`update feeds set filled = true where name = ${feed} and not filled returning name`.execute(
       db,
@@ -58,7 +64,12 @@ async function fill(db: Db, feed: string): Promise<void> {
   if (rows.length > 0) await raiseHeads(sql`true`, feed).execute(db)
 }
 
-function record(db: Db, feed: string, holder: string, progress: FeedProgress[]): Promise<unknown> {
+function saveProgress(
+  db: Db,
+  feed: string,
+  holder: string,
+  progress: FeedProgress[],
+): Promise<unknown> {
   return sql`
     update feed_cursors c set seq = greatest(c.seq, p.seq), failures = p.failures,
       holder = case when p."releaseMs" is null then c.holder end,
@@ -85,14 +96,17 @@ async function lease(db: Db, feed: string, holder: string, room: number): Promis
   }))
 }
 
-export const inject = ['bus', 'database']
+export const inject = ['rpc', 'database']
 
-/** Keeps durable consumers' cursors, one for each feed and session. It reads no stream, so losing JetStream loses nothing. */
+/**
+ * Keeps the cursors of durable consumers, one for each feed and session. Feeds read PostgreSQL and
+ * no stream, so losing JetStream loses nothing.
+ */
 export function apply(ctx: Context): void {
   const { db } = ctx.database
 
-  /** These statements lock many cursors each, in no fixed order, so they take turns. */
-  const alone = <Result>(work: (db: Db) => Promise<Result>): Promise<Result> =>
+  /** These statements each lock many cursors in no fixed order, so only one runs at a time. */
+  const exclusively = <Result>(work: (db: Db) => Promise<Result>): Promise<Result> =>
     db.transaction().execute(async (transaction) => {
       await sql`select pg_advisory_xact_lock(hashtext('drover feeds'))`.execute(transaction)
       return work(transaction)
@@ -105,11 +119,11 @@ export function apply(ctx: Context): void {
     room: number,
   ): Promise<FeedLease[]> {
     const { since, filled } = await register(db, feed)
-    return alone(async (db) => {
-      if (!filled) await fill(db, feed.name)
-      if (progress.length > 0) await record(db, feed.name, holder, progress)
+    return exclusively(async (db) => {
+      if (!filled) await backfill(db, feed.name)
+      if (progress.length > 0) await saveProgress(db, feed.name, holder, progress)
       if (room === 0) return []
-      await spreadNews(db)
+      await applyNews(db)
       return (await lease(db, feed.name, holder, room)).map((leased) => ({
         ...leased,
         since: since?.toISOString(),
@@ -117,20 +131,20 @@ export function apply(ctx: Context): void {
     })
   }
 
-  serve(ctx, SyncFeed, ({ feed, progress, room }, { from }) => sync(feed, from, progress, room))
+  ctx.rpc.serve(SyncFeed, ({ feed, progress, room }, { from }) => sync(feed, from, progress, room))
 
-  runPeriodically(ctx, UPKEEP_MS, 'the upkeep of feeds', () =>
-    alone(async (db) => {
+  runPeriodically(ctx, MAINTENANCE_MS, 'maintaining the feeds', () =>
+    exclusively(async (db) => {
       await sql`
         with retired as (delete from feeds where seen_at < now() - ${RETIRE_DAYS} * interval '1 day' returning name)
         delete from feed_cursors where exists (select from retired) and feed in (select name from retired)`.execute(
         db,
       )
-      // Erasure can miss a cursor that was just being made.
+      // An erasure can miss a cursor that was being created at that moment.
       await sql`delete from feed_cursors where seq < head and not exists (select from sessions where uid = session)`.execute(
         db,
       )
-      await spreadNews(db)
+      await applyNews(db)
     }),
   )
 }

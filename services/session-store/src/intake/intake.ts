@@ -1,6 +1,3 @@
-import { randomUUID } from 'node:crypto'
-import type { Context } from '@deepseek-ai/cordis'
-import { type Actor, actorOf } from '@drover/contracts/actor'
 import { DroverError } from '@drover/contracts/errors'
 import type { EventDraft } from '@drover/contracts/events'
 import { DEFAULT_AGENT } from '@drover/contracts/ids'
@@ -15,75 +12,44 @@ import {
   CreateSession,
   SendMessage,
 } from '@drover/contracts/store'
-import type { Receipt, SessionRecord } from '@drover/plugin/persistence'
-import { requireAgent } from '@drover/runtime/access'
-import { derivedId } from '@drover/runtime/agents'
-import { refuseForeignId } from '@drover/runtime/owned-ids'
-import { serve } from '@drover/runtime/serve'
+import { validateEvents } from '@drover/contracts/validate-events'
+import { derivedId, refuseForeignId } from '@drover/plugin'
+import {
+  type Intake,
+  noSuchSession,
+  receipt,
+  type Submission,
+  type Submitted,
+  sentBy,
+} from '@drover/plugin/store'
 import { v7 as timeOrderedId } from 'uuid'
-import type { WriteRequest, Written } from '../log/journal.ts'
-import { stateOf } from '../log/ledger.ts'
-import { noSuchSession } from '../log/methods.ts'
-import { detachImages, validate } from '../log/validate.ts'
-import { adoption } from '../work/lanes.ts'
+import { detachImages } from '../log/blobs.ts'
+import type { StoreContext, WriteResult } from '../log/journal.ts'
+import { insertWithHistory } from '../postgres/history.ts'
+import { writeAndAdopt } from '../work/lanes.ts'
 import { NamedWorkspaces } from './named-workspaces.ts'
 
-declare module '@deepseek-ai/cordis' {
-  interface Context {
-    intake: Intake
-  }
-}
+export { receipt, sentBy } from '@drover/plugin/store'
 
-/** Something that a caller asks to have written to a session. */
-export interface Submission {
-  /** It can write only to a session that it may see. */
-  caller: Caller
-  /** The session's id. */
-  id: string
-  /** `must`: the session must be new. `likely` and `maybe`: it is made if it is new. By default it must exist. */
-  create?: { when: 'must' | 'likely' | 'maybe'; origin: SessionOrigin }
-  /** Called with a session that exists already. It throws if the request does not fit it. */
-  check?(session: SessionInfo): void
-  events: EventDraft[]
-  /** Any one that is known makes the submission a repeat. */
-  receipts: Receipt[]
-}
-
-export interface Submitted {
-  session: SessionInfo
-  /** Of the last event. */
-  seq: number
-  repeated: boolean
-}
-
-/** Keys are hashed, since they are callers' text. The fingerprint is of what was asked, whatever the order of its keys. */
-export function receipt(key: string, request: unknown): Receipt {
-  const sorted = (_: string, value: unknown): unknown =>
-    typeof value === 'object' && value !== null && !Array.isArray(value)
-      ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
-      : value
-  return { key: derivedId(key), fingerprint: derivedId(JSON.stringify(request, sorted)) }
-}
-
-/** The fields that a caller's `inbox/added` starts with: a new id, and who sent it. */
-export function sentBy(caller: Caller): Actor & { id: string; traceparent?: string } {
-  return { id: randomUUID(), ...actorOf(caller), traceparent: caller.traceparent }
-}
-
-/** Where callers' requests enter the log, whichever protocol brought them. Accepted means committed. */
-export class Intake {
-  readonly #ctx: Pick<Context, 'bus' | 'persistence' | 'journal' | 'admission' | 'roster' | 'host'>
+/**
+ * Writes callers' requests to the log, whichever protocol they came by. It is the only way to
+ * create a session. A request is accepted once it is committed.
+ */
+class SessionIntake implements Intake {
+  readonly #ctx: Pick<
+    StoreContext,
+    'bus' | 'database' | 'persistence' | 'journal' | 'admission' | 'roster' | 'host'
+  >
   readonly #workspaces: NamedWorkspaces
 
   constructor(
-    { bus, persistence, journal, admission, roster, host }: Context,
+    { bus, database, persistence, journal, admission, roster, host }: StoreContext,
     workspaces: NamedWorkspaces,
   ) {
-    this.#ctx = { bus, persistence, journal, admission, roster, host }
+    this.#ctx = { bus, database, persistence, journal, admission, roster, host }
     this.#workspaces = workspaces
   }
 
-  /** The origin of a session that the caller creates. */
   async originOf(
     { tenant, owner }: Caller,
     request: SessionRequest,
@@ -103,35 +69,40 @@ export class Intake {
     const { persistence } = this.#ctx
     const { caller, id, create } = submission
     const name = { tenant: caller.tenant, id }
-    // A session that should be new is not looked for first. If it is there after all, the write says so.
-    // Images are stored before that write, though, and those of a repeat would belong to no session, and never be erased.
+    // A session that should be new is written without a lookup. If it exists after all, the write
+    // fails and the next pass looks it up. A message that may have images is always looked up
+    // first. Images are stored before the write, so those of a repeated request would belong to no
+    // session, and would never be erased.
     const hasParts = submission.events.some(
       (event) => event.type === 'inbox/added' && typeof event.data.content !== 'string',
     )
-    let look = !create || create.when === 'maybe' || hasParts
-    for (; ; look = true) {
-      const [repeat, found] = look
+    let looksUp = !create || create.when === 'maybe' || hasParts
+    for (; ; looksUp = true) {
+      const [repeat, found] = looksUp
         ? await Promise.all([this.#findRepeat(submission), persistence.find(name)])
         : []
       if (repeat) return repeat
       const isForeign = found !== undefined && !canSee(caller, found.info)
-      if (found && create && (create.when === 'must' || isForeign)) {
-        // The two lookups are not one snapshot: the session may be this very request's.
+      const isTaken = found
+        ? create?.when === 'must' || isForeign
+        : looksUp && create?.uid && (await persistence.load(create.uid))
+      if (create && isTaken) {
+        // The two lookups are not one snapshot, so this same request may have created the session.
         const late = await this.#findRepeat(submission)
         if (late) return late
         throw new DroverError('SESSION_EXISTS', `there is already a session "${name.id}"`)
       }
-      const session = found?.info ?? (create && { ...name, uid: timeOrderedId(), ...create.origin })
+      const session =
+        found?.info ?? (create && { ...name, uid: create.uid ?? timeOrderedId(), ...create.origin })
       if (!session || isForeign) throw noSuchSession(name)
       if (found) submission.check?.(session)
       try {
-        const written = await this.#write(session, submission, !found)
-        if (written.status === 'committed')
-          return { session, seq: written.after.ledger.head, repeated: false }
+        const seq = await this.#write(session, submission, !found)
+        if (seq !== undefined) return { session, seq, repeated: false }
       } catch (error) {
-        // What was accepted once stays accepted, even if it would be refused now.
+        // A repeat of an accepted request succeeds, even if a new one would be refused now.
         const earlier =
-          !look && error instanceof DroverError && (await this.#findRepeat(submission))
+          !looksUp && error instanceof DroverError && (await this.#findRepeat(submission))
         if (earlier) return earlier
         throw error
       }
@@ -147,7 +118,8 @@ export class Intake {
     const [record, seq] = uid
       ? await Promise.all([persistence.load(uid), persistence.findKey(uid, receipts[0]?.key ?? '')])
       : []
-    // Another owner's id gets the same answer whatever was asked under it, so that its request cannot be guessed.
+    // Another owner's id gets the same error whatever the request is, so that nobody can guess what
+    // that owner asked.
     const differs = found.some(
       (known, index) => known && known.fingerprint !== receipts[index]?.fingerprint,
     )
@@ -159,80 +131,59 @@ export class Intake {
     return record && { session: record.info, seq: seq ?? record.ledger.head, repeated: true }
   }
 
+  /** Returns the seq of the last event, or undefined if another request got there first. */
   async #write(
     session: SessionInfo,
     { caller, create, events: drafts, receipts }: Submission,
     isNew: boolean,
-  ): Promise<Written> {
-    const { persistence, journal, admission, roster, host } = this.#ctx
-    const events = validate(
+  ): Promise<number | undefined> {
+    const { database, persistence, journal, admission, roster, host } = this.#ctx
+    const events = validateEvents(
       isNew && create ? [{ type: 'session/created', data: create.origin }, ...drafts] : drafts,
     )
     const startsTurn = events.some(
       (event) => event.type === 'inbox/added' && event.data.mode !== 'inject',
     )
-    // An inject or a compaction also puts the agent to work, so a caller that is limited to some agents may only cancel.
+    // An inject or a compaction also uses the agent. Only a cancel needs no right to it.
     const usesAgent = caller.agents && events.some(({ type }) => type !== 'cancel/requested')
     if (isNew) refuseForeignId(caller, session.id)
     for (const event of events)
       if (event.type === 'inbox/added' && event.data.run) refuseForeignId(caller, event.data.run)
-    if (isNew || startsTurn || usesAgent) await requireAgent(roster, caller, session.agent)
-    const write = async (admitted: boolean, more?: Partial<WriteRequest>): Promise<Written> => {
-      await detachImages(persistence, session, events)
-      const request = {
-        operation: { kind: 'input' as const, events, admitted },
-        key: receipts[0]?.key,
-        receipts,
-        ...more,
-      }
-      return isNew ? journal.create(session, request) : journal.write(session.uid, request)
+    if (isNew || startsTurn || usesAgent) await roster.require(session.agent, caller)
+
+    if (isNew && create?.history) {
+      const [created, ...closing] = events as [EventDraft, ...EventDraft[]]
+      const { history } = create
+      const start = { info: session, writer: host.address, history, created, closing, receipts }
+      return insertWithHistory(database.db, start)
     }
+
     const wakes =
       startsTurn ||
       events.some(({ type }) => type === 'cancel/requested' || type === 'compaction/requested')
-    if (!wakes) return write(true)
-    const writeInLane = async (admitted: boolean): Promise<Written> => {
-      if (isNew) return write(admitted)
-      // A turn runs in the lane that asked for it, with that lane's tree and keys.
-      let elsewhere: SessionRecord | undefined
-      const busy = new DroverError(
-        'SESSION_BUSY',
-        `the session "${session.id}" is in the middle of a turn in another drover process`,
-      )
-      const operation = (record: SessionRecord) => {
-        if (
-          record.lane === host.lane ||
-          record.version === elsewhere?.version ||
-          stateOf(record.ledger) === 'idle'
-        ) {
-          return { kind: 'input' as const, events, admitted }
-        }
-        elsewhere = record
-        throw busy
-      }
-      return write(admitted, { operation, adopt: true }).catch(async (error: unknown) => {
-        if (error !== busy || !elsewhere) throw error
-        if ((await this.#ctx.bus.probe(elsewhere.keeper, 1000)) === 'absent')
-          return write(admitted, { operation, adopt: true, jobs: [adoption(elsewhere.lane)] })
-        if (startsTurn) throw error
-        // A cancel or a compaction is for the process that has the turn.
-        return write(admitted)
-      })
+    const write = async (admitted: boolean): Promise<WriteResult> => {
+      await detachImages(persistence, session, events)
+      const operation = { kind: 'input' as const, events, admitted }
+      const request = { operation, key: receipts[0]?.key, receipts }
+      if (isNew) return journal.create(session, request)
+      if (wakes) return writeAndAdopt(this.#ctx, session, request, { startsTurn })
+      return journal.write(session.uid, request)
     }
-    return startsTurn ? admission.enter(session.tenant, writeInLane) : writeInLane(true)
+    const written = await (startsTurn ? admission.enter(session.tenant, write) : write(true))
+    return written.status === 'committed' ? written.after.ledger.head : undefined
   }
 }
 
-export const inject = ['bus', 'database', 'persistence', 'journal', 'admission', 'roster']
+export const inject = ['bus', 'rpc', 'database', 'persistence', 'journal', 'admission', 'roster']
 
-export function apply(ctx: Context): void {
+export function apply(ctx: StoreContext): void {
   const { persistence } = ctx
-  const workspaces = new NamedWorkspaces(ctx.database.db)
-  const intake = new Intake(ctx, workspaces)
+  const workspaces = new NamedWorkspaces(ctx.database)
+  const intake = new SessionIntake(ctx, workspaces)
   ctx.provide('intake', intake)
   const accepted = ({ seq }: Submitted): Accepted => ({ seq })
 
-  serve(ctx, CreateSession, async ({ caller, key, id, request, directory }) => {
+  ctx.rpc.serve(CreateSession, async ({ caller, key, id, request, directory }) => {
     const create = {
       when: 'must' as const,
       origin: await intake.originOf(caller, request, directory),
@@ -247,14 +198,14 @@ export function apply(ctx: Context): void {
     return { id: session.id }
   })
 
-  serve(ctx, SendMessage, ({ caller, key, id, request }) => {
+  ctx.rpc.serve(SendMessage, ({ caller, key, id, request }) => {
     const events: EventDraft[] = [{ type: 'inbox/added', data: { ...sentBy(caller), ...request } }]
     return intake
       .submit({ caller, id, events, receipts: [receipt(`key ${key}`, ['send', id, request])] })
       .then(accepted)
   })
 
-  serve(ctx, Cancel, ({ caller, key, id }) => {
+  ctx.rpc.serve(Cancel, ({ caller, key, id }) => {
     const events: EventDraft[] = [
       { type: 'cancel/requested', data: { principal: caller.principal } },
     ]
@@ -263,10 +214,10 @@ export function apply(ctx: Context): void {
       .then(accepted)
   })
 
-  serve(ctx, IsLegacyKey, async ({ caller: { tenant, owner }, key }) => {
+  ctx.rpc.serve(IsLegacyKey, async ({ caller: { tenant, owner }, key }) => {
     const known = await persistence.findReceipt(tenant, derivedId(`key ${key}`))
     return known !== undefined && (await persistence.load(known.uid))?.info.owner === owner
   })
-  serve(ctx, ListLegacyWorkspaces, ({ tenant, owner }) => workspaces.legacyOf(tenant, owner))
-  serve(ctx, LeaveLegacyWorkspaces, ({ tenant, owner }) => workspaces.leaveLegacy(tenant, owner))
+  ctx.rpc.serve(ListLegacyWorkspaces, ({ tenant, owner }) => workspaces.legacyOf(tenant, owner))
+  ctx.rpc.serve(LeaveLegacyWorkspaces, ({ tenant, owner }) => workspaces.leaveLegacy(tenant, owner))
 }

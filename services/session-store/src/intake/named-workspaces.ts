@@ -1,25 +1,26 @@
 import type { Workspace } from '@drover/contracts/sessions'
-import { namespaceOf } from '@drover/runtime/access'
+import { workspaceNamespace } from '@drover/plugin'
+import type { Database } from '@drover/plugin/store'
 import { type Kysely, sql } from 'kysely'
-import type { Tables } from '../postgres/tables.ts'
 
-declare module '../postgres/tables.ts' {
-  interface Tables {
-    /** Workspaces in a tenant's namespace that end users worked in before they had their own. No row is ever added. */
-    legacy_workspaces: { tenant: string; name: string; owners: string[]; used_by_tenant: boolean }
-  }
+type Tables = {
+  /**
+   * Workspaces in a tenant's namespace that end users used before they had namespaces of their
+   * own. Only a migration adds rows.
+   */
+  legacy_workspaces: { tenant: string; name: string; owners: string[]; used_by_tenant: boolean }
 }
 
-/** Where a tenant's workspace goes if end users hold its name in the tenant's usual namespace. */
+/** The namespace of a tenant's workspace whose name is taken by end users' legacy workspace. */
 const SPARE_NAMESPACE = 'tenant'
 
-/** Says which files a workspace's name stands for. Each end user has its own names, and so has the tenant. */
+/** Resolves a workspace's name. The tenant and each of its end users have separate namespaces. */
 export class NamedWorkspaces {
   readonly #db: Kysely<Tables>
   #hasLegacy: boolean | undefined
 
-  constructor(db: Kysely<Tables>) {
-    this.#db = db
+  constructor({ db }: Database) {
+    this.#db = db.$extendTables<Tables>().$pickTables<keyof Tables>()
   }
 
   async resolve(tenant: string, owner: string | undefined, name: string): Promise<Workspace> {
@@ -28,7 +29,7 @@ export class NamedWorkspaces {
       return {
         kind: 'named',
         name,
-        namespace: legacy?.owners.includes(owner) ? undefined : namespaceOf(owner),
+        namespace: legacy?.owners.includes(owner) ? undefined : workspaceNamespace(owner),
       }
     return {
       kind: 'named',

@@ -1,41 +1,40 @@
 import type { Context } from '@deepseek-ai/cordis'
+import { needsPerson } from '@drover/contracts/approvals'
 import { DroverError, hasCode } from '@drover/contracts/errors'
-import type { SessionEvent } from '@drover/contracts/events'
-import { parseJson } from '@drover/contracts/json'
+import type { EventType, SessionEvent } from '@drover/contracts/events'
 import { canSee } from '@drover/contracts/owners'
-import type { RunRequest, RunStatus } from '@drover/contracts/runs'
+import type { RunStatus } from '@drover/contracts/runs'
 import type { SessionInfo } from '@drover/contracts/sessions'
 import { type Caller, GetRun, StartRun } from '@drover/contracts/store'
-import type { Persistence, SessionRecord } from '@drover/plugin/persistence'
-import { childId } from '@drover/plugins/subagents/delegation'
-import { derivedId } from '@drover/runtime/agents'
-import { runPeriodically, serve } from '@drover/runtime/serve'
-import { type Commit, keys } from '../log/journal.ts'
-import { type Intake, receipt, type Submitted, sentBy } from './intake.ts'
+import { checkSchema, derivedId, runPeriodically } from '@drover/plugin'
+import type { Persistence, SessionRecord } from '@drover/plugin/store'
+import {
+  type Commit,
+  type Intake,
+  lastEvent,
+  type RunStart,
+  type Runs,
+  receipt,
+  type Submitted,
+  sentBy,
+} from '@drover/plugin/store'
+import { childId } from '@drover/session/ids'
+import { keys } from '../log/event-rows.ts'
 
-declare module '@deepseek-ai/cordis' {
-  interface Context {
-    runs: Runs
-  }
-}
-
-export interface RunStart {
-  caller: Caller
-  id: string
-  session: string
-  request: RunRequest
-  key?: string
-  directory?: string
-}
+export type { Runs }
 
 interface Waiter {
   id: string
   session: SessionInfo
-  /** Up to here, the log is known not to finish the run. */
+  /** The run is known to be unfinished up to this seq. */
   seen: number
-  /** This replica has written to the session since the last poll, so no other is likely to have. */
+  /** This replica wrote to the session since the last poll, so the next poll can skip it. */
   local: boolean
   resolve(status: RunStatus | Promise<RunStatus>): void
+}
+
+function deleted(id: string): DroverError {
+  return new DroverError('RUN_NOT_FOUND', `the session of the run "${id}" was deleted`)
 }
 
 function outcome(
@@ -55,8 +54,11 @@ function outcome(
   }
 }
 
-/** A run is a message with a name, and the outcome of the turn that claims it. */
-export class Runs {
+/**
+ * Starts runs and reports their status. A run is a message with an id. Its outcome is that of the
+ * turn that takes the message.
+ */
+class SessionRuns implements Runs {
   readonly #persistence: Persistence
   readonly #intake: Intake
   readonly #waiters = new Map<string, Set<Waiter>>()
@@ -68,8 +70,7 @@ export class Runs {
 
   async start({ caller, id, session, request, key, directory }: RunStart): Promise<Submitted> {
     const { content, metadata, outputSchema, agent, workspace } = request
-    if (outputSchema)
-      await (await import('@drover/runtime/json-schema')).checkSchema(outputSchema, caller.tenant)
+    if (outputSchema) await checkSchema(outputSchema, caller.tenant)
     const asked = ['run', { ...request, id }]
     return this.#intake.submit({
       caller,
@@ -85,7 +86,8 @@ export class Runs {
             `the session "${session}" ${what}, and a run cannot change that`,
           )
         }
-        // A session's id can be worked out from its run's, so an end user could create it first to receive the run.
+        // A session's id is derived from its run's id, so an end user could create that session
+        // first in order to receive the run.
         if (!request.session && existing.owner !== caller.owner) refuse('has another owner')
         if (agent && agent !== existing.agent) refuse(`has the agent "${existing.agent}"`)
         if (
@@ -120,36 +122,22 @@ export class Runs {
       this.#persistence.load(session.uid),
       this.#persistence.findKey(session.uid, keys.finished(id)),
     ])
-    if (!record)
-      throw new DroverError('RUN_NOT_FOUND', `the session of the run "${id}" was deleted`)
+    if (!record) throw deleted(id)
     if (!seq) {
       return {
-        status: (await this.#needsPerson(record)) ? 'waiting' : 'accepted',
+        status: (await this.#waitsForPerson(record)) ? 'waiting' : 'accepted',
         id,
         session: session.id,
       }
     }
-    const last = async <Event>(type: string): Promise<Event> =>
-      parseJson<[Event]>(
-        (
-          await this.#persistence.read(session, {
-            until: seq,
-            types: [type],
-            limit: 1,
-            newestFirst: true,
-          })
-        ).json,
-      )[0]
-    const finished = await last<SessionEvent<'run/finished'>>('run/finished')
-    return outcome(
-      finished,
-      finished.data.answered
-        ? await last<SessionEvent<'assistant/message'>>('assistant/message')
-        : undefined,
-    )
+    const last = <Type extends EventType>(type: Type) =>
+      lastEvent(this.#persistence, session, type, seq)
+    const finished = await last('run/finished')
+    if (!finished) throw deleted(id)
+    return outcome(finished, finished.data.answered ? await last('assistant/message') : undefined)
   }
 
-  /** `seen` is a seq up to which the run is known to be unfinished, or 0. */
+  /** Waits for a run to finish. `seen` is a seq up to which it is known to be unfinished, or 0. */
   wait(session: SessionInfo, id: string, seen: number, signal: AbortSignal): Promise<RunStatus> {
     return new Promise((resolve) => {
       const waiters = this.#waiters.get(session.uid) ?? new Set()
@@ -164,17 +152,17 @@ export class Runs {
         },
       }
       this.#waiters.set(session.uid, waiters.add(waiter))
-      const giveUp = (): void =>
+      const abort = (): void =>
         waiter.resolve(
           Promise.reject(new DroverError('UNAVAILABLE', 'the wait for the run was ended')),
         )
-      if (signal.aborted) giveUp()
-      else signal.addEventListener('abort', () => waiters.has(waiter) && giveUp())
+      if (signal.aborted) abort()
+      else signal.addEventListener('abort', () => waiters.has(waiter) && abort())
       if (seen === 0) this.#check(waiter).catch(() => {})
     })
   }
 
-  committed({ entry, before, after, events }: Commit): void {
+  committed({ session, before, after, events }: Commit): void {
     for (const waiter of this.#waiters.get(after.info.uid) ?? []) {
       waiter.local = waiter.seen === before.ledger.head
       if (waiter.local) waiter.seen = after.ledger.head
@@ -183,7 +171,7 @@ export class Runs {
       ) as SessionEvent<'run/finished'> | undefined
       if (!finished) continue
       const reply = finished.data.answered
-        ? entry.eventAt<'assistant/message'>(after.ledger.reply)
+        ? session.eventAt<'assistant/message'>(after.ledger.reply)
         : Promise.resolve(undefined)
       waiter.resolve(reply.then((event) => outcome(finished, event)))
     }
@@ -213,20 +201,22 @@ export class Runs {
     return [...this.#waiters.values()].flatMap((set) => [...set])
   }
 
-  /** Whether the session, or a subagent below it, waits for an approval or an answer. */
-  async #needsPerson({ info, ledger }: SessionRecord): Promise<boolean> {
+  /** Whether the session, or a child session that it waits for, waits for a person. */
+  async #waitsForPerson({ info, ledger }: SessionRecord): Promise<boolean> {
     const waits = ledger.calls.map(async ({ id, awaits }) => {
-      if (awaits !== 'subagent') return awaits === 'approval' || awaits === 'question'
+      if (!awaits) return false
+      if (needsPerson(awaits)) return true
       const child = await this.#persistence.find({ tenant: info.tenant, id: childId(info, id) })
       const record = child && (await this.#persistence.load(child.info.uid))
-      return record !== undefined && this.#needsPerson(record)
+      return record !== undefined && this.#waitsForPerson(record)
     })
     return (await Promise.all(waits)).includes(true)
   }
 
   async #check(waiter: Waiter): Promise<void> {
     const checking = this.status(waiter.session, waiter.id).then(async (status) => {
-      // A failover to a replica that was behind may have lost the run's message, and its receipt with it.
+      // A failover to a replica that was behind may have lost the run's message, and its receipt
+      // with it.
       if (status.status !== 'finished') await this.sessionOf(waiter.session.tenant, waiter.id)
       return status
     })
@@ -238,14 +228,14 @@ export class Runs {
   }
 }
 
-export const inject = ['bus', 'persistence', 'intake']
+export const inject = ['bus', 'rpc', 'persistence', 'intake']
 
 export function apply(ctx: Context): void {
-  const runs = new Runs(ctx.persistence, ctx.intake)
+  const runs = new SessionRuns(ctx.persistence, ctx.intake)
   ctx.provide('runs', runs)
   ctx.on('store/committed', (commit) => runs.committed(commit))
   const stores = ctx.bus.replicas('session-store')
-  runPeriodically(ctx, 250, 'the watch on runs', () =>
+  runPeriodically(ctx, 250, 'polling for finished runs', () =>
     runs.poll().catch((error: unknown) => {
       if (
         hasCode(error, 'UNAVAILABLE') &&
@@ -256,7 +246,7 @@ export function apply(ctx: Context): void {
     }),
   )
 
-  serve(ctx, StartRun, async ({ wait, ...start }, incoming) => {
+  ctx.rpc.serve(StartRun, async ({ wait, ...start }, incoming) => {
     const { session, seq, repeated } = await runs.start(start)
     if (wait) return runs.wait(session, start.id, repeated ? 0 : seq, incoming.signal)
     const status: RunStatus = repeated
@@ -265,7 +255,7 @@ export function apply(ctx: Context): void {
     return status.status === 'finished' ? status : { ...status, seq }
   })
 
-  serve(ctx, GetRun, async ({ tenant, caller, id, wait }, incoming) => {
+  ctx.rpc.serve(GetRun, async ({ tenant, caller, id, wait }, incoming) => {
     const session = await runs.sessionOf(tenant, id, caller)
     return wait ? runs.wait(session, id, 0, incoming.signal) : runs.status(session, id)
   })

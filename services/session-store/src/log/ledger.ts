@@ -1,22 +1,31 @@
 /**
- * The append rules, as pure functions. A session's ledger says what it is owed; `apply` says whether an
- * operation may be written and what is owed afterwards, and `dispatchesOf` what must then be sent.
+ * The rules for writing to a session, as pure functions.
+ *
+ * A session's ledger records its pending work: whether a loop must run, and each tool call that has
+ * no result yet. `apply` decides whether an operation may be written, and returns the new ledger.
+ * `dispatchesOf` compares two ledgers, and returns the work that must now be sent to loops and
+ * workers.
  */
 import { DroverError } from '@drover/contracts/errors'
 import type { EventDraft } from '@drover/contracts/events'
 import { DEFAULT_POOL } from '@drover/contracts/ids'
 import { LIMITS } from '@drover/contracts/limits'
-import type { SessionState } from '@drover/contracts/sessions'
 import type { Release } from '@drover/contracts/store'
 import type { Address } from '@drover/contracts/subjects'
 import type { ToolErrorCode } from '@drover/contracts/tools'
-import type { Ledger, OpenCall } from '@drover/plugin/persistence'
+import type { CallAnswer, Ledger, OpenCall } from '@drover/plugin/store'
 import { bytesOf } from '@drover/session/size'
 
 export type Operation =
-  /** Messages, cancels and plugins' events. Without `admitted`, a session that it wakes joins the backlog. */
+  /**
+   * A message, a cancel or a plugin's event. If it starts a turn and is not `admitted`, the session
+   * joins the backlog.
+   */
   | { kind: 'input'; events: readonly EventDraft[]; admitted: boolean }
-  /** `contended`: another tenant waits for admission. */
+  /**
+   * A loop appends events, based on the log up to the seq `basedOn`. `contended` means that another
+   * tenant is waiting for admission.
+   */
   | {
       kind: 'decision'
       from: Address
@@ -26,7 +35,12 @@ export type Operation =
       contended?: boolean
       checksum?: number
     }
+  /** A loop becomes the session's holder, without appending anything. */
   | { kind: 'hold'; from: Address }
+  /**
+   * A worker takes, claims, parks or finishes a call. `token` identifies its delivery, and `round`
+   * is the length of the call's `resume` in that delivery.
+   */
   | {
       kind: 'report'
       from: Address
@@ -35,27 +49,37 @@ export type Operation =
       round: number
       events: readonly EventDraft[]
     }
+  /** A parked call gets its answer, or the decision on its approval. */
   | { kind: 'answer'; event: EventDraft<'approval/decided' | 'tool/answered'>; answer?: string }
-  /** The session's turn in the backlog has come, or the time that its loop asked to be woken at. */
+  /**
+   * `admit`: the session leaves the backlog. `alarm`: the time at which its loop asked to be woken
+   * has come.
+   */
   | { kind: 'admit' | 'alarm' }
-  /** A caller on the bus awaits a run of this session. */
+  /** A caller on NATS waits for a run of this session. */
   | { kind: 'subscribe' }
   /** A loop or a worker is gone. */
   | { kind: 'lost'; address: Address }
-  /** A live worker no longer has the calls of these deliveries. */
+  /** A live worker no longer has the calls that were delivered with these tokens. */
   | { kind: 'forgotten'; tokens: readonly string[] }
   /** The queue no longer has these calls, and no worker holds them. */
   | { kind: 'redeliver'; callIds: readonly string[] }
 
-/** `conflict`: the log has moved on. `superseded`: it is another's to do. `moot`: there is nothing to do. */
+/**
+ * Why an operation was not written.
+ * - `conflict`: the log has changed since the writer read it.
+ * - `superseded`: another process holds the work now.
+ * - `moot`: the operation no longer applies, so there is nothing to write.
+ */
 export type Refusal = 'conflict' | 'superseded' | 'moot'
 
+/** The ledger after an operation, and the events to append. */
 export interface Change {
   ledger: Ledger
   events: readonly EventDraft[]
 }
 
-/** It names every key, so that all ledgers have one shape and copying one stays cheap. */
+/** Lists the optional keys too, so that ledgers share one V8 object shape and are cheap to copy. */
 export const EMPTY_LEDGER: Ledger = {
   head: 0,
   checksum: undefined,
@@ -91,12 +115,12 @@ export function apply(ledger: Ledger, operation: Operation): Change | Refusal {
     case 'answer': {
       const { type, data } = operation.event
       const call = ledger.calls.find(({ id }) => id === data.callId)
-      const fits =
+      const isAwaited =
         call?.state === 'parked' &&
         !call.cancelled &&
         (call.awaits === 'approval') === (type === 'approval/decided')
-      return fits
-        ? record(withCall(ledger, call.id, { answer: operation.answer }), [operation.event])
+      return isAwaited
+        ? append(withCall(ledger, call.id, { answer: operation.answer }), [operation.event])
         : 'moot'
     }
     case 'admit':
@@ -127,7 +151,7 @@ export function apply(ledger: Ledger, operation: Operation): Change | Refusal {
 }
 
 function input(before: Ledger, events: readonly EventDraft[], admitted: boolean): Change {
-  const { ledger } = record(before, events)
+  const { ledger } = append(before, events)
   if (ledger.inbox > Math.max(before.inbox, LIMITS.inboxMessages))
     throw new DroverError(
       'OVERLOADED',
@@ -138,7 +162,7 @@ function input(before: Ledger, events: readonly EventDraft[], admitted: boolean)
       'OVERLOADED',
       `the messages that wait in this session may have ${LIMITS.inboxBytes / 2 ** 20} MB in all`,
     )
-  // Ending a turn is cheap, and its caller should not wait behind a backlog for it.
+  // A cancel skips the backlog: ending a turn is cheap, and its caller should not wait for that.
   if (events.some(({ type }) => type === 'cancel/requested'))
     return {
       ledger: { ...ledger, wake: 'pending', spent: ledger.inbox === 0 || undefined },
@@ -173,7 +197,7 @@ function decision(
   }
   const deferredAt = contended ? unadmittedTurnAt(before, events) : -1
   const kept = deferredAt < 0 ? events : events.slice(0, deferredAt)
-  const { ledger } = record(before, kept)
+  const { ledger } = append(before, kept)
   if (!ledger.turn && ledger.calls.length > 0)
     throw new DroverError('INVALID_EVENT', 'a tool call must have its result within its turn')
   if (deferredAt >= 0)
@@ -200,7 +224,10 @@ function decision(
   }
 }
 
-/** A session is admitted for one turn. This is the index of the event that starts another, or -1. */
+/**
+ * A session is admitted for one turn at a time. Returns the index of the event that starts a
+ * further turn, or -1.
+ */
 function unadmittedTurnAt({ spent }: Ledger, events: readonly EventDraft[]): number {
   const ended = events.findIndex(({ type }) => type === 'turn/end')
   return events.findIndex(
@@ -217,20 +244,23 @@ function report(
   const type = events.at(-1)?.type
   if (call.state === 'claimed') {
     if (call.token !== token) return 'superseded'
-    // Only the claimant's retry gets here. Its claim stands, even if a cancel has come since.
+    // The worker that has the claim is retrying. Its claim stands, even if a cancel has come since.
     if (type === undefined || type === 'tool/start') return { ledger: before, events: [] }
   } else if (call.cancelled) {
     return 'moot'
   } else if (type === undefined || type === 'tool/start') {
     if (type === undefined && call.worker && call.token !== token) return 'superseded'
-    return record(withCall(before, callId, { worker: from, token }), events)
+    return append(withCall(before, callId, { worker: from, token }), events)
   }
-  const { ledger } = record(before, events)
-  // The loop has work to do, if only to let go of a session that now waits for a person.
+  const { ledger } = append(before, events)
+  // Wake the loop, even if all it will do is release a session that now waits for a person.
   return { ledger: { ...ledger, wake: 'pending' }, events }
 }
 
-/** A claimed call may have had its effect, so it is never run again. Any other goes back on its queue. */
+/**
+ * Takes the affected calls back from their workers. A claimed call may have had its effect, so it
+ * gets an error result and never runs again. Any other call goes back on its queue.
+ */
 function recover(before: Ledger, affects: (call: OpenCall) => boolean): Change {
   const results: EventDraft[] = []
   const close = (callId: string, code: ToolErrorCode, content: string): void => {
@@ -252,11 +282,12 @@ function recover(before: Ledger, affects: (call: OpenCall) => boolean): Change {
       close(call.id, 'TOOL_UNDELIVERABLE', `${losses} workers were lost while they ran this call.`)
     return { ...call, worker: undefined, token: undefined, losses, deliveries: call.deliveries + 1 }
   })
-  const { ledger } = record({ ...before, calls }, results)
+  const { ledger } = append({ ...before, calls }, results)
   return { ledger: results.length > 0 ? { ...ledger, wake: 'pending' } : ledger, events: results }
 }
 
-function record(before: Ledger, events: readonly EventDraft[]): Change {
+/** Updates the ledger for events that are being appended. */
+function append(before: Ledger, events: readonly EventDraft[]): Change {
   const ledger = { ...before }
   for (const event of events) {
     const seq = ++ledger.head
@@ -311,14 +342,14 @@ function record(before: Ledger, events: readonly EventDraft[]): Change {
         ledger.calls = withCall(ledger, event.data.callId, { state: 'claimed' }).calls
         break
       case 'approval/asked':
-        ledger.calls = resumed(ledger, event.data.callId, seq, 'approval')
+        ledger.calls = parkOrResume(ledger, event.data.callId, seq, 'approval')
         break
       case 'tool/parked':
-        ledger.calls = resumed(ledger, event.data.callId, seq, event.data.kind)
+        ledger.calls = parkOrResume(ledger, event.data.callId, seq, event.data.kind)
         break
       case 'approval/decided':
       case 'tool/answered':
-        ledger.calls = resumed(ledger, event.data.callId, seq, undefined)
+        ledger.calls = parkOrResume(ledger, event.data.callId, seq, undefined)
         break
       case 'tool/result':
         ledger.calls = ledger.calls.filter(({ id }) => id !== event.data.callId)
@@ -340,7 +371,8 @@ function withCall(ledger: Ledger, callId: string, change: Partial<OpenCall>): Le
   }
 }
 
-function resumed(
+/** Parks a call or, with no `awaits`, queues it again. `seq` is that of the event that does so. */
+function parkOrResume(
   { calls }: Ledger,
   callId: string,
   seq: number,
@@ -361,19 +393,29 @@ function resumed(
   )
 }
 
+/** The operation that writes an answer. Throws TOO_LARGE. */
+export function answerOperation(answer: CallAnswer): Extract<Operation, { kind: 'answer' }> {
+  if ('decision' in answer)
+    return { kind: 'answer', event: { type: 'approval/decided', data: answer } }
+  // No policy has checked the output yet, so it is kept in the ledger and not in the event.
+  const { output, error, ...data } = answer
+  const json = JSON.stringify({ output, error })
+  if (json.length > LIMITS.eventBytes)
+    throw new DroverError('TOO_LARGE', `an answer may have ${LIMITS.eventBytes} bytes at most`)
+  return { kind: 'answer', event: { type: 'tool/answered', data }, answer: json }
+}
+
+/** Whether the call waits for a worker to take it. */
 export function isUnheld(call: OpenCall): boolean {
   return call.state === 'queued' && !call.worker && !call.cancelled
 }
 
+/** Whether the session waits for a loop to take it. */
 export function awaitsLoop(ledger: Ledger): boolean {
   return ledger.wake === 'pending' && !ledger.holder
 }
 
-export function stateOf({ wake, calls, turn }: Ledger): SessionState {
-  if (wake === 'backlog') return 'queued'
-  if (wake === 'pending' || calls.some(({ state }) => state !== 'parked')) return 'running'
-  return turn ? 'waiting' : 'idle'
-}
+export { stateOf } from '@drover/plugin/store'
 
 export function holdersOf({ holder, calls }: Ledger): Address[] {
   const holders = holder ? [holder] : []
@@ -382,13 +424,18 @@ export function holdersOf({ holder, calls }: Ledger): Address[] {
 }
 
 export interface Dispatches {
+  /** Whether to queue a wake-up for the loops. */
   wake: boolean
+  /** Calls to queue for the workers. */
   calls: OpenCall[]
   /** Running calls to stop. */
   aborts: OpenCall[]
 }
 
-/** What a change has newly made owed. From `EMPTY_LEDGER`, that is everything that nobody holds. */
+/**
+ * The work that became pending between two ledgers. If `before` is `EMPTY_LEDGER`, that is all the
+ * work that has no holder.
+ */
 export function dispatchesOf(before: Ledger, after: Ledger): Dispatches {
   const earlier = (call: OpenCall): OpenCall | undefined =>
     before.calls.find(({ id }) => id === call.id)

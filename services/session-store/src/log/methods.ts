@@ -1,31 +1,33 @@
-import type { Context } from '@deepseek-ai/cordis'
 import { DroverError } from '@drover/contracts/errors'
 import { type EventDraft, isCoreEvent } from '@drover/contracts/events'
 import { canSee, restrictionOf } from '@drover/contracts/owners'
-import type { SessionName } from '@drover/contracts/sessions'
 import * as Store from '@drover/contracts/store'
-import { derivedId } from '@drover/runtime/agents'
-import { serve } from '@drover/runtime/serve'
+import { validateEvents } from '@drover/contracts/validate-events'
+import { derivedId } from '@drover/plugin'
+import { noSuchSession } from '@drover/plugin/store'
 import type {} from '../work/admission.ts'
-import { detachImages, storeBlob, validate } from './validate.ts'
+import { detachImages, storeBlob } from './blobs.ts'
+import type { StoreContext } from './journal.ts'
+import type { Operation } from './ledger.ts'
 
-export const inject = ['bus', 'persistence', 'journal', 'admission']
+export const inject = ['rpc', 'persistence', 'journal', 'admission']
 
+/** The events that a worker may write. */
 const REPORTS: readonly string[] = ['tool/start', 'tool/parked', 'approval/asked', 'tool/result']
 
-export function noSuchSession({ id }: Pick<SessionName, 'id'>): DroverError {
-  return new DroverError('SESSION_NOT_FOUND', `there is no session "${id}"`)
-}
+export { noSuchSession }
 
-/** How the other services read and write the log. */
-export function apply(ctx: Context): void {
+/** Serves the calls by which the other services read and write the log. */
+export function apply(ctx: StoreContext): void {
   const { persistence, journal, admission } = ctx
 
-  serve(
-    ctx,
+  const commits = async (uid: string, operation: Operation): Promise<boolean> =>
+    (await journal.write(uid, { operation })).status === 'committed'
+
+  ctx.rpc.serve(
     Store.Decide,
     async ({ session, basedOn, checksum, events: drafts, release }, { from }) => {
-      const events = validate(drafts)
+      const events = validateEvents(drafts)
       await detachImages(persistence, session, events)
       const jobs =
         release?.wakeAt === undefined ? undefined : [{ kind: 'alarm', due: release.wakeAt }]
@@ -55,18 +57,14 @@ export function apply(ctx: Context): void {
     },
   )
 
-  serve(ctx, Store.HoldSession, async ({ session }, { from }) => {
-    return (
-      (await journal.write(session.uid, { operation: { kind: 'hold', from } })).status ===
-      'committed'
-    )
-  })
+  ctx.rpc.serve(Store.HoldSession, ({ session }, { from }) =>
+    commits(session.uid, { kind: 'hold', from }),
+  )
 
-  serve(
-    ctx,
+  ctx.rpc.serve(
     Store.ReportCall,
     async ({ session, callId, token, round, events: drafts }, { from }) => {
-      const events = validate(drafts)
+      const events = validateEvents(drafts)
       if (
         !events.every(
           ({ type, data }) => REPORTS.includes(type) && 'callId' in data && data.callId === callId,
@@ -78,19 +76,13 @@ export function apply(ctx: Context): void {
         )
       }
       await detachImages(persistence, session, events)
-      return (
-        (
-          await journal.write(session.uid, {
-            operation: { kind: 'report', from, callId, token, round, events },
-          })
-        ).status === 'committed'
-      )
+      return commits(session.uid, { kind: 'report', from, callId, token, round, events })
     },
   )
 
-  serve(ctx, Store.AppendEvent, async ({ session, key, type, data }) => {
+  ctx.rpc.serve(Store.AppendEvent, async ({ session, key, type, data }) => {
     if (isCoreEvent(type)) throw new DroverError('INVALID_EVENT', `only the runtime writes ${type}`)
-    const events = validate([{ type, data } as EventDraft])
+    const events = validateEvents([{ type, data } as EventDraft])
     const written = await journal.write(session.uid, {
       operation: { kind: 'input', events, admitted: true },
       key: derivedId(`append ${key}`),
@@ -100,23 +92,23 @@ export function apply(ctx: Context): void {
     throw noSuchSession(session)
   })
 
-  serve(ctx, Store.GetSession, async ({ caller, ...name }) => {
+  ctx.rpc.serve(Store.GetSession, async ({ caller, ...name }) => {
     const found = await persistence.find(name)
     if (!found || !canSee(caller, found.info)) throw noSuchSession(name)
     return found
   })
 
-  serve(ctx, Store.ListSessions, ({ tenant, caller, query }) => {
+  ctx.rpc.serve(Store.ListSessions, ({ tenant, caller, query }) => {
     const owner = query.owner ?? restrictionOf(caller)
     return canSee(caller, { owner })
       ? persistence.list(tenant, { ...query, owner })
       : { items: [], next: null }
   })
-  serve(ctx, Store.GetHeads, ({ uids }) => persistence.heads(uids))
-  serve(ctx, Store.ReadEvents, ({ session, ...options }) => persistence.read(session, options))
-  serve(ctx, Store.PutBlob, ({ session, data }) => storeBlob(persistence, session, data))
+  ctx.rpc.serve(Store.GetHeads, ({ uids }) => persistence.heads(uids))
+  ctx.rpc.serve(Store.ReadEvents, ({ session, ...options }) => persistence.read(session, options))
+  ctx.rpc.serve(Store.PutBlob, ({ session, data }) => storeBlob(persistence, session, data))
 
-  serve(ctx, Store.GetBlob, async ({ session, blob }) => {
+  ctx.rpc.serve(Store.GetBlob, async ({ session, blob }) => {
     const bytes = await persistence.getBlob(session, blob)
     if (!bytes) throw new DroverError('NOT_FOUND', `session "${session.id}" has no blob ${blob}`)
     return Buffer.from(bytes).toString('base64')

@@ -6,12 +6,12 @@ interface Waiting<Item, Result> {
 
 const MAX_ITEMS = 500
 const MAX_BYTES = 4 * 1024 * 1024
-/** A batch that takes longer than this no longer holds up the next, unless another slow one is still running. */
+/** After this time the next batch starts anyway, unless another slow batch is still running. */
 const SLOW_MS = 200
 
 /**
- * Turns single requests into few statements: whatever arrives while one batch runs makes up the next.
- * An idle system waits for nothing, and a busy one shares each round trip and each fsync.
+ * Batches single requests: those that arrive while one batch runs form the next. An idle system
+ * adds no delay, and a busy one shares each round trip and each fsync.
  */
 export function batched<Item, Result>(
   run: (items: Item[]) => Promise<(Result | Promise<Result>)[]>,

@@ -1,30 +1,22 @@
-import type { SessionRef } from '@drover/contracts/sessions'
-import type { Persistence } from '@drover/plugin/persistence'
-import { type Kysely, type RawBuilder, sql } from 'kysely'
+import type { Persistence, Tables } from '@drover/plugin/store'
+import { isNamedBy } from '@drover/plugin/store'
+import { type Kysely, sql } from 'kysely'
 import { rangesOf } from './log.ts'
-import type { Tables } from './tables.ts'
 
 type Db = Kysely<Tables>
 
-/** Whether an event of the same session, up to the seq `until`, names the row `blob`. A fork inherits only such blobs. */
-export function isNamedBy(until: RawBuilder<unknown>): RawBuilder<boolean> {
-  return sql`(
-    select seq from events
-    where session = blob.session and seq > blob.after and seq <= ${until} and strpos(data, blob.name) > 0
-    order by seq limit 1) is not null`
-}
+export { isNamedBy }
 
-/** The names of a session's blobs. For a fork, the list may also hold some that `getBlob` does not give it. */
-export async function blobNames(db: Db, { tenant, uid }: SessionRef): Promise<string[]> {
-  const { rows } = await sql<{ name: string }>`
-    select distinct name from (${rangesOf(uid)}) part
-    join blobs blob on blob.session = part.source and blob.after < part.until and blob.tenant = ${tenant}
-    order by name`.execute(db)
-  return rows.map(({ name }) => name)
-}
-
-export function blobs(db: Db): Pick<Persistence, 'putBlob' | 'getBlob'> {
+export function blobs(db: Db): Pick<Persistence, 'putBlob' | 'getBlob' | 'listBlobs'> {
   return {
+    async listBlobs({ tenant, uid }) {
+      const { rows } = await sql<{ name: string }>`
+        select distinct name from (${rangesOf(uid)}) part
+        join blobs blob on blob.session = part.source and blob.after < part.until and blob.tenant = ${tenant}
+        order by name`.execute(db)
+      return rows.map(({ name }) => name)
+    },
+
     async putBlob({ tenant, uid }, name, bytes) {
       await sql`
         insert into blobs (tenant, session, name, bytes, after)

@@ -1,10 +1,12 @@
-import type { SessionWrite } from '@drover/plugin/persistence'
+import { laneAt } from '@drover/contracts/subjects'
+import type { SessionWrite } from '@drover/plugin/store'
 import type pg from 'pg'
 
 /**
- * A batch travels as one text: a row for each session, some of whose fields are themselves rows. No value holds a
- * control character (JSON escapes them), so these can separate them, which spares both sides the escaping of array
- * literals. An empty field is null. Carrying each session's events in its own row needs no join to find those that won.
+ * A batch travels as one text: a row for each session, some of whose fields are themselves rows. No
+ * value holds a control character (JSON escapes them), so these can separate them, which spares
+ * both sides the escaping of array literals. An empty field is null. Carrying each session's events
+ * in its own row needs no join to find those that won.
  */
 const OUTER = { row: '\x1c', field: '\x1d' }
 const INNER = { row: '\x1e', field: '\x1f' }
@@ -36,7 +38,10 @@ const split = (text: string, { row, field }: typeof OUTER): string =>
 const typed = (columns: object): string[] =>
   Object.entries(columns).map(([name, type], at) => `f[${at + 1}]::${type} as ${name}`)
 
-/** Set from inside the statement, before it touches a row, so that it costs no round trip and outlasts no transaction. */
+/**
+ * Set from inside the statement, before it touches a row, so that it costs no round trip and
+ * outlasts no transaction.
+ */
 const WAIT_BRIEFLY = `set_config('lock_timeout', '100ms', true) is not null`
 
 // `offset 0` keeps the planner from splitting a row again for each of its fields.
@@ -56,7 +61,7 @@ const update = (input: string, condition: string): string => `
 const INSERT_EVENTS = `
   insert into events (session, time, seq, tenant, type, key, data) select uid, time, seq, tenant, type, key, data from ${won('events', EVENT)}`
 
-const UIDS = `select string_agg(uid::text, ' ')`
+const UIDS = `select string_agg(uid::text, ' ') as written`
 
 const everything = (updates: string, creations: string, condition = ''): string => `
   updated as (${update(updates, condition)}),
@@ -86,7 +91,10 @@ const APPEND_ALL = {
   text: `with ${everything('$1', '$2').trim()} ${UIDS} from won`,
 }
 
-/** It also returns the sessions that it passed over. Locking each row first is a second write, so this is not the usual way. */
+/**
+ * It also returns the sessions that it passed over. Locking each row first is a second write, so
+ * this is not the usual way.
+ */
 const APPEND_UNLOCKED = {
   name: 'append-unlocked',
   text: `
@@ -112,7 +120,7 @@ function rowOf({
   receipts,
   jobs,
 }: SessionWrite): string {
-  const { info, version, ledger, lane, keeper, title } = record
+  const { info, version, ledger, keeper: writer, title } = record
   const awaits = ledger.calls
     .filter((call) => call.awaits && !call.cancelled)
     .map((call) => call.awaits)
@@ -120,11 +128,11 @@ function rowOf({
     info.uid,
     version,
     ledger.head,
-    lane,
+    laneAt(writer),
     state,
     JSON.stringify(ledger),
     awaits.length > 0 ? JSON.stringify(awaits) : '',
-    keeper,
+    writer,
     holders.join(' '),
     title,
     time,
@@ -144,10 +152,13 @@ function rowOf({
   return fields.join(OUTER.field)
 }
 
-/** Its one row lists, with spaces between, the sessions that were written and, with `skipLocked`, those that were locked. */
+/**
+ * Its one row lists, with spaces between, the sessions that were written and, with `skipLocked`,
+ * those that were locked.
+ */
 export function commitStatement(
   writes: readonly SessionWrite[],
-  { skipLocked }: { skipLocked: boolean },
+  { skipLocked = false } = {},
 ): pg.QueryArrayConfig {
   // Replicas that lock rows in the same order cannot deadlock.
   const ordered = writes.toSorted((a, b) => (a.record.info.uid < b.record.info.uid ? -1 : 1))

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { LIMITS } from '@drover/contracts/limits'
 import { FairSemaphore } from '@drover/kernel/fair-semaphore'
-import type { SessionWrite } from '@drover/plugin/persistence'
+import type { SessionWrite } from '@drover/plugin/store'
 import { Locked } from '@drover/runtime/store-handler'
 import { LRUCache } from 'lru-cache'
 import pg from 'pg'
@@ -29,20 +29,31 @@ export interface CommitOptions {
 type Outcome = boolean | 'locked'
 
 export const ALONE_CONNECTIONS = 3
-/** A batch that runs for this long is cancelled and split, so that one slow write does not hold up the rest. */
+/**
+ * A batch that runs for this long is cancelled and split, so that one slow write does not hold up
+ * the rest.
+ */
 const BATCH_TIMEOUT_MS = 3000
-/** The pauses between tries at a locked row. The store's own locks are gone before the last. */
+/**
+ * The delays between attempts to write a locked row. The store's own locks are released before the
+ * last.
+ */
 const LOCK_RETRY_MS = [20, 80, 300]
-/** For this long after it met a locked row, a store expects to meet more. */
+/** After it finds a locked row, the store skips locked rows for this long instead of waiting. */
 const LOCK_MEMORY_MS = 5000
-/** The store's own work leaves a locked session alone for this long. */
+/** The store's periodic tasks skip a locked session for this long. */
 const LOCK_REST_MS = 1000
 
-/** Group commit: one prepared statement, and so one round trip and one fsync, for the writes of many sessions. */
+/**
+ * Group commit: one prepared statement, and so one round trip and one fsync, for the writes of many
+ * sessions.
+ */
 export class GroupCommit {
   readonly #options: CommitOptions
   readonly #enqueue = batched((writes: SessionWrite[]) => this.#runBatch(writes), bytesOf)
-  /** Large or failing writes go beside the batches, on connections that leave those room. */
+  /**
+   * Large or failing writes run on their own. This limit leaves connections free for the batches.
+   */
   readonly #alone = new FairSemaphore(ALONE_CONNECTIONS, { perTenant: 1 })
   /** The sessions whose rows stayed locked, and when each was last tried. */
   readonly #locked = new LRUCache<string, number>({ ttl: LOCK_MEMORY_MS, ttlAutopurge: true })
@@ -52,7 +63,10 @@ export class GroupCommit {
     this.#options = options
   }
 
-  /** A write never waits long for a lock, since the store's rounds wait for their writes. Callers try again. */
+  /**
+   * A write never waits long for a lock, because the store's periodic tasks wait for their writes.
+   * It throws `Locked`, and the caller tries again.
+   */
   async commit(write: SessionWrite): Promise<boolean> {
     const { uid, tenant, id } = write.record.info
     for (let tries = 0; ; tries++) {
@@ -95,7 +109,8 @@ export class GroupCommit {
       }
       if (writes.length === 1 && !isTimeout(error)) return [outcomeOf(error)]
       if (isTimeout(error)) await this.#options.health.confirm()
-      // The statement was rolled back. One session's fault must not fail its neighbours.
+      // The statement was rolled back. Retry each write alone, so that one session's error does not
+      // fail the others.
       return writes.map((write) => this.#runAlone(write))
     }
   }
@@ -121,10 +136,10 @@ export class GroupCommit {
         commitStatement(writes, { skipLocked }),
         timeoutMs,
       )
-      const [won = [], locked = []] = (rows[0] ?? []).map((uids) => uids?.split(' '))
-      if (won.length === writes.length) return writes.map(() => true)
+      const [written = [], locked = []] = (rows[0] ?? []).map((uids) => uids?.split(' '))
+      if (written.length === writes.length) return writes.map(() => true)
       return writes.map(({ record: { info } }) =>
-        locked.includes(info.uid) ? 'locked' : won.includes(info.uid),
+        locked.includes(info.uid) ? 'locked' : written.includes(info.uid),
       )
     } catch (error) {
       if (!(error instanceof Outage)) throw error
@@ -139,7 +154,7 @@ function bytesOf({ events }: SessionWrite): number {
   return events.reduce((sum, { data }) => sum + data.length, 0)
 }
 
-/** What the failure of a single write means for it. */
+/** Turns the expected errors of a single write into its outcome, and throws any other. */
 function outcomeOf(error: unknown): Outcome {
   if (isLockTimeout(error)) return 'locked'
   if (isUniqueViolation(error) && error.table === 'receipts') return false

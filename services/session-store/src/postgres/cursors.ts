@@ -1,9 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import type { RelayCursors, SessionSelection, StreamMark } from '@drover/plugin/persistence'
+import type { RelayCursors, SessionSelection, StreamMark, Tables } from '@drover/plugin/store'
+import { recordOf } from '@drover/plugin/store'
 import { Locked } from '@drover/runtime/store-handler'
 import { type Kysely, type RawBuilder, sql } from 'kysely'
-import { recordOf } from './rows.ts'
-import type { Tables } from './tables.ts'
 
 const REWIND_PAGE = 1000
 const REWIND_TRIES = 100
@@ -20,7 +19,7 @@ function selected({ tenant, id, since, beyond }: SessionSelection): RawBuilder<b
   return sql`${sql.join(conditions.filter(Boolean), sql` and `)}`
 }
 
-/** Returns the sessions that it had to pass over. */
+/** Rewinds the sessions whose rows are not locked, and returns the others. */
 async function rewindUnlocked(db: Kysely<Tables>, uids: readonly string[]): Promise<string[]> {
   const { rows } = await sql<{ uid: string }>`
     with free as materialized (select uid from sessions where uid = any(${uids}) for no key update skip locked),
@@ -41,8 +40,8 @@ export function cursors(db: Kysely<Tables>): RelayCursors {
       return (await query.orderBy('uid').limit(500).execute()).map(recordOf)
     },
 
-    // It passes over rows that a commit has locked, so the two can never deadlock. Its lock on the stream's row
-    // orders it before or after a change of epoch.
+    // This skips rows that a commit has locked, so the two cannot deadlock. Its lock on the
+    // stream's row orders it before or after a change of epoch.
     async markRelayed(advances, { epoch, seq }) {
       const { rows } = await sql<{ uid: string; relayed: number }>`
         with mark as (update event_stream set seq = greatest(seq, ${seq}) where epoch = ${epoch} returning seq),
@@ -56,7 +55,8 @@ export function cursors(db: Kysely<Tables>): RelayCursors {
       return new Map(rows.map(({ uid, relayed }) => [uid, relayed]))
     },
 
-    // A page at a time, so that no commit waits long. It never waits for one row while it holds others.
+    // A page at a time, so that no commit waits long. It never waits for one row while it holds
+    // others.
     async rewind(selection) {
       let count = 0
       let locked: string[] = []

@@ -17,7 +17,10 @@ declare module '@deepseek-ai/cordis' {
   interface Events {
     /** This store has become unable to commit, or able again. */
     'database/health'(isWell: boolean): void
-    /** A connection was lost, so the next may lead to another server, which may lack the latest commits. */
+    /**
+     * A connection was lost. The next one may reach another server, which may lack the latest
+     * commits.
+     */
     'database/interrupted'(): void
   }
 }
@@ -31,7 +34,7 @@ export const Config = z.strictObject({
     .min(2)
     .default(10)
     .describe(
-      'For reads and housekeeping. Commits and lookups have five more, and the health check one',
+      'Connections for reads and housekeeping. Commits and lookups use five more, and the health check uses one',
     ),
   statementTimeoutMs: z
     .int()
@@ -43,8 +46,9 @@ export const Config = z.strictObject({
 })
 
 /**
- * The statements on these connections are all lookups by key. Planned while a table is still small, a prepared
- * one would be a sequential scan, and would stay one as the table grew.
+ * The statements on these connections are all lookups by key, so index scans are forced. A
+ * statement that is prepared while its table is small would otherwise get a sequential scan, and
+ * keep it as the table grows.
  */
 const BY_INDEX =
   'set enable_seqscan = off; set enable_bitmapscan = off; set enable_hashjoin = off; set enable_mergejoin = off; set jit = off; set plan_cache_mode = force_generic_plan'
@@ -87,7 +91,7 @@ export async function apply(ctx: Context, config: z.infer<typeof Config>): Promi
   const commits = new GroupCommit({ pool, health, warn, timeoutMs })
   ctx.provide('database', {
     db,
-    persistence: postgresPersistence(db, lookups, commits),
+    persistence: postgresPersistence(db, lookups, commits, host.lane),
     async migrate<Own>(plugin: string, migrations: readonly Migration[]) {
       await awaitMigrated(startup, `cannot migrate the tables of "${plugin}"`, (connection) =>
         migratePlugin(connection, plugin, migrations),

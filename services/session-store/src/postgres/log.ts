@@ -13,7 +13,8 @@ export interface LogSelection {
 }
 
 /**
- * Selects `source`, `after` and `until`: whose rows hold this part of a session's log, in order. An erased session has no
+ * Selects the ranges that make up part of a session's log, in order. A range is the events with
+ * `after < seq <= until` that are stored under the session `source`. An erased session has no
  * ranges, so its events cannot be read while they wait to be deleted.
  */
 export function rangesOf(
@@ -28,8 +29,9 @@ export function rangesOf(
 }
 
 /**
- * Selects the first `limit` matching events of a session's log, in order. The inner limit forces a nested loop, which reads
- * range after range and stops once it has enough. An outer `order by` could make it read every range.
+ * Selects the first `limit` matching events of a session's log, in order. The inner limit forces a
+ * nested loop, which reads range after range and stops once it has enough. An outer `order by`
+ * could make it read every range.
  */
 export function eventsOf(uid: string, selection: LogSelection, limit: number): RawBuilder<unknown> {
   const { types, newestFirst } = selection

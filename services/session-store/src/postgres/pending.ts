@@ -1,32 +1,33 @@
-import type { Ledger, Persistence, RelayCursors } from '@drover/plugin/persistence'
+import type { Ledger, Persistence, RelayCursors, Tables } from '@drover/plugin/store'
+import { recordOf } from '@drover/plugin/store'
 import { type Kysely, sql } from 'kysely'
 import { isUnheld } from '../log/ledger.ts'
 import { cursors } from './cursors.ts'
-import { recordOf } from './rows.ts'
-import type { Tables } from './tables.ts'
 
-type Owed = Pick<
+type PendingWork = Pick<
   Persistence,
-  | 'census'
+  | 'countRunning'
   | 'dependingOn'
-  | 'overdue'
+  | 'stalled'
   | 'waitingCalls'
   | 'backlog'
   | 'nextInBacklog'
   | keyof RelayCursors
 >
 
-/** The queries by which the store finds work that is owed. Each reads one partial index, so idle sessions cost nothing. */
-export function owed(db: Kysely<Tables>): Owed {
-  const inState = (state: 'running' | 'queued', lane: string) =>
+/**
+ * The queries that find pending work. Each reads one partial index, so idle sessions cost nothing.
+ */
+export function pendingWork(db: Kysely<Tables>, lane: string): PendingWork {
+  const inState = (state: 'running' | 'queued') =>
     db.selectFrom('sessions').where('state', '=', sql.lit(state)).where('lane', '=', lane)
   const count = sql<number>`count(*)::int`.as('sessions')
 
   return {
     ...cursors(db),
 
-    async census(lane) {
-      const rows = await inState('running', lane)
+    async countRunning() {
+      const rows = await inState('running')
         .select(['tenant', 'keeper', 'holders', count])
         .groupBy(['tenant', 'keeper', 'holders'])
         .execute()
@@ -37,25 +38,26 @@ export function owed(db: Kysely<Tables>): Owed {
       }))
     },
 
-    async dependingOn(lane, address) {
-      const rows = await inState('running', lane)
+    async dependingOn(address) {
+      const rows = await inState('running')
         .select('uid')
         .where(sql<boolean>`strpos(keeper || ' ' || holders, ${address}) > 0`)
         .execute()
       return rows.map(({ uid }) => uid)
     },
 
-    async overdue(lane, keeper, ms) {
-      const rows = await inState('running', lane)
+    async stalled(ms, writer) {
+      const rows = await inState('running')
         .selectAll()
-        .$if(keeper !== undefined, (query) => query.where('keeper', '=', keeper as string))
+        .$if(writer !== undefined, (query) => query.where('keeper', '=', writer as string))
         .where('updated_at', '<', new Date(Date.now() - ms))
         .execute()
       return rows.map(recordOf)
     },
 
-    // Only a pool that is short of workers needs this, so it reads the running sessions' ledgers, and no step writes an index.
-    async waitingCalls(lane, pool, sessions) {
+    // This scans the running sessions' ledgers. Only a pool that is short of workers needs it, and
+    // an index would slow down every step.
+    async waitingCalls(pool, sessions) {
       const { rows } = await sql<{ tenant: string; id: string; uid: string; ledger: string }>`
         select tenant, id, uid, ledger from (
           select tenant, id, uid, ledger, row_number() over (partition by tenant order by updated_at) as place from sessions
@@ -77,16 +79,13 @@ export function owed(db: Kysely<Tables>): Owed {
       }))
     },
 
-    async backlog(lane) {
-      const rows = await inState('queued', lane)
-        .select(['tenant', count])
-        .groupBy('tenant')
-        .execute()
+    async backlog() {
+      const rows = await inState('queued').select(['tenant', count]).groupBy('tenant').execute()
       return new Map(rows.map(({ tenant, sessions }) => [tenant, sessions]))
     },
 
-    async nextInBacklog(lane, tenant, limit) {
-      const rows = await inState('queued', lane)
+    async nextInBacklog(tenant, limit) {
+      const rows = await inState('queued')
         .select('uid')
         .where('tenant', '=', tenant)
         .orderBy('queued_at')

@@ -1,21 +1,24 @@
 import { hash } from 'node:crypto'
 import type { Context } from '@deepseek-ai/cordis'
-import type { Persistence } from '@drover/plugin/persistence'
+import type { Persistence, Tables } from '@drover/plugin/store'
 import { requester } from '@drover/runtime/store-handler'
 import { type Kysely, sql } from 'kysely'
 import type { GroupCommit } from './commit.ts'
 import { listing } from './list.ts'
-import { owed } from './pending.ts'
+import { pendingWork } from './pending.ts'
 import type { Queryable } from './queryable.ts'
 import { reads } from './reads.ts'
-import type { Tables } from './tables.ts'
 
+/**
+ * Sessions of every lane can be read and written. Pending work and catalogs are those of `lane`.
+ */
 export function postgresPersistence(
   db: Kysely<Tables>,
   keyed: Queryable,
   commits: GroupCommit,
+  lane: string,
 ): Persistence {
-  const [lookups, pending] = [reads(db, keyed), owed(db)]
+  const [lookups, pending] = [reads(db, keyed), pendingWork(db, lane)]
   return {
     commit: (write) => commits.commit(write),
     ...lookups,
@@ -23,21 +26,23 @@ export function postgresPersistence(
     findKey: (uid, key) => requester.exit(() => lookups.findKey(uid, key)),
     ...listing(db),
     ...pending,
+    overdue: (_lane, _writer, ms) => pending.stalled(ms),
 
-    // A locked session would otherwise head these lists in every round, and keep the place of one that can be written.
-    async dependingOn(lane, address) {
+    // Locked sessions are left out. They would come first in every round, and take the place of
+    // sessions that can be written.
+    async dependingOn(address) {
       const locked = commits.lockedSessions()
-      return (await pending.dependingOn(lane, address)).filter((uid) => !locked.has(uid))
+      return (await pending.dependingOn(address)).filter((uid) => !locked.has(uid))
     },
 
-    async nextInBacklog(lane, tenant, count) {
+    async nextInBacklog(tenant, count) {
       const locked = commits.lockedSessions()
-      return (await pending.nextInBacklog(lane, tenant, count + locked.size))
+      return (await pending.nextInBacklog(tenant, count + locked.size))
         .filter((uid) => !locked.has(uid))
         .slice(0, count)
     },
 
-    async catalogs(lane) {
+    async catalogs() {
       const query = db
         .selectFrom('catalogs')
         .distinctOn('pool')
@@ -48,7 +53,7 @@ export function postgresPersistence(
       )
     },
 
-    async putCatalog(lane, published) {
+    async putCatalog(published) {
       const catalog = JSON.stringify(published)
       const published_at = sql<Date>`clock_timestamp()`
       await db
@@ -66,7 +71,7 @@ export function postgresPersistence(
         .execute()
     },
 
-    async dropCatalogs(lane) {
+    async dropCatalogs() {
       await db.deleteFrom('catalogs').where('lane', '=', lane).execute()
     },
   }

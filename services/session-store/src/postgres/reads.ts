@@ -1,22 +1,35 @@
 import { LIMITS } from '@drover/contracts/limits'
 import type { SessionName } from '@drover/contracts/sessions'
-import type { Persistence } from '@drover/plugin/persistence'
+import type { Persistence, SessionRow, Tables } from '@drover/plugin/store'
+import { infoOf, recordOf } from '@drover/plugin/store'
 import { type Kysely, sql } from 'kysely'
 import { batched } from './batch.ts'
 import { blobs } from './blobs.ts'
 import { eventsOf } from './log.ts'
 import type { Queryable } from './queryable.ts'
-import { infoOf, recordOf, summaryOf } from './rows.ts'
-import type { SessionRow, Tables } from './tables.ts'
+import { summaryOf } from './rows.ts'
 
 type Reads = Pick<
   Persistence,
-  'load' | 'find' | 'findReceipt' | 'findKey' | 'read' | 'heads' | 'putBlob' | 'getBlob'
+  | 'load'
+  | 'find'
+  | 'findReceipt'
+  | 'findKey'
+  | 'read'
+  | 'heads'
+  | 'putBlob'
+  | 'getBlob'
+  | 'listBlobs'
 >
 
-/** `keyed` plans every statement as an index lookup, and keeps the plan. */
+/**
+ * The reads of sessions and logs. On `keyed`, statements are prepared and planned as index lookups.
+ */
 export function reads(db: Kysely<Tables>, keyed: Queryable): Reads {
-  /** Every request to a named session starts with a lookup by tenant and one more column, so these are batched. */
+  /**
+   * Every request to a named session starts with a lookup by tenant and one more column, so these
+   * are batched.
+   */
   function lookup<Row extends { tenant: string }>(
     table: string,
     column: keyof Row & string,
@@ -61,7 +74,8 @@ export function reads(db: Kysely<Tables>, keyed: Queryable): Reads {
     async findReceipt(tenant, key) {
       const row = await findReceipt([tenant, key])
       if (!row || row.live) return row && { fingerprint: row.fingerprint, uid: row.session }
-      // Its session was erased. The key is free from that moment, so this cannot wait for the clean-up.
+      // The receipt's session was erased. Its key is free from that moment, so the row is deleted
+      // here and not left for the clean-up.
       await db
         .deleteFrom('receipts')
         .where('tenant', '=', tenant)
@@ -82,7 +96,8 @@ export function reads(db: Kysely<Tables>, keyed: Queryable): Reads {
       )?.seq
     },
 
-    // PostgreSQL writes the page's JSON, so that no process between it and the reader touches single events.
+    // PostgreSQL builds the page's JSON, so that no process between it and the reader parses the
+    // events.
     async read(
       { uid, id },
       { limit = LIMITS.pageEvents, maxBytes = Number.MAX_SAFE_INTEGER, ...selection },

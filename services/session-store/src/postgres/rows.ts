@@ -1,23 +1,7 @@
-import type { SessionInfo, SessionOrigin, SessionSummary } from '@drover/contracts/sessions'
-import type { SessionRecord } from '@drover/plugin/persistence'
-import type { SessionRow } from './tables.ts'
+import type { SessionSummary } from '@drover/contracts/sessions'
+import { infoOf, type SessionRow } from '@drover/plugin/store'
 
-export function infoOf({ tenant, id, uid, agent, origin }: SessionRow): SessionInfo {
-  return { tenant, id, uid, agent, ...(JSON.parse(origin) as Omit<SessionOrigin, 'agent'>) }
-}
-
-export function recordOf(row: SessionRow): SessionRecord {
-  const { version, lane, keeper, title, relayed } = row
-  return {
-    info: infoOf(row),
-    version,
-    lane,
-    keeper,
-    title,
-    relayed,
-    ledger: JSON.parse(row.ledger),
-  }
-}
+export { infoOf, recordOf } from '@drover/plugin/store'
 
 export function summaryOf(row: SessionRow): SessionSummary {
   const { owner, workspace, parent, metadata } = infoOf(row)

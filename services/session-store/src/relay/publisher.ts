@@ -15,7 +15,10 @@ export interface OutgoingEvent<Session extends SessionName = SessionName> {
   data: string
 }
 
-/** Publishes events to their stream a batch at a time, counting the acks instead of keeping a promise for each. */
+/**
+ * Publishes events to their stream a batch at a time, counting the acks instead of keeping a
+ * promise for each.
+ */
 export class EventPublisher {
   readonly #connection: Connection
   readonly #inbox: string
@@ -34,14 +37,14 @@ export class EventPublisher {
   }
 
   /**
-   * Resolves with the stream's sequence of the last one, or 0 unless it stored them all. An event too large for
-   * the bus goes out without `data`, and with a `ref` to read it by.
+   * Resolves with the stream's sequence of the last one, or 0 unless it stored them all. An event
+   * too large for the bus goes out without `data`, and with a `ref` to read it by.
    */
   publish(events: readonly OutgoingEvent[]): Promise<number> {
     const options = { reply: `${this.#inbox}.${++this.#batches}` }
     const { maxPayload } = this.#connection
-    // One server stores a connection's messages in order, so the acks of the first and the last speak for those between.
-    // A cluster may lose any of them to a change of leader.
+    // One server stores a connection's messages in order, so the acks of the first and the last
+    // speak for those between. A cluster may lose any of them to a change of leader.
     const ends = this.#connection.nc.info?.cluster ? undefined : new Set([events[0], events.at(-1)])
     for (const event of events) {
       const { session, seq, type, time, data } = event

@@ -5,7 +5,7 @@ import { Relay } from './relay.ts'
 function relayOn(persistence) {
   const published: number[] = []
   const bus = {
-    roster: () => ({ pick: () => undefined }),
+    replicas: () => ({ pick: () => undefined }),
     jetStream: async () => ({
       streams: { info: async () => ({ config: {}, state: { last_seq: published.length } }) },
     }),
@@ -16,7 +16,7 @@ function relayOn(persistence) {
   return { relay, published }
 }
 
-test('events are not passed over when the bus is interrupted in the middle of a round', async () => {
+test('events are not skipped when the bus is interrupted in the middle of a round', async () => {
   const record = { info: { tenant: 't', id: 's', uid: 'u' }, ledger: { head: 2 }, relayed: 0 }
   let interruptions = 1
   const persistence = {
@@ -24,7 +24,7 @@ test('events are not passed over when the bus is interrupted in the middle of a 
     load: async () => record,
     read: async () => ({ json: JSON.stringify([1, 2].map((seq) => ({ seq, data: {} }))) }),
     async unrelayed() {
-      if (interruptions-- > 0) relay.doubt()
+      if (interruptions-- > 0) relay.reset()
       return [record]
     },
   }
@@ -37,7 +37,7 @@ test('events are not passed over when the bus is interrupted in the middle of a 
 
 test('a session that was read before the stream was wiped is relayed from its start, not from its newest event', async () => {
   const info = { tenant: 't', id: 's', uid: 'u' }
-  const entry = { readAt: performance.now() }
+  const session = { readAt: performance.now() }
   const persistence = {
     streamMark: async () => ({ epoch: 1, id: '', seq: 0 }),
     unrelayed: async () => [],
@@ -47,7 +47,7 @@ test('a session that was read before the stream was wiped is relayed from its st
   const { relay, published } = relayOn(persistence)
   await relay.round()
   relay.committed({
-    entry,
+    session,
     before: { ledger: { head: 2 } },
     after: { info, ledger: { head: 3 }, relayed: 2 },
     rows: [{ seq: 3, data: '{}' }],
@@ -94,7 +94,7 @@ test('events that take the place of lost ones are sent, though their seqs have b
     head = seqs.at(-1) ?? 0
     const after = { info, ledger: { head }, relayed: 0 }
     relay.committed({
-      entry: {},
+      session: {},
       before: { ledger: { head: head - seqs.length } },
       after,
       rows: seqs.map((seq) => ({ seq, data: '{}' })),

@@ -7,46 +7,50 @@ import { parseJson } from '@drover/contracts/json'
 import type { SessionRef } from '@drover/contracts/sessions'
 import { STREAMS } from '@drover/contracts/subjects'
 import { FairSemaphore } from '@drover/kernel/fair-semaphore'
-import type { Persistence, SessionRecord, StreamMark } from '@drover/plugin/persistence'
-import { runPeriodically } from '@drover/runtime/serve'
+import { runPeriodically } from '@drover/plugin'
+import type { Commit, Persistence, SessionRecord, StreamMark } from '@drover/plugin/store'
 import { requester } from '@drover/runtime/store-handler'
-import type { Commit } from '../log/journal.ts'
 import type {} from '../postgres/database.ts'
 import { EventPublisher, type OutgoingEvent } from './publisher.ts'
 import { reconcile } from './stream.ts'
 
-/** How far one session's events have come. */
+/** How far one session's events have been relayed. */
 interface Cursor extends SessionRef {
   head: number
-  /** The last seq that is on its way, that the stream has acknowledged, and that PostgreSQL knows to be so. */
+  /**
+   * The last seq that was sent, the last that the stream acknowledged, and the last that is saved
+   * in PostgreSQL as acknowledged.
+   */
   sent: number
   acked: number
   saved: number
   catchingUp: boolean
   /** Its last catch-up failed, and that has been logged. */
   failing?: boolean
-  /** It is forgotten after this many rounds with nothing to do. */
-  patience: number
+  /** The cursor is dropped from memory after this many idle rounds. */
+  roundsToKeep: number
 }
 
 /** Past this, events wait in PostgreSQL instead of in memory. */
 const MAX_WAITING_BYTES = 32 * 1024 * 1024
-/** Events wait this long for company: a batch costs the bus far less than its events would one by one. */
-const GATHER_MS = 10
+/** Events are collected for this long. A batch costs the bus far less than single events do. */
+const BATCH_MS = 10
 const ROUND_MS = 250
 const ROUNDS_PER_CHECK = 4
-/** A running session keeps its cursor through a slow step, so that its next commit needs no read. */
+/**
+ * A running session keeps its cursor through a slow step, so that its next commit needs no read.
+ */
 const RUNNING_ROUNDS = 60_000 / ROUND_MS
-/** A session that has had no write for this long, and is still behind, was left by its store. */
+/** A session that is still behind this long after its last write was abandoned by its store. */
 const ABANDONED_MS = 1000
-/** For running sessions, and well within that time. */
+/** How often a running session's cursor is saved. That must be well within `ABANDONED_MS`. */
 const ROUNDS_PER_SAVE = 3
 const CATCH_UPS = 4
 
 /**
- * Copies committed events to the event stream: at least once, and in order within a session. Fresh commits go
- * straight out. Whatever does not follow on from its session's cursor is read back from PostgreSQL.
- * A fork's inherited events are not sent again.
+ * Copies committed events to the event stream: at least once, and in order within a session. New
+ * commits are published from memory. If a commit does not directly follow its session's cursor, the
+ * missing events are read back from PostgreSQL. A fork's inherited events are not sent again.
  */
 export class Relay {
   readonly #bus: Bus
@@ -54,13 +58,19 @@ export class Relay {
   readonly #publisher: EventPublisher
   /** Bounds the pages that are in memory at once. */
   readonly #reads = new FairSemaphore(CATCH_UPS)
-  /** Unset while the stream may have lost something. Nothing is sent then, or it would come before what was lost. */
+  /**
+   * Unset while the stream may have lost events. Nothing is sent then, because it would arrive
+   * before the lost events are sent again.
+   */
   #mark: StreamMark | undefined
   #markedAt = 0
-  #doubts = 0
+  #resets = 0
   #rounds = 0
   #cursors = new Map<string, Cursor>()
-  /** `previous` is the seq that was sent before each, since a fork's have a gap. */
+  /**
+   * The next batch. `previous` is the seq that was sent before each event, because a fork's seqs
+   * have a gap.
+   */
   #waiting: (OutgoingEvent<Cursor> & { previous: number })[] = []
   #waitingBytes = 0
   #sending: Promise<void> | undefined
@@ -71,51 +81,57 @@ export class Relay {
     this.#publisher = publisher
   }
 
-  /** False if the events must wait for a round. */
-  committed({ entry, before, after, rows, time }: Commit): boolean {
+  /** Relays a commit's events. Returns false if they must wait for the next round. */
+  committed({ session, before, after, rows, time }: Commit): boolean {
     if (rows.length === 0) return true
     const known = this.#cursors.get(after.info.uid)
     const cursor = known ?? this.#open(after)
     cursor.head = Math.max(cursor.head, after.ledger.head)
-    cursor.patience = after.ledger.wake === 'pending' ? RUNNING_ROUNDS : 0
+    cursor.roundsToKeep = after.ledger.wake === 'pending' ? RUNNING_ROUNDS : 0
     if (!this.#mark) return false
-    // A record that was read before the stream was last checked may say that it has events which it has since lost.
-    const isStale = !known && after.relayed > 0 && entry.readAt < this.#markedAt
+    // A record that was read before the last check of the stream may count events as relayed that
+    // the stream has lost.
+    const isStale = !known && after.relayed > 0 && session.readAt < this.#markedAt
     if (isStale || cursor.sent !== before.ledger.head || this.#waitingBytes > MAX_WAITING_BYTES)
       void this.#catchUp(cursor)
     else this.#send(rows.map(({ seq, type, data }) => ({ session: cursor, seq, type, time, data })))
     return true
   }
 
-  /** Starts over from what PostgreSQL has, once the stream has been checked against that. */
-  readonly doubt = (): void => {
-    this.#doubts++
+  /**
+   * Drops all state in memory. Relaying resumes from PostgreSQL once the stream has been checked.
+   */
+  readonly reset = (): void => {
+    this.#resets++
     this.#mark = undefined
     this.#cursors = new Map()
     this.#waiting = []
     this.#waitingBytes = 0
   }
 
-  /** Stores the cursors, and takes up sessions that are behind. True if there may be more of those. */
+  /**
+   * Saves the cursors, and catches up sessions that are behind. Returns true if there may be more.
+   */
   async round(): Promise<boolean> {
     if (!this.#mark || ++this.#rounds % ROUNDS_PER_CHECK === 0) await this.#check()
     if (!this.#mark) return false
     await this.#save({ running: this.#rounds % ROUNDS_PER_SAVE === 0 })
     const unrelayed = await this.#persistence.unrelayed(ABANDONED_MS)
     if (unrelayed.length > 0) {
-      // A replay may be what put them behind. Under the epoch that it ended, they would be sent and then sent again.
+      // A replay may have rewound these sessions and begun a new epoch. Under the old epoch they
+      // would be sent twice.
       const mark = this.#mark
       await this.#check()
       if (this.#mark !== mark) return true
     }
     const behind = unrelayed.filter(({ info }) => {
       const cursor = this.#cursors.get(info.uid)
-      // Replicas share these out, or each would publish them all.
+      // Each session goes to one replica. Otherwise every replica would publish all of them.
       const consumer =
         this.#bus.replicas('session-store').pick(`${info.tenant}/${info.id}`) ?? this.#bus.address
       return consumer === this.#bus.address && (!cursor || cursor.saved >= cursor.head)
     })
-    // Even one with nothing to send must be stored once more, to count as relayed.
+    // A session with nothing to send must still be saved once more, to be marked as relayed.
     for (const record of behind)
       this.#open(record).saved = Math.min(record.relayed, record.ledger.head - 1)
     const lagging = [...this.#cursors.values()].filter(({ sent, head }) => sent < head).values()
@@ -125,7 +141,7 @@ export class Relay {
       }),
     )
     if (behind.length === 0) return false
-    await sleep(2 * GATHER_MS)
+    await sleep(2 * BATCH_MS)
     return true
   }
 
@@ -135,21 +151,24 @@ export class Relay {
   }
 
   async #check(): Promise<void> {
-    const doubts = this.#doubts
-    const mark = await reconcile(this.#bus, this.#persistence, this.doubt)
-    if (!mark || (this.#mark && this.#mark.epoch !== mark.epoch)) this.doubt()
-    else if (doubts === this.#doubts && !this.#mark)
+    const resets = this.#resets
+    const mark = await reconcile(this.#bus, this.#persistence, this.reset)
+    if (!mark || (this.#mark && this.#mark.epoch !== mark.epoch)) this.reset()
+    else if (resets === this.#resets && !this.#mark)
       [this.#mark, this.#markedAt] = [mark, performance.now()]
   }
 
-  /** A running session's cursor is soon outdated, and storing it costs as much as a commit, so most rounds leave it. */
+  /**
+   * Saves cursors. Most rounds skip running sessions: their cursors are soon outdated, and saving
+   * one costs as much as a commit.
+   */
   async #save({ running }: { running: boolean }): Promise<void> {
     const cursors = this.#cursors
     const advances: { uid: string; from: number; to: number }[] = []
     for (const [uid, cursor] of cursors) {
-      if (cursor.acked > cursor.saved && (running || cursor.patience <= 0))
+      if (cursor.acked > cursor.saved && (running || cursor.roundsToKeep <= 0))
         advances.push({ uid, from: cursor.saved, to: cursor.acked })
-      else if (cursor.saved >= cursor.head && cursor.patience-- <= 0) cursors.delete(uid)
+      else if (cursor.saved >= cursor.head && cursor.roundsToKeep-- <= 0) cursors.delete(uid)
     }
     if (advances.length === 0 || !this.#mark) return
     const stored = await this.#persistence.markRelayed(advances, this.#mark)
@@ -158,7 +177,7 @@ export class Relay {
     for (const { uid, to } of advances) {
       const cursor = cursors.get(uid)
       const relayed = stored.get(uid)
-      // A session that was rewound meanwhile, or deleted, has no use for its cursor.
+      // Drop the cursor of a session that was rewound or deleted meanwhile.
       if (relayed === undefined ? !(uid in existing) : relayed < to) cursors.delete(uid)
       else if (cursor && relayed !== undefined && cursor.acked >= to)
         cursor.saved = Math.max(cursor.saved, to)
@@ -175,7 +194,7 @@ export class Relay {
       acked: relayed,
       saved: relayed,
       catchingUp: false,
-      patience: 0,
+      roundsToKeep: 0,
     }
     this.#cursors.set(uid, cursor)
     return cursor
@@ -187,16 +206,18 @@ export class Relay {
     if (cursor.catchingUp || !current()) return
     cursor.catchingUp = true
     try {
-      // The record that the journal has in memory does not follow the stored cursor.
+      // Load the record, because the journal's cached one does not track the saved cursor.
       const { saved, head } = cursor
       const stored = await this.#persistence.load(cursor.uid)
       if (!current()) return
       if (!stored) return void this.#cursors.delete(cursor.uid)
-      // A replay moves the cursor back, and a failover to a replica that was behind moves the log's end back.
+      // A replay moves the cursor back, and a failover to a replica that was behind moves the log's
+      // end back.
       if (stored.relayed < saved || stored.ledger.head < head)
         return await this.#catchUp(this.#open(stored))
       if (stored.relayed > cursor.sent) cursor.sent = cursor.acked = cursor.saved = stored.relayed
-      // Off its tenant's share of the connections, whose slow reads would keep the relay's few turns from others.
+      // The read does not use the tenant's share of connections. Otherwise that tenant's slow reads
+      // would tie up the relay's few slots.
       await this.#reads.run(cursor.tenant, () =>
         requester.exit(() => this.#readBack(cursor, current)),
       )
@@ -245,7 +266,7 @@ export class Relay {
 
   async #publish(): Promise<void> {
     while (this.#waiting.length > 0) {
-      await sleep(GATHER_MS)
+      await sleep(BATCH_MS)
       const [batch, mark] = [this.#waiting, this.#mark]
       this.#waiting = []
       this.#waitingBytes = 0
@@ -257,7 +278,7 @@ export class Relay {
         for (const { session, seq, previous } of batch)
           if (previous === session.acked) session.acked = seq
       } else {
-        this.doubt()
+        this.reset()
         await sleep(ROUND_MS)
       }
     }
@@ -271,17 +292,17 @@ export function apply(ctx: Context): void {
   const { connection } = ctx.bus
   const publisher = new EventPublisher(connection, 'relay')
   const relay = new Relay(ctx.bus, ctx.persistence, publisher)
-  const rounds = runPeriodically(ctx, ROUND_MS, 'the relay of events', async () => {
+  const rounds = runPeriodically(ctx, ROUND_MS, 'relaying events', async () => {
     if (await relay.round()) rounds.kick()
   })
   ctx.bus.replicas('session-store')
   ctx.effect(() => publisher.close)
-  ctx.effect(() => connection.onInterruption(relay.doubt))
+  ctx.effect(() => connection.onInterruption(relay.reset))
   ctx.effect(() =>
-    connection.subscribe(`$JS.EVENT.ADVISORY.STREAM.DELETED.${STREAMS.events}`, relay.doubt),
+    connection.subscribe(`$JS.EVENT.ADVISORY.STREAM.DELETED.${STREAMS.events}`, relay.reset),
   )
   // After a failover, a seq that has been sent may stand for another event.
-  ctx.on('database/interrupted', relay.doubt)
+  ctx.on('database/interrupted', relay.reset)
   ctx.on('store/committed', (commit) => void (relay.committed(commit) || rounds.kick()))
   ctx.on('service/drain', () => relay.finish())
 }

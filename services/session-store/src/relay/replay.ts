@@ -1,26 +1,29 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Context } from '@deepseek-ai/cordis'
 import { ReplayEvents } from '@drover/contracts/replay'
-import type { StreamMark } from '@drover/plugin/persistence'
-import { serve } from '@drover/runtime/serve'
+import type { StreamMark } from '@drover/plugin/store'
 import { fence } from './stream.ts'
 
-export const inject = ['bus', 'persistence']
+export const inject = ['rpc', 'persistence']
 
-/** `drover replay`. It only moves cursors back: the relay does the rest, and goes on with it whatever dies. */
+/**
+ * Serves `drover replay`. It only moves cursors back. The relay then sends the events, and
+ * continues after any crash.
+ */
 export function apply(ctx: Context): void {
   const { persistence } = ctx
-  serve(ctx, ReplayEvents, async ({ tenant, session, since }, { signal }) => {
+  ctx.rpc.serve(ReplayEvents, async ({ tenant, session, since }, { signal }) => {
     const selection = {
       tenant,
       id: session,
       since: since === undefined ? undefined : new Date(since),
     }
-    // A cursor that is about to be stored would otherwise undo the rewind.
+    // Begin a new epoch first. Otherwise a cursor that is about to be saved would undo the rewind.
     let fenced: StreamMark | undefined
     while (!fenced) fenced = await fence(persistence, await persistence.streamMark())
     const sessions = await persistence.rewind(selection)
-    // A session that is written to meanwhile may never stand still. Its own commits make the relay take it up.
+    // Wait only for sessions with no write since the rewind. A busy session may never be fully
+    // caught up, and its own commits make the relay send its events.
     const rewoundAt = Date.now()
     while (
       !signal.aborted &&

@@ -1,8 +1,11 @@
 import type { Bus } from '@drover/bus/bus'
 import { STREAMS } from '@drover/contracts/subjects'
-import type { RelayCursors, StreamMark } from '@drover/plugin/persistence'
+import type { RelayCursors, StreamMark } from '@drover/plugin/store'
 
-/** Begins a new epoch, so that no replica can store a cursor from before it. Undefined if the mark has changed meanwhile. */
+/**
+ * Begins a new epoch, so that no replica can save a cursor from an earlier one. Returns undefined
+ * if the mark has changed meanwhile.
+ */
 export async function fence(
   cursors: RelayCursors,
   mark: StreamMark,
@@ -12,9 +15,9 @@ export async function fence(
 }
 
 /**
- * Compares the event stream with what PostgreSQL knows it to have acknowledged. If the stream was made anew, or
- * has lost its newest messages, the sessions that had events among those are relayed again from their start.
- * Resolves with a mark that the stream agrees with, or nothing while there is no stream to ask.
+ * Compares the event stream with the mark in PostgreSQL. If the stream was recreated or has lost
+ * its newest messages, the sessions that had events among those are relayed again from their start.
+ * Returns a mark that the stream agrees with, or undefined while the stream is unavailable.
  */
 export async function reconcile(
   bus: Bus,
@@ -22,7 +25,8 @@ export async function reconcile(
   onLoss: () => void,
 ): Promise<StreamMark | undefined> {
   for (;;) {
-    // In this order, another replica's progress between the two cannot pass for a loss.
+    // Read the mark first. Otherwise another replica's progress between the two reads would look
+    // like a loss.
     const mark = await cursors.streamMark()
     const info = await (await bus.jetStream()).streams.info(STREAMS.events).catch(() => undefined)
     if (!info || (info.cluster?.replicas?.length && !info.cluster.leader)) return undefined
@@ -31,7 +35,8 @@ export async function reconcile(
     if (id === mark.id && last_seq >= mark.seq) return mark
 
     onLoss()
-    // Until the mark is replaced, whoever looks finds the same loss, so a crash in between only has the rewind done twice.
+    // Every check finds the same loss until the mark is replaced, so a crash before that only
+    // repeats the rewind.
     const fenced = await fence(cursors, mark)
     if (!fenced) continue
     const { max_age } = info.config

@@ -6,7 +6,7 @@ import { Admission, Config } from './admission.ts'
 function admissionOf(
   maxRunning: number,
   waiting: string[],
-  census = async (): Promise<any[]> => [],
+  countRunning = async (): Promise<any[]> => [],
 ) {
   const started: string[] = []
   const move = (tenant: string, from: string, to: string) =>
@@ -15,14 +15,14 @@ function admissionOf(
       after: { info: { tenant }, ledger: { ...EMPTY_LEDGER, wake: to } },
     } as any)
   const persistence = {
-    census,
+    countRunning,
     backlog: async () =>
       new Map(
         Map.groupBy(waiting, String)
           .entries()
           .map(([tenant, { length }]) => [tenant, length]),
       ),
-    nextInBacklog: async (_, tenant, count) =>
+    nextInBacklog: async (tenant, count) =>
       waiting.filter((name) => name === tenant).slice(0, count),
   }
   async function write(tenant: string) {
@@ -30,7 +30,7 @@ function admissionOf(
     move(tenant, 'backlog', 'pending')
   }
   const admission = new Admission(
-    { persistence, journal: { write }, host: {} } as any,
+    { persistence, journal: { write } } as any,
     Config.parse({ maxRunning }),
   )
   return { admission, started, move }
@@ -56,7 +56,7 @@ test('free places are shared evenly, however long each backlog is', async () => 
 test('a turn that starts while the running ones are being counted keeps its place', async () => {
   const stale = Promise.withResolvers<any[]>()
   const { admission, move } = admissionOf(1, [], () => stale.promise)
-  const counting = admission.census()
+  const counting = admission.countRunning()
   move('a', 'none', 'pending')
   stale.resolve([])
   await counting

@@ -1,14 +1,13 @@
-import type { Context } from '@deepseek-ai/cordis'
 import { DroverError } from '@drover/contracts/errors'
 import { Id } from '@drover/contracts/ids'
 import type { SessionState } from '@drover/contracts/sessions'
 import { Rotation } from '@drover/kernel/rotation'
-import type { Census, Persistence } from '@drover/plugin/persistence'
-import { runPeriodically } from '@drover/runtime/serve'
+import { runPeriodically } from '@drover/plugin'
+import type { Persistence, RunningGroup } from '@drover/plugin/store'
+import { type Commit, stateOf } from '@drover/plugin/store'
 import { Locked } from '@drover/runtime/store-handler'
 import { z } from 'zod'
-import type { Commit, Journal } from '../log/journal.ts'
-import { stateOf } from '../log/ledger.ts'
+import type { SessionJournal, StoreContext } from '../log/journal.ts'
 
 declare module '@deepseek-ai/cordis' {
   interface Context {
@@ -16,36 +15,40 @@ declare module '@deepseek-ai/cordis' {
   }
 }
 
-const running = z.int().positive().describe('Turns of one tenant that run at once')
-const backlog = z.int().min(0).describe("A tenant's turns that may wait. Past it, callers get 429")
+const running = z.int().positive().describe('How many turns of one tenant may run at once')
+const backlog = z
+  .int()
+  .min(0)
+  .describe('How many turns of one tenant may wait to start. Beyond that, callers get 429')
 
 export const Config = z.strictObject({
   maxRunning: z
     .int()
     .positive()
     .default(2000)
-    .describe('Turns that run at once, in the whole deployment'),
+    .describe('How many turns may run at once in the whole deployment'),
   perTenant: z
     .strictObject({ running: running.default(1024), backlog: backlog.default(100_000) })
     .prefault({}),
   tenants: z
     .record(Id, z.strictObject({ running: running.optional(), backlog: backlog.optional() }))
     .default({})
-    .describe('Exceptions to perTenant'),
+    .describe('Overrides of perTenant, by tenant'),
 })
 type Config = z.infer<typeof Config>
 
 /** A backlog of up to this many sessions can be counted several times a second. */
 const CHEAP_TO_COUNT = 10_000
 
-/** A session whose row is locked stays in the backlog, and holds up no other. */
-function unlessLocked(error: unknown): void {
+/** A session whose row is locked stays in the backlog. The others are still admitted. */
+function ignoreLocked(error: unknown): void {
   if (!(error instanceof Locked)) throw error
 }
 
-class Tally extends Map<string, number> {
+/** A number of sessions for each tenant. */
+class TenantCounts extends Map<string, number> {
   total = 0
-  /** While a count is being read from PostgreSQL: the sessions that have come since, which it may have missed. */
+  /** The sessions that were added while a recount is running. Its query may miss them. */
   #since: Map<string, number> | undefined
 
   of(tenant: string): number {
@@ -60,7 +63,10 @@ class Tally extends Map<string, number> {
     if (change > 0) this.#since?.set(tenant, (this.#since.get(tenant) ?? 0) + change)
   }
 
-  /** Counting a session twice delays a turn until the next count. Missing one would break a limit. */
+  /**
+   * Replaces the counts with those that `read` returns. It errs on the high side: counting a
+   * session twice only delays a turn until the next count, but missing one would break a limit.
+   */
   async recount(read: () => Promise<Iterable<readonly [string, number]>>): Promise<void> {
     const since = new Map<string, number>()
     this.#since = since
@@ -72,28 +78,30 @@ class Tally extends Map<string, number> {
 }
 
 /**
- * Bounds the turns that run at once. The rest wait in PostgreSQL and are admitted tenant by tenant, which a
- * FIFO queue cannot do. Each replica counts its own commits between censuses, so the bounds are approximate.
+ * Limits how many turns run at once. The rest wait in PostgreSQL, as the backlog, and tenants are
+ * admitted from it in rotation, which a FIFO queue cannot do. Between recounts a replica sees only
+ * its own commits, so the limits are approximate.
  */
 export class Admission {
-  readonly running = new Tally()
-  readonly backlog = new Tally()
+  readonly running = new TenantCounts()
+  readonly backlog = new TenantCounts()
   readonly #rotation = new Rotation()
   /** Admitted, and not yet committed. */
-  readonly #entering = new Tally()
+  readonly #entering = new TenantCounts()
   readonly #config: Config
   readonly #persistence: Persistence
-  readonly #journal: Journal
-  readonly #lane: string
+  readonly #journal: SessionJournal
 
-  constructor({ persistence, journal, host }: Context, config: Config) {
+  constructor({ persistence, journal }: StoreContext, config: Config) {
     this.#config = config
     this.#persistence = persistence
     this.#journal = journal
-    this.#lane = host.lane
   }
 
-  /** Calls `write` with whether a new turn of the tenant may start at once. Throws if it may not even wait. */
+  /**
+   * Calls `write`, and tells it whether the tenant's new turn may start at once. Throws OVERLOADED
+   * if the turn must wait and the tenant's backlog is full.
+   */
   async enter<Result>(
     tenant: string,
     write: (admitted: boolean) => Promise<Result>,
@@ -119,7 +127,10 @@ export class Admission {
     return this.backlog.of(tenant) === 0 && this.#room(tenant) > 0 && !this.isContended(tenant)
   }
 
-  /** Whether another tenant has a turn that waits for a place, and is not held back by a limit of its own. */
+  /**
+   * Whether another tenant has a turn that waits for a place, and is not held back by a limit of
+   * its own.
+   */
   isContended(tenant: string): boolean {
     return (
       this.backlog.total > 0 &&
@@ -134,38 +145,38 @@ export class Admission {
   count({ before, after }: Commit): void {
     const [from, to] = [stateOf(before.ledger), stateOf(after.ledger)]
     if (from === to) return
-    this.#tally(from)?.add(after.info.tenant, -1)
-    this.#tally(to)?.add(after.info.tenant, 1)
+    this.#countsOf(from)?.add(after.info.tenant, -1)
+    this.#countsOf(to)?.add(after.info.tenant, 1)
   }
 
-  async census(): Promise<Census[]> {
-    let census: Census[] = []
+  async countRunning(): Promise<RunningGroup[]> {
+    let groups: RunningGroup[] = []
     await this.running.recount(async () => {
-      census = await this.#persistence.census(this.#lane)
-      return census.map(({ tenant, sessions }) => [tenant, sessions] as const)
+      groups = await this.#persistence.countRunning()
+      return groups.map(({ tenant, sessions }) => [tenant, sessions] as const)
     })
-    return census
+    return groups
   }
 
   countBacklog(): Promise<void> {
-    return this.backlog.recount(() => this.#persistence.backlog(this.#lane))
+    return this.backlog.recount(() => this.#persistence.backlog())
   }
 
   async admit(): Promise<void> {
     for (const { tenant, places } of this.shares()) {
-      const uids = await this.#persistence.nextInBacklog(this.#lane, tenant, places)
+      const uids = await this.#persistence.nextInBacklog(tenant, places)
       if (uids.length === 0) this.backlog.add(tenant, -this.backlog.of(tenant))
       await Promise.all(
         uids.map((uid) =>
-          this.#journal.write(uid, { operation: { kind: 'admit' } }).catch(unlessLocked),
+          this.#journal.write(uid, { operation: { kind: 'admit' } }).catch(ignoreLocked),
         ),
       )
     }
   }
 
   /**
-   * Shares the free places among the tenants that wait: those with the fewest running turns first, and equals in
-   * rotation. Each share must be used before the next is asked for.
+   * Shares the free places among the tenants that wait: those with the fewest running turns first,
+   * and equals in rotation. Each share must be used before the next is asked for.
    */
   *shares(): Generator<{ tenant: string; places: number }> {
     this.#rotation.update(this.backlog)
@@ -197,7 +208,7 @@ export class Admission {
     )
   }
 
-  #tally(state: SessionState): Tally | undefined {
+  #countsOf(state: SessionState): TenantCounts | undefined {
     if (state === 'running') return this.running
     return state === 'queued' ? this.backlog : undefined
   }
@@ -205,15 +216,24 @@ export class Admission {
 
 export const inject = ['persistence', 'journal']
 
-export function apply(ctx: Context, config: Config): void {
+export function apply(ctx: StoreContext, config: Config): void {
   const admission = new Admission(ctx, config)
   ctx.provide('admission', admission)
-  const counting = runPeriodically(ctx, 1000, 'the count of the backlog', () =>
+  ctx.provide('turnCounts', {
+    get running() {
+      return admission.running.total
+    },
+    get queued() {
+      return admission.backlog.total
+    },
+  })
+  const counting = runPeriodically(ctx, 1000, 'counting the backlog', () =>
     admission.countBacklog(),
   )
-  const admitting = runPeriodically(ctx, 200, 'admission from the backlog', () => admission.admit())
-  // Another replica may have put a tenant in the backlog, for whom this one's sessions must make room.
-  runPeriodically(ctx, 200, 'the watch on the backlog', async () => {
+  const admitting = runPeriodically(ctx, 200, 'admitting from the backlog', () => admission.admit())
+  // Another replica may have put a tenant in the backlog. This replica must learn of it soon, so
+  // that its sessions make room.
+  runPeriodically(ctx, 200, 'checking for a new backlog', async () => {
     if (admission.isFull && admission.backlog.total < CHEAP_TO_COUNT) counting.kick()
   })
   ctx.on('store/committed', (commit) => {

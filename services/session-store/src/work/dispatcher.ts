@@ -3,11 +3,8 @@ import type { Bus } from '@drover/bus/bus'
 import type { SessionEvent } from '@drover/contracts/events'
 import { LIMITS } from '@drover/contracts/limits'
 import { refOf } from '@drover/contracts/sessions'
-import { queues } from '@drover/contracts/subjects'
 import { AbortCall, Notice, type ToolDispatch, type Wake } from '@drover/contracts/work'
-import type { OpenCall, SessionRecord } from '@drover/plugin/persistence'
-import type { Entry } from '../log/entry.ts'
-import type { Commit } from '../log/journal.ts'
+import type { Commit, LoadedSession, OpenCall, SessionRecord } from '@drover/plugin/store'
 import { type Dispatches, dispatchesOf } from '../log/ledger.ts'
 import { toolWork } from './tool-work.ts'
 
@@ -22,7 +19,11 @@ function wakeOf({ info, ledger }: SessionRecord, events: SessionEvent[]): Wake {
   return { session: info, head, checkpoint, ended, checksum, events, losses }
 }
 
-/** Sends owed work on its way. Any of it may be lost: the supervisor finds that out, and sends it again. */
+/**
+ * Sends pending work to those who do it: wake-ups to the loops' queue, and tool calls to their
+ * pools' queues. Any message may be lost. `overdue.ts` and `takeover.ts` detect that, and send the
+ * work again.
+ */
 export class Dispatcher {
   readonly #bus: Bus
 
@@ -30,56 +31,66 @@ export class Dispatcher {
     this.#bus = bus
   }
 
-  committed({ entry, operation, before, after, events, rows }: Commit): void {
+  /** Sends the work that a commit has made pending, and tells the holder about new events. */
+  committed({ session, operation, before, after, events, rows }: Commit): void {
     const { holder } = after.ledger
-    // A loop reads large events from the log, at its own pace.
-    const carried =
+    // Large events are left out of the message. The loop reads them from the log.
+    const inline =
       rows.reduce((sum, { data }) => sum + data.length, 0) > LIMITS.inlineBytes ? [] : events
     if (holder && events.length > 0 && operation.kind !== 'decision')
-      this.#bus.tell(holder, Notice, wakeOf(after, carried))
-    this.send(entry, after, dispatchesOf(before.ledger, after.ledger), carried)
+      this.#bus.tell(holder, Notice, wakeOf(after, inline))
+    this.send(session, after, dispatchesOf(before.ledger, after.ledger), inline)
   }
 
-  /** Tells the holder where the log ends, in case a notice was lost. */
-  nudge(record: SessionRecord): void {
+  /** Tells the loop that holds the session where its log ends, in case a notice was lost. */
+  notifyHolder(record: SessionRecord): void {
     if (record.ledger.holder) this.#bus.tell(record.ledger.holder, Notice, wakeOf(record, []))
   }
 
-  /** Stops whoever works for a session that is gone. A loop lets go of a log that ends before the head that it was told. */
+  /**
+   * Stops the loop and the workers of a deleted session. The loop is told of an event that does not
+   * exist, and releases the session when it cannot read that event.
+   */
   dismiss(record: SessionRecord): void {
-    this.nudge({ ...record, ledger: { ...record.ledger, head: record.ledger.head + 1 } })
+    this.notifyHolder({ ...record, ledger: { ...record.ledger, head: record.ledger.head + 1 } })
     this.abort(record, record.ledger.calls)
   }
 
+  /** Queues a wake-up, which any loop may take. */
   wake(record: SessionRecord, events: SessionEvent[] = []): void {
-    this.#bus.enqueue(queues.wake(record.lane), record.info, wakeOf(record, events), () =>
-      wakeOf(record, []),
+    this.#bus.enqueue(
+      this.#bus.queuesOf(record.keeper).wake,
+      record.info,
+      wakeOf(record, events),
+      () => wakeOf(record, []),
     )
   }
 
+  /** Tells the workers that are running these calls to stop them. */
   abort({ info }: SessionRecord, calls: readonly OpenCall[]): void {
     for (const { id, worker } of calls)
       if (worker) this.#bus.tell(worker, AbortCall, { session: refOf(info), callId: id })
   }
 
   send(
-    entry: Entry,
+    session: LoadedSession,
     record: SessionRecord,
     { wake, calls, aborts }: Dispatches,
     events: SessionEvent[] = [],
   ): void {
     if (wake) this.wake(record, events)
     this.abort(record, aborts)
-    for (const call of calls) void this.#enqueue(entry, record, call)
+    for (const call of calls) void this.#enqueueCall(session, record, call)
   }
 
-  async #enqueue(entry: Entry, record: SessionRecord, call: OpenCall): Promise<void> {
-    const work = await toolWork(entry, record, call).catch(() => undefined)
+  async #enqueueCall(session: LoadedSession, record: SessionRecord, call: OpenCall): Promise<void> {
+    const work = await toolWork(session, record, call).catch(() => undefined)
     const queuedAt = work ? Date.parse((work.resume.at(-1) ?? work.call).time) : Date.now()
     const ticket: ToolDispatch = { session: refOf(record.info), callId: call.id, queuedAt }
+    // Only a first dispatch carries the work. For a later one, the worker asks the store for it.
     const isFirst = call.resume.length === 0 && call.deliveries === 1
     this.#bus.enqueue(
-      queues.tools(record.lane, call.pool),
+      this.#bus.queuesOf(record.keeper).tools(call.pool),
       record.info,
       isFirst ? { ...ticket, work } : ticket,
       () => ticket,
@@ -93,4 +104,7 @@ export function apply(ctx: Context): void {
   const dispatcher = new Dispatcher(ctx.bus)
   ctx.provide('dispatcher', dispatcher)
   ctx.on('store/committed', (commit) => dispatcher.committed(commit))
+  ctx.on('store/erased', (records) => {
+    for (const record of records) dispatcher.dismiss(record)
+  })
 }

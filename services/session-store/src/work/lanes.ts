@@ -1,52 +1,129 @@
-import type { Context } from '@deepseek-ai/cordis'
+/**
+ * Sessions that belong to another lane.
+ *
+ * A deployment has one lane, and each `drover run` has its own. They can share a database, but a
+ * turn runs in the lane that asked for it, with that lane's plugins, keys and workers. A session
+ * is in the lane of its writer. Only the stores of that lane watch its work and run its jobs.
+ */
+
+import type { Bus } from '@drover/bus/bus'
 import { DroverError } from '@drover/contracts/errors'
 import { MAIN_LANE } from '@drover/contracts/ids'
-import { SUBAGENT } from '@drover/contracts/subagents'
-import type { Job, SessionRecord } from '@drover/plugin/persistence'
-import { childId } from '@drover/plugins/subagents/delegation'
-import type {} from './jobs.ts'
+import type { SessionInfo } from '@drover/contracts/sessions'
+import { type Address, laneAt } from '@drover/contracts/subjects'
+import type { Job, SessionRecord } from '@drover/plugin/store'
+import { type SessionJob, stateOf } from '@drover/plugin/store'
+import { childId } from '@drover/session/ids'
+import type { StoreContext, WriteRequest, WriteResult } from '../log/journal.ts'
 
-/** Owed by a session that is taken out of the lane of a process that has gone. */
-export const adoption = (lane: string): Job => ({ kind: 'adoption', payload: lane })
+const PROBE_MS = 1000
+const ADOPTION = 'adoption'
 
-/** An answer to a `drover run` that has gone would be accepted, and then nothing would act on it. */
-export async function refuseIfAbandoned(
-  { bus }: Pick<Context, 'bus'>,
-  { info, lane, keeper, ledger }: SessionRecord,
-  callId: string,
-): Promise<void> {
-  if (
-    lane === bus.lane ||
-    lane === MAIN_LANE ||
-    !ledger.calls.some(({ id, awaits }) => id === callId && awaits)
-  )
-    return
-  if ((await bus.probe(keeper, 1000)) !== 'absent') return
+/** The job that moves a session's jobs and child sessions out of the lane that it has left. */
+const adoption = (lane: string): Job => ({ kind: ADOPTION, payload: lane })
+
+const isIdle = ({ ledger }: SessionRecord): boolean => stateOf(ledger) === 'idle'
+
+function isInLaneOf(store: Address, { keeper: writer }: SessionRecord): boolean {
+  return writer === store || laneAt(writer) === laneAt(store)
+}
+
+async function hasEnded(bus: Bus, { keeper: writer }: SessionRecord): Promise<boolean> {
+  return (await bus.probe(writer, PROBE_MS)) === 'absent'
+}
+
+/**
+ * The session's writer after a write by `store`, or undefined if `adopt` refuses the write. A store
+ * does not watch the work of another lane, so it becomes the writer there only by adoption.
+ */
+export function writerAfter(
+  record: SessionRecord,
+  store: Address,
+  adopt: WriteRequest['adopt'],
+): Address | undefined {
+  if (isInLaneOf(store, record)) return store
+  if (!adopt) return record.keeper
+  return adopt(record) ? store : undefined
+}
+
+/**
+ * Writes input that wakes a session. A session of another lane first moves to this one, if it is
+ * idle or its process has ended. If it is in the middle of a turn there, a new turn is refused.
+ */
+export async function writeAndAdopt(
+  { bus, journal, persistence }: Pick<StoreContext, 'bus' | 'journal' | 'persistence'>,
+  { uid, id }: SessionInfo,
+  request: WriteRequest,
+  { startsTurn }: { startsTurn: boolean },
+): Promise<WriteResult> {
+  let written = await journal.write(uid, { ...request, adopt: isIdle })
+  if (written.status !== 'superseded') return written
+  const busy = await persistence.load(uid)
+  if (!busy) return { status: 'gone' }
+  if (await hasEnded(bus, busy)) {
+    written = await journal.write(uid, {
+      ...request,
+      adopt: (record) => record.version === busy.version || isIdle(record),
+      jobs: [adoption(laneAt(busy.keeper))],
+    })
+  } else if (!startsTurn) {
+    // A cancel or a compaction is meant for the process that runs the turn.
+    written = await journal.write(uid, request)
+  }
+  if (written.status !== 'superseded') return written
   throw new DroverError(
-    'CONFLICT',
-    `the \`drover run\` that asked has ended. Continue ${info.parent ? `the session that "${info.id}" is a subagent of` : `"${info.id}"`} with \`drover run --session\`, which asks again, or cancel it`,
+    'SESSION_BUSY',
+    `the session "${id}" is in the middle of a turn in another drover process`,
   )
 }
 
+/** Throws if the call is parked in a `drover run` that has ended. Nothing would use its answer. */
+export async function assertAnswerable(
+  bus: Bus,
+  record: SessionRecord,
+  callId: string,
+): Promise<void> {
+  const { info, keeper: writer, ledger } = record
+  if (isInLaneOf(bus.address, record) || laneAt(writer) === MAIN_LANE) return
+  const isParked = ledger.calls.some(({ id, awaits }) => id === callId && awaits)
+  if (!isParked || !(await hasEnded(bus, record))) return
+  const session = info.parent ? `the session that "${info.id}" is a subagent of` : `"${info.id}"`
+  throw new DroverError(
+    'CONFLICT',
+    `the \`drover run\` that asked has ended. Continue ${session} with \`drover run --session\`, which asks again, or cancel it`,
+  )
+}
+
+export const refuseIfAbandoned = (
+  { bus }: Pick<StoreContext, 'bus'>,
+  record: SessionRecord,
+  callId: string,
+) => assertAnswerable(bus, record, callId)
+
 export const inject = ['database', 'persistence', 'journal', 'jobs']
 
-/** Brings a session's jobs and subagents along when another process takes over the turn of a killed `drover run`. */
-export function apply(ctx: Context): void {
+/**
+ * Moves a session's jobs and child sessions along when it is adopted from a killed `drover run`.
+ */
+export function apply(ctx: StoreContext): void {
   const { database, persistence, journal, jobs, host } = ctx
   ctx.effect(() =>
-    jobs.handle('adoption', async ({ tenant, uid, payload }) => {
-      const lane = payload as string
-      const left = database.db
+    jobs.handle(ADOPTION, async ({ tenant, uid, payload: oldLane }: SessionJob<string>) => {
+      await database.db
         .updateTable('jobs')
-        .where('lane', '=', lane)
+        .set({ lane: laneAt(host.address) })
+        .where('lane', '=', oldLane)
         .where('session', '=', uid)
-      await left.set({ lane: host.lane }).execute()
+        .execute()
       for (const { id, awaits } of (await persistence.load(uid))?.ledger.calls ?? []) {
-        const child =
-          awaits === SUBAGENT && (await persistence.find({ tenant, id: childId({ uid }, id) }))
-        if (!child || (await persistence.load(child.info.uid))?.lane !== lane) continue
-        const operation = { kind: 'input' as const, events: [], admitted: true }
-        await journal.write(child.info.uid, { operation, adopt: true, jobs: [adoption(lane)] })
+        const found = awaits && (await persistence.find({ tenant, id: childId({ uid }, id) }))
+        const child = found && (await persistence.load(found.info.uid))
+        if (!child || laneAt(child.keeper) !== oldLane) continue
+        await journal.write(child.info.uid, {
+          operation: { kind: 'input', events: [], admitted: true },
+          adopt: () => true,
+          jobs: [adoption(oldLane)],
+        })
       }
     }),
   )

@@ -5,10 +5,13 @@ import { type Address, serviceAt } from '@drover/contracts/subjects'
 
 const PROBE_MS = 500
 
-/** Rounds further apart than this mean that the store itself was stalled, or PostgreSQL away. */
+/** A longer gap between rounds means that this store was stalled, or PostgreSQL was unreachable. */
 const STALL_MS = 3000
 
-/** Says who is gone. Time counts against an instance only while this store can show that it would have heard it. */
+/**
+ * Detects processes that are gone. Silence counts against a process only while this store can show
+ * that it would have heard an answer.
+ */
 export class Liveness {
   readonly #bus: Bus
   readonly #workerSilenceMs: number
@@ -31,13 +34,14 @@ export class Liveness {
     this.#missingSince = new Map()
     if (self !== 'alive') return []
     return addresses.filter((address, index) => {
-      // A store that cannot commit still answers pings, but has left the roster.
-      const isAside =
+      // A store that cannot commit still answers pings, but leaves the replica set.
+      const isUnavailable =
         serviceAt(address) === 'session-store' && !this.#bus.replicas('session-store').has(address)
-      if (answers[index] === 'alive' && !isAside) return false
+      if (answers[index] === 'alive' && !isUnavailable) return false
       const since = known?.get(address) ?? now
       this.#missingSince.set(address, since)
-      // Giving up on a worker loses a real result. A mistake about anyone else only wastes a model call.
+      // Wrongly declaring a worker gone loses a real result, so it gets more time. For any other
+      // service the mistake only wastes a model call.
       if (serviceAt(address) === 'tool-executor') return now - since >= this.#workerSilenceMs
       if (answers[index] === 'alive') return now - since >= PRESENCE_MS
       return answers[index] === 'absent' || now - since >= SILENCE_MS

@@ -1,36 +1,42 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import type { Context } from '@deepseek-ai/cordis'
 import { hasCode } from '@drover/contracts/errors'
-import { type Address, type Queue, queues, STREAMS } from '@drover/contracts/subjects'
+import { type Address, type Queue, STREAMS } from '@drover/contracts/subjects'
 import { FindMissingCalls, FRESH_DISPATCH_MS } from '@drover/contracts/work'
-import type { SessionRecord } from '@drover/plugin/persistence'
-import { runPeriodically } from '@drover/runtime/serve'
+import { runPeriodically } from '@drover/plugin'
+import type { SessionRecord } from '@drover/plugin/store'
+import type { StoreContext } from '../log/journal.ts'
 import { awaitsLoop, isUnheld } from '../log/ledger.ts'
 
 export const inject = ['bus', 'persistence', 'journal', 'dispatcher']
 
 const ROUND_MS = 1000
 
-/** Work that nobody holds, and where its stream ended when it was first noticed: its message, if any, is before that. */
+/** Pending work that has no holder, so its message may have been lost. */
 interface Suspect {
+  /** When the stream was created. */
   stream: string
+  /** The stream's last sequence when the work was noticed. Its message, if any, is not later. */
   mark: number
+  /** The queue has delivered everything up to `mark`, or the stream has been recreated. */
   passed: boolean
 }
 
 /**
- * Sends again what the bus has lost. Unheld work goes out again only a round after its queue has passed it or
- * has been made anew: going by time alone would fill the queue of a pool that has no workers with copies.
- * Tool calls that wait are taken out of order, lost ones too, so such a queue has passed a call only once it keeps up.
+ * Resends work that the bus has lost. Work with no holder is resent one round after its queue has
+ * delivered past its position, or has been recreated. A timeout alone would fill the queue of a
+ * pool that has no workers with duplicates.
+ *
+ * Waiting tool calls are picked out of order, including lost ones. So a tool queue counts as past a
+ * call only once it has caught up with the end of the stream.
  */
-export function apply(ctx: Context): void {
+export function apply(ctx: StoreContext): void {
   const { bus, persistence, journal, dispatcher, host } = ctx
   let suspects = new Map<string, Suspect>()
 
-  /** The workers that have not answered the last question yet. */
+  /** The workers that have not yet answered the previous `FindMissingCalls`. */
   const asking = new Set<Address>()
 
-  /** A worker that is gone is the row `takeover`'s business. This finds calls that a live one no longer has. */
+  /** Finds calls that a live worker no longer has. `takeover.ts` handles workers that are gone. */
   function checkWorkers(records: readonly SessionRecord[]): void {
     const held = records.flatMap(({ info, ledger }) =>
       ledger.calls.flatMap(({ worker, token }) =>
@@ -62,10 +68,10 @@ export function apply(ctx: Context): void {
     }
   }
 
-  runPeriodically(ctx, ROUND_MS, 'the search for overdue work', async () => {
-    const records = await persistence.overdue(host.lane, host.address, ROUND_MS)
+  runPeriodically(ctx, ROUND_MS, 'resending lost work', async () => {
+    const records = await persistence.stalled(ROUND_MS, host.address)
     for (const record of records) {
-      dispatcher.nudge(record)
+      dispatcher.notifyHolder(record)
       dispatcher.abort(
         record,
         record.ledger.calls.filter(({ cancelled }) => cancelled),
@@ -103,15 +109,15 @@ export function apply(ctx: Context): void {
 
     await Promise.all(
       unheld.map((record) => {
-        const { info, ledger, lane, version } = record
-        if (awaitsLoop(ledger) && isLost(`${info.uid} ${version}`, queues.wake(lane), true))
+        const { info, ledger, version } = record
+        if (awaitsLoop(ledger) && isLost(`${info.uid} ${version}`, bus.queues.wake, true))
           dispatcher.wake(record)
         const lost = ledger.calls.filter(
           (call) =>
             isUnheld(call) &&
             isLost(
               `${info.uid} ${call.id} ${call.deliveries} ${call.resume.length}`,
-              queues.tools(lane, call.pool),
+              bus.queues.tools(call.pool),
               false,
             ),
         )

@@ -1,19 +1,12 @@
-import type { Context } from '@deepseek-ai/cordis'
 import type { ReplicaSet } from '@drover/bus/replicas'
 import { type Address, serviceAt } from '@drover/contracts/subjects'
-import { runPeriodically } from '@drover/runtime/serve'
+import { runPeriodically } from '@drover/plugin'
+import type { Commit } from '@drover/plugin/store'
 import { LRUCache } from 'lru-cache'
 import { z } from 'zod'
-import type { Commit } from '../log/journal.ts'
+import type { StoreContext } from '../log/journal.ts'
 import { awaitsLoop, dispatchesOf, EMPTY_LEDGER } from '../log/ledger.ts'
 import { Liveness } from './liveness.ts'
-
-declare module '@deepseek-ai/cordis' {
-  interface Events {
-    /** This store found an instance gone, and took back the work of this many sessions. */
-    'store/takeover'(address: Address, sessions: number): void
-  }
-}
 
 export const inject = ['bus', 'persistence', 'journal', 'dispatcher', 'admission']
 
@@ -22,7 +15,7 @@ export const Config = z.strictObject({
     .int()
     .min(1000)
     .default(10_000)
-    .describe('A tool worker that answers no ping for this long is dead'),
+    .describe('A tool worker that answers no ping for this many milliseconds counts as dead'),
 })
 
 const ROUND_MS = 150
@@ -30,19 +23,25 @@ const ROUND_MS = 150
 const WATCH_MS = 2 * ROUND_MS
 
 /** Takes work back from loops, workers and other stores that are gone. */
-export function apply(ctx: Context, config: z.infer<typeof Config>): void {
+export function apply(ctx: StoreContext, config: z.infer<typeof Config>): void {
   const { bus, persistence, journal, dispatcher, admission, host, log } = ctx
   const liveness = new Liveness(bus, config.workerSilenceMs)
   const [loops, stores] = [bus.replicas('agent-loop'), bus.replicas('session-store')]
-  /** Loops and stores whose connections have closed, and whose sessions have not been taken back yet. */
+  /**
+   * Loops and stores whose connections have closed, and whose sessions have not been taken back
+   * yet.
+   */
   const absent = new Set<Address>()
-  /** A watched instance is reported again and again, which catches a commit of its own that lands after its death. */
+  /**
+   * Loops that were recently lost. A watched process is reported absent repeatedly, which catches a
+   * commit of its own that lands after its death.
+   */
   const lostLoops = new LRUCache<Address, true>({ max: 256, ttl: 10 * WATCH_MS })
   /** The wake-ups that were sent again when the last loop was lost, by session and version. */
   let resent = new Set<string>()
 
   async function takeOver(address: Address): Promise<void> {
-    const uids = await persistence.dependingOn(host.lane, address)
+    const uids = await persistence.dependingOn(address)
     if (uids.length === 0) return
     log.info(
       { instance: address, sessions: uids.length },
@@ -54,27 +53,31 @@ export function apply(ctx: Context, config: z.infer<typeof Config>): void {
     )
   }
 
-  /** A store that died between a commit and its dispatch left work that nobody has been told of. */
-  async function inherit({ entry, before }: Commit): Promise<void> {
+  /**
+   * Resends the pending work of a session whose previous writer is gone. That store may have died
+   * between a commit and its dispatch.
+   */
+  async function resendForLostWriter({ session, before }: Commit): Promise<void> {
     if (stores.has(before.keeper) && (await bus.probe(before.keeper, 500)) === 'alive') return
-    const owedBefore = dispatchesOf(EMPTY_LEDGER, before.ledger)
-    const { wake, calls, aborts } = dispatchesOf(EMPTY_LEDGER, entry.record.ledger)
-    dispatcher.send(entry, entry.record, {
-      wake: wake && owedBefore.wake,
-      calls: calls.filter(({ id }) => owedBefore.calls.some((call) => call.id === id)),
+    const pendingBefore = dispatchesOf(EMPTY_LEDGER, before.ledger)
+    const { wake, calls, aborts } = dispatchesOf(EMPTY_LEDGER, session.record.ledger)
+    dispatcher.send(session, session.record, {
+      wake: wake && pendingBefore.wake,
+      calls: calls.filter(({ id }) => pendingBefore.calls.some((call) => call.id === id)),
       aborts,
     })
-    dispatcher.nudge(entry.record)
+    dispatcher.notifyHolder(session.record)
   }
 
   /**
-   * A lost loop may have received a wake-up that it never acknowledged, which the queue would hold until its ack timeout.
-   * Each is sent again only once, so that one that crashes loops still reaches its delivery limit.
+   * A lost loop may have received a wake-up and never acknowledged it. The queue would hold that
+   * until its ack timeout. Each wake-up is resent only once, so that one that crashes loops still
+   * reaches its delivery limit.
    */
   async function resendWakeUps(): Promise<void> {
     const earlier = resent
     resent = new Set()
-    for (const record of await persistence.overdue(host.lane, host.address, 0)) {
+    for (const record of await persistence.stalled(0, host.address)) {
       if (!awaitsLoop(record.ledger)) continue
       const key = `${record.info.uid} ${record.version}`
       resent.add(key)
@@ -90,37 +93,32 @@ export function apply(ctx: Context, config: z.infer<typeof Config>): void {
     const { before, after } = commit
     if (after.ledger.holder) bus.watch(after.ledger.holder, WATCH_MS)
     else if (awaitsLoop(after.ledger)) watchAll(loops)
-    return before.keeper === after.keeper ? undefined : inherit(commit)
+    return before.keeper === after.keeper ? undefined : resendForLostWriter(commit)
   })
 
-  const takeovers = runPeriodically(
-    ctx,
-    1000,
-    'the takeover from instances that were killed',
-    async () => {
-      const addresses = [...absent]
-      absent.clear()
-      const newlyLost = addresses.filter(
-        (address) => serviceAt(address) === 'agent-loop' && !lostLoops.has(address),
-      )
-      for (const address of newlyLost) lostLoops.set(address, true)
-      if (newlyLost.length > 0 && loops.members.length > 0) await resendWakeUps()
-      await Promise.all(addresses.map(takeOver))
-    },
-  )
+  const takeovers = runPeriodically(ctx, 1000, 'taking over from killed processes', async () => {
+    const addresses = [...absent]
+    absent.clear()
+    const newlyLost = addresses.filter(
+      (address) => serviceAt(address) === 'agent-loop' && !lostLoops.has(address),
+    )
+    for (const address of newlyLost) lostLoops.set(address, true)
+    if (newlyLost.length > 0 && loops.members.length > 0) await resendWakeUps()
+    await Promise.all(addresses.map(takeOver))
+  })
   ctx.effect(() =>
     bus.onAbsent((address) => {
-      // A worker may reconnect with a real result, so it gets its full time.
+      // A worker may reconnect with a real result, so it gets the whole of `workerSilenceMs`.
       if (!['agent-loop', 'session-store'].includes(serviceAt(address))) return
       absent.add(address)
       takeovers.kick()
     }),
   )
 
-  runPeriodically(ctx, ROUND_MS, 'the watch on holders of work', async () => {
-    const census = await admission.census()
-    if (census.length > 0) for (const roster of [loops, stores]) watchAll(roster)
-    const addresses = new Set(census.flatMap((group) => group.addresses))
+  runPeriodically(ctx, ROUND_MS, 'checking the holders of work', async () => {
+    const groups = await admission.countRunning()
+    if (groups.length > 0) for (const replicas of [loops, stores]) watchAll(replicas)
+    const addresses = new Set(groups.flatMap((group) => group.addresses))
     addresses.delete(host.address)
     await Promise.all((await liveness.gone([...addresses])).map(takeOver))
   })

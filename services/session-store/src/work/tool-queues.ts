@@ -6,14 +6,16 @@ import {
   type QueuedToolCall,
   type ToolWork,
 } from '@drover/contracts/work'
-import { serve } from '@drover/runtime/serve'
 import { isUnheld } from '../log/ledger.ts'
 import { CallPicker, type Choice } from './call-picker.ts'
 import { toolWork } from './tool-work.ts'
 
-export const inject = ['bus', 'persistence', 'journal']
+export const inject = ['rpc', 'persistence', 'journal']
 
-/** How old a pool's list of waiting calls may be. A call that is newer than the list cannot be picked ahead of its ticket. */
+/**
+ * Cache lifetime of a pool's list of waiting calls. A call that is newer than the list cannot be
+ * picked before its own ticket arrives.
+ */
 const LIST_MS = 50
 const SESSIONS_PER_TENANT = 100
 
@@ -24,15 +26,18 @@ interface Pool {
   listing?: Promise<void>
 }
 
-/** Gives workers the calls that their queues' messages stand for. It does nothing while no call waits for a slot. */
+/**
+ * Serves tool calls to workers, in exchange for the messages on their queues. It does nothing while
+ * no call waits for a slot.
+ */
 export function apply(ctx: Context): void {
-  const { persistence, journal, host } = ctx
+  const { persistence, journal } = ctx
   const pools = new Map<string, Pool>()
 
   async function load({ session, callId }: CallRef): Promise<ToolWork | null> {
-    const entry = await journal.load(session.uid)
-    const call = entry?.record.ledger.calls.find(({ id }) => id === callId)
-    return entry && call && isUnheld(call) ? toolWork(entry, entry.record, call) : null
+    const loaded = await journal.load(session.uid)
+    const call = loaded?.record.ledger.calls.find(({ id }) => id === callId)
+    return loaded && call && isUnheld(call) ? toolWork(loaded, loaded.record, call) : null
   }
 
   /** The pool's picker, with a list that was asked for at `since` or later. */
@@ -41,7 +46,7 @@ export function apply(ctx: Context): void {
     pools.set(name, pool)
     async function list(): Promise<void> {
       const askedAt = performance.now()
-      pool.picker.update(await persistence.waitingCalls(host.lane, name, SESSIONS_PER_TENANT))
+      pool.picker.update(await persistence.waitingCalls(name, SESSIONS_PER_TENANT))
       pool.listedAt = askedAt
     }
     while (pool.listedAt < since) {
@@ -68,13 +73,14 @@ export function apply(ctx: Context): void {
     return null
   }
 
-  serve(ctx, GetToolWork, load)
+  ctx.rpc.serve(GetToolWork, load)
 
-  serve(ctx, ExchangeTicket, async ({ pool, ticket }) => {
+  ctx.rpc.serve(ExchangeTicket, async ({ pool, ticket }) => {
     const now = performance.now()
     const picker = await pickerOf(pool, now - LIST_MS)
     const earlier = picker.recall(ticket)
-    // A ticket is thrown away only on a new list, or the call that gave it up would be left without one.
+    // Discard a ticket only after a fresh list has no call for it. Otherwise a waiting call could
+    // be left without a ticket.
     return (
       (earlier && (await workOf(earlier))) ??
       (await pickWork(picker, ticket)) ??

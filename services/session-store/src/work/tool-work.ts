@@ -1,18 +1,17 @@
 import type { ResumeEvent, ToolWork } from '@drover/contracts/work'
-import type { OpenCall, SessionRecord } from '@drover/plugin/persistence'
-import type { Entry } from '../log/entry.ts'
+import type { LoadedSession, OpenCall, SessionRecord } from '@drover/plugin/store'
 
-/** All that a worker needs to run a call. */
+/** Gathers everything that a worker needs to run a call. */
 export async function toolWork(
-  entry: Entry,
+  session: LoadedSession,
   { info, ledger }: SessionRecord,
   open: OpenCall,
 ): Promise<ToolWork> {
   const [call, turn, reply, ...resume] = await Promise.all([
-    entry.eventAt<'tool/call'>(open.seq),
-    entry.eventAt<'turn/start'>(ledger.turn),
-    entry.eventAt<'assistant/message'>(ledger.reply),
-    ...open.resume.map((seq) => entry.eventAt<ResumeEvent['type']>(seq)),
+    session.eventAt<'tool/call'>(open.seq),
+    session.eventAt<'turn/start'>(ledger.turn),
+    session.eventAt<'assistant/message'>(ledger.reply),
+    ...open.resume.map((seq) => session.eventAt<ResumeEvent['type']>(seq)),
   ])
   const { principal, claims, traceparent } = turn.data
   return {

@@ -1,10 +1,9 @@
 import { randomUUID } from 'node:crypto'
 import type { Context } from '@deepseek-ai/cordis'
 import { messageOf } from '@drover/contracts/errors'
-import { MAIN_LANE } from '@drover/contracts/ids'
 import { GetCatalogs, PublishCatalog } from '@drover/contracts/store'
-import { type Queue, queues, STREAMS, subjects } from '@drover/contracts/subjects'
-import { runPeriodically, serve } from '@drover/runtime/serve'
+import { type Queue, queues, STREAMS } from '@drover/contracts/subjects'
+import { runPeriodically } from '@drover/plugin'
 import {
   AckPolicy,
   DiscardPolicy,
@@ -34,7 +33,7 @@ export const Config = z.strictObject({
     .min(1)
     .max(5)
     .optional()
-    .describe('Of each stream. By default 3 on a NATS cluster, otherwise 1'),
+    .describe('Replicas of each stream. By default 3 on a NATS cluster, otherwise 1'),
   events: bounds(7 * 24, 1024),
   requests: bounds(7 * 24, 256),
   replies: bounds(7 * 24, 256),
@@ -49,7 +48,8 @@ function streams({ events, requests, replies }: Config): Stream[] {
     max_bytes: maxMegabytes * MB,
   })
   return [
-    // PostgreSQL has all of this, and admission bounds it, so the queues need neither a disk nor a size.
+    // Queued work is also in PostgreSQL, and admission limits it, so this stream needs neither a
+    // disk nor a size limit.
     {
       name: STREAMS.work,
       subjects: ['drover.work.>'],
@@ -57,7 +57,7 @@ function streams({ events, requests, replies }: Config): Stream[] {
       storage: StorageType.Memory,
       max_age: 24 * HOUR_NS,
     },
-    // By its description, the relay tells this stream from an earlier one.
+    // The relay uses the description to tell this stream from an earlier one of the same name.
     {
       name: STREAMS.events,
       subjects: ['drover.events.>'],
@@ -70,7 +70,8 @@ function streams({ events, requests, replies }: Config): Stream[] {
       subjects: ['drover.requests.>'],
       retention: RetentionPolicy.Workqueue,
       discard: DiscardPolicy.New,
-      // The least that NATS takes. Nats-Msg-Id spans all tenants, and a repeat must reach the store to be answered.
+      // The shortest window that NATS allows. Nats-Msg-Id is shared by all tenants, and a repeated
+      // request must reach the store to be answered.
       duplicate_window: 100e6,
       ...bounded(requests),
     },
@@ -97,13 +98,15 @@ async function addStream(manager: JetStreamManager, stream: Stream): Promise<unk
   }
 }
 
-export const inject = ['bus', 'persistence']
+export const inject = ['bus', 'rpc', 'persistence']
 
-/** Keeps the streams, and the consumer of each queue, in existence. Pools are known by their catalogs. */
+/**
+ * Creates the streams and each queue's consumer, and creates them again if they disappear. It
+ * learns which pools exist from their tool catalogs.
+ */
 export function apply(ctx: Context, config: Config): void {
   const { bus, persistence, host } = ctx
-  const { lane } = host
-  let bounded = false
+  let streamsReady = false
   let canCommit = true
   let problem: string | undefined = 'the JetStream streams are not there yet'
 
@@ -114,13 +117,14 @@ export function apply(ctx: Context, config: Config): void {
       streams(config).map((stream) => {
         const { name, max_age, max_bytes = -1 } = stream
         if (!names.includes(name)) return addStream(manager, { ...stream, num_replicas })
-        // A `drover run` has a tree of its own, and must not change the bounds of the deployment beside it.
+        // A `drover run` has its own config, and must not change the limits of a deployment's
+        // streams.
         return (
-          !bounded && lane === MAIN_LANE && manager.streams.update(name, { max_age, max_bytes })
+          !streamsReady && !host.isOneOff && manager.streams.update(name, { max_age, max_bytes })
         )
       }),
     )
-    bounded = true
+    streamsReady = true
   }
 
   async function ensureQueues(
@@ -137,32 +141,33 @@ export function apply(ctx: Context, config: Config): void {
         ack_wait: ackWaitMs * 1e6,
         max_ack_pending: -1,
         max_waiting: 10_000,
-        ...(lane !== MAIN_LANE && { inactive_threshold: HOUR_NS / 60 }),
+        ...(host.isOneOff && { inactive_threshold: HOUR_NS / 60 }),
       })
     await Promise.all(wanted.filter(({ consumer }) => !names.includes(consumer)).map(add))
   }
 
   ctx.on('service/ready', () => problem)
-  // Another replica may still reach PostgreSQL. If none does, callers wait, and `api` says that it is not ready.
+  // Another replica may still reach PostgreSQL. If none does, callers wait, and `api` says that it
+  // is not ready.
   ctx.on('database/health', (isWell) => {
     canCommit = isWell
     if (!canCommit) bus.standAside()
-    else if (bounded) bus.join()
+    else if (streamsReady) bus.join()
   })
-  runPeriodically(ctx, 1000, 'the upkeep of JetStream streams', async () => {
-    const catalogs = await persistence.catalogs(lane).catch((error: unknown) => {
+  runPeriodically(ctx, 1000, 'maintaining the JetStream streams', async () => {
+    const catalogs = await persistence.catalogs().catch((error: unknown) => {
       // A replacement for the row `persistence` can fail while PostgreSQL is well.
       bus.standAside()
       throw error
     })
-    if (bounded && canCommit) bus.join()
+    if (streamsReady && canCommit) bus.join()
     try {
       const manager = await bus.jetStream()
       await ensureStreams(manager)
-      const tools = catalogs.map(({ pool }) => queues.tools(lane, pool))
+      const tools = catalogs.map(({ pool }) => bus.queues.tools(pool))
       await Promise.all([
-        ensureQueues(manager, STREAMS.work, [queues.wake(lane), queues.model(lane), ...tools]),
-        lane === MAIN_LANE && ensureQueues(manager, STREAMS.requests, [queues.requests]),
+        ensureQueues(manager, STREAMS.work, [bus.queues.wake, bus.queues.model, ...tools]),
+        !host.isOneOff && ensureQueues(manager, STREAMS.requests, [queues.requests]),
       ])
     } catch (error) {
       problem = `the JetStream streams cannot be made or reached: ${messageOf(error)}`
@@ -172,14 +177,14 @@ export function apply(ctx: Context, config: Config): void {
     if (canCommit) bus.join()
   })
 
-  serve(ctx, GetCatalogs, () => persistence.catalogs(lane))
-  serve(ctx, PublishCatalog, async (catalog) => {
-    await persistence.putCatalog(lane, catalog)
-    // If this fails, the next round of upkeep does it.
-    await ensureQueues(await bus.jetStream(), STREAMS.work, [
-      queues.tools(lane, catalog.pool),
-    ]).catch(() => {})
-    bus.connection.publish(subjects.catalogChanged(lane), '')
+  ctx.rpc.serve(GetCatalogs, () => persistence.catalogs())
+  ctx.rpc.serve(PublishCatalog, async (catalog) => {
+    await persistence.putCatalog(catalog)
+    // If this fails, the periodic task creates the queue.
+    await ensureQueues(await bus.jetStream(), STREAMS.work, [bus.queues.tools(catalog.pool)]).catch(
+      () => {},
+    )
+    bus.announceCatalogChange()
   })
-  if (lane !== MAIN_LANE) ctx.on('service/drain', () => persistence.dropCatalogs(lane))
+  if (host.isOneOff) ctx.on('service/drain', () => persistence.dropCatalogs())
 }

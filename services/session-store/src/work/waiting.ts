@@ -1,19 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Context } from '@deepseek-ai/cordis'
 import { GetLoopWaits, GetWaits, type Wait } from '@drover/contracts/waiting'
-import type { Ledger, OpenCall, SessionRecord } from '@drover/plugin/persistence'
-import { serve } from '@drover/runtime/serve'
+import type { Ledger, OpenCall, SessionRecord } from '@drover/plugin/store'
 
-declare module '@deepseek-ai/cordis' {
-  interface Context {
-    waits: {
-      /** What each of these sessions waits for, in the same order. */
-      of(records: readonly SessionRecord[]): Promise<Wait[][]>
-    }
-  }
-}
-
-/** A loop that does not answer in this time is itself what its sessions wait for. */
+/** If a loop does not answer in this time, its sessions are reported as waiting for the loop. */
 const LOOP_ANSWER_MS = 500
 
 function waitOf({ id, state, awaits, worker, pool }: OpenCall): Wait {
@@ -34,13 +24,13 @@ export function waitsOf(
   const ofLoop = wake === 'none' ? waitsFor : reported
   if (ofLoop) return [ofLoop, ...waits]
   if (wake === 'pending' && (!holder || waits.length === 0)) return [{ kind: 'loop' }, ...waits]
-  // With no call open, a loop lets go of a turn only until an alarm.
+  // A loop releases a turn that has no open call only to wait for an alarm.
   return turn && waits.length === 0 ? [{ kind: 'retry' }] : waits
 }
 
-export const inject = ['bus', 'persistence']
+export const inject = ['bus', 'rpc', 'persistence']
 
-/** Says what a turn waits for: from its ledger, and from the loop that holds it. */
+/** Reports what a turn is waiting for, from its ledger and from the loop that holds it. */
 export function apply(ctx: Context): void {
   const { bus, persistence } = ctx
 
@@ -63,7 +53,7 @@ export function apply(ctx: Context): void {
   }
 
   ctx.provide('waits', { of })
-  serve(ctx, GetWaits, async ({ uid }) => {
+  ctx.rpc.serve(GetWaits, async ({ uid }) => {
     const record = await persistence.load(uid)
     return record ? (await of([record])).flat() : []
   })
