@@ -7,7 +7,8 @@ import type { ModelReply, ModelRequest } from '@drover/contracts/llm'
 import { subjects } from '@drover/contracts/subjects'
 import { CallModel, type ModelCall, ResolveRoute } from '@drover/contracts/work'
 import { Slot } from '@drover/kernel/slot'
-import { ByteBudget, type Context, FairSemaphore, runPeriodically } from '@drover/plugin'
+import { ByteBudget, FairSemaphore, runPeriodically } from '@drover/plugin'
+import type { RuntimeContext } from '@drover/runtime/context'
 import { z } from 'zod'
 import { runAttempt } from './attempt.ts'
 import { LiveText } from './deltas.ts'
@@ -41,7 +42,10 @@ const MAX_WAITING = 16_384
  * Serves the loops' model calls. It stores nothing: the loop decides whether a reply enters the
  * log.
  */
-export function apply(ctx: Context, { slots, historyMegabytes }: z.infer<typeof Config>): void {
+export function apply(
+  ctx: RuntimeContext,
+  { slots, historyMegabytes }: z.infer<typeof Config>,
+): void {
   const { bus, roster, host } = ctx
   const { models } = ctx.llm
   const parts = { hooks: host.hooks, models }

@@ -3,12 +3,8 @@ import { messageOf } from '@drover/contracts/errors'
 import { DEFAULT_POOL } from '@drover/contracts/ids'
 import { PublishCatalog } from '@drover/contracts/store'
 import type { Catalog, CatalogTool } from '@drover/contracts/tools'
-import {
-  type AgentRoster,
-  type Context,
-  runPeriodically,
-  type ToolDefinition,
-} from '@drover/plugin'
+import { type AgentRoster, runPeriodically, type ToolDefinition } from '@drover/plugin'
+import type { RuntimeContext } from '@drover/runtime/context'
 import { inputSchemaOf } from '@drover/runtime/tool-definition'
 import type { ToolRegistry } from '@drover/runtime/tools'
 
@@ -73,7 +69,7 @@ async function catalogs(
  * tools change. The worker is not ready until the store has accepted them.
  */
 export function publishCatalogs(
-  ctx: Context,
+  ctx: RuntimeContext,
   pools: readonly string[] | undefined,
   onPublished: (pool: string) => void,
 ): void {

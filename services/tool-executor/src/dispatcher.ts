@@ -8,8 +8,8 @@ import {
   type ToolDispatch,
   type ToolWork,
 } from '@drover/contracts/work'
-import { type Context, ToolError } from '@drover/plugin'
-import type { ToolRegistry } from '@drover/runtime/tools'
+import { ToolError } from '@drover/plugin'
+import type { RuntimeContext } from '@drover/runtime/context'
 import { describe } from './catalog.ts'
 import { errorResult, Pipeline, refusalOf } from './pipeline.ts'
 import { Policy } from './policy.ts'
@@ -19,7 +19,7 @@ import { RunningCall } from './running-call.ts'
 const MAX_HAND_BACKS = 6
 const HAND_BACK_MS = 100
 
-type Dependencies = Pick<Context, 'bus' | 'store' | 'roster' | 'host'> & { registry: ToolRegistry }
+type Dependencies = Pick<RuntimeContext, 'bus' | 'store' | 'roster' | 'tools' | 'host'>
 
 /** Turns each delivery from a pool's queue into a running call, and tracks the calls that run. */
 export class Dispatcher {
@@ -109,7 +109,8 @@ export class Dispatcher {
   }
 
   async #run(running: RunningCall, delivery: Delivery): Promise<void> {
-    const { roster, registry, host } = this.#deps
+    const { roster, tools, host } = this.#deps
+    const { registry } = tools
     const { session, call, answer } = running.work
     const engagement = await roster.engage(session.agent, session)
     const lineage = [engagement]

@@ -7,6 +7,7 @@ import type { ResumeEvent, ToolWork } from '@drover/contracts/work'
 import type { Hooks } from '@drover/kernel/hooks'
 import {
   type Context,
+  type Engagement,
   Parking,
   type Scope,
   type ToolDefinition,
@@ -14,7 +15,6 @@ import {
   type ToolInvocation,
   type ToolResult,
 } from '@drover/plugin'
-import type { Engagement } from '@drover/runtime/roster'
 import { conform, parseArguments } from './arguments.ts'
 import { describe } from './catalog.ts'
 import type { Clearance, Policy } from './policy.ts'

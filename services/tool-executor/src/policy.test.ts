@@ -7,7 +7,7 @@ import { Policy } from './policy.ts'
 const MODES = ['read-only', 'workspace-write', 'none']
 const HOSTS = ['a.example', 'b.example', 'c.example']
 
-/** What a call comes to under these `tools/pre-execute` listeners. */
+/** The verdict on a call under these `tools/pre-execute` listeners. */
 async function clear(listeners: any[], args = { text: 'x' }, others: object[] = []) {
   const agent = { tools: { ask: [] } }
   const hooks = { listeners: (name: string) => (name === 'tools/pre-execute' ? listeners : []) }

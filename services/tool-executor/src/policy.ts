@@ -4,6 +4,7 @@ import { roundFractions, stringifyJson } from '@drover/contracts/json'
 import type { Presentation } from '@drover/contracts/tools'
 import { appliesTo, type Hooks } from '@drover/kernel/hooks'
 import {
+  type Engagement,
   type Events,
   matchesAny,
   type Scope,
@@ -14,7 +15,6 @@ import {
   type ToolResult,
 } from '@drover/plugin'
 import { narrowSandbox } from '@drover/runtime/lineage'
-import type { Engagement } from '@drover/runtime/roster'
 import { isGranted, type ToolRegistry } from '@drover/runtime/tools'
 import { copyArguments, parseArguments, restoreNumbers } from './arguments.ts'
 import { judge } from './verdicts.ts'

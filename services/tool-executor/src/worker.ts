@@ -2,7 +2,7 @@ import type { Consumer } from '@drover/bus/consumer'
 import { parseOrThrow } from '@drover/contracts/errors'
 import { Id } from '@drover/contracts/ids'
 import { AbortCall, FindMissingCalls } from '@drover/contracts/work'
-import type { Context } from '@drover/plugin'
+import type { RuntimeContext } from '@drover/runtime/context'
 import { z } from 'zod'
 import { publishCatalogs } from './catalog.ts'
 import { Dispatcher } from './dispatcher.ts'
@@ -27,13 +27,13 @@ export const Config = z.strictObject({
 /**
  * Consumes the queue of each pool that this worker serves, once that pool's tools are published.
  */
-export function apply(ctx: Context, config: z.infer<typeof Config>): void {
-  const { bus, store, roster, host } = ctx
+export function apply(ctx: RuntimeContext, config: z.infer<typeof Config>): void {
+  const { bus, store, roster, tools, host } = ctx
   const { DROVER_POOL } = host.env
   const pools =
     config.pools ??
     (DROVER_POOL ? [parseOrThrow(Id, DROVER_POOL, 'INVALID_CONFIG', 'DROVER_POOL')] : undefined)
-  const dispatcher = new Dispatcher({ bus, store, roster, host, registry: ctx.tools.registry })
+  const dispatcher = new Dispatcher({ bus, store, roster, tools, host })
   const consumers = new Map<string, Consumer>()
 
   ctx.rpc.serve(AbortCall, ({ session, callId }) => dispatcher.cancel(session, callId))

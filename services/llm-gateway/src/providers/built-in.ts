@@ -1,4 +1,4 @@
-import type { Context } from '@drover/plugin'
+import type { RuntimeContext } from '@drover/runtime/context'
 import { adapterOf } from './adapter.ts'
 import { locate } from './locate.ts'
 import { PRESETS } from './presets.ts'
@@ -10,7 +10,7 @@ export const inject = ['llm', 'store', 'credentials']
  * Registers every preset, with or without a key. So a key that is added later, or for one tenant
  * only, needs no restart.
  */
-export async function apply(ctx: Context): Promise<void> {
+export async function apply(ctx: RuntimeContext): Promise<void> {
   const { env } = ctx.host
   for (const [name, preset] of Object.entries<Preset>(PRESETS)) {
     const provider = { ...locate(preset, env), name }

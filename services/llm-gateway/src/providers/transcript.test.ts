@@ -100,14 +100,14 @@ function parseStrictly(json: string) {
 
 function checkChat(provider: string, { messages }: any) {
   const ids = new Set<string>()
-  let owed: string[] = []
+  let unanswered: string[] = []
   for (const [
     index,
     { role, content, tool_calls = [], tool_call_id, ...rest },
   ] of messages.entries()) {
     expect(role === 'system').toBe(index === 0)
-    if (role === 'tool') expect(tool_call_id).toBe(owed.shift())
-    else expect(owed).toEqual([])
+    if (role === 'tool') expect(tool_call_id).toBe(unanswered.shift())
+    else expect(unanswered).toEqual([])
     if (role !== 'user' && tool_calls.length === 0) expect(content).toMatch(/\S/)
     if (role === 'user') expect(content.length).toBeGreaterThan(0)
     if (provider === 'mistral' && role === 'user')
@@ -123,9 +123,9 @@ function checkChat(provider: string, { messages }: any) {
       expect(called.name).toMatch(/^[\w-]{1,64}$/)
       expect(parseStrictly(called.arguments).constructor).toBe(Object)
     }
-    if (role === 'assistant') owed = tool_calls.map(({ id }: any) => id)
+    if (role === 'assistant') unanswered = tool_calls.map(({ id }: any) => id)
   }
-  expect([owed, messages.at(-1).role === 'assistant']).toEqual([[], false])
+  expect([unanswered, messages.at(-1).role === 'assistant']).toEqual([[], false])
 }
 
 function checkAnthropic({ messages }: any) {

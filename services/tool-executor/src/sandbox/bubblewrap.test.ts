@@ -265,7 +265,7 @@ test('a command is held to its threads, even if the worker is root', async () =>
   expect(code).toBeGreaterThan(128)
 })
 
-test('a toolchain is on the PATH and read-only, and /etc gives away no secret', async () => {
+test('a toolchain is on the PATH and read-only, and /etc reveals no secret', async () => {
   const toolchain = join(base, 'toolchain')
   mkdirSync(join(toolchain, 'bin'), { recursive: true })
   writeFileSync(join(toolchain, 'bin/greet'), '#!/bin/sh\necho "$GREETING"', { mode: 0o755 })
