@@ -1,4 +1,6 @@
 import type { Events } from '@deepseek-ai/cordis'
+import type { Agent } from '@drover/contracts/agent'
+import { READ_WHOLE } from '@drover/contracts/spill'
 import type { ToolDefinition, ToolInvocation } from './tool.ts'
 
 declare module '@deepseek-ai/cordis' {
@@ -55,4 +57,15 @@ export function matchesAny(patterns: readonly string[] | undefined, name: string
       pattern.endsWith('*') ? name.startsWith(pattern.slice(0, -1)) : name === pattern,
     ) ?? false
   )
+}
+
+/** Whether an agent's `tools` config gives it a tool. A restriction may still hide the tool. */
+export function isGranted(
+  { tools }: Agent,
+  { name, optIn }: { name: string; optIn?: boolean },
+): boolean {
+  if (matchesAny(tools.deny, name)) return false
+  // This tool only reads the results of the agent's own calls, so no allow list has to name it.
+  if (name === READ_WHOLE) return true
+  return matchesAny(tools.add, name) || (tools.allow ? matchesAny(tools.allow, name) : !optIn)
 }

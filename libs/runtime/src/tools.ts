@@ -1,10 +1,9 @@
 import { type Context, type Events, Service } from '@deepseek-ai/cordis'
-import type { Agent } from '@drover/contracts/agent'
 import { DroverError, parseOrThrow } from '@drover/contracts/errors'
 import { READ_WHOLE } from '@drover/contracts/spill'
 import { Registry, type Scope, scopeOf } from '@drover/kernel/scope'
 import type { Guard, Restriction, ToolDefinition, Tools } from '@drover/plugin'
-import { matchesAny } from '@drover/plugin'
+import { isGranted, matchesAny } from '@drover/plugin'
 import { z } from 'zod'
 import { AFunction, checkRegistration } from './registration.ts'
 import { PublishedTool, ToolFields } from './tool-definition.ts'
@@ -14,21 +13,10 @@ const RestrictionFields = z.strictObject({
   deny: z.array(z.string()).optional(),
 })
 
-export { matchesAny }
+export { isGranted, matchesAny }
 
 function passes({ allow, deny }: Restriction, name: string): boolean {
   return (!allow || name === READ_WHOLE || matchesAny(allow, name)) && !matchesAny(deny, name)
-}
-
-/** Whether the agent's own config gives it the tool. The loop and the worker both ask. */
-export function isGranted(
-  { tools }: Agent,
-  { name, optIn }: { name: string; optIn?: boolean },
-): boolean {
-  if (matchesAny(tools.deny, name)) return false
-  // It only reads back what the agent's own calls returned, so no list needs to name it.
-  if (name === READ_WHOLE) return true
-  return matchesAny(tools.add, name) || (tools.allow ? matchesAny(tools.allow, name) : !optIn)
 }
 
 const PostExecute = z.object({
