@@ -1,6 +1,6 @@
 import { type BuiltIn, rowsOf } from '@drover/kernel/rows'
 
-/** Takes requests from NATS, and replies there. */
+/** The NATS API: other services publish requests to one stream, and read replies from another. */
 export const rows: BuiltIn[] = [
   ...rowsOf('session-store', {
     'nats-ingress': () => import('./store/ingress.ts'),

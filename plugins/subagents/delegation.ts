@@ -10,11 +10,12 @@ export function childId(parent: { uid: string }, callId: string): string {
   return derivedId(`subagent ${callKey(parent, callId)}`)
 }
 
+/** Whether the session is within the depth limit for starting a subagent. */
 export function mayDelegate({ parent }: SessionInfo): boolean {
   return (parent?.agents.length ?? 0) < MAX_SUBAGENT_DEPTH
 }
 
-/** The other agents that a session may name for a subagent: those that say what they are for. */
+/** The other agents that a session can delegate to: those that have a description. */
 export function specialists(roster: AgentRoster, { tenant, agent }: SessionInfo): Agent[] {
   return roster.list(tenant).filter(({ name, description }) => description && name !== agent)
 }

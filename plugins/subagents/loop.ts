@@ -8,10 +8,13 @@ import { mayDelegate, specialists } from './delegation.ts'
 
 export const inject = ['roster', 'catalog']
 
-/** What a model is told about subagents. It is the worker that holds a subagent to its ancestors' rights. */
+/**
+ * Tells the model which agents it can delegate to, and hides from a subagent the tools that its
+ * ancestors lack. The worker enforces those limits.
+ */
 export function apply(ctx: Context): void {
   const { roster, catalog } = ctx
-  /** A session is the same object for as long as this loop holds it. */
+  /** Caches the prompt text. A `SessionInfo` keeps its identity while this loop holds the session. */
   const listings = new WeakMap<SessionInfo, string>()
 
   function listing(session: SessionInfo): string {
@@ -29,7 +32,10 @@ export function apply(ctx: Context): void {
     return text
   }
 
-  /** A tool that an agent's own plugins register is that agent's alone. */
+  /**
+   * The offered tools that every ancestor also has. Tools registered by one agent's own plugins are
+   * not shared with other agents.
+   */
   async function inheritable(
     session: SessionInfo,
     offered: readonly ToolSchema[],

@@ -14,7 +14,7 @@ import { childId } from './delegation.ts'
 
 export type Services = Pick<Context, 'persistence' | 'intake' | 'forks'>
 
-/** Without it, a fork takes its parent's task for its own. */
+/** Without this note, a forked child carries on with its parent's task. */
 const FORK_NOTE =
   'You are now a subagent, and the conversation so far is only background. Do the task in the next message and nothing else. ' +
   'Your last message goes to the agent that started you.'
@@ -40,7 +40,10 @@ function originOf(
   }
 }
 
-/** The child inherits what the parent's model saw when it made the call. In the copy, that turn ends there. */
+/**
+ * Creates the child with the history that the parent's model saw when it made the call. The child's
+ * log closes the parent's open turn at that point.
+ */
 async function fork(
   { persistence, forks }: Services,
   { info, ledger }: SessionRecord,
@@ -68,7 +71,7 @@ async function fork(
   })
 }
 
-/** Starts the child that a parked call waits for. Its run's receipt makes a repeat start nothing. */
+/** Starts the child session of a parked call. The run's receipt makes this safe to repeat. */
 export async function startChild(services: Services, parent: Entry, call: OpenCall): Promise<void> {
   const { info, ledger } = parent.record
   const [turn, called, parked] = await Promise.all([

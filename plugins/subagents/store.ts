@@ -14,16 +14,16 @@ import { type Services, startChild } from './start-child.ts'
 
 export const inject = ['persistence', 'journal', 'jobs', 'intake', 'runs', 'forks']
 
-/** Owed by a parent, for a call: bring its child into line with it. */
-const TEND = 'subagent'
-/** Owed by a child: answer its parent. */
+/** Job that starts or cancels the child session of a `subagent` call. Its payload is the call id. */
+const SYNC_CHILD = 'subagent'
+/** Job that answers the parent's call with the outcome of the child's run. */
 const REPORT = 'subagent-report'
 
 function jobFor(event: SessionEvent, session: SessionInfo): Job | undefined {
   if (event.type === 'tool/parked' && event.data.kind === SUBAGENT)
-    return { kind: TEND, payload: event.data.callId }
+    return { kind: SYNC_CHILD, payload: event.data.callId }
   if (event.type === 'tool/result' && event.data.code === 'CANCELLED')
-    return { kind: TEND, payload: event.data.callId }
+    return { kind: SYNC_CHILD, payload: event.data.callId }
   if (event.type === 'run/finished' && session.parent && event.data.id === session.id)
     return { kind: REPORT }
   return undefined
@@ -41,12 +41,15 @@ function answerOf(callId: string, { reason, text, usage, error }: RunOutcome): A
   return { callId, error: { code: 'SUBAGENT_FAILED', message }, usage }
 }
 
-/** Runs a child session for as long as a call waits for it. Each part is a job that commits with its cause. */
+/**
+ * Starts a child session for each `subagent` call, cancels it if the call is cancelled, and answers
+ * the call when the child finishes.
+ */
 export function apply(ctx: Context): void {
   const { persistence, journal, jobs, intake, runs, forks } = ctx
   const services: Services = { persistence, intake, forks }
 
-  async function tend({ tenant, uid, payload }: DueJob): Promise<void> {
+  async function syncChild({ tenant, uid, payload }: DueJob): Promise<void> {
     const callId = payload as string
     const name = { tenant, id: childId({ uid }, callId) }
     const parent = await journal.load(uid)
@@ -62,7 +65,7 @@ export function apply(ctx: Context): void {
         const message = `The subagent could not be started: ${error.message}.`
         return answerCall(journal, uid, { callId, error: { code: 'SUBAGENT_FAILED', message } })
       })
-      // The job of a cancel that came meanwhile may have looked for the child too early.
+      // If the call was cancelled meanwhile, that job may have run before the child existed.
       if (waitingCall(await journal.load(uid), callId)) return
     }
     const child = (await persistence.find(name))?.info
@@ -85,13 +88,13 @@ export function apply(ctx: Context): void {
   }
 
   ctx.on('store/before-commit', (events, session) => {
-    let owed: Job[] | undefined
+    let pending: Job[] | undefined
     for (const event of events) {
       const job = jobFor(event, session)
-      if (job) owed = [...(owed ?? []), job]
+      if (job) pending = [...(pending ?? []), job]
     }
-    return owed
+    return pending
   })
-  ctx.effect(() => jobs.handle(TEND, tend))
+  ctx.effect(() => jobs.handle(SYNC_CHILD, syncChild))
   ctx.effect(() => jobs.handle(REPORT, report))
 }

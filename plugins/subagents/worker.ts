@@ -6,7 +6,10 @@ import { childId, mayDelegate, specialists } from './delegation.ts'
 
 export const inject = ['tools', 'roster']
 
-/** The tool only parks its call. The store starts the child, and answers the call with the child's last message. */
+/**
+ * Registers the `subagent` tool. The tool only parks its call: the store starts the child session,
+ * and answers the call with the child's last message.
+ */
 export function apply({ tools, roster }: Context): void {
   tools.register(
     defineTool({

@@ -4,6 +4,7 @@ import { openMeters } from '@drover/runtime/metrics'
 
 export const inject = ['http']
 
+/** Counts HTTP requests by route and status. */
 export async function apply(ctx: Context): Promise<void> {
   const meters = await openMeters(ctx)
   if (!meters) return

@@ -2,6 +2,7 @@ import type { Context } from '@deepseek-ai/cordis'
 import type {} from '@drover/runtime/llm'
 import { openMeters } from '@drover/runtime/metrics'
 
+/** Measures each model request's time to first token. */
 export async function apply(ctx: Context): Promise<void> {
   const meters = await openMeters(ctx)
   if (!meters) return
@@ -11,7 +12,7 @@ export async function apply(ctx: Context): Promise<void> {
     ['provider'],
   )
 
-  // A generator here would cost every chunk a promise or two. This touches only the first.
+  // An async generator would add a promise or two to every chunk. This wraps only the first chunk.
   ctx.on('llm/stream', ({ request }, next) => ({
     [Symbol.asyncIterator]() {
       let askedAt: number | undefined = performance.now()

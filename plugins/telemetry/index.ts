@@ -1,6 +1,6 @@
 import { type BuiltIn, rowsOf } from '@drover/kernel/rows'
 
-/** Traces, metrics and the log of turns. */
+/** OpenTelemetry traces, Prometheus metrics, and log lines about turns. */
 export const rows: BuiltIn[] = [
   ...rowsOf('session-store', {
     traces: () => import('./store/traces.ts'),

@@ -2,7 +2,10 @@ import type { Context } from '@deepseek-ai/cordis'
 import type {} from '@drover/plugin/tool'
 import { isTracing, spanIdOf, traceOf } from '@drover/session/trace'
 
-/** Makes `call.traceparent` name the call's own span, so that what a tool passes it to appears under that span. */
+/**
+ * Points `call.traceparent` at the tool call's own span, so that a service that the tool passes it
+ * to appears under that span.
+ */
 export function apply(ctx: Context): void {
   if (!isTracing(ctx.host.env)) return
   ctx.on('tools/execute', (call, next) => {

@@ -14,19 +14,19 @@ import { derivedId, scopedKey } from '@drover/runtime/agents'
 import { receipt, sentBy } from '@drover/session-store/intake/intake'
 import { z } from 'zod'
 import type {} from '../../approvals/client/approvals.ts'
-import { type Asked, type Received, receive, refusalOf } from './request.ts'
+import { type ValidRequest, type Received, receive, refusalOf } from './request.ts'
 
 export const inject = ['bus', 'store', 'journal', 'intake', 'runs', 'approvals', 'replies']
 
 export const Config = z.strictObject({
-  slots: z.int().positive().default(256).describe('Requests that one replica takes in at once'),
+  slots: z.int().positive().default(256).describe('How many requests one replica handles at once'),
 })
 
-/** NATS vouches for the tenant, by who may publish to its subjects, and for nothing more. */
+/** NATS permissions prove a request's tenant but not its sender, so senders share a principal. */
 const PRINCIPAL = 'nats'
 const RETRY_MS = 500
-/** The large requests that are being taken in. The rest wait in their stream. */
-const TAKING = { bytes: 64 * MB, perTenant: 16 * MB }
+/** Memory limit for the large requests in progress. Requests beyond it stay in the stream. */
+const MEMORY = { bytes: 64 * MB, perTenant: 16 * MB }
 
 function callerOf(
   tenant: string,
@@ -37,7 +37,7 @@ function callerOf(
   return { tenant, principal: owner ?? PRINCIPAL, keyId: PRINCIPAL, owner, traceparent }
 }
 
-/** Takes in requests from the bus. One leaves its stream only when its reply is on the other. */
+/** Handles requests from NATS. A request is acknowledged only after its reply is published. */
 export function apply(ctx: Context, { slots }: z.infer<typeof Config>): void {
   const { bus, store, journal, intake, runs, approvals, replies, host, log } = ctx
   if (host.lane !== MAIN_LANE) return
@@ -50,7 +50,7 @@ export function apply(ctx: Context, { slots }: z.infer<typeof Config>): void {
       session: request.session ?? derivedId(`session of ${id}`),
       request,
     })
-    // From this commit on the replies are owed. What came before it, `announce` finds.
+    // After this commit, jobs publish the replies. `announce` covers any earlier change of status.
     await journal.write(session.uid, { operation: { kind: 'subscribe' } })
     const status = repeated
       ? await runs.status(session, id)
@@ -69,7 +69,7 @@ export function apply(ctx: Context, { slots }: z.infer<typeof Config>): void {
     await replies.send(caller.tenant, { status: 'accepted', id, session, seq })
   }
 
-  async function perform(caller: Caller, { kind, request }: Asked): Promise<void> {
+  async function perform(caller: Caller, { kind, request }: ValidRequest): Promise<void> {
     const { tenant, principal } = caller
     switch (kind) {
       case 'run':
@@ -106,27 +106,27 @@ export function apply(ctx: Context, { slots }: z.infer<typeof Config>): void {
     }
   }
 
-  /** Requests about one session take turns, so that a cancel does not overtake the run before it. */
-  const lines = new Map<string, Promise<void>>()
+  /** The last request for each session. They run in order, so a cancel cannot overtake its run. */
+  const queued = new Map<string, Promise<void>>()
 
   async function handle(delivery: Delivery): Promise<void> {
     const received = receive(delivery.subject, delivery.bytes)
     const session =
       'request' in received && 'session' in received.request ? received.request.session : undefined
-    const line = `${received.tenant} ${session ?? received.id}`
-    const turn = Promise.resolve(lines.get(line))
+    const key = `${received.tenant} ${session ?? received.id}`
+    const done = Promise.resolve(queued.get(key))
       .then(() => answer(received, delivery))
       .catch(() => delivery.handBack(RETRY_MS))
-    lines.set(line, turn)
-    await turn
-    if (lines.get(line) === turn) lines.delete(line)
-    // Keeping the slot for a while stops an outage from turning the whole queue over and over.
+    queued.set(key, done)
+    await done
+    if (queued.get(key) === done) queued.delete(key)
+    // Holding the slot after a failure stops an outage from redelivering the queue in a tight loop.
     if (delivery.settled && !host.stopping.aborted) await sleep(RETRY_MS)
   }
 
-  const budget = new ByteBudget(TAKING.bytes, TAKING)
+  const budget = new ByteBudget(MEMORY.bytes, MEMORY)
 
-  /** A request that has no room goes back unparsed, so that the stream moves on to other tenants'. */
+  /** Requeues a request unparsed if it exceeds the memory limit, so other tenants are served. */
   async function handleIfRoom(delivery: Delivery): Promise<void> {
     const lease = budget.lease(delivery.subject.split('.')[2] ?? '')
     if (!lease.tryAcquire(delivery.bytes.length))
@@ -143,7 +143,7 @@ export function apply(ctx: Context, { slots }: z.infer<typeof Config>): void {
       handle: handleIfRoom,
     })
   })
-  // What is not answered by then goes to another replica.
+  // NATS redelivers to another replica any request that is unanswered after `ackWaitMs`.
   ctx.on('service/drain', () =>
     Promise.race([consumer?.stop(), sleep(queues.requests.ackWaitMs, undefined, { ref: false })]),
   )

@@ -33,7 +33,7 @@ export function openRunsIn(events: readonly SessionEvent[], open: Set<string>): 
   }
 }
 
-/** Puts replies on their stream. */
+/** Publishes replies to the reply stream. */
 export class Replies {
   readonly #bus: Bus
   readonly #runs: Runs
@@ -43,7 +43,7 @@ export class Replies {
     this.#runs = runs
   }
 
-  /** Resolves once the stream has it. */
+  /** Resolves once the stream has stored the reply. An oversized outcome is sent as a reference. */
   async send(tenant: string, reply: BusReply): Promise<void> {
     let bytes = Buffer.from(JSON.stringify(reply))
     if (reply.status === 'finished' && bytes.length > this.#bus.connection.maxPayload) {
@@ -68,7 +68,10 @@ export class Replies {
     }
   }
 
-  /** Sends a run's status, and then whatever has overtaken it: the last reply on a subject must be the latest. */
+  /**
+   * Sends a run's status, and sends it again if it has changed meanwhile. The last reply on a
+   * subject must be the current status.
+   */
   async announce(session: SessionInfo, status: BusReply): Promise<void> {
     await this.send(session.tenant, status)
     if (status.status === 'finished') return
@@ -80,14 +83,14 @@ export class Replies {
 
 export const inject = ['bus', 'persistence', 'jobs', 'runs']
 
-/** In a session that has had a run from the bus, `waiting` and `finished` replies are owed work. */
+/** Publishes the `waiting` and `finished` replies of every session that has had a run from NATS. */
 export function apply(ctx: Context): void {
   const { persistence, jobs, runs } = ctx
   const replies = new Replies(ctx.bus, runs)
   ctx.provide('replies', replies)
 
   ctx.on('store/before-commit', (events, session, _operation, { replies: wanted }) => {
-    // Whether a subagent's root wants replies takes a read, which is left to the job.
+    // For a subagent, the job checks whether the root session wants replies: that needs a read.
     if (!wanted && !session.parent) return undefined
     return events.flatMap((event): Job | [] => {
       if (event.type === 'run/finished')
@@ -115,7 +118,7 @@ export function apply(ctx: Context): void {
     return open
   }
 
-  /** Erasure answers for a session that was deleted. */
+  /** Skips deleted sessions, because erasure sends their replies. */
   function handle(
     kind: string,
     reply: (record: SessionRecord, payload: unknown) => Promise<void>,

@@ -8,15 +8,20 @@ import {
 } from '@drover/contracts/ingress'
 import { numberProblem } from '@drover/contracts/json'
 
-export type Asked = {
+/** A request that matches the schema of its kind. */
+export type ValidRequest = {
   [Kind in BusRequestKind]: { kind: Kind; request: BusRequest<Kind> }
 }[BusRequestKind]
 
-/** `tenant` and `id` say where the reply goes, so they are safe in a subject even when the request is refused. */
-export type Received = { tenant: string; id: string } & (Asked | { error: ErrorInfo })
+/**
+ * A request, or the reason that it is invalid. `tenant` and `id` form the reply's subject, so they
+ * are always valid subject tokens.
+ */
+export type Received = { tenant: string; id: string } & (ValidRequest | { error: ErrorInfo })
 
 const decoder = new TextDecoder('utf-8', { fatal: true })
 
+/** Parses and validates a message from the request stream. It never throws. */
 export function receive(subject: string, bytes: Uint8Array): Received {
   const [, , tenant, ...rest] = subject.split('.')
   const kind = rest.length === 0 ? 'run' : rest.join('.')
@@ -48,7 +53,7 @@ export function receive(subject: string, bytes: Uint8Array): Received {
     : ({ ...to, kind, request: data } as Received)
 }
 
-/** An error that Drover did not expect may hold anything, so its words stay in the log. */
+/** The error to reply with. An unexpected error's message may hold secrets, so it is left out. */
 export function refusalOf(error: unknown): ErrorInfo {
   if (error instanceof DroverError && error.code !== 'INTERNAL')
     return { code: error.code, message: error.message }

@@ -17,17 +17,17 @@ type ReadableSpan = Parameters<ProtobufExporter['export']>[0][number]
 
 const EXPORTERS = { 'http/protobuf': ProtobufExporter, 'http/json': JsonExporter }
 const SCOPE = { name: 'drover' }
-const BATCH = 512
-/** While the collector is away, spans past this many are dropped. */
-const MAX_WAITING = 20_000
+const BATCH_SIZE = 512
+/** Spans beyond this many are dropped, which bounds memory while the collector is down. */
+const MAX_BUFFERED = 20_000
 
 const hrTime = (ms: number): HrTime => [Math.floor(ms / 1000), (ms % 1000) * 1e6]
 
-/** Sends finished spans to the OTLP endpoint that the standard variables name. */
+/** Sends finished spans to the OTLP endpoint set by the standard `OTEL_*` variables. */
 export class SpanExporter {
   readonly #exporter: ProtobufExporter
   readonly #resources: Map<string, Resource>
-  readonly #waiting: ReadableSpan[] = []
+  readonly #buffer: ReadableSpan[] = []
 
   constructor({ env }: Host) {
     const protocol =
@@ -53,12 +53,12 @@ export class SpanExporter {
     { traceId, parentId }: TraceContext,
     { id, parent = parentId, service, name, attributes, ...times }: Span,
   ): void {
-    if (this.#waiting.length >= MAX_WAITING) return
+    if (this.#buffer.length >= MAX_BUFFERED) return
     const context = (spanId: string) => ({ traceId, spanId, traceFlags: TraceFlags.SAMPLED })
     const end = Date.parse(times.end)
-    // Two replicas' clocks may have stamped the two ends.
+    // The start and end may come from the clocks of different replicas.
     const start = Math.min(Date.parse(times.start), end)
-    this.#waiting.push({
+    this.#buffer.push({
       name,
       kind: service === 'llm-gateway' ? SpanKind.CLIENT : SpanKind.INTERNAL,
       spanContext: () => context(id),
@@ -82,8 +82,8 @@ export class SpanExporter {
   }
 
   async flush(): Promise<void> {
-    while (this.#waiting.length > 0) {
-      const batch = this.#waiting.splice(0, BATCH)
+    while (this.#buffer.length > 0) {
+      const batch = this.#buffer.splice(0, BATCH_SIZE)
       const error = await new Promise((resolve) =>
         this.#exporter.export(batch, (result) => resolve(result.error)),
       )

@@ -6,34 +6,37 @@ import { LRUCache } from 'lru-cache'
 
 export const inject = ['bus', 'database', 'admission']
 
-/** What waits, in the whole deployment. Every replica reports the same, so take the maximum. */
+/**
+ * Reports the pending work of the whole deployment. Every replica reports the same values, so
+ * aggregate them with `max`.
+ */
 export async function apply(ctx: Context): Promise<void> {
   const { bus, admission, host } = ctx
   const { db } = ctx.database
-  // Anyone may scrape, so scrapes that come close together share one look at the servers.
-  const looks = new LRUCache({
+  // Scraping needs no key, so the counts are cached to limit the load on NATS and PostgreSQL.
+  const cache = new LRUCache({
     max: 1,
     ttl: 1000,
-    fetchMethod: () => Promise.allSettled([countQueues(), countOwed()]),
+    fetchMethod: () => Promise.allSettled([countQueues(), countSessionsAndJobs()]),
   })
-  const meters = await openMeters(ctx, () => looks.fetch(0))
+  const meters = await openMeters(ctx, () => cache.fetch(0))
   if (!meters) return
   const depth = meters.gauge(
     'drover_queue_depth',
-    'Work on a JetStream queue that nobody has taken.',
+    'Messages on a JetStream work queue that no consumer has taken.',
     ['queue'],
   )
-  const sessions = meters.gauge('drover_sessions', 'Sessions that run, or wait for admission.', [
+  const sessions = meters.gauge('drover_sessions', 'Sessions that are running, or queued for admission.', [
     'state',
   ])
   const unrelayed = meters.gauge(
     'drover_unrelayed_sessions',
-    'Sessions whose events are 10 s late for the stream.',
+    'Sessions with events that have not reached the event stream after 10 s.',
     [],
   )
-  const retried = meters.gauge(
+  const failingJobs = meters.gauge(
     'drover_failing_jobs',
-    "Jobs of the store's own, such as erasures, tried over 3 times.",
+    'Store jobs, such as erasures, that have been tried more than 3 times.',
     [],
   )
 
@@ -46,7 +49,7 @@ export async function apply(ctx: Context): Promise<void> {
       if (name.startsWith(prefix)) depth.set({ queue: name.slice(prefix.length) }, num_pending)
   }
 
-  async function countOwed(): Promise<void> {
+  async function countSessionsAndJobs(): Promise<void> {
     sessions.set({ state: 'running' }, admission.running.total)
     sessions.set({ state: 'queued' }, admission.backlog.total)
     const { rows } = await sql<{ late: number; failing: number }>`select
@@ -55,6 +58,6 @@ export async function apply(ctx: Context): Promise<void> {
       db,
     )
     unrelayed.set(rows[0]?.late ?? 0)
-    retried.set(rows[0]?.failing ?? 0)
+    failingJobs.set(rows[0]?.failing ?? 0)
   }
 }

@@ -7,11 +7,12 @@ import { spanIdOf } from '@drover/session/trace'
 
 type Attributes = Record<string, string | number | string[] | undefined>
 
+/** A finished span, before it is converted to OTLP. */
 export interface Span {
   id: string
   /** Absent on the turn's own span. */
   parent?: string
-  /** The service whose work it stands for. */
+  /** The service that did the work. */
   service: ServiceName
   name: string
   start: string
@@ -42,7 +43,7 @@ function requestOf(header: RequestHeader | undefined): Attributes {
 const messages = (role: string, texts: string[]): string =>
   JSON.stringify(texts.map((content) => ({ role, parts: [{ type: 'text', content }] })))
 
-/** Folds one turn's events into spans, in OpenTelemetry's GenAI conventions. Each span comes out with the event that ends it. */
+/** Converts one turn's events to spans that follow OpenTelemetry's GenAI conventions. */
 export class TurnSpans {
   readonly #session: SessionInfo
   readonly #start: SessionEvent<'turn/start'>
@@ -54,7 +55,10 @@ export class TurnSpans {
   #reply: EventData<'assistant/message'> | undefined
   #askedAt: string
 
-  /** `header` is the one in force as the turn starts. Without `content`, no span holds what a user, model or tool wrote. */
+  /**
+   * `header` is the request header in effect when the turn starts. Unless `content` is true, spans
+   * hold no text from users, models or tools.
+   */
   constructor(
     session: SessionInfo,
     start: SessionEvent<'turn/start'>,
@@ -69,6 +73,7 @@ export class TurnSpans {
     this.#askedAt = start.time
   }
 
+  /** Takes the turn's next event, and returns the span that the event ends, if any. */
   next(event: SessionEvent): Span | undefined {
     switch (event.type) {
       case 'step/start':

@@ -15,10 +15,10 @@ export const Config = z.strictObject({
     .describe('A running turn that has had no event for this long is stalled'),
 })
 
-/** A long reply or a long command is no fault, and each has a timeout. */
-const ORDINARY: readonly Wait['kind'][] = ['model', 'tool', 'approval', 'answer']
+/** These waits can be long in a healthy deployment, so they are counted but not logged. */
+const EXPECTED_WAITS: readonly Wait['kind'][] = ['model', 'tool', 'approval', 'answer']
 
-/** Counts the running turns that make no progress, by what they wait for, in a metric and in the log. */
+/** Reports stalled turns in a metric and in the log, grouped by what they are waiting for. */
 export async function apply(ctx: Context, { afterSeconds }: z.infer<typeof Config>): Promise<void> {
   const { persistence, waits, host, log } = ctx
   const meters = await openMeters(ctx)
@@ -29,7 +29,7 @@ export async function apply(ctx: Context, { afterSeconds }: z.infer<typeof Confi
   )
   let reported = new Set<Wait['kind']>()
 
-  runPeriodically(ctx, (afterSeconds * 1000) / 3, 'the count of stalled turns', async () => {
+  runPeriodically(ctx, (afterSeconds * 1000) / 3, 'counting stalled turns', async () => {
     const stalled = await waits.of(
       await persistence.overdue(host.lane, undefined, afterSeconds * 1000),
     )
@@ -37,7 +37,7 @@ export async function apply(ctx: Context, { afterSeconds }: z.infer<typeof Confi
     for (const kind of WAIT_KINDS) {
       const found = stalled.flatMap((own) => own.find((wait) => wait.kind === kind) ?? [])
       gauge?.set({ waiting_for: kind }, found.length)
-      if (found.length === 0 || ORDINARY.includes(kind)) continue
+      if (found.length === 0 || EXPECTED_WAITS.includes(kind)) continue
       faults.add(kind)
       const names = [...new Set(found.flatMap(({ name }) => name ?? []))]
       if (!reported.has(kind))

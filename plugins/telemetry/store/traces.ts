@@ -14,14 +14,14 @@ export const Config = z.strictObject({
     .boolean()
     .default(false)
     .describe("Puts prompts, answers, and tools' arguments and results in spans"),
-  sampleRatio: z.number().min(0).max(1).default(1).describe('The share of traces to send'),
+  sampleRatio: z.number().min(0).max(1).default(1).describe('The fraction of traces to export'),
 })
 
 export const inject = ['persistence']
 
 /**
- * One trace for each turn, read from its log once it has ended. So the trace is whole whichever processes died
- * on the way, and a step pays nothing for it.
+ * Exports a trace for each turn. The trace is built from the log after the turn ends, so it is
+ * complete even if processes crashed during the turn, and it adds no work to a step.
  */
 export async function apply(
   ctx: Context,
@@ -32,7 +32,7 @@ export async function apply(
   const exporter = new (await import('./otlp.ts')).SpanExporter(host)
   const reading = new Set<Promise<void>>()
 
-  /** The header may be as old as the session, so searching back for it is the last resort. */
+  /** Prefers the last turn's snapshot, because a search for the header may scan the whole log. */
   async function headerBefore(
     session: SessionInfo,
     seq: number,
@@ -70,7 +70,7 @@ export async function apply(
       await read.finally(() => reading.delete(read))
     }
   })
-  runPeriodically(ctx, 500, 'the export of traces', () => exporter.flush())
+  runPeriodically(ctx, 500, 'exporting traces', () => exporter.flush())
   ctx.on('service/drain', async () => {
     await Promise.allSettled(reading)
     await exporter.flush()

@@ -7,10 +7,13 @@ import { latest } from './latest.ts'
 
 export const inject = ['persistence']
 
-/** A line for each turn that starts or fails, which ties its tenant and session to its trace. None holds content. */
+/**
+ * Logs a line when a turn starts or fails, with its tenant, session and trace id. The lines hold no
+ * message content.
+ */
 export function apply(ctx: Context): void {
   const { persistence, host, log } = ctx
-  // `drover run` shows its one turn by itself.
+  // `drover run` prints its own turn.
   if (host.lane !== MAIN_LANE) return
 
   async function report(

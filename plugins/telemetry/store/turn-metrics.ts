@@ -8,11 +8,14 @@ import { openMeters } from '@drover/runtime/metrics'
 import type {} from '@drover/session-store/work/takeover'
 import { LRUCache } from 'lru-cache'
 
-/** A plugin may put anything in a code, and a label must be one of few. */
+/** Plugins can use any string as an error code, but a label must have few distinct values. */
 const labelOf = (code: string | undefined): string =>
   code && /^[A-Z_]{1,40}$/.test(code) ? code : 'OTHER'
 
-/** Counts what this replica commits. An event commits once, so the sum over replicas counts nothing twice. */
+/**
+ * Counts the turns, steps, tokens and tool calls that this replica commits. Each event is committed
+ * once, so aggregate the replicas with `sum`.
+ */
 export async function apply(ctx: Context): Promise<void> {
   const meters = await openMeters(ctx)
   if (!meters) return
@@ -40,11 +43,11 @@ export async function apply(ctx: Context): Promise<void> {
   )
   const takeovers = meters.counter(
     'drover_takeovers_total',
-    'Sessions taken back from an instance that was gone.',
+    'Sessions taken over from a replica that was lost.',
     ['from'],
   )
 
-  // A series that appears with its first increment hides that increment from rate().
+  // Each series starts at 0, because rate() misses an increment that creates its series.
   for (const reason of TurnEndReason.options) turns.inc({ reason }, 0)
   for (const kind of ['input', 'output', 'cached']) tokens.inc({ kind }, 0)
   for (const outcome of ['ok', 'TOOL_OUTCOME_UNKNOWN']) tools.inc({ outcome }, 0)
@@ -54,7 +57,7 @@ export async function apply(ctx: Context): Promise<void> {
 
   const stepStarts = new LRUCache<string, number>(upTo(20_000))
 
-  function spend(usage: Usage | undefined): void {
+  function countUsage(usage: Usage | undefined): void {
     if (!usage) return
     tokens.inc({ kind: 'input' }, usage.inputTokens)
     tokens.inc({ kind: 'output' }, usage.outputTokens)
@@ -77,17 +80,17 @@ export async function apply(ctx: Context): Promise<void> {
           if (start) steps.observe((performance.now() - start) / 1000)
           break
         }
-        // A wait for a person is no measure of a step, and a waiting session holds no memory.
+        // Time spent parked would distort the histogram, and a waiting session must use no memory.
         case 'approval/asked':
         case 'tool/parked':
           stepStarts.delete(info.uid)
           break
         case 'assistant/attempt':
           failures.inc({ code: labelOf(event.data.error.code) })
-          spend(event.data.usage)
+          countUsage(event.data.usage)
           break
         case 'assistant/message':
-          spend(event.data.usage)
+          countUsage(event.data.usage)
           break
         case 'tool/result':
           tools.inc({ outcome: event.data.isError ? labelOf(event.data.code) : 'ok' })
