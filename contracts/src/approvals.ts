@@ -57,7 +57,10 @@ export const Approval = z.object({
   arguments: z.string().describe('The exact arguments that the tool will run with, as JSON text'),
   reason: z.string().optional().describe('Why a policy requires the approval'),
   principal: z.string().optional().describe('Who started the turn'),
-  distinctApprover: z.boolean().optional().describe('Whether the approver must be someone who took no part in the turn'),
+  distinctApprover: z
+    .boolean()
+    .optional()
+    .describe('Whether the approver must be someone who took no part in the turn'),
   expiresAt: z.iso.datetime().optional().describe('When it is denied, if nobody has decided'),
 })
 export type Approval = z.infer<typeof Approval>

@@ -20,7 +20,10 @@ export const WAIT_KINDS = [
 /** One thing that has to happen before a turn can go on. */
 export const Wait = z.object({
   kind: z.enum(WAIT_KINDS),
-  name: z.string().optional().describe('The name of the agent, model, hook or pool, or the kind of answer'),
+  name: z
+    .string()
+    .optional()
+    .describe('The name of the agent, model, hook or pool, or the kind of answer'),
   callId: z.string().optional().describe('The tool call that waits'),
 })
 export type Wait = z.infer<typeof Wait>

@@ -13,7 +13,10 @@ beforeAll(async () => {
     name: 'drover-harness/agent',
     config: { tools: { ask: ['*'] }, approvals },
   })
-  const people = { id: 'people', name: join(import.meta.dirname, '../../test/e2e/plugins/people.ts') }
+  const people = {
+    id: 'people',
+    name: join(import.meta.dirname, '../../test/e2e/plugins/people.ts'),
+  }
   const insert = [
     people,
     agent('careful'),

@@ -1,14 +1,17 @@
 import { SERVICES } from '@drover/contracts/ids'
-import { type BuiltIn, rowsOf } from '@drover/kernel/rows'
+import { type RowDefinition, rowsOf } from '@drover/plugin'
 
-/** Calls that wait: for an approval, for the answers to questions, or for a plugin. */
-export const rows: BuiltIn[] = [
+/**
+ * Approvals, questions and other parked calls: listing them, answering them and expiring them. The
+ * worker's policy decides which calls need an approval.
+ */
+export const rows: RowDefinition[] = [
   ...rowsOf(SERVICES, {
-    'parked-calls': () => import('./client/approvals.ts'),
+    'parked-calls': () => import('./client/parked-calls.ts'),
     questions: () => import('./client/questions.ts'),
   }),
   ...rowsOf('session-store', {
-    'approval-decisions': () => import('./store/approvals.ts'),
+    'approval-decisions': () => import('./store/decisions.ts'),
     'parked-answers': () => import('./store/answers.ts'),
     'parked-listing': () => import('./store/listing.ts'),
     'question-expiry': () => import('./store/question-expiry.ts'),

@@ -1,12 +1,13 @@
-import type { Context } from '@deepseek-ai/cordis'
 import { Answers, QUESTION, type QuestionDetail, Questions } from '@drover/contracts/questions'
-import { defineTool, Parking } from '@drover/plugin/tool'
+import type { Context } from '@drover/plugin'
+import { defineTool, Parking } from '@drover/plugin'
 import { z } from 'zod'
 
 export const inject = ['tools']
 
 const NO_ANSWER = '(No answer. Use your own judgement, and say what you assumed.)'
 
+/** Registers `ask_user_question`, a tool that parks its call until a person answers. */
 export function apply(ctx: Context): void {
   ctx.tools.register(
     defineTool({

@@ -1,14 +1,7 @@
 import type { Agent } from '@drover/contracts/agent'
-import { callKey } from '@drover/contracts/approvals'
 import type { SessionInfo } from '@drover/contracts/sessions'
 import { MAX_SUBAGENT_DEPTH } from '@drover/contracts/subagents'
-import { derivedId } from '@drover/runtime/agents'
-import type { AgentRoster } from '@drover/runtime/roster'
-
-/** A call has one child, whoever starts it and however often. */
-export function childId(parent: { uid: string }, callId: string): string {
-  return derivedId(`subagent ${callKey(parent, callId)}`)
-}
+import type { AgentRoster } from '@drover/plugin'
 
 /** Whether the session is within the depth limit for starting a subagent. */
 export function mayDelegate({ parent }: SessionInfo): boolean {

@@ -1,8 +1,8 @@
-import { type BuiltIn, rowsOf } from '@drover/kernel/rows'
+import { type RowDefinition, rowsOf } from '@drover/plugin'
 
 /** The `subagent` tool, which lets an agent delegate a task to a child session. */
-export const rows: BuiltIn[] = [
-  ...rowsOf('session-store', { subagents: () => import('./store.ts') }),
+export const rows: RowDefinition[] = [
+  ...rowsOf('session-store', { subagents: () => import('./store/children.ts') }),
   ...rowsOf('agent-loop', { 'subagent-prompt': () => import('./loop.ts') }),
   ...rowsOf('tool-executor', { 'subagent-tool': () => import('./worker.ts') }),
 ]

@@ -1,8 +1,9 @@
-import type { Context } from '@deepseek-ai/cordis'
 import { MAX_SUBAGENT_DEPTH, SUBAGENT, type SubagentDetail } from '@drover/contracts/subagents'
-import { defineTool, Parking, ToolError } from '@drover/plugin/tool'
+import type { Context } from '@drover/plugin'
+import { defineTool, Parking, ToolError } from '@drover/plugin'
+import { childId } from '@drover/session/ids'
 import { z } from 'zod'
-import { childId, mayDelegate, specialists } from './delegation.ts'
+import { mayDelegate, specialists } from './delegation.ts'
 
 export const inject = ['tools', 'roster']
 

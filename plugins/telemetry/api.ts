@@ -1,14 +1,14 @@
-import type { Context } from '@deepseek-ai/cordis'
-import type {} from '@drover/api/http'
-import { openMeters } from '@drover/runtime/metrics'
+import type { Context } from '@drover/plugin'
+import { openMetrics } from '@drover/plugin'
+import type {} from '@drover/plugin/http'
 
 export const inject = ['http']
 
 /** Counts HTTP requests by route and status. */
 export async function apply(ctx: Context): Promise<void> {
-  const meters = await openMeters(ctx)
-  if (!meters) return
-  const requests = meters.counter(
+  const metrics = await openMetrics(ctx)
+  if (!metrics) return
+  const requests = metrics.counter(
     'drover_http_requests_total',
     'HTTP requests, by the pattern of their route.',
     ['route', 'status'],

@@ -1,12 +1,11 @@
-import type { Context } from '@deepseek-ai/cordis'
-import type {} from '@drover/runtime/llm'
-import { openMeters } from '@drover/runtime/metrics'
+import type { Context } from '@drover/plugin'
+import { openMetrics } from '@drover/plugin'
 
 /** Measures each model request's time to first token. */
 export async function apply(ctx: Context): Promise<void> {
-  const meters = await openMeters(ctx)
-  if (!meters) return
-  const firstToken = meters.histogram(
+  const metrics = await openMetrics(ctx)
+  if (!metrics) return
+  const firstToken = metrics.histogram(
     'drover_first_token_seconds',
     'From a model request to the first chunk of its reply.',
     ['provider'],

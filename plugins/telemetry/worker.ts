@@ -1,5 +1,4 @@
-import type { Context } from '@deepseek-ai/cordis'
-import type {} from '@drover/plugin/tool'
+import type { Context } from '@drover/plugin'
 import { isTracing, spanIdOf, traceOf } from '@drover/session/trace'
 
 /**

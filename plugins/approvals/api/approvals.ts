@@ -1,5 +1,3 @@
-import type { Context } from '@deepseek-ai/cordis'
-import { callerOf } from '@drover/api/http'
 import {
   ApprovalDecision,
   ApprovalPage,
@@ -7,10 +5,12 @@ import {
   ParkedQuery,
 } from '@drover/contracts/approvals'
 import { IdParams } from '@drover/contracts/http'
-import type {} from '../client/approvals.ts'
+import type { Context } from '@drover/plugin'
+import type {} from '@drover/plugin/http'
 
 export const inject = ['http', 'approvals']
 
+/** Serves `/v1/approvals`. */
 export function apply({ http: { app }, approvals }: Context): void {
   app.get(
     '/v1/approvals',
@@ -35,6 +35,6 @@ export function apply({ http: { app }, approvals }: Context): void {
         response: { 200: DecidedApproval },
       },
     },
-    (request) => approvals.decide(request.params.id, request.body, callerOf(request)),
+    ({ params, body, caller }) => approvals.decide(params.id, body, caller),
   )
 }

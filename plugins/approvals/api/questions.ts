@@ -1,12 +1,12 @@
-import type { Context } from '@deepseek-ai/cordis'
-import { callerOf } from '@drover/api/http'
 import { ParkedQuery } from '@drover/contracts/approvals'
 import { IdParams } from '@drover/contracts/http'
 import { Answered, AnswerRequest, QuestionPage } from '@drover/contracts/questions'
-import type {} from '../client/questions.ts'
+import type { Context } from '@drover/plugin'
+import type {} from '@drover/plugin/http'
 
 export const inject = ['http', 'questions']
 
+/** Serves `/v1/questions`. */
 export function apply({ http: { app }, questions }: Context): void {
   app.get(
     '/v1/questions',
@@ -31,6 +31,6 @@ export function apply({ http: { app }, questions }: Context): void {
         response: { 200: Answered },
       },
     },
-    (request) => questions.answer(request.params.id, request.body.answers, callerOf(request)),
+    ({ params, body, caller }) => questions.answer(params.id, body.answers, caller),
   )
 }

@@ -1,32 +1,10 @@
-import type { Context } from '@deepseek-ai/cordis'
 import { DroverError, parseOrThrow } from '@drover/contracts/errors'
-import {
-  type Answered,
-  Answers,
-  type PendingQuestion,
-  QUESTION,
-  type QuestionDetail,
-} from '@drover/contracts/questions'
-import type { Page } from '@drover/contracts/sessions'
-import type { Caller } from '@drover/contracts/store'
-import type { WaitingQuery } from './approvals.ts'
-
-declare module '@deepseek-ai/cordis' {
-  interface Context {
-    questions: Questions
-  }
-}
-
-/** What agents have asked with `ask_user_question`, from any service. */
-export interface Questions {
-  /** Those that still wait, the oldest session's first. */
-  list(query?: WaitingQuery): Promise<Page<PendingQuestion, string>>
-  /** The same answers again are harmless. Throws NOT_FOUND, INVALID_REQUEST, ALREADY_DECIDED or CONFLICT (it was cancelled). */
-  answer(id: string, answers: Answers, caller?: Caller): Promise<Answered>
-}
+import { Answers, QUESTION, type QuestionDetail } from '@drover/contracts/questions'
+import type { Context } from '@drover/plugin'
 
 export const inject = ['parked']
 
+/** Provides `ctx.questions`, which is `ctx.parked` for the calls of `ask_user_question`. */
 export function apply(ctx: Context): void {
   const { parked } = ctx
   ctx.provide('questions', {

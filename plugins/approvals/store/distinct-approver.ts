@@ -1,29 +1,11 @@
 import type { Actor } from '@drover/contracts/actor'
 import type { SessionEvent } from '@drover/contracts/events'
-import type { SessionRef } from '@drover/contracts/sessions'
-import type { Persistence, SessionRecord } from '@drover/plugin/persistence'
+import { type Persistence, readEvents, type SessionRecord } from '@drover/plugin/store'
 
-type Input = SessionEvent<'turn/start' | 'user/message' | 'inbox/added'>
-
-const PAGE = 32
-
-/** A session's turn starts and messages, from `until` backwards. */
-async function* inputsBefore(
-  persistence: Persistence,
-  session: SessionRef,
-  until: number,
-): AsyncGenerator<Input> {
-  const types = ['turn/start', 'user/message', 'inbox/added']
-  while (until > 0) {
-    const page: Input[] = JSON.parse(
-      (await persistence.read(session, { until, types, limit: PAGE, newestFirst: true })).json,
-    )
-    yield* page.toReversed()
-    until = (page[0]?.seq ?? 0) - 1
-  }
-}
-
-/** Whoever opened the turn or had a message taken into it. It reads no further back than the oldest of those messages. */
+/**
+ * Yields the caller who started the open turn and those whose messages it took, then does the same
+ * for the parent session. It reads back only as far as the oldest of those messages.
+ */
 async function* callersOfTurn(
   persistence: Persistence,
   { info, ledger }: SessionRecord,
@@ -31,7 +13,13 @@ async function* callersOfTurn(
 ): AsyncGenerator<Actor> {
   if (!ledger.turn) return
   const taken = new Set<string>()
-  for await (const { seq, type, data } of inputsBefore(persistence, info, until)) {
+  const inputs = readEvents(persistence, info, {
+    until,
+    types: ['turn/start', 'user/message', 'inbox/added'],
+    newestFirst: true,
+    pageSize: 32,
+  })
+  for await (const { seq, type, data } of inputs) {
     if (type === 'turn/start' && seq === ledger.turn) yield data
     if (type === 'user/message' && seq > ledger.turn && data.id) taken.add(data.id)
     if (type === 'inbox/added' && taken.delete(data.id)) yield data
@@ -43,7 +31,7 @@ async function* callersOfTurn(
 
 /**
  * Whether the approver had no part in the call's turn, or in a turn that delegated to it.
- * Keys are compared too: one key can act as any number of end users.
+ * API keys are compared as well as principals, because one key can act as many end users.
  */
 export async function isDistinctApprover(
   persistence: Persistence,

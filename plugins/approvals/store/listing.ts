@@ -1,4 +1,3 @@
-import type { Context } from '@deepseek-ai/cordis'
 import {
   ListParked,
   type ParkedCall,
@@ -10,21 +9,22 @@ import { parseJson } from '@drover/contracts/json'
 import { LIMITS } from '@drover/contracts/limits'
 import { canSee, restrictionOf } from '@drover/contracts/owners'
 import type { Page } from '@drover/contracts/sessions'
-import type { Ledger } from '@drover/plugin/persistence'
-import { serve } from '@drover/runtime/serve'
-import { noSuchSession } from '@drover/session-store/log/methods'
-import type { Database } from '@drover/session-store/postgres/database'
-import { sql } from 'kysely'
-import { parkedCallOf } from './waits.ts'
+import type { Context } from '@drover/plugin'
+import type { Database, Ledger } from '@drover/plugin/store'
+import { noSuchSession, sql } from '@drover/plugin/store'
+import { parkedCallOf } from './parked-call.ts'
 
-/** Where a parked call's question stands. */
-interface Place {
+/** The position of the event that parked a call: its session's uid and id, and its seq. */
+interface Position {
   uid: string
   id: string
   seq: number
 }
 
-/** A session's subagents, and theirs. Whatever stands between a waiting one and its root waits too, for its child. */
+/**
+ * Selects a session and its waiting descendants. It can skip sessions that are not waiting, because
+ * every ancestor of a waiting subagent is itself waiting for its child.
+ */
 const family = (root: string) => sql`
   with recursive family(uid) as (
     select ${root}::uuid
@@ -33,14 +33,14 @@ const family = (root: string) => sql`
       select uid from sessions where parent_of(origin) = family.uid and awaits is not null offset 0) child)
   select uid from family`
 
-/** At least one place past the limit, if there is one. */
-async function places(
+/** Finds more than `limit` calls if there are more, so that the page knows that it has a next. */
+async function findPositions(
   { db }: Database,
   { tenant, owner }: { tenant: string; owner: string | undefined },
   kind: string,
   { after, limit }: ParkedQuery,
   root?: string,
-): Promise<Place[]> {
+): Promise<Position[]> {
   const cursor = after ? parseCallKey(after) : undefined
   const { rows } = await sql<{ uid: string; id: string; ledger: string }>`
     select uid, id, ledger from sessions
@@ -58,9 +58,10 @@ async function places(
   )
 }
 
-async function page(
+/** Reads the calls' events, up to `limit` of them and about `LIMITS.pageBytes`. */
+async function readPage(
   { db }: Database,
-  found: Place[],
+  found: Position[],
   limit: number,
 ): Promise<Page<ParkedCall, string>> {
   const wanted = found.slice(0, limit)
@@ -72,7 +73,7 @@ async function page(
       join events using (session, seq)
     ) sized where before < ${LIMITS.pageBytes} order by n`.execute(db)
   const items = rows.map(({ n, type, time, data }) =>
-    parkedCallOf(wanted[n - 1] as Place, {
+    parkedCallOf(wanted[n - 1] as Position, {
       type,
       time: time.toISOString(),
       data: parseJson<SessionEvent<'tool/parked'>['data']>(data),
@@ -83,22 +84,24 @@ async function page(
   return { items, next: last && covered < found.length ? `${last.uid}-${last.seq}` : null }
 }
 
-export const inject = ['bus', 'database', 'persistence']
+export const inject = ['rpc', 'database', 'persistence']
 
-/** Lists parked calls across sessions. It reads the ledgers, so a call is listed from the commit that parks it to the one that answers. */
-export function apply(ctx: Context): void {
-  const { database, persistence } = ctx
-  serve(ctx, ListParked, async ({ tenant, caller, kind, query }) => {
+/**
+ * Lists parked calls across sessions. It reads the ledgers, so a call appears as soon as it parks
+ * and disappears as soon as it is answered.
+ */
+export function apply({ rpc, database, persistence }: Context): void {
+  rpc.serve(ListParked, async ({ tenant, caller, kind, query }) => {
     const root = query.session ? await persistence.find({ tenant, id: query.session }) : undefined
     if (query.session && !(root && canSee(caller, root.info)))
       throw noSuchSession({ id: query.session })
-    const found = await places(
+    const found = await findPositions(
       database,
       { tenant, owner: restrictionOf(caller) },
       kind,
       query,
       root?.info.uid,
     )
-    return page(database, found, query.limit)
+    return readPage(database, found, query.limit)
   })
 }

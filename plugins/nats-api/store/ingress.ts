@@ -1,22 +1,18 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import type { Context } from '@deepseek-ai/cordis'
-import type { Consumer, Delivery } from '@drover/bus/consumer'
 import { hasCode } from '@drover/contracts/errors'
 import type { EventDraft } from '@drover/contracts/events'
-import { MAIN_LANE } from '@drover/contracts/ids'
 import type { BusReply, BusRequest } from '@drover/contracts/ingress'
 import { MB } from '@drover/contracts/limits'
 import { userOwner } from '@drover/contracts/owners'
 import type { Caller } from '@drover/contracts/store'
 import { queues, STREAMS } from '@drover/contracts/subjects'
-import { ByteBudget } from '@drover/kernel/byte-budget'
-import { derivedId, scopedKey } from '@drover/runtime/agents'
-import { receipt, sentBy } from '@drover/session-store/intake/intake'
+import type { Context, Delivery, Nats } from '@drover/plugin'
+import { ByteBudget, derivedId } from '@drover/plugin'
+import { receipt, sentBy } from '@drover/plugin/store'
 import { z } from 'zod'
-import type {} from '../../approvals/client/approvals.ts'
-import { type ValidRequest, type Received, receive, refusalOf } from './request.ts'
+import { type Received, receive, refusalOf, type ValidRequest } from './request.ts'
 
-export const inject = ['bus', 'store', 'journal', 'intake', 'runs', 'approvals', 'replies']
+export const inject = ['nats', 'store', 'journal', 'intake', 'runs', 'approvals', 'replies']
 
 export const Config = z.strictObject({
   slots: z.int().positive().default(256).describe('How many requests one replica handles at once'),
@@ -39,8 +35,8 @@ function callerOf(
 
 /** Handles requests from NATS. A request is acknowledged only after its reply is published. */
 export function apply(ctx: Context, { slots }: z.infer<typeof Config>): void {
-  const { bus, store, journal, intake, runs, approvals, replies, host, log } = ctx
-  if (host.lane !== MAIN_LANE) return
+  const { nats, store, journal, intake, runs, approvals, replies, host, log } = ctx
+  if (host.isOneOff) return
 
   async function run(caller: Caller, { user: _, ...request }: BusRequest<'run'>): Promise<void> {
     const { id } = request
@@ -64,7 +60,7 @@ export function apply(ctx: Context, { slots }: z.infer<typeof Config>): void {
     event: EventDraft,
   ): Promise<void> {
     const { id, session } = request
-    const receipts = [receipt(`bus ${await scopedKey(store, caller, id)}`, [event.type, request])]
+    const receipts = [receipt(`bus ${await store.scopedKey(caller, id)}`, [event.type, request])]
     const { seq } = await intake.submit({ caller, id: session, events: [event], receipts })
     await replies.send(caller.tenant, { status: 'accepted', id, session, seq })
   }
@@ -116,7 +112,7 @@ export function apply(ctx: Context, { slots }: z.infer<typeof Config>): void {
     const key = `${received.tenant} ${session ?? received.id}`
     const done = Promise.resolve(queued.get(key))
       .then(() => answer(received, delivery))
-      .catch(() => delivery.handBack(RETRY_MS))
+      .catch(() => delivery.nak(RETRY_MS))
     queued.set(key, done)
     await done
     if (queued.get(key) === done) queued.delete(key)
@@ -130,15 +126,15 @@ export function apply(ctx: Context, { slots }: z.infer<typeof Config>): void {
   async function handleIfRoom(delivery: Delivery): Promise<void> {
     const lease = budget.lease(delivery.subject.split('.')[2] ?? '')
     if (!lease.tryAcquire(delivery.bytes.length))
-      return delivery.handBack(Math.round(RETRY_MS * (1 + 3 * Math.random())))
+      return delivery.nak(Math.round(RETRY_MS * (1 + 3 * Math.random())))
     await handle(delivery).finally(lease.release)
   }
 
-  let consumer: Consumer | undefined
+  let consumer: ReturnType<Nats['consume']> | undefined
   ctx.on('service/start', () => {
-    consumer = bus.take({
+    consumer = nats.consume({
       stream: STREAMS.requests,
-      queue: queues.requests,
+      consumer: queues.requests.consumer,
       slots,
       handle: handleIfRoom,
     })

@@ -1,14 +1,20 @@
-import type { Context } from '@deepseek-ai/cordis'
-import type { Bus } from '@drover/bus/bus'
+import { needsPerson } from '@drover/contracts/approvals'
 import { DroverError, hasCode, messageOf } from '@drover/contracts/errors'
-import type { SessionEvent } from '@drover/contracts/events'
-import type { BusReply } from '@drover/contracts/ingress'
+import { type BusReply, REPLY_JOBS } from '@drover/contracts/ingress'
 import type { SessionInfo } from '@drover/contracts/sessions'
 import type { ReadOptions } from '@drover/contracts/store'
 import { subjects } from '@drover/contracts/subjects'
-import type { Job, SessionRecord } from '@drover/plugin/persistence'
+import type { Context, EventType, Nats } from '@drover/plugin'
+import {
+  type EventQuery,
+  type Job,
+  type Runs,
+  readEvents,
+  type SessionJob,
+  type SessionRecord,
+} from '@drover/plugin/store'
+import { openRunsIn, RUN_EVENTS } from '@drover/session/open-runs'
 import { stateAtTurnEnd } from '@drover/session/snapshot'
-import type { Runs } from '@drover/session-store/intake/runs'
 
 declare module '@deepseek-ai/cordis' {
   interface Context {
@@ -16,37 +22,20 @@ declare module '@deepseek-ai/cordis' {
   }
 }
 
-export const FINISHED = 'reply/finished'
-const WAITING = 'reply/waiting'
-
-const needsPerson = (awaits: string | undefined): boolean =>
-  awaits === 'approval' || awaits === 'question'
-
-export const RUN_EVENTS = ['inbox/added', 'run/finished', 'session/forked'] as const
-
-/** Brings the set of open runs up to date with these events. */
-export function openRunsIn(events: readonly SessionEvent[], open: Set<string>): void {
-  for (const event of events) {
-    if (event.type === 'inbox/added' && event.data.run) open.add(event.data.run)
-    if (event.type === 'run/finished') open.delete(event.data.id)
-    if (event.type === 'session/forked') open.clear()
-  }
-}
-
 /** Publishes replies to the reply stream. */
 export class Replies {
-  readonly #bus: Bus
+  readonly #nats: Nats
   readonly #runs: Runs
 
-  constructor(bus: Bus, runs: Runs) {
-    this.#bus = bus
+  constructor(nats: Nats, runs: Runs) {
+    this.#nats = nats
     this.#runs = runs
   }
 
   /** Resolves once the stream has stored the reply. An oversized outcome is sent as a reference. */
   async send(tenant: string, reply: BusReply): Promise<void> {
     let bytes = Buffer.from(JSON.stringify(reply))
-    if (reply.status === 'finished' && bytes.length > this.#bus.connection.maxPayload) {
+    if (reply.status === 'finished' && bytes.length > this.#nats.maxPayload) {
       const { status, id, session, reason, usage } = reply
       bytes = Buffer.from(
         JSON.stringify({
@@ -60,7 +49,7 @@ export class Replies {
       )
     }
     try {
-      await (await this.#bus.jetStream())
+      await (await this.#nats.jetStream())
         .jetstream()
         .publish(subjects.reply(tenant, reply.id), bytes)
     } catch (error) {
@@ -81,12 +70,12 @@ export class Replies {
   }
 }
 
-export const inject = ['bus', 'persistence', 'jobs', 'runs']
+export const inject = ['nats', 'persistence', 'jobs', 'runs']
 
 /** Publishes the `waiting` and `finished` replies of every session that has had a run from NATS. */
 export function apply(ctx: Context): void {
   const { persistence, jobs, runs } = ctx
-  const replies = new Replies(ctx.bus, runs)
+  const replies = new Replies(ctx.nats, runs)
   ctx.provide('replies', replies)
 
   ctx.on('store/before-commit', (events, session, _operation, { replies: wanted }) => {
@@ -94,24 +83,17 @@ export function apply(ctx: Context): void {
     if (!wanted && !session.parent) return undefined
     return events.flatMap((event): Job | [] => {
       if (event.type === 'run/finished')
-        return wanted ? { kind: FINISHED, payload: event.data.id } : []
+        return wanted ? { kind: REPLY_JOBS.finished, payload: event.data.id } : []
       const asks =
         event.type === 'approval/asked' ||
         (event.type === 'tool/parked' && needsPerson(event.data.kind))
-      return asks ? { kind: WAITING } : []
+      return asks ? { kind: REPLY_JOBS.waiting } : []
     })
   })
 
   async function openRuns({ info, ledger }: SessionRecord): Promise<Set<string>> {
-    async function read(range: ReadOptions): Promise<SessionEvent[]> {
-      const pages: SessionEvent[][] = []
-      for (let after: number | null = range.after ?? 0; after !== null; ) {
-        const page = await persistence.read(info, { ...range, after })
-        pages.push(JSON.parse(page.json))
-        after = page.next as number | null
-      }
-      return pages.flat()
-    }
+    const read = (range: ReadOptions) =>
+      Array.fromAsync(readEvents(persistence, info, range as EventQuery<EventType>))
     const start = ledger.ended ? await stateAtTurnEnd(ledger.ended, read) : undefined
     const open = new Set(start?.inbox.flatMap(({ run }) => run ?? []))
     openRunsIn(await read({ after: start?.head, types: [...RUN_EVENTS] }), open)
@@ -124,7 +106,7 @@ export function apply(ctx: Context): void {
     reply: (record: SessionRecord, payload: unknown) => Promise<void>,
   ): void {
     ctx.effect(() =>
-      jobs.handle(kind, async ({ uid, payload }) => {
+      jobs.handle(kind, async ({ uid, payload }: SessionJob) => {
         const record = await persistence.load(uid)
         if (record)
           await reply(record, payload).catch(
@@ -134,11 +116,11 @@ export function apply(ctx: Context): void {
     )
   }
 
-  handle(FINISHED, async ({ info }, id) =>
+  handle(REPLY_JOBS.finished, async ({ info }, id) =>
     replies.send(info.tenant, (await runs.status(info, id as string)) as BusReply),
   )
 
-  handle(WAITING, async (asker) => {
+  handle(REPLY_JOBS.waiting, async (asker) => {
     if (!asker.ledger.calls.some(({ awaits }) => needsPerson(awaits))) return
     let root: SessionRecord | undefined = asker
     while (root?.info.parent) root = await persistence.load(root.info.parent.uid)

@@ -1,6 +1,6 @@
 import { DroverError, messageOf } from '@drover/contracts/errors'
 import { SERVICES } from '@drover/contracts/ids'
-import type { Host } from '@drover/kernel/host'
+import type { Host } from '@drover/plugin'
 import type { TraceContext } from '@drover/session/trace'
 import { type HrTime, SpanKind, SpanStatusCode, TraceFlags } from '@opentelemetry/api'
 import { OTLPTraceExporter as JsonExporter } from '@opentelemetry/exporter-trace-otlp-http'

@@ -1,12 +1,11 @@
-import type { Context } from '@deepseek-ai/cordis'
-import type { SessionEvent } from '@drover/contracts/events'
 import type { RequestHeader } from '@drover/contracts/llm'
 import type { SessionInfo } from '@drover/contracts/sessions'
-import { runPeriodically } from '@drover/runtime/serve'
+import type { Context } from '@drover/plugin'
+import { runPeriodically } from '@drover/plugin'
+import { lastEvent, readEvents } from '@drover/plugin/store'
 import { headerAt } from '@drover/session/snapshot'
 import { isTracing, traceOf } from '@drover/session/trace'
 import { z } from 'zod'
-import { latest } from './latest.ts'
 import { TurnSpans } from './spans.ts'
 
 export const Config = z.strictObject({
@@ -37,27 +36,23 @@ export async function apply(
     session: SessionInfo,
     seq: number,
   ): Promise<RequestHeader | undefined> {
-    const snapshot = (await latest(persistence, session, 'turn/end', seq))?.data.snapshot
-    if (!snapshot) return (await latest(persistence, session, 'request/header', seq))?.data
+    const snapshot = (await lastEvent(persistence, session, 'turn/end', seq))?.data.snapshot
+    if (!snapshot) return (await lastEvent(persistence, session, 'request/header', seq))?.data
     return headerAt(snapshot.header, async (range) =>
       JSON.parse((await persistence.read(session, range)).json),
     )
   }
 
   async function trace(session: SessionInfo, end: number): Promise<void> {
-    const start = await latest(persistence, session, 'turn/start', end)
+    const start = await lastEvent(persistence, session, 'turn/start', end)
     if (!start) return
     const context = traceOf(session.uid, start.data)
     const chosen = Number.parseInt(context.traceId.slice(-8), 16) < sampleRatio * 2 ** 32
     if (!context.sampled || !chosen) return
     const spans = new TurnSpans(session, start, await headerBefore(session, start.seq), content)
-    for (let after: number | null = start.seq; after !== null; ) {
-      const page = await persistence.read(session, { after, until: end })
-      for (const event of JSON.parse(page.json) as SessionEvent[]) {
-        const span = spans.next(event)
-        if (span) exporter.add(context, span)
-      }
-      after = page.next as number | null
+    for await (const event of readEvents(persistence, session, { after: start.seq, until: end })) {
+      const span = spans.next(event)
+      if (span) exporter.add(context, span)
     }
   }
 

@@ -1,9 +1,8 @@
-import type { Context } from '@deepseek-ai/cordis'
 import type { SessionEvent } from '@drover/contracts/events'
-import { MAIN_LANE } from '@drover/contracts/ids'
 import type { SessionInfo } from '@drover/contracts/sessions'
+import type { Context } from '@drover/plugin'
+import { lastEvent } from '@drover/plugin/store'
 import { traceOf } from '@drover/session/trace'
-import { latest } from './latest.ts'
 
 export const inject = ['persistence']
 
@@ -14,7 +13,7 @@ export const inject = ['persistence']
 export function apply(ctx: Context): void {
   const { persistence, host, log } = ctx
   // `drover run` prints its own turn.
-  if (host.lane !== MAIN_LANE) return
+  if (host.isOneOff) return
 
   async function report(
     session: SessionInfo,
@@ -23,7 +22,7 @@ export function apply(ctx: Context): void {
     const start =
       event.type === 'turn/start'
         ? event
-        : await latest(persistence, session, 'turn/start', event.seq)
+        : await lastEvent(persistence, session, 'turn/start', event.seq)
     const trace = start && traceOf(session.uid, start.data)
     const ids = {
       tenant: session.tenant,

@@ -1,11 +1,10 @@
-import type { Context } from '@deepseek-ai/cordis'
 import { SERVICES } from '@drover/contracts/ids'
 import type { Usage } from '@drover/contracts/llm'
 import { TurnEndReason } from '@drover/contracts/runs'
 import { serviceAt } from '@drover/contracts/subjects'
-import { upTo } from '@drover/kernel/cache'
-import { openMeters } from '@drover/runtime/metrics'
-import type {} from '@drover/session-store/work/takeover'
+import type { Context } from '@drover/plugin'
+import { openMetrics } from '@drover/plugin'
+import type {} from '@drover/plugin/store'
 import { LRUCache } from 'lru-cache'
 
 /** Plugins can use any string as an error code, but a label must have few distinct values. */
@@ -17,31 +16,31 @@ const labelOf = (code: string | undefined): string =>
  * once, so aggregate the replicas with `sum`.
  */
 export async function apply(ctx: Context): Promise<void> {
-  const meters = await openMeters(ctx)
-  if (!meters) return
-  const turns = meters.counter('drover_turns_total', 'Turns that ended.', ['reason'])
-  const steps = meters.histogram(
+  const metrics = await openMetrics(ctx)
+  if (!metrics) return
+  const turns = metrics.counter('drover_turns_total', 'Turns that ended.', ['reason'])
+  const steps = metrics.histogram(
     'drover_step_seconds',
     'From the start of a model request to its last tool result.',
     [],
   )
-  const tokens = meters.counter('drover_tokens_total', 'Tokens used. `input` includes `cached`.', [
+  const tokens = metrics.counter('drover_tokens_total', 'Tokens used. `input` includes `cached`.', [
     'kind',
   ])
-  const cost = meters.counter(
+  const cost = metrics.counter(
     'drover_cost_dollars_total',
     'The cost of model requests whose price is known.',
     [],
   )
-  const failures = meters.counter('drover_model_failures_total', 'Model requests that failed.', [
+  const failures = metrics.counter('drover_model_failures_total', 'Model requests that failed.', [
     'code',
   ])
-  const tools = meters.counter(
+  const tools = metrics.counter(
     'drover_tool_calls_total',
     'Tool results: `ok`, or the code of the error.',
     ['outcome'],
   )
-  const takeovers = meters.counter(
+  const takeovers = metrics.counter(
     'drover_takeovers_total',
     'Sessions taken over from a replica that was lost.',
     ['from'],
@@ -55,7 +54,8 @@ export async function apply(ctx: Context): Promise<void> {
     if (from !== 'api' && from !== 'llm-gateway') takeovers.inc({ from }, 0)
   failures.inc({ code: 'OTHER' }, 0)
 
-  const stepStarts = new LRUCache<string, number>(upTo(20_000))
+  // With `max`, the cache would preallocate its slots and clear them all whenever it became empty.
+  const stepStarts = new LRUCache<string, number>({ maxSize: 20_000, sizeCalculation: () => 1 })
 
   function countUsage(usage: Usage | undefined): void {
     if (!usage) return

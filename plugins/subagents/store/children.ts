@@ -1,18 +1,14 @@
-import type { Context } from '@deepseek-ai/cordis'
 import { DroverError } from '@drover/contracts/errors'
 import type { SessionEvent } from '@drover/contracts/events'
 import type { RunOutcome } from '@drover/contracts/runs'
 import type { SessionInfo } from '@drover/contracts/sessions'
 import { SUBAGENT } from '@drover/contracts/subagents'
-import type { DueJob, Job, OpenCall } from '@drover/plugin/persistence'
-import type {} from '@drover/session-store/intake/runs'
-import type { Entry } from '@drover/session-store/log/entry'
-import type {} from '@drover/session-store/work/jobs'
-import { type Answer, answerCall } from '../approvals/store/answer-call.ts'
-import { childId } from './delegation.ts'
-import { type Services, startChild } from './start-child.ts'
+import type { Context } from '@drover/plugin'
+import type { CallAnswer, Job, LoadedSession, OpenCall, SessionJob } from '@drover/plugin/store'
+import { childId } from '@drover/session/ids'
+import { startChild } from './start-child.ts'
 
-export const inject = ['persistence', 'journal', 'jobs', 'intake', 'runs', 'forks']
+export const inject = ['persistence', 'journal', 'jobs', 'intake', 'runs']
 
 /** Job that starts or cancels the child session of a `subagent` call. Its payload is the call id. */
 const SYNC_CHILD = 'subagent'
@@ -29,13 +25,13 @@ function jobFor(event: SessionEvent, session: SessionInfo): Job | undefined {
   return undefined
 }
 
-function waitingCall(parent: Entry | undefined, callId: string): OpenCall | undefined {
+function waitingCall(parent: LoadedSession | undefined, callId: string): OpenCall | undefined {
   return parent?.record.ledger.calls.find(
     ({ id, awaits, cancelled }) => id === callId && awaits === SUBAGENT && !cancelled,
   )
 }
 
-function answerOf(callId: string, { reason, text, usage, error }: RunOutcome): Answer {
+function answerOf(callId: string, { reason, text, usage, error }: RunOutcome): CallAnswer {
   if (reason === 'completed') return { callId, output: text, usage }
   const message = `The subagent ended early (${reason}${error ? `: ${error.message}` : ''}).${text && ` Its last message:\n${text}`}`
   return { callId, error: { code: 'SUBAGENT_FAILED', message }, usage }
@@ -46,16 +42,14 @@ function answerOf(callId: string, { reason, text, usage, error }: RunOutcome): A
  * the call when the child finishes.
  */
 export function apply(ctx: Context): void {
-  const { persistence, journal, jobs, intake, runs, forks } = ctx
-  const services: Services = { persistence, intake, forks }
+  const { persistence, journal, jobs, intake, runs } = ctx
 
-  async function syncChild({ tenant, uid, payload }: DueJob): Promise<void> {
-    const callId = payload as string
+  async function syncChild({ tenant, uid, payload: callId }: SessionJob<string>): Promise<void> {
     const name = { tenant, id: childId({ uid }, callId) }
     const parent = await journal.load(uid)
     const call = waitingCall(parent, callId)
     if (parent && call) {
-      await startChild(services, parent, call).catch((error: unknown) => {
+      await startChild(ctx, parent, call).catch((error: unknown) => {
         if (
           !(error instanceof DroverError) ||
           error.code === 'UNAVAILABLE' ||
@@ -63,7 +57,7 @@ export function apply(ctx: Context): void {
         )
           throw error
         const message = `The subagent could not be started: ${error.message}.`
-        return answerCall(journal, uid, { callId, error: { code: 'SUBAGENT_FAILED', message } })
+        return journal.answer(uid, { callId, error: { code: 'SUBAGENT_FAILED', message } })
       })
       // If the call was cancelled meanwhile, that job may have run before the child existed.
       if (waitingCall(await journal.load(uid), callId)) return
@@ -79,12 +73,12 @@ export function apply(ctx: Context): void {
     })
   }
 
-  async function report({ uid }: DueJob): Promise<void> {
+  async function report({ uid }: SessionJob): Promise<void> {
     const child = (await persistence.load(uid))?.info
     if (!child?.parent) return
     const outcome = await runs.status(child, child.id)
     if (outcome.status === 'finished')
-      await answerCall(journal, child.parent.uid, answerOf(child.parent.callId, outcome))
+      await journal.answer(child.parent.uid, answerOf(child.parent.callId, outcome))
   }
 
   ctx.on('store/before-commit', (events, session) => {

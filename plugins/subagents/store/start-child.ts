@@ -1,18 +1,18 @@
-import type { Context } from '@deepseek-ai/cordis'
 import { actorOf } from '@drover/contracts/actor'
 import { parseOrThrow } from '@drover/contracts/errors'
-import type { EventDraft, SessionEvent } from '@drover/contracts/events'
 import type { SessionInfo, SessionOrigin } from '@drover/contracts/sessions'
 import { SUBAGENT, SubagentDetail } from '@drover/contracts/subagents'
-import type { OpenCall, SessionRecord } from '@drover/plugin/persistence'
+import type { Context } from '@drover/plugin'
+import {
+  type LoadedSession,
+  lastEvent,
+  noSuchSession,
+  type OpenCall,
+  receipt,
+  type SessionRecord,
+} from '@drover/plugin/store'
+import { childId } from '@drover/session/ids'
 import { NO_USAGE } from '@drover/session/usage'
-import { receipt } from '@drover/session-store/intake/intake'
-import type { Entry } from '@drover/session-store/log/entry'
-import { v7 as timeOrderedId } from 'uuid'
-import type {} from '../forks/store/forks.ts'
-import { childId } from './delegation.ts'
-
-export type Services = Pick<Context, 'persistence' | 'intake' | 'forks'>
 
 /** Without this note, a forked child carries on with its parent's task. */
 const FORK_NOTE =
@@ -45,34 +45,32 @@ function originOf(
  * log closes the parent's open turn at that point.
  */
 async function fork(
-  { persistence, forks }: Services,
+  { persistence, intake }: Context,
   { info, ledger }: SessionRecord,
   turn: number,
-  child: SessionInfo,
+  { id, origin }: { id: string; origin: SessionOrigin },
 ): Promise<void> {
-  const { json } = await persistence.read(info, {
-    until: ledger.reply,
-    types: ['step/start'],
-    limit: 1,
-    newestFirst: true,
-  })
-  const [started] = JSON.parse(json) as [SessionEvent<'step/start'>]
-  const closing: EventDraft[] = [
-    { type: 'user/message', data: { content: FORK_NOTE, source: SUBAGENT } },
-    { type: 'step/end', data: { step: started.data.step } },
-    { type: 'turn/end', data: { turn, reason: 'completed', usage: NO_USAGE } },
-  ]
-  await forks.fork({
-    source: info,
-    at: ledger.reply - 1,
-    fork: child,
-    closing,
-    receipt: receipt(`subagent ${child.id}`, info.uid),
+  const started = await lastEvent(persistence, info, 'step/start', ledger.reply)
+  if (!started) throw noSuchSession(info)
+  await intake.submit({
+    caller: { tenant: info.tenant },
+    id,
+    create: { when: 'must', origin, history: { source: info, at: ledger.reply - 1 } },
+    events: [
+      { type: 'user/message', data: { content: FORK_NOTE, source: SUBAGENT } },
+      { type: 'step/end', data: { step: started.data.step } },
+      { type: 'turn/end', data: { turn, reason: 'completed', usage: NO_USAGE } },
+    ],
+    receipts: [receipt(`subagent ${id}`, info.uid)],
   })
 }
 
 /** Starts the child session of a parked call. The run's receipt makes this safe to repeat. */
-export async function startChild(services: Services, parent: Entry, call: OpenCall): Promise<void> {
+export async function startChild(
+  ctx: Context,
+  parent: LoadedSession,
+  call: OpenCall,
+): Promise<void> {
   const { info, ledger } = parent.record
   const [turn, called, parked] = await Promise.all([
     parent.eventAt<'turn/start'>(ledger.turn),
@@ -81,18 +79,12 @@ export async function startChild(services: Services, parent: Entry, call: OpenCa
   ])
   const detail = parseOrThrow(SubagentDetail, parked.data.detail, 'INVALID_EVENT', 'the subagent')
   const id = childId(info, call.id)
-  const name = { tenant: info.tenant, id }
   const origin = originOf(info, call.id, detail)
   const { metadata } = turn.data
   const { prompt: content, traceparent } = detail
   const { budget, others } = called.data
-  if (detail.fork)
-    await fork(services, parent.record, turn.data.turn, {
-      ...name,
-      uid: timeOrderedId(),
-      ...origin,
-    })
-  await services.intake.submit({
+  if (detail.fork) await fork(ctx, parent.record, turn.data.turn, { id, origin })
+  await ctx.intake.submit({
     caller: { tenant: info.tenant },
     id,
     create: detail.fork ? undefined : { when: 'must', origin },

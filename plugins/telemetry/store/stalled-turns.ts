@@ -1,8 +1,7 @@
-import type { Context } from '@deepseek-ai/cordis'
 import { WAIT_KINDS, type Wait } from '@drover/contracts/waiting'
-import { openMeters } from '@drover/runtime/metrics'
-import { runPeriodically } from '@drover/runtime/serve'
-import type {} from '@drover/session-store/work/waiting'
+import type { Context } from '@drover/plugin'
+import { openMetrics, runPeriodically } from '@drover/plugin'
+import type {} from '@drover/plugin/store'
 import { z } from 'zod'
 
 export const inject = ['persistence', 'waits']
@@ -20,9 +19,9 @@ const EXPECTED_WAITS: readonly Wait['kind'][] = ['model', 'tool', 'approval', 'a
 
 /** Reports stalled turns in a metric and in the log, grouped by what they are waiting for. */
 export async function apply(ctx: Context, { afterSeconds }: z.infer<typeof Config>): Promise<void> {
-  const { persistence, waits, host, log } = ctx
-  const meters = await openMeters(ctx)
-  const gauge = meters?.gauge(
+  const { persistence, waits, log } = ctx
+  const metrics = await openMetrics(ctx)
+  const gauge = metrics?.gauge(
     'drover_stalled_turns',
     'Running turns with no recent event, by what they wait for.',
     ['waiting_for'],
@@ -30,9 +29,7 @@ export async function apply(ctx: Context, { afterSeconds }: z.infer<typeof Confi
   let reported = new Set<Wait['kind']>()
 
   runPeriodically(ctx, (afterSeconds * 1000) / 3, 'counting stalled turns', async () => {
-    const stalled = await waits.of(
-      await persistence.overdue(host.lane, undefined, afterSeconds * 1000),
-    )
+    const stalled = await waits.of(await persistence.stalled(afterSeconds * 1000))
     const faults = new Set<Wait['kind']>()
     for (const kind of WAIT_KINDS) {
       const found = stalled.flatMap((own) => own.find((wait) => wait.kind === kind) ?? [])
