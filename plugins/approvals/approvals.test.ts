@@ -21,6 +21,7 @@ beforeAll(async () => {
     people,
     agent('careful'),
     agent('hasty', { expireSeconds: 0.2 }),
+    agent('patient', { expireSeconds: 3600 }),
     agent('four-eyes', { distinctApprover: true }),
   ]
   stack = await startStack({ patch: [TEST_TOOLS, { insert }] })
@@ -89,7 +90,7 @@ test('a denial reaches the model with its reason', async () => {
   expect(runs('denied')).toBe(0)
 })
 
-test('of two opposite decisions at once, one stands', async () => {
+test('of two opposite decisions at once, only one is accepted', async () => {
   const { run, id } = await ask('contested')
   const [allow, deny] = await Promise.all([decide(id, 'allow'), decide(id, 'deny')])
   expect([allow.status, deny.status].sort()).toEqual([200, 409])
@@ -120,11 +121,22 @@ test('only an approver of its tenant can see or decide it, and a cancel withdraw
   expect(runs('withdrawn')).toBe(0)
 })
 
-test('one that nobody decides expires, and denies', async () => {
+test('an approval that nobody decides expires, and its call is denied', async () => {
   const { run, id } = await ask('expired', 'hasty')
   expect((await stack.api.outcome(run)).text).toContain('expired')
   expect((await decide(id, 'allow')).status).toBe(409)
   expect(runs('expired')).toBe(0)
+})
+
+test('an approval expires by a job in the format that earlier releases stored', async () => {
+  const { run, id } = await ask('stored', 'patient')
+  const due = await stack.query(
+    "update jobs set due = now() where kind = 'approval-expiry' and payload = $1 returning id",
+    [JSON.stringify(id)],
+  )
+  expect(due).toHaveLength(1)
+  expect((await stack.api.outcome(run)).text).toContain('expired')
+  expect(runs('stored')).toBe(0)
 })
 
 test('an agent can require an approver who neither started nor steered the turn', async () => {
@@ -141,7 +153,7 @@ test('an agent can require an approver who neither started nor steered the turn'
   expect((await stack.api.outcome(first.run)).text).toBe('steered')
 })
 
-test('nor by someone who had a hand in it before the turn, or through a subagent', async () => {
+test('a distinct approver must not have taken part before the turn, or through a subagent', async () => {
   const { id: session } = await as('alice').ok('POST', '/v1/sessions', { agent: 'four-eyes' })
   await as('bob').ok('POST', `/v1/sessions/${session}/messages`, {
     content: 'a hint',

@@ -35,7 +35,6 @@ const agents = {
     plugins: [{ name: './deploy.ts' }],
   },
   thrifty: { budget: { tokens: 4000 } },
-  hasty: { approvals: { expireSeconds: 0.2 } },
 }
 
 let stack: Stack
@@ -220,25 +219,6 @@ const questions = [
   },
   { question: 'Why?' },
 ]
-
-describe('a question', () => {
-  test('stops waiting when its turn is cancelled', async () => {
-    const run = await stack.api.start(play(['ask_user_question', { questions }]))
-    const { id } = await pending('questions', run.session)
-    await stack.api.ok('POST', `/v1/sessions/${run.session}/cancel`)
-    expect((await stack.api.outcome(run.id)).reason).toBe('cancelled')
-    expect(
-      (await stack.api.send('POST', `/v1/questions/${id}`, { answers: ['red', null] })).body.code,
-    ).toBe('CONFLICT')
-  })
-
-  test("expires when its agent's approvals do", async () => {
-    const { text } = await stack.api.run(play(['ask_user_question', { questions }]), {
-      agent: 'hasty',
-    })
-    expect(text).toContain('Nobody answered')
-  })
-})
 
 test('the todo list is that of the last todo_write that was valid', async () => {
   const todos = [

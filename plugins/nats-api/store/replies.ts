@@ -2,11 +2,9 @@ import { needsPerson } from '@drover/contracts/approvals'
 import { DroverError, hasCode, messageOf } from '@drover/contracts/errors'
 import { type BusReply, REPLY_JOBS } from '@drover/contracts/ingress'
 import type { SessionInfo } from '@drover/contracts/sessions'
-import type { ReadOptions } from '@drover/contracts/store'
 import { subjects } from '@drover/contracts/subjects'
 import type { Context, EventType, Nats } from '@drover/plugin'
 import {
-  type EventQuery,
   type Job,
   type Runs,
   readEvents,
@@ -14,10 +12,11 @@ import {
   type SessionRecord,
 } from '@drover/plugin/store'
 import { openRunsIn, RUN_EVENTS } from '@drover/session/open-runs'
-import { stateAtTurnEnd } from '@drover/session/snapshot'
+import { type ReadRange, stateAtTurnEnd } from '@drover/session/snapshot'
 
 declare module '@deepseek-ai/cordis' {
   interface Context {
+    /** Internal to the NATS API. */
     replies: Replies
   }
 }
@@ -91,12 +90,14 @@ export function apply(ctx: Context): void {
     })
   })
 
+  /** The ids of the session's unfinished runs. It starts from the last turn's snapshot. */
   async function openRuns({ info, ledger }: SessionRecord): Promise<Set<string>> {
-    const read = (range: ReadOptions) =>
-      Array.fromAsync(readEvents(persistence, info, range as EventQuery<EventType>))
+    const read: ReadRange = ({ types, ...range }) =>
+      Array.fromAsync(readEvents(persistence, info, { ...range, types: types as EventType[] }))
     const start = ledger.ended ? await stateAtTurnEnd(ledger.ended, read) : undefined
     const open = new Set(start?.inbox.flatMap(({ run }) => run ?? []))
-    openRunsIn(await read({ after: start?.head, types: [...RUN_EVENTS] }), open)
+    const since = readEvents(persistence, info, { after: start?.head, types: RUN_EVENTS })
+    openRunsIn(await Array.fromAsync(since), open)
     return open
   }
 
