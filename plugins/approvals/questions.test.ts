@@ -46,7 +46,9 @@ describe('a question', () => {
   })
 
   test('expires by a job in the format that earlier releases stored', async () => {
-    const run = await stack.api.start(play(['ask_user_question', { questions }]), { agent: 'patient' })
+    const run = await stack.api.start(play(['ask_user_question', { questions }]), {
+      agent: 'patient',
+    })
     const { callId } = (await stack.api.event(run.session, 'tool/parked')).data
     const due = await stack.query(
       "update jobs set due = now() where kind = 'question-expiry' and payload = $1 returning id",

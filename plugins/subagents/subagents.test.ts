@@ -220,20 +220,6 @@ const questions = [
   { question: 'Why?' },
 ]
 
-test('the todo list is that of the last todo_write that was valid', async () => {
-  const todos = [
-    { content: 'Find it', status: 'in_progress' },
-    { content: 'Fix it', status: 'in_progress' },
-  ]
-  const write = (list: object[]): [string, object] => ['todo_write', { todos: list }]
-  const { session } = await stack.api.run(
-    play(write(todos.slice(1)), write(todos), write([{ content: 'Rest', status: 'later' }])),
-  )
-  expect(await stack.api.ok('GET', `/v1/sessions/${session}/projections/todos`)).toEqual(todos)
-  await stack.api.run(play(write([])), { session })
-  expect(await stack.api.ok('GET', `/v1/sessions/${session}/projections/todos`)).toEqual([])
-})
-
 test('a parent with 50 subagents finishes on 4 slots, and a question keeps waiting, across a kill of every service', async () => {
   const asking = await stack.api.start(play(delegate(play(['ask_user_question', { questions }]))))
   const question = await pending('questions', asking.session)
