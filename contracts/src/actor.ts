@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { JsonObject } from './content.ts'
 
-/** Who sent a request, as its credential proves. Nothing in it is chosen by a model. */
+/** Who sent a request, as proved by its credential. A model cannot influence it. */
 export const Actor = z.object({
   principal: z.string().max(512).optional(),
   keyId: z
@@ -16,7 +16,9 @@ export type Actor = z.infer<typeof Actor>
 export const OtherActors = z
   .array(Actor)
   .readonly()
-  .describe('Callers besides the one that opened the turn, whose steers or injects it has taken in')
+  .describe(
+    'The callers of the steers and injects that this turn has taken, except the one who started it',
+  )
 
 /** Copies the actor's fields, and nothing else, from a caller or an event. */
 export function actorOf({ principal, keyId, claims }: Actor): Actor {

@@ -2,12 +2,14 @@ import { z } from 'zod'
 import { Id } from './ids.ts'
 import { ModelParams } from './llm.ts'
 
-const Patterns = z.array(z.string().min(1)).describe('Tool names; a trailing * matches any ending')
+const Patterns = z
+  .array(z.string().min(1))
+  .describe('Tool names. A name that ends in * matches by prefix')
 
 export const SandboxMode = z.enum(['read-only', 'workspace-write', 'none'])
 export type SandboxMode = z.infer<typeof SandboxMode>
 
-/** What is left of a parent's budget, for a turn that works on its behalf. */
+/** The remaining budget of a parent, which limits a turn of its child session. */
 export const Allowance = z.object({
   tokens: z.number().optional(),
   cost: z.number().optional().describe('US dollars'),
@@ -17,14 +19,18 @@ export type Allowance = z.infer<typeof Allowance>
 
 export const AgentConfig = z.strictObject({
   description: z.string().optional(),
-  model: z.string().min(1).optional().describe('provider/model; DROVER_MODEL by default'),
+  model: z
+    .string()
+    .min(1)
+    .optional()
+    .describe('The model, as provider/model. Default: DROVER_MODEL'),
   fallbacks: z
     .array(z.string().min(1))
     .default([])
-    .describe('Routes to try, in order, once retries are spent'),
+    .describe('Models to try, in order, after the retry limit is reached'),
   params: ModelParams.default({}),
   prompt: z.string().optional().describe('The first section of the system prompt'),
-  maxSteps: z.int().positive().default(200).describe('Steps in one turn'),
+  maxSteps: z.int().positive().default(200).describe('The most steps that one turn may take'),
   budget: z
     .strictObject({
       tokens: z.int().positive().optional(),
@@ -32,14 +38,14 @@ export const AgentConfig = z.strictObject({
       seconds: z.number().positive().optional(),
     })
     .default({})
-    .describe('What one turn may spend'),
+    .describe('The most that one turn may spend'),
   maxParallelToolCalls: z.int().positive().default(10),
   tools: z
     .strictObject({
       allow: Patterns.optional().describe(
         'Only these tools. By default, every tool that is not opt-in',
       ),
-      add: Patterns.default([]).describe('Opt-in tools, on top of the rest'),
+      add: Patterns.default([]).describe('Opt-in tools to add'),
       deny: Patterns.default([]),
       ask: Patterns.default([]).describe('Tools that need an approval'),
     })
@@ -50,11 +56,11 @@ export const AgentConfig = z.strictObject({
         .number()
         .positive()
         .optional()
-        .describe('An approval that nobody decides in this time is denied'),
+        .describe('An approval is denied if nobody decides it within this many seconds'),
       distinctApprover: z
         .boolean()
         .default(false)
-        .describe('Whoever asked for the turn cannot approve its calls'),
+        .describe('If true, the caller who started the turn cannot approve its calls'),
     })
     .prefault({}),
   pool: Id.optional().describe(
@@ -73,15 +79,15 @@ export const AgentConfig = z.strictObject({
       credentials: z
         .array(z.string().min(1))
         .default([])
-        .describe('Secrets that only this command gets, as variables'),
+        .describe('Secrets to pass to this command, and no other, as environment variables'),
     })
     .optional()
-    .describe('Prepares each new workspace, once'),
+    .describe('A command that runs once in each new workspace'),
   tenants: z.array(Id).optional().describe('Only these tenants may use the agent'),
   plugins: z
     .array(z.strictObject({ name: z.string().min(1), config: z.unknown().optional() }))
     .default([])
-    .describe("Plugins that are mounted for each of this agent's sessions, and for no other"),
+    .describe("Plugins that are mounted only for this agent's sessions"),
 })
 export type AgentConfig = z.infer<typeof AgentConfig>
 

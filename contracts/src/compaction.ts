@@ -7,35 +7,37 @@ import { ModelFailure, RequestHeader, Usage } from './llm.ts'
 
 const Count = z.int().min(0)
 
-/** How the model's view of the history is shortened. The log itself stays whole. */
+/** How the model's view of the history is shortened. The log itself is not changed. */
 export const Compaction = z.object({
   trigger: z.enum(['pressure', 'overflow', 'request']),
   keepFrom: Seq.min(1).describe(
-    'The first message that is kept. Never one between a call and its result',
+    'The seq of the first message to keep. It never falls between a call and its result',
   ),
-  summary: z.string().optional().describe('Stands for all before `keepFrom`'),
+  summary: z.string().optional().describe('The summary that replaces everything before `keepFrom`'),
   task: z
     .object({ turn: Count, text: z.string() })
     .optional()
-    .describe('What the user wrote in the open turn before `keepFrom`, given with the summary'),
+    .describe(
+      "The user's messages in the open turn before `keepFrom`. They are sent with the summary",
+    ),
   trim: z
     .object({ before: Seq, bytes: Count })
     .optional()
-    .describe('Tool results of the steps before this are cut to this size'),
+    .describe('Tool results of the steps before the seq `before` are cut to `bytes` bytes'),
   clip: Count.optional().describe('Every kept message is cut to this many bytes'),
 })
 export type Compaction = z.infer<typeof Compaction>
 
-/** With the log, all that is needed to build the request for a summary. */
+/** Together with the log, everything that is needed to build a request for a summary. */
 export const SummaryOrder = RequestHeader.omit({ tools: true }).extend({
-  keepFrom: Seq.describe('The history before this is to be summarised'),
-  bytes: Count.describe('The most of it that the model is sent'),
+  keepFrom: Seq.describe('The history before this seq is summarised'),
+  bytes: Count.describe('The most bytes of that history to send to the model'),
 })
 export type SummaryOrder = z.infer<typeof SummaryOrder>
 
 /** The loop's state at a moment when no reply is open. */
 export const Checkpoint = z.object({
-  inbox: z.array(Seq).describe('The `inbox/added` events of the messages that wait'),
+  inbox: z.array(Seq).describe('The `inbox/added` events of the pending messages'),
   turns: Count,
   usage: Usage,
   header: RequestHeader.optional(),
@@ -64,11 +66,11 @@ export type Checkpoint = z.infer<typeof Checkpoint>
 
 /** The loop's state between two turns. It refers to the header and the messages by seq, so it stays small. */
 export const Snapshot = Checkpoint.pick({ usage: true, abridged: true }).extend({
-  inbox: z.array(Seq).describe('The `inbox/added` events of the steers and injects that wait'),
+  inbox: z.array(Seq).describe('The `inbox/added` events of the pending steers and injects'),
   followups: z
     .object({ from: Seq, count: Count })
     .optional()
-    .describe('Every followup from this seq on waits'),
+    .describe('Every followup from this seq on is pending'),
   header: Seq.describe('The event that holds the current request header, or 0'),
   context: z.object({ estimated: z.number(), reported: z.number() }),
   compact: z.boolean().optional(),
@@ -86,7 +88,7 @@ export const COMPACTION_EVENTS = {
       usage: Usage,
       error: ModelFailure.optional(),
     })
-    .describe('What a request for a summary cost, and why it failed if it did.'),
+    .describe('The usage of a request for a summary, and its error if it failed.'),
   'compaction/applied': Compaction.extend({
     tokens: z
       .object({ before: Count, after: Count })

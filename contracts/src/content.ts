@@ -4,7 +4,7 @@ import { LIMITS } from './limits.ts'
 
 export const TextPart = z.object({ type: z.literal('text'), text: z.string() })
 
-/** Callers and tools give `data`. The store moves it to a blob, so the log holds only `blob`. */
+/** Callers and tools send `data`. The store moves it to a blob, so the log holds only `blob`. */
 export const ImagePart = z
   .object({
     type: z.literal('image'),
@@ -29,7 +29,10 @@ export function textOf(content: Content): string {
   return content.flatMap((part) => (part.type === 'text' ? [part.text] : [])).join('\n')
 }
 
-/** Content as a caller sends it. Providers refuse an empty message, and would do so on every later request. */
+/**
+ * Content from a caller. It must not be empty: a provider would refuse that message, and so every
+ * later request of the session.
+ */
 export const InputContent = Content.refine(
   (content) =>
     /\S/.test(textOf(content)) ||

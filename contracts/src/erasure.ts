@@ -4,10 +4,10 @@ import { Owner } from './owners.ts'
 import { method } from './rpc.ts'
 import { SessionInfo, SessionRef } from './sessions.ts'
 
-/** It names the internal id, so that a repeat cannot reach a later session of the same name. */
+/** Erases a session. It takes the uid, so a retry cannot erase a later session with the same id. */
 export const EraseSession = method()('session-store', 'erase', SessionRef, 'api')
 
-/** Erases every session that an end user owns. They are gone for all callers when it answers. */
+/** Erases every session that an end user owns. Once it returns, no caller can see them. */
 export const EraseOwner = method()(
   'session-store',
   'erase.owner',
@@ -15,7 +15,7 @@ export const EraseOwner = method()(
   'api',
 )
 
-/** Removes a deleted session's own workspace and snapshots. Either service has the volume. */
+/** Removes a deleted session's own workspace and snapshots. Both services mount that volume. */
 export const EraseFiles = {
   api: method()('api', 'erase.files', SessionInfo, 'session-store'),
   'tool-executor': method()('tool-executor', 'erase.files', SessionInfo, 'session-store'),

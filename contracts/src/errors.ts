@@ -1,6 +1,6 @@
 import { z } from 'zod'
 
-/** Every code that a caller can be given, with its HTTP status. */
+/** Every error code that a caller can receive, with its HTTP status. */
 export const ERROR_STATUS = {
   INVALID_REQUEST: 400,
   INVALID_EVENT: 400,
@@ -24,7 +24,7 @@ export const ERROR_STATUS = {
   QUOTA_EXCEEDED: 429,
   OVERLOADED: 429,
   INTERNAL: 500,
-  /** Trying again is safe and may work. */
+  /** A retry is safe, and may succeed. */
   UNAVAILABLE: 503,
 } as const
 
@@ -53,7 +53,7 @@ export function hasCode(error: unknown, code: ErrorCode): error is DroverError {
   return error instanceof DroverError && error.code === code
 }
 
-/** One line that names each field at fault. */
+/** Describes every invalid field, in one line. */
 export function describeIssues(error: z.ZodError): string {
   return error.issues
     .slice(0, 10)

@@ -16,12 +16,17 @@ const CallId = z.string().min(1).max(64)
 const Principal = z.string().max(512)
 const ending = { reason: TurnEndReason, error: ErrorInfo.optional(), usage: Usage }
 
-/** The events that the runtime writes. The store validates by these, and every reader's types come from them. */
+/**
+ * The event types that Drover writes. The store validates events with these schemas, and readers
+ * get their types from them.
+ */
 export const CORE_EVENTS = {
   'session/created': SessionOrigin.describe('The first event of every session.'),
   'session/forked': z
     .object({ from: Id, at: Seq })
-    .describe('What stands before this was inherited. Pending input and usage start afresh.'),
+    .describe(
+      'The events before this one were inherited from the source. Pending input and usage are reset.',
+    ),
 
   'inbox/added': z
     .object({
@@ -30,13 +35,16 @@ export const CORE_EVENTS = {
       content: Content,
       ...Actor.shape,
       others: OtherActors.optional().describe(
-        "In a subagent's task: the other callers of its parent's turn",
+        'In the task of a subagent, the other callers of the parent turn',
       ),
       metadata: Metadata.optional(),
       run: Id.optional(),
       outputSchema: JsonObject.optional(),
       budget: Allowance.optional(),
-      source: z.string().optional().describe('The plugin that wrote it, if no caller did'),
+      source: z
+        .string()
+        .optional()
+        .describe('The plugin that wrote the message, if it did not come from a caller'),
       traceparent: z.string().max(128).optional(),
     })
     .describe('A message was accepted.'),
@@ -55,26 +63,30 @@ export const CORE_EVENTS = {
       traceparent: z.string().optional(),
       budget: Allowance.optional(),
     })
-    .describe('Carries the caller of the message that opened the turn.'),
+    .describe('A turn began. It records the caller of the message that started it.'),
   'turn/end': z
     .object({
       turn: Count,
       ...ending,
-      ownUsage: Usage.optional().describe("Without its subagents' usage, if it had any"),
-      snapshot: Snapshot.optional().describe('Internal: where the loop starts the next turn from'),
+      ownUsage: Usage.optional().describe(
+        'The usage without that of subagents. Present only if the turn had any',
+      ),
+      snapshot: Snapshot.optional().describe(
+        'Internal. The state from which the loop starts the next turn',
+      ),
     })
-    .describe('Nothing more is owed in this turn.'),
+    .describe('The turn ended, and has no pending work.'),
   'run/finished': z
     .object({
       id: Id,
       ...ending,
       answered: z
         .boolean()
-        .describe("The run's text is that of the last assistant/message before this"),
+        .describe("The run's text is that of the last assistant/message before this seq"),
       output: z.unknown().optional(),
     })
     .describe(
-      "A run's outcome. It commits with the end of the turn that claimed or dropped its message.",
+      "A run's outcome. It commits with the end of the turn that took or dropped its message.",
     ),
 
   'step/start': z
@@ -84,19 +96,19 @@ export const CORE_EVENTS = {
     .object({
       step: Count,
       clip: Count.optional().describe(
-        'The results are too large together: the model sees this many bytes of each',
+        'Set if the results are too large in total. The model sees this many bytes of each',
       ),
     })
     .describe('Every call of the step has its result.'),
   'user/message': z
     .object({
-      id: Id.optional().describe('The inbox message that this claims'),
+      id: Id.optional().describe('The id of the inbox message that this came from'),
       content: Content,
       source: z.string().optional(),
     })
     .describe('Input as the model sees it, after hooks.'),
   'request/header': RequestHeader.describe(
-    'The route, parameters, prompt and tools of the requests from here on.',
+    'The route, parameters, prompt and tools of all later requests, until the next header.',
   ),
   'assistant/attempt': z
     .object({
@@ -105,7 +117,7 @@ export const CORE_EVENTS = {
       retryAt: z.number().optional().describe('Epoch milliseconds'),
       usage: Usage.optional(),
     })
-    .describe('A model request failed. Its partial text is void.'),
+    .describe('A model request failed. Its partial text is discarded.'),
   'assistant/message': z
     .object({
       text: z.string(),
@@ -126,14 +138,14 @@ export const CORE_EVENTS = {
       budget: Allowance.optional(),
       others: OtherActors.optional(),
     })
-    .describe("The call's turn to run has come. Its arguments are in the assistant/message."),
+    .describe('A tool call is ready to run. Its arguments are in the assistant/message.'),
   'tool/start': z
     .object({
       callId: CallId,
       worker: z.string(),
       arguments: z.string().optional().describe('Present if a policy changed them'),
     })
-    .describe('A worker claimed the call. Nobody else will run its body.'),
+    .describe('A worker claimed the call. No other worker will run the tool for it.'),
   'tool/parked': z
     .object({
       callId: CallId,
@@ -144,7 +156,7 @@ export const CORE_EVENTS = {
   'tool/answered': z
     .object({ callId: CallId, principal: Principal.optional(), usage: Usage.optional() })
     .describe(
-      'A parked call has its answer. That is raw output, so it enters the log only as the tool/result.',
+      'A parked call was answered. The answer is raw output, so it is logged only in the tool/result.',
     ),
   'tool/result': z
     .object({
@@ -155,18 +167,18 @@ export const CORE_EVENTS = {
       context: z
         .array(z.string())
         .optional()
-        .describe("Notes for the model, given after the step's results"),
+        .describe("Notes for the model, sent after the step's results"),
       spill: Spilled.optional(),
       presentation: Presentation.optional(),
       arguments: z
         .string()
         .optional()
-        .describe('Present if a policy changed those of an idempotent call'),
+        .describe('Present if a policy changed the arguments of an idempotent call'),
       facts: JsonObject.optional().describe(
         'What the tool recorded for later calls. The model never sees it',
       ),
     })
-    .describe("A call's only result."),
+    .describe('The result of a tool call. Each call has exactly one.'),
 
   'approval/asked': z
     .object({
@@ -179,7 +191,7 @@ export const CORE_EVENTS = {
       distinctApprover: z.boolean().optional(),
       expiresAt: z.iso.datetime().optional(),
     })
-    .describe('The call waits, unclaimed, for a decision on exactly these arguments.'),
+    .describe('The call waits for approval of exactly these arguments. No worker has claimed it.'),
   'approval/decided': z
     .object({
       id: Id,
@@ -188,25 +200,30 @@ export const CORE_EVENTS = {
       principal: Principal.optional(),
       reason: z.string().optional(),
     })
-    .describe('Who decided, and why.'),
+    .describe('An approval was decided. It records who decided, and why.'),
 
   ...COMPACTION_EVENTS,
 }
 
 type CoreEventMap = { [Type in keyof typeof CORE_EVENTS]: z.infer<(typeof CORE_EVENTS)[Type]> }
 
-/** Event types and their data. A plugin adds its own by declaration merging, and `ctx.sessions.define`. */
+/**
+ * Maps each event type to its data. A plugin adds its own types by declaration merging, and
+ * declares their schemas with `ctx.sessions.define`.
+ */
 export interface SessionEventMap extends CoreEventMap {}
 
 export type EventType = keyof SessionEventMap
 export type EventData<Type extends EventType> = SessionEventMap[Type]
 
-/** An event that has no place in a log yet. */
+/** An event that has not been appended to a log yet. */
 export type EventDraft<Type extends EventType = EventType> = {
   [T in Type]: { type: T; data: EventData<T> }
 }[Type]
 
-/** A log may also hold types that this process does not know. Readers pass over them. */
+/**
+ * An event in a log. A log may also hold types that this process does not know. Readers skip them.
+ */
 export type SessionEvent<Type extends EventType = EventType> = {
   [T in Type]: { session: string; seq: number; type: T; time: string; data: EventData<T> }
 }[Type]
@@ -220,7 +237,7 @@ export const EventTypeName = z
   .max(128)
   .regex(/^[a-z][a-z0-9_-]*(\/[a-z][a-z0-9_-]*)+$/, 'must look like "area/name"')
 
-/** The envelope alone: what `data` must be depends on the type. */
+/** The fields that every event has. The schema of `data` depends on the type. */
 export const EventEnvelope = z.object({
   session: Id,
   seq: Seq,

@@ -3,13 +3,13 @@ import { Id, Seq } from './ids.ts'
 import { method } from './rpc.ts'
 import type { SessionInfo } from './sessions.ts'
 
-/** A session that its holder has not reported on for this long goes to another. */
+/** A session's lease passes to another replica if its holder does not report for this long. */
 export const FEED_LEASE_MS = 5000
 
 /** A durable consumer of every session's events. Its replicas share the name. */
 export const Feed = z.object({
   name: z.string().min(1).max(512),
-  /** Only this agent's sessions. */
+  /** If set, only this agent's sessions are delivered. */
   agent: Id.optional(),
   from: z.enum(['start', 'now']),
 })
@@ -17,22 +17,24 @@ export type Feed = z.infer<typeof Feed>
 
 export const FeedProgress = z.object({
   uid: z.uuid(),
-  /** Everything up to here has been handled. */
+  /** Every event up to this seq has been handled. */
   seq: Seq,
-  /** How often the event after `seq` has failed. */
+  /** How many times the event after `seq` has failed. */
   failures: z.int().min(0),
-  /** Lets the session go: anyone may take it after this long. Without it, the lease is renewed. */
+  /**
+   * Releases the session, which can be leased again after this delay. If unset, renews the lease.
+   */
   releaseMs: z.int().min(0).optional(),
 })
 export type FeedProgress = z.infer<typeof FeedProgress>
 
-/** A session with events that a feed has not had, in the hands of one of its replicas. */
+/** A session with undelivered events, leased to one replica of a feed. */
 export interface FeedLease {
   session: SessionInfo
   after: number
   until: number
   failures: number
-  /** Events before this time are not the feed's. */
+  /** Events before this time are not delivered. */
   since?: string
 }
 

@@ -1,6 +1,6 @@
 import { z } from 'zod'
 
-/** Safe as one NATS subject token, one path segment and one file name. */
+/** An id that is safe to use as a NATS subject token, a path segment and a file name. */
 export const Id = z
   .string()
   .regex(/^[A-Za-z0-9_-]{1,128}$/, 'must be 1 to 128 letters, digits, "_" or "-"')
@@ -15,7 +15,7 @@ export const DEFAULT_TENANT = 'default'
 export const DEFAULT_AGENT = 'default'
 export const DEFAULT_POOL = 'default'
 
-/** The lane of a deployment's own work. Each `drover run` has another to itself. */
+/** The lane that a deployment uses. Each `drover run` has a lane of its own. */
 export const MAIN_LANE = 'main'
 
 export const SERVICES = [

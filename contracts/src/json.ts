@@ -1,12 +1,13 @@
 /**
- * JSON whose numbers never change. `JSON.parse` reads the id 7301234567890123457 as 7301234567890124000, which is
- * another record. This file imports nothing, so that the SDK can use it in a browser.
+ * JSON that preserves numbers exactly. `JSON.parse` reads the id 7301234567890123457 as
+ * 7301234567890124000, which names a different record. This file has no imports, so that the SDK
+ * can use it in a browser.
  */
 
 /** A fraction below this keeps at least six decimal places as a JavaScript number. */
 const MAX_ROUNDED = 2 ** 32
 
-/** A JSON number that a JavaScript number would change. `String`, `BigInt` and `JSON.stringify` give it exactly. */
+/** A JSON number that a double cannot hold. `String`, `BigInt` and `JSON.stringify` preserve it. */
 export class ExactNumber {
   /** The number as it was written. */
   readonly source: string
@@ -15,13 +16,16 @@ export class ExactNumber {
     this.source = source
   }
 
-  /** True for a long fraction such as 3.141592653589793238, which any program would round. It has not lost its meaning. */
+  /** True for a long fraction such as 3.141592653589793238, which is safe to round. */
   get isRoundable(): boolean {
     const size = Math.abs(Number(this.source))
     return size > 0 && size < MAX_ROUNDED
   }
 
-  /** A whole number gives a bigint, so it compares exactly, and arithmetic with a number throws instead of rounding. */
+  /**
+   * An integer converts to a bigint. So it compares exactly, and arithmetic that mixes it with a
+   * number throws instead of rounding.
+   */
   valueOf(): bigint | number {
     return bigintOf(this.source) ?? Number(this.source)
   }
@@ -35,7 +39,10 @@ export class ExactNumber {
   }
 }
 
-/** A number as `digits` × 10 ** `exponent`, with no zero at either end of `digits`. Equal values give equal parts. */
+/**
+ * Splits a number into `digits` × 10 ** `exponent`, with no leading or trailing zeros in `digits`.
+ * Equal values give equal parts.
+ */
 function partsOf(source: string): { sign: string; digits: string; exponent: number } {
   const [, sign = '', whole = '', fraction = '', power = '0'] =
     /^(-?)(\d*)\.?(\d*)(?:e(.+))?/i.exec(source) ?? []
@@ -49,14 +56,17 @@ function partsOf(source: string): { sign: string; digits: string; exponent: numb
   }
 }
 
-/** Undefined for a fraction, and for a number past the range of a double, which could take long to convert. */
+/**
+ * Converts an integer to a bigint. Returns undefined for a fraction, and for a number beyond the
+ * range of a double, which could be slow to convert.
+ */
 export function bigintOf(source: string): bigint | undefined {
   const { sign, digits, exponent } = partsOf(source)
   if (exponent < 0 || !Number.isFinite(Number(source))) return undefined
   return BigInt(sign + (digits || '0')) * 10n ** BigInt(exponent)
 }
 
-/** Whether the number comes back with another value from `JSON.parse` and `JSON.stringify`. */
+/** Whether a round trip through `JSON.parse` and `JSON.stringify` changes the number's value. */
 function wouldChange(source: string): boolean {
   const printed = String(Number(source))
   if (printed === source) return false
@@ -74,10 +84,13 @@ function nextQuote(text: string, from: number): number {
   return text.length
 }
 
-/** A double holds any number of 15 digits whose exponent has two, so only a longer one is looked at. */
+/** Matches numbers with more than 15 digits or a three-digit exponent. A double holds any other. */
 const LONG_NUMBER = /[:,[]\s*(-?\d(?:[\d.]{15}|[\d.]{0,14}[eE][+-]?\d{3})[\d.eE+-]*)/g
 
-/** The first number in valid JSON text that would change, and that `matches`. Ordinary text costs one search. */
+/**
+ * Finds the first number in valid JSON text that would change and that satisfies `matches`.
+ * Ordinary text costs one regex search.
+ */
 function findExact(
   text: string,
   matches?: (number: ExactNumber) => boolean,
@@ -105,7 +118,10 @@ export function hasExactNumber(json: string): boolean {
   return findExact(json) !== undefined
 }
 
-/** Why a caller's valid JSON is refused, if `JSON.parse` would change a number in it by more than rounding a long fraction. */
+/**
+ * The reason to refuse a caller's JSON, if `JSON.parse` would change one of its numbers. Rounding a
+ * long fraction is allowed.
+ */
 export function numberProblem(json: string): string | undefined {
   const number = findExact(json, ({ isRoundable }) => !isRoundable)
   return (
@@ -138,7 +154,10 @@ export function stringifyJson(value: unknown): string {
 
 export type JsonPath = readonly PropertyKey[]
 
-/** Replaces all but arrays and plain objects. It copies only the containers in which something changed. */
+/**
+ * Applies a function to every value except arrays and plain objects. Only the containers that
+ * change are copied.
+ */
 export function mapLeaves(
   value: unknown,
   change: (leaf: unknown, path: JsonPath) => unknown,
@@ -156,8 +175,8 @@ export function mapLeaves(
 }
 
 /**
- * With plain numbers only, for a JSON Schema validator. Consecutive long ids round to one double, so each gets another
- * close by, or they would fail `uniqueItems`.
+ * Converts exact numbers to plain ones, for a JSON Schema validator. Consecutive long ids would
+ * round to the same double and fail `uniqueItems`, so each gets a different nearby value.
  */
 export function roundNumbers(value: unknown): unknown {
   const standIns = new Map<string, number>()
@@ -176,7 +195,7 @@ export function roundNumbers(value: unknown): unknown {
   })
 }
 
-/** With long fractions as plain numbers. Any other `ExactNumber` stays. */
+/** Rounds long fractions to plain numbers. Any other `ExactNumber` is kept. */
 export function roundFractions(value: unknown): unknown {
   return mapLeaves(value, (leaf) =>
     leaf instanceof ExactNumber && leaf.isRoundable ? Number(leaf.source) : leaf,

@@ -4,12 +4,15 @@ import { Owner } from './owners.ts'
 import { method } from './rpc.ts'
 import { Caller } from './store.ts'
 
-// Data that was stored before sessions had owners. Its logs name a token's subject, and not its issuer.
+// Supports data from before sessions had owners. Its logs name a token's subject but not its
+// issuer.
 
-/** In a tenant with such data, one issuer's subjects are the owners `oidc:<subject>` for good. */
+/**
+ * In a tenant with such data, one issuer's subjects permanently keep the owner `oidc:<subject>`.
+ */
 export const LEGACY_OWNER_PREFIX = 'oidc:'
 
-/** That issuer, if the tenant needs one. The first `candidate` that is given becomes it. */
+/** Returns that issuer, if the tenant needs one. The first `candidate` that is sent is chosen. */
 export const GetLegacyIssuer = method<string | undefined>()(
   'session-store',
   'legacy.issuer',
@@ -17,7 +20,9 @@ export const GetLegacyIssuer = method<string | undefined>()(
   'api',
 )
 
-/** Whether the caller used this idempotency key on its own session while keys were still the tenant's. */
+/**
+ * Whether the caller used this idempotency key on its own session before keys were scoped by owner.
+ */
 export const IsLegacyKey = method<boolean>()(
   'session-store',
   'legacy.key',

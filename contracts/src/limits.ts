@@ -10,9 +10,9 @@ export const LIMITS = {
   metadataBytes: 16 * KB,
   /** Levels of nesting in JSON that a caller supplies. */
   jsonDepth: 64,
-  /** Messages that wait in one session's inbox. Its loop holds them all. */
+  /** Pending messages in one session's inbox. Its loop keeps them all in memory. */
   inboxMessages: 10_000,
-  /** The total size of the messages that wait in one session's inbox. */
+  /** The total size of the pending messages in one session's inbox. */
   inboxBytes: 64 * MB,
   /** Tool calls in one reply of a model. */
   replyCalls: 4096,
@@ -22,6 +22,6 @@ export const LIMITS = {
   pageBytes: 4 * MB,
   /** A body, a page or a response up to this size never waits for memory. */
   smallBytes: 64 * KB,
-  /** Work larger than this travels as a reference, and its consumer reads the rest from the store. */
+  /** Larger work is queued as a reference, and its consumer reads the rest from the store. */
   inlineBytes: 256 * KB,
 } as const

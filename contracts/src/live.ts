@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { Id, Seq } from './ids.ts'
 
-/** The next piece of a reply. Text of an earlier attempt at the same step is void. */
+/** The next piece of a reply. Discard any text from an earlier attempt at the same step. */
 export const AssistantDelta = z.object({
   type: z.literal('agent/assistant-stream'),
   session: Id,
@@ -13,7 +13,7 @@ export const AssistantDelta = z.object({
     at: Seq,
     text: z.string(),
     reasoning: z.string(),
-    /** How much of each came before this piece, in UTF-16 code units. */
+    /** The length of the text and the reasoning before this piece, in UTF-16 code units. */
     offset: z.object({ text: z.int(), reasoning: z.int() }),
   }),
 })
@@ -26,10 +26,10 @@ export const ToolProgress = z.object({
 })
 export type ToolProgress = z.infer<typeof ToolProgress>
 
-/** Transient: coalesced, sent at most once and never stored. */
+/** A live update. Deltas may be merged, are sent at most once and are never stored. */
 export type Delta = AssistantDelta | ToolProgress
 
-/** A delta as it travels on the bus. The uid tells its session from a deleted or a later one with the same id. */
+/** Encodes a delta for NATS. The uid distinguishes its session from others that had the same id. */
 export function encodeDelta(delta: Delta, { uid }: { uid: string }): string {
   return JSON.stringify({ ...delta, uid })
 }

@@ -4,9 +4,9 @@ import { type Content, JsonObject } from './content.ts'
 const Tokens = z.int().min(0)
 
 export const Usage = z.object({
-  /** All of the prompt, cached or not. */
+  /** All prompt tokens, including cached ones. */
   inputTokens: Tokens,
-  /** All of the reply, reasoning included. */
+  /** All reply tokens, including reasoning. */
   outputTokens: Tokens,
   cachedInputTokens: Tokens.optional(),
   cacheWriteTokens: Tokens.optional(),
@@ -24,10 +24,10 @@ export const Price = z
   .strictObject({
     input: Dollars,
     output: Dollars,
-    cachedInput: Dollars.optional().describe('As `input`, by default'),
-    cacheWrite: Dollars.optional().describe('As `input`, by default'),
+    cachedInput: Dollars.optional().describe('Default: the `input` price'),
+    cacheWrite: Dollars.optional().describe('Default: the `input` price'),
   })
-  .describe('US dollars for a million tokens')
+  .describe('US dollars per million tokens')
 export type Price = z.infer<typeof Price>
 
 export const ModelParams = z.strictObject({
@@ -43,12 +43,12 @@ export type ModelParams = z.infer<typeof ModelParams>
 export const Route = z.object({
   provider: z.string(),
   model: z.string(),
-  /** Tokens. */
+  /** In tokens. */
   contextWindow: z.int().positive(),
 })
 export type Route = z.infer<typeof Route>
 
-/** All that a model sees of a tool. */
+/** A tool as it is described to a model. */
 export const ToolSchema = z.object({
   name: z.string(),
   description: z.string(),
@@ -65,13 +65,13 @@ export const RequestHeader = z.object({
 })
 export type RequestHeader = z.infer<typeof RequestHeader>
 
-/** What a provider wants back unchanged, such as a thinking signature, by provider name. */
+/** Data that a provider needs back unchanged, such as a thinking signature, keyed by provider. */
 export const Extras = JsonObject
 
 export const ToolCall = z.object({
   callId: z.string().min(1),
   name: z.string(),
-  /** JSON text, as the model wrote it: it may be broken. */
+  /** JSON text as the model wrote it. It may be invalid. */
   arguments: z.string(),
   extras: Extras.optional(),
 })
@@ -96,11 +96,15 @@ export interface ModelRequest extends RequestHeader {
 export const FinishReason = z.enum(['stop', 'max-tokens', 'content-filter'])
 export type FinishReason = z.infer<typeof FinishReason>
 
-/** What every adapter turns its provider's stream into. A stream without `finish` was cut. */
+/**
+ * A piece of a model's reply, in provider-neutral form. A stream without `finish` is incomplete.
+ */
 export type StreamChunk =
   | { type: 'text'; text: string }
   | { type: 'reasoning'; text: string }
-  /** `index` tells a reply's calls apart; `arguments` is the next piece of that call's JSON text. */
+  /**
+   * `index` identifies the call within the reply. `arguments` is the next piece of its JSON text.
+   */
   | { type: 'tool-call'; index: number; name?: string; arguments?: string; extras?: JsonObject }
   | { type: 'usage'; usage: Usage }
   | { type: 'finish'; reason: FinishReason; extras?: JsonObject }
@@ -123,7 +127,7 @@ export const FAILURE_CODES = [
 
 export const ModelFailure = z.object({
   code: z.string().meta({ examples: [...FAILURE_CODES] }),
-  /** The provider's own words, where it gave any. */
+  /** The provider's error message, if it gave one. */
   message: z.string(),
   retryable: z.boolean(),
   status: z.int().optional(),
@@ -131,7 +135,7 @@ export const ModelFailure = z.object({
 })
 export type ModelFailure = z.infer<typeof ModelFailure>
 
-/** What an adapter throws. */
+/** The error that an adapter throws when a model call fails. */
 export class ModelError extends Error {
   readonly failure: ModelFailure
 
@@ -142,7 +146,7 @@ export class ModelError extends Error {
   }
 }
 
-/** One attempt, assembled. After a failure or an abort it holds what had arrived. */
+/** The reply of one attempt. After a failure or an abort, it holds the part that arrived. */
 export interface ModelReply {
   text: string
   reasoning?: string

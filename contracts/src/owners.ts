@@ -6,7 +6,10 @@ export const USER_HEADER = 'Drover-User'
 
 export const UserId = z.string().regex(USER_ID, USER_ID_RULE)
 
-/** The end user that a session belongs to. Each kind of credential has its own prefix, so two kinds cannot collide. */
+/**
+ * The end user who owns a session. Each kind of credential has its own prefix, so they cannot
+ * collide.
+ */
 export const Owner = z
   .string()
   .max(1024)
@@ -16,30 +19,30 @@ export function userOwner(id: string): string {
   return `user:${id}`
 }
 
-/** An issuer has no fragment, so the first `#` ends it. */
+/** The owner for an OIDC token. An issuer's URL has no fragment, so the first `#` marks its end. */
 export function tokenOwner(issuer: string, subject: string): string {
   return `token:${issuer}#${subject}`
 }
 
-/** An owner as a query names it. A bare id stands for `user:ID`. */
+/** An owner in a query string. A bare id means `user:ID`. */
 export const OwnerFilter = z
   .string()
   .transform((text) => (text.includes(':') ? text : userOwner(text)))
   .pipe(Owner)
-  .describe("Only this end user's, such as `user:alice`")
+  .describe('Return only what this end user owns, such as `user:alice`')
 
-/** What a caller may reach inside its tenant. With none of these set, that is everything. */
+/** What a caller may access in its tenant. If no field is set, it may access everything. */
 export const Access = z.object({
   /** The end user that is calling. It owns what it creates, and sees nothing else. */
   owner: Owner.optional(),
   /** Lets an end user see the whole tenant. */
   allSessions: z.boolean().optional(),
-  /** The only agents that it may use. */
+  /** If set, the caller may use only these agents. */
   agents: z.array(z.string()).readonly().optional(),
 })
 export type Access = z.infer<typeof Access>
 
-/** The owner whose data is all that the caller sees, or undefined if it sees its whole tenant. */
+/** The owner that the caller is restricted to, or undefined if it can see its whole tenant. */
 export function restrictionOf(caller: Access | undefined): string | undefined {
   return caller?.allSessions ? undefined : caller?.owner
 }

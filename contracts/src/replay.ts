@@ -2,7 +2,9 @@ import { z } from 'zod'
 import { Id } from './ids.ts'
 import { method } from './rpc.ts'
 
-/** Publishes the whole log of each matching session again. The answer comes once the stream has them. */
+/**
+ * Republishes the log of each matching session. It returns once the stream has stored the events.
+ */
 export const ReplayEvents = method<{ sessions: number }>()(
   'session-store',
   'replay',

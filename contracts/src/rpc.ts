@@ -3,17 +3,24 @@ import type { ErrorCode, ErrorInfo } from './errors.ts'
 import type { ServiceName } from './ids.ts'
 import type { Address } from './subjects.ts'
 
-/** Something that one service can ask of another. The one that serves it validates the parameters. */
+/** A method that one service serves and others call. The serving side validates the parameters. */
 export interface Method<Params, Result> {
   service: ServiceName
   name: string
   params: z.ZodType<Params>
-  /** The one service that may call it. Without this, any may, as its plugins do. */
+  /** If set, only this service may call the method. */
   caller?: ServiceName
-  /** Carries the type alone. */
+  /** Never set. It only carries the result's type. */
   result?: Result
 }
 
+/**
+ * Declares a method for `ctx.rpc`. The first call takes the result's type. The second takes the
+ * service that serves it, a name that is unique there, and the schema of the parameters.
+ *
+ * @example
+ * const CountWords = method<number>()('llm-gateway', 'words.count', z.string())
+ */
 export function method<Result = void>(): <Params>(
   service: ServiceName,
   name: string,
@@ -23,7 +30,7 @@ export function method<Result = void>(): <Params>(
   return (service, name, params, caller) => ({ service, name, params, caller })
 }
 
-/** A message on `drover.rpc.<to>.<from>` is a list of these. Id 0 wants no answer. */
+/** A message on `drover.rpc.<to>.<from>` is a list of frames. A call with id 0 gets no reply. */
 export type Frame =
   | [kind: 'call', id: number, method: string, params: unknown]
   | [kind: 'ok', id: number, result: unknown]
@@ -31,13 +38,16 @@ export type Frame =
   | [kind: 'abort', id: number]
   | [kind: 'taken', id: number]
 
-/** A call on a work queue. Its consumer answers `taken`, then as for any other call. */
+/** A call on a work queue. Its consumer first replies `taken`, and later sends the result. */
 export type QueuedCall = [from: Address, id: number, method: string, params: unknown]
 
-/** Asks whether these calls are still being worked on. The answer lists those that are not. */
+/** Asks whether these calls are still running. The reply lists those that are not. */
 export type Ping = [from: Address, ids: number[]]
 
-/** Sent each second, on a roll call, and once more when the instance stops taking work. */
+/**
+ * A replica's heartbeat. It is sent each second, on request, and when the replica stops accepting
+ * work.
+ */
 export interface Presence {
   address: Address
   leaving: boolean

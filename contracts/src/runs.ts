@@ -35,9 +35,11 @@ export const MessageRequest = z.strictObject({
 export type MessageRequest = z.infer<typeof MessageRequest>
 
 export const RunRequest = SessionRequest.extend({
-  id: Id.optional().describe('Names the run. A repeat with the same id starts nothing new'),
+  id: Id.optional().describe(
+    "The run's id. Repeating a request with the same id does not start another run",
+  ),
   content: InputContent,
-  session: Id.optional().describe('Made if it is new'),
+  session: Id.optional().describe("The session's id. The session is created if it does not exist"),
   outputSchema: JsonObject.optional().describe('A JSON Schema for `output`'),
 })
 export type RunRequest = z.infer<typeof RunRequest>
@@ -58,7 +60,9 @@ export const RunStatus = z.union([
     status: z.enum(['accepted', 'waiting']),
     id: Id,
     session: Id,
-    seq: Seq.optional().describe("Of the run's message, in the answer to a run request"),
+    seq: Seq.optional().describe(
+      "The seq of the run's message. Present in the reply to a run request",
+    ),
   }),
   RunOutcome.extend({ status: z.literal('finished') }),
 ])

@@ -7,42 +7,48 @@ import { Wait } from './waiting.ts'
 
 export const Workspace = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('own') }),
-  /** Each end user's names have a `namespace` of their own. */
+  /** A named workspace. Each end user has a separate `namespace`. */
   z.object({ kind: z.literal('named'), name: Id, namespace: Id.optional() }),
-  /** A user's directory. Only the CLI binds one, and nothing ever deletes it. */
+  /** A directory on the user's machine. Only the CLI binds one, and Drover never deletes it. */
   z.object({ kind: z.literal('host'), path: z.string() }),
-  /** The workspace of another session, by its internal id: a subagent works where its parent does. */
+  /** The workspace of the session with this uid. A subagent uses its parent's workspace. */
   z.object({ kind: z.literal('inherited'), uid: z.string() }),
 ])
 export type Workspace = z.infer<typeof Workspace>
 
-/** What is fixed when a session is made. */
+/** The properties of a session that are fixed when it is created. */
 export const SessionOrigin = z.object({
   agent: Id,
   owner: Owner.optional().describe(
-    'The end user that it belongs to. Without one, it belongs to the tenant',
+    'The end user who owns the session. If unset, the tenant owns it',
   ),
   workspace: Workspace,
   metadata: Metadata.optional(),
-  /** Set on a subagent. `agents` lists those of its ancestors, root first: it has no right that one of them lacks. */
+  /**
+   * Set on a child session. `agents` lists its ancestors' agents, root first. It has only the
+   * rights that all of them have.
+   */
   parent: z
     .object({
       session: Id,
       uid: z.string(),
       callId: z.string(),
       agents: z.array(Id),
-      /** The widest sandbox that it may have. */
+      /** The most permissive sandbox that it may have. */
       sandbox: z.object({ mode: SandboxMode, network: z.array(z.string()) }).optional(),
     })
     .optional(),
 })
 export type SessionOrigin = z.infer<typeof SessionOrigin>
 
-/** A session by its public id, which is unique in its tenant and free again after a delete. */
+/** A session's public id. It is unique in its tenant, and can be reused after a delete. */
 export const SessionName = z.object({ tenant: Id, id: Id })
 export type SessionName = z.infer<typeof SessionName>
 
-/** `uid` is internal and never reused. It keys rows, caches and workspaces. */
+/**
+ * A session's id and its internal `uid`, which is never reused. Rows, caches and workspaces use the
+ * uid.
+ */
 export const SessionRef = SessionName.extend({ uid: z.string().length(36) })
 export type SessionRef = z.infer<typeof SessionRef>
 
@@ -64,7 +70,7 @@ export const SessionSummary = z.object({
   title: z.string().describe('The start of the first prompt'),
   head: Seq.describe("The last event's seq"),
   workspace: Id.optional().describe('The named workspace, if it uses one'),
-  parent: Id.optional().describe('The session whose subagent this is'),
+  parent: Id.optional().describe("The parent session, if this is a subagent's session"),
   metadata: Metadata.optional(),
   createdAt: z.iso.datetime(),
   updatedAt: z.iso.datetime(),
@@ -77,7 +83,7 @@ export const SessionDetail = SessionSummary.extend({
 export type SessionDetail = z.infer<typeof SessionDetail>
 
 export const SessionQuery = z.object({
-  after: z.uuid().optional().describe('The `next` of the page before'),
+  after: z.uuid().optional().describe('The `next` of the previous page'),
   limit: z.coerce.number().int().min(1).max(1000).default(50),
   agent: Id.optional(),
   owner: OwnerFilter.optional(),

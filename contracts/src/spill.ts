@@ -1,8 +1,8 @@
 import { z } from 'zod'
 
-/** The tool that reads what the model was shown only the ends of. It is offered once something has been cut. */
+/** The tool that reads the full text of a truncated result. It is offered once one is truncated. */
 export const READ_WHOLE = 'read_whole'
 
 export const Spilled = z
   .object({ blob: z.hash('sha256'), bytes: z.int() })
-  .describe('`content` is only the head and tail. The whole text is this blob')
+  .describe('Set if `content` has only the start and end of the text. This blob has the full text')

@@ -19,7 +19,7 @@ import { CallRef } from './work.ts'
 
 const STORE = 'session-store'
 
-/** The store checks each one against its type's schema as it appends it. */
+/** The store validates each event against its type's schema when it appends it. */
 const Drafts = z.custom<EventDraft[]>(Array.isArray)
 
 export const Caller = z.object({
@@ -30,10 +30,13 @@ export const Caller = z.object({
 })
 export type Caller = z.infer<typeof Caller>
 
-/** For a method that reads. It finds only what `caller` may see, or without one, anything in the tenant. */
+/**
+ * Parameters of a read. It finds only what `caller` may see or, with no caller, anything in the
+ * tenant.
+ */
 export const Reader = z.object({ tenant: Id, caller: Caller.optional() })
 
-/** Makes a repeat harmless. A key that comes back with another request is a conflict. */
+/** An idempotency key. Reusing it for a different request is a conflict. */
 const Key = z.string().min(1).max(512)
 
 const intake = { caller: Caller, key: Key.optional() }
@@ -45,7 +48,7 @@ export const CreateSession = method<{ id: string }>()(
   z.object({ ...intake, key: Key, id: Id, request: SessionRequest, directory: HostDirectory }),
 )
 
-/** With `wait`, the answer comes once the run has finished. */
+/** Starts a run. With `wait`, it returns once the run has finished. */
 export const StartRun = method<RunStatus>()(
   STORE,
   'run',
@@ -78,7 +81,7 @@ export const SendMessage = method<Accepted>()(
 
 export const Cancel = method<Accepted>()(STORE, 'cancel', z.object({ ...intake, key: Key, id: Id }))
 
-/** Events of plugins' own types. The sender has checked them against the schema that it declared. */
+/** Appends an event of a plugin's own type. The sender must have validated it. */
 export const AppendEvent = method<Accepted>()(
   STORE,
   'append',
@@ -97,7 +100,7 @@ export const ListSessions = method<Page<SessionSummary, string>>()(
   Reader.extend({ query: SessionQuery }),
 )
 
-/** The last seq of each session, by uid. A session that is gone is left out. */
+/** The last seq of each session, by uid. Deleted sessions are omitted. */
 export const GetHeads = method<Record<string, number>>()(
   STORE,
   'heads',
@@ -110,7 +113,7 @@ export const ReadOptions = z.object({
   until: Seq.optional(),
   limit: z.int().min(1).max(LIMITS.pageEvents).default(LIMITS.pageEvents),
   types: z.array(z.string()).optional(),
-  /** A page whose events hold more than this many bytes is withheld, and only its size is given. */
+  /** If the page's events are larger than this many bytes, only their size is returned. */
   maxBytes: z.int().min(0).optional(),
 })
 export type ReadOptions = z.input<typeof ReadOptions>
@@ -129,7 +132,10 @@ export const ReadEvents = method<EventPage>()(
   z.object({ session: SessionRef, ...ReadOptions.shape }),
 )
 
-/** `rest`: nothing is owed until an input arrives, or `wakeAt` passes. `handover`: another loop should go on. */
+/**
+ * How a loop releases a session. `rest` means that no work is pending until an input arrives or
+ * `wakeAt` passes. `handover` means that another loop should continue.
+ */
 export const Release = z.object({
   kind: z.enum(['rest', 'handover']),
   wakeAt: z.number().optional(),
@@ -139,12 +145,18 @@ export type Release = z.infer<typeof Release>
 
 export type DecisionResult =
   | { status: 'committed'; time: string }
-  /** `missed` may be cut short: `head` tells. It is empty for the holder, who has had a notice of each event. */
+  /**
+   * `missed` may be incomplete, so compare it with `head`. It is empty for the holder, which has
+   * already been notified of each event.
+   */
   | { status: 'conflict'; head: number; missed: SessionEvent[] }
   /** Another loop holds the session, or it is gone. */
   | { status: 'superseded' }
 
-/** A loop's decision. It is appended only if the log still ends at `basedOn`, with that `checksum`. The sender becomes the holder. */
+/**
+ * Appends a loop's decision, but only if the log still ends at `basedOn` with that `checksum`. The
+ * sender becomes the session's holder.
+ */
 export const Decide = method<DecisionResult>()(
   STORE,
   'decide',
@@ -158,7 +170,7 @@ export const Decide = method<DecisionResult>()(
   'agent-loop',
 )
 
-/** Records the sender as the session's holder. False if there is another, or nothing is owed. */
+/** Makes the sender the session's holder. False if it has another holder, or no pending work. */
 export const HoldSession = method<boolean>()(
   STORE,
   'hold',
@@ -167,9 +179,10 @@ export const HoldSession = method<boolean>()(
 )
 
 /**
- * A worker's word on a call: a claim, a parking or a result, or with no events just that it holds the call.
- * `token` is minted per delivery; `round` counts the resume events that the delivery carried.
- * False means that the call is not this delivery's to work on.
+ * A worker's report on a call: its claim, its parking or its result. With no events, it only
+ * records that the worker holds the call. `token` is unique to each delivery. `round` counts the
+ * resume events that the delivery carried. Returns false if this delivery must not work on the
+ * call.
  */
 export const ReportCall = method<boolean>()(
   STORE,

@@ -9,14 +9,14 @@ export const STREAMS = {
   work: 'DROVER_WORK',
 } as const
 
-/** One running service: `<lane>.<service>.v<format>-<id>`. An id is never reused. */
+/** The address of one replica: `<lane>.<service>.v<format>-<id>`. An id is never reused. */
 export type Address = string
 
 export function newAddress(lane: string, service: ServiceName): Address {
   return `${lane}.${service}.v${FORMAT}-${crypto.randomUUID().slice(-12)}`
 }
 
-/** The addresses of format 1 name no format. */
+/** The format of the replica at an address. Addresses of format 1 do not include it. */
 export function formatAt(address: Address): number {
   return Number(/\.v(\d+)-[^.]*$/.exec(address)?.[1] ?? 1)
 }
@@ -29,7 +29,7 @@ export function serviceAt(address: Address): ServiceName {
   return address.split('.')[1] as ServiceName
 }
 
-/** A work queue: how the subjects that feed it start, and the durable consumer that its consumers share. */
+/** A work queue: the prefix of its subjects, and the durable consumer that replicas share. */
 export interface Queue {
   prefix: string
   consumer: string
@@ -55,11 +55,11 @@ export const subjects = {
   /** Pass `>` as the type for all of a session's events. */
   event: ({ tenant, id }: SessionName, type: string): string =>
     `drover.events.${tenant}.${id}.${type.replaceAll('/', '.')}`,
-  /** Work names its session, so that erasure finds it on whichever queue it waits. */
+  /** The subject includes the session, so that erasure can find its work on any queue. */
   work: ({ prefix }: Queue, { tenant, uid }: SessionRef): string => `${prefix}.${tenant}.${uid}`,
   allWork: ({ tenant, uid }: SessionRef): string => `drover.work.*.*.${tenant}.${uid}`,
   live: ({ tenant, id }: SessionName): string => `drover.live.${tenant}.${id}`,
-  /** The sender is in the subject, where NATS's permissions can vouch for its service. */
+  /** The subject includes the sender, so that NATS permissions can enforce who it is. */
   calls: (to: Address, from: Address): string => `drover.rpc.${to}.${from}`,
   ping: (address: Address): string => `drover.ping.${address}`,
   inbox: (address: Address): string => `drover.inbox.${address}`,

@@ -8,7 +8,7 @@ export const ToolName = z
 
 export const CatalogTool = ToolSchema.extend({
   name: ToolName,
-  /** Of the input schema. A worker runs only calls that were made against the schema it has. */
+  /** A hash of the input schema. A worker runs only calls that were made against its own schema. */
   hash: z.string(),
   isConcurrencySafe: z.boolean(),
   optIn: z.boolean(),
@@ -24,7 +24,7 @@ export const Catalog = z.object({
   tools: z.array(CatalogTool),
   /** Tools that a restriction hides, by agent. */
   hidden: z.record(Id, z.array(ToolName)),
-  /** The agents that the worker had. It may lack the tools of any other. */
+  /** The agents that the worker knew. The catalog may lack the tools of any other agent. */
   agents: z.array(Id).optional(),
 })
 export type Catalog = z.infer<typeof Catalog>
@@ -46,7 +46,7 @@ export const Presentation = z.discriminatedUnion('kind', [
 ])
 export type Presentation = z.infer<typeof Presentation>
 
-/** The codes that the runtime gives a failed call. A tool may use its own. */
+/** The error codes that Drover gives a failed call. A tool may also use its own. */
 export type ToolErrorCode =
   | 'UNKNOWN_TOOL'
   | 'INVALID_ARGUMENTS'

@@ -26,7 +26,7 @@ export type TenantUsage = z.infer<typeof TenantUsage>
 
 export const SessionUsage = z.object({
   usage: Usage.describe(
-    "So far: with the open turn, summaries and subagents, and without what a fork's source used",
+    "The usage so far, including the open turn, summaries and subagents. A fork does not count its source's usage",
   ),
   context: z
     .object({ tokens: z.int(), window: z.int().optional() })
@@ -41,7 +41,7 @@ export const GetUsage = method<TenantUsage>()(
   Reader.extend({ query: UsageQuery }),
 )
 
-/** Moves an end user's totals to its tenant's, so that they no longer name the user. */
+/** Moves an end user's totals to the tenant, so that they no longer name the user. */
 export const AnonymiseUsage = method()(
   'session-store',
   'usage.anonymise',

@@ -10,17 +10,17 @@ import { SessionInfo, SessionRef } from './sessions.ts'
 /** The store validated these when it appended them. */
 const CommittedEvents = z.custom<SessionEvent[]>(Array.isArray)
 
-/** A session has news for a loop. `events` may be empty or start late: the rest is in the store. */
+/** Tells a loop that a session has new events. `events` may omit some, which are in the store. */
 export const Wake = z.object({
   session: SessionInfo,
   head: Seq,
   checkpoint: Seq,
   /** The seq of the latest `turn/end`. */
   ended: Seq.optional(),
-  /** Of the log up to `head`. */
+  /** The checksum of the log up to `head`. */
   checksum: z.int().optional(),
   events: CommittedEvents,
-  /** How many loops in a row were lost while they held it. */
+  /** How many loops in a row have been lost while they held the session. */
   losses: z.int().optional(),
 })
 export type Wake = z.infer<typeof Wake>
@@ -28,15 +28,20 @@ export type Wake = z.infer<typeof Wake>
 /** A wake-up, sent straight to the loop that holds the session. */
 export const Notice = method()('agent-loop', 'notice', Wake, 'session-store')
 
-/** Asks for the reply to the log as it stands at `at`. It names a position and carries no prompt. */
+/** Asks for the model's reply to the log up to `at`. It carries a position, and not the prompt. */
 export const ModelCall = z.object({
   session: SessionInfo,
   at: Seq,
   checkpoint: Seq,
-  /** `events` are those after this seq that the model's view depends on. The gateway reads what else it lacks. */
+  /**
+   * `events` holds the events after this seq that affect the model's view. The gateway reads any
+   * others that it lacks from the store.
+   */
   after: Seq,
   events: CommittedEvents,
-  /** Of the log up to `after` and up to `at`. They show whether a cached history is still the log's. */
+  /**
+   * The log's checksums up to `after` and `at`. They show whether a cached history is still valid.
+   */
   checksums: z.object({ after: z.int(), at: z.int() }).optional(),
   turn: z.int(),
   step: z.int(),
@@ -53,7 +58,9 @@ export const CallModel = method<{ reply: ModelReply; gateway: string }>()(
   'agent-loop',
 )
 
-/** Only gateways know the providers. Without `model`, the answer is the default route. */
+/**
+ * Resolves a model's route, or without `model` the default route. Only gateways know the providers.
+ */
 export const ResolveRoute = method<Route>()(
   'llm-gateway',
   'route',
@@ -72,7 +79,7 @@ export interface ToolWork {
   /** Who opened the turn. */
   principal?: string
   claims?: Actor['claims']
-  /** The session's, with that of the turn's message on top. Absent if that message had none. */
+  /** The session's metadata, overridden by that of the turn's message. Absent if that had none. */
   metadata?: Metadata
   traceparent?: string
   /** What the call was parked for, and the answers, oldest first. */
@@ -97,13 +104,13 @@ export const QueuedToolCall = CallRef.extend({
 })
 export type QueuedToolCall = z.infer<typeof QueuedToolCall>
 
-/** On a pool's queue. `work` is left out if it is large, resumed or sent again. */
+/** A message on a pool's queue. `work` is omitted if it is large, resumed or being resent. */
 export type ToolDispatch = QueuedToolCall & { work?: ToolWork }
 
 /** A dispatch older than this has waited on its queue. */
 export const FRESH_DISPATCH_MS = 150
 
-/** Null once the call is cancelled, or no longer waits for a worker. */
+/** Loads a call's work. Null if the call was cancelled, or no longer waits for a worker. */
 export const GetToolWork = method<ToolWork | null>()(
   'session-store',
   'work',
@@ -111,7 +118,10 @@ export const GetToolWork = method<ToolWork | null>()(
   'tool-executor',
 )
 
-/** Trades a dispatch that has waited for the call of the tenant whose turn it is. Null if no call of the pool waits. */
+/**
+ * Exchanges a dispatch that has waited in the queue for the next call in fair order between
+ * tenants. Null if no call is waiting in the pool.
+ */
 export const ExchangeTicket = method<ToolWork | null>()(
   'session-store',
   'work.exchange',
@@ -119,7 +129,10 @@ export const ExchangeTicket = method<ToolWork | null>()(
   'tool-executor',
 )
 
-/** Which of these deliveries the worker is not working on. A failover of PostgreSQL can lose the commit that closed one. */
+/**
+ * Returns the deliveries that the worker is not working on. A PostgreSQL failover can lose the
+ * commit that completed one.
+ */
 export const FindMissingCalls = method<string[]>()(
   'tool-executor',
   'missing',
