@@ -1,5 +1,5 @@
 import type { Agent, Context } from '@drover/plugin'
-import { isGranted } from '@drover/runtime/tools'
+import { isGranted } from '@drover/plugin'
 import { WORKSPACE_MOUNT } from '@drover/workspace/workspaces'
 
 /** The text that depends only on the agent. Empty if the agent has no file or shell tool. */

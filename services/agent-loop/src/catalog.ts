@@ -4,9 +4,8 @@ import { DroverError } from '@drover/contracts/errors'
 import { DEFAULT_POOL } from '@drover/contracts/ids'
 import { GetCatalogs } from '@drover/contracts/store'
 import type { Catalog, CatalogTool } from '@drover/contracts/tools'
-import { matchesAny, runPeriodically } from '@drover/plugin'
+import { isGranted, matchesAny, runPeriodically } from '@drover/plugin'
 import type { RuntimeContext } from '@drover/runtime/context'
-import { isGranted } from '@drover/runtime/tools'
 import { z } from 'zod'
 
 export const inject = ['bus', 'store', 'tools']
