@@ -92,7 +92,7 @@ export type Recovery =
 export interface CallLimits {
   /**
    * How many calls may run at once. Parked calls do not count. It starts as the agent's
-   * `maxParallelToolCalls`.
+   * `maxParallelToolCalls`. However low it is, a call starts when no other is open.
    */
   maxParallel: number
   /**

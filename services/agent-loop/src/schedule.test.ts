@@ -32,6 +32,10 @@ test('a parked call takes no slot', () => {
   expect(started('safe:parked safe:queued safe safe', 2)).toBe('2')
 })
 
+test('under a limit of zero, calls still run one at a time', () => {
+  expect([started('safe safe', 0), started('safe:parked safe', 0)]).toEqual(['0', ''])
+})
+
 test('in whatever order calls finish, each starts once, in order, within the limit, and a barrier overlaps none', async () => {
   const names = fc.array(fc.constantFrom('safe', 'safe', 'alone', 'nope'), { maxLength: 15 })
   await fc.assert(

@@ -46,7 +46,8 @@ export function schedule(
         events.push(...closeCall(call, 'UNKNOWN_TOOL', why))
         continue
       }
-      if (tool.isConcurrencySafe ? running >= maxParallel : open > 0) break
+      // With no call open, one starts whatever the limit, or the step would end without results.
+      if (open > 0 && (!tool.isConcurrencySafe || running >= maxParallel)) break
       events.push({
         type: 'tool/call',
         data: { callId, name, pool: tool.pool, hash: tool.hash, budget: budgetOf?.(call), others },
