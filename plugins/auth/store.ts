@@ -1,10 +1,8 @@
-import type { Context } from '@deepseek-ai/cordis'
-import { DroverError } from '@drover/contracts/errors'
 import type { KeyScope } from '@drover/contracts/http'
 import { type ApiKey, CreateKey, FindKey, ListKeys, RevokeKey } from '@drover/contracts/keys'
 import { GetLegacyIssuer } from '@drover/contracts/legacy'
-import { serve } from '@drover/runtime/serve'
-import { type Generated, type Selectable, sql } from 'kysely'
+import { type Context, DroverError } from '@drover/plugin'
+import { type Generated, type Selectable, sql } from '@drover/plugin/store'
 
 interface KeyTable {
   id: string
@@ -16,11 +14,10 @@ interface KeyTable {
   revoked_at: Date | null
 }
 
-declare module '@drover/session-store/postgres/tables' {
-  interface Tables {
-    api_keys: KeyTable
-    legacy_issuers: { tenant: string; issuer: string | null }
-  }
+/** The store's own migrations create these tables. */
+type AuthTables = {
+  api_keys: KeyTable
+  legacy_issuers: { tenant: string; issuer: string | null }
 }
 
 function keyOf({ id, tenant, name, scopes, created_at, revoked_at }: Selectable<KeyTable>): ApiKey {
@@ -34,14 +31,14 @@ function keyOf({ id, tenant, name, scopes, created_at, revoked_at }: Selectable<
   }
 }
 
-export const inject = ['bus', 'database']
+export const inject = ['rpc', 'database']
 
-/** API keys, by their hashes. A key itself never leaves `api`. */
+/** Stores API keys as hashes. The keys themselves never leave `api`. */
 export function apply(ctx: Context): void {
-  const { db } = ctx.database
+  const db = ctx.database.db.$extendTables<AuthTables>()
   const keys = db.selectFrom('api_keys').selectAll()
 
-  serve(ctx, CreateKey, async (key) => {
+  ctx.rpc.serve(CreateKey, async (key) => {
     await db
       .insertInto('api_keys')
       .values(key)
@@ -55,7 +52,7 @@ export function apply(ctx: Context): void {
     )
   })
 
-  serve(ctx, ListKeys, async ({ tenant, after = '', limit }) => {
+  ctx.rpc.serve(ListKeys, async ({ tenant, after = '', limit }) => {
     const rows = await (tenant ? keys.where('tenant', '=', tenant) : keys)
       .where('id', '>', after)
       .orderBy('id')
@@ -67,7 +64,7 @@ export function apply(ctx: Context): void {
     }
   })
 
-  serve(ctx, RevokeKey, async ({ id, tenant }) => {
+  ctx.rpc.serve(RevokeKey, async ({ id, tenant }) => {
     const revoke = db
       .updateTable('api_keys')
       .set({ revoked_at: sql`coalesce(revoked_at, now())` })
@@ -79,7 +76,7 @@ export function apply(ctx: Context): void {
     if (numUpdatedRows === 0n) throw new DroverError('NOT_FOUND', `there is no key "${id}"`)
   })
 
-  serve(ctx, FindKey, async ({ hash }) => {
+  ctx.rpc.serve(FindKey, async ({ hash }) => {
     const row = await keys
       .where('hash', '=', hash)
       .where('revoked_at', 'is', null)
@@ -89,7 +86,7 @@ export function apply(ctx: Context): void {
     )
   })
 
-  serve(ctx, GetLegacyIssuer, async ({ tenant, candidate }) => {
+  ctx.rpc.serve(GetLegacyIssuer, async ({ tenant, candidate }) => {
     const bind = db
       .updateTable('legacy_issuers')
       .set({ issuer: sql`coalesce(issuer, ${candidate ?? null})` })

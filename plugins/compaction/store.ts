@@ -1,16 +1,14 @@
-import type { Context } from '@deepseek-ai/cordis'
 import { FindCheckpoint, RequestCompaction } from '@drover/contracts/context'
-import type { EventDraft, SessionEvent } from '@drover/contracts/events'
-import { serve } from '@drover/runtime/serve'
-import { receipt } from '@drover/session-store/intake/intake'
+import type { Context, EventDraft } from '@drover/plugin'
+import { lastEvent, receipt } from '@drover/plugin/store'
 
-export const inject = ['bus', 'persistence', 'intake']
+export const inject = ['rpc', 'persistence', 'intake']
 
-/** Takes callers' requests to compact, and tells readers where they can start. */
+/** Accepts requests to compact a session, and finds the latest compaction for readers of its log. */
 export function apply(ctx: Context): void {
   const { persistence, intake } = ctx
 
-  serve(ctx, RequestCompaction, async ({ caller, key, id }) => {
+  ctx.rpc.serve(RequestCompaction, async ({ caller, key, id }) => {
     const events: EventDraft[] = [
       { type: 'compaction/requested', data: { principal: caller.principal } },
     ]
@@ -23,13 +21,7 @@ export function apply(ctx: Context): void {
     return { seq }
   })
 
-  serve(ctx, FindCheckpoint, async ({ session, until }) => {
-    const { json } = await persistence.read(session, {
-      until,
-      types: ['compaction/applied'],
-      limit: 1,
-      newestFirst: true,
-    })
-    return (JSON.parse(json) as SessionEvent[])[0]?.seq ?? 0
+  ctx.rpc.serve(FindCheckpoint, async ({ session, until }) => {
+    return (await lastEvent(persistence, session, 'compaction/applied', until))?.seq ?? 0
   })
 }

@@ -1,14 +1,11 @@
-import type { Context } from '@deepseek-ai/cordis'
 import { EraseFiles } from '@drover/contracts/erasure'
-import { serve } from '@drover/runtime/serve'
-import type {} from '@drover/workspace/workspaces'
+import type { Context } from '@drover/plugin'
 
-export const inject = ['bus', 'workspaces']
+export const inject = ['rpc', 'workspaces']
 
-/** session-store has no workspace volume, so it asks a service that has. */
-export function apply(ctx: Context): void {
-  const { workspaces, host } = ctx
-  serve(ctx, EraseFiles[host.service as keyof typeof EraseFiles], (session) =>
+/** Removes an erased session's files for session-store, which has no workspace volume. */
+export function apply({ rpc, workspaces, host }: Context): void {
+  rpc.serve(EraseFiles[host.service as keyof typeof EraseFiles], (session) =>
     workspaces.remove(session),
   )
 }

@@ -1,7 +1,7 @@
-import { type BuiltIn, rowsOf } from '@drover/kernel/rows'
+import { type RowDefinition, rowsOf } from '@drover/plugin'
 
 /** Deletes sessions and end users, on request or after a retention period. */
-export const rows: BuiltIn[] = [
+export const rows: RowDefinition[] = [
   ...rowsOf(['tool-executor', 'api'], { 'erase-files': () => import('./erase-files.ts') }),
   ...rowsOf('session-store', {
     erasure: () => import('./store/erasure.ts'),

@@ -1,8 +1,9 @@
-import type { SessionRecord } from '@drover/plugin/persistence'
-import type { NewJob } from '@drover/plugin/store'
-import { stateOf } from '@drover/session-store/log/ledger'
+import { type NewJob, type SessionRecord, stateOf } from '@drover/plugin/store'
 
-/** The jobs of an erasure. `stop` leads to `reject` and `survey`, and `survey` to `clean`. */
+/**
+ * The kinds of the jobs that clean up after an erasure. The erasure adds `stop` and `files`. `stop`
+ * adds `reject` and `survey`, and `survey` adds `clean`.
+ */
 export const STAGES = {
   stop: 'erasure/stop',
   reject: 'erasure/reject',
@@ -12,30 +13,36 @@ export const STAGES = {
 } as const
 
 export interface Erased {
-  /** Without anything that its user wrote. */
+  /** The session's last record, without anything that its user wrote. */
   record: SessionRecord
-  /** Runs whose callers on the bus have had no last reply. */
+  /** Finished runs whose callers on NATS have not been sent the outcome. */
   unanswered: string[]
-  /** From the survey: the types of its events, and its latest runs. They name its subjects. */
+  /** The `survey` stage fills in the session's event types and latest runs, which name its subjects. */
   types: string[]
   runs: string[]
 }
 
-/** A stream's last message, by the stream's own clock. The time tells it from a later message in a stream that was wiped. */
+/**
+ * The position of a stream's last message. The time is by the stream's own clock, and tells the
+ * message from a later one that has the same seq because the stream was wiped.
+ */
 export interface StreamEnd {
   seq: number
   time: number
 }
 
-/** Sessions of one tenant that were erased in one transaction. It is the payload of the jobs that clean up after them. */
+/** Sessions of one tenant that were erased in one transaction. It is the clean-up jobs' payload. */
 export interface Batch {
   sessions: Erased[]
   erasedAt: number
-  /** Where the stream of replies ended while the ids of their runs were still taken. */
+  /** The end of the reply stream just before the erasure freed the ids of the sessions' runs. */
   replies?: StreamEnd
 }
 
-/** Work in flight lands after the erasure: a relayed event within a moment, a dying tool's file much later. */
+/**
+ * How long after the erasure a stage is repeated. Work in flight can still leave data: a relayed
+ * event within a moment, and a file from a tool that is being killed much later.
+ */
 const PASSES_MS = { idle: [1000], busy: [1000, 5000, 60_000] }
 
 export const uidsOf = ({ sessions }: Batch): string[] =>
@@ -52,7 +59,7 @@ export function jobFor(kind: string, batch: Batch, due?: number): NewJob[] {
   }))
 }
 
-/** The job that repeats a stage, for the sessions whose work in flight may have landed after the pass at `startedAt`. */
+/** The job that repeats a stage, for the sessions that may leave more data after `startedAt`. */
 export function nextPass(kind: string, batch: Batch, startedAt: number): NewJob[] {
   const delay = PASSES_MS.busy.find((ms) => batch.erasedAt + ms > startedAt)
   if (delay === undefined) return []

@@ -1,31 +1,31 @@
-import type { Context } from '@deepseek-ai/cordis'
 import { EraseOwner, EraseSession } from '@drover/contracts/erasure'
-import type { SessionRecord } from '@drover/plugin/persistence'
-import { serve } from '@drover/runtime/serve'
-import { recordOf } from '@drover/session-store/postgres/rows'
-import { type RawBuilder, sql } from 'kysely'
-import { FINISHED } from '../../nats-api/store/replies.ts'
+import { REPLY_JOBS } from '@drover/contracts/ingress'
+import type { Context } from '@drover/plugin'
+import { recordOf, type SessionRecord, sql } from '@drover/plugin/store'
+import type { RawBuilder } from 'kysely'
 import { type Batch, jobFor, STAGES } from './batch.ts'
 import { handleCleanUp } from './clean-up.ts'
+import { throwFirst } from './listeners.ts'
 import { endOfReplies } from './streams.ts'
 
 declare module '@deepseek-ai/cordis' {
   interface Context {
+    /** Shared by the rows `erasure` and `retention`. */
     erasure: Erasure
   }
 }
 
-/** Sessions in one transaction, and so in one batch of clean-up. */
+/** The most sessions that one transaction erases, and so that one batch of clean-up holds. */
 export const BATCH_SIZE = 500
 
 interface EraseOptions {
-  /** Spares a session that has been used since this time. */
+  /** Skips a session that has been used since this time. */
   idleSince?: Date
-  /** Counts what open turns have used for the tenant alone. */
+  /** Drops the owner's name, so that the usage of open turns is counted for the tenant only. */
   forgetOwner?: boolean
 }
 
-/** A job outlives its session, so it keeps nothing that the user wrote. */
+/** Removes all that the user wrote, since the clean-up jobs keep the record after the erasure. */
 function withoutContent(
   { info, ledger, ...record }: SessionRecord,
   { forgetOwner }: EraseOptions,
@@ -39,22 +39,23 @@ function withoutContent(
 }
 
 /**
- * Erases sessions by deleting their rows in `sessions`. Every read and write depends on that row, so a session is then
- * gone for all callers and its names are free, whatever the size of its log. Jobs that commit with the delete do the rest.
+ * Erases sessions by deleting their rows in `sessions`. Every read and write depends on that row,
+ * so the session is at once gone for all callers and its ids are free, however large its log is.
+ * Jobs that commit with the deletion remove the rest of its data.
  */
 export class Erasure {
-  readonly #ctx: Pick<Context, 'bus' | 'database' | 'dispatcher' | 'jobs'>
+  readonly #ctx: Context
 
-  constructor({ bus, database, dispatcher, jobs }: Context) {
-    this.#ctx = { bus, database, dispatcher, jobs }
+  constructor(ctx: Context) {
+    this.#ctx = ctx
   }
 
   /** Erases up to `BATCH_SIZE` sessions of a tenant, and then their descendants. */
   async erase(tenant: string, uids: readonly string[], options: EraseOptions = {}): Promise<void> {
     const erased = await this.#remove(tenant, uids, options)
-    for (const record of erased) this.#ctx.dispatcher.dismiss(record)
+    this.#ctx.emit('store/erased', erased)
     this.#ctx.jobs.kick()
-    // A repeat finds the parents gone, and still has to erase the children that the first try left.
+    // A retry finds the parents gone, but must still erase any children that the first try left.
     const parents = options.idleSince ? erased.map(({ info }) => info.uid) : uids
     await this.eraseChildren(tenant, parents, { forgetOwner: options.forgetOwner })
   }
@@ -66,13 +67,16 @@ export class Erasure {
   ): Promise<void> {
     const children = sql`
       select child.uid from unnest(${parents}::uuid[]) as parent(uid), lateral (
-        select uid from sessions where parent_of(origin) = parent.uid and tenant = ${tenant} offset 0) child`
+        select uid from sessions
+        where parent_of(origin) = parent.uid and tenant = ${tenant} offset 0) child`
     return this.#eraseAll(tenant, children, options)
   }
 
-  eraseOwner(tenant: string, owner: string): Promise<void> {
-    const owned = sql`select uid from sessions where tenant = ${tenant} and owner = ${owner} order by uid`
-    return this.#eraseAll(tenant, owned, { forgetOwner: true })
+  async eraseOwner(tenant: string, owner: string): Promise<void> {
+    const owned = sql`
+      select uid from sessions where tenant = ${tenant} and owner = ${owner} order by uid`
+    await this.#eraseAll(tenant, owned, { forgetOwner: true })
+    await this.#ctx.parallel('store/erase-owner', { tenant, owner }).catch(throwFirst)
   }
 
   async #eraseAll(
@@ -95,30 +99,29 @@ export class Erasure {
     uids: readonly string[],
     options: EraseOptions,
   ): Promise<SessionRecord[]> {
-    const { bus, database, jobs } = this.#ctx
-    const replies = await endOfReplies(bus)
+    const { nats, database, jobs } = this.#ctx
+    const replies = await endOfReplies(nats)
     return database.db.transaction().execute(async (tx) => {
-      let doomed = tx
+      let selected = tx
         .selectFrom('sessions')
         .select('uid')
         .where(sql<boolean>`uid = any(${uids}::uuid[])`)
         .where('tenant', '=', tenant)
       if (options.idleSince)
-        doomed = doomed.where('state', '=', 'idle').where('updated_at', '<=', options.idleSince)
+        selected = selected.where('state', '=', 'idle').where('updated_at', '<=', options.idleSince)
       // Commits lock rows in this order too, so the two cannot deadlock.
-      const locked = sql<boolean>`uid = any(array(${doomed.orderBy('uid').forUpdate()}))`
-      const records = (await tx.deleteFrom('sessions').where(locked).returningAll().execute()).map(
-        recordOf,
-      )
+      const locked = sql<boolean>`uid = any(array(${selected.orderBy('uid').forUpdate()}))`
+      const rows = await tx.deleteFrom('sessions').where(locked).returningAll().execute()
+      const records = rows.map((row) => withoutContent(recordOf(row), options))
       const pending = await tx
         .selectFrom('jobs')
         .select(['session', 'payload'])
         .where(sql<boolean>`session = any(${uids}::uuid[])`)
-        .where('kind', '=', FINISHED)
+        .where('kind', '=', REPLY_JOBS.finished)
         .execute()
       const outcomes = Map.groupBy(pending, ({ session }) => session)
       const sessions = records.map((record) => ({
-        record: withoutContent(record, options),
+        record,
         unanswered:
           outcomes.get(record.info.uid)?.map(({ payload }): string => JSON.parse(payload)) ?? [],
         types: [],
@@ -131,13 +134,13 @@ export class Erasure {
   }
 }
 
-export const inject = ['bus', 'database', 'persistence', 'journal', 'dispatcher', 'jobs']
+export const inject = ['rpc', 'nats', 'database', 'persistence', 'journal', 'jobs']
 
 /** Erases sessions at once, and deletes their data afterwards at a bounded pace. */
 export function apply(ctx: Context): void {
   const erasure = new Erasure(ctx)
   ctx.provide('erasure', erasure)
   handleCleanUp(ctx, erasure)
-  serve(ctx, EraseSession, ({ tenant, uid }) => erasure.erase(tenant, [uid]))
-  serve(ctx, EraseOwner, ({ tenant, owner }) => erasure.eraseOwner(tenant, owner))
+  ctx.rpc.serve(EraseSession, ({ tenant, uid }) => erasure.erase(tenant, [uid]))
+  ctx.rpc.serve(EraseOwner, ({ tenant, owner }) => erasure.eraseOwner(tenant, owner))
 }

@@ -1,9 +1,7 @@
-import type { Context } from '@deepseek-ai/cordis'
-import { Id, MAIN_LANE } from '@drover/contracts/ids'
-import { runPeriodically } from '@drover/runtime/serve'
-import { sql } from 'kysely'
+import { Id } from '@drover/contracts/ids'
+import { type Context, runPeriodically, z } from '@drover/plugin'
+import { sql } from '@drover/plugin/store'
 import { NIL } from 'uuid'
-import { z } from 'zod'
 import { BATCH_SIZE } from './erasure.ts'
 import { pacer } from './pacer.ts'
 
@@ -15,19 +13,22 @@ const idleDays = z.number().positive().max(36_500).nullable()
 export const Config = z.strictObject({
   idleDays: idleDays
     .default(null)
-    .describe('A session that is idle for this long is erased. By default none ever is'),
+    .describe(
+      'Erases a session once it has been idle for this many days. By default sessions are kept',
+    ),
   tenants: z
     .record(Id, z.strictObject({ idleDays }))
     .default({})
-    .describe("Exceptions. null keeps a tenant's sessions"),
+    .describe("Overrides idleDays for single tenants. With null, that tenant's sessions are kept"),
 })
 
-/** Without a tenant, it covers those that have no rule of their own. */
+/** A retention period. Without a tenant, it applies to the tenants that have no rule of their own. */
 interface Rule {
   tenant: string | undefined
   ms: number
 }
 
+/** A session that is not a subagent. */
 interface Root {
   tenant: string
   uid: string
@@ -35,6 +36,7 @@ interface Root {
 
 export const inject = ['database', 'erasure']
 
+/** Erases sessions that have been idle for longer than their retention period. */
 export function apply(ctx: Context, config: z.infer<typeof Config>): void {
   const { erasure, host } = ctx
   const { db } = ctx.database
@@ -45,11 +47,15 @@ export function apply(ctx: Context, config: z.infer<typeof Config>): void {
   const rules = [{ tenant: undefined, idleDays: config.idleDays }, ...exceptions].flatMap(
     ({ tenant, idleDays }) => (idleDays === null ? [] : [{ tenant, ms: idleDays * DAY_MS }]),
   )
-  // A `drover run` has a tree of its own, and must not expire the sessions of the deployment beside it.
-  if (rules.length === 0 || host.lane !== MAIN_LANE) return
+  // A `drover run` has its own configuration, and must not expire the sessions of a deployment
+  // that shares its database.
+  if (rules.length === 0 || host.isOneOff) return
   const pace = pacer(host.stopping)('retention')
 
-  /** The roots among the next sessions that have been idle since the cutoff, as have all their subagents. */
+  /**
+   * Scans one page of sessions after the uid `after`. A root has expired if it and all its
+   * subagents have been idle since the cutoff.
+   */
   async function scan(
     { tenant }: Rule,
     cutoff: Date,
@@ -59,17 +65,21 @@ export function apply(ctx: Context, config: z.infer<typeof Config>): void {
       ? sql`tenant = ${tenant}`
       : sql`tenant <> all(${Object.keys(config.tenants)}::text[])`
     const { rows } = await sql<{ last: string | null; expired: Root[] }>`
-      with recursive page as (select uid, tenant, origin, state, updated_at from sessions where uid > ${after} order by uid limit ${BATCH_SIZE}),
+      with recursive page as (
+        select uid, tenant, origin, state, updated_at from sessions
+        where uid > ${after} order by uid limit ${BATCH_SIZE}),
       family(root, tenant, uid, idle) as (
         select uid, tenant, uid, true from page
         where ${covered} and state = 'idle' and updated_at < ${cutoff} and parent_of(origin) is null
         union all
         select root, tenant, child.* from family, lateral (
-          select uid, state = 'idle' and updated_at < ${cutoff} from sessions where parent_of(origin) = family.uid offset 0) child)
-      select (select uid from page order by uid desc limit 1) as last, coalesce(json_agg(expired), '[]') as expired
-      from (select root as uid, tenant from family group by root, tenant having bool_and(idle)) expired`.execute(
-      db,
-    )
+          select uid, state = 'idle' and updated_at < ${cutoff} from sessions
+          where parent_of(origin) = family.uid offset 0) child)
+      select (select uid from page order by uid desc limit 1) as last,
+        coalesce(json_agg(expired), '[]') as expired
+      from (
+        select root as uid, tenant from family group by root, tenant having bool_and(idle)) expired
+    `.execute(db)
     return rows[0] ?? { last: null, expired: [] }
   }
 

@@ -1,10 +1,7 @@
-import type { Bus } from '@drover/bus/bus'
-import type { SessionEvent } from '@drover/contracts/events'
 import type { BusReply } from '@drover/contracts/ingress'
-import type { SessionRef } from '@drover/contracts/sessions'
 import { STREAMS, subjects } from '@drover/contracts/subjects'
-import type { Persistence } from '@drover/plugin/persistence'
-import { derivedId } from '@drover/runtime/agents'
+import { derivedId, type Nats, type SessionEvent, type SessionRef } from '@drover/plugin'
+import type { Persistence } from '@drover/plugin/store'
 import {
   JetStreamApiError,
   type JetStreamManager,
@@ -14,17 +11,17 @@ import {
 import type { Erased, StreamEnd } from './batch.ts'
 import type { Pace } from './pacer.ts'
 
-/** Subjects that one step works on side by side. */
+/** How many subjects one step works on at the same time. */
 const STEP_SUBJECTS = 16
 /** How much of a stream's index one step may make the server load. */
 const STEP_BYTES = 16 * 2 ** 20
 const UNUSED_SUBJECT = 'drover.unused'
-/** JetStream's error codes for deleting a message that has gone meanwhile. */
+/** JetStream's error codes for deleting a message that is already deleted. */
 const ALREADY_DELETED = [10043, 10057]
 
 interface Target {
   subject: string
-  /** Whether the message is the erased session's. By default it is. */
+  /** Whether a message belongs to the erased session. By default all on the subject do. */
   isErased?(message: StoredMsg): Promise<boolean>
 }
 
@@ -35,32 +32,35 @@ const endOf = ({ last_seq, last_ts }: StreamState): StreamEnd => ({
 const isWithin = (message: StoredMsg, end: StreamEnd | undefined): boolean =>
   end !== undefined && message.seq <= end.seq && Date.parse(message.timestamp) <= end.time
 
-/** Undefined while JetStream cannot say. An erasure does not wait for it. */
-export function endOfReplies(bus: Bus): Promise<StreamEnd | undefined> {
-  return bus
+/** The end of the reply stream. It is undefined if JetStream is down, so an erasure never waits. */
+export function endOfReplies(nats: Nats): Promise<StreamEnd | undefined> {
+  return nats
     .jetStream()
     .then(async ({ streams }) => endOf((await streams.info(STREAMS.replies)).state))
     .catch(() => undefined)
 }
 
 /**
- * Takes a tenant's erased sessions off the streams. Their names, and those of their runs, may be in use again by now.
- * It deletes message by message, by exact subject: a purge, or a search by wildcard, locks a large stream for most of a second.
+ * Deletes the messages of a tenant's erased sessions from the streams. The ids of those sessions
+ * and of their runs may be in use again by now.
+ *
+ * It deletes one message at a time, by exact subject, because a purge or a search by wildcard locks
+ * a large stream for most of a second.
  */
 export class StreamEraser {
-  readonly #bus: Bus
+  readonly #nats: Nats
   readonly #persistence: Persistence
   readonly #tenant: string
   readonly #pace: Pace
 
-  constructor(bus: Bus, persistence: Persistence, tenant: string, pace: Pace) {
-    this.#bus = bus
+  constructor(nats: Nats, persistence: Persistence, tenant: string, pace: Pace) {
+    this.#nats = nats
     this.#persistence = persistence
     this.#tenant = tenant
     this.#pace = pace
   }
 
-  /** Queued work carries events and arguments, and waits for as long as nobody takes it, even after a cancel. */
+  /** Queued work holds events and arguments, and stays until it is consumed, even after a cancel. */
   removeWork(sessions: readonly SessionRef[]): Promise<void> {
     return this.#remove(
       STREAMS.work,
@@ -70,16 +70,20 @@ export class StreamEraser {
 
   removeEvents(sessions: readonly Erased[]): Promise<void> {
     const targets = sessions.flatMap(({ record: { info }, types }) => {
-      // It is looked up after the stream's end, so a session that takes the name later has no message within that end.
-      let namesake: ReturnType<Persistence['find']> | undefined
+      // A new session with the same id is looked up after the stream's end has been read, so one
+      // that is created later still has no message before that end.
+      let lookup: ReturnType<Persistence['find']> | undefined
       const isErased = async (message: StoredMsg): Promise<boolean> => {
-        namesake ??= this.#persistence.find(info)
-        const heir = await namesake
-        if (!heir) return true
+        lookup ??= this.#persistence.find(info)
+        const successor = await lookup
+        if (!successor) return true
         const { seq, time } = message.json<SessionEvent>()
-        if (time >= heir.summary.createdAt) return false
-        // An import has events that are older than itself.
-        const { json } = await this.#persistence.read(heir.info, { after: seq - 1, until: seq })
+        if (time >= successor.summary.createdAt) return false
+        // An imported session has events from before it was created.
+        const { json } = await this.#persistence.read(successor.info, {
+          after: seq - 1,
+          until: seq,
+        })
         return JSON.parse(json)[0]?.time !== time
       }
       return types.map((type) => ({ subject: subjects.event(info, type), isErased }))
@@ -87,7 +91,10 @@ export class StreamEraser {
     return this.#remove(STREAMS.events, targets)
   }
 
-  /** Replies within `end` are the erased runs'. A later one stays if it is a rejection, or if its id is in use again. */
+  /**
+   * Deletes the replies to these runs. One after `end` is kept if it is a rejection, or if its
+   * run's id is in use again.
+   */
   removeReplies(runs: readonly string[], end?: StreamEnd): Promise<void> {
     const targets = runs.map((id) => ({
       subject: subjects.reply(this.#tenant, id),
@@ -100,7 +107,7 @@ export class StreamEraser {
 
   /** Tells the callers that still wait for these runs that there will be no outcome. */
   async reject(runs: readonly string[]): Promise<void> {
-    const stream = (await this.#bus.jetStream()).jetstream()
+    const stream = (await this.#nats.jetStream()).jetstream()
     const error = { code: 'SESSION_NOT_FOUND', message: 'the session of this run was deleted' }
     await this.removeReplies(runs)
     for (const id of runs) {
@@ -118,14 +125,15 @@ export class StreamEraser {
     )
   }
 
-  /** Looks only at what the stream holds as it starts. */
+  /** Deletes the targets' messages. It ignores those that are published after it starts. */
   async #remove(stream: string, targets: readonly Target[]): Promise<void> {
     if (targets.length === 0) return
-    const { streams } = await this.#bus.jetStream()
+    const { streams } = await this.#nats.jetStream()
     const { state } = await this.#pace(() => streams.info(stream))
     if (state.messages === 0) return
 
-    // NATS 2.9 loads the index of every block that a search passes. Searching from the end backwards spreads that over many steps.
+    // NATS 2.9 loads the index of every block that a search passes. Searching backwards from the
+    // end first spreads that cost over many steps.
     const stride = Math.ceil(((state.last_seq - state.first_seq + 1) * STEP_BYTES) / state.bytes)
     for (let from = state.last_seq - stride; from > state.first_seq; from -= stride)
       await this.#pace(() => nextMessage(streams, stream, UNUSED_SUBJECT, from))
@@ -151,7 +159,7 @@ function nextMessage(
   subject: string,
   from: number,
 ): Promise<StoredMsg | null> {
-  // The server takes `next_by_subj` here too, though the client's types name it only for direct gets.
+  // The server accepts `next_by_subj` here, though the client's types have it only for direct gets.
   return streams.getMessage(stream, { seq: from, next_by_subj: subject } as { seq: number })
 }
 

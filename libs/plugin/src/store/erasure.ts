@@ -10,10 +10,10 @@ declare module '@deepseek-ai/cordis' {
      */
     'store/erased'(sessions: readonly SessionRecord[]): void
     /**
-     * The last chance to read an erased session's events. It is retried until every listener has
-     * succeeded, and the jobs that they return are then added once. Those jobs outlive the session.
+     * The last chance to read an erased session's events. If a listener throws, all of them are
+     * called again later, so do the work in a job: see `ErasedSession.addJob`.
      */
-    'store/before-purge'(session: ErasedSession): Promise<Job[] | undefined>
+    'store/before-purge'(session: ErasedSession): Promise<unknown>
     /**
      * An end user is being erased, and all of their sessions have been. Delete what else you keep
      * about them. The request waits for the listeners, and fails if one throws, so that its caller
@@ -32,4 +32,6 @@ export interface ErasedSession {
     types: readonly Type[],
     after?: number,
   ): AsyncIterable<SessionEvent<Type>>
+  /** Adds a job that outlives the session. It is stored once, when every listener has succeeded. */
+  addJob(job: Job): void
 }
