@@ -1,0 +1,3 @@
+- insert:
+    - { id: reminders, name: ./store.ts }
+    - { id: reminder-routes, name: ./routes.ts }
