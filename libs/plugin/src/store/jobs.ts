@@ -30,7 +30,7 @@ export interface NewJob extends Job {
   key?: string
 }
 
-/** A job as its handler receives it. Its payload's type is the handler's word, and not checked. */
+/** A job as its handler receives it. The payload is not checked against `Payload`. */
 export interface DueJob<Payload = unknown> extends Omit<NewJob, 'due'> {
   /** Stays the same when the job is retried, so it can serve as an idempotency key. */
   id: string
@@ -70,7 +70,7 @@ export interface Jobs {
    * time. If it throws, the job is retried without limit, after 3 seconds for each attempt so far
    * and 10 minutes at most.
    */
-  handle<Due extends DueJob = SessionJob>(
+  handle<Due extends DueJob>(
     kind: string,
     handler: (job: Due) => Promise<unknown>,
     limits?: JobLimits,

@@ -1,8 +1,8 @@
-import type { Context } from '@deepseek-ai/cordis'
 import { hasCode } from '@drover/contracts/errors'
 import { type Address, serviceAt } from '@drover/contracts/subjects'
-import type { DueJob, JobLimits, Jobs } from '@drover/plugin/store'
-import { runPeriodically } from '@drover/runtime/serve'
+import { runPeriodically } from '@drover/plugin'
+import type { DueJob, JobLimits, Jobs, SessionJob } from '@drover/plugin/store'
+import type { StoreContext } from '../log/journal.ts'
 import { JobTable } from '../postgres/jobs.ts'
 import { JobSlots } from './job-slots.ts'
 
@@ -19,7 +19,7 @@ export const inject = ['bus', 'database', 'journal']
  * Provides `ctx.jobs`, and runs the jobs that are due. Each kind has its own slots, which tenants get
  * in rotation, so a backlog delays only its own tenant and kind.
  */
-export function apply(ctx: Context): void {
+export function apply(ctx: StoreContext): void {
   const { bus, journal, host, log } = ctx
   const table = new JobTable(ctx.database.db, host.lane)
   const kinds = new Map<string, { handler: Handler; slots: JobSlots }>()
@@ -84,7 +84,7 @@ export function apply(ctx: Context): void {
     await renewLeases()
     await startDue()
   })
-  handle('alarm', ({ uid }) => journal.write(uid, { operation: { kind: 'alarm' } }))
+  handle('alarm', ({ uid }: SessionJob) => journal.write(uid, { operation: { kind: 'alarm' } }))
   ctx.provide('jobs', {
     handle,
     add: (jobs, tx) => table.add(jobs, tx),

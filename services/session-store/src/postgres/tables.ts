@@ -1,1 +1,0 @@
-export type { SessionRow, Tables } from '@drover/plugin/store'
