@@ -1,4 +1,8 @@
-/** `drover-harness/plugin`: all that a plugin needs. Importing it also types `ctx` and every hook. */
+/**
+ * `drover-harness/plugin`: the API for plugins, in every service. Importing it also types `ctx` and
+ * the hooks. To add HTTP routes, see `drover-harness/plugin/http`. For tables and jobs, see
+ * `drover-harness/plugin/store`.
+ */
 export type { Context, Events } from '@deepseek-ai/cordis'
 export type { Agent, SandboxMode } from '@drover/contracts/agent'
 export type { Approval, ParkedAnswer, ParkedCall } from '@drover/contracts/approvals'

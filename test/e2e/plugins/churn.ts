@@ -2,16 +2,15 @@ import { randomUUID } from 'node:crypto'
 import { setImmediate as tick } from 'node:timers/promises'
 import { setFlagsFromString } from 'node:v8'
 import { runInNewContext } from 'node:vm'
-import type { Context, SessionInfo } from 'drover-harness/plugin'
+import type { RuntimeContext } from '@drover/runtime/context'
+import type { Scope, SessionInfo } from 'drover-harness/plugin'
 import * as guest from './guest.ts'
 
 export const service = 'tool-executor'
 export const inject = [...guest.inject, 'roster']
 
-type Scope = Awaited<ReturnType<Context['roster']['engage']>>['scope']
-
 /** Loads and unloads `guest` inside a running worker, and reports what is left. */
-export function apply(ctx: Context): void {
+export function apply(ctx: RuntimeContext): void {
   setFlagsFromString('--expose-gc')
   const gc: () => void = runInNewContext('gc')
   const { tools, sessions, systemPrompt, llm, roster, root } = ctx
@@ -21,7 +20,7 @@ export function apply(ctx: Context): void {
     sessions.projections,
     sessions.consumers,
   ]
-  const census = (scope?: Scope): number[] => [
+  const counts = (scope?: Scope): number[] => [
     ...[...registries, llm.models.adapters].map((registry) => registry.list(scope).length),
     Object.values(root.events._hooks).flat().length,
     [...root.registry.values()].reduce((fibers, runtime) => fibers + runtime.fibers.length, 0),
@@ -30,7 +29,7 @@ export function apply(ctx: Context): void {
   async function plugin(): Promise<number[]> {
     const fiber = ctx.plugin({ ...guest })
     await fiber.await()
-    const loaded = census()
+    const loaded = counts()
     await fiber.dispose()
     return loaded
   }
@@ -44,7 +43,7 @@ export function apply(ctx: Context): void {
       workspace: { kind: 'own' },
     }
     const engagement = await roster.engage(session.agent, session)
-    const loaded = census(engagement.scope)
+    const loaded = counts(engagement.scope)
     engagement.release()
     return loaded
   }
@@ -55,7 +54,7 @@ export function apply(ctx: Context): void {
   }
 
   async function churn(cycle: () => Promise<number[]>): Promise<object> {
-    const before = await heap().then(() => census())
+    const before = await heap().then(() => counts())
     // The first cycles compile code, which is not a leak.
     for (let count = 0; count < 200; count++) await cycle()
     const start = await heap()
@@ -67,7 +66,7 @@ export function apply(ctx: Context): void {
     return {
       before,
       loaded,
-      after: census(),
+      after: counts(),
       heapGrowth,
       mounted: mine.length,
       retained: mine.filter((state) => state.deref()).length,
