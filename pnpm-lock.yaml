@@ -419,6 +419,12 @@ importers:
       fastify-type-provider-zod:
         specifier: 'catalog:'
         version: 7.0.0(@fastify/swagger@9.9.5)(fastify@5.12.10)(openapi-types@12.1.3)(zod@4.6.7)
+      ioredis:
+        specifier: 'catalog:'
+        version: 6.2.0
+      kysely:
+        specifier: 'catalog:'
+        version: 0.29.10
       prom-client:
         specifier: 'catalog:'
         version: 15.1.3
@@ -484,9 +490,6 @@ importers:
 
   libs/workspace:
     dependencies:
-      '@deepseek-ai/cordis':
-        specifier: 'catalog:'
-        version: 4.0.4
       '@drover/contracts':
         specifier: workspace:*
         version: link:../../contracts
@@ -871,9 +874,6 @@ importers:
       '@anthropic-ai/sdk':
         specifier: 'catalog:'
         version: 1.25.0(zod@4.6.7)
-      '@deepseek-ai/cordis':
-        specifier: 'catalog:'
-        version: 4.0.4
       '@drover/bus':
         specifier: workspace:*
         version: link:../../libs/bus
@@ -981,9 +981,6 @@ importers:
 
   services/tool-executor:
     dependencies:
-      '@deepseek-ai/cordis':
-        specifier: 'catalog:'
-        version: 4.0.4
       '@drover/bus':
         specifier: workspace:*
         version: link:../../libs/bus
@@ -1081,12 +1078,6 @@ importers:
       '@modelcontextprotocol/server':
         specifier: 'catalog:'
         version: 2.6.0
-      '@modelcontextprotocol/server-everything':
-        specifier: 'catalog:'
-        version: 2026.8.31
-      '@modelcontextprotocol/server-filesystem':
-        specifier: 'catalog:'
-        version: 2026.8.31(zod@4.6.7)
       '@nats-io/jetstream':
         specifier: 'catalog:'
         version: 3.4.0
@@ -1129,9 +1120,6 @@ importers:
       playwright-core:
         specifier: 'catalog:'
         version: 1.66.1
-      standardwebhooks:
-        specifier: 'catalog:'
-        version: 1.4.2
       testcontainers:
         specifier: 'catalog:'
         version: 12.2.2(bare-buffer@3.7.4)

@@ -41,7 +41,7 @@ const pathsStayInside: Rule = (found) => {
   const { file, specifier, from } = found
   if (!specifier.startsWith('.')) return
   const path = join(dirname(file), specifier)
-  if (isTest(file) && path.startsWith('test/fixture/')) return
+  if (isTest(file) && path.startsWith('test/')) return
   if (from.folder === 'services/cli' && path === 'package.json') return
   if (isFeature(found))
     return (
@@ -83,8 +83,9 @@ const contractsNeedOnlyZod: Rule = ({ file, specifier, from }) =>
 // Node would find an undeclared package in the root's node_modules, so only this rule catches it.
 const dependenciesAreDeclared: Rule = ({ file, specifier, from }) => {
   const name = packageNameOf(specifier)
-  if (!name || from.dependencies?.[name]) return
-  if (isTest(file) && from.devDependencies?.[name]) return
+  if (!name || name === from.name || from.dependencies?.[name]) return
+  // Vitest provides the published package's name, as an alias of the sources.
+  if (isTest(file) && (name === 'drover-harness' || from.devDependencies?.[name])) return
   return `${from.folder}/package.json does not declare ${name}`
 }
 
