@@ -13,6 +13,7 @@ export const Actor = z.object({
 })
 export type Actor = z.infer<typeof Actor>
 
+/** The other callers who have contributed to a turn. */
 export const OtherActors = z
   .array(Actor)
   .readonly()

@@ -6,6 +6,7 @@ const Patterns = z
   .array(z.string().min(1))
   .describe('Tool names. A name that ends in * matches by prefix')
 
+/** What a sandboxed command may do to files, from the least permissive mode to the most. */
 export const SandboxMode = z.enum(['read-only', 'workspace-write', 'none'])
 export type SandboxMode = z.infer<typeof SandboxMode>
 
@@ -17,6 +18,7 @@ export const Allowance = z.object({
 })
 export type Allowance = z.infer<typeof Allowance>
 
+/** The config of an agent's row. */
 export const AgentConfig = z.strictObject({
   description: z.string().optional(),
   model: z
@@ -91,6 +93,7 @@ export const AgentConfig = z.strictObject({
 })
 export type AgentConfig = z.infer<typeof AgentConfig>
 
+/** An agent's config, with its name. */
 export interface Agent extends AgentConfig {
   name: string
 }

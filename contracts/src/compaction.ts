@@ -64,7 +64,7 @@ export const Checkpoint = z.object({
 })
 export type Checkpoint = z.infer<typeof Checkpoint>
 
-/** The loop's state between two turns. It refers to the header and the messages by seq, so it stays small. */
+/** The loop's state between turns. It refers to the header and messages by seq, to stay small. */
 export const Snapshot = Checkpoint.pick({ usage: true, abridged: true }).extend({
   inbox: z.array(Seq).describe('The `inbox/added` events of the pending steers and injects'),
   followups: z
@@ -77,6 +77,7 @@ export const Snapshot = Checkpoint.pick({ usage: true, abridged: true }).extend(
 })
 export type Snapshot = z.infer<typeof Snapshot>
 
+/** The schemas of compaction's events, by type. */
 export const COMPACTION_EVENTS = {
   'compaction/requested': z
     .object({ principal: z.string().max(512).optional() })

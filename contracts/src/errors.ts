@@ -28,8 +28,12 @@ export const ERROR_STATUS = {
   UNAVAILABLE: 503,
 } as const
 
+/** The stable code of an error. */
 export type ErrorCode = keyof typeof ERROR_STATUS
 
+/**
+ * An error with a stable code. The code sets the HTTP status, and survives a call between services.
+ */
 export class DroverError extends Error {
   readonly code: ErrorCode
 
@@ -40,15 +44,18 @@ export class DroverError extends Error {
   }
 }
 
+/** An error as it is logged or sent. */
 export const ErrorInfo = z.object({ code: z.string(), message: z.string() })
 export type ErrorInfo = z.infer<typeof ErrorInfo>
 
+/** The message of any thrown value. */
 export function messageOf(error: unknown): string {
   if (error instanceof AggregateError && !error.message)
     return error.errors.map(messageOf).join('; ')
   return error instanceof Error ? error.message : String(error)
 }
 
+/** Whether `error` is a `DroverError` with this code. */
 export function hasCode(error: unknown, code: ErrorCode): error is DroverError {
   return error instanceof DroverError && error.code === code
 }
@@ -61,6 +68,7 @@ export function describeIssues(error: z.ZodError): string {
     .join('; ')
 }
 
+/** Parses a value, or throws a `DroverError` whose message starts with `what`. */
 export function parseOrThrow<T>(
   schema: z.ZodType<T>,
   value: unknown,

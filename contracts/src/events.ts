@@ -213,7 +213,9 @@ type CoreEventMap = { [Type in keyof typeof CORE_EVENTS]: z.infer<(typeof CORE_E
  */
 export interface SessionEventMap extends CoreEventMap {}
 
+/** The name of any known event type. */
 export type EventType = keyof SessionEventMap
+/** The data of an event of this type. */
 export type EventData<Type extends EventType> = SessionEventMap[Type]
 
 /** An event that has not been appended to a log yet. */
@@ -228,10 +230,12 @@ export type SessionEvent<Type extends EventType = EventType> = {
   [T in Type]: { session: string; seq: number; type: T; time: string; data: EventData<T> }
 }[Type]
 
+/** Whether the type is one of Drover's own, and not a plugin's. */
 export function isCoreEvent(type: string): type is keyof CoreEventMap {
   return Object.hasOwn(CORE_EVENTS, type)
 }
 
+/** The syntax of an event type's name. */
 export const EventTypeName = z
   .string()
   .max(128)

@@ -15,6 +15,7 @@ export const Feed = z.object({
 })
 export type Feed = z.infer<typeof Feed>
 
+/** How far a replica has got in one leased session. */
 export const FeedProgress = z.object({
   uid: z.uuid(),
   /** Every event up to this seq has been handled. */

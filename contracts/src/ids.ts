@@ -11,13 +11,17 @@ export const Seq = z
   .min(0)
   .max(2 ** 31 - 1)
 
+/** The tenant of a request that names none. */
 export const DEFAULT_TENANT = 'default'
+/** The agent of a session that names none. */
 export const DEFAULT_AGENT = 'default'
+/** The pool of an agent or a worker that names none. */
 export const DEFAULT_POOL = 'default'
 
 /** The lane that a deployment uses. Each `drover run` has a lane of its own. */
 export const MAIN_LANE = 'main'
 
+/** The names of the five services. */
 export const SERVICES = [
   'session-store',
   'agent-loop',
@@ -25,4 +29,5 @@ export const SERVICES = [
   'tool-executor',
   'api',
 ] as const
+/** The name of a service. */
 export type ServiceName = (typeof SERVICES)[number]

@@ -152,6 +152,7 @@ export function stringifyJson(value: unknown): string {
   }
 }
 
+/** The keys and indexes that lead to a value inside JSON. */
 export type JsonPath = readonly PropertyKey[]
 
 /**

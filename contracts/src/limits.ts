@@ -1,6 +1,8 @@
 const KB = 1024
+/** One mebibyte, in bytes. */
 export const MB = 1024 * KB
 
+/** The fixed limits on sizes and counts. */
 export const LIMITS = {
   /** A JSON request body. */
   bodyBytes: 16 * MB,

@@ -19,6 +19,7 @@ export const AssistantDelta = z.object({
 })
 export type AssistantDelta = z.infer<typeof AssistantDelta>
 
+/** Live output of a running tool call. */
 export const ToolProgress = z.object({
   type: z.literal('tool/progress'),
   session: Id,

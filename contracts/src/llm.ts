@@ -3,6 +3,7 @@ import { type Content, JsonObject } from './content.ts'
 
 const Tokens = z.int().min(0)
 
+/** The tokens that one or more model calls used, and their cost. */
 export const Usage = z.object({
   /** All prompt tokens, including cached ones. */
   inputTokens: Tokens,
@@ -20,6 +21,7 @@ export type Usage = z.infer<typeof Usage>
 
 const Dollars = z.number().min(0)
 
+/** A model's prices, in US dollars per million tokens. */
 export const Price = z
   .strictObject({
     input: Dollars,
@@ -30,6 +32,7 @@ export const Price = z
   .describe('US dollars per million tokens')
 export type Price = z.infer<typeof Price>
 
+/** The parameters of a model request, in provider-neutral form. */
 export const ModelParams = z.strictObject({
   maxTokens: z.int().positive().optional(),
   temperature: z.number().min(0).max(2).optional(),
@@ -68,6 +71,7 @@ export type RequestHeader = z.infer<typeof RequestHeader>
 /** Data that a provider needs back unchanged, such as a thinking signature, keyed by provider. */
 export const Extras = JsonObject
 
+/** A model's request to call a tool. */
 export const ToolCall = z.object({
   callId: z.string().min(1),
   name: z.string(),
@@ -77,6 +81,7 @@ export const ToolCall = z.object({
 })
 export type ToolCall = z.infer<typeof ToolCall>
 
+/** One message of the history that a model is sent. */
 export type Message =
   | { role: 'user'; content: Content }
   | {
@@ -93,6 +98,7 @@ export interface ModelRequest extends RequestHeader {
   messages: readonly Message[]
 }
 
+/** Why a model stopped replying. */
 export const FinishReason = z.enum(['stop', 'max-tokens', 'content-filter'])
 export type FinishReason = z.infer<typeof FinishReason>
 
@@ -109,6 +115,7 @@ export type StreamChunk =
   | { type: 'usage'; usage: Usage }
   | { type: 'finish'; reason: FinishReason; extras?: JsonObject }
 
+/** The codes that an adapter can give a failed model call. */
 export const FAILURE_CODES = [
   'AUTHENTICATION',
   'BAD_REQUEST',
@@ -125,6 +132,7 @@ export const FAILURE_CODES = [
   'INTERRUPTED',
 ] as const
 
+/** Why a model call failed, and whether it may be retried. */
 export const ModelFailure = z.object({
   code: z.string().meta({ examples: [...FAILURE_CODES] }),
   /** The provider's error message, if it gave one. */

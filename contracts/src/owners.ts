@@ -4,6 +4,7 @@ import { USER_ID, USER_ID_RULE } from './user-id.ts'
 /** The header with which an API key acts for one of its end users. */
 export const USER_HEADER = 'Drover-User'
 
+/** An end user's id, as sent in the `Drover-User` header. */
 export const UserId = z.string().regex(USER_ID, USER_ID_RULE)
 
 /**
@@ -15,6 +16,7 @@ export const Owner = z
   .max(1024)
   .regex(/^[a-z]+:[^\p{Cc}\p{Cs}]+$/u, 'must be an owner, such as "user:alice"')
 
+/** The owner for an end user that an API key acts for. */
 export function userOwner(id: string): string {
   return `user:${id}`
 }
@@ -47,6 +49,7 @@ export function restrictionOf(caller: Access | undefined): string | undefined {
   return caller?.allSessions ? undefined : caller?.owner
 }
 
+/** Whether the caller may see something that has this owner. */
 export function canSee(caller: Access | undefined, session: { owner?: string }): boolean {
   const owner = restrictionOf(caller)
   return owner === undefined || owner === session.owner

@@ -4,6 +4,7 @@ import { ErrorInfo } from './errors.ts'
 import { Id, Seq } from './ids.ts'
 import { Usage } from './llm.ts'
 
+/** Why a turn ended. */
 export const TurnEndReason = z.enum([
   'completed',
   'cancelled',
@@ -14,9 +15,14 @@ export const TurnEndReason = z.enum([
 ])
 export type TurnEndReason = z.infer<typeof TurnEndReason>
 
+/**
+ * When a message is taken. A `followup` waits for the next turn. A `steer` enters at the next step,
+ * or starts a turn. An `inject` enters at the next step, and never starts a turn.
+ */
 export const InboxMode = z.enum(['followup', 'steer', 'inject'])
 export type InboxMode = z.infer<typeof InboxMode>
 
+/** A request to create a session. */
 export const SessionRequest = z.strictObject({
   id: Id.optional(),
   agent: Id.optional(),
@@ -27,6 +33,7 @@ export const SessionRequest = z.strictObject({
 })
 export type SessionRequest = z.infer<typeof SessionRequest>
 
+/** A request to send a message to a session. */
 export const MessageRequest = z.strictObject({
   content: InputContent,
   mode: InboxMode.default('followup'),
@@ -34,6 +41,7 @@ export const MessageRequest = z.strictObject({
 })
 export type MessageRequest = z.infer<typeof MessageRequest>
 
+/** A request to send one message and get the outcome of the turn that handles it. */
 export const RunRequest = SessionRequest.extend({
   id: Id.optional().describe(
     "The run's id. Repeating a request with the same id does not start another run",
@@ -44,6 +52,7 @@ export const RunRequest = SessionRequest.extend({
 })
 export type RunRequest = z.infer<typeof RunRequest>
 
+/** The result of a finished run. */
 export const RunOutcome = z.object({
   id: Id,
   session: Id,
@@ -55,6 +64,7 @@ export const RunOutcome = z.object({
 })
 export type RunOutcome = z.infer<typeof RunOutcome>
 
+/** A run's current status, with its outcome once it has finished. */
 export const RunStatus = z.union([
   z.object({
     status: z.enum(['accepted', 'waiting']),

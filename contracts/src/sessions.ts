@@ -5,6 +5,7 @@ import { Id, Seq } from './ids.ts'
 import { Owner, OwnerFilter } from './owners.ts'
 import { Wait } from './waiting.ts'
 
+/** Where a session's files are. */
 export const Workspace = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('own') }),
   /** A named workspace. Each end user has a separate `namespace`. */
@@ -52,16 +53,20 @@ export type SessionName = z.infer<typeof SessionName>
 export const SessionRef = SessionName.extend({ uid: z.string().length(36) })
 export type SessionRef = z.infer<typeof SessionRef>
 
+/** A session's ids, and the properties that were fixed when it was created. */
 export const SessionInfo = SessionRef.extend(SessionOrigin.shape)
 export type SessionInfo = z.infer<typeof SessionInfo>
 
+/** Copies only the fields of a `SessionRef`. */
 export function refOf({ tenant, id, uid }: SessionRef): SessionRef {
   return { tenant, id, uid }
 }
 
+/** What a session is doing now. */
 export const SessionState = z.enum(['idle', 'queued', 'running', 'waiting'])
 export type SessionState = z.infer<typeof SessionState>
 
+/** A session as it appears in a list. */
 export const SessionSummary = z.object({
   id: Id,
   agent: Id,
@@ -77,11 +82,13 @@ export const SessionSummary = z.object({
 })
 export type SessionSummary = z.infer<typeof SessionSummary>
 
+/** A session's summary, with what its turn is waiting for. */
 export const SessionDetail = SessionSummary.extend({
   waitingFor: z.array(Wait).describe('What the turn waits for. Empty when the session is idle'),
 })
 export type SessionDetail = z.infer<typeof SessionDetail>
 
+/** The filters and paging of a list of sessions. */
 export const SessionQuery = z.object({
   after: z.uuid().optional().describe('The `next` of the previous page'),
   limit: z.coerce.number().int().min(1).max(1000).default(50),
@@ -92,6 +99,7 @@ export const SessionQuery = z.object({
 })
 export type SessionQuery = z.infer<typeof SessionQuery>
 
+/** One page of a list. */
 export interface Page<Item, Cursor> {
   items: Item[]
   /** What to pass as `after` for the next page, or null on the last. */

@@ -22,6 +22,7 @@ const STORE = 'session-store'
 /** The store validates each event against its type's schema when it appends it. */
 const Drafts = z.custom<EventDraft[]>(Array.isArray)
 
+/** Who is making a request, in which tenant, and what it may access. */
 export const Caller = z.object({
   tenant: Id,
   ...Actor.shape,
@@ -42,6 +43,7 @@ const Key = z.string().min(1).max(512)
 const intake = { caller: Caller, key: Key.optional() }
 const HostDirectory = z.string().optional()
 
+/** Creates a session. */
 export const CreateSession = method<{ id: string }>()(
   STORE,
   'create',
@@ -62,23 +64,27 @@ export const StartRun = method<RunStatus>()(
   }),
 )
 
+/** Returns a run's status. With `wait`, it returns once the run has finished. */
 export const GetRun = method<RunStatus>()(
   STORE,
   'run.get',
   Reader.extend({ id: Id, wait: z.boolean() }),
 )
 
+/** The reply to an input that has been committed. */
 export interface Accepted {
   /** The seq of the event that records the input. */
   seq: number
 }
 
+/** Adds a message to a session's inbox. */
 export const SendMessage = method<Accepted>()(
   STORE,
   'send',
   z.object({ ...intake, key: Key, id: Id, request: MessageRequest }),
 )
 
+/** Cancels a session's current turn. */
 export const Cancel = method<Accepted>()(STORE, 'cancel', z.object({ ...intake, key: Key, id: Id }))
 
 /** Appends an event of a plugin's own type. The sender must have validated it. */
@@ -88,12 +94,14 @@ export const AppendEvent = method<Accepted>()(
   z.object({ session: SessionRef, key: Key, type: z.string(), data: z.unknown() }),
 )
 
+/** Looks a session up by its public id. */
 export const GetSession = method<{ info: SessionInfo; summary: SessionSummary }>()(
   STORE,
   'session',
   Reader.extend({ id: Id }),
 )
 
+/** Lists the sessions that the caller may see. */
 export const ListSessions = method<Page<SessionSummary, string>>()(
   STORE,
   'sessions',
@@ -107,6 +115,7 @@ export const GetHeads = method<Record<string, number>>()(
   z.object({ uids: z.array(z.uuid()) }),
 )
 
+/** Selects events from a log: those after the seq `after`, up to `until`, of the given `types`. */
 export const ReadOptions = z.object({
   after: Seq.default(0),
   /** The last seq to include. */
@@ -126,6 +135,7 @@ export interface EventPage {
   withheld?: { bytes: number; rangeBytes: number }
 }
 
+/** Reads one page of a log. */
 export const ReadEvents = method<EventPage>()(
   STORE,
   'read',
@@ -143,6 +153,7 @@ export const Release = z.object({
 })
 export type Release = z.infer<typeof Release>
 
+/** Whether a loop's decision was committed. */
 export type DecisionResult =
   | { status: 'committed'; time: string }
   /**
@@ -191,7 +202,9 @@ export const ReportCall = method<boolean>()(
   'tool-executor',
 )
 
+/** Stores the tool catalog of a worker's pool. */
 export const PublishCatalog = method()(STORE, 'catalog.publish', Catalog, 'tool-executor')
+/** Returns the tool catalog of every pool. */
 export const GetCatalogs = method<Catalog[]>()(STORE, 'catalogs', z.object({}))
 
 /** Blobs are named by their SHA-256, and belong to a session. `data` is base64. */
@@ -200,6 +213,7 @@ export const PutBlob = method<string>()(
   'blob.put',
   z.object({ session: SessionRef, data: z.string() }),
 )
+/** Returns one of a session's blobs, in base64. */
 export const GetBlob = method<string>()(
   STORE,
   'blob.get',

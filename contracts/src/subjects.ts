@@ -2,6 +2,7 @@ import { FORMAT } from './format.ts'
 import type { ServiceName } from './ids.ts'
 import type { SessionName, SessionRef } from './sessions.ts'
 
+/** The names of the JetStream streams. */
 export const STREAMS = {
   events: 'DROVER_EVENTS',
   requests: 'DROVER_REQUESTS',
@@ -12,6 +13,7 @@ export const STREAMS = {
 /** The address of one replica: `<lane>.<service>.v<format>-<id>`. An id is never reused. */
 export type Address = string
 
+/** Makes a unique address for a new replica. */
 export function newAddress(lane: string, service: ServiceName): Address {
   return `${lane}.${service}.v${FORMAT}-${crypto.randomUUID().slice(-12)}`
 }
@@ -21,10 +23,12 @@ export function formatAt(address: Address): number {
   return Number(/\.v(\d+)-[^.]*$/.exec(address)?.[1] ?? 1)
 }
 
+/** The lane of the replica at an address. */
 export function laneAt(address: Address): string {
   return address.slice(0, address.indexOf('.'))
 }
 
+/** The service of the replica at an address. */
 export function serviceAt(address: Address): ServiceName {
   return address.split('.')[1] as ServiceName
 }
@@ -41,6 +45,7 @@ function workQueue(lane: string, name: string, ackWaitMs: number): Queue {
   return { prefix: `drover.work.${lane}.${name}`, consumer: `${lane}-${name}`, ackWaitMs }
 }
 
+/** The queues that Drover consumes from. */
 export const queues = {
   requests: { prefix: 'drover.requests', consumer: 'ingress', ackWaitMs: 2000 } satisfies Queue,
   wake: (lane: string): Queue => workQueue(lane, 'wake', 600),
@@ -48,6 +53,7 @@ export const queues = {
   tools: (lane: string, pool: string): Queue => workQueue(lane, `tools-${pool}`, 10_000),
 }
 
+/** Builds every NATS subject that Drover uses. */
 export const subjects = {
   requests: (tenant: string, kind = 'run'): string =>
     `drover.requests.${tenant}${kind === 'run' ? '' : `.${kind}`}`,

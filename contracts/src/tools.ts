@@ -2,10 +2,12 @@ import { z } from 'zod'
 import { Id } from './ids.ts'
 import { ToolSchema } from './llm.ts'
 
+/** A tool's name. */
 export const ToolName = z
   .string()
   .regex(/^[A-Za-z0-9_-]{1,64}$/, 'must be 1 to 64 letters, digits, "_" or "-"')
 
+/** A tool as a worker describes it to the loop. */
 export const CatalogTool = ToolSchema.extend({
   name: ToolName,
   /** A hash of the input schema. A worker runs only calls that were made against its own schema. */
@@ -19,6 +21,7 @@ export const CatalogTool = ToolSchema.extend({
 })
 export type CatalogTool = z.infer<typeof CatalogTool>
 
+/** The tools that one pool serves. */
 export const Catalog = z.object({
   pool: Id,
   tools: z.array(CatalogTool),

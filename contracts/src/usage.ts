@@ -8,6 +8,7 @@ import { Reader } from './store.ts'
 
 const Day = z.iso.date().refine((day) => day >= '1970', 'must not be before 1970')
 
+/** The date range and owner of a usage report. */
 export const UsageQuery = z
   .object({
     from: Day.optional().describe('The first day, in UTC. By default, the range has 30 days'),
@@ -18,12 +19,14 @@ export const UsageQuery = z
 
 const Total = { turns: z.int(), usage: Usage }
 
+/** A tenant's usage report. */
 export const TenantUsage = z.object({
   ...Total,
   items: z.array(z.object({ day: z.iso.date(), agent: Id, ...Total })),
 })
 export type TenantUsage = z.infer<typeof TenantUsage>
 
+/** One session's usage, in total and by turn. */
 export const SessionUsage = z.object({
   usage: Usage.describe(
     "The usage so far, including the open turn, summaries and subagents. A fork does not count its source's usage",
@@ -35,6 +38,7 @@ export const SessionUsage = z.object({
 })
 export type SessionUsage = z.infer<typeof SessionUsage>
 
+/** Returns a tenant's usage report. */
 export const GetUsage = method<TenantUsage>()(
   'session-store',
   'usage',

@@ -51,6 +51,7 @@ export const ModelCall = z.object({
 })
 export type ModelCall = z.infer<typeof ModelCall>
 
+/** Asks a gateway for one attempt at a model's reply. */
 export const CallModel = method<{ reply: ModelReply; gateway: string }>()(
   'llm-gateway',
   'call',
@@ -67,10 +68,12 @@ export const ResolveRoute = method<Route>()(
   z.object({ model: z.string().optional() }),
 )
 
+/** An event that records why a call waited, or what resumed it. */
 export type ResumeEvent = SessionEvent<
   'approval/asked' | 'approval/decided' | 'tool/parked' | 'tool/answered'
 >
 
+/** Everything that a worker needs to run one tool call. */
 export interface ToolWork {
   session: SessionInfo
   call: SessionEvent<'tool/call'>
@@ -92,9 +95,11 @@ export interface ToolWork {
   contestedUntil?: number
 }
 
+/** Identifies a tool call. */
 export const CallRef = z.object({ session: SessionRef, callId: z.string() })
 export type CallRef = z.infer<typeof CallRef>
 
+/** A tool call that is waiting for a worker. */
 export const QueuedToolCall = CallRef.extend({
   queuedAt: z
     .number()
@@ -140,4 +145,5 @@ export const FindMissingCalls = method<string[]>()(
   'session-store',
 )
 
+/** Tells a worker to abort a tool call. */
 export const AbortCall = method()('tool-executor', 'abort', CallRef, 'session-store')

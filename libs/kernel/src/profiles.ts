@@ -63,7 +63,7 @@ function bundlesOf({ profiles, home, profile }: TreeRecipe, manifest: string): r
   )
 }
 
-/** A bundle from npm is a package with a patch. It is installed in the profile's folder, or beside Drover itself. */
+/** An npm bundle is a package with a patch, installed in the profile's folder or beside Drover. */
 function patchOfBundle(name: string, manifest: string): string {
   const places =
     name.startsWith('.') || isAbsolute(name)

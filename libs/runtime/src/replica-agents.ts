@@ -17,7 +17,7 @@ export interface Survey {
   complete: boolean
 }
 
-/** Asks the live replicas of every service which agents they have. These differ during a rollout. */
+/** Asks every live replica which agents it has. Replicas differ during a rollout. */
 export class ReplicaAgents {
   readonly #bus: Bus
   readonly #latest = new LRUCache<'survey', Survey>({
