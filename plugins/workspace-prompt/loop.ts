@@ -1,5 +1,4 @@
-import type { Agent, Context } from '@drover/plugin'
-import { isGranted } from '@drover/plugin'
+import { type Agent, type Context, isGranted } from '@drover/plugin'
 import { WORKSPACE_MOUNT } from '@drover/workspace/workspaces'
 
 /** The text that depends only on the agent. Empty if the agent has no file or shell tool. */
