@@ -1,4 +1,4 @@
-import type { BuiltIn } from '@drover/kernel/rows'
+import type { RowDefinition } from '@drover/plugin'
 
 const features = await Promise.all([
   import('./auth/index.ts'),
@@ -27,4 +27,4 @@ const features = await Promise.all([
 ])
 
 /** The rows of every feature. Their order is the order of their listeners. */
-export const bundle: BuiltIn[] = features.flatMap(({ rows }) => rows)
+export const bundle: RowDefinition[] = features.flatMap(({ rows }) => rows)

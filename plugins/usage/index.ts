@@ -1,7 +1,7 @@
-import { type BuiltIn, rowsOf } from '@drover/kernel/rows'
+import { type RowDefinition, rowsOf } from '@drover/plugin'
 
 /** Token usage and cost, by session and by day. */
-export const rows: BuiltIn[] = [
+export const rows: RowDefinition[] = [
   ...rowsOf('session-store', { 'tenant-usage': () => import('./store.ts') }),
   ...rowsOf('api', { 'usage-routes': () => import('./api.ts') }),
 ]

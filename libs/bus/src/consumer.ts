@@ -47,10 +47,6 @@ export class Delivery {
     this.#settle('')
   }
 
-  handBack(delayMs = 0): void {
-    this.nak(delayMs)
-  }
-
   /** Returns the message to the queue, to be delivered again after `delayMs`. */
   nak(delayMs = 0): void {
     this.#settle(`-NAK {"delay":${delayMs * 1e6}}`)

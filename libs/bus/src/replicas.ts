@@ -61,10 +61,6 @@ export class ReplicaSet {
     for (const [address, { at }] of this.#heard) if (Date.now() - at > EXPIRY_MS) this.drop(address)
   }
 
-  arrival(): Promise<void> {
-    return this.discover()
-  }
-
   /** Asks the replicas to announce themselves. Resolves at the first answer, or after 200 ms. */
   discover(): Promise<void> {
     this.#arrival ??= new Promise((resolve) => {

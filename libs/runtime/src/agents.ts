@@ -28,13 +28,7 @@ import type {
 import { derivedId } from '@drover/plugin'
 import { effectiveCaller } from '@drover/plugin/caller'
 
-export const ANYONE: Caller = { tenant: DEFAULT_TENANT }
-
-export { derivedId }
-
-export function scopedKey(store: StoreClient, caller: Caller, key: string): Promise<string> {
-  return store.scopedKey(caller, key)
-}
+const DEFAULT_CALLER: Caller = { tenant: DEFAULT_TENANT }
 
 async function keyFor(
   store: StoreClient,
@@ -134,7 +128,7 @@ class AgentService implements Agents {
 
   async create(request: SessionRequest = {}, options: StartOptions = {}): Promise<AgentHandle> {
     const { directory } = options
-    const caller = effectiveCaller(options.caller ?? ANYONE)
+    const caller = effectiveCaller(options.caller ?? DEFAULT_CALLER)
     const key = await keyFor(this.#store, caller, options.key)
     const id = request.id ?? derivedId(`session ${key}`, key)
     await this.#store.ask({ tenant: caller.tenant, id }, CreateSession, {
@@ -147,13 +141,13 @@ class AgentService implements Agents {
     return this.resume(id, caller)
   }
 
-  resume(id: string, caller: Caller = ANYONE): AgentHandle {
+  resume(id: string, caller: Caller = DEFAULT_CALLER): AgentHandle {
     return new SessionHandle(this.#store, this.#sessions, effectiveCaller(caller), id)
   }
 
   async run(request: RunRequest, options: StartRunOptions = {}): Promise<RunStatus> {
     const { directory, wait = true, signal } = options
-    const caller = effectiveCaller(options.caller ?? ANYONE)
+    const caller = effectiveCaller(options.caller ?? DEFAULT_CALLER)
     const key =
       options.key === undefined ? undefined : await this.#store.scopedKey(caller, options.key)
     const id = request.id ?? (key === undefined ? randomUUID() : derivedId(`run ${key}`, key))

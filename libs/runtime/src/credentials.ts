@@ -5,8 +5,6 @@ import { DroverError, messageOf } from '@drover/contracts/errors'
 import type { Environment } from '@drover/kernel/load'
 import { LRUCache } from 'lru-cache'
 
-export type { Credentials } from '@drover/plugin'
-
 /**
  * A double underscore separates a name from its tenant, so a name may not contain one. No name can
  * then reach another tenant's secret, or a file outside the folder.

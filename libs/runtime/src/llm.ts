@@ -8,8 +8,6 @@ import { LRUCache } from 'lru-cache'
 import { z } from 'zod'
 import { AFunction, checkRegistration } from './registration.ts'
 
-export type { CallConfig, LlmAdapter, LlmCall } from '@drover/plugin'
-
 const AdapterFields = z.object({
   provider: z.string().regex(/^[^/]+$/, 'must be a name with no "/"'),
   defaultModel: z.string().optional(),

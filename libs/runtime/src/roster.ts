@@ -12,8 +12,6 @@ import { LRUCache } from 'lru-cache'
 import { confine } from './lineage.ts'
 import { ReplicaAgents } from './replica-agents.ts'
 
-export type { AgentRoster, Engagement }
-
 /**
  * An agent counts as removed once no replica has had it for this long. Until then, the only replica
  * that has it may be restarting.

@@ -24,8 +24,6 @@ import { z } from 'zod'
 import { AFunction, ASchema, checkRegistration } from './registration.ts'
 import { Tails } from './tail.ts'
 
-export type { Sessions }
-
 const Types = z.array(EventTypeName).optional()
 const EventShape = z.object({ type: EventTypeName, schema: ASchema })
 const ProjectionShape = z.object({ name: Id, types: Types, initial: AFunction, apply: AFunction })

@@ -20,8 +20,6 @@ import { derivedId, ownerPrefix } from '@drover/plugin'
 import { limitToCaller } from '@drover/plugin/caller'
 import { defaultRetryMs } from './rpc.ts'
 
-export type { StoreClient }
-
 /**
  * Limits the bytes of the reads that one process has in flight. A read releases its bytes once it
  * is answered, so waiting for them cannot deadlock.

@@ -1,1 +1,0 @@
-export { checkSchema, validateJson as problemsWith } from '@drover/kernel/json-schema'

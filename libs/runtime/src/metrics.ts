@@ -1,1 +1,0 @@
-export { type Metrics as Meters, openMetrics as openMeters } from '@drover/plugin'

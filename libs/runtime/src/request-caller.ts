@@ -1,1 +1,0 @@
-export * from '@drover/plugin/caller'
