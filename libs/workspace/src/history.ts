@@ -108,10 +108,10 @@ function snapshotOf({ snapshot, problem }: Mark): string {
 }
 
 /**
- * Every change to a workspace is preceded by `mark`. So the workspace's state at any moment is the
- * next mark or, if there is none, the current files.
+ * The built-in `WorkspaceHistory`. Every change to a workspace is preceded by `mark`. So the
+ * workspace's state at any moment is the next mark or, if there is none, the current files.
  */
-class SnapshotHistory implements WorkspaceHistory {
+export class SnapshotHistory implements WorkspaceHistory {
   readonly #workspaces: Workspaces
   readonly #fs: FileSystem
   readonly #store: Context['store']

@@ -13,11 +13,12 @@ import {
 } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import { readWhole, type WorkspaceRef } from '@drover/plugin'
+import type { WorkspaceRef } from '@drover/plugin'
 import { afterAll, describe, expect, test } from 'vitest'
-import { WorkspaceHistory } from './history.ts'
+import { SnapshotHistory } from './history.ts'
 import { LocalFileSystem } from './local-fs.ts'
 import { patchOf } from './patch.ts'
+import { readWhole } from './read-whole.ts'
 import { LocalSnapshots } from './snapshots.ts'
 import { LocalWorkspaces } from './workspaces.ts'
 
@@ -30,7 +31,7 @@ const workspaces = new LocalWorkspaces(
 )
 const limit = { files: 30, megabytes: 4 }
 const fs = new LocalFileSystem(workspaces, new LocalSnapshots({ volume: limit, host: limit }))
-const history = new WorkspaceHistory({ workspaces, fs } as any)
+const history = new SnapshotHistory({ workspaces, fs } as any)
 const outside = join(base, 'outside')
 mkdirSync(outside)
 writeFileSync(join(outside, 'f'), 'outside')

@@ -6,6 +6,7 @@ import { appliesTo, type Hooks } from '@drover/kernel/hooks'
 import {
   type Engagement,
   type Events,
+  isGranted,
   matchesAny,
   type Scope,
   type ToolDefinition,
@@ -15,7 +16,7 @@ import {
   type ToolResult,
 } from '@drover/plugin'
 import { narrowSandbox } from '@drover/runtime/lineage'
-import { isGranted, type ToolRegistry } from '@drover/runtime/tools'
+import type { ToolRegistry } from '@drover/runtime/tools'
 import { copyArguments, parseArguments, restoreNumbers } from './arguments.ts'
 import { judge } from './verdicts.ts'
 

@@ -7,11 +7,11 @@ import {
   type Confined,
   type Confinement,
   type Context,
+  isGranted,
   type Sandbox,
   ToolError,
   type WorkspaceRef,
 } from '@drover/plugin'
-import { isGranted } from '@drover/runtime/tools'
 import { pathWithin, writeState } from '@drover/workspace/workspaces'
 import { LRUCache } from 'lru-cache'
 import { z } from 'zod'
