@@ -12,7 +12,7 @@ export const inject = ['roster', 'catalog']
  */
 export function apply(ctx: Context): void {
   const { roster, catalog } = ctx
-  /** Caches the prompt text. A `SessionInfo` keeps its identity while this loop holds the session. */
+  /** Caches the prompt text. A `SessionInfo` keeps its identity while this loop holds it. */
   const listings = new WeakMap<SessionInfo, string>()
 
   function listing(session: SessionInfo): string {

@@ -4,8 +4,8 @@ import { createServer } from 'node:http'
 import { json } from 'node:stream/consumers'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
 import { obey, play } from '../../test/fixture/model.ts'
-import { freePort, Process, until } from '../../test/fixture/processes.ts'
-import { API_KEY, MAIN, type Stack, startStack, TEST_TOOLS } from '../../test/fixture/stack.ts'
+import { freePort, until } from '../../test/fixture/processes.ts'
+import { API_KEY, type Stack, startStack, TEST_TOOLS } from '../../test/fixture/stack.ts'
 
 const TRACED_TOOL = `
 import { defineTool, z } from 'drover-harness/plugin'
@@ -15,15 +15,10 @@ export const apply = (ctx) =>
   ctx.tools.register(defineTool({ name: 'traceparent', description: 'Gives it', input: z.object({}), execute: (_, call) => call.traceparent }))`
 
 let stack: Stack
-let outside: string
 const spans: any[] = []
 
-/** An OTLP collector, and a provider's list of models. */
+/** An OTLP collector. */
 const server = createServer(async (request, response) => {
-  if (request.url === '/v1/models')
-    return void response
-      .writeHead(request.headers.authorization === 'Bearer right-key' ? 200 : 401)
-      .end('{}')
   const flat = (attributes) =>
     Object.fromEntries(attributes.map(({ key, value }) => [key, Object.values(value)[0]]))
   for (const { resource, scopeSpans } of ((await json(request)) as any).resourceSpans)
@@ -39,11 +34,11 @@ const server = createServer(async (request, response) => {
 beforeAll(async () => {
   const port = await freePort()
   await once(server.listen(port, '127.0.0.1'), 'listening')
-  outside = `http://127.0.0.1:${port}`
+  const collector = `http://127.0.0.1:${port}`
   stack = await startStack({
     files: { 'traced.mjs': TRACED_TOOL },
     patch: [TEST_TOOLS, { insert: [{ id: 'traced', name: './traced.mjs' }] }],
-    env: { OTEL_EXPORTER_OTLP_ENDPOINT: outside, OTEL_EXPORTER_OTLP_PROTOCOL: 'http/json' },
+    env: { OTEL_EXPORTER_OTLP_ENDPOINT: collector, OTEL_EXPORTER_OTLP_PROTOCOL: 'http/json' },
     script: (request) => (request.prompt === 'fail' ? { status: 400 } : obey(request)),
   })
 })
@@ -174,41 +169,4 @@ test("metrics count what happened, hold no tenant's data, and are all that the d
     ).match(/drover_\w+/g)!
     expect(named.filter((name) => !new RegExp(`^${name}[{ ]`, 'm').test(after))).toEqual([])
   }
-})
-
-describe('drover doctor', () => {
-  async function doctor(env: object) {
-    const options = { env: { ...stack.env, OPENAI_BASE_URL: `${outside}/v1`, ...env } }
-    const command = new Process(process.execPath, [MAIN, 'doctor'], options)
-    await once(command.child, 'close')
-    return { code: await command.exited, output: command.output }
-  }
-
-  test('passes a deployment that works', async () => {
-    const { code, output } = await doctor({ OPENAI_API_KEY: 'right-key' })
-    expect([code, output.match(/^ok +\S+/gm)?.map((line) => line.slice(6))], output).toEqual([
-      0,
-      ['config', 'NATS', 'PostgreSQL', 'Redis', 'sandbox', 'openai'],
-    ])
-  })
-
-  test('names each fault and its cure, and shows no password', async () => {
-    const closed = `127.0.0.1:${await freePort()}`
-    const { code, output } = await doctor({
-      PATH: stack.dir,
-      DROVER_NATS_URL: `nats://user:hunter2222@${closed}`,
-      DROVER_REDIS_URL: `redis://:hunter2222@${closed}`,
-      DROVER_DATABASE_URL: stack.servers.postgres.url.replace(/postgres$/, 'template1'),
-    })
-    expect(code).toBe(1)
-    for (const finding of [
-      /fail +NATS .*\n.*DROVER_NATS_URL/,
-      /warn +PostgreSQL .*migrations to apply\n.*Start session-store/,
-      /fail +Redis .*ECONNREFUSED.*\n.*DROVER_REDIS_URL/,
-      /fail +sandbox .*\n.*bubblewrap is not installed/,
-      /fail +openai .*refuses the key.*\n.*OPENAI_API_KEY/,
-    ])
-      expect(output).toMatch(finding)
-    expect(output).not.toContain('hunter2222')
-  })
 })

@@ -30,7 +30,8 @@ const family = (root: string) => sql`
     select ${root}::uuid
     union all
     select child.uid from family, lateral (
-      select uid from sessions where parent_of(origin) = family.uid and awaits is not null offset 0) child)
+      select uid from sessions
+      where parent_of(origin) = family.uid and awaits is not null offset 0) child)
   select uid from family`
 
 /** Finds more than `limit` calls if there are more, so that the page knows that it has a next. */
@@ -41,11 +42,14 @@ async function findPositions(
   { after, limit }: ParkedQuery,
   root?: string,
 ): Promise<Position[]> {
+  // A cursor has the form of a call key, with a seq in place of the call's id.
   const cursor = after ? parseCallKey(after) : undefined
   const { rows } = await sql<{ uid: string; id: string; ledger: string }>`
     select uid, id, ledger from sessions
-    where awaits ? ${kind}::text and ${root ? sql`uid = any(array(${family(root)}))` : sql`tenant = ${tenant}`}
-      ${owner ? sql`and owner = ${owner}` : sql``} ${cursor ? sql`and uid >= ${cursor.uid}` : sql``}
+    where awaits ? ${kind}::text
+      and ${root ? sql`uid = any(array(${family(root)}))` : sql`tenant = ${tenant}`}
+      ${owner ? sql`and owner = ${owner}` : sql``}
+      ${cursor ? sql`and uid >= ${cursor.uid}` : sql``}
     order by uid limit ${limit + 2}`.execute(db)
   return rows.flatMap(({ uid, id, ledger }) =>
     (JSON.parse(ledger) as Ledger).calls
@@ -66,10 +70,13 @@ async function readPage(
 ): Promise<Page<ParkedCall, string>> {
   const wanted = found.slice(0, limit)
   if (wanted.length === 0) return { items: [], next: null }
+  const uids = wanted.map(({ uid }) => uid)
+  const seqs = wanted.map(({ seq }) => seq)
   const { rows } = await sql<{ n: number; type: 'tool/parked'; time: Date; data: string }>`
     select n::int, type, time, data from (
-      select n, type, time, data, sum(octet_length(data)) over (order by n) - octet_length(data) as before
-      from unnest(${wanted.map(({ uid }) => uid)}::uuid[], ${wanted.map(({ seq }) => seq)}::int[]) with ordinality as k(session, seq, n)
+      select n, type, time, data,
+        sum(octet_length(data)) over (order by n) - octet_length(data) as before
+      from unnest(${uids}::uuid[], ${seqs}::int[]) with ordinality as k(session, seq, n)
       join events using (session, seq)
     ) sized where before < ${LIMITS.pageBytes} order by n`.execute(db)
   const items = rows.map(({ n, type, time, data }) =>

@@ -130,6 +130,3 @@ export function apply(ctx: Context): void {
       await replies.announce(root.info, { status: 'waiting', id, session: root.info.id })
   })
 }
-
-export { openRunsIn, RUN_EVENTS }
-export const FINISHED = REPLY_JOBS.finished

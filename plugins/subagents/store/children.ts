@@ -10,7 +10,7 @@ import { startChild } from './start-child.ts'
 
 export const inject = ['persistence', 'journal', 'jobs', 'intake', 'runs']
 
-/** Job that starts or cancels the child session of a `subagent` call. Its payload is the call id. */
+/** Job that starts or cancels the child of a `subagent` call. Its payload is the `callId`. */
 const SYNC_CHILD = 'subagent'
 /** Job that answers the parent's call with the outcome of the child's run. */
 const REPORT = 'subagent-report'
