@@ -7,7 +7,7 @@ import { CORE_EVENTS } from '@drover/contracts/events'
 import { GuidanceUploaded } from '@drover/contracts/guidance'
 import { SERVICES } from '@drover/contracts/ids'
 import { Usage } from '@drover/contracts/llm'
-import { type BuiltIn, servicesOf } from '@drover/kernel/rows'
+import { type RowDefinition, servicesOf } from '@drover/kernel/rows'
 import { z } from 'zod'
 import { fieldsOf, table } from './fields.ts'
 
@@ -46,9 +46,9 @@ function events(): string[] {
 /** The comment on each plugin's `apply`, by its module. */
 async function purposes(): Promise<Map<unknown, string>> {
   const found = new Map<unknown, string>()
-  for (const file of globSync('{libs,services}/*/src/**/*.ts', {
+  for (const file of globSync(['{libs,services}/*/src/**/*.ts', 'plugins/**/*.ts'], {
     cwd: ROOT,
-    exclude: ['**/*.test.ts'],
+    exclude: ['**/*.test.ts', '**/node_modules'],
   })) {
     const comment = /\/\*\*((?:(?!\*\/)[\s\S])*)\*\/\nexport (?:async )?function apply\(/.exec(
       readFileSync(join(ROOT, file), 'utf8'),
@@ -65,11 +65,11 @@ async function config(): Promise<string[]> {
     builtIns.map(async (row) => ({ ...row, module: await row.load() })),
   )
   plugins.sort((a, b) => (a.name < b.name ? -1 : 1))
-  const where = ({ service }: BuiltIn): string =>
+  const where = ({ service }: RowDefinition): string =>
     servicesOf(service).length === SERVICES.length
       ? 'every service'
       : servicesOf(service).join(', ')
-  const standing = (row: BuiltIn): string => {
+  const standing = (row: RowDefinition): string => {
     const own = `Row \`${row.id}\`${row.disabled ? ', disabled until a patch sets `disabled: false`' : ''}`
     return `${row.id ? own : 'No row of its own: insert it by name'}. In ${where(row)}.`
   }
