@@ -9,7 +9,7 @@ interface Tables {
   reminders: { tenant: string; session: string; name: string; text: string; at: Date }
 }
 
-// The columns `tenant` and `session` make Drover delete a session's rows when it erases the session.
+// With the columns `tenant` and `session`, a session's rows are deleted when it is erased.
 const MIGRATIONS = [
   `create table reminders (
     tenant text not null,

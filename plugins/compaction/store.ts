@@ -4,7 +4,7 @@ import { lastEvent, receipt } from '@drover/plugin/store'
 
 export const inject = ['rpc', 'persistence', 'intake']
 
-/** Accepts requests to compact a session, and finds the latest compaction for readers of its log. */
+/** Accepts requests to compact a session, and finds its latest compaction for readers. */
 export function apply(ctx: Context): void {
   const { persistence, intake } = ctx
 

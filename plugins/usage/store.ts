@@ -19,7 +19,7 @@ function usageJob(agent: string, time: string, spent: Spent, owner?: string): Jo
   return { kind: 'usage', due: NEVER, payload: { day: time.slice(0, 10), agent, owner, ...spent } }
 }
 
-/** A subagent's usage is counted with its own turns, and a summary's with its turn if it had one. */
+/** A subagent's usage counts with its own turns, and a summary's with its turn if it had one. */
 function spentBy(event: SessionEvent): Spent | undefined {
   if (event.type === 'turn/end') return { ...(event.data.ownUsage ?? event.data.usage), turns: 1 }
   if (event.type === 'compaction/summarised' && !event.data.turn)

@@ -17,7 +17,7 @@ export interface Erased {
   record: SessionRecord
   /** Finished runs whose callers on NATS have not been sent the outcome. */
   unanswered: string[]
-  /** The `survey` stage fills in the session's event types and latest runs, which name its subjects. */
+  /** `survey` fills in the session's event types and latest runs, which name its subjects. */
   types: string[]
   runs: string[]
 }

@@ -21,7 +21,7 @@ const FILE_LIMITS: JobLimits = { total: 4, perTenant: 1 }
  * runs is not told that the new run was rejected.
  */
 const REJECT_AFTER_MS = 1000
-/** Replies to the latest runs may still be in flight during the survey, so each pass removes them. */
+/** Replies to the latest runs may be in flight during the survey, so each pass removes them. */
 const LATEST_RUNS = 10
 
 /**

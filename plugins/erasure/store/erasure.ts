@@ -8,13 +8,6 @@ import { handleCleanUp } from './clean-up.ts'
 import { throwFirst } from './listeners.ts'
 import { endOfReplies } from './streams.ts'
 
-declare module '@deepseek-ai/cordis' {
-  interface Context {
-    /** Shared by the rows `erasure` and `retention`. */
-    erasure: Erasure
-  }
-}
-
 /** The most sessions that one transaction erases, and so that one batch of clean-up holds. */
 export const BATCH_SIZE = 500
 
@@ -139,6 +132,7 @@ export const inject = ['rpc', 'nats', 'database', 'persistence', 'journal', 'job
 /** Erases sessions at once, and deletes their data afterwards at a bounded pace. */
 export function apply(ctx: Context): void {
   const erasure = new Erasure(ctx)
+  // Only the row `retention` uses this name.
   ctx.provide('erasure', erasure)
   handleCleanUp(ctx, erasure)
   ctx.rpc.serve(EraseSession, ({ tenant, uid }) => erasure.erase(tenant, [uid]))

@@ -2,7 +2,7 @@ import { Id } from '@drover/contracts/ids'
 import { type Context, runPeriodically, z } from '@drover/plugin'
 import { sql } from '@drover/plugin/store'
 import { NIL } from 'uuid'
-import { BATCH_SIZE } from './erasure.ts'
+import { BATCH_SIZE, type Erasure } from './erasure.ts'
 import { pacer } from './pacer.ts'
 
 const DAY_MS = 86_400_000
@@ -22,7 +22,7 @@ export const Config = z.strictObject({
     .describe("Overrides idleDays for single tenants. With null, that tenant's sessions are kept"),
 })
 
-/** A retention period. Without a tenant, it applies to the tenants that have no rule of their own. */
+/** A retention period. Without a tenant, it applies to those that have no rule of their own. */
 interface Rule {
   tenant: string | undefined
   ms: number
@@ -37,7 +37,7 @@ interface Root {
 export const inject = ['database', 'erasure']
 
 /** Erases sessions that have been idle for longer than their retention period. */
-export function apply(ctx: Context, config: z.infer<typeof Config>): void {
+export function apply(ctx: Context & { erasure: Erasure }, config: z.infer<typeof Config>): void {
   const { erasure, host } = ctx
   const { db } = ctx.database
   const exceptions = Object.entries(config.tenants).map(([tenant, { idleDays }]) => ({

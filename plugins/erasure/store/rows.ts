@@ -62,7 +62,8 @@ export async function deleteRows(
   for (const { name } of (await run(SESSION_TABLES)).rows) await deleteWhere(name, erased)
   // Usage jobs stay, because what a session used still counts for its tenant. They hold no content.
   await deleteWhere('jobs', sql`${erased} and kind <> 'usage' and kind not like 'erasure/%'`)
-  // No fork inherits the first event. A log without one is erased, so a fork's clean-up may trim it.
+  // No fork inherits the first event. Deleting it marks the log as one that the clean-up of a fork
+  // may trim.
   await run(sql`delete from events where ${erased} and seq = 1`)
   await trim((await run(logsToTrim(uids))).rows)
   await deleteWhere('log_ranges', erased)
@@ -92,6 +93,7 @@ function logsToTrim(uids: readonly string[]): RawBuilder<Log> {
         select until from log_ranges r
         where source = log.uid and (select true from sessions s where s.uid = r.session)
         order by until desc limit 1), 0) as kept) needed,
-      lateral (select min(seq) as first, max(seq) as last from events where session = log.uid) stored
+      lateral (select min(seq) as first, max(seq) as last from events
+        where session = log.uid) stored
     where uid = any(${uids}::uuid[]) or (first > 1 and last > kept)`
 }

@@ -60,7 +60,7 @@ export class StreamEraser {
     this.#pace = pace
   }
 
-  /** Queued work holds events and arguments, and stays until it is consumed, even after a cancel. */
+  /** Queued work holds events and arguments, and stays until consumed, even after a cancel. */
   removeWork(sessions: readonly SessionRef[]): Promise<void> {
     return this.#remove(
       STREAMS.work,

@@ -75,7 +75,10 @@ export interface Jobs {
     handler: (job: Due) => Promise<unknown>,
     limits?: JobLimits,
   ): () => void
-  /** Stores jobs. With `tx`, they exist only if that transaction commits. */
+  /**
+   * Stores jobs. With `tx`, they exist only if that transaction commits. It throws if two jobs in
+   * the list would replace each other.
+   */
   add(jobs: readonly NewJob[], tx?: Transaction): Promise<void>
   /**
    * Removes the job that has this key, and returns whether there was one. It does not stop a

@@ -4,7 +4,7 @@ import { DECLARE_FORMAT } from './migrate.ts'
 
 const TICK_MS = 250
 
-/** All of a store's connections to PostgreSQL. It drives their timeouts and closes them together. */
+/** A store's connections to PostgreSQL. It drives their timeouts and closes them together. */
 export class Connections {
   readonly #url: string
   readonly #onLoss: (cause: Outage) => void

@@ -18,7 +18,7 @@ export function isDisconnection(error: unknown): boolean {
 export const isTransient = (error: unknown): boolean => TRANSIENT.test(sqlState(error))
 export const isDiskFull = (error: unknown): boolean => sqlState(error) === '53100'
 export const isLockTimeout = (error: unknown): boolean => sqlState(error) === '55P03'
-/** A migration could not lock a table that was in use, for example by a backup. It can be retried. */
+/** A migration could not lock a table that was in use, such as by a backup. It can be retried. */
 export const isBlocked = (error: unknown): boolean =>
   isLockTimeout(error) || sqlState(error) === '40P01'
 

@@ -60,7 +60,7 @@ export class Health {
     })
   }
 
-  /** Starts the commit checks. Until this is called, the checks only track the migration's progress. */
+  /** Starts the commit checks. Until then, the checks only track the migration's progress. */
   migrated(): void {
     this.#migrated = true
     this.problem = undefined

@@ -75,7 +75,8 @@ export class JobTable {
     const { rows } = await sql<LeasedRow>`
       with taken as materialized (
         select id
-        from json_to_recordset(${JSON.stringify(shares)}) as share(kind text, tenant text, count int),
+        from json_to_recordset(${JSON.stringify(shares)})
+          as share(kind text, tenant text, count int),
           lateral (
             select id from ${this.#indexed}
               and kind = share.kind and tenant = share.tenant and due <= now()

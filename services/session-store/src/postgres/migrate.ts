@@ -9,7 +9,7 @@ import { migrations } from './migrations/index.ts'
 
 type Db = Kysely<Tables>
 
-/** Every connection of a store runs this first. The database refuses an older format than its own. */
+/** Every connection runs this first. The database refuses an older format than its own. */
 export const DECLARE_FORMAT = `set drover.format = ${FORMAT}`
 
 /** Every table that a store writes. `sessions` is locked first, as it is in a commit. */

@@ -19,7 +19,7 @@ interface SharedPoolOptions {
   timeoutMs: number
 }
 
-/** Statements in a transaction get this many times the timeout, as imports and forks are bulk work. */
+/** Multiplies the statement timeout in transactions, which do bulk work such as an import. */
 const BULK_FACTOR = 10
 
 const TRANSACTION_SETTINGS = {

@@ -16,8 +16,8 @@ const DEFAULT_LIMITS: JobLimits = { total: 1000, perTenant: 200 }
 export const inject = ['bus', 'database', 'journal']
 
 /**
- * Provides `ctx.jobs`, and runs the jobs that are due. Each kind has its own slots, which tenants get
- * in rotation, so a backlog delays only its own tenant and kind.
+ * Provides `ctx.jobs`, and runs the jobs that are due. Each kind has its own slots, which tenants
+ * get in rotation, so a backlog delays only its own tenant and kind.
  */
 export function apply(ctx: StoreContext): void {
   const { bus, journal, host, log } = ctx
