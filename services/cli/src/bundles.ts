@@ -1,7 +1,7 @@
 import { fileURLToPath } from 'node:url'
 import { bundle as agentLoop } from '@drover/agent-loop/bundle'
 import { bundle as api } from '@drover/api/bundle'
-import type { BuiltIn } from '@drover/kernel/rows'
+import type { RowDefinition } from '@drover/kernel/rows'
 import { bundle as llmGateway } from '@drover/llm-gateway/bundle'
 import { bundle as features } from '@drover/plugins/bundle'
 import { bundle as shared } from '@drover/runtime/bundle'
@@ -9,7 +9,7 @@ import { bundle as sessionStore } from '@drover/session-store/bundle'
 import { bundle as toolExecutor } from '@drover/tool-executor/bundle'
 
 /** This row is here because only the CLI may know where the console's files are. */
-const webConsole: BuiltIn = {
+const webConsole: RowDefinition = {
   id: 'console',
   name: 'drover-harness/console',
   service: 'api',
@@ -20,7 +20,7 @@ const webConsole: BuiltIn = {
 }
 
 /** The built-in bundles, by name. */
-export const BUNDLES: Record<string, BuiltIn[]> = {
+export const BUNDLES: Record<string, RowDefinition[]> = {
   base: [
     shared,
     sessionStore,

@@ -55,7 +55,7 @@ export async function replay({
     })
     const bus = new Bus(connection, MAIN_LANE)
     return (
-      await bus.ask(ReplayEvents, params, { patienceMs: TIMEOUT_MS }).finally(() => bus.close())
+      await bus.ask(ReplayEvents, params, { retryForMs: TIMEOUT_MS }).finally(() => bus.close())
     ).sessions
   }
 

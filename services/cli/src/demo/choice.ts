@@ -1,9 +1,9 @@
 import type { Environment } from '@drover/kernel/load'
 import { bundleRows } from '@drover/kernel/patches'
-import type { BuiltIn, Tree } from '@drover/kernel/rows'
+import type { RowDefinition, Tree } from '@drover/kernel/rows'
 import { hasProvider } from '@drover/llm-gateway/providers/configured'
 
-const DEMO: BuiltIn = {
+const DEMO: RowDefinition = {
   id: 'demo-model',
   name: 'drover-harness/demo',
   service: 'llm-gateway',
