@@ -77,8 +77,7 @@ export interface SessionRecord {
   /** Goes up by one with each write. It is 0 for a session that is not stored yet. */
   version: number
   /** The store replica that wrote last. That replica dispatches the session's pending work. */
-  keeper: Address
-  lane?: string
+  writer: Address
   /** The start of the first message. */
   title: string
   ledger: Ledger

@@ -64,8 +64,8 @@ export function infoOf({ tenant, id, uid, agent, origin }: SessionRow): SessionI
 
 /** Parses a row of `sessions` into the record that `ctx.persistence.load` would return. */
 export function recordOf(row: SessionRow): SessionRecord {
-  const { version, lane, keeper, title, relayed, ledger } = row
-  return { info: infoOf(row), version, lane, keeper, title, relayed, ledger: JSON.parse(ledger) }
+  const { version, keeper: writer, title, relayed, ledger } = row
+  return { info: infoOf(row), version, writer, title, relayed, ledger: JSON.parse(ledger) }
 }
 
 /**

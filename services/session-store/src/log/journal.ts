@@ -88,7 +88,7 @@ export class SessionJournal implements Api.Journal {
 
   create(info: SessionInfo, request: WriteRequest): Promise<WriteResult> {
     const writer = this.#host.address
-    const record = { info, version: 0, keeper: writer, title: '', ledger: EMPTY_LEDGER, relayed: 0 }
+    const record = { info, version: 0, writer, title: '', ledger: EMPTY_LEDGER, relayed: 0 }
     this.#cache.set(info.uid, { session: new CachedSession(this.#persistence, record) })
     return this.write(info.uid, request)
   }
@@ -219,7 +219,7 @@ export class SessionJournal implements Api.Journal {
     const after: SessionRecord = {
       ...before,
       version: session.record.version + 1,
-      keeper: writer,
+      writer,
       title: before.title || titleOf(change.events),
       ledger:
         events.length > 0

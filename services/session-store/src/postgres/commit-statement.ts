@@ -120,7 +120,7 @@ function rowOf({
   receipts,
   jobs,
 }: SessionWrite): string {
-  const { info, version, ledger, keeper: writer, title } = record
+  const { info, version, ledger, writer, title } = record
   const awaits = ledger.calls
     .filter((call) => call.awaits && !call.cancelled)
     .map((call) => call.awaits)

@@ -140,7 +140,7 @@ async function insert(tx: Db, session: NewSession): Promise<number | undefined> 
   const ledger = { ...start.ledger, head }
   const { text, values } = commitStatement([
     {
-      record: { info, version: 1, keeper: writer, title: start.title, ledger, relayed: 0 },
+      record: { info, version: 1, writer, title: start.title, ledger, relayed: 0 },
       state: 'idle',
       holders: [],
       time,

@@ -59,7 +59,7 @@ export class Dispatcher {
   /** Queues a wake-up, which any loop may take. */
   wake(record: SessionRecord, events: SessionEvent[] = []): void {
     this.#bus.enqueue(
-      this.#bus.queuesOf(record.keeper).wake,
+      this.#bus.queuesOf(record.writer).wake,
       record.info,
       wakeOf(record, events),
       () => wakeOf(record, []),
@@ -90,7 +90,7 @@ export class Dispatcher {
     // Only a first dispatch carries the work. For a later one, the worker asks the store for it.
     const isFirst = call.resume.length === 0 && call.deliveries === 1
     this.#bus.enqueue(
-      this.#bus.queuesOf(record.keeper).tools(call.pool),
+      this.#bus.queuesOf(record.writer).tools(call.pool),
       record.info,
       isFirst ? { ...ticket, work } : ticket,
       () => ticket,

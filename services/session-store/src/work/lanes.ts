@@ -24,11 +24,11 @@ const adoption = (lane: string): Job => ({ kind: ADOPTION, payload: lane })
 
 const isIdle = ({ ledger }: SessionRecord): boolean => stateOf(ledger) === 'idle'
 
-function isInLaneOf(store: Address, { keeper: writer }: SessionRecord): boolean {
+function isInLaneOf(store: Address, { writer }: SessionRecord): boolean {
   return writer === store || laneAt(writer) === laneAt(store)
 }
 
-async function hasEnded(bus: Bus, { keeper: writer }: SessionRecord): Promise<boolean> {
+async function hasEnded(bus: Bus, { writer }: SessionRecord): Promise<boolean> {
   return (await bus.probe(writer, PROBE_MS)) === 'absent'
 }
 
@@ -42,7 +42,7 @@ export function writerAfter(
   adopt: WriteRequest['adopt'],
 ): Address | undefined {
   if (isInLaneOf(store, record)) return store
-  if (!adopt) return record.keeper
+  if (!adopt) return record.writer
   return adopt(record) ? store : undefined
 }
 
@@ -64,7 +64,7 @@ export async function writeAndAdopt(
     written = await journal.write(uid, {
       ...request,
       adopt: (record) => record.version === busy.version || isIdle(record),
-      jobs: [adoption(laneAt(busy.keeper))],
+      jobs: [adoption(laneAt(busy.writer))],
     })
   } else if (!startsTurn) {
     // A cancel or a compaction is meant for the process that runs the turn.
@@ -83,7 +83,7 @@ export async function assertAnswerable(
   record: SessionRecord,
   callId: string,
 ): Promise<void> {
-  const { info, keeper: writer, ledger } = record
+  const { info, writer, ledger } = record
   if (isInLaneOf(bus.address, record) || laneAt(writer) === MAIN_LANE) return
   const isParked = ledger.calls.some(({ id, awaits }) => id === callId && awaits)
   if (!isParked || !(await hasEnded(bus, record))) return
@@ -118,7 +118,7 @@ export function apply(ctx: StoreContext): void {
       for (const { id, awaits } of (await persistence.load(uid))?.ledger.calls ?? []) {
         const found = awaits && (await persistence.find({ tenant, id: childId({ uid }, id) }))
         const child = found && (await persistence.load(found.info.uid))
-        if (!child || laneAt(child.keeper) !== oldLane) continue
+        if (!child || laneAt(child.writer) !== oldLane) continue
         await journal.write(child.info.uid, {
           operation: { kind: 'input', events: [], admitted: true },
           adopt: () => true,

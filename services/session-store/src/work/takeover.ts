@@ -58,7 +58,7 @@ export function apply(ctx: StoreContext, config: z.infer<typeof Config>): void {
    * between a commit and its dispatch.
    */
   async function resendForLostWriter({ session, before }: Commit): Promise<void> {
-    if (stores.has(before.keeper) && (await bus.probe(before.keeper, 500)) === 'alive') return
+    if (stores.has(before.writer) && (await bus.probe(before.writer, 500)) === 'alive') return
     const pendingBefore = dispatchesOf(EMPTY_LEDGER, before.ledger)
     const { wake, calls, aborts } = dispatchesOf(EMPTY_LEDGER, session.record.ledger)
     dispatcher.send(session, session.record, {
@@ -93,7 +93,7 @@ export function apply(ctx: StoreContext, config: z.infer<typeof Config>): void {
     const { before, after } = commit
     if (after.ledger.holder) bus.watch(after.ledger.holder, WATCH_MS)
     else if (awaitsLoop(after.ledger)) watchAll(loops)
-    return before.keeper === after.keeper ? undefined : resendForLostWriter(commit)
+    return before.writer === after.writer ? undefined : resendForLostWriter(commit)
   })
 
   const takeovers = runPeriodically(ctx, 1000, 'taking over from killed processes', async () => {
