@@ -51,7 +51,7 @@ describe("when a store's connections to PostgreSQL go silent", () => {
   test('it notices when only those that it commits on are dead', () =>
     expectTurnsToGoOn('commit', async () => {
       const rows = await stack.query(
-        `select client_port from pg_stat_activity where query ~ '^with (won|updated) |^select t|^select \\* from sessions where uid = any'`,
+        `select client_port from pg_stat_activity where query ~ '^with (written|updated) |^select t|^select \\* from sessions where uid = any'`,
       )
       expect(
         proxy.silenceOpen('both', ({ port }) => rows.some((row) => row.client_port === port)),

@@ -151,10 +151,8 @@ async function insert(tx: Db, session: NewSession): Promise<number | undefined> 
       jobs: [],
     },
   ])
-  const { rows } = await tx.executeQuery<{ written: string | null }>(
-    CompiledQuery.raw(text, values),
-  )
-  if (!rows[0]?.written) return undefined
+  const { rows } = await tx.executeQuery<{ uids: string | null }>(CompiledQuery.raw(text, values))
+  if (!rows[0]?.uids) return undefined
   await insertEvents(tx, info, stamp([created], info.id, 0, start.createdAt ?? time))
   await start.store()
   await history.beforeCommit?.(tx)

@@ -1,10 +1,9 @@
 import type { Connection } from '@drover/bus/connection'
 import type { SessionName } from '@drover/contracts/sessions'
 import { subjects } from '@drover/contracts/subjects'
+import type { PubAck } from '@nats-io/jetstream'
 
 const ACK_TIMEOUT_MS = 3000
-/** An ack starts `{"stream"`, and a refusal `{"error"`. */
-const ACK_MARK = 's'.charCodeAt(0)
 
 export interface OutgoingEvent<Session extends SessionName = SessionName> {
   session: Session
@@ -16,8 +15,11 @@ export interface OutgoingEvent<Session extends SessionName = SessionName> {
 }
 
 /**
- * Publishes events to their stream a batch at a time, counting the acks instead of keeping a
- * promise for each.
+ * Publishes events to their stream a batch at a time, and counts the acks.
+ *
+ * It does not use `jetstream().publish()`, which keeps a promise and a timer for each event. That
+ * measured about 70 µs more CPU for a step's five events, which is a tenth of what the whole step
+ * costs.
  */
 export class EventPublisher {
   readonly #connection: Connection
@@ -31,21 +33,27 @@ export class EventPublisher {
     this.#inbox = `${subjects.inbox(connection.address)}.${name}`
     this.close = connection.subscribe(`${this.#inbox}.*`, (message) => {
       const batch = this.#open.get(message.subject)
-      if (message.data[2] !== ACK_MARK) batch?.done(0)
-      else if (batch && --batch.left === 0) batch.done(message.json<{ seq: number }>().seq)
+      if (!batch) return
+      // The reply is empty if there is no stream, and has an `error` if the stream refused the
+      // event.
+      const ack = message.data.length > 0 ? message.json<PubAck & { error?: unknown }>() : undefined
+      if (!ack || ack.error) batch.done(0)
+      else if (--batch.left === 0) batch.done(ack.seq)
     })
   }
 
   /**
-   * Resolves with the stream's sequence of the last one, or 0 unless it stored them all. An event
-   * too large for the bus goes out without `data`, and with a `ref` to read it by.
+   * Resolves with the stream's sequence of the last event, or with 0 if any was not stored. An
+   * event that is too large for the bus is sent without `data`, and with a `ref` to read it from.
    */
   publish(events: readonly OutgoingEvent[]): Promise<number> {
     const options = { reply: `${this.#inbox}.${++this.#batches}` }
     const { maxPayload } = this.#connection
-    // One server stores a connection's messages in order, so the acks of the first and the last
-    // speak for those between. A cluster may lose any of them to a change of leader.
-    const ends = this.#connection.nc.info?.cluster ? undefined : new Set([events[0], events.at(-1)])
+    // A single server stores a connection's messages in order, so it is enough to ask for acks of
+    // the first and the last. A cluster may lose any of them in a change of leader.
+    const acked = this.#connection.nc.info?.cluster
+      ? undefined
+      : new Set([events[0], events.at(-1)])
     for (const event of events) {
       const { session, seq, type, time, data } = event
       const envelope = `{"session":"${session.id}","seq":${seq},"type":"${type}","time":"${time}"`
@@ -57,7 +65,7 @@ export class EventPublisher {
         fits
           ? whole
           : `${envelope},"ref":"/v1/sessions/${session.id}/events?after=${seq - 1}&limit=1"}`,
-        ends?.has(event) === false ? undefined : options,
+        acked?.has(event) === false ? undefined : options,
       )
     }
     return new Promise((resolve) => {
@@ -67,7 +75,7 @@ export class EventPublisher {
         resolve(last)
       }
       const timer = setTimeout(done, ACK_TIMEOUT_MS, 0)
-      this.#open.set(options.reply, { left: ends?.size ?? events.length, done })
+      this.#open.set(options.reply, { left: acked?.size ?? events.length, done })
     })
   }
 }
