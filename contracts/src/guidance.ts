@@ -31,12 +31,3 @@ export const READ_GUIDANCE = {
 
 /** The data of the `workspace/guidance-uploaded` event. */
 export const GuidanceUploaded = z.object({ path: z.string() })
-
-declare module './events.ts' {
-  interface SessionEventMap {
-    /**
-     * An AGENTS.md or SKILL.md was uploaded, so the workspace has guidance even if no turn has run.
-     */
-    'workspace/guidance-uploaded': z.infer<typeof GuidanceUploaded>
-  }
-}

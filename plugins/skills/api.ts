@@ -1,6 +1,16 @@
 import { GuidanceUploaded, INSTRUCTIONS_FILE, SKILL_FILE } from '@drover/contracts/guidance'
 import type { Context } from '@drover/plugin'
 import type {} from '@drover/plugin/http'
+import type { z } from 'zod'
+
+declare module '@drover/plugin' {
+  interface SessionEventMap {
+    /**
+     * An AGENTS.md or SKILL.md was uploaded, so the workspace has guidance even if no turn has run.
+     */
+    'workspace/guidance-uploaded': z.infer<typeof GuidanceUploaded>
+  }
+}
 
 export const inject = ['http', 'sessions']
 
