@@ -27,7 +27,6 @@ export interface AskOptions {
   key?: string
   /** How long to retry while the service is unavailable, in milliseconds. Default: no limit. */
   retryForMs?: number
-  patienceMs?: number
   signal?: AbortSignal
 }
 
@@ -53,7 +52,7 @@ const SLOW_PROBE_MS = 20
 export class Bus {
   readonly connection: Connection
   readonly address: Address
-  readonly lane: string
+  readonly #lane: string
   /** The work queues that this process publishes to and consumes from. */
   readonly queues: WorkQueues
   readonly #wire: Wire
@@ -68,7 +67,7 @@ export class Bus {
   constructor(connection: Connection, lane: string) {
     this.connection = connection
     this.address = connection.address
-    this.lane = lane
+    this.#lane = lane
     this.queues = workQueues(lane)
     this.#wire = new Wire(connection, (from, frame) => {
       if (frame[0] === 'call') void this.#handlers.run(from, frame[1], frame[2], frame[3])
@@ -96,12 +95,7 @@ export class Bus {
     params: Params,
     options: AskOptions = {},
   ): Promise<Result> {
-    const {
-      key = this.address,
-      patienceMs: legacy = Infinity,
-      retryForMs = legacy,
-      signal,
-    } = options
+    const { key = this.address, retryForMs = Infinity, signal } = options
     const replicas = this.replicas(method.service)
     let deadline: number | undefined
     for (let failures = 0; ; failures++) {
@@ -204,7 +198,7 @@ export class Bus {
   /** How many messages are waiting on each of this process's work queues. */
   async queueDepths(): Promise<{ name: string; waiting: number }[]> {
     const consumers = await Array.fromAsync((await this.jetStream()).consumers.list(STREAMS.work))
-    const prefix = `${this.lane}-`
+    const prefix = `${this.#lane}-`
     return consumers
       .filter(({ name }) => name.startsWith(prefix))
       .map(({ name, num_pending }) => ({ name: name.slice(prefix.length), waiting: num_pending }))
@@ -212,12 +206,12 @@ export class Bus {
 
   /** Tells the loops that a pool's tool catalog has changed. */
   announceCatalogChange(): void {
-    this.connection.publish(subjects.catalogChanged(this.lane), '')
+    this.connection.publish(subjects.catalogChanged(this.#lane), '')
   }
 
   /** Returns a function that removes the listener. */
   onCatalogChange(listener: () => void): () => void {
-    return this.connection.subscribe(subjects.catalogChanged(this.lane), listener)
+    return this.connection.subscribe(subjects.catalogChanged(this.#lane), listener)
   }
 
   take(options: ConsumerOptions): Consumer {
@@ -269,7 +263,7 @@ export class Bus {
   replicas(service: ServiceName): ReplicaSet {
     let replicas = this.#replicaSets.get(service)
     if (!replicas) {
-      replicas = new ReplicaSet(this.connection, this.lane, service)
+      replicas = new ReplicaSet(this.connection, this.#lane, service)
       this.#replicaSets.set(service, replicas)
     }
     return replicas
@@ -330,7 +324,7 @@ export class Bus {
       startedAt: this.#startedAt,
     }
     this.connection.publish(
-      subjects.presence(this.lane, serviceAt(this.address)),
+      subjects.presence(this.#lane, serviceAt(this.address)),
       JSON.stringify(presence),
     )
   }

@@ -61,5 +61,3 @@ export function rowsOf(
     load,
   }))
 }
-
-export type BuiltIn = RowDefinition

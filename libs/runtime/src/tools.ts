@@ -3,7 +3,7 @@ import { DroverError, parseOrThrow } from '@drover/contracts/errors'
 import { READ_WHOLE } from '@drover/contracts/spill'
 import { Registry, type Scope, scopeOf } from '@drover/kernel/scope'
 import type { Guard, Restriction, ToolDefinition, Tools } from '@drover/plugin'
-import { isGranted, matchesAny } from '@drover/plugin'
+import { matchesAny } from '@drover/plugin'
 import { z } from 'zod'
 import { AFunction, checkRegistration } from './registration.ts'
 import { PublishedTool, ToolFields } from './tool-definition.ts'
@@ -12,8 +12,6 @@ const RestrictionFields = z.strictObject({
   allow: z.array(z.string()).optional(),
   deny: z.array(z.string()).optional(),
 })
-
-export { isGranted, matchesAny }
 
 function passes({ allow, deny }: Restriction, name: string): boolean {
   return (!allow || name === READ_WHOLE || matchesAny(allow, name)) && !matchesAny(deny, name)
