@@ -1,8 +1,6 @@
 import { z } from 'zod'
 import { IdParams } from './http.ts'
 
-export { BeginFork, FORK_LEASE_MS, ForkSession, RenewFork } from './forks.ts'
-
 /** One entry of a folder in a workspace. */
 export const FileEntry = z.object({
   path: z.string().describe("Relative to the workspace's root"),

@@ -1,4 +1,3 @@
-import { Drover } from 'drover-harness/client'
 import OpenAI from 'openai'
 import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest'
 import { cutOnce } from '../../test/fixture/interruptions.ts'
@@ -7,7 +6,6 @@ import { API_KEY, type Stack, startStack, TEST_TOOLS } from '../../test/fixture/
 
 let stack: Stack
 let url: string
-let drover: Drover
 
 beforeAll(async () => {
   const careful = {
@@ -17,7 +15,6 @@ beforeAll(async () => {
   }
   stack = await startStack({ patch: [TEST_TOOLS, { insert: [careful] }] })
   url = stack.api.url
-  drover = new Drover({ url, key: API_KEY })
 })
 afterEach(() => {
   stack.model.script = obey
@@ -66,7 +63,7 @@ describe("OpenAI's client", () => {
       choices: [{ message: { content: 'Looking.\n\nFound.' } }],
       usage: { total_tokens: 30 },
     })
-    const { session } = await drover.status(final.id)
+    const { session } = await stack.api.ok('GET', `/v1/runs/${final.id}`)
     await client().chat.completions.create(ask('again'), { headers: { 'drover-session': session } })
     expect(await stack.api.events(session, 'turn/end')).toHaveLength(2)
   })
@@ -92,7 +89,8 @@ describe("OpenAI's client", () => {
       messages: [{ role: 'user', content }],
     })
     expect(await stack.query('select name from blobs')).toHaveLength(1)
-    await drover.session((await drover.status(id)).session).delete()
+    const { session } = await stack.api.ok('GET', `/v1/runs/${id}`)
+    await stack.api.ok('DELETE', `/v1/sessions/${session}`)
     await expect.poll(() => stack.query('select name from blobs')).toEqual([])
   })
 

@@ -1,17 +1,15 @@
 import { once } from 'node:events'
 import { createServer } from 'node:http'
 import { text } from 'node:stream/consumers'
-import { Drover } from 'drover-harness/client'
 import { Webhook } from 'standardwebhooks'
 import { afterAll, beforeAll, expect, test } from 'vitest'
 import { restartApi } from '../../test/fixture/interruptions.ts'
 import { play } from '../../test/fixture/model.ts'
 import { freePort } from '../../test/fixture/processes.ts'
-import { API_KEY, type Stack, startStack, TEST_TOOLS } from '../../test/fixture/stack.ts'
+import { type Stack, startStack, TEST_TOOLS } from '../../test/fixture/stack.ts'
 
 const SECRET = `whsec_${Buffer.alloc(32, 7).toString('base64')}`
 let stack: Stack
-let drover: Drover
 let hookPort: number
 
 beforeAll(async () => {
@@ -28,17 +26,15 @@ beforeAll(async () => {
     processes: [['api'], ['session-store', 'agent-loop', 'llm-gateway', 'tool-executor']],
     patch: [TEST_TOOLS, { insert }],
   })
-  drover = new Drover({ url: stack.api.url, key: API_KEY })
 })
 afterAll(() => stack?.stop())
 
 test('a webhook arrives, signed, after its receiver and then its sender were down', async () => {
-  const { session } = await drover.start({
+  const { session } = await stack.api.start(play(['effect', { text: 'hooked' }]), {
     agent: 'careful',
-    content: play(['effect', { text: 'hooked' }]),
   })
   const asked = await stack.api.event(session, 'approval/asked')
-  await drover.decide(asked.data.id, { decision: 'deny' })
+  await stack.api.ok('POST', `/v1/approvals/${asked.data.id}`, { decision: 'deny' })
   await stack.api.event(session, 'turn/end')
 
   const received: any[] = []

@@ -159,7 +159,8 @@ describe('from a shell', () => {
   async function sh(script: string) {
     return (
       await promisify(execFile)('sh', ['-c', script], {
-        cwd: root,
+        // The examples import client libraries, which only the tests' package declares.
+        cwd: import.meta.dirname,
         env: { ...stack.env, PATH: `${bin}:${process.env.PATH}`, DROVER_URL: url },
       })
     ).stdout

@@ -2,7 +2,6 @@ import { EraseOwner } from '@drover/contracts/erasure'
 import { DroverError } from '@drover/contracts/errors'
 import { LeaveLegacyWorkspaces, ListLegacyWorkspaces } from '@drover/contracts/legacy'
 import { canSee, Owner } from '@drover/contracts/owners'
-import { AnonymiseUsage } from '@drover/contracts/usage'
 import { type Context, withoutCaller, workspaceNamespace } from '@drover/plugin'
 import type {} from '@drover/plugin/http'
 import { z } from 'zod'
@@ -24,7 +23,6 @@ export function apply({ http: { app }, store, workspaces, workspaceHistory }: Co
     ])
       await workspaceHistory.removeNamed(workspace)
     await store.ask(undefined, LeaveLegacyWorkspaces, user)
-    await store.ask(undefined, AnonymiseUsage, user)
   }
 
   const schema = {

@@ -101,5 +101,3 @@ export async function apply(
     return requests.drain(deadline)
   })
 }
-
-export { callerOf }

@@ -1,1 +1,0 @@
-export { BlobLine, ImportSession, ListBlobs } from './forks.ts'
