@@ -1,5 +1,4 @@
 import { DroverError } from '@drover/contracts/errors'
-import type { EventDraft } from '@drover/contracts/events'
 import { BeginFork, ForkSession, RenewFork } from '@drover/contracts/forks'
 import {
   refOf,
@@ -8,28 +7,8 @@ import {
   type SessionRef,
 } from '@drover/contracts/sessions'
 import type { Context } from '@drover/plugin'
-import {
-  noSuchSession,
-  type Receipt,
-  readEvents,
-  receipt,
-  type SessionRecord,
-} from '@drover/plugin/store'
+import { noSuchSession, readEvents, receipt, type SessionRecord } from '@drover/plugin/store'
 import { ForkLeases } from './leases.ts'
-
-declare module '@deepseek-ai/cordis' {
-  interface Context {
-    forks: {
-      fork(order: {
-        source: SessionRef
-        at: number
-        fork: SessionInfo
-        receipt: Receipt
-        closing: EventDraft[]
-      }): Promise<unknown>
-    }
-  }
-}
 
 export const inject = ['rpc', 'database', 'persistence', 'intake', 'jobs']
 
@@ -44,16 +23,6 @@ function originOf({ agent, owner, metadata }: SessionInfo): SessionOrigin {
 export function apply(ctx: Context): void {
   const { persistence, intake } = ctx
   const leases = new ForkLeases(ctx)
-  ctx.provide('forks', {
-    fork: ({ source, at, fork: { tenant, id, uid, ...origin }, receipt: proof, closing }) =>
-      intake.submit({
-        caller: { tenant },
-        id,
-        create: { when: 'must', origin, uid, history: { source, at } },
-        events: closing,
-        receipts: [proof],
-      }),
-  })
 
   async function load(source: SessionRef): Promise<SessionRecord> {
     const record = await persistence.load(source.uid)

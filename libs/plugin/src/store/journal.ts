@@ -60,8 +60,6 @@ export type PluginOperation =
   | { kind: 'input'; events: readonly EventDraft[]; admitted: boolean }
   /** Sets `ledger.replies`. */
   | { kind: 'subscribe' }
-  | { kind: 'alarm' }
-  | { kind: 'answer'; event: EventDraft<'approval/decided' | 'tool/answered'>; answer?: string }
 
 /** One atomic write to a session. */
 export interface WriteRequest {

@@ -143,8 +143,6 @@ export interface Persistence extends RelayCursors {
   dependingOn(address: Address): Promise<string[]>
   /** Running sessions with no write for `ms`. With `writer`, only those that it wrote last. */
   stalled(ms: number, writer?: Address): Promise<SessionRecord[]>
-  /** @deprecated */
-  overdue(lane: string, writer: undefined, ms: number): Promise<SessionRecord[]>
   /**
    * The calls that wait for a worker of the pool. For each tenant it covers at most `sessions`
    * sessions, those that have waited longest.

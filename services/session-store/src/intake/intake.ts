@@ -29,8 +29,6 @@ import { insertWithHistory } from '../postgres/history.ts'
 import { writeAndAdopt } from '../work/lanes.ts'
 import { NamedWorkspaces } from './named-workspaces.ts'
 
-export { receipt, sentBy } from '@drover/plugin/store'
-
 /**
  * Writes callers' requests to the log, whichever protocol they came by. It is the only way to
  * create a session. A request is accepted once it is committed.

@@ -21,8 +21,6 @@ import {
 import { childId } from '@drover/session/ids'
 import { keys } from '../log/event-rows.ts'
 
-export type { Runs }
-
 interface Waiter {
   id: string
   session: SessionInfo

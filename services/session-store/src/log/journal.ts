@@ -247,8 +247,6 @@ function now(): string {
   return clock.text
 }
 
-export type { Journal, Written } from '@drover/plugin/store'
-
 export const inject = ['bus', 'persistence']
 
 export function apply(ctx: Context): void {

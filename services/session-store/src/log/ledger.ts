@@ -415,8 +415,6 @@ export function awaitsLoop(ledger: Ledger): boolean {
   return ledger.wake === 'pending' && !ledger.holder
 }
 
-export { stateOf } from '@drover/plugin/store'
-
 export function holdersOf({ holder, calls }: Ledger): Address[] {
   const holders = holder ? [holder] : []
   for (const { worker } of calls) if (worker && !holders.includes(worker)) holders.push(worker)

@@ -15,8 +15,6 @@ export const inject = ['rpc', 'persistence', 'journal', 'admission']
 /** The events that a worker may write. */
 const REPORTS: readonly string[] = ['tool/start', 'tool/parked', 'approval/asked', 'tool/result']
 
-export { noSuchSession }
-
 /** Serves the calls by which the other services read and write the log. */
 export function apply(ctx: StoreContext): void {
   const { persistence, journal, admission } = ctx

@@ -5,8 +5,6 @@ import { rangesOf } from './log.ts'
 
 type Db = Kysely<Tables>
 
-export { isNamedBy }
-
 export function blobs(db: Db): Pick<Persistence, 'putBlob' | 'getBlob' | 'listBlobs'> {
   return {
     async listBlobs({ tenant, uid }) {

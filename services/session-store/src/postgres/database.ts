@@ -25,8 +25,6 @@ declare module '@deepseek-ai/cordis' {
   }
 }
 
-export type { Database } from '@drover/plugin/store'
-
 export const Config = z.strictObject({
   url: z.string().optional().describe('DROVER_DATABASE_URL by default'),
   connections: z

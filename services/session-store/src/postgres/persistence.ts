@@ -26,7 +26,6 @@ export function postgresPersistence(
     findKey: (uid, key) => requester.exit(() => lookups.findKey(uid, key)),
     ...listing(db),
     ...pending,
-    overdue: (_lane, _writer, ms) => pending.stalled(ms),
 
     // Locked sessions are left out. They would come first in every round, and take the place of
     // sessions that can be written.

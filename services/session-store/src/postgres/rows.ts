@@ -1,8 +1,6 @@
 import type { SessionSummary } from '@drover/contracts/sessions'
 import { infoOf, type SessionRow } from '@drover/plugin/store'
 
-export { infoOf, recordOf } from '@drover/plugin/store'
-
 export function summaryOf(row: SessionRow): SessionSummary {
   const { owner, workspace, parent, metadata } = infoOf(row)
   const { id, agent, state, title, head } = row

@@ -94,12 +94,6 @@ export async function assertAnswerable(
   )
 }
 
-export const refuseIfAbandoned = (
-  { bus }: Pick<StoreContext, 'bus'>,
-  record: SessionRecord,
-  callId: string,
-) => assertAnswerable(bus, record, callId)
-
 export const inject = ['database', 'persistence', 'journal', 'jobs']
 
 /**

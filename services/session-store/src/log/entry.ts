@@ -1,1 +1,0 @@
-export type { LoadedSession as Entry } from '@drover/plugin/store'
