@@ -1,11 +1,11 @@
 import { execFile } from 'node:child_process'
-import { mkdirSync, symlinkSync } from 'node:fs'
-import { dirname, join } from 'node:path'
+import { cpSync, globSync, mkdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs'
+import { basename, dirname, join } from 'node:path'
 import { promisify } from 'node:util'
-import { afterAll, beforeAll, expect, it } from 'vitest'
+import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest'
 import manifest from '../../package.json' with { type: 'json' }
 import { play, startModel } from '../fixture/model.ts'
-import { Home } from './home.ts'
+import { DROVER, Home } from './home.ts'
 
 const ROOT = join(import.meta.dirname, '../..')
 const run = promisify(execFile)
@@ -42,7 +42,22 @@ export function apply(ctx: Context): void {
   }))
 }`
 
-/** The real tarball, beside links to the dependencies that it declares and to no others. So no registry is needed. */
+/** Type-checks files of the user's folder as a strict project would, and returns the errors. */
+async function typeErrorsIn(...files: string[]): Promise<string> {
+  const compilerOptions = {
+    strict: true,
+    module: 'nodenext',
+    noEmit: true,
+    allowImportingTsExtensions: true,
+  }
+  user.write('tsconfig.json', { compilerOptions, files })
+  return run(join(ROOT, 'node_modules/.bin/tsc'), [], { cwd: user.dir }).then(
+    () => '',
+    ({ message, stdout }) => message + stdout,
+  )
+}
+
+// Unpacks the real tarball, and links only the dependencies that it declares. That needs no registry.
 beforeAll(async () => {
   await run('npm', ['pack', '--pack-destination', user.dir], { cwd: ROOT })
   mkdirSync(join(modules, 'drover-harness'), { recursive: true })
@@ -52,6 +67,7 @@ beforeAll(async () => {
     mkdirSync(dirname(join(modules, name)), { recursive: true })
     symlinkSync(join(ROOT, 'node_modules', name), join(modules, name))
   }
+  user.write('package.json', { type: 'module' })
   user.write('tally.ts', PLUGIN)
 }, 600_000)
 afterAll(async () => {
@@ -76,22 +92,93 @@ it('serves the console', async () => {
   expect(await (await fetch(/http:\S+/.exec(up.stdout)![0])).text()).toContain('<script')
 })
 
+/** Every public module, with each `*` in the package's exports expanded. */
+function publicModules(): string[] {
+  return Object.entries(manifest.exports)
+    .filter(([, target]) => target.endsWith('.js'))
+    .flatMap(([entry, target]) =>
+      entry.endsWith('*')
+        ? globSync(target, { cwd: join(modules, 'drover-harness') }).map((file) =>
+            entry.replace('*', basename(file, '.js')),
+          )
+        : entry,
+    )
+    .map((entry) => `drover-harness${entry.slice(1)}`)
+}
+
+const reexportOfPublicModules = () =>
+  publicModules()
+    .map((name, index) => `export * as entry${index} from '${name}'`)
+    .join('\n')
+
 it('gives a strict project its entry points and their types', async () => {
-  user.write('package.json', { type: 'module' })
-  const entries = Object.keys(manifest.exports).filter((entry) => !entry.endsWith('.json'))
-  user.write(
-    'entries.ts',
-    entries
-      .map((entry, index) => `export * as entry${index} from 'drover-harness${entry.slice(1)}'`)
-      .join('\n'),
-  )
-  user.write('tsconfig.json', {
-    compilerOptions: { strict: true, module: 'nodenext', noEmit: true },
-    files: ['tally.ts', 'entries.ts'],
-  })
-  const checked = await run(join(ROOT, 'node_modules/.bin/tsc'), [], { cwd: user.dir }).catch(
-    (failure) => failure,
-  )
-  expect(checked.stdout).toBe('')
+  user.write('entries.ts', reexportOfPublicModules())
+  expect(await typeErrorsIn('tally.ts', 'entries.ts')).toBe('')
   await run(process.execPath, ['entries.ts'], { cwd: user.dir })
+})
+
+it('types every `ctx` name and hook that the plugin API declares', async () => {
+  const declared = globSync(join(ROOT, 'libs/plugin/src/**/*.ts')).flatMap((file) => {
+    const blocks = readFileSync(file, 'utf8').matchAll(
+      /^ {2}interface (Context|Events) \{(.*?)^ {2}\}/gms,
+    )
+    return [...blocks].flatMap(([, type, members]) =>
+      [...members!.matchAll(/^ {4}(?:readonly )?'?([\w/-]+)'?[?:(<]/gm)].map(
+        ([, name]) => `${type}['${name}']`,
+      ),
+    )
+  })
+  expect(declared).toEqual(expect.arrayContaining(["Context['jobs']", "Events['agent/pre-step']"]))
+  user.write(
+    'names.ts',
+    `import type { Context, Events } from 'drover-harness/plugin'
+    import type {} from 'drover-harness/plugin/http'
+    import type {} from 'drover-harness/plugin/store'
+    export type Declared = [${declared.join(', ')}]`,
+  )
+  expect(await typeErrorsIn('names.ts')).toBe('')
+})
+
+it.each([
+  ['installed package', program],
+  ['checkout', [DROVER]],
+])('the %s gives every public module to a plugin with no node_modules', async (_, program) => {
+  const elsewhere = new Home()
+  onTestFinished(() => rmSync(elsewhere.dir, { recursive: true }))
+  elsewhere.write(
+    'all.ts',
+    `${reexportOfPublicModules()}\nexport const service = 'api'\nexport function apply() {}`,
+  )
+  const patch = elsewhere.write('patch.yml', [{ insert: [{ id: 'all', name: './all.ts' }] }])
+  const { code, stderr } = await elsewhere.drover(['config', '--patch', patch], { program })
+  expect([code, stderr]).toEqual([0, ''])
+})
+
+const REMINDER_SCRIPT = `
+import { startDrover } from 'drover-harness/testing'
+
+const drover = await startDrover({ patches: ['reminders/cordis.patch.yml'] })
+const { id } = await drover.client.create()
+const path = '/v1/sessions/' + id + '/reminders'
+const set = (name: string, inMs: number) =>
+  drover.client.request('PUT', path + '/' + name, {
+    json: { text: name, at: new Date(Date.now() + inMs).toISOString() },
+  })
+await set('lunch', 3_600_000)
+const listed = await drover.client.request('GET', path)
+await set('tea', 100)
+const { data } = await drover.waitFor(id, 'assistant/message')
+console.log(JSON.stringify({ listed, reply: data.text }))
+await drover.stop()`
+
+it('type-checks and runs a copied plugin that has a table, a timer and a route', async () => {
+  cpSync(join(ROOT, 'examples/reminders'), join(user.dir, 'reminders'), { recursive: true })
+  user.write('remind.ts', REMINDER_SCRIPT)
+  const sources = globSync('reminders/*.ts', { cwd: user.dir, exclude: ['**/*.test.ts'] })
+  expect(await typeErrorsIn('remind.ts', ...sources)).toBe('')
+  const { stdout } = await run(process.execPath, ['remind.ts'], { cwd: user.dir, timeout: 90_000 })
+  expect(JSON.parse(stdout)).toMatchObject({
+    listed: [{ name: 'lunch' }],
+    reply: 'You said: Reminder: tea',
+  })
 })
