@@ -398,18 +398,9 @@ importers:
       '@drover/kernel':
         specifier: workspace:*
         version: link:../kernel
-      '@drover/plugins':
-        specifier: workspace:*
-        version: link:../../plugins
-      '@drover/runtime':
-        specifier: workspace:*
-        version: link:../runtime
       '@drover/session':
         specifier: workspace:*
         version: link:../session
-      '@drover/workspace':
-        specifier: workspace:*
-        version: link:../workspace
       '@nats-io/jetstream':
         specifier: 'catalog:'
         version: 3.4.0
@@ -493,15 +484,9 @@ importers:
       '@drover/contracts':
         specifier: workspace:*
         version: link:../../contracts
-      '@drover/kernel':
-        specifier: workspace:*
-        version: link:../kernel
       '@drover/plugin':
         specifier: workspace:*
         version: link:../plugin
-      '@drover/session':
-        specifier: workspace:*
-        version: link:../session
       diff:
         specifier: 'catalog:'
         version: 10.0.1
@@ -518,42 +503,15 @@ importers:
       '@ag-ui/core':
         specifier: 'catalog:'
         version: 1.0.5(zod@4.6.7)
-      '@deepseek-ai/cordis':
-        specifier: 'catalog:'
-        version: 4.0.4
-      '@drover/agent-loop':
-        specifier: workspace:*
-        version: link:../services/agent-loop
-      '@drover/api':
-        specifier: workspace:*
-        version: link:../services/api
-      '@drover/bus':
-        specifier: workspace:*
-        version: link:../libs/bus
       '@drover/contracts':
         specifier: workspace:*
         version: link:../contracts
-      '@drover/kernel':
-        specifier: workspace:*
-        version: link:../libs/kernel
-      '@drover/llm-gateway':
-        specifier: workspace:*
-        version: link:../services/llm-gateway
       '@drover/plugin':
         specifier: workspace:*
         version: link:../libs/plugin
-      '@drover/runtime':
-        specifier: workspace:*
-        version: link:../libs/runtime
       '@drover/session':
         specifier: workspace:*
         version: link:../libs/session
-      '@drover/session-store':
-        specifier: workspace:*
-        version: link:../services/session-store
-      '@drover/tool-executor':
-        specifier: workspace:*
-        version: link:../services/tool-executor
       '@drover/workspace':
         specifier: workspace:*
         version: link:../libs/workspace
@@ -624,12 +582,6 @@ importers:
       '@ag-ui/client':
         specifier: 'catalog:'
         version: 1.0.5(zod@4.6.7)
-      '@asyncapi/parser':
-        specifier: 'catalog:'
-        version: 3.6.6
-      '@modelcontextprotocol/server':
-        specifier: 'catalog:'
-        version: 2.6.0
       '@modelcontextprotocol/server-everything':
         specifier: 'catalog:'
         version: 2026.8.31
@@ -639,21 +591,12 @@ importers:
       '@nats-io/transport-node':
         specifier: 'catalog:'
         version: 3.4.0
-      '@readme/openapi-parser':
-        specifier: 'catalog:'
-        version: 10.0.0(openapi-types@12.1.3)
       '@types/pg':
         specifier: 'catalog:'
         version: 8.23.1
       '@types/turndown':
         specifier: 'catalog:'
         version: 5.0.6
-      axe-core:
-        specifier: 'catalog:'
-        version: 4.14.1
-      commander:
-        specifier: 'catalog:'
-        version: 15.1.0
       fast-check:
         specifier: 'catalog:'
         version: 5.0.1
@@ -663,12 +606,6 @@ importers:
       pg:
         specifier: 'catalog:'
         version: 8.23.1
-      playwright-core:
-        specifier: 'catalog:'
-        version: 1.66.1
-      testcontainers:
-        specifier: 'catalog:'
-        version: 12.2.2(bare-buffer@3.7.4)
       vitest:
         specifier: 'catalog:'
         version: 5.1.2(@opentelemetry/api@1.10.0)(@types/node@24.19.5)(vite@8.4.6(@types/node@24.19.5)(jiti@2.7.0)(yaml@2.9.1))
@@ -696,9 +633,6 @@ importers:
       '@drover/session':
         specifier: workspace:*
         version: link:../../libs/session
-      '@drover/workspace':
-        specifier: workspace:*
-        version: link:../../libs/workspace
       zod:
         specifier: 'catalog:'
         version: 4.6.7
@@ -715,9 +649,6 @@ importers:
       '@deepseek-ai/cordis':
         specifier: 'catalog:'
         version: 4.0.4
-      '@drover/bus':
-        specifier: workspace:*
-        version: link:../../libs/bus
       '@drover/contracts':
         specifier: workspace:*
         version: link:../../contracts
@@ -892,9 +823,6 @@ importers:
       '@drover/session':
         specifier: workspace:*
         version: link:../../libs/session
-      '@drover/workspace':
-        specifier: workspace:*
-        version: link:../../libs/workspace
       eventsource-parser:
         specifier: 'catalog:'
         version: 4.1.5
@@ -938,9 +866,6 @@ importers:
       '@drover/plugin':
         specifier: workspace:*
         version: link:../../libs/plugin
-      '@drover/plugins':
-        specifier: workspace:*
-        version: link:../../plugins
       '@drover/runtime':
         specifier: workspace:*
         version: link:../../libs/runtime
@@ -996,9 +921,6 @@ importers:
       '@drover/runtime':
         specifier: workspace:*
         version: link:../../libs/runtime
-      '@drover/session':
-        specifier: workspace:*
-        version: link:../../libs/session
       '@drover/workspace':
         specifier: workspace:*
         version: link:../../libs/workspace
@@ -1033,12 +955,6 @@ importers:
       '@drover/agent-loop':
         specifier: workspace:*
         version: link:../services/agent-loop
-      '@drover/api':
-        specifier: workspace:*
-        version: link:../services/api
-      '@drover/bus':
-        specifier: workspace:*
-        version: link:../libs/bus
       '@drover/cli':
         specifier: workspace:*
         version: link:../services/cli
@@ -1069,12 +985,6 @@ importers:
       '@drover/session-store':
         specifier: workspace:*
         version: link:../services/session-store
-      '@drover/tool-executor':
-        specifier: workspace:*
-        version: link:../services/tool-executor
-      '@drover/workspace':
-        specifier: workspace:*
-        version: link:../libs/workspace
       '@modelcontextprotocol/server':
         specifier: 'catalog:'
         version: 2.6.0

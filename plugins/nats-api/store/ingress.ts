@@ -10,6 +10,7 @@ import type { Context, Delivery, Nats } from '@drover/plugin'
 import { ByteBudget, derivedId } from '@drover/plugin'
 import { receipt, sentBy } from '@drover/plugin/store'
 import { z } from 'zod'
+import type { Replies } from './replies.ts'
 import { type Received, receive, refusalOf, type ValidRequest } from './request.ts'
 
 export const inject = ['nats', 'store', 'journal', 'intake', 'runs', 'approvals', 'replies']
@@ -34,7 +35,10 @@ function callerOf(
 }
 
 /** Handles requests from NATS. A request is acknowledged only after its reply is published. */
-export function apply(ctx: Context, { slots }: z.infer<typeof Config>): void {
+export function apply(
+  ctx: Context & { replies: Replies },
+  { slots }: z.infer<typeof Config>,
+): void {
   const { nats, store, journal, intake, runs, approvals, replies, host, log } = ctx
   if (host.isOneOff) return
 

@@ -14,13 +14,6 @@ import {
 import { openRunsIn, RUN_EVENTS } from '@drover/session/open-runs'
 import { type ReadRange, stateAtTurnEnd } from '@drover/session/snapshot'
 
-declare module '@deepseek-ai/cordis' {
-  interface Context {
-    /** Internal to the NATS API. */
-    replies: Replies
-  }
-}
-
 /** Publishes replies to the reply stream. */
 export class Replies {
   readonly #nats: Nats

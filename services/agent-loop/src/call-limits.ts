@@ -1,6 +1,5 @@
 import type { Hooks } from '@drover/kernel/hooks'
-import type { HeldSession } from '@drover/plugin/factory'
-import type { CallLimits } from '@drover/plugin/turn'
+import type { CallLimits, HeldSession } from '@drover/plugin'
 import type { LoopState } from '@drover/session/state'
 
 /** The limits on the open step's tool calls. `agent/call-limits` runs only if it has any calls. */

@@ -6,7 +6,7 @@
 import { actorOf } from '@drover/contracts/actor'
 import type { EventDraft } from '@drover/contracts/events'
 import type { FinishReason } from '@drover/contracts/llm'
-import type { Ending } from '@drover/plugin/turn'
+import type { Ending } from '@drover/plugin'
 import type { InboxMessage, LoopState, StepState, TurnState } from '@drover/session/state'
 import { cancelInput, closeStep, endStep, endTurn, openerOf } from './endings.ts'
 import { type Scheduling, schedule } from './schedule.ts'

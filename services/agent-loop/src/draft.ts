@@ -1,7 +1,7 @@
 import { type EventDraft, isCoreEvent, type SessionEvent, stamp } from '@drover/contracts/events'
 import type { ModelReply } from '@drover/contracts/llm'
 import type { Release } from '@drover/contracts/store'
-import type { HeldSession, ModelAttempt } from '@drover/plugin/factory'
+import type { HeldSession, ModelAttempt } from '@drover/plugin'
 import { snapshotOf } from '@drover/session/snapshot'
 import { fold, INITIAL_STATE, type LoopState } from '@drover/session/state'
 

@@ -1,7 +1,7 @@
 /** The events that end a step or a turn. */
 import type { ErrorInfo } from '@drover/contracts/errors'
 import type { EventDraft } from '@drover/contracts/events'
-import type { CallLimits, Ending } from '@drover/plugin/turn'
+import type { CallLimits, Ending } from '@drover/plugin'
 import { MIN_BYTES } from '@drover/session/abridge'
 import { fairShare } from '@drover/session/size'
 import type { InboxMessage, LoopState, StepState, TurnState } from '@drover/session/state'

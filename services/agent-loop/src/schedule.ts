@@ -1,7 +1,7 @@
 import type { Actor } from '@drover/contracts/actor'
 import type { EventDraft } from '@drover/contracts/events'
 import type { CatalogTool, ToolErrorCode } from '@drover/contracts/tools'
-import type { CallLimits } from '@drover/plugin/turn'
+import type { CallLimits } from '@drover/plugin'
 import type { CallState } from '@drover/session/state'
 
 export interface Scheduling extends CallLimits {

@@ -1,6 +1,6 @@
 import type { EventDraft } from '@drover/contracts/events'
 import type { ModelFailure, ModelReply, Usage } from '@drover/contracts/llm'
-import type { StepInput } from '@drover/plugin/turn'
+import type { StepInput } from '@drover/plugin'
 import type { InboxMessage, LoopState } from '@drover/session/state'
 
 /** Identifies one model request. Each number counts from 1. */

@@ -5,17 +5,17 @@ import type { EventDraft } from '@drover/contracts/events'
 import type { ModelFailure, RequestHeader, ToolSchema } from '@drover/contracts/llm'
 import type { CatalogTool } from '@drover/contracts/tools'
 import { appliesTo, type Hooks } from '@drover/kernel/hooks'
-import type { HeldSession } from '@drover/plugin/factory'
 import type {
   CallLimits,
   Compacting,
   CompactionVerdict,
   Ending,
+  HeldSession,
   Recovery,
   StepVerdict,
   TurnContext,
   TurnStopping,
-} from '@drover/plugin/turn'
+} from '@drover/plugin'
 import type { Models } from '@drover/runtime/llm'
 import type { SessionService } from '@drover/runtime/sessions'
 import type { PromptParts } from '@drover/runtime/system-prompt'

@@ -5,7 +5,7 @@
 import type { ErrorInfo } from '@drover/contracts/errors'
 import type { Wait } from '@drover/contracts/waiting'
 import type { Hooks } from '@drover/kernel/hooks'
-import type { HeldSession } from '@drover/plugin/factory'
+import type { HeldSession } from '@drover/plugin'
 import type { TurnState } from '@drover/session/state'
 import { callLimitsOf } from './call-limits.ts'
 import { decide } from './decide.ts'
