@@ -127,6 +127,7 @@ async function insertEvents(
   await tx.insertInto('events').values(rows).execute()
 }
 
+/** The session's row, its receipts and its last event are written as in any other commit. */
 async function insert(tx: Db, session: NewSession): Promise<number | undefined> {
   const { info, writer, history, created, closing, receipts } = session
   const start =
@@ -144,16 +145,14 @@ async function insert(tx: Db, session: NewSession): Promise<number | undefined> 
       state: 'idle',
       holders: [],
       time,
-      events: stamp([...closing, forked], info.id, at, time).map((event) =>
-        rowOf(event, event.seq === head ? receipts[0]?.key : undefined),
-      ),
+      events: stamp([forked], info.id, head - 1, time).map((event) => rowOf(event, receipts[0]?.key)),
       receipts,
       jobs: [],
     },
   ])
   const { rows } = await tx.executeQuery<{ uids: string | null }>(CompiledQuery.raw(text, values))
   if (!rows[0]?.uids) return undefined
-  await insertEvents(tx, info, stamp([created], info.id, 0, start.createdAt ?? time))
+  await insertEvents(tx, info, [...stamp([created], info.id, 0, start.createdAt ?? time), ...stamp(closing, info.id, at, time)])
   await start.store()
   await history.beforeCommit?.(tx)
   return head
