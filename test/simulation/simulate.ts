@@ -1,5 +1,5 @@
 import { stateOf } from '@drover/plugin/store'
-import { awaitsLoop, holdersOf, isUnheld } from '@drover/session-store/log/ledger'
+import { awaitsLoop, holdersOf, isUnheld } from '@drover/session-store/log/pending'
 import { UNRECORDED_MS } from '@drover/session-store/work/call-picker'
 import type { Evidence } from '../chaos/invariants.ts'
 import { Random } from '../chaos/random.ts'

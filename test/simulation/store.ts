@@ -1,13 +1,8 @@
 import { type SessionEvent, stamp } from '@drover/contracts/events'
 import type { QueuedToolCall } from '@drover/contracts/work'
 import type { Ledger, OpenCall } from '@drover/plugin/store'
-import {
-  apply,
-  dispatchesOf,
-  EMPTY_LEDGER,
-  isUnheld,
-  type Operation,
-} from '@drover/session-store/log/ledger'
+import { apply, EMPTY_LEDGER, type Operation } from '@drover/session-store/log/ledger'
+import { dispatchesOf, isUnheld } from '@drover/session-store/log/pending'
 import { Admission, Config } from '@drover/session-store/work/admission'
 import { CallPicker } from '@drover/session-store/work/call-picker'
 import type { Answer, World } from './world.ts'

@@ -7,8 +7,7 @@ import {
   SyncFeed,
 } from '@drover/contracts/feeds'
 import { runPeriodically } from '@drover/plugin'
-import type { SessionRow, Tables } from '@drover/plugin/store'
-import { infoOf } from '@drover/plugin/store'
+import { infoOf, type SessionRow, type Tables } from '@drover/plugin/store'
 import { type Kysely, sql } from 'kysely'
 import type {} from '../postgres/database.ts'
 

@@ -7,14 +7,15 @@ import type { RunStatus } from '@drover/contracts/runs'
 import type { SessionInfo } from '@drover/contracts/sessions'
 import { type Caller, GetRun, StartRun } from '@drover/contracts/store'
 import { checkSchema, derivedId, runPeriodically } from '@drover/plugin'
-import type { Persistence, SessionRecord } from '@drover/plugin/store'
 import {
   type Commit,
   type Intake,
   lastEvent,
+  type Persistence,
   type RunStart,
   type Runs,
   receipt,
+  type SessionRecord,
   type Submitted,
   sentBy,
 } from '@drover/plugin/store'

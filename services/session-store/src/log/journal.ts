@@ -6,16 +6,16 @@ import type { SessionInfo } from '@drover/contracts/sessions'
 import { upTo } from '@drover/kernel/cache'
 import type { Host } from '@drover/kernel/host'
 import type * as Api from '@drover/plugin/store'
-import type {
-  CallAnswer,
-  Commit,
-  Ledger,
-  Persistence,
-  Receipt,
-  SessionRecord,
-  SessionWrite,
+import {
+  type CallAnswer,
+  type Commit,
+  type Ledger,
+  type Persistence,
+  type Receipt,
+  type SessionRecord,
+  type SessionWrite,
+  stateOf,
 } from '@drover/plugin/store'
-import { stateOf } from '@drover/plugin/store'
 import { addToChecksum } from '@drover/session/checksum'
 import { LRUCache } from 'lru-cache'
 import { assertAnswerable, writerAfter } from '../work/lanes.ts'
@@ -25,10 +25,10 @@ import {
   answerOperation,
   apply as applyRules,
   EMPTY_LEDGER,
-  holdersOf,
   type Operation,
   type Refusal,
 } from './ledger.ts'
+import { holdersOf } from './pending.ts'
 
 /** The context of the store's own rows, which use more of the journal than plugins can. */
 export type StoreContext = { journal: SessionJournal } & Context

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest'
-import { apply, dispatchesOf, EMPTY_LEDGER } from './ledger.ts'
+import { apply, EMPTY_LEDGER } from './ledger.ts'
+import { dispatchesOf } from './pending.ts'
 
 const after = (ledger, ...operations) =>
   operations.reduce((before, operation) => apply(before, operation).ledger, ledger)

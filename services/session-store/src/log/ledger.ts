@@ -3,18 +3,17 @@
  *
  * A session's ledger records its pending work: whether a loop must run, and each tool call that has
  * no result yet. `apply` decides whether an operation may be written, and returns the new ledger.
- * `dispatchesOf` compares two ledgers, and returns the work that must now be sent to loops and
- * workers.
+ * `dispatchesOf`, in `pending.ts`, then says which work to send to loops and workers.
  */
 import { DroverError } from '@drover/contracts/errors'
 import type { EventDraft } from '@drover/contracts/events'
-import { DEFAULT_POOL } from '@drover/contracts/ids'
 import { LIMITS } from '@drover/contracts/limits'
 import type { Release } from '@drover/contracts/store'
 import type { Address } from '@drover/contracts/subjects'
 import type { ToolErrorCode } from '@drover/contracts/tools'
 import type { CallAnswer, Ledger, OpenCall } from '@drover/plugin/store'
-import { bytesOf } from '@drover/session/size'
+import { append, type Change, withCall } from './append.ts'
+import { isUnheld } from './pending.ts'
 
 export type Operation =
   /**
@@ -67,17 +66,11 @@ export type Operation =
 
 /**
  * Why an operation was not written.
- * - `conflict`: the log has changed since the writer read it.
+ * - `conflict`: the log has changed since the loop read it.
  * - `superseded`: another process holds the work now.
  * - `moot`: the operation no longer applies, so there is nothing to write.
  */
 export type Refusal = 'conflict' | 'superseded' | 'moot'
-
-/** The ledger after an operation, and the events to append. */
-export interface Change {
-  ledger: Ledger
-  events: readonly EventDraft[]
-}
 
 /** Lists the optional keys too, so that ledgers share one V8 object shape and are cheap to copy. */
 export const EMPTY_LEDGER: Ledger = {
@@ -286,113 +279,6 @@ function recover(before: Ledger, affects: (call: OpenCall) => boolean): Change {
   return { ledger: results.length > 0 ? { ...ledger, wake: 'pending' } : ledger, events: results }
 }
 
-/** Updates the ledger for events that are being appended. */
-function append(before: Ledger, events: readonly EventDraft[]): Change {
-  const ledger = { ...before }
-  for (const event of events) {
-    const seq = ++ledger.head
-    switch (event.type) {
-      case 'inbox/added': {
-        const { content, outputSchema, metadata, claims } = event.data
-        const extras =
-          outputSchema || metadata || claims
-            ? JSON.stringify([outputSchema, metadata, claims]).length
-            : 0
-        countInbox(ledger, 1, bytesOf(content) + extras)
-        break
-      }
-      case 'user/message':
-        if (event.data.id) countInbox(ledger, -1, -bytesOf(event.data.content))
-        break
-      case 'inbox/dropped':
-        countInbox(ledger, -event.data.ids.length, 0)
-        break
-      case 'turn/start':
-        ledger.turn = seq
-        ledger.spent = undefined
-        break
-      case 'turn/end':
-        ledger.turn = 0
-        ledger.ended = seq
-        ledger.spent = true
-        break
-      case 'assistant/message':
-        ledger.reply = seq
-        break
-      case 'compaction/applied':
-        ledger.checkpoint = seq
-        break
-      case 'cancel/requested':
-        ledger.calls = ledger.calls.map((call) => ({ ...call, cancelled: true }))
-        break
-      case 'tool/call':
-        ledger.calls = [
-          ...ledger.calls,
-          {
-            id: event.data.callId,
-            seq,
-            pool: event.data.pool ?? DEFAULT_POOL,
-            state: 'queued',
-            resume: [],
-            deliveries: 1,
-          },
-        ]
-        break
-      case 'tool/start':
-        ledger.calls = withCall(ledger, event.data.callId, { state: 'claimed' }).calls
-        break
-      case 'approval/asked':
-        ledger.calls = parkOrResume(ledger, event.data.callId, seq, 'approval')
-        break
-      case 'tool/parked':
-        ledger.calls = parkOrResume(ledger, event.data.callId, seq, event.data.kind)
-        break
-      case 'approval/decided':
-      case 'tool/answered':
-        ledger.calls = parkOrResume(ledger, event.data.callId, seq, undefined)
-        break
-      case 'tool/result':
-        ledger.calls = ledger.calls.filter(({ id }) => id !== event.data.callId)
-        break
-    }
-  }
-  return { ledger, events }
-}
-
-function countInbox(ledger: Ledger, messages: number, bytes: number): void {
-  ledger.inbox = Math.max(0, ledger.inbox + messages)
-  ledger.inboxBytes = ledger.inbox > 0 ? Math.max(0, (ledger.inboxBytes ?? 0) + bytes) : undefined
-}
-
-function withCall(ledger: Ledger, callId: string, change: Partial<OpenCall>): Ledger {
-  return {
-    ...ledger,
-    calls: ledger.calls.map((call) => (call.id === callId ? { ...call, ...change } : call)),
-  }
-}
-
-/** Parks a call or, with no `awaits`, queues it again. `seq` is that of the event that does so. */
-function parkOrResume(
-  { calls }: Ledger,
-  callId: string,
-  seq: number,
-  awaits: string | undefined,
-): OpenCall[] {
-  const state = awaits ? 'parked' : 'queued'
-  return calls.map((call) =>
-    call.id === callId
-      ? {
-          ...call,
-          state,
-          awaits,
-          resume: [...call.resume, seq],
-          worker: undefined,
-          token: undefined,
-        }
-      : call,
-  )
-}
-
 /** The operation that writes an answer. Throws TOO_LARGE. */
 export function answerOperation(answer: CallAnswer): Extract<Operation, { kind: 'answer' }> {
   if ('decision' in answer)
@@ -403,49 +289,4 @@ export function answerOperation(answer: CallAnswer): Extract<Operation, { kind: 
   if (json.length > LIMITS.eventBytes)
     throw new DroverError('TOO_LARGE', `an answer may have ${LIMITS.eventBytes} bytes at most`)
   return { kind: 'answer', event: { type: 'tool/answered', data }, answer: json }
-}
-
-/** Whether the call waits for a worker to take it. */
-export function isUnheld(call: OpenCall): boolean {
-  return call.state === 'queued' && !call.worker && !call.cancelled
-}
-
-/** Whether the session waits for a loop to take it. */
-export function awaitsLoop(ledger: Ledger): boolean {
-  return ledger.wake === 'pending' && !ledger.holder
-}
-
-export function holdersOf({ holder, calls }: Ledger): Address[] {
-  const holders = holder ? [holder] : []
-  for (const { worker } of calls) if (worker && !holders.includes(worker)) holders.push(worker)
-  return holders
-}
-
-export interface Dispatches {
-  /** Whether to queue a wake-up for the loops. */
-  wake: boolean
-  /** Calls to queue for the workers. */
-  calls: OpenCall[]
-  /** Running calls to stop. */
-  aborts: OpenCall[]
-}
-
-/**
- * The work that became pending between two ledgers. If `before` is `EMPTY_LEDGER`, that is all the
- * work that has no holder.
- */
-export function dispatchesOf(before: Ledger, after: Ledger): Dispatches {
-  const earlier = (call: OpenCall): OpenCall | undefined =>
-    before.calls.find(({ id }) => id === call.id)
-  return {
-    wake: awaitsLoop(after) && !awaitsLoop(before),
-    calls: after.calls.filter(
-      (call) =>
-        isUnheld(call) &&
-        (earlier(call)?.deliveries !== call.deliveries || earlier(call)?.state === 'parked'),
-    ),
-    aborts: after.calls.filter(
-      (call) => call.cancelled && call.worker && !earlier(call)?.cancelled,
-    ),
-  }
 }

@@ -1,5 +1,4 @@
-import type { Persistence, Tables } from '@drover/plugin/store'
-import { isNamedBy } from '@drover/plugin/store'
+import { isNamedBy, type Persistence, type Tables } from '@drover/plugin/store'
 import { type Kysely, sql } from 'kysely'
 import { rangesOf } from './log.ts'
 

@@ -1,6 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import type { RelayCursors, SessionSelection, StreamMark, Tables } from '@drover/plugin/store'
-import { recordOf } from '@drover/plugin/store'
+import {
+  type RelayCursors,
+  recordOf,
+  type SessionSelection,
+  type StreamMark,
+  type Tables,
+} from '@drover/plugin/store'
 import { Locked } from '@drover/runtime/store-handler'
 import { type Kysely, type RawBuilder, sql } from 'kysely'
 

@@ -3,8 +3,13 @@ import { DroverError } from '@drover/contracts/errors'
 import { type EventDraft, type SessionEvent, stamp } from '@drover/contracts/events'
 import type { SessionInfo, SessionRef } from '@drover/contracts/sessions'
 import type { Address } from '@drover/contracts/subjects'
-import type { Ledger, Receipt, Tables } from '@drover/plugin/store'
-import { type History, noSuchSession } from '@drover/plugin/store'
+import {
+  type History,
+  type Ledger,
+  noSuchSession,
+  type Receipt,
+  type Tables,
+} from '@drover/plugin/store'
 import { CompiledQuery, type Kysely, sql } from 'kysely'
 import { rowOf, titleOf } from '../log/event-rows.ts'
 import { EMPTY_LEDGER } from '../log/ledger.ts'
@@ -145,14 +150,19 @@ async function insert(tx: Db, session: NewSession): Promise<number | undefined> 
       state: 'idle',
       holders: [],
       time,
-      events: stamp([forked], info.id, head - 1, time).map((event) => rowOf(event, receipts[0]?.key)),
+      events: stamp([forked], info.id, head - 1, time).map((event) =>
+        rowOf(event, receipts[0]?.key),
+      ),
       receipts,
       jobs: [],
     },
   ])
   const { rows } = await tx.executeQuery<{ uids: string | null }>(CompiledQuery.raw(text, values))
   if (!rows[0]?.uids) return undefined
-  await insertEvents(tx, info, [...stamp([created], info.id, 0, start.createdAt ?? time), ...stamp(closing, info.id, at, time)])
+  await insertEvents(tx, info, [
+    ...stamp([created], info.id, 0, start.createdAt ?? time),
+    ...stamp(closing, info.id, at, time),
+  ])
   await start.store()
   await history.beforeCommit?.(tx)
   return head

@@ -1,6 +1,6 @@
 import type { Persistence, Tables } from '@drover/plugin/store'
 import { type Kysely, sql } from 'kysely'
-import { summaryOf } from './rows.ts'
+import { summaryOf } from './summary.ts'
 
 /** Lists a tenant's sessions, newest first. */
 export function listing(db: Kysely<Tables>): Pick<Persistence, 'list'> {

@@ -1,7 +1,12 @@
-import type { Ledger, Persistence, RelayCursors, Tables } from '@drover/plugin/store'
-import { recordOf } from '@drover/plugin/store'
+import {
+  type Ledger,
+  type Persistence,
+  type RelayCursors,
+  recordOf,
+  type Tables,
+} from '@drover/plugin/store'
 import { type Kysely, sql } from 'kysely'
-import { isUnheld } from '../log/ledger.ts'
+import { isUnheld } from '../log/pending.ts'
 import { cursors } from './cursors.ts'
 
 type PendingWork = Pick<

@@ -1,13 +1,18 @@
 import { LIMITS } from '@drover/contracts/limits'
 import type { SessionName } from '@drover/contracts/sessions'
-import type { Persistence, SessionRow, Tables } from '@drover/plugin/store'
-import { infoOf, recordOf } from '@drover/plugin/store'
+import {
+  infoOf,
+  type Persistence,
+  recordOf,
+  type SessionRow,
+  type Tables,
+} from '@drover/plugin/store'
 import { type Kysely, sql } from 'kysely'
 import { batched } from './batch.ts'
 import { blobs } from './blobs.ts'
 import { eventsOf } from './log.ts'
 import type { Queryable } from './queryable.ts'
-import { summaryOf } from './rows.ts'
+import { summaryOf } from './summary.ts'
 
 type Reads = Pick<
   Persistence,

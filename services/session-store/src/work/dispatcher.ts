@@ -5,7 +5,7 @@ import { LIMITS } from '@drover/contracts/limits'
 import { refOf } from '@drover/contracts/sessions'
 import { AbortCall, Notice, type ToolDispatch, type Wake } from '@drover/contracts/work'
 import type { Commit, LoadedSession, OpenCall, SessionRecord } from '@drover/plugin/store'
-import { type Dispatches, dispatchesOf } from '../log/ledger.ts'
+import { type Dispatches, dispatchesOf } from '../log/pending.ts'
 import { toolWork } from './tool-work.ts'
 
 declare module '@deepseek-ai/cordis' {

@@ -5,7 +5,7 @@ import { FindMissingCalls, FRESH_DISPATCH_MS } from '@drover/contracts/work'
 import { runPeriodically } from '@drover/plugin'
 import type { SessionRecord } from '@drover/plugin/store'
 import type { StoreContext } from '../log/journal.ts'
-import { awaitsLoop, isUnheld } from '../log/ledger.ts'
+import { awaitsLoop, isUnheld } from '../log/pending.ts'
 
 export const inject = ['bus', 'persistence', 'journal', 'dispatcher']
 

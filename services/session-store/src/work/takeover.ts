@@ -5,7 +5,8 @@ import type { Commit } from '@drover/plugin/store'
 import { LRUCache } from 'lru-cache'
 import { z } from 'zod'
 import type { StoreContext } from '../log/journal.ts'
-import { awaitsLoop, dispatchesOf, EMPTY_LEDGER } from '../log/ledger.ts'
+import { EMPTY_LEDGER } from '../log/ledger.ts'
+import { awaitsLoop, dispatchesOf } from '../log/pending.ts'
 import { Liveness } from './liveness.ts'
 
 export const inject = ['bus', 'persistence', 'journal', 'dispatcher', 'admission']

@@ -6,7 +6,7 @@ import {
   type QueuedToolCall,
   type ToolWork,
 } from '@drover/contracts/work'
-import { isUnheld } from '../log/ledger.ts'
+import { isUnheld } from '../log/pending.ts'
 import { CallPicker, type Choice } from './call-picker.ts'
 import { toolWork } from './tool-work.ts'
 

@@ -151,13 +151,13 @@ export function apply(ctx: Context, config: Config): void {
   // is not ready.
   ctx.on('database/health', (isWell) => {
     canCommit = isWell
-    if (!canCommit) bus.standAside()
+    if (!canCommit) bus.pause()
     else if (streamsReady) bus.join()
   })
   runPeriodically(ctx, 1000, 'maintaining the JetStream streams', async () => {
     const catalogs = await persistence.catalogs().catch((error: unknown) => {
       // A replacement for the row `persistence` can fail while PostgreSQL is well.
-      bus.standAside()
+      bus.pause()
       throw error
     })
     if (streamsReady && canCommit) bus.join()

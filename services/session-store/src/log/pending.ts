@@ -1,0 +1,48 @@
+/** Reads from a ledger which work is pending, and who holds it. */
+import type { Address } from '@drover/contracts/subjects'
+import type { Ledger, OpenCall } from '@drover/plugin/store'
+
+/** Whether the call waits for a worker to take it. */
+export function isUnheld(call: OpenCall): boolean {
+  return call.state === 'queued' && !call.worker && !call.cancelled
+}
+
+/** Whether the session waits for a loop to take it. */
+export function awaitsLoop(ledger: Ledger): boolean {
+  return ledger.wake === 'pending' && !ledger.holder
+}
+
+export function holdersOf({ holder, calls }: Ledger): Address[] {
+  const holders = holder ? [holder] : []
+  for (const { worker } of calls) if (worker && !holders.includes(worker)) holders.push(worker)
+  return holders
+}
+
+export interface Dispatches {
+  /** Whether to queue a wake-up for the loops. */
+  wake: boolean
+  /** Calls to queue for the workers. */
+  calls: OpenCall[]
+  /** Running calls to stop. */
+  aborts: OpenCall[]
+}
+
+/**
+ * The work that became pending between two ledgers. If `before` is `EMPTY_LEDGER`, that is all the
+ * work that has no holder.
+ */
+export function dispatchesOf(before: Ledger, after: Ledger): Dispatches {
+  const earlier = (call: OpenCall): OpenCall | undefined =>
+    before.calls.find(({ id }) => id === call.id)
+  return {
+    wake: awaitsLoop(after) && !awaitsLoop(before),
+    calls: after.calls.filter(
+      (call) =>
+        isUnheld(call) &&
+        (earlier(call)?.deliveries !== call.deliveries || earlier(call)?.state === 'parked'),
+    ),
+    aborts: after.calls.filter(
+      (call) => call.cancelled && call.worker && !earlier(call)?.cancelled,
+    ),
+  }
+}
