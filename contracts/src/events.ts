@@ -250,6 +250,7 @@ export const EventEnvelope = z.object({
   data: z.unknown(),
 })
 
+/** Turns drafts into events: numbers them from `after + 1`, and gives them a session and a time. */
 export function stamp(
   drafts: readonly EventDraft[],
   session: string,

@@ -3,6 +3,7 @@ import { TokenScope } from './http.ts'
 import { Id, SERVICES } from './ids.ts'
 import { method } from './rpc.ts'
 
+/** The reply of `GET /v1/me`: who the credential stands for, and what it may do. */
 export const Me = z.object({
   tenant: Id,
   principal: z.string(),
@@ -14,6 +15,7 @@ export const Me = z.object({
 })
 export type Me = z.infer<typeof Me>
 
+/** An agent, as `GET /v1/agents` lists it. */
 export const AgentSummary = z.object({
   name: Id,
   description: z.string().optional(),
@@ -29,7 +31,10 @@ export const Renderer = z.object({
 })
 export type Renderer = z.infer<typeof Renderer>
 
+/** The length of one interval of recent activity. */
 export const ACTIVITY_BUCKET_MS = 10_000
+
+/** How many intervals of activity a store keeps. */
 export const ACTIVITY_BUCKETS = 90
 
 const Activity = z.object({
@@ -40,10 +45,13 @@ const Activity = z.object({
   cost: z.number().describe('The cost in US dollars of the model replies whose price is known'),
   unpriced: z.int().describe('The number of model replies whose price is unknown'),
 })
+
+/** The steps, tokens and cost of one interval. */
 export type Activity = z.infer<typeof Activity>
 
 const QueueDepth = z.object({ name: z.string(), waiting: z.int() })
 
+/** The reply of `GET /v1/fleet`: the replicas, queues, recent activity and plugin tree. */
 export const Fleet = z.object({
   replicas: z.array(
     z.object({ service: z.enum(SERVICES), address: z.string(), startedAt: z.iso.datetime() }),
@@ -60,6 +68,8 @@ export type Fleet = z.infer<typeof Fleet>
 
 /** Asks one store replica for its recent activity. */
 export const GetActivity = method<Activity[]>()('session-store', 'activity', z.object({}))
+
+/** Asks how many messages wait on each work queue. */
 export const GetQueueDepths = method<z.infer<typeof QueueDepth>[]>()(
   'session-store',
   'queue-depths',

@@ -5,15 +5,21 @@ import { method } from './rpc.ts'
 import { SessionRef } from './sessions.ts'
 import { Caller } from './store.ts'
 
+/** The path parameters of the route that gives a turn's diff. */
 export const TurnParams = IdParams.extend({ turn: z.coerce.number().int().positive() })
+
+/** What one turn changed in the workspace. */
 export const TurnDiff = z.object({
   patch: z.string().describe("In git's format. Empty if the turn changed nothing"),
 })
 
+/** The body of `POST /v1/sessions/:id/fork`. */
 export const ForkRequest = z.strictObject({
   at: Seq.min(1).optional().describe('A seq between turns. By default, the latest one'),
 })
 export type ForkRequest = z.infer<typeof ForkRequest>
+
+/** The reply to a fork request: the id of the new session. */
 export const Forked = z.object({ id: Id })
 
 /** The store removes a pending fork's files unless it is created or renewed within this time. */
@@ -44,6 +50,7 @@ export const ForkSession = method<SessionRef>()(
   ForkPair.extend({ at: Seq, key: z.string().min(1).max(512), request: ForkRequest }),
 )
 
+/** The media type of an export. */
 export const JSON_LINES = 'application/x-ndjson'
 
 /** The largest export that can be imported. */
@@ -53,6 +60,7 @@ export const IMPORT_BYTES = 128 * 1024 * 1024
 export const BlobLine = z.object({ blob: z.hash('sha256'), data: z.base64() })
 export type BlobLine = z.infer<typeof BlobLine>
 
+/** The query of `POST /v1/sessions/import`. */
 export const ImportQuery = z.object({
   id: Id.optional().describe("The new session's id. By default, the one in the export"),
   agent: Id.optional().describe('By default, the one in the export'),

@@ -6,11 +6,15 @@ import { LIMITS } from './limits.ts'
 
 /** What a credential can be allowed to do. Each route needs one of these. */
 export const SCOPES = ['read', 'run', 'approve', 'admin'] as const
+
+/** A permission that an API key can have. */
 export const KeyScope = z.enum(SCOPES)
 export type KeyScope = z.infer<typeof KeyScope>
 
 /** The scope that lets an end user's token see its whole tenant, as an API key does. */
 export const ALL_SESSIONS = 'all-sessions'
+
+/** A permission that an OIDC token can have: any of a key's, or `all-sessions`. */
 export const TokenScope = z.enum([...SCOPES, ALL_SESSIONS])
 export type TokenScope = z.infer<typeof TokenScope>
 
@@ -56,16 +60,21 @@ export function listOf<Item extends z.ZodType>(item: Item) {
   })
 }
 
+/** The reply to a request that creates something: its id. */
 export const Created = z.object({ id: Id })
+
+/** The reply to a request that was written to a log. */
 export const Committed = z.object({
   seq: Seq.describe('The seq of the event that records the request'),
 })
 
+/** The path parameters of a route that has only `:id`. */
 export const IdParams = z.object({ id: Id })
 
 /** A seq in a URL or a header. */
 export const SeqText = z.coerce.number().pipe(Seq)
 
+/** The query of `GET /v1/sessions/:id/events`. */
 export const EventsQuery = z.object({
   after: SeqText.default(0),
   limit: z.coerce

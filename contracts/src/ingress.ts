@@ -40,7 +40,11 @@ export const BUS_REQUESTS = {
     })
     .describe('Decides a pending approval.'),
 }
+
+/** A kind of request on NATS. Except for `run`, it is the last token of the subject. */
 export type BusRequestKind = keyof typeof BUS_REQUESTS
+
+/** The body of a NATS request of that kind. */
 export type BusRequest<Kind extends BusRequestKind> = z.infer<(typeof BUS_REQUESTS)[Kind]>
 
 const ref = z.string().describe('The HTTP API path that returns the full value')

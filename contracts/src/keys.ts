@@ -4,6 +4,7 @@ import { Id } from './ids.ts'
 import { method } from './rpc.ts'
 import type { Page } from './sessions.ts'
 
+/** The body of `POST /v1/keys`. */
 export const KeyRequest = z.strictObject({
   name: Id.describe('What the key is for. Its requests are logged with the principal `key:<name>`'),
   tenant: Id.optional().describe(
@@ -12,6 +13,7 @@ export const KeyRequest = z.strictObject({
   scopes: z.array(KeyScope).min(1).default(['read', 'run']),
 })
 
+/** An API key as it is listed, without its secret. */
 export const ApiKey = z.object({
   id: Id,
   tenant: Id,
@@ -22,6 +24,7 @@ export const ApiKey = z.object({
 })
 export type ApiKey = z.infer<typeof ApiKey>
 
+/** A key that has just been created, with its secret. */
 export const NewApiKey = ApiKey.extend({
   key: z
     .string()
@@ -29,8 +32,10 @@ export const NewApiKey = ApiKey.extend({
 })
 export type NewApiKey = z.infer<typeof NewApiKey>
 
+/** One page of API keys. */
 export const KeyPage = z.object({ items: z.array(ApiKey), next: Id.nullable() })
 
+/** The query of `GET /v1/keys`. */
 export const KeyQuery = z.object({
   tenant: Id.optional(),
   after: Id.optional().describe('The `next` of the previous page'),
@@ -39,6 +44,7 @@ export const KeyQuery = z.object({
 
 const hash = z.hash('sha256')
 
+/** Stores a new key. Only the hash of its secret is sent. */
 export const CreateKey = method<ApiKey>()(
   'session-store',
   'key.create',

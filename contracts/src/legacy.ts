@@ -38,6 +38,8 @@ export const ListLegacyWorkspaces = method<string[]>()(
   OwnerName,
   'api',
 )
+
+/** Removes this owner from the users of named workspaces that predate owners. */
 export const LeaveLegacyWorkspaces = method()(
   'session-store',
   'legacy.workspaces.leave',

@@ -16,6 +16,8 @@ const ChatMessage = z.object({
     'must be a string, or a list of text and image_url parts',
   ),
 })
+
+/** One message of a Chat Completions request. */
 export type ChatMessage = z.infer<typeof ChatMessage>
 
 /**

@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { method } from './rpc.ts'
 
+/** Everything that a turn can be waiting for. */
 export const WAIT_KINDS = [
   'admission',
   'loop',

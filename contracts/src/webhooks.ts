@@ -1,5 +1,6 @@
 import { z } from 'zod'
 
+/** The kinds of notification that a webhook can send. */
 export const WebhookType = z.enum([
   'turn.finished',
   'run.finished',

@@ -1,4 +1,4 @@
-import { GuidanceUploaded, INSTRUCTIONS_FILE, SKILL_FILE } from '@drover/contracts/guidance'
+import { GuidanceUploaded, INSTRUCTIONS_FILE, SKILL_FILE } from '@drover/contracts/skills'
 import type { Context } from '@drover/plugin'
 import type {} from '@drover/plugin/http'
 import type { z } from 'zod'

@@ -1,5 +1,5 @@
 import { messageOf } from '@drover/contracts/errors'
-import { type Guidance, INSTRUCTIONS_FILE, READ_GUIDANCE } from '@drover/contracts/guidance'
+import { type Guidance, INSTRUCTIONS_FILE, READ_GUIDANCE } from '@drover/contracts/skills'
 import type { Context, RequestContext } from '@drover/plugin'
 
 export const inject = ['rpc']

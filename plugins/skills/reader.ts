@@ -1,4 +1,4 @@
-import { READ_GUIDANCE } from '@drover/contracts/guidance'
+import { READ_GUIDANCE } from '@drover/contracts/skills'
 import type { Context } from '@drover/plugin'
 import { SkillLibrary } from './skill-library.ts'
 

@@ -1,7 +1,7 @@
 import { basename } from 'node:path/posix'
 import { DroverError, hasCode, messageOf } from '@drover/contracts/errors'
 import type { FileEntry } from '@drover/contracts/files'
-import { type Guidance, INSTRUCTIONS_FILE, SKILL_FILE } from '@drover/contracts/guidance'
+import { type Guidance, INSTRUCTIONS_FILE, SKILL_FILE } from '@drover/contracts/skills'
 import type { FileSystem, WorkspaceRef } from '@drover/plugin'
 import { readWhole } from '@drover/workspace/read-whole'
 import type { SkillFile } from './skill-file.ts'

@@ -166,7 +166,7 @@ async function torment(
       'failures.txt': failures.join('\n'),
     })
     failures.unshift(
-      `The faults, the logs of these sessions and of every process, and all owed work are in ${dir}`,
+      `The faults, the logs of these sessions and of every process, and all pending work are in ${dir}`,
     )
   }
   const codes: Record<string, number> = {}

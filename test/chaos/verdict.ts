@@ -71,7 +71,7 @@ export async function keepEvidence(
   for (const [index, { process }] of nats.entries())
     await save(`nats-${index}.log`, () => process.output)
   await save('postgres.log', () => stack.servers.postgres.process.output)
-  await save('owed.json', () =>
+  await save('pending.json', () =>
     stack.query(`select * from sessions where state <> 'idle' or unrelayed limit 200`),
   )
   await save('jobs.json', () => stack.query('select * from jobs limit 200'))
