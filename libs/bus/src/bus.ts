@@ -287,10 +287,6 @@ export class Bus {
     this.#announce()
   }
 
-  standAside(): void {
-    this.pause()
-  }
-
   /** Callers stop picking this replica, until it joins again. */
   pause(): void {
     if (this.#phase === 'serving') this.#phase = 'paused'
