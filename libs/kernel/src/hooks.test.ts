@@ -29,7 +29,7 @@ test('a waterfall skips a listener whose condition fails for the payload that re
   expect(hooks.waterfall('test/wrap', undefined, 2, String)).toBe('3')
 })
 
-test('has, serial and notify respect a condition', async () => {
+test('has, serial, notify and a direct call respect a condition', async () => {
   const { ctx, hooks } = setUp()
   const seen: number[] = []
   ctx.on(
@@ -43,6 +43,7 @@ test('has, serial and notify respect a condition', async () => {
     expect(hooks.has('test/observe', undefined, value)).toBe(value === 2)
     await hooks.serial('test/observe', undefined, value)
     hooks.notify('test/observe', undefined, value)
+    for (const listener of hooks.listeners('test/observe')) listener(value)
   }
-  expect(seen).toEqual([2, 2])
+  expect(seen).toEqual([2, 2, 2])
 })

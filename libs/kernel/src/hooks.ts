@@ -38,7 +38,10 @@ export function when<Listener extends (payload: never, ...rest: never[]) => unkn
   applies: (payload: Parameters<NoInfer<Listener>>[0]) => boolean,
   listener: NoInfer<Listener>,
 ): Listener {
-  return Object.assign(listener.bind(undefined) as Listener, { [APPLIES]: applies })
+  // It checks for itself too, since hooks that need no result call their listeners directly.
+  const conditional = (payload: never, ...rest: never[]): unknown =>
+    applies(payload) ? listener(payload, ...rest) : undefined
+  return Object.assign(conditional as Listener, { [APPLIES]: applies })
 }
 
 /** False if the listener was made by `when`, and its condition does not hold for `payload`. */

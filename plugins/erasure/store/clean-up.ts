@@ -1,10 +1,9 @@
-import type { Context } from '@drover/plugin'
+import { type Context, notify, runListeners } from '@drover/plugin'
 import type { DueJob, JobLimits, NewJob, SessionRecord } from '@drover/plugin/store'
 import { type Batch, type Erased, jobFor, nextPass, STAGES, uidsOf } from './batch.ts'
 import { eventsOf, openRuns, survey } from './erased-log.ts'
 import type { Erasure } from './erasure.ts'
 import { fileEraser } from './files.ts'
-import { throwFirst } from './listeners.ts'
 import { pacer } from './pacer.ts'
 import { deleteRows } from './rows.ts'
 import { StreamEraser } from './streams.ts'
@@ -46,7 +45,7 @@ export function handleCleanUp(ctx: Context, erasure: Erasure): void {
   /** Each pass repeats this, in case a message was lost or a subagent was just being started. */
   async function stopWork(tenant: string, batch: Batch): Promise<void> {
     const records = recordsOf(batch)
-    ctx.emit('store/erased', records)
+    notify(ctx, 'store/erased', records)
     await erasure.eraseChildren(tenant, uidsOf(batch))
     await Promise.all(records.map(releaseParent))
     await streamsOf(tenant).removeWork(records.map(({ info }) => info))
@@ -63,17 +62,15 @@ export function handleCleanUp(ctx: Context, erasure: Erasure): void {
       const runs = [...unanswered, ...(await openRuns(record, events))]
       const due = batch.erasedAt + REJECT_AFTER_MS
       if (runs.length > 0) next.push({ tenant, uid, kind: STAGES.reject, payload: runs, due })
-      await ctx
-        .parallel('store/before-purge', {
-          record,
-          events,
-          addJob: ({ kind, payload, due }) => void next.push({ tenant, kind, payload, due }),
-        })
-        .catch(throwFirst)
+      await runListeners(ctx, 'store/before-purge', {
+        record,
+        events,
+        addJob: ({ kind, payload, due }) => void next.push({ tenant, kind, payload, due }),
+      })
     }
     await jobs.finish(job, next)
     // Listeners learn from this that the jobs that they added are stored.
-    ctx.emit('store/erased', recordsOf(batch))
+    notify(ctx, 'store/erased', recordsOf(batch))
   }
 
   /** Records which subjects the sessions have messages on, before their events are deleted. */

@@ -1,11 +1,10 @@
 import { EraseOwner, EraseSession } from '@drover/contracts/erasure'
 import { REPLY_JOBS } from '@drover/contracts/ingress'
-import type { Context } from '@drover/plugin'
+import { type Context, notify, runListeners } from '@drover/plugin'
 import { recordOf, type SessionRecord, sql } from '@drover/plugin/store'
 import type { RawBuilder } from 'kysely'
 import { type Batch, jobFor, STAGES } from './batch.ts'
 import { handleCleanUp } from './clean-up.ts'
-import { throwFirst } from './listeners.ts'
 import { endOfReplies } from './streams.ts'
 
 /** The most sessions that one transaction erases, and so that one batch of clean-up holds. */
@@ -46,7 +45,7 @@ export class Erasure {
   /** Erases up to `BATCH_SIZE` sessions of a tenant, and then their descendants. */
   async erase(tenant: string, uids: readonly string[], options: EraseOptions = {}): Promise<void> {
     const erased = await this.#remove(tenant, uids, options)
-    this.#ctx.emit('store/erased', erased)
+    notify(this.#ctx, 'store/erased', erased)
     this.#ctx.jobs.kick()
     // A retry finds the parents gone, but must still erase any children that the first try left.
     const parents = options.idleSince ? erased.map(({ info }) => info.uid) : uids
@@ -69,7 +68,7 @@ export class Erasure {
     const owned = sql`
       select uid from sessions where tenant = ${tenant} and owner = ${owner} order by uid`
     await this.#eraseAll(tenant, owned, { forgetOwner: true })
-    await this.#ctx.parallel('store/erase-owner', { tenant, owner }).catch(throwFirst)
+    await runListeners(this.#ctx, 'store/erase-owner', { tenant, owner })
   }
 
   async #eraseAll(

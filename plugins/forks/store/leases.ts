@@ -32,14 +32,17 @@ export class ForkLeases {
     if (rows.length > 0) return
     const { tenant, uid } = fork
     const payload = [fork, source].map((session) => ({ ...session, metadata: undefined }))
-    const due = Date.now() + FORK_LEASE_MS
-    await jobs.add([{ kind: ABANDONED_FORK, tenant, uid, key: uid, payload, due }])
+    // Renewing sets the time by PostgreSQL's clock, which is the one that makes a job due.
+    await database.db.transaction().execute(async (tx) => {
+      await jobs.add([{ kind: ABANDONED_FORK, tenant, uid, key: uid, payload }], tx)
+      await this.renew(fork, tx)
+    })
   }
 
-  async renew(fork: SessionRef): Promise<void> {
+  async renew(fork: SessionRef, db = this.#ctx.database.db): Promise<void> {
     await sql`
       update jobs set due = now() + make_interval(secs => ${FORK_LEASE_MS / 1000})
-      where ${leaseOf(fork)} and attempts = 0`.execute(this.#ctx.database.db)
+      where ${leaseOf(fork)} and attempts = 0`.execute(db)
   }
 
   /** Call this in the transaction that creates the fork. It throws if the lease has expired. */

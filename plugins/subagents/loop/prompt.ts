@@ -2,7 +2,7 @@ import type { ToolSchema } from '@drover/contracts/llm'
 import type { SessionInfo } from '@drover/contracts/sessions'
 import { SUBAGENT } from '@drover/contracts/subagents'
 import type { Context } from '@drover/plugin'
-import { mayDelegate, specialists } from './delegation.ts'
+import { mayDelegate, specialists } from '../delegation.ts'
 
 export const inject = ['roster', 'catalog']
 
@@ -48,12 +48,6 @@ export function apply(ctx: Context): void {
     }
     return tools
   }
-
-  // Parked calls do not normally count towards `maxParallel`. These do: their children run.
-  ctx.on('agent/call-limits', ({ calls, limits }) => {
-    for (const { name, status } of calls)
-      if (name === SUBAGENT && status === 'parked') limits.maxParallel--
-  })
 
   ctx.on('agent/request', (request, next) => {
     const { session, config } = request
