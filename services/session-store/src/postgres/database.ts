@@ -70,6 +70,8 @@ export async function apply(ctx: Context, config: z.infer<typeof Config>): Promi
   )
   ctx.effect(() => () => {
     health.stop()
+    // A background statement may still be running. With a problem set, its failure is not logged.
+    health.problem ??= 'the store has stopped'
     connections.stop()
   })
   ctx.on('service/ready', () => health.problem)
