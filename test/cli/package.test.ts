@@ -92,6 +92,16 @@ it('serves the console', async () => {
   expect(await (await fetch(/http:\S+/.exec(up.stdout)![0])).text()).toContain('<script')
 })
 
+it('starts the worker thread that checks JSON Schemas', async () => {
+  user.write(
+    'validate.ts',
+    `import { validateJson } from 'drover-harness/plugin'
+    console.log(await validateJson({ type: 'string' }, 1, 'default'))`,
+  )
+  const { stdout } = await run(process.execPath, ['validate.ts'], { cwd: user.dir })
+  expect(stdout).toContain('must be string')
+})
+
 /** Every public module, with each `*` in the package's exports expanded. */
 function publicModules(): string[] {
   return Object.entries(manifest.exports)
