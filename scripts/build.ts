@@ -1,9 +1,8 @@
 /**
  * Builds the published package into dist/, because Node does not strip types under node_modules.
  *
- * Each source file becomes one output file at the same path. So rows still load on demand, and a
- * module can still start itself as a worker thread. The workspace's packages are compiled in, and
- * third-party packages stay external.
+ * The workspace's packages are bundled, and third-party packages stay external. Each dynamic import
+ * starts a new chunk, so rows still load on demand.
  */
 import { cpSync, globSync, rmSync } from 'node:fs'
 import { type BuildOptions, build } from 'rolldown'
@@ -19,21 +18,32 @@ function sourcesOf(targets: Record<string, string>): string[] {
 }
 
 const publicModules = sourcesOf(manifest.exports)
+// json-schema.ts starts its own file as a worker thread, so it gets an entry's chunk to itself.
+const entries = [...publicModules, ...sourcesOf(manifest.imports), 'libs/kernel/src/json-schema.ts']
 const shared = {
   platform: 'node',
   tsconfig: 'tsconfig.build.json',
   external: Object.keys(manifest.dependencies).map((name) => new RegExp(`^${name}(/|$)`)),
   checks: { pluginTimings: false },
-  output: { dir: 'dist', preserveModules: true, preserveModulesRoot: '.' },
 } satisfies BuildOptions
 
 rmSync('dist', { recursive: true, force: true })
-await build({ ...shared, input: [...publicModules, ...sourcesOf(manifest.imports)] })
+await build({
+  ...shared,
+  input: Object.fromEntries(entries.map((file) => [file.slice(0, -'.ts'.length), file])),
+  // Errors and logs show the names of classes and functions.
+  output: { dir: 'dist', chunkFileNames: 'chunks/[name]-[hash].js', keepNames: true },
+})
 await build({
   ...shared,
   input: publicModules,
   // `sideEffects` keeps the files that only add a `ctx` name or a hook.
   plugins: [dts({ dtsOnly: true, sideEffects: true, tsconfig: shared.tsconfig })],
-  output: { ...shared.output, banner: '/// <reference types="node" />' },
+  output: {
+    dir: 'dist',
+    preserveModules: true,
+    preserveModulesRoot: '.',
+    banner: '/// <reference types="node" />',
+  },
 })
 cpSync('services/console/dist', 'dist/services/console', { recursive: true })

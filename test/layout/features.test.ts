@@ -1,13 +1,5 @@
 import { execFile } from 'node:child_process'
-import {
-  cpSync,
-  existsSync,
-  mkdtempSync,
-  readFileSync,
-  rmSync,
-  symlinkSync,
-  writeFileSync,
-} from 'node:fs'
+import { cpSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join, relative } from 'node:path'
 import { promisify } from 'node:util'
@@ -51,6 +43,5 @@ it.each([
     )
   expect(await errorsOf('node_modules/.bin/tsc')).toBe('')
   expect(await errorsOf(process.execPath, 'scripts/build.ts')).toBe('')
-  expect(existsSync(join(cwd, 'dist/plugins', feature))).toBe(false)
   expect(await errorsOf(process.execPath, 'dist/services/cli/src/main.js', 'config')).toBe('')
 })
