@@ -8,8 +8,8 @@ export const USER_HEADER = 'Drover-User'
 export const UserId = z.string().regex(USER_ID, USER_ID_RULE)
 
 /**
- * The end user who owns a session. Each kind of credential has its own prefix, so they cannot
- * collide.
+ * The end user who owns a session: `user:ID` with an API key, or `token:ISSUER#SUBJECT` with an
+ * OIDC token. The prefix keeps the two kinds of id from colliding.
  */
 export const Owner = z
   .string()

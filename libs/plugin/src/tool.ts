@@ -116,7 +116,7 @@ export interface ToolDefinition<Input = unknown, Output = unknown> {
    * once.
    */
   idempotent?: boolean
-  /** Set this to offer the tool only to agents that list it by name. */
+  /** If true, an agent gets the tool only if its `tools.add` or `tools.allow` matches it. */
   optIn?: boolean
   /** The pool whose workers run the tool. Defaults to the agent's pool. */
   pool?: string

@@ -86,7 +86,7 @@ export interface Workspaces {
  *   )
  */
 export interface WorkspaceAccess {
-  /** Runs a task that only reads files. */
+  /** Runs a task with no lock and no snapshot. It must not change files: use `change` for that. */
   read<T>(call: ToolInvocation, task: (workspace: WorkspaceRef) => Promise<T>): Promise<T>
   /**
    * Runs a task that may change files. It fails with READ_ONLY if the sandbox mode forbids that,

@@ -5,7 +5,7 @@ import type { SessionInfo } from '@drover/contracts/sessions'
 import type { Context } from '@drover/plugin'
 import { lastEvent } from '@drover/plugin/store'
 import { isDistinctApprover } from './distinct-approver.ts'
-import { expireCalls } from './expiry.ts'
+import { expireCalls } from './expiry-timer.ts'
 import { callCancelled, findCall } from './parked-call.ts'
 
 export const inject = ['rpc', 'persistence', 'journal', 'jobs']

@@ -1,6 +1,6 @@
 import { QUESTION } from '@drover/contracts/questions'
 import type { Context } from '@drover/plugin'
-import { expireCalls } from './expiry.ts'
+import { expireCalls } from './expiry-timer.ts'
 
 export const inject = ['journal', 'jobs']
 

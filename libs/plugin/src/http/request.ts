@@ -29,7 +29,7 @@ declare module 'fastify' {
   interface FastifyRequest {
     /** The tenant, principal and scopes that the request acts with. A public route has none. */
     identity: Identity
-    /** The identity in the form that `ctx.agents` and the store take. A public route has none. */
+    /** Who made the request, for `ctx.agents` and the store. Reading it on a public route throws. */
     readonly caller: Caller
     /**
      * The `Idempotency-Key` header, if there is one. An end user's key is rewritten so that it
@@ -46,8 +46,9 @@ declare module 'fastify' {
 
   interface FastifyReply {
     /**
-     * Pass this to a call that loads large content for the response, such as `sessions.follow`.
-     * It is undefined if the `response-buffers` row is disabled.
+     * This response's reservation of memory. Pass it to a call that loads large content, such as
+     * `sessions.follow`, so that the content counts against the limit for responses. It is
+     * undefined if the `response-buffers` row is disabled.
      */
     readonly lease?: ResponseLease
   }
