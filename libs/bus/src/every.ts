@@ -4,7 +4,7 @@ import type { Logger } from 'pino'
 
 export interface PeriodicTask {
   /** Runs the task now, or as soon as the current run ends. It does not hurry a failing task. */
-  kick(): void
+  runNow(): void
   /** Resolves once the run in progress has ended. */
   stop(): Promise<void>
 }
@@ -19,13 +19,13 @@ export function every(
   task: () => Promise<void>,
 ): PeriodicTask {
   let stopped = false
-  let kicked = false
+  let runAgain = false
   let wake = (): void => {}
   const done = (async () => {
     let failing = false
     await sleep(0)
     while (!stopped) {
-      kicked = false
+      runAgain = false
       try {
         await task()
         if (failing) log.info(`${name} works again`)
@@ -35,7 +35,7 @@ export function every(
           log.warn(`${name} failed, and will be tried again: ${messageOf(error)}`)
         failing = true
       }
-      if (stopped || (kicked && !failing)) continue
+      if (stopped || (runAgain && !failing)) continue
       await new Promise<void>((resolve) => {
         const timer = setTimeout(resolve, ms)
         wake = () => {
@@ -47,8 +47,8 @@ export function every(
     }
   })()
   return {
-    kick() {
-      kicked = true
+    runNow() {
+      runAgain = true
       wake()
     },
     stop() {

@@ -16,11 +16,11 @@ export function runPeriodically(
   ms: number,
   name: string,
   task: () => Promise<void>,
-): Pick<PeriodicTask, 'kick'> {
+): Pick<PeriodicTask, 'runNow'> {
   let running: PeriodicTask | undefined
   ctx.on('service/start', () => {
     running = every(ms, name, ctx.log, task)
   })
   ctx.effect(() => () => void running?.stop())
-  return { kick: () => running?.kick() }
+  return { runNow: () => running?.runNow() }
 }

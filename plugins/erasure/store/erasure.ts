@@ -46,7 +46,7 @@ export class Erasure {
   async erase(tenant: string, uids: readonly string[], options: EraseOptions = {}): Promise<void> {
     const erased = await this.#remove(tenant, uids, options)
     notify(this.#ctx, 'store/erased', erased)
-    this.#ctx.jobs.kick()
+    this.#ctx.jobs.runNow()
     // A retry finds the parents gone, but must still erase any children that the first try left.
     const parents = options.idleSince ? erased.map(({ info }) => info.uid) : uids
     await this.eraseChildren(tenant, parents, { forgetOwner: options.forgetOwner })

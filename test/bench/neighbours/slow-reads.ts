@@ -9,7 +9,9 @@ export default {
     const operator = new pg.Client(stack.servers.postgres.url)
     await operator.connect()
     await operator.query('begin; lock table blobs')
-    const reads = Array.from({ length: 40 }, () => noisy.send('GET', `/v1/sessions/${session}/blobs/${'0'.repeat(64)}`))
+    const reads = Array.from({ length: 40 }, () =>
+      noisy.send('GET', `/v1/sessions/${session}/blobs/${'0'.repeat(64)}`),
+    )
     await sleep(6000)
     await operator.end()
     await Promise.all(reads)

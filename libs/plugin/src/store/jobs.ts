@@ -94,5 +94,5 @@ export interface Jobs {
   /** How many jobs have been tried more than three times and have not succeeded yet. */
   countFailing(): Promise<number>
   /** Checks for due jobs now. Otherwise a replica checks every 250 ms. */
-  kick(): void
+  runNow(): void
 }

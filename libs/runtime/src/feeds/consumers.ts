@@ -53,7 +53,7 @@ export function apply(ctx: RuntimeContext): void {
     const polling = every(POLL_MS, `the consumer "${feed.name}"`, log, async () => {
       const more = await reader.sync(abortHandlers.signal, host.stopping)
       entry.synced = true
-      if (more) void reader.settled().then(polling.kick)
+      if (more) void reader.settled().then(polling.runNow)
       if (agent || find()) return
       running.delete(feed.name)
       reader.stop()

@@ -79,7 +79,7 @@ export class Health {
   /** Throws UNAVAILABLE if a check that starts after this call fails. */
   async confirm(): Promise<void> {
     const { promise } = this.#nextCheck
-    this.#checks.kick()
+    this.#checks.runNow()
     await promise
     this.assertWell()
   }

@@ -293,7 +293,7 @@ export function apply(ctx: Context): void {
   const publisher = new EventPublisher(connection, 'relay')
   const relay = new Relay(ctx.bus, ctx.persistence, publisher)
   const rounds = runPeriodically(ctx, ROUND_MS, 'relaying events', async () => {
-    if (await relay.round()) rounds.kick()
+    if (await relay.round()) rounds.runNow()
   })
   ctx.bus.replicas('session-store')
   ctx.effect(() => publisher.close)
@@ -303,6 +303,6 @@ export function apply(ctx: Context): void {
   )
   // After a failover, a seq that has been sent may stand for another event.
   ctx.on('database/interrupted', relay.reset)
-  ctx.on('store/committed', (commit) => void (relay.committed(commit) || rounds.kick()))
+  ctx.on('store/committed', (commit) => void (relay.committed(commit) || rounds.runNow()))
   ctx.on('service/drain', () => relay.finish())
 }

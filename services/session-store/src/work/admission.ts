@@ -233,10 +233,10 @@ export function apply(ctx: StoreContext, config: Config): void {
   // Another replica may have put a tenant in the backlog. This replica must learn of it soon, so
   // that its sessions make room.
   runPeriodically(ctx, 200, 'checking for a new backlog', async () => {
-    if (admission.isFull && admission.backlog.total < CHEAP_TO_COUNT) counting.kick()
+    if (admission.isFull && admission.backlog.total < CHEAP_TO_COUNT) counting.runNow()
   })
   ctx.on('store/committed', (commit) => {
     admission.count(commit)
-    if (admission.backlog.total > 0 && commit.after.ledger.wake !== 'pending') admitting.kick()
+    if (admission.backlog.total > 0 && commit.after.ledger.wake !== 'pending') admitting.runNow()
   })
 }

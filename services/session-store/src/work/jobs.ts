@@ -43,7 +43,7 @@ export function apply(ctx: StoreContext): void {
     try {
       await handler(job)
       done.push(id)
-      rounds.kick()
+      rounds.runNow()
     } catch (err) {
       if (hasCode(err, 'UNAVAILABLE')) return
       log.error({ err, kind, attempt, tenant }, 'a job failed, and will be tried again')
@@ -91,7 +91,7 @@ export function apply(ctx: StoreContext): void {
     cancel: (job, tx) => table.cancel(job, tx),
     finish: (job, next) => table.finish(job, next),
     countFailing: () => table.countFailing(),
-    kick: rounds.kick,
+    runNow: rounds.runNow,
   })
   // A lease does not record which store has it, so when any store dies all leases end. A job that a
   // live store is running may then run twice.
@@ -100,11 +100,11 @@ export function apply(ctx: StoreContext): void {
       if (address === lostStore || serviceAt(address) !== 'session-store') return
       lostStore = address
       mustEndLeases = true
-      rounds.kick()
+      rounds.runNow()
     }),
   )
   ctx.on('service/drain', deleteDone)
   ctx.on('store/committed', (commit) => {
-    if (commit.jobs.some(({ due }) => due === undefined)) rounds.kick()
+    if (commit.jobs.some(({ due }) => due === undefined)) rounds.runNow()
   })
 }

@@ -112,7 +112,7 @@ export function apply(ctx: StoreContext, config: z.infer<typeof Config>): void {
       // A worker may reconnect with a real result, so it gets the whole of `workerSilenceMs`.
       if (!['agent-loop', 'session-store'].includes(serviceAt(address))) return
       absent.add(address)
-      takeovers.kick()
+      takeovers.runNow()
     }),
   )
 
