@@ -13,12 +13,12 @@ const interfaces = {
   },
 
   async sdk({ url, key, agent }) {
-    const drover = new (await import('@drover/client/index')).Drover({ url, key })
+    const drover = new (await import('@drover/client')).Drover({ url, key })
     return (session, content) => drover.run({ session, content, agent })
   },
 
   async sse({ url, key, agent }) {
-    const drover = new (await import('@drover/client/index')).Drover({ url, key })
+    const drover = new (await import('@drover/client')).Drover({ url, key })
     return async (session, content) => {
       await drover.start({ session, content, agent })
       let text

@@ -1,7 +1,7 @@
 import { setFlagsFromString } from 'node:v8'
 import { runInNewContext } from 'node:vm'
 import { SERVICES } from '@drover/contracts/ids'
-import type { Context } from '@drover/plugin/index'
+import type { Context } from '@drover/plugin'
 
 export const service = SERVICES
 
