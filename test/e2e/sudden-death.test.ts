@@ -49,7 +49,10 @@ describe('a peer that dies with a message in its hands', () => {
   test('has the queued calls that it may have received sent again', async () => {
     const [loop, dying] = [await join('agent-loop'), await join('llm-gateway')]
     dying.join()
-    await until('both gateways to be known', () => loop.roster('llm-gateway').members.length === 2)
+    await until(
+      'both gateways to be known',
+      () => loop.replicas('llm-gateway').members.length === 2,
+    )
     const queue = { prefix: 'nowhere', consumer: 'nobody', ackWaitMs: 60_000 }
     let copies = 0
     loop.connection.subscribe('nowhere.>', () => copies++)
