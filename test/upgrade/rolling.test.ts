@@ -70,7 +70,11 @@ await describeReleases('a rolling upgrade from', (old) => {
     await until('the effect', () => stack.effects().includes('held'))
     await until('the command', async () => (await api.fetch('GET', '/v1/sessions/large/files/begun')).ok)
 
+    const connections = "select pid from pg_stat_activity where application_name = 'drover'"
+    const oldPids = (await stack.query(connections)).map(({ pid }) => pid)
     after.store = await deployment.start(CURRENT, ['session-store'])
+    // Their prepared statements would now fail with an error that an old store passes on as a 500.
+    expect(await stack.query(`${connections} and pid = any($1)`, [oldPids])).toEqual([])
     await after.others.ready()
     load.apis = [before.api.api(alice), after.others.api(alice)]
 

@@ -12,6 +12,8 @@ export class Connections {
   readonly #timer = setInterval(() => {
     for (const connection of this.#open) connection.tick(TICK_MS)
   }, TICK_MS)
+  /** Those that the loss of another connection does not end. */
+  readonly #independent = new WeakSet<Connection>()
   #stopped = false
 
   constructor(url: string, onLoss: (cause: Outage) => void) {
@@ -25,7 +27,7 @@ export class Connections {
       this.#open.delete(connection)
       if (!loss) return
       // The others may be silent too, which takes seconds to show, or lead to an old primary, which a read never shows.
-      for (const other of this.#open) other.retire(loss)
+      for (const other of this.#open) if (!this.#independent.has(other)) other.retire(loss)
       this.#onLoss(loss)
     })
     this.#open.add(connection)
@@ -38,6 +40,13 @@ export class Connections {
       connection.close()
       throw error
     }
+  }
+
+  /** For a migration, which disconnects every other connection, this store's own included. */
+  async openIndependent(): Promise<Connection> {
+    const connection = await this.open()
+    this.#independent.add(connection)
+    return connection
   }
 
   observe(activities: readonly Activity[]): void {

@@ -36,20 +36,35 @@ async function refuseNewerDatabase(db: Kysely<Tables>): Promise<void> {
     )
 }
 
-/** The locks last until the last migration commits, so a store that is still running cannot write a row between two. */
-function withTablesLocked({ up }: Migration): Migration {
-  return {
-    async up(db: Kysely<Tables>) {
-      const tables = (await existing(db, TABLES)).map((name) => sql.table(name))
-      await sql`select set_config('lock_timeout', ${LOCK_TIMEOUT}, true)`.execute(db)
-      if (tables.length > 0) await sql`lock table ${sql.join(tables)} in access exclusive mode`.execute(db)
-      await up(db)
-    },
-  }
+/**
+ * A statement that was prepared before a table changed may fail afterwards, with an error that does not look temporary.
+ * A lost connection does, and none can prepare a statement again until the tables are unlocked.
+ */
+async function disconnectOtherStores(db: Kysely<Tables>): Promise<void> {
+  await sql`
+    select pg_terminate_backend(pid) from pg_stat_activity
+    where application_name = 'drover' and datname = current_database() and usename = session_user
+      and pid <> pg_backend_pid() and wait_event is distinct from 'advisory'`.execute(db)
 }
 
-const provider = {
-  getMigrations: async () => Object.fromEntries(Object.entries(migrations).map(([name, each]) => [name, withTablesLocked(each)])),
+/** The locks last until the last migration commits, so a store that is still running cannot write a row between two. */
+function withTablesLocked(): Record<string, Migration> {
+  let isLocked = false
+  async function lock(db: Kysely<Tables>): Promise<void> {
+    isLocked = true
+    const tables = (await existing(db, TABLES)).map((name) => sql.table(name))
+    if (tables.length === 0) return
+    await sql`select set_config('lock_timeout', ${LOCK_TIMEOUT}, true)`.execute(db)
+    await sql`lock table ${sql.join(tables)} in access exclusive mode`.execute(db)
+    await disconnectOtherStores(db)
+  }
+  const locking = ({ up }: Migration): Migration => ({
+    async up(db: Kysely<Tables>) {
+      if (!isLocked) await lock(db)
+      await up(db)
+    },
+  })
+  return Object.fromEntries(Object.entries(migrations).map(([name, migration]) => [name, locking(migration)]))
 }
 
 /** Applies all pending migrations in one transaction, which takes as long as the data requires. */
@@ -59,6 +74,7 @@ export async function migrate(db: Kysely<Tables>): Promise<void> {
     await sql`select pg_advisory_lock(hashtext('drover migrations'))`.execute(connection)
     try {
       await refuseNewerDatabase(connection)
+      const provider = { getMigrations: async () => withTablesLocked() }
       const { error } = await new Migrator({ db: connection, provider }).migrateToLatest()
       // The advisory lock is still held, so no other replica tries meanwhile.
       if (isBlocked(error)) await sleep(PAUSE_MS)

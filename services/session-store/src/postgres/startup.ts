@@ -13,7 +13,7 @@ const REPORT_MS = 10_000
 
 /** A migration takes as long as its tables are large, so it has no deadline. A silent connection still ends it. */
 async function migrateOnce(connections: Connections, log: Logger): Promise<void> {
-  const connection = await connections.open()
+  const connection = await connections.openIndependent()
   const borrowed: Borrowed = { query: (statement) => connection.query(statement), release() {} }
   const settings = { statement_timeout: 0, idle_in_transaction_session_timeout: 5000 }
   const db = new Kysely<Tables>({ dialect: dialectOf(async () => borrowed, settings) })
