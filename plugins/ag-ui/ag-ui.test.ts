@@ -2,18 +2,19 @@ import { HttpAgent } from '@ag-ui/client'
 import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest'
 import { cutOnce } from '../../test/fixture/interruptions.ts'
 import { obey, play } from '../../test/fixture/model.ts'
-import { API_KEY, type Stack, startStack, TEST_TOOLS } from '../../test/fixture/stack.ts'
+import {
+  API_KEY,
+  CAREFUL_AGENT,
+  type Stack,
+  startStack,
+  TEST_TOOLS,
+} from '../../test/fixture/stack.ts'
 
 let stack: Stack
 let url: string
 
 beforeAll(async () => {
-  const careful = {
-    id: 'careful',
-    name: 'drover-harness/agent',
-    config: { tools: { ask: ['effect'] } },
-  }
-  stack = await startStack({ patch: [TEST_TOOLS, { insert: [careful] }] })
+  stack = await startStack({ patch: [TEST_TOOLS, CAREFUL_AGENT] })
   url = stack.api.url
 })
 afterEach(() => {

@@ -1,23 +1,17 @@
-import { join } from 'node:path'
 import { BusEvent, BusReply } from '@drover/contracts/ingress'
 import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest'
 import type { Api } from '../../test/fixture/api.ts'
 import { obey, play } from '../../test/fixture/model.ts'
 import { NatsClient } from '../../test/fixture/nats.ts'
-import { Process, until } from '../../test/fixture/processes.ts'
-import { type Stack, startStack, TEST_TOOLS } from '../../test/fixture/stack.ts'
+import { until } from '../../test/fixture/processes.ts'
+import { CAREFUL_AGENT, type Stack, startStack, TEST_TOOLS } from '../../test/fixture/stack.ts'
 
 let stack: Stack
 let api: Api
 let bus: NatsClient
 
 beforeAll(async () => {
-  const careful = {
-    id: 'careful',
-    name: 'drover-harness/agent',
-    config: { tools: { ask: ['effect'] } },
-  }
-  stack = await startStack({ patch: [TEST_TOOLS, { insert: [careful] }] })
+  stack = await startStack({ patch: [TEST_TOOLS, CAREFUL_AGENT] })
   api = stack.api
   bus = await NatsClient.connect(stack.servers.nats.url)
 })
@@ -29,10 +23,6 @@ afterAll(async () => {
   await stack?.stop()
 })
 
-const node = (...args: string[]) =>
-  new Process(process.execPath, args, { cwd: stack.dir, env: stack.env })
-const example = (file: string, ...args: string[]) =>
-  node(join(import.meta.dirname, '../../examples', file), ...args)
 const stream = (subject: string) => bus.read('DROVER_EVENTS', `drover.events.${subject}`)
 
 describe('a request on the bus', () => {
@@ -161,7 +151,7 @@ describe('a request on the bus', () => {
 })
 
 test('the example publisher prints the answer', async () => {
-  const publisher = example('publisher/publish.ts', 'Hello there')
+  const publisher = stack.example('publisher/publish.ts', 'Hello there')
   expect(await publisher.exited, publisher.output).toBe(0)
   await expect.poll(() => publisher.output).toContain('You said: Hello there')
 })

@@ -7,14 +7,9 @@ import { Api } from '../fixture/api.ts'
 import { play } from '../fixture/model.ts'
 import { until } from '../fixture/processes.ts'
 import { startServers } from '../fixture/servers.ts'
-import { startStack, TEST_TOOLS } from '../fixture/stack.ts'
+import { CAREFUL_AGENT, startStack, TEST_TOOLS } from '../fixture/stack.ts'
 
-const careful = {
-  id: 'careful',
-  name: 'drover-harness/agent',
-  config: { tools: { ask: ['effect'] } },
-}
-const stack = await startStack({ patch: [TEST_TOOLS, { insert: [careful] }] })
+const stack = await startStack({ patch: [TEST_TOOLS, CAREFUL_AGENT] })
 const fresh = await startServers()
 try {
   const { key } = await stack.api.ok('POST', '/v1/keys', {

@@ -6,7 +6,7 @@ import { check } from '../chaos/invariants.ts'
 import type { Api } from '../fixture/api.ts'
 import { obey, play } from '../fixture/model.ts'
 import { NatsClient } from '../fixture/nats.ts'
-import { Process, until } from '../fixture/processes.ts'
+import { type Process, until } from '../fixture/processes.ts'
 import { MAIN, type Stack, startStack, TEST_TOOLS } from '../fixture/stack.ts'
 
 let stack: Stack
@@ -26,10 +26,6 @@ afterAll(async () => {
   await stack?.stop()
 })
 
-const node = (...args: string[]) =>
-  new Process(process.execPath, args, { cwd: stack.dir, env: stack.env })
-const example = (file: string, ...args: string[]) =>
-  node(join(import.meta.dirname, '../../examples', file), ...args)
 const stream = (subject: string) => bus.read('DROVER_EVENTS', `drover.events.${subject}`)
 
 async function expectStreamToMatch(...sessions: string[]) {
@@ -67,7 +63,7 @@ describe('the event stream', () => {
     const { session } = await api.run('Replay me')
     await expectStreamToMatch(session)
     await (await bus.manager()).streams.purge('DROVER_EVENTS')
-    const replay = node(MAIN, 'replay', '--session', session)
+    const replay = stack.node(MAIN, 'replay', '--session', session)
     expect(await replay.exited, replay.output).toBe(0)
     expect(await stream(`default.${session}.>`)).toEqual(await api.events(session))
     expect(await stream('acme.>')).toEqual([])
@@ -80,7 +76,7 @@ describe('the event stream', () => {
       bus
         .request({ id, content: id }, 'report')
         .then(() => bus.reply(id, 'finished', { tenant: 'report' }))
-    let report = example('usage-report/report.ts', 'usage.json')
+    let report = stack.example('usage-report/report.ts', 'usage.json')
     const { session } = await api.run('Before')
     await publish('one')
     await report.until('one turn', () => turnsIn(report) === 1)
@@ -94,7 +90,7 @@ describe('the event stream', () => {
     await expectStreamToMatch(session, running.session)
 
     await publish('two')
-    report = example('usage-report/report.ts', 'usage.json')
+    report = stack.example('usage-report/report.ts', 'usage.json')
     await report.until('two turns', () => turnsIn(report) > 1)
     expect(report.output).toContain('"report":{"turns":2,"inputTokens":20,"outputTokens":10}')
     await report.kill()
