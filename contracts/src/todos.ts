@@ -1,5 +1,8 @@
 import { z } from 'zod'
 
+/** The name of the tool that replaces the list. */
+export const TODO_WRITE = 'todo_write'
+
 /** One task on an agent's to-do list. */
 export const Todo = z.object({
   content: z.string().trim().min(1).max(2000),

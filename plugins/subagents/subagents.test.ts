@@ -92,6 +92,18 @@ describe('a subagent', () => {
     ).toBe(outcome.session)
   })
 
+  test('that reports, ticks its todo and signs off gives its parent the report', async () => {
+    const calls = [{ name: 'todo_write', arguments: { todos: [] } }]
+    stack.model.script = (request) => {
+      if (request.prompt !== 'Audit it') return obey(request)
+      return request.body.messages.at(-1)?.role === 'tool'
+        ? { text: 'See my report above.' }
+        : { text: 'Line 7 leaks.', calls }
+    }
+    const { text } = await stack.api.run(play(delegate('Audit it', { fork: true })))
+    expect(text).toBe('Line 7 leaks.\n\nSee my report above.')
+  })
+
   test("that is forked sees all that its parent saw, the parent's open turn included", async () => {
     const { session } = await stack.api.run('Remember 42')
     const script = play(['echo', { text: 'found' }], delegate('Carry on', { fork: true }))

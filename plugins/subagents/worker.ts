@@ -9,14 +9,14 @@ export const inject = ['tools', 'roster']
 
 /**
  * Registers the `subagent` tool. The tool only parks its call: the store starts the child session,
- * and answers the call with the child's last message.
+ * and answers the call with the child's report.
  */
 export function apply({ tools, roster }: Context): void {
   tools.register(
     defineTool({
       name: SUBAGENT,
       description:
-        'Hand a self-contained task to a subagent, and get its final message. It works in your workspace, with no more ' +
+        'Hand a self-contained task to a subagent, and get its report. It works in your workspace, with no more ' +
         'tools than you have. Several calls in one reply run in parallel.',
       input: z.object({
         description: z.string().max(500).describe('The task in a few words, for the user'),

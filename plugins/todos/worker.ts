@@ -1,4 +1,4 @@
-import { Todos } from '@drover/contracts/todos'
+import { TODO_WRITE, Todos } from '@drover/contracts/todos'
 import { type Context, defineTool } from '@drover/plugin'
 import { z } from 'zod'
 
@@ -7,7 +7,7 @@ export const inject = ['tools']
 export function apply(ctx: Context): void {
   ctx.tools.register(
     defineTool({
-      name: 'todo_write',
+      name: TODO_WRITE,
       description:
         'Keep a task list that the user can follow, for work of several steps. Each call replaces the whole list. ' +
         'Mark a task in_progress when you start it, and completed as soon as it is done.',

@@ -6,13 +6,14 @@ import { SUBAGENT } from '@drover/contracts/subagents'
 import type { Context } from '@drover/plugin'
 import type { CallAnswer, Job, LoadedSession, OpenCall, SessionJob } from '@drover/plugin/store'
 import { childId } from '@drover/session/ids'
+import { readReport } from './report.ts'
 import { startChild } from './start-child.ts'
 
 export const inject = ['persistence', 'journal', 'jobs', 'intake', 'runs']
 
 /** Job that starts or cancels the child of a `subagent` call. Its payload is the `callId`. */
 const SYNC_CHILD = 'subagent'
-/** Job that answers the parent's call with the outcome of the child's run. */
+/** Job that answers the parent's call. Its payload is the seq of the child's `run/finished`. */
 const REPORT = 'subagent-report'
 
 function jobFor(event: SessionEvent, session: SessionInfo): Job | undefined {
@@ -21,7 +22,7 @@ function jobFor(event: SessionEvent, session: SessionInfo): Job | undefined {
   if (event.type === 'tool/result' && event.data.code === 'CANCELLED')
     return { kind: SYNC_CHILD, payload: event.data.callId }
   if (event.type === 'run/finished' && session.parent && event.data.id === session.id)
-    return { kind: REPORT }
+    return { kind: REPORT, payload: event.seq }
   return undefined
 }
 
@@ -73,12 +74,16 @@ export function apply(ctx: Context): void {
     })
   }
 
-  async function report({ uid }: SessionJob): Promise<void> {
+  async function report({ uid, payload: seq }: SessionJob<number | null>): Promise<void> {
     const child = (await persistence.load(uid))?.info
     if (!child?.parent) return
     const outcome = await runs.status(child, child.id)
-    if (outcome.status === 'finished')
-      await journal.answer(child.parent.uid, answerOf(child.parent.callId, outcome))
+    if (outcome.status !== 'finished') return
+    const text =
+      outcome.reason === 'completed'
+        ? await readReport(persistence, child, seq ?? undefined)
+        : outcome.text
+    await journal.answer(child.parent.uid, answerOf(child.parent.callId, { ...outcome, text }))
   }
 
   ctx.on('store/before-commit', (events, session) => {
