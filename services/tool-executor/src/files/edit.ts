@@ -14,7 +14,7 @@ import { readWhole } from '@drover/workspace/read-whole'
 import { z } from 'zod'
 import { FilePath, MAX_EDIT_BYTES } from './read.ts'
 import { factsOf, type Seen, SeenFiles } from './seen.ts'
-import { applyEdit } from './text.ts'
+import { applyEdit, applyWrite } from './text.ts'
 
 /** A longer diff is left out of the result's presentation. The turn's diff still has it. */
 const MAX_PATCH_LENGTH = 48_000
@@ -110,7 +110,7 @@ export function apply({ tools, workspaces, workspaceAccess: access, fs, store }:
     defineTool({
       name: 'write',
       description:
-        'Create a file, with any missing folders, or replace one that you have read. To change part of a file, use edit.',
+        'Create a file, with any missing folders, or replace one that you have read. A replaced file keeps its encoding and line endings. To change part of a file, use edit.',
       input: z.object({ file_path: FilePath, content: z.string() }),
       execute: ({ file_path: given, content }, call) =>
         access.change(call, async (workspace) => {
@@ -118,8 +118,11 @@ export function apply({ tools, workspaces, workspaceAccess: access, fs, store }:
             if (!hasCode(error, 'FILE_NOT_FOUND')) throw error
             return undefined
           })
-          const bytes = Buffer.from(content)
-          const text = `${before ? 'Replaced' : 'Created'} ${given} (${bytes.length} bytes).`
+          const { bytes, isConverted } = applyWrite(before?.bytes ?? Buffer.alloc(0), content)
+          const note = isConverted
+            ? ' It is now UTF-8: its old encoding lacks some characters.'
+            : ''
+          const text = `${before ? 'Replaced' : 'Created'} ${given} (${bytes.length} bytes).${note}`
           return replace(call, workspace, { given, before, bytes }, text)
         }),
       ...results,

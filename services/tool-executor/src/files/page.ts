@@ -1,17 +1,9 @@
 import { ToolError } from '@drover/plugin'
-import { encodingOf } from './text.ts'
+import { FileDecoder, isBinary } from '@drover/workspace/text'
 
 export const MAX_LINE_LENGTH = 2000
 /** Below the size at which a result is spilled, since the model can already read the next page. */
 const MAX_PAGE_BYTES = 48_000
-
-/** A single stray NUL does not make a file binary. */
-function isBinary(start: string): boolean {
-  return (
-    start.includes('\0') &&
-    (start.match(/[^\P{Cc}\t\n\r]|\uFFFD/gu)?.length ?? 0) > start.length / 20
-  )
-}
 
 /**
  * Collects one page of numbered lines from a text file that arrives in chunks, and keeps nothing
@@ -26,7 +18,8 @@ export class Page {
   #bytes = 0
   #count = 0
   #line = ''
-  #decoder: InstanceType<typeof TextDecoder> | undefined
+  readonly #decoder = new FileDecoder()
+  #isFirst = true
   #separator = '\n'
 
   constructor(first: number, limit: number) {
@@ -35,10 +28,10 @@ export class Page {
   }
 
   add(chunk: Uint8Array): void {
-    const isFirst = !this.#decoder
-    this.#decoder ??= new TextDecoder(encodingOf(chunk))
-    const text = this.#decoder.decode(chunk, { stream: true })
-    if (isFirst && isBinary(text.slice(0, 8192)))
+    const isFirst = this.#isFirst
+    this.#isFirst = false
+    const text = this.#decoder.decode(chunk)
+    if (isFirst && isBinary(text))
       throw new ToolError(
         'BINARY_FILE',
         'This is a binary file, and no image that can be shown. Inspect it with bash.',
@@ -56,7 +49,7 @@ export class Page {
 
   /** The page as the model sees it. Set `whole` if every chunk of the file was added. */
   render(whole: boolean): string {
-    if (whole) this.#line += this.#decoder?.decode() ?? ''
+    if (whole) this.#line += this.#decoder.end()
     if (whole && this.#line) this.#endLine()
     if (this.#count === 0) return '(The file is empty.)'
     if (this.#shown.length === 0)

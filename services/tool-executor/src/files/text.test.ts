@@ -2,7 +2,7 @@ import * as fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { Output } from './output.ts'
 import { Page } from './page.ts'
-import { applyEdit } from './text.ts'
+import { applyEdit, applyWrite } from './text.ts'
 
 const latin1 = (text: string) => Buffer.from(text, 'latin1')
 const edited = (bytes: Buffer, old_string: string, new_string: string, replace_all = false) =>
@@ -18,6 +18,8 @@ describe('an edit', () => {
       '\xef\xbb\xbfx\r\ny\r\nz\r\nc\n',
     ],
     ['keeps bytes that are not UTF-8', 'n=1\n# \xf1', 'n=1', 'n=2', 'n=2\n# \xf1'],
+    ['keeps Windows-1252', 'caf\xe9 \x80', 'café', '“thé”', '\x93th\xe9\x94 \x80'],
+    ['keeps UTF-8 with a stray byte', '\xc3\xa9 \x92', 'é', 'è', '\xc3\xa8 \x92'],
     ['adds lines after an unended last one', 'a\r\nb', 'b', 'b\nc', 'a\r\nb\r\nc'],
     ['removes a whole line ending', 'a\r\nb\r\n', 'a\n', '', 'b\r\n'],
     ['takes "$&" as text', 'a', 'a', '$&$1', '$&$1'],
@@ -29,7 +31,7 @@ describe('an edit', () => {
   test.each([
     ['NO_MATCH', 'a', 'b', 'c'],
     ['AMBIGUOUS_MATCH', 'aaa', 'aa', 'c'],
-    ['NOT_UTF8', 'a\xf1', 'a', 'é'],
+    ['NOT_UTF8', 'a\xf1', 'a', '→'],
     ['TOO_LARGE', 'a', 'a', 'b'.repeat(1001)],
   ])('is refused as %s', (code, before, old, replacement) => {
     expect(() => edited(latin1(before), old, replacement)).toThrow(
@@ -64,6 +66,22 @@ describe('an edit', () => {
       { seed: 1, numRuns: 500 },
     )
   })
+})
+
+test.each([
+  ['a BOM and CRLF', '\xef\xbb\xbfa\r\nb', 'é\nc\n', '\xef\xbb\xbf\xc3\xa9\r\nc\r\n'],
+  ['one BOM', '\xef\xbb\xbfa\r\n', '\uFEFFb\r\n', '\xef\xbb\xbfb\r\n'],
+  ['CR', 'a\rb\r', 'c\nd', 'c\rd'],
+  ['each of mixed endings', 'a\r\n\nb\n\r\nc', 'x\na\n\nb\ny\n\nc', 'x\r\na\r\n\nb\ny\n\r\nc'],
+  ['LF beside a stray CR', '1%\r2%\n', 'a\nb\n', 'a\nb\n'],
+  ['CRLF that the model asks for', 'a\n', 'a\r\nb\n', 'a\r\nb\n'],
+  ['UTF-16', '\xff\xfea\0\r\0\n\0', 'é\n', '\xff\xfe\xe9\0\r\0\n\0'],
+  ['UTF-16 with no BOM', '\0a\0b\0c\0d', 'é', '\0\xe9'],
+  ['Windows-1252', 'caf\xe9\r\n', 'thé €\n', 'th\xe9 \x80\r\n'],
+  ['CRLF when the encoding must change', '\xe9\r\n', 'é→\n', '\xc3\xa9\xe2\x86\x92\r\n'],
+  ['nothing of a binary file', '\x89PNG\r\n\0\0', 'é\n', '\xc3\xa9\n'],
+])('a write keeps %s', (_, before, content, after) => {
+  expect(applyWrite(latin1(before), content).bytes).toEqual(latin1(after))
 })
 
 describe('a page', () => {

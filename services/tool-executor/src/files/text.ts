@@ -1,29 +1,43 @@
-/** Text encodings, and edits that leave every other byte of a file unchanged. */
-import { isAscii, isUtf8 } from 'node:buffer'
+/** Changes to a text file that keep its encoding, byte order mark and line endings. */
+
 import { ToolError } from '@drover/plugin'
+import {
+  decodeText,
+  encodingOf,
+  isBinary,
+  isWindows1252,
+  withLineFeeds,
+} from '@drover/workspace/text'
 
-type Encoding = 'utf-8' | 'utf-16le' | 'utf-16be'
+/** The characters of Windows-1252, in the order of their bytes. */
+const WINDOWS_1252 = new TextDecoder('windows-1252').decode(
+  Uint8Array.from({ length: 256 }, (_, byte) => byte),
+)
 
-/** The encoding that the byte order mark names, or UTF-8 if there is none. */
-export function encodingOf([first, second]: Uint8Array): Encoding {
-  return first === 0xff && second === 0xfe
-    ? 'utf-16le'
-    : first === 0xfe && second === 0xff
-      ? 'utf-16be'
-      : 'utf-8'
+/** How many lines of a file with mixed line endings are remembered. */
+const MAX_MIXED_LINES = 200_000
+
+/** Converts bytes to a string of code units and back without loss, even if they are not text. */
+interface Codec {
+  units: string
+  /** Undefined if the file's encoding lacks one of the characters. */
+  unitsOf(text: string): string | undefined
+  bytesOf(units: string): Buffer
 }
 
-/** Converts bytes to a string and back without loss, even if they are not valid text. */
-function codecOf(bytes: Buffer): {
-  units: string
-  unitsOf(text: string): string
-  bytesOf(units: string): Buffer
-} {
+function inWindows1252(text: string): string | undefined {
+  if (new RegExp(`[^\\0-\\x7f${WINDOWS_1252.slice(0x80)}]`).test(text)) return undefined
+  return text.replace(/[\u0100-\uffff]/g, (one) => String.fromCharCode(WINDOWS_1252.indexOf(one)))
+}
+
+function codecOf(bytes: Buffer): Codec {
   const encoding = encodingOf(bytes)
   if (encoding === 'utf-8' || bytes.length % 2 === 1) {
     return {
       units: bytes.toString('latin1'),
-      unitsOf: (text) => Buffer.from(text).toString('latin1'),
+      unitsOf: isWindows1252(bytes)
+        ? inWindows1252
+        : (text) => Buffer.from(text).toString('latin1'),
       bytesOf: (units) => Buffer.from(units, 'latin1'),
     }
   }
@@ -36,7 +50,48 @@ function codecOf(bytes: Buffer): {
   }
 }
 
-const withLineFeeds = (text: string): string => text.replace(/\r\n?/g, '\n')
+/**
+ * Gives `next` the line endings of `previous`. If those are mixed, a line that was there before
+ * keeps its own, and a new line gets that of the line before it.
+ */
+function withEndingsOf(previous: string, next: string): string {
+  if (!previous.includes('\r') || next.includes('\r\n')) return next
+  if (!previous.includes('\n')) return next.replaceAll('\n', '\r')
+  if (!/(?<!\r)\n/.test(previous)) return next.replaceAll('\n', '\r\n')
+  const lines = previous.split(/(\r?\n)/, 2 * MAX_MIXED_LINES)
+  const endings = new Map<string, string[]>()
+  for (let at = (lines.length & ~1) - 2; at >= 0; at -= 2) {
+    const [line = '', ending = '\n'] = [lines[at], lines[at + 1]]
+    const known = endings.get(line) ?? []
+    known.push(ending)
+    endings.set(line, known)
+  }
+  let ending = lines[1] ?? '\n'
+  return next.replace(/(?<![^\n])([^\n]*)\n/g, (_, line: string) => {
+    ending = endings.get(line)?.pop() ?? ending
+    return line + ending
+  })
+}
+
+/**
+ * The bytes that replace a file with `content`. `read` does not show how a file is saved, so the
+ * model cannot repeat it. `isConverted` is set if the file had to become UTF-8.
+ */
+export function applyWrite(
+  before: Buffer,
+  content: string,
+): { bytes: Buffer; isConverted: boolean } {
+  if (isBinary(decodeText(before.subarray(0, 8192))))
+    return { bytes: Buffer.from(content), isConverted: false }
+  const { units, unitsOf, bytesOf } = codecOf(before)
+  const mark = unitsOf('\uFEFF')
+  const hasMark = mark !== undefined && units.startsWith(mark)
+  const text = hasMark ? content.replace(/^\uFEFF?/, '\uFEFF') : content
+  const encoded = unitsOf(text)
+  return encoded === undefined
+    ? { bytes: Buffer.from(withEndingsOf(units, text)), isConverted: true }
+    : { bytes: bytesOf(withEndingsOf(units, encoded)), isConverted: false }
+}
 
 /**
  * Maps positions in the LF-normalised text to positions in the original. Call it with ascending
@@ -77,14 +132,13 @@ export function applyEdit(
     unitsOf(withLineFeeds(edit.old_string)),
     unitsOf(withLineFeeds(edit.new_string)),
   ]
-  if (wanted === replacement)
-    throw new ToolError('INVALID_ARGUMENTS', 'old_string and new_string are the same.')
-  const isLegacy = encodingOf(bytes) === 'utf-8' && !isUtf8(bytes)
-  if (isLegacy && !isAscii(Buffer.from(edit.old_string + edit.new_string)))
+  if (wanted === undefined || replacement === undefined)
     throw new ToolError(
       'NOT_UTF8',
-      'The file is not UTF-8, so old_string and new_string must be plain ASCII. Otherwise use bash.',
+      'The file is not UTF-8, and old_string or new_string has a character that Windows-1252 lacks. Use bash, or convert the file with iconv first.',
     )
+  if (wanted === replacement)
+    throw new ToolError('INVALID_ARGUMENTS', 'old_string and new_string are the same.')
 
   const plain = withLineFeeds(units)
   const starts: number[] = []
