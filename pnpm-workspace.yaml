@@ -11,8 +11,11 @@ packages:
 catalog:
   "@ag-ui/client": ^1.0.5
   "@ag-ui/core": ^1.0.5
+  "@anthropic-ai/bedrock-sdk": ^1.4.2
   "@anthropic-ai/sdk": ^1.25.0
+  "@anthropic-ai/vertex-sdk": ^1.2.3
   "@asyncapi/parser": ^3.6.6
+  "@azure/identity": ^4.14.1
   "@deepseek-ai/cordis": 4.0.4
   "@fastify/cors": ^11.4.3
   "@fastify/swagger": ^9.9.5
@@ -26,7 +29,9 @@ catalog:
   "@opentelemetry/exporter-trace-otlp-http": ^0.302.0
   "@opentelemetry/exporter-trace-otlp-proto": ^0.302.0
   "@opentelemetry/resources": ^3.2.0
+  "@pydantic/genai-prices": 0.1.13
   "@readme/openapi-parser": ^10.0.0
+  "@smithy/core": ^3.44.0
   "@types/pg": ^8.23.1
   "@types/react": ^19.3.4
   "@types/react-dom": ^19.3.0
@@ -40,6 +45,7 @@ catalog:
   fast-check: ^5.0.1
   fastify: ^5.12.10
   fastify-type-provider-zod: ^7.0.0
+  google-auth-library: ^10.9.1
   ioredis: ^6.2.0
   ipaddr.js: ^2.5.0
   jose: ^6.3.1
