@@ -45,7 +45,8 @@ package_of() {
     ps:conda) echo procps-ng ;;
     ps:*) echo procps ;;
     helm:conda) echo kubernetes-helm ;;
-    node:apt | helm:apt | nats-server:conda | chromium:conda) return 1 ;;
+    weed:conda | weed:brew) echo seaweedfs ;;
+    node:apt | helm:apt | weed:apt | nats-server:conda | chromium:conda) return 1 ;;
     *) echo "$1" ;;
   esac
 }
@@ -73,7 +74,7 @@ apt_unpack() {
 with_apt() {
   has apt-get && package=$(package_of "$1" apt) || return
   case $1:$(id -u) in
-    bwrap:0 | rg:0 | git:0 | chromium:0 | ps:0 | openssl:0 | curl:0) as_root= ;;
+    bwrap:0 | rg:0 | git:0 | chromium:0 | ps:0 | openssl:0 | curl:0 | zstd:0) as_root= ;;
     git:* | chromium:* | openssl:*)
       has sudo && [ -t 2 ] && printf 'drover: run "sudo apt-get install %s"? [y/N] ' "$package" >&2 || return
       read -r answer </dev/tty && case $answer in [yY]*) as_root=sudo ;; *) false ;; esac || return ;;
