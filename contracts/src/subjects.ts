@@ -3,6 +3,12 @@ import type { ServiceName } from './ids.ts'
 import type { SessionName, SessionRef } from './sessions.ts'
 
 /** The names of the JetStream streams. */
+/**
+ * How long a request for work waits on a queue, in milliseconds. Queues refuse longer ones. That
+ * keeps processes of format 1, which ask for 1000, from taking work that they cannot read.
+ */
+export const PULL_MS = 900
+
 export const STREAMS = {
   events: 'DROVER_EVENTS',
   requests: 'DROVER_REQUESTS',

@@ -1,3 +1,4 @@
+import { jetstreamManager } from '@nats-io/jetstream'
 import { afterAll, beforeAll, expect, test } from 'vitest'
 import { check } from '../chaos/invariants.ts'
 import { play } from '../fixture/model.ts'
@@ -10,8 +11,6 @@ import { CURRENT, describeReleases } from './releases.ts'
 const patch = [
   { insert: [{ id: 'builder', name: 'drover-harness/agent', config: { pool: 'builds' } }] },
 ]
-/** More than a call's delivery limit. */
-const DROPS = 11
 
 /** One story, in order: each test is a stage of the upgrade, and callers keep starting runs throughout. */
 await describeReleases('a rolling upgrade from', (old) => {
@@ -130,10 +129,10 @@ await describeReleases('a rolling upgrade from', (old) => {
   })
 
   test('keeps a call for as long as its pool has only old workers', async () => {
-    await until(
-      `the old worker to drop it ${DROPS} times`,
-      () => before.worker.output.split('.tools-builds.').length > DROPS,
-    )
+    const manager = await jetstreamManager(deployment.nats.nc)
+    await expect
+      .poll(() => manager.consumers.info('DROVER_WORK', 'main-tools-builds'))
+      .toMatchObject({ num_pending: 1, num_waiting: 0 })
     await deployment.start(CURRENT, ['tool-executor'], { DROVER_POOL: 'builds' })
     expect((await after.others.api().event('built', 'tool/result')).data).toMatchObject({
       isError: false,

@@ -1,10 +1,7 @@
-import { type Queue, STREAMS, subjects } from '@drover/contracts/subjects'
+import { PULL_MS, type Queue, STREAMS, subjects } from '@drover/contracts/subjects'
 import { Match, type Msg } from '@nats-io/transport-node'
 import type { Connection } from './connection.ts'
 import { decodeWork } from './formats.ts'
-
-/** All pull requests of one round expire together, so a lost one delays work by at most a round. */
-const ROUND_MS = 1000
 
 export class Delivery {
   readonly #connection: Connection
@@ -78,7 +75,8 @@ export class Consumer {
   readonly #options: ConsumerOptions
   readonly #inbox: string
   readonly #unsubscribe: () => void
-  readonly #timer = setInterval(() => this.#newRound(), ROUND_MS)
+  /** All pull requests of one round expire together, so a lost one delays work by a round at most. */
+  readonly #timer = setInterval(() => this.#newRound(), PULL_MS)
   #roundEnd = 0
   #requested = 0
   /** `#open` counts the running handlers, and `#busy` those of them that hold a slot. */
@@ -110,7 +108,7 @@ export class Consumer {
   }
 
   #newRound(): void {
-    this.#roundEnd = performance.now() + ROUND_MS
+    this.#roundEnd = performance.now() + PULL_MS
     this.#requested = 0
     this.#connection.flushSoon()
   }

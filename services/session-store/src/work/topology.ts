@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto'
 import type { Context } from '@deepseek-ai/cordis'
 import { messageOf } from '@drover/contracts/errors'
 import { GetCatalogs, PublishCatalog } from '@drover/contracts/store'
-import { type Queue, queues, STREAMS } from '@drover/contracts/subjects'
+import { PULL_MS, type Queue, queues, STREAMS } from '@drover/contracts/subjects'
 import { runPeriodically } from '@drover/plugin'
 import {
   AckPolicy,
@@ -132,9 +132,14 @@ export function apply(ctx: Context, config: Config): void {
     stream: string,
     wanted: readonly Queue[],
   ): Promise<void> {
-    const names = (await Array.fromAsync(manager.consumers.list(stream))).map(({ name }) => name)
-    const add = ({ consumer, prefix, ackWaitMs }: Queue): Promise<unknown> =>
-      manager.consumers.add(stream, {
+    const existing = await Array.fromAsync(manager.consumers.list(stream))
+    const max_expires = PULL_MS * 1e6
+    const ensure = async ({ consumer, prefix, ackWaitMs }: Queue): Promise<unknown> => {
+      const found = existing.find(({ name }) => name === consumer)
+      if (found?.config.max_expires === max_expires) return
+      if (found) return manager.consumers.update(stream, consumer, { max_expires })
+      return manager.consumers.add(stream, {
+        max_expires,
         durable_name: consumer,
         filter_subject: `${prefix}.>`,
         ack_policy: AckPolicy.Explicit,
@@ -143,7 +148,8 @@ export function apply(ctx: Context, config: Config): void {
         max_waiting: 10_000,
         ...(host.isOneOff && { inactive_threshold: HOUR_NS / 60 }),
       })
-    await Promise.all(wanted.filter(({ consumer }) => !names.includes(consumer)).map(add))
+    }
+    await Promise.all(wanted.map(ensure))
   }
 
   ctx.on('service/ready', () => problem)
