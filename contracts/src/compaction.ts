@@ -7,6 +7,10 @@ import { ModelFailure, RequestHeader, Usage } from './llm.ts'
 
 const Count = z.int().min(0)
 
+/** A tool result that is quoted after a summary. `id` lets `read_whole` read all of it. */
+export const Pinned = z.object({ id: z.string(), text: z.string() })
+export type Pinned = z.infer<typeof Pinned>
+
 /** How the model's view of the history is shortened. The log itself is not changed. */
 export const Compaction = z.object({
   trigger: z.enum(['pressure', 'overflow', 'request']),
@@ -20,8 +24,16 @@ export const Compaction = z.object({
     .describe(
       "The user's messages in the open turn before `keepFrom`. They are sent with the summary",
     ),
+  pinned: z
+    .array(Pinned)
+    .optional()
+    .describe('Results before `keepFrom` that are sent with the summary, such as loaded skills'),
   trim: z
-    .object({ before: Seq, bytes: Count })
+    .object({
+      before: Seq,
+      bytes: Count,
+      except: z.array(z.string()).optional().describe('The ids of results that are not cut'),
+    })
     .optional()
     .describe('Tool results of the steps before the seq `before` are cut to `bytes` bytes'),
   clip: Count.optional().describe('Every kept message is cut to this many bytes'),

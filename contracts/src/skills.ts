@@ -6,12 +6,17 @@ import { SessionInfo } from './sessions.ts'
 export const INSTRUCTIONS_FILE = 'AGENTS.md'
 /** The file in a skill's folder that describes the skill. */
 export const SKILL_FILE = 'SKILL.md'
+/** The name of the tool that loads a skill. */
+export const SKILL_TOOL = 'skill'
 
 /** A workspace's instructions for agents: its AGENTS.md and its skills. */
 export interface Guidance {
   /** The text of its AGENTS.md. */
   instructions?: string
+  /** The skills that the model may choose by itself. */
   skills: { name: string; description: string }[]
+  /** Whether it also has skills that only a user may start. */
+  hasManualSkills: boolean
   /** The guidance files that could not be loaded, each with the reason. */
   problems: string[]
 }

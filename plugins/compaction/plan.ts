@@ -18,8 +18,9 @@ import {
   tokensIn,
 } from '@drover/session/size'
 import type { LoopState } from '@drover/session/state'
+import { loadedSkills, pin } from './skills.ts'
 
-// The next four are fractions of `Space.room`.
+// The next five are fractions of `Space.room`.
 /** The size of the history after a compaction. */
 const TARGET = 0.6
 /** The recent steps, which are kept as they are. */
@@ -27,6 +28,8 @@ const RECENT = 0.3
 const SUMMARY = 0.15
 /** The user's request in the open turn, which is quoted after the summary. */
 const TASK = 0.1
+/** The skills that the model has loaded, which are also quoted. They may exceed `TARGET`. */
+const SKILLS = 0.3
 const MAX_SUMMARY_TOKENS = 4000
 /** A lower bound on the room, so that a few sentences are never cut. */
 const MIN_ROOM = 400
@@ -132,12 +135,14 @@ export function plan(
   const ceiling = trigger === 'overflow' ? share(TARGET) : space.ceiling
   const first = entries[0]?.seq ?? end
   const recent = recentFrom(entries, Math.min(room, size) * RECENT, end)
+  const skills = loadedSkills(conversation)
 
   if (trigger !== 'request') {
+    const except = skills.length > 0 ? skills.map(({ id }) => id) : undefined
     const trimming: Compaction = {
       trigger,
       keepFrom: first,
-      trim: { before: recent, bytes: TRIMMED_BYTES },
+      trim: { before: recent, bytes: TRIMMED_BYTES, except },
     }
     const load = entries.reduce(
       (sum, { message, loggedBytes }) => sum + tokensIn(loggedBytes ?? messageBytes(message)),
@@ -156,8 +161,9 @@ export function plan(
       keepFrom,
       Math.max(MIN_BYTES, share(TASK) * BYTES_PER_TOKEN),
     )
+    const pinned = pin(skills, keepFrom, share(SKILLS) * BYTES_PER_TOKEN)
     const newDigest =
-      messageTokens(digestMessage({ summary: '', task })) + summaryBytes / BYTES_PER_TOKEN
+      messageTokens(digestMessage({ summary: '', task, pinned })) + summaryBytes / BYTES_PER_TOKEN
     const tail = entries.filter(({ seq }) => seq >= keepFrom)
     const summarises =
       keepFrom > first && (trigger === 'request' || size - sizeOf(tail) > newDigest)
@@ -165,7 +171,7 @@ export function plan(
     const fits = before + sizeOf(kept) <= ceiling
     const clip = fits ? undefined : clipFor(kept, share(TARGET) - before)
     if (!fits && !clip && kept.length > 0) continue
-    if (summarises) return { compaction: { trigger, keepFrom, task, clip }, summaryBytes }
+    if (summarises) return { compaction: { trigger, keepFrom, task, pinned, clip }, summaryBytes }
     return clip ? { compaction: { trigger, keepFrom: first, clip } } : undefined
   }
   return undefined

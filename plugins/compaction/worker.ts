@@ -1,5 +1,6 @@
 import { textOf } from '@drover/contracts/content'
 import { refOf } from '@drover/contracts/sessions'
+import { SKILL_TOOL } from '@drover/contracts/skills'
 import { READ_WHOLE } from '@drover/contracts/spill'
 import { PutBlob } from '@drover/contracts/store'
 import type { Context, ToolOutcome, ToolResult } from '@drover/plugin'
@@ -21,6 +22,9 @@ export const Config = z.strictObject({
     .default(8 * 1024)
     .describe("How much of a spilled result's start and end the model is shown"),
 })
+
+/** These tools limit their own results, and the model needs all of each. */
+const NEVER_SPILLED = [READ_WHOLE, SKILL_TOOL]
 
 /** Stores a large result as a blob. The model sees its start and end, and can read the rest. */
 export function apply(ctx: Context, { maxBytes, keepBytes }: z.infer<typeof Config>): void {
@@ -49,6 +53,6 @@ export function apply(ctx: Context, { maxBytes, keepBytes }: z.infer<typeof Conf
   }
 
   ctx.on('tools/spill', async ({ call }, next) =>
-    call.name === READ_WHOLE ? next() : spill(call, await next()),
+    NEVER_SPILLED.includes(call.name) ? next() : spill(call, await next()),
   )
 }

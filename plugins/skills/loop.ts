@@ -1,5 +1,10 @@
 import { messageOf } from '@drover/contracts/errors'
-import { type Guidance, INSTRUCTIONS_FILE, READ_GUIDANCE } from '@drover/contracts/skills'
+import {
+  type Guidance,
+  INSTRUCTIONS_FILE,
+  READ_GUIDANCE,
+  SKILL_TOOL,
+} from '@drover/contracts/skills'
 import type { Context, RequestContext } from '@drover/plugin'
 
 export const inject = ['rpc']
@@ -9,18 +14,20 @@ const CLOSE = '</workspace-guidance>'
 const HEADINGS = {
   instructions: `The workspace's ${INSTRUCTIONS_FILE} follows. The user's own words come before it.`,
   skills: 'Skills, which the skill tool loads:',
+  manual: 'Some skills are not listed. If the user writes /name or $name, load that skill.',
   problems: 'These files could not be loaded. Tell the user if that matters:',
 }
 const TIMEOUT_MS = 5000
 /** An agent that has none of these tools gets no guidance. */
-const FILE_TOOLS = ['read', 'bash', 'grep', 'skill']
+const FILE_TOOLS = ['read', 'bash', 'grep', SKILL_TOOL]
 /**
  * The length of a new session's log at its first request: its creation, a message, the start of the
  * turn and of the step, and the taking of the message.
  */
 const FIRST_REQUEST_HEAD = 5
 
-function render({ instructions, skills, problems }: Guidance, canLoadSkills: boolean): string {
+function render(guidance: Guidance, canLoadSkills: boolean): string {
+  const { instructions, skills, hasManualSkills, problems } = guidance
   const list = (heading: string, lines: string[]) =>
     lines.length > 0 && `${heading}\n${lines.map((line) => `- ${line}`).join('\n')}`
   const sections = [
@@ -31,6 +38,7 @@ function render({ instructions, skills, problems }: Guidance, canLoadSkills: boo
         HEADINGS.skills,
         skills.map(({ name, description }) => `${name}: ${description}`),
       ),
+    canLoadSkills && hasManualSkills && HEADINGS.manual,
     list(HEADINGS.problems, problems),
   ].filter(Boolean)
   // A file's own text must not open or close the block.
@@ -120,6 +128,8 @@ export function apply(ctx: Context): void {
     }
     if (!isDue(request, before)) return show(before)
     if (!FILE_TOOLS.some(has)) return next()
-    return readGuidance(request).then((found) => show(found ? render(found, has('skill')) : before))
+    return readGuidance(request).then((found) =>
+      show(found ? render(found, has(SKILL_TOOL)) : before),
+    )
   })
 }

@@ -3,48 +3,94 @@ import { parseDocument } from 'yaml'
 export interface SkillFile {
   name: string
   description: string
+  /** Whether it may be loaded only once a user has named it. */
+  isManual: boolean
+  /** The names that the body uses for its arguments, in order. */
+  parameters: string[]
   body: string
 }
 
-const FRONT_MATTER = /^---[ \t]*\n(.*?)^---[ \t]*$/ms
+/** The opening line of front matter. A licence comment may come before it. */
+const OPENING = /^(?:<!--(?:(?!-->).)*-->\s*)?---[^\S\n]*\n/s
+const CLOSING = /^(?:---|\.\.\.)[^\S\n]*$/m
+const KEY = /^["']?([\w-]+)["']?[ \t]*:/m
 const MAX_FRONT_MATTER = 16 * 1024
-/** The limits of the Agent Skills specification. */
+/** The limit of the Agent Skills specification. */
 const MAX_NAME = 64
-const MAX_DESCRIPTION = 1024
+/** Claude Code's limit for `description` and `when_to_use` together. */
+const MAX_DESCRIPTION = 1536
 
-const oneLine = (value: unknown): string =>
-  typeof value === 'string' ? value.replace(/\s+/g, ' ').trim() : ''
+const oneLine = (text: string): string => text.replace(/\s+/g, ' ').trim()
+const parse = (yaml: string) => parseDocument(yaml, { schema: 'failsafe', logLevel: 'error' })
 
 /**
- * Parses a SKILL.md with LF line endings. The name defaults to the folder's. Throws if the file is
- * invalid.
+ * The YAML source of each top-level value. Much real front matter is not valid YAML as a whole, as
+ * with `argument-hint: [file] [format]`, so each value is parsed on its own.
+ */
+function fieldsOf(frontMatter: string): Map<string, string> {
+  const text = frontMatter.replaceAll('\u00a0', ' ')
+  const indent = /^([ \t]*)[^\s#]/m.exec(text)?.[1] ?? ''
+  const [, ...parts] = text.replace(new RegExp(`^(?:#.*|${indent})`, 'gm'), '').split(KEY)
+  const fields = new Map<string, string>()
+  for (let at = 0; at < parts.length; at += 2)
+    fields.set(parts[at]?.toLowerCase().replaceAll('_', '-') ?? '', parts[at + 1] ?? '')
+  return fields
+}
+
+/** A value as YAML reads it or, if it is not a valid string, as it was written. */
+function scalarOf(source = ''): string {
+  const document = parse(`value: ${source.replace(/^\t+/gm, '  ')}`)
+  const value = document.get('value')
+  return oneLine(document.errors.length === 0 && typeof value === 'string' ? value : source)
+}
+
+/** In unquoted prose, a "#" starts no comment. */
+function proseOf(source = ''): string {
+  return /^\s*["'|>]/.test(source) ? scalarOf(source) : oneLine(source)
+}
+
+function split(text: string): { frontMatter: string; body: string } {
+  const opening = OPENING.exec(text)?.[0]
+  if (!opening) return { frontMatter: '', body: text }
+  const rest = text.slice(opening.length)
+  const closing = CLOSING.exec(rest.slice(0, MAX_FRONT_MATTER))
+  if (!closing) throw new Error('its front matter must end with a "---" line within 16 KB')
+  return {
+    frontMatter: rest.slice(0, closing.index),
+    body: rest.slice(closing.index + closing[0].length).trim(),
+  }
+}
+
+/**
+ * Parses a SKILL.md with LF line endings. The name defaults to the folder's, and the description to
+ * the first paragraph. Throws if the file is unusable.
  */
 export function parseSkill(file: string, folder: string): SkillFile {
-  const text = file.trim()
-  const match = text.startsWith('---') ? FRONT_MATTER.exec(text.slice(0, MAX_FRONT_MATTER)) : null
-  if (match?.index !== 0)
-    throw new Error('it must start with front matter between two "---" lines, of at most 16 KB')
-  // People write "description: Use when: ...". That is not valid YAML, but other agents accept it.
-  const yaml = (match[1] ?? '')
-    .replaceAll('\u00a0', ' ')
-    .replace(/^(description:)[ \t]+([^\s"'|>].*[:#].*)$/gim, '$1 >-\n $2')
-  const document = parseDocument(yaml, { schema: 'failsafe', logLevel: 'error' })
-  const [error] = document.errors
-  if (error)
-    throw new Error(`its front matter is not valid YAML: ${error.message.split(' at line')[0]}`)
-  const fields = new Map(
-    Object.entries(document.toJS() ?? {}).map(([key, value]) => [
-      key.toLowerCase(),
-      oneLine(value),
-    ]),
-  )
-  const name = fields.get('name') || folder
-  const description = fields.get('description')
-  if (!description) throw new Error('its front matter has no `description`')
-  if (name.length > MAX_NAME) throw new Error(`its name is longer than ${MAX_NAME} characters`)
+  const { frontMatter, body } = split(file.trim())
+  const fields = fieldsOf(frontMatter)
+  const name = scalarOf(fields.get('name'))
+  const summary =
+    proseOf(fields.get('description')) ||
+    oneLine(
+      body
+        .replace(/^#+ .*/gm, '')
+        .trim()
+        .split(/\n\s*\n/, 1)[0] || body,
+    )
+  if (!summary) throw new Error('it has no description and no instructions')
   return {
-    name,
-    description: description.slice(0, MAX_DESCRIPTION),
-    body: text.slice(match[0].length).trim(),
+    name: name && name.length <= MAX_NAME ? name : folder,
+    description: `${summary} ${proseOf(fields.get('when-to-use'))}`
+      .trim()
+      .slice(0, MAX_DESCRIPTION),
+    isManual: /^(true|yes|on|1)$/i.test(scalarOf(fields.get('disable-model-invocation'))),
+    parameters: scalarOf(fields.get('arguments')).match(/[a-z_][\w-]*/gi) ?? [],
+    body,
   }
+}
+
+/** Whether Codex's settings for a skill, in agents/openai.yaml, keep it for users to name. */
+export function isManualForCodex(settings: string): boolean {
+  const allowed = parse(settings).getIn(['policy', 'allow_implicit_invocation'])
+  return /^(false|no|off)$/i.test(`${allowed}`)
 }

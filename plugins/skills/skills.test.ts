@@ -1,6 +1,7 @@
-import { afterAll, beforeAll, describe, expect, test } from 'vitest'
-import { play } from '../../test/fixture/model.ts'
+import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest'
+import { obey, play } from '../../test/fixture/model.ts'
 import { type Stack, startStack, TEST_TOOLS } from '../../test/fixture/stack.ts'
+import { isSummary, strictProvider } from '../../test/sessions/strict-provider.ts'
 
 /** Records each folder that is listed, in any service. */
 const WITNESS = `import { appendFileSync } from 'node:fs'
@@ -8,7 +9,7 @@ const WITNESS = `import { appendFileSync } from 'node:fs'
   export const inject = ['fs']
   export function apply({ fs }) {
     const list = fs.list.bind(fs)
-    fs.list = (workspace, path) => (appendFileSync('effects.log', path + '\\n'), list(workspace, path))
+    fs.list = (workspace, path, page) => (appendFileSync('effects.log', path + '\\n'), list(workspace, path, page))
   }`
 const RELEASE = '---\nname: release\ndescription: Cut a release.\n---\nTag it, then push.'
 
@@ -16,6 +17,12 @@ let stack: Stack
 
 beforeAll(async () => {
   const insert = [
+    {
+      id: 'narrow',
+      name: 'drover-harness/agent',
+      config: { model: 'strict/8000', tools: { allow: ['skill', 'echo', 'read'] } },
+    },
+    strictProvider(8000),
     { id: 'witness', name: './witness.ts' },
     { id: 'talker', name: 'drover-harness/agent', config: { tools: { allow: ['echo'] } } },
   ]
@@ -24,6 +31,9 @@ beforeAll(async () => {
     patch: [TEST_TOOLS, { insert }],
     processes: [['session-store', 'agent-loop', 'llm-gateway', 'api'], ['tool-executor']],
   })
+})
+afterEach(() => {
+  stack.model.script = obey
 })
 afterAll(() => stack?.stop())
 
@@ -88,16 +98,81 @@ describe("a workspace's guidance", () => {
     )
   })
 
+  test.each([
+    ['UTF-16', Buffer.from('\uFEFFDon’t say café.\r\n', 'utf16le')],
+    ['Windows-1252', Buffer.from('Don\x92t say caf\xe9.', 'latin1')],
+    ['UTF-8 with a stray byte', Buffer.from('Don\x92t say caf\xc3\xa9.', 'latin1')],
+  ])('may be saved in %s', async (_, bytes) => {
+    const session = await sessionWith({ 'AGENTS.md': bytes, 'skills/a/SKILL.md': bytes })
+    await stack.api.run('Hello', { session })
+    expect(system()).toMatch(/\n\nDon’t say café\.\n.*- a: Don’t say café\.\n</s)
+  })
+
+  test('finds skills in nested, hidden and linked folders, and loads a large one whole', async () => {
+    const body = 'Tag it.\n'.repeat(10_000).trim()
+    const session = await sessionWith({
+      'skills/.curated/ops/tag/SKILL.md': `---\ndescription: For ops.\n---\n${body}`,
+      'skills/.curated/web/tag/SKILL.md': 'For the web.',
+      'skills/node_modules/other/SKILL.md': 'Not ours.',
+      'shared/lint/SKILL.md': 'Lint it.',
+    })
+    const command = 'ln -s ../shared/lint skills/lint && ln -s . skills/loop'
+    await stack.api.run(play(['bash', { command }]), { session })
+    const { text } = await stack.api.run(play(['skill', { name: 'tag' }]), { session })
+    expect(system()).toContain(
+      'loads:\n- lint: Lint it.\n- tag: For ops.\n- .curated/web/tag: For the web.\n<',
+    )
+    expect(text.endsWith(`\n\n${body}`)).toBe(true)
+  })
+
+  test('keeps a manual skill from the model until a user names it', async () => {
+    const session = await sessionWith({
+      'skills/ship/SKILL.md': '---\ndisable-model-invocation: true\n---\nShip to $0.',
+      '.codex/skills/wipe/SKILL.md': 'Wipe it.',
+      '.codex/skills/wipe/agents/openai.yaml': 'policy: { allow_implicit_invocation: false }',
+    })
+    const load = async () =>
+      (await stack.api.run(play(['skill', { name: 'ship', args: 'prod' }]), { session })).text
+    await stack.api.run('See docs/ship and /shipping', { session })
+    expect(await load()).toContain('Only the user may start')
+    expect(system()).not.toMatch(/ship|wipe/i)
+    await stack.api.run('/ship prod', { session })
+    expect(await load()).toContain('Ship to prod.')
+  })
+
+  test('keeps a loaded skill whole, and once, through trims and summaries', async () => {
+    const rules = Array.from({ length: 200 }, (_, index) => `Rule ${index}.`).join(' ')
+    const session = await sessionWith(
+      { 'skills/release/SKILL.md': `${RELEASE} ${rules}`, log: 'x'.repeat(2400) },
+      { agent: 'narrow' },
+    )
+    const seen: number[] = []
+    stack.model.script = ({ body }) => {
+      if (isSummary(body)) return { text: 'SUMMARY' }
+      const step = seen.push(JSON.stringify(body.messages).split(rules).length - 1)
+      if (step === 1) return { calls: [{ name: 'skill', arguments: { name: 'release' } }] }
+      if (step < 12)
+        return { calls: [{ name: 'read', arguments: { file_path: 'log', limit: step } }] }
+      const calls = [{ name: 'echo', arguments: { text: `${step}`.padEnd(1500, '.') } }]
+      return step < 30 ? { calls } : { text: 'Done.' }
+    }
+    await stack.api.run('Release it', { session })
+    expect(seen).toEqual([0, ...Array(29).fill(1)])
+    const applied = await stack.api.events(session, 'compaction/applied')
+    expect(applied.filter(({ data }) => data.pinned && !data.trim).length).toBeGreaterThan(1)
+    expect(applied.some(({ data }) => data.trim)).toBe(true)
+  })
+
   test('that cannot be read is named with the reason, and spoils nothing else', async () => {
     const session = await sessionWith({
       'AGENTS.md': 'x'.repeat(70_000),
       'skills/release/SKILL.md': RELEASE,
-      'skills/bare/SKILL.md': 'Just text.',
-      'skills/wide/SKILL.md': Buffer.from(`\uFEFF${RELEASE}`, 'utf16le'),
+      'skills/open/SKILL.md': '---\nname: open',
+      'skills/wide/SKILL.md': Buffer.alloc(100),
     })
     await stack.api.run('Hello', { session })
     expect(system()).toMatch(
-      /release: Cut.*AGENTS.md: it is larger than 64 KB.*bare.* front matter.*wide.*utf-8/is,
+      /x{1000}\n.*release: Cut.*AGENTS.md: it is larger than 64 KB.*open.* front matter.*wide.*not a text/s,
     )
   })
 

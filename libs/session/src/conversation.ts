@@ -35,20 +35,25 @@ export interface Entry {
   loggedBytes?: number
 }
 
-/** What replaces the history that compactions removed: a summary, and the user's request. */
+/** What replaces the history that compactions removed: a summary, and what is quoted with it. */
 export interface Digest {
   summary: string
   task?: Compaction['task']
+  pinned?: Compaction['pinned']
 }
 
 /** The digest as a user message, because some providers refuse a second system message. */
-export function digestMessage({ summary, task }: Digest): Message {
+export function digestMessage({ summary, task, pinned = [] }: Digest): Message {
+  const quoted = pinned.map(
+    ({ text }) =>
+      `\n\nYou loaded this earlier, and it still applies:\n<loaded>\n${text}\n</loaded>`,
+  )
   const asked = task
     ? `\n\nThe request that was being worked on then, as the user wrote it:\n<request>\n${task.text}\n</request>`
     : ''
   return {
     role: 'user',
-    content: `The start of this conversation was replaced by a summary, to save room.\n<summary>\n${summary}\n</summary>${asked}`,
+    content: `The start of this conversation was replaced by a summary, to save room.\n<summary>\n${summary}\n</summary>${quoted.join('')}${asked}`,
   }
 }
 
@@ -60,7 +65,8 @@ export function compacted(
   return entries.flatMap((entry) => {
     if (entry.seq < keepFrom) return []
     const isOld = trim && entry.seq < trim.before && entry.message.role === 'tool'
-    return [cut(entry, isOld ? Math.min(trim.bytes, clip ?? Infinity) : clip)]
+    const isTrimmed = isOld && !trim.except?.includes(entry.id ?? '')
+    return [cut(entry, isTrimmed ? Math.min(trim.bytes, clip ?? Infinity) : clip)]
   })
 }
 
@@ -167,9 +173,9 @@ export class Conversation {
         this.#order = event.data
         break
       case 'compaction/applied': {
-        const { summary, task, checkpoint } = event.data
+        const { summary, task, pinned, checkpoint } = event.data
         this.#setHeader(checkpoint.header)
-        if (summary !== undefined) this.#digest = { summary, task }
+        if (summary !== undefined) this.#digest = { summary, task, pinned }
         this.#entries = compacted(this.#entries, event.data)
         this.#messages = this.#entries.map(({ message }) => message)
         if (this.#digest) this.#messages.unshift(digestMessage(this.#digest))

@@ -18,14 +18,15 @@ export function applied(
   { entries, digest }: Conversation,
   compaction: Compaction,
 ): EventDraft {
-  const { summary, task } = compaction.summary === undefined && digest ? digest : compaction
+  const { summary, task, pinned } = compaction.summary === undefined && digest ? digest : compaction
   const kept = compacted(entries, compaction)
   const messages = [
-    ...(summary === undefined ? [] : [digestMessage({ summary, task })]),
+    ...(summary === undefined ? [] : [digestMessage({ summary, task, pinned })]),
     ...kept.map(({ message }) => message),
   ]
   const after = messages.reduce((sum, message) => sum + messageTokens(message), 0)
-  const abridged = state.abridged || kept.some(({ loggedBytes }) => loggedBytes)
+  const abridged =
+    state.abridged || pinned !== undefined || kept.some(({ loggedBytes }) => loggedBytes)
   return {
     type: 'compaction/applied',
     data: {
@@ -34,6 +35,7 @@ export function applied(
       keepFrom: kept[0]?.seq ?? state.head + 1,
       summary,
       task,
+      pinned,
       tokens: { before: state.context.estimated, after },
       checkpoint: checkpointOf({ ...state, abridged }),
     },
