@@ -1,4 +1,4 @@
-import type { Context } from '@drover/plugin'
+import { type Context, repeatable } from '@drover/plugin'
 import { isTracing, spanIdOf, traceOf } from '@drover/session/trace'
 
 /**
@@ -7,9 +7,12 @@ import { isTracing, spanIdOf, traceOf } from '@drover/session/trace'
  */
 export function apply(ctx: Context): void {
   if (!isTracing(ctx.host.env)) return
-  ctx.on('tools/execute', (call, next) => {
-    const { traceId, sampled } = traceOf(call.session.uid, call)
-    call.traceparent = `00-${traceId}-${spanIdOf(call.session.uid, call.callId)}-0${Number(sampled)}`
-    return next()
-  })
+  ctx.on(
+    'tools/execute',
+    repeatable((call, next) => {
+      const { traceId, sampled } = traceOf(call.session.uid, call)
+      call.traceparent = `00-${traceId}-${spanIdOf(call.session.uid, call.callId)}-0${Number(sampled)}`
+      return next()
+    }),
+  )
 }

@@ -1,3 +1,4 @@
+import type { Events } from '@deepseek-ai/cordis'
 import type { Agent, SandboxMode } from '@drover/contracts/agent'
 import { APPROVAL } from '@drover/contracts/approvals'
 import type { Content, JsonObject, Metadata } from '@drover/contracts/content'
@@ -116,6 +117,13 @@ export interface ToolDefinition<Input = unknown, Output = unknown> {
    * once.
    */
   idempotent?: boolean
+  /**
+   * Whether all that this call can do is to change its workspace, through `workspaceAccess`. If its
+   * worker is lost, those changes are discarded and the call runs again, so it takes effect exactly
+   * once. This is ignored where changes cannot be discarded, as in a user's directory, and when a
+   * `tools/execute` listener that is not `repeatable` wraps the call.
+   */
+  changesOnlyFiles?(call: ToolInvocation): boolean
   /** If true, an agent gets the tool only if its `tools.add` or `tools.allow` matches it. */
   optIn?: boolean
   /** The pool whose workers run the tool. Defaults to the agent's pool. */
@@ -163,6 +171,25 @@ export function defineTool<Input, Output>(
   return tool
 }
 
+const REPEATABLE = new WeakSet<object>()
+
+/**
+ * Marks a `tools/execute` listener that is harmless to run twice for one call, such as a timer. A
+ * call that can only change files runs again after a crash only if all its listeners are marked.
+ *
+ * @example
+ * ctx.on('tools/execute', repeatable((call, next) => next().finally(() => count(call.name))))
+ */
+export function repeatable(listener: Events['tools/execute']): Events['tools/execute'] {
+  REPEATABLE.add(listener)
+  return listener
+}
+
+/** Whether the listener was marked with `repeatable`. */
+export function isRepeatable(listener: Events['tools/execute']): boolean {
+  return REPEATABLE.has(listener)
+}
+
 /**
  * What a `tools/pre-execute` listener decides: deny the call, allow it, or ask a person to approve
  * it.
@@ -201,7 +228,7 @@ declare module '@deepseek-ai/cordis' {
     ): ToolVerdict | Promise<ToolVerdict>
     /**
      * Wraps the tool's `execute`, after the call is claimed. Each `next()` runs the later listeners
-     * and `execute` again.
+     * and `execute` again. Mark it `repeatable` unless it has effects of its own.
      */
     'tools/execute'(call: ToolInvocation, next: Next<ToolInvocation, Promise<unknown>>): unknown
     /**

@@ -47,12 +47,28 @@ export interface WorkspaceRef {
    * "." hides the whole directory.
    */
   hidden: readonly string[]
+  /**
+   * Set if `root` is a worker's private copy of the files, which `workspaceAccess` lends to a call.
+   * `home` is a folder beside it for package caches. It is never committed, and may vanish between
+   * calls.
+   */
+  checkout?: { home: string }
+}
+
+/** An amount of files. Folders and links count as files. */
+export interface WorkspaceSize {
+  files: number
+  bytes: number
 }
 
 /** Maps sessions to workspaces, on the volume that the workers and `api` share. */
 export interface Workspaces {
   /** Paths that no tool may reach: Drover's data, mounted secrets and the home folder. */
   readonly privatePaths: readonly string[]
+  /** The folder that holds this process's workspaces: `DROVER_WORKSPACES`. */
+  readonly folder: string
+  /** The size limit of each workspace. */
+  readonly limit: WorkspaceSize
   /** The session's workspace. Its folder is not created until something is written. */
   of(session: SessionInfo): WorkspaceRef
   /** The workspace with this name. Each end user has a `namespace` for its own names. */

@@ -34,6 +34,7 @@ export const ToolFields = z.object({
   output: ASchema.optional(),
   isConcurrencySafe: Flag,
   idempotent: Flag,
+  changesOnlyFiles: AFunction.optional(),
   optIn: Flag,
   pool: Id.optional(),
   timeoutMs: z.number().positive().optional(),

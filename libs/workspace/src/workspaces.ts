@@ -15,7 +15,7 @@ import { homedir } from 'node:os'
 import { dirname, join, relative, resolve } from 'node:path'
 import { DroverError } from '@drover/contracts/errors'
 import type { SessionInfo } from '@drover/contracts/sessions'
-import type { Context, WorkspaceRef, Workspaces } from '@drover/plugin'
+import type { Context, WorkspaceRef, WorkspaceSize, Workspaces } from '@drover/plugin'
 import { z } from 'zod'
 import { ignore } from './folder.ts'
 import { withLock } from './lock.ts'
@@ -53,24 +53,26 @@ export async function writeState(file: string, data: string | Uint8Array): Promi
 /** Keeps workspaces in folders under one root, on the volume that the workers and `api` share. */
 export class LocalWorkspaces implements Workspaces {
   readonly privatePaths: readonly string[]
-  readonly #root: string
+  readonly folder: string
+  readonly limit: WorkspaceSize
   readonly #userHome: string
   readonly #data: readonly string[]
   readonly #host: Context['host']
   #key: string | undefined
 
-  constructor(host: Context['host'], root: string | undefined) {
+  constructor(host: Context['host'], { root, limit } = Config.parse({})) {
     const { HOME, DROVER_HOME, DROVER_WORKSPACES } = host.env
     this.#host = host
+    this.limit = { files: limit.files, bytes: limit.megabytes * 2 ** 20 }
     this.#userHome = real(HOME || homedir())
     const home = DROVER_HOME || join(this.#userHome, '.drover')
     const chosen = root || DROVER_WORKSPACES || join(home, 'workspaces')
     mkdirSync(chosen, { recursive: true, mode: 0o700 })
-    this.#root = real(chosen)
+    this.folder = real(chosen)
     const secrets = Object.entries(host.env).flatMap(([name, path]) =>
       path && NAMES_A_SECRET.test(name) ? [real(path)] : [],
     )
-    this.#data = [real(home), this.#root, ...secrets]
+    this.#data = [real(home), this.folder, ...secrets]
     this.privatePaths = [...this.#data, this.#userHome]
   }
 
@@ -86,7 +88,7 @@ export class LocalWorkspaces implements Workspaces {
   }
 
   async allNamed(tenant: string, namespace: string): Promise<WorkspaceRef[]> {
-    const names = await readdir(join(this.#root, folderOfNames(tenant, namespace))).catch(
+    const names = await readdir(join(this.folder, folderOfNames(tenant, namespace))).catch(
       ignore('ENOENT'),
     )
     return (names ?? []).map((name) => this.named(tenant, name, namespace))
@@ -94,7 +96,7 @@ export class LocalWorkspaces implements Workspaces {
 
   /** The first process to ask creates the secret. */
   key(): string {
-    const folder = join(this.#root, '.key')
+    const folder = join(this.folder, '.key')
     const file = join(folder, 'secret')
     if (!this.#key && !existsSync(file)) {
       // Only one process wins this rename, since a non-empty folder cannot be replaced. Not every
@@ -127,7 +129,7 @@ export class LocalWorkspaces implements Workspaces {
   }
 
   #at(key: string): WorkspaceRef {
-    const state = join(this.#root, key)
+    const state = join(this.folder, key)
     return {
       key,
       state,
@@ -175,9 +177,16 @@ export const Config = z.strictObject({
     .describe(
       'The folder that holds all workspaces. Defaults to DROVER_WORKSPACES, or else DROVER_HOME/workspaces',
     ),
+  limit: z
+    .strictObject({
+      files: z.int().positive().default(500_000),
+      megabytes: z.int().positive().default(8192),
+    })
+    .prefault({})
+    .describe('The size limit of each workspace. A call that passes it is undone'),
 })
 
 /** The `workspaces` row. It provides `ctx.workspaces`. */
 export function apply(ctx: Context, config: z.infer<typeof Config>): void {
-  ctx.provide('workspaces', new LocalWorkspaces(ctx.host, config.root))
+  ctx.provide('workspaces', new LocalWorkspaces(ctx.host, config))
 }

@@ -1,4 +1,4 @@
-import { type Context, ToolError } from '@drover/plugin'
+import { type Context, repeatable, ToolError } from '@drover/plugin'
 import { z } from 'zod'
 
 /** The longest delay that `setTimeout` accepts. */
@@ -13,12 +13,15 @@ export const Config = z.strictObject({
 })
 
 export function apply(ctx: Context, config: z.infer<typeof Config>): void {
-  ctx.on('tools/execute', (call, next) => {
-    const ms = call.tool?.timeoutMs ?? config.timeoutMs
-    const timer = setTimeout(
-      () => call.abort(new ToolError('TIMEOUT', `${call.name} timed out after ${ms} ms.`)),
-      Math.min(ms, MAX_TIMER_MS),
-    )
-    return next().finally(() => clearTimeout(timer))
-  })
+  ctx.on(
+    'tools/execute',
+    repeatable((call, next) => {
+      const ms = call.tool?.timeoutMs ?? config.timeoutMs
+      const timer = setTimeout(
+        () => call.abort(new ToolError('TIMEOUT', `${call.name} timed out after ${ms} ms.`)),
+        Math.min(ms, MAX_TIMER_MS),
+      )
+      return next().finally(() => clearTimeout(timer))
+    }),
+  )
 }
