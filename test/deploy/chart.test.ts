@@ -315,6 +315,24 @@ describe('the chart', () => {
     ])
   })
 
+  test("gives a cloud's identity to the gateway alone", () => {
+    const podLabels = { 'azure.workload.identity/use': 'true' }
+    const bound = render({
+      services: { 'llm-gateway': { serviceAccountName: 'models', podLabels } },
+    })
+      .flatMap(({ spec }) => spec?.template ?? [])
+      .filter(
+        ({ spec, metadata }) =>
+          spec.serviceAccountName || metadata.labels['azure.workload.identity/use'],
+      )
+    expect(bound).toMatchObject([
+      {
+        metadata: { labels: { ...podLabels, 'drover/service': 'llm-gateway' } },
+        spec: { serviceAccountName: 'models' },
+      },
+    ])
+  })
+
   test('scales a pool by an HPA where there is no KEDA, and refuses a value that it does not know', () => {
     expect(
       find('HorizontalPodAutoscaler', 'drover-pool-default', render({})).spec.minReplicas,

@@ -68,8 +68,10 @@ defaults:
   volumes: []
   volumeMounts: []
   podAnnotations: {}
+  podLabels: {}
   nodeSelector: {}
   tolerations: []
+  # A ServiceAccount of yours. On llm-gateway, it gives the cloud's identity for Bedrock, Vertex or Azure OpenAI.
   serviceAccountName: ""
   runtimeClassName: ""
   seccompProfile: { type: RuntimeDefault }

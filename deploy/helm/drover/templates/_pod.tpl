@@ -12,6 +12,9 @@ metadata:
     {{- include "drover.labels" $root | nindent 4 }}
     app.kubernetes.io/component: {{ $component }}
     drover/service: {{ .service }}
+    {{- range $key, $value := .podLabels }}
+    {{ $key }}: {{ quote $value }}
+    {{- end }}
   annotations:
     checksum/config: {{ include (print $root.Template.BasePath "/config.yaml") $root | sha256sum }}
     checksum/secrets: {{ list $values.providers $values.apiKey $values.nats.url $values.postgres.url $values.redis.url | toJson | sha256sum }}
