@@ -21,15 +21,20 @@ export type Usage = z.infer<typeof Usage>
 
 const Dollars = z.number().min(0)
 
+const Rates = z.strictObject({
+  input: Dollars,
+  output: Dollars,
+  cachedInput: Dollars.optional().describe('Default: the `input` price'),
+  cacheWrite: Dollars.optional().describe('Default: the `input` price'),
+})
+
 /** A model's prices, in US dollars per million tokens. */
-export const Price = z
-  .strictObject({
-    input: Dollars,
-    output: Dollars,
-    cachedInput: Dollars.optional().describe('Default: the `input` price'),
-    cacheWrite: Dollars.optional().describe('Default: the `input` price'),
-  })
-  .describe('US dollars per million tokens')
+export const Price = Rates.extend({
+  tiers: z
+    .array(Rates.extend({ above: Tokens.describe('Input tokens, cached or not') }))
+    .optional()
+    .describe('Prices for the whole of a request whose input is longer than `above`'),
+}).describe('US dollars per million tokens')
 export type Price = z.infer<typeof Price>
 
 /** The parameters of a model request, in provider-neutral form. */

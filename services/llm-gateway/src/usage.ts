@@ -10,6 +10,14 @@ export function estimateUsage(request: ModelRequest, replySize: number): Usage {
   }
 }
 
+/** The highest tier that a request reaches, or else the base price. */
+function tierOf(price: Price, inputTokens: number): Price {
+  let reached: NonNullable<Price['tiers']>[number] | undefined
+  for (const tier of price.tiers ?? [])
+    if (inputTokens > tier.above && tier.above >= (reached?.above ?? 0)) reached = tier
+  return reached ?? price
+}
+
 /** Adds the cost to a usage, unless the adapter already reported one. */
 export function priced(usage: Usage, price: Price | undefined): Usage {
   if (!price || usage.cost !== undefined) return usage
@@ -19,7 +27,7 @@ export function priced(usage: Usage, price: Price | undefined): Usage {
     cachedInputTokens: read = 0,
     cacheWriteTokens: written = 0,
   } = usage
-  const { input, output, cachedInput = input, cacheWrite = input } = price
+  const { input, output, cachedInput = input, cacheWrite = input } = tierOf(price, inputTokens)
   const fresh = Math.max(0, inputTokens - read - written)
   return {
     ...usage,
