@@ -15,7 +15,7 @@ import {
 } from './sessions.ts'
 import { Catalog } from './tools.ts'
 import { Wait } from './waiting.ts'
-import { CallRef } from './work.ts'
+import { CallRef, OnLoss } from './work.ts'
 
 const STORE = 'session-store'
 
@@ -190,17 +190,22 @@ export const HoldSession = method<boolean>()(
 )
 
 /**
- * A worker's report on a call: its claim, its parking or its result. With no events, it only
- * records that the worker holds the call. `token` is unique to each delivery. `round` counts the
- * resume events that the delivery carried. Returns false if this delivery must not work on the
- * call.
+ * One delivery of a call to a worker. `token` is unique to it, and `round` counts the resume events
+ * that it carried.
  */
-export const ReportCall = method<boolean>()(
-  STORE,
-  'report',
-  CallRef.extend({ token: z.string(), round: z.int(), events: Drafts }),
-  'tool-executor',
-)
+export const Delivered = CallRef.extend({ token: z.string(), round: z.int() })
+
+/**
+ * A worker's report on a call: its claim, its parking or its result. With no events, it only
+ * records that the worker holds the call. `onLoss` stands until the delivery reports another.
+ */
+export const CallReport = Delivered.extend({ events: Drafts, onLoss: OnLoss.optional() })
+
+/** Commits a report. Returns false if this delivery must not work on the call. */
+export const ReportCall = method<boolean>()(STORE, 'report', CallReport, 'tool-executor')
+
+/** The sender has stopped working on a call. The store treats that as it would its loss. */
+export const GiveUpCall = method()(STORE, 'report.give-up', Delivered, 'tool-executor')
 
 /** Stores the tool catalog of a worker's pool. */
 export const PublishCatalog = method()(STORE, 'catalog.publish', Catalog, 'tool-executor')

@@ -14,6 +14,8 @@ export const CatalogTool = ToolSchema.extend({
   hash: z.string(),
   isConcurrencySafe: z.boolean(),
   optIn: z.boolean(),
+  /** Its calls go to the worker that has their session's workspace. */
+  usesWorkspace: z.boolean().optional(),
   /** Only this pool serves the tool. Without it, the agent's pool does. */
   pool: Id.optional(),
   /** Registered by this agent's own plugins, so no other agent sees it. */

@@ -91,9 +91,23 @@ export interface ToolWork {
   answer?: string
   /** An earlier delivery was lost, so the body of an idempotent call may have run. */
   redelivered?: true
+  /**
+   * An earlier delivery claimed the call and was rolled back. This one claims it as usual, but the
+   * log keeps only the first `tool/start`.
+   */
+  rerun?: true
   /** Until this time, in epoch milliseconds, another worker may be running the call without a record of it. */
   contestedUntil?: number
 }
+
+/**
+ * What the store does with a call whose worker is lost.
+ * - `rerun`: the call can only change files that commit with its result, so it runs again at once.
+ * - `undo`: a claimed call ends as unknown, and the model is told that its files were rolled back.
+ * - `unknown`: a claimed call ends as unknown. This is the default.
+ */
+export const OnLoss = z.enum(['rerun', 'undo', 'unknown'])
+export type OnLoss = z.infer<typeof OnLoss>
 
 /** Identifies a tool call. */
 export const CallRef = z.object({ session: SessionRef, callId: z.string() })
@@ -115,7 +129,18 @@ export type ToolDispatch = QueuedToolCall & { work?: ToolWork }
 /** A dispatch older than this has waited on its queue. */
 export const FRESH_DISPATCH_MS = 150
 
-/** Loads a call's work. Null if the call was cancelled, or no longer waits for a worker. */
+/**
+ * Offers a call straight to the worker that has its workspace. It returns true once the worker has
+ * reported on the call, and false if the worker has no free slot or hands the call back.
+ */
+export const OfferCall = method<boolean>()(
+  'tool-executor',
+  'offer',
+  z.object({ pool: Id, dispatch: z.custom<ToolDispatch>() }),
+  'session-store',
+)
+
+/** Loads a call's work. Null if the call no longer waits for a worker, or is pinned to another. */
 export const GetToolWork = method<ToolWork | null>()(
   'session-store',
   'work',

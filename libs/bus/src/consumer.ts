@@ -3,7 +3,15 @@ import { Match, type Msg } from '@nats-io/transport-node'
 import type { Connection } from './connection.ts'
 import { decodeWork } from './formats.ts'
 
-export class Delivery {
+/** Work in a consumer's slot. It came from the queue, or was offered directly. */
+export interface Settleable {
+  /** The delivery count, from 1. */
+  readonly count: number
+  ack(): void
+  nak(delayMs?: number): void
+}
+
+export class Delivery implements Settleable {
   readonly #connection: Connection
   readonly #message: Msg
   #settled = false
@@ -92,7 +100,7 @@ export class Consumer {
     this.#inbox = `${subjects.inbox(connection.address)}.${options.queue.consumer}`
     this.#unsubscribe = connection.subscribe(this.#inbox, (message) => {
       // A message without a reply subject is a status, such as the expiry of a pull request.
-      if (message.reply) void this.#handle(new Delivery(connection, message))
+      if (message.reply) this.#receive(new Delivery(connection, message))
     })
     connection.beforeFlush(() => this.#pull())
     this.#newRound()
@@ -105,6 +113,19 @@ export class Consumer {
     this.#unsubscribe()
     if (this.#open === 0) this.#stopped.resolve()
     return this.#stopped.promise
+  }
+
+  /**
+   * Runs work that did not come from the queue in one of the slots. Resolves to true when the work
+   * is acknowledged, and to false if it is handed back or no slot is free.
+   */
+  offer(
+    handle: (offer: Settleable, waitOutsideSlot: WaitOutsideSlot) => Promise<void>,
+  ): Promise<boolean> {
+    return new Promise<boolean>((resolve) => {
+      if (this.#stopped) return resolve(false)
+      void this.#run({ count: 1, ack: () => resolve(true), nak: () => resolve(false) }, handle)
+    })
   }
 
   #newRound(): void {
@@ -129,9 +150,17 @@ export class Consumer {
     )
   }
 
-  async #handle(delivery: Delivery): Promise<void> {
+  #receive(delivery: Delivery): void {
     if (this.#requested > 0) this.#requested--
-    // The pull requests of two rounds overlap briefly, so an extra message can arrive.
+    void this.#run(delivery, this.#options.handle)
+  }
+
+  async #run<Work extends Settleable>(
+    delivery: Work,
+    handle: (delivery: Work, waitOutsideSlot: WaitOutsideSlot) => Promise<void>,
+  ): Promise<void> {
+    // A message can arrive with no slot free: the pull requests of two rounds overlap briefly, and
+    // an offer may have taken the slot.
     if (this.#busy >= this.#options.slots) return delivery.nak()
     this.#open++
     this.#busy++
@@ -155,10 +184,10 @@ export class Consumer {
     }
 
     try {
-      await this.#options.handle(delivery, waitOutsideSlot)
+      await handle(delivery, waitOutsideSlot)
     } catch (err) {
       this.#connection.log.error(
-        { err, subject: delivery.subject },
+        { err, queue: this.#options.queue.consumer },
         'dropped work that could not be handled',
       )
     }

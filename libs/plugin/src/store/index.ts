@@ -7,6 +7,7 @@
  * - `ctx.intake` and `ctx.runs`: callers' requests, with access checks and idempotency.
  * - `ctx.journal`: direct writes to a session's log.
  * - `ctx.persistence`: reads of sessions and their events.
+ * - `ctx.workspaceStore`: workspaces' current trees and drafts.
  * - `ctx.turnCounts` and `ctx.waits`: read-only views for monitoring.
  */
 export { type Generated, type Selectable, sql } from 'kysely'
@@ -19,3 +20,4 @@ export * from './monitoring.ts'
 export * from './persistence.ts'
 export * from './records.ts'
 export * from './tables.ts'
+export * from './workspaces.ts'

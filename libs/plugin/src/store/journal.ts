@@ -1,9 +1,11 @@
 import type { ParkedAnswer } from '@drover/contracts/approvals'
 import type { EventData, EventDraft, EventType, SessionEvent } from '@drover/contracts/events'
 import type { SessionInfo } from '@drover/contracts/sessions'
+import type { FilesRefusal } from '@drover/contracts/workspaces'
 import type { Job } from './jobs.ts'
 import type { EventRow } from './persistence.ts'
 import type { Ledger, Receipt, SessionRecord } from './records.ts'
+import type { FilesWrite } from './workspaces.ts'
 
 declare module '@deepseek-ai/cordis' {
   interface Context {
@@ -69,6 +71,8 @@ export interface WriteRequest {
   receipts?: Receipt[]
   /** Jobs that commit with the events. */
   jobs?: Job[]
+  /** Files that commit with the events. If they are refused, nothing is written. */
+  files?: FilesWrite
 }
 
 /** The outcome of a write. */
@@ -80,6 +84,8 @@ export type Written =
   | { status: 'conflict' | 'superseded' | 'moot' }
   /** The session does not exist, or a receipt's key is taken. */
   | { status: 'gone' }
+  /** Only for a request that has `files`. */
+  | FilesRefusal
 
 /** A session's record, with access to its events. */
 export interface LoadedSession {

@@ -1,6 +1,7 @@
 import type { SessionInfo, SessionState } from '@drover/contracts/sessions'
 import type { Address } from '@drover/contracts/subjects'
 import type { Wait } from '@drover/contracts/waiting'
+import type { OnLoss } from '@drover/contracts/work'
 
 /** A tool call that has no result yet. */
 export interface OpenCall {
@@ -28,6 +29,13 @@ export interface OpenCall {
   worker?: Address
   /** Identifies the worker's claim. Reports with another token are refused. */
   token?: string
+  /** What its worker said is to happen if that worker is lost. */
+  onLoss?: OnLoss
+  /**
+   * The tokens of the claims that were lost and rolled back. If it is set, the log has the call's
+   * `tool/start` already, even while the call is `queued`.
+   */
+  rolledBack?: readonly string[]
   /** The turn was cancelled, and the call is being stopped. */
   cancelled?: true
 }

@@ -1,6 +1,7 @@
 import type { SessionInfo, SessionOrigin, SessionState } from '@drover/contracts/sessions'
 import { type Generated, type RawBuilder, sql } from 'kysely'
 import type { SessionRecord } from './records.ts'
+import type { WorkspaceTables } from './workspaces.ts'
 
 /** A row of the table `sessions`. `origin` and `ledger` hold JSON. */
 export interface SessionRow {
@@ -30,7 +31,7 @@ export interface SessionRow {
  * Drover's own tables. A release may migrate them, so prefer `ctx.persistence` where it can answer,
  * and write to sessions only through `ctx.intake` or `ctx.journal`.
  */
-export interface Tables {
+export interface Tables extends WorkspaceTables {
   sessions: SessionRow
   events: {
     session: string

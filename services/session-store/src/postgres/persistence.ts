@@ -1,5 +1,7 @@
 import { hash } from 'node:crypto'
 import type { Context } from '@deepseek-ai/cordis'
+import { parseJson } from '@drover/contracts/json'
+import type { Catalog } from '@drover/contracts/tools'
 import type { Persistence, Tables } from '@drover/plugin/store'
 import { requester } from '@drover/runtime/store-handler'
 import { type Kysely, sql } from 'kysely'
@@ -48,7 +50,7 @@ export function postgresPersistence(
         .select('catalog')
         .where('lane', '=', lane)
       return (await query.orderBy('pool').orderBy('published_at', 'desc').execute()).map(
-        ({ catalog }) => JSON.parse(catalog),
+        ({ catalog }) => parseJson<Catalog>(catalog),
       )
     },
 

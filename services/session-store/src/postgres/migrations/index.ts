@@ -9,6 +9,7 @@ import * as forks from './0007-forks.ts'
 import * as format from './0008-format.ts'
 import * as pending from './0009-pending.ts'
 import * as plugins from './0010-plugins.ts'
+import * as workspaces from './0011-workspaces.ts'
 
 export const migrations: Record<string, Migration> = {
   '0001-sessions': sessions,
@@ -21,4 +22,5 @@ export const migrations: Record<string, Migration> = {
   '0008-format': format,
   '0009-pending': pending,
   '0010-plugins': plugins,
+  '0011-workspaces': workspaces,
 }
