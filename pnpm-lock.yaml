@@ -117,6 +117,9 @@ catalogs:
     google-auth-library:
       specifier: ^10.9.1
       version: 10.9.1
+    ignore:
+      specifier: ^7.0.19
+      version: 7.0.19
     ioredis:
       specifier: ^6.2.0
       version: 6.2.0
@@ -272,6 +275,9 @@ importers:
       google-auth-library:
         specifier: ^10.9.1
         version: 10.9.1
+      ignore:
+        specifier: ^7.0.19
+        version: 7.0.19
       ioredis:
         specifier: ^6.2.0
         version: 6.2.0
@@ -526,10 +532,16 @@ importers:
       diff:
         specifier: 'catalog:'
         version: 10.0.1
+      ignore:
+        specifier: 'catalog:'
+        version: 7.0.19
       zod:
         specifier: 'catalog:'
         version: 4.6.7
     devDependencies:
+      fast-check:
+        specifier: 'catalog:'
+        version: 5.0.1
       vitest:
         specifier: 'catalog:'
         version: 5.1.2(@opentelemetry/api@1.10.0)(@types/node@24.19.5)(vite@8.4.6(@types/node@24.19.5)(jiti@2.7.0)(yaml@2.9.1))
@@ -3169,6 +3181,10 @@ packages:
 
   ieee754@1.2.1:
     resolution: {integrity: sha512-dcyqhDvX1C46lXZcVqCpK+FtMRQVdIMN6/Df5js2zouUsqG7I6sFxitIC+7KYK29KdXOLHdu9zL4sFnoVQnqaA==}
+
+  ignore@7.0.19:
+    resolution: {integrity: sha512-dCpERGuqnM2t8mqY1DeOi3McgAs3IgQvh/VR26Zlh6MAxw8xjhTt3P07W4jSxHltgraoTQ7cGosQpGmvB6by3A==}
+    engines: {node: '>= 4'}
 
   immediate@3.0.6:
     resolution: {integrity: sha512-XXOFtyqDjNDAQxVfYxuF7g9Il/IbWmmlQg2MYKOH8ExIT1qg6xc4zyS3HaEEATgs1btfzxq15ciUiY7gjSXRGQ==}
@@ -6802,6 +6818,8 @@ snapshots:
       safer-buffer: 2.1.2
 
   ieee754@1.2.1: {}
+
+  ignore@7.0.19: {}
 
   immediate@3.0.6: {}
 

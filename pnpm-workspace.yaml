@@ -46,6 +46,7 @@ catalog:
   fastify: ^5.12.10
   fastify-type-provider-zod: ^7.0.0
   google-auth-library: ^10.9.1
+  ignore: ^7.0.19
   ioredis: ^6.2.0
   ipaddr.js: ^2.5.0
   jose: ^6.3.1

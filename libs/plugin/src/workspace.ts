@@ -167,6 +167,8 @@ export interface WriteOptions {
 /** A file that differs between two snapshots. */
 export interface FileChange {
   path: string
+  /** The exact path. It is needed only if that is not UTF-8. */
+  pathBytes?: Uint8Array
   /** Absent if the file was added. */
   before?: FileVersion
   /** Absent if the file was deleted. */
@@ -180,6 +182,8 @@ export interface FileVersion {
   /** In bytes. */
   size: number
   read(): Promise<Uint8Array>
+  /** Streams the file. Without it, a large file is read into memory whole. */
+  chunks?(): AsyncIterable<Uint8Array>
 }
 
 /** Stores snapshots of workspaces. Calls for one workspace never overlap. */

@@ -9,6 +9,8 @@ import { bytes } from '../text/format.ts'
 
 const PREVIEW_BYTES = 5 * 1024 * 1024
 const IMAGE = /\.(png|jpe?g|gif|webp)$/i
+/** The data of a binary file in a patch. Its lines have no spaces, unlike the next file's header. */
+const BINARY_DATA = /^GIT binary patch\n(?:literal \d+\n[^ ]*\n\n)+/gm
 
 const nameOf = (path: string): string => path.slice(path.lastIndexOf('/') + 1)
 
@@ -62,7 +64,11 @@ function TurnDiff({ session, turn }: { session: SessionHandle; turn: number }): 
       <h2>What turn {turn} changed</h2>
       <Await of={loaded}>
         {(patch) =>
-          patch ? <Code look="diff" text={patch} /> : <p className="empty">No file changed.</p>
+          patch ? (
+            <Code look="diff" text={patch.replace(BINARY_DATA, 'Binary file\n')} />
+          ) : (
+            <p className="empty">No file changed.</p>
+          )
         }
       </Await>
     </>
