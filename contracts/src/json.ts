@@ -152,6 +152,11 @@ export function stringifyJson(value: unknown): string {
   }
 }
 
+/** Whether the value is a JSON object, and not an array or an `ExactNumber`. */
+export function isPlainObject(value: unknown): value is Record<string, unknown> {
+  return Boolean(value) && Object.getPrototypeOf(value) === Object.prototype
+}
+
 /** The keys and indexes that lead to a value inside JSON. */
 export type JsonPath = readonly PropertyKey[]
 
@@ -165,8 +170,7 @@ export function mapLeaves(
   path: JsonPath = [],
 ): unknown {
   const isList = Array.isArray(value)
-  if (!isList && !(value && Object.getPrototypeOf(value) === Object.prototype))
-    return change(value, path)
+  if (!isList && !isPlainObject(value)) return change(value, path)
   const before = Object.entries(value as object)
   const after = before.map(
     ([key, item]) => [key, mapLeaves(item, change, [...path, isList ? Number(key) : key])] as const,

@@ -9,6 +9,7 @@ import { parentPort, Worker, workerData } from 'node:worker_threads'
 import type { JsonObject } from '@drover/contracts/content'
 import { DroverError, messageOf } from '@drover/contracts/errors'
 import { FairSemaphore } from '@drover/kernel/fair-semaphore'
+import type { ToolInput } from './json-schema-input.ts'
 
 const MAX_SCHEMA_BYTES = 128 * 1024
 const ROLE = 'drover json-schema'
@@ -100,6 +101,19 @@ export function validateJson(
   tenant: string,
 ): Promise<string | undefined> {
   return check(tenant, schema, { value })
+}
+
+/**
+ * The `input` and `inputSchema` of a tool whose arguments a JSON Schema describes. It reads every
+ * draft and OpenAPI's dialect, and leaves out a rule that it cannot apply. Arguments are checked on
+ * the calling thread, so use it only for schemas from a source that the operator trusts.
+ *
+ * @example
+ * ctx.tools.register({ name, description, ...(await toolInputOf(schema)), execute })
+ */
+export async function toolInputOf(schema: JsonObject): Promise<ToolInput> {
+  const { readToolInput } = await import('./json-schema-input.ts')
+  return readToolInput(schema)
 }
 
 async function serveJobs(): Promise<void> {
