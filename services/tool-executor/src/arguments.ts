@@ -11,8 +11,14 @@ import {
 } from '@drover/contracts/json'
 import { type ToolDefinition, ToolError } from '@drover/plugin'
 import { z } from 'zod'
+import { correctSlips, eachIssue } from './arguments-meant.ts'
 
-type Checked = { data: unknown; problem?: undefined } | { problem: string; isInexact?: boolean }
+type Checked =
+  | { data: unknown; problem?: undefined }
+  | { problem: string; issues: readonly z.core.$ZodIssue[]; isInexact?: boolean }
+
+/** A correction can uncover another slip, such as a `null` in a list that came as a string. */
+const MAX_CORRECTIONS = 6
 
 const ADVICE =
   'If it is an id or must be exact, do not round it: send it as a string if the field takes one, or else say that this tool ' +
@@ -24,15 +30,9 @@ const ANY_JSON = new Set(['string', 'number', 'boolean', 'null', 'array', 'recor
 const nameOf = (path: JsonPath): string => z.core.toDotPath(path) || 'the value'
 
 /** The types that the schema expected at each path that failed, over all branches of its unions. */
-function wantedTypes(
-  issues: readonly z.core.$ZodIssue[],
-  base: JsonPath = [],
-  wanted = new Map<string, Set<string>>(),
-) {
-  for (const issue of issues) {
-    const path = [...base, ...issue.path]
-    if (issue.code === 'invalid_union')
-      for (const branch of issue.errors) wantedTypes(branch, path, wanted)
+function wantedTypes(issues: readonly z.core.$ZodIssue[]): Map<string, Set<string>> {
+  const wanted = new Map<string, Set<string>>()
+  for (const [issue, path] of eachIssue(issues)) {
     const types = wanted.get(nameOf(path)) ?? new Set()
     wanted.set(nameOf(path), issue.code === 'invalid_type' ? types.add(issue.expected) : types)
   }
@@ -71,7 +71,11 @@ export function conform(schema: z.ZodType, value: unknown): Checked {
   // A schema that restructures a value before checking it reports paths that the value lacks.
   const next = converted === value ? roundFractions(value) : converted
   if (next === value)
-    return problem ? { problem, isInexact: true } : { problem: describeIssues(error) }
+    return {
+      problem: problem ?? describeIssues(error),
+      issues: error.issues,
+      isInexact: problem !== undefined,
+    }
   const checked = conform(schema, next)
   if (checked.problem !== undefined || passedThrough.size === 0) return checked
   return {
@@ -113,21 +117,30 @@ function coercionProblem(value: unknown, data: unknown): string | undefined {
   return problem
 }
 
-/** Parses and validates a call's arguments. Throws INVALID_ARGUMENTS. */
+/** Parses and validates a call's arguments, taking slips as they were meant. Throws INVALID_ARGUMENTS. */
 export function parseArguments(tool: ToolDefinition, json: string): unknown {
   const invalid = (why: string): ToolError =>
     new ToolError('INVALID_ARGUMENTS', `The arguments of ${tool.name} are ${why}`)
-  let value: unknown
+  const call: { value: unknown } = { value: undefined }
   try {
-    value = parseJson(json)
+    call.value = parseJson(json)
   } catch (error) {
     throw invalid(`not valid JSON: ${messageOf(error)}`)
   }
-  if (!nestsWithin(value)) throw invalid('nested too deeply.')
-  const checked = conform(tool.input, value)
+  let checked: Checked
+  let corrections = 0
+  do {
+    if (!nestsWithin(call.value)) throw invalid('nested too deeply.')
+    checked = conform(tool.input, call.value)
+  } while (
+    checked.problem !== undefined &&
+    corrections++ < MAX_CORRECTIONS &&
+    correctSlips(call, checked.issues)
+  )
   if (checked.problem !== undefined)
     throw invalid(`not valid: ${checked.problem}${checked.isInexact ? `. ${ADVICE}` : ''}`)
-  const problem = hasExactNumber(json) && coercionProblem(value, checked.data)
+  const problem =
+    (corrections > 0 || hasExactNumber(json)) && coercionProblem(call.value, checked.data)
   if (problem) throw invalid(`not valid: ${problem}. ${ADVICE}`)
   return checked.data
 }
