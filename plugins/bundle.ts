@@ -20,6 +20,7 @@ const features = await Promise.all([
   import('./telemetry/index.ts'),
   import('./webhooks/index.ts'),
   import('./mcp/index.ts'),
+  import('./tool-search/index.ts'),
   import('./web-fetch/index.ts'),
   import('./nats-api/index.ts'),
   import('./openai-api/index.ts'),

@@ -70,6 +70,8 @@ export const RequestHeader = z.object({
   params: ModelParams,
   system: z.string(),
   tools: z.array(ToolSchema),
+  /** Tools that the model may call too, but that are not sent to it. */
+  deferredTools: z.array(ToolSchema).optional(),
 })
 export type RequestHeader = z.infer<typeof RequestHeader>
 
@@ -82,6 +84,8 @@ export const ToolCall = z.object({
   name: z.string(),
   /** JSON text as the model wrote it. It may be invalid. */
   arguments: z.string(),
+  /** The call that the model made, if a plugin redirected it. Later requests show it this one. */
+  original: z.object({ name: z.string(), arguments: z.string() }).optional(),
   extras: Extras.optional(),
 })
 export type ToolCall = z.infer<typeof ToolCall>
@@ -99,7 +103,7 @@ export type Message =
   | { role: 'tool'; callId: string; name: string; content: Content; isError: boolean }
 
 /** A request in provider-neutral form. */
-export interface ModelRequest extends RequestHeader {
+export interface ModelRequest extends Omit<RequestHeader, 'deferredTools'> {
   messages: readonly Message[]
 }
 

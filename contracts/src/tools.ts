@@ -20,6 +20,8 @@ export const CatalogTool = ToolSchema.extend({
   pool: Id.optional(),
   /** Registered by this agent's own plugins, so no other agent sees it. */
   agent: Id.optional(),
+  /** Text for the system prompt. In a `Catalog` it is in `instructions`, once for all its tools. */
+  instructions: z.string().optional(),
 })
 export type CatalogTool = z.infer<typeof CatalogTool>
 
@@ -27,6 +29,8 @@ export type CatalogTool = z.infer<typeof CatalogTool>
 export const Catalog = z.object({
   pool: Id,
   tools: z.array(CatalogTool),
+  /** Each text for the system prompt, with the positions in `tools` of those that have it. */
+  instructions: z.array(z.object({ text: z.string(), tools: z.array(z.int()) })).optional(),
   /** Tools that a restriction hides, by agent. */
   hidden: z.record(Id, z.array(ToolName)),
   /** The agents that the worker knew. The catalog may lack the tools of any other agent. */

@@ -88,4 +88,6 @@ export interface CallConfig {
   /** The system prompt. */
   system: string
   tools: readonly ToolSchema[]
+  /** Tools that the model may call too, but that are not sent to it. */
+  deferredTools?: readonly ToolSchema[]
 }

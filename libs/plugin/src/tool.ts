@@ -101,6 +101,11 @@ export interface ToolDefinition<Input = unknown, Output = unknown> {
   name: string
   /** Tells the model what the tool does and when to use it. */
   description: string
+  /**
+   * Text for the system prompt of each request that offers the tool. Text that several tools share
+   * is added once.
+   */
+  instructions?: string
   /** The schema of the arguments. A call that does not match fails with INVALID_ARGUMENTS. */
   input: z.ZodType<Input>
   /** The JSON Schema to show the model. Defaults to that of `input`. */

@@ -4,7 +4,7 @@ import type { Compaction, SummaryOrder } from '@drover/contracts/compaction'
 import type { Content } from '@drover/contracts/content'
 import type { ErrorInfo } from '@drover/contracts/errors'
 import type { EventData, EventType } from '@drover/contracts/events'
-import type { ModelFailure, ModelReply, RequestHeader } from '@drover/contracts/llm'
+import type { ModelFailure, ModelReply, RequestHeader, ToolCall } from '@drover/contracts/llm'
 import type { TurnEndReason } from '@drover/contracts/runs'
 import type { SessionInfo } from '@drover/contracts/sessions'
 import type { CatalogTool } from '@drover/contracts/tools'
@@ -87,6 +87,20 @@ export type Recovery =
    * The built-in retry only acts on such a result.
    */
   | { kind: 'fail'; unhandled?: true }
+
+/** The argument of `agent/route-call`. */
+export interface RoutingCall extends Pick<TurnContext, 'session' | 'agent'> {
+  /** The request that the model has replied to. */
+  header: RequestHeader
+  call: Readonly<ToolCall>
+}
+
+/** The result of `agent/route-call`. */
+export type CallRouting =
+  /** Makes it a call of another tool. Policy, approvals and clients see only that one. */
+  | { kind: 'redirect'; name: string; arguments: string }
+  /** Gives the call its result at once. No worker or policy sees it. With `code`, it is an error. */
+  | { kind: 'answer'; content: string; code?: string }
 
 /** The limits on the tool calls of one model reply. */
 export interface CallLimits {
@@ -196,6 +210,12 @@ declare module '@deepseek-ai/cordis' {
       failure: RequestError,
       next: Next<RequestError, Promise<Recovery>>,
     ): Recovery | Promise<Recovery>
+    /**
+     * Runs for each tool call of a reply, before the reply is logged. The first listener with a
+     * result decides. It must be synchronous and have no other effect. If it throws, the call gets
+     * an error result.
+     */
+    'agent/route-call'(routing: RoutingCall): CallRouting | undefined
     /**
      * Runs each time that the loop decides about a reply's tool calls, so several times in a step.
      * A listener changes `limits`. It must be synchronous and have no other effect. If it throws,

@@ -74,6 +74,7 @@ export class Models {
     params,
     system,
     tools,
+    deferredTools,
   }: CallConfig): Promise<RequestHeader> {
     const route = this.#routes.get(model ?? '') ?? (await this.#routes.forceFetch(model ?? ''))
     return Object.freeze({
@@ -81,6 +82,7 @@ export class Models {
       params: parseOrThrow(ModelParams, params, 'INVALID_CONFIG', 'model parameters'),
       system,
       tools: tools as ToolSchema[],
+      ...(deferredTools && { deferredTools: deferredTools as ToolSchema[] }),
     })
   }
 

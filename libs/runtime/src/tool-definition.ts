@@ -29,6 +29,7 @@ const Flag = z.boolean('must be true or false').optional()
 export const ToolFields = z.object({
   name: ToolName,
   description: z.string(),
+  instructions: z.string().optional(),
   input: ASchema,
   inputSchema: JsonObject.optional(),
   output: ASchema.optional(),

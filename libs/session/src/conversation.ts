@@ -83,6 +83,17 @@ function entryBytes(entry: Entry): number {
   return memoryBytes(entry) + (entry.loggedBytes ?? 0)
 }
 
+function withoutDeferred({ deferredTools: _, ...sent }: RequestHeader): RequestHeader {
+  return sent
+}
+
+/** A call as the model made it, before any redirection. */
+function asWritten(call: ToolCall): ToolCall {
+  if (!call.original) return call
+  const { original, ...rest } = call
+  return { ...rest, ...original }
+}
+
 function lineOf(message: Message): string {
   if (message.role === 'user') return `[user]\n${textOf(message.content)}`
   if (message.role === 'tool')
@@ -148,7 +159,8 @@ export class Conversation {
         break
       }
       case 'assistant/message': {
-        const { text, reasoning, toolCalls, extras } = event.data
+        const { text, reasoning, extras } = event.data
+        const toolCalls = event.data.toolCalls.map(asWritten)
         this.#reply = { seq, calls: toolCalls }
         // Strict providers refuse every request that has a reply with neither text nor calls.
         if (/\S/.test(text) || toolCalls.length > 0) {
@@ -227,8 +239,8 @@ export class Conversation {
   }
 
   #setHeader(header: RequestHeader | undefined): void {
-    this.#header = header
-    this.#headerBytes = memoryBytes(header)
+    this.#header = header && withoutDeferred(header)
+    this.#headerBytes = memoryBytes(this.#header)
   }
 
   #list(entry: Entry): void {

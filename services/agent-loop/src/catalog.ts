@@ -36,14 +36,18 @@ export class PoolUnpublished extends Error {
 export function visibleTools(catalogs: readonly Catalog[], agent: Agent): CatalogTool[] {
   const home = agent.pool ?? DEFAULT_POOL
   const tools = new Map<string, CatalogTool>()
-  for (const { pool, tools: published, hidden } of catalogs) {
-    for (const tool of published) {
+  for (const { pool, tools: published, hidden, instructions } of catalogs) {
+    for (const [at, tool] of published.entries()) {
       const served = (tool.pool ?? home) === pool && (tool.agent ?? agent.name) === agent.name
       const shown =
         isGranted(agent, tool) &&
         !(Object.hasOwn(hidden, agent.name) && hidden[agent.name]?.includes(tool.name))
       if (served && shown && !tools.get(tool.name)?.agent)
-        tools.set(tool.name, { ...tool, pool: pool === DEFAULT_POOL ? undefined : pool })
+        tools.set(tool.name, {
+          ...tool,
+          pool: pool === DEFAULT_POOL ? undefined : pool,
+          instructions: instructions?.find(({ tools }) => tools.includes(at))?.text,
+        })
     }
   }
   return [...tools.values()].sort((a, b) => (a.name < b.name ? -1 : 1))

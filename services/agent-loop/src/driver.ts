@@ -1,5 +1,5 @@
 import { DroverError } from '@drover/contracts/errors'
-import type { ModelFailure, ModelReply, ToolSchema } from '@drover/contracts/llm'
+import type { ModelFailure, ModelReply, RequestHeader } from '@drover/contracts/llm'
 import type { CatalogTool } from '@drover/contracts/tools'
 import type { Ending, HeldSession } from '@drover/plugin'
 import { NO_USAGE } from '@drover/session/usage'
@@ -34,7 +34,7 @@ export class Driver {
   /** The tools that the model was offered in the open step. */
   #tools: readonly CatalogTool[] = []
   /** What `#tools` was computed from. It rarely changes between steps. */
-  #offered: { schemas: readonly ToolSchema[]; catalog: readonly CatalogTool[] } | undefined
+  #offered: { header?: RequestHeader; catalog: readonly CatalogTool[] } | undefined
   /** The model's latest reply. It is kept so that it can be staged again after a write conflict. */
   #answer: { attempt: Attempt; reply: ModelReply } | undefined
 
@@ -157,7 +157,11 @@ export class Driver {
     const { turn, cancel } = draft.state
     const error = reply.failure
     if (!error || cancel || !turn?.step)
-      return draft.stage(recordReply(draft.state, attempt, reply))
+      return draft.stage(
+        recordReply(draft.state, attempt, reply, (call) =>
+          this.#hooks.routeCall(draft.state, call),
+        ),
+      )
 
     const interruptions = turn.step.failures.filter(({ code }) => code === 'INTERRUPTED').length
     const { recovery, events, hookError } =
@@ -220,11 +224,13 @@ export class Driver {
     ])
   }
 
-  /** Keeps the catalog's tools that the request header lists. The model may call no others. */
+  /** Keeps the catalog's tools that the request header has. The model may call no others. */
   #offer(catalog: readonly CatalogTool[]): void {
-    const offered = this.#draft.state.header?.tools ?? []
-    if (offered === this.#offered?.schemas && catalog === this.#offered.catalog) return
-    this.#offered = { schemas: offered, catalog }
-    this.#tools = catalog.filter((tool) => offered.some(({ name }) => name === tool.name))
+    const { header } = this.#draft.state
+    if (header === this.#offered?.header && catalog === this.#offered?.catalog) return
+    this.#offered = { header, catalog }
+    const offered = [...(header?.tools ?? []), ...(header?.deferredTools ?? [])]
+    const names = new Set(offered.map(({ name }) => name))
+    this.#tools = catalog.filter(({ name }) => names.has(name))
   }
 }

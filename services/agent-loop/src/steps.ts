@@ -1,6 +1,6 @@
 import type { EventDraft } from '@drover/contracts/events'
-import type { ModelFailure, ModelReply, Usage } from '@drover/contracts/llm'
-import type { StepInput } from '@drover/plugin'
+import type { ModelFailure, ModelReply, ToolCall, Usage } from '@drover/contracts/llm'
+import type { CallRouting, StepInput } from '@drover/plugin'
 import type { InboxMessage, LoopState } from '@drover/session/state'
 
 /** Identifies one model request. Each number counts from 1. */
@@ -60,6 +60,7 @@ export function recordReply(
   { cancel }: LoopState,
   { turn, step, attempt }: Attempt,
   reply: ModelReply,
+  route?: (call: ToolCall) => CallRouting | undefined,
 ): EventDraft[] {
   const { text, reasoning, usage } = reply
   if (cancel && (text || reasoning))
@@ -69,11 +70,26 @@ export function recordReply(
       ? [{ type: 'assistant/attempt', data: { attempt, error: CANCELLED, usage } }]
       : []
   const { finish, extras } = reply
-  const toolCalls =
-    finish === 'stop'
-      ? reply.toolCalls.map((call, index) => ({ callId: `c${turn}_${step}_${index + 1}`, ...call }))
-      : []
+  const answers: EventDraft[] = []
+  const toolCalls = (finish === 'stop' ? reply.toolCalls : []).map((written, index): ToolCall => {
+    const call = { callId: `c${turn}_${step}_${index + 1}`, ...written }
+    const { callId, name } = call
+    const routing = route?.(call)
+    if (routing?.kind === 'redirect') {
+      const original = { name, arguments: call.arguments }
+      return { ...call, name: routing.name, arguments: routing.arguments, original }
+    }
+    if (routing) {
+      const { content, code } = routing
+      answers.push(
+        { type: 'tool/call', data: { callId, name } },
+        { type: 'tool/result', data: { callId, isError: code !== undefined, code, content } },
+      )
+    }
+    return call
+  })
   return [
     { type: 'assistant/message', data: { text, reasoning, toolCalls, usage, finish, extras } },
+    ...answers,
   ]
 }

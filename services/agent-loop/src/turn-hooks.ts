@@ -2,11 +2,12 @@ import { randomUUID } from 'node:crypto'
 import type { Context, Events } from '@deepseek-ai/cordis'
 import { type ErrorInfo, hasCode, messageOf } from '@drover/contracts/errors'
 import type { EventDraft } from '@drover/contracts/events'
-import type { ModelFailure, RequestHeader, ToolSchema } from '@drover/contracts/llm'
+import type { ModelFailure, ToolCall } from '@drover/contracts/llm'
 import type { CatalogTool } from '@drover/contracts/tools'
 import { appliesTo, type Hooks } from '@drover/kernel/hooks'
 import type {
   CallLimits,
+  CallRouting,
   Compacting,
   CompactionVerdict,
   Ending,
@@ -22,6 +23,7 @@ import type { PromptParts } from '@drover/runtime/system-prompt'
 import type { InboxMessage, LoopState, TurnState } from '@drover/session/state'
 import { callLimitsOf } from './call-limits.ts'
 import { PoolUnpublished } from './catalog.ts'
+import { isSameHeader, schemasOf, withInstructions } from './header.ts'
 import type { Attempt } from './steps.ts'
 
 export interface HookServices {
@@ -46,29 +48,6 @@ interface Appended {
 
 const KEEP: CompactionVerdict = { kind: 'keep' }
 const NO_VERDICT = 'a listener returned no verdict. Did it forget to return next()?'
-
-function memoize<Key extends object, Value>(compute: (key: Key) => Value): (key: Key) => Value {
-  const known = new WeakMap<Key, Value>()
-  return (key) => known.get(key) ?? (known.set(key, compute(key)).get(key) as Value)
-}
-
-const schemasOf = memoize((tools: readonly CatalogTool[]): readonly ToolSchema[] =>
-  Object.freeze(
-    tools.map(({ name, description, inputSchema }) =>
-      Object.freeze({ name, description, inputSchema }),
-    ),
-  ),
-)
-const jsonOf = memoize((value: object) => JSON.stringify(value))
-
-function isSameHeader(a: RequestHeader | undefined, b: RequestHeader): boolean {
-  return (
-    a?.system === b.system &&
-    jsonOf(a.route) === jsonOf(b.route) &&
-    jsonOf(a.tools) === jsonOf(b.tools) &&
-    jsonOf(a.params) === JSON.stringify(b.params)
-  )
-}
 
 /** Runs the loop's hooks for one session. A listener's error is logged, and ends the turn. */
 export class TurnHooks {
@@ -101,6 +80,21 @@ export class TurnHooks {
 
   callLimits(state: LoopState): CallLimits {
     return callLimitsOf(state, this.#session, this.#services.hooks)
+  }
+
+  routeCall({ header }: LoopState, call: ToolCall): CallRouting | undefined {
+    if (!header) return undefined
+    const { info: session, agent, scope } = this.#session
+    try {
+      for (const listener of this.#services.hooks.listeners('agent/route-call', scope)) {
+        const routing = listener({ session, agent, header, call })
+        if (routing) return routing
+      }
+      return undefined
+    } catch (error) {
+      const { code, message } = this.#failed('agent/route-call', error)
+      return { kind: 'answer', code, content: message }
+    }
   }
 
   async preStep(
@@ -153,11 +147,8 @@ export class TurnHooks {
         tools: schemasOf(catalog),
       }
       const request = Object.assign(context, { step, attempt, config })
-      const chosen = await hooks.waterfall(
-        'agent/request',
-        scope,
-        request,
-        async (last) => last.config,
+      const chosen = await hooks.waterfall('agent/request', scope, request, async (last) =>
+        withInstructions(last.config, catalog),
       )
       // Only a gateway can resolve the route.
       this.#session.waitsFor = { kind: 'gateway' }

@@ -24,10 +24,19 @@ export function describe(tool: ToolDefinition): CatalogTool {
       isConcurrencySafe,
       optIn,
       pool,
+      instructions: tool.instructions,
     }
     described.set(tool, entry)
   }
   return entry
+}
+
+/** Hundreds of tools may have the same instructions, so a catalog holds each text once. */
+function shareInstructions(tools: CatalogTool[]): Pick<Catalog, 'tools' | 'instructions'> {
+  const positions = Map.groupBy(tools.keys(), (at) => tools[at]?.instructions)
+  const instructions = [...positions].flatMap(([text, tools]) => (text ? { text, tools } : []))
+  if (instructions.length === 0) return { tools }
+  return { tools: tools.map(({ instructions: _, ...tool }) => tool), instructions }
 }
 
 /**
@@ -58,7 +67,7 @@ async function catalogs(
   ])
   return [...pools].map((pool) => ({
     pool,
-    tools: tools.filter((tool) => (tool.pool ?? pool) === pool),
+    ...shareInstructions(tools.filter((tool) => (tool.pool ?? pool) === pool)),
     hidden: Object.fromEntries(hidden),
     agents: roster.list().map(({ name }) => name),
   }))
