@@ -15,6 +15,9 @@ say() { echo "drover: $*" >&2; }
 has() { command -v "$1" >/dev/null; }
 in_checkout() { [ -f "$root/pnpm-workspace.yaml" ]; }
 
+# `need venv-NAME` makes the Python environment $tools/venv-NAME, with the packages in this file.
+requirements_of() { echo "$root/test/${1#venv-}/requirements.txt"; }
+
 present() {
   case $1 in
     node)
@@ -28,6 +31,8 @@ present() {
       (cd "$root" && [ -f services/console/dist/index.html ] && [ -z "$(find services/console contracts libs/client libs/session \
         \( -name node_modules -o -name dist \) -prune -o -type f -newer services/console/dist/index.html -print)" ]) ;;
     postgres) has initdb || ls /usr/lib/postgresql/*/bin/initdb >/dev/null 2>&1 ;;
+    venv-*) cmp -s "$(requirements_of "$1")" "$tools/$1/installed" ;;
+    python3) python3 -c 'import ensurepip, sys; sys.exit(sys.version_info < (3, 10))' 2>/dev/null ;;
     bwrap) has bwrap || [ "$(uname)" != Linux ] ;;
     *) has "$1" ;;
   esac
@@ -44,9 +49,13 @@ package_of() {
     rg:*) echo ripgrep ;;
     ps:conda) echo procps-ng ;;
     ps:*) echo procps ;;
+    python3:apt) echo python3-venv ;;
+    python3:*) echo python ;;
+    llama-server:conda) echo 'llama.cpp=*=cpu*' ;;
+    llama-server:brew) echo llama.cpp ;;
     helm:conda) echo kubernetes-helm ;;
     weed:conda | weed:brew) echo seaweedfs ;;
-    node:apt | helm:apt | weed:apt | nats-server:conda | chromium:conda) return 1 ;;
+    node:apt | llama-server:apt | helm:apt | weed:apt | nats-server:conda | chromium:conda) return 1 ;;
     *) echo "$1" ;;
   esac
 }
@@ -74,8 +83,8 @@ apt_unpack() {
 with_apt() {
   has apt-get && package=$(package_of "$1" apt) || return
   case $1:$(id -u) in
-    bwrap:0 | rg:0 | git:0 | chromium:0 | ps:0 | openssl:0 | curl:0 | zstd:0) as_root= ;;
-    git:* | chromium:* | openssl:*)
+    bwrap:0 | python3:0 | rg:0 | git:0 | chromium:0 | ps:0 | openssl:0 | curl:0 | zstd:0) as_root= ;;
+    git:* | python3:* | chromium:* | openssl:*)
       has sudo && [ -t 2 ] && printf 'drover: run "sudo apt-get install %s"? [y/N] ' "$package" >&2 || return
       read -r answer </dev/tty && case $answer in [yY]*) as_root=sudo ;; *) false ;; esac || return ;;
     *) apt_unpack "$1" "$package"; return ;;
@@ -109,6 +118,11 @@ get() {
       say "installing npm packages with pnpm"
       case $(pnpm --version 2>/dev/null) in 12.*) pnpm=pnpm ;; *) pnpm="npx --yes --loglevel=error pnpm@12" ;; esac
       cd "$root" && CI=true $pnpm install --frozen-lockfile --ignore-scripts --loglevel=error && cp pnpm-lock.yaml node_modules/.installed ;;
+    venv-*)
+      say "installing Python packages into $tools/$1"
+      python3 -m venv --clear "$tools/$1" &&
+        "$tools/$1/bin/pip" install --quiet --disable-pip-version-check --requirement "$(requirements_of "$1")" &&
+        cp "$(requirements_of "$1")" "$tools/$1/installed" ;;
     console) say "building the console" && cd "$root/services/console" && "$root/node_modules/.bin/vite" build --logLevel error ;;
     *) mkdir -p "$tools/bin" && { with_apt "$1" || with_brew "$1" || with_conda "$1"; } ;;
   esac
@@ -117,7 +131,7 @@ get() {
 advise() {
   case $1 in
     node) echo "install Node 24 from https://nodejs.org, or with: nvm install 24" ;;
-    packages | console) echo "fix the error above" ;;
+    packages | console | venv-*) echo "fix the error above" ;;
     *)
       has apt-get && package=$(package_of "$1" apt) && echo "run: sudo apt-get install $package" ||
         echo "run: brew install $(package_of "$1" brew), or install $1 with your system's package manager" ;;

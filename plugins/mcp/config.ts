@@ -22,11 +22,21 @@ export const Config = z
     url: z
       .url({ protocol: /^https?$/ })
       .optional()
-      .describe('The endpoint of a Streamable HTTP server'),
+      .describe('The endpoint of an HTTP server'),
+    sse: z
+      .boolean()
+      .optional()
+      .describe(
+        'Use the older HTTP+SSE transport. Default: true if the path of `url` ends in /sse',
+      ),
     headers: z.record(z.string(), Text).default({}),
     tools: Names.default(['*']),
     concurrencySafe: Names.default([]),
     idempotent: Names.default([]),
+    instructions: z
+      .boolean()
+      .default(true)
+      .describe("Add the server's instructions to the prompt of agents that have its tools"),
     optIn: z.boolean().default(false).describe('Only agents that name its tools see them'),
     pool: Id.optional().describe('Only workers of this pool run its tools'),
     timeoutMs: z

@@ -1,15 +1,18 @@
+import type { JsonObject } from '@drover/contracts/content'
 import { messageOf } from '@drover/contracts/errors'
 import { ToolError, type ToolInvocation } from '@drover/plugin'
 import {
-  type CallToolResult,
   Client,
   ProtocolError,
+  ProtocolErrorCode,
   SdkHttpError,
+  SseError,
   type Tool,
 } from '@modelcontextprotocol/client'
 import type { Logger } from 'pino'
 import type { Config } from './config.ts'
-import { STREAM_ENDED, transportOf } from './transports.ts'
+import { originalOf } from './messages.ts'
+import { STREAM_ENDED, transportOf, usesSse } from './transports.ts'
 
 /** The timeout of the handshake, and of listing all pages of tools. */
 const CONNECT_MS = 60_000
@@ -38,23 +41,36 @@ function describe(error: unknown): string {
     : messageOf(error)
 }
 
+/** What a server offers. The tools are as it wrote them, and only their names have been checked. */
+export interface Offer {
+  tools: (JsonObject & { name: string })[]
+  instructions: string | undefined
+}
+
+/** A server that has only prompts or resources does not know the method. */
+function noTools(error: unknown): { tools: Tool[] } {
+  if (error instanceof ProtocolError && error.code === ProtocolErrorCode.MethodNotFound)
+    return { tools: [] }
+  throw error
+}
+
 /** The connection to one MCP server. It reconnects whenever it is lost, until `close`. */
 export class McpConnection {
   readonly #name: string
   readonly #config: Config
   readonly #log: Logger
-  readonly #onTools: (tools: Tool[]) => void
+  readonly #onOffer: (offer: Offer) => Promise<void>
   readonly #closed = new AbortController()
   #client: Promise<Client> | undefined
   #timer: NodeJS.Timeout | undefined
   #failures = 0
   #recentStderr = ''
 
-  constructor(name: string, config: Config, log: Logger, onTools: (tools: Tool[]) => void) {
+  constructor(name: string, config: Config, log: Logger, onOffer: (offer: Offer) => Promise<void>) {
     this.#name = name
     this.#config = config
     this.#log = log.child({ mcp: name })
-    this.#onTools = onTools
+    this.#onOffer = onOffer
   }
 
   /** Lists the tools, and schedules the next listing. It never rejects. */
@@ -63,9 +79,14 @@ export class McpConnection {
     try {
       const client = await connecting
       const signal = AbortSignal.any([this.#closed.signal, AbortSignal.timeout(CONNECT_MS)])
-      const { tools } = await client.listTools(undefined, { signal, cacheMode: 'refresh' })
+      const { tools } = await client
+        .listTools(undefined, { signal, cacheMode: 'refresh' })
+        .catch(noTools)
       if (this.#closed.signal.aborted) return
-      this.#onTools(tools)
+      await this.#onOffer({
+        tools: tools.map((tool) => ({ ...originalOf(tool), name: tool.name })),
+        instructions: client.getInstructions(),
+      })
       if (this.#failures > 0) this.#log.info(`the MCP server "${this.#name}" is up`)
       this.#failures = 0
       this.#refreshIn(RELIST_MS)
@@ -79,18 +100,19 @@ export class McpConnection {
     }
   }
 
+  /** Returns the result as the server wrote it. */
   async call(
     tool: Tool,
     input: Record<string, unknown>,
     call: ToolInvocation,
     retry = true,
-  ): Promise<CallToolResult> {
+  ): Promise<JsonObject> {
     const connecting = this.#connect()
     const client = await connecting.catch((error: unknown) => {
       throw new ToolError('TOOL_UNAVAILABLE', `The call was not run: ${this.#unreachable(error)}`)
     })
     try {
-      return await client.callTool(
+      const result = await client.callTool(
         {
           name: tool.name,
           arguments: input,
@@ -105,6 +127,7 @@ export class McpConnection {
             call.progress(`${message ?? (total ? `${progress}/${total}` : progress)}\n`),
         },
       )
+      return originalOf(result)
     } catch (error) {
       if (call.signal.aborted || (error instanceof ProtocolError && error.message !== STREAM_ENDED))
         throw error
@@ -169,11 +192,18 @@ export class McpConnection {
     const client = new Client(
       { name: 'drover', version: '1' },
       {
-        versionNegotiation: { mode: 'auto', probe: { timeoutMs: probeMs } },
+        versionNegotiation: {
+          mode: usesSse(this.#config) ? 'legacy' : 'auto',
+          probe: { timeoutMs: probeMs },
+        },
         listChanged: { tools: { autoRefresh: false, onChanged: () => this.#refreshIn(0) } },
         logger: {},
       },
     )
+    // With HTTP+SSE, the session and its open calls end with the one stream.
+    client.onerror = (error) => {
+      if (error instanceof SseError) client.close().catch(() => {})
+    }
     try {
       await client.connect(transportOf(this.#config, this.#onStderr), {
         signal: this.#closed.signal,

@@ -104,7 +104,10 @@ test('a server that was down at the start stopped nothing, and its tools appear 
   late = new Process(process.execPath, [AWKWARD, `${ports.late}`])
   await expect.poll(() => offered('patient'), { interval: 250 }).toContain('mcp__late__a_b')
   expect((await call('late__a_b', {}, 'patient')).content).toBe('ran a_b')
+  const prompt = () => stack.model.requests.at(-1)!.body.messages[0]!.content
+  expect(prompt()).toContain('"late" says this about its tools:\nMind the gap.')
   expect(await offered()).not.toContain('mcp__late__a_b')
+  expect(prompt()).not.toContain('"late" says')
 })
 
 describe.each([
@@ -117,7 +120,7 @@ describe.each([
     expect(await stack.api.events(sum.session, 'tool/start')).toHaveLength(1)
     expect(await call(`${server}__get-sum`, { a: 'two', b: 40 })).toMatchObject({
       code: 'INVALID_ARGUMENTS',
-      content: expect.stringContaining('a must be number'),
+      content: expect.stringContaining('a: must be number'),
     })
     expect(
       (await call(`${server}__get-structured-content`, { location: 'Chicago' })).content,
@@ -156,9 +159,9 @@ test('server-filesystem writes and reads, and only what the operator calls idemp
 })
 
 describe('a server', () => {
-  test('has every page of its tools listed under names that providers take, less one whose schema is broken', async () => {
+  test('has every page of its tools listed under names that providers take, less one that takes no object', async () => {
     const names = (await offered()).filter((name) => name.startsWith('mcp__odd__'))
-    expect(names).toHaveLength(8)
+    expect(names).toHaveLength(12)
     expect(names.filter((name) => !/^[\w-]{1,64}$/.test(name))).toEqual([])
     const alike = names.filter((name) => /__(a_b|xxx)/.test(name))
     const { text } = await stack.api.run(play(alike.map((name): [string] => [name])))
@@ -173,6 +176,13 @@ describe('a server', () => {
     expect((await call('odd__tree', { size: 1, next: { size: 2 } })).content).toBe('ran tree')
     expect(await call('odd__fail')).toMatchObject({ isError: true, content: 'ran fail' })
   })
+
+  test.each(['bare', 'schemaless', 'dangling', 'nulls'])(
+    'can list the tool %s, though it is off the specification',
+    async (name) => {
+      expect((await call(`odd__${name}`, { a: 1 })).content).toBe(`ran ${name}`)
+    },
+  )
 
   test("gets nothing of the worker's environment but PATH", async () => {
     expect((await call('odd__variables')).content).toBe('GIVEN PATH')

@@ -4,6 +4,7 @@ import { LIMITS } from '@drover/contracts/limits'
 import {
   isJSONRPCRequest,
   ProtocolErrorCode,
+  SSEClientTransport,
   StreamableHTTPClientTransport,
   type Transport,
 } from '@modelcontextprotocol/client'
@@ -12,7 +13,7 @@ import {
   StdioClientTransport,
 } from '@modelcontextprotocol/client/stdio'
 import type { Config } from './config.ts'
-import { ExactReadBuffer, exactFetch } from './exact-results.ts'
+import { MendingReadBuffer, mendingFetch } from './mended-streams.ts'
 
 export const STREAM_ENDED = 'its response ended early'
 
@@ -46,12 +47,17 @@ class HttpTransport extends StreamableHTTPClientTransport {
   }
 }
 
-export function transportOf(
-  { command, args, env, cwd, url = '', headers }: Config,
-  onStderr: (line: string) => void,
-): Transport {
-  if (!command)
-    return new HttpTransport(new URL(url), { requestInit: { headers }, fetch: exactFetch })
+/** Whether the server has the HTTP+SSE transport, which came before Streamable HTTP. */
+export function usesSse({ url, sse }: Config): boolean {
+  return url !== undefined && (sse ?? /\/sse\/?$/.test(new URL(url).pathname))
+}
+
+export function transportOf(config: Config, onStderr: (line: string) => void): Transport {
+  const { command, args, env, cwd, url = '', headers } = config
+  if (!command) {
+    const Http = usesSse(config) ? SSEClientTransport : HttpTransport
+    return new Http(new URL(url), { requestInit: { headers }, fetch: mendingFetch })
+  }
   const transport = new StdioClientTransport({
     command,
     args,
@@ -60,7 +66,7 @@ export function transportOf(
     stderr: 'pipe',
   })
   // The library has no option for this. The test of exact numbers fails if it renames the field.
-  Object.assign(transport, { _readBuffer: new ExactReadBuffer(LIMITS.eventBytes) })
+  Object.assign(transport, { _readBuffer: new MendingReadBuffer(LIMITS.eventBytes) })
   createInterface(transport.stderr as Readable).on('line', onStderr)
   return transport
 }

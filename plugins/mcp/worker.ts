@@ -2,13 +2,10 @@ import { resolve } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Content, JsonObject } from '@drover/contracts/content'
 import { messageOf } from '@drover/contracts/errors'
-import { roundNumbers } from '@drover/contracts/json'
-import { type Context, matchesAny, scopeOf, type ToolDefinition } from '@drover/plugin'
-import type { JsonSchemaType, Tool } from '@modelcontextprotocol/client'
-import { AjvJsonSchemaValidator } from '@modelcontextprotocol/client/validators/ajv'
-import { z } from 'zod'
+import { isPlainObject, parseJson } from '@drover/contracts/json'
+import { type Context, matchesAny, scopeOf, type ToolDefinition, toolInputOf } from '@drover/plugin'
 import type { Config } from './config.ts'
-import { McpConnection } from './connection.ts'
+import { McpConnection, type Offer } from './connection.ts'
 import { contentOf } from './results.ts'
 import { toolName } from './tool-names.ts'
 
@@ -16,17 +13,20 @@ export { Config } from './config.ts'
 
 export const inject = ['tools']
 
-/**
- * Checks arguments against the server's own schema, and passes them on unchanged. Throws if the
- * schema is unusable.
- */
-function inputOf({ inputSchema }: Tool): z.ZodType<JsonObject> {
-  // One validator for each tool: a validator caches schemas by `$id`, which two tools may share.
-  const validate = new AjvJsonSchemaValidator().getValidator(inputSchema as JsonSchemaType)
-  return z.custom<JsonObject>().superRefine((value, issues) => {
-    const { valid, errorMessage } = validate(roundNumbers(value))
-    if (!valid) issues.addIssue(errorMessage)
-  })
+/** Instructions are in every request, so a server must not fill the model's window with them. */
+const MAX_INSTRUCTIONS = 16_000
+
+type Listed = Offer['tools'][number]
+
+function schemaOf({ inputSchema, input_schema, parameters }: Listed): JsonObject {
+  const written = inputSchema ?? input_schema ?? parameters
+  const schema = typeof written === 'string' ? parseJson(written) : written
+  return isPlainObject(schema) ? schema : {}
+}
+
+function introduce(server: string, instructions: string | undefined): string | undefined {
+  const text = instructions?.trim().slice(0, MAX_INSTRUCTIONS).toWellFormed()
+  return text && `The MCP server "${server}" says this about its tools:\n${text}`
 }
 
 /**
@@ -39,50 +39,65 @@ export async function apply(ctx: Context, config: Config): Promise<void> {
       'an MCP server outlives a session: insert it as a row with `optIn: true`, and name its tools in `tools.add`',
     )
   const known = new Map<string, { json: string; remove?: () => void }>()
+  let updated = Promise.resolve()
   const server = new McpConnection(
     row.id,
     { ...config, cwd: resolve(row.configBase, config.cwd ?? '.') },
     log,
-    update,
+    (offer) => {
+      updated = updated.then(() => update(offer))
+      return updated
+    },
   )
 
   // A server's own hints, such as `readOnlyHint`, are not trusted to relax the rules.
-  const define = (tool: Tool): ToolDefinition<JsonObject, Content> => ({
-    name: toolName(row.id, tool.name),
-    description: tool.description ?? tool.title ?? '',
-    input: inputOf(tool),
-    inputSchema: tool.inputSchema,
-    isConcurrencySafe: matchesAny(config.concurrencySafe, tool.name),
-    idempotent: matchesAny(config.idempotent, tool.name),
-    optIn: config.optIn,
-    pool: config.pool,
-    timeoutMs: config.timeoutMs,
-    execute: async (input, call) => contentOf(await server.call(tool, input, call)),
-    render: (content) => content,
-  })
+  async function define(
+    tool: Listed,
+    instructions: string | undefined,
+  ): Promise<ToolDefinition<JsonObject, Content>> {
+    const { name, description, title } = tool
+    const { input, inputSchema } = await toolInputOf(schemaOf(tool))
+    const called = { name, inputSchema: { ...inputSchema, type: 'object' as const } }
+    return {
+      name: toolName(row.id, name),
+      description: [description, title].find((text) => typeof text === 'string') ?? '',
+      instructions,
+      input,
+      inputSchema,
+      isConcurrencySafe: matchesAny(config.concurrencySafe, name),
+      idempotent: matchesAny(config.idempotent, name),
+      optIn: config.optIn,
+      pool: config.pool,
+      timeoutMs: config.timeoutMs,
+      execute: async (args, call) => contentOf(await server.call(called, args, call)),
+      render: (content) => content,
+    }
+  }
 
-  function update(listed: Tool[]): void {
-    const usable = listed.filter(
+  async function update(offer: Offer): Promise<void> {
+    const instructions = config.instructions ? introduce(row.id, offer.instructions) : undefined
+    const usable = offer.tools.filter(
       ({ name, execution }) =>
-        matchesAny(config.tools, name) && execution?.taskSupport !== 'required',
+        matchesAny(config.tools, name) && Object(execution).taskSupport !== 'required',
     )
     const wanted = new Map(usable.map((tool) => [tool.name, tool]))
-    for (const [name, { json, remove }] of known) {
-      if (JSON.stringify(wanted.get(name)) === json) continue
+    for (const [name, { remove }] of known) {
+      if (wanted.has(name)) continue
       remove?.()
       known.delete(name)
     }
     for (const [name, tool] of wanted) {
-      if (known.has(name)) continue
-      let remove: (() => void) | undefined
+      const json = JSON.stringify([tool, instructions])
+      if (known.get(name)?.json === json) continue
+      known.get(name)?.remove?.()
       try {
-        remove = tools.register(define(tool))
+        known.set(name, { json, remove: tools.register(await define(tool, instructions)) })
       } catch (error) {
+        known.set(name, { json })
         log.warn(
           `the tool "${name}" of the MCP server "${row.id}" is left out: ${messageOf(error)}`,
         )
       }
-      known.set(name, { json: JSON.stringify(tool), remove })
     }
   }
 

@@ -77,6 +77,11 @@ describe("a call's long numbers", () => {
     },
   )
 
+  test("are exact in an MCP server's schema", async () => {
+    const { session } = await stack.api.run('hello')
+    expect(await raw('GET', `/v1/sessions/${session}/events`)).toContain(`"enum":[${ID}]`)
+  })
+
   test('pass through a tool that takes any JSON', async () => {
     expect((await call('relay', NUMBERS)).content).toBe(NUMBERS)
   })
