@@ -62,6 +62,7 @@ catalog:
   rate-limiter-flexible: ^11.7.1
   react: ^19.3.1
   react-dom: ^19.3.1
+  sharp: ^0.35.6
   standardwebhooks: ^1.4.2
   testcontainers: ^12.2.2
   turndown: ^7.2.5

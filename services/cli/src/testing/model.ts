@@ -3,6 +3,7 @@ import { createServer, type IncomingHttpHeaders, type ServerResponse } from 'nod
 import type { AddressInfo } from 'node:net'
 import { json } from 'node:stream/consumers'
 import { parseJson, stringifyJson } from '@drover/contracts/json'
+import { chatWriter, responsesWriter } from './wire.ts'
 
 /** What the scripted model answers to one request. */
 export interface Reply {
@@ -28,12 +29,15 @@ export interface Reply {
 
 type WireContent = string | { text?: string }[] | null | undefined
 
+type WireItem = { type?: string; role?: string; content?: WireContent; output?: WireContent }
+
 /** One request that the scripted model received. */
 export interface ScriptedRequest {
-  /** The request's body, in the Chat Completions format. */
+  /** The request's body. Over Responses it has `input` in place of `messages`, and flat `tools`. */
   body: {
     model: string
     messages: { role: string; content?: WireContent }[]
+    input?: WireItem[]
     tools?: { function: { name: string; description: string; parameters: unknown } }[]
     [parameter: string]: unknown
   }
@@ -101,7 +105,11 @@ export function play(...steps: (Call | Call[])[]): string {
   return `play ${stringifyJson(steps.map((step) => calls(step).map(([name, args = {}]) => ({ name, arguments: args }))))}`
 }
 
-async function send(response: ServerResponse, reply: Reply): Promise<void> {
+async function send(
+  response: ServerResponse,
+  reply: Reply,
+  writerFor: typeof chatWriter,
+): Promise<void> {
   if (reply.status) {
     const error = reply.error ?? { message: 'scripted failure' }
     response
@@ -109,38 +117,21 @@ async function send(response: ServerResponse, reply: Reply): Promise<void> {
       .end(JSON.stringify({ error }))
     return
   }
-  const frame = (delta: object, more = {}, finish_reason: string | null = null): boolean =>
-    response.write(
-      `data: ${JSON.stringify({ choices: [{ index: 0, delta, finish_reason }], ...more })}\n\n`,
-    )
   response.writeHead(200, { 'content-type': 'text/event-stream' })
-  frame({ role: 'assistant', content: '' })
-  if (reply.reasoning) frame({ reasoning_content: reply.reasoning })
-  if (reply.text) frame({ content: reply.text })
+  const write = writerFor(response)
+  if (reply.reasoning) write.reasoning(reply.reasoning)
+  if (reply.text) write.text(reply.text)
   const more = await reply.hold
-  if (typeof more === 'string') frame({ content: more })
-  for (const [index, call] of (reply.calls ?? []).entries()) {
-    const args = typeof call.arguments === 'string' ? call.arguments : stringifyJson(call.arguments)
-    frame({
-      tool_calls: [
-        {
-          index,
-          id: `call_${index}`,
-          type: 'function',
-          function: { name: call.name, arguments: args },
-        },
-      ],
-    })
-  }
-  frame(
-    {},
-    { usage: { prompt_tokens: 10, completion_tokens: 5 } },
-    reply.finish ?? (reply.calls?.length ? 'tool_calls' : 'stop'),
-  )
-  response.end('data: [DONE]\n\n')
+  if (typeof more === 'string') write.text(more)
+  for (const { name, arguments: args } of reply.calls ?? [])
+    write.call(name, typeof args === 'string' ? args : stringifyJson(args))
+  write.end(reply.finish ?? (reply.calls?.length ? 'tool_calls' : 'stop'))
 }
 
-/** Starts a Chat Completions server on loopback that replies as the script says. */
+/**
+ * Starts a server on loopback that replies as the script says. It speaks Chat Completions and
+ * Responses.
+ */
 export async function startModel(script: Script = obey): Promise<ScriptedModel> {
   const model: ScriptedModel = {
     script,
@@ -153,14 +144,16 @@ export async function startModel(script: Script = obey): Promise<ScriptedModel> 
       | ScriptedRequest['body']
       | undefined
     if (!body) return
-    const at = body.messages.findLastIndex(({ role }) => role === 'user')
-    const results = body.messages
+    const history: WireItem[] = body.input ?? body.messages
+    const at = history.findLastIndex(({ role }) => role === 'user')
+    const results = history
       .slice(at + 1)
-      .flatMap(({ role, content }) => (role === 'tool' ? [textOf(content)] : []))
+      .filter(({ role, type }) => role === 'tool' || type === 'function_call_output')
+      .map(({ content, output }) => textOf(content ?? output))
     const request = {
       body,
       headers: incoming.headers,
-      prompt: textOf(body.messages[at]?.content),
+      prompt: textOf(history[at]?.content),
       results,
       response,
     }
@@ -172,7 +165,11 @@ export async function startModel(script: Script = obey): Promise<ScriptedModel> 
       }),
     )
     if (reply !== undefined)
-      await send(response, typeof reply === 'string' ? { text: reply } : reply)
+      await send(
+        response,
+        typeof reply === 'string' ? { text: reply } : reply,
+        body.input ? responsesWriter : chatWriter,
+      )
   })
   await once(server.listen(0, '127.0.0.1'), 'listening')
   model.url = `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`

@@ -1,12 +1,6 @@
 import { DroverError, hasCode, messageOf } from '@drover/contracts/errors'
 import { LIMITS, MB } from '@drover/contracts/limits'
-import {
-  type Message,
-  ModelError,
-  type ModelRequest,
-  type Price,
-  type StreamChunk,
-} from '@drover/contracts/llm'
+import { ModelError, type ModelRequest, type Price, type StreamChunk } from '@drover/contracts/llm'
 import {
   ByteBudget,
   type Context,
@@ -18,12 +12,15 @@ import { LRUCache } from 'lru-cache'
 import type { Dispatcher } from 'undici'
 import { anthropic } from './anthropic/protocol.ts'
 import { chatCompletions } from './chat-completions/protocol.ts'
+import type { Decoder } from './decoder.ts'
 import { type Endpoint, EventStream } from './event-stream.ts'
 import { classify, type Failure, ProviderError } from './failures.ts'
 import { Images } from './images.ts'
 import { openDispatcher } from './network.ts'
-import type { Decoder, Protocol } from './protocol.ts'
-import { type Provider, type Settings, settingsOf } from './settings.ts'
+import type { Protocol } from './protocol.ts'
+import { remedyFor } from './remedies.ts'
+import { responses } from './responses/protocol.ts'
+import { type ProtocolName, type Provider, type Settings, settingsOf } from './settings.ts'
 import { Toolset } from './tools.ts'
 import { Transcript } from './transcript.ts'
 
@@ -41,26 +38,10 @@ const IMAGES = {
   sending: new ByteBudget(128 * MB, { perTenant: 96 * MB }),
 }
 
-/**
- * Settings to retry with, if the provider rejected the history's images or signed reasoning. It
- * would reject them on every request, so the session can only continue without them.
- */
-function fallbackSettings(
-  { code, status, message }: Failure,
-  { settings, hasImages }: Transcript,
-): Settings | undefined {
-  // Local servers answer 500 to a request that they cannot parse.
-  if (code !== 'BAD_REQUEST' && !(code === 'PROVIDER_ERROR' && status === 500)) return undefined
-  if (
-    hasImages &&
-    (status === 413 || /image|\bvision|multi-?modal|content must be a string/i.test(message))
-  )
-    return { ...settings, images: false }
-  const signed =
-    settings.reasoningReplay === 'thinking' || settings.reasoningReplay === 'reasoning_details'
-  if (signed && /signature|Expected `thinking`|thinking.*cannot be modified/.test(message))
-    return { ...settings, reasoningReplay: 'none', efforts: {} }
-  return undefined
+const PROTOCOLS: Record<ProtocolName, Protocol> = {
+  'chat-completions': chatCompletions,
+  responses,
+  messages: anthropic,
 }
 
 /** The client of one provider, whichever protocol it speaks. */
@@ -68,7 +49,6 @@ class Adapter implements LlmAdapter {
   readonly provider: string
   readonly defaultModel: string | undefined
   readonly #provider: Provider
-  readonly #protocol: Protocol
   readonly #host: Context['host']
   readonly #credentials: Credentials
   readonly #images: Images
@@ -97,7 +77,6 @@ class Adapter implements LlmAdapter {
     this.provider = provider.name
     this.defaultModel = provider.defaultModel
     this.#provider = provider
-    this.#protocol = provider.protocol === 'anthropic' ? anthropic : chatCompletions
     this.#host = ctx.host
     this.#credentials = ctx.credentials
     this.#images = new Images(ctx.store)
@@ -119,59 +98,70 @@ class Adapter implements LlmAdapter {
     const { apiKey, credential } = this.#provider
     const key = apiKey ?? (credential && (await this.#credentials.get(credential, session.tenant)))
     const transcript = this.#take(request, fallback)
-    const decoder = this.#protocol.decoder(this.provider, transcript.tools)
+    const { settings, tools } = transcript
+    const decoder = PROTOCOLS[settings.protocol].decoder(this.provider, tools, request.params)
     const loading = IMAGES.loading.lease(session.tenant, signal)
     const sending = IMAGES.sending.lease(session.tenant, signal)
     let events: EventStream | undefined
     let failure: Failure | undefined
+    let hasYielded = false
     try {
       const connection =
         this.#connections.get(`${request.route.model} ${key}`) ??
         (await this.#connect(request.route.model, key))
-      const body = await transcript.extend(request, async (message: Message) => {
+      let body = await transcript.extend(request, async (image) => {
         await loading.acquire(LIMITS.bodyBytes / 2)
-        return this.#images.load(message, call, transcript.settings.images)
+        return this.#images.load(image, call, settings)
       })
       if (transcript.imageBytes > 0) await sending.acquire(transcript.imageBytes)
       loading.release()
-      events = new EventStream(connection.dispatcher, connection, body, transcript.settings, signal)
-      while (!decoder.done) {
-        const payloads = await events.next()
-        if (!payloads) break
-        const chunks: StreamChunk[] = []
-        try {
-          for (const payload of payloads) if (!decoder.done) decoder.read(payload, chunks)
-        } finally {
-          for (const chunk of chunks) yield chunk
+      while (true) {
+        events = new EventStream(connection.dispatcher, connection, body, settings, signal)
+        while (!decoder.done) {
+          const payloads = await events.next()
+          if (!payloads) break
+          const chunks: StreamChunk[] = []
+          try {
+            for (const payload of payloads) if (!decoder.done) decoder.read(payload, chunks)
+            events.heedsPings = decoder.busy
+          } finally {
+            hasYielded ||= chunks.length > 0
+            for (const chunk of chunks) yield chunk
+          }
         }
+        const paused = decoder.resume()
+        if (!paused) break
+        events.close(true)
+        body = transcript.body(paused)
       }
     } catch (error) {
       signal.throwIfAborted()
       if (hasCode(error, 'INVALID_CONFIG')) throw error
       failure = this.#failure(error, decoder, transcript.tokens / request.route.contextWindow, key)
-      const settings =
+      const change =
         failure &&
         error instanceof ProviderError &&
-        error.status &&
-        fallbackSettings(failure, transcript)
-      if (settings) {
+        !hasYielded &&
+        remedyFor(failure, transcript, fallback?.suspects)
+      if (change) {
         this.#host.log.warn(
-          { session: session.id },
-          `retrying without the images or reasoning that the provider rejected: ${failure?.message}`,
+          { session: session.id, changed: Object.keys(change) },
+          `retrying with less, since the provider refused the request: ${failure?.message}`,
         )
         sending.release()
-        return yield* this.stream(call, settings)
+        return yield* this.stream(call, { ...settings, suspects: undefined, ...change })
       }
     } finally {
       events?.close(decoder.done)
       loading.release()
       sending.release()
-      if (events) this.#keep(request, transcript)
+      if (events && !(failure && fallback)) this.#keep(request, transcript)
     }
     for (const chunk of decoder.end()) {
       if (chunk.type === 'usage')
         this.#warnIfTruncated(chunk.usage.inputTokens, transcript.tokens, request.route.model)
-      if (!failure || chunk.type === 'usage') yield chunk
+      // The calls of a failed reply never run, but their size counts towards its estimated usage.
+      if (!failure || chunk.type !== 'finish') yield chunk
     }
     if (failure) throw new ModelError(failure)
   }
@@ -185,14 +175,15 @@ class Adapter implements LlmAdapter {
     const known = this.#transcripts.get(first) ?? this.#transcriptsWithImages.get(first)
     this.#transcripts.delete(first)
     this.#transcriptsWithImages.delete(first)
-    if (known?.isPrefixOf(request) && !fallback) return known
-    const settings = fallback ?? this.#settings.memo(request.route.model)
+    const prefix = !fallback && known?.isPrefixOf(request) ? known : undefined
+    if (prefix?.hasRoomFor(request)) return prefix
+    const settings = fallback ?? prefix?.settings ?? this.#settings.memo(request.route.model)
     const tools = this.#toolset(request, settings)
     return new Transcript(
       request,
       settings,
       tools,
-      this.#protocol.encoder(request, settings, tools),
+      PROTOCOLS[settings.protocol].encoder(request, settings, tools),
     )
   }
 
@@ -202,8 +193,9 @@ class Adapter implements LlmAdapter {
     cache.set(first, transcript)
   }
 
-  #toolset({ tools }: ModelRequest, { omitKeywords }: Settings): Toolset {
-    const key = `${omitKeywords} ${JSON.stringify(tools)}`
+  #toolset({ tools }: ModelRequest, settings: Settings): Toolset {
+    const { protocol, eagerToolInput, omitKeywords } = settings
+    const key = `${protocol} ${eagerToolInput} ${omitKeywords} ${JSON.stringify(tools)}`
     const known = this.#toolsets.get(key)
     if (known) return known
     const toolset = new Toolset(tools, omitKeywords)
@@ -230,19 +222,19 @@ class Adapter implements LlmAdapter {
       )
     this.#dispatcher ??= openDispatcher(this.#host.env)
     const base = new URL(baseUrl)
+    const { protocol, headers = {} } = this.#settings.memo(model)
     const [{ url, req }, dispatcher] = await Promise.all([
-      this.#protocol.address(base.origin + base.pathname, key),
+      PROTOCOLS[protocol].address(base.origin + base.pathname, key),
       this.#dispatcher,
     ])
     // The SDKs add headers from the environment, such as an account id. Those must not go to other
     // providers.
-    if (this.provider !== (this.#provider.protocol ?? 'openai')) {
-      const keeps = this.#provider.protocol ? /^(x-api-key|anthropic-version)$/ : /^authorization$/
+    if (this.provider !== (protocol === 'messages' ? 'anthropic' : 'openai')) {
+      const keeps = protocol === 'messages' ? /^(x-api-key|anthropic-version)$/ : /^authorization$/
       for (const name of [...req.headers.keys()])
         if (!keeps.test(name) && !PLAIN_HEADERS.has(name)) req.headers.delete(name)
     }
-    for (const [name, value] of Object.entries(this.#settings.memo(model).headers ?? {}))
-      req.headers.set(name, value)
+    for (const [name, value] of Object.entries(headers)) req.headers.set(name, value)
     const path = new URL(url).pathname + base.search
     const connection = {
       dispatcher,
@@ -283,7 +275,9 @@ class Adapter implements LlmAdapter {
     const hint =
       failure.code === 'AUTHENTICATION'
         ? ` (check ${this.#provider.credential ?? "the row's credential or apiKey"})`
-        : ''
+        : /use (the )?\/?v1\/responses|only supported in v1\/responses/.test(failure.message)
+          ? " (set `protocol: responses` on the provider's row)"
+          : ''
     return { ...failure, message: `${this.provider}: ${failure.message}${hint}` }
   }
 

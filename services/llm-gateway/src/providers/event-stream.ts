@@ -42,6 +42,8 @@ function tick(): void {
  * and web streams cost several times as much CPU as the rest of a step.
  */
 export class EventStream implements Dispatcher.DispatchHandler {
+  /** While this is set, pings and comments also show that the reply is alive. */
+  heedsPings = false
   readonly #decoder = new StringDecoder()
   readonly #parser = createParser({
     onEvent: ({ event, data }) => {
@@ -136,6 +138,7 @@ export class EventStream implements Dispatcher.DispatchHandler {
     this.#bytes += chunk.length
     if (!this.#httpError) this.#parser.feed(text)
     if (this.#lastEventAt === undefined) this.#body += text
+    else if (this.heedsPings) this.#lastEventAt = this.#ageMs
     if (this.#bytes > (this.#httpError ? MAX_ERROR_BYTES : MAX_STREAM_BYTES))
       this.#stop(
         new ModelError({

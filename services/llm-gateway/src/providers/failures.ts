@@ -65,6 +65,10 @@ const BAD_REQUEST = anyOf(
   'invalid_argument',
   'not_found_error',
   'permission_error',
+  'invalid_prompt',
+  'invalid_encrypted_content',
+  'data_residency_mismatch',
+  '"code":"\\w*(image|_policy|content_filter)',
 )
 
 /**

@@ -1,17 +1,22 @@
-import type { Part } from '@drover/contracts/content'
+import type { ImagePart, Part } from '@drover/contracts/content'
 import { hasCode } from '@drover/contracts/errors'
-import type { Message } from '@drover/contracts/llm'
+import { MB } from '@drover/contracts/limits'
 import type { LlmCall, StoreClient } from '@drover/plugin'
+import { memoryBytes } from '@drover/session/size'
 import { LRUCache } from 'lru-cache'
+import { fitImage, type ImageRules } from './scaling.ts'
 
-const note = (why: string): Part => ({ type: 'text', text: `[An image is left out here: ${why}.]` })
+/** What the model gets in place of an image. */
+export const leftOut = (why: string): Part[] => [
+  { type: 'text', text: `[An image is left out here: ${why}.]` },
+]
 
 /** Loads images from the store, with a cache. The log holds only references to them. */
 export class Images {
   readonly #store: StoreClient
-  readonly #recent = new LRUCache<string, string>({
-    maxSize: 64 * 1024 * 1024,
-    sizeCalculation: (data) => data.length + 1,
+  readonly #recent = new LRUCache<string, Part[]>({
+    maxSize: 64 * MB,
+    sizeCalculation: (parts) => memoryBytes(parts),
     ttl: 5 * 60_000,
     ttlAutopurge: true,
   })
@@ -20,31 +25,24 @@ export class Images {
     this.#store = store
   }
 
-  /** The message with each image's bytes or, if they cannot be shown, a note in its place. */
-  async load(message: Message, call: LlmCall, shown: boolean): Promise<Message> {
-    if (message.role === 'assistant' || typeof message.content === 'string') return message
-    const content: Part[] = []
-    for (const part of message.content) {
-      if (part.type !== 'image') content.push(part)
-      else if (!shown) content.push(note('this model cannot be shown it'))
-      else {
-        const data = part.blob ? await this.#fetch(part.blob, call) : part.data
-        content.push(
-          data
-            ? { type: 'image', mediaType: part.mediaType, data }
-            : note('it is no longer stored'),
-        )
-      }
-    }
-    return { ...message, content }
+  /** The image with its bytes, fitted to the rules, or else a note that says why it is missing. */
+  async load(image: ImagePart, call: LlmCall, rules: ImageRules): Promise<Part[]> {
+    const { blob, mediaType } = image
+    const key = `${call.session.uid}/${blob} ${rules.maxImageSide} ${rules.redrawImages}`
+    const known = this.#recent.get(key)
+    if (known) return known
+    const data = blob ? await this.#fetch(blob, call) : image.data
+    if (!data) return leftOut('it is no longer stored')
+    const parts =
+      (await fitImage({ type: 'image', mediaType, data }, rules)) ??
+      leftOut('it is damaged, or too large to decode')
+    if (blob) this.#recent.set(key, parts)
+    return parts
   }
 
   async #fetch(blob: string, { session, signal }: LlmCall): Promise<string | undefined> {
-    const key = `${session.uid}/${blob}`
     try {
-      const data = this.#recent.get(key) ?? (await this.#store.blob(session, blob, signal))
-      this.#recent.set(key, data)
-      return data
+      return await this.#store.blob(session, blob, signal)
     } catch (error) {
       if (hasCode(error, 'NOT_FOUND')) return undefined
       throw error

@@ -21,20 +21,33 @@ export function locate(preset: Preset, env: Environment, given?: string): Preset
   if (!address) return { ...preset, rules: [...preset.rules, ...window] }
 
   const url = new URL(address)
+  const path = url.pathname.replace(/\/+$/, '')
   url.pathname =
-    url.pathname.replace(/\/+$/, '').replace(/\/(chat\/completions|v1\/messages)$/, '') ||
-    (preset.basePath ?? '')
+    path.replace(/\/(chat\/completions|responses|v1\/messages)$/, '') || (preset.basePath ?? '')
+  const isMessages = preset.protocol === 'anthropic'
   // If the URL belongs to a provider that has a preset, that provider's rules apply.
+  const origin = url.origin.replace(/^https:\/\/\w+\.(?=api\.openai\.com$)/, 'https://')
   const host = Object.values<Preset>(PRESETS).find(
     ({ baseUrl, protocol, keyless }) =>
-      !keyless && protocol === preset.protocol && baseUrl && new URL(baseUrl).origin === url.origin,
+      !keyless &&
+      (protocol === 'anthropic') === isMessages &&
+      baseUrl &&
+      new URL(baseUrl).origin === origin,
   )
   const { rules, defaultModel } = host ?? preset
   return {
     ...preset,
+    // Most servers that copy OpenAI's API have only Chat Completions.
+    protocol: isMessages ? 'anthropic' : host?.protocol,
     baseUrl: url.href,
     keyless: !host,
     defaultModel,
-    rules: [...rules, ...window],
+    rules: [...rules, ...window, ...protocolIn(path)],
   }
+}
+
+/** A pasted URL may show what is spoken there. Azure has no Responses under a deployment's path. */
+function protocolIn(path: string): ModelRule[] {
+  if (path.endsWith('/responses')) return [[/^/, { protocol: 'responses' }]]
+  return path.includes('/openai/deployments/') ? [[/^/, { protocol: 'chat-completions' }]] : []
 }

@@ -17,9 +17,11 @@ const EVERY = /^/
 
 const DEFAULT_EFFORTS = efforts('none minimal low medium high max')
 
+const REASONING_MODELS = /^(gpt-[5-9]|o\d|codex-)/
+
 const GPT: ModelRule[] = [
   [/^(gpt-\d|o\d)/, { maxTokensField: 'max_completion_tokens' }],
-  [/^gpt-4/, { efforts: {} }],
+  [/^(gpt-[34]|chatgpt-)/, { efforts: {} }],
   [/^gpt-4\.1/, { contextWindow: 1_000_000 }],
   [
     /^o\d/,
@@ -31,10 +33,28 @@ const GPT: ModelRule[] = [
   ],
   [/^gpt-5(-|$)/, { efforts: efforts('minimal minimal low medium high high') }],
   [/^gpt-5\.1/, { efforts: efforts('none low low medium high high') }],
-  [/^gpt-.*-chat/, { contextWindow: 128_000 }],
-  // On Chat Completions these refuse tools unless reasoning is off.
-  [/^gpt-(5\.[6-9]|6)/, { bodyWithTools: { reasoning_effort: 'none' } }],
+  [/^gpt-5\.[1-9].*-codex/, { efforts: efforts('low low low medium high xhigh') }],
+  [/^gpt-5(\.1)?-codex(?!-max)/, { efforts: efforts('low low low medium high high') }],
+  [/^gpt-5\.[6-9]/, { efforts: efforts('none low low medium high max') }, 'responses'],
+  // These cannot turn reasoning off.
+  [/^gpt-[6-9]/, { efforts: efforts('low low low medium high xhigh') }],
+  [/^gpt-[6-9]/, { efforts: efforts('low low low medium high max') }, 'responses'],
+  [/^gpt-5\.\d+-pro/, { efforts: efforts('medium medium medium medium high xhigh') }],
+  [/^gpt-5-pro/, { efforts: efforts('high high high high high high') }],
+  // Nothing need arrive between the start of a reply and the end of its reasoning.
+  [REASONING_MODELS, { reasoningSummary: true, silenceSeconds: 900 }, 'responses'],
+  [/^gpt-.*-chat/, { contextWindow: 128_000, efforts: {}, reasoningSummary: false }],
+  [/^(gpt-[34]|chatgpt-|gpt-5-chat)/, { reasoningReplay: 'none' }, 'responses'],
+  // These refuse tools unless reasoning is off. Later models take tools only on Responses.
+  [
+    /^gpt-(5\.[6-9]|6-(sol|luna))/,
+    { bodyWithTools: { reasoning_effort: 'none' } },
+    'chat-completions',
+  ],
 ]
+
+/** Behind a router, Claude caches a prompt only up to a mark. */
+const ROUTED_CLAUDE: ModelRule = [/claude/i, { cacheMarks: true }, 'chat-completions']
 
 /** Rules that open models' chat templates require, whichever server hosts them. */
 const TEMPLATES: ModelRule[] = [
@@ -57,6 +77,7 @@ const CLAUDE: ModelRule[] = [
     {
       maxTokens: 32_000,
       reasoningReplay: 'thinking',
+      eagerToolInput: true,
       efforts: efforts('0 1024 4096 10000 20000 30000', (tokens) =>
         tokens === '0' ? {} : { thinking: { type: 'enabled', budget_tokens: Number(tokens) } },
       ),
@@ -114,11 +135,12 @@ export const PRESETS = {
     ],
   },
   openai: {
+    protocol: 'responses',
     credential: 'OPENAI_API_KEY',
     baseUrl: 'https://api.openai.com/v1',
     baseUrlVariable: 'OPENAI_BASE_URL',
     defaultModel: 'gpt-5.5',
-    rules: [[EVERY, { efforts: DEFAULT_EFFORTS }], ...GPT, ...TEMPLATES],
+    rules: [[EVERY, { efforts: DEFAULT_EFFORTS }], ...GPT, ...TEMPLATES, ROUTED_CLAUDE],
   },
   anthropic: {
     protocol: 'anthropic',
@@ -126,13 +148,18 @@ export const PRESETS = {
     baseUrl: 'https://api.anthropic.com',
     baseUrlVariable: 'ANTHROPIC_BASE_URL',
     defaultModel: 'claude-sonnet-5-5',
-    rules: CLAUDE,
+    rules: CLAUDE.map(([names, settings]): ModelRule => [names, settings, 'messages']),
   },
   azure: {
     credential: 'AZURE_OPENAI_API_KEY',
     baseUrlVariable: 'AZURE_OPENAI_ENDPOINT',
     basePath: '/openai/v1',
-    rules: [[EVERY, { maxTokensField: 'max_completion_tokens', efforts: DEFAULT_EFFORTS }], ...GPT],
+    rules: [
+      [EVERY, { maxTokensField: 'max_completion_tokens', efforts: DEFAULT_EFFORTS }],
+      // Azure also hosts other makers' models, and not all of those have Responses.
+      [REASONING_MODELS, { protocol: 'responses' }],
+      ...GPT,
+    ],
   },
   gemini: {
     credential: 'GEMINI_API_KEY',
@@ -174,6 +201,17 @@ export const PRESETS = {
           })),
         },
       ],
+      [
+        /^~?openai\/gpt-[6-9]/,
+        {
+          efforts: efforts('low low low medium high xhigh', (effort) => ({
+            reasoning: { effort },
+          })),
+        },
+      ],
+      ROUTED_CLAUDE,
+      // The models that Alibaba hosts need cache marks too.
+      [/^qwen\/.*-(max|plus|flash)/, { cacheMarks: true }, 'chat-completions'],
       ...TEMPLATES,
     ],
   },

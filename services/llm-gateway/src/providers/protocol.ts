@@ -1,7 +1,8 @@
 import { hash } from 'node:crypto'
-import type { Content, JsonObject } from '@drover/contracts/content'
+import type { Content, ImagePart, JsonObject } from '@drover/contracts/content'
 import { parseJson } from '@drover/contracts/json'
-import type { Message, RequestHeader, StreamChunk } from '@drover/contracts/llm'
+import type { Message, ModelParams, RequestHeader } from '@drover/contracts/llm'
+import type { Decoder } from './decoder.ts'
 import type { Settings } from './settings.ts'
 import type { Toolset } from './tools.ts'
 
@@ -16,7 +17,7 @@ export interface Protocol {
     apiKey: string | undefined,
   ): Promise<{ url: string; req: { headers: Headers } }>
   encoder(header: RequestHeader, settings: Settings, tools: Toolset): Encoder
-  decoder(provider: string, tools: Toolset): Decoder
+  decoder(provider: string, tools: Toolset, params?: ModelParams): Decoder
 }
 
 /** Encodes a request as pieces of JSON text, so that the next request only appends to them. */
@@ -25,26 +26,8 @@ export interface Encoder {
   readonly head: string
   /** Encodes one message. Its images must have their `data` loaded. */
   add(message: Message, next: Message | undefined): string
-  /** The text that ends the request after the messages so far. */
-  tail(): string
-}
-
-/** Decodes the events of one reply. */
-export interface Decoder {
-  /** Appends one event's content to `chunks`. Throws a `ProviderError` if the event is an error. */
-  read(payload: string, chunks: StreamChunk[]): void
-  /**
-   * True once the finish reason has arrived. If the stream breaks after that, only the usage is
-   * lost.
-   */
-  readonly finished: boolean
-  /** True once the last event has arrived. */
-  readonly done: boolean
-  /**
-   * The final chunks: complete tool calls, the usage and, unless the stream was truncated,
-   * `finish`.
-   */
-  end(): StreamChunk[]
+  /** The text that ends the request after the messages so far, and after a `paused` reply. */
+  tail(paused?: JsonObject[]): string
 }
 
 /** Sent as a user message, since no provider accepts a request that ends with the model's own. */
@@ -62,11 +45,15 @@ export function toJson(value: unknown): string {
  * The start of a request's JSON, up to the opening of its list of messages. Null fields are left
  * out.
  */
-export function openRequest(fields: JsonObject, tools: string | undefined): string {
+export function openRequest(
+  fields: JsonObject,
+  tools: string | undefined,
+  list = 'messages',
+): string {
   const json = toJson(
     Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== null)),
   )
-  return `${json.slice(0, -1)},${tools ? `"tools":${tools},` : ''}"messages":[`
+  return `${json.slice(0, -1)},${tools ? `"tools":${tools},` : ''}"${list}":[`
 }
 
 /** The fields that the settings add for this request. */
@@ -115,19 +102,9 @@ export function filled(text: string): string {
   return /\S/.test(text) ? text : '(empty)'
 }
 
-/**
- * Appends text to the last chunk if it has the same type, so that one socket read gives one chunk.
- */
-export function addText(chunks: StreamChunk[], type: 'text' | 'reasoning', text: string): void {
-  const last = chunks[chunks.length - 1]
-  if (last?.type === type) last.text += text
-  else chunks.push({ type, text })
+export function dataUrl({ mediaType, data }: ImagePart): string {
+  return `data:${mediaType};base64,${data}`
 }
 
-/**
- * Normalises a token count. Servers send null, fractions and negative numbers for counts that they
- * lack.
- */
-export function count(value: unknown): number {
-  return typeof value === 'number' && value > 0 && value < 1e12 ? Math.round(value) : 0
-}
+/** The last field of a block. It asks the provider to cache the request up to there. */
+export const CACHE_MARK = ',"cache_control":{"type":"ephemeral"}'

@@ -12,7 +12,7 @@ export const Config = ModelSettings.extend({
     .enum(Object.keys(PRESETS) as PresetName[])
     .optional()
     .describe(
-      "The provider whose rules apply. Defaults to the one that the row's id names, or else `openai`",
+      "The provider whose rules apply. Defaults to the one that the row's id names, or else `openai` (`anthropic` for Messages)",
     ),
   baseUrl: BaseUrl.optional(),
   credential: z.string().min(1).optional().describe('The name of the secret that holds the key'),
@@ -50,7 +50,10 @@ export function apply(ctx: Context, config: z.infer<typeof Config>): void {
     throw new Error(
       `give a \`baseUrl\`, or a \`preset\`: one of ${Object.keys(PRESETS).join(', ')}`,
     )
-  const preset = locate(PRESETS[kind ?? 'openai'], ctx.host.env, baseUrl)
+  const usual = settings.protocol === 'messages' ? 'anthropic' : 'openai'
+  const preset = locate(PRESETS[kind ?? usual], ctx.host.env, baseUrl)
+  // These apply only to Messages, which a row may choose for any server.
+  const messages = preset.protocol === 'anthropic' ? [] : PRESETS.anthropic.rules
   // Never send a preset's key to another server that only shares its rules.
   const elsewhere = baseUrl !== undefined && name !== kind
   const named = Object.keys(models).find((model) => !model.endsWith('*'))
@@ -61,7 +64,7 @@ export function apply(ctx: Context, config: z.infer<typeof Config>): void {
     credential: credential ?? (elsewhere ? undefined : preset.credential),
     keyless: !credential && (elsewhere || preset.keyless),
     defaultModel: defaultModel ?? (elsewhere ? named : undefined),
-    rules: [...preset.rules, [/^/, settings], ...Object.entries(models).map(ruleOf)],
+    rules: [...preset.rules, ...messages, [/^/, settings], ...Object.entries(models).map(ruleOf)],
   })
   ctx.llm.register(adapter)
 }

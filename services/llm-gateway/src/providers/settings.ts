@@ -4,9 +4,13 @@ import { z } from 'zod'
 
 const Seconds = z.number().positive()
 
+const ProtocolName = z.enum(['chat-completions', 'responses', 'messages'])
+export type ProtocolName = z.infer<typeof ProtocolName>
+
 /** The settings that differ between models, or between the servers that host them. */
 export const ModelSettings = z
   .strictObject({
+    protocol: ProtocolName.describe('The API that the server speaks'),
     contextWindow: z.int().positive().describe('The context window, in tokens'),
     price: Price,
     maxTokens: z
@@ -14,6 +18,8 @@ export const ModelSettings = z
       .positive()
       .describe("The most tokens in a reply, unless the agent's `params` set a limit"),
     images: z.boolean().describe('If false, the model gets a note in place of each image'),
+    maxImages: z.int().min(0).describe('The most images in a request. The oldest are left out'),
+    maxImageSide: z.int().min(32).describe('A larger image is scaled down to this many pixels'),
     sampling: z.boolean().describe('If false, `temperature` and `topP` are not sent'),
     firstTokenSeconds: Seconds.describe('The timeout for the first event of a reply'),
     silenceSeconds: Seconds.describe('The timeout for each later event'),
@@ -30,6 +36,13 @@ export const ModelSettings = z
     reasoningReplay: z
       .enum(['none', 'reasoning', 'reasoning_content', 'reasoning_details', 'thinking'])
       .describe('How earlier reasoning is sent back'),
+    reasoningSummary: z.boolean().describe('On Responses, asks for a summary of the reasoning'),
+    eagerToolInput: z
+      .boolean()
+      .describe("On Messages, asks for a call's arguments as they are written"),
+    cacheMarks: z
+      .boolean()
+      .describe('Puts `cache_control` on the system prompt and on the last message'),
     thoughtSignatures: z
       .boolean()
       .describe("Gemini's rule: every step's first call must carry a signature"),
@@ -49,20 +62,38 @@ export type ModelSettings = z.infer<typeof ModelSettings>
  */
 export const DEFAULTS = {
   images: true,
+  // Claude's limit for a request with many images. Models see little more than this anyway.
+  maxImageSide: 2000,
   sampling: true,
   firstTokenSeconds: 660,
   silenceSeconds: 300,
   totalSeconds: 3600,
 }
 
-export type Settings = ModelSettings & typeof DEFAULTS
+/** What one conversation gives up after its provider has refused a request. */
+interface Concessions {
+  /** Every image is decoded and written anew, as a plain PNG or JPEG. */
+  redrawImages?: boolean
+  /** The images to leave out, numbered from the conversation's first. */
+  refusedImages?: readonly number[]
+  /** The values of `refusedImages` to try next. */
+  suspects?: readonly number[][]
+  /** The index of the first message whose reasoning is sent back. */
+  reasoningFrom?: number
+}
 
-/** Settings for the models whose names match. Later rules override earlier ones. */
-export type ModelRule = readonly [names: RegExp, settings: ModelSettings]
+export type Settings = ModelSettings & typeof DEFAULTS & Concessions & { protocol: ProtocolName }
+
+/**
+ * Settings for the models whose names match, on any protocol or `only` on one. Later rules override
+ * earlier ones.
+ */
+export type ModelRule = readonly [names: RegExp, settings: ModelSettings, only?: ProtocolName]
 
 /** How to reach a provider, and the rules for its models. */
 export interface Preset {
-  protocol?: 'anthropic'
+  /** What it speaks unless a rule says otherwise. Default: Chat Completions. */
+  protocol?: 'anthropic' | 'responses'
   /** The secret that holds its key. */
   credential?: string
   /** True if it may be called without a key. */
@@ -88,13 +119,18 @@ export interface Provider extends Preset {
  * A model's settings, from all matching rules. `headers` and `body` are merged, so that a user's
  * one field does not remove those that the model needs.
  */
-export function settingsOf({ rules }: Preset, model: string): Settings {
-  let all: Settings = DEFAULTS
-  for (const [names, more] of rules) {
-    if (names.test(model))
+export function settingsOf(preset: Preset, model: string): Settings {
+  const rules = preset.rules.filter(([names]) => names.test(model))
+  const usual = preset.protocol === 'anthropic' ? 'messages' : preset.protocol
+  const chosen = rules.findLast(([, { protocol }]) => protocol)?.[1].protocol ?? usual
+  let all: Settings = { ...DEFAULTS, protocol: chosen ?? 'chat-completions' }
+  const { protocol } = all
+  for (const [, more, only = protocol] of rules) {
+    if (only === protocol)
       all = {
         ...all,
         ...more,
+        protocol,
         headers: { ...all.headers, ...more.headers },
         body: { ...all.body, ...more.body },
       }

@@ -5,6 +5,7 @@ import { anthropic } from './anthropic/protocol.ts'
 import { chatCompletions } from './chat-completions/protocol.ts'
 import { locate } from './locate.ts'
 import { PRESETS, type PresetName } from './presets.ts'
+import { responses } from './responses/protocol.ts'
 import { settingsOf } from './settings.ts'
 import { Toolset } from './tools.ts'
 import { Transcript } from './transcript.ts'
@@ -19,15 +20,13 @@ function open(route: string, more: Partial<ModelRequest> = {}) {
     messages: [],
     ...more,
   }
-  const [settings, tools] = [settingsOf(PRESETS[provider], model), new Toolset(header.tools)]
-  const encoder = (provider === 'anthropic' ? anthropic : chatCompletions).encoder(
-    header,
-    settings,
-    tools,
-  )
+  const preset = locate(PRESETS[provider], {}, provider === 'openai' ? 'http://box/v1' : undefined)
+  const [settings, tools] = [settingsOf(preset, model), new Toolset(header.tools)]
+  const protocols = { messages: anthropic, responses, 'chat-completions': chatCompletions }
+  const encoder = protocols[settings.protocol].encoder(header, settings, tools)
   const transcript = new Transcript(header, settings, tools, encoder)
   return async (messages: Message[]) =>
-    `${await transcript.extend({ ...header, messages }, async (message) => message)}`
+    `${await transcript.extend({ ...header, messages }, async (image) => [image])}`
 }
 
 const hello: Message[] = [{ role: 'user', content: 'Hello' }]
@@ -261,4 +260,40 @@ test('a base URL works as people paste it', () => {
   expect(() => locate(PRESETS.openai, { OPENAI_BASE_URL: 'localhost:8000' })).toThrow(
     /OPENAI_BASE_URL.*http:\/\//,
   )
+})
+
+test('Claude behind a router has cache marks on the system prompt and on the newest message', async () => {
+  const extend = open('openrouter/claude-sonnet-5.6')
+  const cached = (text: string) => [{ type: 'text', text, cache_control: { type: 'ephemeral' } }]
+  const contents = async (messages: Message[]) =>
+    JSON.parse(await extend(messages)).messages.map(({ content }: any) => content)
+  expect(await contents(hello)).toEqual([cached('Be brief.'), cached('Hello')])
+  expect(await contents(step())).toEqual([
+    cached('Be brief.'),
+    [{ type: 'text', text: 'Hello' }],
+    '',
+    cached('a'),
+  ])
+})
+
+test('a transcript is encoded anew only when a new image displaces one that is in it', async () => {
+  const image = { type: 'image', mediaType: 'image/png', data: 'AAAA' } as const
+  const look = (): Message => ({ role: 'user', content: [image] })
+  const messages = [look(), look(), ...hello, look()]
+  const header = {
+    route: { provider: 'p', model: 'm', contextWindow: 1 },
+    params: {},
+    system: '',
+    tools: [],
+  }
+  const upTo = (end: number) => ({ ...header, messages: messages.slice(0, end) })
+  const [settings, tools] = [{ ...settingsOf(PRESETS.openai, 'm'), maxImages: 2 }, new Toolset([])]
+  const transcript = new Transcript(
+    upTo(0),
+    settings,
+    tools,
+    responses.encoder(header, settings, tools),
+  )
+  await transcript.extend(upTo(1), async () => [image])
+  expect([2, 3, 4].map((end) => transcript.hasRoomFor(upTo(end)))).toEqual([true, true, false])
 })

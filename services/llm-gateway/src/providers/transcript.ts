@@ -1,11 +1,24 @@
+import type { ImagePart, JsonObject, Part } from '@drover/contracts/content'
 import type { Message, ModelRequest } from '@drover/contracts/llm'
 import { BYTES_PER_TOKEN } from '@drover/session/size'
+import { leftOut } from './images.ts'
 import { type Encoder, hasImage } from './protocol.ts'
 import type { Settings } from './settings.ts'
 import type { Toolset } from './tools.ts'
 
 /** Room for the next few steps. */
 const SPARE_BYTES = 4096
+
+function countImages(messages: readonly Message[]): number {
+  let count = 0
+  for (const message of messages) {
+    if (message.role === 'assistant' || typeof message.content === 'string') continue
+    for (const { type } of message.content) if (type === 'image') count++
+  }
+  return count
+}
+
+type LoadImage = (image: ImagePart) => Promise<Part[]>
 
 /**
  * A conversation encoded as a request body. Each step appends its new messages, so nothing is
@@ -14,13 +27,14 @@ const SPARE_BYTES = 4096
 export class Transcript {
   readonly settings: Settings
   readonly tools: Toolset
-  /** Whether any message holds an image. */
-  hasImages = false
+  /** The images whose bytes are in the request, numbered from the conversation's first. */
+  readonly shownImages: number[] = []
   readonly #encoder: Encoder
   #request: ModelRequest
   #bytes: Buffer = Buffer.alloc(0)
   #length = 0
   #imageBytes = 0
+  #imageCount = 0
 
   constructor(request: ModelRequest, settings: Settings, tools: Toolset, encoder: Encoder) {
     this.settings = settings
@@ -32,6 +46,15 @@ export class Transcript {
 
   get imageBytes(): number {
     return this.#imageBytes
+  }
+
+  /** In bytes. */
+  get length(): number {
+    return this.#length
+  }
+
+  get messageCount(): number {
+    return this.#request.messages.length
   }
 
   /** An estimate of the tokens, not counting images. */
@@ -55,33 +78,64 @@ export class Transcript {
     return last.messages.every((message, index) => message === messages[index])
   }
 
+  /** Whether the request's new images fit without leaving out any that are already encoded. */
+  hasRoomFor({ messages }: ModelRequest): boolean {
+    const { maxImages } = this.settings
+    if (maxImages === undefined) return true
+    const added = countImages(messages.slice(this.messageCount))
+    return added === 0 || this.#imageCount + added <= maxImages
+  }
+
   /**
    * Appends the request's new messages and returns its body, which is valid until the next call.
    */
-  async extend(
-    request: ModelRequest,
-    loadImages: (message: Message) => Promise<Message>,
-  ): Promise<Buffer> {
+  async extend(request: ModelRequest, load: LoadImage): Promise<Buffer> {
     const { messages } = request
-    for (let index = this.#request.messages.length; index < messages.length; index++) {
-      const message = messages[index] as Message
-      const hasImages = message.role !== 'assistant' && hasImage(message.content)
-      const loaded = hasImages ? await loadImages(message) : message
-      if (hasImages) this.#noteImages(loaded)
-      this.#length = this.#write(this.#encoder.add(loaded, messages[index + 1]))
+    const { maxImages, reasoningFrom = 0 } = this.settings
+    const firstShown =
+      maxImages === undefined
+        ? 0
+        : this.#imageCount + countImages(messages.slice(this.messageCount)) - maxImages
+    for (let index = this.messageCount; index < messages.length; index++) {
+      let message = messages[index] as Message
+      if (message.role === 'assistant') {
+        if (index < reasoningFrom) message = { ...message, extras: undefined }
+      } else if (typeof message.content !== 'string' && hasImage(message.content))
+        message = { ...message, content: await this.#show(message.content, firstShown, load) }
+      this.#length = this.#write(this.#encoder.add(message, messages[index + 1]))
     }
     this.#request = request
-    const end = this.#write(this.#encoder.tail())
+    return this.body()
+  }
+
+  /** The body of the latest request, with a `paused` reply at its end if one is given. */
+  body(paused?: JsonObject[]): Buffer {
+    const end = this.#write(this.#encoder.tail(paused))
     return this.#bytes.subarray(0, end)
   }
 
-  #noteImages(message: Message): void {
-    if (message.role === 'assistant' || typeof message.content === 'string') return
-    for (const part of message.content) {
-      if (part.type !== 'image') continue
-      this.hasImages = true
-      this.#imageBytes += part.data?.length ?? 0
+  /** Puts each image's bytes in its place or, if it cannot be shown, a note. */
+  async #show(content: Part[], firstShown: number, load: LoadImage): Promise<Part[]> {
+    const { images, refusedImages } = this.settings
+    const parts: Part[] = []
+    for (const part of content) {
+      if (part.type !== 'image') {
+        parts.push(part)
+        continue
+      }
+      const number = this.#imageCount++
+      if (!images) parts.push(...leftOut('this model cannot be shown it'))
+      else if (refusedImages?.includes(number)) parts.push(...leftOut('the provider refused it'))
+      else if (number < firstShown) parts.push(...leftOut('this model takes only the latest ones'))
+      else {
+        const loaded = await load(part)
+        parts.push(...loaded)
+        if (loaded[0]?.type !== 'image') continue
+        this.shownImages.push(number)
+        this.#imageBytes += loaded[0].data?.length ?? 0
+      }
     }
+    return parts
   }
 
   /** Writes text at `#length` without advancing it, and returns where the text ends. */

@@ -7,6 +7,7 @@ import type { Content, JsonObject } from '@drover/contracts/content'
 import { parseJson } from '@drover/contracts/json'
 import type { Message, RequestHeader } from '@drover/contracts/llm'
 import {
+  CACHE_MARK,
   CONTINUE,
   type Encoder,
   extraFields,
@@ -63,7 +64,7 @@ function fieldsOf(header: RequestHeader, settings: Settings, tools: Toolset): Js
     max_tokens: maxTokens,
     // This cache breakpoint moves to the end of each request. The one on the system prompt serves
     // every session of the agent.
-    cache_control: CACHE,
+    cache_control: settings.cacheMarks ? undefined : CACHE,
     system: /\S/.test(system) ? [{ type: 'text', text: system, cache_control: CACHE }] : undefined,
     // The API accepts either `temperature` or `top_p`, and no temperature above 1.
     ...(sampled &&
@@ -84,33 +85,41 @@ export class AnthropicEncoder implements Encoder {
   readonly head: string
   readonly #provider: string
   readonly #replays: boolean
+  readonly #mark: string
   #role: 'user' | 'assistant' | undefined
 
   constructor(header: RequestHeader, settings: Settings, tools: Toolset) {
     this.#provider = header.route.provider
     this.#replays = settings.reasoningReplay === 'thinking'
+    this.#mark = settings.cacheMarks ? CACHE_MARK : ''
     if (tools.schemas.length > 0)
       tools.json ??= toJson(
         tools.schemas.map(({ name, description, inputSchema }) => ({
           name,
           description,
           input_schema: inputSchema,
+          eager_input_streaming: settings.eagerToolInput || undefined,
         })),
       )
     this.head = openRequest(fieldsOf(header, settings, tools), tools.json)
   }
 
+  /** Leaves the message's last block open, so that `tail` can put a cache mark in it. */
   add(message: Message): string {
     const role = message.role === 'assistant' ? 'assistant' : 'user'
     const opening =
-      role === this.#role ? ',' : `${this.#role ? ']},' : ''}{"role":"${role}","content":[`
+      role === this.#role ? '},' : `${this.#role ? '}]},' : ''}{"role":"${role}","content":[`
     this.#role = role
-    return opening + toJson(this.#blocks(message)).slice(1, -1)
+    return opening + toJson(this.#blocks(message)).slice(1, -2)
   }
 
-  tail(): string {
-    if (this.#role === 'assistant') return `]},${toJson({ role: 'user', content: CONTINUE })}]}`
-    return this.#role ? ']}]}' : ']}'
+  tail(paused: JsonObject[] = []): string {
+    const more = [
+      ...(this.#role === 'assistant' ? [{ role: 'user', content: CONTINUE }] : []),
+      ...(paused.length > 0 ? [{ role: 'assistant', content: paused }] : []),
+    ]
+    const closing = this.#role ? `${this.#mark}}]}` : ''
+    return `${[closing, ...more.map(toJson)].join(',')}]}`
   }
 
   #blocks(message: Message): ContentBlockParam[] {
@@ -138,8 +147,8 @@ export class AnthropicEncoder implements Encoder {
     const kept = this.#replays ? message.extras?.[this.#provider] : undefined
     const blocks = ((Array.isArray(kept) ? kept : []) as KeptBlock[]).flatMap(
       (block): ContentBlockParam[] => {
-        if (block.type === 'redacted_thinking') return [block]
         if (block.type === 'tool_use') return calls.splice(0, 1)
+        if (block.type !== 'text' && block.type !== 'thinking') return [block]
         const piece = (block.type === 'text' ? text : reasoning).slice(0, block.length)
         if (block.type === 'text') {
           text = text.slice(block.length)

@@ -1,3 +1,4 @@
+import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { ReplyBuilder } from '../../reply.ts'
 import { Toolset } from '../tools.ts'
@@ -206,4 +207,45 @@ test('signed reasoning that comes in pieces is kept whole, under its provider', 
   expect(reply.extras).toEqual({
     p: { ids: ['x'], details: [{ type: 'reasoning.text', index: 0, text: 'ab', signature: 's' }] },
   })
+})
+
+test.each([
+  [{ cost: 0.25 }, 0.25],
+  [{ cost: 0 }, 0],
+  [{ cost: 0.25, is_byok: false, cost_details: { upstream_inference_cost: 0.25 } }, 0.25],
+  [{ cost: 0.25, is_byok: true, cost_details: { upstream_inference_cost: 5 } }, 5.25],
+  [{ cost_in_usd_ticks: 5e9 }, 0.5],
+  [{ cost: null }, undefined],
+  [{ cost: -1 }, undefined],
+  [{ cost: { total: 1 } }, undefined],
+])('a usage with %j costs %s', (charge, cost) => {
+  expect(read(delta({ content: 'a' }), usage(1, charge), DONE).usage.cost).toBe(cost)
+})
+
+test("a router's `stop` does not hide the model's own reason", () => {
+  const routed = (native_finish_reason: string) =>
+    read(delta({ content: 'a' }), { choices: [{ finish_reason: 'stop', native_finish_reason }] })
+  expect([routed('end_turn').finish, routed('refusal').finish]).toEqual(['stop', 'content-filter'])
+  expect(() => routed('MALFORMED_FUNCTION_CALL')).toThrow('MALFORMED')
+})
+
+test('events that differ only in their text are read like any others', () => {
+  const piece = fc.constantFrom('a', 'b', '', 'é', '\n', '"', '\\', '"content":"a"')
+  const shapes = [
+    (content: string) => ({ content }),
+    (reasoning: string) => ({ reasoning }),
+    (reasoning: string) => ({ content: 'a', reasoning }),
+    (content: string) => ({ other: { content }, content: 'a' }),
+    (content: string) => ({ content, refusal: 'No' }),
+    (content: string) => ({ content, tool_calls: [{ function: { name, arguments: '1' } }] }),
+  ]
+  const run = fc.tuple(fc.constantFrom(...shapes), fc.array(piece, { maxLength: 4 }))
+  fc.assert(
+    fc.property(fc.array(run, { maxLength: 4 }), (runs) => {
+      const events = runs.flatMap(([shape, pieces]) => pieces.map((text) => delta(shape(text))))
+      const numbered = events.map((event, id) => ({ ...event, id }))
+      expect(read(...events, DONE)).toEqual(read(...numbered, DONE))
+    }),
+    { seed: 4, numRuns: 1000 },
+  )
 })

@@ -1,11 +1,20 @@
 import type { JsonObject } from '@drover/contracts/content'
 import { hasExactNumber, parseJson } from '@drover/contracts/json'
-import type { FinishReason, StreamChunk, Usage } from '@drover/contracts/llm'
+import type { StreamChunk, Usage } from '@drover/contracts/llm'
 import type { CompletionUsage } from 'openai/resources'
+import {
+  addText,
+  type Charge,
+  costOf,
+  count,
+  Decoder,
+  type Ending,
+  finishOf,
+  usageOf,
+} from '../decoder.ts'
 import { ProviderError } from '../failures.ts'
-import { addText, count, type Decoder } from '../protocol.ts'
-import type { Toolset } from '../tools.ts'
 import { type CallDelta, Calls } from './calls.ts'
+import { Template } from './template.ts'
 
 /** Mistral sends parts where the others send a string. */
 type WireText = string | null | { text?: string; thinking?: WireText }[]
@@ -19,11 +28,16 @@ interface Delta {
   tool_calls?: CallDelta[] | null
 }
 
-type WireUsage = Partial<CompletionUsage> & {
-  prompt_cache_hit_tokens?: number
-  cached_tokens?: number
-  prompt_tokens_details?: { cache_write_tokens?: number } | null
-}
+type WireUsage = Partial<CompletionUsage> &
+  Charge & {
+    cache_creation_input_tokens?: number
+    prompt_cache_hit_tokens?: number
+    cached_tokens?: number
+    prompt_tokens_details?: {
+      cache_write_tokens?: number
+      cache_creation_input_tokens?: number
+    } | null
+  }
 
 interface Chunk {
   object?: string
@@ -33,6 +47,7 @@ interface Chunk {
         delta?: Delta | null
         message?: Delta
         finish_reason?: string | null
+        native_finish_reason?: string | null
         error?: unknown
         usage?: WireUsage
       }[]
@@ -49,38 +64,25 @@ export interface KeptReasoning {
   ids: string[]
 }
 
-function usageOf(wire: WireUsage): Usage | undefined {
-  const inputTokens = count(wire.prompt_tokens)
-  // xAI and Gemini count reasoning in the total, but not in the completion.
-  const outputTokens = Math.max(
-    count(wire.completion_tokens),
-    count(wire.total_tokens) - inputTokens,
-  )
-  if (inputTokens === 0) return undefined
-  const usage: Usage = { inputTokens, outputTokens }
-  const cached = count(
-    wire.prompt_tokens_details?.cached_tokens ?? wire.prompt_cache_hit_tokens ?? wire.cached_tokens,
-  )
-  const written = count(wire.prompt_tokens_details?.cache_write_tokens)
-  const reasoning = count(wire.completion_tokens_details?.reasoning_tokens)
-  if (cached) usage.cachedInputTokens = cached
-  if (written) usage.cacheWriteTokens = written
-  if (reasoning) usage.reasoningTokens = reasoning
-  return usage
-}
+const TEXT_FIELDS = ['content', 'reasoning_content', 'reasoning'] as const
 
-/**
- * The reason does not show whether there are calls: servers say `stop` with calls, and `tool_calls`
- * without.
- */
-function finishOf(reason: string): FinishReason {
-  if (reason === 'stop' || reason === 'tool_calls') return 'stop'
-  if (/error|abort|malformed|insufficient/i.test(reason))
-    throw new ProviderError(`the reply ended with the reason "${reason}"`)
-  if (/length|max_tokens|context_window/i.test(reason)) return 'max-tokens'
-  return /filter|safety|sensitive|recitation|prohibited|blocklist|refusal/i.test(reason)
-    ? 'content-filter'
-    : 'stop'
+function readUsage(wire: WireUsage): Usage | undefined {
+  const details = wire.prompt_tokens_details
+  const tokens = {
+    input: wire.prompt_tokens,
+    // xAI and Gemini count reasoning in the total, but not in the completion.
+    output: Math.max(
+      count(wire.completion_tokens),
+      count(wire.total_tokens) - count(wire.prompt_tokens),
+    ),
+    cached: details?.cached_tokens ?? wire.prompt_cache_hit_tokens ?? wire.cached_tokens,
+    written:
+      details?.cache_write_tokens ??
+      details?.cache_creation_input_tokens ??
+      wire.cache_creation_input_tokens,
+    reasoning: wire.completion_tokens_details?.reasoning_tokens,
+  }
+  return usageOf(tokens, costOf(wire))
 }
 
 function readText(
@@ -107,34 +109,25 @@ function exactCalls(payload: string): Delta['tool_calls'] {
   return (choice?.delta ?? choice?.message)?.tool_calls
 }
 
-export class ChatDecoder implements Decoder {
-  done = false
-  readonly #provider: string
-  readonly #tools: Toolset
+export class ChatDecoder extends Decoder {
   readonly #calls = new Calls()
+  readonly #template = new Template()
   #details: JsonObject[] | undefined
   #usage: Usage | undefined
-  #finish: FinishReason | undefined
-
-  constructor(provider: string, tools: Toolset) {
-    this.#provider = provider
-    this.#tools = tools
-  }
-
-  get finished(): boolean {
-    return this.#finish !== undefined
-  }
 
   read(payload: string, chunks: StreamChunk[]): void {
-    if (payload.startsWith('[DONE]')) {
-      this.done = true
-      return
-    }
+    const text = this.#template.match(payload)
+    if (text) addText(chunks, this.#template.type, text)
+    else if (payload.startsWith('[DONE]')) this.done = true
+    else this.#parse(payload, chunks)
+  }
+
+  #parse(payload: string, chunks: StreamChunk[]): void {
     const chunk: Chunk = JSON.parse(payload) ?? {}
     const choice = chunk.choices?.[0]
     // Usage is a running total, so the last one wins.
     const usage = chunk.usage ?? choice?.usage ?? chunk.x_groq?.usage
-    if (usage) this.#usage = usageOf(usage) ?? this.#usage
+    if (usage) this.#usage = readUsage(usage) ?? this.#usage
     const error = chunk.error || choice?.error || chunk.x_groq?.error
     if (error || chunk.object === 'error')
       throw new ProviderError(error ? JSON.stringify({ error }) : payload)
@@ -145,36 +138,36 @@ export class ChatDecoder implements Decoder {
       readText(chunks, 'text', delta.content || delta.refusal)
       if (delta.tool_calls)
         for (const call of exactCalls(payload) ?? delta.tool_calls) this.#calls.add(call)
+      this.busy = this.#calls.list.length > 0
       if (delta.reasoning_details) for (const detail of delta.reasoning_details) this.#keep(detail)
     }
-    // A later `stop` does not override `length`, since the calls may be truncated.
-    if (choice?.finish_reason && (this.#finish ?? 'stop') === 'stop')
-      this.#finish = finishOf(choice.finish_reason)
+    if (delta && !usage && !choice?.finish_reason) this.#learn(payload, delta)
+    if (!choice?.finish_reason) return
+    // A later `stop` does not override `length`, since the calls may be truncated. OpenRouter says
+    // `stop` for a reason that it does not know, and passes that on as the native one.
+    for (const reason of [choice.finish_reason, choice.native_finish_reason])
+      if (reason && (this.finish ?? 'stop') === 'stop') this.finish = finishOf(reason)
   }
 
-  end(): StreamChunk[] {
+  protected ending(): Ending {
     const calls = this.#calls.list
-    const chunks = calls.map(
-      ({ name, arguments: { text }, extras }, index): StreamChunk => ({
-        type: 'tool-call',
-        index,
-        name: this.#tools.nameOf(name),
-        arguments: text,
-        extras: extras ? { [this.#provider]: extras } : undefined,
-      }),
-    )
-    if (this.#usage) chunks.push({ type: 'usage', usage: this.#usage })
     const kept: KeptReasoning | undefined = this.#details && {
       details: this.#details,
       ids: calls.map(({ id }) => id),
     }
-    if (this.done || this.finished)
-      chunks.push({
-        type: 'finish',
-        reason: this.#finish ?? 'stop',
-        extras: kept && { [this.#provider]: kept },
-      })
-    return chunks
+    return {
+      calls: calls.map((call) => ({ ...call, arguments: call.arguments.text })),
+      usage: this.#usage,
+      kept,
+    }
+  }
+
+  #learn(payload: string, delta: Delta): void {
+    if (delta.tool_calls?.length || delta.reasoning_details?.length || delta.refusal) return
+    const [field, other] = TEXT_FIELDS.filter((field) => delta[field])
+    const text = field && !other && delta[field]
+    if (field && typeof text === 'string')
+      this.#template.learn(payload, field === 'content' ? 'text' : 'reasoning', field, text)
   }
 
   /**

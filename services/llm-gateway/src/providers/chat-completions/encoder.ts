@@ -2,7 +2,9 @@ import { type Content, type JsonObject, type Part, textOf } from '@drover/contra
 import type { Message, RequestHeader } from '@drover/contracts/llm'
 import type { ChatCompletionContentPart, ChatCompletionTool } from 'openai/resources'
 import {
+  CACHE_MARK,
   CONTINUE,
+  dataUrl,
   type Encoder,
   extraFields,
   filled,
@@ -16,18 +18,25 @@ import type { Settings } from '../settings.ts'
 import { type Toolset, wireName } from '../tools.ts'
 import type { KeptReasoning } from './decoder.ts'
 
+type WireMessage = JsonObject & { role: Message['role'] | 'system' }
+
 /** Gemini accepts this in place of a signature, on a call that another model made. */
 const UNSIGNED = { google: { thought_signature: 'skip_thought_signature_validator' } }
 
 function wireContent(content: Content): string | ChatCompletionContentPart[] {
   if (typeof content === 'string' || !hasImage(content)) return filled(textOf(content))
   return content.flatMap((part): ChatCompletionContentPart[] => {
-    if (part.type === 'image')
-      return [
-        { type: 'image_url', image_url: { url: `data:${part.mediaType};base64,${part.data}` } },
-      ]
+    if (part.type === 'image') return [{ type: 'image_url', image_url: { url: dataUrl(part) } }]
     return /\S/.test(part.text) ? [{ type: 'text', text: part.text }] : []
   })
+}
+
+/** Only a text part can carry a cache mark, so the content must end with one. */
+function markable(content: string | ChatCompletionContentPart[]): ChatCompletionContentPart[] {
+  if (typeof content === 'string') return [{ type: 'text', text: content }]
+  return content.at(-1)?.type === 'text'
+    ? content
+    : [...content, { type: 'text', text: '[End of the images.]' }]
 }
 
 function wireTools({ schemas }: Toolset): ChatCompletionTool[] {
@@ -46,6 +55,8 @@ export class ChatEncoder implements Encoder {
    * A tool message can hold only text, so a step's images follow its last result in a user message.
    */
   #images: Part[] = []
+  /** The end of the last message, held back so that `tail` can put a cache mark before it. */
+  #closing = ''
 
   constructor(header: RequestHeader, settings: Settings, tools: Toolset) {
     const { route, params, system } = header
@@ -63,7 +74,9 @@ export class ChatEncoder implements Encoder {
     }
     this.head =
       openRequest(fields, tools.json) +
-      (/\S/.test(system) ? this.#next({ role: 'system', content: system }) : '')
+      (/\S/.test(system) ? this.#input({ role: 'system' }, system) : '')
+    // The mark on the system prompt stays, and serves every session of the agent.
+    if (this.#closing) this.#closing = CACHE_MARK + this.#closing
   }
 
   add(message: Message, next: Message | undefined): string {
@@ -77,21 +90,24 @@ export class ChatEncoder implements Encoder {
       )
     const id = wireCallId(callId, this.#settings.shortCallIds)
     const text = textOf(content) || (hasImage(content) ? 'The image follows.' : '')
-    const json = this.#next({ role: 'tool', tool_call_id: id, content: filled(text) })
+    const json = this.#input({ role: 'tool', tool_call_id: id }, filled(text))
     return this.#images.length > 0 && next?.role !== 'tool'
       ? json + this.#user(this.#images.splice(0))
       : json
   }
 
   tail(): string {
-    return this.#role === 'assistant' ? `,${toJson({ role: 'user', content: CONTINUE })}]}` : ']}'
+    const { cacheMarks } = this.#settings
+    if (this.#role !== 'assistant')
+      return `${cacheMarks && this.#role !== 'system' ? CACHE_MARK : ''}${this.#closing}]}`
+    return `,${toJson({ role: 'user', content: CONTINUE })}]}`
   }
 
   #user(content: Content): string {
     const bridged =
       this.#settings.alternateRoles && (this.#role === 'user' || this.#role === 'tool')
     const bridge = bridged ? this.#next({ role: 'assistant', content: 'Noted.' }) : ''
-    return bridge + this.#next({ role: 'user', content: wireContent(content) })
+    return bridge + this.#input({ role: 'user' }, wireContent(content))
   }
 
   #assistant({
@@ -120,7 +136,7 @@ export class ChatEncoder implements Encoder {
       // A signature names its call by the provider's id, which is not the one that the call is sent
       // back with.
       const sentIds = new Map(
-        kept?.ids.map((id, index) => [id, calls[index]?.id] as const).reverse(),
+        kept?.ids?.map((id, index) => [id, calls[index]?.id] as const).reverse(),
       )
       wire.reasoning_details = kept?.details?.map((detail) => ({
         ...detail,
@@ -131,8 +147,16 @@ export class ChatEncoder implements Encoder {
     return this.#next(wire)
   }
 
-  #next(message: JsonObject & { role: Message['role'] | 'system' }): string {
-    const comma = this.#role ? ',' : ''
+  #input(fields: WireMessage, content: string | ChatCompletionContentPart[]): string {
+    if (!this.#settings.cacheMarks) return this.#next({ ...fields, content })
+    const json = this.#next({ ...fields, content: markable(content) })
+    this.#closing = '}]}'
+    return json.slice(0, -this.#closing.length)
+  }
+
+  #next(message: WireMessage): string {
+    const comma = this.#role ? `${this.#closing},` : ''
+    this.#closing = ''
     this.#role = message.role
     return comma + toJson(message)
   }
