@@ -65,11 +65,15 @@ export type FilesRefusal =
 /** The outcome of a commit. `closed` means that its call or session no longer takes one. */
 export type FilesOutcome = { status: 'committed' | 'closed' } | FilesRefusal
 
-/** Returns a workspace's state, or null if nothing was ever written to it. */
-export const GetWorkspace = method<WorkspaceState | null>()(STORE, 'workspace.get', WorkspaceName)
+/** Returns a workspace's state, or undefined if nothing was ever written to it. */
+export const GetWorkspace = method<WorkspaceState | undefined>()(
+  STORE,
+  'workspace.get',
+  WorkspaceName,
+)
 
 /** Like `GetWorkspace`, for a call that reads. The workspace's next calls go to the sender. */
-export const OpenToRead = method<WorkspaceState | null>()(
+export const OpenToRead = method<WorkspaceState | undefined>()(
   STORE,
   'workspace.read',
   WorkspaceName.safeExtend({ pool: Id }),
@@ -145,11 +149,11 @@ export const UnpinWorkspace = method()(STORE, 'workspace.unpin', Pin, 'tool-exec
 
 /**
  * Returns a value that all processes of a deployment must share. The first `proposal` is stored,
- * and never changes. Null if there has been none.
+ * and never changes. Undefined if there has been none.
  * - `objects`: the id of the object store.
  * - `key`: the secret of `workspaces.key()`.
  */
-export const AgreeOnSetting = method<string | null>()(
+export const AgreeOnSetting = method<string | undefined>()(
   STORE,
   'workspace.setting',
   z.object({ name: z.enum(['objects', 'key']), proposal: z.string().max(256).optional() }),

@@ -13,8 +13,10 @@ import type { EventPage, ReadOptions } from '@drover/contracts/store'
 import type { Address } from '@drover/contracts/subjects'
 import type { Catalog } from '@drover/contracts/tools'
 import type { QueuedToolCall } from '@drover/contracts/work'
+import type { FilesRefusal } from '@drover/contracts/workspaces'
 import type { Job } from './jobs.ts'
 import type { Receipt, SessionRecord } from './records.ts'
+import type { FilesWrite } from './workspaces.ts'
 
 declare module '@deepseek-ai/cordis' {
   interface Context {
@@ -52,7 +54,12 @@ export interface SessionWrite {
   events: EventRow[]
   receipts: Receipt[]
   jobs: Job[]
+  /** The write also needs their draft to be live, and their base to be current. */
+  files?: FilesWrite & { turn: number | undefined }
 }
+
+/** A call that waits for a worker. `workspace` is the key of the workspace, if the call uses it. */
+export type WaitingCall = QueuedToolCall & { workspace?: string }
 
 /** The number of a tenant's running sessions that depend on the same replicas. */
 export interface RunningGroup {
@@ -111,8 +118,13 @@ export interface RelayCursors {
  * The methods for pending work and catalogs cover only this deployment, or only this `drover run`.
  */
 export interface Persistence extends RelayCursors {
-  /** Returns false if another write came first, or took the session's id or a receipt's key. */
+  /**
+   * Returns false if another write came first, or took the session's id or a receipt's key, or if
+   * the write's files are refused.
+   */
   commit(write: SessionWrite): Promise<boolean>
+  /** Why a commit of these files would be refused now, if it would. */
+  checkFiles(tenant: string, files: FilesWrite): Promise<FilesRefusal | undefined>
   /** The session with this uid, or undefined if there is none or it was erased. */
   load(uid: string): Promise<SessionRecord | undefined>
   /** The session that has this id in the tenant now. */
@@ -147,7 +159,7 @@ export interface Persistence extends RelayCursors {
    * The calls that wait for a worker of the pool. For each tenant it covers at most `sessions`
    * sessions, those that have waited longest.
    */
-  waitingCalls(pool: string, sessions: number): Promise<QueuedToolCall[]>
+  waitingCalls(pool: string, sessions: number): Promise<WaitingCall[]>
   /** How many sessions wait for admission, by tenant. */
   backlog(): Promise<Map<string, number>>
   /** The uids of the tenant's sessions that have waited longest for admission. */

@@ -10,6 +10,8 @@ export interface OpenCall {
   seq: number
   /** The pool of workers that runs the call. */
   pool: string
+  /** Its tool uses the workspace, so the call goes to the worker that has it. */
+  usesWorkspace?: true
   /** `queued`: it waits for a worker. `claimed`: a worker runs it. `parked`: it waits for an answer. */
   state: 'queued' | 'claimed' | 'parked'
   /** The seqs of the events that parked the call and of those that answered it, oldest first. */

@@ -10,8 +10,12 @@ export interface Change {
   events: readonly EventDraft[]
 }
 
-/** Updates the ledger for events that are being appended. */
-export function append(before: Ledger, events: readonly EventDraft[]): Change {
+/** Updates the ledger for events that are being appended. It marks calls of `workspaceTools`. */
+export function append(
+  before: Ledger,
+  events: readonly EventDraft[],
+  workspaceTools?: ReadonlySet<string>,
+): Change {
   const ledger = { ...before }
   for (const event of events) {
     const seq = ++ledger.head
@@ -59,6 +63,7 @@ export function append(before: Ledger, events: readonly EventDraft[]): Change {
             state: 'queued',
             resume: [],
             deliveries: 1,
+            usesWorkspace: workspaceTools?.has(event.data.name) || undefined,
           },
         ]
         break
@@ -112,6 +117,8 @@ function parkOrResume(
           resume: [...call.resume, seq],
           worker: undefined,
           token: undefined,
+          onLoss: undefined,
+          rolledBack: undefined,
         }
       : call,
   )

@@ -3,6 +3,7 @@ import type { Bus } from '@drover/bus/bus'
 import { InFlight } from '@drover/bus/in-flight'
 import { stamp } from '@drover/contracts/events'
 import type { SessionInfo } from '@drover/contracts/sessions'
+import type { FilesOutcome, FilesRefusal } from '@drover/contracts/workspaces'
 import { upTo } from '@drover/kernel/cache'
 import type { Host } from '@drover/kernel/host'
 import type * as Api from '@drover/plugin/store'
@@ -47,6 +48,13 @@ export type WriteResult =
   | ({ status: 'committed' } & Commit)
   | { status: Refusal; ledger: Ledger }
   | Extract<Api.Written, { status: 'repeated' | 'gone' }>
+  | FilesRefusal
+
+/** What the sender of a write's files is told. */
+export function outcomeOf(written: WriteResult): FilesOutcome {
+  if (written.status === 'moved' || written.status === 'revoked') return written
+  return { status: written.status === 'committed' ? 'committed' : 'closed' }
+}
 
 interface Queued {
   request: WriteRequest
@@ -121,11 +129,11 @@ export class SessionJournal implements Api.Journal {
 
   async #drain(uid: string, queue: Queued[]): Promise<void> {
     while (queue.length > 0) {
-      // A duplicate key or receipt fails the whole commit, so such a request is written alone.
-      const firstKeyed = queue.findIndex(
-        ({ request: { key, receipts } }) => key !== undefined || receipts !== undefined,
+      // A key, a receipt or files can fail the whole commit, so such a request is written alone.
+      const firstAlone = queue.findIndex(
+        ({ request: { key, receipts, files } }) => (key ?? receipts ?? files) !== undefined,
       )
-      const batch = queue.splice(0, firstKeyed < 0 ? queue.length : Math.max(firstKeyed, 1))
+      const batch = queue.splice(0, firstAlone < 0 ? queue.length : Math.max(firstAlone, 1))
       try {
         while (!(await this.#attempt(uid, batch))) this.#cache.delete(uid)
       } catch (error) {
@@ -146,7 +154,7 @@ export class SessionJournal implements Api.Journal {
     }
     if (!session) return settle({ status: 'gone' })
     const stored = session.record
-    const key = batch[0]?.request.key
+    const { key, receipts = [], files } = batch[0]?.request ?? {}
     const seq = key && stored.version > 0 ? await this.#persistence.findKey(uid, key) : undefined
     if (seq) return settle({ status: 'repeated', seq })
 
@@ -170,14 +178,19 @@ export class SessionJournal implements Api.Journal {
         time,
         previousTime: cached?.time,
         events: [],
-        receipts: batch[0]?.request.receipts ?? [],
+        receipts,
         jobs: [],
+        files: files && { ...files, turn: await turnOf(session) },
       }
       for (const { rows, jobs } of commits) {
         for (const row of rows) write.events.push(row)
         for (const job of jobs) write.jobs.push(job)
       }
       if (!(await this.#persistence.commit(write))) {
+        // A cached record may be what failed, and the stored one may refuse the request itself.
+        if (files && cached) return false
+        const refusal = files && (await this.#persistence.checkFiles(stored.info.tenant, files))
+        if (refusal) return settle(refusal)
         if (stored.version > 0 && write.receipts.length === 0) return false
         this.#cache.delete(uid)
         return settle({ status: 'gone' })
@@ -233,6 +246,11 @@ export class SessionJournal implements Api.Journal {
     }
     return { status: 'committed', session, operation, before, after, time, events, rows, jobs }
   }
+}
+
+async function turnOf(session: CachedSession): Promise<number | undefined> {
+  const { turn } = session.record.ledger
+  return turn ? (await session.eventAt<'turn/start'>(turn)).data.turn : undefined
 }
 
 let clock = { ms: 0, text: '' }

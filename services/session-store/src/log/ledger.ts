@@ -10,10 +10,11 @@ import type { EventDraft } from '@drover/contracts/events'
 import { LIMITS } from '@drover/contracts/limits'
 import type { Release } from '@drover/contracts/store'
 import type { Address } from '@drover/contracts/subjects'
-import type { ToolErrorCode } from '@drover/contracts/tools'
+import type { OnLoss } from '@drover/contracts/work'
 import type { CallAnswer, Ledger, OpenCall } from '@drover/plugin/store'
 import { append, type Change, withCall } from './append.ts'
 import { isUnheld } from './pending.ts'
+import { cancelReruns, recover } from './recovery.ts'
 
 export type Operation =
   /**
@@ -33,6 +34,8 @@ export type Operation =
       release?: Release
       contended?: boolean
       checksum?: number
+      /** The names of the tools that use the session's workspace. */
+      workspaceTools?: ReadonlySet<string>
     }
   /** A loop becomes the session's holder, without appending anything. */
   | { kind: 'hold'; from: Address }
@@ -47,6 +50,7 @@ export type Operation =
       token: string
       round: number
       events: readonly EventDraft[]
+      onLoss?: OnLoss
     }
   /** A parked call gets its answer, or the decision on its approval. */
   | { kind: 'answer'; event: EventDraft<'approval/decided' | 'tool/answered'>; answer?: string }
@@ -59,6 +63,8 @@ export type Operation =
   | { kind: 'subscribe' }
   /** A loop or a worker is gone. */
   | { kind: 'lost'; address: Address }
+  /** A worker's connection has closed. It may come back, so only calls that can run again move. */
+  | { kind: 'disconnected'; address: Address }
   /** A live worker no longer has the calls that were delivered with these tokens. */
   | { kind: 'forgotten'; tokens: readonly string[] }
   /** The queue no longer has these calls, and no worker holds them. */
@@ -89,9 +95,6 @@ export const EMPTY_LEDGER: Ledger = {
   losses: undefined,
   calls: [],
 }
-
-/** Retry limit. It stops a call that crashes its worker from being retried for ever. */
-const MAX_LOSSES = 10
 
 export function apply(ledger: Ledger, operation: Operation): Change | Refusal {
   switch (operation.kind) {
@@ -133,6 +136,11 @@ export function apply(ledger: Ledger, operation: Operation): Change | Refusal {
         (call) => call.worker === operation.address,
       )
     }
+    case 'disconnected': {
+      const mayMove = ({ worker, onLoss }: OpenCall): boolean =>
+        worker === operation.address && onLoss === 'rerun'
+      return ledger.calls.some(mayMove) ? recover(ledger, mayMove) : 'moot'
+    }
     case 'forgotten': {
       const isForgotten = ({ token }: OpenCall): boolean =>
         token !== undefined && operation.tokens.includes(token)
@@ -143,7 +151,9 @@ export function apply(ledger: Ledger, operation: Operation): Change | Refusal {
   }
 }
 
-function input(before: Ledger, events: readonly EventDraft[], admitted: boolean): Change {
+function input(before: Ledger, inputs: readonly EventDraft[], admitted: boolean): Change {
+  const cancels = inputs.some(({ type }) => type === 'cancel/requested')
+  const events = cancels ? [...cancelReruns(before), ...inputs] : inputs
   const { ledger } = append(before, events)
   if (ledger.inbox > Math.max(before.inbox, LIMITS.inboxMessages))
     throw new DroverError(
@@ -156,7 +166,7 @@ function input(before: Ledger, events: readonly EventDraft[], admitted: boolean)
       `the messages that wait in this session may have ${LIMITS.inboxBytes / 2 ** 20} MB in all`,
     )
   // A cancel skips the backlog: ending a turn is cheap, and its caller should not wait for that.
-  if (events.some(({ type }) => type === 'cancel/requested'))
+  if (cancels)
     return {
       ledger: { ...ledger, wake: 'pending', spent: ledger.inbox === 0 || undefined },
       events,
@@ -172,8 +182,9 @@ function input(before: Ledger, events: readonly EventDraft[], admitted: boolean)
 
 function decision(
   before: Ledger,
-  { from, basedOn, events, release, contended, checksum }: Extract<Operation, { kind: 'decision' }>,
+  operation: Extract<Operation, { kind: 'decision' }>,
 ): Change | Refusal {
+  const { from, basedOn, events, release, contended, checksum } = operation
   if (before.wake !== 'pending' || (before.holder && before.holder !== from)) return 'superseded'
   if (basedOn !== before.head || (checksum !== undefined && checksum !== (before.checksum ?? 0)))
     return 'conflict'
@@ -190,7 +201,7 @@ function decision(
   }
   const deferredAt = contended ? unadmittedTurnAt(before, events) : -1
   const kept = deferredAt < 0 ? events : events.slice(0, deferredAt)
-  const { ledger } = append(before, kept)
+  const { ledger } = append(before, kept, operation.workspaceTools)
   if (!ledger.turn && ledger.calls.length > 0)
     throw new DroverError('INVALID_EVENT', 'a tool call must have its result within its turn')
   if (deferredAt >= 0)
@@ -230,53 +241,35 @@ function unadmittedTurnAt({ spent }: Ledger, events: readonly EventDraft[]): num
 
 function report(
   before: Ledger,
-  { from, callId, token, round, events }: Extract<Operation, { kind: 'report' }>,
+  { from, callId, token, round, events, onLoss }: Extract<Operation, { kind: 'report' }>,
 ): Change | Refusal {
   const call = before.calls.find(({ id }) => id === callId)
   if (!call || call.state === 'parked' || call.resume.length !== round) return 'moot'
+  if (call.rolledBack?.includes(token)) return 'superseded'
   const type = events.at(-1)?.type
+  const holder = {
+    worker: from,
+    token,
+    onLoss: onLoss ?? (call.token === token ? call.onLoss : undefined),
+  }
   if (call.state === 'claimed') {
     if (call.token !== token) return 'superseded'
     // The worker that has the claim is retrying. Its claim stands, even if a cancel has come since.
-    if (type === undefined || type === 'tool/start') return { ledger: before, events: [] }
+    if (type === undefined || type === 'tool/start')
+      return { ledger: withCall(before, callId, holder), events: [] }
   } else if (call.cancelled) {
     return 'moot'
   } else if (type === undefined || type === 'tool/start') {
     if (type === undefined && call.worker && call.token !== token) return 'superseded'
-    return append(withCall(before, callId, { worker: from, token }), events)
+    const change = append(withCall(before, callId, holder), events)
+    // A call that runs again is claimed again, but the log has its `tool/start` already.
+    return call.rolledBack
+      ? { ledger: { ...change.ledger, head: before.head }, events: [] }
+      : change
   }
   const { ledger } = append(before, events)
   // Wake the loop, even if all it will do is release a session that now waits for a person.
   return { ledger: { ...ledger, wake: 'pending' }, events }
-}
-
-/**
- * Takes the affected calls back from their workers. A claimed call may have had its effect, so it
- * gets an error result and never runs again. Any other call goes back on its queue.
- */
-function recover(before: Ledger, affects: (call: OpenCall) => boolean): Change {
-  const results: EventDraft[] = []
-  const close = (callId: string, code: ToolErrorCode, content: string): void => {
-    results.push({
-      type: 'tool/result',
-      data: { callId, isError: true, code, content: `${code}: ${content}` },
-    })
-  }
-  const calls = before.calls.map((call): OpenCall => {
-    if (!affects(call)) return call
-    const losses = call.worker ? (call.losses ?? 0) + 1 : call.losses
-    if (call.state === 'claimed')
-      close(
-        call.id,
-        'TOOL_OUTCOME_UNKNOWN',
-        'the worker was lost while it ran this call. It may or may not have taken effect: check before you repeat it.',
-      )
-    else if (losses === MAX_LOSSES)
-      close(call.id, 'TOOL_UNDELIVERABLE', `${losses} workers were lost while they ran this call.`)
-    return { ...call, worker: undefined, token: undefined, losses, deliveries: call.deliveries + 1 }
-  })
-  const { ledger } = append({ ...before, calls }, results)
-  return { ledger: results.length > 0 ? { ...ledger, wake: 'pending' } : ledger, events: results }
 }
 
 /** The operation that writes an answer. Throws TOO_LARGE. */

@@ -2,22 +2,26 @@ import { DroverError } from '@drover/contracts/errors'
 import { type EventDraft, isCoreEvent } from '@drover/contracts/events'
 import { canSee, restrictionOf } from '@drover/contracts/owners'
 import * as Store from '@drover/contracts/store'
+import type { Address } from '@drover/contracts/subjects'
 import { validateEvents } from '@drover/contracts/validate-events'
+import { CommitCall } from '@drover/contracts/workspaces'
 import { derivedId } from '@drover/plugin'
-import { noSuchSession } from '@drover/plugin/store'
+import { type FilesWrite, noSuchSession } from '@drover/plugin/store'
+import type { z } from 'zod'
 import type {} from '../work/admission.ts'
+import type {} from '../work/placement.ts'
 import { detachImages, storeBlob } from './blobs.ts'
-import type { StoreContext } from './journal.ts'
+import { outcomeOf, type StoreContext, type WriteResult } from './journal.ts'
 import type { Operation } from './ledger.ts'
 
-export const inject = ['rpc', 'persistence', 'journal', 'admission']
+export const inject = ['rpc', 'persistence', 'journal', 'admission', 'placement']
 
 /** The events that a worker may write. */
 const REPORTS: readonly string[] = ['tool/start', 'tool/parked', 'approval/asked', 'tool/result']
 
 /** Serves the calls by which the other services read and write the log. */
 export function apply(ctx: StoreContext): void {
-  const { persistence, journal, admission } = ctx
+  const { persistence, journal, admission, placement } = ctx
 
   const commits = async (uid: string, operation: Operation): Promise<boolean> =>
     (await journal.write(uid, { operation })).status === 'committed'
@@ -38,6 +42,7 @@ export function apply(ctx: StoreContext): void {
         events,
         release,
         contended,
+        workspaceTools: placement.workspaceTools,
       }
       const written = await journal.write(session.uid, { operation, jobs })
       // The session's next turn has gone to the backlog, so only part of the decision was written.
@@ -59,24 +64,42 @@ export function apply(ctx: StoreContext): void {
     commits(session.uid, { kind: 'hold', from }),
   )
 
+  async function report(
+    { session, events: drafts, ...delivery }: z.infer<typeof Store.CallReport>,
+    from: Address,
+    files?: FilesWrite,
+  ): Promise<WriteResult> {
+    const { callId } = delivery
+    const events = validateEvents(drafts)
+    const isOwn = ({ type, data }: EventDraft): boolean =>
+      REPORTS.includes(type) && 'callId' in data && data.callId === callId
+    if (!events.every(isOwn))
+      throw new DroverError(
+        'INVALID_EVENT',
+        `a report may only claim, park or close call ${callId}`,
+      )
+    if (files && (events.at(-1)?.type ?? 'tool/start') === 'tool/start')
+      throw new DroverError(
+        'INVALID_EVENT',
+        `files commit only when call ${callId} parks or closes`,
+      )
+    await detachImages(persistence, session, events)
+    const operation = { kind: 'report' as const, from, ...delivery, events }
+    return journal.write(session.uid, { operation, files })
+  }
+
   ctx.rpc.serve(
     Store.ReportCall,
-    async ({ session, callId, token, round, events: drafts }, { from }) => {
-      const events = validateEvents(drafts)
-      if (
-        !events.every(
-          ({ type, data }) => REPORTS.includes(type) && 'callId' in data && data.callId === callId,
-        )
-      ) {
-        throw new DroverError(
-          'INVALID_EVENT',
-          `a report may only claim, park or close call ${callId}`,
-        )
-      }
-      await detachImages(persistence, session, events)
-      return commits(session.uid, { kind: 'report', from, callId, token, round, events })
-    },
+    async (params, { from }) => (await report(params, from)).status === 'committed',
   )
+
+  ctx.rpc.serve(CommitCall, async ({ files, ...params }, { from }) =>
+    outcomeOf(await report(params, from, { ...files, cause: 'call' })),
+  )
+
+  ctx.rpc.serve(Store.GiveUpCall, async ({ session, token }) => {
+    await commits(session.uid, { kind: 'forgotten', tokens: [token] })
+  })
 
   ctx.rpc.serve(Store.AppendEvent, async ({ session, key, type, data }) => {
     if (isCoreEvent(type)) throw new DroverError('INVALID_EVENT', `only the runtime writes ${type}`)

@@ -7,6 +7,11 @@ export function isUnheld(call: OpenCall): boolean {
   return call.state === 'queued' && !call.worker && !call.cancelled
 }
 
+/** The call that a worker holds through the delivery with this token. */
+export function callHeldWith({ calls }: Ledger, token: string): OpenCall | undefined {
+  return calls.find((call) => call.token === token)
+}
+
 /** Whether the session waits for a loop to take it. */
 export function awaitsLoop(ledger: Ledger): boolean {
   return ledger.wake === 'pending' && !ledger.holder

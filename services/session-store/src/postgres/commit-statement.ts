@@ -6,6 +6,7 @@
 import { laneAt } from '@drover/contracts/subjects'
 import type { Job, SessionWrite } from '@drover/plugin/store'
 import type pg from 'pg'
+import { APPLY_FILES, acceptFiles, FILES_ACCEPTED, filesRowsOf } from './commit-files.ts'
 
 const SESSION = `
   uid uuid, version int, head int, lane text, state text, ledger text, awaits jsonb, keeper text,
@@ -62,6 +63,9 @@ const everything = (updates: string, creations: string, condition = ''): string 
     select tenant, uid, lane, kind, payload, coalesce(due, now())
     from written, json_to_recordset(jobs) as j(kind text, payload text, due timestamptz))`
 
+const withFiles = (files: string, condition = ''): string =>
+  `${acceptFiles(files, WAIT_BRIEFLY)}, ${everything('$1', '$2', `${condition} ${FILES_ACCEPTED}`)}, ${APPLY_FILES}`
+
 /** Only updates sessions and appends events, which is all that most steps need. */
 const APPEND = {
   name: 'append',
@@ -74,6 +78,12 @@ const APPEND_ALL = {
   text: `with ${everything('$1', '$2').trim()} ${UIDS} from written`,
 }
 
+/** Also commits workspaces' files. */
+const APPEND_FILES = {
+  name: 'append-files',
+  text: `with ${withFiles('$3').trim()} ${UIDS} from written`,
+}
+
 /**
  * Also skips locked sessions, and returns them. It is not the default, because locking each row
  * first is a second write.
@@ -83,7 +93,7 @@ const APPEND_UNLOCKED = {
   text: `
   with free as materialized (
     select uid from sessions where uid = any($3) for no key update skip locked),
-  ${everything('$1', '$2', 'and r.uid = any(array(select uid from free))').trim()}
+  ${withFiles('$4', 'and r.uid = any(array(select uid from free))').trim()}
   select (${UIDS} from written),
     (${UIDS} from sessions where uid = any($3) and uid <> all(array(select uid from free)))`,
 }
@@ -136,10 +146,17 @@ export function commitStatement(
   const [updates, creations]: [object[], object[]] = [[], []]
   for (const write of ordered) (write.record.version > 1 ? updates : creations).push(rowOf(write))
   const values = [JSON.stringify(updates), JSON.stringify(creations)]
+  const files = ordered.flatMap(filesRowsOf)
   if (skipLocked) {
     const uids = ordered.map(({ record }) => record.info.uid)
-    return { ...APPEND_UNLOCKED, values: [...values, uids], rowMode: 'array' }
+    return {
+      ...APPEND_UNLOCKED,
+      values: [...values, uids, JSON.stringify(files)],
+      rowMode: 'array',
+    }
   }
+  if (files.length > 0)
+    return { ...APPEND_FILES, values: [...values, JSON.stringify(files)], rowMode: 'array' }
   const onlyAppends =
     creations.length === 0 &&
     writes.every(({ receipts, jobs }) => receipts.length + jobs.length === 0)

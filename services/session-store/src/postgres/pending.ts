@@ -1,3 +1,4 @@
+import type { SessionRef } from '@drover/contracts/sessions'
 import {
   type Ledger,
   type Persistence,
@@ -5,6 +6,7 @@ import {
   recordOf,
   type Tables,
 } from '@drover/plugin/store'
+import { workspaceKeyOf } from '@drover/session/workspace-key'
 import { type Kysely, sql } from 'kysely'
 import { isUnheld } from '../log/pending.ts'
 import { cursors } from './cursors.ts'
@@ -63,23 +65,30 @@ export function pendingWork(db: Kysely<Tables>, lane: string): PendingWork {
     // This scans the running sessions' ledgers. Only a pool that is short of workers needs it, and
     // an index would slow down every step.
     async waitingCalls(pool, sessions) {
-      const { rows } = await sql<{ tenant: string; id: string; uid: string; ledger: string }>`
-        select tenant, id, uid, ledger from (
-          select tenant, id, uid, ledger, row_number() over (partition by tenant order by updated_at) as place from sessions
+      const { rows } = await sql<SessionRef & { ledger: string; origin: string | null }>`
+        select tenant, id, uid, ledger, case when strpos(ledger, '"usesWorkspace"') > 0 then origin end as origin from (
+          select tenant, id, uid, ledger, origin, row_number() over (partition by tenant order by updated_at) as place from sessions
           where state = 'running' and lane = ${lane} and strpos(ledger, ${`"pool":"${pool}","state":"queued"`}) > 0
         ) ranked where place <= ${sessions}`.execute(db)
-      const calls = rows.flatMap(({ ledger, ...session }) =>
+      const calls = rows.flatMap(({ ledger, origin, ...session }) =>
         (JSON.parse(ledger) as Ledger).calls
           .filter((call) => call.pool === pool && isUnheld(call))
-          .map(({ id, seq, resume }) => ({ session, callId: id, seq: resume.at(-1) ?? seq })),
+          .map(({ id, seq, resume, usesWorkspace }) => ({
+            session,
+            callId: id,
+            seq: resume.at(-1) ?? seq,
+            workspace:
+              usesWorkspace && origin
+                ? workspaceKeyOf({ ...session, ...JSON.parse(origin) })
+                : undefined,
+          })),
       )
       const times = await sql<{ time: Date | null }>`
         select (select time from events where session = k.uid and seq = k.seq)
         from unnest(${calls.map(({ session }) => session.uid)}::uuid[], ${calls.map(({ seq }) => seq)}::int[]) with ordinality as k(uid, seq, n)
         order by n`.execute(db)
-      return calls.map(({ session, callId }, index) => ({
-        session,
-        callId,
+      return calls.map(({ seq: _, ...call }, index) => ({
+        ...call,
         queuedAt: Number(times.rows[index]?.time),
       }))
     },

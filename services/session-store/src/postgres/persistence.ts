@@ -6,6 +6,7 @@ import type { Persistence, Tables } from '@drover/plugin/store'
 import { requester } from '@drover/runtime/store-handler'
 import { type Kysely, sql } from 'kysely'
 import type { GroupCommit } from './commit.ts'
+import { checkFiles } from './commit-files.ts'
 import { listing } from './list.ts'
 import { pendingWork } from './pending.ts'
 import type { Queryable } from './queryable.ts'
@@ -23,6 +24,7 @@ export function postgresPersistence(
   const [lookups, pending] = [reads(db, keyed), pendingWork(db, lane)]
   return {
     commit: (write) => commits.commit(write),
+    checkFiles: (tenant, files) => checkFiles(db, tenant, files),
     ...lookups,
     // Writes wait for it, so it must not queue behind its tenant's slow reads.
     findKey: (uid, key) => requester.exit(() => lookups.findKey(uid, key)),

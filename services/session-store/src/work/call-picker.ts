@@ -4,6 +4,7 @@
  * tenants. So a message that has waited is only a ticket: the worker that receives it hands it to
  * the store, and the picker chooses the call that gets the worker's free slot.
  */
+import type { Address } from '@drover/contracts/subjects'
 import { FRESH_DISPATCH_MS, type QueuedToolCall } from '@drover/contracts/work'
 import { upTo } from '@drover/kernel/cache'
 import { Rotation } from '@drover/kernel/rotation'
@@ -12,6 +13,19 @@ import { LRUCache } from 'lru-cache'
 /** By this age, the ledger shows the worker of a call that was taken straight from the queue. */
 export const UNRECORDED_MS = 4 * FRESH_DISPATCH_MS
 const MAX_REMEMBERED = 50_000
+/** A worker passes over another's call for one of its own that is at most this much newer. */
+export const AFFINITY_MS = 2000
+
+/** The worker that has a call's workspace. If it has pinned it, no other may run the call. */
+export interface Home {
+  worker: Address
+  pinned: boolean
+}
+
+export type PlacedCall = QueuedToolCall & { home?: Home }
+
+export const isPinnedElsewhere = (home: Home | undefined, worker: Address): boolean =>
+  home?.pinned === true && home.worker !== worker
 
 export interface Choice {
   call: QueuedToolCall
@@ -28,24 +42,28 @@ const keyOf = ({ session, callId, queuedAt }: QueuedToolCall): string =>
   `${session.uid} ${callId} ${queuedAt}`
 
 /**
- * Picks the calls of one pool: tenants in rotation, and each tenant's oldest call first. Nothing
- * here is needed for safety. If a call is picked twice, the ledger lets only one worker claim it.
+ * Picks the calls of one pool: tenants in rotation, and each tenant's oldest call first. Placement
+ * only changes the order within a tenant. Nothing here is needed for safety. If a call is picked
+ * twice, the ledger lets only one worker claim it.
  */
 export class CallPicker {
   readonly #rotation = new Rotation()
   /** By tenant, oldest first. */
-  #waiting = new Map<string, Set<QueuedToolCall>>()
+  #waiting = new Map<string, Set<PlacedCall>>()
+  #pinned = new Map<string, QueuedToolCall & { home: Home }>()
   /** When each call was last picked. */
   readonly #pickedAt = new LRUCache<string, number>(upTo(MAX_REMEMBERED))
   /** What each ticket was last exchanged for. */
   readonly #exchanged = new LRUCache<string, Choice>(upTo(MAX_REMEMBERED))
 
   /** Replaces the list of waiting calls. It only needs to have the oldest calls of each tenant. */
-  update(calls: readonly QueuedToolCall[]): void {
+  update(calls: readonly PlacedCall[]): void {
     this.#waiting = new Map()
+    this.#pinned = new Map()
     for (const call of calls.toSorted((a, b) => a.queuedAt - b.queuedAt)) {
       const { tenant } = call.session
       this.#waiting.set(tenant, (this.#waiting.get(tenant) ?? new Set()).add(call))
+      if (call.home?.pinned) this.#pinned.set(keyOf(call), { ...call, home: call.home })
     }
     // Among tenants that are new to the rotation, those with older calls are likely to hold the
     // slots now.
@@ -60,16 +78,17 @@ export class CallPicker {
     return this.#exchanged.get(keyOf(ticket))
   }
 
-  /** Chooses the call that gets the slot. `now` is in epoch milliseconds. */
-  pick(ticket: QueuedToolCall, now: number): Choice | undefined {
-    const own = this.#isFree(ticket, now) ? ticket : undefined
+  /** Chooses the call that gets the worker's slot. `now` is in epoch milliseconds. */
+  pick(ticket: QueuedToolCall, now: number, worker: Address): Choice | undefined {
+    const isBarred = isPinnedElsewhere(this.#pinned.get(keyOf(ticket))?.home, worker)
+    const own = this.#isFree(ticket, now) && !isBarred ? ticket : undefined
     if (own) this.#rotation.add(own.session.tenant)
     for (const tenant of this.#rotation) {
       const isOwnTenant = tenant === own?.session.tenant
       // A recent call may already be running. That risk is only worth taking for another tenant's
       // call, and only if the ticket's own call can run in its place.
       const call =
-        this.#oldestOf(tenant, now, own !== undefined && !isOwnTenant) ??
+        this.#nextOf(tenant, now, worker, own !== undefined && !isOwnTenant) ??
         (isOwnTenant ? own : undefined)
       if (!call) continue
       const isContested = keyOf(call) !== keyOf(ticket) && this.#isContested(call, now)
@@ -78,12 +97,30 @@ export class CallPicker {
         repeated: this.#pickedAt.has(keyOf(call)),
         contestedUntil: isContested ? call.queuedAt + UNRECORDED_MS : undefined,
       }
-      this.#rotation.served(tenant)
-      this.#pickedAt.set(keyOf(call), now)
+      this.taken(call, now)
       this.#exchanged.set(keyOf(ticket), choice)
       return choice
     }
     return undefined
+  }
+
+  /**
+   * The next pinned call of each worker that has any, with tenants in rotation. A worker that is
+   * idle takes their tickets and cannot run them, so the store offers them to their own workers.
+   */
+  nextPinned(now: number): Map<Address, QueuedToolCall> {
+    const next = new Map<Address, QueuedToolCall>()
+    const byTenant = Map.groupBy(this.#pinned.values(), ({ session }) => session.tenant)
+    for (const tenant of this.#rotation)
+      for (const { home, ...call } of byTenant.get(tenant) ?? [])
+        if (!next.has(home.worker) && this.#isFree(call, now)) next.set(home.worker, call)
+    return next
+  }
+
+  /** A call has got a slot without a ticket. */
+  taken(call: QueuedToolCall, now: number): void {
+    this.#rotation.served(call.session.tenant)
+    this.#pickedAt.set(keyOf(call), now)
   }
 
   #isFree(call: QueuedToolCall, now: number): boolean {
@@ -94,12 +131,22 @@ export class CallPicker {
     return now - call.queuedAt <= UNRECORDED_MS && !this.#exchanged.has(keyOf(call))
   }
 
-  #oldestOf(tenant: string, now: number, mayBeContested: boolean): QueuedToolCall | undefined {
+  /** The tenant's oldest call or, if that would move a workspace, a slightly newer one. */
+  #nextOf(
+    tenant: string,
+    now: number,
+    worker: Address,
+    mayBeContested: boolean,
+  ): PlacedCall | undefined {
     const calls = this.#waiting.get(tenant)
+    let oldest: PlacedCall | undefined
     for (const call of calls ?? []) {
+      if (oldest && call.queuedAt - oldest.queuedAt > AFFINITY_MS) break
       if (!this.#isFree(call, now)) calls?.delete(call)
-      else if (mayBeContested || !this.#isContested(call, now)) return call
+      else if (!mayBeContested && this.#isContested(call, now)) continue
+      else if (!call.home || call.home.worker === worker) return call
+      else if (!call.home.pinned) oldest ??= call
     }
-    return undefined
+    return oldest
   }
 }

@@ -5,7 +5,10 @@ import { LIMITS } from '@drover/contracts/limits'
 import { refOf } from '@drover/contracts/sessions'
 import { AbortCall, Notice, type ToolDispatch, type Wake } from '@drover/contracts/work'
 import type { Commit, LoadedSession, OpenCall, SessionRecord } from '@drover/plugin/store'
+import { workspaceKeyOf } from '@drover/session/workspace-key'
 import { type Dispatches, dispatchesOf } from '../log/pending.ts'
+import { isInLaneOf } from './lanes.ts'
+import type { Placement } from './placement.ts'
 import { toolWork } from './tool-work.ts'
 
 declare module '@deepseek-ai/cordis' {
@@ -21,13 +24,15 @@ function wakeOf({ info, ledger }: SessionRecord, events: SessionEvent[]): Wake {
 
 /**
  * Sends pending work to those who do it: wake-ups to the loops' queue, and tool calls to their
- * pools' queues. Any message may be lost. `overdue.ts` and `takeover.ts` detect that, and send the
- * work again.
+ * pools' queues. A call that uses a workspace is first offered to the worker that has it. Any
+ * message may be lost. `overdue.ts` and `takeover.ts` detect that, and send the work again.
  */
 export class Dispatcher {
   readonly #bus: Bus
+  readonly #placement: Placement
 
-  constructor(bus: Bus) {
+  constructor(bus: Bus, placement: Placement) {
+    this.#placement = placement
     this.#bus = bus
   }
 
@@ -89,19 +94,25 @@ export class Dispatcher {
     const ticket: ToolDispatch = { session: refOf(record.info), callId: call.id, queuedAt }
     // Only a first dispatch carries the work. For a later one, the worker asks the store for it.
     const isFirst = call.resume.length === 0 && call.deliveries === 1
-    this.#bus.enqueue(
-      this.#bus.queuesOf(record.writer).tools(call.pool),
-      record.info,
-      isFirst ? { ...ticket, work } : ticket,
-      () => ticket,
-    )
+    const dispatch = isFirst ? { ...ticket, work } : ticket
+    const queue = this.#bus.queuesOf(record.writer).tools(call.pool)
+    const enqueue = (message: ToolDispatch): void =>
+      this.#bus.enqueue(queue, record.info, message, () => ticket)
+    if (!call.usesWorkspace) return enqueue(dispatch)
+    // A bare ticket makes its worker ask a store of its own lane, which then sees to pins.
+    if (!isInLaneOf(this.#bus.address, record)) return enqueue(ticket)
+    const home = await this.#placement
+      .homeOf(workspaceKeyOf(record.info), call.pool)
+      .catch(() => null)
+    if (home === undefined) return enqueue(dispatch)
+    if (!home || !(await this.#placement.offer(home.worker, call.pool, dispatch))) enqueue(ticket)
   }
 }
 
-export const inject = ['bus']
+export const inject = ['bus', 'placement']
 
 export function apply(ctx: Context): void {
-  const dispatcher = new Dispatcher(ctx.bus)
+  const dispatcher = new Dispatcher(ctx.bus, ctx.placement)
   ctx.provide('dispatcher', dispatcher)
   ctx.on('store/committed', (commit) => dispatcher.committed(commit))
   ctx.on('store/erased', (records) => {

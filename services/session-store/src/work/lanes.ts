@@ -23,7 +23,7 @@ const adoption = (lane: string): Job => ({ kind: ADOPTION, payload: lane })
 
 const isIdle = ({ ledger }: SessionRecord): boolean => stateOf(ledger) === 'idle'
 
-function isInLaneOf(store: Address, { writer }: SessionRecord): boolean {
+export function isInLaneOf(store: Address, { writer }: SessionRecord): boolean {
   return writer === store || laneAt(writer) === laneAt(store)
 }
 

@@ -9,6 +9,13 @@ import { EMPTY_LEDGER } from '../log/ledger.ts'
 import { awaitsLoop, dispatchesOf } from '../log/pending.ts'
 import { Liveness } from './liveness.ts'
 
+declare module '@deepseek-ai/cordis' {
+  interface Context {
+    /** Makes a detector of lost processes, for one periodic task. */
+    liveness: () => Liveness
+  }
+}
+
 export const inject = ['bus', 'persistence', 'journal', 'dispatcher', 'admission']
 
 export const Config = z.strictObject({
@@ -26,7 +33,9 @@ const WATCH_MS = 2 * ROUND_MS
 /** Takes work back from loops, workers and other stores that are gone. */
 export function apply(ctx: StoreContext, config: z.infer<typeof Config>): void {
   const { bus, persistence, journal, dispatcher, admission, host, log } = ctx
-  const liveness = new Liveness(bus, config.workerSilenceMs)
+  const newLiveness = (): Liveness => new Liveness(bus, config.workerSilenceMs)
+  const liveness = newLiveness()
+  ctx.provide('liveness', newLiveness)
   const [loops, stores] = [bus.replicas('agent-loop'), bus.replicas('session-store')]
   /**
    * Loops and stores whose connections have closed, and whose sessions have not been taken back
@@ -52,6 +61,17 @@ export function apply(ctx: StoreContext, config: z.infer<typeof Config>): void {
     await Promise.all(
       uids.map((uid) => journal.write(uid, { operation: { kind: 'lost', address } })),
     )
+  }
+
+  /** Takes back a worker's calls that can run again. The others wait for it to come back. */
+  async function moveReruns(address: Address): Promise<void> {
+    const operation = { kind: 'disconnected' as const, address }
+    const uids = await persistence.dependingOn(address)
+    const written = await Promise.all(uids.map((uid) => journal.write(uid, { operation })))
+    const sessions = written.filter(({ status }) => status === 'committed').length
+    if (sessions === 0) return
+    log.info({ instance: address, sessions }, 'running again the calls of a worker that is gone')
+    host.hooks.notify('store/takeover', undefined, address, sessions)
   }
 
   /**
@@ -121,6 +141,7 @@ export function apply(ctx: StoreContext, config: z.infer<typeof Config>): void {
     if (groups.length > 0) for (const replicas of [loops, stores]) watchAll(replicas)
     const addresses = new Set(groups.flatMap((group) => group.addresses))
     addresses.delete(host.address)
-    await Promise.all((await liveness.gone([...addresses])).map(takeOver))
+    const { gone, disconnected } = await liveness.check([...addresses])
+    await Promise.all([...gone.map(takeOver), ...disconnected.map(moveReruns)])
   })
 }
