@@ -17,6 +17,7 @@ catalog:
   "@asyncapi/parser": ^3.6.6
   "@azure/identity": ^4.14.1
   "@deepseek-ai/cordis": 4.0.4
+  "@exodus/bytes": ^1.16.0
   "@fastify/cors": ^11.4.3
   "@fastify/swagger": ^9.9.5
   "@modelcontextprotocol/client": ^2.6.0
@@ -47,6 +48,7 @@ catalog:
   fastify-type-provider-zod: ^7.0.0
   google-auth-library: ^10.9.1
   ignore: ^7.0.19
+  html-encoding-sniffer: ^7.0.0
   ioredis: ^6.2.0
   ipaddr.js: ^2.5.0
   jose: ^6.3.1
@@ -54,6 +56,7 @@ catalog:
   lru-cache: ^11.6.9
   marked: ^18.4.5
   openai: ^7.83.0
+  pdfjs-dist: ^6.5.438
   pg: ^8.23.1
   pino: ^10.4.0
   pino-pretty: ^13.2.0

@@ -59,7 +59,12 @@ test.each([
 })
 
 test("Codex's policy is read from its own file", () => {
-  const policies = ['policy:\n  allow_implicit_invocation: false', 'policy: x', '[', '']
+  const policies = [
+    'policy:\n  allow_implicit_invocation: false',
+    '# allow_implicit_invocation: false',
+    'policy: { allow_implicit_invocation: true }',
+    '',
+  ]
   expect(policies.map(isManualForCodex)).toEqual([true, false, false, false])
 })
 

@@ -14,14 +14,17 @@ export interface SkillFile {
 const OPENING = /^(?:<!--(?:(?!-->).)*-->\s*)?---[^\S\n]*\n/s
 const CLOSING = /^(?:---|\.\.\.)[^\S\n]*$/m
 const KEY = /^["']?([\w-]+)["']?[ \t]*:/m
+/** The start of a quoted or block scalar. */
+const MARKED = /^\s*["'|>]/
 const MAX_FRONT_MATTER = 16 * 1024
+/** No more of a value is parsed, which bounds the time that a hostile one takes. */
+const MAX_VALUE = 4096
 /** The limit of the Agent Skills specification. */
 const MAX_NAME = 64
 /** Claude Code's limit for `description` and `when_to_use` together. */
 const MAX_DESCRIPTION = 1536
 
 const oneLine = (text: string): string => text.replace(/\s+/g, ' ').trim()
-const parse = (yaml: string) => parseDocument(yaml, { schema: 'failsafe', logLevel: 'error' })
 
 /**
  * The YAML source of each top-level value. Much real front matter is not valid YAML as a whole, as
@@ -37,16 +40,21 @@ function fieldsOf(frontMatter: string): Map<string, string> {
   return fields
 }
 
-/** A value as YAML reads it or, if it is not a valid string, as it was written. */
-function scalarOf(source = ''): string {
-  const document = parse(`value: ${source.replace(/^\t+/gm, '  ')}`)
+/**
+ * A value as YAML reads it or, if that fails, as it was written. In unquoted prose, a "#" starts no
+ * comment.
+ */
+function proseOf(source = ''): string {
+  if (!MARKED.test(source)) return oneLine(source)
+  const yaml = `value: ${source.slice(0, MAX_VALUE).replace(/^\t+/gm, '  ')}`
+  const document = parseDocument(yaml, { schema: 'failsafe', logLevel: 'error' })
   const value = document.get('value')
   return oneLine(document.errors.length === 0 && typeof value === 'string' ? value : source)
 }
 
-/** In unquoted prose, a "#" starts no comment. */
-function proseOf(source = ''): string {
-  return /^\s*["'|>]/.test(source) ? scalarOf(source) : oneLine(source)
+/** A name or a flag, without any comment. */
+function scalarOf(source = ''): string {
+  return proseOf(MARKED.test(source) ? source : source.replace(/\s#.*/g, ''))
 }
 
 function split(text: string): { frontMatter: string; body: string } {
@@ -91,6 +99,5 @@ export function parseSkill(file: string, folder: string): SkillFile {
 
 /** Whether Codex's settings for a skill, in agents/openai.yaml, keep it for users to name. */
 export function isManualForCodex(settings: string): boolean {
-  const allowed = parse(settings).getIn(['policy', 'allow_implicit_invocation'])
-  return /^(false|no|off)$/i.test(`${allowed}`)
+  return /^[^#\n]*?\ballow_implicit_invocation["']?[ \t]*:\s*["']?(false|no|off)\b/im.test(settings)
 }

@@ -6,6 +6,7 @@ import { gzipSync } from 'node:zlib'
 import { afterAll, describe, expect, test } from 'vitest'
 import { download } from './download.ts'
 import { toMarkdown } from './markdown.ts'
+import { show } from './show.ts'
 
 const reached: string[] = []
 const serve: RequestListener = ({ url = '', socket }, response) => {
@@ -19,6 +20,10 @@ const serve: RequestListener = ({ url = '', socket }, response) => {
   else if (url === '/latin')
     send({ 'content-type': 'text/plain; charset=iso-8859-1' }, Buffer.from('café', 'latin1'))
   else if (url === '/picture') send({ 'content-type': 'image/png' }, 'png')
+  else if (url === '/archive') send({ 'content-type': 'application/zip' }, Buffer.alloc(99))
+  else if (url === '/thick') send({}, '%PDF-1.7'.padEnd(2000))
+  else if (url.startsWith('/typed/'))
+    send({ 'content-type': decodeURIComponent(url.slice(7)) }, '<html><b>Hi</b>')
   else if (url === '/stalls') response.write('so far')
   else send({}, 'a page', url === '/' ? 200 : 404)
 }
@@ -32,8 +37,11 @@ async function listen(host: string) {
 
 const [open, closed] = [await listen('127.0.0.1'), await listen('127.0.0.2')]
 const never = new AbortController().signal
-const get = (url: string, allow = ['127.0.0.1'], signal = never, env = {}) =>
-  download(url, { allow, maxBytes: 1000, env }, signal)
+const caller = { tenant: 'a', signal: never }
+async function get(url: string, allow = ['127.0.0.1'], signal = never, env = {}) {
+  const page = await download(url, { allow, limitOf: () => 1000, env }, signal)
+  return { ...page, text: await show(page, 1, caller) }
+}
 
 test('no connection is made to a private address, whether it is written out or looked up', async () => {
   reached.length = 0
@@ -91,16 +99,37 @@ describe('behind a proxy', async () => {
 })
 
 test('a body is cut at the limit after decompression, and read in its charset', async () => {
-  expect(await get(`${open}/packed`)).toMatchObject({ text: 'a'.repeat(1000), cut: true })
+  expect(await get(`${open}/packed`)).toMatchObject({
+    text: `${'a'.repeat(1000)}\n\n[Cut after 1000 bytes]`,
+    cut: true,
+  })
   expect(await get(`${open}/latin`)).toMatchObject({ text: 'café', cut: false })
 })
 
 test.each([
   ['/loop', /redirect/],
   ['/picture', /image\/png/],
+  ['/archive', /application\/zip/],
+  ['/thick', /PDF of over 1000 bytes/],
   ['/nothing', /404 Not Found/],
 ])('%s fails with the reason', async (path, reason) => {
   await expect(get(open + path)).rejects.toThrow(reason)
+})
+
+test.each([
+  ['text/html, text/html; charset=utf-8', '**Hi**'],
+  ['html', '**Hi**'],
+  ['application/pdf', '**Hi**'],
+  ['application/x-sh', '<html><b>Hi</b>'],
+])('HTML that is sent as %s is shown as %s', async (type, text) => {
+  expect((await get(`${open}/typed/${encodeURIComponent(type)}`)).text).toBe(text)
+})
+
+test("a page's links start at its base, and where it sends a browser is told", async () => {
+  const html = `<base href="/v2/"><meta http-equiv="Refresh" content="0; URL='b'"><a href=a>A</a>`
+  expect(await toMarkdown(html, 'https://example.com/', caller)).toBe(
+    '[A](https://example.com/v2/a)\n\n[A browser may be sent on to https://example.com/v2/b]',
+  )
 })
 
 test('a body that stalls is given up on an abort', async () => {
@@ -113,20 +142,20 @@ test('HTML becomes Markdown with whole links and tables, and without scripts or 
   const html = `<html><head><style>p {}</style></head><body><h1>Title</h1><script>run()</script>
     <p>See <a href="../b">this</a> <img alt="dot" src="data:image/png;base64,AAAA"></p><pre><code>a &lt; b</code></pre>
     <table><thead><tr><th>Key</th><th>Value</th></tr></thead><tbody><tr><td>a</td><td><p>1|2</p></td></tr></tbody></table>`
-  expect(await toMarkdown(html, 'https://example.com/docs/a/', never)).toBe(
+  expect(await toMarkdown(html, 'https://example.com/docs/a/', caller)).toBe(
     '# Title\n\nSee [this](https://example.com/docs/b) dot\n\n```\na < b\n```\n\n| Key | Value |\n| --- | --- |\n| a | 1\\|2 |',
   )
 })
 
-test('more pages than there are threads are all converted', async () => {
+test('more pages than there are processes are all converted', async () => {
   const pages = ['a', 'b', 'c', 'd', 'e', 'f']
-  expect(await Promise.all(pages.map((text) => toMarkdown(`<p>${text}</p>`, open, never)))).toEqual(
-    pages,
-  )
+  expect(
+    await Promise.all(pages.map((text) => toMarkdown(`<p>${text}</p>`, open, caller))),
+  ).toEqual(pages)
 })
 
 test('a conversion can be stopped', async () => {
   await expect(
-    toMarkdown('<ul><li>a'.repeat(200_000), open, AbortSignal.timeout(50)),
+    toMarkdown('<ul><li>a'.repeat(200_000), open, { ...caller, signal: AbortSignal.timeout(50) }),
   ).rejects.toThrow(/abort/)
 })

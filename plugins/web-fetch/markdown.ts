@@ -1,24 +1,12 @@
-import { once } from 'node:events'
 import { createRequire } from 'node:module'
-import { Worker } from 'node:worker_threads'
+import { type Caller, convert } from '@drover/workspace/convert'
 import type TurndownService from 'turndown'
 
-interface Job {
-  html: string
-  url: string
-  turndown: string
-}
-
-const HEAP_MB = 512
-const MAX_THREADS = 4
-
-const threads = new Set<Promise<unknown>>()
-
-/**
- * This function's source text runs in a worker thread, so it must use nothing else from this
- * module.
- */
-function convert(Turndown: typeof TurndownService, { html, url }: Job): string {
+/** Runs in a process of its own. */
+function render(Turndown: typeof TurndownService, bytes: Buffer, address: string): string {
+  const html = bytes.toString()
+  const base = /<base\s[^<>]*?href\s*=\s*["']?([^"'\s>]+)/i.exec(html)?.[1]
+  const url = (base && URL.parse(base, address)?.href) || address
   const converter = new Turndown({
     headingStyle: 'atx',
     codeBlockStyle: 'fenced',
@@ -55,39 +43,13 @@ function convert(Turndown: typeof TurndownService, { html, url }: Job): string {
     filter: ['thead', 'tbody', 'tfoot'],
     replacement: (content) => content,
   })
-  return converter.turndown(html)
+  const refresh = /<meta\s(?=[^<>]*refresh)[^<>]*?url\s*=\s*'?([^"'\s>]+)/i.exec(html)?.[1]
+  const next = target(refresh?.replaceAll('&amp;', '&') ?? null)
+  const markdown = converter.turndown(html)
+  return next ? `${markdown}\n\n[A browser may be sent on to ${next}]`.trimStart() : markdown
 }
 
-const SOURCE = `
-  const { parentPort, workerData } = process.getBuiltinModule('node:worker_threads')
-  const load = process.getBuiltinModule('node:module').createRequire(workerData.turndown)
-  parentPort.postMessage((${convert})(load(workerData.turndown), workerData))`
-
-/**
- * Converts HTML in a worker thread. A hostile page can take minutes and gigabytes to convert, and a
- * thread can be stopped and blocks no other call.
- */
-export async function toMarkdown(html: string, url: string, signal: AbortSignal): Promise<string> {
-  while (threads.size >= MAX_THREADS) await Promise.race(threads)
-  signal.throwIfAborted()
-  const workerData: Job = {
-    html,
-    url,
-    turndown: createRequire(import.meta.url).resolve('turndown'),
-  }
-  const worker = new Worker(SOURCE, {
-    eval: true,
-    workerData,
-    execArgv: [],
-    resourceLimits: { maxOldGenerationSizeMb: HEAP_MB },
-  })
-  const ended: Promise<unknown> = new Promise((resolve) => worker.once('exit', resolve)).then(() =>
-    threads.delete(ended),
-  )
-  threads.add(ended)
-  try {
-    return (await once(worker, 'message', { signal }))[0]
-  } finally {
-    void worker.terminate()
-  }
+export function toMarkdown(html: string, url: string, caller: Caller): Promise<string> {
+  const library = createRequire(import.meta.url).resolve('turndown')
+  return convert({ run: render, library, options: url, chunks: [Buffer.from(html)] }, caller)
 }

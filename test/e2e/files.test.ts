@@ -209,6 +209,34 @@ describe('the tools', () => {
     ])
   })
 
+  test('find a name that differs only in its spaces or Unicode form, and suggest a near one', async () => {
+    const session = await fresh()
+    const [real, typed] = ['re\u0301sume\u0301s/9.41\u202fAM.txt', 'r\u00e9sum\u00e9s/9.41 AM.txt']
+    await put(session, real, '\uFEFFone\r\n')
+    await put(session, 'a b', 'plain')
+    const results = await turn(
+      session,
+      read(typed),
+      write(typed, 'two\n'),
+      edit(`/workspace/${typed}`, 'two', 'three'),
+      ['glob', { pattern: 'r\u00e9sum\u00e9s/* AM.txt' }],
+      ['grep', { pattern: 'three', path: typed }],
+      read('Resumes\\9.41 am.txt'),
+      read('a\u00a0b'),
+      bash('cat r*/*'),
+    )
+    expect(results.map(({ content }) => content)).toEqual([
+      '1\tone',
+      `Replaced ${real} (8 bytes).`,
+      `Edited /workspace/${real}.`,
+      real,
+      `${real}:1:three`,
+      expect.stringContaining('Did you mean "re\\u0301sume\\u0301s/9.41\\u202fAM.txt"?'),
+      expect.stringContaining('Did you mean "a b"?'),
+      expect.stringContaining('three\r'),
+    ])
+  })
+
   test('change only a file that was read as it is now', async () => {
     const session = await fresh()
     await put(session, 'f', 'one\n')

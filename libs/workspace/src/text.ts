@@ -7,16 +7,50 @@ export type UnicodeEncoding = 'utf-8' | 'utf-16le' | 'utf-16be'
 const UTF_16LE = /^(\xff\xfe|([\t\n\r -~]\0){4})/
 const UTF_16BE = /^(\xfe\xff|(\0[\t\n\r -~]){4})/
 
-/** A run of well-formed UTF-8 outside ASCII, in a string that has one character for each byte. */
-const UTF_8_RUN =
-  /((?:[\xc2-\xdf][\x80-\xbf]|(?:\xe0[\xa0-\xbf]|[\xe1-\xec\xee\xef][\x80-\xbf]|\xed[\x80-\x9f])[\x80-\xbf]|(?:\xf0[\x90-\xbf]|[\xf1-\xf3][\x80-\xbf]|\xf4[\x80-\x8f])[\x80-\xbf]{2})+)/
 /** The start of a UTF-8 character whose other bytes have not arrived. */
 const UNFINISHED = /(?:[\xc2-\xf4]|[\xe0-\xf4][\x80-\xbf]|[\xf0-\xf4][\x80-\xbf]{2})$/
 
 /** How much of a file `isWindows1252` looks at, from its first byte outside ASCII. */
 const SAMPLE_BYTES = 64 * 1024
 
-const windows1252 = new TextDecoder('windows-1252')
+/** The characters of Windows-1252, in the order of their bytes. */
+export const WINDOWS_1252 = new TextDecoder('windows-1252').decode(
+  Uint8Array.from({ length: 256 }, (_, byte) => byte),
+)
+const AS_UTF_8 = [...WINDOWS_1252].map((character) => Buffer.from(character))
+
+/** The length of the well-formed UTF-8 character at `at`, or 0 if there is none. */
+function lengthAt(bytes: Uint8Array, at: number): number {
+  const lead = bytes[at] ?? 0
+  if (lead < 0x80) return 1
+  if (lead < 0xc2 || lead > 0xf4) return 0
+  const length = lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : 4
+  // The second byte's range rules out overlong forms, surrogates and values past U+10FFFF.
+  let low = lead === 0xe0 ? 0xa0 : lead === 0xf0 ? 0x90 : 0x80
+  let high = lead === 0xed ? 0x9f : lead === 0xf4 ? 0x8f : 0xbf
+  for (let next = 1; next < length; next++, low = 0x80, high = 0xbf) {
+    const byte = bytes[at + next] ?? 0
+    if (byte < low || byte > high) return 0
+  }
+  return length
+}
+
+/** Makes the bytes valid UTF-8, by reading those that are not as Windows-1252. */
+function repair(bytes: Uint8Array): { utf8: Buffer; strays: number } {
+  const utf8 = Buffer.allocUnsafe(bytes.length * 3)
+  let [size, strays] = [0, 0]
+  for (let at = 0; at < bytes.length; ) {
+    const end = at + lengthAt(bytes, at)
+    if (end === at) {
+      const character = AS_UTF_8[bytes[at++] as number] as Buffer
+      for (let index = 0; index < character.length; index++)
+        utf8[size++] = character[index] as number
+      strays++
+    }
+    while (at < end) utf8[size++] = bytes[at++] as number
+  }
+  return { utf8: utf8.subarray(0, size), strays }
+}
 
 /** The encoding that the first bytes of a file show. */
 export function encodingOf(start: Uint8Array): UnicodeEncoding {
@@ -30,9 +64,8 @@ export function isWindows1252(bytes: Buffer): boolean {
   const units = bytes.toString('latin1')
   if (units.startsWith('\xef\xbb\xbf')) return false
   const from = units.search(/[\x80-\xff]/)
-  const sample = units.slice(from, from + SAMPLE_BYTES)
-  const countHigh = (text: string): number => text.replace(/[^\x80-\xff]+/g, '').length
-  return countHigh(sample.replace(new RegExp(UTF_8_RUN, 'g'), '')) * 2 > countHigh(sample)
+  const sample = bytes.subarray(from, from + SAMPLE_BYTES)
+  return repair(sample).strays * 2 > sample.filter((byte) => byte >= 0x80).length
 }
 
 /** A single stray NUL does not make a file binary. */
@@ -66,19 +99,13 @@ export class FileDecoder {
     this.#held = all.subarray(end)
     if (isUtf8(bytes)) return decode(bytes)
     this.sawWindows1252 = true
-    // Splitting on a group puts the UTF-8 runs at the odd positions.
-    return bytes
-      .toString('latin1')
-      .split(UTF_8_RUN)
-      .map((piece) => Buffer.from(piece, 'latin1'))
-      .map((piece, index) => (index % 2 === 1 ? decode(piece) : windows1252.decode(piece)))
-      .join('')
+    return decode(repair(bytes).utf8)
   }
 
   /** The text that is left after the last chunk. */
   end(): string {
     this.sawWindows1252 ||= this.#held.length > 0
-    return windows1252.decode(this.#held) + (this.#unicode?.decode() ?? '')
+    return repair(this.#held).utf8.toString() + (this.#unicode?.decode() ?? '')
   }
 }
 

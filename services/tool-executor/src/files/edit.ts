@@ -12,6 +12,7 @@ import {
 import { patchOf } from '@drover/workspace/patch'
 import { readWhole } from '@drover/workspace/read-whole'
 import { z } from 'zod'
+import { Paths } from './lookalikes.ts'
 import { FilePath, MAX_EDIT_BYTES } from './read.ts'
 import { factsOf, type Seen, SeenFiles } from './seen.ts'
 import { applyEdit, applyWrite } from './text.ts'
@@ -112,8 +113,9 @@ export function apply({ tools, workspaces, workspaceAccess: access, fs, store }:
       description:
         'Create a file, with any missing folders, or replace one that you have read. A replaced file keeps its encoding and line endings. To change part of a file, use edit.',
       input: z.object({ file_path: FilePath, content: z.string() }),
-      execute: ({ file_path: given, content }, call) =>
+      execute: ({ file_path, content }, call) =>
         access.change(call, async (workspace) => {
+          const given = await new Paths(fs, workspace).resolve(file_path)
           const before = await current(call, workspace, given).catch((error: unknown) => {
             if (!hasCode(error, 'FILE_NOT_FOUND')) throw error
             return undefined
@@ -140,9 +142,12 @@ export function apply({ tools, workspaces, workspaceAccess: access, fs, store }:
         new_string: z.string(),
         replace_all: z.boolean().nullish(),
       }),
-      execute: ({ file_path: given, ...edit }, call) =>
+      execute: ({ file_path, ...edit }, call) =>
         access.change(call, async (workspace) => {
-          const before = await current(call, workspace, given)
+          const { given, before } = await new Paths(fs, workspace).at(file_path, async (path) => ({
+            given: path,
+            before: await current(call, workspace, path),
+          }))
           const { bytes, count } = applyEdit(before.bytes, edit, MAX_EDIT_BYTES)
           return replace(
             call,

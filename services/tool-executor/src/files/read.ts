@@ -1,8 +1,11 @@
 import { createHash } from 'node:crypto'
 import type { Content, ImagePart } from '@drover/contracts/content'
 import { type Context, defineTool, type OpenFile, ToolError } from '@drover/plugin'
+import type { Caller } from '@drover/workspace/convert'
+import { isPdf, readPdf } from '@drover/workspace/pdf'
 import { z } from 'zod'
-import { MAX_LINE_LENGTH, Page } from './page.ts'
+import { Paths } from './lookalikes.ts'
+import { MAX_PAGE_BYTES, Page, type Window } from './page.ts'
 import { factsOf, type Seen } from './seen.ts'
 
 /** A larger file can be read, a page at a time, but not changed by `edit` or `write`. */
@@ -10,6 +13,7 @@ export const MAX_EDIT_BYTES = 32 * 2 ** 20
 /** This is 5 MB in base64, the limit of the strictest provider. */
 const MAX_IMAGE_BYTES = 3.75 * 2 ** 20
 const MAX_IMAGE_SIDE = 8000
+const MAX_PDF_BYTES = 100 * 2 ** 20
 const DEFAULT_LINES = 2000
 
 export const FilePath = z.string().min(1).describe('Relative to the workspace, or absolute')
@@ -45,43 +49,68 @@ function checkImage(mediaType: ImagePart['mediaType'], bytes: Buffer): void {
     )
 }
 
-async function readFrom(
-  file: OpenFile,
-  page: Page,
-  signal: AbortSignal,
-): Promise<{ content: Content; seen?: Seen }> {
-  const sum = file.size <= MAX_EDIT_BYTES ? createHash('sha256') : undefined
-  const image: Uint8Array[] = []
-  let mediaType: ImagePart['mediaType'] | undefined
-  let isFirst = true
-  for await (const chunk of file.chunks) {
-    signal.throwIfAborted()
-    if (isFirst)
-      mediaType = IMAGES.find(([, start]) =>
-        start.test(Buffer.from(chunk.subarray(0, 12)).toString('hex')),
-      )?.[0]
-    isFirst = false
-    if (mediaType && file.size > MAX_IMAGE_BYTES)
-      throw new ToolError(
-        'TOO_LARGE',
-        `The image has ${file.size} bytes, and ${MAX_IMAGE_BYTES} can be shown. Scale it down first.`,
-      )
-    if (mediaType) image.push(chunk)
-    else page.add(chunk)
-    sum?.update(chunk)
-    if (!sum && page.full) return { content: page.render(false) }
-  }
-  const seen = sum && { file: file.path, sha256: sum.digest('hex') }
-  if (!mediaType) return { seen, content: page.render(true) }
-  const bytes = Buffer.concat(image)
+function requireAtMost({ size }: OpenFile, maxBytes: number, kind: string, advice: string): void {
+  if (size > maxBytes)
+    throw new ToolError(
+      'TOO_LARGE',
+      `The ${kind} has ${size} bytes, and ${maxBytes} can be shown. ${advice}`,
+    )
+}
+
+async function showImage(file: OpenFile, mediaType: ImagePart['mediaType']): Promise<Content> {
+  requireAtMost(file, MAX_IMAGE_BYTES, 'image', 'Scale it down first.')
+  const bytes = Buffer.concat(await Array.fromAsync(file.chunks))
   checkImage(mediaType, bytes)
-  const text = `${file.path} (${mediaType}, ${file.size} bytes)`
-  return {
-    seen,
-    content: [
-      { type: 'text', text },
-      { type: 'image', mediaType, data: bytes.toString('base64') },
-    ],
+  return [
+    { type: 'text', text: `${file.path} (${mediaType}, ${file.size} bytes)` },
+    { type: 'image', mediaType, data: bytes.toString('base64') },
+  ]
+}
+
+function showPdf(file: OpenFile, { first, limit }: Window, call: Caller): Promise<Content> {
+  requireAtMost(file, MAX_PDF_BYTES, 'PDF', 'Split it first.')
+  const range = { first, count: limit, maxBytes: MAX_PAGE_BYTES, argument: 'offset' }
+  return readPdf(file.chunks, range, call)
+}
+
+async function showText({ chunks, size }: OpenFile, window: Window): Promise<Content> {
+  const page = new Page(window)
+  for await (const chunk of chunks) {
+    page.add(chunk)
+    if (page.full && size > MAX_EDIT_BYTES) return page.render(false)
+  }
+  return page.render(true)
+}
+
+/** Shows a file as what its first bytes say that it is, and hashes it if it may be changed. */
+async function readFrom(
+  opened: OpenFile,
+  window: Window,
+  call: Caller,
+): Promise<{ content: Content; seen?: Seen }> {
+  const sum = opened.size <= MAX_EDIT_BYTES ? createHash('sha256') : undefined
+  const source = opened.chunks[Symbol.asyncIterator]()
+  const first = await source.next()
+  async function* chunks(): AsyncGenerator<Uint8Array> {
+    for (let next = first; !next.done; next = await source.next()) {
+      call.signal.throwIfAborted()
+      sum?.update(next.value)
+      yield next.value
+    }
+  }
+  try {
+    const file = { ...opened, chunks: chunks() }
+    const start = first.done ? Buffer.alloc(0) : first.value
+    const magic = Buffer.from(start.subarray(0, 12)).toString('hex')
+    const mediaType = IMAGES.find(([, pattern]) => pattern.test(magic))?.[0]
+    const content = await (mediaType
+      ? showImage(file, mediaType)
+      : isPdf(start, file.path)
+        ? showPdf(file, window, call)
+        : showText(file, window))
+    return { content, seen: sum && { file: file.path, sha256: sum.digest('hex') } }
+  } finally {
+    await source.return?.()
   }
 }
 
@@ -91,20 +120,22 @@ export function apply({ tools, workspaces, workspaceAccess: access, fs }: Contex
   tools.register(
     defineTool({
       name: 'read',
-      description: `Read a text file, or look at a PNG, JPEG, GIF or WebP image. Each line comes after its number and a tab, which are not part of the file. A long file comes a page at a time, and lines are cut at ${MAX_LINE_LENGTH} characters.`,
+      description:
+        'Read a text file or a PDF, or look at a PNG, JPEG, GIF or WebP image. Each line of a text file comes after its number and a tab, which are not part of the file. A long file or line comes a part at a time.',
       input: z.object({
         file_path: FilePath,
-        offset: z.int().min(0).nullish().describe('The first line, counting from 1'),
-        limit: z.int().positive().nullish().describe(`How many lines; ${DEFAULT_LINES} by default`),
+        offset: z.int().min(0).nullish().describe('The first line, or page of a PDF, from 1'),
+        limit: z.int().positive().nullish().describe(`How many; ${DEFAULT_LINES} by default`),
+        column: z.int().min(0).nullish().describe('Where to start in the first line, from 1'),
       }),
       isConcurrencySafe: true,
       idempotent: true,
-      execute: ({ file_path, offset, limit }, call) =>
+      execute: ({ file_path, offset, limit, column }, call) =>
         access.read(call, async (workspace) =>
           readFrom(
-            await fs.open(workspace, file_path),
-            new Page(offset || 1, limit ?? DEFAULT_LINES),
-            call.signal,
+            await new Paths(fs, workspace).at(file_path, (path) => fs.open(workspace, path)),
+            { first: offset || 1, limit: limit ?? DEFAULT_LINES, column: column || 1 },
+            call,
           ),
         ),
       render: ({ content }) => content,

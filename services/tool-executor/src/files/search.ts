@@ -10,6 +10,7 @@ import {
 import { visibleFiles } from '@drover/workspace/ripgrep'
 import { z } from 'zod'
 import { confinedRunner } from './commands.ts'
+import { Paths, spellingsOf } from './lookalikes.ts'
 
 const MAX_RESULTS = 2000
 const MAX_COLUMNS = 500
@@ -48,6 +49,7 @@ function scopeOf(
   // Try each meaning: brackets may be literal, as in app/[id], and "*.ts,*.js" may be a list.
   const variants = [
     pattern,
+    ...spellingsOf(pattern),
     pattern.replace(/(?<!\\)[[\]]/g, '\\$&'),
     ...(/[{[]/.test(pattern) ? [] : pattern.split(/, */)),
   ]
@@ -70,12 +72,15 @@ export function apply(ctx: Context): void {
     workspace: WorkspaceRef,
     search: Search,
   ): Promise<{ results: string[]; isTruncated: boolean }> {
-    const given = await fs.stat(workspace, search.path || '.')
+    const paths = new Paths(fs, workspace)
+    const given = await paths.at(search.path || '.', (path) => fs.stat(workspace, path))
     const { below, globs } = scopeOf(search.glob ?? '', workspace, given.path)
     const target = below
-      ? await fs.stat(workspace, `${given.path}/${below}`).catch((error: unknown) => {
-          if (!hasCode(error, 'FILE_NOT_FOUND')) throw error
-        })
+      ? await fs
+          .stat(workspace, await paths.resolve(`${given.path}/${below}`))
+          .catch((error: unknown) => {
+            if (!hasCode(error, 'FILE_NOT_FOUND')) throw error
+          })
       : given
     if (!target) return { results: [], isTruncated: false }
     if (target.type === 'other')

@@ -39,6 +39,12 @@ describe('an edit', () => {
     )
   })
 
+  test('that misses by an invisible difference shows it', () => {
+    expect(() => edited(Buffer.from('a\r\n5\u00a0km\r\nb'), '5 km', '6 km')).toThrow(
+      /line 2 .*"5\\u00a0km"$/,
+    )
+  })
+
   test('gives what replacing in the plain text gives, in any encoding and with any line ending', async () => {
     const text = fc.string({
       unit: fc.constantFrom('a', 'b', 'é', 'è', '😀', '\n'),
@@ -72,7 +78,7 @@ test.each([
   ['a BOM and CRLF', '\xef\xbb\xbfa\r\nb', 'é\nc\n', '\xef\xbb\xbf\xc3\xa9\r\nc\r\n'],
   ['one BOM', '\xef\xbb\xbfa\r\n', '\uFEFFb\r\n', '\xef\xbb\xbfb\r\n'],
   ['CR', 'a\rb\r', 'c\nd', 'c\rd'],
-  ['each of mixed endings', 'a\r\n\nb\n\r\nc', 'x\na\n\nb\ny\n\nc', 'x\r\na\r\n\nb\ny\n\r\nc'],
+  ['each of mixed endings', 'a\r\n\nb\n\r\nc', 'x\na\n\nb\ny\n\nc', 'x\r\na\r\n\nb\ny\r\n\r\nc'],
   ['LF beside a stray CR', '1%\r2%\n', 'a\nb\n', 'a\nb\n'],
   ['CRLF that the model asks for', 'a\n', 'a\r\nb\n', 'a\r\nb\n'],
   ['UTF-16', '\xff\xfea\0\r\0\n\0', 'é\n', '\xff\xfe\xe9\0\r\0\n\0'],
@@ -85,8 +91,8 @@ test.each([
 })
 
 describe('a page', () => {
-  function pageOf(chunks: string[], first = 1, limit = 2000) {
-    const page = new Page(first, limit)
+  function pageOf(chunks: string[], first = 1, limit = 2000, column = 1) {
+    const page = new Page({ first, limit, column })
     for (const chunk of chunks) page.add(latin1(chunk))
     return page.render(true)
   }
@@ -97,10 +103,30 @@ describe('a page', () => {
     expect(() => pageOf(['a\n'], 5)).toThrow('has 1 lines')
   })
 
+  test('shows a line of a few kilobytes whole', () => {
+    expect(pageOf(['a\n', 'x'.repeat(9000)])).toBe(`1\ta\n2\t${'x'.repeat(9000)}`)
+  })
+
+  test('gives all of a very long line to a model that follows its notes', () => {
+    const line = Array.from({ length: 12_000 }, (_, index) => `${index}😀`).join('')
+    const chunks = Buffer.from(`a\r\n${line}\r\nb`)
+      .toString('latin1')
+      .match(/.{1,4099}/gs)!
+    let [read, offset, column] = ['', 1, 1]
+    while (column) {
+      const [, text, next] = /^2\t([^…\n]*)(?:….*column=(\d+))?/m.exec(
+        pageOf(chunks, offset, 2, column),
+      )!
+      ;[read, offset, column] = [read + text, 2, Number(next)]
+    }
+    expect(read).toBe(line)
+    expect(() => pageOf(['ab\n'], 1, 1, 9)).toThrow('has 2 characters')
+  })
+
   test('is bounded however long the lines are', () => {
     const page = pageOf(Array(100).fill(`${'x'.repeat(100_000)}\n`))
     expect(page.length).toBeLessThan(50_000)
-    expect(page).toMatch(/\(line cut\)\n\(Lines 1-\d+ of 100\./)
+    expect(page).toMatch(/\(line cut.*\)\n\(Lines 1-\d+ of 100\./)
   })
 })
 

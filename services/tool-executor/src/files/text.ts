@@ -6,16 +6,15 @@ import {
   encodingOf,
   isBinary,
   isWindows1252,
+  WINDOWS_1252,
   withLineFeeds,
 } from '@drover/workspace/text'
-
-/** The characters of Windows-1252, in the order of their bytes. */
-const WINDOWS_1252 = new TextDecoder('windows-1252').decode(
-  Uint8Array.from({ length: 256 }, (_, byte) => byte),
-)
+import { fold, spellOut } from './lookalikes.ts'
 
 /** How many lines of a file with mixed line endings are remembered. */
 const MAX_MIXED_LINES = 200_000
+/** A larger file is not searched for lookalikes of a text that it lacks. */
+const MAX_HINT_BYTES = 2 ** 20
 
 /** Converts bytes to a string of code units and back without loss, even if they are not text. */
 interface Codec {
@@ -52,23 +51,24 @@ function codecOf(bytes: Buffer): Codec {
 
 /**
  * Gives `next` the line endings of `previous`. If those are mixed, a line that was there before
- * keeps its own, and a new line gets that of the line before it.
+ * keeps its own, and a new line gets that of the line whose place it takes.
  */
 function withEndingsOf(previous: string, next: string): string {
   if (!previous.includes('\r') || next.includes('\r\n')) return next
   if (!previous.includes('\n')) return next.replaceAll('\n', '\r')
   if (!/(?<!\r)\n/.test(previous)) return next.replaceAll('\n', '\r\n')
-  const lines = previous.split(/(\r?\n)/, 2 * MAX_MIXED_LINES)
-  const endings = new Map<string, string[]>()
-  for (let at = (lines.length & ~1) - 2; at >= 0; at -= 2) {
-    const [line = '', ending = '\n'] = [lines[at], lines[at + 1]]
-    const known = endings.get(line) ?? []
-    known.push(ending)
-    endings.set(line, known)
+  // Lines are at the even positions, each followed by its ending.
+  const parts = previous.split(/(\r?\n)/, 2 * MAX_MIXED_LINES)
+  const places = new Map<string | undefined, number[]>()
+  for (let at = (parts.length & ~1) - 1; at > 0; at -= 2) {
+    const known = places.get(parts[at - 1]) ?? []
+    known.push(at)
+    places.set(parts[at - 1], known)
   }
-  let ending = lines[1] ?? '\n'
+  let [at, ending] = [-1, '\n']
   return next.replace(/(?<![^\n])([^\n]*)\n/g, (_, line: string) => {
-    ending = endings.get(line)?.pop() ?? ending
+    at = places.get(line)?.pop() ?? at + 2
+    ending = parts[at] ?? ending
     return line + ending
   })
 }
@@ -112,6 +112,24 @@ function sharedLength(limit: number, isSame: (index: number) => boolean): number
   return length
 }
 
+/** Why `old_string` was not found. If only invisible differences are to blame, it shows them. */
+function noMatch(bytes: Buffer, wanted: string): ToolError {
+  const text = bytes.length <= MAX_HINT_BYTES ? withLineFeeds(decodeText(bytes)) : ''
+  const folded = fold(text)
+  const at = folded.indexOf(fold(withLineFeeds(wanted)))
+  if (at < 0)
+    return new ToolError(
+      'NO_MATCH',
+      'old_string is not in the file. It must match exactly, with its indentation and no line numbers.',
+    )
+  const line = folded.slice(0, at).split('\n').length
+  const lines = text.split('\n', line - 1 + wanted.split('\n').length).slice(line - 1)
+  return new ToolError(
+    'NO_MATCH',
+    `old_string is not in the file, but line ${line} has it with other spaces, quotation marks or bytes: ${spellOut(lines.join('\n').slice(0, 2000))}`,
+  )
+}
+
 export interface Edit {
   old_string: string
   new_string: string
@@ -145,11 +163,7 @@ export function applyEdit(
   for (let at = plain.indexOf(wanted); at >= 0; at = plain.indexOf(wanted, at + wanted.length))
     starts.push(at)
   const [first] = starts
-  if (first === undefined)
-    throw new ToolError(
-      'NO_MATCH',
-      'old_string is not in the file. It must match exactly, with its indentation and no line numbers.',
-    )
+  if (first === undefined) throw noMatch(bytes, edit.old_string)
   if (!edit.replace_all && plain.includes(wanted, first + 1)) {
     const advice = 'Include more of the text around it, or set replace_all.'
     throw new ToolError(
