@@ -67,6 +67,8 @@ export interface Workspaces {
   readonly privatePaths: readonly string[]
   /** The folder that holds this process's workspaces: `DROVER_WORKSPACES`. */
   readonly folder: string
+  /** The URL of the object store that holds the committed files. */
+  readonly objectsUrl: string
   /** The size limit of each workspace. */
   readonly limit: WorkspaceSize
   /** The session's workspace. Its folder is not created until something is written. */

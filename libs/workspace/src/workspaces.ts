@@ -13,6 +13,7 @@ import {
 import { mkdir, readdir, rename, writeFile } from 'node:fs/promises'
 import { homedir } from 'node:os'
 import { dirname, join, relative, resolve } from 'node:path'
+import { fileURLToPath, pathToFileURL } from 'node:url'
 import { DroverError } from '@drover/contracts/errors'
 import type { SessionInfo } from '@drover/contracts/sessions'
 import type { Context, WorkspaceRef, WorkspaceSize, Workspaces } from '@drover/plugin'
@@ -54,6 +55,7 @@ export async function writeState(file: string, data: string | Uint8Array): Promi
 export class LocalWorkspaces implements Workspaces {
   readonly privatePaths: readonly string[]
   readonly folder: string
+  readonly objectsUrl: string
   readonly limit: WorkspaceSize
   readonly #userHome: string
   readonly #data: readonly string[]
@@ -61,7 +63,7 @@ export class LocalWorkspaces implements Workspaces {
   #key: string | undefined
 
   constructor(host: Context['host'], { root, limit } = Config.parse({})) {
-    const { HOME, DROVER_HOME, DROVER_WORKSPACES } = host.env
+    const { HOME, DROVER_HOME, DROVER_WORKSPACES, DROVER_OBJECTS_URL } = host.env
     this.#host = host
     this.limit = { files: limit.files, bytes: limit.megabytes * 2 ** 20 }
     this.#userHome = real(HOME || homedir())
@@ -69,10 +71,14 @@ export class LocalWorkspaces implements Workspaces {
     const chosen = root || DROVER_WORKSPACES || join(home, 'workspaces')
     mkdirSync(chosen, { recursive: true, mode: 0o700 })
     this.folder = real(chosen)
+    this.objectsUrl = DROVER_OBJECTS_URL || pathToFileURL(join(this.folder, '.objects')).href
+    const objects = this.objectsUrl.startsWith('file:///')
+      ? [real(fileURLToPath(this.objectsUrl))]
+      : []
     const secrets = Object.entries(host.env).flatMap(([name, path]) =>
       path && NAMES_A_SECRET.test(name) ? [real(path)] : [],
     )
-    this.#data = [real(home), this.folder, ...secrets]
+    this.#data = [real(home), this.folder, ...objects, ...secrets]
     this.privatePaths = [...this.#data, this.#userHome]
   }
 
