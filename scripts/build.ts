@@ -18,8 +18,9 @@ function sourcesOf(targets: Record<string, string>): string[] {
 }
 
 const publicModules = sourcesOf(manifest.exports)
-// json-schema.ts starts its own file as a worker thread, so it gets an entry's chunk to itself.
-const entries = [...publicModules, ...sourcesOf(manifest.imports), 'libs/kernel/src/json-schema.ts']
+// Each of these starts its own file as a worker thread, so it gets an entry's chunk to itself.
+const threads = ['libs/kernel/src/json-schema.ts', 'libs/workspace/src/trees/disk/thread.ts']
+const entries = [...publicModules, ...sourcesOf(manifest.imports), ...threads]
 const shared = {
   platform: 'node',
   tsconfig: 'tsconfig.build.json',

@@ -3,10 +3,14 @@ import { constants, type FileHandle, open } from 'node:fs/promises'
 
 const { O_RDONLY, O_DIRECTORY, O_NOFOLLOW, O_NONBLOCK, O_NOCTTY } = constants
 /** Linux's flag to open a path without reading it, which needs no read permission. */
-const O_PATH = 0x200000
+export const O_PATH = 0x200000
 
 /** Without /proc there is no sandbox either, and so no confined command to race with. */
-const BY_DESCRIPTOR = existsSync('/proc/self/fd')
+export const BY_DESCRIPTOR = existsSync('/proc/self/fd')
+/** Opens a folder, but never through a link. */
+export const FOLDER_FLAGS = (BY_DESCRIPTOR ? O_PATH : O_RDONLY) | O_DIRECTORY | O_NOFOLLOW
+/** Opens an entry for reading, never through a link, and without blocking on a FIFO. */
+export const READ_FLAGS = O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY
 
 /** A system error's code, such as ENOENT. */
 export function errnoOf(error: unknown): string | undefined {
@@ -33,10 +37,7 @@ export class Folder {
   readonly #handle: FileHandle
 
   static async open(path: string | Buffer): Promise<Folder> {
-    return new Folder(
-      await open(path, (BY_DESCRIPTOR ? O_PATH : O_RDONLY) | O_DIRECTORY | O_NOFOLLOW),
-      path,
-    )
+    return new Folder(await open(path, FOLDER_FLAGS), path)
   }
 
   private constructor(handle: FileHandle, path: string | Buffer) {
@@ -57,7 +58,7 @@ export class Folder {
    * Opens an entry for reading, without blocking on a FIFO. The caller must check the entry's type.
    */
   read(name: string | Buffer): Promise<FileHandle> {
-    return open(this.at(name), O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY)
+    return open(this.at(name), READ_FLAGS)
   }
 
   [Symbol.asyncDispose](): Promise<void> {

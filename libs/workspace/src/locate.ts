@@ -18,7 +18,7 @@ export interface Location extends AsyncDisposable {
 }
 
 /** Whether a path, relative to the workspace's root, is one that no tool may reach. */
-export function isHidden({ hidden }: WorkspaceRef, path: string): boolean {
+export function isHidden({ hidden }: Pick<WorkspaceRef, 'hidden'>, path: string): boolean {
   // Some file systems ignore case.
   const lower = `${path.toLowerCase()}/`
   return hidden.some((other) => other === '.' || lower.startsWith(`${other.toLowerCase()}/`))

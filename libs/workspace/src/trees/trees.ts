@@ -1,37 +1,207 @@
+import { createHash } from 'node:crypto'
+import { DroverError } from '@drover/contracts/errors'
 import type { FileEntry } from '@drover/contracts/files'
 import type { FileChange, OpenFile } from '@drover/plugin'
+import { notFound } from '../locate.ts'
 import type { ObjectStore } from '../objects/object-store.ts'
+import { changesIn, type Skip } from './changes.ts'
+import { livePartsOf, withoutDeadParts } from './collect.ts'
+import { Editor } from './editor.ts'
+import { checkSize, type Entry, idOf, pathIn, rootOf, sizeOf, toText } from './entries.ts'
+import { Merge } from './merge.ts'
+import { newPackCache, type PackCache, PackReader } from './pack-reader.ts'
+import { PackWriter } from './pack-writer.ts'
+import { compress, draftOf, type PackStore } from './packs.ts'
+import { resolve } from './resolve.ts'
 import type { Edit, Family, Roots, Tree, TreeSize, Upload } from './types.ts'
 
+const PARALLEL_DELETES = 8
+const FILE_TYPES = { file: 'file', folder: 'directory', link: 'symlink' } as const
+const caches = new WeakMap<ObjectStore, PackCache>()
+
+function describe(path: string, { kind, size }: Entry): FileEntry {
+  return { path: toText(path) || '.', type: FILE_TYPES[kind], size: kind === 'file' ? size : 0 }
+}
+
+function requireFile(path: string, { kind }: Entry): void {
+  if (kind !== 'file') throw new DroverError('INVALID_REQUEST', `${path} is a directory`)
+}
+
 /** The trees of one family. It is cheap: make one for each request, with that request's signal. */
-export declare class Trees {
-  constructor(objects: ObjectStore, family: Family, signal: AbortSignal)
-  size(tree: Tree): Promise<TreeSize>
-  stat(tree: Tree, path: string): Promise<FileEntry>
-  list(tree: Tree, path: string, page?: { after?: string; limit?: number }): Promise<FileEntry[]>
-  open(tree: Tree, path: string): Promise<OpenFile>
+export class Trees {
+  /** @internal */
+  readonly packs: PackStore
+  readonly #objects: ObjectStore
+  readonly #reader: PackReader
+
+  constructor(objects: ObjectStore, { tenant, family }: Family, signal: AbortSignal) {
+    const prefix = `${tenant}/${family}/`
+    const cache = caches.get(objects) ?? newPackCache()
+    caches.set(objects, cache)
+    this.packs = {
+      tenant,
+      prefix,
+      signal,
+      get: (pack) => objects.get(prefix + pack, signal),
+      put: (pack, data) => objects.put(prefix + pack, data, signal),
+    }
+    this.#objects = objects
+    this.#reader = new PackReader(this.packs, cache)
+  }
+
+  async size(tree: Tree): Promise<TreeSize> {
+    return sizeOf(rootOf(tree))
+  }
+
+  /** Like `FileSystem.stat`. */
+  async stat(tree: Tree, path: string): Promise<FileEntry> {
+    const found = await this.#find(tree, path)
+    return describe(found.path, found.entry)
+  }
+
+  /** Like `FileSystem.list`. */
+  async list(
+    tree: Tree,
+    path: string,
+    { after = '', limit }: { after?: string; limit?: number } = {},
+  ): Promise<FileEntry[]> {
+    const found = await this.#find(tree, path)
+    if (found.entry.kind !== 'folder')
+      throw new DroverError('INVALID_REQUEST', `${path}: not a directory`)
+    return (await this.#reader.entries(found.entry, found.path))
+      .map((entry) => describe(pathIn(found.path, entry.name), entry))
+      .filter((entry) => entry.path > after)
+      .sort((a, b) => (a.path < b.path ? -1 : 1))
+      .slice(0, limit)
+  }
+
+  /** Like `FileSystem.open`. It verifies the file's start, so most damage is reported at once. */
+  async open(tree: Tree, path: string): Promise<OpenFile> {
+    const found = await this.#find(tree, path)
+    requireFile(path, found.entry)
+    const rest = this.#reader.contents(found.entry, found.path)
+    const first = await rest.next()
+    async function* chunks(): AsyncGenerator<Uint8Array> {
+      if (!first.done) yield first.value
+      yield* rest
+    }
+    return {
+      path: toText(found.path),
+      size: found.entry.size,
+      chunks: chunks(),
+      close: async () => {},
+    }
+  }
+
   /** Like `FileSystem.write`. */
-  withFile(
+  async withFile(
     tree: Tree,
     path: string,
     data: Uint8Array | AsyncIterable<Uint8Array>,
-    options: Upload & { expect?: string | null },
-  ): Promise<{ tree: Tree; entry: FileEntry }>
+    { expect, ...upload }: Upload & { expect?: string | null },
+  ): Promise<{ tree: Tree; entry: FileEntry }> {
+    if (path.endsWith('/')) throw new DroverError('INVALID_REQUEST', `${path} names a directory`)
+    const root = rootOf(tree)
+    const { path: at, entry: old } = await resolve(this.#reader, root, path)
+    if (old) requireFile(path, old)
+    if (old && !(old.mode & 0o222)) throw new DroverError('FORBIDDEN', `${path} is read-only`)
+    if (expect !== undefined && expect !== (old ? await this.#sha256(old, at) : null))
+      throw new DroverError('CONFLICT', `${path} is not as it was when it was read`)
+    let size = 0
+    async function* counted(): AsyncGenerator<Uint8Array> {
+      for await (const chunk of data instanceof Uint8Array ? [data] : data) {
+        size += chunk.length
+        checkSize({ files: 0, bytes: root.size - (old?.size ?? 0) + size }, upload.limit, root)
+        yield chunk
+      }
+    }
+    const to = { kind: 'file', mode: old?.mode ?? 0o644, data: counted() } as const
+    const written = await this.edit(tree, [{ path: at, to }], upload)
+    return { tree: written, entry: { path: toText(at), type: 'file', size } }
+  }
+
   /** Applies edits in order. */
-  edit(tree: Tree, edits: Iterable<Edit> | AsyncIterable<Edit>, upload: Upload): Promise<Tree>
+  edit(tree: Tree, edits: Iterable<Edit> | AsyncIterable<Edit>, upload: Upload): Promise<Tree> {
+    return this.#write(tree, upload, async (writer) => {
+      const editor = new Editor(this.#reader, writer, rootOf(tree))
+      for await (const { path, to } of edits) await editor.set(path, to)
+      return editor.finish()
+    })
+  }
+
   /** The files and links that differ. It does not look into a folder that `skip` is true for. */
-  changes(
-    before: Tree,
-    after: Tree,
-    skip?: (path: string, isFolder: boolean) => boolean | Promise<boolean>,
-  ): AsyncGenerator<FileChange>
+  changes(before: Tree, after: Tree, skip?: Skip): AsyncGenerator<FileChange> {
+    return changesIn(this.#reader, '', [rootOf(before), rootOf(after)], skip)
+  }
+
   /** Merges by path. Where both changed a path differently, `theirs` wins and it is a clash. */
-  merge(
+  async merge(
     base: Tree,
     ours: Tree,
     theirs: Tree,
     upload: Upload,
-  ): Promise<{ tree: Tree; clashes: string[] }>
-  /** Deletes what the roots do not need. `roots` is called after the objects have been listed. */
-  collect(roots: () => Promise<Roots>): Promise<void>
+  ): Promise<{ tree: Tree; clashes: string[] }> {
+    let clashes: string[] = []
+    const tree = await this.#write(theirs, upload, async (writer) => {
+      const merge = new Merge(this.#reader, writer)
+      clashes = merge.clashes
+      return (await merge.entry('', [base, ours, theirs].map(rootOf))) as Entry
+    })
+    return { tree, clashes }
+  }
+
+  /**
+   * Deletes the packs that the roots do not need. With `scrub`, it also reads all the others, and
+   * rewrites those that hold anything else. Only one collection of a family may run at a time.
+   *
+   * `roots` is called after the packs have been listed. So each listed pack either has a live draft
+   * or can never be committed any more, and no upload is raced.
+   */
+  async collect(roots: () => Promise<Roots>, { scrub = false } = {}): Promise<void> {
+    const { prefix, signal } = this.packs
+    const keys = await this.#objects.list(prefix, signal)
+    const { trees, drafts } = await roots()
+    const uploading = new Set(drafts)
+    const settled = keys
+      .map((key) => key.slice(prefix.length))
+      .filter((pack) => !uploading.has(draftOf(pack)))
+    if (settled.length === 0) return
+    // A cached pack may still hold what an earlier collection removed.
+    const reader = new PackReader(this.packs, newPackCache())
+    const live = await livePartsOf(trees, reader, signal)
+    const dead = settled.filter((pack) => !live.has(pack)).values()
+    const deleters = Array.from({ length: PARALLEL_DELETES }, async () => {
+      for (const pack of dead) await this.#objects.delete(prefix + pack, signal)
+    })
+    await Promise.all(deleters)
+    if (!scrub) return
+    for await (const [pack, content] of reader.each(settled.filter((pack) => live.has(pack)))) {
+      const kept = content && withoutDeadParts(content, live.get(pack) ?? new Map())
+      if (kept) await this.packs.put(pack, await compress(kept))
+    }
+  }
+
+  async #find(tree: Tree, given: string): Promise<{ path: string; entry: Entry }> {
+    const { path, entry } = await resolve(this.#reader, rootOf(tree), given)
+    if (!entry) throw notFound(given)
+    return { path, entry }
+  }
+
+  async #sha256(file: Entry, path: string): Promise<string> {
+    const sum = createHash('sha256')
+    for await (const chunk of this.#reader.contents(file, path)) sum.update(chunk)
+    return sum.digest('hex')
+  }
+
+  async #write(
+    before: Tree,
+    { draft, limit }: Upload,
+    makeRoot: (writer: PackWriter) => Promise<Entry>,
+  ): Promise<Tree> {
+    await using writer = new PackWriter(this.packs, draft)
+    const root = await makeRoot(writer)
+    checkSize(sizeOf(root), limit, rootOf(before))
+    await writer.finish()
+    return idOf(root)
+  }
 }
