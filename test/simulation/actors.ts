@@ -4,7 +4,6 @@ import { type Attempt, awaits, enter, recordReply } from '@drover/agent-loop/ste
 import { type EventDraft, stamp } from '@drover/contracts/events'
 import type { ModelReply } from '@drover/contracts/llm'
 import type { Release } from '@drover/contracts/store'
-import { FRESH_DISPATCH_MS, type QueuedToolCall } from '@drover/contracts/work'
 import type { OpenCall } from '@drover/plugin/store'
 import { fold, INITIAL_STATE } from '@drover/session/state'
 import type { Session, Store } from './store.ts'
@@ -12,10 +11,10 @@ import { Actor } from './world.ts'
 
 /**
  * `approve` needs an approval before its claim. `park` has its effect, and then waits for an
- * answer.
+ * answer. `change` only changes files, and `fetch` has an effect as well.
  */
-export const UNSAFE = ['effect', 'parallel', 'approve', 'park']
-const TOOLS = ['echo', ...UNSAFE].map((name) => ({
+export const UNSAFE = ['effect', 'parallel', 'approve', 'park', 'fetch']
+const TOOLS = ['echo', 'change', ...UNSAFE].map((name) => ({
   name,
   hash: '',
   isConcurrencySafe: name !== 'effect',
@@ -114,7 +113,9 @@ export class Loop extends Actor {
   #askModel(attempt: Attempt) {
     const { world } = this
     const names =
-      this.#maxParallel > 2 ? ['parallel', 'echo'] : [...TOOLS.map(({ name }) => name), 'missing']
+      this.#maxParallel > 2
+        ? ['parallel', 'echo', 'change']
+        : [...TOOLS.map(({ name }) => name), 'missing']
     const toolCalls = Array.from(
       { length: attempt.step < 3 ? world.random.between(0, this.#maxParallel + 1) : 0 },
       () => ({
@@ -128,94 +129,6 @@ export class Loop extends Actor {
       this.#answer = { attempt, reply: { text: 'Reply', toolCalls, usage, finish: 'stop' } }
       this.#advance()
     })
-  }
-}
-
-/** A worker with one slot. */
-export class Worker extends Actor {
-  readonly #onTake: (session: Session) => void
-  #running: { session: Session; callId: string } | undefined
-
-  constructor(store: Store, onTake: (session: Session) => void) {
-    super(store, `main.tool-executor.${++store.world.ids}`)
-    this.#onTake = onTake
-  }
-
-  has(session: Session, { id }: OpenCall) {
-    return this.#running?.session === session && this.#running.callId === id
-  }
-
-  override tick() {
-    super.tick()
-    this.pull()
-  }
-
-  pull() {
-    while (this.alive && !this.#running && this.store.queue.length > 0) {
-      const dispatch = this.store.queue.shift()!
-      const ticket = dispatch.session.ticketOf(dispatch.call)
-      this.#run(
-        ticket,
-        this.world.now - ticket.queuedAt > FRESH_DISPATCH_MS
-          ? this.store.exchange(ticket)
-          : dispatch,
-      )
-    }
-  }
-
-  #run(
-    ticket: QueuedToolCall,
-    work: { session: Session; call: OpenCall; contestedUntil?: number } | undefined,
-  ) {
-    if (!work) return
-    const { session } = work
-    const { id: callId, resume } = work.call
-    const { world } = this
-    this.#running = { session, callId }
-    this.#onTake(session)
-    const call = session.log
-      .flatMap((event) => (event.type === 'assistant/message' ? event.data.toolCalls : []))
-      .find((asked) => asked.callId === callId)!
-    const token = `${++world.ids}`
-    const done = () => {
-      this.#running = undefined
-      this.pull()
-    }
-    const exchange = () => {
-      this.#running = undefined
-      this.#run(ticket, this.store.exchange(ticket))
-      this.pull()
-    }
-    const report = (events: EventDraft[], ours = done, notOurs = exchange) =>
-      this.ask(
-        session,
-        { kind: 'report', from: this.address, callId, token, round: resume.length, events },
-        ({ status }) => (status === 'committed' ? ours() : notOurs()),
-      )
-    const body = (outcome: EventDraft) =>
-      world.later(() => {
-        if (!this.alive) return
-        world.effects.push(JSON.parse(call.arguments).text)
-        world.later(() => this.alive && report([outcome], done, done))
-      })
-    const result: EventDraft = {
-      type: 'tool/result',
-      data: { callId, isError: false, content: 'Done' },
-    }
-    const parked: EventDraft = { type: 'tool/parked', data: { callId, kind: 'question' } }
-    const ignore = () => {}
-
-    if (call.name === 'echo' && work.contestedUntil)
-      return world.at(work.contestedUntil, () => this.alive && report([], () => body(result)))
-    if (world.random.chance(0.3)) report([], ignore, ignore)
-    if (call.name === 'echo') body(result)
-    else if (call.name === 'park' && resume.length > 0) report([result])
-    else if (call.name === 'approve' && resume.length === 0)
-      report([{ type: 'approval/asked', data: { id: callId, ...call } }])
-    else
-      report([{ type: 'tool/start', data: { callId, worker: this.address } }], () =>
-        body(call.name === 'park' ? parked : result),
-      )
   }
 }
 
@@ -234,7 +147,16 @@ export class Client extends Actor {
           }
     const accept = () =>
       mode !== 'cancel' && this.accepted.push({ session: session.id, content: id })
-    this.ask(session, { kind: 'input', events: [event], admitted: false }, accept, id)
+    this.ask(session, { kind: 'input', events: [event], admitted: false }, accept, { key: id })
+  }
+
+  upload(session: Session, line = `upload${++this.world.ids}`, base = session.workspace.tree) {
+    this.ask(
+      session,
+      { kind: 'input', events: [], admitted: true },
+      ({ status, tree }) => status === 'moved' && this.upload(session, line, tree),
+      { key: line, files: { draft: line, base, tree: [...base, line] } },
+    )
   }
 
   answer(session: Session, { id: callId, awaits }: OpenCall) {

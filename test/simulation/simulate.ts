@@ -3,9 +3,11 @@ import { awaitsLoop, holdersOf, isUnheld } from '@drover/session-store/log/pendi
 import { UNRECORDED_MS } from '@drover/session-store/work/call-picker'
 import type { Evidence } from '../chaos/invariants.ts'
 import { Random } from '../chaos/random.ts'
-import { Client, Loop, UNSAFE, Worker } from './actors.ts'
+import { Client, Loop, UNSAFE } from './actors.ts'
 import { Overtakes } from './fairness.ts'
 import { RULES, Session, Store } from './store.ts'
+import { Worker } from './worker.ts'
+import { checkFiles } from './workspace.ts'
 import { World } from './world.ts'
 
 export const VICTIMS = ['store', 'loops', 'workers'] as const
@@ -22,6 +24,7 @@ export interface Schedule {
 }
 
 const MODES = ['followup', 'followup', 'steer', 'inject', 'cancel'] as const
+const LOSSES = ['disconnected', 'lost'] as const
 /** Far more than the sessions need once faults have stopped. */
 const CALM_STEPS = 50_000
 
@@ -33,10 +36,14 @@ export function simulate({ seed, crash, noisy = false }: Schedule, rules = RULES
   const random = new Random(seed)
   const world = new World(random)
   world.faulty = !noisy
+  // Each tenant's sessions share a workspace.
+  const workspaces = new Map([...'abc'].map((tenant) => [tenant, new rules.Workspace()]))
+  const faults = { files: new Set<string>(), pins: new Set<string>() }
   const sessions = [...(noisy ? 'aaaabc' : 'aabc')].map(
-    (tenant, index) => new Session(tenant, `${tenant}${index}`),
+    (tenant, index) => new Session(tenant, `${tenant}${index}`, workspaces.get(tenant)!),
   )
 
+  let reruns = 0
   const turns = new Overtakes(sessions, (own) => {
     const states = own.map(({ ledger }) => stateOf(ledger))
     return states.includes('queued') && !states.includes('running')
@@ -56,7 +63,13 @@ export function simulate({ seed, crash, noisy = false }: Schedule, rules = RULES
     wake,
     notice,
     queued: () => world.later(() => random.pick(workers).pull()),
-    committed({ tenant }, events) {
+    homeOf,
+    offer: (address, work) =>
+      workers.some((worker) => worker.address === address && worker.offer(work)),
+    committed({ tenant, workspace, ledger }, events) {
+      if (ledger.calls.some(({ state, rolledBack }) => state === 'claimed' && rolledBack)) reruns++
+      const sharing = sessions.filter((session) => session.workspace === workspace)
+      for (const fault of checkFiles(workspace, sharing)) faults.files.add(fault)
       if (events.some(({ type }) => type === 'turn/start')) turns.served(tenant)
       const victim =
         store.commits === crash?.afterCommit
@@ -75,9 +88,22 @@ export function simulate({ seed, crash, noisy = false }: Schedule, rules = RULES
       (session) => new Loop(store, address, session, noisy && session.tenant === 'a' ? 8 : 2),
     )
   }
-  const startWorker = () => [new Worker(store, ({ tenant }) => calls.served(tenant))]
+  const startWorker = () => [
+    new Worker(store, ({ session, call }, { address }) => {
+      calls.served(session.tenant)
+      const home = call.usesWorkspace && homeOf(session)
+      if (home?.pinned && home.worker !== address) faults.pins.add(`${call.id} ran on ${address}`)
+    }),
+  ]
   let loops = [...startLoop(), ...startLoop()]
   let workers = [...startWorker(), ...startWorker()]
+
+  /** Unless fairness is measured, the first worker has pinned the workspace of tenant `b`. */
+  function homeOf({ tenant, workspace }: Session) {
+    const pinned = tenant === 'b' && !noisy
+    const worker = workers.find(({ address }) => pinned || address === workspace.worker)
+    return worker && { worker: worker.address, pinned }
+  }
 
   function replace<Process extends Loop | Worker>(
     processes: Process[],
@@ -110,7 +136,8 @@ export function simulate({ seed, crash, noisy = false }: Schedule, rules = RULES
           !live.some((process) => process.address === address) ||
           (world.faulty && random.chance(0.3))
         )
-          world.later(() => store.write(session, { kind: 'lost', address }))
+          for (const kind of world.faulty && random.chance(0.5) ? LOSSES.slice(0, 1) : LOSSES)
+            world.later(() => store.write(session, { kind, address }))
       }
       if (awaitsLoop(ledger)) wake(session, ledger.head)
       if (ledger.holder) notice(ledger.holder, session, ledger.head)
@@ -132,6 +159,7 @@ export function simulate({ seed, crash, noisy = false }: Schedule, rules = RULES
   for (let step = random.between(50, 500); step > 0; step--) {
     if (random.chance(0.03))
       client.send(random.pick(others), noisy ? 'followup' : random.pick(MODES))
+    if (!noisy && random.chance(0.01)) client.upload(random.pick(sessions))
     if (!world.step() || (!noisy && random.chance(0.01))) tick()
   }
   world.faulty = false
@@ -157,6 +185,10 @@ export function simulate({ seed, crash, noisy = false }: Schedule, rules = RULES
   }
   return {
     ...evidence,
+    faults: Object.entries(faults).flatMap(([invariant, messages]) =>
+      [...messages].map((message) => ({ invariant, message })),
+    ),
+    reruns,
     commits: store.commits,
     overtakes: { turns: turns.worst, calls: calls.worst },
   }

@@ -8,10 +8,15 @@ const { SIMULATION_SEED, SIMULATION_SEEDS = 1500 } = process.env
 const seeds = (count: number) =>
   SIMULATION_SEED ? [Number(SIMULATION_SEED)] : Array.from({ length: count }, (_, seed) => seed)
 
+const violationsOf = (evidence: ReturnType<typeof simulate>) => [
+  ...check(evidence),
+  ...evidence.faults,
+]
+
 function run(schedule: Schedule) {
   const evidence = simulate(schedule)
   const log = [...evidence.logs.values()].flat()
-  const violations = check(evidence)
+  const violations = violationsOf(evidence)
   if (violations.length > 0) {
     const events = log
       .map(({ session, seq, type, data }) => `${session} ${seq} ${type} ${JSON.stringify(data)}`)
@@ -27,10 +32,13 @@ function run(schedule: Schedule) {
 test('every invariant holds while messages are dropped, repeated and reordered', () => {
   const seen = new Set<string>()
   for (const seed of seeds(Number(SIMULATION_SEEDS))) {
-    for (const { type, data } of run({ seed }).log) seen.add(data.code ?? data.reason ?? type)
+    const { log, reruns } = run({ seed })
+    for (const { type, data } of log) seen.add(data.code ?? data.reason ?? type)
+    if (reruns > 0) seen.add('rerun')
   }
   const hard = [
     'TOOL_OUTCOME_UNKNOWN',
+    'rerun',
     'CANCELLED',
     'cancelled',
     'assistant/attempt',
@@ -138,10 +146,81 @@ describe('the simulation finds a store that', () => {
     ],
   ]
 
-  test.each(bugs)('%s', (_, invariant, rules) => {
+  const { CallPicker, Workspace } = RULES
+  const workspaceBugs: [string, string, Partial<typeof RULES>][] = [
+    [
+      'commits files over an upload',
+      'files',
+      {
+        Workspace: class extends Workspace {
+          override refusalOf = (files) => super.refusalOf({ ...files, base: this.tree })
+        },
+      },
+    ],
+    [
+      "keeps a stale worker's files",
+      'files',
+      {
+        Workspace: class extends Workspace {
+          override discard = (files) => this.refusalOf(files) || this.commit(files)
+        },
+      },
+    ],
+    [
+      'lets two calls write at once',
+      'files',
+      {
+        Workspace: class extends Workspace {
+          override isWriter = () => true
+        },
+      },
+    ],
+    [
+      'waits for a dead writer',
+      'ends',
+      {
+        Workspace: class extends Workspace {
+          override isLive = () => true
+        },
+      },
+    ],
+    [
+      'runs a command that has a network again',
+      'effects',
+      {
+        apply: (ledger, operation) =>
+          apply(ledger, { ...operation, onLoss: operation.onLoss && 'rerun' }),
+      },
+    ],
+    [
+      'forgets that a call which runs again has started',
+      'effects',
+      {
+        apply: (ledger, operation) =>
+          apply(
+            { ...ledger, calls: ledger.calls.map((call) => ({ ...call, rolledBack: undefined })) },
+            operation,
+          ),
+      },
+    ],
+    [
+      'gives a pinned call to another worker',
+      'pins',
+      {
+        CallPicker: class extends CallPicker {
+          override update = (calls) => super.update(calls.map(({ home: _, ...call }) => call))
+        },
+      },
+    ],
+  ]
+
+  test.each([
+    ...bugs.map(([name, invariant, apply]) => [name, invariant, { apply }] as const),
+    ...workspaceBugs,
+  ])('%s', (_, invariant, rules) => {
     const breaks = (seed: number) => {
       try {
-        return check(simulate({ seed }, { ...RULES, apply: rules })).some(
+        return violationsOf(simulate({ seed }, { ...RULES, ...rules })).some(
           (violation) => violation.invariant === invariant,
         )
       } catch {

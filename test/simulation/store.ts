@@ -2,19 +2,22 @@ import { type SessionEvent, stamp } from '@drover/contracts/events'
 import type { QueuedToolCall } from '@drover/contracts/work'
 import type { Ledger, OpenCall } from '@drover/plugin/store'
 import { apply, EMPTY_LEDGER, type Operation } from '@drover/session-store/log/ledger'
-import { dispatchesOf, isUnheld } from '@drover/session-store/log/pending'
+import { callHeldWith, dispatchesOf, isUnheld } from '@drover/session-store/log/pending'
 import { Admission, Config } from '@drover/session-store/work/admission'
-import { CallPicker } from '@drover/session-store/work/call-picker'
+import { CallPicker, type Home } from '@drover/session-store/work/call-picker'
+import { FILE_TOOLS, type Files, type Tree, Workspace } from './workspace.ts'
 import type { Answer, World } from './world.ts'
 
 export class Session {
   readonly id: string
   readonly tenant: string
+  readonly workspace: Workspace
   readonly log: SessionEvent[] = []
   readonly keys = new Set<string>()
   ledger: Ledger = EMPTY_LEDGER
 
-  constructor(tenant: string, id: string) {
+  constructor(tenant: string, id: string, workspace: Workspace) {
+    this.workspace = workspace
     this.tenant = tenant
     this.id = id
   }
@@ -29,9 +32,26 @@ export class Session {
   }
 }
 
+export interface Work {
+  session: Session
+  call: OpenCall
+  contestedUntil?: number
+}
+
+/** What commits together with an operation. */
+export interface Extras {
+  key?: string
+  files?: Files
+}
+
+type Delivery = { from: string; callId: string; token: string }
+
 export interface Routes {
   wake(session: Session, head: number): void
   notice(holder: string, session: Session, head: number): void
+  homeOf(session: Session): Home | undefined
+  /** False if the worker does not take the call. */
+  offer(worker: string, work: Work): boolean
   /** A dispatch has reached the pool's queue. */
   queued(): void
   /** Called after each commit. True if the store dies before it tells anyone. */
@@ -39,16 +59,17 @@ export interface Routes {
 }
 
 /** The parts of the store that decide. A test may swap one for a version with a bug. */
-export const RULES = { apply, CallPicker }
+export const RULES = { apply, CallPicker, Workspace }
 
 const MAX_RUNNING = 3
+const workspaceTools = new Set(FILE_TOOLS)
 
 /** A minimal store around the real ledger rules, admission and call picker. */
 export class Store {
   readonly world: World
   readonly sessions: Session[]
   /** The pool's queue, first in, first out. Each call is as it was when it was sent. */
-  readonly queue: { session: Session; call: OpenCall }[] = []
+  readonly queue: (Work & { isBare: boolean })[] = []
   commits = 0
   readonly #rules: typeof RULES
   readonly #routes: Routes
@@ -66,23 +87,31 @@ export class Store {
   write(
     session: Session,
     asked: Operation,
-    key?: string,
+    { key, files }: Extras = {},
     reply: (answer: Answer) => void = () => {},
   ) {
-    const { tenant, ledger: before } = session
+    const { tenant, workspace, ledger: before } = session
     const answer = (status: Answer['status']) => {
       const { head } = session.ledger
-      this.world.send(() => reply({ status, head }))
+      const { tree } = workspace
+      this.world.send(() => reply({ status, head, tree }))
     }
     if (key && session.keys.has(key)) return answer('committed')
     const operation = {
       ...asked,
+      workspaceTools,
       admitted: this.#admission.mayStart(tenant),
       contended: this.#admission.isContended(tenant),
     }
     const change = this.#rules.apply(before, operation)
-    if (typeof change === 'string') return answer(change)
+    if (typeof change === 'string') {
+      if (files) workspace.discard(files)
+      return answer(change)
+    }
+    const refusal = files && workspace.refusalOf(files)
+    if (refusal) return answer(refusal)
 
+    if (files) workspace.commit(files)
     if (key) session.keys.add(key)
     const events = stamp(change.events, session.id, before.head, `${this.world.now}`)
     const { ledger } = change
@@ -105,7 +134,9 @@ export class Store {
     if (wake) this.#routes.wake(session, ledger.head)
     for (const call of calls) {
       const arrive = () => {
-        this.queue.push({ session, call })
+        const home = this.#homeOf({ session, call })
+        if (home && this.#routes.offer(home.worker, { session, call })) return
+        this.queue.push({ session, call, isBare: home !== undefined })
         this.#routes.queued()
       }
       // A healthy bus keeps the order of one sender's messages.
@@ -124,20 +155,41 @@ export class Store {
     }
   }
 
+  /** Answers once the call is the writer. Until then, the worker repeats its request. */
+  open(session: Session, delivery: Delivery, reply: (tree: Tree | 'closed') => void) {
+    const { workspace } = session
+    const isCancelled = session.ledger.calls.some(
+      ({ id, cancelled }) => id === delivery.callId && cancelled,
+    )
+    if (isCancelled || !callHeldWith(session.ledger, delivery.token))
+      return this.world.send(() => reply('closed'))
+    workspace.worker = delivery.from
+    const tree = workspace.open(session, delivery.token)
+    if (tree !== 'busy') this.world.send(() => reply(tree))
+  }
+
   /** The call that a worker gets for a ticket, if any. */
-  exchange(ticket: QueuedToolCall) {
+  exchange(ticket: QueuedToolCall, worker: string): Work | undefined {
+    const { now } = this.world
     const waiting = this.sessions.flatMap((session) =>
       session.ledger.calls.filter(isUnheld).map((call) => ({ session, call })),
     )
-    this.#picker.update(waiting.map(({ session, call }) => session.ticketOf(call)))
-    for (;;) {
-      const choice = this.#picker.pick(ticket, this.world.now)
-      if (!choice) return undefined
-      const found = waiting.find(
-        ({ session, call }) =>
-          session.id === choice.call.session.id && call.id === choice.call.callId,
-      )
+    const find = ({ session: { id }, callId }: QueuedToolCall) =>
+      waiting.find(({ session, call }) => session.id === id && call.id === callId)
+    this.#picker.update(
+      waiting.map((work) => ({ ...work.session.ticketOf(work.call), home: this.#homeOf(work) })),
+    )
+    const pick = () => this.#picker.pick(ticket, now, worker)
+    for (let choice = pick(); choice; choice = pick()) {
+      const found = find(choice.call)
       if (found) return { ...found, contestedUntil: choice.contestedUntil }
     }
+    for (const [home, call] of this.#picker.nextPinned(now))
+      this.world.send(() => this.#routes.offer(home, find(call)!) && this.#picker.taken(call, now))
+    return undefined
+  }
+
+  #homeOf({ session, call }: Work) {
+    return call.usesWorkspace && this.#routes.homeOf(session)
   }
 }

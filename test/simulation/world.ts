@@ -1,10 +1,12 @@
 import type { Operation, Refusal } from '@drover/session-store/log/ledger'
 import type { Random } from '../chaos/random.ts'
-import type { Session, Store } from './store.ts'
+import type { Extras, Session, Store } from './store.ts'
+import type { Tree } from './workspace.ts'
 
 export interface Answer {
-  status: 'committed' | Refusal
+  status: 'committed' | Refusal | 'moved' | 'revoked'
   head: number
+  tree: Tree
 }
 
 /** How far the clock moves with each thing that happens. */
@@ -65,16 +67,15 @@ export abstract class Actor {
     session: Session,
     operation: Operation,
     then: (answer: Answer) => void = () => {},
-    key?: string,
+    extras?: Extras,
   ) {
+    this.request((reply) => this.store.write(session, operation, extras, reply), then)
+  }
+
+  request<Reply>(serve: (reply: (answer: Reply) => void) => void, then: (answer: Reply) => void) {
     const send = () =>
       this.world.send(() =>
-        this.store.write(
-          session,
-          operation,
-          key,
-          (answer) => this.alive && this.unanswered.delete(send) && then(answer),
-        ),
+        serve((answer) => this.alive && this.unanswered.delete(send) && then(answer)),
       )
     this.unanswered.add(send)
     send()

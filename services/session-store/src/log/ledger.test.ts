@@ -53,6 +53,50 @@ test('an unclaimed call that outlives ten workers is closed as undeliverable', (
   ])
 })
 
+describe('a call that can only change files', () => {
+  const claim = (token: string) => ({ ...report(token, 'tool/start'), onLoss: 'rerun' })
+  const disconnected = (token: string) => ({ kind: 'disconnected', address: `worker-${token}` })
+  const running = after(called, claim('a'))
+  const queued = after(running, disconnected('a'))
+
+  test('runs again as soon as its worker disconnects, with no second tool/start', () => {
+    expect(dispatchesOf(running, queued).calls).toHaveLength(1)
+    expect(apply(queued, claim('b'))).toMatchObject({
+      events: [],
+      ledger: { head: running.head, calls: [{ state: 'claimed', token: 'b' }] },
+    })
+  })
+
+  test('takes nothing more from the delivery that was rolled back', () => {
+    for (const type of [undefined, 'tool/start', 'tool/result'])
+      expect(apply(queued, report('a', type))).toBe('superseded')
+  })
+
+  test('waits like any other once its worker has said that it may do more', () => {
+    expect(apply(after(running, report('a')), disconnected('a')).events).toEqual([])
+    const revised = after(running, { ...report('a'), onLoss: 'undo' })
+    expect(apply(revised, disconnected('a'))).toBe('moot')
+    expect(apply(revised, lost).events).toMatchObject([{ data: { code: 'TOOL_OUTCOME_UNKNOWN' } }])
+  })
+
+  test('is closed by a cancel that comes before or after the loss', () => {
+    const [cancel, result] = [input('cancel/requested'), { data: { code: 'CANCELLED' } }]
+    expect(apply(queued, cancel).events).toMatchObject([result, { type: 'cancel/requested' }])
+    expect(apply(after(running, cancel), lost).events).toMatchObject([result])
+  })
+
+  test('is closed as undeliverable when it has lost five workers', () => {
+    const fifth = after(
+      queued,
+      ...[...'bcd'].flatMap((token) => [claim(token), disconnected(token)]),
+      claim('e'),
+    )
+    expect(apply(fifth, disconnected('e')).events).toMatchObject([
+      { data: { code: 'TOOL_UNDELIVERABLE', content: expect.stringMatching(/5 workers.*undone/) } },
+    ])
+  })
+})
+
 test('a loop that was replaced can write nothing', () => {
   const taken = after(called, { kind: 'lost', address: 'loop' }, { kind: 'hold', from: 'other' })
   expect(apply(taken, { kind: 'decision', from: 'loop', basedOn: taken.head, events: [] })).toBe(

@@ -7,7 +7,7 @@ import { append, type Change } from './append.ts'
 /** Retry limit. It stops a call that crashes its worker from being retried for ever. */
 const MAX_LOSSES = 10
 /** The same for a claimed call. It is lower, since a command can take a whole machine down. */
-export const MAX_ATTEMPTS = 5
+const MAX_ATTEMPTS = 5
 
 const LOST = 'the worker was lost while it ran this call.'
 const UNDONE = 'Its changes to the files of the workspace were undone.'
