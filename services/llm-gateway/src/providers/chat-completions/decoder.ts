@@ -141,11 +141,14 @@ export class ChatDecoder extends Decoder {
       this.busy = this.#calls.list.length > 0
       if (delta.reasoning_details) for (const detail of delta.reasoning_details) this.#keep(detail)
     }
-    if (delta && !usage && !choice?.finish_reason) this.#learn(payload, delta)
-    if (!choice?.finish_reason) return
+    if (choice?.finish_reason) this.#stop(choice.finish_reason, choice.native_finish_reason)
+    else if (delta && !usage && this.#template.isLearning) this.#learn(payload, delta)
+  }
+
+  #stop(...reasons: (string | null | undefined)[]): void {
     // A later `stop` does not override `length`, since the calls may be truncated. OpenRouter says
     // `stop` for a reason that it does not know, and passes that on as the native one.
-    for (const reason of [choice.finish_reason, choice.native_finish_reason])
+    for (const reason of reasons)
       if (reason && (this.finish ?? 'stop') === 'stop') this.finish = finishOf(reason)
   }
 

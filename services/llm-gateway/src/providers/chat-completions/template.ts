@@ -1,4 +1,4 @@
-/** A server whose events differ in more than their text never matches, so stop trying after this. */
+/** How many templates in a row may match nothing. */
 const MAX_MISSES = 4
 
 /** A character that is not itself in a JSON string. */
@@ -15,6 +15,11 @@ export class Template {
   #after = ''
   #misses = 0
 
+  /** False once this server's events have proved to differ in more than their text. */
+  get isLearning(): boolean {
+    return this.#misses <= MAX_MISSES
+  }
+
   /** The text of an event that differs from the last learned one in nothing else. */
   match(payload: string): string | undefined {
     if (this.#before === undefined) return undefined
@@ -30,7 +35,7 @@ export class Template {
   /** Learns from an event that did nothing but add `text`, which was the value of `field`. */
   learn(payload: string, type: Template['type'], field: string, text: string): void {
     // An escaped character is no sign that the JSON around it has changed.
-    if (this.#misses > MAX_MISSES || SPECIAL.test(text)) return
+    if (SPECIAL.test(text)) return
     this.#before = undefined
     const key = `"${field}"`
     const at = payload.indexOf(key) + key.length
