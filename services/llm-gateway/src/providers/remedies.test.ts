@@ -114,6 +114,13 @@ describe('a provider that refuses images is shown all that it takes', () => {
     })
   })
 
+  test('in full size, when another is too small', async () => {
+    const server: Server = (widths) =>
+      Math.min(...widths) < 8 &&
+      'Image dimensions 1x40 are too small. Both must be at least 8 pixels.'
+    expect((await negotiate([await png(1), await png(1900)], server)).widths).toEqual([32, 1900])
+  })
+
   test('apart from a damaged one', async () => {
     const images = [await png(101), part(Buffer.from('not an image')), await png(103)]
     expect(

@@ -11,13 +11,14 @@ type Change = Partial<Settings>
 type Suspects = Settings['suspects']
 type Sent = Pick<Transcript, 'settings' | 'shownImages' | 'imageBytes' | 'length' | 'messageCount'>
 
-const ABOUT_IMAGES = /image|\bvision|multi-?modal|content must be a string/i
+const ABOUT_IMAGES = /image|\bvision|multi-?modal|content must be a string|should be .Input text/i
 const NO_IMAGES =
-  /content must be a string|unknown variant|not a multi-?modal|support (image input|images|vision|multi-?modal)|image(_url| input)? is (not|only) supported/i
+  /content must be a string|unknown variant .(image_url|input_image)|not a multi-?modal|support (image inputs?|images|vision|multi-?modal)\b(?! (of|with|that|larger|smaller|over|up))|image(_url| input)? is (not|only) supported/i
 const TOO_MANY =
-  /too (many|much)|(number|count) of images|image count|\b\d+ (input )?image(s|\(s\))?\b(?! (pixels|dimension))/i
+  /too (many|much)|(number|count) of images|image count|\b(\d+ (input )?image(s\b|\(s\))|1 image\b)/i
 const TOO_LARGE =
   /pixel|dimension|resolution|too (large|big|wide)|larger than|exceed|\d ?(px|MB)\b/i
+const TOO_SMALL = /too small|minimum|at least \d|must be larger/i
 
 /** Images are not scaled below this, since little would be legible. */
 const SMALLEST_SIDE = 500
@@ -47,7 +48,7 @@ function forImages(said: string, { settings, shownImages }: Sent, suspects: Susp
     const fewer = Math.floor(shownImages.length * 0.8)
     return { maxImages: largestIn(said, 0, shownImages.length) ?? fewer }
   }
-  if (TOO_LARGE.test(said) && maxImageSide > SMALLEST_SIDE) {
+  if (TOO_LARGE.test(said) && !TOO_SMALL.test(said) && maxImageSide > SMALLEST_SIDE) {
     const half = Math.max(SMALLEST_SIDE, maxImageSide >> 1)
     return { maxImageSide: largestIn(said, 200, maxImageSide) ?? half }
   }

@@ -82,8 +82,7 @@ export class ResponsesDecoder extends Decoder {
         break
       case 'response.output_item.added':
         if (!event.item?.type) break
-        // Encrypted reasoning is incomplete until the item is done.
-        items.add(event.item.type, event).wire.encrypted_content = undefined
+        items.add(event.item.type, event)
         this.busy = event.item.type !== 'message'
         break
       case 'response.output_item.done': {
@@ -167,9 +166,7 @@ export class ResponsesDecoder extends Decoder {
       this.#items.addArguments(item, json.slice(item.arguments.length))
       item.arguments = json
     }
-    // Encrypted reasoning is valid only with the id that came with it.
-    if (wire.encrypted_content && !item.wire.encrypted_content)
-      Object.assign(item.wire, { id: wire.id, encrypted_content: wire.encrypted_content })
+    this.#items.seal(item, wire)
     item.wire.id ||= wire.id
     item.wire.name ||= wire.name
     item.wire.phase = wire.phase ?? item.wire.phase

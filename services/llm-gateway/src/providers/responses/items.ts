@@ -63,7 +63,14 @@ export class Items {
   readonly #limits = new ReplyLimits()
 
   add(type: string, { output_index: index, item_id: id, item: wire }: Reference): Item {
-    const item = { type, wire: { ...wire }, arguments: '', content: new Map(), summary: new Map() }
+    // Encrypted reasoning is incomplete until its item is done.
+    const item: Item = {
+      type,
+      wire: { ...wire, encrypted_content: null },
+      arguments: '',
+      content: new Map(),
+      summary: new Map(),
+    }
     if (type === 'function_call') this.#limits.addCall()
     this.list.push(item)
     this.#latest.set(type, item)
@@ -88,6 +95,13 @@ export class Items {
   addArguments(item: Item, piece: string): void {
     this.#limits.addText(piece)
     item.arguments += piece
+  }
+
+  /** Takes the encrypted reasoning with the id that came with it, since it is valid only with that. */
+  seal(item: Item, { id, encrypted_content }: WireItem): void {
+    if (!encrypted_content || item.wire.encrypted_content) return
+    this.#limits.addText(encrypted_content)
+    Object.assign(item.wire, { id, encrypted_content })
   }
 
   /** What the next request needs besides the message. Undefined if that is nothing. */
