@@ -556,6 +556,9 @@ importers:
       '@aws-sdk/client-s3':
         specifier: 'catalog:'
         version: 3.1200.0
+      '@deepseek-ai/cordis':
+        specifier: 'catalog:'
+        version: 4.0.4
       '@drover/contracts':
         specifier: workspace:*
         version: link:../../contracts
@@ -565,6 +568,9 @@ importers:
       '@drover/plugin':
         specifier: workspace:*
         version: link:../plugin
+      '@drover/session':
+        specifier: workspace:*
+        version: link:../session
       diff:
         specifier: 'catalog:'
         version: 10.0.1
@@ -1023,6 +1029,9 @@ importers:
 
   services/tool-executor:
     dependencies:
+      '@deepseek-ai/cordis':
+        specifier: 'catalog:'
+        version: 4.0.4
       '@drover/bus':
         specifier: workspace:*
         version: link:../../libs/bus

@@ -5,7 +5,7 @@
  */
 import type { SandboxMode } from '@drover/contracts/agent'
 import type { FileEntry } from '@drover/contracts/files'
-import type { SessionInfo } from '@drover/contracts/sessions'
+import type { SessionInfo, SessionRef } from '@drover/contracts/sessions'
 import type { ToolInvocation } from './tool.ts'
 
 declare module '@deepseek-ai/cordis' {
@@ -53,6 +53,8 @@ export interface WorkspaceRef {
    * calls.
    */
   checkout?: { home: string }
+  /** The session that it was looked up for. A write outside a call is recorded in its history. */
+  session?: SessionRef
 }
 
 /** An amount of files. Folders and links count as files. */
@@ -71,6 +73,8 @@ export interface Workspaces {
   readonly objectsUrl: string
   /** The size limit of each workspace. */
   readonly limit: WorkspaceSize
+  /** The largest user's directory that gets snapshots, less `.git` and ignored files. */
+  readonly hostLimit: WorkspaceSize
   /** The session's workspace. Its folder is not created until something is written. */
   of(session: SessionInfo): WorkspaceRef
   /** The workspace with this name. Each end user has a `namespace` for its own names. */

@@ -7,7 +7,7 @@ import { LocalFileSystem } from './local-fs.ts'
 import type { ObjectStore } from './objects/object-store.ts'
 import { openObjectStore } from './objects/open.ts'
 
-declare module '@drover/plugin' {
+declare module '@deepseek-ai/cordis' {
   interface Context {
     /** The object store that holds the files of workspaces. In tool-executor and api. */
     objects: SharedObjects
@@ -88,7 +88,7 @@ export class SharedObjects implements ObjectStore {
     return (await this.#agree(proposal, signal)) ?? proposal
   }
 
-  #agree(proposal: string | undefined, signal: AbortSignal): Promise<string | null> {
+  #agree(proposal: string | undefined, signal: AbortSignal): Promise<string | undefined> {
     return this.#store.ask(undefined, AgreeOnSetting, { name: 'objects', proposal }, signal)
   }
 }

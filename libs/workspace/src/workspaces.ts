@@ -1,4 +1,4 @@
-import { hash, randomUUID } from 'node:crypto'
+import { randomUUID } from 'node:crypto'
 import {
   existsSync,
   mkdirSync,
@@ -14,9 +14,9 @@ import { mkdir, readdir, rename, writeFile } from 'node:fs/promises'
 import { homedir } from 'node:os'
 import { dirname, join, relative, resolve } from 'node:path'
 import { fileURLToPath, pathToFileURL } from 'node:url'
-import { DroverError } from '@drover/contracts/errors'
-import type { SessionInfo } from '@drover/contracts/sessions'
+import { refOf, type SessionInfo } from '@drover/contracts/sessions'
 import type { Context, WorkspaceRef, WorkspaceSize, Workspaces } from '@drover/plugin'
+import { namedWorkspaceKey, workspaceKeyOf } from '@drover/session/workspace-key'
 import { z } from 'zod'
 import { ignore } from './folder.ts'
 import { withLock } from './lock.ts'
@@ -57,15 +57,17 @@ export class LocalWorkspaces implements Workspaces {
   readonly folder: string
   readonly objectsUrl: string
   readonly limit: WorkspaceSize
+  readonly hostLimit: WorkspaceSize
   readonly #userHome: string
   readonly #data: readonly string[]
   readonly #host: Context['host']
   #key: string | undefined
 
-  constructor(host: Context['host'], { root, limit } = Config.parse({})) {
+  constructor(host: Context['host'], { root, limit, hostLimit } = Config.parse({})) {
     const { HOME, DROVER_HOME, DROVER_WORKSPACES, DROVER_OBJECTS_URL } = host.env
     this.#host = host
-    this.limit = { files: limit.files, bytes: limit.megabytes * 2 ** 20 }
+    this.limit = sizeOf(limit)
+    this.hostLimit = sizeOf(hostLimit)
     this.#userHome = real(HOME || homedir())
     const home = DROVER_HOME || join(this.#userHome, '.drover')
     const chosen = root || DROVER_WORKSPACES || join(home, 'workspaces')
@@ -83,18 +85,18 @@ export class LocalWorkspaces implements Workspaces {
   }
 
   of(session: SessionInfo): WorkspaceRef {
-    const key = keyOf(session)
-    if (session.workspace.kind !== 'host') return this.#at(key)
+    const workspace = { ...this.#at(workspaceKeyOf(session)), session: refOf(session) }
+    if (session.workspace.kind !== 'host') return workspace
     const root = real(session.workspace.path)
-    return { ...this.#at(key), root, mount: root, host: true, hidden: this.#hiddenIn(root) }
+    return { ...workspace, root, mount: root, host: true, hidden: this.#hiddenIn(root) }
   }
 
   named(tenant: string, name: string, namespace?: string): WorkspaceRef {
-    return this.#at(`${folderOfNames(tenant, namespace)}/${name}`)
+    return this.#at(namedWorkspaceKey(tenant, name, namespace))
   }
 
   async allNamed(tenant: string, namespace: string): Promise<WorkspaceRef[]> {
-    const names = await readdir(join(this.folder, folderOfNames(tenant, namespace))).catch(
+    const names = await readdir(join(this.folder, namedWorkspaceKey(tenant, '', namespace))).catch(
       ignore('ENOENT'),
     )
     return (names ?? []).map((name) => this.named(tenant, name, namespace))
@@ -160,19 +162,18 @@ export class LocalWorkspaces implements Workspaces {
   }
 }
 
-function folderOfNames(tenant: string, namespace: string | undefined): string {
-  return namespace ? `${tenant}/namespaces/${namespace}` : `${tenant}/named`
-}
+/** The schema of a limit in `files` and `megabytes`, with these defaults. */
+export const SizeLimit = (files: number, megabytes: number) =>
+  z
+    .strictObject({
+      files: z.int().positive().default(files),
+      megabytes: z.int().positive().default(megabytes),
+    })
+    .prefault({})
 
-function keyOf({ tenant, uid, workspace }: SessionInfo): string {
-  if (workspace.kind === 'named')
-    return `${folderOfNames(tenant, workspace.namespace)}/${workspace.name}`
-  if (workspace.kind === 'host')
-    return `${tenant}/host/${hash('sha256', workspace.path).slice(0, 32)}`
-  const owner = workspace.kind === 'inherited' ? workspace.uid : uid
-  if (!/^[\w-]+$/.test(owner))
-    throw new DroverError('INVALID_REQUEST', 'the session names a workspace that cannot exist')
-  return `${tenant}/sessions/${owner}`
+/** A limit from the settings, in bytes. */
+export function sizeOf({ files, megabytes }: z.infer<ReturnType<typeof SizeLimit>>): WorkspaceSize {
+  return { files, bytes: megabytes * 2 ** 20 }
 }
 
 /** The settings of the `workspaces` row. */
@@ -183,13 +184,12 @@ export const Config = z.strictObject({
     .describe(
       'The folder that holds all workspaces. Defaults to DROVER_WORKSPACES, or else DROVER_HOME/workspaces',
     ),
-  limit: z
-    .strictObject({
-      files: z.int().positive().default(500_000),
-      megabytes: z.int().positive().default(8192),
-    })
-    .prefault({})
-    .describe('The size limit of each workspace. A call that passes it is undone'),
+  limit: SizeLimit(500_000, 8192).describe(
+    'The size limit of each workspace. A call that passes it is undone',
+  ),
+  hostLimit: SizeLimit(50_000, 512).describe(
+    "A user's directory that is larger has no diffs or forks. It does not count .git and ignored files",
+  ),
 })
 
 /** The `workspaces` row. It provides `ctx.workspaces`. */
