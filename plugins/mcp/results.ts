@@ -9,8 +9,8 @@ import {
 import { isPlainObject, parseJson } from '@drover/contracts/json'
 import { ToolError } from '@drover/plugin'
 
-/** Providers reject a larger image, which would fail every later request of the session. */
-const MAX_IMAGE_BASE64 = 5 * 1024 * 1024
+/** A larger image would not fit in a request body. The gateway scales it for the model. */
+const MAX_IMAGE_BASE64 = 14 * 1024 * 1024
 
 const text = (value: unknown): Part => ({
   type: 'text',
