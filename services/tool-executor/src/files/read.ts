@@ -10,9 +10,8 @@ import { factsOf, type Seen } from './seen.ts'
 
 /** A larger file can be read, a page at a time, but not changed by `edit` or `write`. */
 export const MAX_EDIT_BYTES = 32 * 2 ** 20
-/** This is 5 MB in base64, the limit of the strictest provider. */
-const MAX_IMAGE_BYTES = 3.75 * 2 ** 20
-const MAX_IMAGE_SIDE = 8000
+/** In base64 this still fits in a request body. The gateway scales it for the model. */
+const MAX_IMAGE_BYTES = 10 * 2 ** 20
 const MAX_PDF_BYTES = 100 * 2 ** 20
 const DEFAULT_LINES = 2000
 
@@ -39,14 +38,6 @@ function checkImage(mediaType: ImagePart['mediaType'], bytes: Buffer): void {
   }[mediaType]
   if (!isWhole())
     throw new ToolError('BINARY_FILE', 'The image is damaged or cut short, so it cannot be shown.')
-  if (
-    mediaType === 'image/png' &&
-    Math.max(bytes.readUInt32BE(16), bytes.readUInt32BE(20)) > MAX_IMAGE_SIDE
-  )
-    throw new ToolError(
-      'TOO_LARGE',
-      `A side of the image has more than ${MAX_IMAGE_SIDE} pixels. Scale it down or crop it first.`,
-    )
 }
 
 function requireAtMost({ size }: OpenFile, maxBytes: number, kind: string, advice: string): void {
