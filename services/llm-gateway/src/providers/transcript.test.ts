@@ -142,20 +142,39 @@ function checkAnthropic({ messages }: any) {
   }
 }
 
+function checkResponses({ input }: any) {
+  const unanswered: string[] = []
+  for (const { type, content, output, call_id, name, arguments: json } of input) {
+    if (type === 'function_call') {
+      unanswered.push(call_id)
+      expect([name, parseStrictly(json).constructor]).toEqual([
+        expect.stringMatching(/^[\w-]{1,64}$/),
+        Object,
+      ])
+    } else {
+      expect(unanswered.shift()).toBe(call_id)
+      expect((content ?? output).length).toBeGreaterThan(0)
+    }
+  }
+  expect([unanswered, input.at(-1).role === 'assistant']).toEqual([[], false])
+}
+
 test.each(Object.keys(PRESETS))(
   'any history keeps the rules of %s, and comes out the same step by step as at once',
   (provider) =>
     fc.assert(
       fc.asyncProperty(fc.array(block, { maxLength: 6 }), async (blocks) => {
-        const stepwise = open(`${provider}/m`)
+        const route = provider === 'azure' ? 'azure/gpt-6-astra' : `${provider}/m`
+        const stepwise = open(route)
         const messages = [...hello]
         for (const added of blocks.map(messagesOf)) {
           await stepwise([...messages])
           messages.push(...added)
         }
-        const json = await open(`${provider}/m`)(messages)
+        const json = await open(route)(messages)
         expect(await stepwise(messages)).toBe(json)
-        if (provider === 'anthropic') checkAnthropic(parseStrictly(json))
+        if (/anthropic|bedrock|vertex/.test(provider)) checkAnthropic(parseStrictly(json))
+        else if (provider === 'azure') checkResponses(parseStrictly(json))
         else checkChat(provider, parseStrictly(json))
       }),
       { seed: 5, numRuns: 30 },

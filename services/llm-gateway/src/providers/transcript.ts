@@ -1,6 +1,6 @@
 import type { ImagePart, JsonObject, Part } from '@drover/contracts/content'
 import type { Message, ModelRequest } from '@drover/contracts/llm'
-import { BYTES_PER_TOKEN } from '@drover/session/size'
+import { BYTES_PER_TOKEN, memoryBytes } from '@drover/session/size'
 import { leftOut } from './images.ts'
 import { type Encoder, hasImage } from './protocol.ts'
 import type { Settings } from './settings.ts'
@@ -35,6 +35,8 @@ export class Transcript {
   #length = 0
   #imageBytes = 0
   #imageCount = 0
+  /** About how many bytes are signatures and encrypted reasoning. */
+  #opaqueBytes = 0
 
   constructor(request: ModelRequest, settings: Settings, tools: Toolset, encoder: Encoder) {
     this.settings = settings
@@ -57,9 +59,9 @@ export class Transcript {
     return this.#request.messages.length
   }
 
-  /** An estimate of the tokens, not counting images. */
+  /** An estimate of the tokens, not counting images or encrypted reasoning. */
   get tokens(): number {
-    return (this.#length - this.#imageBytes) / BYTES_PER_TOKEN
+    return (this.#length - this.#imageBytes - this.#opaqueBytes) / BYTES_PER_TOKEN
   }
 
   /**
@@ -102,7 +104,10 @@ export class Transcript {
         if (index < reasoningFrom) message = { ...message, extras: undefined }
       } else if (typeof message.content !== 'string' && hasImage(message.content))
         message = { ...message, content: await this.#show(message.content, firstShown, load) }
-      this.#length = this.#write(this.#encoder.add(message, messages[index + 1]))
+      const json = this.#encoder.add(message, messages[index + 1])
+      if (message.role === 'assistant' && message.extras)
+        this.#opaqueBytes += Math.min(json.length, memoryBytes(message.extras))
+      this.#length = this.#write(json)
     }
     this.#request = request
     return this.body()
