@@ -1,13 +1,24 @@
 /** Keeps processes of different formats apart while they share NATS during a rolling upgrade. */
 import { FORMAT } from '@drover/contracts/format'
-import { GetSession, PutBlob, ReadEvents, ReportCall } from '@drover/contracts/store'
+import { GetSession, GiveUpCall, PutBlob, ReadEvents, ReportCall } from '@drover/contracts/store'
 import { type Address, formatAt, serviceAt } from '@drover/contracts/subjects'
+import { CommitCall, CommitFiles, OpenToRead, OpenToWrite } from '@drover/contracts/workspaces'
 
 /**
  * The methods that a worker needs to finish a running tool call. Refusing them would lose its
  * result.
  */
-const FINISHING_METHODS = [ReportCall, PutBlob, GetSession, ReadEvents].map(({ name }) => name)
+const FINISHING_METHODS = [
+  ReportCall,
+  GiveUpCall,
+  PutBlob,
+  GetSession,
+  ReadEvents,
+  OpenToRead,
+  OpenToWrite,
+  CommitCall,
+  CommitFiles,
+].map(({ name }) => name)
 
 /**
  * Whether an upgrade has excluded `peer`. Its work must then be taken over, even if it still runs.

@@ -65,6 +65,8 @@ export interface WorkspaceTables {
     family: string
     tree: TreeId
     prepared: Generated<boolean>
+    /** A draft has ended without a commit since the last collection, and may have left packs. */
+    has_litter: Generated<boolean>
     /** The worker that opened it last, and the pool of the call that did. */
     worker: Address | null
     pool: string | null

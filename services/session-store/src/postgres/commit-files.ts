@@ -12,13 +12,19 @@ const FILES = `
  * Locks the drafts and workspaces of the offered files, and keeps those whose draft is live and
  * whose base is current. If two are for one workspace, only one is kept.
  */
-export const acceptFiles = (json: string, precondition: string): string => `
+export const acceptFiles = (json: string, precondition: string, skip = ''): string => `
   offered as materialized (select * from json_to_recordset(${json}) as f(${FILES}) where ${precondition}),
-  accepted as materialized (
-    select distinct on (w.key) f.*, w.key, w.family, w.prepared from offered f,
-      lateral (select workspace from workspace_drafts where id = f.draft and tenant = f.tenant for update) d,
-      lateral (select * from workspaces where key = d.workspace for no key update) w
-    where w.tree is not distinct from f.base)`
+  held as materialized (
+    select f.*, w.key, w.family, w.prepared, w.tree as current from offered f,
+      lateral (select workspace from workspace_drafts where id = f.draft and tenant = f.tenant for update ${skip}) d,
+      lateral (select * from workspaces where key = d.workspace for no key update ${skip}) w),
+  accepted as materialized (select distinct on (key) * from held where current is not distinct from base)`
+
+/** The sessions whose files were skipped, because another transaction has locked a row. */
+export const FILES_LOCKED = `
+  select uid from offered f where uid <> all(array(select uid from held)) and (
+    select true from workspaces
+    where key = (select workspace from workspace_drafts where id = f.draft and tenant = f.tenant))`
 
 /** A session that offers files is written only if they were accepted. */
 export const FILES_ACCEPTED = `

@@ -6,7 +6,13 @@
 import { laneAt } from '@drover/contracts/subjects'
 import type { Job, SessionWrite } from '@drover/plugin/store'
 import type pg from 'pg'
-import { APPLY_FILES, acceptFiles, FILES_ACCEPTED, filesRowsOf } from './commit-files.ts'
+import {
+  APPLY_FILES,
+  acceptFiles,
+  FILES_ACCEPTED,
+  FILES_LOCKED,
+  filesRowsOf,
+} from './commit-files.ts'
 
 const SESSION = `
   uid uuid, version int, head int, lane text, state text, ledger text, awaits jsonb, keeper text,
@@ -63,9 +69,6 @@ const everything = (updates: string, creations: string, condition = ''): string 
     select tenant, uid, lane, kind, payload, coalesce(due, now())
     from written, json_to_recordset(jobs) as j(kind text, payload text, due timestamptz))`
 
-const withFiles = (files: string, condition = ''): string =>
-  `${acceptFiles(files, WAIT_BRIEFLY)}, ${everything('$1', '$2', `${condition} ${FILES_ACCEPTED}`)}, ${APPLY_FILES}`
-
 /** Only updates sessions and appends events, which is all that most steps need. */
 const APPEND = {
   name: 'append',
@@ -81,21 +84,27 @@ const APPEND_ALL = {
 /** Also commits workspaces' files. */
 const APPEND_FILES = {
   name: 'append-files',
-  text: `with ${withFiles('$3').trim()} ${UIDS} from written`,
+  text: `
+  with ${acceptFiles('$3', WAIT_BRIEFLY)}, ${everything('$1', '$2', FILES_ACCEPTED)}, ${APPLY_FILES}
+  ${UIDS} from written`,
 }
 
 /**
- * Also skips locked sessions, and returns them. It is not the default, because locking each row
- * first is a second write.
+ * Also skips sessions that need a locked row, and returns them. It is not the default, because
+ * locking each row first is a second write.
  */
 const APPEND_UNLOCKED = {
   name: 'append-unlocked',
   text: `
   with free as materialized (
     select uid from sessions where uid = any($3) for no key update skip locked),
-  ${withFiles('$4', 'and r.uid = any(array(select uid from free))').trim()}
+  ${acceptFiles('$4', WAIT_BRIEFLY, 'skip locked')},
+  ${everything('$1', '$2', `and r.uid = any(array(select uid from free)) ${FILES_ACCEPTED}`)},
+  ${APPLY_FILES}
   select (${UIDS} from written),
-    (${UIDS} from sessions where uid = any($3) and uid <> all(array(select uid from free)))`,
+    (${UIDS} from (
+      select uid from sessions where uid = any($3) and uid <> all(array(select uid from free))
+      union ${FILES_LOCKED}) locked)`,
 }
 
 /** Writes nothing, but needs every table, privilege and lock that a commit needs. */

@@ -98,13 +98,14 @@ export async function dropDraft(
   tenant: string,
   draft: string,
 ): Promise<string | undefined> {
-  const dropped = await db
-    .deleteFrom('workspace_drafts')
-    .where('id', '=', draft)
-    .where('tenant', '=', tenant)
-    .returning('workspace')
-    .executeTakeFirst()
-  return dropped?.workspace
+  const { rows } = await sql<{ workspace: string }>`
+    with dropped as (
+      delete from workspace_drafts where id = ${draft} and tenant = ${tenant} returning workspace),
+    marked as (
+      update workspaces set has_litter = true
+      where key = (select workspace from dropped) and not has_litter)
+    select workspace from dropped`.execute(db)
+  return rows[0]?.workspace
 }
 
 /** Commits files that belong to no session's history. False if they are refused. */

@@ -17,6 +17,8 @@ import { isUniqueViolation } from '../postgres/failures.ts'
 
 /** How soon a waiting call notices that its turn has come through another store's commit. */
 const POLL_MS = 50
+/** The time between readings grows with the number of lines, so that their rate has a limit. */
+const POLL_MS_PER_LINE = 2
 const PROBE_MS = 500
 
 /** This store's calls that wait for one workspace. They share each reading of its line. */
@@ -78,7 +80,8 @@ export class Writers {
     const waiting = this.#waiting.get(workspace.key) ?? { calls: 0, hurry: Promise.withResolvers() }
     this.#waiting.set(workspace.key, waiting)
     waiting.calls++
-    waiting.next ??= Promise.race([sleep(POLL_MS), waiting.hurry.promise]).then(() => {
+    const pollMs = Math.max(POLL_MS, POLL_MS_PER_LINE * this.#waiting.size)
+    waiting.next ??= Promise.race([sleep(pollMs), waiting.hurry.promise]).then(() => {
       waiting.next = undefined
       waiting.hurry = Promise.withResolvers()
       return this.#advance(workspace)

@@ -9,10 +9,12 @@ export async function up(db: Kysely<unknown>): Promise<void> {
       family text collate "C" not null,
       tree text,
       prepared boolean not null default false,
+      has_litter boolean not null default false,
       worker text,
       pool text
     ) with (fillfactor = 70);
     create index workspaces_by_family on workspaces (family);
+    create index workspaces_with_litter on workspaces (key) where has_litter;
 
     create table workspace_drafts (
       id uuid primary key default gen_random_uuid(),
