@@ -150,9 +150,10 @@ export const GetToolWork = method<ToolWork | null>()(
 
 /**
  * Exchanges a dispatch that has waited in the queue for the next call in fair order between
- * tenants. Null if no call is waiting in the pool.
+ * tenants. Null if no call is waiting in the pool, and `later` if all that wait are pinned to other
+ * workers.
  */
-export const ExchangeTicket = method<ToolWork | null>()(
+export const ExchangeTicket = method<ToolWork | null | 'later'>()(
   'session-store',
   'work.exchange',
   z.object({ pool: Id, ticket: QueuedToolCall }),

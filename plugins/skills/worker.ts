@@ -50,6 +50,8 @@ export function apply({ tools, fs, workspaceAccess, store }: Context): void {
       }),
       isConcurrencySafe: true,
       idempotent: true,
+      usesWorkspace: true,
+      changesOnlyFiles: () => true,
       execute: ({ name, args }, call) =>
         workspaceAccess.read(call, async (workspace) => {
           const library = new SkillLibrary(fs, workspace)

@@ -122,6 +122,8 @@ export interface ToolDefinition<Input = unknown, Output = unknown> {
    * once.
    */
   idempotent?: boolean
+  /** Set this if the tool uses `workspaceAccess`. Its calls go to the worker that has the files. */
+  usesWorkspace?: boolean
   /**
    * Whether all that this call can do is to change its workspace, through `workspaceAccess`. If its
    * worker is lost, those changes are discarded and the call runs again, so it takes effect exactly

@@ -6,6 +6,7 @@
 import type { SandboxMode } from '@drover/contracts/agent'
 import type { FileEntry } from '@drover/contracts/files'
 import type { SessionInfo, SessionRef } from '@drover/contracts/sessions'
+import type { FilesCommit, FilesOutcome } from '@drover/contracts/workspaces'
 import type { ToolInvocation } from './tool.ts'
 
 declare module '@deepseek-ai/cordis' {
@@ -108,13 +109,52 @@ export interface Workspaces {
  *   )
  */
 export interface WorkspaceAccess {
-  /** Runs a task with no lock and no snapshot. It must not change files: use `change` for that. */
+  /** Runs a task on the committed files. It must not change them: use `change` for that. */
   read<T>(call: ToolInvocation, task: (workspace: WorkspaceRef) => Promise<T>): Promise<T>
   /**
-   * Runs a task that may change files. It fails with READ_ONLY if the sandbox mode forbids that,
-   * and takes the turn's snapshot first. In a shared workspace, such tasks run one at a time.
+   * Runs a task that may change files. The changes commit with the call's result, even if that is
+   * an error, and no other call changes the workspace until then. It fails with READ_ONLY if the
+   * sandbox mode forbids changes.
+   *
+   * If the task changes only known files, `changed` can return their paths as `fs.write` gives
+   * them. That saves a scan of the workspace.
    */
-  change<T>(call: ToolInvocation, task: (workspace: WorkspaceRef) => Promise<T>): Promise<T>
+  change<T>(
+    call: ToolInvocation,
+    task: (workspace: WorkspaceRef) => Promise<T>,
+    changed?: (result: T) => readonly string[],
+  ): Promise<T>
+  /**
+   * Keeps the workspace open after the call ends, for a process that goes on writing. Call it inside
+   * the task of `change`. The workspace's calls then all come to this worker. If the worker is
+   * lost, session-store adds a job of kind `PIN_LOST` with `id`, which is unique in the session.
+   */
+  keep(call: ToolInvocation, id: string): Promise<KeptWorkspace>
+}
+
+/**
+ * Commits files, as `CommitFiles` does. It is called again if an upload came first. `clashes` are
+ * the paths where an upload has replaced the changes.
+ */
+export type SendFiles = (files: FilesCommit, clashes: string[]) => Promise<FilesOutcome>
+
+/**
+ * A workspace that stays open between calls. It holds up no call, and what is written to it commits
+ * with the next result that changes files, or with `commit`.
+ */
+export interface KeptWorkspace {
+  workspace: WorkspaceRef
+  /** Aborts with a `ToolError` if the files grow too large or are lost. Stop writing then. */
+  signal: AbortSignal
+  /**
+   * Commits the files once no call is changing them. To commit events with them, pass a `send` that
+   * hands `files` to `ctx.journal.write` in session-store. It throws a `ToolError` if the changes
+   * were undone. It returns false if nothing was committed: the session is gone, or the files are a
+   * user's directory or a provider's, which need no commit.
+   */
+  commit(send?: SendFiles): Promise<boolean>
+  /** Lets the workspace move to other workers again. Changes that were not committed may be lost. */
+  release(): Promise<void>
 }
 
 /** A point in a session's life: during a turn, or after it. */

@@ -35,6 +35,7 @@ export const ToolFields = z.object({
   output: ASchema.optional(),
   isConcurrencySafe: Flag,
   idempotent: Flag,
+  usesWorkspace: Flag,
   changesOnlyFiles: AFunction.optional(),
   optIn: Flag,
   pool: Id.optional(),

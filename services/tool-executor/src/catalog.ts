@@ -23,6 +23,7 @@ export function describe(tool: ToolDefinition): CatalogTool {
       hash: hash('sha256', JSON.stringify(inputSchema)).slice(0, 8),
       isConcurrencySafe,
       optIn,
+      usesWorkspace: tool.usesWorkspace,
       pool,
       instructions: tool.instructions,
     }

@@ -1,4 +1,4 @@
-import type { Delivery, WaitOutsideSlot } from '@drover/bus/consumer'
+import type { Settleable } from '@drover/bus/consumer'
 import { hasCode } from '@drover/contracts/errors'
 import type { SessionRef } from '@drover/contracts/sessions'
 import {
@@ -10,16 +10,28 @@ import {
 } from '@drover/contracts/work'
 import { ToolError } from '@drover/plugin'
 import type { RuntimeContext } from '@drover/runtime/context'
+import type { WorkerFiles } from './call-files.ts'
 import { describe } from './catalog.ts'
 import { errorResult, Pipeline, refusalOf } from './pipeline.ts'
 import { Policy } from './policy.ts'
-import { RunningCall } from './running-call.ts'
+import { type Arrival, RunningCall } from './running-call.ts'
 
 /** During a rollout, how often a call goes back on the queue to find a worker of its version. */
 const MAX_HAND_BACKS = 6
+const MAX_PINNED_HAND_BACKS = 30
 const HAND_BACK_MS = 100
 
-type Dependencies = Pick<RuntimeContext, 'bus' | 'store' | 'roster' | 'tools' | 'host'>
+type Dependencies = Pick<RuntimeContext, 'bus' | 'store' | 'roster' | 'tools' | 'host'> & {
+  /** Undefined if the worker has no workspaces. */
+  files(): WorkerFiles | undefined
+}
+
+const isFresh = ({ queuedAt }: ToolDispatch): boolean => Date.now() - queuedAt <= FRESH_DISPATCH_MS
+
+/** After the last hand-back the call leaves the queue. The store resends it in a few seconds. */
+function handBack(delivery: Settleable, most = MAX_HAND_BACKS): void {
+  if (delivery.count <= most) delivery.nak(HAND_BACK_MS)
+}
 
 /** Turns each delivery from a pool's queue into a running call, and tracks the calls that run. */
 export class Dispatcher {
@@ -38,24 +50,24 @@ export class Dispatcher {
    * Runs the call that a delivery names. If the delivery is old, or another worker holds its call,
    * it counts only as a ticket for the slot, and the store chooses which call to run.
    */
-  async handle(pool: string, delivery: Delivery, waitOutsideSlot: WaitOutsideSlot): Promise<void> {
-    const { bus, store, host } = this.#deps
-    const { work: sent, ...ticket } = delivery.json<ToolDispatch>()
-    const exchange = (): Promise<ToolWork | null> =>
+  async handle(dispatch: ToolDispatch, arrival: Arrival): Promise<void> {
+    const { bus, host } = this.#deps
+    const { pool, delivery } = arrival
+    const { work: _, ...ticket } = dispatch
+    const exchange = (): Promise<ToolWork | null | 'later'> =>
       bus.ask(ExchangeTicket, { pool, ticket }, { key: pool })
-    let work: ToolWork | null = null
-    if (Date.now() - ticket.queuedAt <= FRESH_DISPATCH_MS) {
-      // A call that was redelivered, or queued before a cancel, may have been closed since.
-      const isCurrent = sent && delivery.count === 1 && ticket.queuedAt > this.#lastCancelAt
-      work = isCurrent ? sent : await store.ask(ticket.session, GetToolWork, ticket)
+    const own = isFresh(dispatch) ? await this.#workOf(dispatch, delivery) : null
+    for (let work = own ?? (await exchange()); work; work = await exchange()) {
+      // The only calls that wait are pinned to other workers.
+      if (work === 'later') return handBack(delivery, MAX_PINNED_HAND_BACKS)
+      if ((await this.#attempt(work, arrival)) || host.stopping.aborted) return
     }
-    work ??= await exchange()
-    while (
-      work &&
-      !(await this.#attempt(work, delivery, waitOutsideSlot)) &&
-      !host.stopping.aborted
-    )
-      work = await exchange()
+  }
+
+  /** Runs a call that the store offers to this worker, because it has the call's workspace. */
+  async accept(dispatch: ToolDispatch, arrival: Arrival): Promise<void> {
+    const work = await this.#workOf(dispatch, arrival.delivery)
+    if (work) await this.#attempt(work, arrival)
   }
 
   cancel(session: SessionRef, callId: string): void {
@@ -75,6 +87,7 @@ export class Dispatcher {
   /** Aborts every running call, because the worker is shutting down. */
   abandonAll(): void {
     for (const running of this.#calls) {
+      if (running.onLoss === 'rerun') running.giveUp()
       running.abandoned = true
       running.abort(
         new ToolError(
@@ -85,14 +98,18 @@ export class Dispatcher {
     }
   }
 
+  async #workOf(dispatch: ToolDispatch, { count }: Settleable): Promise<ToolWork | null> {
+    const { work, ...ticket } = dispatch
+    // A call that was redelivered, or queued before a cancel, may have been closed since.
+    const isCurrent = isFresh(dispatch) && count === 1 && ticket.queuedAt > this.#lastCancelAt
+    return work && isCurrent ? work : this.#deps.store.ask(ticket.session, GetToolWork, ticket)
+  }
+
   /** Returns false if the store refused the call to this delivery before its body ran. */
-  async #attempt(
-    work: ToolWork,
-    delivery: Delivery,
-    waitOutsideSlot: WaitOutsideSlot,
-  ): Promise<boolean> {
+  async #attempt(work: ToolWork, arrival: Arrival): Promise<boolean> {
+    const { delivery } = arrival
     const { bus, store } = this.#deps
-    const running = new RunningCall(work, { delivery, waitOutsideSlot }, bus, store)
+    const running = new RunningCall(work, arrival, bus, store)
     this.#calls.add(running)
     try {
       await this.#run(running, delivery)
@@ -102,13 +119,13 @@ export class Dispatcher {
         : error
       if (failure && !hasCode(failure, 'UNAVAILABLE')) await running.close(errorResult(failure))
     } finally {
-      running.end()
       this.#calls.delete(running)
+      await running.end()
     }
     return !running.refused
   }
 
-  async #run(running: RunningCall, delivery: Delivery): Promise<void> {
+  async #run(running: RunningCall, delivery: Settleable): Promise<void> {
     const { roster, tools, host } = this.#deps
     const { registry } = tools
     const { session, call, answer } = running.work
@@ -128,9 +145,13 @@ export class Dispatcher {
         // A parked call with an answer has already run, so any worker can deliver the answer.
         if (!answer) return void (await running.close(refusalOf(changed, running.work, tool)))
       }
+      const files = this.#deps.files()
+      if (tool?.usesWorkspace && files?.isUsable === false) return handBack(delivery)
       if (!(await running.begin(tool))) return
       const policy = new Policy(host.hooks, registry, lineage)
-      await new Pipeline(running, tool, engagement, policy, host).run()
+      await new Pipeline(running, tool, engagement, policy, host).run(
+        files?.rollsBack(session) ?? false,
+      )
     } finally {
       for (const { release } of lineage) release()
     }
@@ -140,14 +161,13 @@ export class Dispatcher {
    * Handles a call whose agent this worker lacks. During a rollout, another worker has the agent or
    * soon will. Returns the error if no replica has it any longer.
    */
-  async #leaveForAnotherWorker({ session }: ToolWork, delivery: Delivery): Promise<unknown> {
+  async #leaveForAnotherWorker({ session }: ToolWork, delivery: Settleable): Promise<unknown> {
     try {
       await this.#deps.roster.locate(session)
     } catch (error) {
       return error
     }
-    // After the last hand-back the call leaves the queue. The store resends it in a few seconds.
-    if (delivery.count <= MAX_HAND_BACKS) delivery.nak(HAND_BACK_MS)
+    handBack(delivery)
     return undefined
   }
 }

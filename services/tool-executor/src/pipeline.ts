@@ -3,11 +3,12 @@ import type { Content } from '@drover/contracts/content'
 import { messageOf } from '@drover/contracts/errors'
 import type { EventDraft } from '@drover/contracts/events'
 import { parseJson, stringifyJson } from '@drover/contracts/json'
-import type { ResumeEvent, ToolWork } from '@drover/contracts/work'
-import type { Hooks } from '@drover/kernel/hooks'
+import type { OnLoss, ResumeEvent, ToolWork } from '@drover/contracts/work'
+import { appliesTo, type Hooks } from '@drover/kernel/hooks'
 import {
   type Context,
   type Engagement,
+  isRepeatable,
   Parking,
   type Scope,
   type ToolDefinition,
@@ -18,7 +19,7 @@ import {
 import { conform, parseArguments } from './arguments.ts'
 import { describe } from './catalog.ts'
 import type { Clearance, Policy } from './policy.ts'
-import type { RunningCall } from './running-call.ts'
+import { RUNNING, type RunningCall } from './running-call.ts'
 
 /** The error result that the model gets for a thrown error. */
 export function errorResult(error: unknown): ToolResult {
@@ -78,7 +79,7 @@ export class Pipeline {
   readonly #log: Context['log']
   readonly #scope: Scope | undefined
   readonly #worker: string
-  readonly #call: ToolInvocation
+  readonly #call: ToolInvocation & { [RUNNING]: RunningCall }
   #changedArguments: string | undefined
 
   constructor(
@@ -97,6 +98,7 @@ export class Pipeline {
     const { session, call, turn, principal, claims, metadata, traceparent } = running.work
     const { callId, name } = call.data
     this.#call = {
+      [RUNNING]: running,
       callId,
       name,
       arguments: undefined,
@@ -119,18 +121,26 @@ export class Pipeline {
     }
   }
 
-  async run(): Promise<void> {
+  /** `rollsBack` is true if the session's files change only when a result commits. */
+  async run(rollsBack: boolean): Promise<void> {
     const running = this.#running
     const { answer } = running.work
-    const raw = await (answer
+    const outcome = await (answer
       ? Promise.try(() => this.#renderAnswer(answer))
-      : this.#execute()
+      : this.#execute(rollsBack)
     ).catch(errorResult)
-    if (!raw || (running.abandoned && !running.claimed && raw.isError)) return
+    if (!outcome || running.lost.aborted) return
+    if (running.abandoned && !running.claimed && 'isError' in outcome && outcome.isError) return
     running.flushProgress()
+    const raw = await this.#upload(outcome)
+    if (running.lost.aborted) return
+    if (raw instanceof Parking) {
+      const data = { callId: this.#call.callId, kind: raw.kind, detail: raw.detail }
+      return void (await running.finish(() => ({ type: 'tool/parked', data })))
+    }
     const result = await this.#review(raw)
-    // An unclaimed call has no `tool/start`, so its result records the changed arguments.
-    const cleaned = running.claimed ? undefined : this.#changedArguments
+    // If this delivery logged no `tool/start`, its result records the changed arguments.
+    const cleaned = running.claimed && !running.work.rerun ? undefined : this.#changedArguments
     const committed = await running.close(result, cleaned)
     if (committed)
       this.#hooks.notify('tools/result', this.#scope, { call: this.#call, result: committed })
@@ -158,8 +168,8 @@ export class Pipeline {
     return { isError: false, content: textOf(output) }
   }
 
-  /** Runs the call. Returns undefined if it is now parked, or if this delivery must not run it. */
-  async #execute(): Promise<ToolResult | undefined> {
+  /** Runs the call. Returns undefined if it awaits approval, or if this delivery must not run it. */
+  async #execute(rollsBack: boolean): Promise<ToolResult | Parking | undefined> {
     const running = this.#running
     const call = this.#call
     const { tool, callId } = call
@@ -171,6 +181,7 @@ export class Pipeline {
       const clearance = await this.#policy.clear(call, tool, running.work.call.data.others)
       this.#changedArguments = clearance.changed
       approval = this.#approval(clearance)
+      if (rollsBack && !approval) running.onLoss = this.#onLoss(tool)
     } catch (error) {
       return refusalOf(error, running.work, tool)
     }
@@ -190,11 +201,30 @@ export class Pipeline {
         return tool.execute(call.arguments, last)
       }),
     )
-    if (!(output instanceof Parking)) return render(tool, output, call.arguments)
-    return void (await running.report({
-      type: 'tool/parked',
-      data: { callId, kind: output.kind, detail: output.detail },
-    }))
+    return output instanceof Parking ? output : render(tool, output, call.arguments)
+  }
+
+  #onLoss(tool: ToolDefinition): OnLoss | undefined {
+    const call = this.#call
+    const mayRunAgain =
+      tool.changesOnlyFiles?.(call) &&
+      this.#hooks
+        .listeners('tools/execute', this.#scope)
+        .every((listener) => isRepeatable(listener) || !appliesTo(listener, call))
+    if (mayRunAgain) return 'rerun'
+    return tool.usesWorkspace ? 'undo' : undefined
+  }
+
+  /** Uploads the call's files. If they were undone instead, the outcome is an error that says why. */
+  async #upload(outcome: ToolResult | Parking): Promise<ToolResult | Parking> {
+    const running = this.#running
+    try {
+      await running.files?.upload()
+      return outcome
+    } catch (error) {
+      running.files = undefined
+      return errorResult(error)
+    }
   }
 
   /**

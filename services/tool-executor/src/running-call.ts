@@ -1,15 +1,24 @@
 import { randomUUID } from 'node:crypto'
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Bus } from '@drover/bus/bus'
-import type { Delivery, WaitOutsideSlot } from '@drover/bus/consumer'
+import type { Settleable, WaitOutsideSlot } from '@drover/bus/consumer'
 import { hasCode, messageOf } from '@drover/contracts/errors'
 import type { EventDraft } from '@drover/contracts/events'
 import { encodeDelta, type ToolProgress } from '@drover/contracts/live'
 import { refOf } from '@drover/contracts/sessions'
-import { ReportCall } from '@drover/contracts/store'
+import { type Delivered, GiveUpCall, ReportCall } from '@drover/contracts/store'
 import { subjects } from '@drover/contracts/subjects'
-import type { ToolWork } from '@drover/contracts/work'
-import { type StoreClient, type ToolDefinition, ToolError, type ToolResult } from '@drover/plugin'
+import type { OnLoss, ToolWork } from '@drover/contracts/work'
+import { CommitCall } from '@drover/contracts/workspaces'
+import {
+  type StoreClient,
+  type ToolDefinition,
+  ToolError,
+  type ToolInvocation,
+  type ToolResult,
+} from '@drover/plugin'
+import type { z } from 'zod'
+import { type PendingFiles, withClashes } from './call-files.ts'
 
 /**
  * A call that is neither claimed nor finished after this long is entered in the ledger, so that the
@@ -27,9 +36,26 @@ const PROGRESS_MS = 50
 /** The limit on live output in one interval. The rest is skipped, but stays in the result. */
 const PROGRESS_CHARS = 16 * 1024
 
+/** The key under which a `ToolInvocation` holds its `RunningCall`. A spread copy keeps it. */
+export const RUNNING = Symbol('running call')
+
+export function runningOf(call: ToolInvocation): RunningCall {
+  const running = (call as { [RUNNING]?: RunningCall })[RUNNING]
+  if (!running) throw new Error('pass the `call` that the tool was given')
+  return running
+}
+
+/** Where a call came from, and the slot that it runs in. */
+export interface Arrival {
+  pool: string
+  delivery: Settleable
+  waitOutsideSlot: WaitOutsideSlot
+}
+
 /** One delivery of a tool call: its reports to the store, its abort signal and its live output. */
 export class RunningCall {
   readonly work: ToolWork
+  readonly pool: string
   readonly waitOutsideSlot: WaitOutsideSlot
   /** Identifies this delivery in the ledger. */
   readonly token: string = randomUUID()
@@ -45,9 +71,15 @@ export class RunningCall {
    * result, so that another worker can run it.
    */
   abandoned = false
+  /** What the store should do if this worker is lost. Every report carries it. */
+  onLoss: OnLoss | undefined
+  /** The changes to the workspace, which commit with the call's result or its parking. */
+  files: PendingFiles | undefined
   readonly #bus: Bus
   readonly #store: StoreClient
-  readonly #delivery: Delivery
+  readonly #delivery: Settleable
+  readonly #lost = new AbortController()
+  readonly #cleanups: (() => void)[] = []
   readonly #controller = new AbortController()
   #reportTimer: NodeJS.Timeout | undefined
   #graceTimer: NodeJS.Timeout | undefined
@@ -57,11 +89,12 @@ export class RunningCall {
 
   constructor(
     work: ToolWork,
-    { delivery, waitOutsideSlot }: { delivery: Delivery; waitOutsideSlot: WaitOutsideSlot },
+    { pool, delivery, waitOutsideSlot }: Arrival,
     bus: Bus,
     store: StoreClient,
   ) {
     this.work = work
+    this.pool = pool
     this.waitOutsideSlot = waitOutsideSlot
     this.#delivery = delivery
     this.#bus = bus
@@ -70,6 +103,22 @@ export class RunningCall {
 
   get signal(): AbortSignal {
     return this.#controller.signal
+  }
+
+  /** Aborts once this delivery will commit nothing more. A cancel does not abort it. */
+  get lost(): AbortSignal {
+    return this.#lost.signal
+  }
+
+  get hasEnded(): boolean {
+    return this.#ended
+  }
+
+  /** Identifies this delivery to the store. */
+  get delivered(): z.infer<typeof Delivered> {
+    const { session, call, resume } = this.work
+    const { callId } = call.data
+    return { session: refOf(session), callId, token: this.token, round: resume.length }
   }
 
   /**
@@ -87,7 +136,7 @@ export class RunningCall {
     // This call may have crashed its last worker. Reporting first makes each such crash count
     // towards the delivery limit.
     if (this.work.redelivered) return this.report()
-    this.#reportTimer = setTimeout(() => this.#reportSlowCall(), REPORT_AFTER_MS)
+    this.#reportTimer = setTimeout(() => this.confirm(), REPORT_AFTER_MS)
     return true
   }
 
@@ -97,17 +146,42 @@ export class RunningCall {
    */
   async report(...events: EventDraft[]): Promise<boolean> {
     clearTimeout(this.#reportTimer)
-    const { session, call, resume } = this.work
-    const ours = await this.#store.ask(session, ReportCall, {
-      session: refOf(session),
-      callId: call.data.callId,
-      token: this.token,
-      round: resume.length,
-      events,
-    })
+    const report = { ...this.delivered, events, onLoss: this.onLoss }
+    const ours = await this.#store.ask(this.work.session, ReportCall, report)
     this.#delivery.ack()
     this.refused ||= !ours && !this.#rejectBody
     return ours
+  }
+
+  /** Stops the call if the store has given it up, as it does when this worker seems dead. */
+  async confirm(): Promise<void> {
+    if (!(await this.report().catch(() => true)) && (!this.claimed || !this.signal.aborted))
+      this.giveUp()
+  }
+
+  /** Stops the call without a result. The store then treats it as if this worker had been lost. */
+  readonly giveUp = (): void => {
+    const reason = new ToolError('CANCELLED', 'The call was given up.')
+    this.abandoned = true
+    this.#lost.abort(reason)
+    this.abort(reason)
+  }
+
+  /**
+   * Commits the event that parks or closes the call, together with its files. The event is made
+   * for the paths where an upload has replaced the call's changes.
+   */
+  async finish(eventFor: (clashes: string[]) => EventDraft): Promise<boolean> {
+    if (this.lost.aborted) return false
+    if (!this.files) return this.report(eventFor([]))
+    clearTimeout(this.#reportTimer)
+    return this.files.commit((files, clashes) =>
+      this.#store.ask(this.work.session, CommitCall, {
+        ...this.delivered,
+        events: [eventFor(clashes)],
+        files,
+      }),
+    )
   }
 
   /**
@@ -117,16 +191,24 @@ export class RunningCall {
    */
   async close(result: ToolResult, cleanedArguments?: string): Promise<ToolResult | undefined> {
     const { callId, name } = this.work.call.data
-    const offer = async (offered: ToolResult, args?: string): Promise<ToolResult | undefined> =>
-      (await this.report({ type: 'tool/result', data: { callId, ...offered, arguments: args } }))
-        ? offered
-        : undefined
+    const offer = async (offered: ToolResult, args?: string): Promise<ToolResult | undefined> => {
+      let sent = offered
+      const isCommitted = await this.finish((clashes) => {
+        sent = withClashes(offered, clashes)
+        return { type: 'tool/result', data: { callId, ...sent, arguments: args } }
+      })
+      return isCommitted ? sent : undefined
+    }
     for (let tries = 1; ; tries++) {
       let failure: unknown
       try {
         return await offer(result, cleanedArguments)
       } catch (error) {
         if (hasCode(error, 'UNAVAILABLE')) throw error
+        if (error instanceof ToolError && this.files) {
+          this.files = undefined
+          return this.close({ isError: true, code: error.code, content: error.message })
+        }
         failure = error
       }
       const isTransient = hasCode(failure, 'INTERNAL')
@@ -192,17 +274,20 @@ export class RunningCall {
     this.#bus.connection.publish(subjects.live(session), encodeDelta(delta, session))
   }
 
-  end(): void {
+  /** Runs `cleanup` when the call ends, or now if it has. */
+  onEnd(cleanup: () => void): void {
+    if (this.#ended) cleanup()
+    else this.#cleanups.push(cleanup)
+  }
+
+  async end(): Promise<void> {
     this.#ended = true
+    for (const cleanup of this.#cleanups) cleanup()
     clearTimeout(this.#reportTimer)
     clearTimeout(this.#graceTimer)
     clearTimeout(this.#progress?.timer)
-  }
-
-  async #reportSlowCall(): Promise<void> {
-    const ours = await this.report().catch(() => true)
-    if (ours || this.claimed) return
-    this.abandoned = true
-    this.abort(new ToolError('CANCELLED', 'The call was closed.'))
+    if (!this.lost.aborted) return
+    this.#delivery.nak()
+    await this.#store.ask(this.work.session, GiveUpCall, this.delivered)
   }
 }

@@ -1,7 +1,7 @@
 import type { Consumer } from '@drover/bus/consumer'
 import { parseOrThrow } from '@drover/contracts/errors'
 import { Id } from '@drover/contracts/ids'
-import { AbortCall, FindMissingCalls } from '@drover/contracts/work'
+import { AbortCall, FindMissingCalls, OfferCall, type ToolDispatch } from '@drover/contracts/work'
 import type { RuntimeContext } from '@drover/runtime/context'
 import { z } from 'zod'
 import { publishCatalogs } from './catalog.ts'
@@ -33,18 +33,35 @@ export function apply(ctx: RuntimeContext, config: z.infer<typeof Config>): void
   const pools =
     config.pools ??
     (DROVER_POOL ? [parseOrThrow(Id, DROVER_POOL, 'INVALID_CONFIG', 'DROVER_POOL')] : undefined)
-  const dispatcher = new Dispatcher({ bus, store, roster, tools, host })
+  const dispatcher = new Dispatcher({
+    bus,
+    store,
+    roster,
+    tools,
+    host,
+    files: () => ctx.get('workerFiles'),
+  })
   const consumers = new Map<string, Consumer>()
 
   ctx.rpc.serve(AbortCall, ({ session, callId }) => dispatcher.cancel(session, callId))
   ctx.rpc.serve(FindMissingCalls, ({ tokens }) => dispatcher.missing(tokens))
+  ctx.rpc.serve(
+    OfferCall,
+    ({ pool, dispatch }) =>
+      consumers
+        .get(pool)
+        ?.offer((delivery, waitOutsideSlot) =>
+          dispatcher.accept(dispatch, { pool, delivery, waitOutsideSlot }),
+        ) ?? false,
+  )
 
   publishCatalogs(ctx, pools, (pool) => {
     if (consumers.has(pool) || host.stopping.aborted) return
     const consumer = bus.take({
       queue: bus.queues.tools(pool),
       slots: config.slots,
-      handle: (delivery, waitOutsideSlot) => dispatcher.handle(pool, delivery, waitOutsideSlot),
+      handle: (delivery, waitOutsideSlot) =>
+        dispatcher.handle(delivery.json<ToolDispatch>(), { pool, delivery, waitOutsideSlot }),
     })
     consumers.set(pool, consumer)
   })

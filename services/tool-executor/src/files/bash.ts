@@ -7,6 +7,8 @@ import {
   type WorkspaceRef,
 } from '@drover/plugin'
 import { z } from 'zod'
+import { Bubblewrap } from '../sandbox/bubblewrap.ts'
+import { LocalSubprocess } from '../sandbox/subprocess.ts'
 import { confinedRunner } from './commands.ts'
 import { Output } from './output.ts'
 
@@ -14,7 +16,7 @@ import { Output } from './output.ts'
 const MAX_COMMAND_BYTES = 128 * 1024 - 1
 /** Only the start of a command's output is shown live. */
 const LIVE_BYTES = 4 * 2 ** 20
-/** Extra time for the workspace's setup and snapshot, and for other sessions' commands to end. */
+/** Extra time for the workspace's setup and restore, and for other sessions' commands to end. */
 const PREPARATION_MS = 600_000
 
 export const Config = z.strictObject({
@@ -71,6 +73,8 @@ export const inject = ['tools', 'workspaceAccess', 'fs', 'sandbox', 'subprocess'
 export function apply(ctx: Context, config: z.infer<typeof Config>): void {
   const { workspaceAccess: access, fs } = ctx
   const run = confinedRunner(ctx)
+  // Nothing is known about what a command can reach through another provider.
+  const isContained = ctx.sandbox instanceof Bubblewrap && ctx.subprocess instanceof LocalSubprocess
 
   async function execute(
     input: z.infer<typeof Input>,
@@ -123,6 +127,9 @@ export function apply(ctx: Context, config: z.infer<typeof Config>): void {
       description: `Run a command with bash in the workspace, and get its output and exit code. Each call has a new shell: the directory, variables, background processes and /tmp do not carry over. There is no terminal and no input. It is stopped after timeoutMs (default ${config.timeoutMs}, at most ${config.maxTimeoutMs}).`,
       input: Input,
       timeoutMs: config.maxTimeoutMs + PREPARATION_MS,
+      usesWorkspace: true,
+      changesOnlyFiles: ({ sandbox }) =>
+        isContained && sandbox.mode !== 'none' && sandbox.network.length === 0,
       execute: (input, call): Promise<CommandResult> =>
         access[call.sandbox.mode === 'read-only' ? 'read' : 'change'](call, (workspace) =>
           execute(input, call, workspace),

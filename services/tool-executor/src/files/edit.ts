@@ -100,7 +100,14 @@ export function apply({ tools, workspaces, workspaceAccess: access, fs, store }:
     }
   }
 
-  const results = {
+  const change = (
+    call: ToolInvocation,
+    task: (workspace: WorkspaceRef) => Promise<Changed>,
+  ): Promise<Changed> => access.change(call, task, ({ seen }) => [seen.file])
+
+  const traits = {
+    usesWorkspace: true,
+    changesOnlyFiles: () => true,
     render: ({ text }: Changed) => text,
     present: ({ presentation }: Changed) => presentation,
     facts: ({ seen }: Changed) => factsOf(workspaces, seen),
@@ -114,7 +121,7 @@ export function apply({ tools, workspaces, workspaceAccess: access, fs, store }:
         'Create a file, with any missing folders, or replace one that you have read. A replaced file keeps its encoding and line endings. To change part of a file, use edit.',
       input: z.object({ file_path: FilePath, content: z.string() }),
       execute: ({ file_path, content }, call) =>
-        access.change(call, async (workspace) => {
+        change(call, async (workspace) => {
           const given = await new Paths(fs, workspace).resolve(file_path)
           const before = await current(call, workspace, given).catch((error: unknown) => {
             if (!hasCode(error, 'FILE_NOT_FOUND')) throw error
@@ -127,7 +134,7 @@ export function apply({ tools, workspaces, workspaceAccess: access, fs, store }:
           const text = `${before ? 'Replaced' : 'Created'} ${given} (${bytes.length} bytes).${note}`
           return replace(call, workspace, { given, before, bytes }, text)
         }),
-      ...results,
+      ...traits,
     }),
   )
 
@@ -143,7 +150,7 @@ export function apply({ tools, workspaces, workspaceAccess: access, fs, store }:
         replace_all: z.boolean().nullish(),
       }),
       execute: ({ file_path, ...edit }, call) =>
-        access.change(call, async (workspace) => {
+        change(call, async (workspace) => {
           const { given, before } = await new Paths(fs, workspace).at(file_path, async (path) => ({
             given: path,
             before: await current(call, workspace, path),
@@ -156,7 +163,7 @@ export function apply({ tools, workspaces, workspaceAccess: access, fs, store }:
             `Edited ${given}${count > 1 ? ` in ${count} places` : ''}.`,
           )
         }),
-      ...results,
+      ...traits,
     }),
   )
 }

@@ -142,7 +142,13 @@ export function apply(ctx: Context): void {
     })
   }
 
-  const traits = { isConcurrencySafe: true, idempotent: true, timeoutMs: TIMEOUT_MS }
+  const traits = {
+    isConcurrencySafe: true,
+    idempotent: true,
+    usesWorkspace: true,
+    changesOnlyFiles: () => true,
+    timeoutMs: TIMEOUT_MS,
+  }
   const skipped =
     'It passes over .git and the folders that .gitignore names, unless `path` is inside one.'
   const path = z.string().nullish().describe("Where to look. By default, the workspace's root")

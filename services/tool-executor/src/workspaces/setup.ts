@@ -1,15 +1,8 @@
-import { existsSync } from 'node:fs'
-import { readFile, rm } from 'node:fs/promises'
 import type { Agent } from '@drover/contracts/agent'
-import type { SessionInfo } from '@drover/contracts/sessions'
 import { type Context, ToolError, type ToolInvocation, type WorkspaceRef } from '@drover/plugin'
-import { ignore } from '@drover/workspace/folder'
-import { isPreparing, preparedFile, preparingFile } from '@drover/workspace/history'
 import { readWhole } from '@drover/workspace/read-whole'
-import { writeState } from '@drover/workspace/workspaces'
-import type { ChangeLock } from './change-lock.ts'
-import { confinedRunner, type RunConfined } from './commands.ts'
-import { Output } from './output.ts'
+import { confinedRunner, type RunConfined } from '../files/commands.ts'
+import { Output } from '../files/output.ts'
 
 const OUTPUT_BYTES = 16 * 1024
 const SCRUB_BYTES = 64 * 2 ** 20
@@ -56,63 +49,27 @@ function failed(reason: string): ToolError {
   return new ToolError('SETUP_FAILED', `The workspace is not ready: its setup ${reason}`)
 }
 
-/**
- * Runs an agent's `setup` once for each new workspace, across all workers. A failed attempt is
- * undone.
- */
+/** An agent that has a `setup`. */
+export type AgentWithSetup = Agent & Required<Pick<Agent, 'setup'>>
+
+/** Runs agents' `setup` commands, and removes their credentials from the files that they leave. */
 export class Setup {
   readonly #ctx: Pick<Context, 'fs' | 'credentials' | 'log'>
-  readonly #lock: ChangeLock
   readonly #run: RunConfined
 
-  constructor(ctx: Context, lock: ChangeLock) {
+  constructor(ctx: Context) {
     const { fs, credentials, log } = ctx
     this.#ctx = { fs, credentials, log }
-    this.#lock = lock
     this.#run = confinedRunner(ctx)
   }
 
-  async ensure(workspace: WorkspaceRef, call: ToolInvocation, agent: Agent): Promise<void> {
-    const { fs } = this.#ctx
-    // An agent with no setup of its own may share the workspace with one that has.
-    const isReady = (): boolean =>
-      agent.setup ? existsSync(preparedFile(workspace)) : !isPreparing(workspace)
-    if (workspace.host || isReady()) return
-    await this.#lock.hold(workspace, call, async () => {
-      if (isReady()) return
-      const names = async (): Promise<string[]> =>
-        (await fs.list(workspace, '.')).map(({ path }) => path)
-      // This file lists the entries from before the first attempt. If it exists, a worker died
-      // during setup.
-      const interrupted = await readFile(preparingFile(workspace), 'utf8').catch(ignore('ENOENT'))
-      const before = new Set<string>(interrupted ? JSON.parse(interrupted) : await names())
-      const undo = async (): Promise<void> =>
-        fs.remove(
-          workspace,
-          (await names()).filter((name) => !before.has(name)),
-        )
-      if (interrupted) await undo()
-      else await writeState(preparingFile(workspace), JSON.stringify([...before]))
-      if (!agent.setup) return rm(preparingFile(workspace))
-      try {
-        await this.#attempt(workspace, call.session, agent, call.signal)
-        await writeState(preparedFile(workspace), '')
-      } catch (error) {
-        await undo()
-        await rm(preparingFile(workspace))
-        throw error
-      }
-      await rm(preparingFile(workspace))
-    })
-  }
-
-  async #attempt(
+  /** If it throws, the files may still hold credentials, and must be discarded. */
+  async run(
     workspace: WorkspaceRef,
-    session: SessionInfo,
-    agent: Agent,
-    signal: AbortSignal,
+    { session, signal }: ToolInvocation,
+    agent: AgentWithSetup,
   ): Promise<void> {
-    const { command, network, credentials } = agent.setup as NonNullable<Agent['setup']>
+    const { command, network, credentials } = agent.setup
     const secrets: Record<string, string> = {}
     for (const name of credentials) {
       const value = await this.#ctx.credentials.get(name, session.tenant)
@@ -133,8 +90,8 @@ export class Setup {
       { workspace, mode, network },
       { signal, onOutput: (chunk) => output.add(chunk) },
     )
-    if (encodings.length > 0) await this.#scrub(workspace, mode, encodings)
     signal.throwIfAborted()
+    if (code === 0 && encodings.length > 0) await this.#scrub(workspace, mode, encodings)
     if (code === 0) return
 
     const text = scrubbed(Buffer.from(`${output}`), [

@@ -1,0 +1,169 @@
+import { refOf } from '@drover/contracts/sessions'
+import {
+  CommitFiles,
+  type Draft,
+  DropDraft,
+  OpenDraft,
+  PinWorkspace,
+  UnpinWorkspace,
+  type WorkspaceState,
+} from '@drover/contracts/workspaces'
+import type {
+  Context,
+  KeptWorkspace,
+  ToolInvocation,
+  WorkspaceRef,
+  WorkspaceSize,
+} from '@drover/plugin'
+import { Trees } from '@drover/workspace/trees/trees'
+import type { Tree } from '@drover/workspace/trees/types'
+import { runningOf } from '../running-call.ts'
+import { Cache, type Lease, type Wanted } from './cache.ts'
+import type { Opened } from './change.ts'
+import type { Copy } from './copy.ts'
+import { CopyChange, wiped } from './copy-change.ts'
+import { isDiskFull, Quota } from './quota.ts'
+import { diskFull, eachMeasure } from './size.ts'
+
+/** Lends calls this worker's copies of their workspaces, each brought to its committed tree. */
+export class Copies {
+  readonly cache: Cache
+  readonly #ctx: Pick<Context, 'workspaces' | 'objects' | 'store'>
+
+  constructor(ctx: Context, cacheLimit: WorkspaceSize) {
+    const { workspaces, objects, store } = ctx
+    this.#ctx = { workspaces, objects, store }
+    this.cache = new Cache(ctx, cacheLimit)
+  }
+
+  /** `state` is undefined for a workspace that nothing was written to. */
+  async read(call: ToolInvocation, state: WorkspaceState | undefined): Promise<Lease> {
+    const tree = state?.tree ?? undefined
+    const lease = await this.cache.toRead(this.#wanted(call, state?.family ?? 'empty'), tree)
+    await this.#restore(call, lease, tree)
+    return lease
+  }
+
+  /** Starts the change of a call that the store has made the writer. */
+  async change(call: ToolInvocation, opened: Opened, isSetup: boolean): Promise<CopyChange> {
+    const running = runningOf(call)
+    const { family, tree } = opened.draft
+    const lease = await this.cache.toChange(this.#wanted(call, family))
+    const { copy } = lease
+    const held = { copy, release: lease.release }
+    try {
+      // A call that still holds the copy is finishing, or was given up for lost without knowing.
+      void copy.writer?.confirm()
+      const unlock = await copy.writing.acquire('', { signal: call.signal })
+      copy.writer = running
+      held.release = () => {
+        if (copy.writer === running) copy.writer = undefined
+        unlock()
+        lease.release()
+      }
+      // Nobody may see what a setup does with its credentials.
+      while (isSetup && copy.users.readers > 0) await this.cache.nextRelease(call)
+      if (running.work.rerun && copy.users.jobs === 0) await copy.wipeHome()
+    } catch (error) {
+      held.release()
+      throw error
+    }
+    await this.#restore(call, held, tree ?? undefined)
+    return new CopyChange(opened, {
+      ...held,
+      quota: this.#quota(copy),
+      trees: this.#trees(call.tenant, family, running.lost),
+      onWiped: running.giveUp,
+    })
+  }
+
+  /** Keeps a copy, and its workspace's calls, on this worker. */
+  async keep(call: ToolInvocation, copy: Copy, id: string): Promise<KeptWorkspace> {
+    const { store } = this.#ctx
+    const { tenant } = call
+    const session = refOf(call.session)
+    const pinned = await this.pin(call, copy.workspace, id)
+    const lease = this.cache.lease(copy, 'jobs')
+    const quota = this.#quota(copy)
+    const failed = new AbortController()
+    const released = new AbortController()
+    const stopWatching = quota.watch((excess) => failed.abort(excess))
+    const reopen = (): Promise<Draft> =>
+      store.ask(session, OpenDraft, { tenant, key: copy.workspace.key })
+    const trees = this.#trees(tenant, copy.family, released.signal)
+
+    const commit: KeptWorkspace['commit'] = async (
+      send = (files) => store.ask(session, CommitFiles, { tenant, session, files, cause: 'job' }),
+    ) => {
+      const draft = await reopen()
+      const { release } = this.cache.lease(copy, 'writers')
+      const change = new CopyChange(
+        { draft, reopen },
+        { copy, quota, trees, onWiped: () => failed.abort(wiped()), release },
+      )
+      try {
+        copy.checkout.markDirty()
+        await change.upload()
+        return await change.commit(send)
+      } finally {
+        change.release()
+        await store.ask(session, DropDraft, { tenant, draft: change.draft.draft })
+      }
+    }
+    return {
+      workspace: copy.workspace,
+      signal: failed.signal,
+      // What a call has written so far must commit with that call's result, or not at all.
+      commit: (send) => copy.writing.run('', () => commit(send)),
+      async release() {
+        stopWatching()
+        released.abort()
+        copy.checkout.markDirty()
+        copy.homeSize = undefined
+        lease.release()
+        await pinned.release()
+      },
+    }
+  }
+
+  /** Keeps a workspace's calls on this worker. That is all there is to do where there is no copy. */
+  async pin(call: ToolInvocation, workspace: WorkspaceRef, id: string): Promise<KeptWorkspace> {
+    const { store } = this.#ctx
+    const session = refOf(call.session)
+    await store.ask(session, PinWorkspace, { session, id, pool: runningOf(call).pool })
+    return {
+      workspace,
+      signal: new AbortController().signal,
+      commit: async () => false,
+      release: () => store.ask(session, UnpinWorkspace, { session, id }),
+    }
+  }
+
+  /** If it fails, the lease is released. */
+  async #restore(call: ToolInvocation, { copy, release }: Lease, tree: Tree): Promise<void> {
+    const trees = this.#trees(call.tenant, copy.family, call.signal)
+    try {
+      if (tree !== copy.base) {
+        const size = await trees.size(tree)
+        await this.cache.makeRoom(eachMeasure((key) => size[key] - copy.size[key]))
+      }
+      await copy.moveTo(trees, tree)
+    } catch (error) {
+      release()
+      if (!copy.isIntact) runningOf(call).giveUp()
+      throw isDiskFull(error) ? diskFull() : error
+    }
+  }
+
+  #wanted(call: ToolInvocation, family: string): Wanted {
+    return { workspace: this.#ctx.workspaces.of(call.session), family, call }
+  }
+
+  #quota(copy: Copy): Quota {
+    return new Quota(copy, this.cache, this.#ctx.workspaces.limit)
+  }
+
+  #trees(tenant: string, family: string, signal: AbortSignal): Trees {
+    return new Trees(this.#ctx.objects, { tenant, family }, signal)
+  }
+}
