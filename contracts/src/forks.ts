@@ -4,6 +4,7 @@ import { Id, Seq } from './ids.ts'
 import { method } from './rpc.ts'
 import { SessionRef } from './sessions.ts'
 import { Caller } from './store.ts'
+import { TreeId, WorkspaceName } from './workspaces.ts'
 
 /** The path parameters of the route that gives a turn's diff. */
 export const TurnParams = IdParams.extend({ turn: z.coerce.number().int().positive() })
@@ -22,32 +23,51 @@ export type ForkRequest = z.infer<typeof ForkRequest>
 /** The reply to a fork request: the id of the new session. */
 export const Forked = z.object({ id: Id })
 
-/** The store removes a pending fork's files unless it is created or renewed within this time. */
-export const FORK_LEASE_MS = 5000
-
 const ForkPair = z.object({ source: SessionRef, fork: SessionRef })
 
 /**
- * Chooses the seq to fork at, and starts the lease on the fork's files. Returns that seq and the
- * number of the turn before it.
+ * Only for a provider of `fs`, which must copy a fork's files. Returns the seq to fork at, the
+ * snapshot to fill the fork from, and the other snapshots that it inherits.
  */
-export const BeginFork = method<{ at: number; turn: number }>()(
+export const PlanFork = method<{ at: number; tree: TreeId; others: string[] }>()(
   'session-store',
-  'fork.begin',
+  'fork.plan',
   ForkPair.extend(ForkRequest.shape),
 )
 
-/** Extends the lease on a pending fork's files. */
-export const RenewFork = method()('session-store', 'fork.renew', SessionRef)
-
 /**
- * Creates the fork. The sender must have filled the workspace of `fork.uid` first. A repeat with
- * the same key returns the fork that the first call created.
+ * Creates a fork. A repeat with the same key returns the fork that the first call created. `copied`
+ * is the plan that a provider of `fs` has carried out.
  */
 export const ForkSession = method<SessionRef>()(
   'session-store',
   'fork',
-  ForkPair.extend({ at: Seq, key: z.string().min(1).max(512), request: ForkRequest }),
+  ForkPair.extend({
+    key: z.string().min(1).max(512),
+    request: ForkRequest,
+    copied: z.object({ at: Seq, tree: TreeId }).optional(),
+  }),
+)
+
+/** A workspace's files before a turn's first change, and after its last. */
+export interface TurnTrees {
+  family: string
+  before: TreeId
+  after: TreeId
+}
+
+/** Returns undefined if the turn changed nothing. */
+export const GetTurnTrees = method<TurnTrees | undefined>()(
+  'session-store',
+  'turn.trees',
+  z.object({ session: SessionRef, turn: z.int() }),
+)
+
+/** The trees in a workspace's history, less those that only the session `except` needs. */
+export const ListRecordedTrees = method<string[]>()(
+  'session-store',
+  'workspace.trees',
+  WorkspaceName.safeExtend({ except: z.uuid() }),
 )
 
 /** The media type of an export. */

@@ -1,8 +1,5 @@
 import { hash } from 'node:crypto'
-import { existsSync, readdirSync, readFileSync } from 'node:fs'
-import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { withLock } from '@drover/workspace/lock'
 import pg from 'pg'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
 import { importLongLog } from '../../test/fixture/long-log.ts'
@@ -189,39 +186,31 @@ describe('a fork', () => {
 })
 
 describe('a fork that is cut short leaves no files', () => {
-  const folder = (...path: string[]) =>
-    join(stack.env.DROVER_WORKSPACES!, 'default/sessions', ...path)
-  const strays = async () => {
-    const uids = (await stack.query('select uid from sessions')).map(({ uid }) => uid)
-    return readdirSync(folder()).filter((name) => !uids.includes(name))
-  }
-  const withFiles = (session: string) =>
-    stack.api.run(play(['write', { file_path: 'note', content: 'text' }]), { session })
+  const strays = () =>
+    stack.query(
+      "select key from workspaces where not exists (select from sessions where key like '%' || uid)",
+    )
 
-  test('and gets 404, if its source is erased while it waits to copy them', async () => {
-    await withFiles('racing')
-    // A second turn gives the source a snapshot that holds the file.
-    await stack.api.run(play(['bash', { command: 'rm note', description: 'remove' }]), {
-      session: 'racing',
-    })
-    const [state, { seq }] = [
-      folder(await uidOf('racing')),
-      await stack.api.event('racing', 'turn/end'),
-    ]
-    const api = stack.replica('api').child.pid
-    const { forking } = await withLock(join(state, 'snapshots.lock'), undefined, async () => {
-      const forking = stack.api.send('POST', '/v1/sessions/racing/fork', { at: seq })
-      await until(
-        'the fork to wait',
-        () => readFileSync(`/proc/${api}/task/${api}/children`, 'utf8') !== '',
-      )
-      await erase('racing')
-      await cleanedUp(stack)
-      expect(existsSync(state)).toBe(false)
-      return { forking }
-    })
+  /** Starts a fork while the source's workspace is locked, so that its transaction is under way. */
+  async function stalledFork(session: string) {
+    await stack.api.run(play(['write', { file_path: 'note', content: 'text' }]), { session })
+    const db = new pg.Client(stack.servers.postgres.url)
+    await db.connect()
+    await db.query('begin; select from workspaces for update')
+    const forking = stack.api.send('POST', `/v1/sessions/${session}/fork`, {})
+    await until(
+      'the fork to wait',
+      async () => (await stack.query('select from pg_locks where not granted')).length > 0,
+    )
+    return { forking, resume: () => db.end() }
+  }
+
+  test('and gets 404, if its source is erased while it waits', async () => {
+    const { forking, resume } = await stalledFork('racing')
+    await erase('racing')
+    await resume()
     expect(await forking).toMatchObject({ status: 404, body: { code: 'SESSION_NOT_FOUND' } })
-    expect(await strays()).toEqual([])
+    await expect.poll(strays).toEqual([])
   })
 
   test('at whatever moment its source is erased', async () => {
@@ -254,20 +243,11 @@ describe('a fork that is cut short leaves no files', () => {
     await expect.poll(strays).toEqual([])
   })
 
-  test('if `api` dies after it has copied them', async () => {
-    await withFiles('crashing')
-    const db = new pg.Client(stack.servers.postgres.url)
-    await db.connect()
-    await db.query("begin; select from sessions where id = 'crashing' for update")
-    stack.api.send('POST', '/v1/sessions/crashing/fork', {}).catch(() => {})
-    await until(
-      'the commit to wait',
-      async () => (await stack.query('select from pg_locks where not granted')).length > 0,
-    )
-    expect(await strays()).toHaveLength(1)
+  test('if `api` dies meanwhile', async () => {
+    const { forking, resume } = await stalledFork('crashing')
+    forking.catch(() => {})
     await stack.replica('api').kill()
-    await stack.query('select pg_cancel_backend(pid) from pg_locks where not granted')
-    await expect.poll(strays).toEqual([])
-    await db.end()
+    await resume()
+    expect(await strays()).toEqual([])
   })
 })

@@ -7,7 +7,11 @@ export const inject = ['rpc', 'fs', 'workspaces']
 /** Reads a workspace's AGENTS.md and skills for the loop, which has no access to the files. */
 export function apply(ctx: Context): void {
   const { fs, workspaces, host } = ctx
-  ctx.rpc.serve(READ_GUIDANCE[host.service === 'api' ? 'api' : 'tool-executor'], ({ session }) =>
-    new SkillLibrary(fs, workspaces.of(session)).guidance(),
+  ctx.rpc.serve(
+    READ_GUIDANCE[host.service === 'api' ? 'api' : 'tool-executor'],
+    async ({ session }) => {
+      const workspace = workspaces.of(session)
+      return new SkillLibrary(fs, (await fs.freeze?.(workspace)) ?? workspace).guidance()
+    },
   )
 }

@@ -13,7 +13,7 @@ declare module '@deepseek-ai/cordis' {
   interface Context {
     /** Finds a session's workspace. In tool-executor and api. */
     workspaces: Workspaces
-    /** Per-turn snapshots of workspaces, for diffs and forks. In tool-executor and api. */
+    /** Records changes from outside a tool, for diffs and forks. In tool-executor and api. */
     workspaceHistory: WorkspaceHistory
     /** Gives a tool its session's workspace. In tool-executor. */
     workspaceAccess: WorkspaceAccess
@@ -157,36 +157,14 @@ export interface KeptWorkspace {
   release(): Promise<void>
 }
 
-/** A point in a session's life: during a turn, or after it. */
-export interface TurnPosition {
-  /** The latest turn that has started, or 0 before the first. */
-  turn: number
-  /** True while that turn is running. */
-  open: boolean
-}
-
-/** Records the state of a workspace at each turn. A turn that changes no file takes no snapshot. */
+/** Keeps the history of files that are not committed as trees: a user's directory, or a provider's. */
 export interface WorkspaceHistory {
-  /** The session's position at the seq `until`, or now. `start` is the seq of its `turn/start`. */
-  positionOf(session: SessionInfo, until?: number): Promise<TurnPosition & { start: number }>
   /**
-   * Takes the snapshot for this position, unless there is one. Call it before changing files from
-   * outside a tool.
+   * Runs a change to a session's files from outside a tool, between two snapshots, so that forks at
+   * earlier points do not get it. For a committed workspace it only runs `change`.
    */
-  mark(session: SessionInfo, position: TurnPosition, signal?: AbortSignal): Promise<void>
-  /**
-   * Takes the snapshot for the end of a turn that changed files, so that its diff leaves out what
-   * other sessions change later.
-   */
-  seal(session: SessionInfo, turn: number): Promise<void>
-  /** The files that a turn changed, or has changed so far. */
-  changesOf(session: SessionInfo, turn: number): AsyncIterable<FileChange>
-  /**
-   * Copies the workspace of `source` to that of `fork`. With `at`, a seq after the end of `turn`,
-   * the files are as they were then. Without it, they are as the next turn finds them.
-   */
-  fork(source: SessionInfo, fork: SessionInfo, turn: number, at: number | undefined): Promise<void>
-  /** Deletes a named workspace's files and snapshots. */
+  record<T>(session: SessionInfo, change: () => Promise<T>): Promise<T>
+  /** Deletes what a provider keeps of a named workspace, and the workspace's `state` folder. */
   removeNamed(workspace: WorkspaceRef): Promise<void>
 }
 
@@ -269,7 +247,12 @@ export interface FileSystem {
   ): Promise<FileEntry>
   /** Recursively deletes these entries of the root or, without `names`, the whole workspace. */
   remove(workspace: WorkspaceRef, names?: readonly string[]): Promise<void>
-  /** Needed for forks and diffs. */
+  /**
+   * Returns a reference whose reads all see the files as they are now. Without it, each read looks
+   * the workspace up again.
+   */
+  freeze?(workspace: WorkspaceRef): Promise<WorkspaceRef>
+  /** A provider needs them for forks and diffs. */
   snapshots?: Snapshots
 }
 

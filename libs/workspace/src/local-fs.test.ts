@@ -1,25 +1,13 @@
 import { execFileSync, spawn } from 'node:child_process'
 import { hash } from 'node:crypto'
 import { once } from 'node:events'
-import {
-  existsSync,
-  mkdirSync,
-  mkdtempSync,
-  readdirSync,
-  readFileSync,
-  realpathSync,
-  rmSync,
-  writeFileSync,
-} from 'node:fs'
+import { mkdirSync, mkdtempSync, readdirSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import type { WorkspaceRef } from '@drover/plugin'
 import { afterAll, describe, expect, test } from 'vitest'
-import { SnapshotHistory } from './history.ts'
 import { LocalFileSystem } from './local-fs.ts'
-import { patchOf } from './patch.ts'
 import { readWhole } from './read-whole.ts'
-import { LocalSnapshots } from './snapshots.ts'
 import { LocalWorkspaces } from './workspaces.ts'
 
 const base = realpathSync(mkdtempSync(join(tmpdir(), 'drover-fs-')))
@@ -29,9 +17,7 @@ const workspaces = new LocalWorkspaces(
   { env: { HOME: join(base, 'home'), DROVER_HOME: join(base, 'home/data') } } as any,
   undefined,
 )
-const limit = { files: 30, megabytes: 4 }
-const fs = new LocalFileSystem(workspaces, new LocalSnapshots({ volume: limit, host: limit }))
-const history = new SnapshotHistory({ workspaces, fs } as any)
+const fs = new LocalFileSystem()
 const outside = join(base, 'outside')
 mkdirSync(outside)
 writeFileSync(join(outside, 'f'), 'outside')
@@ -158,67 +144,4 @@ test('of writes that expect the same content, one wins, and a failed write leave
     `${outcomes.indexOf('ok')}`,
     ['f'],
   ])
-})
-
-describe('history', () => {
-  const diffOf = async (info: any, turn: number) =>
-    (await Array.fromAsync(history.changesOf(info, turn), patchOf)).join('')
-
-  test('gives a fork every kind of file, and it stays whole when its source is removed', async () => {
-    const source = session(
-      `touch $'\\xff\\n'; head -c 2000000 /dev/urandom > big; mkdir ro; touch ro/f; chmod 500 ro; ln -s ${outside} l`,
-    )
-    const listing = "find . -mindepth 1 -printf '%p %y %m %l\\n' | sort; sha256sum big"
-    const before = source.sh(listing)
-    await history.mark(source.info, { turn: 2, open: true })
-    source.sh('echo later > big')
-    const fork = session('')
-    await history.fork(source.info, fork.info, 1, 1)
-    for (const _ of [1, 2]) await history.remove(source.info)
-    expect([fork.sh(listing), existsSync(source.workspace.state), readdirSync(outside)]).toEqual([
-      before,
-      false,
-      ['f'],
-    ])
-    await history.remove(fork.info)
-  })
-
-  test('gives patches that git applies', async () => {
-    const script = `seq 3000 > long; printf 'a\\r\\nb' > crlf; echo x > 'é "q"'; echo f > becomes-link; touch empty`
-    const [{ info, sh, workspace }, copy] = [session(script), session(script)]
-    await history.mark(info, { turn: 1, open: true })
-    sh(
-      `seq 5000 9000 > long; printf 'a\\r\\nc' > crlf; rm é* empty; ln -sf long becomes-link; touch new`,
-    )
-    execFileSync('git', ['apply', '--whitespace=nowarn'], {
-      cwd: copy.workspace.root,
-      input: await diffOf(info, 1),
-    })
-    expect(copy.sh(`diff -r --no-dereference . ${workspace.root}`)).toBe('')
-  })
-
-  test("of a user's directory leaves out .git, ignored files and what the user changes later", async () => {
-    const { info, sh } = session('git init -q; echo build > .gitignore; mkdir build', {
-      kind: 'host',
-      path: join(base, 'project'),
-    })
-    const git = sh('find .git -type f | sort | xargs cat | sha256sum')
-    await history.mark(info, { turn: 1, open: true })
-    sh('echo a > agent; echo b > build/out')
-    await history.seal(info, 1)
-    sh('echo u > user')
-    expect((await diffOf(info, 1)).match(/^diff.*/gm)).toEqual(['diff --git a/agent b/agent'])
-    await history.remove(info)
-    expect([
-      sh('find .git -type f | sort | xargs cat | sha256sum'),
-      readFileSync(join(base, 'project/agent'), 'utf8'),
-    ]).toEqual([git, 'a\n'])
-    expect(readdirSync(join(workspaces.of(info).state, 'objects'))).toEqual([])
-  })
-
-  test('of too large a workspace costs the fork, with the reason, and not the turn', async () => {
-    const { info } = session('touch $(seq 40)')
-    await history.mark(info, { turn: 2, open: true })
-    await expect(history.fork(info, session('').info, 1, 1)).rejects.toThrow('more than 30 files')
-  })
 })

@@ -5,19 +5,17 @@ import { posix } from 'node:path'
 import { getSystemErrorMessage } from 'node:util'
 import { DroverError } from '@drover/contracts/errors'
 import type { FileEntry } from '@drover/contracts/files'
-import type {
-  Context,
-  FileSystem,
-  OpenFile,
-  Snapshots,
-  WorkspaceRef,
-  Workspaces,
-  WriteOptions,
+import {
+  type Context,
+  FairSemaphore,
+  type FileSystem,
+  type OpenFile,
+  type WorkspaceRef,
+  type WriteOptions,
 } from '@drover/plugin'
-import { z } from 'zod'
+import { CommittedFileSystem } from './committed-fs.ts'
 import { errnoOf, Folder, ignore } from './folder.ts'
 import { isHidden, type Location, locate, notFound } from './locate.ts'
-import { LocalSnapshots } from './snapshots.ts'
 
 function entryOf(path: string, stats: Stats): FileEntry {
   if (stats.isFile()) return { path, type: 'file', size: stats.size }
@@ -106,15 +104,10 @@ async function removeTree(parent: Folder, name: string | Buffer): Promise<void> 
   await rmdir(parent.at(name))
 }
 
-/** Keeps workspaces on a file system that is mounted on this machine. */
+/** Works on a folder of this machine: a worker's checkout, or a user's directory. */
 export class LocalFileSystem implements FileSystem {
-  readonly snapshots: Snapshots | undefined
-  readonly #workspaces: Pick<Workspaces, 'exclusive'>
-
-  constructor(workspaces: Pick<Workspaces, 'exclusive'>, snapshots?: Snapshots) {
-    this.#workspaces = workspaces
-    this.snapshots = snapshots
-  }
+  /** One at a time for each workspace, so that a file cannot change between its check and rename. */
+  readonly #renames = new FairSemaphore(Infinity, { perTenant: 1 })
 
   async stat(workspace: WorkspaceRef, path: string): Promise<FileEntry> {
     if (isUnusedRoot(workspace, path)) return { path: '.', type: 'directory', size: 0 }
@@ -169,7 +162,8 @@ export class LocalFileSystem implements FileSystem {
         if (stats) await file.chown(stats.uid, stats.gid).catch(ignore('EPERM', 'EINVAL'))
         if (stats) await file.chmod(stats.mode & 0o777)
         const [{ size }] = await Promise.all([file.stat(), file.sync()])
-        await this.#workspaces.exclusive(workspace, 'rename', signal, async () => {
+        await this.#renames.run(workspace.key, async () => {
+          signal?.throwIfAborted()
           if (expect !== undefined && expect !== (await versionAt(location)))
             throw new DroverError('CONFLICT', `${path} is not as it was when it was read`)
           await rename(draft, folder.at(name))
@@ -213,34 +207,38 @@ function isUnusedRoot({ root, mount, host }: WorkspaceRef, path: string): boolea
   return !host && posix.resolve(mount, path) === mount && !existsSync(root)
 }
 
-const Limits = (files: number, megabytes: number) =>
-  z
-    .strictObject({
-      files: z.int().positive().default(files),
-      megabytes: z.int().positive().default(megabytes),
-    })
-    .prefault({})
+/**
+ * The built-in `fs`. A tool call works on its worker's checkout, and a user's directory is used in
+ * place. Everything else goes to the workspace's committed tree.
+ */
+export class BuiltInFileSystem implements FileSystem {
+  readonly local = new LocalFileSystem()
+  readonly committed: CommittedFileSystem
 
-/** The settings of the `fs` row. */
-export const Config = z.strictObject({
-  snapshots: z
-    .boolean()
-    .default(true)
-    .describe('Take snapshots of workspaces. Forks and the diffs of turns need them'),
-  snapshotLimit: Limits(500_000, 8192).describe('A larger workspace gets no snapshot'),
-  hostSnapshotLimit: Limits(50_000, 512).describe(
-    "The snapshot limit for a user's directory, not counting .git and ignored files",
-  ),
-})
+  constructor(committed: CommittedFileSystem) {
+    this.committed = committed
+  }
+
+  stat: FileSystem['stat'] = (workspace, path) => this.#for(workspace).stat(workspace, path)
+  list: FileSystem['list'] = (workspace, ...rest) => this.#for(workspace).list(workspace, ...rest)
+  open: FileSystem['open'] = (workspace, path) => this.#for(workspace).open(workspace, path)
+  write: FileSystem['write'] = (workspace, ...rest) =>
+    this.#for(workspace).write(workspace, ...rest)
+  remove: FileSystem['remove'] = (workspace, names) => this.#for(workspace).remove(workspace, names)
+
+  async freeze(workspace: WorkspaceRef): Promise<WorkspaceRef> {
+    return this.#for(workspace).freeze?.(workspace) ?? workspace
+  }
+
+  #for({ host, checkout }: WorkspaceRef): FileSystem {
+    return host || checkout ? this.local : this.committed
+  }
+}
 
 /** The services that the `fs` row needs. */
-export const inject = ['workspaces']
+export const inject = ['workspaces', 'store', 'objects']
 
 /** The `fs` row. It provides `ctx.fs`. */
-export function apply(ctx: Context, config: z.infer<typeof Config>): void {
-  const limits = { volume: config.snapshotLimit, host: config.hostSnapshotLimit }
-  ctx.provide(
-    'fs',
-    new LocalFileSystem(ctx.workspaces, config.snapshots ? new LocalSnapshots(limits) : undefined),
-  )
+export function apply(ctx: Context): void {
+  ctx.provide('fs', new BuiltInFileSystem(new CommittedFileSystem(ctx)))
 }

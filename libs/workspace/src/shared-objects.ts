@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { DroverError, messageOf } from '@drover/contracts/errors'
 import { AgreeOnSetting } from '@drover/contracts/workspaces'
 import { type Context, runPeriodically } from '@drover/plugin'
-import { LocalFileSystem } from './local-fs.ts'
+import { BuiltInFileSystem } from './local-fs.ts'
 import type { ObjectStore } from './objects/object-store.ts'
 import { openObjectStore } from './objects/open.ts'
 
@@ -104,7 +104,7 @@ export function apply(ctx: Context): void {
   ctx.provide('objects', objects)
 
   // Another provider of `fs` keeps the files elsewhere.
-  const isNeeded = (): boolean => ctx.get('fs') instanceof LocalFileSystem
+  const isNeeded = (): boolean => ctx.get('fs') instanceof BuiltInFileSystem
   let silence: string | undefined = 'it has not answered yet'
   let hasAnswered = false
   const checks = runPeriodically(ctx, RECHECK_MS, 'checking the object store', async () => {

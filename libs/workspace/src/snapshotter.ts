@@ -5,7 +5,7 @@ import { DroverError, messageOf } from '@drover/contracts/errors'
 import type { Draft, TreeId } from '@drover/contracts/workspaces'
 import type { Context, WorkspaceRef } from '@drover/plugin'
 import { errnoOf } from './folder.ts'
-import { LocalFileSystem } from './local-fs.ts'
+import { BuiltInFileSystem } from './local-fs.ts'
 import { isHidden } from './locate.ts'
 import { visibleFiles } from './ripgrep.ts'
 import type {} from './shared-objects.ts'
@@ -64,7 +64,7 @@ export class Snapshotter {
   ): Promise<TreeId> {
     const { objects, fs } = this.#deps
     try {
-      if (!(fs instanceof LocalFileSystem)) return (await fs.snapshots?.take(workspace)) ?? null
+      if (!(fs instanceof BuiltInFileSystem)) return (await fs.snapshots?.take(workspace)) ?? null
       const trees = new Trees(objects, { tenant, family: draft.family }, signal)
       return (await this.#store(workspace, trees, draft)) ?? null
     } catch (error) {

@@ -1,53 +1,54 @@
 import { randomUUID } from 'node:crypto'
 import { DroverError, hasCode } from '@drover/contracts/errors'
-import {
-  BeginFork,
-  FORK_LEASE_MS,
-  Forked,
-  ForkRequest,
-  ForkSession,
-  RenewFork,
-} from '@drover/contracts/forks'
+import { Forked, ForkRequest, ForkSession, PlanFork } from '@drover/contracts/forks'
 import { IdParams } from '@drover/contracts/http'
 import { refOf, type SessionInfo, type SessionRef } from '@drover/contracts/sessions'
 import { GetHeads, GetSession } from '@drover/contracts/store'
 import { type Context, derivedId } from '@drover/plugin'
 import type {} from '@drover/plugin/http'
+import { BuiltInFileSystem } from '@drover/workspace/local-fs'
+import { whyUnrecorded } from '@drover/workspace/unrecorded'
 import { v7 as timeOrderedId } from 'uuid'
-import { addTurnDiffRoute } from './turn-diff.ts'
+import { addTurnDiffRoute, snapshotsOf } from './turn-diff.ts'
 
-export const inject = ['http', 'store', 'sessions', 'workspaces', 'workspaceHistory']
+export const inject = ['http', 'store', 'sessions', 'workspaces', 'workspaceHistory', 'fs']
+
+interface NewFork {
+  source: SessionRef
+  fork: SessionRef
+  key: string
+  request: ForkRequest
+}
 
 /** Adds the routes that fork a session and show a turn's diff. */
 export function apply(ctx: Context): void {
-  const {
-    http: { app },
-    store,
-    workspaces,
-    workspaceHistory: history,
-  } = ctx
+  const { http, store, workspaces, workspaceHistory, fs } = ctx
 
   /**
-   * Copies the files and then creates the session, so that a visible fork is always complete. If
-   * this process dies in between, the lease expires and the store has the files removed.
+   * Has a provider of `fs` copy the files, and then creates the session, so that a visible fork is
+   * always complete. If this process dies in between, the store has the copy removed.
    */
-  async function createFork(
-    source: SessionInfo,
-    fork: SessionInfo,
-    key: string,
-    request: ForkRequest,
-  ): Promise<SessionRef> {
-    const pair = { source: refOf(source), fork: refOf(fork) }
-    const { at, turn } = await store.ask(fork, BeginFork, { ...pair, ...request })
-    const renewal = setInterval(
-      () => store.ask(fork, RenewFork, pair.fork).catch(() => {}),
-      FORK_LEASE_MS / 5,
-    )
+  async function forkWithCopy(source: SessionInfo, params: NewFork): Promise<SessionRef> {
+    const snapshots = snapshotsOf(fs)
+    const fork: SessionInfo = { ...source, ...params.fork, workspace: { kind: 'own' } }
     try {
-      await history.fork(source, fork, turn, request.at)
-      return await store.ask(fork, ForkSession, { ...pair, at, key, request })
-    } finally {
-      clearInterval(renewal)
+      const { others, ...copied } = await store.ask(fork, PlanFork, {
+        ...params,
+        ...params.request,
+      })
+      const recorded = others.filter((id) => !whyUnrecorded(id))
+      if (copied.tree)
+        await snapshots.fork(workspaces.of(source), workspaces.of(fork), copied.tree, recorded)
+      const created = await store.ask(fork, ForkSession, { ...params, copied })
+      // A repeated request gets the first fork, so this attempt's copy is not needed.
+      if (created.uid !== fork.uid) await workspaces.remove(fork)
+      return created
+    } catch (error) {
+      // The store did not answer, so the fork may exist. Its files must stay.
+      if (hasCode(error, 'UNAVAILABLE')) throw error
+      await workspaces.remove(fork)
+      await refuseIfErased(source)
+      throw error
     }
   }
 
@@ -61,7 +62,7 @@ export function apply(ctx: Context): void {
     throw new DroverError('SESSION_NOT_FOUND', `the session "${source.id}" was deleted`)
   }
 
-  app.post(
+  http.app.post(
     '/v1/sessions/:id/fork',
     {
       schema: {
@@ -72,30 +73,18 @@ export function apply(ctx: Context): void {
       },
     },
     async (request, reply) => {
-      const name = { tenant: request.identity.tenant, id: request.params.id }
+      const { tenant } = request.identity
+      const name = { tenant, id: request.params.id }
       const key = request.idempotencyKey ?? randomUUID()
       const { info: source } = await store.ask(name, GetSession, name)
-      const fork: SessionInfo = {
-        ...source,
-        id: derivedId(`fork ${key}`, key),
-        uid: timeOrderedId(),
-        workspace: { kind: 'own' },
-      }
-      const created = await createFork(source, fork, key, request.body).catch(
-        async (error: unknown) => {
-          // The store did not answer, so the fork may exist. Its files must stay.
-          if (hasCode(error, 'UNAVAILABLE')) throw error
-          await workspaces.remove(fork)
-          await refuseIfErased(source)
-          throw error
-        },
-      )
-      // A repeated request gets the first fork, so this attempt's copy is not needed.
-      if (created.uid !== fork.uid) await workspaces.remove(fork)
-      return reply
-        .code(201)
-        .header('location', `/v1/sessions/${created.id}`)
-        .send({ id: created.id })
+      const fork = { tenant, id: derivedId(`fork ${key}`, key), uid: timeOrderedId() }
+      const params = { source: refOf(source), fork, key, request: request.body }
+      // A user's directory or a provider's files may have changed since their last snapshot.
+      await workspaceHistory.record(source, async () => {})
+      const { id } = await (fs instanceof BuiltInFileSystem
+        ? store.ask(fork, ForkSession, params)
+        : forkWithCopy(source, params))
+      return reply.code(201).header('location', `/v1/sessions/${id}`).send({ id })
     },
   )
 

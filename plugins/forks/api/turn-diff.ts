@@ -1,17 +1,71 @@
-import { TurnDiff, TurnParams } from '@drover/contracts/forks'
-import { type Context, DroverError } from '@drover/plugin'
+import { hasCode } from '@drover/contracts/errors'
+import { GetTurnTrees, TurnDiff, TurnParams } from '@drover/contracts/forks'
+import { refOf } from '@drover/contracts/sessions'
+import {
+  type Context,
+  DroverError,
+  type FileChange,
+  type FileSystem,
+  type OpenFile,
+  type Snapshots,
+  type WorkspaceRef,
+} from '@drover/plugin'
 import type {} from '@drover/plugin/http'
-import { patchOf } from '@drover/workspace/patch'
+import { BuiltInFileSystem } from '@drover/workspace/local-fs'
+import { fullPatchOf } from '@drover/workspace/patch'
+import { readWhole } from '@drover/workspace/read-whole'
+import type { Trees } from '@drover/workspace/trees/trees'
+import { requireRecorded } from '@drover/workspace/unrecorded'
 
-const MAX_PATCH_LENGTH = 32 * 2 ** 20
+const MAX_PATCH_BYTES = 32 * 2 ** 20
+/** A larger `.gitignore` is not applied. */
+const MAX_RULES_BYTES = 256 * 1024
+
+/** The snapshots of a provider of `fs`. Throws if it takes none. */
+export function snapshotsOf({ snapshots }: FileSystem): Snapshots {
+  if (snapshots) return snapshots
+  throw new DroverError('CONFLICT', 'this deployment takes no snapshots of workspaces')
+}
+
+/** Takes each `.gitignore` from the first source that has it. */
+async function gitignoreOf(...sources: ((path: string) => Promise<OpenFile>)[]) {
+  const { GitIgnore } = await import('@drover/workspace/gitignore')
+  return new GitIgnore(async (path) => {
+    for (const open of sources) {
+      const file = await open(path).catch((error: unknown) => {
+        const codes = ['FILE_NOT_FOUND', 'FORBIDDEN', 'INVALID_REQUEST'] as const
+        if (!codes.some((code) => hasCode(error, code))) throw error
+      })
+      if (file) return readWhole(file, MAX_RULES_BYTES)
+    }
+    return undefined
+  })
+}
+
+/** A `.gitignore` that the turn deleted still applies, as when it deletes a whole project. */
+async function* treeChanges(trees: Trees, before?: string, after?: string) {
+  const rules = await gitignoreOf(
+    (path) => trees.open(after, path),
+    (path) => trees.open(before, path),
+  )
+  yield* trees.changes(before, after, (path, isFolder) => rules.ignores(path, isFolder))
+}
+
+/** A provider cannot read a file from a snapshot, so its present `.gitignore` files apply. */
+async function* providerChanges(
+  fs: FileSystem,
+  workspace: WorkspaceRef,
+  before: string,
+  after: string,
+): AsyncGenerator<FileChange> {
+  const rules = await gitignoreOf((path) => fs.open(workspace, path))
+  for await (const change of snapshotsOf(fs).changes(workspace, before, after))
+    if (!(await rules.ignores(change.path, false))) yield change
+}
 
 /** Adds the route that shows what a turn changed in the workspace. */
-export function addTurnDiffRoute({
-  http: { app },
-  sessions,
-  workspaceHistory: history,
-}: Context): void {
-  app.get(
+export function addTurnDiffRoute({ http, sessions, store, workspaces, fs }: Context): void {
+  http.app.get(
     '/v1/sessions/:id/turns/:turn/diff',
     {
       schema: {
@@ -20,20 +74,21 @@ export function addTurnDiffRoute({
         response: { 200: TurnDiff },
       },
     },
-    async ({ identity: { tenant }, params: { id, turn } }) => {
+    async ({ identity: { tenant }, params: { id, turn } }, reply) => {
       const session = await sessions.get({ tenant, id })
-      if ((await history.positionOf(session)).turn < turn)
-        throw new DroverError('NOT_FOUND', `the session "${id}" has no turn ${turn}`)
-      let patch = ''
-      for await (const change of history.changesOf(session, turn)) {
-        if (!/(^|\/)\.git(\/|$)/.test(change.path)) patch += await patchOf(change)
-        if (patch.length > MAX_PATCH_LENGTH)
-          throw new DroverError(
-            'TOO_LARGE',
-            `the diff of turn ${turn} is larger than ${MAX_PATCH_LENGTH} bytes`,
-          )
+      const found = await store.ask(session, GetTurnTrees, { session: refOf(session), turn })
+      const [before, after] = [found?.before, found?.after].map(
+        (tree) => requireRecorded(tree ?? null) ?? undefined,
+      )
+      if (fs instanceof BuiltInFileSystem) {
+        if (!found) return { patch: '' }
+        const trees = fs.committed.treesOf({ tenant, family: found.family }, http.signalOf(reply))
+        return { patch: await fullPatchOf(treeChanges(trees, before, after), MAX_PATCH_BYTES) }
       }
-      return { patch }
+      snapshotsOf(fs)
+      const changes =
+        before && after ? providerChanges(fs, workspaces.of(session), before, after) : []
+      return { patch: await fullPatchOf(changes, MAX_PATCH_BYTES) }
     },
   )
 }

@@ -1,86 +1,128 @@
+import { EraseFiles } from '@drover/contracts/erasure'
 import { DroverError } from '@drover/contracts/errors'
-import { BeginFork, ForkSession, RenewFork } from '@drover/contracts/forks'
-import {
-  refOf,
-  type SessionInfo,
-  type SessionOrigin,
-  type SessionRef,
-} from '@drover/contracts/sessions'
+import { ForkSession, GetTurnTrees, ListRecordedTrees, PlanFork } from '@drover/contracts/forks'
+import { refOf, type SessionInfo, type SessionRef } from '@drover/contracts/sessions'
 import type { Context } from '@drover/plugin'
-import { noSuchSession, readEvents, receipt, type SessionRecord } from '@drover/plugin/store'
-import { ForkLeases } from './leases.ts'
+import {
+  type DueJob,
+  noSuchSession,
+  readEvents,
+  receipt,
+  type SessionRecord,
+  sql,
+  startWorkspace,
+  type Transaction,
+} from '@drover/plugin/store'
+import { workspaceKeyOf } from '@drover/session/workspace-key'
+import { requireRecorded } from '@drover/workspace/unrecorded'
+import { inheritedTrees, inheritHistory, stateAt, treesOfTurn } from './history.ts'
+import { pointOf } from './point.ts'
 
-export const inject = ['rpc', 'database', 'persistence', 'intake', 'jobs']
+export const inject = ['rpc', 'database', 'persistence', 'intake', 'jobs', 'workspaceStore']
 
-/**
- * A fork belongs to the owner of its source, whoever asks for it. It has a workspace of its own.
- */
-function originOf({ agent, owner, metadata }: SessionInfo): SessionOrigin {
-  return { agent, owner, metadata, workspace: { kind: 'own' } }
+/** Job that deletes the files that a provider copied for a fork, if the fork was never created. */
+const ABANDONED_COPY = 'fork/abandoned'
+const COPY_TIMEOUT_MS = 3_600_000
+
+/** A fork belongs to the owner of its source, whoever asks for it, and has its own workspace. */
+function forkOf({ agent, owner, metadata }: SessionInfo, fork: SessionRef) {
+  const origin = { agent, owner, metadata, workspace: { kind: 'own' as const } }
+  return { origin, info: { ...fork, ...origin } }
 }
 
-/** Creates forks. `api` calls `BeginFork`, copies the files, and then calls `ForkSession`. */
+/** Creates forks, and finds what a turn changed. */
 export function apply(ctx: Context): void {
-  const { persistence, intake } = ctx
-  const leases = new ForkLeases(ctx)
+  const { persistence, intake, jobs, workspaceStore, rpc } = ctx
+  const { db } = ctx.database
 
-  async function load(source: SessionRef): Promise<SessionRecord> {
-    const record = await persistence.load(source.uid)
-    if (!record) throw noSuchSession(source)
-    const { parent } = record.info
-    // A subagent's rights are limited by its parent. A fork of it would lose those limits.
-    if (parent)
-      throw new DroverError(
-        'INVALID_REQUEST',
-        `"${source.id}" is a subagent. Fork "${parent.session}" instead`,
-      )
+  /** Opening the workspace brings in its files, if a plugin keeps them elsewhere. */
+  async function open(session: SessionRef): Promise<SessionRecord> {
+    const record = await persistence.load(session.uid)
+    if (!record) throw noSuchSession(session)
+    await workspaceStore.get({ tenant: session.tenant, key: workspaceKeyOf(record.info) })
     return record
   }
 
-  /** The seq to fork at, and the number of the turn before it. */
-  async function pointOf(
-    { info, ledger: { head } }: SessionRecord,
-    at?: number,
-  ): Promise<{ at: number; turn: number }> {
-    if (at !== undefined && at > head)
-      throw new DroverError('INVALID_REQUEST', `at: the session's log ends at ${head}`)
-    const types = ['turn/start', 'turn/end'] as const
-    const query = { until: at ?? head, types, newestFirst: true, pageSize: 1 }
-    const { value: last } = await readEvents(persistence, info, query).next()
-    if (last?.type !== 'turn/start') return { at: at ?? head, turn: last?.data.turn ?? 0 }
-    const before = last.seq - 1
-    if (at === undefined) return { at: before, turn: last.data.turn - 1 }
-    throw new DroverError(
-      'INVALID_REQUEST',
-      `at: ${at} is inside turn ${last.data.turn}. Fork between turns, as at ${before}`,
-    )
-  }
-
-  ctx.rpc.serve(BeginFork, async ({ source, fork, at }) => {
-    const record = await load(source)
-    const point = await pointOf(record, at)
-    await leases.acquire(record.info, { ...fork, ...originOf(record.info) })
-    return point
+  rpc.serve(PlanFork, async ({ source, fork, at }) => {
+    const record = await open(source)
+    const point = await pointOf(persistence, record, at)
+    const state = await stateAt(db, record.info, point.moment, point.turn)
+    const tree = requireRecorded(state?.tree ?? null)
+    const payload = { ...forkOf(record.info, fork).info, metadata: undefined }
+    const due = Date.now() + COPY_TIMEOUT_MS
+    await jobs.add([{ kind: ABANDONED_COPY, tenant: fork.tenant, key: fork.uid, payload, due }])
+    return { at: point.at, tree, others: state ? await inheritedTrees(db, record.info, state) : [] }
   })
 
-  ctx.rpc.serve(RenewFork, (fork) => leases.renew(fork))
+  ctx.effect(() =>
+    jobs.handle(ABANDONED_COPY, async ({ payload: fork }: DueJob<SessionInfo>) => {
+      if (!(await persistence.load(fork.uid))) await rpc.call(EraseFiles.api, fork)
+    }),
+  )
 
-  ctx.rpc.serve(ForkSession, async ({ source, at, fork, key, request }) => {
+  rpc.serve(ForkSession, async ({ source, fork, key, request, copied }) => {
     // A repeated call finds its fork, even if the source has been erased since.
     const existing = await persistence.load(fork.uid)
     if (existing) return refOf(existing.info)
+    const record = await open(source)
+    const { origin, info } = forkOf(record.info, fork)
+    const { at, moment, turn } = await pointOf(persistence, record, copied?.at ?? request.at)
+
+    async function addFiles(tx: Transaction): Promise<void> {
+      if (copied) await keepCopy(tx, fork)
+      const state = await stateAt(tx, record.info, moment, turn)
+      if (!state) return
+      await startWorkspace(tx, info, {
+        family: state.family,
+        tree: requireRecorded(copied ? copied.tree : state.tree),
+        // `setup` never runs in a user's directory, and must not run over its files either.
+        prepared: state.prepared || record.info.workspace.kind === 'host',
+      })
+      await inheritHistory(tx, record.info, info, state)
+    }
+
     const { session } = await intake.submit({
       caller: { tenant: fork.tenant },
       id: fork.id,
       create: {
         when: 'must',
-        origin: originOf((await load(source)).info),
+        origin,
         uid: fork.uid,
-        history: { source, at, beforeCommit: (tx) => leases.release(tx, fork) },
+        history: { source, at, beforeCommit: addFiles },
       },
       events: [],
       receipts: [receipt(`key ${key}`, ['fork', source.id, request])],
     })
     return refOf(session)
   })
+
+  rpc.serve(ListRecordedTrees, async ({ except, ...workspace }) => {
+    const { tree } = (await workspaceStore.get(workspace)) ?? {}
+    const { rows } = await sql<{ id: string | null }>`
+      select distinct unnest(array[before, after, ${tree ?? null}]) as id from workspace_history
+      where workspace = ${workspace.key} and session is distinct from ${except}`.execute(db)
+    return rows.flatMap(({ id }) => id ?? [])
+  })
+
+  rpc.serve(GetTurnTrees, async ({ session, turn: number }) => {
+    const { info } = await open(session)
+    let until = 'infinity'
+    const newest = readEvents(persistence, info, { types: ['turn/start'], newestFirst: true })
+    for await (const start of newest) {
+      if (start.data.turn < number) break
+      if (start.data.turn === number) return treesOfTurn(db, info, { number, start, until })
+      until = start.time
+    }
+    throw new DroverError('NOT_FOUND', `the session "${session.id}" has no turn ${number}`)
+  })
+}
+
+/** Once the job has started, the fork cannot commit. So safety does not depend on the timeout. */
+async function keepCopy(tx: Transaction, { tenant, uid }: SessionRef): Promise<void> {
+  const { numAffectedRows } = await sql`
+    delete from jobs
+    where tenant = ${tenant} and kind = ${ABANDONED_COPY} and key = ${uid} and attempts = 0
+  `.execute(tx)
+  if (!numAffectedRows)
+    throw new DroverError('OVERLOADED', "copying the fork's files took too long. Try again")
 }

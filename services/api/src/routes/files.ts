@@ -5,7 +5,8 @@ import { FileEntry, FilePage, FileParams, FileQuery } from '@drover/contracts/fi
 import { IdParams } from '@drover/contracts/http'
 import type { Context } from '@drover/plugin'
 import type {} from '@drover/plugin/http'
-import { refuseIfPreparing } from '@drover/workspace/history'
+import { BuiltInFileSystem } from '@drover/workspace/local-fs'
+import { refuseIfPreparing } from '@drover/workspace/preparing'
 import type { FastifyRequest } from 'fastify'
 import type { ZodTypeProvider } from 'fastify-type-provider-zod'
 import { z } from 'zod'
@@ -91,7 +92,7 @@ export function apply(
     { schema: { summary: 'Download a file of the workspace, as bytes', params: FileParams } },
     async ({ identity: { tenant }, params }, reply) => {
       const workspace = workspaces.of(await sessions.get({ tenant, id: params.id }))
-      refuseIfPreparing(workspace)
+      if (!(fs instanceof BuiltInFileSystem)) refuseIfPreparing(workspace)
       const file = await fs.open(workspace, params['*'] || '.')
       const body = Readable.from(file.chunks, { objectMode: false }).once(
         'close',
@@ -122,10 +123,10 @@ export function apply(
             id: request.params.id,
           })
           const workspace = workspaces.of(session)
-          refuseIfPreparing(workspace)
           const signal = http.signalOf(reply)
-          await workspaceHistory.mark(session, await workspaceHistory.positionOf(session), signal)
-          return await fs.write(workspace, request.params['*'] || '.', body, { signal })
+          return await workspaceHistory.record(session, () =>
+            fs.write(workspace, request.params['*'] || '.', body, { signal }),
+          )
         } finally {
           // Discard the rest of the body, or a client that is still sending would not read the
           // reply.
