@@ -121,6 +121,8 @@ export function apply({ tools, workspaces, workspaceAccess: access, fs }: Contex
       }),
       isConcurrencySafe: true,
       idempotent: true,
+      usesWorkspace: true,
+      changesOnlyFiles: () => true,
       execute: ({ file_path, offset, limit, column }, call) =>
         access.read(call, async (workspace) =>
           readFrom(

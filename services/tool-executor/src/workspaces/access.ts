@@ -16,7 +16,7 @@ import {
   type WorkspaceAccess,
   type WorkspaceRef,
 } from '@drover/plugin'
-import { LocalFileSystem } from '@drover/workspace/local-fs'
+import { BuiltInFileSystem } from '@drover/workspace/local-fs'
 import { isPreparing } from '@drover/workspace/preparing'
 import type {} from '@drover/workspace/shared-objects'
 import { Snapshotter } from '@drover/workspace/snapshotter'
@@ -69,7 +69,7 @@ class Access implements WorkspaceAccess, WorkerFiles {
     this.copies = new Copies(ctx, sizeOf(config.cacheLimit))
     this.snapshotter = new Snapshotter(ctx)
     this.#setup = new Setup(ctx)
-    this.#isBuiltIn = fs instanceof LocalFileSystem
+    this.#isBuiltIn = fs instanceof BuiltInFileSystem
   }
 
   get isUsable(): boolean {
