@@ -16,6 +16,7 @@ catalog:
   "@anthropic-ai/vertex-sdk": ^1.2.3
   "@asyncapi/parser": ^3.6.6
   "@aws-sdk/client-s3": ^3.1199.0
+  "@aws-sdk/credential-provider-node": ^3.973.5
   "@azure/identity": ^4.14.1
   "@deepseek-ai/cordis": 4.0.4
   "@exodus/bytes": ^1.16.0

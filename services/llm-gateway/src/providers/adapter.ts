@@ -1,4 +1,4 @@
-import { DroverError, hasCode, messageOf } from '@drover/contracts/errors'
+import { hasCode, messageOf } from '@drover/contracts/errors'
 import { LIMITS, MB } from '@drover/contracts/limits'
 import { ModelError, type ModelRequest, type Price, type StreamChunk } from '@drover/contracts/llm'
 import {
@@ -9,24 +9,19 @@ import {
   type LlmCall,
 } from '@drover/plugin'
 import { LRUCache } from 'lru-cache'
-import type { Dispatcher } from 'undici'
 import { anthropic } from './anthropic/protocol.ts'
 import { chatCompletions } from './chat-completions/protocol.ts'
+import { type Connection, Connections, secretsOf } from './connections.ts'
 import type { Decoder } from './decoder.ts'
-import { type Endpoint, EventStream } from './event-stream.ts'
+import { EventStream } from './event-stream.ts'
 import { classify, type Failure, ProviderError } from './failures.ts'
 import { Images } from './images.ts'
-import { openDispatcher } from './network.ts'
 import type { Protocol } from './protocol.ts'
 import { remedyFor } from './remedies.ts'
 import { responses } from './responses/protocol.ts'
-import { type ProtocolName, type Provider, type Settings, settingsOf } from './settings.ts'
+import { type ProtocolName, type Provider, priceOf, type Settings, settingsOf } from './settings.ts'
 import { Toolset } from './tools.ts'
 import { Transcript } from './transcript.ts'
-
-type Connection = Endpoint & { dispatcher: Dispatcher }
-
-const PLAIN_HEADERS = new Set(['accept', 'content-type', 'user-agent'])
 
 /**
  * Memory budgets for images, shared by all providers. Images are not counted in a history's size.
@@ -56,7 +51,7 @@ class Adapter implements LlmAdapter {
     max: 256,
     memoMethod: (model) => settingsOf(this.#provider, model),
   })
-  readonly #connections = new LRUCache<string, Connection>({ max: 1024 })
+  readonly #connections: Connections
   readonly #toolsets = new LRUCache<string, Toolset>({ max: 64 })
   /** Keyed by a conversation's first message, so an entry is collected with its conversation. */
   readonly #transcripts = new WeakMap<object, Transcript>()
@@ -70,7 +65,6 @@ class Adapter implements LlmAdapter {
     ttl: 60_000,
     ttlAutopurge: true,
   })
-  #dispatcher: Promise<Dispatcher> | undefined
   #warnedOfTruncation = false
 
   constructor(ctx: Context, provider: Provider) {
@@ -80,9 +74,8 @@ class Adapter implements LlmAdapter {
     this.#host = ctx.host
     this.#credentials = ctx.credentials
     this.#images = new Images(ctx.store)
-    ctx.effect(
-      () => () => void this.#dispatcher?.then((dispatcher) => dispatcher.close()).catch(() => {}),
-    )
+    this.#connections = new Connections(provider, ctx.host.env)
+    ctx.effect(() => () => this.#connections.close())
   }
 
   contextWindow(model: string): number | undefined {
@@ -90,7 +83,7 @@ class Adapter implements LlmAdapter {
   }
 
   price(model: string): Price | undefined {
-    return this.#settings.memo(model).price
+    return priceOf(this.#settings.memo(model))
   }
 
   async *stream(call: LlmCall, fallback?: Settings): AsyncGenerator<StreamChunk> {
@@ -99,16 +92,16 @@ class Adapter implements LlmAdapter {
     const key = apiKey ?? (credential && (await this.#credentials.get(credential, session.tenant)))
     const transcript = this.#take(request, fallback)
     const { settings, tools } = transcript
-    const decoder = PROTOCOLS[settings.protocol].decoder(this.provider, tools, request.params)
+    const protocol = PROTOCOLS[settings.protocol]
+    const destination = { model: request.route.model, key, protocol, settings }
+    const decoder = protocol.decoder(this.provider, tools, request.params)
     const loading = IMAGES.loading.lease(session.tenant, signal)
     const sending = IMAGES.sending.lease(session.tenant, signal)
+    let connection: Connection | undefined
     let events: EventStream | undefined
     let failure: Failure | undefined
     let hasYielded = false
     try {
-      const connection =
-        this.#connections.get(`${request.route.model} ${key}`) ??
-        (await this.#connect(request.route.model, key))
       let body = await transcript.extend(request, async (image) => {
         await loading.acquire(LIMITS.bodyBytes / 2)
         return this.#images.load(image, call, settings)
@@ -116,6 +109,7 @@ class Adapter implements LlmAdapter {
       if (transcript.imageBytes > 0) await sending.acquire(transcript.imageBytes)
       loading.release()
       while (true) {
+        connection = await this.#connections.open(destination, body, signal)
         events = new EventStream(connection.dispatcher, connection, body, settings, signal)
         while (!decoder.done) {
           const payloads = await events.next()
@@ -137,7 +131,13 @@ class Adapter implements LlmAdapter {
     } catch (error) {
       signal.throwIfAborted()
       if (hasCode(error, 'INVALID_CONFIG')) throw error
-      failure = this.#failure(error, decoder, transcript.tokens / request.route.contextWindow, key)
+      failure = this.#failure(
+        error,
+        decoder,
+        transcript.tokens / request.route.contextWindow,
+        key,
+        connection,
+      )
       const change =
         failure &&
         error instanceof ProviderError &&
@@ -207,45 +207,6 @@ class Adapter implements LlmAdapter {
     return toolset
   }
 
-  async #connect(model: string, key: string | undefined): Promise<Connection> {
-    const { baseUrl, baseUrlVariable, credential, keyless } = this.#provider
-    const lacking = (!key && !keyless && credential) || (!baseUrl && baseUrlVariable)
-    if (lacking || !baseUrl)
-      throw new DroverError(
-        'INVALID_CONFIG',
-        `the provider "${this.provider}" is off: give llm-gateway ${lacking}`,
-      )
-    if (key && /[^ -~]/.test(key))
-      throw new DroverError(
-        'INVALID_CONFIG',
-        `the key of "${this.provider}" has a line break or a character that is not ASCII`,
-      )
-    this.#dispatcher ??= openDispatcher(this.#host.env)
-    const base = new URL(baseUrl)
-    const { protocol, headers = {} } = this.#settings.memo(model)
-    const [{ url, req }, dispatcher] = await Promise.all([
-      PROTOCOLS[protocol].address(base.origin + base.pathname, key),
-      this.#dispatcher,
-    ])
-    // The SDKs add headers from the environment, such as an account id. Those must not go to other
-    // providers.
-    if (this.provider !== (protocol === 'messages' ? 'anthropic' : 'openai')) {
-      const keeps = protocol === 'messages' ? /^(x-api-key|anthropic-version)$/ : /^authorization$/
-      for (const name of [...req.headers.keys()])
-        if (!keeps.test(name) && !PLAIN_HEADERS.has(name)) req.headers.delete(name)
-    }
-    for (const [name, value] of Object.entries(headers)) req.headers.set(name, value)
-    const path = new URL(url).pathname + base.search
-    const connection = {
-      dispatcher,
-      origin: base.origin,
-      path,
-      headers: Object.fromEntries(req.headers),
-    }
-    this.#connections.set(`${model} ${key}`, connection)
-    return connection
-  }
-
   /**
    * Converts an error to a failure. Returns undefined if the reply was complete before its stream
    * broke.
@@ -255,12 +216,14 @@ class Adapter implements LlmAdapter {
     decoder: Decoder,
     fullness: number,
     key: string | undefined,
+    connection: Connection | undefined,
   ): Failure | undefined {
     if (error instanceof ModelError && decoder.finished) return undefined
-    // Redact the key before the message is truncated, which could leave half of it.
-    if (key && key.length >= 8 && error instanceof Error)
-      error.message = error.message.replaceAll(key, '[key]')
-    const failure: Failure =
+    // Redact secrets before the message is truncated, which could leave half of one.
+    if (error instanceof Error)
+      for (const secret of secretsOf(key, connection))
+        error.message = error.message.replaceAll(secret, '[key]')
+    let failure: Failure =
       error instanceof ProviderError
         ? classify(error, fullness)
         : error instanceof ModelError
@@ -272,12 +235,10 @@ class Adapter implements LlmAdapter {
                 retryable: true,
               }
             : { code: 'PROVIDER_ERROR', message: messageOf(error), retryable: false }
-    const hint =
-      failure.code === 'AUTHENTICATION'
-        ? ` (check ${this.#provider.credential ?? "the row's credential or apiKey"})`
-        : /use (the )?\/?v1\/responses|only supported in v1\/responses/.test(failure.message)
-          ? " (set `protocol: responses` on the provider's row)"
-          : ''
+    if (failure.code === 'AUTHENTICATION') failure = this.#connections.refused(failure, key)
+    const hint = /use (the )?\/?v1\/responses|only supported in v1\/responses/.test(failure.message)
+      ? " (set `protocol: responses` on the provider's row)"
+      : ''
     return { ...failure, message: `${this.provider}: ${failure.message}${hint}` }
   }
 

@@ -1,5 +1,6 @@
 import type { RuntimeContext } from '@drover/runtime/context'
 import { adapterOf } from './adapter.ts'
+import { cloudOptions } from './clouds/options.ts'
 import { locate } from './locate.ts'
 import { PRESETS } from './presets.ts'
 import type { Preset } from './settings.ts'
@@ -13,7 +14,7 @@ export const inject = ['llm', 'store', 'credentials']
 export async function apply(ctx: RuntimeContext): Promise<void> {
   const { env } = ctx.host
   for (const [name, preset] of Object.entries<Preset>(PRESETS)) {
-    const provider = { ...locate(preset, env), name }
+    const provider = { ...locate(preset, env), ...cloudOptions(preset, env), name }
     const isConfigured =
       (preset.credential && (await ctx.credentials.get(preset.credential))) ||
       (name === 'openai' && env.OPENAI_BASE_URL)

@@ -12,6 +12,15 @@ export interface Endpoint {
   origin: string
   path: string
   headers: Record<string, string>
+  /** Reads the response, if that has its content type. Otherwise it is server-sent events. */
+  frames?: Frames
+}
+
+/** A reader of one response in a binary framing. */
+export interface Frames {
+  readonly contentType: string
+  /** Calls `onEvent` for each event that the chunk completes. Throws if the stream is corrupt. */
+  feed(chunk: Buffer, onEvent: (payload: string) => void): void
 }
 
 type Deadlines = Pick<Settings, 'firstTokenSeconds' | 'silenceSeconds' | 'totalSeconds'>
@@ -48,14 +57,13 @@ export class EventStream implements Dispatcher.DispatchHandler {
   readonly #parser = createParser({
     onEvent: ({ event, data }) => {
       // Pings and empty events show that the connection is alive, but not that the model is.
-      if (event === 'ping' || !data) return
-      this.#payloads.push(data)
-      this.#lastEventAt = this.#ageMs
+      if (event !== 'ping' && data) this.#add(data)
     },
   })
   readonly #origin: string
   readonly #deadlines: Deadlines
   readonly #signal: AbortSignal
+  #frames: Frames | undefined
   #payloads: string[] = []
   #httpError: { status: number; headers: IncomingHttpHeaders } | undefined
   /** The response so far, until an event shows that it is a stream. */
@@ -71,12 +79,13 @@ export class EventStream implements Dispatcher.DispatchHandler {
 
   constructor(
     dispatcher: Dispatcher,
-    { origin, path, headers }: Endpoint,
+    { origin, path, headers, frames }: Endpoint,
     body: Uint8Array,
     deadlines: Deadlines,
     signal: AbortSignal,
   ) {
     this.#origin = origin
+    this.#frames = frames
     this.#deadlines = deadlines
     this.#signal = signal
     signal.throwIfAborted()
@@ -131,14 +140,15 @@ export class EventStream implements Dispatcher.DispatchHandler {
 
   onResponseStart(_: unknown, status: number, headers: IncomingHttpHeaders): void {
     if (status >= 300) this.#httpError = { status, headers }
+    if (this.#frames && !headers['content-type']?.startsWith(this.#frames.contentType))
+      this.#frames = undefined
   }
 
   onResponseData(_: unknown, chunk: Buffer): void {
-    const text = this.#decoder.write(chunk)
     this.#bytes += chunk.length
-    if (!this.#httpError) this.#parser.feed(text)
-    if (this.#lastEventAt === undefined) this.#body += text
-    else if (this.heedsPings) this.#lastEventAt = this.#ageMs
+    if (this.#frames) this.#readFrames(this.#frames, chunk)
+    else this.#readText(this.#decoder.write(chunk))
+    if (this.heedsPings && this.#lastEventAt !== undefined) this.#lastEventAt = this.#ageMs
     if (this.#bytes > (this.#httpError ? MAX_ERROR_BYTES : MAX_STREAM_BYTES))
       this.#stop(
         new ModelError({
@@ -175,6 +185,25 @@ export class EventStream implements Dispatcher.DispatchHandler {
         retryable,
       }),
     )
+  }
+
+  #readText(text: string): void {
+    if (!this.#httpError) this.#parser.feed(text)
+    if (this.#lastEventAt === undefined) this.#body += text
+  }
+
+  #readFrames(frames: Frames, chunk: Buffer): void {
+    try {
+      frames.feed(chunk, (payload) => this.#add(payload))
+    } catch (error) {
+      const message = `the stream is corrupt: ${messageOf(error)}`
+      this.#stop(new ModelError({ code: 'TRUNCATED', message, retryable: true }))
+    }
+  }
+
+  #add(payload: string): void {
+    this.#payloads.push(payload)
+    this.#lastEventAt = this.#ageMs
   }
 
   readonly #abort = (): void => {

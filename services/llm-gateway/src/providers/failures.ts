@@ -147,7 +147,7 @@ function kindOf(
   if (status === undefined)
     return BAD_REQUEST.test(body) ? ['BAD_REQUEST', false] : ['PROVIDER_ERROR', true]
   if (status === 408) return ['TIMEOUT', true]
-  return status >= 500 || [409, 425, 498].includes(status)
+  return status >= 500 || [409, 424, 425, 498].includes(status)
     ? ['PROVIDER_ERROR', status !== 501]
     : ['BAD_REQUEST', false]
 }

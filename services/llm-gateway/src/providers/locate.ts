@@ -24,24 +24,25 @@ export function locate(preset: Preset, env: Environment, given?: string): Preset
   const path = url.pathname.replace(/\/+$/, '')
   url.pathname =
     path.replace(/\/(chat\/completions|responses|v1\/messages)$/, '') || (preset.basePath ?? '')
-  const isMessages = preset.protocol === 'anthropic'
+  const isMessages = preset.protocol === 'messages'
   // If the URL belongs to a provider that has a preset, that provider's rules apply.
   const origin = url.origin.replace(/^https:\/\/\w+\.(?=api\.openai\.com$)/, 'https://')
   const host = Object.values<Preset>(PRESETS).find(
     ({ baseUrl, protocol, keyless }) =>
       !keyless &&
-      (protocol === 'anthropic') === isMessages &&
+      (protocol === 'messages') === isMessages &&
       baseUrl &&
       new URL(baseUrl).origin === origin,
   )
-  const { rules, defaultModel } = host ?? preset
+  const { rules, defaultModel, seller } = host ?? preset
   return {
     ...preset,
     // Most servers that copy OpenAI's API have only Chat Completions.
-    protocol: isMessages ? 'anthropic' : host?.protocol,
+    protocol: isMessages ? 'messages' : host?.protocol,
     baseUrl: url.href,
     keyless: !host,
     defaultModel,
+    seller,
     rules: [...rules, ...window, ...protocolIn(path)],
   }
 }

@@ -127,7 +127,7 @@ function typeOf({ protocol, headers, body }: Settings, model: string): string {
 
 async function* requests(): AsyncGenerator<[name: string, type: string, body: object]> {
   for (const [provider, preset] of Object.entries<Preset>(PRESETS)) {
-    const family = FAMILIES[provider] ?? (preset.protocol === 'anthropic' ? CLAUDE : '')
+    const family = FAMILIES[provider] ?? (preset.protocol === 'messages' ? CLAUDE : '')
     for (const model of new Set([...family.split(' '), preset.defaultModel, 'unknown'])) {
       if (!model) continue
       const protocols =

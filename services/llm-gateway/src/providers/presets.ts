@@ -22,15 +22,8 @@ const REASONING_MODELS = /^(gpt-[5-9]|o\d|codex-)/
 const GPT: ModelRule[] = [
   [/^(gpt-\d|o\d)/, { maxTokensField: 'max_completion_tokens' }],
   [/^(gpt-[34]|chatgpt-)/, { efforts: {} }],
-  [/^gpt-4\.1/, { contextWindow: 1_000_000 }],
-  [
-    /^o\d/,
-    { contextWindow: 200_000, sampling: false, efforts: efforts('low low low medium high high') },
-  ],
-  [
-    /^gpt-[5-9]/,
-    { contextWindow: 272_000, sampling: false, efforts: efforts('none low low medium high xhigh') },
-  ],
+  [/^o\d/, { sampling: false, efforts: efforts('low low low medium high high') }],
+  [/^gpt-[5-9]/, { sampling: false, efforts: efforts('none low low medium high xhigh') }],
   [/^gpt-5(-|$)/, { efforts: efforts('minimal minimal low medium high high') }],
   [/^gpt-5\.1/, { efforts: efforts('none low low medium high high') }],
   [/^gpt-5\.[1-9].*-codex/, { efforts: efforts('low low low medium high xhigh') }],
@@ -83,7 +76,6 @@ const CLAUDE: ModelRule[] = [
       ),
     },
   ],
-  [/^claude-/, { contextWindow: 200_000 }],
   [
     /^claude-[a-z]+-(4-[6-9]\b|[5-9])/,
     {
@@ -96,7 +88,6 @@ const CLAUDE: ModelRule[] = [
     },
   ],
   [/^claude-[a-z]+-(4-[7-9]\b|[5-9])/, { sampling: false }],
-  [/^claude-(sonnet|opus)-[5-9]/, { contextWindow: 1_000_000 }],
   [
     /^claude-([a-z]+-(5-[1-9]\b|[6-9])|fable|mythos)/,
     {
@@ -107,6 +98,9 @@ const CLAUDE: ModelRule[] = [
   ],
 ]
 
+/** Bedrock and Vertex refuse a `cache_control` that is not on a block. */
+const CLAUDE_IN_A_CLOUD: ModelRule[] = [...CLAUDE, [EVERY, { cacheMarks: true }]]
+
 /**
  * The built-in providers and their quirks. If no model is configured, the first that has a key and
  * a `defaultModel` is used.
@@ -116,6 +110,7 @@ export const PRESETS = {
     credential: 'DEEPSEEK_API_KEY',
     baseUrl: 'https://api.deepseek.com',
     baseUrlVariable: 'DEEPSEEK_BASE_URL',
+    seller: 'deepseek',
     defaultModel: 'deepseek-flash',
     rules: [
       [
@@ -130,7 +125,6 @@ export const PRESETS = {
           ),
         },
       ],
-      [/^deepseek-(flash|v4)/, { contextWindow: 1_000_000 }],
       [/flash/, { images: true }],
     ],
   },
@@ -139,20 +133,24 @@ export const PRESETS = {
     credential: 'OPENAI_API_KEY',
     baseUrl: 'https://api.openai.com/v1',
     baseUrlVariable: 'OPENAI_BASE_URL',
+    seller: 'openai',
     defaultModel: 'gpt-5.5',
     rules: [[EVERY, { efforts: DEFAULT_EFFORTS }], ...GPT, ...TEMPLATES, ROUTED_CLAUDE],
   },
   anthropic: {
-    protocol: 'anthropic',
+    protocol: 'messages',
     credential: 'ANTHROPIC_API_KEY',
     baseUrl: 'https://api.anthropic.com',
     baseUrlVariable: 'ANTHROPIC_BASE_URL',
+    seller: 'anthropic',
     defaultModel: 'claude-sonnet-5-5',
     rules: CLAUDE.map(([names, settings]): ModelRule => [names, settings, 'messages']),
   },
   azure: {
     credential: 'AZURE_OPENAI_API_KEY',
     baseUrlVariable: 'AZURE_OPENAI_ENDPOINT',
+    seller: 'azure',
+    cloud: 'azure',
     basePath: '/openai/v1',
     rules: [
       [EVERY, { maxTokensField: 'max_completion_tokens', efforts: DEFAULT_EFFORTS }],
@@ -165,6 +163,7 @@ export const PRESETS = {
     credential: 'GEMINI_API_KEY',
     baseUrl: 'https://generativelanguage.googleapis.com/v1beta/openai',
     baseUrlVariable: 'GEMINI_BASE_URL',
+    seller: 'google',
     defaultModel: 'gemini-flash-latest',
     rules: [
       [
@@ -182,7 +181,6 @@ export const PRESETS = {
           efforts: efforts('low low low medium high high'),
         },
       ],
-      [/^gemini-/, { contextWindow: 1_000_000 }],
       [/^gemini-2\.5-flash/, { efforts: efforts('none low low medium high high') }],
     ],
   },
@@ -190,6 +188,7 @@ export const PRESETS = {
     credential: 'OPENROUTER_API_KEY',
     baseUrl: 'https://openrouter.ai/api/v1',
     baseUrlVariable: 'OPENROUTER_BASE_URL',
+    seller: 'openrouter',
     defaultModel: 'openrouter/auto',
     rules: [
       [
@@ -219,6 +218,7 @@ export const PRESETS = {
     credential: 'GROQ_API_KEY',
     baseUrl: 'https://api.groq.com/openai/v1',
     baseUrlVariable: 'GROQ_BASE_URL',
+    seller: 'groq',
     defaultModel: 'openai/gpt-oss-120b',
     rules: [
       [EVERY, { maxTokensField: 'max_completion_tokens' }],
@@ -233,6 +233,7 @@ export const PRESETS = {
     credential: 'MISTRAL_API_KEY',
     baseUrl: 'https://api.mistral.ai/v1',
     baseUrlVariable: 'MISTRAL_BASE_URL',
+    seller: 'mistral',
     defaultModel: 'mistral-medium-latest',
     rules: [
       [EVERY, { shortCallIds: true, alternateRoles: true, body: { stream_options: null } }],
@@ -246,6 +247,7 @@ export const PRESETS = {
     credential: 'XAI_API_KEY',
     baseUrl: 'https://api.x.ai/v1',
     baseUrlVariable: 'XAI_BASE_URL',
+    seller: 'x-ai',
     defaultModel: 'grok-4.3',
     rules: [
       [EVERY, { maxTokensField: 'max_completion_tokens' }],
@@ -265,7 +267,28 @@ export const PRESETS = {
           efforts: efforts('off on on on on on', (state) => ({ enable_thinking: state === 'on' })),
         },
       ],
+      [/^qwen(3\.5)?-plus/, { contextWindow: 1_000_000 }],
     ],
+  },
+  bedrock: {
+    protocol: 'messages',
+    cloud: 'aws',
+    credential: 'AWS_BEARER_TOKEN_BEDROCK',
+    keyless: true,
+    baseUrlVariable: 'ANTHROPIC_BEDROCK_BASE_URL',
+    regionVariables: ['AWS_REGION', 'AWS_DEFAULT_REGION'],
+    seller: 'aws',
+    rules: CLAUDE_IN_A_CLOUD,
+  },
+  vertex: {
+    protocol: 'messages',
+    cloud: 'google',
+    keyless: true,
+    baseUrlVariable: 'ANTHROPIC_VERTEX_BASE_URL',
+    basePath: '/v1',
+    regionVariables: ['CLOUD_ML_REGION', 'GOOGLE_CLOUD_LOCATION'],
+    seller: 'google',
+    rules: CLAUDE_IN_A_CLOUD,
   },
   vllm: {
     credential: 'VLLM_API_KEY',

@@ -1,6 +1,9 @@
 import { JsonObject } from '@drover/contracts/content'
 import { ModelParams, Price } from '@drover/contracts/llm'
 import { z } from 'zod'
+import { type Listing, listedPrice, listedWindow, sellerOf } from './catalog.ts'
+import { forCloud } from './clouds/settings.ts'
+import { makersName } from './names.ts'
 
 const Seconds = z.number().positive()
 
@@ -11,8 +14,18 @@ export type ProtocolName = z.infer<typeof ProtocolName>
 export const ModelSettings = z
   .strictObject({
     protocol: ProtocolName.describe('The API that the server speaks'),
-    contextWindow: z.int().positive().describe('The context window, in tokens'),
-    price: Price,
+    standsFor: z
+      .string()
+      .trim()
+      .min(1)
+      .describe(
+        "The model behind a deployment's name or an alias. Its rules, window and price apply",
+      ),
+    contextWindow: z
+      .int()
+      .positive()
+      .describe("The context window, in tokens. Default: the catalog's"),
+    price: Price.describe("US dollars per million tokens. Default: the catalog's"),
     maxTokens: z
       .int()
       .positive()
@@ -82,7 +95,9 @@ interface Concessions {
   reasoningFrom?: number
 }
 
-export type Settings = ModelSettings & typeof DEFAULTS & Concessions & { protocol: ProtocolName }
+export type Settings = ModelSettings &
+  typeof DEFAULTS &
+  Concessions & { protocol: ProtocolName; listing?: Listing }
 
 /**
  * Settings for the models whose names match, on any protocol or `only` on one. Later rules override
@@ -93,7 +108,7 @@ export type ModelRule = readonly [names: RegExp, settings: ModelSettings, only?:
 /** How to reach a provider, and the rules for its models. */
 export interface Preset {
   /** What it speaks unless a rule says otherwise. Default: Chat Completions. */
-  protocol?: 'anthropic' | 'responses'
+  protocol?: ProtocolName
   /** The secret that holds its key. */
   credential?: string
   /** True if it may be called without a key. */
@@ -105,6 +120,12 @@ export interface Preset {
   basePath?: string
   /** The environment variable that sets its models' context window. */
   windowVariable?: string
+  /** The cloud whose identity it accepts in place of a key. */
+  cloud?: 'aws' | 'google' | 'azure'
+  /** The environment variables that name its region. With a region, it needs no `baseUrl`. */
+  regionVariables?: readonly string[]
+  /** Its id in the catalog of windows and prices. */
+  seller?: string
   defaultModel?: string
   rules: readonly ModelRule[]
 }
@@ -113,15 +134,20 @@ export interface Provider extends Preset {
   /** The part of a route before its first slash. */
   name: string
   apiKey?: string
+  /** Whether a request without a key may use the process's cloud identity. */
+  identity: boolean
+  region?: string
+  /** The Google Cloud project. */
+  project?: string
+  /** A row's own settings. They go by the name in the route, and override `rules`. */
+  overrides?: readonly ModelRule[]
 }
 
 /**
- * A model's settings, from all matching rules. `headers` and `body` are merged, so that a user's
- * one field does not remove those that the model needs.
+ * Applies rules in order. `headers` and `body` are merged, so that a user's one field does not
+ * remove those that the model needs.
  */
-export function settingsOf(preset: Preset, model: string): Settings {
-  const rules = preset.rules.filter(([names]) => names.test(model))
-  const usual = preset.protocol === 'anthropic' ? 'messages' : preset.protocol
+function merge({ protocol: usual }: Preset, rules: readonly ModelRule[]): Settings {
   const chosen = rules.findLast(([, { protocol }]) => protocol)?.[1].protocol ?? usual
   let all: Settings = { ...DEFAULTS, protocol: chosen ?? 'chat-completions' }
   const { protocol } = all
@@ -136,4 +162,22 @@ export function settingsOf(preset: Preset, model: string): Settings {
       }
   }
   return all
+}
+
+/** A model's settings: a row's first, then those of the preset's rules, and then the catalog's. */
+export function settingsOf(provider: Preset & Partial<Provider>, model: string): Settings {
+  const own = provider.overrides?.filter(([names]) => names.test(model)) ?? []
+  const name = own.findLast(([, { standsFor }]) => standsFor)?.[1].standsFor ?? model
+  const plain = makersName(name)
+  const rules = provider.rules.filter(([names]) => names.test(name) || names.test(plain))
+  const settings = forCloud(provider.cloud, merge(provider, [...rules, ...own]))
+  const seller = sellerOf(provider, name)
+  if (!seller) return settings
+  const tier = settings.body?.service_tier
+  const listing = { seller, name, serviceTier: typeof tier === 'string' ? tier : undefined }
+  return { ...settings, listing, contextWindow: settings.contextWindow ?? listedWindow(listing) }
+}
+
+export function priceOf({ price, listing }: Settings): Price | undefined {
+  return price ?? (listing && listedPrice(listing))
 }

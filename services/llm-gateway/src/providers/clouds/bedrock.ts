@@ -1,0 +1,39 @@
+import { hash } from 'node:crypto'
+import { Agent } from 'node:https'
+import { AnthropicBedrock } from '@anthropic-ai/bedrock-sdk'
+import { defaultProvider } from '@aws-sdk/credential-provider-node'
+import type { Provider } from '../settings.ts'
+import { BedrockFrames } from './bedrock-frames.ts'
+import type { CloudClient } from './cloud.ts'
+import { DRY_RUN, dryRun } from './dry-run.ts'
+
+/** Claude on Amazon Bedrock. Without a key, requests are signed with the default AWS credentials. */
+export async function open(
+  { baseUrl, region, identity }: Provider,
+  key: string | undefined,
+): Promise<CloudClient> {
+  const signs = identity && !key
+  // The Bedrock SDK's own chain calls STS through Node's `fetch`, with a `content-length` that is
+  // refused once undici has been imported.
+  const httpsAgent = new Agent({ proxyEnv: process.env })
+  const credentials = defaultProvider({ clientConfig: { region, requestHandler: { httpsAgent } } })
+  const client = new AnthropicBedrock({
+    ...DRY_RUN,
+    awsRegion: region,
+    baseURL: baseUrl ?? `https://bedrock-runtime.${region}.amazonaws.com`,
+    apiKey: null,
+    skipAuth: !signs,
+    providerChainResolver: async () => credentials,
+  })
+  return {
+    // Given the body's hash, the signer does not look at the dry run's body.
+    address: ({ model, headers, body }) =>
+      dryRun(
+        client,
+        model,
+        key,
+        signs ? { ...headers, 'x-amz-content-sha256': hash('sha256', body) } : headers,
+      ),
+    frames: () => new BedrockFrames(),
+  }
+}

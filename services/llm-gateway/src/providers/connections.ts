@@ -1,0 +1,140 @@
+import { DroverError } from '@drover/contracts/errors'
+import type { Environment } from '@drover/plugin'
+import { LRUCache } from 'lru-cache'
+import type { Dispatcher } from 'undici'
+import { type Address, CLOUDS, type CloudClient } from './clouds/cloud.ts'
+import { withCredentials } from './clouds/identity.ts'
+import type { Endpoint } from './event-stream.ts'
+import type { Failure } from './failures.ts'
+import { openDispatcher } from './network.ts'
+import type { Protocol } from './protocol.ts'
+import type { Provider, Settings } from './settings.ts'
+
+export type Connection = Endpoint & { dispatcher: Dispatcher }
+
+/** What decides where a request goes, and as whom. */
+export interface Destination {
+  model: string
+  key: string | undefined
+  protocol: Protocol
+  settings: Settings
+}
+
+const PLAIN_HEADERS = new Set(['accept', 'content-type', 'user-agent'])
+const KEY_HEADER = /^authorization$|-key$/i
+
+/** The secrets that a request carried. A provider's error may quote them. */
+export function secretsOf(key: string | undefined, sent: Connection | undefined): string[] {
+  const token = sent?.headers.authorization?.match(/^Bearer (.*)/)?.[1]
+  return [key, token, sent?.headers['x-amz-security-token']].filter(
+    (secret): secret is string => secret !== undefined && secret.length >= 8,
+  )
+}
+
+/** Addresses and authenticates one provider's requests. */
+export class Connections {
+  readonly #provider: Provider
+  readonly #env: Environment
+  /** By model and key, where every request has the same URL and headers. */
+  readonly #fixed = new LRUCache<string, Connection>({ max: 1024 })
+  /** By key. The client of the process's own identity has the empty one. */
+  readonly #clouds = new LRUCache<string, Promise<CloudClient>>({ max: 1024 })
+  #dispatcher: Promise<Dispatcher> | undefined
+
+  constructor(provider: Provider, env: Environment) {
+    this.#provider = provider
+    this.#env = env
+  }
+
+  /** The connection for one request. It is for this body alone, since AWS's signature covers that. */
+  async open(to: Destination, body: Uint8Array, signal: AbortSignal): Promise<Connection> {
+    const { model, key = '', settings } = to
+    const cloud = this.#cloudOf(to)
+    if (!cloud) return this.#fixed.get(`${model} ${key}`) ?? this.#openFixed(to)
+    this.#check(key)
+    const { open } = await CLOUDS[cloud].load()
+    const opening = this.#clouds.get(key) ?? open(this.#provider, to.key)
+    this.#clouds.set(key, opening)
+    const client = await withCredentials(opening, signal)
+    const plain = async (): Promise<Address> => {
+      const { origin, path, headers } =
+        this.#fixed.get(`${model} ${key}`) ?? (await this.#openFixed(to))
+      return { url: origin + path, headers }
+    }
+    const addressing = client.address({ model, body, headers: settings.headers ?? {}, plain })
+    const connection = await this.#connect(await withCredentials(addressing, signal))
+    return { ...connection, frames: client.frames?.() }
+  }
+
+  /** Adds advice to a failure of authentication, and forgets the credentials that met it. */
+  refused(failure: Failure, key: string | undefined): Failure {
+    const { cloud, identity, credential = "the row's credential or apiKey" } = this.#provider
+    const advice = cloud && identity && !key ? CLOUDS[cloud].advice : undefined
+    this.#clouds.delete(key ?? '')
+    return {
+      ...failure,
+      message: `${failure.message} (check ${advice ?? credential})`,
+      retryable: failure.retryable || (advice !== undefined && /expired/i.test(failure.message)),
+    }
+  }
+
+  close(): void {
+    void this.#dispatcher?.then((dispatcher) => dispatcher.close()).catch(() => {})
+  }
+
+  /** The cloud whose SDK a request needs. Azure's is needed only if nothing else authenticates. */
+  #cloudOf({ key, settings: { headers = {} } }: Destination): Provider['cloud'] {
+    const { cloud, identity } = this.#provider
+    if (cloud !== 'azure') return cloud
+    const hasKey = key || Object.keys(headers).some((name) => KEY_HEADER.test(name))
+    return identity && !hasKey ? cloud : undefined
+  }
+
+  #check(key: string): void {
+    const { name, baseUrl, baseUrlVariable, credential, keyless } = this.#provider
+    const { region, regionVariables } = this.#provider
+    const lacking =
+      (!key && !keyless && credential) ||
+      (regionVariables ? !region && regionVariables[0] : !baseUrl && baseUrlVariable)
+    if (lacking)
+      throw new DroverError(
+        'INVALID_CONFIG',
+        `the provider "${name}" is off: give llm-gateway ${lacking}`,
+      )
+    if (region && !/^[a-z\d-]+$/.test(region))
+      throw new DroverError(
+        'INVALID_CONFIG',
+        `the region of "${name}" must be a name such as us-east-1, and not ${JSON.stringify(region)}`,
+      )
+    if (/[^ -~]/.test(key))
+      throw new DroverError(
+        'INVALID_CONFIG',
+        `the key of "${name}" has a line break or a character that is not ASCII`,
+      )
+  }
+
+  async #openFixed({ model, key, protocol, settings }: Destination): Promise<Connection> {
+    this.#check(key ?? '')
+    const base = new URL(this.#provider.baseUrl ?? '')
+    const { url, req } = await protocol.address(base.origin + base.pathname, key)
+    // The SDKs add headers from the environment, such as an account id. Those must not go to other
+    // providers.
+    const isMessages = settings.protocol === 'messages'
+    if (this.#provider.name !== (isMessages ? 'anthropic' : 'openai')) {
+      const keeps = isMessages ? /^(x-api-key|anthropic-version)$/ : /^authorization$/
+      for (const name of [...req.headers.keys()])
+        if (!keeps.test(name) && !PLAIN_HEADERS.has(name)) req.headers.delete(name)
+    }
+    for (const [name, value] of Object.entries(settings.headers ?? {})) req.headers.set(name, value)
+    const headers = Object.fromEntries(req.headers)
+    const connection = await this.#connect({ url: url + base.search, headers })
+    this.#fixed.set(`${model} ${key ?? ''}`, connection)
+    return connection
+  }
+
+  async #connect({ url, headers }: Address): Promise<Connection> {
+    const { origin, pathname, search } = new URL(url)
+    this.#dispatcher ??= openDispatcher(this.#env)
+    return { dispatcher: await this.#dispatcher, origin, path: pathname + search, headers }
+  }
+}
