@@ -1,33 +1,35 @@
 import { once } from 'node:events'
-import { createServer } from 'node:http'
+import { writeFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
+import { type Clouds, startClouds } from '../fixture/clouds.ts'
 import { freePort, Process } from '../fixture/processes.ts'
 import { MAIN, type Stack, startStack } from '../fixture/stack.ts'
 
 let stack: Stack
-let providerUrl: string
-
-/** A provider's list of models. */
-const provider = createServer(({ url, headers }, response) => {
-  if (url !== '/v1/models') return void response.writeHead(404).end()
-  response.writeHead(headers.authorization === 'Bearer right-key' ? 200 : 401).end('{}')
-})
+let clouds: Clouds
 
 beforeAll(async () => {
-  const port = await freePort()
-  await once(provider.listen(port, '127.0.0.1'), 'listening')
-  providerUrl = `http://127.0.0.1:${port}`
-  stack = await startStack()
+  stack = await startStack({
+    script({ headers, body }) {
+      if (headers.authorization !== 'Bearer right-key')
+        return { status: 401, error: { message: `Incorrect key: ${headers.authorization}` } }
+      if (body.model === 'misspelt') return { status: 404, error: { message: 'No such model' } }
+      const calls = [{ name: body.tools?.[0].function.name ?? '', arguments: { word: 'hello' } }]
+      return body.model === 'chatty' ? 'Hello!' : { calls }
+    },
+  })
+  clouds = await startClouds(stack.dir, stack.model.url)
 })
 afterAll(async () => {
   await stack?.stop()
-  provider.close()
+  clouds?.stop()
 })
 
 describe('drover doctor', () => {
-  async function doctor(env: object) {
-    const options = { env: { ...stack.env, OPENAI_BASE_URL: `${providerUrl}/v1`, ...env } }
-    const command = new Process(process.execPath, [MAIN, 'doctor'], options)
+  async function doctor(env: object, ...args: string[]) {
+    const options = { env: { ...stack.env, ...env } }
+    const command = new Process(process.execPath, [MAIN, 'doctor', ...args], options)
     await once(command.child, 'close')
     return { code: await command.exited, output: command.output }
   }
@@ -36,7 +38,41 @@ describe('drover doctor', () => {
     const { code, output } = await doctor({ OPENAI_API_KEY: 'right-key' })
     expect([code, output.match(/^ok +\S+/gm)?.map((line) => line.slice(6))], output).toEqual([
       0,
-      ['config', 'NATS', 'PostgreSQL', 'Redis', 'sandbox', 'openai'],
+      ['config', 'NATS', 'PostgreSQL', 'Redis', 'sandbox', 'openai/scripted', 'prices'],
+    ])
+    expect(stack.model.requests).toHaveLength(1)
+  })
+
+  test("sends one request on each route, with its agent's parameters, and judges each", async () => {
+    const agent = (id: string, config: object) => ({ id, name: 'drover-harness/agent', config })
+    const patch = join(stack.dir, 'routes.patch.yml')
+    const insert = [
+      agent('a', { model: 'openai/gpt-4o', params: { temperature: 0.25 } }),
+      agent('b', { model: 'openai/gpt-4o', fallbacks: ['openai/chatty', 'openai/misspelt'] }),
+      agent('c', { model: 'vertex/claude-haiku-4-5', fallbacks: ['nobody/x', 'anthropic/x'] }),
+      { id: 'parrot', name: join(import.meta.dirname, 'plugins/parrot.ts') },
+    ]
+    writeFileSync(patch, JSON.stringify([{ insert }]))
+    const env = {
+      ...clouds.env,
+      OPENAI_API_KEY: 'right-key',
+      DROVER_MODEL: 'bedrock/global.anthropic.claude-sonnet-5-5',
+    }
+    const { code, output } = await doctor(env, 'llm-gateway', '--patch', patch)
+    expect(code).toBe(1)
+    for (const finding of [
+      /ok +bedrock\/\S+ +called a tool .* window 1,000,000; cost \$0\.009000/,
+      /ok +vertex\/claude-haiku-4-5 +called a tool/,
+      /ok +openai\/gpt-4o +called a tool/,
+      /warn +openai\/chatty .*did not call the tool/,
+      /fail +openai\/misspelt .*404 No such model\n.*the model's name/,
+      /fail +nobody\/x .*no provider "nobody"/,
+      /fail +anthropic\/x .*give llm-gateway ANTHROPIC_API_KEY/,
+      /warn +azure +no route names it/,
+    ])
+      expect(output).toMatch(finding)
+    expect(stack.model.requests.filter(({ body }) => body.model === 'gpt-4o')).toMatchObject([
+      { body: { temperature: 0.25 } },
     ])
   })
 
@@ -54,7 +90,7 @@ describe('drover doctor', () => {
       /warn +PostgreSQL .*migrations to apply\n.*Start session-store/,
       /fail +Redis .*ECONNREFUSED.*\n.*DROVER_REDIS_URL/,
       /fail +sandbox .*\n.*bubblewrap is not installed/,
-      /fail +openai .*refuses the key.*\n.*OPENAI_API_KEY/,
+      /fail +openai\/scripted .*401 Incorrect key: Bearer \[key\].*OPENAI_API_KEY/,
     ])
       expect(output).toMatch(finding)
     expect(output).not.toContain('hunter2222')

@@ -55,8 +55,12 @@ export class Models {
   }
 
   /** Call this only in a gateway, because no other service has the providers. */
-  resolve(name: string | undefined = this.#defaultModel): Route {
-    const route = name ?? this.#firstDefaultRoute()
+  resolve(route: string | undefined = this.defaultRoute()): Route {
+    if (route === undefined)
+      throw new DroverError(
+        'INVALID_CONFIG',
+        'no model is configured: give llm-gateway an API key, such as DEEPSEEK_API_KEY, and set DROVER_MODEL to provider/model',
+      )
     const slash = route.indexOf('/')
     if (slash < 1 || slash === route.length - 1)
       throw new DroverError('INVALID_CONFIG', `the model "${route}" must be written provider/model`)
@@ -86,15 +90,13 @@ export class Models {
     })
   }
 
-  #firstDefaultRoute(): string {
+  /** `DROVER_MODEL`, or else the default model of the first provider that has one. */
+  defaultRoute(): string | undefined {
+    if (this.#defaultModel) return this.#defaultModel
     const adapter = [...this.adapters.list(), ...this.presets.list()].find(
       ({ defaultModel }) => defaultModel,
     )
-    if (adapter) return `${adapter.provider}/${adapter.defaultModel}`
-    throw new DroverError(
-      'INVALID_CONFIG',
-      'no model is configured: give llm-gateway an API key, such as DEEPSEEK_API_KEY, and set DROVER_MODEL to provider/model',
-    )
+    return adapter && `${adapter.provider}/${adapter.defaultModel}`
   }
 }
 

@@ -3,9 +3,9 @@ import { type TreeOptions, withTreeOptions } from '../options.ts'
 
 export function register(program: Command): void {
   withTreeOptions(program.command('doctor'), 'web')
-    .summary('check the servers, the sandbox and the providers')
+    .summary('check the servers, the sandbox and the models')
     .description(
-      'Checks what Drover needs on this machine, and says how to fix each problem. Exits 1 if a check fails.',
+      'Checks what Drover needs on this machine, and says how to fix each problem. Sends one small request with a tool to each configured model. Exits 1 if a check fails.',
     )
     .argument('[service...]', 'check only what these services need')
     .option('--json', 'print JSON')

@@ -66,7 +66,10 @@ function servers(
   return checks
 }
 
-/** Prints a line for each check, and resolves with the exit code. It starts nothing and changes nothing. */
+/**
+ * Prints a line for each check, and resolves with the exit code. It starts no server and changes
+ * nothing, but it sends each model one small request.
+ */
 export async function doctor(
   names: string[],
   options: TreeOptions & { json?: boolean },
@@ -84,17 +87,23 @@ export async function doctor(
       services.map((service) => new Host({ service, lane: MAIN_LANE, tree, env, log }).load()),
     ),
   )
-  const rows = (await loading.catch(() => [])).flat()
+  const loaded = await loading.catch(() => [])
+  const rows = loaded.flat()
+  const gatewayRows = loaded[services.indexOf('llm-gateway')]
+  const routes = tree && gatewayRows ? providers({ tree, env, log }, gatewayRows) : undefined
 
   const checks: Check[] = [
     {
       name: 'config',
       fix: 'Fix that row or variable. `drover config` prints the whole tree.',
-      run: () => loading.then(() => ok(`every row loads, on Node ${process.versions.node}`)),
+      async run() {
+        await Promise.all([loading, routes])
+        return ok(`every row loads, on Node ${process.versions.node}`)
+      },
     },
     ...servers(services, rows, env),
     ...(services.includes('tool-executor') ? [sandbox(env)] : []),
-    ...(services.includes('llm-gateway') ? providers(env, tree ?? { rows: [] }) : []),
+    ...((await routes?.catch(() => [])) ?? []),
   ]
   const findings = await Promise.all(
     checks.map(async ({ name, run, fix }) => ({

@@ -1,65 +1,114 @@
-import type { Environment } from '@drover/kernel/load'
-import type { Tree } from '@drover/kernel/rows'
-import { hasProvider } from '@drover/llm-gateway/providers/configured'
-import { locate } from '@drover/llm-gateway/providers/locate'
-import { openDispatcher } from '@drover/llm-gateway/providers/network'
-import { PRESETS } from '@drover/llm-gateway/providers/presets'
-import type { Preset } from '@drover/llm-gateway/providers/settings'
-import { readSecret } from '@drover/runtime/credentials'
-import { request } from 'undici'
-import { type Check, type Finding, fail, ok, TIMEOUT_MS, warn } from './finding.ts'
+import type { AgentConfig } from '@drover/contracts/agent'
+import { MAIN_LANE } from '@drover/contracts/ids'
+import { Host, type HostOptions } from '@drover/kernel/host'
+import type { LoadedRow } from '@drover/kernel/load'
+import { mountRows } from '@drover/kernel/mount'
+import { CATALOG } from '@drover/llm-gateway/providers/catalog'
+import { configuredPresets, hasProvider } from '@drover/llm-gateway/providers/configured'
+import type { RuntimeContext } from '@drover/runtime/context'
+import type { Models } from '@drover/runtime/llm'
+import { type Check, ok, warn } from './finding.ts'
+import { type Caller, probe } from './probe.ts'
 
-/** Tests the provider's URL and key by listing its models, which is free. */
-async function listModels(preset: Preset, env: Environment): Promise<Finding> {
-  const { baseUrl, baseUrlVariable, credential, keyless, protocol } = locate(preset, env)
-  const key = credential && readSecret(env, credential)
-  if (!baseUrl) return fail('it has no address', `Set ${baseUrlVariable}.`)
-  if (!key && !keyless) return fail('it has no key', `Set ${credential}.`)
-  const url = new URL(baseUrl)
-  const base = url.pathname.replace(/\/$/, '')
-  url.pathname =
-    protocol === 'anthropic' ? `${base.replace(/\/v1$/, '')}/v1/models` : `${base}/models`
-  const headers =
-    protocol === 'anthropic'
-      ? { 'x-api-key': key, 'anthropic-version': '2023-06-01' }
-      : { authorization: key && `Bearer ${key}` }
-  const { statusCode, body } = await request(url, {
-    headers,
-    dispatcher: await openDispatcher(env),
-    signal: AbortSignal.timeout(TIMEOUT_MS),
-  })
-  await body.dump()
-  if (statusCode === 401 || statusCode === 403)
-    return fail(`${url.host} refuses the key (${statusCode})`, `Check ${credential}.`)
-  if (statusCode !== 200)
-    return warn(
-      `${url.host} answered ${statusCode} when asked for its models`,
-      `If turns fail, check ${baseUrlVariable}.`,
-    )
-  return ok(`${url.host} answers`)
+type Options = Pick<HostOptions, 'tree' | 'env' | 'log'>
+
+const PROVIDER_ROW = 'drover-harness/provider'
+
+/** Whether a row may register a provider, and can start without any server. */
+function isProvider({ row, module }: LoadedRow): boolean {
+  const injects = [...(module.inject ?? [])]
+  return (
+    ['credentials', 'llm', 'model-providers'].includes(row.id) ||
+    row.name === PROVIDER_ROW ||
+    (injects.includes('llm') && injects.every((name) => name === 'llm' || name === 'credentials'))
+  )
 }
 
-/** One check for each preset that the environment turns on, or that DROVER_MODEL names. */
-export function providers(env: Environment, { rows }: Pick<Tree, 'rows'>): Check[] {
-  const chosen = env.DROVER_MODEL?.split('/')[0]
-  const checks = Object.entries<Preset>(PRESETS).flatMap(([name, preset]): Check | [] => {
-    const { credential, baseUrlVariable = '' } = preset
-    const on =
-      name === chosen || env[baseUrlVariable] || (credential && readSecret(env, credential))
-    const replaced = rows.some((row) => row.id === name && !row.disabled)
-    if (!on || replaced) return []
-    return {
-      name,
-      fix: `Check ${baseUrlVariable}, and that this machine can reach it.`,
-      run: () => listModels(preset, env),
-    }
-  })
-  if (checks.length > 0) return checks
-  const finding = hasProvider(env, rows)
-    ? ok('configured by rows of the tree, and not tested')
-    : warn(
-        'none is set up',
-        'Set DEEPSEEK_API_KEY, OPENAI_API_KEY or ANTHROPIC_API_KEY. Until then, `up` and `run` use a demo.',
-      )
-  return [{ name: 'providers', fix: '', run: async () => finding }]
+/** Mounts a gateway's providers alone. A request without images uses neither the bus nor the store. */
+async function mountProviders(
+  options: Options,
+  rows: readonly LoadedRow[],
+): Promise<RuntimeContext> {
+  const { root } = new Host({ ...options, service: 'llm-gateway', lane: MAIN_LANE })
+  root.provide('bus', {})
+  root.provide('store', {})
+  await mountRows(root, rows.filter(isProvider))
+  return root as RuntimeContext
+}
+
+const ANYONE: Caller = { params: {}, tenant: 'default' }
+
+/**
+ * The routes that agents use, the models that provider rows name, and the default model of each
+ * other provider that has a key.
+ */
+function routesIn(rows: readonly LoadedRow[], models: Models): Map<string, Caller> {
+  const routes = new Map<string, Caller>()
+  const add = (route: string | undefined, caller = ANYONE): void => {
+    if (route && !routes.has(route)) routes.set(route, caller)
+  }
+  const named = (name: string) => rows.filter(({ row }) => row.name === name)
+  for (const { config } of named('drover-harness/agent')) {
+    const { model = models.defaultRoute(), fallbacks, params, tenants } = config as AgentConfig
+    for (const route of [model, ...fallbacks])
+      add(route, { params, tenant: tenants?.[0] ?? ANYONE.tenant })
+  }
+  for (const { row, config } of named(PROVIDER_ROW))
+    for (const model of Object.keys((config as { models: object }).models))
+      if (!model.endsWith('*')) add(`${row.id}/${model}`)
+  for (const { provider, defaultModel } of [...models.adapters.list(), ...models.presets.list()])
+    if (defaultModel && !isNamed(provider, routes)) add(`${provider}/${defaultModel}`)
+  return routes
+}
+
+function isNamed(provider: string, routes: Map<string, Caller>): boolean {
+  return routes.keys().some((route) => route.startsWith(`${provider}/`))
+}
+
+function notice(name: string, message: string, fix: string): Check {
+  return { name, fix, run: async () => warn(message, fix) }
+}
+
+function prices(): Check {
+  const days = Math.floor((Date.now() - Date.parse(CATALOG.date)) / 86_400_000)
+  const message = `the catalog is of ${CATALOG.date}, ${days} days ago`
+  return { name: 'prices', fix: '', run: async () => ok(message) }
+}
+
+/** One check for each configured route. `rows` are llm-gateway's. */
+export async function providers(options: Options, rows: readonly LoadedRow[]): Promise<Check[]> {
+  const { env, tree } = options
+  const ctx = await mountProviders(options, rows)
+  const { models } = ctx.llm
+  const routes = routesIn(rows, models)
+  if (!hasProvider(env, tree.rows) && routes.size === 0) {
+    const fix =
+      'Set DEEPSEEK_API_KEY, OPENAI_API_KEY or ANTHROPIC_API_KEY. Until then, `up` and `run` use a demo.'
+    return [notice('providers', 'none is set up', fix)]
+  }
+  const builtIn = new Set(tree.builtIns.map(({ name }) => name))
+  const hasPlugins = rows.some(
+    (loaded) =>
+      (!builtIn.has(loaded.row.name) && !isProvider(loaded)) ||
+      (loaded.config as Partial<AgentConfig> | undefined)?.plugins?.length,
+  )
+  const idle = new Set([
+    ...configuredPresets(env),
+    ...models.adapters.list().map(({ provider }) => provider),
+  ])
+  return [
+    ...routes.entries().map(([name, caller]): Check => {
+      const [provider = ''] = name.split('/')
+      const fix = 'Correct the route, in DROVER_MODEL or in its agent.'
+      return hasPlugins && !models.find(provider)
+        ? notice(name, 'not tested', `Unless a plugin registers "${provider}", correct the route.`)
+        : { name, fix, run: () => probe(ctx, name, caller) }
+    }),
+    ...[...idle]
+      .filter((provider) => !isNamed(provider, routes))
+      .map((provider) =>
+        notice(provider, 'no route names it', `To test it, set DROVER_MODEL=${provider}/MODEL.`),
+      ),
+    prices(),
+  ]
 }
