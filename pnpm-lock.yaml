@@ -27,6 +27,9 @@ catalogs:
     '@aws-sdk/client-s3':
       specifier: ^3.1199.0
       version: 3.1200.0
+    '@aws-sdk/credential-provider-node':
+      specifier: ^3.973.5
+      version: 3.973.5
     '@azure/identity':
       specifier: ^4.14.1
       version: 4.14.1
@@ -227,6 +230,9 @@ importers:
       '@aws-sdk/client-s3':
         specifier: ^3.1199.0
         version: 3.1200.0
+      '@aws-sdk/credential-provider-node':
+        specifier: ^3.973.5
+        version: 3.973.5
       '@azure/identity':
         specifier: ^4.14.1
         version: 4.14.1
@@ -913,6 +919,9 @@ importers:
       '@anthropic-ai/vertex-sdk':
         specifier: 'catalog:'
         version: 1.2.3(zod@4.6.7)
+      '@aws-sdk/credential-provider-node':
+        specifier: 'catalog:'
+        version: 3.973.5
       '@azure/identity':
         specifier: 'catalog:'
         version: 4.14.1
