@@ -11,7 +11,7 @@ import { ProtocolErrorCode } from '@modelcontextprotocol/client'
 const ORIGINAL = 'drover/original'
 
 /** Python's `json` module writes these numbers as bare words. Strings are matched to skip them. */
-const NOT_JSON = /"[^"\\]*(?:\\.[^"\\]*)*"|(NaN|-?Infinity)/g
+const NOT_JSON = /"[^"\\]*(?:\\.[^"\\]*)*"?|(NaN|-?Infinity)/g
 
 /** A tool or a call's result as the server wrote it. */
 export function originalOf(read: { _meta?: JsonObject }): JsonObject {

@@ -89,9 +89,10 @@ export async function apply(ctx: Context, config: Config): Promise<void> {
     for (const [name, tool] of wanted) {
       const json = JSON.stringify([tool, instructions])
       if (known.get(name)?.json === json) continue
-      known.get(name)?.remove?.()
       try {
-        known.set(name, { json, remove: tools.register(await define(tool, instructions)) })
+        // The old tool stays until the new one is ready, so that no catalog lacks both.
+        const definition = await define(tool, instructions).finally(known.get(name)?.remove)
+        known.set(name, { json, remove: tools.register(definition) })
       } catch (error) {
         known.set(name, { json })
         log.warn(

@@ -18,6 +18,9 @@ export function apply(ctx) {
       execute: ({ id }, { name }) => name + ' got ' + id,
     })
   ctx.tools.guard(({ name }) => (name === 'crm_243' ? 'not this one' : undefined))
+  ctx.on('agent/route-call', ({ call }) => {
+    if (call.name === 'crm_100') throw new Error('a bug')
+  })
   ctx.on('agent/request', async (_, next) => {
     const config = await next()
     return { ...config, tools: config.tools.filter(({ name }) => name !== 'crm_240') }
@@ -49,6 +52,11 @@ test('an agent with few tools gets just those', async () => {
   const { session } = await stack.api.run(play(through('bash')))
   expect(offered()).not.toContain('call_tool')
   expect(await results(session)).toEqual(['UNKNOWN_TOOL'])
+})
+
+test('a listener that throws while it routes a call fails only that call', async () => {
+  const { session, reason } = await stack.api.run(play(['crm_100', { id: 1 }]), { agent: 'clerk' })
+  expect([reason, await results(session)]).toEqual(['completed', ['HOOK_FAILED']])
 })
 
 test('an agent with 145 more finds and calls any, and each request starts with the one before', async () => {

@@ -83,6 +83,12 @@ test.each<[string, object, unknown[], unknown[], object?]>([
   ],
   ['unset keywords', { type: 'object', required: null, properties: [], enum: null }, [{}], [1]],
   ["another language's types", { type: ['int', 'STRING'] }, [1, 'a'], [1.5]],
+  [
+    'notes in other forms',
+    { type: 'string', $id: 'urn:a#/properties/a', examples: {}, deprecated: 'Use b' },
+    ['a'],
+    [1],
+  ],
   ['a decimal step', { multipleOf: 0.01 }, [19.99, 0.07, 1234567890.12], [0.005, 1234567890.125]],
   [
     'a recursive reference',

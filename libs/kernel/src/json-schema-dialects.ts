@@ -118,11 +118,11 @@ function upgradeRequired(schema: JsonObject): void {
   if (names.length > 0) schema.required = [...new Set(names)]
 }
 
-function upgradeReferences(schema: JsonObject, isDraft4: boolean): void {
-  if (isDraft4 && typeof schema.id === 'string') schema.$id = schema.id
-  if (typeof schema.$id === 'string' && schema.$id.startsWith('#')) {
+function upgradeReferences(schema: JsonObject): void {
+  const [, fragment] = typeof schema.$id === 'string' ? schema.$id.split('#') : []
+  if (fragment) {
     // Generators also write a schema's own path here, which names nothing new.
-    if (/^#[a-z_][\w.-]*$/i.test(schema.$id)) schema.$anchor = schema.$id.slice(1)
+    if (/^[a-z_][\w.-]*$/i.test(fragment)) schema.$anchor = fragment
     delete schema.$id
   }
   if (schema.$recursiveRef) schema.$ref = schema.$recursiveRef
@@ -157,7 +157,12 @@ export function upgradeSchema(root: JsonObject): JsonObject {
     upgradeBounds(schema)
     upgradeTuple(schema)
     upgradeRequired(schema)
-    upgradeReferences(schema, draft <= 4)
+    if (draft <= 4 && typeof schema.id === 'string' && (node === root || schema.id.includes('#')))
+      schema.$id = schema.id
+    upgradeReferences(schema)
+    // Other dialects give these notes another form.
+    if (!Array.isArray(schema.examples)) delete schema.examples
+    if (typeof schema.deprecated !== 'boolean') delete schema.deprecated
     if (Array.isArray(schema.enum)) schema.enum = [...new Set(schema.enum)]
     const upgraded = mapChildren(schema, (child) => {
       if (child === null || isEmptyList(child)) return {}

@@ -64,6 +64,12 @@ describe.each([
   })
 })
 
+test('a line break may be written as it is, but text that was cut off is refused', () => {
+  const read = (json: string) => parseArguments({ name: 'get', input: Input } as any, json)
+  expect(read('{\n"path": "a\n\t\\"b"\n}')).toEqual({ path: 'a\n\t"b' })
+  expect(() => read('{"path": "a\n')).toThrow('not valid JSON')
+})
+
 test('a long id in a string is exact or refused', async () => {
   const id = '7301234567890123457'
   const { input } = await toolInputOf({ properties: { id: { type: 'integer' } } })

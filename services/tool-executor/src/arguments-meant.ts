@@ -18,6 +18,18 @@ const WORDS = new Map([
   ['None', 'null'],
 ])
 
+const STRING = /"[^"\\]*(?:\\.[^"\\]*)*"?/gs
+
+/** Parses JSON in whose strings a model may have written line breaks and tabs as they are. */
+export function parseWritten(json: string): unknown {
+  try {
+    return parseJson(json)
+  } catch {
+    const escaped = (blank: string): string => JSON.stringify(blank).slice(1, -1)
+    return parseJson(json.replace(STRING, (text) => text.replace(/(?<!\\)[\n\r\t]/g, escaped)))
+  }
+}
+
 /** Each issue with its whole path, over all branches of the schema's unions. */
 export function* eachIssue(
   issues: readonly z.core.$ZodIssue[],
@@ -54,7 +66,7 @@ function unquote({ parent, key }: Place): boolean {
   const text = parent[key]
   if (typeof text !== 'string') return false
   try {
-    const value = parseJson(WORDS.get(text) ?? text)
+    const value = parseWritten(WORDS.get(text) ?? text)
     if (typeof value !== 'string') parent[key] = value
   } catch {
     // It is ordinary text.

@@ -6,12 +6,11 @@ import {
   hasExactNumber,
   type JsonPath,
   mapLeaves,
-  parseJson,
   roundFractions,
 } from '@drover/contracts/json'
 import { type ToolDefinition, ToolError } from '@drover/plugin'
 import { z } from 'zod'
-import { correctSlips, eachIssue } from './arguments-meant.ts'
+import { correctSlips, eachIssue, parseWritten } from './arguments-meant.ts'
 
 type Checked =
   | { data: unknown; problem?: undefined }
@@ -123,7 +122,7 @@ export function parseArguments(tool: ToolDefinition, json: string): unknown {
     new ToolError('INVALID_ARGUMENTS', `The arguments of ${tool.name} are ${why}`)
   const call: { value: unknown } = { value: undefined }
   try {
-    call.value = parseJson(json)
+    call.value = parseWritten(json)
   } catch (error) {
     throw invalid(`not valid JSON: ${messageOf(error)}`)
   }
