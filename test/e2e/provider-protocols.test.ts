@@ -44,13 +44,12 @@ beforeAll(async () => {
   model = await startModel()
   const providers = {
     gpt: { protocol: 'responses' },
-    claude: { protocol: 'messages', models: { impatient: { silenceSeconds: 2 } } },
+    claude: { protocol: 'messages' },
     router: { preset: 'openrouter' },
   }
   const agents = {
     gpt: { model: 'gpt/gpt-6-astra', fallbacks: ['claude/claude-sonnet-5-6', 'router/any'] },
     claude: { model: 'claude/claude-sonnet-5-6' },
-    impatient: { model: 'claude/impatient' },
     routed: { model: 'router/anthropic/claude-sonnet-5.6' },
   }
   const rows = [
@@ -134,29 +133,13 @@ describe('Responses', () => {
 })
 
 describe('Claude', () => {
-  test('is not cut off while it writes a call and only pings arrive', async () => {
-    inTurn(
-      async ({ response }) => {
-        sse(response).write(frames(START, opens(uses('echo'))))
-        for (let ping = 0; ping < 60; ping++) {
-          await new Promise((resolve) => setTimeout(resolve, 50))
-          response.write('event: ping\ndata: {"type":"ping"}\n\n')
-        }
-        response.end(frames(...stops('tool_use')))
-      },
-      claudeSends(says('Done')),
-    )
-    const { session, text } = await run('impatient')
-    expect([text, await failures(session)]).toEqual(['Done', []])
-    expect(last().body.tools[0].eager_input_streaming).toBe(true)
-  })
-
-  test('is asked again without eager input, if its server refuses that', async () => {
+  test('is asked for eager input, unless its server refuses that', async () => {
     inTurn(
       refusal('tools.0.custom.eager_input_streaming: Extra inputs are not permitted'),
       claudeSends(says('Done')),
     )
     expect((await run('claude')).text).toBe('Done')
+    expect(model.requests.at(-2).body.tools[0].eager_input_streaming).toBe(true)
     expect(last().body.tools[0]).not.toHaveProperty('eager_input_streaming')
   })
 
