@@ -94,7 +94,10 @@ class Adapter implements LlmAdapter {
     const { settings, tools } = transcript
     const protocol = PROTOCOLS[settings.protocol]
     const destination = { model: request.route.model, key, protocol, settings }
-    const decoder = protocol.decoder(this.provider, tools, request.params)
+    const decoder = protocol.decoder(this.provider, tools, {
+      maxTokens: settings.maxTokens,
+      ...request.params,
+    })
     const loading = IMAGES.loading.lease(session.tenant, signal)
     const sending = IMAGES.sending.lease(session.tenant, signal)
     let connection: Connection | undefined

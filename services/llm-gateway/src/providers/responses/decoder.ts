@@ -1,5 +1,5 @@
 import { parseJson } from '@drover/contracts/json'
-import type { StreamChunk, Usage } from '@drover/contracts/llm'
+import type { ModelParams, StreamChunk, Usage } from '@drover/contracts/llm'
 import type { ResponseStreamEvent, ResponseUsage } from 'openai/resources/responses/responses'
 import {
   addText,
@@ -36,6 +36,11 @@ interface WireEvent extends Reference, WireResponse {
 /** Stands between two messages of one reply, and between the parts of its reasoning. */
 export const SEPARATOR = '\n\n'
 
+/** The value of `max_output_tokens`. The API refuses one below 16. */
+export function outputLimit(maxTokens: number | undefined): number | undefined {
+  return maxTokens && Math.max(maxTokens, 16)
+}
+
 function passageOf(passages: Map<number, Passage>, index = 0): Passage {
   const passage = passages.get(index) ?? { received: '' }
   passages.set(index, passage)
@@ -44,6 +49,7 @@ function passageOf(passages: Map<number, Passage>, index = 0): Passage {
 
 export class ResponsesDecoder extends Decoder {
   readonly #items = new Items()
+  readonly #limit: number | undefined
   readonly #stops: StopSequences | undefined
   /** The length of the text and of the reasoning so far. */
   readonly #length = { text: 0, reasoning: 0 }
@@ -51,8 +57,9 @@ export class ResponsesDecoder extends Decoder {
   #writing: Passage | undefined
   #usage: Usage | undefined
 
-  constructor(provider: string, tools: Toolset, stop?: readonly string[]) {
+  constructor(provider: string, tools: Toolset, { stop, maxTokens }: ModelParams = {}) {
     super(provider, tools)
+    this.#limit = outputLimit(maxTokens)
     this.#stops = stop?.length ? new StopSequences(stop) : undefined
   }
 
@@ -129,7 +136,9 @@ export class ResponsesDecoder extends Decoder {
     const finish = finishOf(details?.reason ?? status)
     this.#settleAll(output ?? [], chunks)
     this.#flush(chunks)
-    this.finish ??= status === 'incomplete' && finish === 'stop' ? 'max-tokens' : finish
+    // llama.cpp says that a reply which reached the limit is completed.
+    const isCut = status === 'incomplete' || (this.#limit && usage?.output_tokens === this.#limit)
+    this.finish ??= isCut && finish === 'stop' ? 'max-tokens' : finish
     this.done = true
   }
 

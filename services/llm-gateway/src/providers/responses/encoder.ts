@@ -21,11 +21,8 @@ import {
 } from '../protocol.ts'
 import type { Settings } from '../settings.ts'
 import { type Toolset, wireName } from '../tools.ts'
-import { SEPARATOR } from './decoder.ts'
+import { outputLimit, SEPARATOR } from './decoder.ts'
 import type { KeptItem, Phase, Span } from './items.ts'
-
-/** The API refuses a lower limit. */
-const MIN_OUTPUT_TOKENS = 16
 
 type InputPart = ResponseInputText | ResponseInputImage
 
@@ -51,7 +48,6 @@ function wireTools({ schemas }: Toolset): FunctionTool[] {
 
 function fieldsOf(header: RequestHeader, settings: Settings, tools: Toolset): JsonObject {
   const { route, params, system } = header
-  const maxTokens = params.maxTokens ?? settings.maxTokens
   // Presets and rows name the effort as Chat Completions does, so that they serve both protocols.
   const { reasoning_effort: effort, ...extra } = extraFields(header, settings, tools)
   const reasoning = {
@@ -65,7 +61,7 @@ function fieldsOf(header: RequestHeader, settings: Settings, tools: Toolset): Js
     store: false,
     include: settings.reasoningReplay === 'none' ? undefined : ['reasoning.encrypted_content'],
     instructions: /\S/.test(system) ? system : undefined,
-    max_output_tokens: maxTokens && Math.max(maxTokens, MIN_OUTPUT_TOKENS),
+    max_output_tokens: outputLimit(params.maxTokens ?? settings.maxTokens),
     ...(settings.sampling && { temperature: params.temperature, top_p: params.topP }),
     ...extra,
     reasoning: extra.reasoning !== null && Object.keys(reasoning).length > 0 ? reasoning : null,

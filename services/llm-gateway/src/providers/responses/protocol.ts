@@ -6,5 +6,5 @@ import { ResponsesEncoder } from './encoder.ts'
 export const responses: Protocol = {
   address: openaiAddress('/responses'),
   encoder: (header, settings, tools) => new ResponsesEncoder(header, settings, tools),
-  decoder: (provider, tools, params) => new ResponsesDecoder(provider, tools, params?.stop),
+  decoder: (provider, tools, params) => new ResponsesDecoder(provider, tools, params),
 }

@@ -46,8 +46,8 @@ const thought = (id: string, ...summary: string[]) => ({
   summary: summary.map((text) => ({ type: 'summary_text', text })),
 })
 
-function read(events: unknown[], stop?: string[]): ModelReply {
-  const decoder = responses.decoder('openai', new Toolset([]), { stop })
+function read(events: unknown[], params = {}): ModelReply {
+  const decoder = responses.decoder('openai', new Toolset([]), params)
   const chunks: StreamChunk[] = []
   for (const event of events)
     if (!decoder.done)
@@ -236,6 +236,18 @@ test.each([
   expect(read([delta('output_text', 'a'), ending]).finish).toBe(finish)
 })
 
+test.each([
+  [20, 20, 'max-tokens'],
+  [1, 16, 'max-tokens'],
+  [20, 19, 'stop'],
+])(
+  'with a limit of %d, a completed reply of %d tokens ends with %s',
+  (maxTokens, output_tokens, finish) => {
+    const events = [delta('output_text', 'a'), completed({ usage: { output_tokens } })]
+    expect(read(events, { maxTokens }).finish).toBe(finish)
+  },
+)
+
 test('a stream without its final event is truncated, even after [DONE]', () => {
   expect(read([done(call('a', '{}')), '[DONE]'])).toMatchObject({
     toolCalls: [],
@@ -270,7 +282,9 @@ test('text ends at the first stop sequence, however it is split', () => {
     fc.property(fc.array(word, { maxLength: 5 }), word, (pieces, stop) => {
       const events = ['.', ...pieces].map((piece) => delta('output_text', piece))
       const whole = `.${pieces.join('')}`
-      const reply = read([...events, completed({ output: [message(whole)] })], [stop, 'never'])
+      const reply = read([...events, completed({ output: [message(whole)] })], {
+        stop: [stop, 'never'],
+      })
       expect([reply.text, reply.finish]).toEqual([whole.split(stop)[0], 'stop'])
     }),
     { seed: 2 },
