@@ -125,7 +125,7 @@ export function apply(ctx: Context): void {
       (earlier && (await workOf(earlier, from))) ??
       (await pickWork(picker, ticket, from)) ??
       (await pickWork(await pickerOf(pool, now), ticket, from)) ??
-      (offerPinned(picker, pool) ? null : null)
+      (offerPinned(picker, pool) ? 'later' : null)
     )
   })
 }
