@@ -62,6 +62,7 @@ export const CORE_EVENTS = {
       metadata: Metadata.optional(),
       traceparent: z.string().optional(),
       budget: Allowance.optional(),
+      agentVersion: Count.optional().describe('The version that runs the turn, of a stored agent'),
     })
     .describe('A turn began. It records the caller of the message that started it.'),
   'turn/end': z
