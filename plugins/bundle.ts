@@ -16,6 +16,7 @@ const features = await Promise.all([
   import('./todos/index.ts'),
   import('./forks/index.ts'),
   import('./erasure/index.ts'),
+  import('./format-1/index.ts'),
   import('./usage/index.ts'),
   import('./telemetry/index.ts'),
   import('./webhooks/index.ts'),

@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs'
+import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
 import { Home } from '../cli/home.ts'
@@ -37,6 +37,7 @@ await describeReleases('a home of', (old) => {
     const chat = await survey(before.api, 'chat')
     const work = await before.api.events('work')
 
+    writeFileSync(join(user.project, 'by-hand'), "In no turn's diff")
     await run(CURRENT, 'new')
     expect(readFileSync(join(user.project, 'notes'), 'utf8')).toBe('old\nnew\n')
     await before.command.shows('a newer version of Drover has upgraded this database')
@@ -49,6 +50,12 @@ await describeReleases('a home of', (old) => {
     expect(await survey(api, 'chat')).toMatchObject(chat)
     expect((await api.events('work')).slice(0, work.length)).toMatchObject(work)
     expect((await api.ok('GET', '/v1/sessions/work/turns/1/diff')).patch).toMatch(/\+old\n$/)
+    expect((await api.ok('GET', '/v1/sessions/work/turns/2/diff')).patch).toBe(
+      'diff --git a/notes b/notes\n--- a/notes\n+++ b/notes\n@@ -1,1 +1,2 @@\n old\n+new\n',
+    )
+    const { seq: at } = await api.event('work', 'turn/end')
+    const { id } = await api.ok('POST', '/v1/sessions/work/fork', { at })
+    expect((await api.run(bash('cat notes'), { session: id })).text).toBe('old\n')
     expect((await api.run(bash('cat file'), { session: 'chat' })).text).toContain('kept')
   })
 })

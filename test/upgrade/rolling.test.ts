@@ -1,3 +1,6 @@
+import { globSync } from 'node:fs'
+import { join } from 'node:path'
+import { PassThrough } from 'node:stream'
 import { jetstreamManager } from '@nats-io/jetstream'
 import { afterAll, beforeAll, expect, test } from 'vitest'
 import { check } from '../chaos/invariants.ts'
@@ -7,6 +10,7 @@ import { type Deployment, type Server, startDeployment } from './deployment.ts'
 import { bash } from './history.ts'
 import { Load } from './load.ts'
 import { CURRENT, describeReleases } from './releases.ts'
+import { filesOf } from './survey.ts'
 
 const patch = [
   { insert: [{ id: 'builder', name: 'drover-harness/agent', config: { pool: 'builds' } }] },
@@ -71,15 +75,30 @@ await describeReleases('a rolling upgrade from', (old) => {
       id: 'held',
       session: 'held',
     })
-    await api.start(bash('touch begun; until [ -e go ]; do sleep 0.05; done; seq 30000'), {
-      id: 'large',
-      session: 'large',
-    })
+    await api.start(
+      bash('touch begun; until [ -e go ]; do sleep 0.05; done; touch late; seq 30000'),
+      {
+        id: 'large',
+        session: 'large',
+      },
+    )
     await until('the effect', () => stack.effects().includes('held'))
     await until(
       'the command',
       async () => (await api.fetch('GET', '/v1/sessions/large/files/begun')).ok,
     )
+
+    // The old api is still receiving this upload when the database is migrated.
+    const body = new PassThrough()
+    body.write('sent ')
+    const uploading = fetch(`${api.url}/v1/sessions/large/files/go`, {
+      method: 'PUT',
+      headers: { authorization: `Bearer ${api.key}` },
+      body,
+      duplex: 'half',
+    })
+    const drafts = join(stack.env.DROVER_WORKSPACES!, '*/*/*/files/.drover-*')
+    await until('the upload', () => globSync(drafts).length > 0)
 
     const connections = "select pid from pg_stat_activity where application_name = 'drover'"
     const oldPids = (await stack.query(connections)).map(({ pid }) => pid)
@@ -96,7 +115,10 @@ await describeReleases('a rolling upgrade from', (old) => {
       agent: 'builder',
     })
     stack.open('gate')
-    await upgraded.ok('PUT', '/v1/sessions/large/files/go', '', { 'content-type': 'text/plain' })
+    await upgraded.ok('PUT', '/v1/sessions/large/files/new', '', { 'content-type': 'text/plain' })
+    expect(await filesOf(upgraded, 'large')).toMatchObject([{ path: 'begun' }, { path: 'new' }])
+    body.end('late')
+    expect((await uploading).status).toBe(200)
     expect((await upgraded.event('held', 'tool/result')).data).toMatchObject({
       isError: false,
       content: 'held',
@@ -105,6 +127,13 @@ await describeReleases('a rolling upgrade from', (old) => {
       isError: false,
       spill: {},
     })
+  })
+
+  test('keeps what an old worker and an old api wrote after the migration', async () => {
+    const api = after.others.api()
+    expect((await api.run(bash('ls; cat go'), { session: 'large' })).text).toBe(
+      'begun\ngo\nlate\nnew\nsent late',
+    )
   })
 
   test("shows nobody a new session through an old api, and keeps an old worker out of its owner's workspace", async () => {

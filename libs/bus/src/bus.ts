@@ -25,6 +25,8 @@ import { Wire } from './wire.ts'
 export interface AskOptions {
   /** Calls with the same key go to the same replica for as long as it is live. */
   key?: string
+  /** The one replica to call. */
+  to?: Address
   /** How long to retry while the service is unavailable, in milliseconds. Default: no limit. */
   retryForMs?: number
   signal?: AbortSignal
@@ -100,7 +102,7 @@ export class Bus {
     let deadline: number | undefined
     for (let failures = 0; ; failures++) {
       signal?.throwIfAborted()
-      const peer = replicas.pick(key)
+      const peer = options.to ?? replicas.pick(key)
       const askedAt = Date.now()
       try {
         if (!peer)

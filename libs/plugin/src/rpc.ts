@@ -63,6 +63,8 @@ export interface IncomingCall {
 export interface CallOptions {
   /** A routing key. Calls with the same key go to the same replica for as long as it is live. */
   key?: string
+  /** Calls this replica and no other, once. It throws UNAVAILABLE if the replica is lost. */
+  to?: Address
   /**
    * How long to retry while the service is unavailable, in milliseconds. It does not limit how
    * long the handler may run. The default is 5,000 in `api`, and no limit in other services.

@@ -29,10 +29,10 @@ export class RpcService extends Service implements Rpc {
   async call<Params, Result>(
     method: Method<Params, Result>,
     params: Params,
-    { key, retryForMs = defaultRetryMs(this.ctx.host.service), signal }: CallOptions = {},
+    { key, to, retryForMs = defaultRetryMs(this.ctx.host.service), signal }: CallOptions = {},
   ): Promise<Result> {
     const limited = method.service === 'session-store' ? limitToCaller(method, params) : params
-    return this.bus.ask(method, limited, { key, retryForMs, signal })
+    return this.bus.ask(method, limited, { key, to, retryForMs: to ? 0 : retryForMs, signal })
   }
 
   replicas(service: ServiceName): Replicas {
