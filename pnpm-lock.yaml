@@ -863,9 +863,6 @@ importers:
       pino-pretty:
         specifier: 'catalog:'
         version: 13.2.0
-      undici:
-        specifier: 'catalog:'
-        version: 8.14.1
       yaml:
         specifier: 'catalog:'
         version: 2.9.1

@@ -15,6 +15,8 @@ import { type Check, fail, ok, warn } from './finding.ts'
 import { providers } from './providers.ts'
 import { nats, postgres, privateServers, redis } from './servers.ts'
 
+const MAX_NAME_COLUMN = 32
+
 const WORKER_PROGRAMS = { bash: 'bash', rg: 'ripgrep', flock: 'util-linux', prlimit: 'util-linux' }
 
 function sandbox(env: Environment): Check {
@@ -114,9 +116,10 @@ export async function doctor(
     })),
   )
   if (options.json) console.log(JSON.stringify(findings, null, 2))
+  const width = Math.min(Math.max(12, ...findings.map(({ name }) => name.length)), MAX_NAME_COLUMN)
   for (const { status, name, message, fix } of options.json ? [] : findings)
     console.log(
-      `${status.padEnd(4)}  ${name.padEnd(12)}  ${message}${fix ? `\n${' '.repeat(20)}${fix}` : ''}`,
+      `${status.padEnd(4)}  ${name.padEnd(width)}  ${message}${fix ? `\n${' '.repeat(width + 8)}${fix}` : ''}`,
     )
   return findings.some(({ status }) => status === 'fail') ? 1 : 0
 }

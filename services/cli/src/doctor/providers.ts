@@ -45,7 +45,8 @@ const ANYONE: Caller = { params: {}, tenant: 'default' }
 function routesIn(rows: readonly LoadedRow[], models: Models): Map<string, Caller> {
   const routes = new Map<string, Caller>()
   const add = (route: string | undefined, caller = ANYONE): void => {
-    if (route && !routes.has(route)) routes.set(route, caller)
+    // Only `up` and `run` have the demo model.
+    if (route && !route.startsWith('demo/') && !routes.has(route)) routes.set(route, caller)
   }
   const named = (name: string) => rows.filter(({ row }) => row.name === name)
   for (const { config } of named('drover-harness/agent')) {

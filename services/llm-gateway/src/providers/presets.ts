@@ -126,6 +126,8 @@ export const PRESETS = {
         },
       ],
       [/flash/, { images: true }],
+      // The catalog has the window of the first models of these names.
+      [/^deepseek-(chat|reasoner)$/, { contextWindow: 128_000 }],
     ],
   },
   openai: {

@@ -15,8 +15,8 @@ export async function open(
   const signs = identity && !key
   // The Bedrock SDK's own chain calls STS through Node's `fetch`, with a `content-length` that is
   // refused once undici has been imported.
-  const httpsAgent = new Agent({ proxyEnv: process.env })
-  const credentials = defaultProvider({ clientConfig: { region, requestHandler: { httpsAgent } } })
+  const requestHandler = { httpsAgent: new Agent({ proxyEnv: process.env }), socketTimeout: 20_000 }
+  const credentials = defaultProvider({ clientConfig: { region, requestHandler } })
   const client = new AnthropicBedrock({
     ...DRY_RUN,
     awsRegion: region,
