@@ -3,7 +3,7 @@ import { once } from 'node:events'
 import { existsSync, globSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { createServer } from 'node:http'
 import type { AddressInfo } from 'node:net'
-import { join } from 'node:path'
+import { dirname, join } from 'node:path'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
 import type { Api } from '../fixture/api.ts'
 import { play } from '../fixture/model.ts'
@@ -113,6 +113,8 @@ const edit = (file_path: string, old_string: string, new_string: string): [strin
   'edit',
   { file_path, old_string, new_string },
 ]
+/** Where the workers' caches have a file of this name. */
+const cached = (name: string) => globSync(join(stack.dir, 'workspaces/.cache/*/*/files', name))
 const codes = (results: any[]) => results.map(({ code }) => code ?? 'ok')
 const put = (session: string, path: string, body: string | Uint8Array) =>
   api.send('PUT', `/v1/sessions/${session}/files/${path}`, body)
@@ -294,8 +296,8 @@ describe('the tools', () => {
 describe('the sandbox', () => {
   test('keeps a command and the file tools in the workspace', async () => {
     const [other, session] = [await fresh(), await fresh()]
-    await put(other, 'theirs', 'x')
-    const [theirs] = globSync(join(stack.dir, 'workspaces/**/theirs'))
+    await turn(other, write('theirs', 'x'))
+    const [theirs] = cached('theirs')
     const results = await turn(
       session,
       bash(
@@ -359,7 +361,7 @@ describe('the sandbox', () => {
       await fresh({ agent: 'unconfined' }),
       bash('pwd; echo "[$OPENAI_API_KEY]"'),
     )
-    expect(unconfined.content).toMatch(/\/workspaces\/default\/.*\n\[\]\n$/)
+    expect(unconfined.content).toMatch(/\/workspaces\/\.cache\/.*\n\[\]\n$/)
   })
 
   test('that is broken makes a worker unready, unless no agent of its pool needs it', async () => {
@@ -478,14 +480,15 @@ describe('a workspace', () => {
       await fresh({ workspace: 'slow' }),
     ]
     const preparing = turn(session, bash('true'))
-    const files = join(stack.env.DROVER_WORKSPACES, 'default/named/slow/files')
-    await until('the setup', () => existsSync(join(files, 'encoded')))
+    const files = dirname(await until('the setup', () => cached('encoded')[0]))
+    expect(codes(await turn(neighbour, read('plain')))).toEqual(['FILE_NOT_FOUND'])
     const reading = turn(neighbour, bash('cat plain encoded'))
     await api.event(neighbour, 'tool/start')
-    expect(await get(session, 'plain')).toBe(409)
+    expect(await get(session, 'plain')).toBe(404)
     writeFileSync(join(files, 'go'), '')
     expect((await reading)[0].content).toMatch(/^REDACTED\n\w+REDACTED/)
     await preparing
+    expect(await get(session, 'plain')).toBe('REDACTED\n')
   })
 
   test('whose setup failed is left as it was, and is set up at the next call', async () => {
@@ -557,8 +560,8 @@ describe('a fork', () => {
 
   test('of a cancelled turn has what that turn had done', async () => {
     const session = await fresh()
-    const run = await api.start(play(bash('echo begun > f; sleep 60')), { session })
-    await until('the file', async () => (await get(session, 'f')) === 'begun\n')
+    const run = await api.start(play(bash('echo begun > f; touch begun; sleep 60')), { session })
+    await until('the file', () => cached('begun').length > 0)
     await api.ok('POST', `/v1/sessions/${session}/cancel`)
     await api.outcome(run.id)
     expect((await turn((await fork(session)).body.id, bash('cat f')))[0].content).toBe('begun\n')
@@ -620,9 +623,13 @@ describe('a fork', () => {
   })
 
   test('costs a turn without file tools nothing', async () => {
-    const before = globSync(join(stack.dir, 'workspaces/*/*/*'))
+    const traces = async () => [
+      ...globSync(join(stack.dir, 'workspaces/{.cache,.objects}/*/*')),
+      ...(await stack.query('select key from workspaces')).map(({ key }) => key),
+    ]
+    const before = await traces()
     await api.run('Just talk.')
-    expect(globSync(join(stack.dir, 'workspaces/*/*/*'))).toEqual(before)
+    expect(before).toEqual(expect.arrayContaining(await traces()))
   })
 })
 

@@ -35,11 +35,11 @@ declare module '@deepseek-ai/cordis' {
 export interface WorkspaceRef {
   /** Identifies the workspace in the deployment. It is safe to use as a relative path. */
   key: string
-  /** The folder that holds the files. */
+  /** The folder that holds the files. With the built-in `fs`, only if `host` or `checkout` is set. */
   root: string
   /** The path at which sandboxed commands, and so the model, see `root`. */
   mount: string
-  /** A folder on the shared volume for Drover's data about the workspace. No tool can reach it. */
+  /** A folder on this machine for Drover's data about the workspace. No tool can reach it. */
   state: string
   /** True if the workspace is a directory of the user's machine, as with `drover run`. */
   host: boolean
@@ -64,7 +64,7 @@ export interface WorkspaceSize {
   bytes: number
 }
 
-/** Maps sessions to workspaces, on the volume that the workers and `api` share. */
+/** Maps sessions to workspaces. */
 export interface Workspaces {
   /** Paths that no tool may reach: Drover's data, mounted secrets and the home folder. */
   readonly privatePaths: readonly string[]
@@ -76,21 +76,12 @@ export interface Workspaces {
   readonly limit: WorkspaceSize
   /** The largest user's directory that gets snapshots, less `.git` and ignored files. */
   readonly hostLimit: WorkspaceSize
-  /** The session's workspace. Its folder is not created until something is written. */
+  /** The session's workspace. Through it, the built-in `fs` reads the committed files, and uploads. */
   of(session: SessionInfo): WorkspaceRef
   /** The workspace with this name. Each end user has a `namespace` for its own names. */
   named(tenant: string, name: string, namespace?: string): WorkspaceRef
   /** The named workspaces that exist in a namespace. */
   allNamed(tenant: string, namespace: string): Promise<WorkspaceRef[]>
-  /** A random secret that is the same for every process that shares the volume. */
-  key(): string
-  /** Runs `task` while holding the workspace's lock called `name`, which binds all processes. */
-  exclusive<T>(
-    workspace: WorkspaceRef,
-    name: string,
-    signal: AbortSignal | undefined,
-    task: () => Promise<T>,
-  ): Promise<T>
   /**
    * Deletes a session's snapshots, and its files unless the workspace is named, inherited or a
    * user's directory. It is idempotent.

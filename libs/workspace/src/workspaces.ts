@@ -1,15 +1,5 @@
 import { randomUUID } from 'node:crypto'
-import {
-  existsSync,
-  mkdirSync,
-  mkdtempSync,
-  readdirSync,
-  readFileSync,
-  realpathSync,
-  renameSync,
-  rmSync,
-  writeFileSync,
-} from 'node:fs'
+import { existsSync, mkdirSync, readdirSync, realpathSync } from 'node:fs'
 import { mkdir, readdir, rename, writeFile } from 'node:fs/promises'
 import { homedir } from 'node:os'
 import { dirname, join, relative, resolve } from 'node:path'
@@ -19,7 +9,6 @@ import type { Context, WorkspaceRef, WorkspaceSize, Workspaces } from '@drover/p
 import { namedWorkspaceKey, workspaceKeyOf } from '@drover/session/workspace-key'
 import { z } from 'zod'
 import { ignore } from './folder.ts'
-import { withLock } from './lock.ts'
 
 /**
  * Where commands see their workspace. It is the same for every session, so that absolute paths in a
@@ -51,7 +40,7 @@ export async function writeState(file: string, data: string | Uint8Array): Promi
   await rename(draft, file)
 }
 
-/** Keeps workspaces in folders under one root, on the volume that the workers and `api` share. */
+/** Locates workspaces, and Drover's own data, on this machine. */
 export class LocalWorkspaces implements Workspaces {
   readonly privatePaths: readonly string[]
   readonly folder: string
@@ -61,7 +50,6 @@ export class LocalWorkspaces implements Workspaces {
   readonly #userHome: string
   readonly #data: readonly string[]
   readonly #host: Context['host']
-  #key: string | undefined
 
   constructor(host: Context['host'], { root, limit, hostLimit } = Config.parse({})) {
     const { HOME, DROVER_HOME, DROVER_WORKSPACES, DROVER_OBJECTS_URL } = host.env
@@ -100,36 +88,6 @@ export class LocalWorkspaces implements Workspaces {
       ignore('ENOENT'),
     )
     return (names ?? []).map((name) => this.named(tenant, name, namespace))
-  }
-
-  /** The first process to ask creates the secret. */
-  key(): string {
-    const folder = join(this.folder, '.key')
-    const file = join(folder, 'secret')
-    if (!this.#key && !existsSync(file)) {
-      // Only one process wins this rename, since a non-empty folder cannot be replaced. Not every
-      // volume supports hard links.
-      const draft = mkdtempSync(`${folder}.`)
-      writeFileSync(join(draft, 'secret'), randomUUID(), { flush: true })
-      try {
-        renameSync(draft, folder)
-      } catch (error) {
-        rmSync(draft, { recursive: true })
-        if (!existsSync(file)) throw error
-      }
-    }
-    this.#key ??= readFileSync(file, 'latin1')
-    return this.#key
-  }
-
-  async exclusive<T>(
-    { state }: WorkspaceRef,
-    name: string,
-    signal: AbortSignal | undefined,
-    task: () => Promise<T>,
-  ): Promise<T> {
-    await mkdir(state, { recursive: true })
-    return withLock(join(state, `${name}.lock`), signal, task)
   }
 
   remove(session: SessionInfo): Promise<void> {
@@ -182,7 +140,7 @@ export const Config = z.strictObject({
     .string()
     .optional()
     .describe(
-      'The folder that holds all workspaces. Defaults to DROVER_WORKSPACES, or else DROVER_HOME/workspaces',
+      'The folder for the cache of workspaces and, without DROVER_OBJECTS_URL, for the object store. Defaults to DROVER_WORKSPACES, or else DROVER_HOME/workspaces',
     ),
   limit: SizeLimit(500_000, 8192).describe(
     'The size limit of each workspace. A call that passes it is undone',

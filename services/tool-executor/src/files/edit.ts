@@ -14,7 +14,7 @@ import { readWhole } from '@drover/workspace/read-whole'
 import { z } from 'zod'
 import { Paths } from './lookalikes.ts'
 import { FilePath, MAX_EDIT_BYTES } from './read.ts'
-import { factsOf, type Seen, SeenFiles } from './seen.ts'
+import { type Seen, SeenFiles, versioner } from './seen.ts'
 import { applyEdit, applyWrite } from './text.ts'
 
 /** A longer diff is left out of the result's presentation. The turn's diff still has it. */
@@ -42,14 +42,15 @@ function versionOf(bytes: Buffer): FileVersion {
   return { mode: '100644', size: bytes.length, read: async () => bytes }
 }
 
-export const inject = ['tools', 'workspaces', 'workspaceAccess', 'fs', 'store']
+export const inject = ['tools', 'workspaceAccess', 'fs', 'store']
 
 /**
  * Registers `write` and `edit`. They refuse to change a file unless the model has read its current
  * content.
  */
-export function apply({ tools, workspaces, workspaceAccess: access, fs, store }: Context): void {
+export function apply({ tools, workspaceAccess: access, fs, store }: Context): void {
   const seenFiles = new SeenFiles(store)
+  const versionFor = versioner(store)
 
   async function current(
     call: ToolInvocation,
@@ -70,7 +71,7 @@ export function apply({ tools, workspaces, workspaceAccess: access, fs, store }:
         `${path} exists, and you have not read it. Read it first.`,
       )
     const sha256 = hash('sha256', bytes)
-    if (version !== factsOf(workspaces, { file: file.path, sha256 }).version) throw stale(path)
+    if (version !== (await versionFor(sha256))) throw stale(path)
     return { bytes, sha256 }
   }
 
@@ -92,7 +93,7 @@ export function apply({ tools, workspaces, workspaceAccess: access, fs, store }:
     })
     return {
       text,
-      seen: { file: path, sha256: hash('sha256', bytes) },
+      seen: { file: path, version: await versionFor(hash('sha256', bytes)) },
       presentation:
         patch.length > MAX_PATCH_LENGTH
           ? { kind: 'text', title: path }
@@ -110,7 +111,7 @@ export function apply({ tools, workspaces, workspaceAccess: access, fs, store }:
     changesOnlyFiles: () => true,
     render: ({ text }: Changed) => text,
     present: ({ presentation }: Changed) => presentation,
-    facts: ({ seen }: Changed) => factsOf(workspaces, seen),
+    facts: ({ seen }: Changed) => seen,
     hasPublicFacts: true,
   }
 

@@ -6,7 +6,7 @@ import { isPdf, readPdf } from '@drover/workspace/pdf'
 import { z } from 'zod'
 import { Paths } from './lookalikes.ts'
 import { MAX_PAGE_BYTES, Page, type Window } from './page.ts'
-import { factsOf, type Seen } from './seen.ts'
+import { versioner } from './seen.ts'
 
 /** A larger file can be read, a page at a time, but not changed by `edit` or `write`. */
 export const MAX_EDIT_BYTES = 32 * 2 ** 20
@@ -78,7 +78,7 @@ async function readFrom(
   opened: OpenFile,
   window: Window,
   call: Caller,
-): Promise<{ content: Content; seen?: Seen }> {
+): Promise<{ content: Content; sha256?: string }> {
   const sum = opened.size <= MAX_EDIT_BYTES ? createHash('sha256') : undefined
   const source = opened.chunks[Symbol.asyncIterator]()
   const first = await source.next()
@@ -99,15 +99,16 @@ async function readFrom(
       : isPdf(start, file.path)
         ? showPdf(file, window, call)
         : showText(file, window))
-    return { content, seen: sum && { file: file.path, sha256: sum.digest('hex') } }
+    return { content, sha256: sum?.digest('hex') }
   } finally {
     await source.return?.()
   }
 }
 
-export const inject = ['tools', 'workspaces', 'workspaceAccess', 'fs']
+export const inject = ['tools', 'workspaceAccess', 'fs', 'store']
 
-export function apply({ tools, workspaces, workspaceAccess: access, fs }: Context): void {
+export function apply({ tools, workspaceAccess: access, fs, store }: Context): void {
+  const versionFor = versioner(store)
   tools.register(
     defineTool({
       name: 'read',
@@ -124,15 +125,17 @@ export function apply({ tools, workspaces, workspaceAccess: access, fs }: Contex
       usesWorkspace: true,
       changesOnlyFiles: () => true,
       execute: ({ file_path, offset, limit, column }, call) =>
-        access.read(call, async (workspace) =>
-          readFrom(
-            await new Paths(fs, workspace).at(file_path, (path) => fs.open(workspace, path)),
-            { first: offset || 1, limit: limit ?? DEFAULT_LINES, column: column || 1 },
-            call,
-          ),
-        ),
+        access.read(call, async (workspace) => {
+          const file = await new Paths(fs, workspace).at(file_path, (path) =>
+            fs.open(workspace, path),
+          )
+          const window = { first: offset || 1, limit: limit ?? DEFAULT_LINES, column: column || 1 }
+          const { content, sha256 } = await readFrom(file, window, call)
+          if (!sha256) return { content }
+          return { content, seen: { file: file.path, version: await versionFor(sha256) } }
+        }),
       render: ({ content }) => content,
-      facts: ({ seen }) => seen && factsOf(workspaces, seen),
+      facts: ({ seen }) => seen,
       hasPublicFacts: true,
     }),
   )

@@ -1,24 +1,24 @@
-import { createHmac } from 'node:crypto'
+import { createHmac, randomUUID } from 'node:crypto'
 import type { SessionEvent } from '@drover/contracts/events'
 import type { SessionRef } from '@drover/contracts/sessions'
 import { GetHeads } from '@drover/contracts/store'
-import type { StoreClient, Workspaces } from '@drover/plugin'
+import { AgreeOnSetting } from '@drover/contracts/workspaces'
+import type { StoreClient } from '@drover/plugin'
 import { LRUCache } from 'lru-cache'
 
-/** A file's content hash at the time that a call read or wrote it. */
-export type Seen = { file: string; sha256: string }
+/** The facts that a result logs about the file that its call read or wrote. */
+export type Seen = { file: string; version: string }
 
 /**
- * The facts to log about a file. Its version is a keyed hash: with a plain hash, a reader of the
- * log could test guesses at a password that a policy redacted.
+ * Returns a function that gives the version of a file's content. That is a keyed hash: with a plain
+ * hash, a reader of the log could test guesses at a password that a policy redacted.
  */
-export function factsOf(
-  workspaces: Workspaces,
-  { file, sha256 }: Seen,
-): { file: string; version: string } {
-  return {
-    file,
-    version: createHmac('sha256', workspaces.key()).update(sha256).digest('base64url'),
+export function versioner(store: StoreClient): (sha256: string) => Promise<string> {
+  let secret: string | undefined
+  return async (sha256) => {
+    const proposal = randomUUID()
+    secret ??= (await store.ask(undefined, AgreeOnSetting, { name: 'key', proposal })) ?? proposal
+    return createHmac('sha256', secret).update(sha256).digest('base64url')
   }
 }
 
