@@ -146,7 +146,9 @@ describe('a call', () => {
     s3.proxy.target = `http://127.0.0.1:${await freePort()}`
     s3.proxy.cut()
     await pass('gate-outage')
-    await worker.until('a failed upload', () => worker.output.includes('object store'))
+    await worker.until('a failed upload', () =>
+      worker.output.includes('waiting for the object store'),
+    )
     expect(await api.events(session, 'tool/result')).toEqual([])
     s3.proxy.target = s3.url
     expect((await results)[0].isError).toBe(false)
@@ -201,11 +203,11 @@ describe("a worker's disk", () => {
   test('loses the copies that are over its limit, and those of deleted sessions', async () => {
     const [large, deleted] = [await create('evicted'), await create('deleted')]
     await turn(large, bash('truncate -s 20M evicted'))
-    await until('the eviction', () => cached('evicted').length === 0)
     await turn(deleted, bash('touch deleted'))
+    expect(cached('deleted')).toHaveLength(1)
     await api.ok('DELETE', `/v1/sessions/${deleted}`)
+    await until('both to go', () => cached('{evicted,deleted}').length === 0)
     expect((await turn(large, bash('stat -c %s evicted')))[0].content).toBe(`${20 * MB}\n`)
-    await until('the deletion', () => cached('deleted').length === 0)
   })
 
   test('cannot be filled by a workspace, and still reads and deletes when it is full', async () => {
@@ -301,6 +303,19 @@ describe('with its worker killed and its disk deleted', () => {
     `find . -printf '%p %m %l\\n' | sort | sha256sum; find . -type f ! -path './.git/index' ! -path './.git/logs/*' | sort | xargs sha256sum | sha256sum; ls node_modules/yaml/package.json; grep url .git/config`,
   )
 
+  /** One has a network, and the other a `tools/execute` listener. */
+  const AT_MOST_ONCE = ['online', 'audited']
+
+  // The store waits 10 s for such a call's worker, so they are killed before the long test.
+  beforeAll(async () => {
+    const gates = AT_MOST_ONCE.map(async (agent) => {
+      const steps = [bash('echo 1 > f'), gated(`gate-${agent}`, 'echo 2 >> f')]
+      await api.start(play(...steps), { session: await create(agent, { agent }) })
+      return diskOf(await atGate(`gate-${agent}`))
+    })
+    for (const disk of new Set(await Promise.all(gates))) await destroy(disk)
+  })
+
   test('at every step in turn, an agent leaves the same files as with no fault', async ({
     annotate,
   }) => {
@@ -332,22 +347,16 @@ describe('with its worker killed and its disk deleted', () => {
     await annotate(`From each kill to the call's next start: ${delays.join(', ')} ms`)
   })
 
-  test('a command with a network or a listener is not run again, and its files are undone', async () => {
-    for (const agent of ['online', 'audited']) {
-      const session = await create(agent, { agent })
-      const results = turn(
-        session,
-        bash('echo 1 > f'),
-        gated(`gate-${agent}`, 'echo 2 >> f'),
-        bash('cat *'),
-      )
-      await destroy(diskOf(await atGate(`gate-${agent}`)))
-      const [, lost, after] = await results
+  test.for(AT_MOST_ONCE)(
+    'a command of the agent %s is undone, and not run again',
+    async (agent) => {
+      await api.event(agent, 'turn/end')
+      const [, lost] = (await api.events(agent, 'tool/result')).map(({ data }) => data)
       expect(lost).toMatchObject({
         code: 'TOOL_OUTCOME_UNKNOWN',
         content: expect.stringMatching(/files/),
       })
-      expect(after.content).toBe('1\n')
-    }
-  })
+      expect((await turn(agent, bash('cat *')))[0].content).toBe('1\n')
+    },
+  )
 })

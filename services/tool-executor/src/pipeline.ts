@@ -193,6 +193,9 @@ export class Pipeline {
         data: { callId, worker: this.#worker, arguments: this.#changedArguments },
       })
       if (!running.claimed) return undefined
+    } else if (running.onLoss === 'rerun' && (!running.isOffer || running.work.redelivered)) {
+      // Until the store knows that, the call would wait out a timeout if this worker died.
+      if (!(await running.report())) return undefined
     }
     const output = await running.outcomeOf(() =>
       this.#hooks.waterfall('tools/execute', this.#scope, call, async (last) => {

@@ -49,6 +49,8 @@ export function runningOf(call: ToolInvocation): RunningCall {
 export interface Arrival {
   pool: string
   delivery: Settleable
+  /** True if the store sent it directly. The store then sees at once if this worker dies. */
+  isOffer: boolean
   waitOutsideSlot: WaitOutsideSlot
 }
 
@@ -56,6 +58,7 @@ export interface Arrival {
 export class RunningCall {
   readonly work: ToolWork
   readonly pool: string
+  readonly isOffer: boolean
   readonly waitOutsideSlot: WaitOutsideSlot
   /** Identifies this delivery in the ledger. */
   readonly token: string = randomUUID()
@@ -89,12 +92,13 @@ export class RunningCall {
 
   constructor(
     work: ToolWork,
-    { pool, delivery, waitOutsideSlot }: Arrival,
+    { pool, delivery, isOffer, waitOutsideSlot }: Arrival,
     bus: Bus,
     store: StoreClient,
   ) {
     this.work = work
     this.pool = pool
+    this.isOffer = isOffer
     this.waitOutsideSlot = waitOutsideSlot
     this.#delivery = delivery
     this.#bus = bus

@@ -51,7 +51,7 @@ export function apply(ctx: RuntimeContext, config: z.infer<typeof Config>): void
       consumers
         .get(pool)
         ?.offer((delivery, waitOutsideSlot) =>
-          dispatcher.accept(dispatch, { pool, delivery, waitOutsideSlot }),
+          dispatcher.accept(dispatch, { pool, delivery, isOffer: true, waitOutsideSlot }),
         ) ?? false,
   )
 
@@ -61,7 +61,12 @@ export function apply(ctx: RuntimeContext, config: z.infer<typeof Config>): void
       queue: bus.queues.tools(pool),
       slots: config.slots,
       handle: (delivery, waitOutsideSlot) =>
-        dispatcher.handle(delivery.json<ToolDispatch>(), { pool, delivery, waitOutsideSlot }),
+        dispatcher.handle(delivery.json<ToolDispatch>(), {
+          pool,
+          delivery,
+          isOffer: false,
+          waitOutsideSlot,
+        }),
     })
     consumers.set(pool, consumer)
   })
