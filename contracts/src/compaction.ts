@@ -86,6 +86,7 @@ export const Snapshot = Checkpoint.pick({ usage: true, abridged: true }).extend(
   header: Seq.describe('The event that holds the current request header, or 0'),
   context: z.object({ estimated: z.number(), reported: z.number() }),
   compact: z.boolean().optional(),
+  untouched: z.boolean().optional().describe('The log shows nothing that can have stored a file'),
 })
 export type Snapshot = z.infer<typeof Snapshot>
 

@@ -17,8 +17,8 @@ export const inject = ['http', 'sessions']
 const NAMES = [INSTRUCTIONS_FILE, SKILL_FILE].map((name) => name.toLowerCase())
 
 /**
- * Logs an event when an AGENTS.md or SKILL.md is uploaded. Without it, the loop would assume that a
- * new session's workspace is empty, and not read it.
+ * Logs an event when an AGENTS.md or SKILL.md is uploaded. Without it, the loop would assume that
+ * the workspace of a session that has called no tool is empty, and not read it.
  */
 export function apply({ http: { app }, sessions }: Context): void {
   sessions.define('workspace/guidance-uploaded', GuidanceUploaded)

@@ -20,11 +20,6 @@ const HEADINGS = {
 const TIMEOUT_MS = 5000
 /** An agent that has none of these tools gets no guidance. */
 const FILE_TOOLS = ['read', 'bash', 'grep', SKILL_TOOL]
-/**
- * The length of a new session's log at its first request: its creation, a message, the start of the
- * turn and of the step, and the taking of the message.
- */
-const FIRST_REQUEST_HEAD = 5
 
 function render(guidance: Guidance, canLoadSkills: boolean): string {
   const { instructions, skills, hasManualSkills, problems } = guidance
@@ -75,12 +70,9 @@ function shown({ state: { header }, config }: RequestContext): string {
  * Whether to read the workspace. Each turn reads it once, at its start. `setup` runs with the first
  * tool call, so the first turn of such an agent reads at each step until it finds something.
  */
-function isDue(
-  { session, agent, state, turn, step, attempt }: RequestContext,
-  before: string,
-): boolean {
+function isDue({ agent, state, turn, step, attempt }: RequestContext, before: string): boolean {
   if (step > 1) return agent.setup !== undefined && turn.number === 1 && !before
-  return attempt === 1 && (session.workspace.kind !== 'own' || state.head > FIRST_REQUEST_HEAD)
+  return attempt === 1 && !state.untouched
 }
 
 /**

@@ -81,6 +81,22 @@ describe("a workspace's guidance", () => {
     expect(stack.effects()).toEqual(before)
   })
 
+  test('is not looked for in a session that has only talked, until it can have some', async () => {
+    const before = stack.effects()
+    for (const session of ['uploads', 'writes'])
+      for (const text of ['Hello', 'Again']) await stack.api.run(text, { session })
+    expect(stack.effects()).toEqual(before)
+
+    await upload('uploads', { 'AGENTS.md': 'Use tabs.' })
+    await stack.api.run(play(['write', { file_path: 'AGENTS.md', content: 'Use tabs.' }]), {
+      session: 'writes',
+    })
+    for (const session of ['uploads', 'writes']) {
+      await stack.api.run('And now?', { session })
+      expect(system()).toContain('Use tabs.')
+    }
+  })
+
   test('lists skills, whose instructions come only when the model asks', async () => {
     const session = await sessionWith({
       '.agents/skills/release/SKILL.md': RELEASE,

@@ -19,10 +19,13 @@ export const INITIAL_STATE: LoopState = {
   headerSeq: 0,
   cancel: undefined,
   compact: undefined,
+  untouched: undefined,
   usage: NO_USAGE,
   context: { estimated: 0, reported: 0 },
   abridged: false,
 }
+
+const MAY_STORE_FILES = /^(tool\/call|session\/forked|workspace\/)/
 
 const NEW_TURN: TurnState = {
   number: 0,
@@ -61,7 +64,13 @@ export function evolve(state: LoopState, event: SessionEvent): LoopState {
 }
 
 function apply(state: LoopState, event: SessionEvent, lists: Lists): LoopState {
+  if (state.untouched && MAY_STORE_FILES.test(event.type)) state.untouched = undefined
   switch (event.type) {
+    case 'session/created':
+      return {
+        ...state,
+        untouched: (event.data.workspace.kind === 'own' && !event.data.parent) || undefined,
+      }
     case 'session/forked':
       return {
         ...lists.saveInbox(state),

@@ -22,11 +22,21 @@ export function snapshotOf({
   context,
   abridged,
   compact,
+  untouched,
 }: LoopState): Snapshot {
   const others = inbox.filter(({ mode }) => mode !== 'followup').map(({ seq }) => seq)
   const first = inbox.find(({ mode }) => mode === 'followup')
   const followups = first && { from: first.seq, count: inbox.length - others.length }
-  return { inbox: others, followups, header: headerSeq, usage, context, abridged, compact }
+  return {
+    inbox: others,
+    followups,
+    header: headerSeq,
+    usage,
+    context,
+    abridged,
+    compact,
+    untouched,
+  }
 }
 
 /**
@@ -37,7 +47,7 @@ export async function stateAtTurnEnd(seq: number, read: ReadRange): Promise<Loop
   const [end] = await read({ after: seq - 1, until: seq })
   if (end?.type !== 'turn/end' || !end.data.snapshot) return undefined
   const { turn: turns, snapshot } = end.data
-  const { usage, context, abridged, compact, header: headerSeq } = snapshot
+  const { usage, context, abridged, compact, untouched, header: headerSeq } = snapshot
   const [header, inbox] = await Promise.all([
     headerAt(headerSeq, read),
     inboxOf(snapshot, seq, read),
@@ -54,6 +64,7 @@ export async function stateAtTurnEnd(seq: number, read: ReadRange): Promise<Loop
     context,
     abridged,
     compact,
+    untouched,
   }
 }
 

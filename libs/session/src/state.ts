@@ -109,4 +109,9 @@ export interface LoopState {
   abridged: boolean
   /** Whether a caller's request for a compaction is pending. */
   compact?: boolean
+  /**
+   * Set while the log shows nothing that can have put a file in the session's own workspace: no tool
+   * call, no fork, and no event whose type starts with `workspace/`.
+   */
+  untouched?: boolean
 }
