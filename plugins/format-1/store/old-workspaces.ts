@@ -7,7 +7,7 @@ import { type Selectable, sql } from '@drover/plugin/store'
 import type { Kysely } from 'kysely'
 import { type Change, historyOf, lateHistoryOf } from './history.ts'
 import type { Readers } from './readers.ts'
-import type { OldTables } from './tables.ts'
+import { type OldTables, UNDER_WAY } from './tables.ts'
 
 type Row = Selectable<OldTables['old_workspaces']>
 
@@ -38,13 +38,13 @@ export class OldWorkspaces {
   /** Whether old processes can no longer begin a write. They get no new calls or requests. */
   async hasSettled(): Promise<boolean> {
     if (this.#hasSettled) return true
-    const { rows: recent } = await sql`
-      select from old_volume where upgraded_at > now() - make_interval(secs => ${SETTLE_SECONDS})
-    `.execute(this.#db)
+    const { rows } = await sql<{ isRecent: boolean }>`
+      select value::timestamptz > now() - make_interval(secs => ${SETTLE_SECONDS}) as "isRecent"
+      from ${UNDER_WAY}`.execute(this.#db)
     const holders = (await this.#ctx.persistence.countRunning()).flatMap(
       ({ addresses }) => addresses,
     )
-    this.#hasSettled = recent.length === 0 && holders.every((address) => formatAt(address) > 1)
+    this.#hasSettled = !rows[0]?.isRecent && holders.every((address) => formatAt(address) > 1)
     return this.#hasSettled
   }
 
@@ -52,7 +52,7 @@ export class OldWorkspaces {
   async add(keys: readonly string[]): Promise<void> {
     await sql`
       insert into old_workspaces (key, tenant)
-      select key, split_part(key, '/', 1) from unnest(${keys}::text[]) key, old_volume
+      select key, split_part(key, '/', 1) from unnest(${keys}::text[]) key, ${UNDER_WAY}
       on conflict do nothing`.execute(this.#db)
   }
 

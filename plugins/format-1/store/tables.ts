@@ -1,14 +1,10 @@
-import type { Database, Generated, Tables } from '@drover/plugin/store'
+import type { Database, Generated, Tables, Transaction } from '@drover/plugin/store'
 import { sql } from '@drover/plugin/store'
 import type { Kysely } from 'kysely'
 
 export interface OldTables extends Tables {
-  /** It has one row, until every workspace has been taken over. */
-  old_volume: {
-    upgraded_at: Date
-    /** The logs show that some session has used a workspace, so the volume cannot be empty. */
-    was_used: boolean
-  }
+  /** Its one row says whether a log shows the use of a workspace, so that the volume cannot be empty. */
+  old_volume: { was_used: boolean }
   /**
    * Each old session's own workspace has a row from the start. A shared workspace gets one when it is
    * first opened, or is found on the volume.
@@ -26,9 +22,17 @@ export interface OldTables extends Tables {
   }
 }
 
+/** Selects the setting that exists until every workspace has been taken over: the upgrade's time. */
+export const UNDER_WAY = sql`workspace_settings where name = 'format-1'`
+
+/** Whether the database had format 1, and something of that may be left to take over. */
+export async function isUnderWay(db: Transaction): Promise<boolean> {
+  return (await sql`select from ${UNDER_WAY}`.execute(db)).rows.length > 0
+}
+
 const MIGRATIONS = [
-  `create table old_volume (upgraded_at timestamptz not null, was_used boolean not null);
-   insert into old_volume select now(), exists (
+  `create table old_volume (was_used boolean not null);
+   insert into old_volume select exists (
      select from events where type = 'tool/call' and data ~ '"name":"(bash|write|edit)"');
 
    create table old_workspaces (
@@ -46,16 +50,10 @@ const MIGRATIONS = [
    create index on old_workspaces (key) where not is_done;`,
 ]
 
-/** Undefined if the database never had format 1, or nothing of that is left to take over. */
 export async function openTables(
   database: Database,
-): Promise<{ db: Kysely<OldTables>; wasUsed: boolean } | undefined> {
-  // A database that starts at a later format gets all its migrations in one transaction.
-  const { rows } = await sql<{ upgraded: boolean }>`
-    select to_regclass('old_volume') is not null or count(distinct xmin::text) = 2 as upgraded
-    from kysely_migration where name ~ '^000[56]'`.execute(database.db)
-  if (!rows[0]?.upgraded) return undefined
+): Promise<{ db: Kysely<OldTables>; wasUsed: boolean }> {
   const db = await database.migrate<OldTables>('format-1', MIGRATIONS)
-  const volume = await db.selectFrom('old_volume').select('was_used').executeTakeFirst()
-  return volume && { db, wasUsed: volume.was_used }
+  const volume = await db.selectFrom('old_volume').select('was_used').executeTakeFirstOrThrow()
+  return { db, wasUsed: volume.was_used }
 }

@@ -3,7 +3,7 @@ import { type Context, openMetrics, runPeriodically } from '@drover/plugin'
 import { sql } from '@drover/plugin/store'
 import { OldWorkspaces } from './old-workspaces.ts'
 import { Readers } from './readers.ts'
-import { openTables } from './tables.ts'
+import { isUnderWay, openTables, UNDER_WAY } from './tables.ts'
 
 export const inject = ['rpc', 'database', 'persistence', 'workspaceStore']
 
@@ -13,17 +13,32 @@ const PAGE = 500
 /** Takes over each workspace of format 1 when it is first opened, and the rest in the background. */
 export async function apply(ctx: Context): Promise<void> {
   const { rpc, log, host } = ctx
-  const opened = await openTables(ctx.database)
-  if (!opened) return
-  const { db, wasUsed } = opened
+  if (!(await isUnderWay(ctx.database.db))) return
+  const { db, wasUsed } = await openTables(ctx.database)
   const readers = new Readers(rpc, wasUsed)
   const workspaces = new OldWorkspaces(ctx, db, readers)
   const pending = db.selectFrom('old_workspaces').where('is_done', '=', false)
   let isFinished = false
   let hasListed = false
+  let hasSecret = false
+
+  /** Old logs hold versions of files that were made with the volume's secret. */
+  async function takeOverSecret(): Promise<void> {
+    const { secret } = (await readers.find()).volume
+    if (secret)
+      await db
+        .insertInto('workspace_settings')
+        .values({ name: 'key', value: secret })
+        .onConflict((conflict) => conflict.doNothing())
+        .execute()
+    hasSecret = true
+  }
 
   ctx.on('store/open-workspace', async (workspace) => {
-    if (!isFinished) await workspaces.takeOver(workspace)
+    if (isFinished) return
+    // A new workspace must work without the old volume. At worst, a model has to read a file again.
+    if (!hasSecret) await takeOverSecret().catch(() => {})
+    await workspaces.takeOver(workspace)
   })
 
   /** A workspace that fails does not hold up the others. */
@@ -47,19 +62,13 @@ export async function apply(ctx: Context): Promise<void> {
   }
 
   async function sweep(): Promise<void> {
-    if (!(await db.selectFrom('old_volume').selectAll().executeTakeFirst())) {
+    if (!(await isUnderWay(db))) {
       isFinished = true
       return log.info('all workspaces of format 1 have been taken over. Their folders may go')
     }
-    const { call, methods, volume } = await readers.find()
-    // Old logs hold versions of files that were made with this secret.
-    if (volume.secret)
-      await db
-        .insertInto('workspace_settings')
-        .values({ name: 'key', value: volume.secret })
-        .onConflict((conflict) => conflict.doNothing())
-        .execute()
+    if (!hasSecret) await takeOverSecret()
     if (!(await workspaces.hasSettled())) return
+    const { call, methods } = await readers.find()
     if (!hasListed) await workspaces.add(await call(methods.listShared, {}))
     hasListed = true
 
@@ -67,7 +76,7 @@ export async function apply(ctx: Context): Promise<void> {
     // The rows of shared workspaces stay, or another replica could take one for untouched.
     if (left === 0)
       await sql`
-        with finished as (delete from old_volume)
+        with finished as (delete from ${UNDER_WAY})
         delete from old_workspaces where session is not null`.execute(db)
     else await takeOverSome()
     if (left === 0 || (await countPending()) < left) sweeps.runNow()

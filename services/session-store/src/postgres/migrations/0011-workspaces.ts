@@ -62,5 +62,10 @@ export async function up(db: Kysely<unknown>): Promise<void> {
     create index workspace_pins_by_workspace on workspace_pins (workspace);
 
     create table workspace_settings (name text primary key, value text not null);
+
+    -- Notes when a database of format 1 was upgraded, until its workspaces have been taken over.
+    -- Any other database gets 0005 and 0006 in one transaction.
+    insert into workspace_settings select 'format-1', now() from kysely_migration
+    where name ~ '^000[56]' having count(distinct xmin::text) = 2;
   `.execute(db)
 }
