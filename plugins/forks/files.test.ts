@@ -133,6 +133,7 @@ describe('committed files', () => {
     expect(await changed('running', 1)).toEqual(['early'])
     expect(await list(await fork('running'))).toEqual(['upload'])
     await api.ok('POST', '/v1/sessions/running/cancel')
+    await api.event('running', 'turn/end')
   })
 
   test('are not copied for a fork', async () => {

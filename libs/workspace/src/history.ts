@@ -1,10 +1,11 @@
 import { rm } from 'node:fs/promises'
 import { ListRecordedTrees } from '@drover/contracts/forks'
 import type { SessionInfo } from '@drover/contracts/sessions'
-import type { TreeId } from '@drover/contracts/workspaces'
-import type { Context, FileSystem, WorkspaceHistory, WorkspaceRef } from '@drover/plugin'
+import { GetWorkspace, type TreeId } from '@drover/contracts/workspaces'
+import type { Context, WorkspaceHistory, WorkspaceRef } from '@drover/plugin'
 import { CommittedFileSystem, nameOf } from './committed-fs.ts'
 import { BuiltInFileSystem } from './local-fs.ts'
+import { withSnapshotLock } from './lock.ts'
 import { refuseIfPreparing } from './preparing.ts'
 import { Snapshotter } from './snapshotter.ts'
 import { whyUnrecorded } from './unrecorded.ts'
@@ -53,22 +54,28 @@ class History implements WorkspaceHistory {
     const { workspaces, fs, store } = this.#ctx
     const workspace = workspaces.of(session)
     if (session.workspace.kind === 'own') return this.removeNamed(workspace)
-    if (!fs.snapshots) return
-    const others = { ...nameOf(workspace), except: session.uid }
-    const ids = await store.ask(undefined, ListRecordedTrees, others)
-    await fs.snapshots.keep(
-      workspace,
-      ids.filter((id) => !whyUnrecorded(id)),
-    )
+    const { snapshots } = fs
+    if (!snapshots) return
+    const name = nameOf(workspace)
+    const current = await store.ask(undefined, GetWorkspace, name)
+    await withSnapshotLock(workspace, undefined, async () => {
+      const others = await store.ask(undefined, ListRecordedTrees, { ...name, except: session.uid })
+      const ids = current?.tree ? [current.tree, ...others] : others
+      await snapshots.keep(
+        workspace,
+        ids.filter((id) => !whyUnrecorded(id)),
+      )
+    })
   }
 
   async removeNamed(workspace: WorkspaceRef): Promise<void> {
     const { fs } = this.#ctx
+    const { snapshots } = fs
     // The store erases committed trees. The built-in `fs` has a folder here only from format 1.
-    const holder: FileSystem = fs instanceof BuiltInFileSystem ? fs.local : fs
-    await holder.remove(workspace)
-    await holder.snapshots?.keep(workspace, [])
-    await rm(workspace.state, { recursive: true, force: true })
+    await (fs instanceof BuiltInFileSystem ? fs.local : fs).remove(workspace)
+    if (snapshots) await withSnapshotLock(workspace, undefined, () => snapshots.keep(workspace, []))
+    // Another process may create a lock file meanwhile.
+    await rm(workspace.state, { recursive: true, force: true, maxRetries: 3 })
   }
 }
 

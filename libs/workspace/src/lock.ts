@@ -4,8 +4,10 @@
  */
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { constants, type FileHandle, open } from 'node:fs/promises'
+import { constants, type FileHandle, mkdir, open } from 'node:fs/promises'
+import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
+import type { WorkspaceRef } from '@drover/plugin'
 import { ignore } from './folder.ts'
 
 const FLAGS = constants.O_RDWR | constants.O_CREAT
@@ -46,4 +48,14 @@ export async function withLock<T>(
     if (held) return await task()
     await sleep(RETRY_MS, undefined, { signal })
   }
+}
+
+/** Keeps the calls to a provider's `snapshots` for one workspace from overlapping. */
+export async function withSnapshotLock<T>(
+  { state }: WorkspaceRef,
+  signal: AbortSignal | undefined,
+  task: () => Promise<T>,
+): Promise<T> {
+  await mkdir(state, { recursive: true })
+  return withLock(join(state, 'snapshots.lock'), signal, task)
 }

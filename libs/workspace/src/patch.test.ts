@@ -124,7 +124,10 @@ test('git applies every patch, and gets the same bytes', async () => {
   const content = fc.oneof(text, binary, fc.constantFrom('', '\0', bytesOf('caf\xe9\n')))
   const entry = fc.oneof(
     { weight: 4, arbitrary: fc.tuple(content, fc.constantFrom('100644', '100755')) },
-    fc.tuple(fc.constantFrom('target', '../x', 'new\nline', bytesOf('\xff')), fc.constant('120000')),
+    fc.tuple(
+      fc.constantFrom('target', '../x', 'new\nline', bytesOf('\xff')),
+      fc.constant('120000'),
+    ),
   )
   const version = fc.option(
     entry.map(([bytes, mode]) => file(bytes, mode)),

@@ -7,6 +7,7 @@ import type { Context, WorkspaceRef } from '@drover/plugin'
 import { errnoOf } from './folder.ts'
 import { BuiltInFileSystem } from './local-fs.ts'
 import { isHidden } from './locate.ts'
+import { withSnapshotLock } from './lock.ts'
 import { visibleFiles } from './ripgrep.ts'
 import type {} from './shared-objects.ts'
 import { Checkout } from './trees/checkout.ts'
@@ -64,7 +65,10 @@ export class Snapshotter {
   ): Promise<TreeId> {
     const { objects, fs } = this.#deps
     try {
-      if (!(fs instanceof BuiltInFileSystem)) return (await fs.snapshots?.take(workspace)) ?? null
+      const { snapshots } = fs
+      if (snapshots)
+        return await withSnapshotLock(workspace, signal, () => snapshots.take(workspace))
+      if (!(fs instanceof BuiltInFileSystem)) return null
       const trees = new Trees(objects, { tenant, family: draft.family }, signal)
       return (await this.#store(workspace, trees, draft)) ?? null
     } catch (error) {

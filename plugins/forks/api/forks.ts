@@ -7,6 +7,7 @@ import { GetHeads, GetSession } from '@drover/contracts/store'
 import { type Context, derivedId } from '@drover/plugin'
 import type {} from '@drover/plugin/http'
 import { BuiltInFileSystem } from '@drover/workspace/local-fs'
+import { withSnapshotLock } from '@drover/workspace/lock'
 import { whyUnrecorded } from '@drover/workspace/unrecorded'
 import { v7 as timeOrderedId } from 'uuid'
 import { addTurnDiffRoute, snapshotsOf } from './turn-diff.ts'
@@ -37,8 +38,9 @@ export function apply(ctx: Context): void {
         ...params.request,
       })
       const recorded = others.filter((id) => !whyUnrecorded(id))
-      if (copied.tree)
-        await snapshots.fork(workspaces.of(source), workspaces.of(fork), copied.tree, recorded)
+      const [from, to, { tree }] = [workspaces.of(source), workspaces.of(fork), copied]
+      if (tree)
+        await withSnapshotLock(from, undefined, () => snapshots.fork(from, to, tree, recorded))
       const created = await store.ask(fork, ForkSession, { ...params, copied })
       // A repeated request gets the first fork, so this attempt's copy is not needed.
       if (created.uid !== fork.uid) await workspaces.remove(fork)

@@ -1,9 +1,10 @@
 import { hasCode } from '@drover/contracts/errors'
 import { GetTurnTrees, TurnDiff, TurnParams } from '@drover/contracts/forks'
-import { refOf } from '@drover/contracts/sessions'
+import { refOf, type SessionInfo } from '@drover/contracts/sessions'
 import {
   type Context,
   DroverError,
+  FairSemaphore,
   type FileChange,
   type FileSystem,
   type OpenFile,
@@ -18,6 +19,8 @@ import type { Trees } from '@drover/workspace/trees/trees'
 import { requireRecorded } from '@drover/workspace/unrecorded'
 
 const MAX_PATCH_BYTES = 32 * 2 ** 20
+/** How many patches are built at once, which bounds their memory. */
+const SLOTS = 4
 /** A larger `.gitignore` is not applied. */
 const MAX_RULES_BYTES = 256 * 1024
 
@@ -55,16 +58,32 @@ async function* treeChanges(trees: Trees, before?: string, after?: string) {
 async function* providerChanges(
   fs: FileSystem,
   workspace: WorkspaceRef,
-  before: string,
-  after: string,
+  before?: string,
+  after?: string,
 ): AsyncGenerator<FileChange> {
+  const snapshots = snapshotsOf(fs)
+  if (!before || !after) return
   const rules = await gitignoreOf((path) => fs.open(workspace, path))
-  for await (const change of snapshotsOf(fs).changes(workspace, before, after))
+  for await (const change of snapshots.changes(workspace, before, after))
     if (!(await rules.ignores(change.path, false))) yield change
 }
 
 /** Adds the route that shows what a turn changed in the workspace. */
 export function addTurnDiffRoute({ http, sessions, store, workspaces, fs }: Context): void {
+  const slots = new FairSemaphore(SLOTS, { perTenant: SLOTS / 2 })
+
+  async function* changesOf(session: SessionInfo, turn: number, signal: AbortSignal) {
+    const found = await store.ask(session, GetTurnTrees, { session: refOf(session), turn })
+    const [before, after] = [found?.before, found?.after].map(
+      (tree) => requireRecorded(tree ?? null) ?? undefined,
+    )
+    if (!(fs instanceof BuiltInFileSystem))
+      return yield* providerChanges(fs, workspaces.of(session), before, after)
+    if (!found) return
+    const trees = fs.committed.treesOf({ tenant: session.tenant, family: found.family }, signal)
+    yield* treeChanges(trees, before, after)
+  }
+
   http.app.get(
     '/v1/sessions/:id/turns/:turn/diff',
     {
@@ -75,20 +94,10 @@ export function addTurnDiffRoute({ http, sessions, store, workspaces, fs }: Cont
       },
     },
     async ({ identity: { tenant }, params: { id, turn } }, reply) => {
-      const session = await sessions.get({ tenant, id })
-      const found = await store.ask(session, GetTurnTrees, { session: refOf(session), turn })
-      const [before, after] = [found?.before, found?.after].map(
-        (tree) => requireRecorded(tree ?? null) ?? undefined,
-      )
-      if (fs instanceof BuiltInFileSystem) {
-        if (!found) return { patch: '' }
-        const trees = fs.committed.treesOf({ tenant, family: found.family }, http.signalOf(reply))
-        return { patch: await fullPatchOf(treeChanges(trees, before, after), MAX_PATCH_BYTES) }
-      }
-      snapshotsOf(fs)
-      const changes =
-        before && after ? providerChanges(fs, workspaces.of(session), before, after) : []
-      return { patch: await fullPatchOf(changes, MAX_PATCH_BYTES) }
+      const signal = http.signalOf(reply)
+      const changes = changesOf(await sessions.get({ tenant, id }), turn, signal)
+      const format = () => fullPatchOf(changes, MAX_PATCH_BYTES)
+      return { patch: await slots.run(tenant, format, { signal }) }
     },
   )
 }

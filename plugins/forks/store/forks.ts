@@ -96,11 +96,13 @@ export function apply(ctx: Context): void {
     return refOf(session)
   })
 
-  rpc.serve(ListRecordedTrees, async ({ except, ...workspace }) => {
-    const { tree } = (await workspaceStore.get(workspace)) ?? {}
+  rpc.serve(ListRecordedTrees, async ({ key, except }) => {
+    const drafts = db.selectFrom('workspace_drafts').where('workspace', '=', key)
+    if (await drafts.select('id').executeTakeFirst())
+      throw new DroverError('SESSION_BUSY', 'a change to the workspace has not been recorded yet')
     const { rows } = await sql<{ id: string | null }>`
-      select distinct unnest(array[before, after, ${tree ?? null}]) as id from workspace_history
-      where workspace = ${workspace.key} and session is distinct from ${except}`.execute(db)
+      select distinct unnest(array[before, after]) as id from workspace_history
+      where workspace = ${key} and session is distinct from ${except}`.execute(db)
     return rows.flatMap(({ id }) => id ?? [])
   })
 

@@ -7,7 +7,7 @@ import type { OldWorkspace, OldWorkspaceRequest } from '@drover/contracts/format
 import type { FairSemaphore, FileSystem, WorkspaceRef } from '@drover/plugin'
 import { ignore } from '@drover/workspace/folder'
 import { BuiltInFileSystem } from '@drover/workspace/local-fs'
-import { withLock } from '@drover/workspace/lock'
+import { withLock, withSnapshotLock } from '@drover/workspace/lock'
 import type { ObjectStore } from '@drover/workspace/objects/object-store'
 import { preparingFile } from '@drover/workspace/preparing'
 import { Checkout } from '@drover/workspace/trees/checkout'
@@ -57,7 +57,7 @@ export function readOldWorkspace(
     return { ...found, prepared }
   }
   return withLock(join(state, 'changes.lock'), signal, () =>
-    withLock(join(state, 'snapshots.lock'), signal, () => readings.run(tenant, read, { signal })),
+    withSnapshotLock(workspace, signal, () => readings.run(tenant, read, { signal })),
   )
 }
 

@@ -1,4 +1,5 @@
 import { importLongLog } from '../../fixture/long-log.ts'
+import { play } from '../../fixture/model.ts'
 import { NatsClient } from '../../fixture/nats.ts'
 import { until } from '../../fixture/processes.ts'
 import { APART, startStack } from '../../fixture/stack.ts'
@@ -6,6 +7,8 @@ import { type Figure, median } from '../measure.ts'
 
 const FORKS = 200
 const TURNS = 1000
+const FILES = 100_000
+const CHANGES = 2000
 
 async function timesOf(count: number, task: () => Promise<unknown>): Promise<number[]> {
   const times: number[] = []
@@ -54,6 +57,16 @@ export default async function (): Promise<Figure[]> {
     let deepest = 'long'
     const chained = await timesOf(FORKS, async () => (deepest = await fork(deepest)))
 
+    const command = `mkdir {1..100}; for n in {1..100}; do (cd $n; seq ${FILES / 100} | split -l1 -a3); done`
+    await api.run(play(['bash', { command, timeoutMs: 600_000 }]), { session: 'files' })
+    const large = await timesOf(FORKS, () => fork('files'))
+    await stack.query(`
+      insert into workspace_history (tenant, session, seq, turn, time, workspace, family, before, after, cause, prepared)
+      select tenant, session, seq, turn, time, workspace, family, after, after, cause, prepared
+      from (select * from workspace_history order by id limit 1) first, generate_series(2, ${CHANGES})`)
+    const changed = await timesOf(20, () => fork('files'))
+
+    const files = `A fork of ${FILES.toLocaleString('en')} files`
     const name = `${FORKS} forks of ${TURNS.toLocaleString('en')} turns`
     const deep = `a fork ${FORKS} deep`
     return [
@@ -62,6 +75,13 @@ export default async function (): Promise<Figure[]> {
       { measure: `${name}: a fork, worst`, value: Math.max(...long), unit: 'ms' },
       { measure: `${name}: PostgreSQL grows by`, value: after[0] - before[0], unit: 'MB' },
       { measure: `${name}: the event stream grows by`, value: after[1] - before[1], unit: 'MB' },
+      { measure: `${files}, median`, value: median(large), unit: 'ms' },
+      { measure: `${files}, worst`, value: Math.max(...large), unit: 'ms', target: 'under 100' },
+      {
+        measure: `${files}, after ${CHANGES.toLocaleString('en')} calls that changed them, worst`,
+        value: Math.max(...changed),
+        unit: 'ms',
+      },
       { measure: `Making ${deep}`, value: median(chained.slice(-10)), unit: 'ms' },
       {
         measure: 'Reading 10 events of a session',
