@@ -5,24 +5,28 @@ import type { Context } from '@drover/plugin'
 import { errnoOf } from '../folder.ts'
 import type { ObjectStore } from './object-store.ts'
 
-/** The limit doubles after each timeout, so that a slow store still gets to finish. */
-const FIRST_TIMEOUT_MS = 10_000
 const FIRST_PAUSE_MS = 50
 const LONGEST_PAUSE_MS = 1000
-/** A request that takes longer is logged. Warnings are also at least this far apart. */
-const SLOW_MS = 3000
+const TIMING = {
+  /** The limit doubles after each timeout, so that a slow store still gets to finish. */
+  firstTimeoutMs: 10_000,
+  /** A request that takes longer is logged. Warnings are also at least this far apart. */
+  slowMs: 3000,
+}
 const KEY = /^(?!.*(^|\/)\.\.?(\/|$))[^/\0]+(\/[^/\0]+)*\/?$/
 
 /** Retries each operation of a store until it succeeds or its signal aborts, and logs the wait. */
 export class RetryingStore implements ObjectStore {
   readonly #connect: () => Promise<ObjectStore>
   readonly #log: Context['host']['log']
+  readonly #timing: typeof TIMING
   #store: Promise<ObjectStore> | undefined
   #warnedAt: number | undefined
 
-  constructor(connect: () => Promise<ObjectStore>, log: Context['host']['log']) {
+  constructor(connect: () => Promise<ObjectStore>, log: Context['host']['log'], timing = TIMING) {
     this.#connect = connect
     this.#log = log
+    this.#timing = timing
   }
 
   put(key: string, data: Uint8Array, signal: AbortSignal): Promise<void> {
@@ -54,7 +58,7 @@ export class RetryingStore implements ObjectStore {
     signal.throwIfAborted()
     this.#store ??= this.#connect()
     const store = await this.#store
-    let [timeoutMs, pauseMs] = [FIRST_TIMEOUT_MS, FIRST_PAUSE_MS]
+    let [timeoutMs, pauseMs] = [this.#timing.firstTimeoutMs, FIRST_PAUSE_MS]
     let cause: unknown
     while (!signal.aborted) {
       try {
@@ -90,14 +94,14 @@ export class RetryingStore implements ObjectStore {
       attempt.abort(reason)
     }
     using _listener = addAbortListener(signal, () => stop(signal.reason))
-    using _slow = setInterval(() => this.#warn(key, 'it is slow to answer'), SLOW_MS)
+    using _slow = setInterval(() => this.#warn(key, 'it is slow to answer'), this.#timing.slowMs)
     using _timeout = setTimeout(
       () => stop(Object.assign(new Error(`no answer in ${timeoutMs} ms`), { code: 'ETIMEDOUT' })),
       timeoutMs,
     )
     request(attempt.signal).then(resolve, reject)
     const result = await promise
-    if (this.#warnedAt !== undefined && performance.now() - this.#warnedAt > SLOW_MS) {
+    if (this.#warnedAt !== undefined && performance.now() - this.#warnedAt > this.#timing.slowMs) {
       this.#warnedAt = undefined
       this.#log.info('the object store answers again')
     }
@@ -105,7 +109,7 @@ export class RetryingStore implements ObjectStore {
   }
 
   #warn(key: string, reason: string): void {
-    if (performance.now() - (this.#warnedAt ?? -Infinity) < SLOW_MS) return
+    if (performance.now() - (this.#warnedAt ?? -Infinity) < this.#timing.slowMs) return
     this.#warnedAt = performance.now()
     this.#log.warn({ key, reason }, 'waiting for the object store')
   }

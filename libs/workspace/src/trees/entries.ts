@@ -38,6 +38,7 @@ export interface Entry {
 
 type PartRow = [pack: number, offset: number, size: number, hash: string]
 type Row = [string, number, number, number, number, number, string, ...PartRow[]]
+const TREE_ID = /^([\w-]+\.[\w-]+):(\d+):(\d+):([\w-]{43}):(\d+):(\d+)$/
 const KINDS = ['file', 'folder', 'link'] as const
 
 export function hashOf(content: Uint8Array): string {
@@ -83,12 +84,16 @@ export function idOf({ parts: [part], size, count }: Entry): Tree {
   return part && [part.pack, part.offset, part.size, part.hash, size, count].join(':')
 }
 
+/** False for the id of anything else, such as a provider's snapshot. */
+export function isTree(id: string): boolean {
+  return TREE_ID.test(id)
+}
+
 /** The root folder of a tree. It has no name, mode or time of its own. */
 export function rootOf(tree: Tree): Entry {
   const root = newEntry('', 'folder', 0o755, 0)
   if (!tree) return root
-  const [, pack, offset, length, hash, size, count] =
-    /^([\w-]+\.[\w-]+):(\d+):(\d+):([\w-]{43}):(\d+):(\d+)$/.exec(tree) ?? []
+  const [, pack, offset, length, hash, size, count] = TREE_ID.exec(tree) ?? []
   if (!pack || !hash) throw new DroverError('INVALID_REQUEST', `"${tree}" is not the id of a tree`)
   const part = { pack, offset: Number(offset), size: Number(length), hash }
   return { ...root, size: Number(size), count: Number(count), parts: [part] }

@@ -3,7 +3,7 @@ import { FairSemaphore, type Release } from '@drover/kernel/fair-semaphore'
 import { LRUCache } from 'lru-cache'
 import { decodeListing, type Entry, hashOf, type Part, toText } from './entries.ts'
 import { pace } from './pace.ts'
-import { decompress, PACK_BYTES, type PackStore } from './packs.ts'
+import { decompress, discard, PACK_BYTES, type PackStore } from './packs.ts'
 
 const READ_AHEAD = 4
 /** Bounds the packs that are being fetched, or are waiting to be used. */
@@ -85,7 +85,7 @@ export class PackReader {
     if (kind === 'folder' && listing) this.#load(listing.pack).catch(() => {})
   }
 
-  /** Yields whole packs in order, and fetches a few ahead. They do not enter the cache. */
+  /** Yields whole packs in order, and fetches a few ahead. Each is valid until the next. */
   async *each(packs: Iterable<string>): AsyncGenerator<[pack: string, content?: Buffer]> {
     const { tenant, signal } = this.#packs
     const waiting = [...packs].reverse()
@@ -95,14 +95,14 @@ export class PackReader {
       while (waiting.length + ahead.length > 0) {
         for (const pack of waiting.splice(ahead.length - READ_AHEAD).reverse()) {
           const slot = downloads.acquire(tenant, { signal })
-          const content = slot.then(
-            () => this.#cache.get(this.#packs.prefix + pack) ?? this.#fetch(pack),
-          )
+          const content = slot.then(() => this.#fetch(pack))
           content.catch(() => {})
           ahead.push({ pack, slot, content })
         }
         const { pack, slot, content } = ahead[0] as (typeof ahead)[number]
-        yield [pack, await content]
+        const bytes = await content
+        yield [pack, bytes]
+        if (bytes) discard(bytes)
         ahead.shift()
         ;(await slot)()
       }

@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto'
 import { DroverError } from '@drover/contracts/errors'
 import { FairSemaphore, type Release } from '@drover/kernel/fair-semaphore'
 import { byName, type Entry, encodeListing, hashOf, type Part, toText } from './entries.ts'
-import { compress, PACK_BYTES, type PackStore } from './packs.ts'
+import { compress, discard, PACK_BYTES, type PackStore } from './packs.ts'
 
 /** A pack up to this size needs no slot, so a small change never queues behind large ones. */
 const SMALL_BYTES = 256 * 1024
@@ -50,6 +50,7 @@ export class PackWriter implements AsyncDisposable {
       pack.release = await uploads.acquire(tenant, { signal })
       const larger = Buffer.allocUnsafe(Math.max(PACK_BYTES, size))
       pack.buffer.copy(larger, 0, 0, pack.used)
+      discard(pack.buffer)
       pack.buffer = larger
     }
     return pack.buffer.subarray(pack.used, pack.used + size)
@@ -122,6 +123,7 @@ export class PackWriter implements AsyncDisposable {
       return
     }
     const upload: Promise<void> = compress(pack.buffer.subarray(0, pack.used))
+      .finally(() => discard(pack.buffer))
       .then((data) => this.#packs.put(pack.name, data))
       .catch((error: unknown) => {
         this.#failure ??= { error }

@@ -3,11 +3,13 @@
  * takes a few requests. It is its uncompressed length in four bytes, then one zstd frame.
  */
 import { promisify } from 'node:util'
-import { constants, zstdCompress, zstdDecompress } from 'node:zlib'
+import { zstdCompress, zstdDecompress } from 'node:zlib'
 
 /** The most that a pack holds before compression. Only a single listing can be larger. */
 export const PACK_BYTES = 4 * 2 ** 20
 const LONGEST_LISTING_BYTES = 2 ** 29
+/** A smaller buffer may be a slice of Node's pool. */
+const LARGE_BUFFER_BYTES = 2 ** 18
 
 /** The packs of one family, for one operation. */
 export interface PackStore {
@@ -16,6 +18,7 @@ export interface PackStore {
   readonly prefix: string
   readonly signal: AbortSignal
   get(pack: string): Promise<Uint8Array | undefined>
+  /** Takes a pack from `compress`, and may use up its memory. */
   put(pack: string, data: Uint8Array): Promise<void>
 }
 
@@ -24,17 +27,23 @@ export function draftOf(pack: string): string {
   return pack.slice(0, pack.indexOf('.'))
 }
 
+/**
+ * Frees a large buffer now. The garbage collector would let hundreds of megabytes pile up, and then
+ * walk every index to find them. Nothing else may be using its memory.
+ */
+export function discard({ buffer }: Uint8Array): void {
+  if (buffer.byteLength >= LARGE_BUFFER_BYTES) (buffer as ArrayBuffer).transfer(0)
+}
+
 // With room for the whole output, zlib needs one trip to its thread pool.
 const roomFor = (length: number): number => length + (length >> 7) + 512
 
 export async function compress(content: Uint8Array): Promise<Buffer> {
-  const length = Buffer.alloc(4)
-  length.writeUInt32BE(content.length)
-  const frame = await promisify(zstdCompress)(content, {
-    chunkSize: roomFor(content.length),
-    params: { [constants.ZSTD_c_compressionLevel]: 1 },
-  })
-  return Buffer.concat([length, frame])
+  const frame = await promisify(zstdCompress)(content, { chunkSize: roomFor(content.length) })
+  const pack = Buffer.allocUnsafeSlow(4 + frame.length)
+  frame.copy(pack, pack.writeUInt32BE(content.length))
+  discard(frame)
+  return pack
 }
 
 /** A pack that cannot be decompressed reads as empty, so that each of its parts fails its check. */

@@ -5,17 +5,16 @@ import type { FileChange, OpenFile } from '@drover/plugin'
 import { notFound } from '../locate.ts'
 import type { ObjectStore } from '../objects/object-store.ts'
 import { changesIn, type Skip } from './changes.ts'
-import { livePartsOf, withoutDeadParts } from './collect.ts'
+import { collect } from './collect.ts'
 import { Editor } from './editor.ts'
 import { checkSize, type Entry, idOf, pathIn, rootOf, sizeOf, toText } from './entries.ts'
 import { Merge } from './merge.ts'
 import { newPackCache, type PackCache, PackReader } from './pack-reader.ts'
 import { PackWriter } from './pack-writer.ts'
-import { compress, draftOf, type PackStore } from './packs.ts'
+import type { PackStore } from './packs.ts'
 import { resolve } from './resolve.ts'
 import type { Edit, Family, Roots, Tree, TreeSize, Upload } from './types.ts'
 
-const PARALLEL_DELETES = 8
 const FILE_TYPES = { file: 'file', folder: 'directory', link: 'symlink' } as const
 const caches = new WeakMap<ObjectStore, PackCache>()
 
@@ -152,33 +151,10 @@ export class Trees {
 
   /**
    * Deletes the packs that the roots do not need. With `scrub`, it also reads all the others, and
-   * rewrites those that hold anything else. Only one collection of a family may run at a time.
-   *
-   * `roots` is called after the packs have been listed. So each listed pack either has a live draft
-   * or can never be committed any more, and no upload is raced.
+   * rewrites those that hold anything else. It is safe beside uploads and other collections.
    */
-  async collect(roots: () => Promise<Roots>, { scrub = false } = {}): Promise<void> {
-    const { prefix, signal } = this.packs
-    const keys = await this.#objects.list(prefix, signal)
-    const { trees, drafts } = await roots()
-    const uploading = new Set(drafts)
-    const settled = keys
-      .map((key) => key.slice(prefix.length))
-      .filter((pack) => !uploading.has(draftOf(pack)))
-    if (settled.length === 0) return
-    // A cached pack may still hold what an earlier collection removed.
-    const reader = new PackReader(this.packs, newPackCache())
-    const live = await livePartsOf(trees, reader, signal)
-    const dead = settled.filter((pack) => !live.has(pack)).values()
-    const deleters = Array.from({ length: PARALLEL_DELETES }, async () => {
-      for (const pack of dead) await this.#objects.delete(prefix + pack, signal)
-    })
-    await Promise.all(deleters)
-    if (!scrub) return
-    for await (const [pack, content] of reader.each(settled.filter((pack) => live.has(pack)))) {
-      const kept = content && withoutDeadParts(content, live.get(pack) ?? new Map())
-      if (kept) await this.packs.put(pack, await compress(kept))
-    }
+  collect(roots: () => Promise<Roots>, { scrub = false } = {}): Promise<void> {
+    return collect(this.#objects, this.packs, roots, scrub)
   }
 
   async #find(tree: Tree, given: string): Promise<{ path: string; entry: Entry }> {

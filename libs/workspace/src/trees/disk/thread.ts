@@ -105,7 +105,8 @@ function serve({ operation, tenant, prefix, port }: Start): void {
     signal.throwIfAborted()
     const answer = Promise.withResolvers<Uint8Array | undefined>()
     waiting.set(++requests, answer)
-    send({ id: requests, pack, data })
+    const request: FromThread = { id: requests, pack, data }
+    port.postMessage(request, data && [data.buffer as ArrayBuffer])
     return answer.promise
   }
   const stop = (): void => {
