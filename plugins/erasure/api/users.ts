@@ -1,4 +1,4 @@
-import { EraseOwner } from '@drover/contracts/erasure'
+import { EraseOwner, EraseWorkspace, ListOwnedWorkspaces } from '@drover/contracts/erasure'
 import { DroverError } from '@drover/contracts/errors'
 import { LeaveLegacyWorkspaces, ListLegacyWorkspaces } from '@drover/contracts/legacy'
 import { canSee, Owner } from '@drover/contracts/owners'
@@ -17,11 +17,16 @@ export function apply({ http: { app }, store, workspaces, workspaceHistory }: Co
     const legacy = (await store.ask(undefined, ListLegacyWorkspaces, user)).map((name) =>
       workspaces.named(tenant, name),
     )
-    for (const workspace of [
-      ...legacy,
-      ...(await workspaces.allNamed(tenant, workspaceNamespace(owner))),
-    ])
+    const namespace = workspaceNamespace(owner)
+    const owned = (await store.ask(undefined, ListOwnedWorkspaces, user)).map((name) =>
+      workspaces.named(tenant, name, namespace),
+    )
+    // A provider of `fs` may hold files of a workspace that the store has no row for.
+    const all = [...legacy, ...owned, ...(await workspaces.allNamed(tenant, namespace))]
+    for (const [key, workspace] of new Map(all.map((workspace) => [workspace.key, workspace]))) {
       await workspaceHistory.removeNamed(workspace)
+      await store.ask(undefined, EraseWorkspace, { tenant, key })
+    }
     await store.ask(undefined, LeaveLegacyWorkspaces, user)
   }
 

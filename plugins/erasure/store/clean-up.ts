@@ -1,12 +1,14 @@
+import { EraseFiles } from '@drover/contracts/erasure'
 import { type Context, notify, runListeners } from '@drover/plugin'
 import type { DueJob, JobLimits, NewJob, SessionRecord } from '@drover/plugin/store'
 import { type Batch, type Erased, jobFor, nextPass, STAGES, uidsOf } from './batch.ts'
 import { eventsOf, openRuns, survey } from './erased-log.ts'
 import type { Erasure } from './erasure.ts'
-import { fileEraser } from './files.ts'
+import { fileServices } from './files.ts'
 import { pacer } from './pacer.ts'
 import { deleteRows } from './rows.ts'
 import { StreamEraser } from './streams.ts'
+import { eraseWorkspacesOf } from './workspaces.ts'
 
 /** One stage of the clean-up. Its job's payload is the batch. */
 type Stage = (job: DueJob<Batch>) => Promise<void>
@@ -33,7 +35,7 @@ export function handleCleanUp(ctx: Context, erasure: Erasure): void {
   const paceOf = { postgres: pacer(host.stopping), nats: pacer(host.stopping) }
   const streamsOf = (tenant: string): StreamEraser =>
     new StreamEraser(nats, persistence, tenant, paceOf.nats(tenant))
-  const eraseFiles = fileEraser(rpc)
+  const askFileService = fileServices(rpc)
   const recordsOf = ({ sessions }: Batch): SessionRecord[] => sessions.map(({ record }) => record)
 
   /** A parent that outlives its subagent must not wait for it for ever. */
@@ -93,13 +95,14 @@ export function handleCleanUp(ctx: Context, erasure: Erasure): void {
     const streams = streamsOf(tenant)
     const runs = batch.sessions.flatMap(({ runs }) => runs)
     await stopWork(tenant, batch)
+    await eraseWorkspacesOf(ctx, paceOf.postgres(tenant), recordsOf(batch))
     await deleteRows(db, paceOf.postgres(tenant), uidsOf(batch))
     await streams.removeReplies(runs, batch.replies)
     await streams.removeEvents(batch.sessions)
   }
 
   const removeFiles: Stage = async ({ payload: batch }) => {
-    for (const { info } of recordsOf(batch)) await eraseFiles(info)
+    for (const { info } of recordsOf(batch)) await askFileService(EraseFiles, info)
   }
 
   const inPasses =

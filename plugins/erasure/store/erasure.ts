@@ -1,4 +1,9 @@
-import { EraseOwner, EraseSession } from '@drover/contracts/erasure'
+import {
+  EraseOwner,
+  EraseSession,
+  EraseWorkspace,
+  ListOwnedWorkspaces,
+} from '@drover/contracts/erasure'
 import { REPLY_JOBS } from '@drover/contracts/ingress'
 import { type Context, notify, runListeners } from '@drover/plugin'
 import { recordOf, type SessionRecord, sql } from '@drover/plugin/store'
@@ -6,6 +11,7 @@ import type { RawBuilder } from 'kysely'
 import { type Batch, jobFor, STAGES } from './batch.ts'
 import { handleCleanUp } from './clean-up.ts'
 import { endOfReplies } from './streams.ts'
+import { eraseNamedWorkspace, namesOwnedBy } from './workspaces.ts'
 
 /** The most sessions that one transaction erases, and so that one batch of clean-up holds. */
 export const BATCH_SIZE = 500
@@ -126,7 +132,15 @@ export class Erasure {
   }
 }
 
-export const inject = ['rpc', 'nats', 'database', 'persistence', 'journal', 'jobs']
+export const inject = [
+  'rpc',
+  'nats',
+  'database',
+  'persistence',
+  'journal',
+  'jobs',
+  'workspaceStore',
+]
 
 /** Erases sessions at once, and deletes their data afterwards at a bounded pace. */
 export function apply(ctx: Context): void {
@@ -136,4 +150,6 @@ export function apply(ctx: Context): void {
   handleCleanUp(ctx, erasure)
   ctx.rpc.serve(EraseSession, ({ tenant, uid }) => erasure.erase(tenant, [uid]))
   ctx.rpc.serve(EraseOwner, ({ tenant, owner }) => erasure.eraseOwner(tenant, owner))
+  ctx.rpc.serve(ListOwnedWorkspaces, ({ tenant, owner }) => namesOwnedBy(ctx, tenant, owner))
+  ctx.rpc.serve(EraseWorkspace, (workspace) => eraseNamedWorkspace(ctx, workspace))
 }
