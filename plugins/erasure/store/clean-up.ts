@@ -1,10 +1,15 @@
 import { EraseFiles } from '@drover/contracts/erasure'
 import { type Context, notify, runListeners } from '@drover/plugin'
-import type { DueJob, JobLimits, NewJob, SessionRecord } from '@drover/plugin/store'
+import {
+  type DueJob,
+  fileServices,
+  type JobLimits,
+  type NewJob,
+  type SessionRecord,
+} from '@drover/plugin/store'
 import { type Batch, type Erased, jobFor, nextPass, STAGES, uidsOf } from './batch.ts'
 import { eventsOf, openRuns, survey } from './erased-log.ts'
 import type { Erasure } from './erasure.ts'
-import { fileServices } from './files.ts'
 import { pacer } from './pacer.ts'
 import { deleteRows } from './rows.ts'
 import { StreamEraser } from './streams.ts'

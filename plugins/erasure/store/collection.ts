@@ -1,7 +1,6 @@
 import { type Collection, CollectObjects, GetRoots } from '@drover/contracts/erasure'
 import { type Context, DroverError, runPeriodically, z } from '@drover/plugin'
-import { type DueJob, type JobLimits, sql } from '@drover/plugin/store'
-import { fileServices } from './files.ts'
+import { type DueJob, fileServices, type JobLimits, sql } from '@drover/plugin/store'
 import { COLLECT, collectionJob } from './workspaces.ts'
 
 const LIMITS: JobLimits = { total: 4, perTenant: 1 }

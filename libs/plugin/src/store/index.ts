@@ -13,6 +13,7 @@
 export { type Generated, type Selectable, sql } from 'kysely'
 export * from './database.ts'
 export * from './erasure.ts'
+export * from './file-services.ts'
 export * from './intake.ts'
 export * from './jobs.ts'
 export * from './journal.ts'

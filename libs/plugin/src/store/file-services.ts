@@ -1,20 +1,24 @@
+import { DroverError } from '@drover/contracts/errors'
 import type { Method } from '@drover/contracts/rpc'
-import { DroverError, type Rpc } from '@drover/plugin'
+import type { Rpc } from '../rpc.ts'
 
 const SERVICES = ['api', 'tool-executor'] as const
 
-/** A method that both of the services that reach workspaces' files serve. */
-type FileMethod<Params> = Record<(typeof SERVICES)[number], Method<Params, void>>
-
-/** Returns a function that calls such a method, on whichever of the two services is running. */
+/**
+ * Only `api` and workers reach the files of workspaces. This returns a function that calls a method
+ * that both serve, on whichever is running. It throws UNAVAILABLE if neither is.
+ */
 export function fileServices(
   rpc: Rpc,
-): <Params>(method: FileMethod<Params>, params: Params) => Promise<void> {
+): <Params, Result>(
+  method: Record<(typeof SERVICES)[number], Method<Params, Result>>,
+  params: Params,
+) => Promise<Result> {
   const candidates = SERVICES.map((service) => ({ service, replicas: rpc.replicas(service) }))
   return async (method, params) => {
     const service = candidates.find(({ replicas }) => replicas.members.length > 0)?.service
     if (!service)
       throw new DroverError('UNAVAILABLE', 'no service that has the workspaces is running')
-    await rpc.call(method[service], params, { retryForMs: 0 })
+    return rpc.call(method[service], params, { retryForMs: 0 })
   }
 }
