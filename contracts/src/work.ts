@@ -120,6 +120,7 @@ export const QueuedToolCall = CallRef.extend({
     .describe(
       'The time of its `tool/call`, or of the answer that resumed it, in epoch milliseconds',
     ),
+  losses: z.int().optional().describe('How many workers were lost while they had the call'),
 })
 export type QueuedToolCall = z.infer<typeof QueuedToolCall>
 

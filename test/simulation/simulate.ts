@@ -139,6 +139,9 @@ export function simulate({ seed, crash, noisy = false }: Schedule, rules = RULES
           for (const kind of world.faulty && random.chance(0.5) ? LOSSES.slice(0, 1) : LOSSES)
             world.later(() => store.write(session, { kind, address }))
       }
+      for (const call of ledger.calls)
+        if (workers.some((worker) => worker.lacks(call)))
+          world.later(() => store.write(session, { kind: 'forgotten', tokens: [call.token!] }))
       if (awaitsLoop(ledger)) wake(session, ledger.head)
       if (ledger.holder) notice(ledger.holder, session, ledger.head)
       const callIds =

@@ -22,11 +22,12 @@ export class Session {
     this.id = id
   }
 
-  ticketOf({ id: callId, seq, resume }: OpenCall): QueuedToolCall {
+  ticketOf({ id: callId, seq, resume, losses }: OpenCall): QueuedToolCall {
     const { tenant, id } = this
     return {
       session: { tenant, id, uid: id },
       callId,
+      losses,
       queuedAt: Number(this.log[(resume.at(-1) ?? seq) - 1].time),
     }
   }

@@ -8,7 +8,7 @@ import { Actor } from './world.ts'
 /** A worker with one slot. It goes on with a call that has been taken from it. */
 export class Worker extends Actor {
   readonly #onTake: (work: Work, worker: Worker) => void
-  #running: { session: Session; callId: string } | undefined
+  #running: { session: Session; callId: string; token: string } | undefined
 
   constructor(store: Store, onTake: (work: Work, worker: Worker) => void) {
     super(store, `main.tool-executor.${++store.world.ids}`)
@@ -17,6 +17,11 @@ export class Worker extends Actor {
 
   has(session: Session, { id }: OpenCall) {
     return this.#running?.session === session && this.#running.callId === id
+  }
+
+  /** A late report can put a delivery on record after the worker has dropped it. */
+  lacks({ worker, token }: OpenCall) {
+    return worker === this.address && token !== this.#running?.token
   }
 
   override tick() {
@@ -46,13 +51,13 @@ export class Worker extends Actor {
     const { session } = work
     const { id: callId, resume } = work.call
     const { world } = this
-    this.#running = { session, callId }
+    const token = `${++world.ids}`
+    this.#running = { session, callId, token }
     this.#onTake(work, this)
     const call = session.log
       .flatMap((event) => (event.type === 'assistant/message' ? event.data.toolCalls : []))
       .find((asked) => asked.callId === callId)!
     const { text } = JSON.parse(call.arguments)
-    const token = `${++world.ids}`
     const delivery = {
       kind: 'report' as const,
       from: this.address,

@@ -73,9 +73,10 @@ export function pendingWork(db: Kysely<Tables>, lane: string): PendingWork {
       const calls = rows.flatMap(({ ledger, origin, ...session }) =>
         (JSON.parse(ledger) as Ledger).calls
           .filter((call) => call.pool === pool && isUnheld(call))
-          .map(({ id, seq, resume, usesWorkspace }) => ({
+          .map(({ id, seq, resume, losses, usesWorkspace }) => ({
             session,
             callId: id,
+            losses,
             seq: resume.at(-1) ?? seq,
             workspace:
               usesWorkspace && origin

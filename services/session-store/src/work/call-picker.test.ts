@@ -96,3 +96,11 @@ test('pinned calls go only to their own worker, with tenants in rotation', () =>
   expect(offered).toEqual([...'baaa'])
   expect(picker.nextPinned(700).size).toBe(0)
 })
+
+test('a call that has lost its worker can be picked again at once', () => {
+  const [call] = callsOf(['a'])
+  const picker = new CallPicker()
+  picker.pick(call, 700, 'worker')
+  expect(picker.pick(call, 701, 'other')).toBeUndefined()
+  expect(picker.pick({ ...call, losses: 1 }, 701, 'other')?.call).toMatchObject(call)
+})

@@ -5,7 +5,7 @@
  * the store, and the picker chooses the call that gets the worker's free slot.
  */
 import type { Address } from '@drover/contracts/subjects'
-import { FRESH_DISPATCH_MS, type QueuedToolCall } from '@drover/contracts/work'
+import { type CallRef, FRESH_DISPATCH_MS, type QueuedToolCall } from '@drover/contracts/work'
 import { upTo } from '@drover/kernel/cache'
 import { Rotation } from '@drover/kernel/rotation'
 import { LRUCache } from 'lru-cache'
@@ -38,8 +38,10 @@ export interface Choice {
   contestedUntil: number | undefined
 }
 
-const keyOf = ({ session, callId, queuedAt }: QueuedToolCall): string =>
-  `${session.uid} ${callId} ${queuedAt}`
+export const idOf = ({ session, callId }: CallRef): string => `${session.uid} ${callId}`
+
+/** A call that has lost its worker is a new one here, so that it can be picked again at once. */
+const keyOf = (call: QueuedToolCall): string => `${idOf(call)} ${call.queuedAt} ${call.losses}`
 
 /**
  * Picks the calls of one pool: tenants in rotation, and each tenant's oldest call first. Placement
@@ -63,7 +65,7 @@ export class CallPicker {
     for (const call of calls.toSorted((a, b) => a.queuedAt - b.queuedAt)) {
       const { tenant } = call.session
       this.#waiting.set(tenant, (this.#waiting.get(tenant) ?? new Set()).add(call))
-      if (call.home?.pinned) this.#pinned.set(keyOf(call), { ...call, home: call.home })
+      if (call.home?.pinned) this.#pinned.set(idOf(call), { ...call, home: call.home })
     }
     // Among tenants that are new to the rotation, those with older calls are likely to hold the
     // slots now.
@@ -80,7 +82,7 @@ export class CallPicker {
 
   /** Chooses the call that gets the worker's slot. `now` is in epoch milliseconds. */
   pick(ticket: QueuedToolCall, now: number, worker: Address): Choice | undefined {
-    const isBarred = isPinnedElsewhere(this.#pinned.get(keyOf(ticket))?.home, worker)
+    const isBarred = isPinnedElsewhere(this.#pinned.get(idOf(ticket))?.home, worker)
     const own = this.#isFree(ticket, now) && !isBarred ? ticket : undefined
     if (own) this.#rotation.add(own.session.tenant)
     for (const tenant of this.#rotation) {

@@ -91,7 +91,12 @@ export class Dispatcher {
   async #enqueueCall(session: LoadedSession, record: SessionRecord, call: OpenCall): Promise<void> {
     const work = await toolWork(session, record, call).catch(() => undefined)
     const queuedAt = work ? Date.parse((work.resume.at(-1) ?? work.call).time) : Date.now()
-    const ticket: ToolDispatch = { session: refOf(record.info), callId: call.id, queuedAt }
+    const ticket: ToolDispatch = {
+      session: refOf(record.info),
+      callId: call.id,
+      queuedAt,
+      losses: call.losses,
+    }
     // Only a first dispatch carries the work. For a later one, the worker asks the store for it.
     const isFirst = call.resume.length === 0 && call.deliveries === 1
     const dispatch = isFirst ? { ...ticket, work } : ticket

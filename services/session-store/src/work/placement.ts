@@ -14,7 +14,7 @@ import { type CallRef, OfferCall, type ToolDispatch } from '@drover/contracts/wo
 import { runPeriodically } from '@drover/plugin'
 import type { Tables } from '@drover/plugin/store'
 import { type Kysely, sql } from 'kysely'
-import type { Home } from './call-picker.ts'
+import { type Home, idOf } from './call-picker.ts'
 
 declare module '@deepseek-ai/cordis' {
   interface Context {
@@ -24,8 +24,6 @@ declare module '@deepseek-ai/cordis' {
 
 /** Catalogs are read when they change. This is for an announcement that was lost. */
 const CATALOGS_MS = 10_000
-
-const keyOf = ({ session, callId }: CallRef): string => `${session.uid} ${callId}`
 
 export class Placement {
   /** The names of the tools whose calls are placed. */
@@ -59,19 +57,19 @@ export class Placement {
 
   /** False if the worker has no free slot, or was lost before the ledger showed the call there. */
   async offer(worker: Address, pool: string, dispatch: ToolDispatch): Promise<boolean> {
-    this.#offered.add(keyOf(dispatch))
+    this.#offered.add(idOf(dispatch))
     try {
       return await this.#bus.call(worker, OfferCall, { pool, dispatch }).result
     } catch {
       return false
     } finally {
-      this.#offered.delete(keyOf(dispatch))
+      this.#offered.delete(idOf(dispatch))
     }
   }
 
   /** Whether a worker has yet to answer this store's offer of the call. */
   isOnOffer(call: CallRef): boolean {
-    return this.#offered.has(keyOf(call))
+    return this.#offered.has(idOf(call))
   }
 }
 
