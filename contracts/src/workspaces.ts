@@ -151,7 +151,7 @@ export const UnpinWorkspace = method()(STORE, 'workspace.unpin', Pin, 'tool-exec
  * Returns a value that all processes of a deployment must share. The first `proposal` is stored,
  * and never changes. Undefined if there has been none.
  * - `objects`: the id of the object store.
- * - `key`: the secret of `workspaces.key()`.
+ * - `key`: the secret that keys the versions of files in logs.
  */
 export const AgreeOnSetting = method<string | undefined>()(
   STORE,

@@ -1,12 +1,12 @@
 import type { ReplicaSet } from '@drover/bus/replicas'
 import { type Address, serviceAt } from '@drover/contracts/subjects'
 import { runPeriodically } from '@drover/plugin'
-import type { Commit } from '@drover/plugin/store'
+import type { Commit, OpenCall } from '@drover/plugin/store'
 import { LRUCache } from 'lru-cache'
 import { z } from 'zod'
 import type { StoreContext } from '../log/journal.ts'
 import { EMPTY_LEDGER } from '../log/ledger.ts'
-import { awaitsLoop, dispatchesOf } from '../log/pending.ts'
+import { awaitsLoop, dispatchesOf, isUnheld } from '../log/pending.ts'
 import { Liveness } from './liveness.ts'
 
 declare module '@deepseek-ai/cordis' {
@@ -30,6 +30,8 @@ const ROUND_MS = 150
 /** Each round renews the watch on the instances that running sessions depend on. */
 const WATCH_MS = 2 * ROUND_MS
 
+const awaitsWorkspaceWorker = (call: OpenCall): boolean => !!call.usesWorkspace && isUnheld(call)
+
 /** Takes work back from loops, workers and other stores that are gone. */
 export function apply(ctx: StoreContext, config: z.infer<typeof Config>): void {
   const { bus, persistence, journal, dispatcher, admission, host, log } = ctx
@@ -37,16 +39,14 @@ export function apply(ctx: StoreContext, config: z.infer<typeof Config>): void {
   const liveness = newLiveness()
   ctx.provide('liveness', newLiveness)
   const [loops, stores] = [bus.replicas('agent-loop'), bus.replicas('session-store')]
-  /**
-   * Loops and stores whose connections have closed, and whose sessions have not been taken back
-   * yet.
-   */
+  const workers = bus.replicas('tool-executor')
+  /** Processes whose connections have closed, and whose work has not been looked at yet. */
   const absent = new Set<Address>()
   /**
-   * Loops that were recently lost. A watched process is reported absent repeatedly, which catches a
+   * Processes that were recently lost. A watched process is reported absent repeatedly, which catches a
    * commit of its own that lands after its death.
    */
-  const lostLoops = new LRUCache<Address, true>({ max: 256, ttl: 10 * WATCH_MS })
+  const recentlyLost = new LRUCache<Address, true>({ max: 256, ttl: 10 * WATCH_MS })
   /** The wake-ups that were sent again when the last loop was lost, by session and version. */
   let resent = new Set<string>()
 
@@ -106,6 +106,16 @@ export function apply(ctx: StoreContext, config: z.infer<typeof Config>): void {
     }
   }
 
+  /** A lost worker may have taken such a call from the queue, and not yet have reported on it. */
+  async function resendWorkspaceCalls(): Promise<void> {
+    const resending = (await persistence.stalled(0, host.address)).map(({ info, ledger }) => {
+      const callIds = ledger.calls.filter(awaitsWorkspaceWorker).map(({ id }) => id)
+      const operation = { kind: 'redeliver' as const, callIds }
+      return callIds.length > 0 && journal.write(info.uid, { operation })
+    })
+    await Promise.all(resending)
+  }
+
   function watchAll({ members }: ReplicaSet): void {
     for (const { address } of members) if (address !== host.address) bus.watch(address, WATCH_MS)
   }
@@ -114,23 +124,25 @@ export function apply(ctx: StoreContext, config: z.infer<typeof Config>): void {
     const { before, after } = commit
     if (after.ledger.holder) bus.watch(after.ledger.holder, WATCH_MS)
     else if (awaitsLoop(after.ledger)) watchAll(loops)
+    if (after.ledger.calls.some(awaitsWorkspaceWorker)) watchAll(workers)
     return before.writer === after.writer ? undefined : resendForLostWriter(commit)
   })
 
   const takeovers = runPeriodically(ctx, 1000, 'taking over from killed processes', async () => {
     const addresses = [...absent]
     absent.clear()
-    const newlyLost = addresses.filter(
-      (address) => serviceAt(address) === 'agent-loop' && !lostLoops.has(address),
-    )
-    for (const address of newlyLost) lostLoops.set(address, true)
-    if (newlyLost.length > 0 && loops.members.length > 0) await resendWakeUps()
-    await Promise.all(addresses.map(takeOver))
+    const newlyLost = addresses.filter((address) => !recentlyLost.has(address))
+    for (const address of addresses) recentlyLost.set(address, true)
+    const services = new Set(newlyLost.map(serviceAt))
+    if (services.has('agent-loop') && loops.members.length > 0) await resendWakeUps()
+    // A worker may reconnect with a real result, so it gets the whole of `workerSilenceMs`.
+    const gone = addresses.filter((address) => serviceAt(address) !== 'tool-executor')
+    await Promise.all(gone.map(takeOver))
+    if (services.has('tool-executor')) await resendWorkspaceCalls()
   })
   ctx.effect(() =>
     bus.onAbsent((address) => {
-      // A worker may reconnect with a real result, so it gets the whole of `workerSilenceMs`.
-      if (!['agent-loop', 'session-store'].includes(serviceAt(address))) return
+      if (!['agent-loop', 'session-store', 'tool-executor'].includes(serviceAt(address))) return
       absent.add(address)
       takeovers.runNow()
     }),
@@ -142,6 +154,8 @@ export function apply(ctx: StoreContext, config: z.infer<typeof Config>): void {
     const addresses = new Set(groups.flatMap((group) => group.addresses))
     addresses.delete(host.address)
     const { gone, disconnected } = await liveness.check([...addresses])
+    for (const address of disconnected) absent.add(address)
+    if (disconnected.length > 0) takeovers.runNow()
     await Promise.all([...gone.map(takeOver), ...disconnected.map(moveReruns)])
   })
 }
