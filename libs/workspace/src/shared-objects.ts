@@ -53,26 +53,27 @@ export class SharedObjects implements ObjectStore {
   }
 
   async put(key: string, data: Uint8Array, signal: AbortSignal): Promise<void> {
-    return (await this.#verified(signal)).put(key, data, signal)
+    return (await this.verified(signal)).put(key, data, signal)
   }
 
   async get(key: string, signal: AbortSignal): Promise<Uint8Array | undefined> {
-    return (await this.#verified(signal)).get(key, signal)
+    return (await this.verified(signal)).get(key, signal)
   }
 
   async delete(key: string, signal: AbortSignal): Promise<void> {
-    return (await this.#verified(signal)).delete(key, signal)
+    return (await this.verified(signal)).delete(key, signal)
   }
 
   async list(prefix: string, signal: AbortSignal): Promise<string[]> {
-    return (await this.#verified(signal)).list(prefix, signal)
+    return (await this.verified(signal)).list(prefix, signal)
   }
 
   close(): void {
     this.#objects.close()
   }
 
-  async #verified(signal: AbortSignal): Promise<ObjectStore> {
+  /** The store itself, once it is known to be the deployment's. Throws UNAVAILABLE if it is not. */
+  async verified(signal: AbortSignal): Promise<ObjectStore> {
     if (!this.#isVerified) await this.check(signal)
     if (this.#isVerified) return this.#objects
     throw new DroverError(
@@ -103,8 +104,8 @@ export function apply(ctx: Context): void {
   ctx.effect(() => () => objects.close())
   ctx.provide('objects', objects)
 
-  // Another provider of `fs` keeps the files elsewhere.
-  const isNeeded = (): boolean => ctx.get('fs') instanceof BuiltInFileSystem
+  // Another provider of `fs` keeps the files elsewhere, and `drover run` works in a directory.
+  const isNeeded = (): boolean => !host.isOneOff && ctx.get('fs') instanceof BuiltInFileSystem
   let silence: string | undefined = 'it has not answered yet'
   let hasAnswered = false
   const checks = runPeriodically(ctx, RECHECK_MS, 'checking the object store', async () => {

@@ -10,8 +10,8 @@ declare module '@deepseek-ai/cordis' {
 }
 
 export interface WorkerFiles {
-  /** False while this worker does not see the deployment's files. */
-  readonly isUsable: boolean
+  /** True if this worker is known to have an object store other than the deployment's. */
+  readonly isMisplaced: boolean
   /** Whether a call's changes to the session's files are discarded unless its result commits. */
   rollsBack(session: SessionInfo): boolean
 }

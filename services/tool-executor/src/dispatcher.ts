@@ -146,12 +146,11 @@ export class Dispatcher {
         if (!answer) return void (await running.close(refusalOf(changed, running.work, tool)))
       }
       const files = this.#deps.files()
-      if (tool?.usesWorkspace && files?.isUsable === false) return handBack(delivery)
+      const rollsBack = files?.rollsBack(session) ?? false
+      if (rollsBack && tool?.usesWorkspace && files?.isMisplaced) return handBack(delivery)
       if (!(await running.begin(tool))) return
       const policy = new Policy(host.hooks, registry, lineage)
-      await new Pipeline(running, tool, engagement, policy, host).run(
-        files?.rollsBack(session) ?? false,
-      )
+      await new Pipeline(running, tool, engagement, policy, host).run(rollsBack)
     } finally {
       for (const { release } of lineage) release()
     }

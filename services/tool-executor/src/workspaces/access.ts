@@ -72,8 +72,8 @@ class Access implements WorkspaceAccess, WorkerFiles {
     this.#isBuiltIn = fs instanceof BuiltInFileSystem
   }
 
-  get isUsable(): boolean {
-    return !this.#isBuiltIn || this.#ctx.objects.mismatch === undefined
+  get isMisplaced(): boolean {
+    return this.#ctx.objects.mismatch !== undefined
   }
 
   rollsBack({ workspace }: SessionInfo): boolean {
@@ -129,8 +129,11 @@ class Access implements WorkspaceAccess, WorkerFiles {
     const use = this.#uses.get(running) ?? { opening: new FairSemaphore(1) }
     this.#uses.set(running, use)
     try {
+      if (this.rollsBack(call.session)) await this.#ctx.objects.verified(call.signal)
       return await task(use)
     } catch (error) {
+      // The call began before this worker found out. Another worker can run it.
+      if (this.isMisplaced && running.onLoss === 'rerun') running.giveUp()
       if (error instanceof DroverError) throw new ToolError(error.code, error.message)
       throw isDiskFull(error) ? diskFull() : error
     }

@@ -53,8 +53,8 @@ export class Cache {
   }
 
   /**
-   * A copy that can be moved to `tree` without disturbing another call. So a read does not see the
-   * changes of a call that has not committed. It does see a job's.
+   * A copy that can be moved to `tree` without disturbing another call. So a read does not start
+   * among the changes of a call that has not committed. It does see a job's.
    */
   async toRead(wanted: Wanted, tree: Tree): Promise<Lease> {
     for (;;) {
@@ -118,11 +118,12 @@ export class Cache {
   async #finder({ workspace, family, call }: Wanted): Promise<(number: number) => Copy> {
     await this.volume.trim()
     const slot = await this.volume.slot()
+    // A key can be given to a new workspace after the old one was erased, but a family cannot.
+    const name = hash('sha256', `${family} ${workspace.key}`).slice(0, 32)
     return (number) => {
-      const folder = join(slot.path, `${hash('sha256', workspace.key).slice(0, 32)}-${number}`)
+      const folder = join(slot.path, `${name}-${number}`)
       let copy = this.#copies.get(folder)
-      // A name can be given to a new workspace after the old one was erased.
-      if (copy && (!copy.isIntact || copy.family !== family)) {
+      if (copy && !copy.isIntact) {
         void this.#drop(copy)
         copy = undefined
       }

@@ -40,7 +40,8 @@ export class Copies {
   async read(call: ToolInvocation, state: WorkspaceState | undefined): Promise<Lease> {
     const tree = state?.tree ?? undefined
     const lease = await this.cache.toRead(this.#wanted(call, state?.family ?? 'empty'), tree)
-    await this.#restore(call, lease, tree)
+    // A writer that comes meanwhile must wait, or the restore would discard its changes.
+    await lease.copy.writing.run('', () => this.#restore(call, lease, tree))
     return lease
   }
 
