@@ -86,6 +86,20 @@ export const AgentConfig = z.strictObject({
     .optional()
     .describe('A command that runs once in each new workspace'),
   tenants: z.array(Id).optional().describe('Only these tenants may use the agent'),
+  extendable: z
+    .union([
+      z.literal(false),
+      z.strictObject({
+        models: z
+          .array(z.string().min(1))
+          .default([])
+          .describe(
+            "The models that they may use besides this agent's. A final * matches by prefix",
+          ),
+      }),
+    ])
+    .optional()
+    .describe('Lets tenants store agents that extend this one. By default, only `default` does'),
   plugins: z
     .array(z.strictObject({ name: z.string().min(1), config: z.unknown().optional() }))
     .default([])
@@ -95,5 +109,24 @@ export type AgentConfig = z.infer<typeof AgentConfig>
 
 /** An agent's config, with its name. */
 export interface Agent extends AgentConfig {
+  /** The id of the operator's row. A stored agent has that of the agent it extends. */
   name: string
+  /** Set for a stored agent: its own name, and its version. */
+  stored?: { name: string; version: number }
+  /** Other agents' `tools`, each of which must also grant a tool. `isGranted` checks them. */
+  ceilings?: readonly AgentConfig['tools'][]
 }
+
+/** The stored agent that a session runs. */
+export const StoredAgentRef = z.object({
+  name: Id,
+  extends: Id,
+  version: z.int().positive().describe('The version that the session was created with'),
+  draw: z
+    .number()
+    .optional()
+    .describe(
+      "The session's place in a traffic split, from 0 to 1. Absent if it named its version",
+    ),
+})
+export type StoredAgentRef = z.infer<typeof StoredAgentRef>

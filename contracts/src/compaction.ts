@@ -59,6 +59,7 @@ export const Checkpoint = z.object({
       number: Count,
       seq: Seq,
       startedAt: z.string(),
+      agentVersion: Count.optional(),
       principal: z.string().optional(),
       keyId: Actor.shape.keyId,
       issuer: z.string().optional(),

@@ -20,6 +20,16 @@ export const AgentSummary = z.object({
   name: Id,
   description: z.string().optional(),
   model: z.string().optional(),
+  extendable: z
+    .object({ models: z.array(z.string()) })
+    .optional()
+    .describe('Set if a stored agent may extend this one, with the other models that it may use'),
+  extends: Id.optional().describe('Set for a stored agent'),
+  version: z.int().optional().describe("A stored agent's newest version"),
+  weights: z
+    .record(z.string(), z.number())
+    .optional()
+    .describe("A stored agent's traffic split, if it has one"),
 })
 export type AgentSummary = z.infer<typeof AgentSummary>
 

@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { IdParams } from './http.ts'
-import { Id, Seq } from './ids.ts'
+import { AgentRef, Id, Seq } from './ids.ts'
 import { method } from './rpc.ts'
 import { SessionRef } from './sessions.ts'
 import { Caller } from './store.ts'
@@ -83,7 +83,7 @@ export type BlobLine = z.infer<typeof BlobLine>
 /** The query of `POST /v1/sessions/import`. */
 export const ImportQuery = z.object({
   id: Id.optional().describe("The new session's id. By default, the one in the export"),
-  agent: Id.optional().describe('By default, the one in the export'),
+  agent: AgentRef.optional().describe('By default, the one in the export'),
 })
 
 /**

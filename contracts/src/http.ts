@@ -5,7 +5,7 @@ import { Id, Seq } from './ids.ts'
 import { LIMITS } from './limits.ts'
 
 /** What a credential can be allowed to do. Each route needs one of these. */
-export const SCOPES = ['read', 'run', 'approve', 'admin'] as const
+export const SCOPES = ['read', 'run', 'approve', 'agents', 'admin'] as const
 
 /** A permission that an API key can have. */
 export const KeyScope = z.enum(SCOPES)

@@ -5,6 +5,14 @@ export const Id = z
   .string()
   .regex(/^[A-Za-z0-9_-]{1,128}$/, 'must be 1 to 128 letters, digits, "_" or "-"')
 
+/** An agent's name or, for one version of a stored agent, `name@2`. */
+export const AgentRef = z
+  .string()
+  .regex(
+    /^[A-Za-z0-9_-]{1,128}(@[1-9]\d{0,8})?$/,
+    'must be 1 to 128 letters, digits, "_" or "-", and may end in a version, such as "@2"',
+  )
+
 /** A position in a session's log. The first event is 1, so 0 means "before everything". */
 export const Seq = z
   .int()

@@ -72,6 +72,10 @@ export const RequestHeader = z.object({
   tools: z.array(ToolSchema),
   /** Tools that the model may call too, but that are not sent to it. */
   deferredTools: z.array(ToolSchema).optional(),
+  /** The agent's settings when the turn began, before any hook. The whole turn keeps them. */
+  basis: z
+    .object({ prompt: z.string().optional(), model: z.string().optional(), params: ModelParams })
+    .optional(),
 })
 export type RequestHeader = z.infer<typeof RequestHeader>
 
@@ -103,7 +107,7 @@ export type Message =
   | { role: 'tool'; callId: string; name: string; content: Content; isError: boolean }
 
 /** A request in provider-neutral form. */
-export interface ModelRequest extends Omit<RequestHeader, 'deferredTools'> {
+export interface ModelRequest extends Omit<RequestHeader, 'deferredTools' | 'basis'> {
   messages: readonly Message[]
 }
 

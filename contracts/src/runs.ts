@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { InputContent, JsonObject, Metadata } from './content.ts'
 import { ErrorInfo } from './errors.ts'
-import { Id, Seq } from './ids.ts'
+import { AgentRef, Id, Seq } from './ids.ts'
 import { Usage } from './llm.ts'
 
 /** Why a turn ended. */
@@ -25,7 +25,7 @@ export type InboxMode = z.infer<typeof InboxMode>
 /** A request to create a session. */
 export const SessionRequest = z.strictObject({
   id: Id.optional(),
-  agent: Id.optional(),
+  agent: AgentRef.optional(),
   workspace: Id.optional().describe(
     "A named workspace, shared by the caller's sessions that name it",
   ),

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { SandboxMode } from './agent.ts'
+import { SandboxMode, StoredAgentRef } from './agent.ts'
 import { Metadata } from './content.ts'
 import { Id, Seq } from './ids.ts'
 import { Owner, OwnerFilter } from './owners.ts'
@@ -19,7 +19,8 @@ export type Workspace = z.infer<typeof Workspace>
 
 /** The properties of a session that are fixed when it is created. */
 export const SessionOrigin = z.object({
-  agent: Id,
+  agent: Id.describe("One of the operator's agents. With `stored`, the one that is extended"),
+  stored: StoredAgentRef.optional(),
   owner: Owner.optional().describe(
     'The end user who owns the session. If unset, the tenant owns it',
   ),
@@ -35,12 +36,30 @@ export const SessionOrigin = z.object({
       uid: z.string(),
       callId: z.string(),
       agents: z.array(Id),
+      /** The stored agents among its ancestors. */
+      stored: z.array(StoredAgentRef).optional(),
       /** The most permissive sandbox that it may have. */
       sandbox: z.object({ mode: SandboxMode, network: z.array(z.string()) }).optional(),
     })
     .optional(),
 })
 export type SessionOrigin = z.infer<typeof SessionOrigin>
+
+/** The part of a session's origin that says which agent it runs. */
+export type AgentChoice = Pick<SessionOrigin, 'agent' | 'stored'>
+
+/** The name that callers know a session's agent by. Use it in replies and reports. */
+export function agentNameOf({ agent, stored }: AgentChoice): string {
+  return stored?.name ?? agent
+}
+
+/** A session's agent as its creator named it: `name`, or `name@2`. */
+export function agentRefOf(choice: AgentChoice): string {
+  const { stored } = choice
+  return stored && stored.draw === undefined
+    ? `${stored.name}@${stored.version}`
+    : agentNameOf(choice)
+}
 
 /** A session's public id. It is unique in its tenant, and can be reused after a delete. */
 export const SessionName = z.object({ tenant: Id, id: Id })

@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { SandboxMode } from './agent.ts'
-import { Id } from './ids.ts'
+import { AgentRef, Id } from './ids.ts'
 
 /** The name of the subagent tool, and the kind that its calls park under. */
 export const SUBAGENT = 'subagent'
@@ -11,7 +11,7 @@ export const MAX_SUBAGENT_DEPTH = 3
 /** The `detail` in the `tool/parked` event of a `subagent` call. */
 export const SubagentDetail = z.object({
   session: Id.describe('The id of the child session, which is also the id of its run'),
-  agent: Id,
+  agent: AgentRef,
   description: z.string(),
   prompt: z.string().min(1),
   fork: z.boolean(),

@@ -1,6 +1,6 @@
 import type { RunAgentInput } from '@ag-ui/core'
 import { DroverError, parseOrThrow } from '@drover/contracts/errors'
-import { Id } from '@drover/contracts/ids'
+import { AgentRef } from '@drover/contracts/ids'
 import type { Context, RunStatus } from '@drover/plugin'
 import type {} from '@drover/plugin/http'
 import { z } from 'zod'
@@ -14,7 +14,7 @@ export function apply(ctx: Context): void {
   const { http, agents, sessions, roster } = ctx
   const schema = {
     summary: 'Run a turn, in the AG-UI protocol',
-    params: z.object({ agent: Id }),
+    params: z.object({ agent: AgentRef }),
     body: z.looseObject({}).describe("AG-UI's RunAgentInput"),
   }
   http.app.post('/v1/ag-ui/:agent', { schema }, async (request, reply) => {

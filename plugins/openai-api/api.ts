@@ -1,6 +1,6 @@
 import { parseOrThrow } from '@drover/contracts/errors'
 import type { Problem } from '@drover/contracts/http'
-import { Id } from '@drover/contracts/ids'
+import { AgentRef, Id } from '@drover/contracts/ids'
 import { ChatCompletionRequest } from '@drover/contracts/openai-api'
 import type { Context } from '@drover/plugin'
 import type {} from '@drover/plugin/http'
@@ -31,7 +31,7 @@ export function apply({ http, agents, roster }: Context): void {
     { config, schema: { summary: 'List the agents, as OpenAI models' } },
     async ({ identity }) => ({
       object: 'list',
-      data: roster.list(identity).map(model),
+      data: (await roster.available(identity)).map(model),
     }),
   )
 
@@ -39,9 +39,15 @@ export function apply({ http, agents, roster }: Context): void {
     '/v1/models/:model',
     {
       config,
-      schema: { summary: 'Get an agent, as an OpenAI model', params: z.object({ model: Id }) },
+      schema: {
+        summary: 'Get an agent, as an OpenAI model',
+        params: z.object({ model: AgentRef }),
+      },
     },
-    async ({ identity, params }) => model(roster.get(params.model, identity)),
+    async ({ identity, params }) => {
+      await roster.require(params.model, identity)
+      return model({ name: params.model })
+    },
   )
 
   /**

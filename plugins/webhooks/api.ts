@@ -2,7 +2,7 @@ import { callKey } from '@drover/contracts/approvals'
 import { messageOf } from '@drover/contracts/errors'
 import type { SessionEvent } from '@drover/contracts/events'
 import { Id } from '@drover/contracts/ids'
-import type { SessionInfo } from '@drover/contracts/sessions'
+import { agentNameOf, type SessionInfo } from '@drover/contracts/sessions'
 import { GetRun } from '@drover/contracts/store'
 import { type WebhookPayload, WebhookType } from '@drover/contracts/webhooks'
 import type { Context } from '@drover/plugin'
@@ -93,7 +93,8 @@ export function apply(
   ): Promise<void> {
     const [type, fields] = (await describe(event, session)) ?? []
     if (!type) return
-    const { tenant, owner, agent, metadata } = session
+    const { tenant, owner, metadata } = session
+    const agent = agentNameOf(session)
     const payload: WebhookPayload = {
       type,
       timestamp: event.time,

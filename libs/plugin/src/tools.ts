@@ -61,9 +61,11 @@ export function matchesAny(patterns: readonly string[] | undefined, name: string
 
 /** Whether an agent's `tools` config gives it a tool. A restriction may still hide the tool. */
 export function isGranted(
-  { tools }: Agent,
-  { name, optIn }: { name: string; optIn?: boolean },
+  { tools, ceilings }: Pick<Agent, 'tools' | 'ceilings'>,
+  tool: { name: string; optIn?: boolean },
 ): boolean {
+  const { name, optIn } = tool
+  if (ceilings?.some((ceiling) => !isGranted({ tools: ceiling }, tool))) return false
   if (matchesAny(tools.deny, name)) return false
   // This tool only reads the results of the agent's own calls, so no allow list has to name it.
   if (name === READ_WHOLE) return true

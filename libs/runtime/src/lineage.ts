@@ -24,8 +24,8 @@ function least(...limits: (number | undefined)[]): number | undefined {
 
 /**
  * Limits the agent of a child session to the rights that all its ancestors (root first) have.
- * `given` is the sandbox of the call that started the session. Tools are not limited here: the
- * worker checks each call against every ancestor.
+ * `given` is the sandbox of the call that started the session. The tools of the operator's agents
+ * are not applied here, since their plugins count too: the worker checks each call against them.
  */
 export function confine(agent: Agent, ancestors: readonly Agent[], given?: Confinement): Agent {
   const lineage = [...ancestors, agent]
@@ -40,6 +40,10 @@ export function confine(agent: Agent, ancestors: readonly Agent[], given?: Confi
       narrowSandbox(agent.sandbox, given),
     ),
     tools: { ...agent.tools, ask: lineage.flatMap(({ tools }) => tools.ask) },
+    ceilings: [
+      ...(agent.ceilings ?? []),
+      ...ancestors.flatMap(({ stored, tools }) => (stored ? [tools] : [])),
+    ],
     approvals: {
       expireSeconds: least(...lineage.map(({ approvals }) => approvals.expireSeconds)),
       distinctApprover: lineage.some(({ approvals }) => approvals.distinctApprover),

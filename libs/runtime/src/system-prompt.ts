@@ -73,7 +73,7 @@ export class PromptService extends Service implements SystemPrompt {
 export function apply(ctx: Context): void {
   const prompt = new PromptService(ctx, 'systemPrompt')
   prompt.section({ name: 'agent', order: 0, text: ({ agent }) => agent.prompt })
-  prompt.variable('agent', ({ agent }) => agent.name)
+  prompt.variable('agent', ({ agent }) => (agent.stored ?? agent).name)
   prompt.variable('tenant', ({ session }) => session.tenant)
   prompt.variable('date', ({ turn }) => turn.startedAt.slice(0, 10))
 }

@@ -83,7 +83,7 @@ function entryBytes(entry: Entry): number {
   return memoryBytes(entry) + (entry.loggedBytes ?? 0)
 }
 
-function withoutDeferred({ deferredTools: _, ...sent }: RequestHeader): RequestHeader {
+function sentPartOf({ deferredTools: _, basis: __, ...sent }: RequestHeader): RequestHeader {
   return sent
 }
 
@@ -239,7 +239,7 @@ export class Conversation {
   }
 
   #setHeader(header: RequestHeader | undefined): void {
-    this.#header = header && withoutDeferred(header)
+    this.#header = header && sentPartOf(header)
     this.#headerBytes = memoryBytes(this.#header)
   }
 

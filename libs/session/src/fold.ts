@@ -31,6 +31,7 @@ const NEW_TURN: TurnState = {
   number: 0,
   seq: 0,
   startedAt: '',
+  agentVersion: undefined,
   principal: undefined,
   keyId: undefined,
   issuer: undefined,
@@ -102,7 +103,7 @@ function apply(state: LoopState, event: SessionEvent, lists: Lists): LoopState {
         cancel: state.turn || lists.inbox(state).size > 0 ? event.seq : undefined,
       }
     case 'turn/start': {
-      const { turn: number, principal, keyId, budget } = event.data
+      const { turn: number, principal, keyId, budget, agentVersion } = event.data
       const issuer = issuerOf(event.data)
       return {
         ...state,
@@ -112,6 +113,7 @@ function apply(state: LoopState, event: SessionEvent, lists: Lists): LoopState {
           number,
           seq: event.seq,
           startedAt: event.time,
+          agentVersion,
           principal,
           keyId,
           issuer,

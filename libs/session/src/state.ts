@@ -53,6 +53,8 @@ export interface TurnState {
   seq: number
   /** In ISO 8601. */
   startedAt: string
+  /** The version that runs the turn, of a stored agent. */
+  agentVersion?: number
   /** The caller whose message opened the turn. */
   principal?: string
   /** That caller's API key. */

@@ -2,7 +2,7 @@ import { textOf } from '@drover/contracts/content'
 import type { EventData, SessionEvent } from '@drover/contracts/events'
 import type { ServiceName } from '@drover/contracts/ids'
 import type { RequestHeader, Usage } from '@drover/contracts/llm'
-import type { SessionInfo } from '@drover/contracts/sessions'
+import { agentNameOf, type SessionInfo } from '@drover/contracts/sessions'
 import { spanIdOf } from '@drover/session/trace'
 
 type Attributes = Record<string, string | number | string[] | undefined>
@@ -148,7 +148,7 @@ export class TurnSpans {
   }
 
   #turn({ time, data: { turn, reason, error, usage } }: SessionEvent<'turn/end'>): Span {
-    const { agent } = this.#session
+    const agent = agentNameOf(this.#session)
     const span = { id: this.#root, start: this.#start.time, end: time }
     return this.#span('agent-loop', 'invoke_agent', agent, span, {
       'gen_ai.agent.name': agent,

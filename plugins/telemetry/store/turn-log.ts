@@ -1,5 +1,5 @@
 import type { SessionEvent } from '@drover/contracts/events'
-import type { SessionInfo } from '@drover/contracts/sessions'
+import { agentNameOf, type SessionInfo } from '@drover/contracts/sessions'
 import type { Context } from '@drover/plugin'
 import { lastEvent } from '@drover/plugin/store'
 import { traceOf } from '@drover/session/trace'
@@ -30,7 +30,8 @@ export function apply(ctx: Context): void {
       turn: event.data.turn,
       trace_id: trace?.traceId,
     }
-    if (event.type === 'turn/start') log.info({ ...ids, agent: session.agent }, 'a turn started')
+    if (event.type === 'turn/start')
+      log.info({ ...ids, agent: agentNameOf(session) }, 'a turn started')
     else log.warn({ ...ids, code: event.data.error?.code }, 'a turn ended with an error')
   }
 

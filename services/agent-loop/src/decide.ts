@@ -32,12 +32,14 @@ export type Decision =
 export interface Circumstances extends Scheduling {
   /** Epoch milliseconds. */
   now: number
+  /** The version of a stored agent that a new turn would run. */
+  agentVersion?: number
 }
 
 /** A pure function, so a loop that takes over a session decides as the last one would have. */
 export function decide(state: LoopState, circumstances: Circumstances): Decision {
   const { turn, inbox, cancel } = state
-  if (!turn) return betweenTurns(state)
+  if (!turn) return betweenTurns(state, circumstances)
   if (cancel) return cancelTurn(state, turn, circumstances)
 
   const { step } = turn
@@ -64,7 +66,7 @@ export function decide(state: LoopState, circumstances: Circumstances): Decision
   return { kind: 'stop', turn, ending: endingOf(finish) }
 }
 
-function betweenTurns(state: LoopState): Decision {
+function betweenTurns(state: LoopState, { agentVersion }: Circumstances): Decision {
   const { inbox, cancel, compact, turns } = state
   // A followup or steer that was cancelled while it waited still gets a turn, which ends at once.
   // Its caller is waiting for a `turn/end`.
@@ -76,7 +78,7 @@ function betweenTurns(state: LoopState): Decision {
   return append([
     {
       type: 'turn/start',
-      data: { turn: turns + 1, ...actorOf(opener), metadata, traceparent, budget },
+      data: { turn: turns + 1, ...actorOf(opener), metadata, traceparent, budget, agentVersion },
     },
   ])
 }

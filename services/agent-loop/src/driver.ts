@@ -55,10 +55,15 @@ export class Driver {
         await draft.refresh()
         if (!session.held) return
       }
+      if (session.refreshAgent) await session.refreshAgent(draft.state.turn?.agentVersion)
       if (this.#answer && awaits(draft.state, this.#answer.attempt))
         await this.#record(this.#answer.attempt, this.#answer.reply)
-      const limits = this.#hooks.callLimits(draft.state)
-      const decision = decide(draft.state, { now: Date.now(), tools: this.#tools, ...limits })
+      const decision = decide(draft.state, {
+        now: Date.now(),
+        tools: this.#tools,
+        agentVersion: session.agent.stored?.version,
+        ...this.#hooks.callLimits(draft.state),
+      })
       if (decision.kind === 'append') draft.stage(decision.events)
       else if (decision.kind === 'stop') await this.#stop(decision)
       else if (decision.kind === 'rest') await draft.commit({ kind: 'rest' })

@@ -1,7 +1,8 @@
-/** The parts of a request's header that come from its tools. They are computed once for a catalog. */
+/** The parts of a request's header. Those that come from its tools are computed once for a catalog. */
 import type { RequestHeader, ToolSchema } from '@drover/contracts/llm'
 import type { CatalogTool } from '@drover/contracts/tools'
 import type { CallConfig } from '@drover/plugin'
+import type { LoopState } from '@drover/session/state'
 
 const NONE: readonly ToolSchema[] = []
 
@@ -34,12 +35,22 @@ export function withInstructions(config: CallConfig, catalog: readonly CatalogTo
   return { ...config, system: [config.system, ...texts].filter(Boolean).join('\n\n') }
 }
 
+/**
+ * The agent's settings that the open turn made its first request with. They are in the log, so a
+ * loop with newer rows keeps them too. Undefined before that request.
+ */
+export function basisOfTurn({ turn, header }: LoopState): RequestHeader['basis'] {
+  const step = turn?.step
+  return step && (step.number > 1 || step.failures.length > 0) ? header?.basis : undefined
+}
+
 export function isSameHeader(a: RequestHeader | undefined, b: RequestHeader): boolean {
   return (
     a?.system === b.system &&
     jsonOf(a.route) === jsonOf(b.route) &&
     jsonOf(a.tools) === jsonOf(b.tools) &&
     jsonOf(a.deferredTools ?? NONE) === jsonOf(b.deferredTools ?? NONE) &&
-    jsonOf(a.params) === JSON.stringify(b.params)
+    jsonOf(a.params) === JSON.stringify(b.params) &&
+    jsonOf(a.basis ?? NONE) === jsonOf(b.basis ?? NONE)
   )
 }

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util'
 import type { Agent } from '@drover/contracts/agent'
 import { type EventDraft, type SessionEvent, stamp } from '@drover/contracts/events'
 import { DEFAULT_POOL } from '@drover/contracts/ids'
@@ -35,7 +36,8 @@ const MAX_ARRIVED_BYTES = 1024 * 1024
 /** Tracks how much of a session's log the loop has read, and calls the store and the gateway. */
 export class Hold implements HeldSession {
   readonly info: SessionInfo
-  readonly agent: Agent
+  agent: Agent
+  readonly refreshAgent: HeldSession['refreshAgent']
   readonly scope: Scope | undefined
   held = true
   draining = false
@@ -72,6 +74,12 @@ export class Hold implements HeldSession {
   ) {
     this.info = wake.session
     this.agent = agent
+    if (this.info.stored || this.info.parent?.stored)
+      this.refreshAgent = async (version) => {
+        const current = await services.roster.configOf(this.info.agent, this.info, version)
+        // The agent's tools and parts of its prompt are cached by its identity.
+        if (!isDeepStrictEqual(current, this.agent)) this.agent = current
+      }
     this.scope = scope
     this.#services = services
     this.#ended = wake.ended ?? 0

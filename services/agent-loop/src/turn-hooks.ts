@@ -23,7 +23,7 @@ import type { PromptParts } from '@drover/runtime/system-prompt'
 import type { InboxMessage, LoopState, TurnState } from '@drover/session/state'
 import { callLimitsOf } from './call-limits.ts'
 import { PoolUnpublished } from './catalog.ts'
-import { isSameHeader, schemasOf, withInstructions } from './header.ts'
+import { basisOfTurn, isSameHeader, schemasOf, withInstructions } from './header.ts'
 import type { Attempt } from './steps.ts'
 
 export interface HookServices {
@@ -140,9 +140,12 @@ export class TurnHooks {
     this.#enter('agent/request')
     try {
       const catalog = await this.#session.tools()
+      const kept = basisOfTurn(state)
+      const { model, params, prompt: text } = kept ?? agent
+      if (text !== agent.prompt) context.agent = { ...agent, prompt: text }
       const config = {
-        model: agent.model,
-        params: { ...agent.params },
+        model,
+        params: { ...params },
         system: await prompt.assemble(context, scope),
         tools: schemasOf(catalog),
       }
@@ -152,7 +155,12 @@ export class TurnHooks {
       )
       // Only a gateway can resolve the route.
       this.#session.waitsFor = { kind: 'gateway' }
-      const header = await models.prepareCall(chosen)
+      const prepared = await models.prepareCall(chosen)
+      const { route } = prepared
+      // The default model may change too, so the turn keeps the route that it stood for.
+      const byDefault = chosen.model === undefined ? `${route.provider}/${route.model}` : undefined
+      const basis = kept ?? { prompt: text, model: model ?? byDefault, params }
+      const header = Object.freeze({ ...prepared, basis })
       if (!isSameHeader(state.header, header)) events.push({ type: 'request/header', data: header })
       return { events, catalog }
     } catch (error) {

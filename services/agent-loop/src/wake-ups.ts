@@ -83,9 +83,15 @@ export function apply(ctx: RuntimeContext, { slots, logMegabytes }: z.infer<type
     const { session } = wake
     const lease = memory.lease(session.tenant)
     const services = { bus, store: store.metered(lease, 'range'), roster, catalog, log, lease }
-    const withoutAgent = (): Hold =>
-      adopt(new Hold(wake, { agent: { ...AgentConfig.parse({}), name: session.agent } }, services))
+    // A turn records its version even if this loop only opens it.
+    const stored = session.stored && { name: session.stored.name, version: session.stored.version }
+    const withoutAgent = (): Hold => {
+      const agent = { ...AgentConfig.parse({}), name: session.agent, stored }
+      return adopt(new Hold(wake, { agent }, services))
+    }
     try {
+      if (stored && session.stored)
+        stored.version = await roster.versionOf(session.tenant, session.stored)
       if (deliveries + (wake.losses ?? 0) > MAX_DELIVERIES)
         throw new DroverError(
           'INTERNAL',

@@ -31,7 +31,12 @@ async function driveWithoutAgent(
     const next =
       state.turn && !state.cancel
         ? undefined
-        : decide(state, { now: 0, tools: [], ...callLimitsOf(state, session, hooks) })
+        : decide(state, {
+            now: 0,
+            tools: [],
+            agentVersion: session.agent.stored?.version,
+            ...callLimitsOf(state, session, hooks),
+          })
     if (next?.kind === 'append') draft.stage(next.events)
     else if (next && next.kind !== 'compact') await draft.commit({ kind: 'rest' })
     else await otherwise(draft)

@@ -8,6 +8,7 @@ export interface SessionRow {
   uid: string
   tenant: string
   id: string
+  /** The name that callers know the agent by. For a stored agent, `origin` has the one it extends. */
   agent: string
   origin: string
   /** Computed by PostgreSQL from `origin`. */
@@ -60,7 +61,8 @@ export interface Tables extends WorkspaceTables {
 
 /** The id and origin of the session in this row. */
 export function infoOf({ tenant, id, uid, agent, origin }: SessionRow): SessionInfo {
-  return { tenant, id, uid, agent, ...(JSON.parse(origin) as Omit<SessionOrigin, 'agent'>) }
+  const rest: Omit<SessionOrigin, 'agent'> = JSON.parse(origin)
+  return { tenant, id, uid, agent: rest.stored?.extends ?? agent, ...rest }
 }
 
 /** Parses a row of `sessions` into the record that `ctx.persistence.load` would return. */

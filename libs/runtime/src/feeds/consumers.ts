@@ -46,7 +46,7 @@ export function apply(ctx: RuntimeContext): void {
       consumersIn(scope).find((consumer) => consumer.name === name)
     const open: OpenConsumer = async (session) => {
       if (!agent) return { consumer: find(), release() {} }
-      const { scope, release } = await roster.engage(agent, session)
+      const { scope, release } = await roster.mount(agent, session)
       return { consumer: find(scope), release }
     }
     const reader = new FeedReader(feed, open, store, log)

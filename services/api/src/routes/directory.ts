@@ -31,14 +31,7 @@ export function apply(ctx: Context): void {
         response: { 200: listOf(AgentSummary) },
       },
     },
-    async ({ identity }) => ({
-      items: roster.list(identity).map(({ name, description, model }) => ({
-        name,
-        description,
-        model,
-      })),
-      next: null,
-    }),
+    async ({ identity }) => ({ items: await roster.available(identity), next: null }),
   )
 
   addFleetRoute(ctx)

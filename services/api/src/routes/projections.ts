@@ -22,7 +22,7 @@ export function apply({ http: { app }, sessions, roster }: RuntimeContext): void
       const session = await sessions.get({ tenant, id })
       // A session's agent may have been removed. The deployment's own projections still apply.
       const engagement = roster.has(session.agent)
-        ? await roster.engage(session.agent, session)
+        ? await roster.mount(session.agent, session)
         : undefined
       try {
         const projections = sessions.projections.list(engagement?.scope)

@@ -19,11 +19,14 @@ const MAINTENANCE_MS = 60_000
 
 /**
  * Raises each feed's head for the sessions that `uids` selects. A head only ever rises, so a repeat
- * is harmless.
+ * is harmless. An agent's feed also has the sessions of the stored agents that extend it.
  */
 const raiseHeads = (uids: ReturnType<typeof sql>, feed?: string) => sql`
   insert into feed_cursors as c (feed, session, tenant, head)
-  select f.name, s.uid, s.tenant, s.head from sessions s join feeds f on s.agent = coalesce(f.agent, s.agent)
+  select f.name, s.uid, s.tenant, s.head from sessions s join feeds f on case
+    when f.agent is null then true
+    when strpos(s.origin, '"stored":') = 0 then f.agent = s.agent
+    else f.agent = coalesce(parseable(s.origin) #>> '{stored,extends}', s.agent) end
   where ${uids} ${feed ? sql`and f.name = ${feed}` : sql``}
     and not exists (select from feed_cursors known where known.session = s.uid and known.feed = f.name and known.head >= s.head)
   on conflict (session, feed) do update set head = excluded.head`

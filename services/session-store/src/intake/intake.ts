@@ -54,9 +54,11 @@ class SessionIntake implements Intake {
     directory?: string,
   ): Promise<SessionOrigin> {
     const { agent = DEFAULT_AGENT, workspace: name, metadata } = request
-    if (directory) return { agent, owner, metadata, workspace: { kind: 'host', path: directory } }
+    const choice = await this.#ctx.roster.choose(agent, tenant)
+    if (directory)
+      return { ...choice, owner, metadata, workspace: { kind: 'host', path: directory } }
     return {
-      agent,
+      ...choice,
       owner,
       metadata,
       workspace: name ? await this.#workspaces.resolve(tenant, owner, name) : { kind: 'own' },
@@ -136,6 +138,8 @@ class SessionIntake implements Intake {
     isNew: boolean,
   ): Promise<number | undefined> {
     const { database, persistence, journal, admission, roster, host } = this.#ctx
+    // This comes first, because an unknown `name@2` would make the origin invalid.
+    if (isNew) await roster.require(session, caller)
     const events = validateEvents(
       isNew && create ? [{ type: 'session/created', data: create.origin }, ...drafts] : drafts,
     )
@@ -147,7 +151,7 @@ class SessionIntake implements Intake {
     if (isNew) refuseForeignId(caller, session.id)
     for (const event of events)
       if (event.type === 'inbox/added' && event.data.run) refuseForeignId(caller, event.data.run)
-    if (isNew || startsTurn || usesAgent) await roster.require(session.agent, caller)
+    if (!isNew && (startsTurn || usesAgent)) await roster.require(session, caller)
 
     if (isNew && create?.history) {
       const [created, ...closing] = events as [EventDraft, ...EventDraft[]]

@@ -4,7 +4,7 @@ import { DroverError, hasCode } from '@drover/contracts/errors'
 import type { EventType, SessionEvent } from '@drover/contracts/events'
 import { canSee } from '@drover/contracts/owners'
 import type { RunStatus } from '@drover/contracts/runs'
-import type { SessionInfo } from '@drover/contracts/sessions'
+import { agentNameOf, agentRefOf, type SessionInfo } from '@drover/contracts/sessions'
 import { type Caller, GetRun, StartRun } from '@drover/contracts/store'
 import { checkSchema, derivedId, runPeriodically } from '@drover/plugin'
 import {
@@ -88,7 +88,8 @@ class SessionRuns implements Runs {
         // A session's id is derived from its run's id, so an end user could create that session
         // first in order to receive the run.
         if (!request.session && existing.owner !== caller.owner) refuse('has another owner')
-        if (agent && agent !== existing.agent) refuse(`has the agent "${existing.agent}"`)
+        if (agent && agent !== agentNameOf(existing) && agent !== agentRefOf(existing))
+          refuse(`has the agent "${agentRefOf(existing)}"`)
         if (
           workspace &&
           !(existing.workspace.kind === 'named' && existing.workspace.name === workspace)
