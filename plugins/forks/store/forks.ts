@@ -25,8 +25,8 @@ const ABANDONED_COPY = 'fork/abandoned'
 const COPY_TIMEOUT_MS = 3_600_000
 
 /** A fork belongs to the owner of its source, whoever asks for it, and has its own workspace. */
-function forkOf({ agent, owner, metadata }: SessionInfo, fork: SessionRef) {
-  const origin = { agent, owner, metadata, workspace: { kind: 'own' as const } }
+function forkOf({ agent, stored, owner, metadata }: SessionInfo, fork: SessionRef) {
+  const origin = { agent, stored, owner, metadata, workspace: { kind: 'own' as const } }
   return { origin, info: { ...fork, ...origin } }
 }
 

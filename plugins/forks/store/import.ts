@@ -1,5 +1,6 @@
 import { DroverError, hasCode } from '@drover/contracts/errors'
 import { ImportSession, ListBlobs } from '@drover/contracts/forks'
+import { agentRefOf } from '@drover/contracts/sessions'
 import type { Context } from '@drover/plugin'
 import { receipt } from '@drover/plugin/store'
 import { closingEvents, readArchive } from './archive.ts'
@@ -12,7 +13,7 @@ export function apply(ctx: Context): void {
 
   ctx.rpc.serve(ImportSession, async ({ caller, key, text, ...asked }) => {
     const { created, events, blobs } = readArchive(text)
-    const { id = created.session, agent = created.data.agent } = asked
+    const { id = created.session, agent = agentRefOf(created.data) } = asked
     // A file cannot choose an owner. Nor can it bind the session to a directory, to another session
     // or to another owner's workspace.
     const { workspace, metadata } = created.data

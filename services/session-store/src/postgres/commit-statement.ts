@@ -3,6 +3,7 @@
  * each session. That object holds the session's events, receipts and jobs, so they are inserted
  * only if the session's own row is written.
  */
+import { agentNameOf } from '@drover/contracts/sessions'
 import { laneAt } from '@drover/contracts/subjects'
 import type { Job, SessionWrite } from '@drover/plugin/store'
 import type pg from 'pg'
@@ -133,8 +134,8 @@ function rowOf(write: SessionWrite): object {
     jobs: jobs.length > 0 ? jobs.map(jobRowOf) : undefined,
   }
   if (version > 1) return row
-  const { tenant, id, uid: _, agent, ...origin } = info
-  return { ...row, tenant, id, agent, origin: JSON.stringify(origin) }
+  const { tenant, id, uid: _, agent: __, ...origin } = info
+  return { ...row, tenant, id, agent: agentNameOf(info), origin: JSON.stringify(origin) }
 }
 
 function jobRowOf({ kind, payload = null, due }: Job): object {
