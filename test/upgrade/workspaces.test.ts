@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto'
 import { existsSync, globSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { afterAll, beforeAll, expect, test } from 'vitest'
@@ -74,6 +75,9 @@ await describeReleases('a move to S3 of the workspaces of', (old) => {
     await api.ok('POST', '/v1/sessions', { id: 'uploaded' })
     await upload('uploaded', 'only')
     await run('prepared', 'true', { agent: 'prepared' })
+    await run('damaged', 'echo lost > f')
+    await run('damaged', 'echo kept > f')
+    rmSync(globSync(join(volume, `*/*/*/objects/${hash('sha256', 'lost\n')}`))[0]!)
     listing = await run('kinds', `${EVERY_KIND}; ${LISTING}`)
     await run('kinds', 'chmod 700 ro; rm -r ./*')
 
@@ -135,6 +139,14 @@ await describeReleases('a move to S3 of the workspaces of', (old) => {
     const { seq: at } = await api.event('kinds', 'turn/end')
     const { id } = await api.ok('POST', '/v1/sessions/kinds/fork', { at })
     expect(await run(id, LISTING)).toBe(listing)
+  })
+
+  test('loses only the diffs that need a damaged snapshot', async () => {
+    expect(await run('damaged', 'cat f')).toBe('kept\n')
+    expect(await api.send('GET', '/v1/sessions/damaged/turns/1/diff')).toMatchObject({
+      status: 409,
+      body: { detail: expect.stringContaining('damaged before the upgrade') },
+    })
   })
 
   test('keeps a finished setup, and undoes an unfinished one', async () => {

@@ -15,7 +15,7 @@ import type {} from '@drover/plugin/http'
 import { BuiltInFileSystem } from '@drover/workspace/local-fs'
 import { fullPatchOf } from '@drover/workspace/patch'
 import { readWhole } from '@drover/workspace/read-whole'
-import type { Trees } from '@drover/workspace/trees/trees'
+import type { Trees } from '@drover/workspace/trees'
 import { requireRecorded } from '@drover/workspace/unrecorded'
 
 const MAX_PATCH_BYTES = 32 * 2 ** 20

@@ -4,8 +4,7 @@ import { readdir, readFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import type { OldMark } from '@drover/contracts/format-1'
 import { errnoOf, ignore } from '@drover/workspace/folder'
-import type { Trees } from '@drover/workspace/trees/trees'
-import type { Edit, Tree } from '@drover/workspace/trees/types'
+import type { Edit, Tree, Trees } from '@drover/workspace/trees'
 import { unrecorded } from '@drover/workspace/unrecorded'
 
 /** One entry of a folder. A snapshot's id names the JSON list of its root's nodes. */

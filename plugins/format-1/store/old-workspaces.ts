@@ -104,7 +104,7 @@ export class OldWorkspaces {
         earlier === undefined && current === null
           ? await historyOf(persistence, old)
           : await lateHistoryOf(persistence, old, earlier ?? null, opened)
-      return await this.#commit(row, opened, { ...old, isBusy: old.isBusy || !isFinal }, changes)
+      return await this.#commit(row, opened, old, changes, isFinal && !old.isBusy)
     } finally {
       await workspaceStore.dropDraft(tenant, draft)
     }
@@ -115,6 +115,7 @@ export class OldWorkspaces {
     { draft, family, tree: base, prepared }: Draft,
     old: OldWorkspace,
     changes: Change[],
+    isDone: boolean,
   ): Promise<boolean> {
     return this.#db.transaction().execute(async (tx) => {
       const { rows: unchanged } = await sql`
@@ -130,12 +131,18 @@ export class OldWorkspaces {
         .execute()
       await tx
         .updateTable('old_workspaces')
-        .set({ readings: readings + 1, tree: old.tree, is_done: !old.isBusy })
+        .set({ readings: readings + 1, tree: old.tree, is_done: isDone })
         .where('key', '=', key)
         .execute()
       const rows = changes.map((change) => ({ ...change, tenant, family, workspace: key }))
       while (rows.length > 0)
         await tx.insertInto('workspace_history').values(rows.splice(0, ROWS_PER_INSERT)).execute()
+      // No further reading will merge from these, and no erasure of a session would remove them.
+      if (isDone)
+        await sql`
+          delete from workspace_history
+          where workspace = ${key} and session is null and before is not distinct from after
+        `.execute(tx)
       return true
     })
   }

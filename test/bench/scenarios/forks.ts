@@ -59,6 +59,8 @@ export default async function (): Promise<Figure[]> {
 
     const command = `mkdir {1..100}; for n in {1..100}; do (cd $n; seq ${FILES / 100} | split -l1 -a3); done`
     await api.run(play(['bash', { command, timeoutMs: 600_000 }]), { session: 'files' })
+    const { items } = await api.ok('GET', '/v1/sessions/files/files?path=100')
+    if (items.length !== FILES / 100) throw new Error('the files were not stored')
     const large = await timesOf(FORKS, () => fork('files'))
     await stack.query(`
       insert into workspace_history (tenant, session, seq, turn, time, workspace, family, before, after, cause, prepared)

@@ -1,0 +1,5 @@
+/** The public part of the object store and its trees. A plugin gets the store as `ctx.objects`. */
+export type { ObjectStore } from './objects/object-store.ts'
+export { Checkout } from './trees/checkout.ts'
+export { Trees } from './trees/trees.ts'
+export type { Edit, Tree } from './trees/types.ts'
