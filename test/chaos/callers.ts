@@ -4,6 +4,7 @@ import { play } from '../fixture/model.ts'
 import type { NatsClient } from '../fixture/nats.ts'
 import { API_KEY } from '../fixture/stack.ts'
 import { TOOLS } from './deployment.ts'
+import { appendCall } from './files.ts'
 import type { Event } from './invariants.ts'
 import { Random } from './random.ts'
 
@@ -16,6 +17,8 @@ export class Callers {
   readonly outcomes: { id: string; session: string; reason: string; error?: object }[] = []
   readonly clients: { session: string; events: Event[] }[] = []
   readonly sessions = new Set<string>()
+  /** The workspaces that turns have changed, by name or by their own session's id. */
+  readonly workspaces = new Map<string, { sessions: Set<string>; uploads: string[] }>()
   /** The runs that have no outcome yet, and how each was asked for. */
   readonly open = new Map<string, string>()
   readonly problems: string[] = []
@@ -44,23 +47,29 @@ export class Callers {
   }
 
   /** Repeats a request, on any replica, until it has an answer that is neither 429 nor 503. */
-  async ask(
-    method: string,
-    path: string,
-    body?: object,
-    headers?: Record<string, string>,
+  ask(method: string, path: string, body?: object | string, headers?: Record<string, string>) {
+    return this.#repeat(`${method} ${path}`, (api) => api.send(method, path, body, headers))
+  }
+
+  /** A file's text, or nothing if there is no such file. */
+  download(session: string, path: string): Promise<string> {
+    return this.#repeat(`download of ${path}`, async (api) => {
+      const response = await api.fetch('GET', `/v1/sessions/${session}/files/${path}`)
+      const [{ status, headers }, body] = [response, await response.text()]
+      return status === 404 ? { status: 200, headers, body: '' } : { status, headers, body }
+    })
+  }
+
+  async #repeat(
+    what: string,
+    send: (api: Api) => Promise<{ status: number; headers: Headers; body: any }>,
   ): Promise<any> {
     for (let attempt = Math.floor(Math.random() * 2); ; attempt++) {
-      const reply = await this.#apis[attempt % this.#apis.length]!.send(
-        method,
-        path,
-        body,
-        headers,
-      ).catch(() => undefined)
+      const reply = await send(this.#apis[attempt % this.#apis.length]!).catch(() => undefined)
       if (reply && reply.status < 300) return reply.body
       if (reply && !([429, 503].includes(reply.status) && reply.headers.has('retry-after')))
         throw new ([404, 409].includes(reply.status) ? Forgotten : Error)(
-          `${method} ${path}: ${reply.status} ${JSON.stringify(reply.body)}`,
+          `${what}: ${reply.status} ${JSON.stringify(reply.body)}`,
         )
       await this.#wait(200)
     }
@@ -94,6 +103,8 @@ export class Callers {
       'steer',
       'cancel',
       'approve',
+      'files',
+      'upload',
     ] as const)
     const reuses = ['wait', 'poll', 'bus'].includes(way)
     const session = (reuses && random.chance(0.3) && this.#idle.pop()) || `session-${number}`
@@ -108,8 +119,12 @@ export class Callers {
     const request = {
       id,
       session,
-      agent: way === 'approve' ? 'careful' : 'busy',
-      content: play(call('effect'), ...steps),
+      ...(way === 'files' || way === 'upload'
+        ? this.#changeFiles(number, session, random)
+        : {
+            agent: way === 'approve' ? 'careful' : 'busy',
+            content: play(call('effect'), ...steps),
+          }),
     }
     this.open.set(id, `${way} in ${session}`)
     try {
@@ -130,6 +145,18 @@ export class Callers {
     this.open.delete(id)
   }
 
+  /** Every other such turn shares its workspace with the turns that start at about the same time. */
+  #changeFiles(number: number, session: string, random: Random) {
+    const workspace = random.chance(0.5) ? `shared-${Math.floor(number / 50)}` : undefined
+    const used = this.workspaces.get(workspace ?? session) ?? { sessions: new Set(), uploads: [] }
+    this.workspaces.set(workspace ?? session, used)
+    used.sessions.add(session)
+    const calls = Array.from({ length: random.between(1, 4) }, (_, index) =>
+      appendCall(`run-${number}.${index}`, random.between(0, 200)),
+    )
+    return { agent: 'coder', workspace, content: play(...calls) }
+  }
+
   #wait(ms: number) {
     return sleep(ms).then(() => this.#stopped.signal.throwIfAborted())
   }
@@ -140,7 +167,7 @@ export class Callers {
   }
 
   async #overHttp(
-    request: { id: string; session: string; content: string },
+    request: { id: string; session: string; content: string; workspace?: string },
     way: string,
     random: Random,
   ) {
@@ -158,6 +185,11 @@ export class Callers {
     if (way === 'steer')
       await post('messages', steer).then(() => this.#accept({ session, ...steer }))
     if (way === 'cancel') await post('cancel', {})
+    if (way === 'upload') {
+      await this.#wait(random.between(0, 300))
+      await this.ask('PUT', `/v1/sessions/${session}/files/${id}`, id)
+      this.workspaces.get(request.workspace ?? session)!.uploads.push(id)
+    }
     if (way === 'follow') await this.#follow(session, random)
     for (; ; await this.#wait(300)) {
       const status = await this.ask('GET', `/v1/runs/${id}`)

@@ -24,6 +24,7 @@ export interface ChaosOptions {
   /** The longest that a freeze or an outage lasts. */
   longestMs?: number
   patch?: object[]
+  env?: Record<string, string>
   say?(line: string): void
 }
 
@@ -33,6 +34,8 @@ export interface ChaosReport {
   inflicted: string[]
   outcomes: number
   effects: number
+  /** How many calls changed files. */
+  commands: number
   /** How often each code stands on a result or a failed attempt. */
   codes: Record<string, number>
 }
@@ -135,10 +138,10 @@ async function torment(
     if (!alive && child.exitCode)
       failures.push(`${services} crashed with ${child.exitCode}:\n${output.slice(-2000)}`)
   }
-  // About one turn in eleven is cancelled, and a lost worker may take a turn's one sure effect with it.
+  // One turn in thirteen is cancelled, two only change files, and a lost worker may take a turn's one sure effect with it.
   // A lossy failover also erases turns that their callers have seen end.
   const least = Math.floor((options.lossy ? 0.1 : 0.75) * turns)
-  const minimum = { turns: least, effects: least }
+  const minimum = { turns: least, effects: Math.floor(0.85 * least) }
   const giveUp = setTimeout(() => callers.stop(), 3 * STUCK_MS)
   const { logs, violations } = await judge(
     deployment,
@@ -170,7 +173,8 @@ async function torment(
     )
   }
   const codes: Record<string, number> = {}
-  for (const { type, data } of [...logs.values()].flat()) {
+  const events = [...logs.values()].flat()
+  for (const { type, data } of events) {
     const code =
       type === 'assistant/attempt' ? data.error.code : type === 'tool/result' && data.code
     if (code) codes[code] = (codes[code] ?? 0) + 1
@@ -180,6 +184,8 @@ async function torment(
     inflicted,
     outcomes: callers.outcomes.length,
     effects: stack.effects().length,
+    commands: events.filter(({ type, data }) => type === 'tool/call' && data.name === 'bash')
+      .length,
     codes,
   }
 }

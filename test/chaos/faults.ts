@@ -1,4 +1,5 @@
 import { strictEqual } from 'node:assert'
+import { rm } from 'node:fs/promises'
 import { connect } from 'node:net'
 import { text } from 'node:stream/consumers'
 import { setTimeout as sleep } from 'node:timers/promises'
@@ -27,10 +28,11 @@ export function faultsOf(
 ): Fault[] {
   const pause = (ms: number) => sleep(random.between(100, Math.min(ms, longestMs)))
 
-  async function replace(seat: Seat, signal: NodeJS.Signals) {
+  async function replace(seat: Seat, signal: NodeJS.Signals, disk: 'kept' | 'wiped' = 'kept') {
     const { services, port } = seat.replica
     const code = await seat.replica.kill(signal)
     const { output } = seat.replica
+    if (disk === 'wiped') await rm(seat.disk, { recursive: true, maxRetries: 10 })
     seat.replica = await stack.spawn(services, { ...seat.env, DROVER_PORT: `${port}` })
     await seat.replica.ready()
     if (signal === 'SIGTERM' && code !== 0)
@@ -146,6 +148,16 @@ export function faultsOf(
   }
   return [
     ...ofServices,
+    {
+      name: 'SIGKILL a worker and wipe its disk',
+      targets: seats.filter(({ replica }) => replica.services.includes('tool-executor')),
+      restarts: true,
+      inflict: (seat) => replace(seat, 'SIGKILL', 'wiped'),
+    },
+    ...silences(
+      'the object store',
+      seats.flatMap(({ objects }) => (objects ? [[objects]] : [])),
+    ),
     ...(nats.length > 1 ? [loseNode, loseNode] : []),
     { name: 'restart NATS', targets: [nats], inflict: () => restart(nats, 1500) },
     {

@@ -33,6 +33,7 @@ export type Invariant =
   | 'results'
   | 'messages'
   | 'effects'
+  | 'files'
   | 'ends'
   | 'outcomes'
   | 'stream'

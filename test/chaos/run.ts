@@ -77,7 +77,7 @@ for (const part of parts) {
     say: console.log,
   })
   console.log(
-    `${report.outcomes} turns finished under ${report.inflicted.length} faults, with ${report.effects} real effects`,
+    `${report.outcomes} turns finished under ${report.inflicted.length} faults, with ${report.effects} real effects and ${report.commands} commands`,
   )
   console.log('Codes on results and failed attempts:', report.codes)
   console.log(
@@ -85,7 +85,7 @@ for (const part of parts) {
       ? `FAILED\n${report.failures.slice(0, 30).join('\n')}`
       : part.lossy
         ? 'None stuck.'
-        : 'None lost, none stuck, no effect repeated.',
+        : 'None lost, none stuck, no effect repeated, and every file is as its log says.',
   )
   failed ||= report.failures.length > 0
 }

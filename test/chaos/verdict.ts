@@ -5,7 +5,21 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import type { NatsClient } from '../fixture/nats.ts'
 import type { Callers } from './callers.ts'
 import { type Deployment, UNSAFE } from './deployment.ts'
+import { checkFiles, FILE } from './files.ts'
 import { check, checkAfterLoss, type Event, type Evidence } from './invariants.ts'
+
+async function judgeFiles(callers: Callers, logs: Evidence['logs']) {
+  const violations = []
+  for (const used of callers.workspaces.values()) {
+    const sessions = [...used.sessions]
+    const read = (path: string) => callers.download(sessions[0]!, path)
+    const uploads = await Promise.all(
+      used.uploads.map(async (path) => ({ path, intact: (await read(path)) === path })),
+    )
+    violations.push(...checkFiles(logs, { sessions, text: await read(FILE), uploads }))
+  }
+  return violations
+}
 
 /** Reads every log, and the stream, until they pass or `deadline` has: the relay may still be at work. */
 export async function judge(
@@ -46,7 +60,10 @@ export async function judge(
       unsafe: UNSAFE,
       minimum,
     })
-    if (violations.length === 0 || Date.now() > deadline) return { logs, violations }
+    if (violations.length === 0 || Date.now() > deadline) {
+      if (!callers.lossy) violations.push(...(await judgeFiles(callers, logs)))
+      return { logs, violations }
+    }
     suspects = [...new Set(violations.flatMap(({ session }) => session ?? []))]
   }
 }
