@@ -1,5 +1,6 @@
 import { SERVICES, type ServiceName } from '@drover/contracts/ids'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
+import { takeWakeUp } from '../fixture/bus.ts'
 import {
   expectInvariants,
   patch,
@@ -114,12 +115,8 @@ describe('a turn finishes when a service is lost', () => {
     await stack.replica('api').kill()
     await stack.start(SERVICES.filter((service) => service !== 'agent-loop'))
     const run = await stack.api.start('poison')
-    const queue = await (await bus.manager()).jetstream().consumers.get('DROVER_WORK', 'main-wake')
-    for (let deliveries = 0; deliveries < 12; ) {
-      const message = await queue.next({ expires: 1000 })
-      deliveries = message?.info.deliveryCount ?? deliveries
-      message?.nak()
-    }
+    for (let deliveries = 0; deliveries < 12; deliveries++)
+      (await takeWakeUp(bus.nc)).respond('-NAK')
     await bus.nc.drain()
     await stack.start(['agent-loop'])
     expect(await stack.api.outcome(run.id)).toMatchObject({

@@ -2,7 +2,7 @@ import { method } from '@drover/contracts/rpc'
 import { newAddress, queues, subjects } from '@drover/contracts/subjects'
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest'
 import { z } from 'zod'
-import { openBus } from '../fixture/bus.ts'
+import { openBus, takeWakeUp } from '../fixture/bus.ts'
 import { NatsClient } from '../fixture/nats.ts'
 import { until } from '../fixture/processes.ts'
 import { type Stack, startStack } from '../fixture/stack.ts'
@@ -70,9 +70,7 @@ describe('a peer that dies with a message in its hands', () => {
     const manager = await dying.jetStream()
     await manager.consumers.update('DROVER_WORK', consumer, { ack_wait: 3600e9 })
     const run = await stack.api.start('hello')
-    expect(
-      await (await manager.jetstream().consumers.get('DROVER_WORK', consumer)).next(),
-    ).toBeTruthy()
+    await takeWakeUp(dying.connection.nc)
     await stack.start(['agent-loop'])
     await dying.connection.nc.close()
     expect((await stack.api.outcome(run.id)).text).toBe('You said: hello')
