@@ -1,12 +1,12 @@
 import { expect, test } from 'vitest'
 import { chaos } from './chaos.ts'
 
-test('no turn is lost, stuck or repeated while processes, connections and a node of the NATS cluster fail', {
+test('no turn is lost, stuck or repeated while processes, disks, connections and a NATS node fail', {
   timeout: 400_000,
 }, async () => {
-  const { failures, inflicted, outcomes } = await chaos({
+  const { failures, inflicted, outcomes, commands } = await chaos({
     turns: 80,
-    faults: 9,
+    faults: 11,
     seed: 1,
     lanes: 80,
     cluster: true,
@@ -16,5 +16,6 @@ test('no turn is lost, stuck or repeated while processes, connections and a node
     patch: [{ id: 'takeover', config: { workerSilenceMs: 2000 } }],
   })
   expect(failures).toEqual([])
-  expect([outcomes, new Set(inflicted).size]).toEqual([80, 8])
+  expect([outcomes, new Set(inflicted).size]).toEqual([80, 10])
+  expect(commands).toBeGreaterThan(10)
 })

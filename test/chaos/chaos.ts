@@ -24,7 +24,6 @@ export interface ChaosOptions {
   /** The longest that a freeze or an outage lasts. */
   longestMs?: number
   patch?: object[]
-  env?: Record<string, string>
   say?(line: string): void
 }
 

@@ -77,7 +77,6 @@ export async function deploy({
   cluster = false,
   together = false,
   patch = [] as object[],
-  env = {} as Record<string, string>,
 }): Promise<Deployment> {
   const dir = mkdtempSync(join(tmpdir(), 'drover-cluster-'))
   // A client that was told the nodes' own addresses would go round its proxies.
@@ -97,7 +96,7 @@ export async function deploy({
   const stack: Stack = await startStack({
     servers,
     processes: [],
-    env: { ...s3.env, ...env },
+    env: s3.env,
     files: { 'linger.mjs': LINGER },
     patch: [
       TEST_TOOLS,

@@ -1,3 +1,4 @@
+import { join } from 'node:path'
 import { InvalidArgumentError, Option, program } from 'commander'
 import { chaos } from './chaos.ts'
 
@@ -6,7 +7,7 @@ function count(text: string): number {
   return Number(text)
 }
 
-const { turns, faults, nats, soak, lossy, ...options } = program
+const { turns, faults, nats, soak, lossy, plant, ...options } = program
   .name('npm run chaos --')
   .description(
     'Runs turns on servers and processes of its own, breaks them, and checks every invariant.',
@@ -34,6 +35,7 @@ const { turns, faults, nats, soak, lossy, ...options } = program
     '--lossy',
     'only the part with failovers to an asynchronous replica, where turns must only end',
   )
+  .option('--plant', 'plant a bug that loses files, to see the run fail')
   .option('--together', 'two processes with every service, instead of ten with one')
   .option(
     '--soak <minutes>',
@@ -65,6 +67,7 @@ const parts: { cluster: boolean; lossy?: boolean; turns: number; faults: number 
   ? [losing(1)]
   : [...strict, ...(soak || options.only || faults === 0 ? [] : [losing(10)])]
 
+const bug = { insert: [{ id: 'bug', name: join(import.meta.dirname, 'planted-bug.ts') }] }
 let failed = false
 for (const part of parts) {
   console.log(
@@ -74,6 +77,7 @@ for (const part of parts) {
     ...(options as any),
     ...part,
     soakMs: soak && soak * 60_000,
+    patch: plant && [bug],
     say: console.log,
   })
   console.log(
