@@ -62,6 +62,28 @@ describe.runIf(LOCAL_SERVERS)('a replica of PostgreSQL', () => {
     await expectInvariants(stack, run)
   })
 
+  test('that lacks the result of a command lacks its files too, so it takes effect once', async () => {
+    await servers.replicate('async')
+    const append = (line: string): [string, object] => [
+      'bash',
+      { command: `echo ${line} >> log`, description: 'Append' },
+    ]
+    const { id, session } = await stack.api.start(
+      play(append('kept'), ['effect', { text: 'files', gate: 'files' }], append('redone')),
+    )
+    await until('the effect', () => stack.effects().includes('files'))
+    await servers.lag()
+    stack.open('files')
+    await stack.api.outcome(id)
+    await servers.failover()
+    expect(await stack.api.outcome(id)).toMatchObject({
+      reason: 'completed',
+      text: expect.stringContaining('TOOL_OUTCOME_UNKNOWN'),
+    })
+    const log = await stack.api.fetch('GET', `/v1/sessions/${session}/files/log`)
+    expect(await log.text()).toBe('kept\nredone\n')
+  })
+
   test('that lacks the latest events does not leave a follower waiting for the end of a turn', async () => {
     await servers.replicate('async')
     const { id, session } = await stack.api.start(

@@ -101,9 +101,12 @@ test('calls that wait for one workspace hold no slot, and still change it one at
   const workspace = 'shared'
   const bash = (command: string) =>
     noisy.start(play(['bash', { command, description: 'Test' }]), { workspace })
-  const first = await bash('touch started; until [ -e go ]; do sleep 0.02; done')
+  const first = await bash('sleep 600')
   const file = (name: string) => `/v1/sessions/${first.session}/files/${name}`
-  await until('the first command', async () => (await noisy.fetch('GET', file('started'))).ok)
+  await until(
+    'the first command',
+    async () => (await stack.query('select from workspace_drafts')).length > 0,
+  )
   const rest = await Promise.all(
     times(6, () => bash('echo in >> log; sleep 0.02; echo out >> log')),
   )
