@@ -57,6 +57,7 @@ catalog:
   kysely: ^0.29.10
   lru-cache: ^11.6.9
   marked: ^18.4.5
+  oidc-provider: ^9.16.1
   openai: ^7.83.0
   pdfjs-dist: ^6.5.438
   pg: ^8.23.1

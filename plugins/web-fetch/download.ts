@@ -1,13 +1,8 @@
-import type { LookupAddress } from 'node:dns'
-import { lookup } from 'node:dns/promises'
 import { MIMEType } from 'node:util'
-import { messageOf } from '@drover/contracts/errors'
-import { type Environment, ToolError } from '@drover/plugin'
+import { hasCode, messageOf } from '@drover/contracts/errors'
+import { type Environment, fetchPublic, ToolError } from '@drover/plugin'
 import { isPdf } from '@drover/workspace/pdf'
 import { decodeText } from '@drover/workspace/text'
-import { Agent, buildConnector, fetch, type Response } from 'undici'
-import { mayConnect } from './addresses.ts'
-import { proxyFor, tunnel } from './proxy.ts'
 
 export interface Page {
   /** The final URL, after redirects. */
@@ -40,47 +35,6 @@ const NEVER_TEXT = /^(image|audio|video|font)\/(?!svg|mp2t)/
 const HTML_START = /^\s*(<!doctype html|<(html|head|body)\b)/i
 /** How much of a body shows what it is. */
 const SNIFF_BYTES = 1024
-
-async function usableAddresses(host: string, allowed: readonly string[]): Promise<LookupAddress[]> {
-  const usable = (await lookup(host, { all: true })).filter(({ address }) =>
-    mayConnect(address, allowed),
-  )
-  if (usable.length > 0) return usable
-  throw new ToolError('DENIED', `${host} is not on the public internet, so it was not fetched.`)
-}
-
-/**
- * An HTTP agent that connects only to allowed addresses. It checks the very addresses that it gives
- * to the socket or the proxy, so neither a redirect nor DNS rebinding can bypass the check.
- */
-function guardedAgent(allowed: readonly string[], env: Environment, signal: AbortSignal): Agent {
-  async function open(
-    target: buildConnector.Options,
-    done: buildConnector.Callback,
-  ): Promise<void> {
-    const { protocol, hostname } = target
-    const port = target.port || (protocol === 'https:' ? '443' : '80')
-    const proxy = proxyFor(env, protocol, hostname, port)
-    const usable = await usableAddresses(hostname, allowed)
-    const httpSocket =
-      proxy &&
-      (await tunnel(
-        proxy,
-        usable.map(({ address }) => address),
-        port,
-        signal,
-      ))
-    if (httpSocket && protocol === 'http:') return done(null, httpSocket)
-    // With `autoSelectFamily`, the socket asks `lookup` for a list of addresses.
-    buildConnector({
-      lookup: (_host, _options, found) => found(null, usable),
-      autoSelectFamily: true,
-    })({ ...target, httpSocket }, done)
-  }
-  return new Agent({
-    connect: (target, done) => void open(target, done).catch((error: Error) => done(error, null)),
-  })
-}
 
 /** Reads a Content-Type header. Of several values the last counts, and an invalid one is ignored. */
 function typeOf(header: string | null): { essence: string; charset: string | undefined } {
@@ -131,15 +85,13 @@ export async function download(
   { allow, env, limitOf }: DownloadOptions,
   signal: AbortSignal,
 ): Promise<Page> {
-  const dispatcher = guardedAgent(allow, env, signal)
+  const request = { allow, env, signal, headers: HEADERS }
   try {
-    return await readPage(await fetch(url, { dispatcher, signal, headers: HEADERS }), limitOf)
+    return await fetchPublic(url, request, (response) => readPage(response, limitOf))
   } catch (error) {
-    const cause = (error as Error).cause ?? error
-    throw cause instanceof ToolError
-      ? cause
-      : new ToolError('TOOL_FAILED', `${url} could not be fetched: ${messageOf(cause)}`)
-  } finally {
-    await dispatcher.destroy()
+    if (error instanceof ToolError) throw error
+    throw hasCode(error, 'FORBIDDEN')
+      ? new ToolError('DENIED', `${error.message}, so it was not fetched.`)
+      : new ToolError('TOOL_FAILED', `${url} could not be fetched: ${messageOf(error)}`)
   }
 }

@@ -1,18 +1,18 @@
-import { type Content, type Context, defineTool, FairSemaphore } from '@drover/plugin'
+import {
+  AddressRanges,
+  type Content,
+  type Context,
+  defineTool,
+  FairSemaphore,
+} from '@drover/plugin'
 import { z } from 'zod'
 
 export const inject = ['tools']
 
 export const Config = z.strictObject({
-  allow: z
-    .array(
-      z.union(
-        [z.ipv4(), z.ipv6(), z.cidrv4(), z.cidrv6()],
-        'must be an IP address or a CIDR range',
-      ),
-    )
-    .default([])
-    .describe('Addresses outside the public internet that may be fetched'),
+  allow: AddressRanges.default([]).describe(
+    'Addresses outside the public internet that may be fetched',
+  ),
   maxBytes: z
     .int()
     .positive()

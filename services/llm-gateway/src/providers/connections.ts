@@ -39,7 +39,7 @@ export class Connections {
   readonly #fixed = new LRUCache<string, Connection>({ max: 1024 })
   /** By key. The client of the process's own identity has the empty one. */
   readonly #clouds = new LRUCache<string, Promise<CloudClient>>({ max: 1024 })
-  #dispatcher: Promise<Dispatcher> | undefined
+  #dispatcher: Dispatcher | undefined
 
   constructor(provider: Provider, env: Environment) {
     this.#provider = provider
@@ -62,7 +62,7 @@ export class Connections {
       return { url: origin + path, headers }
     }
     const addressing = client.address({ model, body, headers: settings.headers ?? {}, plain })
-    const connection = await this.#connect(await withCredentials(addressing, signal))
+    const connection = this.#connect(await withCredentials(addressing, signal))
     return { ...connection, frames: client.frames?.() }
   }
 
@@ -79,7 +79,7 @@ export class Connections {
   }
 
   close(): void {
-    void this.#dispatcher?.then((dispatcher) => dispatcher.close()).catch(() => {})
+    void this.#dispatcher?.close().catch(() => {})
   }
 
   /** The cloud whose SDK a request needs. Azure's is needed only if nothing else authenticates. */
@@ -127,14 +127,14 @@ export class Connections {
     }
     for (const [name, value] of Object.entries(settings.headers ?? {})) req.headers.set(name, value)
     const headers = Object.fromEntries(req.headers)
-    const connection = await this.#connect({ url: url + base.search, headers })
+    const connection = this.#connect({ url: url + base.search, headers })
     this.#fixed.set(`${model} ${key ?? ''}`, connection)
     return connection
   }
 
-  async #connect({ url, headers }: Address): Promise<Connection> {
+  #connect({ url, headers }: Address): Connection {
     const { origin, pathname, search } = new URL(url)
     this.#dispatcher ??= openDispatcher(this.#env)
-    return { dispatcher: await this.#dispatcher, origin, path: pathname + search, headers }
+    return { dispatcher: this.#dispatcher, origin, path: pathname + search, headers }
   }
 }

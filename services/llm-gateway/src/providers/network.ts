@@ -1,3 +1,4 @@
+import { loadUndici } from '@drover/kernel/network/undici'
 import { type Environment, proxiesOf } from '@drover/plugin'
 import type { Dispatcher } from 'undici'
 
@@ -8,8 +9,8 @@ import type { Dispatcher } from 'undici'
 const OPTIONS = { keepAliveTimeout: 30_000, headersTimeout: 0, bodyTimeout: 0 }
 
 /** Opens a connection pool. It uses the proxy that the environment names, if any. */
-export async function openDispatcher(env: Environment): Promise<Dispatcher> {
-  const { Agent, EnvHttpProxyAgent } = await import('undici')
+export function openDispatcher(env: Environment): Dispatcher {
+  const { Agent, EnvHttpProxyAgent } = loadUndici()
   const proxies = proxiesOf(env)
   return proxies.httpProxy || proxies.httpsProxy
     ? new EnvHttpProxyAgent({ ...OPTIONS, ...proxies })

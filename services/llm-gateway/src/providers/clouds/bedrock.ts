@@ -13,8 +13,7 @@ export async function open(
   key: string | undefined,
 ): Promise<CloudClient> {
   const signs = identity && !key
-  // The Bedrock SDK's own chain calls STS through Node's `fetch`, with a `content-length` that is
-  // refused once undici has been imported.
+  // Requests to STS use the environment's proxy, and time out.
   const requestHandler = { httpsAgent: new Agent({ proxyEnv: process.env }), socketTimeout: 20_000 }
   const credentials = defaultProvider({ clientConfig: { region, requestHandler } })
   const client = new AnthropicBedrock({

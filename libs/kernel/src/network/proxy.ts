@@ -1,6 +1,7 @@
 import { isIPv6, type Socket } from 'node:net'
-import { type Environment, proxiesOf } from '@drover/plugin'
-import { Client } from 'undici'
+import type { Environment } from '../load.ts'
+import { proxiesOf } from '../proxies.ts'
+import { loadUndici } from './undici.ts'
 
 /** The proxy that the environment names for this host, if any. */
 export function proxyFor(
@@ -18,7 +19,7 @@ export function proxyFor(
   if (!proxy || exemptions?.some(isExempt)) return undefined
   const url = URL.parse(proxy)
   if (url?.protocol === 'http:' || url?.protocol === 'https:') return url
-  throw new Error("the proxy in the worker's environment is not an http or https URL")
+  throw new Error('the proxy in the environment is not an http or https URL')
 }
 
 /**
@@ -35,6 +36,7 @@ export async function tunnel(
     decodeURIComponent(`${proxy.username}:${proxy.password}`),
   ).toString('base64')
   const login = proxy.username ? { 'proxy-authorization': `Basic ${credentials}` } : undefined
+  const { Client } = loadUndici()
   let refusal = ''
   for (const address of addresses) {
     const path = `${isIPv6(address) ? `[${address}]` : address}:${port}`
