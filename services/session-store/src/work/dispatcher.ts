@@ -106,11 +106,14 @@ export class Dispatcher {
     if (!call.usesWorkspace) return enqueue(dispatch)
     // A bare ticket makes its worker ask a store of its own lane, which then sees to pins.
     if (!isInLaneOf(this.#bus.address, record)) return enqueue(ticket)
-    const home = await this.#placement
-      .homeOf(workspaceKeyOf(record.info), call.pool)
-      .catch(() => null)
-    if (home === undefined) return enqueue(dispatch)
-    if (!home || !(await this.#placement.offer(home.worker, call.pool, dispatch))) enqueue(ticket)
+    try {
+      const home = await this.#placement.homeOf(workspaceKeyOf(record.info), call.pool)
+      if (!home) return enqueue(dispatch)
+      if (await this.#placement.offer(home.worker, call.pool, dispatch)) return
+    } catch {
+      // PostgreSQL is away. The worker that takes the ticket waits for it.
+    }
+    enqueue(ticket)
   }
 }
 
