@@ -7,6 +7,9 @@ import type { FastifyRequest } from 'fastify'
 /** A token's claims are stored with each message that it sends, so their size is limited. */
 const MAX_CLAIMS_BYTES = 10 * 1024
 
+/** The scopes that reach beyond one end user's data. */
+const TENANT_SCOPES: readonly string[] = ['agents', 'admin', ALL_SESSIONS]
+
 /** Who a request acts as, given its credential and its `Drover-User` header. */
 export function actingIdentity(credential: Identity, user: unknown): Identity {
   if (credential.claims && Buffer.byteLength(JSON.stringify(credential.claims)) > MAX_CLAIMS_BYTES)
@@ -33,7 +36,7 @@ export function actingIdentity(credential: Identity, user: unknown): Identity {
 function limitedToOwn(identity: Identity): Identity {
   return {
     ...identity,
-    scopes: identity.scopes.filter((scope) => scope !== 'admin' && scope !== ALL_SESSIONS),
+    scopes: identity.scopes.filter((scope) => !TENANT_SCOPES.includes(scope)),
   }
 }
 
@@ -45,7 +48,7 @@ export function authorize(identity: Identity, scope: KeyScope, ownScope?: KeySco
   if (identity.scopes.includes(scope)) return identity
   const isEndUser = identity.owner !== undefined
   if (isEndUser && ownScope && identity.scopes.includes(ownScope)) return limitedToOwn(identity)
-  if (isEndUser && scope === 'admin' && !identity.scopes.includes(ALL_SESSIONS))
+  if (isEndUser && TENANT_SCOPES.includes(scope) && !identity.scopes.includes(ALL_SESSIONS))
     throw new DroverError(
       'FORBIDDEN',
       'this concerns the whole tenant, so an end user cannot do it',
