@@ -860,6 +860,9 @@ importers:
       commander:
         specifier: 'catalog:'
         version: 15.1.0
+      diff:
+        specifier: 'catalog:'
+        version: 10.0.1
       ioredis:
         specifier: 'catalog:'
         version: 6.2.0

@@ -6,6 +6,7 @@ import type { RunOutcome, RunRequest, RunStatus, SessionRequest } from '@drover/
 import type { Page, SessionQuery, SessionSummary } from '@drover/contracts/sessions'
 import type { TenantUsage } from '@drover/contracts/usage'
 import { SessionHandle } from './session.ts'
+import { StoredAgentHandle } from './stored-agent.ts'
 import {
   type ClientOptions,
   pause,
@@ -221,6 +222,11 @@ export class Drover {
   /** Lists the agents that a session can use. */
   agents(options?: RequestOptions): Promise<AgentSummary[]> {
     return this.#transport.all('/v1/agents', options)
+  }
+
+  /** Returns a handle to one of the tenant's stored agents, which need not exist yet. */
+  agent(name: string): StoredAgentHandle {
+    return new StoredAgentHandle(this.#transport, name)
   }
 
   /** Calls any other JSON route, such as one that a plugin adds. `path` starts with a slash. */

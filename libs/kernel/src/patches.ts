@@ -1,11 +1,10 @@
-import { createRequire } from 'node:module'
 import { dirname } from 'node:path'
-import { nestsWithin } from '@drover/contracts/content'
 import { DroverError, messageOf, parseOrThrow } from '@drover/contracts/errors'
 import { Id } from '@drover/contracts/ids'
 import { z } from 'zod'
 import type { Row, RowDefinition } from './rows.ts'
 import { sources } from './sources.ts'
+import { parseYaml } from './yaml.ts'
 
 const settings = {
   config: z.unknown().optional(),
@@ -24,29 +23,10 @@ export function bundleRows(layer: string, plugins: readonly RowDefinition[]): Ro
   )
 }
 
-function hintFor(line: string): string {
-  if (line.includes('\u00a0')) return '. That line has a no-break space: type a plain one'
-  return /[{[].*[\s[,]\$\{/.test(line) ? '. Inside { } or [ ], put "${NAME}" in quotes' : ''
-}
-
 function parsePatch(text: string): unknown[] {
-  // Imported lazily, because most processes start without a patch.
-  const { parseAllDocuments }: typeof import('yaml') = createRequire(import.meta.url)('yaml')
-  // YAML treats a lone carriage return as a line break, but this parser does not. It would read
-  // everything after a comment as part of that comment.
-  const lines = text.split(/\r\n?|\n/)
-  return parseAllDocuments(lines.join('\n'), { merge: true }).flatMap((document) => {
-    const [fault] = [...document.errors, ...document.warnings]
-    if (fault) {
-      const hint = hintFor(lines[(fault.linePos?.[0].line ?? 0) - 1] ?? '')
-      // Keep only the first line. The rest quotes the file, which may contain secrets.
-      throw new Error(fault.message.replace(/:?\n.*/s, '') + hint)
-    }
-    const entries: unknown = document.toJS() ?? []
-    if (!Array.isArray(entries))
-      throw new Error('a patch is a list: start each entry with "- insert:" or "- id:"')
-    if (!nestsWithin(entries)) throw new Error('it nests too deeply, or an alias refers to itself')
-    return entries
+  return parseYaml(text).flatMap((entries) => {
+    if (Array.isArray(entries)) return entries
+    throw new Error('a patch is a list: start each entry with "- insert:" or "- id:"')
   })
 }
 

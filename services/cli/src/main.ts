@@ -1,5 +1,6 @@
 import { program } from 'commander'
 import manifest from '../../../package.json' with { type: 'json' }
+import { register as agents } from './commands/agents.ts'
 import { register as config } from './commands/config.ts'
 import { register as doctor } from './commands/doctor.ts'
 import { register as keys } from './commands/keys.ts'
@@ -27,7 +28,8 @@ Environment:
   DROVER_API_KEY    the API's key; up generates one if it is unset`,
   )
 
-for (const register of [up, run, serve, config, remote, replay, keys, doctor]) register(program)
+for (const register of [up, run, serve, config, remote, replay, agents, keys, doctor])
+  register(program)
 
 try {
   await program.parseAsync()

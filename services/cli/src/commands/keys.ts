@@ -27,7 +27,7 @@ export function register(program: Command): void {
 
   command('create', '<name>', 'create a key and print it; it is shown only once')
     .option('--tenant <id>', "the key's tenant, which need not exist yet (default: your own)")
-    .option('--scopes <list>', 'comma-separated: read, run, approve, admin', 'read,run')
+    .option('--scopes <list>', 'comma-separated: read, run, approve, agents, admin', 'read,run')
   command('list', '', 'list keys').option('--tenant <id>', "only this tenant's keys")
   command('revoke', '<id>', 'revoke a key; every replica rejects it within seconds')
 }
