@@ -15,7 +15,8 @@ export const DECLARE_FORMAT = `set drover.format = ${FORMAT}`
 /** Every table that a store writes. `sessions` is locked first, as it is in a commit. */
 export const TABLES =
   `sessions events receipts jobs blobs catalogs event_stream feeds feed_cursors feed_news usage
-  api_keys legacy_issuers legacy_workspaces log_ranges plugin_migrations`.split(/\s+/)
+  api_keys legacy_issuers legacy_workspaces log_ranges plugin_migrations workspace_drafts
+  workspaces workspace_history workspace_pins workspace_settings`.split(/\s+/)
 
 /**
  * Running stores queue behind a migration that waits for a lock, so the wait is short. It is longer
