@@ -1,5 +1,5 @@
-import type { Agent } from '@drover/contracts/agent'
-import type { SessionInfo } from '@drover/contracts/sessions'
+import type { AgentSummary } from '@drover/contracts/fleet'
+import { agentNameOf, type SessionInfo } from '@drover/contracts/sessions'
 import { MAX_SUBAGENT_DEPTH } from '@drover/contracts/subagents'
 import type { AgentRoster } from '@drover/plugin'
 
@@ -9,6 +9,10 @@ export function mayDelegate({ parent }: SessionInfo): boolean {
 }
 
 /** The other agents that a session can delegate to: those that have a description. */
-export function specialists(roster: AgentRoster, { tenant, agent }: SessionInfo): Agent[] {
-  return roster.list(tenant).filter(({ name, description }) => description && name !== agent)
+export async function specialists(
+  roster: AgentRoster,
+  session: SessionInfo,
+): Promise<AgentSummary[]> {
+  const agents = await roster.available(session.tenant)
+  return agents.filter(({ name, description }) => description && name !== agentNameOf(session))
 }

@@ -1,3 +1,4 @@
+import { agentNameOf } from '@drover/contracts/sessions'
 import { MAX_SUBAGENT_DEPTH, SUBAGENT, type SubagentDetail } from '@drover/contracts/subagents'
 import type { Context } from '@drover/plugin'
 import { defineTool, Parking, ToolError } from '@drover/plugin'
@@ -36,7 +37,7 @@ export function apply({ tools, roster }: Context): void {
       output: z.string(),
       isConcurrencySafe: true,
       idempotent: true,
-      execute(
+      async execute(
         { description, prompt, fork = false, agent: named },
         { session, callId, sandbox, traceparent },
       ) {
@@ -45,13 +46,16 @@ export function apply({ tools, roster }: Context): void {
             'DENIED',
             `Subagents nest at most ${MAX_SUBAGENT_DEPTH} deep. Do the task yourself.`,
           )
-        const agent = named || session.agent
-        const known = [session.agent, ...specialists(roster, session).map(({ name }) => name)]
-        if (!known.includes(agent))
-          throw new ToolError(
-            'INVALID_ARGUMENTS',
-            `There is no agent "${agent}". The agents are: ${known.join(', ')}.`,
-          )
+        const own = agentNameOf(session)
+        const agent = named || own
+        if (agent !== own) {
+          const known = [own, ...(await specialists(roster, session)).map(({ name }) => name)]
+          if (!known.includes(agent.replace(/@[1-9]\d{0,8}$/, '')))
+            throw new ToolError(
+              'INVALID_ARGUMENTS',
+              `There is no agent "${agent}". The agents are: ${known.join(', ')}.`,
+            )
+        }
         const granted = { mode: sandbox.mode, network: [...sandbox.network] }
         const detail: SubagentDetail = {
           session: childId(session, callId),

@@ -15,18 +15,15 @@ export function apply(ctx: Context): void {
   /** Caches the prompt text. A `SessionInfo` keeps its identity while this loop holds it. */
   const listings = new WeakMap<SessionInfo, string>()
 
-  function listing(session: SessionInfo): string {
-    let text = listings.get(session)
-    if (text === undefined) {
-      const lines = specialists(roster, session).map(
-        ({ name, description }) => `- ${name}: ${description}`,
-      )
-      text =
-        lines.length > 0
-          ? `Agents that you can name in a call of ${SUBAGENT}:\n${lines.sort().join('\n')}`
-          : ''
-      listings.set(session, text)
-    }
+  async function listing(session: SessionInfo): Promise<string> {
+    const lines = (await specialists(roster, session)).map(
+      ({ name, description }) => `- ${name}: ${description}`,
+    )
+    const text =
+      lines.length > 0
+        ? `Agents that you can name in a call of ${SUBAGENT}:\n${lines.sort().join('\n')}`
+        : ''
+    listings.set(session, text)
     return text
   }
 
@@ -49,15 +46,12 @@ export function apply(ctx: Context): void {
     return tools
   }
 
-  ctx.on('agent/request', (request, next) => {
-    const { session, config } = request
-    const proceed = (tools: readonly ToolSchema[]) => {
-      const agents = listing(session)
-      config.tools = tools
-      if (agents && tools.some(({ name }) => name === SUBAGENT))
-        config.system = `${config.system}\n\n${agents}`.trimStart()
-      return next()
+  ctx.on('agent/request', async ({ session, config }, next) => {
+    if (session.parent) config.tools = await inheritable(session, config.tools)
+    if (config.tools.some(({ name }) => name === SUBAGENT)) {
+      const agents = listings.get(session) ?? (await listing(session))
+      if (agents) config.system = `${config.system}\n\n${agents}`.trimStart()
     }
-    return session.parent ? inheritable(session, config.tools).then(proceed) : proceed(config.tools)
+    return next()
   })
 }

@@ -9,7 +9,7 @@ import { childId } from '@drover/session/ids'
 import { readReport } from './report.ts'
 import { startChild } from './start-child.ts'
 
-export const inject = ['persistence', 'journal', 'jobs', 'intake', 'runs']
+export const inject = ['roster', 'persistence', 'journal', 'jobs', 'intake', 'runs']
 
 /** Job that starts or cancels the child of a `subagent` call. Its payload is the `callId`. */
 const SYNC_CHILD = 'subagent'

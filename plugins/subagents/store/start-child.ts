@@ -1,6 +1,6 @@
 import { actorOf } from '@drover/contracts/actor'
 import { parseOrThrow } from '@drover/contracts/errors'
-import type { SessionInfo, SessionOrigin } from '@drover/contracts/sessions'
+import { agentNameOf, type SessionInfo, type SessionOrigin } from '@drover/contracts/sessions'
 import { SUBAGENT, SubagentDetail } from '@drover/contracts/subagents'
 import type { Context } from '@drover/plugin'
 import {
@@ -19,14 +19,19 @@ const FORK_NOTE =
   'You are now a subagent, and the conversation so far is only background. Do the task in the next message and nothing else. ' +
   'Your last message goes to the agent that started you.'
 
-function originOf(
+async function originOf(
+  { roster }: Context,
   parent: SessionInfo,
   callId: string,
   { agent, sandbox }: SubagentDetail,
-): SessionOrigin {
+): Promise<SessionOrigin> {
   const { id: session, uid, owner, workspace, metadata } = parent
+  // A child that is like its parent stays on the parent's side of a traffic split.
+  const choice = agent === agentNameOf(parent) ? parent : await roster.choose(agent, parent.tenant)
+  const stored = parent.parent?.stored
   return {
-    agent,
+    agent: choice.agent,
+    stored: choice.stored,
     owner,
     metadata,
     workspace: workspace.kind === 'own' ? { kind: 'inherited', uid } : workspace,
@@ -35,6 +40,7 @@ function originOf(
       uid,
       callId,
       agents: [...(parent.parent?.agents ?? []), parent.agent],
+      stored: parent.stored ? [...(stored ?? []), parent.stored] : stored,
       sandbox,
     },
   }
@@ -79,7 +85,7 @@ export async function startChild(
   ])
   const detail = parseOrThrow(SubagentDetail, parked.data.detail, 'INVALID_EVENT', 'the subagent')
   const id = childId(info, call.id)
-  const origin = originOf(info, call.id, detail)
+  const origin = await originOf(ctx, info, call.id, detail)
   const { metadata } = turn.data
   const { prompt: content, traceparent } = detail
   const { budget, others } = called.data
