@@ -1,4 +1,5 @@
 /** How the files that a call changes take part in its result. */
+import type {} from '@deepseek-ai/cordis'
 import type { SessionInfo } from '@drover/contracts/sessions'
 import type { SendFiles, ToolResult } from '@drover/plugin'
 
