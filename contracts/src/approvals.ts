@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { JsonObject } from './content.ts'
 import { ErrorInfo } from './errors.ts'
 import { Id } from './ids.ts'
 import { Usage } from './llm.ts'
@@ -72,6 +73,12 @@ export const ApprovalPage = z.object({ items: z.array(Approval), next: z.string(
 export const ApprovalDecision = z.strictObject({
   decision: z.enum(['allow', 'deny']),
   reason: z.string().max(4000).optional(),
+  arguments: z
+    .union([JsonObject, z.string()], 'must be a JSON object, or the text of one')
+    .optional()
+    .describe(
+      'With `allow`, all the arguments to run the call with instead. JSON text keeps long numbers exact',
+    ),
 })
 export type ApprovalDecision = z.infer<typeof ApprovalDecision>
 
@@ -80,6 +87,7 @@ export const DecidedApproval = z.object({
   id: Id,
   session: Id,
   ...ApprovalDecision.shape,
+  arguments: z.string().optional().describe('As JSON text, if the approver edited them'),
   principal: z.string().optional(),
 })
 export type DecidedApproval = z.infer<typeof DecidedApproval>

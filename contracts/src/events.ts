@@ -144,7 +144,7 @@ export const CORE_EVENTS = {
     .object({
       callId: CallId,
       worker: z.string(),
-      arguments: z.string().optional().describe('Present if a policy changed them'),
+      arguments: z.string().optional().describe('Present if a policy or an approver changed them'),
     })
     .describe('A worker claimed the call. No other worker will run the tool for it.'),
   'tool/parked': z
@@ -174,7 +174,7 @@ export const CORE_EVENTS = {
       arguments: z
         .string()
         .optional()
-        .describe('Present if a policy changed the arguments of an idempotent call'),
+        .describe('Present if a policy or an approver changed the arguments of an idempotent call'),
       facts: JsonObject.optional().describe(
         'What the tool recorded for later calls. The model never sees it',
       ),
@@ -200,6 +200,7 @@ export const CORE_EVENTS = {
       decision: z.enum(['allow', 'deny']),
       principal: Principal.optional(),
       reason: z.string().optional(),
+      arguments: z.string().optional().describe('Present if the approver edited them'),
     })
     .describe('An approval was decided. It records who decided, and why.'),
 

@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { ApprovalDecision } from './approvals.ts'
 import { ErrorInfo } from './errors.ts'
 import { EventEnvelope } from './events.ts'
 import { Id, Seq } from './ids.ts'
@@ -37,6 +38,7 @@ export const BUS_REQUESTS = {
       approval: z.string().min(1).max(256).describe('The `id` in approval/asked'),
       decision: z.enum(['allow', 'deny']),
       reason: z.string().max(2000).optional(),
+      arguments: ApprovalDecision.shape.arguments,
     })
     .describe('Decides a pending approval.'),
 }

@@ -3,7 +3,16 @@ import { SERVICES } from '@drover/contracts/ids'
 import { afterAll, beforeAll, expect, test } from 'vitest'
 import { Api } from '../../test/fixture/api.ts'
 import { play } from '../../test/fixture/model.ts'
-import { type Stack, startStack, TEST_TOOLS } from '../../test/fixture/stack.ts'
+import { MAIN, type Stack, startStack, TEST_TOOLS } from '../../test/fixture/stack.ts'
+
+const POLICY = `
+export const service = 'tool-executor'
+export const inject = ['tools']
+export function apply(ctx) {
+  ctx.tools.guard((call) => (call.arguments.text === 'forbidden' ? 'not that text' : undefined))
+  ctx.on('tools/pre-execute', (call, next) =>
+    call.arguments.text === 'LOUD' ? { kind: 'allow', arguments: { text: 'loud' } } : next())
+}`
 
 let stack: Stack
 
@@ -19,12 +28,13 @@ beforeAll(async () => {
   }
   const insert = [
     people,
+    { id: 'policy', name: './policy.mjs' },
     agent('careful'),
     agent('hasty', { expireSeconds: 0.2 }),
     agent('patient', { expireSeconds: 3600 }),
     agent('four-eyes', { distinctApprover: true }),
   ]
-  stack = await startStack({ patch: [TEST_TOOLS, { insert }] })
+  stack = await startStack({ files: { 'policy.mjs': POLICY }, patch: [TEST_TOOLS, { insert }] })
 })
 afterAll(() => stack?.stop())
 
@@ -213,4 +223,63 @@ test("a session's list includes its subagents'", async () => {
   }
   expect(new Set(asked).size).toBe(3)
   expect((await api.outcome(run)).text).toContain('grandchild')
+})
+
+const edit = (id: string, args: unknown, decision = 'allow') =>
+  as('bob').send('POST', `/v1/approvals/${id}`, { decision, arguments: args })
+
+test('an invalid edit leaves the approval open, and a valid one runs, is logged and is told to the model', async () => {
+  const { run, session, id } = await ask('draft')
+  for (const [args, reason, decision] of [
+    [{ text: 7 }, /text.*string/],
+    [{}, /text/],
+    [{ text: 'final', gaet: 'x' }, /no argument .*gaet/],
+    ['{"text":', /not valid JSON/],
+    ['[]', /must be a JSON object/],
+    [{ text: 'final' }, /only a call that is allowed/, 'deny'],
+  ] as const) {
+    const { status, body } = await edit(id, args, decision)
+    expect([status, JSON.stringify(body)]).toEqual([400, expect.stringMatching(reason)])
+  }
+  expect(await pending(`session=${session}`)).toHaveLength(1)
+
+  const edited = '{"text":"final"}'
+  expect((await edit(id, { text: 'final' })).body).toMatchObject({ arguments: edited })
+  await stack.api.outcome(run)
+  expect([runs('draft'), runs('final')]).toEqual([0, 1])
+  const logged = (await stack.api.events(session)).flatMap(({ type, data }) =>
+    data.arguments ? [[type, data.arguments]] : [],
+  )
+  expect(logged).toEqual([
+    ['approval/asked', '{"text":"draft"}'],
+    ['approval/decided', edited],
+    ['tool/start', edited],
+  ])
+  expect(JSON.stringify(stack.model.requests.at(-1)?.body)).toMatch(
+    /The approver edited your call.*?final/,
+  )
+  const repeats = [edit(id, ` ${edited}`), edit(id, { text: 'other' }), decide(id, 'allow')]
+  expect((await Promise.all(repeats)).map(({ status }) => status)).toEqual([200, 409, 409])
+})
+
+test.for([
+  ['forbidden', 'not that text'],
+  ['LOUD', "would change the approver's edit"],
+])('an edit to %s must pass policy as it is', async ([text, reason]) => {
+  const { run, session, id } = await ask(`before ${text}`)
+  await edit(id, { text })
+  await stack.api.outcome(run)
+  expect((await stack.api.event(session, 'tool/result')).data).toMatchObject({
+    code: 'DENIED',
+    content: expect.stringContaining(reason),
+  })
+  expect(stack.effects().filter((line) => /forbidden|loud/i.test(line))).toEqual([])
+})
+
+test('the command line edits a call', async () => {
+  const { run, id } = await ask('typed')
+  const args = ['--url', stack.api.url, '--arguments', '{"text":"retyped"}']
+  expect(await stack.node(MAIN, 'approve', id, ...args).exited).toBe(0)
+  await stack.api.outcome(run)
+  expect([runs('typed'), runs('retyped')]).toEqual([0, 1])
 })

@@ -115,9 +115,13 @@ describe('a request on the bus', () => {
       const events = await stream(`default.${session}.approval.asked`)
       return events.length > 0 && events
     })
-    await bus.request({ id: 'yes', approval: asked.data.id, decision: 'allow' }, 'default.approval')
+    const allow = { approval: asked.data.id, decision: 'allow' }
+    await bus.request({ id: 'typo', ...allow, arguments: { text: 7 } }, 'default.approval')
+    expect((await bus.reply('typo', 'rejected')).error.message).toMatch(/arguments.*text/)
+    await bus.request({ id: 'yes', ...allow, arguments: { text: 'edited' } }, 'default.approval')
     expect(await bus.reply('yes', 'accepted')).toMatchObject({ session })
-    expect((await bus.reply('ask', 'finished')).text).toBe('approved')
+    await bus.reply('ask', 'finished')
+    expect((await api.event(session, 'tool/result')).data.content).toBe('edited')
   })
 
   test('can add a message and cancel, each once however often it is sent', async () => {

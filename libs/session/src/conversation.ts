@@ -10,6 +10,7 @@ export const CONVERSATION_TYPES: readonly EventType[] = [
   'request/header',
   'user/message',
   'assistant/message',
+  'approval/decided',
   'tool/result',
   'step/end',
   'compaction/summarising',
@@ -18,6 +19,13 @@ export const CONVERSATION_TYPES: readonly EventType[] = [
 
 /** The memory that an empty `Conversation` counts as. */
 const EMPTY_BYTES = 1024
+
+/** How much of an approver's arguments the model is shown. */
+const EDIT_BYTES = 8000
+
+function editNote(name: string, callId: string, edit: string): string {
+  return `The approver edited your call ${callId} of ${name}. Its result is for these arguments, and not for yours: ${abridge(edit, EDIT_BYTES)}`
+}
 
 /** One message of the history, and where in the log it came from. */
 export interface Entry {
@@ -123,6 +131,8 @@ export class Conversation {
   /** The open step's reply. Its results commit in any order, and are added in call order later. */
   #reply: { seq: number; calls: readonly ToolCall[] } | undefined
   readonly #results = new Map<string, SessionEvent<'tool/result'>>()
+  /** The arguments that approvers gave the open step's calls, by call id. */
+  readonly #edits = new Map<string, string>()
   #headerBytes = 0
   #messageBytes = 0
 
@@ -175,6 +185,9 @@ export class Conversation {
         }
         break
       }
+      case 'approval/decided':
+        if (event.data.arguments) this.#edits.set(event.data.callId, event.data.arguments)
+        break
       case 'tool/result':
         this.#results.set(event.data.callId, event)
         break
@@ -267,12 +280,15 @@ export class Conversation {
           clip,
         ),
       )
+      const edit = this.#edits.get(callId)
+      if (edit) notes.push(editNote(name, callId, edit))
       if (context) notes.push(...context)
     }
     if (notes.some((note) => /\S/.test(note)))
       this.#list({ seq, message: { role: 'user', content: notes.join('\n\n') } })
     this.#reply = undefined
     this.#results.clear()
+    this.#edits.clear()
   }
 }
 

@@ -5,6 +5,7 @@ import type { SessionInfo } from '@drover/contracts/sessions'
 import type { Context } from '@drover/plugin'
 import { lastEvent } from '@drover/plugin/store'
 import { isDistinctApprover } from './distinct-approver.ts'
+import { checkEdit } from './edits.ts'
 import { expireCalls } from './expiry-timer.ts'
 import { callCancelled, findCall } from './parked-call.ts'
 
@@ -17,8 +18,9 @@ function expired(id: string): Decision {
   return { id, callId, decision: 'deny', reason: 'nobody decided before the approval expired' }
 }
 
-function alreadyDecided({ decision, principal, reason }: Decision): DroverError {
-  const outcome = decision === 'allow' ? 'allowed' : 'denied'
+function alreadyDecided({ decision, principal, reason }: Decision, wanted: string): DroverError {
+  const verb = decision === 'allow' ? 'allowed' : 'denied'
+  const outcome = decision === wanted ? `${verb} with other arguments` : verb
   const details = `${principal ? ` by ${principal}` : ''}${reason ? `: ${reason}` : ''}`
   return new DroverError('ALREADY_DECIDED', `this call was already ${outcome}${details}`)
 }
@@ -54,15 +56,19 @@ export function apply(ctx: Context): void {
         'this call must be allowed by a named principal who did not ask for it, with another key',
       )
     }
+    const edit = await checkEdit(persistence, record, event.data, verdict)
     // The expiry job can run late, so the deadline is also checked here.
     const isLate = expiresAt !== undefined && Date.parse(expiresAt) <= Date.now()
     const logged = await decide(
       record.info,
-      isLate ? expired(id) : { id, callId, ...verdict, principal: caller.principal },
+      isLate
+        ? expired(id)
+        : { id, callId, ...verdict, arguments: edit, principal: caller.principal },
     )
     const { decision, reason, principal } = logged
-    if (decision !== verdict.decision) throw alreadyDecided(logged)
-    return { id, session: record.info.id, decision, reason, principal }
+    if (decision !== verdict.decision || logged.arguments !== edit)
+      throw alreadyDecided(logged, verdict.decision)
+    return { id, session: record.info.id, decision, reason, arguments: edit, principal }
   })
 
   expireCalls(ctx, {

@@ -84,8 +84,8 @@ export function apply(
       case 'cancel':
         return submit(caller, request, { type: 'cancel/requested', data: { principal } })
       case 'approval': {
-        const { id, approval, decision, reason } = request
-        const { session } = await approvals.decide(approval, { decision, reason }, caller)
+        const { id, user: _, approval, ...verdict } = request
+        const { session } = await approvals.decide(approval, verdict, caller)
         return replies.send(tenant, { status: 'accepted', id, session })
       }
     }

@@ -80,6 +80,8 @@ export class Pipeline {
   readonly #scope: Scope | undefined
   readonly #worker: string
   readonly #call: ToolInvocation & { [RUNNING]: RunningCall }
+  /** The arguments that an approver put in place of the model's, as JSON. */
+  readonly #edit: string | undefined
   #changedArguments: string | undefined
 
   constructor(
@@ -95,6 +97,7 @@ export class Pipeline {
     this.#log = log
     this.#scope = scope
     this.#worker = address
+    this.#edit = this.#resumed('approval/decided')?.data.arguments
     const { session, call, turn, principal, claims, metadata, traceparent } = running.work
     const { callId, name } = call.data
     this.#call = {
@@ -157,9 +160,10 @@ export class Pipeline {
     const { output, error } = parseJson<ParkedAnswer>(answer)
     const isSameTool =
       tool !== undefined && describe(tool).hash === (work.call.data.hash ?? describe(tool).hash)
+    const json = this.#edit ?? work.arguments
     try {
-      call.arguments = parseJson(work.arguments)
-      if (tool) call.arguments = parseArguments(tool, work.arguments)
+      call.arguments = parseJson(json)
+      if (tool) call.arguments = parseArguments(tool, json)
       if (tool && !error) return render(tool, output, call.arguments)
     } catch (failure) {
       if (isSameTool && !error) throw failure
@@ -177,9 +181,9 @@ export class Pipeline {
     try {
       if (!tool || !this.#policy.shows(tool))
         throw new ToolError('UNKNOWN_TOOL', `There is no tool "${call.name}".`)
-      call.arguments = parseArguments(tool, running.work.arguments)
+      call.arguments = parseArguments(tool, this.#edit ?? running.work.arguments)
       const clearance = await this.#policy.clear(call, tool, running.work.call.data.others)
-      this.#changedArguments = clearance.changed
+      this.#changedArguments = clearance.changed ?? this.#edit
       approval = this.#approval(clearance)
       if (rollsBack && !approval) running.onLoss = this.#onLoss(tool)
     } catch (error) {
@@ -234,7 +238,7 @@ export class Pipeline {
    * The `approval/asked` event to commit, if the call still needs approval. Throws if approval was
    * denied.
    */
-  #approval({ ask }: Clearance): EventDraft | undefined {
+  #approval({ ask, changed }: Clearance): EventDraft | undefined {
     const decided = this.#resumed('approval/decided')?.data
     if (!ask && !decided) return undefined
     const { session, callId, name, agent, principal } = this.#call
@@ -244,7 +248,9 @@ export class Pipeline {
         'DENIED',
         `The call was not approved${decided.reason ? `: ${decided.reason}` : '.'}`,
       )
-    if (decided && this.#resumed('approval/asked')?.data.arguments !== args)
+    if (this.#edit && changed)
+      throw new ToolError('DENIED', "The call was denied: policy would change the approver's edit.")
+    if (decided && !this.#edit && this.#resumed('approval/asked')?.data.arguments !== args)
       throw new ToolError('DENIED', 'The arguments changed after the call was approved.')
     if (decided) return undefined
     const { expireSeconds, distinctApprover } = agent.approvals

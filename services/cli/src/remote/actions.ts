@@ -34,6 +34,8 @@ async function printLog(
       stdout.write(waitingHint(item, session))
       if (item.type === 'approval/decided')
         stdout.write(item.data.decision === 'allow' ? '  Allowed.\n' : '  Denied.\n')
+      if (item.type === 'approval/decided' && item.data.arguments)
+        stdout.write(`  Edited to ${escapeInvisible(item.data.arguments)}\n`)
       if (item.type === 'turn/end' && item.data.reason !== 'completed')
         stdout.write(plain(`! ${item.data.reason} ${item.data.error?.message ?? ''}\n`))
     }
@@ -151,15 +153,15 @@ export async function eraseUser(
 
 export async function approve(
   { drover, print }: Remote,
-  { deny, reason }: { deny?: boolean; reason?: string },
+  { deny, reason, arguments: edit }: { deny?: boolean; reason?: string; arguments?: string },
   id: string | undefined,
 ): Promise<void> {
   if (id)
     return print(
-      await drover.decide(id, { decision: deny ? 'deny' : 'allow', reason }),
+      await drover.decide(id, { decision: deny ? 'deny' : 'allow', reason, arguments: edit }),
       deny ? 'Denied.' : 'Allowed.',
     )
-  if (deny || reason)
+  if (deny || reason || edit !== undefined)
     throw new DroverError(
       'INVALID_REQUEST',
       'name the approval to decide: `drover approve` lists them',
