@@ -42,6 +42,7 @@ services:
       <<: *environment
       DROVER_NATS_URL: nats://session-store:${NATS_SESSION_STORE_PASSWORD:?run deploy/make-env.sh}@nats:4222
       DROVER_DATABASE_URL: postgres://drover:${POSTGRES_PASSWORD:?run deploy/make-env.sh}@postgres:5432/drover
+      DROVER_CREDENTIALS_KEY: ${DROVER_CREDENTIALS_KEY:-}
     depends_on:
       nats: { condition: service_healthy }
       postgres: { condition: service_healthy }

@@ -711,9 +711,6 @@ importers:
       fast-check:
         specifier: 'catalog:'
         version: 5.0.1
-      oidc-provider:
-        specifier: 'catalog:'
-        version: 9.16.1
       openai:
         specifier: 'catalog:'
         version: 7.83.0(@aws-sdk/credential-provider-node@3.973.5)(@smithy/signature-v4@5.8.0)(google-auth-library@10.9.1)(undici@8.14.1)(zod@4.6.7)
@@ -1159,6 +1156,9 @@ importers:
       jose:
         specifier: 'catalog:'
         version: 6.3.1
+      oidc-provider:
+        specifier: 'catalog:'
+        version: 9.16.1
       openai:
         specifier: 'catalog:'
         version: 7.83.0(@aws-sdk/credential-provider-node@3.973.5)(@smithy/signature-v4@5.8.0)(google-auth-library@10.9.1)(undici@8.14.1)(zod@4.6.7)

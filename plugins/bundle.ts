@@ -20,6 +20,7 @@ const features = await Promise.all([
   import('./usage/index.ts'),
   import('./telemetry/index.ts'),
   import('./webhooks/index.ts'),
+  import('./credentials/index.ts'),
   import('./mcp/index.ts'),
   import('./tool-search/index.ts'),
   import('./web-fetch/index.ts'),

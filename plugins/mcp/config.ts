@@ -30,6 +30,15 @@ export const Config = z
         'Use the older HTTP+SSE transport. Default: true if the path of `url` ends in /sse',
       ),
     headers: z.record(z.string(), Text).default({}),
+    credential: Id.optional().describe(
+      "Each call carries its caller's stored credential of this name",
+    ),
+    credentialHeader: z
+      .string()
+      .regex(/^[\w-]+$/, "must be a header's name")
+      .toLowerCase()
+      .default('authorization')
+      .describe('The header that carries `credential` to an HTTP server'),
     tools: Names.default(['*']),
     concurrencySafe: Names.default([]),
     idempotent: Names.default([]),

@@ -1,6 +1,4 @@
 import type { JsonObject } from '@drover/contracts/content'
-import { messageOf } from '@drover/contracts/errors'
-import { ToolError, type ToolInvocation } from '@drover/plugin'
 import {
   Client,
   ProtocolError,
@@ -10,9 +8,10 @@ import {
   type Tool,
 } from '@modelcontextprotocol/client'
 import type { Logger } from 'pino'
+import { failureOf, type McpCall, notRun, rejectionOf, send, unreachable } from './calls.ts'
 import type { Config } from './config.ts'
 import { originalOf } from './messages.ts'
-import { STREAM_ENDED, transportOf, usesSse } from './transports.ts'
+import { endSession, transportOf, usesSse, withCredential } from './transports.ts'
 
 /** The timeout of the handshake, and of listing all pages of tools. */
 const CONNECT_MS = 60_000
@@ -33,12 +32,6 @@ function lostSession(error: unknown, { transport }: Client): boolean {
     [400, 404].includes(error.status) &&
     transport?.sessionId !== undefined
   )
-}
-
-function describe(error: unknown): string {
-  return error instanceof Error && error.cause
-    ? `${error.message}: ${describe(error.cause)}`
-    : messageOf(error)
 }
 
 /** What a server offers. The tools are as it wrote them, and only their names have been checked. */
@@ -65,6 +58,7 @@ export class McpConnection {
   #timer: NodeJS.Timeout | undefined
   #failures = 0
   #recentStderr = ''
+  #hasSentSecret = false
 
   constructor(name: string, config: Config, log: Logger, onOffer: (offer: Offer) => Promise<void>) {
     this.#name = name
@@ -93,7 +87,7 @@ export class McpConnection {
     } catch (error) {
       if (this.#closed.signal.aborted) return
       if (this.#failures++ === 0)
-        this.#log.warn(`${this.#unreachable(error)} ${this.#recentStderr}`.trim())
+        this.#log.warn(`${unreachable(this.#name, error)} ${this.#recentStderr}`.trim())
       // Keep a stdio connection, since closing it would kill the calls that the server is running.
       if (this.#config.url) this.#retire(connecting)
       this.#retry()
@@ -101,48 +95,43 @@ export class McpConnection {
   }
 
   /** Returns the result as the server wrote it. */
-  async call(
-    tool: Tool,
-    input: Record<string, unknown>,
-    call: ToolInvocation,
-    retry = true,
-  ): Promise<JsonObject> {
+  async call(request: McpCall, retry = true): Promise<JsonObject> {
+    const { secret } = request
+    if (secret !== undefined && this.#config.url) return this.#callAlone(request, secret)
     const connecting = this.#connect()
     const client = await connecting.catch((error: unknown) => {
-      throw new ToolError('TOOL_UNAVAILABLE', `The call was not run: ${this.#unreachable(error)}`)
+      throw notRun(this.#name, error)
     })
+    this.#hasSentSecret ||= secret !== undefined
     try {
-      const result = await client.callTool(
-        {
-          name: tool.name,
-          arguments: input,
-          _meta: { 'drover/idempotency-key': call.idempotencyKey, traceparent: call.traceparent },
-        },
-        {
-          toolDefinition: tool,
-          signal: call.signal,
-          // The worker's own timeout aborts the signal. This disables the library's 60 s default.
-          timeout: 2 ** 31 - 1,
-          onprogress: ({ progress, total, message }) =>
-            call.progress(`${message ?? (total ? `${progress}/${total}` : progress)}\n`),
-        },
-      )
-      return originalOf(result)
+      return await send(client, request)
     } catch (error) {
-      if (call.signal.aborted || (error instanceof ProtocolError && error.message !== STREAM_ENDED))
-        throw error
-      if (retry && lostSession(error, client)) {
-        this.#retire(connecting)
-        this.#retry()
-        return this.call(tool, input, call, false)
-      }
-      if (error instanceof SdkHttpError && error.status < 500) throw error
-      if (((error as Error).cause as NodeJS.ErrnoException | undefined)?.code === 'ECONNREFUSED')
-        throw new ToolError('TOOL_UNAVAILABLE', `The call was not run: ${this.#unreachable(error)}`)
-      throw new ToolError(
-        'TOOL_OUTCOME_UNKNOWN',
-        `The MCP server "${this.#name}" gave no result (${describe(error)}). The call may have taken effect: check before you repeat it.`,
-      )
+      if (!retry || !lostSession(error, client)) throw failureOf(this.#name, error, request)
+      this.#retire(connecting)
+      this.#retry()
+      return this.call(request, false)
+    }
+  }
+
+  /**
+   * Gives a call with a credential its own connection. A server may tie an MCP session to whoever
+   * opened it, or keep state in it, so callers must not share one.
+   */
+  async #callAlone(request: McpCall, secret: string): Promise<JsonObject> {
+    const name = this.#name
+    const config = withCredential(this.#config, secret)
+    const client = await this.#open(CONNECT_MS, config, request.call.signal).catch(
+      (error: unknown) => {
+        request.call.signal.throwIfAborted()
+        throw rejectionOf(name, error) ?? notRun(name, error)
+      },
+    )
+    try {
+      return await send(client, { ...request, secret: undefined })
+    } catch (error) {
+      throw rejectionOf(name, error) ?? failureOf(name, error, request)
+    } finally {
+      void endSession(client)
     }
   }
 
@@ -150,10 +139,6 @@ export class McpConnection {
     this.#closed.abort()
     clearTimeout(this.#timer)
     await this.#client?.then((client) => client.close()).catch(() => {})
-  }
-
-  #unreachable(error: unknown): string {
-    return `the MCP server "${this.#name}" is unreachable (${describe(error)}).`
   }
 
   #connect(): Promise<Client> {
@@ -188,15 +173,22 @@ export class McpConnection {
     })
   }
 
-  async #open(probeMs: number): Promise<Client> {
+  async #open(
+    probeMs: number,
+    config = this.#config,
+    signal = this.#closed.signal,
+  ): Promise<Client> {
+    const isShared = config === this.#config
     const client = new Client(
       { name: 'drover', version: '1' },
       {
         versionNegotiation: {
-          mode: usesSse(this.#config) ? 'legacy' : 'auto',
+          mode: usesSse(config) ? 'legacy' : 'auto',
           probe: { timeoutMs: probeMs },
         },
-        listChanged: { tools: { autoRefresh: false, onChanged: () => this.#refreshIn(0) } },
+        listChanged: isShared
+          ? { tools: { autoRefresh: false, onChanged: () => this.#refreshIn(0) } }
+          : undefined,
         logger: {},
       },
     )
@@ -205,8 +197,8 @@ export class McpConnection {
       if (error instanceof SseError) client.close().catch(() => {})
     }
     try {
-      await client.connect(transportOf(this.#config, this.#onStderr), {
-        signal: this.#closed.signal,
+      await client.connect(transportOf(config, this.#onStderr), {
+        signal,
         timeout: CONNECT_MS,
       })
       return client
@@ -217,6 +209,8 @@ export class McpConnection {
   }
 
   readonly #onStderr = (line: string): void => {
+    // The server may print any credential that it has been sent.
+    if (this.#hasSentSecret) return
     this.#recentStderr = `${this.#recentStderr}\n${line}`.slice(-1000)
     this.#log.debug(line)
   }

@@ -1,7 +1,10 @@
 import { createInterface } from 'node:readline'
 import type { Readable } from 'node:stream'
+import { setTimeout as sleep } from 'node:timers/promises'
 import { LIMITS } from '@drover/contracts/limits'
+import { ToolError } from '@drover/plugin'
 import {
+  type Client,
   isJSONRPCRequest,
   ProtocolErrorCode,
   SSEClientTransport,
@@ -16,6 +19,7 @@ import type { Config } from './config.ts'
 import { MendingReadBuffer, mendingFetch } from './mended-streams.ts'
 
 export const STREAM_ENDED = 'its response ended early'
+const END_SESSION_MS = 2000
 
 /**
  * The library passes these variables to the server by default. Setting them to undefined removes
@@ -50,6 +54,31 @@ class HttpTransport extends StreamableHTTPClientTransport {
 /** Whether the server has the HTTP+SSE transport, which came before Streamable HTTP. */
 export function usesSse({ url, sse }: Config): boolean {
   return url !== undefined && (sse ?? /\/sse\/?$/.test(new URL(url).pathname))
+}
+
+/** The config for a connection that carries a caller's credential, in place of the row's own. */
+export function withCredential(config: Config, secret: string): Config {
+  const { credential, credentialHeader: header, headers } = config
+  if (/[^ -~]/.test(secret))
+    throw new ToolError(
+      'CREDENTIAL_UNAVAILABLE',
+      `The credential "${credential}" has a line break or a character outside ASCII, so no header can carry it.`,
+    )
+  // A secret with a space, such as "Basic dXNlcjpwYXNz", has its own scheme.
+  const value = header === 'authorization' && !secret.includes(' ') ? `Bearer ${secret}` : secret
+  const others = Object.entries(headers).filter(([name]) => name.toLowerCase() !== header)
+  return { ...config, headers: { ...Object.fromEntries(others), [header]: value } }
+}
+
+/** Closes a connection, and lets a server that has sessions forget this one. */
+export async function endSession(client: Client): Promise<void> {
+  const { transport } = client
+  if (transport instanceof HttpTransport)
+    await Promise.race([
+      transport.terminateSession().catch(() => {}),
+      sleep(END_SESSION_MS, undefined, { ref: false }),
+    ])
+  await client.close().catch(() => {})
 }
 
 export function transportOf(config: Config, onStderr: (line: string) => void): Transport {

@@ -69,7 +69,14 @@ export async function apply(ctx: Context, config: Config): Promise<void> {
       optIn: config.optIn,
       pool: config.pool,
       timeoutMs: config.timeoutMs,
-      execute: async (args, call) => contentOf(await server.call(called, args, call)),
+      execute(args, call) {
+        const send = async (secret?: string): Promise<Content> =>
+          contentOf(await server.call({ tool: called, input: args, call, secret }))
+        if (!config.credential) return send()
+        const credentials = ctx.get('callerCredentials')
+        if (!credentials) throw new Error('the row "caller-credentials" is disabled')
+        return credentials.use(config.credential, call, send)
+      },
       render: (content) => content,
     }
   }

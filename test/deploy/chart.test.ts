@@ -313,6 +313,7 @@ describe('the chart', () => {
       ['drover-api'],
       ['drover-api', 'drover-llm-gateway'],
     ])
+    expect(holders('DROVER_CREDENTIALS_KEY')).toEqual(['drover-session-store'])
   })
 
   test("gives a cloud's identity to the gateway alone", () => {

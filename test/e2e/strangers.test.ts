@@ -44,6 +44,7 @@ const ROUTES: Record<string, Expectation> = {
   'GET /v1/approvals': LISTED_WITHOUT,
   'GET /v1/questions': LISTED_WITHOUT,
   'GET /v1/usage': LISTED_WITHOUT,
+  'GET /v1/credentials': LISTED_WITHOUT,
   'GET /v1/me': LISTED_WITHOUT,
   'GET /v1/agents': LISTED_WITHOUT,
   'GET /v1/models': LISTED_WITHOUT,
@@ -79,6 +80,10 @@ const ROUTES: Record<string, Expectation> = {
   'GET /v1/keys': { neighbour: 403, foreigner: 200, owner: 403 },
   'POST /v1/keys': { neighbour: 403, owner: 403, body: { name: 'spare', tenant: 'acme' } },
   'DELETE /v1/keys/{id}': { neighbour: 403, foreigner: 404, owner: 403 },
+
+  'PUT /v1/credentials/{name}': { neighbour: 200, body: { secret: 'a-secret-of-my-own' } },
+  'DELETE /v1/credentials/{name}': { neighbour: 204 },
+  'POST /v1/credentials/reencrypt': { neighbour: 403, owner: 403 },
 
   'POST /v1/sessions': { neighbour: 409, foreigner: 201, body: { id: SESSION } },
   'POST /v1/sessions/import': { neighbour: 409, owner: 409 },
@@ -116,6 +121,7 @@ beforeAll(async () => {
     config: { tenants: ['acme'], tools: { ask: ['effect'] } },
   }
   stack = await startStack({
+    env: { DROVER_CREDENTIALS_KEY: 'k'.repeat(32) },
     files: { 'routes.mjs': LIST_ROUTES },
     patch: [
       TEST_TOOLS,
@@ -131,6 +137,7 @@ beforeAll(async () => {
   key = await clientOf('acme')
   owner = await signedIn(issuers[0], 'alice')
 
+  await owner.ok('PUT', `/v1/credentials/${SECRET}`, { secret: SECRET })
   const mine = { agent: 'careful', metadata: { note: SECRET } }
   const image = {
     type: 'image',

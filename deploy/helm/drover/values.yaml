@@ -18,6 +18,12 @@ apiKey:
   value: ""
   existingSecret: "" # with the key `api-key`
 
+# Encrypts the credentials that tenants and end users store. Generated unless given. To rotate it,
+# list several keys with commas: the first encrypts.
+credentialsKey:
+  value: ""
+  existingSecret: "" # with the key `credentials-key`
+
 # Entries of a patch, as in cordis.patch.yml. Refer to a file in `plugins` as ./NAME.
 patch: []
 # Plugin files, by name: --set-file 'plugins.echo\.ts=echo.ts'

@@ -5,6 +5,7 @@ import type { Answered, Answers, PendingQuestion } from '@drover/contracts/quest
 import type { RunOutcome, RunRequest, RunStatus, SessionRequest } from '@drover/contracts/runs'
 import type { Page, SessionQuery, SessionSummary } from '@drover/contracts/sessions'
 import type { TenantUsage } from '@drover/contracts/usage'
+import { Credentials } from './credentials.ts'
 import { SessionHandle } from './session.ts'
 import { StoredAgentHandle } from './stored-agent.ts'
 import {
@@ -52,12 +53,15 @@ type InSession = RequestOptions & {
  * const outcome = await drover.run({ content: 'Summarise README.md' })
  */
 export class Drover {
+  /** The credentials that tools use for this client's calls. */
+  readonly credentials: Credentials
   readonly #options: ClientOptions
   readonly #transport: Transport
 
   constructor(options: ClientOptions) {
     this.#options = options
     this.#transport = new Transport(options)
+    this.credentials = new Credentials(this.#transport)
   }
 
   /**
@@ -166,7 +170,7 @@ export class Drover {
     return this.#transport.all('/v1/approvals', { ...options, query: { session } }, limit)
   }
 
-  /** Allows or denies the tool call that is waiting for this approval. */
+  /** Allows or denies the tool call that is waiting for this approval. `arguments` edits the call. */
   decide(
     approval: string,
     decision: ApprovalDecision,

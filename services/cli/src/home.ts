@@ -1,4 +1,13 @@
-import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs'
+import { randomBytes } from 'node:crypto'
+import {
+  existsSync,
+  linkSync,
+  mkdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs'
 import { homedir } from 'node:os'
 import { join, resolve } from 'node:path'
 
@@ -23,6 +32,23 @@ export function writeState(file: string, state: object): void {
   const draft = `${file}.${process.pid}`
   writeFileSync(draft, JSON.stringify(state), { mode: 0o600, flush: true })
   renameSync(draft, file)
+}
+
+/** The path of the key that encrypts this home's stored credentials. It is made on first use. */
+export function credentialsKeyFile(): string {
+  const file = join(privateFolder(''), 'credentials.key')
+  if (existsSync(file)) return file
+  const draft = `${file}.${process.pid}`
+  writeFileSync(draft, `${randomBytes(32).toString('hex')}\n`, { mode: 0o600, flush: true })
+  try {
+    // Unlike a rename, a link never replaces a key that another process has just made.
+    linkSync(draft, file)
+  } catch (error) {
+    if (!existsSync(file)) throw error
+  } finally {
+    rmSync(draft)
+  }
+  return file
 }
 
 interface LastUp {

@@ -1,8 +1,11 @@
+import { CREDENTIALS_KEY } from '@drover/contracts/credentials'
 import type { ServiceName } from '@drover/contracts/ids'
 import { Fleet } from '@drover/kernel/fleet'
 import type { HostOptions } from '@drover/kernel/host'
 import type { Tree } from '@drover/kernel/rows'
+import { readSecret } from '@drover/runtime/credentials'
 import { withDemo } from './demo/choice.ts'
+import { credentialsKeyFile } from './home.ts'
 import type { Lease } from './servers/lease.ts'
 
 /** Loads services that use the private servers, for `up` and `run`. */
@@ -13,6 +16,7 @@ export async function loadLocalFleet(
   { env: outer, ...options }: Pick<HostOptions, 'lane' | 'env' | 'log'>,
 ): Promise<Fleet> {
   const env = { ...outer }
+  if (!readSecret(env, CREDENTIALS_KEY)) env[`${CREDENTIALS_KEY}_FILE`] = credentialsKeyFile()
   const leased = lease.env.then((urls) => Object.assign(env, urls))
   // Plugins are imported while the servers start, unless a row's config needs their addresses.
   if (/\$\{DROVER_\w+_URL\}/.test(JSON.stringify(tree.rows))) await leased

@@ -2,6 +2,7 @@ import { program } from 'commander'
 import manifest from '../../../package.json' with { type: 'json' }
 import { register as agents } from './commands/agents.ts'
 import { register as config } from './commands/config.ts'
+import { register as credentials } from './commands/credentials.ts'
 import { register as doctor } from './commands/doctor.ts'
 import { register as keys } from './commands/keys.ts'
 import { register as remote } from './commands/remote.ts'
@@ -28,7 +29,7 @@ Environment:
   DROVER_API_KEY    the API's key; up generates one if it is unset`,
   )
 
-for (const register of [up, run, serve, config, remote, replay, agents, keys, doctor])
+for (const register of [up, run, serve, config, remote, replay, agents, keys, credentials, doctor])
   register(program)
 
 try {

@@ -17,7 +17,7 @@ metadata:
     {{- end }}
   annotations:
     checksum/config: {{ include (print $root.Template.BasePath "/config.yaml") $root | sha256sum }}
-    checksum/secrets: {{ list $values.providers $values.apiKey $values.nats.url $values.postgres.url $values.redis.url | toJson | sha256sum }}
+    checksum/secrets: {{ list $values.providers $values.apiKey $values.credentialsKey $values.nats.url $values.postgres.url $values.redis.url | toJson | sha256sum }}
     {{- range $key, $value := .podAnnotations }}
     {{ $key }}: {{ quote $value }}
     {{- end }}
@@ -83,6 +83,7 @@ spec:
         {{- include "drover.secretEnv" (list $root "DROVER_NATS_URL" $values.nats (printf "nats-url-%s" .service)) | nindent 8 }}
         {{- if eq .service "session-store" }}
         {{- include "drover.secretEnv" (list $root "DROVER_DATABASE_URL" $values.postgres "database-url") | nindent 8 }}
+        {{- include "drover.secretEnv" (list $root "DROVER_CREDENTIALS_KEY" $values.credentialsKey "credentials-key") | nindent 8 }}
         {{- end }}
         {{- if has .service (list "api" "llm-gateway") }}
         {{- include "drover.secretEnv" (list $root "DROVER_REDIS_URL" $values.redis "redis-url") | nindent 8 }}

@@ -3,7 +3,7 @@
 {{- /* Keep the secrets that an earlier install generated. NATS reads a password that starts with a digit as a number. */}}
 {{- $earlier := (lookup "v1" "Secret" .Release.Namespace (printf "%s-secrets" $name)).data | default dict }}
 {{- $generated := dict }}
-{{- range concat (list "api-key" "postgres-password" "redis-password") $services }}
+{{- range concat (list "api-key" "credentials-key" "postgres-password" "redis-password") $services }}
 {{- $key := has . $services | ternary (printf "nats-password-%s" .) . }}
 {{- $_ := set $generated $key (get $earlier $key | b64dec | default (printf "p%s" (randAlphaNum 40))) }}
 {{- end }}
@@ -11,6 +11,9 @@
 {{- $data := dict }}
 {{- if not .Values.apiKey.existingSecret }}
 {{- $_ := set $data "api-key" (.Values.apiKey.value | default (get $generated "api-key")) }}
+{{- end }}
+{{- if not .Values.credentialsKey.existingSecret }}
+{{- $_ := set $data "credentials-key" (.Values.credentialsKey.value | default (get $generated "credentials-key")) }}
 {{- end }}
 {{- range $service := $services }}
 {{- $password := get $generated (printf "nats-password-%s" $service) }}

@@ -6,27 +6,29 @@ function wholeNumber(text: string): number {
   throw new InvalidArgumentError('It must be a whole number.')
 }
 
+/** Adds the options that reach a deployment, and an action that is loaded only when it runs. */
+export function remoteCommand(command: Command, load: () => Promise<unknown>): Command {
+  return command
+    .option(
+      '--url <url>',
+      "the deployment; by default DROVER_URL, or this home's `drover up`. The key is DROVER_API_KEY",
+    )
+    .option('--user <id>', 'act for this end user, and see only their data')
+    .option('--json', 'print JSON')
+    .action(async function (this: Command) {
+      const [{ remotely }, loaded] = await Promise.all([import('../remote/connect.ts'), load()])
+      const action = loaded as (...args: unknown[]) => Promise<void>
+      await remotely(this.opts(), (remote) => action(remote, this.opts(), ...this.processedArgs))
+    })
+}
+
 /** The commands that talk to a running deployment, through the SDK. */
 export function register(program: Command): void {
   const command = (name: keyof typeof Actions, usage: string, summary: string): Command =>
-    program
-      .command(usage)
-      .helpGroup('For a running deployment:')
-      .description(summary)
-      .option(
-        '--url <url>',
-        "the deployment; by default DROVER_URL, or this home's `drover up`. The key is DROVER_API_KEY",
-      )
-      .option('--user <id>', 'act for this end user, and see only their data')
-      .option('--json', 'print JSON')
-      .action(async function (this: Command) {
-        const [{ remotely }, actions] = await Promise.all([
-          import('../remote/connect.ts'),
-          import('../remote/actions.ts'),
-        ])
-        const action = actions[name] as (...args: unknown[]) => Promise<void>
-        await remotely(this.opts(), (remote) => action(remote, this.opts(), ...this.processedArgs))
-      })
+    remoteCommand(
+      program.command(usage).helpGroup('For a running deployment:').description(summary),
+      async () => (await import('../remote/actions.ts'))[name],
+    )
 
   command('list', 'list', 'list sessions, newest first')
     .option('--agent <id>', "only this agent's sessions")
@@ -76,6 +78,7 @@ export function register(program: Command): void {
   )
   command('approve', 'approve [approval]', 'list the pending approvals, or decide one')
     .option('--deny', 'deny it')
+    .option('--arguments <json>', 'allow it with these arguments in place of all its own')
     .option('--reason <text>', 'the reason for the decision')
   command(
     'chat',

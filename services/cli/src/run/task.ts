@@ -2,12 +2,13 @@ import { text } from 'node:stream/consumers'
 import { DroverError } from '@drover/contracts/errors'
 import { LIMITS } from '@drover/contracts/limits'
 
-async function* limited(input: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+/** Passes the input on, and throws TOO_LARGE once no request could hold it. */
+export async function* limited(input: AsyncIterable<Buffer>, what: string): AsyncGenerator<Buffer> {
   let bytes = 0
   for await (const chunk of input) {
     bytes += chunk.length
     if (bytes > LIMITS.bodyBytes)
-      throw new DroverError('TOO_LARGE', `the task is larger than ${LIMITS.bodyBytes} bytes`)
+      throw new DroverError('TOO_LARGE', `the ${what} is larger than ${LIMITS.bodyBytes} bytes`)
     yield chunk
   }
 }
@@ -20,7 +21,7 @@ export async function readTask(words: readonly string[]): Promise<string> {
   const piped = words.includes('-') || (words.length === 0 && !process.stdin.isTTY)
   const parts = [
     words.filter((word) => word !== '-').join(' '),
-    piped ? await text(limited(process.stdin)) : '',
+    piped ? await text(limited(process.stdin, 'task')) : '',
   ]
   const task = parts.filter((part) => part.trim()).join('\n\n')
   if (!task)

@@ -1,0 +1,25 @@
+import type { Command } from 'commander'
+import type * as Actions from '../remote/credentials.ts'
+import { remoteCommand } from './remote.ts'
+
+export function register(program: Command): void {
+  const credentials = program
+    .command('credentials')
+    .helpGroup('For a running deployment:')
+    .description('store the credentials that tools use for a tenant or an end user')
+  const command = (name: keyof typeof Actions, usage: string, summary: string): Command =>
+    remoteCommand(
+      credentials.command(usage).description(summary),
+      async () => (await import('../remote/credentials.ts'))[name],
+    )
+
+  command('set', 'set <name>', 'store the secret that is piped to stdin')
+    .option('--oauth', 'stdin has an OAuth grant, as JSON')
+    .option('--shared', "let the tenant's credential serve end users who have none")
+  command('list', 'list', 'list credentials, without their secrets').option(
+    '--owner <owner>',
+    "only this end user's, such as user:alice",
+  )
+  command('remove', 'delete <name>', 'delete a credential')
+  command('reencrypt', 'reencrypt', 'encrypt every credential with the newest key')
+}
