@@ -117,8 +117,8 @@ export interface WorkspaceAccess {
   ): Promise<T>
   /**
    * Keeps the workspace open after the call ends, for a process that goes on writing. Call it inside
-   * the task of `change`. The workspace's calls then all come to this worker. If the worker is
-   * lost, session-store adds a job of kind `PIN_LOST` with `id`, which is unique in the session.
+   * the task of `change` or `read`. The workspace's calls then all come to this worker. If the worker is
+   * lost, session-store adds a job of `pinLostKind` with `id`, which is unique in the session.
    */
   keep(call: ToolInvocation, id: string): Promise<KeptWorkspace>
 }
@@ -291,6 +291,13 @@ export interface Confinement {
   mode: SandboxMode
   /** The hosts that the command may connect to. */
   network: readonly string[]
+  /** The uid of the command's session. */
+  session?: string
+  /**
+   * The command is a background job. While it runs, the session's commands that have the same `mode`
+   * and `network` should reach its servers on loopback.
+   */
+  background?: boolean
 }
 
 /** A command that is wrapped in a sandbox, ready for `Subprocess.run`. */

@@ -17,7 +17,13 @@ import { nats, postgres, privateServers, redis } from './servers.ts'
 
 const MAX_NAME_COLUMN = 32
 
-const WORKER_PROGRAMS = { bash: 'bash', rg: 'ripgrep', flock: 'util-linux', prlimit: 'util-linux' }
+const WORKER_PROGRAMS = {
+  bash: 'bash',
+  rg: 'ripgrep',
+  flock: 'util-linux',
+  prlimit: 'util-linux',
+  nsenter: 'util-linux',
+}
 
 function sandbox(env: Environment): Check {
   return {

@@ -1,4 +1,5 @@
 import { execFileSync } from 'node:child_process'
+import { once } from 'node:events'
 import {
   existsSync,
   mkdirSync,
@@ -11,9 +12,10 @@ import {
   statSync,
   writeFileSync,
 } from 'node:fs'
-import { createServer } from 'node:net'
+import { type AddressInfo, createServer } from 'node:net'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
+import type { Confinement } from '@drover/plugin'
 import { LocalWorkspaces } from '@drover/workspace/workspaces'
 import { afterAll, describe, expect, onTestFinished, test, vi } from 'vitest'
 import { confinedRunner } from '../files/commands.ts'
@@ -60,7 +62,7 @@ function directory(
     workspace,
     has: (name: string) => existsSync(join(path, name)),
     read: (name: string) => readFileSync(join(path, name), 'utf8'),
-    async bash(command: string) {
+    async bash(command: string, confinement: Partial<Confinement> = {}) {
       let output = ''
       const options = {
         signal: new AbortController().signal,
@@ -68,7 +70,7 @@ function directory(
       }
       const exit = await run(
         { argv: ['bash', '-c', command], cwd: '.', env: {} },
-        { workspace, mode: 'workspace-write', network: [] },
+        { workspace, mode: 'workspace-write', network: [], ...confinement },
         options,
       )
       return { ...exit, output }
@@ -255,6 +257,62 @@ test('a sandbox that is made ahead serves one command, and only in the workspace
   await spares()
   renameSync(workspace.root, `${workspace.root}.old`)
   expect((await bash('touch new; ls')).output).toBe('new\n')
+})
+
+test.each([
+  ['own', 'workspace-write'],
+  ['own', 'none'],
+  ['host', 'workspace-write'],
+] as const)(
+  "git commits in a workspace of kind %s and mode %s, and a repository's identity wins",
+  async (kind, mode) => {
+    const { bash } = directory(
+      'true',
+      kind === 'own' ? { DROVER_WORKSPACES: '$PWD' } : {},
+      {},
+      kind,
+    )
+    const commit = 'git commit -q --allow-empty -m one'
+    const { output } = await bash(
+      `git init -q; ${commit}; git config user.name Ann; ${commit}; git tag -am one v1; git log --format='%an %ce'`,
+      { mode },
+    )
+    expect(output).toBe('Ann agent@drover.invalid\nDrover agent@drover.invalid\n')
+  },
+)
+
+test("a command reaches its own server under any name, and the worker's only if that is allowed", async () => {
+  const servers = [1, 2].map(() =>
+    createServer((client) => client.resume().end('HTTP/1.0 200 OK\r\n\r\nouter')).listen(
+      0,
+      '127.0.0.1',
+    ),
+  )
+  onTestFinished(() => void servers.map((server) => server.close()))
+  await Promise.all(servers.map((server) => once(server, 'listening')))
+  const [allowed, other] = servers.map(
+    (server) => `127.0.0.1:${(server.address() as AddressInfo).port}`,
+  )
+  const names = ['127.0.0.1', 'localhost', '0.0.0.0', '127.0.0.2', 'app.localhost']
+  const { output, notes } = await directory('true').bash(
+    `node -e "http.createServer((q, r) => q.pipe(r.on('pipe', () => r.write(q.url)))).listen(3000, '0.0.0.0')" &
+    until curl -sf --noproxy '*' 127.0.0.1:3000 >/dev/null; do sleep 0.02; done
+    curl -sw '\\n' -d '!' ${names.map((name) => `${name}:3000/a?b`).join(' ')}
+    curl -sw '\\n' --proxytunnel 127.0.0.1:3000/tunnel
+    curl -sw '\\n' ${allowed} 127.0.0.1:3000/after
+    node -e "fetch('http://localhost:3000/node').then((r) => r.text()).then(console.log)" 2>/dev/null
+    curl -so /dev/null -w '%{http_code}' ${other}`,
+    { network: [allowed!, 'localhost:1'] },
+  )
+  expect(output.split('\n')).toEqual([
+    ...names.map(() => '/a?b!'),
+    '/tunnel',
+    'outer',
+    '/after',
+    '/node',
+    '403',
+  ])
+  expect(notes.join()).toContain(`Refused: ${other}.`)
 })
 
 test('a command is held to its threads, even if the worker is root', async () => {

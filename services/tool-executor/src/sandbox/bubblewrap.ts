@@ -1,5 +1,5 @@
-import { existsSync, mkdirSync, realpathSync, statSync } from 'node:fs'
-import { basename, dirname, isAbsolute, join } from 'node:path'
+import { mkdirSync, realpathSync, statSync } from 'node:fs'
+import { basename, dirname, join } from 'node:path'
 import type { Agent } from '@drover/contracts/agent'
 import { DEFAULT_POOL } from '@drover/contracts/ids'
 import {
@@ -10,15 +10,16 @@ import {
   isGranted,
   type Sandbox,
   ToolError,
-  type WorkspaceRef,
 } from '@drover/plugin'
-import { pathWithin, writeState } from '@drover/workspace/workspaces'
+import { pathWithin } from '@drover/workspace/workspaces'
 import { LRUCache } from 'lru-cache'
-import { z } from 'zod'
+import { bridgeTo } from './bridge.ts'
+import { Config } from './config.ts'
+import { confinedGitConfig, unconfinedGitConfig } from './identity.ts'
 import { PRESTARTABLE } from './launcher.ts'
+import { Loopbacks } from './loopbacks.ts'
 import { workerMegabytes } from './process-tree.ts'
 import { findProgram } from './programs.ts'
-import { identityOf } from './repositories.ts'
 import { RepositoryScanner } from './repository-scanner.ts'
 import { type Capabilities, ISOLATION, selfTest } from './self-test.ts'
 import { systemMounts } from './system-mounts.ts'
@@ -26,49 +27,24 @@ import { DirectoryGuard } from './user-directory.ts'
 
 const MB = 2 ** 20
 const SYSTEM_PATH = ['/usr/local/sbin', '/usr/local/bin', '/usr/sbin', '/usr/bin', '/sbin', '/bin']
+/** Where commands see their workspace's HOME. */
+const HOME = '/home/sandbox'
+/** Runs a program, and kills its process group if the worker dies. Bubblewrap does that by itself. */
+const DIE_WITH_WORKER = [
+  '/bin/sh',
+  '-c',
+  '( (while kill -0 $PPID; do sleep 1; done; kill -KILL 0) >/dev/null 2>&1 & ); exec "$@"',
+  'sh',
+]
 
-export const Config = z.strictObject({
-  toolchains: z
-    .array(
-      z
-        .string()
-        .refine(
-          (path) => isAbsolute(path) && existsSync(path),
-          'must be the absolute path of something that exists',
-        ),
-    )
-    .default([])
-    .describe('Extra paths that commands may read. The bin folder of each is added to PATH'),
-  env: z
-    .record(z.string(), z.string())
-    .default({})
-    .describe('Extra environment variables for commands. The model can read them'),
-  fileMegabytes: z
-    .int()
-    .positive()
-    .default(4096)
-    .describe('The largest file that a command may write'),
-  tempMegabytes: z
-    .int()
-    .positive()
-    .optional()
-    .describe(
-      "The size of a command's in-memory /tmp. Defaults to an eighth of the worker's memory, up to 1 GB",
-    ),
-  threads: z
-    .int()
-    .positive()
-    .default(4096)
-    .describe('How many threads one command may have at once'),
-  required: z
-    .boolean()
-    .default(true)
-    .describe(
-      'Report the worker as not ready if one of its agents needs the sandbox and the sandbox does not work',
-    ),
-})
-type Config = z.infer<typeof Config>
+export { Config }
+
 type Environment = Context['host']['env']
+
+/** Only commands of one session, under one policy, may share a loopback. */
+function loopbackKeyOf({ session, mode, network }: Omit<Confinement, 'workspace'>): string {
+  return JSON.stringify([session, mode, network.toSorted()])
+}
 
 /** Confines commands with bubblewrap, in Linux namespaces. */
 export class Bubblewrap implements Sandbox {
@@ -79,6 +55,8 @@ export class Bubblewrap implements Sandbox {
   readonly #mounts: ReturnType<typeof systemMounts>
   readonly #limits: string[]
   readonly #tempBytes: number
+  readonly #nsenter: string
+  readonly #loopbacks = new Loopbacks()
   readonly #scanners = new LRUCache<string, RepositoryScanner>({
     max: 4,
     memoMethod: (root) => new RepositoryScanner(root),
@@ -99,6 +77,7 @@ export class Bubblewrap implements Sandbox {
     this.#mounts = systemMounts(programs, config.toolchains, privatePaths)
     const prlimit = findProgram('prlimit', SYSTEM_PATH.join(':'))
     this.#limits = prlimit ? [prlimit, '--core=0', `--fsize=${config.fileMegabytes * MB}`] : []
+    this.#nsenter = findProgram('nsenter', [...SYSTEM_PATH, env.PATH].join(':')) ?? 'nsenter'
 
     const bins = config.toolchains.map((path) =>
       basename(path) === 'bin' ? path : join(path, 'bin'),
@@ -116,7 +95,6 @@ export class Bubblewrap implements Sandbox {
     this.#env = {
       confined: {
         ...common,
-        HOME: '/tmp',
         PATH: path(...SYSTEM_PATH, ...programs.map(dirname)),
         ...config.env,
       },
@@ -133,21 +111,19 @@ export class Bubblewrap implements Sandbox {
     return (await this.#capabilities).problem
   }
 
-  async confine(
-    { argv, cwd, env }: Command,
-    { workspace, mode, network }: Confinement,
-  ): Promise<Confined> {
+  /** Whether a command that is confined now could reach a background job. */
+  sharesLoopback(confinement: Omit<Confinement, 'workspace'>): boolean {
+    return this.#loopbacks.has(loopbackKeyOf(confinement))
+  }
+
+  async confine(given: Command, confinement: Confinement): Promise<Confined> {
+    const { argv, cwd, env } = given
+    const { workspace, mode, network, session, background } = confinement
     if (workspace.hidden.includes('.'))
       throw new ToolError('FORBIDDEN', `${workspace.root} holds Drover's own data.`)
     if (!workspace.host) mkdirSync(workspace.root, { recursive: true })
-    if (mode === 'none') {
-      const command = {
-        argv: [...this.#limits, ...argv],
-        cwd: join(workspace.root, cwd),
-        env: { ...this.#env.none, ...env },
-      }
-      return { command, release: async () => [] }
-    }
+    if (mode === 'none')
+      return { command: await this.#unconfined(given, confinement), release: async () => [] }
     const can = await this.#capabilities
     if (can.problem !== undefined)
       throw new ToolError('SANDBOX_UNAVAILABLE', `The command was not run: ${can.problem}`)
@@ -156,13 +132,23 @@ export class Bubblewrap implements Sandbox {
     const guard = workspace.host
       ? new DirectoryGuard(workspace, this.#mounts.paths, this.#scanners.memo(workspace.root))
       : undefined
-    const [identity = []] =
-      guard && writable
-        ? await Promise.all([this.#identity(workspace), guard.protectRepositories()])
-        : []
-    const proxies = network.length > 0 ? await import('./proxy.ts') : undefined
-    const proxy = await proxies?.openProxy(network)
-    const bridge = proxy && proxies?.bridgeTo(proxy, this.#node, network)
+    const home = writable ? workspace.checkout?.home : undefined
+    const [gitConfig] = await Promise.all([
+      confinedGitConfig(workspace, this.#workerEnv),
+      writable && guard?.protectRepositories(),
+    ])
+    const loopback =
+      session && (background || this.sharesLoopback(confinement))
+        ? await this.#loopbacks.join(loopbackKeyOf(confinement), can.bwrap)
+        : undefined
+    const proxy =
+      network.length > 0
+        ? await (await import('./proxy.ts')).openProxy(network).catch((error: unknown) => {
+            loopback?.leave()
+            throw error
+          })
+        : undefined
+    const bridge = proxy && bridgeTo(proxy.socket, this.#node, network)
     const temp = (path: string): string[] => [
       ...(can.sizes ? ['--size', `${this.#tempBytes}`] : []),
       '--tmpfs',
@@ -182,7 +168,8 @@ export class Bubblewrap implements Sandbox {
     )
     const mounts = [
       ...this.#mounts.system,
-      ...identity,
+      ...['--ro-bind', gitConfig, '/etc/gitconfig'],
+      ...(home ? ['--bind', home, HOME] : []),
       ...(can.proc ? ['--proc', '/proc'] : []),
       ...['--dev', '/dev', ...temp('/dev/shm'), '--remount-ro', '/dev', ...temp('/tmp')],
       ...(toolsLast ? [...files, ...this.#mounts.tools] : [...this.#mounts.tools, ...files]),
@@ -196,13 +183,22 @@ export class Bubblewrap implements Sandbox {
     const limits =
       this.#limits.length > 0 ? [...this.#limits, `--nproc=${this.#config.threads}`] : []
     // Variables are not passed as arguments, which every user of the machine can read.
-    const variables = { ...this.#env.confined, ...origin, ...bridge?.env, ...env }
+    const variables = {
+      HOME: home ? HOME : '/tmp',
+      GIT_CONFIG_SYSTEM: '/etc/gitconfig',
+      ...this.#env.confined,
+      ...origin,
+      ...bridge?.env,
+      ...env,
+    }
     const inner = {
       argv: [...(bridge?.argv ?? []), ...argv],
       cwd: join(workspace.mount, cwd),
       env: variables,
     }
-    const bwrap = [can.bwrap, ...ISOLATION, ...mounts]
+    const bwrap = loopback
+      ? [this.#nsenter, ...loopback.args, can.bwrap, ...ISOLATION, '--share-net', ...mounts]
+      : [can.bwrap, ...ISOLATION, ...mounts]
     const command = {
       argv: [...bwrap, '--chdir', inner.cwd, ...limits, ...inner.argv],
       cwd: '/',
@@ -212,15 +208,16 @@ export class Bubblewrap implements Sandbox {
     }
     // Allow a sandbox that was started in advance. That is unsafe in a user's directory: a mount
     // keeps what was at its path, which may since have been replaced.
-    if (!guard && !proxy)
+    if (!guard && !proxy && !loopback)
       PRESTARTABLE.set(command, {
         wrapper: [...bwrap, ...limits],
-        version: `${statSync(workspace.root).ino}`,
+        version: [workspace.root, home].map((path) => path && statSync(path).ino).join(),
         inner,
       })
     return {
       command,
       async release() {
+        loopback?.leave()
         const closing = proxy?.close()
         const notes = (writable && (await guard?.restore())) || []
         const refused = (await closing) ?? []
@@ -231,14 +228,18 @@ export class Bubblewrap implements Sandbox {
     }
   }
 
-  /**
-   * Mounts a git config with the user's name and email, which a commit needs. A command can neither
-   * read the user's git settings nor change the repository's.
-   */
-  async #identity({ state }: WorkspaceRef): Promise<string[]> {
-    const file = join(state, 'gitconfig')
-    await writeState(file, await identityOf(this.#workerEnv))
-    return ['--ro-bind', file, '/etc/gitconfig']
+  async #unconfined(
+    { argv, cwd, env }: Command,
+    { workspace, background }: Confinement,
+  ): Promise<Command> {
+    const git = workspace.host
+      ? undefined
+      : { GIT_CONFIG_SYSTEM: await unconfinedGitConfig(workspace) }
+    return {
+      argv: [...(background ? DIE_WITH_WORKER : []), ...this.#limits, ...argv],
+      cwd: join(workspace.root, cwd),
+      env: { ...git, ...this.#env.none, ...env },
+    }
   }
 }
 

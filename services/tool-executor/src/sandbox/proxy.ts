@@ -12,7 +12,7 @@ import { type Grant, grantFor, mayConnect } from './hosts.ts'
 const MAX_CONNECTIONS = 256
 const MAX_REFUSALS = 10
 
-export interface Proxy {
+interface Proxy {
   /** The path of the Unix socket that it listens on. */
   socket: string
   /** Ends every connection, and returns the hosts that were refused. */
@@ -65,6 +65,8 @@ export async function openProxy(allowed: readonly string[]): Promise<Proxy> {
     try {
       const url = URL.parse(incoming.url ?? '')
       const socket = await dial(url)
+      // The bridge routes a connection by its first request.
+      response.shouldKeepAlive = false
       const { 'proxy-connection': _, 'proxy-authorization': __, ...headers } = incoming.headers
       const outgoing = request({
         method: incoming.method,
@@ -110,41 +112,5 @@ export async function openProxy(allowed: readonly string[]): Promise<Proxy> {
       await rm(folder, { recursive: true, force: true })
       return [...refused]
     },
-  }
-}
-
-const SOCKET_INSIDE = '/run/drover-proxy'
-
-/**
- * Forwards a loopback port to the proxy's socket, since programs can only use a proxy that has a
- * port. It runs in the sandbox, as the command's parent.
- */
-const BRIDGE = `
-const net = require('node:net'), [program, ...args] = process.argv.slice(1)
-process.on('SIGTERM', () => {})
-const server = net.createServer({ allowHalfOpen: true }, (client) =>
-  require('node:stream').pipeline(client, net.connect({ path: '${SOCKET_INSIDE}', allowHalfOpen: true }), client, () => {}))
-server.listen(0, '127.0.0.1', () => {
-  const url = 'http://127.0.0.1:' + server.address().port
-  const env = { ...process.env, http_proxy: url, https_proxy: url, HTTP_PROXY: url, HTTPS_PROXY: url, NODE_USE_ENV_PROXY: '1' }
-  require('node:child_process').spawn(program, args, { stdio: 'inherit', env })
-    .on('exit', (code, signal) => process.exit(code ?? 128 + require('node:os').constants.signals[signal]))
-})`
-
-/** The mounts, wrapper program and variables that connect a sandboxed command to the proxy. */
-export function bridgeTo(
-  { socket }: Proxy,
-  node: string,
-  allowed: readonly string[],
-): { mounts: string[]; argv: string[]; env: Record<string, string> } {
-  // Loopback bypasses the proxy unless the allow-list names it, so that a command can reach the
-  // servers that it starts.
-  const local = ['localhost', '127.0.0.1']
-    .filter((name) => !allowed.some((entry) => entry.split(':')[0] === name))
-    .join(',')
-  return {
-    mounts: ['--bind', socket, SOCKET_INSIDE],
-    argv: [node, '-e', BRIDGE, '--'],
-    env: { no_proxy: local, NO_PROXY: local },
   }
 }

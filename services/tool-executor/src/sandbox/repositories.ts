@@ -1,8 +1,6 @@
 /** Inspects the git repositories in a user's directory for anything that git would execute. */
-import { execFile } from 'node:child_process'
 import { lstatSync, readdirSync, readFileSync, type Stats } from 'node:fs'
 import { basename, join } from 'node:path'
-import { promisify } from 'node:util'
 import { isGitDirectory } from '@drover/workspace/locate'
 
 /**
@@ -67,16 +65,4 @@ export function repositoriesAt(folder: string): string[] {
     ...(has('.git') ? [join(folder, '.git')] : []),
     ...(basename(folder) !== '.git' && isGitDirectory(has) ? [folder] : []),
   ]
-}
-
-/** A git configuration with the user's name and email, and none of their other settings. */
-export async function identityOf(
-  env: Readonly<Record<string, string | undefined>>,
-): Promise<string> {
-  const args = ['config', '--global', '--includes', '--get-regexp', '^user\\.(name|email)$']
-  // Git also fails when neither is set.
-  const { stdout } = await promisify(execFile)('git', args, { env, cwd: '/' }).catch(() => ({
-    stdout: '',
-  }))
-  return `[user]\n${stdout.replace(/^user\.(\w+) (.*)$/gm, (_, key, value) => `${key} = ${JSON.stringify(value)}`)}`
 }
