@@ -12,6 +12,7 @@ const features = await Promise.all([
   import('./repeat-reminder/index.ts'),
   import('./approvals/index.ts'),
   import('./subagents/index.ts'),
+  import('./jobs/index.ts'),
   import('./skills/index.ts'),
   import('./todos/index.ts'),
   import('./forks/index.ts'),

@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { Actor, OtherActors } from './actor.ts'
 import { Allowance } from './agent.ts'
+import { JOB_EVENTS } from './background-jobs.ts'
 import { COMPACTION_EVENTS, Snapshot } from './compaction.ts'
 import { Content, JsonObject, Metadata } from './content.ts'
 import { ErrorInfo } from './errors.ts'
@@ -9,6 +10,7 @@ import { Extras, FinishReason, ModelFailure, RequestHeader, ToolCall, Usage } fr
 import { InboxMode, TurnEndReason } from './runs.ts'
 import { SessionOrigin } from './sessions.ts'
 import { Spilled } from './spill.ts'
+import { SubagentMerge } from './subagent-merges.ts'
 import { Presentation } from './tools.ts'
 
 const Count = z.int().positive()
@@ -204,7 +206,12 @@ export const CORE_EVENTS = {
     })
     .describe('An approval was decided. It records who decided, and why.'),
 
+  'subagent/merged': SubagentMerge.describe(
+    "An isolated subagent's changes were merged. It commits with the files.",
+  ),
+
   ...COMPACTION_EVENTS,
+  ...JOB_EVENTS,
 }
 
 type CoreEventMap = { [Type in keyof typeof CORE_EVENTS]: z.infer<(typeof CORE_EVENTS)[Type]> }

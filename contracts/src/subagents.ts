@@ -15,6 +15,7 @@ export const SubagentDetail = z.object({
   description: z.string(),
   prompt: z.string().min(1),
   fork: z.boolean(),
+  isolated: z.boolean().optional(),
   sandbox: z.object({ mode: SandboxMode, network: z.array(z.string()) }),
   traceparent: z.string().optional(),
 })

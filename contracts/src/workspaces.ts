@@ -135,7 +135,7 @@ const Pin = z.object({ session: SessionRef, id: z.string().min(1).max(256) })
 
 /**
  * Keeps the calls of the session's workspace on the sender, for as long as it accepts work. `id` is
- * unique in the session. If the sender is lost first, the store adds a job of kind `PIN_LOST`.
+ * unique in the session. If the sender is lost first, the store adds a job of `pinLostKind`.
  */
 export const PinWorkspace = method()(
   STORE,

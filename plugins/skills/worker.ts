@@ -49,6 +49,7 @@ export function apply({ tools, fs, workspaceAccess, store }: Context): void {
         args: z.string().max(16_384).nullish().describe('What the user wrote after /name'),
       }),
       isConcurrencySafe: true,
+      earlierHashes: ['9dc25dad'],
       idempotent: true,
       usesWorkspace: true,
       changesOnlyFiles: () => true,

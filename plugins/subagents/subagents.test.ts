@@ -16,6 +16,12 @@ const files = {
     tool('whoami', '{ principal: call.principal, metadata: call.metadata, sandbox: call.sandbox }'),
   ),
   'deploy.ts': plugin(tool('deploy', "'deployed'")),
+  'die.ts': `export const service = 'session-store'
+    export function apply(ctx) {
+      ctx.on('store/committed', ({ events, after }) => {
+        if (after.info.metadata?.dies && events[0]?.type === 'subagent/merged') process.kill(process.pid, 'SIGKILL')
+      })
+    }`,
   'rules.ts': plugin(`
     ctx.tools.restrict({ deny: ['idempotent_effect'] })
     ctx.tools.guard((call) => (call.arguments.text === 'forbidden' ? 'the word is forbidden' : undefined))`),
@@ -34,6 +40,7 @@ const agents = {
     sandbox: { network: ['example.com'] },
     plugins: [{ name: './deploy.ts' }],
   },
+  prepared: { setup: { command: 'seq 9 > list; touch old; echo ran >> runs' } },
   thrifty: { budget: { tokens: 4000 } },
 }
 
@@ -47,7 +54,7 @@ beforeAll(async () => {
   }))
   const patch = [
     TEST_TOOLS,
-    { insert: [...rows, { id: 'whoami', name: './whoami.ts' }] },
+    { insert: [...rows, { id: 'whoami', name: './whoami.ts' }, { id: 'die', name: './die.ts' }] },
     { id: 'worker', config: { slots: 4 } },
   ]
   stack = await startStack({ files, patch })
@@ -220,6 +227,83 @@ describe('a subagent of another agent, below one like itself', () => {
     expect((await stack.api.ok('GET', `/v1/runs/${run.id}`)).status).toBe('waiting')
     await stack.api.ok('POST', `/v1/approvals/${approval.id}`, { decision: 'allow' })
     expect((await stack.api.outcome(run.id)).text).toBe('approved')
+  })
+})
+
+describe('an isolated subagent', () => {
+  const bash = (command: string): [string, object] => ['bash', { command }]
+  const isolated = (command: string, more = {}) =>
+    delegate(play(bash(command)), { isolated: true, ...more })
+  const gated = (command: string, gate: string) =>
+    delegate(play(bash(command), ['idempotent_effect', { text: gate, gate }]), { isolated: true })
+  const reached = (gate: string) => until(gate, () => stack.effects().includes(gate))
+  const file = async (session: string, path: string) => {
+    const response = await stack.api.fetch('GET', `/v1/sessions/${session}/files/${path}`)
+    return response.ok ? response.text() : response.status
+  }
+
+  test("starts from the parent's prepared files, and edits of one file are merged by line", async () => {
+    const children = [
+      isolated('sed -i s/^1$/one/ list; echo a > a; rm old'),
+      isolated('sed -i s/^9$/nine/ list; mkdir -p d/e; ln -s ../a d/link', { fork: true }),
+      isolated('cat list >/dev/null'),
+    ]
+    const { session } = await stack.api.run(play(children, bash('cat list d/link runs; ls . d')), {
+      agent: 'prepared',
+    })
+    const results = (await resultsOf(session)).map(({ content }) => content)
+    expect(results.pop()).toBe(
+      'one\n2\n3\n4\n5\n6\n7\n8\nnine\na\nran\n.:\na\nd\nlist\nruns\n\nd:\ne\nlink\n',
+    )
+    expect(results.map((text) => text.split('\n').at(-1)).sort()).toEqual([
+      '[It changed no files.]',
+      '[Its changes were merged into your workspace.]',
+      '[Its changes were merged into your workspace.]',
+    ])
+    const { patch } = await stack.api.ok('GET', `/v1/sessions/${session}/turns/1/diff`)
+    expect(patch).toMatch(/\+one.*\+nine/s)
+  })
+
+  test('hands its side of each conflict to the parent', async () => {
+    const change = 'echo child > same; rm gone; mkdir kind; echo inner > kind/f; echo once >> log'
+    const { id, session } = await stack.api.start(
+      play(bash('echo base | tee same gone log'), gated(change, 'conflict')),
+    )
+    await reached('conflict')
+    expect(await file(session, 'log')).toBe('base\n')
+    for (const path of ['same', 'gone', 'kind'])
+      await stack.api.ok('PUT', `/v1/sessions/${session}/files/${path}`, 'parent\n', {
+        'content-type': 'application/octet-stream',
+      })
+    stack.open('conflict')
+    const { text } = await stack.api.outcome(id)
+    expect(text).toContain('- "gone", which it deleted\n- "kind/f"\n- "same"\n')
+
+    const folder = `.subagent-conflicts/${await childOf(session)}`
+    const paths = ['same', 'gone', 'kind', 'log', `${folder}/same`, `${folder}/kind/f`]
+    expect(await Promise.all(paths.map((path) => file(session, path)))).toEqual(
+      ['parent', 'parent', 'parent', 'base\nonce', 'child', 'inner'].map((line) => `${line}\n`),
+    )
+  })
+
+  test('is merged once if the store dies between the merge and the answer', async () => {
+    const { id, session } = await stack.api.start(
+      play(isolated('echo once >> log'), bash('cat log')),
+      { metadata: { dies: true } },
+    )
+    await stack.replica('api').exited
+    await stack.start(SERVICES)
+    expect((await stack.api.outcome(id)).text).toMatch(/merged into your workspace.]\nonce\n$/)
+    expect(await stack.api.events(session, 'subagent/merged')).toHaveLength(1)
+  })
+
+  test('that is cancelled keeps its changes to itself', async () => {
+    const { id, session } = await stack.api.start(play(gated('echo half > work', 'never')))
+    await reached('never')
+    await stack.api.ok('POST', `/v1/sessions/${session}/cancel`, {})
+    const child = await childOf(session)
+    await Promise.all([stack.api.outcome(id), stack.api.outcome(child)])
+    expect([await file(session, 'work'), await file(child, 'work')]).toEqual([404, 'half\n'])
   })
 })
 

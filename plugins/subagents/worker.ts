@@ -1,8 +1,9 @@
 import { agentNameOf } from '@drover/contracts/sessions'
 import { MAX_SUBAGENT_DEPTH, SUBAGENT, type SubagentDetail } from '@drover/contracts/subagents'
-import type { Context } from '@drover/plugin'
+import type { Context, ToolInvocation } from '@drover/plugin'
 import { defineTool, Parking, ToolError } from '@drover/plugin'
 import { childId } from '@drover/session/ids'
+import { BuiltInFileSystem } from '@drover/workspace/local-fs'
 import { z } from 'zod'
 import { mayDelegate, specialists } from './delegation.ts'
 
@@ -12,7 +13,19 @@ export const inject = ['tools', 'roster']
  * Registers the `subagent` tool. The tool only parks its call: the store starts the child session,
  * and answers the call with the child's report.
  */
-export function apply({ tools, roster }: Context): void {
+export function apply(ctx: Context): void {
+  const { tools, roster } = ctx
+
+  /** Throws unless the workspace can be copied. Its setup runs first, so that the copy has its files. */
+  async function prepareCopy(call: ToolInvocation): Promise<void> {
+    if (call.session.workspace.kind === 'host' || !(ctx.get('fs') instanceof BuiltInFileSystem))
+      throw new ToolError(
+        'INVALID_ARGUMENTS',
+        'This workspace cannot be copied. Call again without `isolated`, and give each subagent its own files to change.',
+      )
+    if (call.agent.setup) await ctx.get('workspaceAccess')?.read(call, async () => {})
+  }
+
   tools.register(
     defineTool({
       name: SUBAGENT,
@@ -29,6 +42,12 @@ export function apply({ tools, roster }: Context): void {
           .boolean()
           .optional()
           .describe('Give it this conversation so far. By default it sees only the prompt'),
+        isolated: z
+          .boolean()
+          .optional()
+          .describe(
+            'Give it its own copy of the workspace, so that several can edit and build at once. Its changes are merged back when it ends',
+          ),
         agent: z
           .string()
           .optional()
@@ -36,11 +55,10 @@ export function apply({ tools, roster }: Context): void {
       }),
       output: z.string(),
       isConcurrencySafe: true,
+      earlierHashes: ['c1495b5a'],
       idempotent: true,
-      async execute(
-        { description, prompt, fork = false, agent: named },
-        { session, callId, sandbox, traceparent },
-      ) {
+      async execute({ description, prompt, fork = false, isolated, agent: named }, call) {
+        const { session, callId, sandbox, traceparent } = call
         if (!mayDelegate(session))
           throw new ToolError(
             'DENIED',
@@ -56,6 +74,7 @@ export function apply({ tools, roster }: Context): void {
               `There is no agent "${agent}". The agents are: ${known.join(', ')}.`,
             )
         }
+        if (isolated) await prepareCopy(call)
         const granted = { mode: sandbox.mode, network: [...sandbox.network] }
         const detail: SubagentDetail = {
           session: childId(session, callId),
@@ -63,6 +82,7 @@ export function apply({ tools, roster }: Context): void {
           description,
           prompt,
           fork,
+          isolated,
           sandbox: granted,
           traceparent,
         }

@@ -45,6 +45,7 @@ export function apply(ctx: Context, config: z.infer<typeof Config>): void {
         page: z.int().min(0).nullish().describe('The page of a PDF to start at, from 1'),
       }),
       isConcurrencySafe: true,
+      earlierHashes: ['aef2e8b5'],
       idempotent: true,
       optIn: true,
       timeoutMs: config.timeoutMs,

@@ -1,3 +1,5 @@
+import { execFileSync } from 'node:child_process'
+import { randomUUID } from 'node:crypto'
 import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { afterAll, beforeEach, describe, expect, it } from 'vitest'
@@ -61,6 +63,24 @@ describe('drover run', () => {
       'inbox/added',
       { turn: 2, reason: 'completed' },
     ])
+  })
+
+  it('lets a command call a background job, and kills that job when the turn ends', async () => {
+    const mark = `served-${randomUUID()}`
+    const server = `node -e "http.createServer((_, r) => r.end('${mark}')).listen(3000)"`
+    const task = play(
+      ['bash', { command: server, run_in_background: true }],
+      ['bash', { command: 'until curl -sf localhost:3000; do sleep 0.05; done' }],
+    )
+    const { code, stdout } = await user.drover(['run', '--session', 'serve', task], {
+      env: { DROVER_DRAIN_SECONDS: '600' },
+    })
+    expect([code, stdout]).toEqual([0, expect.stringContaining(mark)])
+    expect(execFileSync('ps', ['-eww', '-o', 'args']).toString()).not.toContain(mark)
+    const next = await user.drover(['run', '--session', 'serve', play(['job_list'])])
+    expect(JSON.stringify(model.requests.at(-1)!.body.messages), next.stderr).toContain(
+      'job-1 was killed: `drover run` ended',
+    )
   })
 
   it('keeps the text of a failed attempt out of a piped answer', async () => {

@@ -9,7 +9,11 @@ import { CURRENT, describeReleases, SERVICES } from './releases.ts'
 const patch = [
   {
     insert: [
-      { id: 'careful', name: 'drover-harness/agent', config: { tools: { ask: ['effect'] } } },
+      {
+        id: 'careful',
+        name: 'drover-harness/agent',
+        config: { tools: { ask: ['effect', 'bash'] } },
+      },
     ],
   },
   { insert: [{ id: 'builder', name: 'drover-harness/agent', config: { pool: 'builds' } }] },
@@ -32,6 +36,14 @@ const TURNS = {
   model: { content: play(effect('model'), ['echo', { text: 'stall' }], effect('model, later')) },
   approval: {
     content: play(['parallel_effect', { text: 'approval' }], effect('approved')),
+    agent: 'careful',
+  },
+  command: {
+    content: play(
+      ['parallel_effect', { text: 'command' }],
+      ['write', { file_path: 'f', content: 'ran' }],
+      ['bash', { command: 'cat f' }],
+    ),
     agent: 'careful',
   },
   question: { content: play(effect('question'), question) },
@@ -97,7 +109,7 @@ await describeReleases('a turn that was open in', (old) => {
     await capped.start(play(effect('backlog')), { id: 'backlog', session: 'backlog' })
     expect(await stateOf(capped, 'backlog')).toBe('queued')
 
-    for (const id of ['alarm', 'approval', 'question', 'subagent'])
+    for (const id of ['alarm', 'approval', 'command', 'question', 'subagent'])
       await until(`${id} to wait`, async () => (await stateOf(api, id)) === 'waiting')
     await until(
       'both questions',
@@ -136,6 +148,11 @@ await describeReleases('a turn that was open in', (old) => {
   test('runs the call that is approved', async () => {
     await api.ok('POST', `/v1/approvals/${waitingBefore[0].items[0].id}`, { decision: 'allow' })
     await expectText('approval', 'approval\napproved')
+  })
+
+  test('runs the approved call of a tool that has gained an argument', async () => {
+    await api.ok('POST', `/v1/approvals/${waitingBefore[0].items[1].id}`, { decision: 'allow' })
+    await expectText('command', expect.stringMatching(/\nran$/))
   })
 
   test('takes the answer to its question', async () => {

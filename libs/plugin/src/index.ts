@@ -46,6 +46,7 @@ export { evolve, fold, INITIAL_STATE, type LoopState, type TurnState } from '@dr
 export { z } from 'zod'
 export type * from './agents.ts'
 export type { Identity } from './authentication.ts'
+export type * from './background.ts'
 export { withoutCaller } from './caller.ts'
 export type { RendererOptions, WebConsole } from './console.ts'
 export type * from './credentials.ts'

@@ -110,6 +110,11 @@ export interface ToolDefinition<Input = unknown, Output = unknown> {
   input: z.ZodType<Input>
   /** The JSON Schema to show the model. Defaults to that of `input`. */
   inputSchema?: JsonObject
+  /**
+   * The `hash` in the `tool/call` events of earlier input schemas whose calls this one still takes.
+   * Without it, a call that was made before the schema changed fails with TOOL_CHANGED.
+   */
+  earlierHashes?: readonly string[]
   /** The schema of what `execute` returns. Output that does not match fails with INVALID_OUTPUT. */
   output?: z.ZodType<Output>
   /**

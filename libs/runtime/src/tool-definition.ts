@@ -32,6 +32,7 @@ export const ToolFields = z.object({
   instructions: z.string().optional(),
   input: ASchema,
   inputSchema: JsonObject.optional(),
+  earlierHashes: z.array(z.string()).optional(),
   output: ASchema.optional(),
   isConcurrencySafe: Flag,
   idempotent: Flag,

@@ -6,10 +6,21 @@ import { SUBAGENT } from '@drover/contracts/subagents'
 import type { Context } from '@drover/plugin'
 import type { CallAnswer, Job, LoadedSession, OpenCall, SessionJob } from '@drover/plugin/store'
 import { childId } from '@drover/session/ids'
+import { Isolation } from './isolation.ts'
 import { readReport } from './report.ts'
 import { startChild } from './start-child.ts'
 
-export const inject = ['roster', 'persistence', 'journal', 'jobs', 'intake', 'runs']
+export const inject = [
+  'roster',
+  'persistence',
+  'journal',
+  'jobs',
+  'intake',
+  'runs',
+  'rpc',
+  'database',
+  'workspaceStore',
+]
 
 /** Job that starts or cancels the child of a `subagent` call. Its payload is the `callId`. */
 const SYNC_CHILD = 'subagent'
@@ -32,10 +43,15 @@ function waitingCall(parent: LoadedSession | undefined, callId: string): OpenCal
   )
 }
 
-function answerOf(callId: string, { reason, text, usage, error }: RunOutcome): CallAnswer {
-  if (reason === 'completed') return { callId, output: text, usage }
+function answerOf(
+  callId: string,
+  { reason, text, usage, error }: RunOutcome,
+  note: string,
+): CallAnswer {
+  const withNote = (report: string): string => [report, note].filter(Boolean).join('\n\n')
+  if (reason === 'completed') return { callId, output: withNote(text), usage }
   const message = `The subagent ended early (${reason}${error ? `: ${error.message}` : ''}).${text && ` Its last message:\n${text}`}`
-  return { callId, error: { code: 'SUBAGENT_FAILED', message }, usage }
+  return { callId, error: { code: 'SUBAGENT_FAILED', message: withNote(message) }, usage }
 }
 
 /**
@@ -44,13 +60,14 @@ function answerOf(callId: string, { reason, text, usage, error }: RunOutcome): C
  */
 export function apply(ctx: Context): void {
   const { persistence, journal, jobs, intake, runs } = ctx
+  const isolation = new Isolation(ctx)
 
   async function syncChild({ tenant, uid, payload: callId }: SessionJob<string>): Promise<void> {
     const name = { tenant, id: childId({ uid }, callId) }
     const parent = await journal.load(uid)
     const call = waitingCall(parent, callId)
     if (parent && call) {
-      await startChild(ctx, parent, call).catch((error: unknown) => {
+      await startChild(ctx, parent, call, isolation).catch((error: unknown) => {
         if (
           !(error instanceof DroverError) ||
           error.code === 'UNAVAILABLE' ||
@@ -83,7 +100,16 @@ export function apply(ctx: Context): void {
       outcome.reason === 'completed'
         ? await readReport(persistence, child, seq ?? undefined)
         : outcome.text
-    await journal.answer(child.parent.uid, answerOf(child.parent.callId, { ...outcome, text }))
+    const { uid: parent, callId } = child.parent
+    const note = child.workspace.kind === 'own' ? await mergeBack(parent, callId, child) : ''
+    await journal.answer(parent, answerOf(callId, { ...outcome, text }, note))
+  }
+
+  /** The changes of a child whose call was cancelled stay in its own workspace. */
+  async function mergeBack(uid: string, callId: string, child: SessionInfo): Promise<string> {
+    const parent = await journal.load(uid)
+    const call = waitingCall(parent, callId)
+    return parent && call ? isolation.mergeBack(parent.record.info, child, call.seq) : ''
   }
 
   ctx.on('store/before-commit', (events, session) => {

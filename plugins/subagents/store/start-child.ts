@@ -1,6 +1,11 @@
 import { actorOf } from '@drover/contracts/actor'
 import { parseOrThrow } from '@drover/contracts/errors'
-import { agentNameOf, type SessionInfo, type SessionOrigin } from '@drover/contracts/sessions'
+import {
+  agentNameOf,
+  type SessionInfo,
+  type SessionOrigin,
+  type Workspace,
+} from '@drover/contracts/sessions'
 import { SUBAGENT, SubagentDetail } from '@drover/contracts/subagents'
 import type { Context } from '@drover/plugin'
 import {
@@ -10,9 +15,11 @@ import {
   type OpenCall,
   receipt,
   type SessionRecord,
+  type Submitted,
 } from '@drover/plugin/store'
 import { childId } from '@drover/session/ids'
 import { NO_USAGE } from '@drover/session/usage'
+import type { Isolation } from './isolation.ts'
 
 /** Without this note, a forked child carries on with its parent's task. */
 const FORK_NOTE =
@@ -23,18 +30,19 @@ async function originOf(
   { roster }: Context,
   parent: SessionInfo,
   callId: string,
-  { agent, sandbox }: SubagentDetail,
+  { agent, sandbox, isolated }: SubagentDetail,
 ): Promise<SessionOrigin> {
   const { id: session, uid, owner, workspace, metadata } = parent
   // A child that is like its parent stays on the parent's side of a traffic split.
   const choice = agent === agentNameOf(parent) ? parent : await roster.choose(agent, parent.tenant)
   const stored = parent.parent?.stored
+  const shared: Workspace = workspace.kind === 'own' ? { kind: 'inherited', uid } : workspace
   return {
     agent: choice.agent,
     stored: choice.stored,
     owner,
     metadata,
-    workspace: workspace.kind === 'own' ? { kind: 'inherited', uid } : workspace,
+    workspace: isolated ? { kind: 'own' } : shared,
     parent: {
       session,
       uid,
@@ -55,10 +63,10 @@ async function fork(
   { info, ledger }: SessionRecord,
   turn: number,
   { id, origin }: { id: string; origin: SessionOrigin },
-): Promise<void> {
+): Promise<Submitted> {
   const started = await lastEvent(persistence, info, 'step/start', ledger.reply)
   if (!started) throw noSuchSession(info)
-  await intake.submit({
+  return intake.submit({
     caller: { tenant: info.tenant },
     id,
     create: { when: 'must', origin, history: { source: info, at: ledger.reply - 1 } },
@@ -71,11 +79,27 @@ async function fork(
   })
 }
 
+/** Creates a child that has no task yet. */
+function createIdle(
+  { intake }: Context,
+  { tenant, uid }: SessionInfo,
+  { id, origin }: { id: string; origin: SessionOrigin },
+): Promise<Submitted> {
+  return intake.submit({
+    caller: { tenant },
+    id,
+    create: { when: 'must', origin },
+    events: [],
+    receipts: [receipt(`subagent ${id}`, uid)],
+  })
+}
+
 /** Starts the child session of a parked call. The run's receipt makes this safe to repeat. */
 export async function startChild(
   ctx: Context,
   parent: LoadedSession,
   call: OpenCall,
+  isolation: Isolation,
 ): Promise<void> {
   const { info, ledger } = parent.record
   const [turn, called, parked] = await Promise.all([
@@ -89,11 +113,17 @@ export async function startChild(
   const { metadata } = turn.data
   const { prompt: content, traceparent } = detail
   const { budget, others } = called.data
-  if (detail.fork) await fork(ctx, parent.record, turn.data.turn, { id, origin })
+  let created = detail.fork
+    ? await fork(ctx, parent.record, turn.data.turn, { id, origin })
+    : undefined
+  if (detail.isolated) {
+    created ??= await createIdle(ctx, info, { id, origin })
+    await isolation.copy(info, created.session)
+  }
   await ctx.intake.submit({
     caller: { tenant: info.tenant },
     id,
-    create: detail.fork ? undefined : { when: 'must', origin },
+    create: created ? undefined : { when: 'must', origin },
     events: [
       {
         type: 'inbox/added',

@@ -4,6 +4,7 @@ export const bundle: RowDefinition[] = [
   ...rowsOf('tool-executor', {
     worker: () => import('./worker.ts'),
     'tool-timeout': () => import('./timeout.ts'),
+    'output-policy': () => import('./output-policy.ts'),
     subprocess: () => import('./sandbox/subprocess.ts'),
     sandbox: () => import('./sandbox/bubblewrap.ts'),
     'workspace-access': () => import('./workspaces/access.ts'),

@@ -32,6 +32,11 @@ export function describe(tool: ToolDefinition): CatalogTool {
   return entry
 }
 
+/** Whether the tool takes a call that was made against the input schema with this hash. */
+export function takesCallsOf(tool: ToolDefinition | undefined, hash: string): boolean {
+  return !!tool && (describe(tool).hash === hash || !!tool.earlierHashes?.includes(hash))
+}
+
 /** Hundreds of tools may have the same instructions, so a catalog holds each text once. */
 function shareInstructions(tools: CatalogTool[]): Pick<Catalog, 'tools' | 'instructions'> {
   const positions = Map.groupBy(tools.keys(), (at) => tools[at]?.instructions)

@@ -11,9 +11,9 @@ import {
 import { ToolError } from '@drover/plugin'
 import type { RuntimeContext } from '@drover/runtime/context'
 import type { WorkerFiles } from './call-files.ts'
-import { describe } from './catalog.ts'
+import { takesCallsOf } from './catalog.ts'
 import { errorResult, Pipeline, refusalOf } from './pipeline.ts'
-import { Policy } from './policy.ts'
+import { engageLineage, Policy } from './policy.ts'
 import { type Arrival, RunningCall } from './running-call.ts'
 
 /** During a rollout, how often a call goes back on the queue to find a worker of its version. */
@@ -129,31 +129,24 @@ export class Dispatcher {
     const { roster, tools, host } = this.#deps
     const { registry } = tools
     const { session, call, answer } = running.work
-    const engagement = await roster.engage(session.agent, session)
-    const lineage = [engagement]
-    try {
-      for (const ancestor of new Set(session.parent?.agents)) {
-        if (ancestor !== session.agent) lineage.unshift(await roster.engage(ancestor, session))
-      }
-      const tool = registry.find(call.data.name, engagement.scope)
-      if (call.data.hash !== undefined && (!tool || describe(tool).hash !== call.data.hash)) {
-        if (delivery.count <= MAX_HAND_BACKS) return delivery.nak(HAND_BACK_MS)
-        const changed = new ToolError(
-          'TOOL_CHANGED',
-          `The tool ${call.data.name} was changed or removed after this call was made, so it was not run.`,
-        )
-        // A parked call with an answer has already run, so any worker can deliver the answer.
-        if (!answer) return void (await running.close(refusalOf(changed, running.work, tool)))
-      }
-      const files = this.#deps.files()
-      const rollsBack = files?.rollsBack(session) ?? false
-      if (rollsBack && tool?.usesWorkspace && files?.isMisplaced) return handBack(delivery)
-      if (!(await running.begin(tool))) return
-      const policy = new Policy(host.hooks, registry, lineage)
-      await new Pipeline(running, tool, engagement, policy, host).run(rollsBack)
-    } finally {
-      for (const { release } of lineage) release()
+    using lineage = await engageLineage(roster, session)
+    const engagement = lineage.own
+    const tool = registry.find(call.data.name, engagement.scope)
+    if (call.data.hash !== undefined && !takesCallsOf(tool, call.data.hash)) {
+      if (delivery.count <= MAX_HAND_BACKS) return delivery.nak(HAND_BACK_MS)
+      const changed = new ToolError(
+        'TOOL_CHANGED',
+        `The tool ${call.data.name} was changed or removed after this call was made, so it was not run.`,
+      )
+      // A parked call with an answer has already run, so any worker can deliver the answer.
+      if (!answer) return void (await running.close(refusalOf(changed, running.work, tool)))
     }
+    const files = this.#deps.files()
+    const rollsBack = files?.rollsBack(session) ?? false
+    if (rollsBack && tool?.usesWorkspace && files?.isMisplaced) return handBack(delivery)
+    if (!(await running.begin(tool))) return
+    const policy = new Policy(host.hooks, registry, lineage.all)
+    await new Pipeline(running, tool, engagement, policy, host).run(rollsBack)
   }
 
   /**

@@ -18,7 +18,7 @@ import {
 } from '@drover/plugin'
 import { conform, parseArguments } from './arguments.ts'
 import { describe } from './catalog.ts'
-import type { Clearance, Policy } from './policy.ts'
+import { type Clearance, type Policy, withheld } from './policy.ts'
 import { RUNNING, type RunningCall } from './running-call.ts'
 
 /** The error result that the model gets for a thrown error. */
@@ -285,20 +285,7 @@ export class Pipeline {
         async (last) => last.result,
       )
     } catch (error) {
-      if (error instanceof ToolError) return errorResult(error)
-      // The error's message may quote the output that the policy should redact, so log only the
-      // stack frames.
-      const at =
-        error instanceof Error
-          ? error.stack?.replace(error.message, '').match(/(?<=^ {4}at ).*/gm)
-          : undefined
-      this.#log.error(
-        { tool: call.name, tenant: call.tenant, session: call.session.id, at },
-        'a policy failed on a result',
-      )
-      return errorResult(
-        new ToolError('BLOCKED', 'The result was withheld, because a policy failed.'),
-      )
+      return errorResult(withheld(error, call, this.#log))
     }
   }
 

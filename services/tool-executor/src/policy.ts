@@ -4,11 +4,14 @@ import { roundFractions, stringifyJson } from '@drover/contracts/json'
 import type { Presentation } from '@drover/contracts/tools'
 import { appliesTo, type Hooks } from '@drover/kernel/hooks'
 import {
+  type AgentRoster,
+  type Context,
   type Engagement,
   type Events,
   isGranted,
   matchesAny,
   type Scope,
+  type SessionInfo,
   type ToolDefinition,
   ToolError,
   type ToolInvocation,
@@ -52,6 +55,45 @@ function showsOnlyArguments(presentation: Presentation, call: ToolInvocation): b
   if (presentation.kind !== 'text' && presentation.kind !== 'terminal') return false
   const shown = presentation.kind === 'text' ? presentation.title : presentation.command
   return shown === undefined || Object.values(call.arguments ?? {}).includes(shown)
+}
+
+/** The agents whose rules bind a session. Disposing of it unmounts their plugins. */
+interface Lineage extends Disposable {
+  own: Engagement
+  /** The ancestors' and then the session's own. */
+  all: Engagement[]
+}
+
+export async function engageLineage(roster: AgentRoster, session: SessionInfo): Promise<Lineage> {
+  const own = await roster.engage(session.agent, session)
+  const all = [own]
+  const release = (): void => {
+    for (const engagement of all) engagement.release()
+  }
+  try {
+    for (const ancestor of new Set(session.parent?.agents))
+      if (ancestor !== session.agent) all.unshift(await roster.engage(ancestor, session))
+  } catch (error) {
+    release()
+    throw error
+  }
+  return { own, all, [Symbol.dispose]: release }
+}
+
+/** What the model gets in place of output on which a policy threw. */
+export function withheld(error: unknown, call: ToolInvocation, log: Context['log']): ToolError {
+  if (error instanceof ToolError) return error
+  // The error's message may quote the output that the policy should redact, so log only the stack
+  // frames.
+  const at =
+    error instanceof Error
+      ? error.stack?.replace(error.message, '').match(/(?<=^ {4}at ).*/gm)
+      : undefined
+  log.error(
+    { tool: call.name, tenant: call.tenant, session: call.session.id, at },
+    'a policy failed on a result',
+  )
+  return new ToolError('BLOCKED', 'The result was withheld, because a policy failed.')
 }
 
 /**

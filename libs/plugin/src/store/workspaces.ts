@@ -45,11 +45,14 @@ export interface FilesWrite extends FilesCommit {
 
 /**
  * The kind of job that the store adds, exactly once, for each pin of a worker that is lost. It
- * belongs to the pin's session, and its payload is a `LostPin`.
+ * belongs to the pin's session, and its payload is a `LostPin`. A kind has one handler, so start
+ * your pins' ids with your plugin's name and a slash, and pass that name here.
  */
-export const PIN_LOST = 'workspace/pin-lost'
+export function pinLostKind(plugin?: string): string {
+  return plugin ? `workspace/pin-lost/${plugin}` : 'workspace/pin-lost'
+}
 
-/** The payload of a `PIN_LOST` job. */
+/** The payload of a job of `pinLostKind`. */
 export interface LostPin {
   id: string
   worker: Address

@@ -1,7 +1,7 @@
 import { type Address, laneAt } from '@drover/contracts/subjects'
 import { PinWorkspace, UnpinWorkspace } from '@drover/contracts/workspaces'
 import { runPeriodically } from '@drover/plugin'
-import { type LostPin, noSuchSession, PIN_LOST } from '@drover/plugin/store'
+import { type LostPin, noSuchSession, pinLostKind } from '@drover/plugin/store'
 import { workspaceKeyOf } from '@drover/session/workspace-key'
 import type { StoreContext } from '../log/journal.ts'
 import type {} from '../work/takeover.ts'
@@ -28,7 +28,7 @@ export function apply(ctx: StoreContext): void {
         .execute()
       const lost = pins.map(({ tenant, session, id }) => {
         const payload: LostPin = { id, worker }
-        return { kind: PIN_LOST, tenant, uid: session, payload }
+        return { kind: pinLostKind(/^[^/]+(?=\/)/.exec(id)?.[0]), tenant, uid: session, payload }
       })
       await jobs.add(lost, tx)
     })

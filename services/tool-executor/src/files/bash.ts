@@ -6,11 +6,11 @@ import {
   type ToolInvocation,
   type WorkspaceRef,
 } from '@drover/plugin'
+import { Output } from '@drover/workspace/output'
 import { z } from 'zod'
 import { Bubblewrap } from '../sandbox/bubblewrap.ts'
 import { LocalSubprocess } from '../sandbox/subprocess.ts'
 import { confinedRunner } from './commands.ts'
-import { Output } from './output.ts'
 
 /** Linux's limit on the length of one argument. */
 const MAX_COMMAND_BYTES = 128 * 1024 - 1
@@ -52,11 +52,18 @@ const Input = z.object({
   description: z.string().nullish().describe('What the command does, in a few words'),
   timeoutMs: z.number().positive().nullish(),
   workdir: z.string().nullish().describe("Where to run it. By default, the workspace's root"),
+  run_in_background: z
+    .boolean()
+    .nullish()
+    .describe(
+      'Start it as a job, such as a server or a long build, and return its id at once. It needs no "&", and timeoutMs does not apply. Later commands reach it on localhost',
+    ),
 })
 
 interface CommandResult {
   text: string
-  exitCode: number
+  /** Null for a job. */
+  exitCode: number | null
 }
 
 function lines(...parts: string[]): string {
@@ -71,10 +78,19 @@ function lines(...parts: string[]): string {
 export const inject = ['tools', 'workspaceAccess', 'fs', 'sandbox', 'subprocess']
 
 export function apply(ctx: Context, config: z.infer<typeof Config>): void {
-  const { workspaceAccess: access, fs } = ctx
+  const { workspaceAccess: access, fs, sandbox, subprocess } = ctx
   const run = confinedRunner(ctx)
-  // Nothing is known about what a command can reach through another provider.
-  const isContained = ctx.sandbox instanceof Bubblewrap && ctx.subprocess instanceof LocalSubprocess
+
+  function changesOnlyFiles(call: ToolInvocation): boolean {
+    // Nothing is known about what a command can reach through another provider.
+    if (!(sandbox instanceof Bubblewrap && subprocess instanceof LocalSubprocess)) return false
+    return (
+      call.sandbox.mode !== 'none' &&
+      call.sandbox.network.length === 0 &&
+      !(call.arguments as z.infer<typeof Input>).run_in_background &&
+      !sandbox.sharesLoopback({ ...call.sandbox, session: call.session.uid })
+    )
+  }
 
   async function execute(
     input: z.infer<typeof Input>,
@@ -84,6 +100,13 @@ export function apply(ctx: Context, config: z.infer<typeof Config>): void {
     const folder = input.workdir ? await fs.stat(workspace, input.workdir) : undefined
     if (folder && folder.type !== 'directory')
       throw new ToolError('INVALID_ARGUMENTS', `${input.workdir} is not a directory.`)
+    const command = { argv: ['bash', '-c', '--', input.command], cwd: folder?.path ?? '.', env: {} }
+    if (input.run_in_background) {
+      const jobs = ctx.get('backgroundJobs')
+      if (!jobs) throw new ToolError('DENIED', 'This deployment has no background jobs.')
+      const text = await jobs.start(call, workspace, { title: input.command, command })
+      return { text, exitCode: null }
+    }
 
     const output = new Output(config.keepKilobytes * 1024)
     const decoder = new StringDecoder()
@@ -106,8 +129,8 @@ export function apply(ctx: Context, config: z.infer<typeof Config>): void {
         )
     }
     const { code, exceeded, notes } = await run(
-      { argv: ['bash', '-c', '--', input.command], cwd: folder?.path ?? '.', env: {} },
-      { workspace, ...call.sandbox },
+      command,
+      { workspace, ...call.sandbox, session: call.session.uid },
       { signal, onOutput },
     ).finally(() => clearTimeout(timer))
 
@@ -124,12 +147,12 @@ export function apply(ctx: Context, config: z.infer<typeof Config>): void {
   ctx.tools.register(
     defineTool({
       name: 'bash',
-      description: `Run a command with bash in the workspace, and get its output and exit code. Each call has a new shell: the directory, variables, background processes and /tmp do not carry over. There is no terminal and no input. It is stopped after timeoutMs (default ${config.timeoutMs}, at most ${config.maxTimeoutMs}).`,
+      description: `Run a command with bash in the workspace, and get its output and exit code. Each call has a new shell: the directory, variables, processes and /tmp do not carry over, except with run_in_background. There is no terminal and no input. It is stopped after timeoutMs (default ${config.timeoutMs}, at most ${config.maxTimeoutMs}).`,
       input: Input,
+      earlierHashes: ['76229e8f'],
       timeoutMs: config.maxTimeoutMs + PREPARATION_MS,
       usesWorkspace: true,
-      changesOnlyFiles: ({ sandbox }) =>
-        isContained && sandbox.mode !== 'none' && sandbox.network.length === 0,
+      changesOnlyFiles,
       execute: (input, call): Promise<CommandResult> =>
         access[call.sandbox.mode === 'read-only' ? 'read' : 'change'](call, (workspace) =>
           execute(input, call, workspace),

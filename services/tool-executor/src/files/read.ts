@@ -121,6 +121,7 @@ export function apply({ tools, workspaceAccess: access, fs, store }: Context): v
         column: z.int().min(0).nullish().describe('Where to start in the first line, from 1'),
       }),
       isConcurrencySafe: true,
+      earlierHashes: ['c09d2432'],
       idempotent: true,
       usesWorkspace: true,
       changesOnlyFiles: () => true,

@@ -1,6 +1,6 @@
+import { Output } from '@drover/workspace/output'
 import * as fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
-import { Output } from './output.ts'
 import { Page } from './page.ts'
 import { applyEdit, applyWrite } from './text.ts'
 

@@ -315,6 +315,27 @@ test("a command reaches its own server under any name, and the worker's only if 
   expect(notes.join()).toContain(`Refused: ${other}.`)
 })
 
+test('a command shares the loopback of a job only under the same policy, and gains no privilege', async () => {
+  const { bash, has } = directory('true')
+  const network = 'readlink /proc/self/ns/net'
+  const job = bash(`${network}; touch up; until test -e end; do sleep 0.02; done`, {
+    session: 's',
+    background: true,
+  })
+  await vi.waitUntil(() => has('up'), 30_000)
+  const [same, narrower, rights] = await Promise.all([
+    bash(network, { session: 's' }),
+    bash(network, { session: 's', mode: 'read-only' }),
+    bash(`grep CapEff /proc/self/status; ls -l /proc/self/fd | grep -cE '(net|user):'`, {
+      session: 's',
+    }),
+  ])
+  await bash('touch end')
+  expect(same.output).toBe((await job).output)
+  expect(narrower.output).not.toBe(same.output)
+  expect(rights.output).toBe('CapEff:\t0000000000000000\n0\n')
+})
+
 test('a command is held to its threads, even if the worker is root', async () => {
   const threads = `node -e "fs.stat('.', () => setTimeout(() => {}, 20_000))"`
   const { code } = await directory('true', {}, { threads: 40 }).bash(

@@ -117,10 +117,11 @@ class Access implements WorkspaceAccess, WorkerFiles {
   }
 
   async keep(call: ToolInvocation, id: string): Promise<KeptWorkspace> {
-    const { change } = this.#uses.get(runningOf(call)) ?? {}
-    if (!change) throw new Error('call `keep` inside the task of `workspaceAccess.change`')
+    const { change, reading } = this.#uses.get(runningOf(call)) ?? {}
     if (change instanceof CopyChange) return this.copies.keep(call, change.copy, id)
-    return this.copies.pin(call, change.workspace, id)
+    if (change) return this.copies.pin(call, change.workspace, id)
+    if (!reading) throw new Error('call `keep` inside a task of `workspaceAccess`')
+    return this.copies.pin(call, reading.workspace, id, reading.lease?.copy)
   }
 
   async #asTool<T>(call: ToolInvocation, task: (use: Use) => Promise<T>): Promise<T> {

@@ -83,8 +83,7 @@ export class Copies {
     const { store } = this.#ctx
     const { tenant } = call
     const session = refOf(call.session)
-    const pinned = await this.pin(call, copy.workspace, id)
-    const lease = this.cache.lease(copy, 'jobs')
+    const pinned = await this.pin(call, copy.workspace, id, copy)
     const quota = this.#quota(copy)
     const failed = new AbortController()
     const released = new AbortController()
@@ -121,22 +120,30 @@ export class Copies {
         released.abort()
         copy.checkout.markDirty()
         copy.homeSize = undefined
-        lease.release()
         await pinned.release()
       },
     }
   }
 
-  /** Keeps a workspace's calls on this worker. That is all there is to do where there is no copy. */
-  async pin(call: ToolInvocation, workspace: WorkspaceRef, id: string): Promise<KeptWorkspace> {
+  /** Keeps a workspace's calls on this worker, and `copy` on its disk. Nothing is committed. */
+  async pin(
+    call: ToolInvocation,
+    workspace: WorkspaceRef,
+    id: string,
+    copy?: Copy,
+  ): Promise<KeptWorkspace> {
     const { store } = this.#ctx
     const session = refOf(call.session)
     await store.ask(session, PinWorkspace, { session, id, pool: runningOf(call).pool })
+    const lease = copy && this.cache.lease(copy, 'jobs')
     return {
       workspace,
       signal: new AbortController().signal,
       commit: async () => false,
-      release: () => store.ask(session, UnpinWorkspace, { session, id }),
+      release() {
+        lease?.release()
+        return store.ask(session, UnpinWorkspace, { session, id })
+      },
     }
   }
 

@@ -1,8 +1,8 @@
 import type { Agent } from '@drover/contracts/agent'
 import { type Context, ToolError, type ToolInvocation, type WorkspaceRef } from '@drover/plugin'
+import { Output } from '@drover/workspace/output'
 import { readWhole } from '@drover/workspace/read-whole'
 import { confinedRunner, type RunConfined } from '../files/commands.ts'
-import { Output } from '../files/output.ts'
 
 const OUTPUT_BYTES = 16 * 1024
 const SCRUB_BYTES = 64 * 2 ** 20
