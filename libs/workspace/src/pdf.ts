@@ -15,8 +15,8 @@ export interface PageRange {
   count?: number
   /** No further page is added if the text would be longer than this. */
   maxBytes: number
-  /** The name of the tool's argument for `first`, to tell the model how to read on. */
-  argument: string
+  /** The name of the tool's argument for `first`, if the model can read on. */
+  argument?: string
 }
 
 interface Extract {
@@ -115,12 +115,12 @@ export async function readPdf(chunks: Chunks, range: PageRange, caller: Caller):
   if (pages.length === 0)
     throw new ToolError(
       'INVALID_ARGUMENTS',
-      `${argument} is past the end of the PDF, which has ${total} pages.`,
+      `${argument ?? `Page ${first}`} is past the end of the PDF, which has ${total} pages.`,
     )
   const last = first + pages.length - 1
   const sections = pages.map(({ text }, index) => `[Page ${first + index} of ${total}]\n${text}`)
-  if (last < total)
-    sections.push(`(Pages ${first}-${last} of ${total}. Use ${argument}=${last + 1} to read on.)`)
+  const rest = argument ? `Use ${argument}=${last + 1} to read on.` : 'The rest was left out.'
+  if (last < total) sections.push(`(Pages ${first}-${last} of ${total}. ${rest})`)
   const text = sections.join('\n\n')
   const images = pages.flatMap(({ jpeg }): Part[] =>
     jpeg ? [{ type: 'image', mediaType: 'image/jpeg', data: jpeg }] : [],
