@@ -4,6 +4,7 @@ packages:
   - services/*
   - plugins
   - test
+  - examples/support-app
 
 # Each package declares what it imports, with the version `catalog:`. The root package.json repeats
 # the versions that ship, because npm installs it and knows no catalogs. scripts/check-imports.ts
@@ -11,6 +12,7 @@ packages:
 catalog:
   "@ag-ui/client": ^1.0.5
   "@ag-ui/core": ^1.0.5
+  "@ai-sdk/react": ^4.0.192
   "@anthropic-ai/bedrock-sdk": ^1.4.2
   "@anthropic-ai/sdk": ^1.25.0
   "@anthropic-ai/vertex-sdk": ^1.2.3
@@ -28,6 +30,7 @@ catalog:
   "@modelcontextprotocol/server-filesystem": ^2026.8.31
   "@nats-io/jetstream": ~3.4.0
   "@nats-io/transport-node": ~3.4.0
+  "@openai/agents": ^0.20.0
   "@opentelemetry/api": ^1.10.0
   "@opentelemetry/exporter-trace-otlp-http": ^0.302.0
   "@opentelemetry/exporter-trace-otlp-proto": ^0.302.0
@@ -39,6 +42,7 @@ catalog:
   "@types/react": ^19.3.4
   "@types/react-dom": ^19.3.0
   "@types/turndown": ^5.0.6
+  ai: ^7.1.24
   ajv: ^8.21.0
   ajv-formats: ^3.0.1
   axe-core: ^4.14.1
