@@ -1,9 +1,10 @@
 import { execFile } from 'node:child_process'
-import { globSync, mkdirSync, writeFileSync } from 'node:fs'
-import { dirname, join } from 'node:path'
+import { mkdirSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { promisify } from 'node:util'
 import { obey, play } from '../../fixture/model.ts'
 import { APART, startStack } from '../../fixture/stack.ts'
+import { fillWorkspace } from '../fill.ts'
 
 const FILES = Number(process.env.BENCH_FILES ?? 100_000)
 const ROUNDS = 25
@@ -23,17 +24,17 @@ const median = (values: number[]) => values.toSorted((a, b) => a - b)[values.len
 export default async function () {
   const stack = await startStack({ processes: APART })
   try {
-    const { id: session } = await stack.api.ok('POST', '/v1/sessions', {})
-    await stack.api.ok('PUT', `/v1/sessions/${session}/files/marker`, '')
-    const root = dirname(globSync(join(stack.dir, 'workspaces/**/marker'))[0]!)
-    for (let index = 0; index < FILES; index++) {
-      const folder = join(root, `${Math.floor(index / 100)}`)
-      if (index % 100 === 0) mkdirSync(folder)
-      writeFileSync(
-        join(folder, `${index + 100}.ts`),
-        `export const value = ${index}\n`.repeat(20) + (index % 100 ? '' : '// needle\n'),
-      )
-    }
+    const session = 'search'
+    const { root } = await fillWorkspace(stack, session, (root) => {
+      for (let index = 0; index < FILES; index++) {
+        const folder = join(root, `${Math.floor(index / 100)}`)
+        if (index % 100 === 0) mkdirSync(folder)
+        writeFileSync(
+          join(folder, `${index + 100}.ts`),
+          `export const value = ${index}\n`.repeat(20) + (index % 100 ? '' : '// needle\n'),
+        )
+      }
+    })
 
     const arrivals: number[] = []
     stack.model.script = (request) => {
