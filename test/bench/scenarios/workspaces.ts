@@ -58,7 +58,7 @@ class Steps {
 }
 
 async function measure(stack: Stack, steps: Steps, dir: string, files: number) {
-  const rounds = Number(BENCH_ROUNDS ?? (files < 100_000 ? 5 : 3))
+  const rounds = Number(BENCH_ROUNDS ?? (files < 100_000 ? 3 : 1))
   const times: Record<string, number[]> = {}
   const note = (name: string, ms: number): void => {
     times[name] = [...(times[name] ?? []), ms]
@@ -66,7 +66,7 @@ async function measure(stack: Stack, steps: Steps, dir: string, files: number) {
   for (let round = 0; round < rounds; round++) {
     const session = `files-${files}-${round}`
     const { root, filledAt } = await fillWorkspace(stack, session, (to) =>
-      sh(`cp -a tree/. ${to}`, dir),
+      sh(`cp -a tree/. ${to}; sync`, dir),
     )
     note('store', (steps.arrivals.at(-1) as number) - filledAt)
     note('pack', await sh(`tar -I zstd -cf archive -C ${root} .`, dir))
@@ -131,11 +131,13 @@ export default async function (): Promise<Figure[]> {
         await stack.api.ok('POST', '/v1/sessions/warm/fork')
         for (const files of sizes) {
           const times = await measure(stack, steps, join(scratch, `${files}`), files)
+          console.error(files, store, JSON.stringify(times, (_, ms) => (typeof ms === 'number' ? Math.round(ms) : ms)))
           figures.push(
             ...figuresOf(`${files.toLocaleString('en')} files, ${store}`, s3 ? 3 : 2, times),
           )
         }
         const value = peakMegabytes(stack.replica('tool-executor').child.pid)
+        console.error(value)
         figures.push({
           measure: `The worker's peak memory, ${store}`,
           value,

@@ -122,6 +122,18 @@ test('many small files share a pack, and one change uploads one small object', a
   expect(objects.uploaded).toBeLessThan(4096)
 })
 
+test('a scan of a large tree misses no change', async () => {
+  const { root, trees, checkout, store, sh } = workspace()
+  sh('mkdir a é; cd a; touch $(seq 1500); cd ../é; touch $(seq 1500)')
+  const before = await store()
+  checkout.markDirty()
+  await checkout.restore(trees, before)
+  const paths = ['a', 'é'].flatMap((folder) => [1, 1400, 600, 999].map((n) => `${folder}/${n}`))
+  for (const path of paths) fs.writeFileSync(join(root, path), 'changed')
+  const changes = await Array.fromAsync(trees.changes(before, await store()))
+  expect(changes.map(({ path }) => path)).toEqual(paths)
+})
+
 test('locked files and folders keep their contents and their modes', async () => {
   const { trees, checkout, store, copyOf, sh } = workspace()
   sh('mkdir -p a/b; echo secret > a/b/c; chmod 0 a/b/c a/b; chmod 555 a')

@@ -25,6 +25,8 @@ export class PackWriter implements AsyncDisposable {
   readonly #packs: PackStore
   readonly #draft: string
   readonly #uploading = new Set<Promise<void>>()
+  /** Large buffers to use again. Fresh memory costs more than filling it does. */
+  readonly #spare: Buffer[] = []
   #failure: { error: unknown } | undefined
   #open: OpenPack | undefined
 
@@ -48,7 +50,8 @@ export class PackWriter implements AsyncDisposable {
     if (pack.used + size > pack.buffer.length) {
       const { tenant, signal } = this.#packs
       pack.release = await uploads.acquire(tenant, { signal })
-      const larger = Buffer.allocUnsafe(Math.max(PACK_BYTES, size))
+      const larger =
+        (size <= PACK_BYTES && this.#spare.pop()) || Buffer.allocUnsafe(Math.max(PACK_BYTES, size))
       pack.buffer.copy(larger, 0, 0, pack.used)
       discard(pack.buffer)
       pack.buffer = larger
@@ -107,6 +110,7 @@ export class PackWriter implements AsyncDisposable {
     this.#open?.release?.()
     this.#open = undefined
     await Promise.all(this.#uploading)
+    for (const buffer of this.#spare.splice(0)) discard(buffer)
   }
 
   async #add(content: Uint8Array, hash: string): Promise<Part> {
@@ -123,7 +127,7 @@ export class PackWriter implements AsyncDisposable {
       return
     }
     const upload: Promise<void> = compress(pack.buffer.subarray(0, pack.used))
-      .finally(() => discard(pack.buffer))
+      .finally(() => pack.release && this.#spare.push(pack.buffer))
       .then((data) => this.#packs.put(pack.name, data))
       .catch((error: unknown) => {
         this.#failure ??= { error }

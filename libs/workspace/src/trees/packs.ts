@@ -3,7 +3,7 @@
  * takes a few requests. It is its uncompressed length in four bytes, then one zstd frame.
  */
 import { promisify } from 'node:util'
-import { zstdCompress, zstdDecompress } from 'node:zlib'
+import { constants, zstdCompress, zstdDecompress } from 'node:zlib'
 
 /** The most that a pack holds before compression. Only a single listing can be larger. */
 export const PACK_BYTES = 4 * 2 ** 20
@@ -39,7 +39,8 @@ export function discard({ buffer }: Uint8Array): void {
 const roomFor = (length: number): number => length + (length >> 7) + 512
 
 export async function compress(content: Uint8Array): Promise<Buffer> {
-  const frame = await promisify(zstdCompress)(content, { chunkSize: roomFor(content.length) })
+  const frame = await promisify(zstdCompress)(content, {
+ chunkSize: roomFor(content.length), params: { [constants.ZSTD_c_compressionLevel]: 1 } })
   const pack = Buffer.allocUnsafeSlow(4 + frame.length)
   frame.copy(pack, pack.writeUInt32BE(content.length))
   discard(frame)

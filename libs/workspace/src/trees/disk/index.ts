@@ -6,7 +6,6 @@ import type { Stats } from 'node:fs'
 import { type Entry, hasSameParts, isIdentical, pathIn } from '../entries.ts'
 import { pace } from '../pace.ts'
 import type { PackReader } from '../pack-reader.ts'
-import { statAt } from './cursor.ts'
 
 /** The kernel's clock for files ticks this slowly, so two changes may get the same time. */
 export const TICK_MS = 15
@@ -39,7 +38,10 @@ export function verify(node: Indexed, { ino, ctimeMs }: Stats, ageMs: number): v
   node.ctime = Date.now() - ctimeMs >= needed ? ctimeMs : Number.NaN
 }
 
-export function isUnchanged({ entry, inode, ctime }: Indexed, stats: Stats): boolean {
+export function isUnchanged(
+  { entry, inode, ctime }: Indexed,
+  stats: Pick<Stats, 'ino' | 'ctimeMs' | 'mode' | 'size'>,
+): boolean {
   return (
     stats.ctimeMs === ctime &&
     stats.ino === inode &&
@@ -88,50 +90,4 @@ export async function rebase(
     return Object.assign(node, { children })
   }
   return { root: await visit(old, root, ''), replaced }
-}
-
-/**
- * Adds the entries that may have changed to `suspects`, with the folders above them. This pass is
- * what every command pays, so it takes one `lstat` an entry and opens no folder. A link that
- * appears meanwhile can mislead it only into a suspect too many.
- */
-export async function findSuspects(
-  folder: Indexed,
-  path: string,
-  suspects: Set<Indexed>,
-  signal: AbortSignal,
-): Promise<void> {
-  let seen = 0
-  for (const child of folder.children) {
-    if (seen++ % 128 === 0) await pace(signal)
-    const childPath = `${path}/${child.entry.name}`
-    const stats = tryStat(childPath)
-    if (!stats || !isUnchanged(child, stats)) suspects.add(child)
-    if (child.children.length > 0) await findSuspects(child, childPath, suspects, signal)
-    if (suspects.has(child)) suspects.add(folder)
-  }
-}
-
-function tryStat(path: string): Stats | undefined {
-  try {
-    return statAt(path)
-  } catch {
-    // The path is too long, or a folder on it is locked or replaced. The careful pass will see.
-    return undefined
-  }
-}
-
-/** Adds the entries on the way to a path to `suspects`, and everything under it. */
-export function suspectPath(root: Indexed, path: string, suspects: Set<Indexed>): void {
-  let node: Indexed | undefined = root
-  for (const name of path.split('/').filter((name) => name !== '' && name !== '.')) {
-    suspects.add(node)
-    node = node.children.find((child) => child.entry.name === name)
-    if (!node) return
-  }
-  const suspectAll = (node: Indexed): void => {
-    suspects.add(node)
-    node.children.forEach(suspectAll)
-  }
-  suspectAll(node)
 }

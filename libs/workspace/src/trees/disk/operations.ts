@@ -9,12 +9,13 @@ import type { PackStore } from '../packs.ts'
 import type { StoreOptions, Tree } from '../types.ts'
 import { Capture } from './capture.ts'
 import { Cursor } from './cursor.ts'
-import { findSuspects, type Indexed, type Rebased, rebase, suspectPath } from './index.ts'
+import { type Indexed, type Rebased, rebase } from './index.ts'
 import { remove } from './remove.ts'
 import { Restore } from './restore.ts'
+import { findSuspects, suspectPath } from './suspects.ts'
 
 /** About 120 MB. A larger index is still kept, but alone. */
-const MAX_INDEXED_ENTRIES = 300_000
+const MAX_INDEXED_ENTRIES = 250_000
 
 /** A checkout, as the thread knows it. */
 export interface Place {

@@ -39,7 +39,8 @@ export function startThread(): Worker {
   thread = new Worker(import.meta.filename, {
     workerData: THREAD,
     execArgv: [],
-    resourceLimits: { maxYoungGenerationSizeMb: 24 },
+    // Under a lower limit, V8 also lets less garbage pile up.
+    resourceLimits: { maxYoungGenerationSizeMb: 12, maxOldGenerationSizeMb: 1000 },
   })
   // Its operations fail when their channels close.
   thread.on('error', () => {})
