@@ -2,7 +2,7 @@ import { CollectObjects, EraseFiles, GetRoots } from '@drover/contracts/erasure'
 import type { Context } from '@drover/plugin'
 import { BuiltInFileSystem } from '@drover/workspace/local-fs'
 import type {} from '@drover/workspace/shared-objects'
-import { Trees } from '@drover/workspace/trees/trees'
+import { Trees } from '@drover/workspace/trees'
 
 export const inject = ['rpc', 'store', 'workspaces', 'objects']
 

@@ -65,11 +65,12 @@ async function measure(stack: Stack, steps: Steps, dir: string, files: number) {
   }
   for (let round = 0; round < rounds; round++) {
     const session = `files-${files}-${round}`
-    const { root, filledAt } = await fillWorkspace(stack, session, (to) =>
-      sh(`cp -a tree/. ${to}; sync`, dir),
-    )
+    const { root, filledAt } = await fillWorkspace(stack, session, async (to) => {
+      // Both start with the files in the page cache, and with nothing left to write back.
+      await sh(`cp -a tree/. ${to}; sync; tar -c -C ${to} . | wc -c`, dir)
+      note('pack', await sh(`tar -I zstd -cf archive --exclude=filling-* -C ${to} .`, dir))
+    })
     note('store', (steps.arrivals.at(-1) as number) - filledAt)
-    note('pack', await sh(`tar -I zstd -cf archive -C ${root} .`, dir))
 
     for (let n = 0; n < COMMANDS; n++) {
       note('bare', await steps.time('empty', 'true'))
@@ -131,7 +132,11 @@ export default async function (): Promise<Figure[]> {
         await stack.api.ok('POST', '/v1/sessions/warm/fork')
         for (const files of sizes) {
           const times = await measure(stack, steps, join(scratch, `${files}`), files)
-          console.error(files, store, JSON.stringify(times, (_, ms) => (typeof ms === 'number' ? Math.round(ms) : ms)))
+          console.error(
+            files,
+            store,
+            JSON.stringify(times, (_, ms) => (typeof ms === 'number' ? Math.round(ms) : ms)),
+          )
           figures.push(
             ...figuresOf(`${files.toLocaleString('en')} files, ${store}`, s3 ? 3 : 2, times),
           )

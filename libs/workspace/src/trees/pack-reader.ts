@@ -127,6 +127,6 @@ export class PackReader {
 
   async #fetch(pack: string): Promise<Buffer | undefined> {
     const data = await this.#packs.get(pack)
-    return data && decompress(data)
+    return data && decompress(data).finally(() => discard(data))
   }
 }

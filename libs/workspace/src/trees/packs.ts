@@ -31,8 +31,13 @@ export function draftOf(pack: string): string {
  * Frees a large buffer now. The garbage collector would let hundreds of megabytes pile up, and then
  * walk every index to find them. Nothing else may be using its memory.
  */
-export function discard({ buffer }: Uint8Array): void {
-  if (buffer.byteLength >= LARGE_BUFFER_BYTES) (buffer as ArrayBuffer).transfer(0)
+export function discard(data: Uint8Array): void {
+  for (const memory of memoryOf(data)) memory.transfer(0)
+}
+
+/** The memory of a large buffer, as a list to transfer to another thread. */
+export function memoryOf(data: Uint8Array | undefined): ArrayBuffer[] {
+  return data && data.buffer.byteLength >= LARGE_BUFFER_BYTES ? [data.buffer as ArrayBuffer] : []
 }
 
 // With room for the whole output, zlib needs one trip to its thread pool.
@@ -40,7 +45,10 @@ const roomFor = (length: number): number => length + (length >> 7) + 512
 
 export async function compress(content: Uint8Array): Promise<Buffer> {
   const frame = await promisify(zstdCompress)(content, {
- chunkSize: roomFor(content.length), params: { [constants.ZSTD_c_compressionLevel]: 1 } })
+    // Most packs shrink to a quarter. Allocating more would make V8 collect more often.
+    chunkSize: roomFor(content.length >> 2),
+    params: { [constants.ZSTD_c_compressionLevel]: 1 },
+  })
   const pack = Buffer.allocUnsafeSlow(4 + frame.length)
   frame.copy(pack, pack.writeUInt32BE(content.length))
   discard(frame)

@@ -2,7 +2,7 @@
 import { readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs'
 import { deserialize, serialize } from 'node:v8'
 import { LRUCache } from 'lru-cache'
-import { idOf, rootOf, toLatin1 } from '../entries.ts'
+import { type Entry, idOf, rootOf, toLatin1 } from '../entries.ts'
 import { newPackCache, PackReader } from '../pack-reader.ts'
 import { PackWriter } from '../pack-writer.ts'
 import type { PackStore } from '../packs.ts'
@@ -14,8 +14,8 @@ import { remove } from './remove.ts'
 import { Restore } from './restore.ts'
 import { findSuspects, suspectPath } from './suspects.ts'
 
-/** About 120 MB. A larger index is still kept, but alone. */
-const MAX_INDEXED_ENTRIES = 250_000
+/** About 110 MB. A larger index is still kept, but alone. */
+const MAX_INDEXED_ENTRIES = 200_000
 
 /** A checkout, as the thread knows it. */
 export interface Place {
@@ -31,13 +31,16 @@ export type Operation = { place: Place } & (
   | { name: 'remove' | 'close' }
 )
 
-const indexes = new LRUCache<number, { index: Indexed; file: string | undefined }>({
+const indexes = new LRUCache<number, { index: Indexed | undefined; file: string | undefined }>({
   maxSize: MAX_INDEXED_ENTRIES,
-  sizeCalculation: ({ index }) => Math.min(index.entry.count + 1, MAX_INDEXED_ENTRIES),
   dispose({ index, file }, _id, reason) {
     if (reason === 'evict') save(index, file)
   },
 })
+
+function keep({ id, indexFile }: Place, index: Indexed | undefined, { count }: Entry): void {
+  indexes.set(id, { index, file: indexFile }, { size: Math.min(count + 1, MAX_INDEXED_ENTRIES) })
+}
 
 /** An index only saves time, so a failure to save or load one does not matter. */
 function save(index: Indexed | undefined, file: string | undefined): void {
@@ -73,12 +76,14 @@ export async function perform(operation: Operation, packs: PackStore): Promise<T
   try {
     const disk = new Disk(root, packs, new PackReader(packs, cache))
     const old = indexOf(operation.place)
+    // Others make room before the new index is built.
+    if (operation.name === 'restore') keep(operation.place, old, rootOf(operation.tree))
     const index = await (operation.name === 'store'
       ? disk.store(old, operation.options)
       : operation.name === 'update'
         ? disk.update(old, operation.from, operation.to)
         : disk.restore(old, (operation as { tree: Tree }).tree))
-    indexes.set(id, { index, file: indexFile })
+    keep(operation.place, index, index.entry)
     return idOf(index.entry)
   } finally {
     cache.clear()

@@ -13,7 +13,7 @@ import {
   workerData,
 } from 'node:worker_threads'
 import { DroverError, type ErrorCode, messageOf } from '@drover/contracts/errors'
-import type { PackStore } from '../packs.ts'
+import { memoryOf, type PackStore } from '../packs.ts'
 import type { Tree } from '../types.ts'
 import { type Operation, perform } from './operations.ts'
 
@@ -57,7 +57,8 @@ export async function onThread(operation: Operation, packs: PackStore): Promise<
   signal.throwIfAborted()
   const { port1: port, port2 } = new MessageChannel()
   const { promise, resolve, reject } = Promise.withResolvers<Tree>()
-  const send = (message: ToThread): void => port.postMessage(message)
+  const send = (message: ToThread): void =>
+    port.postMessage(message, message === 'stop' ? [] : memoryOf(message.data))
   let stopped: { reason: unknown } | undefined
   const stop = (reason: unknown): void => {
     stopped ??= { reason }
@@ -107,7 +108,7 @@ function serve({ operation, tenant, prefix, port }: Start): void {
     const answer = Promise.withResolvers<Uint8Array | undefined>()
     waiting.set(++requests, answer)
     const request: FromThread = { id: requests, pack, data }
-    port.postMessage(request, data && [data.buffer as ArrayBuffer])
+    port.postMessage(request, memoryOf(data))
     return answer.promise
   }
   const stop = (): void => {
