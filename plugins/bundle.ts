@@ -3,6 +3,7 @@ import type { RowDefinition } from '@drover/plugin'
 const features = await Promise.all([
   import('./auth/index.ts'),
   import('./quotas/index.ts'),
+  import('./stored-agents/index.ts'),
   import('./workspace-prompt/index.ts'),
   import('./budgets/index.ts'),
   import('./model-retry/index.ts'),

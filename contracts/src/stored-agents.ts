@@ -6,7 +6,12 @@ import { type Method, method } from './rpc.ts'
 import type { Page } from './sessions.ts'
 
 /** The most that a tenant can store. */
-export const STORED_AGENT_LIMITS = { agents: 500, definitionBytes: 256 * 1024, splitVersions: 10 }
+export const STORED_AGENT_LIMITS = {
+  agents: 500,
+  definitionBytes: 256 * 1024,
+  splitVersions: 10,
+  baseChanges: 20,
+}
 
 const Version = z.int().min(1).max(999_999_999)
 const Names = z.array(z.string().min(1).max(256)).max(500)

@@ -1,4 +1,4 @@
-import { DroverError } from '@drover/contracts/errors'
+import { DroverError, hasCode } from '@drover/contracts/errors'
 import { type Identity, listOf } from '@drover/contracts/http'
 import { Id } from '@drover/contracts/ids'
 import { GetCatalogs } from '@drover/contracts/store'
@@ -39,8 +39,8 @@ async function findBase({ roster }: Context, identity: Identity, name: string): 
   if (base) return base
   try {
     await roster.require({ agent: name }, identity)
-  } catch {
-    throw notExtendable(name, bases)
+  } catch (error) {
+    throw hasCode(error, 'AGENT_NOT_FOUND') ? notExtendable(name, bases) : error
   }
   if (roster.list(identity).some((agent) => agent.name === name)) throw notExtendable(name, bases)
   throw new DroverError('UNAVAILABLE', `this replica does not have the agent "${name}" yet`)

@@ -36,6 +36,7 @@ interface Expectation {
 
 const HIDDEN = { neighbour: 404 }
 const LISTED_WITHOUT = { neighbour: 200 }
+const TENANTS_OWN = { neighbour: 403, foreigner: 404, owner: 403 }
 const hello = [{ id: 'm', role: 'user', content: 'hello' }]
 
 /** Every route of the OpenAPI document. A new route fails the test until it has a line here. The owner sends them in this order. */
@@ -75,6 +76,12 @@ const ROUTES: Record<string, Expectation> = {
     body: { threadId: SESSION, runId: 'ui', messages: hello },
   },
   'DELETE /v1/sessions/{id}': HIDDEN,
+
+  'GET /v1/agents/{name}/versions': TENANTS_OWN,
+  'GET /v1/agents/{name}/changes': TENANTS_OWN,
+  'PUT /v1/agents/{name}/traffic': { ...TENANTS_OWN, body: { weights: { 1: 1 } } },
+  'DELETE /v1/agents/{name}': TENANTS_OWN,
+  'PUT /v1/agents/{name}': { ...TENANTS_OWN, foreigner: 200, body: { extends: 'default' } },
 
   'GET /v1/fleet': { neighbour: 403, owner: 403 },
   'GET /v1/keys': { neighbour: 403, foreigner: 200, owner: 403 },
@@ -175,6 +182,7 @@ beforeAll(async () => {
     agent: 'careful',
     path: SECRET,
   }
+  await key.ok('PUT', `/v1/agents/${params.name}`, { extends: 'default', prompt: SECRET })
   const exported = JSON.stringify({
     ...(await owner.events(SESSION))[0],
     data: { agent: 'default', workspace: { kind: 'own' } },
@@ -205,7 +213,8 @@ async function holdings() {
   const tables = ['events', 'receipts', 'blobs'].map(
     (table) => `${table} t where session in (${sessions})`,
   )
-  const rows = [...tables, `api_keys t where name = '${SECRET}'`].map((from) =>
+  const agents = `stored_agent_changes t where tenant = 'acme'`
+  const rows = [...tables, agents, `api_keys t where name = '${SECRET}'`].map((from) =>
     stack.query(`select t::text from ${from} order by 1`),
   )
   return [

@@ -91,6 +91,11 @@ export function publish(
     const { version: last = 0, weights, bases = [] } = before?.entry ?? {}
     const version = last + 1
     if (bases.at(-1)?.extends !== base) bases.push({ from: version, extends: base })
+    if (bases.length - 1 > STORED_AGENT_LIMITS.baseChanges)
+      throw new DroverError(
+        'INVALID_REQUEST',
+        `extends: an agent can change its base ${STORED_AGENT_LIMITS.baseChanges} times. Use another name`,
+      )
     const entry = { name, version, extends: base, description, model, weights, bases }
     return { entry, kind: 'version', detail: definition }
   })
