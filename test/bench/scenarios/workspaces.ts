@@ -132,17 +132,11 @@ export default async function (): Promise<Figure[]> {
         await stack.api.ok('POST', '/v1/sessions/warm/fork')
         for (const files of sizes) {
           const times = await measure(stack, steps, join(scratch, `${files}`), files)
-          console.error(
-            files,
-            store,
-            JSON.stringify(times, (_, ms) => (typeof ms === 'number' ? Math.round(ms) : ms)),
-          )
           figures.push(
             ...figuresOf(`${files.toLocaleString('en')} files, ${store}`, s3 ? 3 : 2, times),
           )
         }
         const value = peakMegabytes(stack.replica('tool-executor').child.pid)
-        console.error(value)
         figures.push({
           measure: `The worker's peak memory, ${store}`,
           value,
