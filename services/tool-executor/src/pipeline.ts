@@ -225,8 +225,12 @@ export class Pipeline {
   /** Uploads the call's files. If they were undone instead, the outcome is an error that says why. */
   async #upload(outcome: ToolResult | Parking): Promise<ToolResult | Parking> {
     const running = this.#running
+    if (!running.files) return outcome
     try {
-      await running.files?.upload()
+      const upload = running.files.upload()
+      // The tool has finished, so its result does not wait to get the slot back.
+      void running.lendSlotDuring(upload)
+      await upload
       return outcome
     } catch (error) {
       running.files = undefined

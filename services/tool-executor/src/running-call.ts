@@ -32,6 +32,8 @@ const GRACE_MS = 2000
  */
 const RESULT_TRIES = 4
 const MAX_RETRY_MS = 2000
+/** How long a call keeps its slot while it waits for files. */
+const KEEP_SLOT_MS = 1000
 const PROGRESS_MS = 50
 /** The limit on live output in one interval. The rest is skipped, but stays in the result. */
 const PROGRESS_CHARS = 16 * 1024
@@ -155,6 +157,18 @@ export class RunningCall {
     this.#delivery.ack()
     this.refused ||= !ours && !this.#rejectBody
     return ours
+  }
+
+  /**
+   * Lends the call's slot to other calls if `transfer` is slow, as it is while the object store is
+   * away. Resolves once the transfer has ended and the call has a slot again.
+   */
+  async lendSlotDuring(transfer: Promise<unknown>): Promise<void> {
+    const ended = Promise.allSettled([transfer])
+    let returned: Promise<unknown> | undefined
+    using _timer = setTimeout(() => (returned = this.waitOutsideSlot(ended)), KEEP_SLOT_MS)
+    await ended
+    await returned
   }
 
   /** Stops the call if the store has given it up, as it does when this worker seems dead. */

@@ -150,12 +150,17 @@ export class Copies {
   /** If it fails, the lease is released. */
   async #restore(call: ToolInvocation, { copy, release }: Lease, tree: Tree): Promise<void> {
     const trees = this.#trees(call.tenant, copy.family, call.signal)
-    try {
+    const restore = async (): Promise<void> => {
       if (tree !== copy.base) {
         const size = await trees.size(tree)
         await this.cache.makeRoom(eachMeasure((key) => size[key] - copy.size[key]))
       }
       await copy.moveTo(trees, tree)
+    }
+    try {
+      const restoring = restore()
+      await runningOf(call).lendSlotDuring(restoring)
+      await restoring
     } catch (error) {
       release()
       if (!copy.isIntact) runningOf(call).giveUp()
