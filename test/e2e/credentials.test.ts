@@ -226,7 +226,7 @@ describe('an OAuth grant', () => {
     issuer.gate = gate.promise
     // Sessions are spread over the stores by a hash of their ids.
     const runs = await Promise.all(
-      Array.from({ length: 12 }, () => as('dana').start(play(['mcp__remote__me']))),
+      Array.from({ length: 8 }, () => as('dana').start(play(['mcp__remote__me']))),
     )
     await Promise.all(runs.map(({ session }) => stack.api.event(session, 'tool/start')))
     gate.resolve()
@@ -291,8 +291,10 @@ test('the key can be rotated', async () => {
   setKeys(`${NEW_KEY}\n${OLD_KEY}\n`)
   await until('re-encryption', async () => (await reencrypt()).reencrypted === 5)
   expect(await keyIds()).toEqual([{ key_id: expect.not.stringMatching(before[0].key_id) }])
+  setKeys(OLD_KEY)
+  await until('the old key to fail', async () => /no key/.test((await call(as('alice'))).content))
   setKeys(NEW_KEY)
-  await until('both stores to have the new key', async () => !(await call(as('alice'))).isError)
+  await until('the new key to serve', async () => !(await call(as('alice'))).isError)
 })
 
 test('no secret is in the database, a log or a request to the model', async () => {

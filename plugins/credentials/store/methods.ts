@@ -54,5 +54,5 @@ export async function apply(
   })
 
   ctx.on('store/erase-owner', ({ tenant, owner }) => vault.delete({ tenant, owner }))
-  ctx.on('service/drain', () => refresher.drain())
+  ctx.on('service/drain', (deadline) => refresher.drain(deadline))
 }

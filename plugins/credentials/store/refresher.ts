@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto'
+import { once } from 'node:events'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { hasCode } from '@drover/contracts/errors'
 import { sql } from '@drover/plugin/store'
@@ -53,8 +54,10 @@ export class Refresher {
     return running
   }
 
-  async drain(): Promise<void> {
-    await Promise.allSettled(this.#running.values())
+  /** Waits for the refreshes in progress, so that a restart loses no grant. */
+  async drain(deadline: AbortSignal): Promise<void> {
+    if (deadline.aborted) return
+    await Promise.race([Promise.allSettled(this.#running.values()), once(deadline, 'abort')])
   }
 
   async #refresh(row: Row, { grant, digest }: Contents, keyring: Keyring): Promise<void> {
