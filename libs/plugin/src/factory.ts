@@ -42,7 +42,7 @@ export interface HeldSession {
   readonly agent: Agent
   /**
    * Set if the session or an ancestor runs a stored agent, which may change at any time. Call it
-   * before each decision, with the open turn's `agentVersion`, to bring `agent` up to date.
+   * before each turn and step, with the open turn's `agentVersion`, to bring `agent` up to date.
    */
   readonly refreshAgent?: (version?: number) => Promise<void>
   /** The scope of the agent's own plugins. Undefined if it has none. */

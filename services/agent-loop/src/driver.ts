@@ -55,7 +55,9 @@ export class Driver {
         await draft.refresh()
         if (!session.held) return
       }
-      if (session.refreshAgent) await session.refreshAgent(draft.state.turn?.agentVersion)
+      const { turn } = draft.state
+      if (session.refreshAgent && (turn?.step?.ended ?? true))
+        await session.refreshAgent(turn?.agentVersion)
       if (this.#answer && awaits(draft.state, this.#answer.attempt))
         await this.#record(this.#answer.attempt, this.#answer.reply)
       const decision = decide(draft.state, {
@@ -79,6 +81,7 @@ export class Driver {
   async #resumeStep(): Promise<void> {
     const { turn } = this.#draft.state
     if (!turn?.step) return
+    await this.#session.refreshAgent?.(turn.agentVersion)
     const { number: step, reply, retryAt, failures } = turn.step
     if (reply) return this.#offer(await this.#session.tools())
     if (retryAt !== undefined) return
