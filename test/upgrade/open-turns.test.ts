@@ -39,11 +39,7 @@ const TURNS = {
     agent: 'careful',
   },
   command: {
-    content: play(
-      ['parallel_effect', { text: 'command' }],
-      ['write', { file_path: 'f', content: 'ran' }],
-      ['bash', { command: 'cat f' }],
-    ),
+    content: play(['parallel_effect', { text: 'command' }], ['bash', { command: 'printf ran' }]),
     agent: 'careful',
   },
   question: { content: play(effect('question'), question) },

@@ -33,7 +33,11 @@ export async function isUnderWay(db: Transaction): Promise<boolean> {
 const MIGRATIONS = [
   `create table old_volume (was_used boolean not null);
    insert into old_volume select exists (
-     select from events where type = 'tool/call' and data ~ '"name":"(bash|write|edit)"');
+     select from events call, events result
+     where call.type = 'tool/call' and call.data ~ '"name":"(bash|write|edit)"'
+       and result.session = call.session and result.seq > call.seq and result.type = 'tool/result'
+       and strpos(result.data, substring(call.data from '"callId":"[^"]+"')) > 0
+       and strpos(result.data, '"isError":false') > 0);
 
    create table old_workspaces (
      key text collate "C" primary key,
