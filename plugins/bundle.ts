@@ -20,6 +20,7 @@ const features = await Promise.all([
   import('./erasure/index.ts'),
   import('./format-1/index.ts'),
   import('./usage/index.ts'),
+  import('./search/index.ts'),
   import('./telemetry/index.ts'),
   import('./webhooks/index.ts'),
   import('./credentials/index.ts'),

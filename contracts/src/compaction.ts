@@ -68,6 +68,8 @@ export const Checkpoint = z.object({
       runs: z.array(z.object({ id: Id, outputSchema: JsonObject.optional() })).readonly(),
       usage: Usage,
       ownUsage: Usage.optional(),
+      model: z.string().optional(),
+      usageByModel: z.record(z.string(), Usage).optional(),
       consumed: z.boolean(),
       answered: z.boolean(),
       prompts: z.record(z.string(), Count),
@@ -100,6 +102,7 @@ export const COMPACTION_EVENTS = {
   'compaction/summarised': z
     .object({
       turn: Count.optional().describe('Absent in an idle session'),
+      model: z.string().optional().describe('As `provider/model`'),
       usage: Usage,
       error: ModelFailure.optional(),
     })

@@ -8,7 +8,7 @@ import { ErrorInfo } from './errors.ts'
 import { Id, Seq } from './ids.ts'
 import { Extras, FinishReason, ModelFailure, RequestHeader, ToolCall, Usage } from './llm.ts'
 import { InboxMode, TurnEndReason } from './runs.ts'
-import { SessionOrigin } from './sessions.ts'
+import { SessionOrigin, Title } from './sessions.ts'
 import { Spilled } from './spill.ts'
 import { SubagentMerge } from './subagent-merges.ts'
 import { Presentation } from './tools.ts'
@@ -29,6 +29,9 @@ export const CORE_EVENTS = {
     .describe(
       'The events before this one were inherited from the source. Pending input and usage are reset.',
     ),
+  'session/renamed': z
+    .object({ title: Title, principal: Principal.optional() })
+    .describe('A caller gave the session a title.'),
 
   'inbox/added': z
     .object({
@@ -74,6 +77,14 @@ export const CORE_EVENTS = {
       ownUsage: Usage.optional().describe(
         'The usage without that of subagents. Present only if the turn had any',
       ),
+      usageByModel: z
+        .record(z.string(), Usage)
+        .optional()
+        .describe('Its own usage for each model. Present only if it used several'),
+      model: z.string().optional().describe('The model of the last request, as `provider/model`'),
+      agentVersion: Count.optional(),
+      startedAt: z.iso.datetime().optional(),
+      steps: z.int().min(0).optional(),
       snapshot: Snapshot.optional().describe(
         'Internal. The state from which the loop starts the next turn',
       ),
@@ -209,6 +220,11 @@ export const CORE_EVENTS = {
   'subagent/merged': SubagentMerge.describe(
     "An isolated subagent's changes were merged. It commits with the files.",
   ),
+  'cap/warned': z
+    .object({ id: Id, percent: Count, resetsAt: z.iso.datetime() })
+    .describe(
+      'This share of a spending cap has been spent. One session logs it, once in each period.',
+    ),
 
   ...COMPACTION_EVENTS,
   ...JOB_EVENTS,

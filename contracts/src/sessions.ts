@@ -3,6 +3,7 @@ import { SandboxMode, StoredAgentRef } from './agent.ts'
 import { Metadata } from './content.ts'
 import { Id, Seq } from './ids.ts'
 import { Owner, OwnerFilter } from './owners.ts'
+import { TurnEndReason } from './runs.ts'
 import { Wait } from './waiting.ts'
 
 /** Where a session's files are. */
@@ -85,13 +86,25 @@ export function refOf({ tenant, id, uid }: SessionRef): SessionRef {
 export const SessionState = z.enum(['idle', 'queued', 'running', 'waiting'])
 export type SessionState = z.infer<typeof SessionState>
 
+/** A title that a caller chooses. */
+export const Title = z
+  .string()
+  .trim()
+  .min(1, 'must not be empty')
+  .max(200)
+  .refine((title) => !/[\p{Cc}\p{Cs}]/u.test(title), 'must be one line, with no control characters')
+
+/** The body of `PATCH /v1/sessions/:id`. */
+export const SessionPatch = z.strictObject({ title: Title })
+
 /** A session as it appears in a list. */
 export const SessionSummary = z.object({
   id: Id,
   agent: Id,
   owner: SessionOrigin.shape.owner,
   state: SessionState,
-  title: z.string().describe('The start of the first prompt'),
+  reason: TurnEndReason.optional().describe('How its last turn ended. Absent until one has'),
+  title: z.string().describe('The start of the first prompt, until the session is renamed'),
   head: Seq.describe("The last event's seq"),
   workspace: Id.optional().describe('The named workspace, if it uses one'),
   parent: Id.optional().describe("The parent session, if this is a subagent's session"),
@@ -107,6 +120,15 @@ export const SessionDetail = SessionSummary.extend({
 })
 export type SessionDetail = z.infer<typeof SessionDetail>
 
+/** A day in UTC, or a moment with its offset. */
+const Moment = z.union(
+  [z.iso.date(), z.iso.datetime({ offset: true })],
+  'must be a day such as 2030-01-31, or a time such as 2030-01-31T09:00:00Z. In a URL, write + as %2B',
+)
+
+/** The most metadata filters in one query. */
+const MAX_METADATA_FILTERS = 8
+
 /** The filters and paging of a list of sessions. */
 export const SessionQuery = z.object({
   after: z.uuid().optional().describe('The `next` of the previous page'),
@@ -115,8 +137,41 @@ export const SessionQuery = z.object({
   owner: OwnerFilter.optional(),
   state: SessionState.optional(),
   search: z.string().max(200).optional().describe('Text in the title or the id'),
+  q: z.string().max(200).optional().describe('Words in any order, in the title or any message'),
+  reason: TurnEndReason.optional().describe('How the last turn ended'),
+  from: Moment.optional().describe('Created on this day in UTC or at this time, or later'),
+  to: Moment.optional().describe('Created on this day in UTC or at this time, or earlier'),
+  metadata: z.record(z.string(), z.string()).optional(),
 })
 export type SessionQuery = z.infer<typeof SessionQuery>
+
+/** The first and the last millisecond that a query's `from` and `to` allow. */
+export function timeRangeOf({ from, to }: Pick<SessionQuery, 'from' | 'to'>) {
+  return {
+    first: from === undefined ? undefined : Date.parse(from),
+    last: to === undefined ? undefined : Date.parse(to.includes('T') ? to : `${to}T23:59:59.999Z`),
+  }
+}
+
+/** The start of the name of a query parameter that filters by metadata. */
+export const METADATA_PREFIX = 'metadata.'
+
+const NamedFilters = SessionQuery.omit({ metadata: true })
+
+/** A `SessionQuery` in a URL, where each metadata filter is a parameter `metadata.KEY`. */
+export const SessionQueryString = NamedFilters.catchall(z.string('must be given once')).superRefine(
+  (query, issues) => {
+    const others = Object.keys(query).filter((name) => !Object.hasOwn(NamedFilters.shape, name))
+    const keys = others.filter(
+      (name) => !name.startsWith(METADATA_PREFIX) || name === METADATA_PREFIX,
+    )
+    if (keys.length > 0) issues.addIssue({ code: 'unrecognized_keys', keys })
+    else if (others.length > MAX_METADATA_FILTERS)
+      issues.addIssue(`there may be at most ${MAX_METADATA_FILTERS} metadata filters`)
+    const { first = -Infinity, last = Infinity } = timeRangeOf(query)
+    if (first > last) issues.addIssue('`from` must not be after `to`')
+  },
+)
 
 /** One page of a list. */
 export interface Page<Item, Cursor> {

@@ -12,6 +12,7 @@ import {
   SessionQuery,
   SessionRef,
   type SessionSummary,
+  Title,
 } from './sessions.ts'
 import { Catalog } from './tools.ts'
 import { Wait } from './waiting.ts'
@@ -87,6 +88,13 @@ export const SendMessage = method<Accepted>()(
 /** Cancels a session's current turn. */
 export const Cancel = method<Accepted>()(STORE, 'cancel', z.object({ ...intake, key: Key, id: Id }))
 
+/** Gives a session a title. */
+export const RenameSession = method<Accepted>()(
+  STORE,
+  'rename',
+  z.object({ ...intake, key: Key, id: Id, title: Title }),
+)
+
 /** Appends an event of a plugin's own type. The sender must have validated it. */
 export const AppendEvent = method<Accepted>()(
   STORE,
@@ -105,6 +113,13 @@ export const GetSession = method<{ info: SessionInfo; summary: SessionSummary }>
 export const ListSessions = method<Page<SessionSummary, string>>()(
   STORE,
   'sessions',
+  Reader.extend({ query: SessionQuery }),
+)
+
+/** Lists those that also have the words of `query.q`. The row `search` serves it. */
+export const SearchSessions = method<Page<SessionSummary, string>>()(
+  STORE,
+  'sessions.search',
   Reader.extend({ query: SessionQuery }),
 )
 

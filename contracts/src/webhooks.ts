@@ -6,6 +6,7 @@ export const WebhookType = z.enum([
   'run.finished',
   'approval.asked',
   'question.asked',
+  'cap.warning',
 ])
 export type WebhookType = z.infer<typeof WebhookType>
 

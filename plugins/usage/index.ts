@@ -1,7 +1,14 @@
 import { type RowDefinition, rowsOf } from '@drover/plugin'
 
-/** Token usage and cost, by session and by day. */
+/** Reports of usage and cost, and caps on them. */
 export const rows: RowDefinition[] = [
-  ...rowsOf('session-store', { 'tenant-usage': () => import('./store.ts') }),
-  ...rowsOf('api', { 'usage-routes': () => import('./api.ts') }),
+  ...rowsOf('session-store', {
+    'tenant-usage': () => import('./store/index.ts'),
+    'cap-store': () => import('./caps/store.ts'),
+  }),
+  ...rowsOf('agent-loop', { caps: () => import('./caps/loop.ts') }),
+  ...rowsOf('api', {
+    'usage-routes': () => import('./api/routes.ts'),
+    'cap-routes': () => import('./caps/api.ts'),
+  }),
 ]

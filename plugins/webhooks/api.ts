@@ -1,4 +1,5 @@
 import { callKey } from '@drover/contracts/approvals'
+import { GetCap } from '@drover/contracts/caps'
 import { messageOf } from '@drover/contracts/errors'
 import type { SessionEvent } from '@drover/contracts/events'
 import { Id } from '@drover/contracts/ids'
@@ -26,7 +27,10 @@ export const Config = z.strictObject({
       'must be "whsec_" and 24 or more random bytes in base64: echo "whsec_$(openssl rand -base64 32)"',
     ),
   headers: z.record(z.string(), z.string()).default({}),
-  types: z.array(WebhookType).min(1).default(['turn.finished', 'approval.asked', 'question.asked']),
+  types: z
+    .array(WebhookType)
+    .min(1)
+    .default(['turn.finished', 'approval.asked', 'question.asked', 'cap.warning']),
   tenants: z
     .array(Id)
     .optional()
@@ -46,6 +50,7 @@ const EVENT_TYPES = {
   'run.finished': 'run/finished',
   'approval.asked': 'approval/asked',
   'question.asked': 'tool/parked',
+  'cap.warning': 'cap/warned',
 } as const
 
 /**
@@ -70,6 +75,10 @@ export function apply(
         'question.asked',
         { id: callKey(session, event.data.callId), ...(event.data.detail as object) },
       ]
+    if (event.type === 'cap/warned') {
+      const cap = await store.ask(undefined, GetCap, { tenant: session.tenant, id: event.data.id })
+      return ['cap.warning', { ...event.data, cap }]
+    }
     // A subagent's turns and runs are not reported: they are part of the parent's turn.
     if (session.parent) return undefined
     if (event.type === 'run/finished')

@@ -4,7 +4,8 @@ import { roundFractions } from '@drover/contracts/json'
 import type { Answered, Answers, PendingQuestion } from '@drover/contracts/questions'
 import type { RunOutcome, RunRequest, RunStatus, SessionRequest } from '@drover/contracts/runs'
 import type { Page, SessionQuery, SessionSummary } from '@drover/contracts/sessions'
-import type { TenantUsage } from '@drover/contracts/usage'
+import type { TenantUsage, UsageQuery } from '@drover/contracts/usage'
+import { Caps } from './caps.ts'
 import { Credentials } from './credentials.ts'
 import { SessionHandle } from './session.ts'
 import { StoredAgentHandle } from './stored-agent.ts'
@@ -55,6 +56,8 @@ type InSession = RequestOptions & {
 export class Drover {
   /** The credentials that tools use for this client's calls. */
   readonly credentials: Credentials
+  /** The tenant's spending caps. */
+  readonly caps: Caps
   readonly #options: ClientOptions
   readonly #transport: Transport
 
@@ -62,6 +65,7 @@ export class Drover {
     this.#options = options
     this.#transport = new Transport(options)
     this.credentials = new Credentials(this.#transport)
+    this.caps = new Caps(this.#transport)
   }
 
   /**
@@ -153,11 +157,16 @@ export class Drover {
 
   /**
    * Returns one page of sessions, newest first. Pass its `next` as `after` to get the next page.
+   *
+   * @example
+   * await drover.sessions({ q: 'refund', reason: 'error', metadata: { customer: 'acme' } })
    */
   sessions(
-    query: Partial<SessionQuery> = {},
+    { metadata = {}, ...filters }: Partial<SessionQuery> = {},
     options?: RequestOptions,
   ): Promise<Page<SessionSummary, string>> {
+    const pairs = Object.entries(metadata).map(([key, value]) => [`metadata.${key}`, value])
+    const query = { ...filters, ...Object.fromEntries(pairs) }
     return this.#transport.json('GET', '/v1/sessions', { ...options, query })
   }
 
@@ -200,14 +209,23 @@ export class Drover {
   }
 
   /**
-   * Returns model usage by day and agent. `from` and `to` are dates in UTC, such as `2025-01-31`.
-   * An end user gets only their own usage.
+   * Returns turns, failures, steps, latency and cost, by default for each day and agent. `from` and
+   * `to` are dates in UTC, such as `2025-01-31`. An end user gets only their own usage.
+   *
+   * @example
+   * const { items } = await drover.usage({ groupBy: ['version'], agent: 'support' })
    */
-  usage(
-    query: { from?: string; to?: string; owner?: string } = {},
-    options?: RequestOptions,
-  ): Promise<TenantUsage> {
-    return this.#transport.json('GET', '/v1/usage', { ...options, query })
+  usage(query: Omit<UsageQuery, 'format'> = {}, options?: RequestOptions): Promise<TenantUsage> {
+    const flat = { ...query, groupBy: query.groupBy?.join() }
+    return this.#transport.json('GET', '/v1/usage', { ...options, query: flat })
+  }
+
+  /** Returns the items of a usage report, from all of its pages, as CSV. */
+  usageCsv(query: Omit<UsageQuery, 'format'> = {}, options?: RequestOptions): Promise<string> {
+    const flat = { ...query, groupBy: query.groupBy?.join(), format: 'csv' }
+    return this.#transport.send('GET', '/v1/usage', { ...options, query: flat }, (reply) =>
+      reply.text(),
+    )
   }
 
   /**

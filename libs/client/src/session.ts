@@ -86,6 +86,11 @@ export class SessionHandle {
     )
   }
 
+  /** Gives the session a title of one line, and returns its details. */
+  rename(title: string, options?: RequestOptions): Promise<SessionDetail> {
+    return this.#json('PATCH', '', { ...options, json: { title } })
+  }
+
   /** Deletes the session. */
   delete(options?: RequestOptions): Promise<void> {
     return this.#transport.send('DELETE', this.#path, options, async () => {})

@@ -2,11 +2,12 @@
 import { type Actor, actorOf } from '@drover/contracts/actor'
 import type { Checkpoint } from '@drover/contracts/compaction'
 import type { EventData, SessionEvent } from '@drover/contracts/events'
-import type { ToolCall, Usage } from '@drover/contracts/llm'
+import type { ToolCall } from '@drover/contracts/llm'
 import { Lists } from './lists.ts'
 import { bytesOf, replyBytes, tokensIn } from './size.ts'
+import { spend, splitFor } from './spending.ts'
 import type { CallState, InboxMessage, LoopState, StepState, TurnState } from './state.ts'
-import { addUsage, NO_USAGE } from './usage.ts'
+import { modelOf, NO_USAGE } from './usage.ts'
 
 /** The state of an empty log. */
 export const INITIAL_STATE: LoopState = {
@@ -32,6 +33,8 @@ const NEW_TURN: TurnState = {
   seq: 0,
   startedAt: '',
   agentVersion: undefined,
+  model: undefined,
+  usageByModel: undefined,
   principal: undefined,
   keyId: undefined,
   issuer: undefined,
@@ -113,6 +116,7 @@ function apply(state: LoopState, event: SessionEvent, lists: Lists): LoopState {
           number,
           seq: event.seq,
           startedAt: event.time,
+          model: state.header && modelOf(state.header.route),
           agentVersion,
           principal,
           keyId,
@@ -123,8 +127,11 @@ function apply(state: LoopState, event: SessionEvent, lists: Lists): LoopState {
     }
     case 'turn/end':
       return { ...state, turn: undefined, cancel: undefined }
-    case 'request/header':
-      return { ...state, header: event.data, headerSeq: event.seq }
+    case 'request/header': {
+      const model = modelOf(event.data.route)
+      const turn = state.turn && { ...state.turn, model, usageByModel: splitFor(state.turn, model) }
+      return { ...state, turn, header: event.data, headerSeq: event.seq }
+    }
     case 'step/start':
       return withTurn(lists.saveCalls(state), {
         step: { number: event.data.step, failures: [], ended: false },
@@ -141,7 +148,11 @@ function apply(state: LoopState, event: SessionEvent, lists: Lists): LoopState {
     case 'approval/decided':
       return lists.withCall(state, event.data.callId, 'queued')
     case 'tool/answered':
-      return lists.withCall(spend(state, event.data.usage, true), event.data.callId, 'queued')
+      return lists.withCall(
+        spend(state, event.data.usage, { delegated: true }),
+        event.data.callId,
+        'queued',
+      )
     case 'tool/start':
       return lists.withCall(state, event.data.callId, 'claimed')
     case 'tool/parked':
@@ -162,7 +173,7 @@ function apply(state: LoopState, event: SessionEvent, lists: Lists): LoopState {
     case 'compaction/skipped':
       return { ...state, compact: undefined }
     case 'compaction/summarised':
-      return spend(state, event.data.usage)
+      return spend(state, event.data.usage, { model: event.data.model })
     case 'compaction/applied':
       return restore(lists.saveInbox(state), event.data)
     default:
@@ -281,20 +292,6 @@ function takeInput(state: LoopState, messages: readonly InboxMessage[]): LoopSta
   const runs = messages.flatMap(({ run, outputSchema }) => (run ? [{ id: run, outputSchema }] : []))
   const before = state.turn?.runs ?? []
   return withTurn(state, { consumed: true, runs: runs.length > 0 ? [...before, ...runs] : before })
-}
-
-/** Adds usage to the session and the turn. `delegated` marks a subagent's usage. */
-function spend(state: LoopState, usage: Usage | undefined, delegated = false): LoopState {
-  if (!usage) return state
-  const { turn } = state
-  const ownUsage = delegated
-    ? (turn?.ownUsage ?? turn?.usage)
-    : turn?.ownUsage && addUsage(turn.ownUsage, usage)
-  return {
-    ...state,
-    usage: addUsage(state.usage, usage),
-    turn: turn && { ...turn, usage: addUsage(turn.usage, usage), ownUsage },
-  }
 }
 
 function withTurn(state: LoopState, change: Partial<TurnState>): LoopState {

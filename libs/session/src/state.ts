@@ -71,6 +71,10 @@ export interface TurnState {
   usage: Usage
   /** The usage without that of subagents. Unset until a subagent has answered. */
   ownUsage?: Usage
+  /** The model of its latest request, as `provider/model`. */
+  model?: string
+  /** Its own usage for each model. Unset until it has used a second one. */
+  usageByModel?: Readonly<Record<string, Usage>>
   /** Whether the turn has taken any input from the inbox. */
   consumed: boolean
   /** Whether the model has replied in this turn. */

@@ -1,7 +1,12 @@
-import type { Usage } from '@drover/contracts/llm'
+import type { Route, Usage } from '@drover/contracts/llm'
 
 /** Zero usage. Its cost is 0 even if the model's price is unknown. */
 export const NO_USAGE: Usage = { inputTokens: 0, outputTokens: 0, cost: 0 }
+
+/** A model's name in reports, as `provider/model`. */
+export function modelOf({ provider, model }: Route): string {
+  return `${provider}/${model}`
+}
 
 const DETAILS = ['cachedInputTokens', 'cacheWriteTokens', 'reasoningTokens'] as const
 

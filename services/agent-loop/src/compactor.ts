@@ -6,6 +6,7 @@ import type { HeldSession } from '@drover/plugin'
 import { type Conversation, compacted, digestMessage } from '@drover/session/conversation'
 import { messageTokens } from '@drover/session/size'
 import { checkpointOf, type LoopState } from '@drover/session/state'
+import { modelOf } from '@drover/session/usage'
 import type { Draft } from './draft.ts'
 import { CompactionCancelled, type TurnHooks } from './turn-hooks.ts'
 
@@ -162,7 +163,12 @@ export class Compactor {
       purpose: 'summary',
     })
     const reply = requireComplete(await draft.follow(call, () => this.#isWanted()))
-    const data = { turn: turn?.number, usage: reply.usage, error: reply.failure }
+    const data = {
+      turn: turn?.number,
+      model: modelOf(order.route),
+      usage: reply.usage,
+      error: reply.failure,
+    }
     await this.#commit(() => [{ type: 'compaction/summarised', data }])
     if (!this.#isWanted() || (reply.failure && session.draining)) this.#cancel()
     return reply

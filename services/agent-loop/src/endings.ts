@@ -41,7 +41,7 @@ export function dropPluginSteers({ inbox }: LoopState): EventDraft[] {
 
 /** Finishes each of the turn's runs, and then the turn. `outputs` is by run id. */
 export function endTurn(
-  { number, runs, usage, ownUsage, answered }: TurnState,
+  { number, runs, usage, answered, step, ...turn }: TurnState,
   { reason, error }: Ending,
   outputs?: ReadonlyMap<string, unknown>,
 ): EventDraft[] {
@@ -51,7 +51,17 @@ export function endTurn(
       data: { id, reason, error, usage, answered, output: outputs?.get(id) },
     }),
   )
-  return [...finished, { type: 'turn/end', data: { turn: number, reason, error, usage, ownUsage } }]
+  const { ownUsage, usageByModel, model, agentVersion, startedAt } = turn
+  const figures = {
+    usage,
+    ownUsage,
+    usageByModel,
+    model,
+    agentVersion,
+    startedAt,
+    steps: step?.number ?? 0,
+  }
+  return [...finished, { type: 'turn/end', data: { turn: number, reason, error, ...figures } }]
 }
 
 /**

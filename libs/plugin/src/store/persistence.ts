@@ -146,7 +146,7 @@ export interface Persistence extends RelayCursors {
   ): Promise<EventPage>
   /** The seq of each session's last event, by uid. */
   heads(uids: readonly string[]): Promise<Record<string, number>>
-  /** One page of a tenant's sessions. */
+  /** One page of a tenant's sessions. It ignores `q`. */
   list(tenant: string, query: SessionQuery): Promise<Page<SessionSummary, string>>
 
   /** Counts the running sessions, grouped by tenant and by the replicas that they depend on. */

@@ -1,3 +1,4 @@
+import type { TurnEndReason } from '@drover/contracts/runs'
 import type { SessionInfo, SessionOrigin, SessionState } from '@drover/contracts/sessions'
 import { type Generated, type RawBuilder, sql } from 'kysely'
 import type { SessionRecord } from './records.ts'
@@ -16,6 +17,8 @@ export interface SessionRow {
   title: string
   lane: string
   state: SessionState
+  /** How the last turn ended. */
+  reason: TurnEndReason | null
   version: number
   head: number
   ledger: string

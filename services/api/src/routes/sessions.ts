@@ -1,7 +1,15 @@
+import { randomUUID } from 'node:crypto'
 import { Committed, Created, IdParams, listOf } from '@drover/contracts/http'
 import { MessageRequest, SessionRequest } from '@drover/contracts/runs'
-import { refOf, SessionDetail, SessionQuery, SessionSummary } from '@drover/contracts/sessions'
-import { GetSession, ListSessions } from '@drover/contracts/store'
+import {
+  METADATA_PREFIX,
+  refOf,
+  SessionDetail,
+  SessionPatch,
+  SessionQueryString,
+  SessionSummary,
+} from '@drover/contracts/sessions'
+import { GetSession, ListSessions, RenameSession, SearchSessions } from '@drover/contracts/store'
 import { GetWaits } from '@drover/contracts/waiting'
 import type { Context } from '@drover/plugin'
 import type {} from '@drover/plugin/http'
@@ -9,7 +17,7 @@ import { z } from 'zod'
 
 export const inject = ['http', 'agents', 'store', 'sessions']
 
-/** Creates, lists and reads sessions, sends them messages and cancels their turns. */
+/** Creates, lists, reads and renames sessions, sends them messages and cancels their turns. */
 export function apply({ http: { app }, agents, store, sessions }: Context): void {
   app.post(
     '/v1/sessions',
@@ -30,23 +38,51 @@ export function apply({ http: { app }, agents, store, sessions }: Context): void
     {
       schema: {
         summary: 'List sessions, newest first',
-        querystring: SessionQuery,
+        description:
+          'Each parameter `metadata.KEY=VALUE` selects the sessions whose metadata has that value.',
+        querystring: SessionQueryString,
         response: { 200: listOf(SessionSummary) },
       },
     },
-    ({ identity: { tenant }, query }) => store.ask(undefined, ListSessions, { tenant, query }),
+    ({ identity: { tenant }, query }) => {
+      const filters = Object.entries(query).filter(([name]) => name.startsWith(METADATA_PREFIX))
+      const metadata = Object.fromEntries(
+        filters.map(([name, value]) => [name.slice(METADATA_PREFIX.length), `${value}`]),
+      )
+      const list = query.q?.trim() ? SearchSessions : ListSessions
+      return store.ask(undefined, list, { tenant, query: { ...query, metadata } })
+    },
   )
+
+  async function detailOf(tenant: string, id: string): Promise<SessionDetail> {
+    const { info, summary } = await store.ask({ tenant, id }, GetSession, { tenant, id })
+    return {
+      ...summary,
+      waitingFor:
+        summary.state === 'idle' ? [] : await store.ask(info, GetWaits, { uid: info.uid }),
+    }
+  }
 
   app.get(
     '/v1/sessions/:id',
     { schema: { summary: 'Get a session', params: IdParams, response: { 200: SessionDetail } } },
-    async ({ identity: { tenant }, params: { id } }) => {
-      const { info, summary } = await store.ask({ tenant, id }, GetSession, { tenant, id })
-      return {
-        ...summary,
-        waitingFor:
-          summary.state === 'idle' ? [] : await store.ask(info, GetWaits, { uid: info.uid }),
-      }
+    ({ identity: { tenant }, params: { id } }) => detailOf(tenant, id),
+  )
+
+  app.patch(
+    '/v1/sessions/:id',
+    {
+      schema: {
+        summary: 'Rename a session',
+        params: IdParams,
+        body: SessionPatch,
+        response: { 200: SessionDetail },
+      },
+    },
+    async ({ caller, params: { id }, body: { title } }) => {
+      const { tenant } = caller
+      await store.ask({ tenant, id }, RenameSession, { caller, id, title, key: randomUUID() })
+      return detailOf(tenant, id)
     },
   )
 

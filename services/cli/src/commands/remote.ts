@@ -1,6 +1,11 @@
 import { type Command, InvalidArgumentError, Option } from 'commander'
 import type * as Actions from '../remote/actions.ts'
 
+function dollars(text: string): number {
+  if (/^\$?\d*\.?\d+$/.test(text)) return Number(text.replace('$', ''))
+  throw new InvalidArgumentError('It must be an amount, such as 2.50.')
+}
+
 function wholeNumber(text: string): number {
   if (/^\d+$/.test(text)) return Number(text)
   throw new InvalidArgumentError('It must be a whole number.')
@@ -20,6 +25,12 @@ export function remoteCommand(command: Command, load: () => Promise<unknown>): C
       const action = loaded as (...args: unknown[]) => Promise<void>
       await remotely(this.opts(), (remote) => action(remote, this.opts(), ...this.processedArgs))
     })
+}
+
+function addPair(text: string, pairs: Record<string, string> = {}): Record<string, string> {
+  const at = text.indexOf('=')
+  if (at > 0) return { ...pairs, [text.slice(0, at)]: text.slice(at + 1) }
+  throw new InvalidArgumentError('It must be a key and a value, as in customer=acme.')
 }
 
 /** The commands that talk to a running deployment, through the SDK. */
@@ -42,6 +53,11 @@ export function register(program: Command): void {
       ]),
     )
     .option('--search <text>', 'only sessions with this in their title or id')
+    .option('-q, --words <words>', 'only sessions with these words in their title or messages')
+    .option('--metadata <key=value>', 'only sessions with this metadata; may be repeated', addPair)
+    .option('--reason <reason>', 'only sessions whose last turn ended this way, such as error')
+    .option('--from <time>', 'only sessions created on this day in UTC or at this time, or later')
+    .option('--to <time>', 'only sessions created on this day in UTC or at this time, or earlier')
     .option('--limit <count>', 'the most sessions to list', wholeNumber, 50)
   command('show', 'show <session>', "print a session's conversation")
   command('tail', 'tail <session>', 'follow a session, until Ctrl-C').option(
@@ -64,6 +80,7 @@ export function register(program: Command): void {
         .default('followup'),
     )
     .option('--no-wait', 'return once the message is accepted')
+  command('rename', 'rename <session> <title...>', 'give a session a title')
   command('cancel', 'cancel <session>', 'cancel the turn, and the input queued so far')
   command(
     'fork',
@@ -76,6 +93,28 @@ export function register(program: Command): void {
     'erase-user <owner>',
     'erase everything that an end user owns, such as user:alice',
   )
+  command('usage', 'usage', 'report turns, failures, steps, latency and cost')
+    .option(
+      '--by <groups>',
+      'comma-separated: tenant, owner, day, agent, version, model',
+      'day,agent',
+    )
+    .option('--from <day>', 'the first day, in UTC (default: 29 days before the last)')
+    .option('--to <day>', 'the last day (default: today)')
+    .option('--agent <id>', "only this agent's usage")
+    .option('--owner <owner>', "only this end user's usage, such as user:alice")
+    .option('--tenant <id>', 'for the operator: another tenant, or * for all')
+    .addOption(new Option('--csv', 'print CSV').conflicts('json'))
+  const otherTenant = ['--tenant <id>', 'for the operator: another tenant'] as const
+  command('caps', 'caps', 'list the spending caps, and what has been spent').option(...otherTenant)
+  command('cap', 'cap <id>', 'set or delete a spending cap')
+    .addOption(new Option('--per <period>', 'in UTC').choices(['day', 'month']).default('month'))
+    .option('--cost <dollars>', 'the most US dollars in each period', dollars)
+    .option('--tokens <count>', 'the most tokens in each period', wholeNumber)
+    .option('--agent <id>', "cap only this agent's turns")
+    .option('--owner <owner>', "cap only this end user's turns, such as user:alice")
+    .option(...otherTenant)
+    .addOption(new Option('--delete', 'delete it').conflicts(['cost', 'tokens', 'agent', 'owner']))
   command('approve', 'approve [approval]', 'list the pending approvals, or decide one')
     .option('--deny', 'deny it')
     .option('--arguments <json>', 'allow it with these arguments in place of all its own')

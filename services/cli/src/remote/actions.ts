@@ -13,6 +13,7 @@ import { table } from './table.ts'
 import { showRun, waitingHint } from './turn.ts'
 
 export { chat } from './chat.ts'
+export { cap, caps, usage } from './usage.ts'
 
 /** The largest page of sessions that the API returns. */
 const LIST_PAGE = 1000
@@ -44,25 +45,25 @@ async function printLog(
 
 export async function list(
   { drover, json, print }: Remote,
-  { agent, owner, state, search, limit }: SessionQuery,
+  { words: q, limit, ...options }: SessionQuery & { words?: string },
 ): Promise<void> {
+  const { agent, owner, state, search, metadata, reason, from, to } = options
+  const filters = { agent, owner, state, search, q, metadata, reason, from, to }
   const page: Page<SessionSummary, string> = { items: [], next: null }
   do {
     const wanted = Math.min(limit - page.items.length, LIST_PAGE)
     const { items, next } = await drover.sessions({
-      agent,
-      owner,
-      state,
-      search,
+      ...filters,
       limit: wanted,
       after: page.next ?? undefined,
     })
     page.items.push(...items)
     page.next = next
   } while (page.next && page.items.length < limit)
-  const rows = page.items.map(({ id, state, agent, updatedAt, title }) => [
+  const rows = page.items.map(({ id, state, reason = '', agent, updatedAt, title }) => [
     id,
     state,
+    reason,
     agent,
     updatedAt.slice(0, 19),
     title,
@@ -70,7 +71,7 @@ export async function list(
   print(
     page,
     rows.length > 0
-      ? table([['SESSION', 'STATE', 'AGENT', 'UPDATED (UTC)', 'TITLE'], ...rows])
+      ? table([['SESSION', 'STATE', 'LAST TURN', 'AGENT', 'UPDATED (UTC)', 'TITLE'], ...rows])
       : 'No sessions.',
   )
   if (page.next && !json) console.error('There are more: raise --limit.')
@@ -123,6 +124,15 @@ export async function send(
   }
   const run = await drover.start({ content, session, agent })
   print(run, run.id)
+}
+
+export async function rename(
+  { drover, print }: Remote,
+  _: object,
+  id: string,
+  words: string[],
+): Promise<void> {
+  print(await drover.session(id).rename(words.join(' ')), 'Renamed.')
 }
 
 export async function cancel({ drover, print }: Remote, _: object, id: string): Promise<void> {

@@ -10,6 +10,7 @@ import {
   type Caller,
   Cancel,
   CreateSession,
+  RenameSession,
   SendMessage,
 } from '@drover/contracts/store'
 import { validateEvents } from '@drover/contracts/validate-events'
@@ -156,7 +157,7 @@ class SessionIntake implements Intake {
     if (isNew && create?.history) {
       const [created, ...closing] = events as [EventDraft, ...EventDraft[]]
       const { history } = create
-      const start = { info: session, writer: host.address, history, created, closing, receipts }
+      const start = { info: session, host, history, created, closing, receipts }
       return insertWithHistory(database.db, start)
     }
 
@@ -213,6 +214,15 @@ export function apply(ctx: StoreContext): void {
     ]
     return intake
       .submit({ caller, id, events, receipts: [receipt(`key ${key}`, ['cancel', id])] })
+      .then(accepted)
+  })
+
+  ctx.rpc.serve(RenameSession, ({ caller, key, id, title }) => {
+    const events: EventDraft[] = [
+      { type: 'session/renamed', data: { title, principal: caller.principal } },
+    ]
+    return intake
+      .submit({ caller, id, events, receipts: [receipt(`key ${key}`, ['rename', id, title])] })
       .then(accepted)
   })
 

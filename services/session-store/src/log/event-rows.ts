@@ -25,8 +25,13 @@ export function rowOf(event: SessionEvent, key: string | undefined): EventRow {
   return { seq: event.seq, type: event.type, key, data }
 }
 
-/** The start of the first message among these events, or an empty string. */
-export function titleOf(events: readonly EventDraft[]): string {
+/** A session's title after these events: the last that it was given, or else its first message. */
+export function titleAfter(events: readonly EventDraft[], before = ''): string {
+  const renamed = events.findLast((event) => event.type === 'session/renamed')
+  return renamed?.data.title ?? (before || startOfFirstMessage(events))
+}
+
+function startOfFirstMessage(events: readonly EventDraft[]): string {
   const message = events.find((event) => event.type === 'inbox/added')
   if (!message) return ''
   const start = textOf(message.data.content)

@@ -21,7 +21,7 @@ import { addToChecksum } from '@drover/session/checksum'
 import { LRUCache } from 'lru-cache'
 import { assertAnswerable, writerAfter } from '../work/lanes.ts'
 import { CachedSession } from './cached-session.ts'
-import { rowOf, titleOf } from './event-rows.ts'
+import { rowOf, titleAfter } from './event-rows.ts'
 import {
   answerOperation,
   apply as applyRules,
@@ -233,7 +233,7 @@ export class SessionJournal implements Api.Journal {
       ...before,
       version: session.record.version + 1,
       writer,
-      title: before.title || titleOf(change.events),
+      title: titleAfter(change.events, before.title),
       ledger:
         events.length > 0
           ? { ...change.ledger, checksum: addToChecksum(before.ledger.checksum ?? 0, events) }

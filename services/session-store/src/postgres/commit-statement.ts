@@ -17,7 +17,7 @@ import {
 
 const SESSION = `
   uid uuid, version int, head int, lane text, state text, ledger text, awaits jsonb, keeper text,
-  holders text, title text, time timestamptz, previous timestamptz,
+  holders text, title text, reason text, time timestamptz, previous timestamptz,
   events json, receipts json, jobs json`
 const NEW_SESSION = `${SESSION}, tenant text, id text, agent text, origin text`
 
@@ -34,7 +34,8 @@ const sessionsIn = (json: string, columns: string): string =>
 const update = (json: string, condition: string): string => `
   update sessions s set version = r.version, head = r.head, lane = r.lane, state = r.state,
     ledger = r.ledger, awaits = r.awaits, keeper = r.keeper, holders = r.holders, title = r.title,
-    updated_at = r.time, unrelayed = s.unrelayed or r.head > s.head,
+    reason = coalesce(r.reason, s.reason), updated_at = r.time,
+    unrelayed = s.unrelayed or r.head > s.head,
     queued_at = case when r.state = 'queued' then coalesce(s.queued_at, r.time) end
   from ${sessionsIn(json, SESSION)}
   where s.uid = r.uid and s.version = r.version - 1
@@ -116,6 +117,7 @@ function rowOf(write: SessionWrite): object {
   const { record, state, holders, time, previousTime, events, receipts, jobs } = write
   const { info, version, ledger, writer, title } = record
   const parked = ledger.calls.filter((call) => call.awaits && !call.cancelled)
+  const ending = events.findLast(({ type }) => type === 'turn/end')
   const row = {
     uid: info.uid,
     version,
@@ -127,6 +129,7 @@ function rowOf(write: SessionWrite): object {
     keeper: writer,
     holders: holders.join(' '),
     title,
+    reason: ending && JSON.parse(ending.data).reason,
     time,
     previous: previousTime,
     events,

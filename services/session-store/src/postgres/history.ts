@@ -2,7 +2,7 @@
 import { DroverError } from '@drover/contracts/errors'
 import { type EventDraft, type SessionEvent, stamp } from '@drover/contracts/events'
 import type { SessionInfo, SessionRef } from '@drover/contracts/sessions'
-import type { Address } from '@drover/contracts/subjects'
+import type { Host } from '@drover/kernel/host'
 import {
   type History,
   type Ledger,
@@ -11,7 +11,7 @@ import {
   type Tables,
 } from '@drover/plugin/store'
 import { CompiledQuery, type Kysely, sql } from 'kysely'
-import { rowOf, titleOf } from '../log/event-rows.ts'
+import { rowOf, titleAfter } from '../log/event-rows.ts'
 import { EMPTY_LEDGER } from '../log/ledger.ts'
 import { commitStatement } from './commit-statement.ts'
 import { isUniqueViolation } from './failures.ts'
@@ -21,7 +21,7 @@ type Db = Kysely<Tables>
 
 export interface NewSession {
   info: SessionInfo
-  writer: Address
+  host: Pick<Host, 'address' | 'hooks'>
   history: History
   /** Its `session/created`, which replaces that of the history. */
   created: EventDraft
@@ -108,7 +108,7 @@ function startOfImport(
   const checkpoint = events.findLast(({ type }) => type === 'compaction/applied')?.seq ?? 0
   return {
     from: first.session,
-    title: titleOf(events),
+    title: titleAfter(events),
     ledger: { ...EMPTY_LEDGER, head: events.length, checkpoint },
     createdAt: first.time,
     async store() {
@@ -134,7 +134,7 @@ async function insertEvents(
 
 /** The session's row, its receipts and its last event are written as in any other commit. */
 async function insert(tx: Db, session: NewSession): Promise<number | undefined> {
-  const { info, writer, history, created, closing, receipts } = session
+  const { info, host, history, created, closing, receipts } = session
   const start =
     'source' in history
       ? await startOfFork(tx, session, history)
@@ -144,17 +144,19 @@ async function insert(tx: Db, session: NewSession): Promise<number | undefined> 
   const forked: EventDraft = { type: 'session/forked', data: { from: start.from, at } }
   const head = at + closing.length + 1
   const ledger = { ...start.ledger, head }
+  const events = stamp([forked], info.id, head - 1, time)
+  const jobs = host.hooks
+    .listeners('store/before-commit')
+    .flatMap((listener) => listener(events, info, { kind: 'input' }, ledger) ?? [])
   const { text, values } = commitStatement([
     {
-      record: { info, version: 1, writer, title: start.title, ledger, relayed: 0 },
+      record: { info, version: 1, writer: host.address, title: start.title, ledger, relayed: 0 },
       state: 'idle',
       holders: [],
       time,
-      events: stamp([forked], info.id, head - 1, time).map((event) =>
-        rowOf(event, receipts[0]?.key),
-      ),
+      events: events.map((event) => rowOf(event, receipts[0]?.key)),
       receipts,
-      jobs: [],
+      jobs,
     },
   ])
   const { rows } = await tx.executeQuery<{ uids: string | null }>(CompiledQuery.raw(text, values))
@@ -164,6 +166,10 @@ async function insert(tx: Db, session: NewSession): Promise<number | undefined> 
     ...stamp(closing, info.id, at, time),
   ])
   await start.store()
+  const lastEnd = eventsOf(info.uid, { types: ['turn/end'], newestFirst: true }, 1)
+  await sql`
+    update sessions set reason = (select parseable(data) ->> 'reason' from (${lastEnd}) e)
+    where uid = ${info.uid}`.execute(tx)
   await history.beforeCommit?.(tx)
   return head
 }

@@ -2,12 +2,11 @@ import { hash } from 'node:crypto'
 import type { Context } from '@deepseek-ai/cordis'
 import { parseJson } from '@drover/contracts/json'
 import type { Catalog } from '@drover/contracts/tools'
-import type { Persistence, Tables } from '@drover/plugin/store'
+import { type Persistence, pageOf, selectSessions, type Tables } from '@drover/plugin/store'
 import { requester } from '@drover/runtime/store-handler'
 import { type Kysely, sql } from 'kysely'
 import type { GroupCommit } from './commit.ts'
 import { checkFiles } from './commit-files.ts'
-import { listing } from './list.ts'
 import { pendingWork } from './pending.ts'
 import type { Queryable } from './queryable.ts'
 import { reads } from './reads.ts'
@@ -28,8 +27,12 @@ export function postgresPersistence(
     ...lookups,
     // Writes wait for it, so it must not queue behind its tenant's slow reads.
     findKey: (uid, key) => requester.exit(() => lookups.findKey(uid, key)),
-    ...listing(db),
     ...pending,
+
+    async list(tenant, query) {
+      const selected = selectSessions(db, tenant, query).selectAll()
+      return pageOf(await selected.limit(query.limit + 1).execute(), query.limit)
+    },
 
     // Locked sessions are left out. They would come first in every round, and take the place of
     // sessions that can be written.

@@ -5,6 +5,7 @@ import {
   type Persistence,
   recordOf,
   type SessionRow,
+  summaryOf,
   type Tables,
 } from '@drover/plugin/store'
 import { type Kysely, sql } from 'kysely'
@@ -12,7 +13,6 @@ import { batched } from './batch.ts'
 import { blobs } from './blobs.ts'
 import { eventsOf } from './log.ts'
 import type { Queryable } from './queryable.ts'
-import { summaryOf } from './summary.ts'
 
 type Reads = Pick<
   Persistence,

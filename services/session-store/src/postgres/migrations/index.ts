@@ -10,6 +10,7 @@ import * as format from './0008-format.ts'
 import * as pending from './0009-pending.ts'
 import * as plugins from './0010-plugins.ts'
 import * as workspaces from './0011-workspaces.ts'
+import * as filters from './0012-filters.ts'
 
 export const migrations: Record<string, Migration> = {
   '0001-sessions': sessions,
@@ -23,4 +24,5 @@ export const migrations: Record<string, Migration> = {
   '0009-pending': pending,
   '0010-plugins': plugins,
   '0011-workspaces': workspaces,
+  '0012-filters': filters,
 }

@@ -1,0 +1,83 @@
+import type { Cap, CapRequest } from '@drover/contracts/caps'
+import { parseOrThrow } from '@drover/contracts/errors'
+import { USAGE_GROUPS, type UsageItem, UsageQuery } from '@drover/contracts/usage'
+import type { Remote } from './connect.ts'
+import { table } from './table.ts'
+
+const FIGURES = ['TURNS', 'FAILURES', 'STEPS', 'MEAN LATENCY', 'TOKENS IN', 'TOKENS OUT', 'COST']
+
+const dollars = (cost: number): string => `$${cost.toFixed(cost < 1 && cost > 0 ? 4 : 2)}`
+
+function figuresOf({ turns, failures, steps, latencyMs, usage }: UsageItem): string[] {
+  const latency = latencyMs ? `${(latencyMs.mean / 1000).toFixed(2)} s` : ''
+  const cost = usage.cost === undefined ? 'unknown' : dollars(usage.cost)
+  return [turns, failures, steps, latency, usage.inputTokens, usage.outputTokens, cost].map(String)
+}
+
+export async function usage(
+  { drover, print }: Remote,
+  { by, csv, ...options }: { by: string; csv?: boolean },
+): Promise<void> {
+  const query = parseOrThrow(UsageQuery, { ...options, groupBy: by }, 'INVALID_REQUEST', 'usage')
+  if (csv) return void process.stdout.write(await drover.usageCsv(query))
+  const report = await drover.usage(query)
+  while (report.next !== null) {
+    const { items, next } = await drover.usage({ ...query, after: report.next })
+    report.items.push(...items)
+    report.next = next
+  }
+  const groups = USAGE_GROUPS.filter(
+    (group) => query.groupBy?.includes(group) || report.items[0]?.[group] !== undefined,
+  )
+  const rows = [
+    [...groups.map((group) => group.toUpperCase()), ...FIGURES],
+    ...report.items.map((item) => [
+      ...groups.map((group) => `${item[group] ?? '-'}`),
+      ...figuresOf(item),
+    ]),
+  ]
+  if (groups.length > 0)
+    rows.push([...groups.map((_, index) => (index === 0 ? 'Total' : '')), ...figuresOf(report)])
+  print(report, report.items.length > 0 ? table(rows) : 'No usage.')
+}
+
+function tableOf(items: readonly Cap[]): string {
+  const rows = items.map(({ id, agent, owner, period, cost, tokens, spent, resetsAt, setBy }) => [
+    id,
+    [agent && `agent ${agent}`, owner].filter(Boolean).join(', ') || 'the tenant',
+    period,
+    cost === undefined ? '' : `${dollars(spent.cost)} of ${dollars(cost)}`,
+    tokens === undefined ? '' : `${spent.tokens} of ${tokens}`,
+    resetsAt.slice(0, 10),
+    setBy,
+  ])
+  return table([['CAP', 'COVERS', 'PER', 'COST', 'TOKENS', 'RESETS (UTC)', 'SET BY'], ...rows])
+}
+
+export async function caps(
+  { drover, print }: Remote,
+  { tenant }: { tenant?: string },
+): Promise<void> {
+  const items = await drover.caps.list({ tenant })
+  print({ items }, items.length > 0 ? tableOf(items) : 'No caps.')
+}
+
+type CapOptions = Omit<CapRequest, 'period'> & {
+  per: Cap['period']
+  tenant?: string
+  delete?: boolean
+}
+
+export async function cap(
+  { drover, print }: Remote,
+  options: CapOptions,
+  id: string,
+): Promise<void> {
+  const { per: period, cost, tokens, agent, owner, tenant } = options
+  if (options.delete) {
+    await drover.caps.delete(id, { tenant })
+    return print({ id }, 'Deleted.')
+  }
+  const stored = await drover.caps.set(id, { period, cost, tokens, agent, owner }, { tenant })
+  print(stored, tableOf([stored]))
+}
