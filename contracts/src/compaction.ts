@@ -41,7 +41,7 @@ export const Compaction = z.object({
 export type Compaction = z.infer<typeof Compaction>
 
 /** Together with the log, everything that is needed to build a request for a summary. */
-export const SummaryOrder = RequestHeader.omit({ tools: true }).extend({
+export const SummaryOrder = RequestHeader.omit({ tools: true, basis: true }).extend({
   keepFrom: Seq.describe('The history before this seq is summarised'),
   bytes: Count.describe('The most bytes of that history to send to the model'),
 })

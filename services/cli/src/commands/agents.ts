@@ -46,6 +46,13 @@ export function register(program: Command): void {
     'traffic <name> <shares...>',
     'split sessions between versions, as in 1=90 2=10, or end the split with "newest"',
   )
+  command(
+    'compare',
+    'compare <name>',
+    "show each version's turns, failures, steps, latency and cost",
+  )
+    .option('--from <day>', 'the first day, in UTC (default: a range of 30 days)')
+    .option('--to <day>', 'the last day (default: today)')
   command('history', 'history <name>', 'show who changed an agent, and how')
   command(
     'rollback',

@@ -160,6 +160,33 @@ export async function traffic(
   print({ weights }, `Traffic of ${name}: ${describeSplit(weights)}.`)
 }
 
+export async function compare(
+  { drover, print }: Remote,
+  { from, to }: { from?: string; to?: string },
+  name: string,
+): Promise<void> {
+  const { items } = await drover.usage({ agent: name, groupBy: ['version'], from, to })
+  const rows = items.map(({ version = '-', turns, failures, steps, latencyMs, usage }) => {
+    const perTurn = (total: number | undefined, digits: number): string =>
+      total === undefined || turns === 0 ? '-' : (total / turns).toFixed(digits)
+    return [
+      `${version}`,
+      `${turns}`,
+      `${failures} (${perTurn(100 * failures, 1)}%)`,
+      perTurn(steps, 1),
+      latencyMs?.mean.toFixed(0) ?? '-',
+      latencyMs?.max.toFixed(0) ?? '-',
+      perTurn(usage.inputTokens + usage.outputTokens, 0),
+      perTurn(usage.cost, 5),
+    ]
+  })
+  const head = 'VERSION,TURNS,FAILURES,STEPS/TURN,MEAN MS,MAX MS,TOKENS/TURN,USD/TURN'.split(',')
+  print(
+    { items },
+    rows.length > 0 ? table([head, ...rows]) : `"${name}" has no turns in these days.`,
+  )
+}
+
 export async function history({ drover, print }: Remote, _: object, name: string): Promise<void> {
   const items = await drover.agent(name).changes()
   const rows = items.map(({ createdAt, principal, kind, version, weights }) => [
