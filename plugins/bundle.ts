@@ -12,6 +12,7 @@ const features = await Promise.all([
   import('./structured-output/index.ts'),
   import('./repeat-reminder/index.ts'),
   import('./approvals/index.ts'),
+  import('./calls/index.ts'),
   import('./subagents/index.ts'),
   import('./jobs/index.ts'),
   import('./skills/index.ts'),

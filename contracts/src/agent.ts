@@ -52,6 +52,19 @@ export const AgentConfig = z.strictObject({
       ask: Patterns.default([]).describe('Tools that need an approval'),
     })
     .prefault({}),
+  callerTools: z
+    .strictObject({
+      allow: Patterns.default(['*']).describe(
+        'The tools that a caller may give the agent and run itself. An empty list forbids them',
+      ),
+      timeoutSeconds: z
+        .number()
+        .positive()
+        .max(2 ** 30)
+        .optional()
+        .describe('A call that is not answered in this time ends as TOOL_OUTCOME_UNKNOWN'),
+    })
+    .prefault({}),
   approvals: z
     .strictObject({
       expireSeconds: z

@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { Actor, OtherActors } from './actor.ts'
 import { Allowance } from './agent.ts'
+import { CallerTools } from './calls.ts'
 import { JsonObject } from './content.ts'
 import { Id, Seq } from './ids.ts'
 import { ModelFailure, RequestHeader, Usage } from './llm.ts'
@@ -66,6 +67,7 @@ export const Checkpoint = z.object({
       others: OtherActors.optional(),
       budget: Allowance.optional(),
       runs: z.array(z.object({ id: Id, outputSchema: JsonObject.optional() })).readonly(),
+      tools: CallerTools.readonly().optional(),
       usage: Usage,
       ownUsage: Usage.optional(),
       model: z.string().optional(),

@@ -2,6 +2,7 @@ import { z } from 'zod'
 import { Actor, OtherActors } from './actor.ts'
 import { Allowance } from './agent.ts'
 import { JOB_EVENTS } from './background-jobs.ts'
+import { CallerTools, CallerToolUse } from './calls.ts'
 import { COMPACTION_EVENTS, Snapshot } from './compaction.ts'
 import { Content, JsonObject, Metadata } from './content.ts'
 import { ErrorInfo } from './errors.ts'
@@ -45,6 +46,9 @@ export const CORE_EVENTS = {
       metadata: Metadata.optional(),
       run: Id.optional(),
       outputSchema: JsonObject.optional(),
+      tools: CallerTools.optional().describe(
+        'Tools that the caller runs, in the turn that takes it',
+      ),
       budget: Allowance.optional(),
       source: z
         .string()
@@ -149,6 +153,7 @@ export const CORE_EVENTS = {
       name: z.string(),
       pool: Id.optional(),
       hash: z.string().optional(),
+      caller: CallerToolUse.optional().describe('Present if the caller runs the tool'),
       budget: Allowance.optional(),
       others: OtherActors.optional(),
     })
@@ -165,6 +170,14 @@ export const CORE_EVENTS = {
       callId: CallId,
       kind: Id.describe('Such as "question" or "subagent"'),
       detail: z.unknown().optional(),
+      alarm: z
+        .object({
+          at: z.iso.datetime(),
+          output: z.unknown().optional(),
+          error: ErrorInfo.optional(),
+        })
+        .optional()
+        .describe('The answer that the call gets at this time, unless it has one by then'),
     })
     .describe('The call waits for an answer, and holds no worker.'),
   'tool/answered': z

@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { ApprovalDecision } from './approvals.ts'
+import { CallResult, PendingCall } from './calls.ts'
 import { ErrorInfo } from './errors.ts'
 import { EventEnvelope } from './events.ts'
 import { Id, Seq } from './ids.ts'
@@ -41,6 +42,9 @@ export const BUS_REQUESTS = {
       arguments: ApprovalDecision.shape.arguments,
     })
     .describe('Decides a pending approval.'),
+  call: CallResult.safeExtend({ id, user, call: Id.describe('The `id` of the call') }).describe(
+    "Answers a call of one of the caller's tools.",
+  ),
 }
 
 /** A kind of request on NATS. Except for `run`, it is the last token of the subject. */
@@ -57,8 +61,14 @@ export const BusReply = z.union([
     .object({ status: z.literal('accepted'), id: Id, session: Id, seq: Seq.optional() })
     .describe('The request is committed. Only a run has further replies.'),
   z
-    .object({ status: z.literal('waiting'), id: Id, session: Id })
-    .describe('The run needs an approval or an answer.'),
+    .object({
+      status: z.literal('waiting'),
+      id: Id,
+      session: Id,
+      calls: z.array(PendingCall).optional(),
+      ref: ref.optional().describe('In place of `calls`, if those are too large for the bus'),
+    })
+    .describe("The run needs an approval, an answer, or the results of the caller's tools."),
   RunOutcome.extend({ status: z.literal('finished') }).describe("The run's outcome."),
   RunOutcome.pick({ id: true, session: true, reason: true, usage: true })
     .extend({ status: z.literal('finished'), ref })

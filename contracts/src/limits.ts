@@ -18,6 +18,10 @@ export const LIMITS = {
   inboxBytes: 64 * MB,
   /** Tool calls in one reply of a model. */
   replyCalls: 4096,
+  /** The tools that a caller gives a session, a run or a message. */
+  callerTools: 128,
+  /** Their definitions together, serialised. A session's travel with all of its work. */
+  callerToolBytes: 128 * KB,
   /** Events in one page of a log. */
   pageEvents: 1000,
   /** A page of a log ends early once it is this large. */

@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { CallerTools, PendingCall } from './calls.ts'
 import { InputContent, JsonObject, Metadata } from './content.ts'
 import { ErrorInfo } from './errors.ts'
 import { AgentRef, Id, Seq } from './ids.ts'
@@ -30,6 +31,7 @@ export const SessionRequest = z.strictObject({
     "A named workspace, shared by the caller's sessions that name it",
   ),
   metadata: Metadata.optional(),
+  tools: CallerTools.optional().describe('Tools that the caller runs, in every turn'),
 })
 export type SessionRequest = z.infer<typeof SessionRequest>
 
@@ -38,6 +40,9 @@ export const MessageRequest = z.strictObject({
   content: InputContent,
   mode: InboxMode.default('followup'),
   metadata: Metadata.optional(),
+  tools: CallerTools.optional().describe(
+    "Tools that the caller runs, in the turn that takes the message. They replace that turn's",
+  ),
 })
 export type MessageRequest = z.infer<typeof MessageRequest>
 
@@ -48,6 +53,7 @@ export const RunRequest = SessionRequest.extend({
   ),
   content: InputContent,
   session: Id.optional().describe("The session's id. The session is created if it does not exist"),
+  tools: CallerTools.optional().describe("Tools that the caller runs, in this run's turn"),
   outputSchema: JsonObject.optional().describe('A JSON Schema for `output`'),
 })
 export type RunRequest = z.infer<typeof RunRequest>
@@ -73,6 +79,10 @@ export const RunStatus = z.union([
     seq: Seq.optional().describe(
       "The seq of the run's message. Present in the reply to a run request",
     ),
+    calls: z
+      .array(PendingCall)
+      .optional()
+      .describe("The calls of the caller's tools that the run waits for, if any"),
   }),
   RunOutcome.extend({ status: z.literal('finished') }),
 ])

@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { SandboxMode, StoredAgentRef } from './agent.ts'
+import { CallerTools } from './calls.ts'
 import { Metadata } from './content.ts'
 import { Id, Seq } from './ids.ts'
 import { Owner, OwnerFilter } from './owners.ts'
@@ -27,6 +28,7 @@ export const SessionOrigin = z.object({
   ),
   workspace: Workspace,
   metadata: Metadata.optional(),
+  tools: CallerTools.optional().describe('Tools that the caller runs, in every turn'),
   /**
    * Set on a child session. `agents` lists its ancestors' agents, root first. It has only the
    * rights that all of them have.

@@ -51,7 +51,7 @@ export const CreateSession = method<{ id: string }>()(
   z.object({ ...intake, key: Key, id: Id, request: SessionRequest, directory: HostDirectory }),
 )
 
-/** Starts a run. With `wait`, it returns once the run has finished. */
+/** Starts a run. With `wait`, it returns once the run has finished or has `calls` for its caller. */
 export const StartRun = method<RunStatus>()(
   STORE,
   'run',
@@ -65,7 +65,7 @@ export const StartRun = method<RunStatus>()(
   }),
 )
 
-/** Returns a run's status. With `wait`, it returns once the run has finished. */
+/** Returns a run's status. `wait` is as in `StartRun`. */
 export const GetRun = method<RunStatus>()(
   STORE,
   'run.get',

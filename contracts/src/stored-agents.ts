@@ -44,6 +44,12 @@ export const AgentDefinition = z.strictObject({
       ask: Names.optional().describe("Added to the base's list"),
     })
     .optional(),
+  callerTools: z
+    .strictObject({
+      allow: Names.optional().describe('Only these of the names that the base allows'),
+      timeoutSeconds: AgentConfig.shape.callerTools.unwrap().shape.timeoutSeconds,
+    })
+    .optional(),
   approvals: z
     .strictObject({
       expireSeconds: z.number().positive().optional(),

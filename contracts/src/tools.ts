@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import type { CallerToolUse } from './calls.ts'
 import { Id } from './ids.ts'
 import { ToolSchema } from './llm.ts'
 
@@ -11,7 +12,7 @@ export const ToolName = z
 export const CatalogTool = ToolSchema.extend({
   name: ToolName,
   /** A hash of the input schema. A worker runs only calls that were made against its own schema. */
-  hash: z.string(),
+  hash: z.string().optional(),
   isConcurrencySafe: z.boolean(),
   optIn: z.boolean(),
   /** Its calls go to the worker that has their session's workspace. */
@@ -23,7 +24,10 @@ export const CatalogTool = ToolSchema.extend({
   /** Text for the system prompt. In a `Catalog` it is in `instructions`, once for all its tools. */
   instructions: z.string().optional(),
 })
-export type CatalogTool = z.infer<typeof CatalogTool>
+export type CatalogTool = z.infer<typeof CatalogTool> & {
+  /** Set for a tool that the caller runs. No worker publishes those: the loop adds them. */
+  caller?: CallerToolUse
+}
 
 /** The tools that one pool serves. */
 export const Catalog = z.object({

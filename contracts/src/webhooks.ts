@@ -7,6 +7,7 @@ export const WebhookType = z.enum([
   'approval.asked',
   'question.asked',
   'cap.warning',
+  'call.asked',
 ])
 export type WebhookType = z.infer<typeof WebhookType>
 

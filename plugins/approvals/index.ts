@@ -12,6 +12,7 @@ export const rows: RowDefinition[] = [
   }),
   ...rowsOf('session-store', {
     'approval-decisions': () => import('./store/decisions.ts'),
+    'parked-alarms': () => import('./store/alarms.ts'),
     'parked-answers': () => import('./store/answers.ts'),
     'parked-listing': () => import('./store/listing.ts'),
     'question-expiry': () => import('./store/question-expiry.ts'),

@@ -3,7 +3,7 @@ import type { Problem } from '@drover/contracts/http'
 import { AgentRef, Id } from '@drover/contracts/ids'
 import { ChatCompletionRequest } from '@drover/contracts/openai-api'
 import type { Context } from '@drover/plugin'
-import type {} from '@drover/plugin/http'
+import type { FinishedRun } from '@drover/plugin/http'
 import type { FastifyRequest } from 'fastify'
 import { z } from 'zod'
 import { chunks, completion, contentOf, errorBody, failureOf, liveText } from './completion.ts'
@@ -101,7 +101,7 @@ export function apply({ http, agents, roster }: Context): void {
     const envelope = { id: run.id, created: Math.floor(Date.now() / 1000), model }
 
     if (!stream) {
-      const ended = await http.waitForRun(reply, run)
+      const ended = (await http.waitForRun(reply, run)) as FinishedRun
       const failure = failureOf(ended)
       return failure ? reply.code(502).send(failure) : completion(envelope, ended)
     }
@@ -111,7 +111,7 @@ export function apply({ http, agents, roster }: Context): void {
         const position = { session: run.session, run: run.id, after: (run.seq ?? 1) - 1 }
         return yield* liveText(http.followRun(reply, position))
       }
-      const ended = await http.waitForRun(reply, run)
+      const ended = (await http.waitForRun(reply, run)) as FinishedRun
       yield* failureOf(ended) ? [ended] : [contentOf(ended), ended]
     }
     return http.sendEventStream(reply, chunks(envelope, pieces(), includeUsage))

@@ -20,12 +20,23 @@ function least<Limit extends number | undefined>(own: number | undefined, base: 
   return own !== undefined && own < (base ?? Infinity) ? own : base
 }
 
+/** The patterns that match just the names that both lists match. */
+function inBoth(a: readonly string[], b: readonly string[]): string[] {
+  return [
+    ...new Set([
+      ...a.filter((entry) => matchesAny(b, entry)),
+      ...b.filter((entry) => matchesAny(a, entry)),
+    ]),
+  ]
+}
+
 /**
  * The agent that a definition makes of its base. Whatever the definition says, the result has no
  * right that the base lacks, since the base may have lost some after the definition was accepted.
  */
 export function narrow(base: Agent, definition: AgentDefinition, route = base.model): Agent {
   const { model, fallbacks, budget = {}, tools = {}, approvals = {}, sandbox = {} } = definition
+  const { callerTools = {} } = definition
   const { mode = base.sandbox.mode, network = base.sandbox.network } = sandbox
   return {
     ...base,
@@ -49,6 +60,10 @@ export function narrow(base: Agent, definition: AgentDefinition, route = base.mo
       ask: [...base.tools.ask, ...(tools.ask ?? [])],
     },
     ceilings: [base.tools],
+    callerTools: {
+      allow: inBoth(callerTools.allow ?? base.callerTools.allow, base.callerTools.allow),
+      timeoutSeconds: least(callerTools.timeoutSeconds, base.callerTools.timeoutSeconds),
+    },
     approvals: {
       expireSeconds: least(approvals.expireSeconds, base.approvals.expireSeconds),
       distinctApprover: base.approvals.distinctApprover || approvals.distinctApprover === true,

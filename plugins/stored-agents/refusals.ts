@@ -31,6 +31,10 @@ function* limits(own: AgentDefinition, { base }: Offer) {
     'budget.cost': [own.budget?.cost, base.budget.cost],
     'budget.seconds': [own.budget?.seconds, base.budget.seconds],
     'approvals.expireSeconds': [own.approvals?.expireSeconds, base.approvals.expireSeconds],
+    'callerTools.timeoutSeconds': [
+      own.callerTools?.timeoutSeconds,
+      base.callerTools.timeoutSeconds,
+    ],
   }
   for (const [field, [asked = 0, most = Infinity]] of Object.entries(pairs))
     if (asked > most) yield `${field}: ${asked} is more than the ${most} of "${base.name}"`
@@ -46,10 +50,20 @@ function* sandbox({ sandbox: { mode, network = [] } = {} }: AgentDefinition, { b
       yield `sandbox.network: "${host}" is not an entry of "${base.name}" (it has: ${listed(base.sandbox.network)})`
 }
 
+function* widerCallerTools({ callerTools }: AgentDefinition, { base }: Offer) {
+  for (const entry of callerTools?.allow ?? [])
+    if (!matchesAny(base.callerTools.allow, entry))
+      yield `callerTools.allow: "${base.name}" does not allow "${entry}"`
+}
+
 /** A misspelt name would leave the real tool unguarded, or the agent without it. */
-function* unknownTools({ tools: own = {} }: AgentDefinition, { base, tools }: Offer) {
+function* unknownTools({ tools: own = {}, callerTools }: AgentDefinition, { base, tools }: Offer) {
   if (tools.length === 0) return
-  const known = new Set([...tools.map(({ name }) => name), ...Object.values(base.tools).flat()])
+  const known = new Set([
+    ...tools.map(({ name }) => name),
+    ...Object.values(base.tools).flat(),
+    ...(callerTools?.allow ?? base.callerTools.allow),
+  ])
   for (const [list, names] of Object.entries(own))
     for (const name of names)
       if (!isPattern(name) && !known.has(name)) yield `tools.${list}: there is no tool "${name}"`
@@ -87,7 +101,13 @@ function* droppedGuards(definition: AgentDefinition, { base }: Offer) {
 
 /** Each field that is wider than the base allows, or names nothing, with the reason. */
 export function refusalsOf(definition: AgentDefinition, offer: Offer): string[] {
-  return [models, limits, sandbox, unknownTools, widerTools, droppedGuards].flatMap((check) => [
-    ...check(definition, offer),
-  ])
+  return [
+    models,
+    limits,
+    sandbox,
+    unknownTools,
+    widerTools,
+    widerCallerTools,
+    droppedGuards,
+  ].flatMap((check) => [...check(definition, offer)])
 }

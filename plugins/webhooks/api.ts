@@ -1,8 +1,10 @@
 import { callKey } from '@drover/contracts/approvals'
+import { CALL } from '@drover/contracts/calls'
 import { GetCap } from '@drover/contracts/caps'
 import { messageOf } from '@drover/contracts/errors'
 import type { SessionEvent } from '@drover/contracts/events'
 import { Id } from '@drover/contracts/ids'
+import { QUESTION } from '@drover/contracts/questions'
 import { agentNameOf, type SessionInfo } from '@drover/contracts/sessions'
 import { GetRun } from '@drover/contracts/store'
 import { type WebhookPayload, WebhookType } from '@drover/contracts/webhooks'
@@ -30,7 +32,7 @@ export const Config = z.strictObject({
   types: z
     .array(WebhookType)
     .min(1)
-    .default(['turn.finished', 'approval.asked', 'question.asked', 'cap.warning']),
+    .default(['turn.finished', 'approval.asked', 'question.asked', 'call.asked', 'cap.warning']),
   tenants: z
     .array(Id)
     .optional()
@@ -51,6 +53,7 @@ const EVENT_TYPES = {
   'approval.asked': 'approval/asked',
   'question.asked': 'tool/parked',
   'cap.warning': 'cap/warned',
+  'call.asked': 'tool/parked',
 } as const
 
 /**
@@ -70,14 +73,14 @@ export function apply(
     session: SessionInfo,
   ): Promise<[WebhookType, object] | undefined> {
     if (event.type === 'approval/asked') return ['approval.asked', event.data]
-    if (event.type === 'tool/parked' && event.data.kind === 'question')
-      return [
-        'question.asked',
-        { id: callKey(session, event.data.callId), ...(event.data.detail as object) },
-      ]
     if (event.type === 'cap/warned') {
       const cap = await store.ask(undefined, GetCap, { tenant: session.tenant, id: event.data.id })
       return ['cap.warning', { ...event.data, cap }]
+    }
+    if (event.type === 'tool/parked') {
+      const { callId, kind, detail } = event.data
+      if (kind !== QUESTION && kind !== CALL) return undefined
+      return [`${kind}.asked`, { id: callKey(session, callId), ...(detail as object) }]
     }
     // A subagent's turns and runs are not reported: they are part of the parent's turn.
     if (session.parent) return undefined
@@ -101,7 +104,7 @@ export function apply(
     signal: AbortSignal,
   ): Promise<void> {
     const [type, fields] = (await describe(event, session)) ?? []
-    if (!type) return
+    if (!type || !types.includes(type)) return
     const { tenant, owner, metadata } = session
     const agent = agentNameOf(session)
     const payload: WebhookPayload = {
@@ -129,7 +132,7 @@ export function apply(
 
   sessions.consume({
     name: `webhook-${row.id}`,
-    types: types.map((type) => EVENT_TYPES[type]),
+    types: [...new Set(types.map((type) => EVENT_TYPES[type]))],
     from: 'now',
     async handle(event, { session, attempt, signal }) {
       if (tenants && !tenants.includes(session.tenant)) return

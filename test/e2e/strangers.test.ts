@@ -44,6 +44,7 @@ const ROUTES: Record<string, Expectation> = {
   'GET /v1/sessions': LISTED_WITHOUT,
   'GET /v1/approvals': LISTED_WITHOUT,
   'GET /v1/questions': LISTED_WITHOUT,
+  'GET /v1/calls': LISTED_WITHOUT,
   'GET /v1/usage': LISTED_WITHOUT,
   'GET /v1/credentials': LISTED_WITHOUT,
   'GET /v1/caps': LISTED_WITHOUT,
@@ -72,6 +73,7 @@ const ROUTES: Record<string, Expectation> = {
   'POST /v1/sessions/{id}/compact': HIDDEN,
   'POST /v1/approvals/{id}': { ...HIDDEN, body: { decision: 'deny' } },
   'POST /v1/questions/{id}': { ...HIDDEN, body: { answers: ['no'] } },
+  'POST /v1/calls/{id}': { ...HIDDEN, body: { output: 'no' } },
   'POST /v1/ag-ui/{agent}': {
     neighbour: 200,
     foreigner: 404,
@@ -173,6 +175,11 @@ beforeAll(async () => {
     ...mine,
     session: `${SECRET}-3`,
   })
+  await owner.run(play(['locate', { who: SECRET }]), {
+    ...mine,
+    session: `${SECRET}-4`,
+    tools: [{ name: 'locate' }],
+  })
   const pending = (what: string) =>
     until(what, async () => (await owner.ok('GET', `/v1/${what}`)).items[0]?.id)
   const ids = {
@@ -180,6 +187,7 @@ beforeAll(async () => {
     runs: `${SECRET}-run`,
     approvals: await pending('approvals'),
     questions: await pending('questions'),
+    calls: await pending('calls'),
     keys: (await makeKey('acme', ['read'], SECRET)).id,
   }
   const params = {

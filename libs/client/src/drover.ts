@@ -1,6 +1,6 @@
 import type { Approval, ApprovalDecision, DecidedApproval } from '@drover/contracts/approvals'
+import type { CallResult, ListedCall } from '@drover/contracts/calls'
 import type { AgentSummary, Fleet, Me, Renderer } from '@drover/contracts/fleet'
-import { roundFractions } from '@drover/contracts/json'
 import type { Answered, Answers, PendingQuestion } from '@drover/contracts/questions'
 import type { RunOutcome, RunRequest, RunStatus, SessionRequest } from '@drover/contracts/runs'
 import type { Page, SessionQuery, SessionSummary } from '@drover/contracts/sessions'
@@ -9,27 +9,22 @@ import { Caps } from './caps.ts'
 import { Credentials } from './credentials.ts'
 import { SessionHandle } from './session.ts'
 import { StoredAgentHandle } from './stored-agent.ts'
+import { describe, execute, jsonSchemaOf, parse, type Schema, type Tool } from './tools.ts'
 import {
+  ApiError,
   type ClientOptions,
   pause,
   type Request,
   type RequestOptions,
+  randomKey,
   Transport,
 } from './transport.ts'
 
-/**
- * A schema for a run's output, from any library that implements Standard JSON Schema, such as zod
- * 4.
- */
-export interface OutputSchema<Output> {
-  '~standard': {
-    jsonSchema: { input(options: { target: 'draft-2020-12' }): Record<string, unknown> }
-    validate(value: unknown): Validated<Output> | Promise<Validated<Output>>
-  }
-}
+/** A schema for a run's output. */
+export type OutputSchema<Output> = Schema<Output>
 
-type Validated<Output> =
-  { value: Output; issues?: undefined } | { issues: readonly { message: string }[] }
+/** A run whose tools are functions of this program. */
+export type RunWithTools = Omit<RunRequest, 'tools'> & { tools?: readonly Tool[] }
 
 /**
  * The outcome of a run that has an output schema. `output` is set only if `reason` is `completed`.
@@ -39,6 +34,9 @@ export type TypedOutcome<Output> = Omit<RunOutcome, 'reason' | 'output'> &
     | { reason: 'completed'; output: Output }
     | { reason: Exclude<RunOutcome['reason'], 'completed'>; output?: undefined }
   )
+
+/** How often `run` asks again while it waits for a call that it has no function for. */
+const POLL_MS = 250
 
 type InSession = RequestOptions & {
   /** Lists only the items of this session and its subagents. */
@@ -83,35 +81,62 @@ export class Drover {
    * if the turn failed. Aborting `signal` stops the wait but does not cancel the run.
    */
   run<Output>(
-    request: RunRequest & { output: OutputSchema<Output> },
+    request: RunWithTools & { output: OutputSchema<Output> },
     options?: RequestOptions,
   ): Promise<TypedOutcome<Output>>
   /**
-   * Runs a turn. Resolves with the outcome, even if the turn failed. Aborting `signal` stops the
-   * wait but does not cancel the run.
+   * Runs a turn, and answers the calls of its `tools` by running them. Resolves with the outcome,
+   * even if the turn failed. Aborting `signal` stops the wait but does not cancel the run.
    */
-  run(request: RunRequest, options?: RequestOptions): Promise<RunOutcome>
+  run(request: RunWithTools, options?: RequestOptions): Promise<RunOutcome>
   async run(
-    { output, ...request }: RunRequest & { output?: OutputSchema<unknown> },
+    { output, tools, ...request }: RunWithTools & { output?: OutputSchema<unknown> },
     options?: RequestOptions,
   ): Promise<RunOutcome> {
-    const schema = output?.['~standard']
-    const json = schema
-      ? { ...request, outputSchema: schema.jsonSchema.input({ target: 'draft-2020-12' }) }
-      : request
-    const outcome = await this.#transport.json<RunOutcome>('POST', '/v1/runs', { ...options, json })
-    if (!schema || outcome.reason !== 'completed') return outcome
-    // JSON Schema cannot express all defaults, transforms and refinements, so apply them here.
-    const checked = await schema.validate(roundFractions(outcome.output))
-    if (!checked.issues) return { ...outcome, output: checked.value }
-    return {
-      ...outcome,
-      reason: 'error',
-      output: undefined,
-      error: {
-        code: 'INVALID_OUTPUT',
-        message: checked.issues.map(({ message }) => message).join('; '),
-      },
+    const json = {
+      ...request,
+      tools: tools?.map(describe),
+      ...(output && { outputSchema: jsonSchemaOf(output) }),
+    }
+    const outcome = await this.#runToEnd(json, tools ?? [], options)
+    if (!output || outcome.reason !== 'completed') return outcome
+    const parsed = await parse(output, outcome.output)
+    if ('value' in parsed) return { ...outcome, output: parsed.value }
+    const error = { code: 'INVALID_OUTPUT', message: parsed.problem }
+    return { ...outcome, reason: 'error', output: undefined, error }
+  }
+
+  /** Repeats the request until the run has finished. Another client may answer the other calls. */
+  async #runToEnd(
+    json: object,
+    tools: readonly Tool[],
+    { signal, idempotencyKey = randomKey() }: RequestOptions = {},
+  ): Promise<RunOutcome> {
+    for (;;) {
+      const request = { json, signal, idempotencyKey }
+      const status = await this.#transport.json<RunStatus>('POST', '/v1/runs', request)
+      if (status.status === 'finished') return status
+      const answers = (status.calls ?? []).flatMap((call) => {
+        const tool = tools.find(({ name }) => name === call.name)
+        if (!tool?.execute) return []
+        return execute(tool, { ...call, session: status.session, signal }).then((result) =>
+          this.#deliver(call.id, result, signal),
+        )
+      })
+      await (answers.length > 0 ? Promise.all(answers) : pause(POLL_MS, signal))
+    }
+  }
+
+  async #deliver(call: string, result: CallResult, signal?: AbortSignal): Promise<void> {
+    try {
+      await this.answerCall(call, result, { signal })
+    } catch (error) {
+      if (!(error instanceof ApiError)) throw error
+      // The call has timed out, was cancelled, or has another client's answer.
+      if (error.status === 409) return
+      if (result.error || (error.status !== 400 && error.status !== 413)) throw error
+      const refusal = `The tool ran, but its output was refused: ${error.message}`
+      await this.#deliver(call, { error: refusal }, signal)
     }
   }
 
@@ -205,6 +230,23 @@ export class Drover {
     return this.#transport.json('POST', `/v1/questions/${encodeURIComponent(question)}`, {
       ...options,
       json: { answers },
+    })
+  }
+
+  /** Lists the calls that wait for their caller to run them: all of them, or the first `limit`. */
+  calls({
+    session,
+    limit,
+    ...options
+  }: InSession & { limit?: number } = {}): Promise<ListedCall[]> {
+    return this.#transport.all('/v1/calls', { ...options, query: { session } }, limit)
+  }
+
+  /** Answers a call of one of the caller's tools, with its `output` or an `error`. */
+  answerCall(call: string, result: CallResult, options?: RequestOptions): Promise<Answered> {
+    return this.#transport.json('POST', `/v1/calls/${encodeURIComponent(call)}`, {
+      ...options,
+      json: result,
     })
   }
 

@@ -1,5 +1,6 @@
 /** `drover-harness/client`: the HTTP client, for Node and browsers. Start with `Drover`. */
 export type { Approval } from '@drover/contracts/approvals'
+export type { CallResult, ListedCall, PendingCall } from '@drover/contracts/calls'
 export type { Cap, CapRequest } from '@drover/contracts/caps'
 export type { Content } from '@drover/contracts/content'
 export type { Credential, CredentialRequest } from '@drover/contracts/credentials'
@@ -14,7 +15,8 @@ export type { AgentChange, AgentDefinition, AgentVersion } from '@drover/contrac
 export type { TenantUsage, UsageItem } from '@drover/contracts/usage'
 export type { Caps } from './caps.ts'
 export type { Credentials } from './credentials.ts'
-export { Drover, type OutputSchema, type TypedOutcome } from './drover.ts'
+export { Drover, type OutputSchema, type RunWithTools, type TypedOutcome } from './drover.ts'
 export type { FollowOptions, SessionHandle } from './session.ts'
 export type { StoredAgentHandle } from './stored-agent.ts'
+export { type Tool, tool } from './tools.ts'
 export { ApiError, type ClientOptions, type RequestOptions } from './transport.ts'

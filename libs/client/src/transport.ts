@@ -63,7 +63,7 @@ export class ApiError extends Error {
 const RETRYABLE_STATUSES = [0, 502, 503, 504]
 
 /** `crypto.randomUUID` is missing from pages that are not served over TLS. */
-function randomKey(): string {
+export function randomKey(): string {
   return Array.from(crypto.getRandomValues(new Uint8Array(16)), (byte) =>
     byte.toString(16).padStart(2, '0'),
   ).join('')

@@ -64,10 +64,10 @@ const CHECKERS = [new Checker(200), new Checker(3000)]
 async function check(
   tenant: string,
   schema: JsonObject,
+  name: string,
   subject?: Job['subject'],
 ): Promise<string | undefined> {
-  const refuse = (why: string): DroverError =>
-    new DroverError('INVALID_REQUEST', `outputSchema: ${why}`)
+  const refuse = (why: string): DroverError => new DroverError('INVALID_REQUEST', `${name}: ${why}`)
   const text = JSON.stringify(schema)
   if (text.length > MAX_SCHEMA_BYTES)
     throw refuse(`must not be larger than ${MAX_SCHEMA_BYTES} bytes`)
@@ -84,10 +84,14 @@ async function check(
 
 /**
  * Checks an untrusted JSON Schema, such as a run's `outputSchema`. Throws INVALID_REQUEST if it is
- * invalid, larger than 128 KB or too slow to compile.
+ * invalid, larger than 128 KB or too slow to compile. The error calls the schema `name`.
  */
-export async function checkSchema(schema: JsonObject, tenant: string): Promise<void> {
-  await check(tenant, schema)
+export async function checkSchema(
+  schema: JsonObject,
+  tenant: string,
+  name = 'outputSchema',
+): Promise<void> {
+  await check(tenant, schema, name)
 }
 
 /**
@@ -99,8 +103,9 @@ export function validateJson(
   schema: JsonObject,
   value: unknown,
   tenant: string,
+  name = 'outputSchema',
 ): Promise<string | undefined> {
-  return check(tenant, schema, { value })
+  return check(tenant, schema, name, { value })
 }
 
 /**

@@ -1,3 +1,4 @@
+import type { CallerTool } from '@drover/contracts/calls'
 import type { Content, Metadata } from '@drover/contracts/content'
 import type { SessionEvent } from '@drover/contracts/events'
 import type { Delta } from '@drover/contracts/live'
@@ -24,7 +25,10 @@ export interface Agents {
   create(request?: SessionRequest, options?: StartOptions): Promise<AgentHandle>
   /** Returns a handle to a session. If there is no such session, the handle's first call throws. */
   resume(id: string, caller?: Caller): AgentHandle
-  /** Sends one message, and resolves with the outcome of the turn that handles it. */
+  /**
+   * Sends one message, and resolves with the outcome of the turn that handles it. If the turn calls
+   * the caller's tools, it resolves with those `calls` instead: answer them, and repeat the request.
+   */
   run(request: RunRequest, options?: StartRunOptions): Promise<RunStatus>
 }
 
@@ -55,6 +59,8 @@ export interface InputOptions {
   key?: string
   /** Logged with the message. The turn's tools see it in `call.metadata`. */
   metadata?: Metadata
+  /** Tools that the caller runs, in the turn that takes the message. They replace that turn's. */
+  tools?: CallerTool[]
 }
 
 /** A client of one session. It holds no session state, so any process may have any number. */

@@ -8,7 +8,7 @@ import type { Wait } from '@drover/contracts/waiting'
 import type { ModelCall } from '@drover/contracts/work'
 import type { Scope } from '@drover/kernel/scope'
 import type { Conversation } from '@drover/session/conversation'
-import type { LoopState } from '@drover/session/state'
+import type { LoopState, TurnState } from '@drover/session/state'
 
 declare module '@deepseek-ai/cordis' {
   interface Context {
@@ -83,7 +83,7 @@ export interface HeldSession {
   /**
    * The tools that the agent may use. It is the same array until they change. Throws if the agent's
    * pool has not published them yet. Do not catch that error: the turn then waits, and `drive` is
-   * called again later.
+   * called again later. With the open turn, they include the tools that its caller runs.
    */
-  tools(): Promise<readonly CatalogTool[]>
+  tools(turn?: TurnState): Promise<readonly CatalogTool[]>
 }

@@ -6,6 +6,7 @@ import type {
   ParkedCall,
   ParkedQuery,
 } from '@drover/contracts/approvals'
+import type { CallResult, ListedCall } from '@drover/contracts/calls'
 import type { Answered, Answers, PendingQuestion } from '@drover/contracts/questions'
 import type { Page } from '@drover/contracts/sessions'
 import type { Caller } from '@drover/contracts/store'
@@ -18,6 +19,8 @@ declare module '@deepseek-ai/cordis' {
     approvals: Approvals
     /** Lists and answers agents' questions. In every service. */
     questions: Questions
+    /** Lists and answers the calls of the tools that a caller runs. In every service. */
+    calls: Calls
   }
 }
 
@@ -76,4 +79,15 @@ export interface Questions {
    * NOT_FOUND, INVALID_REQUEST, ALREADY_DECIDED, or CONFLICT if the call was cancelled.
    */
   answer(id: string, answers: Answers, caller?: Caller): Promise<Answered>
+}
+
+/** The calls of the tools that a caller gave to a session or a run. */
+export interface Calls {
+  /** Lists the unanswered calls, oldest session first. */
+  list(query?: WaitingQuery): Promise<Page<ListedCall, string>>
+  /**
+   * Answers a call. Repeating the same answer is safe. Throws NOT_FOUND, ALREADY_DECIDED, or
+   * CONFLICT if the call was cancelled.
+   */
+  answer(id: string, result: CallResult, caller?: Caller): Promise<Answered>
 }

@@ -65,18 +65,28 @@ export interface ToolInvocation {
 /**
  * Return this from `execute` to park the call: it waits for any length of time without holding a
  * worker. The answer given to `ctx.parked.answer` becomes the tool's output.
+ *
+ * @example
+ * const at = new Date(Date.now() + 60_000).toISOString()
+ * return new Parking('review', { draft }, { at, output: 'Nobody objected.' })
  */
 export class Parking {
   /** A label for what the call is waiting for. "approval" is reserved. */
   readonly kind: string
   /** JSON for whoever answers the call. It is stored in the log. */
   readonly detail: unknown
+  /**
+   * Answers the call with `output` or `error` at the time `at`, in ISO 8601, unless it has an answer
+   * by then. It survives any restart. It is stored in the log.
+   */
+  readonly alarm: EventData<'tool/parked'>['alarm']
 
-  constructor(kind: string, detail?: unknown) {
+  constructor(kind: string, detail?: unknown, alarm?: Parking['alarm']) {
     if (kind === APPROVAL)
       throw new Error('a tool cannot park as "approval": ask for one in tools/pre-execute')
     this.kind = kind
     this.detail = detail
+    this.alarm = alarm
   }
 }
 

@@ -71,3 +71,11 @@ export function isGranted(
   if (name === READ_WHOLE) return true
   return matchesAny(tools.add, name) || (tools.allow ? matchesAny(tools.allow, name) : !optIn)
 }
+
+/** Whether a caller may give an agent a tool of this name. `tools.allow` is only for registered tools. */
+export function isGrantedToCaller(
+  { callerTools, tools }: Pick<Agent, 'callerTools' | 'tools'>,
+  name: string,
+): boolean {
+  return matchesAny(callerTools.allow, name) && !matchesAny(tools.deny, name)
+}

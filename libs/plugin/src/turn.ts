@@ -169,9 +169,13 @@ export interface ToolCatalog {
   /**
    * The tools that an agent may use, sorted by name. `ctx.roster.engage` gives both arguments.
    * Throws if the agent's pool has not published its tools within a few seconds. Do not catch that
-   * error: the turn then waits for the pool.
+   * error: the turn then waits for the pool. Those of `callers` that the agent allows come last.
    */
-  toolsOf(agent: Agent, scope: Scope | undefined): Promise<readonly CatalogTool[]>
+  toolsOf(
+    agent: Agent,
+    scope: Scope | undefined,
+    callers?: readonly CatalogTool[],
+  ): Promise<readonly CatalogTool[]>
   /** Throws at once if `toolsOf` has timed out on the agent's pool, and the pool is still absent. */
   checkPool(agent: Agent): void
 }

@@ -54,13 +54,13 @@ class SessionHandle implements AgentHandle {
 
   async send(
     content: Content,
-    { key, metadata, mode = 'followup' }: InputOptions & { mode?: InboxMode } = {},
+    { key, metadata, tools, mode = 'followup' }: InputOptions & { mode?: InboxMode } = {},
   ): Promise<Accepted> {
     return this.#store.ask(this.session, SendMessage, {
       caller: this.#caller,
       key: await this.#key(key),
       id: this.session.id,
-      request: { content, mode, metadata },
+      request: { content, mode, metadata, tools },
     })
   }
 

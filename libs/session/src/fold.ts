@@ -41,6 +41,7 @@ const NEW_TURN: TurnState = {
   others: undefined,
   budget: undefined,
   runs: [],
+  tools: undefined,
   usage: NO_USAGE,
   ownUsage: undefined,
   consumed: false,
@@ -291,7 +292,12 @@ function addTokens(state: LoopState, tokens: number): LoopState {
 function takeInput(state: LoopState, messages: readonly InboxMessage[]): LoopState {
   const runs = messages.flatMap(({ run, outputSchema }) => (run ? [{ id: run, outputSchema }] : []))
   const before = state.turn?.runs ?? []
-  return withTurn(state, { consumed: true, runs: runs.length > 0 ? [...before, ...runs] : before })
+  const tools = messages.findLast((message) => message.tools)?.tools ?? state.turn?.tools
+  return withTurn(state, {
+    consumed: true,
+    runs: runs.length > 0 ? [...before, ...runs] : before,
+    tools,
+  })
 }
 
 function withTurn(state: LoopState, change: Partial<TurnState>): LoopState {

@@ -1,6 +1,7 @@
 /** A session's state. `fold` computes it from the log, and the loop's `decide` acts on it. */
 import type { Actor } from '@drover/contracts/actor'
 import type { Allowance } from '@drover/contracts/agent'
+import type { CallerTool } from '@drover/contracts/calls'
 import type { JsonObject } from '@drover/contracts/content'
 import type { EventData } from '@drover/contracts/events'
 import type {
@@ -67,6 +68,8 @@ export interface TurnState {
   budget?: Allowance
   /** The runs whose messages the turn has taken. They finish when it ends. */
   runs: readonly { id: string; outputSchema?: JsonObject }[]
+  /** The tools that the caller runs, from the latest of the turn's messages that has any. */
+  tools?: readonly CallerTool[]
   /** The turn's usage so far, including that of its subagents. */
   usage: Usage
   /** The usage without that of subagents. Unset until a subagent has answered. */

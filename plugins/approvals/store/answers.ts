@@ -37,7 +37,7 @@ export function apply({ rpc, persistence, journal }: Context): void {
     if (stored || status === 'repeated')
       throw new DroverError(
         'ALREADY_DECIDED',
-        `the ${call.kind} "${id}" already has another answer`,
+        `the ${call.kind} "${id}" ${stored ? 'already has another answer' : 'has passed its time limit'}`,
       )
     if (status === 'gone')
       throw new DroverError('UNAVAILABLE', `the session "${call.session}" changed meanwhile`)

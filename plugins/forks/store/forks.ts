@@ -25,8 +25,8 @@ const ABANDONED_COPY = 'fork/abandoned'
 const COPY_TIMEOUT_MS = 3_600_000
 
 /** A fork belongs to the owner of its source, whoever asks for it, and has its own workspace. */
-function forkOf({ agent, stored, owner, metadata }: SessionInfo, fork: SessionRef) {
-  const origin = { agent, stored, owner, metadata, workspace: { kind: 'own' as const } }
+function forkOf({ agent, stored, owner, metadata, tools }: SessionInfo, fork: SessionRef) {
+  const origin = { agent, stored, owner, metadata, tools, workspace: { kind: 'own' as const } }
   return { origin, info: { ...fork, ...origin } }
 }
 
@@ -48,7 +48,7 @@ export function apply(ctx: Context): void {
     const point = await pointOf(persistence, record, at)
     const state = await stateAt(db, record.info, point.moment, point.turn)
     const tree = requireRecorded(state?.tree ?? null)
-    const payload = { ...forkOf(record.info, fork).info, metadata: undefined }
+    const payload = { ...forkOf(record.info, fork).info, metadata: undefined, tools: undefined }
     const due = Date.now() + COPY_TIMEOUT_MS
     await jobs.add([{ kind: ABANDONED_COPY, tenant: fork.tenant, key: fork.uid, payload, due }])
     return { at: point.at, tree, others: state ? await inheritedTrees(db, record.info, state) : [] }

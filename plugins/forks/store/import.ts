@@ -16,10 +16,11 @@ export function apply(ctx: Context): void {
     const { id = created.session, agent = agentRefOf(created.data) } = asked
     // A file cannot choose an owner. Nor can it bind the session to a directory, to another session
     // or to another owner's workspace.
-    const { workspace, metadata } = created.data
+    const { workspace, metadata, tools } = created.data
     const origin = await intake.originOf(caller, {
       agent,
       metadata,
+      tools,
       workspace: workspace.kind === 'named' ? workspace.name : undefined,
     })
     try {

@@ -13,7 +13,16 @@ import { z } from 'zod'
 import type { Replies } from './replies.ts'
 import { type Received, receive, refusalOf, type ValidRequest } from './request.ts'
 
-export const inject = ['nats', 'store', 'journal', 'intake', 'runs', 'approvals', 'replies']
+export const inject = [
+  'nats',
+  'store',
+  'journal',
+  'intake',
+  'runs',
+  'approvals',
+  'calls',
+  'replies',
+]
 
 export const Config = z.strictObject({
   slots: z.int().positive().default(256).describe('How many requests one replica handles at once'),
@@ -39,7 +48,7 @@ export function apply(
   ctx: Context & { replies: Replies },
   { slots }: z.infer<typeof Config>,
 ): void {
-  const { nats, store, journal, intake, runs, approvals, replies, host, log } = ctx
+  const { nats, store, journal, intake, runs, approvals, calls, replies, host, log } = ctx
   if (host.isOneOff) return
 
   async function run(caller: Caller, { user: _, ...request }: BusRequest<'run'>): Promise<void> {
@@ -75,14 +84,19 @@ export function apply(
       case 'run':
         return run(caller, request)
       case 'message': {
-        const { content, mode, metadata } = request
+        const { content, mode, metadata, tools } = request
         return submit(caller, request, {
           type: 'inbox/added',
-          data: { ...sentBy(caller), content, mode, metadata },
+          data: { ...sentBy(caller), content, mode, metadata, tools },
         })
       }
       case 'cancel':
         return submit(caller, request, { type: 'cancel/requested', data: { principal } })
+      case 'call': {
+        const { id, call, output, error } = request
+        const { session } = await calls.answer(call, { output, error }, caller)
+        return replies.send(tenant, { status: 'accepted', id, session })
+      }
       case 'approval': {
         const { id, user: _, approval, ...verdict } = request
         const { session } = await approvals.decide(approval, verdict, caller)

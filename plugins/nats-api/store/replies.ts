@@ -1,4 +1,5 @@
 import { needsPerson } from '@drover/contracts/approvals'
+import { CALL } from '@drover/contracts/calls'
 import { DroverError, hasCode, messageOf } from '@drover/contracts/errors'
 import { type BusReply, REPLY_JOBS } from '@drover/contracts/ingress'
 import type { SessionInfo } from '@drover/contracts/sessions'
@@ -14,6 +15,20 @@ import {
 import { openRunsIn, RUN_EVENTS } from '@drover/session/open-runs'
 import { type ReadRange, stateAtTurnEnd } from '@drover/session/snapshot'
 
+/** The reply with a reference in place of its large fields. */
+function shortened(reply: BusReply): BusReply {
+  const ref = `/v1/runs/${reply.id}`
+  if (reply.status === 'waiting') return { ...reply, calls: undefined, ref }
+  if (reply.status !== 'finished') return reply
+  const { status, id, session, reason, usage } = reply
+  return { status, id, session, reason, usage, ref }
+}
+
+const summaryOf = ({ status, calls }: { status: string; calls?: { id: string }[] }): string =>
+  [status, ...(calls ?? []).map(({ id }) => id)].join()
+
+const needsReply = (kind: string | undefined): boolean => kind === CALL || needsPerson(kind)
+
 /** Publishes replies to the reply stream. */
 export class Replies {
   readonly #nats: Nats
@@ -24,22 +39,10 @@ export class Replies {
     this.#runs = runs
   }
 
-  /** Resolves once the stream has stored the reply. An oversized outcome is sent as a reference. */
+  /** Resolves once the stream has stored the reply. An oversized one is sent as a reference. */
   async send(tenant: string, reply: BusReply): Promise<void> {
     let bytes = Buffer.from(JSON.stringify(reply))
-    if (reply.status === 'finished' && bytes.length > this.#nats.maxPayload) {
-      const { status, id, session, reason, usage } = reply
-      bytes = Buffer.from(
-        JSON.stringify({
-          status,
-          id,
-          session,
-          reason,
-          usage,
-          ref: `/v1/runs/${id}`,
-        } satisfies BusReply),
-      )
-    }
+    if (bytes.length > this.#nats.maxPayload) bytes = Buffer.from(JSON.stringify(shortened(reply)))
     try {
       await (await this.#nats.jetStream())
         .jetstream()
@@ -57,7 +60,7 @@ export class Replies {
     await this.send(session.tenant, status)
     if (status.status === 'finished') return
     const now = await this.#runs.status(session, status.id)
-    if (now.status !== 'accepted' && now.status !== status.status)
+    if (now.status !== 'accepted' && summaryOf(now) !== summaryOf(status))
       await this.announce(session, now as BusReply)
   }
 }
@@ -78,7 +81,7 @@ export function apply(ctx: Context): void {
         return wanted ? { kind: REPLY_JOBS.finished, payload: event.data.id } : []
       const asks =
         event.type === 'approval/asked' ||
-        (event.type === 'tool/parked' && needsPerson(event.data.kind))
+        (event.type === 'tool/parked' && needsReply(event.data.kind))
       return asks ? { kind: REPLY_JOBS.waiting } : []
     })
   })
@@ -115,11 +118,13 @@ export function apply(ctx: Context): void {
   )
 
   handle(REPLY_JOBS.waiting, async (asker) => {
-    if (!asker.ledger.calls.some(({ awaits }) => needsPerson(awaits))) return
+    if (!asker.ledger.calls.some(({ awaits }) => needsReply(awaits))) return
     let root: SessionRecord | undefined = asker
     while (root?.info.parent) root = await persistence.load(root.info.parent.uid)
     if (!root?.ledger.replies) return
-    for (const id of await openRuns(root))
-      await replies.announce(root.info, { status: 'waiting', id, session: root.info.id })
+    for (const id of await openRuns(root)) {
+      const status = await runs.status(root.info, id)
+      if (status.status === 'waiting') await replies.announce(root.info, status as BusReply)
+    }
   })
 }

@@ -4,7 +4,7 @@ import { DroverError } from '@drover/contracts/errors'
 import { DEFAULT_POOL } from '@drover/contracts/ids'
 import { GetCatalogs } from '@drover/contracts/store'
 import type { Catalog, CatalogTool } from '@drover/contracts/tools'
-import { isGranted, matchesAny, runPeriodically } from '@drover/plugin'
+import { isGranted, isGrantedToCaller, matchesAny, runPeriodically } from '@drover/plugin'
 import type { RuntimeContext } from '@drover/runtime/context'
 import { z } from 'zod'
 
@@ -53,6 +53,17 @@ export function visibleTools(catalogs: readonly Catalog[], agent: Agent): Catalo
   return [...tools.values()].sort((a, b) => (a.name < b.name ? -1 : 1))
 }
 
+/** A registered tool keeps its name, even if it came after the caller's. */
+function withCallers(
+  tools: readonly CatalogTool[],
+  callers: readonly CatalogTool[],
+  agent: Agent,
+): CatalogTool[] {
+  const taken = new Set(tools.map(({ name }) => name))
+  const added = callers.filter(({ name }) => !taken.has(name) && isGrantedToCaller(agent, name))
+  return [...tools, ...added]
+}
+
 /**
  * Throws if `tools.ask` or `tools.deny` names a tool that is neither published nor `optional`,
  * because a misspelt name would leave the real tool unguarded.
@@ -72,7 +83,7 @@ function checkGuarded(catalogs: readonly Catalog[], agent: Agent, optional: stri
     if (outdated) throw new PoolUnpublished(outdated.pool)
     throw new DroverError(
       'INVALID_CONFIG',
-      `the agent "${agent.name}" has "${unknown}" in tools.${list}, and there is no such tool`,
+      `the agent "${agent.name}" has "${unknown}" in tools.${list}, and there is no such tool. If the caller runs it, name it in callerTools.allow`,
     )
   }
 }
@@ -125,20 +136,26 @@ export function apply(ctx: RuntimeContext, config: z.infer<typeof Config>): void
     checkPool({ pool = DEFAULT_POOL }) {
       if (timedOut.has(pool) && !isPublished(pool)) throw new PoolUnpublished(pool)
     },
-    async toolsOf(agent, scope) {
+    async toolsOf(agent, scope, callers) {
       if (!current) refresh()
       await current
       let tools = published.byAgent.get(agent)
       if (!tools) {
         if (config.waitForPool) {
           await awaitPool(agent.pool ?? DEFAULT_POOL)
-          const optional: string[] = []
+          const optional = [
+            ...agent.callerTools.allow.filter((name) => name !== '*'),
+            ...(callers ?? []).map(({ name }) => name),
+          ]
           host.hooks.notify('catalog/optional-tools', scope, optional)
           checkGuarded(published.catalogs, agent, optional)
         }
         tools = visibleTools(published.catalogs, agent)
-        published.byAgent.set(agent, tools)
+        // A check that relied on one turn's tools says nothing about the next turn.
+        if (!callers?.some(({ name }) => [...agent.tools.ask, ...agent.tools.deny].includes(name)))
+          published.byAgent.set(agent, tools)
       }
+      if (callers) tools = withCallers(tools, callers, agent)
       return registry.restrictions.list(scope).length > 0
         ? tools.filter(({ name }) => !registry.isRestricted(name, scope))
         : tools

@@ -83,7 +83,7 @@ export class Driver {
     if (!turn?.step) return
     await this.#session.refreshAgent?.(turn.agentVersion)
     const { number: step, reply, retryAt, failures } = turn.step
-    if (reply) return this.#offer(await this.#session.tools())
+    if (reply) return this.#offer(await this.#session.tools(turn))
     if (retryAt !== undefined) return
     // The other loop's request may still be streaming. Logging it as failed gives the next request
     // a new attempt number, so that clients do not mix the text of the two.

@@ -17,7 +17,9 @@ import { addToChecksum } from '@drover/session/checksum'
 import type { Conversation } from '@drover/session/conversation'
 import { memoryBytes } from '@drover/session/size'
 import { headerIn, stateAtTurnEnd } from '@drover/session/snapshot'
+import type { TurnState } from '@drover/session/state'
 import { fold, type LoopState } from '@drover/session/state'
+import { callerToolsOf } from './caller-tools.ts'
 import { GatewayLink, type Position } from './gateway-link.ts'
 
 export type HoldServices = Pick<RuntimeContext, 'bus' | 'store' | 'roster' | 'catalog' | 'log'> & {
@@ -222,10 +224,11 @@ export class Hold implements HeldSession {
     return call
   }
 
-  async tools(): Promise<readonly CatalogTool[]> {
+  async tools(turn?: TurnState): Promise<readonly CatalogTool[]> {
     this.#catalogCalls++
     try {
-      return await this.#services.catalog.toolsOf(this.agent, this.scope)
+      const callers = turn && callerToolsOf(this.info, turn, this.agent)
+      return await this.#services.catalog.toolsOf(this.agent, this.scope, callers)
     } finally {
       this.#catalogCalls--
     }

@@ -6,7 +6,7 @@ import type { CallState } from '@drover/session/state'
 
 export interface Scheduling extends CallLimits {
   /** The tools that the model was offered, each with the pool that serves it. */
-  tools: readonly Pick<CatalogTool, 'name' | 'isConcurrencySafe' | 'pool' | 'hash'>[]
+  tools: readonly Pick<CatalogTool, 'name' | 'isConcurrencySafe' | 'pool' | 'hash' | 'caller'>[]
 }
 
 /**
@@ -48,9 +48,10 @@ export function schedule(
       }
       // With no call open, one starts whatever the limit, or the step would end without results.
       if (open > 0 && (!tool.isConcurrencySafe || running >= maxParallel)) break
+      const { pool, hash, caller } = tool
       events.push({
         type: 'tool/call',
-        data: { callId, name, pool: tool.pool, hash: tool.hash, budget: budgetOf?.(call), others },
+        data: { callId, name, pool, hash, caller, budget: budgetOf?.(call), others },
       })
     }
     if (!tool?.isConcurrencySafe) break

@@ -139,7 +139,7 @@ export class TurnHooks {
     const context = this.#context(state, turn, events)
     this.#enter('agent/request')
     try {
-      const catalog = await this.#session.tools()
+      const catalog = await this.#session.tools(turn)
       const kept = basisOfTurn(state)
       const { model, params, prompt: text } = kept ?? agent
       if (text !== agent.prompt) context.agent = { ...agent, prompt: text }

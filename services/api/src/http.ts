@@ -1,6 +1,6 @@
 import { GetRun } from '@drover/contracts/store'
 import { type Context, runPeriodically } from '@drover/plugin'
-import type { FinishedRun, Http } from '@drover/plugin/http'
+import type { Http } from '@drover/plugin/http'
 import type { RouteOptions } from 'fastify'
 import { z } from 'zod'
 import { createApp } from './http/app.ts'
@@ -72,7 +72,7 @@ export async function apply(
       const { tenant } = reply.request.identity
       const session = { tenant, id: run.session }
       const params = { tenant, id: run.id, wait: true }
-      return (await store.ask(session, GetRun, params, requests.signalOf(reply))) as FinishedRun
+      return store.ask(session, GetRun, params, requests.signalOf(reply))
     },
     followRun(reply, { session, run, after, signal = requests.signalOf(reply) }) {
       const options = { after, deltas: true, signal, lease: reply.lease }

@@ -11,6 +11,7 @@ import {
 import { ToolError } from '@drover/plugin'
 import type { RuntimeContext } from '@drover/runtime/context'
 import type { WorkerFiles } from './call-files.ts'
+import { callerTool } from './caller-tool.ts'
 import { takesCallsOf } from './catalog.ts'
 import { errorResult, Pipeline, refusalOf } from './pipeline.ts'
 import { engageLineage, Policy } from './policy.ts'
@@ -131,12 +132,15 @@ export class Dispatcher {
     const { session, call, answer } = running.work
     using lineage = await engageLineage(roster, session)
     const engagement = lineage.own
-    const tool = registry.find(call.data.name, engagement.scope)
+    const { name, caller } = call.data
+    const tool = caller
+      ? await callerTool(running.work, caller)
+      : registry.find(name, engagement.scope)
     if (call.data.hash !== undefined && !takesCallsOf(tool, call.data.hash)) {
       if (delivery.count <= MAX_HAND_BACKS) return delivery.nak(HAND_BACK_MS)
       const changed = new ToolError(
         'TOOL_CHANGED',
-        `The tool ${call.data.name} was changed or removed after this call was made, so it was not run.`,
+        `The tool ${name} was changed or removed after this call was made, so it was not run.`,
       )
       // A parked call with an answer has already run, so any worker can deliver the answer.
       if (!answer) return void (await running.close(refusalOf(changed, running.work, tool)))

@@ -138,7 +138,12 @@ export class Pipeline {
     const raw = await this.#upload(outcome)
     if (running.lost.aborted) return
     if (raw instanceof Parking) {
-      const data = { callId: this.#call.callId, kind: raw.kind, detail: raw.detail }
+      const data = {
+        callId: this.#call.callId,
+        kind: raw.kind,
+        detail: raw.detail,
+        alarm: raw.alarm,
+      }
       return void (await running.finish(() => ({ type: 'tool/parked', data })))
     }
     const result = await this.#review(raw)
@@ -179,7 +184,7 @@ export class Pipeline {
     const { tool, callId } = call
     let approval: EventDraft | undefined
     try {
-      if (!tool || !this.#policy.shows(tool))
+      if (!tool || !this.#policy.shows(running.work.call.data))
         throw new ToolError('UNKNOWN_TOOL', `There is no tool "${call.name}".`)
       call.arguments = parseArguments(tool, this.#edit ?? running.work.arguments)
       const clearance = await this.#policy.clear(call, tool, running.work.call.data.others)

@@ -7,8 +7,10 @@ import {
   type AgentRoster,
   type Context,
   type Engagement,
+  type EventData,
   type Events,
   isGranted,
+  isGrantedToCaller,
   matchesAny,
   type Scope,
   type SessionInfo,
@@ -119,10 +121,11 @@ export class Policy {
   }
 
   /** Whether the session's agent, and every ancestor's, may use the tool. */
-  shows({ name }: ToolDefinition): boolean {
+  shows({ name, caller }: EventData<'tool/call'>): boolean {
     return this.#lineage.every(({ agent, scope }) => {
       const tool = this.#registry.find(name, scope)
-      return tool && isGranted(agent, tool) && !this.#registry.isRestricted(name, scope)
+      const granted = caller ? isGrantedToCaller(agent, name) : tool && isGranted(agent, tool)
+      return granted && !this.#registry.isRestricted(name, scope)
     })
   }
 

@@ -78,8 +78,11 @@ export interface Http {
    */
   sendEventStream(reply: FastifyReply, events: AsyncIterable<string>): Promise<void>
 
-  /** Waits for the outcome of a run that the request's caller started with `wait: false`. */
-  waitForRun(reply: FastifyReply, run: RunStatus): Promise<FinishedRun>
+  /**
+   * Waits for a run that the request's caller started with `wait: false`, until it has finished or
+   * has `calls` for its caller.
+   */
+  waitForRun(reply: FastifyReply, run: RunStatus): Promise<RunStatus>
 
   /**
    * Follows one run as the request's caller: its events and its streamed text, up to and including

@@ -12,6 +12,8 @@ export interface OpenCall {
   pool: string
   /** Its tool uses the workspace, so the call goes to the worker that has it. */
   usesWorkspace?: true
+  /** The caller runs its tool. */
+  isCallers?: true
   /** `queued`: it waits for a worker. `claimed`: a worker runs it. `parked`: it waits for an answer. */
   state: 'queued' | 'claimed' | 'parked'
   /** The seqs of the events that parked the call and of those that answered it, oldest first. */

@@ -12,7 +12,8 @@ export function apply({ http: { app, signalOf, waitForRun }, agents, store }: Co
     '/v1/runs',
     {
       schema: {
-        summary: 'Run a turn, and wait for its outcome unless Prefer is respond-async',
+        summary:
+          'Run a turn, and wait for its outcome or its calls, unless Prefer is respond-async',
         body: RunRequest,
         response: { 200: RunStatus, 202: RunStatus },
       },

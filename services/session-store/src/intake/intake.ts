@@ -28,6 +28,7 @@ import { detachImages } from '../log/blobs.ts'
 import type { StoreContext, WriteResult } from '../log/journal.ts'
 import { insertWithHistory } from '../postgres/history.ts'
 import { writeAndAdopt } from '../work/lanes.ts'
+import { type CallerToolCheck, callerToolCheck } from './caller-tools.ts'
 import { NamedWorkspaces } from './named-workspaces.ts'
 
 /**
@@ -40,13 +41,16 @@ class SessionIntake implements Intake {
     'bus' | 'database' | 'persistence' | 'journal' | 'admission' | 'roster' | 'host'
   >
   readonly #workspaces: NamedWorkspaces
+  readonly #checkTools: CallerToolCheck
 
   constructor(
     { bus, database, persistence, journal, admission, roster, host }: StoreContext,
     workspaces: NamedWorkspaces,
+    checkTools: CallerToolCheck,
   ) {
     this.#ctx = { bus, database, persistence, journal, admission, roster, host }
     this.#workspaces = workspaces
+    this.#checkTools = checkTools
   }
 
   async originOf(
@@ -54,14 +58,15 @@ class SessionIntake implements Intake {
     request: SessionRequest,
     directory?: string,
   ): Promise<SessionOrigin> {
-    const { agent = DEFAULT_AGENT, workspace: name, metadata } = request
+    const { agent = DEFAULT_AGENT, workspace: name, metadata, tools } = request
     const choice = await this.#ctx.roster.choose(agent, tenant)
     if (directory)
-      return { ...choice, owner, metadata, workspace: { kind: 'host', path: directory } }
+      return { ...choice, owner, metadata, tools, workspace: { kind: 'host', path: directory } }
     return {
       ...choice,
       owner,
       metadata,
+      tools,
       workspace: name ? await this.#workspaces.resolve(tenant, owner, name) : { kind: 'own' },
     }
   }
@@ -154,6 +159,10 @@ class SessionIntake implements Intake {
       if (event.type === 'inbox/added' && event.data.run) refuseForeignId(caller, event.data.run)
     if (!isNew && (startsTurn || usesAgent)) await roster.require(session, caller)
 
+    for (const { type, data } of events)
+      if ((type === 'session/created' || type === 'inbox/added') && data.tools?.length)
+        await this.#checkTools(session, data.tools)
+
     if (isNew && create?.history) {
       const [created, ...closing] = events as [EventDraft, ...EventDraft[]]
       const { history } = create
@@ -182,7 +191,7 @@ export const inject = ['bus', 'rpc', 'database', 'persistence', 'journal', 'admi
 export function apply(ctx: StoreContext): void {
   const { persistence } = ctx
   const workspaces = new NamedWorkspaces(ctx.database)
-  const intake = new SessionIntake(ctx, workspaces)
+  const intake = new SessionIntake(ctx, workspaces, callerToolCheck(ctx))
   ctx.provide('intake', intake)
   const accepted = ({ seq }: Submitted): Accepted => ({ seq })
 

@@ -1,5 +1,6 @@
 import type { Context } from '@deepseek-ai/cordis'
 import { needsPerson } from '@drover/contracts/approvals'
+import { CALL } from '@drover/contracts/calls'
 import { DroverError, hasCode } from '@drover/contracts/errors'
 import type { EventType, SessionEvent } from '@drover/contracts/events'
 import { canSee } from '@drover/contracts/owners'
@@ -10,6 +11,7 @@ import { checkSchema, derivedId, runPeriodically } from '@drover/plugin'
 import {
   type Commit,
   type Intake,
+  type Journal,
   lastEvent,
   type Persistence,
   type RunStart,
@@ -21,11 +23,12 @@ import {
 } from '@drover/plugin/store'
 import { childId } from '@drover/session/ids'
 import { keys } from '../log/event-rows.ts'
+import { pendingCalls, waitsForCaller } from './pending-calls.ts'
 
 interface Waiter {
   id: string
   session: SessionInfo
-  /** The run is known to be unfinished up to this seq. */
+  /** Up to this seq, the run is known to be unfinished and to have no calls for its caller. */
   seen: number
   /** This replica wrote to the session since the last poll, so the next poll can skip it. */
   local: boolean
@@ -59,24 +62,27 @@ function outcome(
  */
 class SessionRuns implements Runs {
   readonly #persistence: Persistence
+  readonly #journal: Journal
   readonly #intake: Intake
   readonly #waiters = new Map<string, Set<Waiter>>()
 
-  constructor(persistence: Persistence, intake: Intake) {
+  constructor({ persistence, journal, intake }: Context) {
+    this.#journal = journal
     this.#persistence = persistence
     this.#intake = intake
   }
 
   async start({ caller, id, session, request, key, directory }: RunStart): Promise<Submitted> {
-    const { content, metadata, outputSchema, agent, workspace } = request
+    const { content, metadata, outputSchema, tools, agent, workspace } = request
     if (outputSchema) await checkSchema(outputSchema, caller.tenant)
     const asked = ['run', { ...request, id }]
     return this.#intake.submit({
       caller,
       id: session,
       create: {
-        when: request.session ? 'maybe' : 'likely',
-        origin: await this.#intake.originOf(caller, request, directory),
+        // A request with tools is repeated after each of their calls.
+        when: request.session || tools ? 'maybe' : 'likely',
+        origin: await this.#intake.originOf(caller, { agent, workspace, metadata }, directory),
       },
       check(existing) {
         const refuse = (what: string): never => {
@@ -99,7 +105,15 @@ class SessionRuns implements Runs {
       events: [
         {
           type: 'inbox/added',
-          data: { ...sentBy(caller), mode: 'followup', content, metadata, run: id, outputSchema },
+          data: {
+            ...sentBy(caller),
+            mode: 'followup',
+            content,
+            metadata,
+            run: id,
+            outputSchema,
+            tools,
+          },
         },
       ],
       receipts: [
@@ -118,12 +132,15 @@ class SessionRuns implements Runs {
   }
 
   async status(session: SessionInfo, id: string): Promise<RunStatus> {
-    const [record, seq] = await Promise.all([
-      this.#persistence.load(session.uid),
+    const [loaded, seq] = await Promise.all([
+      this.#journal.load(session.uid),
       this.#persistence.findKey(session.uid, keys.finished(id)),
     ])
-    if (!record) throw deleted(id)
+    if (!loaded) throw deleted(id)
     if (!seq) {
+      const { record } = loaded
+      const calls = await pendingCalls(loaded, record, id)
+      if (calls.length > 0) return { status: 'waiting', id, session: session.id, calls }
       return {
         status: (await this.#waitsForPerson(record)) ? 'waiting' : 'accepted',
         id,
@@ -137,7 +154,10 @@ class SessionRuns implements Runs {
     return outcome(finished, finished.data.answered ? await last('assistant/message') : undefined)
   }
 
-  /** Waits for a run to finish. `seen` is a seq up to which it is known to be unfinished, or 0. */
+  /**
+   * Waits until a run has finished, or has calls for its caller. `seen` is a seq up to which it is
+   * known to have neither, or 0.
+   */
   wait(session: SessionInfo, id: string, seen: number, signal: AbortSignal): Promise<RunStatus> {
     return new Promise((resolve) => {
       const waiters = this.#waiters.get(session.uid) ?? new Set()
@@ -169,6 +189,17 @@ class SessionRuns implements Runs {
       const finished = events.find(
         (event) => event.type === 'run/finished' && event.data.id === waiter.id,
       ) as SessionEvent<'run/finished'> | undefined
+      if (!finished && events.length > 0 && waitsForCaller(after.ledger)) {
+        const {
+          id,
+          session: { id: name },
+        } = waiter
+        pendingCalls(session, after, id).then(
+          (calls) =>
+            calls.length > 0 && waiter.resolve({ status: 'waiting', id, session: name, calls }),
+          (error) => waiter.resolve(Promise.reject(error)),
+        )
+      }
       if (!finished) continue
       const reply = finished.data.answered
         ? session.eventAt<'assistant/message'>(after.ledger.reply)
@@ -201,11 +232,12 @@ class SessionRuns implements Runs {
     return [...this.#waiters.values()].flatMap((set) => [...set])
   }
 
-  /** Whether the session, or a child session that it waits for, waits for a person. */
+  /** Whether the session, or a child session that it waits for, waits for a person or a caller. */
   async #waitsForPerson({ info, ledger }: SessionRecord): Promise<boolean> {
     const waits = ledger.calls.map(async ({ id, awaits }) => {
       if (!awaits) return false
       if (needsPerson(awaits)) return true
+      if (awaits === CALL) return waitsForCaller(ledger)
       const child = await this.#persistence.find({ tenant: info.tenant, id: childId(info, id) })
       const record = child && (await this.#persistence.load(child.info.uid))
       return record !== undefined && this.#waitsForPerson(record)
@@ -221,17 +253,17 @@ class SessionRuns implements Runs {
       return status
     })
     const settled = await checking.then(
-      ({ status }) => status === 'finished',
+      (status) => status.status === 'finished' || status.calls !== undefined,
       (error: DroverError) => error.code === 'RUN_NOT_FOUND' || Promise.reject(error),
     )
     if (settled) waiter.resolve(checking)
   }
 }
 
-export const inject = ['bus', 'rpc', 'persistence', 'intake']
+export const inject = ['bus', 'rpc', 'persistence', 'journal', 'intake']
 
 export function apply(ctx: Context): void {
-  const runs = new SessionRuns(ctx.persistence, ctx.intake)
+  const runs = new SessionRuns(ctx)
   ctx.provide('runs', runs)
   ctx.on('store/committed', (commit) => runs.committed(commit))
   const stores = ctx.bus.replicas('session-store')

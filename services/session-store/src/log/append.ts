@@ -21,10 +21,10 @@ export function append(
     const seq = ++ledger.head
     switch (event.type) {
       case 'inbox/added': {
-        const { content, outputSchema, metadata, claims } = event.data
+        const { content, outputSchema, metadata, claims, tools } = event.data
         const extras =
-          outputSchema || metadata || claims
-            ? JSON.stringify([outputSchema, metadata, claims]).length
+          outputSchema || metadata || claims || tools
+            ? JSON.stringify([outputSchema, metadata, claims, tools]).length
             : 0
         countInbox(ledger, 1, bytesOf(content) + extras)
         break
@@ -63,6 +63,7 @@ export function append(
             state: 'queued',
             resume: [],
             deliveries: 1,
+            isCallers: event.data.caller && true,
             usesWorkspace: workspaceTools?.has(event.data.name) || undefined,
           },
         ]
