@@ -15,6 +15,7 @@ const features = await Promise.all([
   import('./calls/index.ts'),
   import('./subagents/index.ts'),
   import('./jobs/index.ts'),
+  import('./sleep/index.ts'),
   import('./skills/index.ts'),
   import('./todos/index.ts'),
   import('./forks/index.ts'),
