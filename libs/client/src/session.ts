@@ -4,9 +4,11 @@ import type { FileEntry } from '@drover/contracts/files'
 import { parseJson } from '@drover/contracts/json'
 import type { Delta } from '@drover/contracts/live'
 import type { ModelRequest } from '@drover/contracts/llm'
+import type { RerunRequest } from '@drover/contracts/reruns'
 import type { InboxMode } from '@drover/contracts/runs'
 import type { Page, SessionDetail } from '@drover/contracts/sessions'
 import { createParser } from 'eventsource-parser'
+import { RerunHandle } from './rerun.ts'
 import { pause, type Request, type RequestOptions, type Transport } from './transport.ts'
 
 /** Options for reading a session's log. */
@@ -84,6 +86,13 @@ export class SessionHandle {
       this.#transport,
       (await this.#json<{ id: string }>('POST', '/fork', { ...options, json: { at } })).id,
     )
+  }
+
+  /** Plays the finished turns again, against `agent` or the session's own, with no side effect. */
+  async rerun({ agent, ...options }: RequestOptions & RerunRequest = {}): Promise<RerunHandle> {
+    const request = { ...options, json: { agent } }
+    const { id } = await this.#json<{ id: string }>('POST', '/reruns', request)
+    return new RerunHandle(this.#transport, id)
   }
 
   /** Gives the session a title of one line, and returns its details. */
