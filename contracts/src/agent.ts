@@ -10,6 +10,10 @@ const Patterns = z
 export const SandboxMode = z.enum(['read-only', 'workspace-write', 'none'])
 export type SandboxMode = z.infer<typeof SandboxMode>
 
+/** Who shares the notes of the `memory` tool. */
+export const MemoryScope = z.enum(['user', 'agent', 'tenant'])
+export type MemoryScope = z.infer<typeof MemoryScope>
+
 /** The remaining budget of a parent, which limits a turn of its child session. */
 export const Allowance = z.object({
   tokens: z.number().optional(),
@@ -76,6 +80,13 @@ export const AgentConfig = z.strictObject({
         .boolean()
         .default(false)
         .describe('If true, the caller who started the turn cannot approve its calls'),
+    })
+    .prefault({}),
+  memory: z
+    .strictObject({
+      scope: MemoryScope.default('user').describe(
+        'Whether the `memory` tool keeps notes for each end user, for this agent or for the tenant',
+      ),
     })
     .prefault({}),
   pool: Id.optional().describe(

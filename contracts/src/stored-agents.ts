@@ -62,6 +62,7 @@ export const AgentDefinition = z.strictObject({
       network: Names.optional().describe("Some entries of the base's list"),
     })
     .optional(),
+  memory: operatorsOnly,
   pool: operatorsOnly,
   setup: operatorsOnly,
   tenants: operatorsOnly,

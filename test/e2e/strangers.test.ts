@@ -47,6 +47,7 @@ const ROUTES: Record<string, Expectation> = {
   'GET /v1/calls': LISTED_WITHOUT,
   'GET /v1/usage': LISTED_WITHOUT,
   'GET /v1/credentials': LISTED_WITHOUT,
+  'GET /v1/memories': LISTED_WITHOUT,
   'GET /v1/caps': LISTED_WITHOUT,
   'GET /v1/me': LISTED_WITHOUT,
   'GET /v1/agents': LISTED_WITHOUT,
@@ -80,6 +81,8 @@ const ROUTES: Record<string, Expectation> = {
     body: { threadId: SESSION, runId: 'ui', messages: hello },
   },
   'DELETE /v1/sessions/{id}': HIDDEN,
+  'GET /v1/memories/{id}': HIDDEN,
+  'DELETE /v1/memories/{id}': HIDDEN,
 
   'GET /v1/agents/{name}/versions': TENANTS_OWN,
   'GET /v1/agents/{name}/changes': TENANTS_OWN,
@@ -137,7 +140,7 @@ beforeAll(async () => {
   const agent = {
     id: 'careful',
     name: 'drover-harness/agent',
-    config: { tenants: ['acme'], tools: { ask: ['effect'] } },
+    config: { tenants: ['acme'], tools: { add: ['memory'], ask: ['effect'] } },
   }
   stack = await startStack({
     env: { DROVER_CREDENTIALS_KEY: 'k'.repeat(32) },
@@ -180,6 +183,7 @@ beforeAll(async () => {
     session: `${SECRET}-4`,
     tools: [{ name: 'locate' }],
   })
+  await owner.run(play(['memory', { action: 'write', name: SECRET, text: SECRET }]), mine)
   const pending = (what: string) =>
     until(what, async () => (await owner.ok('GET', `/v1/${what}`)).items[0]?.id)
   const ids = {
@@ -187,6 +191,7 @@ beforeAll(async () => {
     runs: `${SECRET}-run`,
     approvals: await pending('approvals'),
     questions: await pending('questions'),
+    memories: await pending('memories'),
     calls: await pending('calls'),
     keys: (await makeKey('acme', ['read'], SECRET)).id,
   }

@@ -7,6 +7,7 @@ import type { Page, SessionQuery, SessionSummary } from '@drover/contracts/sessi
 import type { TenantUsage, UsageQuery } from '@drover/contracts/usage'
 import { Caps } from './caps.ts'
 import { Credentials } from './credentials.ts'
+import { Memories } from './memories.ts'
 import { SessionHandle } from './session.ts'
 import { StoredAgentHandle } from './stored-agent.ts'
 import { describe, execute, jsonSchemaOf, parse, type Schema, type Tool } from './tools.ts'
@@ -56,6 +57,8 @@ export class Drover {
   readonly credentials: Credentials
   /** The tenant's spending caps. */
   readonly caps: Caps
+  /** The notes that agents keep. */
+  readonly memories: Memories
   readonly #options: ClientOptions
   readonly #transport: Transport
 
@@ -64,6 +67,7 @@ export class Drover {
     this.#transport = new Transport(options)
     this.credentials = new Credentials(this.#transport)
     this.caps = new Caps(this.#transport)
+    this.memories = new Memories(this.#transport)
   }
 
   /**

@@ -5,6 +5,7 @@ import { register as config } from './commands/config.ts'
 import { register as credentials } from './commands/credentials.ts'
 import { register as doctor } from './commands/doctor.ts'
 import { register as keys } from './commands/keys.ts'
+import { register as memories } from './commands/memories.ts'
 import { register as remote } from './commands/remote.ts'
 import { register as replay } from './commands/replay.ts'
 import { register as run } from './commands/run.ts'
@@ -29,7 +30,19 @@ Environment:
   DROVER_API_KEY    the API's key; up generates one if it is unset`,
   )
 
-for (const register of [up, run, serve, config, remote, replay, agents, keys, credentials, doctor])
+for (const register of [
+  up,
+  run,
+  serve,
+  config,
+  remote,
+  replay,
+  agents,
+  keys,
+  credentials,
+  memories,
+  doctor,
+])
   register(program)
 
 try {

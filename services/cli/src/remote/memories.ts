@@ -1,0 +1,31 @@
+import type { MemoryFilter } from '@drover/client'
+import type { Remote } from './connect.ts'
+import { table } from './table.ts'
+
+export async function list(
+  { drover, print }: Remote,
+  { owner, agent, scope }: MemoryFilter,
+): Promise<void> {
+  const items = await drover.memories.list({ owner, agent, scope })
+  const rows = items.map(({ id, scope, owner = '', agent, name }) => [
+    id,
+    scope,
+    owner,
+    agent,
+    name,
+  ])
+  print(
+    { items },
+    rows.length > 0 ? table([['ID', 'SCOPE', 'OWNER', 'AGENT', 'NAME'], ...rows]) : 'No notes.',
+  )
+}
+
+export async function show({ drover, print }: Remote, _: object, id: string): Promise<void> {
+  const memory = await drover.memories.get(id)
+  print(memory, `${memory.name} (${memory.updatedAt})\n\n${memory.text}`)
+}
+
+export async function remove({ drover, print }: Remote, _: object, id: string): Promise<void> {
+  await drover.memories.delete(id)
+  print({ id }, 'Erased.')
+}
