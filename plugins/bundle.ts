@@ -32,6 +32,7 @@ const features = await Promise.all([
   import('./tool-search/index.ts'),
   import('./web-fetch/index.ts'),
   import('./nats-api/index.ts'),
+  import('./chats/index.ts'),
   import('./openai-api/index.ts'),
   import('./ag-ui/index.ts'),
 ])

@@ -1,17 +1,20 @@
 import type { RunAgentInput } from '@ag-ui/core'
-import { DroverError, parseOrThrow } from '@drover/contracts/errors'
+import { parseOrThrow } from '@drover/contracts/errors'
 import { AgentRef } from '@drover/contracts/ids'
-import type { Context, RunStatus } from '@drover/plugin'
+import type { Context } from '@drover/plugin'
 import type {} from '@drover/plugin/http'
 import { z } from 'zod'
-import { nextSubagentWait, resolveInterrupt, subagentInterrupt } from './interrupts.ts'
-import { runRequestOf } from './request.ts'
+import { chatRequestOf } from './request.ts'
 
-export const inject = ['http', 'agents', 'sessions', 'roster', 'approvals', 'questions']
+export const inject = ['http', 'chats']
 
-/** Serves the AG-UI protocol. Each of its threads is a session. */
-export function apply(ctx: Context): void {
-  const { http, agents, sessions, roster } = ctx
+const INTERRUPTED = 'the stream was interrupted. The turn continues: send the same run again'
+
+const frames = (events: Iterable<object>): string =>
+  Array.from(events, (event) => `data: ${JSON.stringify(event)}\n\n`).join('')
+
+/** Serves the AG-UI protocol. */
+export function apply({ http, chats }: Context): void {
   const schema = {
     summary: 'Run a turn, in the AG-UI protocol',
     params: z.object({ agent: AgentRef }),
@@ -29,59 +32,19 @@ export function apply(ctx: Context): void {
       'INVALID_REQUEST',
       'body',
     ) as RunAgentInput
-    if (input.tools.length > 0)
-      throw new DroverError(
-        'UNSUPPORTED_PARAMETER',
-        'tools are not supported: an agent calls only the tools that its operator gave it',
-      )
-    const { caller } = request
-    const { agent } = request.params
-    await roster.require(agent, caller)
-    const thread = await http.findThread(caller, input.threadId)
-    const { id } = thread
-
-    let run: RunStatus | undefined
-    let after = 0
-    if (input.resume?.length) {
-      const session = await sessions.get({ tenant: caller.tenant, id })
-      for (const entry of input.resume)
-        after = Math.max(after, await resolveInterrupt(ctx, session, entry, request))
-    } else {
-      run = await agents.run(await runRequestOf(ctx, input, agent, thread), { caller, wait: false })
-      if (run.status !== 'finished') after = (run.seq ?? 1) - 1
-    }
-
-    const signal = http.signalOf(reply)
+    const reader = { tenant: request.caller.tenant, signal: http.signalOf(reply) }
+    const asked = await chatRequestOf(input, request.params.agent, reader)
+    const position = await chats.send(reply, asked)
     const translator = new Translator(input)
-    const frames = (events: Iterable<object>): string =>
-      Array.from(events, (event) => `data: ${JSON.stringify(event)}\n\n`).join('')
     async function* stream(): AsyncGenerator<string> {
-      yield frames([translator.start()])
-      const ended = new AbortController()
-      const untilEnded = AbortSignal.any([signal, ended.signal])
-      const subagentWait = nextSubagentWait(ctx, caller, id, untilEnded)
-        .catch(() => undefined)
-        .finally(() => ended.abort())
+      yield frames(translator.start())
       try {
-        const position = { session: id, run: run?.id, after, signal: untilEnded }
-        for await (const item of http.followRun(reply, position)) {
-          if ('seq' in item.item) after = item.item.seq
-          yield frames(translator.translate(item))
-          if (translator.done) return
-        }
-        const wait = await subagentWait
-        if (wait) yield frames(translator.interrupt(subagentInterrupt(after, wait)))
+        for await (const event of chats.follow(reply, position, asked.messages))
+          yield frames(translator.translate(event))
       } finally {
-        ended.abort()
-        yield frames(
-          translator.fail(
-            'UNAVAILABLE',
-            'the stream was interrupted. The turn continues: send the same run again',
-          ),
-        )
+        yield frames(translator.fail('UNAVAILABLE', INTERRUPTED))
       }
     }
-    reply.raw.setHeader('drover-session', id)
     return http.sendEventStream(reply, stream())
   })
 }

@@ -1,50 +1,78 @@
-import type { Message, RunAgentInput } from '@ag-ui/core'
-import { type Context, DroverError, derivedId, type Part, type RunRequest } from '@drover/plugin'
-import { promptOf, type Thread } from '@drover/plugin/http'
+import type { ContentPart, Message, RunAgentInput } from '@ag-ui/core'
+import { Metadata } from '@drover/contracts/content'
+import { parseOrThrow } from '@drover/contracts/errors'
+import { type Part, textOf } from '@drover/plugin'
+import type { ChatMessage, ChatRequest } from '@drover/plugin/http'
+import { readAttachment } from '@drover/workspace/attachments'
+import { responsesOf } from './interrupts.ts'
 
-function partsOf(message: Message): Part[] {
-  if (message.role !== 'user' || typeof message.content === 'string') {
-    return typeof message.content === 'string' ? [{ type: 'text', text: message.content }] : []
+type Reader = Parameters<typeof readAttachment>[1]
+
+async function partsOf(content: string | ContentPart[] = '', reader: Reader): Promise<Part[]> {
+  if (typeof content === 'string') return [{ type: 'text', text: content }]
+  const parts: Part[] = []
+  for (const part of content) {
+    if (part.type === 'text') {
+      parts.push({ type: 'text', text: part.text })
+      continue
+    }
+    const { type, mimeType, value } = part.source
+    const url = type === 'data' ? `data:${mimeType};base64,${value}` : value
+    parts.push(...(await readAttachment({ url, name: part.type }, reader)))
   }
-  return message.content.map((part) => {
-    if (part.type === 'text') return { type: 'text', text: part.text }
-    if (part.type === 'image' && part.source.type === 'data')
-      return { type: 'image', mediaType: part.source.mimeType, data: part.source.value } as Part
-    throw new DroverError(
-      'UNSUPPORTED_PARAMETER',
-      'a message may hold only text, and images as data',
-    )
-  })
+  return parts
 }
 
-/**
- * Converts AG-UI's input to a run request. A client sends the whole thread each time. Only its last
- * user messages are new, unless this run is the thread's first.
- */
-export async function runRequestOf(
-  { sessions }: Context,
-  { messages, context, runId }: RunAgentInput,
+async function messageOf(message: Message, reader: Reader): Promise<ChatMessage | undefined> {
+  if (message.role === 'reasoning' || message.role === 'activity') return undefined
+  const parts = await partsOf(message.content, reader)
+  switch (message.role) {
+    case 'tool': {
+      const { toolCallId: id, error } = message
+      return error ? { role: 'tool', id, error } : { role: 'tool', id, output: textOf(parts) }
+    }
+    case 'assistant': {
+      const calls = message.toolCalls?.map(({ id, function: call }) => ({ id, ...call }))
+      return { role: 'assistant', parts, calls }
+    }
+    default:
+      return { role: message.role === 'user' ? 'user' : 'system', parts }
+  }
+}
+
+function metadataOf(forwardedProps: unknown): Metadata | undefined {
+  // The client sends `{}` unless the app gives it some.
+  if (JSON.stringify(forwardedProps ?? {}) === '{}') return undefined
+  return parseOrThrow(Metadata, { forwardedProps }, 'INVALID_REQUEST', 'forwardedProps')
+}
+
+export async function chatRequestOf(
+  input: RunAgentInput,
   agent: string,
-  { id: session, session: known }: Thread,
-): Promise<RunRequest> {
-  const first = messages.findLastIndex(({ role }) => role !== 'user') + 1
-  const id = derivedId(`ag-ui ${session} ${runId}`, session)
-  const [opening] = known ? await sessions.read(known, { after: 1, until: 2 }) : []
-  // A repeat of the thread's first run must produce the same request again.
-  const isNew = !known || (opening?.type === 'inbox/added' && opening.data.run === id)
-  const earlier = [
-    ...(isNew
-      ? messages.slice(0, first).map((message) => ({ role: message.role, parts: partsOf(message) }))
-      : []),
-    ...context.map(({ description, value }) => ({
+  reader: Reader,
+): Promise<ChatRequest> {
+  const messages: ChatMessage[] = []
+  for (const given of input.messages) {
+    const message = await messageOf(given, reader)
+    if (message) messages.push(message)
+  }
+  return {
+    agent,
+    thread: input.threadId,
+    id: input.runId,
+    messages,
+    // The protocol has no word for it: a client drops the answer, and starts another run.
+    regenerate: true,
+    context: input.context.map(({ description, value }) => ({
       role: 'context',
-      parts: [{ type: 'text' as const, text: `${description}: ${value}` }],
+      text: `${description}: ${value}`,
     })),
-  ]
-  if (first === messages.length)
-    throw new DroverError(
-      'INVALID_REQUEST',
-      'messages: the last one must have the role "user", unless the run resumes an interrupt',
-    )
-  return { id, agent, session, content: promptOf(earlier, messages.slice(first).flatMap(partsOf)) }
+    tools: input.tools.map(({ name, description, parameters }) => ({
+      name,
+      description,
+      inputSchema: parameters ?? undefined,
+    })),
+    metadata: metadataOf(input.forwardedProps),
+    ...responsesOf(input.resume ?? []),
+  }
 }

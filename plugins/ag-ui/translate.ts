@@ -1,31 +1,38 @@
 import {
+  type AssistantMessage,
   type Event,
   EventType,
-  type Interrupt,
   type Message,
   type RunAgentInput,
+  type RunFinishedOutcome,
 } from '@ag-ui/core'
 import { textOf } from '@drover/contracts/content'
-import type { SessionEvent } from '@drover/contracts/events'
-import type { RunItem } from '@drover/plugin/http'
+import type { ChatCall, ChatEvent, ChatStop } from '@drover/plugin/http'
 import type { Growth } from '@drover/session/live-reply'
-import { interruptOf } from './interrupts.ts'
+import { interruptsOf } from './interrupts.ts'
 
-/** Translates the events and deltas of one run into AG-UI events. */
+/** Translates the events of one response into AG-UI events. */
 export class Translator {
   /** True once the run's final AG-UI event has been produced. */
-  done = false
+  #done = false
   readonly #input: RunAgentInput
   /** The messages that the client has, without the model attempt in progress. */
   readonly #messages: Message[]
+  /** The message that calls are added to. */
+  #reply: AssistantMessage | undefined
   #attempts = 0
   #open: 'text' | 'reasoning' | undefined
   /** Counts the blocks of reasoning. A reply may have several, and each is an AG-UI message. */
   #reasoningBlocks = 0
 
   constructor(input: RunAgentInput) {
+    const { messages } = input
+    // A reply that an error or a lost connection cut short is written again.
+    const kept = messages.findLastIndex((message) =>
+      message.role === 'assistant' ? message.toolCalls?.length : message.role !== 'reasoning',
+    )
     this.#input = input
-    this.#messages = [...input.messages]
+    this.#messages = messages.slice(0, kept + 1)
   }
 
   get #messageId(): string {
@@ -36,57 +43,37 @@ export class Translator {
     return `${this.#messageId}-reasoning-${this.#reasoningBlocks}`
   }
 
-  *translate({ item, growth }: RunItem): Generator<Event> {
-    if (growth) yield* this.#grow(growth)
-    if (item.type === 'assistant/message') yield* this.#reply(item)
-    if (item.type === 'tool/result') {
-      const { callId: toolCallId, content } = item.data
-      const message = {
-        id: `result-${item.seq}`,
-        role: 'tool' as const,
-        toolCallId,
-        content: textOf(content),
+  *start(): Generator<Event> {
+    yield { type: EventType.RUN_STARTED, ...this.#ids() }
+    if (this.#messages.length < this.#input.messages.length) yield this.#snapshot()
+  }
+
+  *translate(event: ChatEvent): Generator<Event> {
+    switch (event.type) {
+      case 'growth':
+        return yield* this.#grow(event)
+      case 'reply':
+        yield* this.#switchTo(undefined)
+        this.#reply = { id: this.#messageId, role: 'assistant', content: event.text }
+        if (event.text) this.#messages.push(this.#reply)
+        this.#attempts++
+        return
+      case 'call':
+        return yield* this.#call(event)
+      case 'result': {
+        const { id: toolCallId } = event
+        if (!this.#isShown(toolCallId)) return
+        const result = { role: 'tool' as const, toolCallId, content: textOf(event.content) }
+        this.#messages.push({ id: `result-${toolCallId}`, ...result })
+        return yield {
+          type: EventType.TOOL_CALL_RESULT,
+          messageId: `result-${toolCallId}`,
+          ...result,
+        }
       }
-      this.#messages.push(message)
-      yield {
-        type: EventType.TOOL_CALL_RESULT,
-        messageId: message.id,
-        toolCallId,
-        content: message.content,
-        role: 'tool',
-      }
+      default:
+        return yield* this.#finish(event)
     }
-    if (item.type === 'run/finished' || item.type === 'turn/end') yield* this.finish(item.data)
-    const interrupt = 'seq' in item && interruptOf(item)
-    if (interrupt) yield* this.interrupt(interrupt)
-  }
-
-  interrupt(interrupt: Interrupt): Generator<Event> {
-    return this.#end({
-      type: EventType.RUN_FINISHED,
-      ...this.#ids(),
-      outcome: { type: 'interrupt', interrupts: [interrupt] },
-    })
-  }
-
-  start(): Event {
-    return { type: EventType.RUN_STARTED, ...this.#ids() }
-  }
-
-  finish({
-    reason,
-    error,
-    usage: { inputTokens, outputTokens },
-  }: Omit<SessionEvent<'turn/end'>['data'], 'turn'>): Generator<Event> {
-    if (reason !== 'completed' && reason !== 'cancelled')
-      return this.fail(error?.code ?? reason, error?.message ?? `the turn ended with ${reason}`)
-    const outcome = { type: reason === 'completed' ? 'success' : 'cancelled' } as const
-    return this.#end({
-      type: EventType.RUN_FINISHED,
-      ...this.#ids(),
-      outcome,
-      usage: [{ inputTokens, outputTokens }],
-    })
   }
 
   fail(code: string, message: string): Generator<Event> {
@@ -98,8 +85,8 @@ export class Translator {
   }
 
   *#end(event: Event): Generator<Event> {
-    if (this.done) return
-    this.done = true
+    if (this.#done) return
+    this.#done = true
     yield* this.#switchTo(undefined)
     yield event
   }
@@ -108,7 +95,7 @@ export class Translator {
     if (voided) {
       yield* this.#switchTo(undefined)
       this.#attempts++
-      yield { type: EventType.MESSAGES_SNAPSHOT, messages: [...this.#messages] }
+      yield this.#snapshot()
     }
     if (reasoning) {
       yield* this.#switchTo('reasoning')
@@ -124,26 +111,54 @@ export class Translator {
     }
   }
 
-  *#reply({ data: { text, toolCalls } }: SessionEvent<'assistant/message'>): Generator<Event> {
-    yield* this.#switchTo(undefined)
-    const id = this.#messageId
-    for (const { callId: toolCallId, name, arguments: delta } of toolCalls) {
-      yield { type: EventType.TOOL_CALL_START, toolCallId, toolCallName: name, parentMessageId: id }
-      yield { type: EventType.TOOL_CALL_ARGS, toolCallId, delta }
-      yield { type: EventType.TOOL_CALL_END, toolCallId }
+  *#call({ id, name, arguments: json }: ChatCall): Generator<Event> {
+    // A resumed run may start with a later call of the reply that the last run brought.
+    this.#reply ??= { id: `${this.#input.runId}-calls`, role: 'assistant' }
+    const reply = this.#reply
+    if (!this.#messages.includes(reply)) this.#messages.push(reply)
+    reply.toolCalls = [
+      ...(reply.toolCalls ?? []),
+      { id, type: 'function', function: { name, arguments: json } },
+    ]
+    yield {
+      type: EventType.TOOL_CALL_START,
+      toolCallId: id,
+      toolCallName: name,
+      parentMessageId: reply.id,
     }
-    const calls = toolCalls.map(({ callId, name, arguments: args }) => ({
-      id: callId,
-      type: 'function' as const,
-      function: { name, arguments: args },
-    }))
-    this.#messages.push({
-      id,
-      role: 'assistant',
-      content: text,
-      ...(calls.length > 0 && { toolCalls: calls }),
+    yield { type: EventType.TOOL_CALL_ARGS, toolCallId: id, delta: json }
+    yield { type: EventType.TOOL_CALL_END, toolCallId: id }
+  }
+
+  #finish(stop: ChatStop): Generator<Event> {
+    if (stop.type === 'end' && stop.reason !== 'completed' && stop.reason !== 'cancelled') {
+      const { reason, error } = stop
+      return this.fail(error?.code ?? reason, error?.message ?? `the turn ended with ${reason}`)
+    }
+    const { inputTokens, outputTokens } = stop.usage
+    return this.#end({
+      type: EventType.RUN_FINISHED,
+      ...this.#ids(),
+      outcome: this.#outcomeOf(stop),
+      usage: [{ inputTokens, outputTokens }],
     })
-    this.#attempts++
+  }
+
+  #outcomeOf(stop: ChatStop): RunFinishedOutcome {
+    if (stop.type === 'end') return { type: stop.reason === 'completed' ? 'success' : 'cancelled' }
+    const interrupts = interruptsOf(stop, (call) => this.#isShown(call))
+    if (interrupts.length > 0) return { type: 'interrupt', interrupts }
+    return { type: 'success', pendingToolCallIds: stop.calls.map(({ id }) => id) }
+  }
+
+  #isShown(call: string): boolean {
+    const has = (message: Message): boolean =>
+      message.role === 'assistant' && !!message.toolCalls?.some(({ id }) => id === call)
+    return this.#messages.findLast(has) !== undefined
+  }
+
+  #snapshot(): Event {
+    return { type: EventType.MESSAGES_SNAPSHOT, messages: [...this.#messages] }
   }
 
   *#switchTo(kind: 'text' | 'reasoning' | undefined): Generator<Event> {

@@ -1,23 +1,33 @@
-import { parseOrThrow } from '@drover/contracts/errors'
-import type { Problem } from '@drover/contracts/http'
+import { DroverError, parseOrThrow } from '@drover/contracts/errors'
 import { AgentRef, Id } from '@drover/contracts/ids'
-import { ChatCompletionRequest } from '@drover/contracts/openai-api'
+import {
+  ChatCompletionRequest,
+  OPENAI_ERRORS as config,
+  ignoredOf,
+} from '@drover/contracts/openai-api'
 import type { Context } from '@drover/plugin'
-import type { FinishedRun } from '@drover/plugin/http'
-import type { FastifyRequest } from 'fastify'
+import type {} from '@drover/plugin/http'
+import type { FastifyReply, FastifyRequest } from 'fastify'
 import { z } from 'zod'
-import { chunks, completion, contentOf, errorBody, failureOf, liveText } from './completion.ts'
-import { runRequestOf } from './request.ts'
+import { Completion, failureOf, liveText } from './completion.ts'
+import { chatRequestOf } from './request.ts'
 
-export const inject = ['http', 'agents', 'roster']
+export const inject = ['http', 'chats', 'roster']
 
-/** OpenAI's clients read an error's message from its `error` field. */
-const config = {
-  extendProblem: ({ code, detail, status }: Problem) => errorBody(code, detail, status),
+/** Ignoring these would give the client another kind of answer than it asked for. */
+function refuseUnsupported({ n, logprobs, audio, functions }: ChatCompletionRequest): void {
+  const asked = {
+    'n above 1': Number(n) > 1,
+    logprobs,
+    audio,
+    'functions (use tools)': Array.isArray(functions) && functions.length > 0,
+  }
+  for (const [name, isAsked] of Object.entries(asked))
+    if (isAsked) throw new DroverError('UNSUPPORTED_PARAMETER', `${name} is not supported`)
 }
 
 /** Serves OpenAI's Chat Completions API. A model is an agent, and a completion is a run. */
-export function apply({ http, agents, roster }: Context): void {
+export function apply({ http, chats, roster }: Context): void {
   const { app } = http
   const model = ({ name }: { name: string }): object => ({
     id: name,
@@ -50,36 +60,32 @@ export function apply({ http, agents, roster }: Context): void {
     },
   )
 
-  /**
-   * Starts the run. Returns only the fields that the reply needs, so that the body can be freed.
-   */
+  /** Acts on the request. Returns only what the reply needs, so that the body can be freed. */
   async function start(
-    request: FastifyRequest<{ Body: z.infer<typeof ChatCompletionRequest> }>,
-    signal: AbortSignal,
+    request: FastifyRequest<{ Body: ChatCompletionRequest }>,
+    reply: FastifyReply,
   ) {
-    const { body, caller } = request
-    await roster.require(body.model, caller)
+    const { body, caller, headers } = request
+    refuseUnsupported(body)
     const thread = parseOrThrow(
       Id.optional(),
-      request.headers['drover-session'],
+      headers['drover-session'],
       'INVALID_REQUEST',
       'Drover-Session',
     )
-    const asked = runRequestOf(body, thread && (await http.findThread(caller, thread)).id)
-    const run = await agents.run(asked, {
-      caller,
-      key: request.idempotencyKey,
-      wait: false,
-      signal,
-    })
+    const reader = { tenant: caller.tenant, signal: http.signalOf(reply) }
+    const asked = await chatRequestOf(body, thread, reader)
+    const position = await chats.send(reply, asked)
+    const ignored = ignoredOf(body, ChatCompletionRequest.shape)
+    if (ignored.length > 0) reply.raw.setHeader('drover-ignored', ignored.join(', '))
     request.dropBody?.()
-    const { model, stream, stream_options } = body
+    const isStructured = asked.outputSchema !== undefined
     return {
-      run,
-      model,
-      stream,
-      includeUsage: stream_options?.include_usage ?? false,
-      isStructured: !!asked.outputSchema,
+      position,
+      completion: new Completion(body.model, position, isStructured),
+      stream: body.stream,
+      includeUsage: body.stream_options?.include_usage ?? false,
+      isStructured,
     }
   }
 
@@ -88,32 +94,19 @@ export function apply({ http, agents, roster }: Context): void {
     body: ChatCompletionRequest,
   }
   app.post('/v1/chat/completions', { config, schema }, async (request, reply) => {
-    const { run, model, stream, includeUsage, isStructured } = await start(
-      request,
-      http.signalOf(reply),
-    )
+    const { position, completion, stream, includeUsage, isStructured } = await start(request, reply)
     // OpenAI's clients retry with no idempotency key, which would start the accepted run again.
-    for (const [name, value] of Object.entries({
-      'x-should-retry': 'false',
-      'drover-session': run.session,
-    }))
-      reply.raw.setHeader(name, value)
-    const envelope = { id: run.id, created: Math.floor(Date.now() / 1000), model }
-
+    reply.raw.setHeader('x-should-retry', 'false')
     if (!stream) {
-      const ended = (await http.waitForRun(reply, run)) as FinishedRun
-      const failure = failureOf(ended)
-      return failure ? reply.code(502).send(failure) : completion(envelope, ended)
+      const stop = await chats.outcome(reply, position)
+      const failure = failureOf(stop)
+      return failure ? reply.code(502).send(failure) : completion.whole(stop)
     }
     async function* pieces() {
       // Structured output must be validated first, so it is sent in one piece.
-      if (run.status !== 'finished' && !isStructured) {
-        const position = { session: run.session, run: run.id, after: (run.seq ?? 1) - 1 }
-        return yield* liveText(http.followRun(reply, position))
-      }
-      const ended = (await http.waitForRun(reply, run)) as FinishedRun
-      yield* failureOf(ended) ? [ended] : [contentOf(ended), ended]
+      if (isStructured) yield await chats.outcome(reply, position)
+      else yield* liveText(chats.follow(reply, position))
     }
-    return http.sendEventStream(reply, chunks(envelope, pieces(), includeUsage))
+    return http.sendEventStream(reply, completion.chunks(pieces(), includeUsage))
   })
 }

@@ -225,7 +225,7 @@ describe('a token', () => {
         answers: ['red'],
       })
     expect([await answer(own.session), await answer(foreign.session)]).toEqual([200, 404])
-    const interruptId = `1:question:${(await pending(gus, 'questions', foreign.session)).id}`
+    const interruptId = `question:${(await pending(gus, 'questions', foreign.session)).id}`
     const resume = [{ interruptId, status: 'resolved', payload: { answers: ['red'] } }]
     expect(
       await statusOf(gus, 'POST', '/v1/ag-ui/default', {

@@ -5,7 +5,7 @@ import { IdParams } from '@drover/contracts/http'
 import { refOf, type SessionInfo, type SessionRef } from '@drover/contracts/sessions'
 import { GetHeads, GetSession } from '@drover/contracts/store'
 import { type Context, derivedId } from '@drover/plugin'
-import type {} from '@drover/plugin/http'
+import type { Forks } from '@drover/plugin/http'
 import { BuiltInFileSystem } from '@drover/workspace/local-fs'
 import { withSnapshotLock } from '@drover/workspace/lock'
 import { whyUnrecorded } from '@drover/workspace/unrecorded'
@@ -21,7 +21,7 @@ interface NewFork {
   request: ForkRequest
 }
 
-/** Adds the routes that fork a session and show a turn's diff. */
+/** Provides `ctx.forks`, and adds the routes that fork a session and show a turn's diff. */
 export function apply(ctx: Context): void {
   const { http, store, workspaces, workspaceHistory, fs } = ctx
 
@@ -64,6 +64,20 @@ export function apply(ctx: Context): void {
     throw new DroverError('SESSION_NOT_FOUND', `the session "${source.id}" was deleted`)
   }
 
+  const forks: Forks = {
+    async fork({ tenant, id }, { key, ...request }) {
+      const { info: source } = await store.ask({ tenant, id }, GetSession, { tenant, id })
+      const fork = { tenant, id: derivedId(`fork ${key}`, key), uid: timeOrderedId() }
+      const params = { source: refOf(source), fork, key, request }
+      // A user's directory or a provider's files may have changed since their last snapshot.
+      await workspaceHistory.record(source, async () => {})
+      return fs instanceof BuiltInFileSystem
+        ? store.ask(fork, ForkSession, params)
+        : forkWithCopy(source, params)
+    },
+  }
+  ctx.provide('forks', forks)
+
   http.app.post(
     '/v1/sessions/:id/fork',
     {
@@ -75,17 +89,9 @@ export function apply(ctx: Context): void {
       },
     },
     async (request, reply) => {
-      const { tenant } = request.identity
-      const name = { tenant, id: request.params.id }
+      const source = { tenant: request.identity.tenant, id: request.params.id }
       const key = request.idempotencyKey ?? randomUUID()
-      const { info: source } = await store.ask(name, GetSession, name)
-      const fork = { tenant, id: derivedId(`fork ${key}`, key), uid: timeOrderedId() }
-      const params = { source: refOf(source), fork, key, request: request.body }
-      // A user's directory or a provider's files may have changed since their last snapshot.
-      await workspaceHistory.record(source, async () => {})
-      const { id } = await (fs instanceof BuiltInFileSystem
-        ? store.ask(fork, ForkSession, params)
-        : forkWithCopy(source, params))
+      const { id } = await forks.fork(source, { ...request.body, key })
       return reply.code(201).header('location', `/v1/sessions/${id}`).send({ id })
     },
   )

@@ -123,6 +123,3 @@ export interface Thread {
   /** Undefined until the first run has created the session. */
   session: SessionInfo | undefined
 }
-
-/** The status of a run that has ended, with its outcome. */
-export type FinishedRun = Extract<RunStatus, { status: 'finished' }>

@@ -5,6 +5,8 @@
 import type {} from '../authentication.ts'
 import type {} from './request.ts'
 
-export type { FinishedRun, Http, HttpApp, RunItem, RunPosition, Thread } from './http.ts'
+export * from './chats.ts'
+export type { Forks } from './forks.ts'
+export type { Http, HttpApp, RunItem, RunPosition, Thread } from './http.ts'
 export { type EarlierMessage, promptOf } from './prompts.ts'
 export type { ResponseLease } from './request.ts'
