@@ -341,6 +341,23 @@ test('a job that outlasts the drain is killed', async () => {
   })
 })
 
+test("a call that is handed over beside another session's job takes effect once", async () => {
+  await startWorker(1)
+  const [owner, other] = [open({ workspace: 'beside' }), open({ workspace: 'beside' })]
+  const sleeper = endless()
+  await owner.turn(job('sleep 600'))
+  const turn = other.turn(bash(`echo once >> log; test -e go || { ${sleeper.command}; }; cat log`))
+  await sleeper.started()
+  await stack.api.ok('PUT', `/v1/sessions/${other.id}/files/go`, 'go', {
+    'content-type': 'application/octet-stream',
+  })
+  await worker.kill('SIGTERM')
+  await startWorker(1)
+  expect(await turn).toEqual(['once\n'])
+  expect((await owner.ended()).filesError).toContain('undone with another call')
+  await worker.kill('SIGTERM')
+})
+
 test('a job is killed at the end of its lifetime', async () => {
   writeFileSync(
     stack.patchFile,

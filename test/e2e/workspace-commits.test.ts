@@ -66,6 +66,7 @@ describe('files', () => {
     expect(draft).toMatchObject({ tree: null, prepared: false })
     expect(await first.open()).toEqual(draft)
     expect(await first.commit(draft, 'A')).toEqual({ status: 'committed' })
+    expect(await first.commit(draft, 'A')).toEqual({ status: 'committed' })
     expect(await first.commit(draft, 'B')).toEqual({ status: 'closed' })
     const { seq } = await stack.api.event('once', 'tool/result')
     expect(await historyOf(first)).toEqual([

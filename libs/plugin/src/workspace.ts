@@ -135,7 +135,7 @@ export type SendFiles = (files: FilesCommit, clashes: string[]) => Promise<Files
  */
 export interface KeptWorkspace {
   workspace: WorkspaceRef
-  /** Aborts with a `ToolError` if the files grow too large or are lost. Stop writing then. */
+  /** Aborts with a `ToolError` if the files grow too large, or are undone or lost. Stop writing then. */
   signal: AbortSignal
   /**
    * Commits the files once no call is changing them. To commit events with them, pass a `send` that

@@ -8,13 +8,14 @@ import { CommitCall } from '@drover/contracts/workspaces'
 import { derivedId } from '@drover/plugin'
 import { type FilesWrite, noSuchSession } from '@drover/plugin/store'
 import type { z } from 'zod'
+import { wasCommitted } from '../postgres/commit-files.ts'
 import type {} from '../work/admission.ts'
 import type {} from '../work/placement.ts'
 import { detachImages, storeBlob } from './blobs.ts'
 import { outcomeOf, type StoreContext, type WriteResult } from './journal.ts'
 import type { Operation } from './ledger.ts'
 
-export const inject = ['rpc', 'persistence', 'journal', 'admission', 'placement']
+export const inject = ['rpc', 'database', 'persistence', 'journal', 'admission', 'placement']
 
 /** The events that a worker may write. */
 const REPORTS: readonly string[] = ['tool/start', 'tool/parked', 'approval/asked', 'tool/result']
@@ -93,9 +94,13 @@ export function apply(ctx: StoreContext): void {
     async (params, { from }) => (await report(params, from)).status === 'committed',
   )
 
-  ctx.rpc.serve(CommitCall, async ({ files, ...params }, { from }) =>
-    outcomeOf(await report(params, from, { ...files, cause: 'call' })),
-  )
+  ctx.rpc.serve(CommitCall, async ({ files, ...params }, { from }) => {
+    const outcome = outcomeOf(await report(params, from, { ...files, cause: 'call' }))
+    const isRepeat =
+      outcome.status === 'closed' &&
+      (await wasCommitted(ctx.database.db, params.session.uid, files))
+    return isRepeat ? { status: 'committed' as const } : outcome
+  })
 
   ctx.rpc.serve(Store.GiveUpCall, async ({ session, token }) => {
     await commits(session.uid, { kind: 'forgotten', tokens: [token] })

@@ -55,6 +55,22 @@ export function filesRowsOf({ files, record: { info, ledger }, time }: SessionWr
   return [{ ...files, uid: info.uid, tenant: info.tenant, seq: ledger.head, time, before, noted }]
 }
 
+/** Whether an earlier try committed these files, and only its reply was lost. */
+export async function wasCommitted(
+  db: Kysely<Tables>,
+  uid: string,
+  { draft, tree }: Pick<FilesWrite, 'draft' | 'tree'>,
+): Promise<boolean> {
+  const row = await db
+    .selectFrom('workspace_history')
+    .select('id')
+    .where('session', '=', uid)
+    .where('draft', '=', draft)
+    .where('after', 'is not distinct from', tree)
+    .executeTakeFirst()
+  return row !== undefined
+}
+
 export async function checkFiles(
   db: Kysely<Tables>,
   tenant: string,

@@ -1,11 +1,11 @@
 import { DroverError } from '@drover/contracts/errors'
-import type { SessionRef } from '@drover/contracts/sessions'
 import * as Workspaces from '@drover/contracts/workspaces'
-import type { FilesWrite, WorkspaceStore } from '@drover/plugin/store'
+import type { WorkspaceStore } from '@drover/plugin/store'
 import { workspaceKeyOf } from '@drover/session/workspace-key'
 import { sql } from 'kysely'
 import { outcomeOf, type StoreContext } from '../log/journal.ts'
 import { callHeldWith } from '../log/pending.ts'
+import { wasCommitted } from '../postgres/commit-files.ts'
 import { commitAlone, dropDraft, openDraft } from '../postgres/drafts.ts'
 import { Writers } from './writers.ts'
 
@@ -55,18 +55,6 @@ export function apply(ctx: StoreContext): void {
     },
   }
 
-  /** Whether an earlier try committed these files, and only its reply was lost. */
-  async function wasCommitted({ uid }: SessionRef, { draft, tree }: FilesWrite): Promise<boolean> {
-    const row = await db
-      .selectFrom('workspace_history')
-      .select('id')
-      .where('session', '=', uid)
-      .where('draft', '=', draft)
-      .where('after', 'is not distinct from', tree)
-      .executeTakeFirst()
-    return row !== undefined
-  }
-
   ctx.provide('workspaceStore', store)
   ctx.on('store/committed', ({ before, after }) => {
     if (writers.isAnyWaiting && before.ledger.calls.some(({ token }) => token))
@@ -114,7 +102,8 @@ export function apply(ctx: StoreContext): void {
     if (session) {
       const operation = { kind: 'input' as const, events: [], admitted: true }
       const outcome = outcomeOf(await journal.write(session.uid, { operation, files }))
-      const isRepeat = outcome.status !== 'committed' && (await wasCommitted(session, files))
+      const isRepeat =
+        outcome.status !== 'committed' && (await wasCommitted(db, session.uid, files))
       return isRepeat ? { status: 'committed' as const } : outcome
     }
     if (cause === 'setup') throw new DroverError('INVALID_REQUEST', 'a setup needs its session')

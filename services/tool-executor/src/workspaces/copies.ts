@@ -83,6 +83,7 @@ export class Copies {
     const { store } = this.#ctx
     const { tenant } = call
     const session = refOf(call.session)
+    const { discarded } = copy
     const pinned = await this.pin(call, copy.workspace, id, copy)
     const quota = this.#quota(copy)
     const failed = new AbortController()
@@ -95,6 +96,7 @@ export class Copies {
     const commit: KeptWorkspace['commit'] = async (
       send = (files) => store.ask(session, CommitFiles, { tenant, session, files, cause: 'job' }),
     ) => {
+      discarded.throwIfAborted()
       const draft = await reopen()
       const { release } = this.cache.lease(copy, 'writers')
       const change = new CopyChange(
@@ -112,7 +114,7 @@ export class Copies {
     }
     return {
       workspace: copy.workspace,
-      signal: failed.signal,
+      signal: AbortSignal.any([failed.signal, discarded]),
       // What a call has written so far must commit with that call's result, or not at all.
       commit: (send) => copy.writing.run('', () => commit(send)),
       async release() {

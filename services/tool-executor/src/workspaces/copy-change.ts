@@ -34,6 +34,8 @@ export class CopyChange implements Change {
   /** Set if the files grew too large while a task ran. */
   #excess: unknown
   #uploaded: Tree
+  /** True while the copy may hold a task's changes that are not committed. */
+  #isPending = false
 
   constructor({ draft, reopen }: Opened, access: CopyAccess) {
     this.draft = draft
@@ -56,6 +58,7 @@ export class CopyChange implements Change {
     changed?: (result: T) => readonly string[],
   ): Promise<T> {
     this.copy.checkout.markDirty()
+    this.#isPending = true
     const stopWatching = this.#access.quota.watch((excess) => {
       this.#excess = excess
       call.abort(excess)
@@ -109,6 +112,7 @@ export class CopyChange implements Change {
         }),
       )
       this.#requireIntact()
+      if (this.#uploaded === copy.base && this.#tasks.size === 0) this.#isPending = false
     } catch (error) {
       this.#requireIntact()
       // If this fails too, the files stay marked as dirty and the next call restores them.
@@ -147,6 +151,7 @@ export class CopyChange implements Change {
       } else {
         if (outcome.status === 'closed') return false
         this.draft = { ...this.draft, tree: tree ?? null }
+        this.#isPending = false
         await copy.committed(trees, this.#uploaded, tree)
         return true
       }
@@ -155,6 +160,9 @@ export class CopyChange implements Change {
 
   release(): void {
     const { copy, release } = this.#access
+    // Otherwise a job would commit them, and a call that runs again would take effect twice.
+    if (this.#isPending) copy.discard()
+    this.#isPending = false
     if (this.#tasks.size === 0) release()
     // A tool that ignored its abort may still be writing.
     else

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto'
 import { existsSync, mkdirSync, opendirSync, writeFileSync } from 'node:fs'
 import { mkdir } from 'node:fs/promises'
 import { join } from 'node:path'
-import { FairSemaphore, type WorkspaceRef, type WorkspaceSize } from '@drover/plugin'
+import { FairSemaphore, ToolError, type WorkspaceRef, type WorkspaceSize } from '@drover/plugin'
 import { Checkout } from '@drover/workspace/trees/checkout'
 import type { Trees } from '@drover/workspace/trees/trees'
 import type { Tree } from '@drover/workspace/trees/types'
@@ -43,6 +43,7 @@ export class Copy {
   readonly #canaries: string[] = []
   readonly #moving = new FairSemaphore(1)
   #isRetired = false
+  #discarding = new AbortController()
 
   constructor(workspace: WorkspaceRef, family: string, slot: Slot, state: string) {
     const root = join(state, 'files')
@@ -71,6 +72,11 @@ export class Copy {
     return !this.#isRetired && this.slot.isHeld && paths.every(existsSync)
   }
 
+  /** Aborts when the changes that are not committed are discarded, which a job must be told. */
+  get discarded(): AbortSignal {
+    return this.#discarding.signal
+  }
+
   /** Call it when the copy leaves the cache, after which another may take its path. */
   retire(): void {
     this.#isRetired = true
@@ -80,7 +86,7 @@ export class Copy {
 
   /** Brings the files to a committed tree. Other changes are discarded, unless a job keeps them. */
   moveTo(trees: Trees, tree: Tree): Promise<void> {
-    return this.#move(trees, tree, this.users.jobs > 0)
+    return this.#move(trees, tree, this.users.jobs > 0 && !this.discarded.aborted)
   }
 
   /**
@@ -92,9 +98,20 @@ export class Copy {
     await this.moveTo(trees, tree).catch(() => {})
   }
 
-  /** Discards every change that was not committed. */
-  undo(trees: Trees): Promise<void> {
+  /**
+   * Marks every change that was not committed, for the next move to remove. A call's changes cannot
+   * be told from those of a job beside it, so the job's go too.
+   */
+  discard(): void {
     this.checkout.markDirty()
+    this.#discarding.abort(
+      new ToolError('WORKSPACE_ERROR', 'All that was not committed was undone with another call.'),
+    )
+  }
+
+  /** Discards the changes, and removes them now. */
+  undo(trees: Trees): Promise<void> {
+    this.discard()
     return this.#move(trees, this.base, false)
   }
 
@@ -110,6 +127,7 @@ export class Copy {
       else await this.checkout.restore(trees, tree)
       this.size = await trees.size(tree)
       this.base = tree
+      if (!keepsChanges && this.discarded.aborted) this.#discarding = new AbortController()
     })
   }
 }
