@@ -1,8 +1,16 @@
 import { StringDecoder } from 'node:string_decoder'
 import { Output } from '@drover/workspace/output'
 
-/** A longer line is not held back. */
-const MAX_LINE_CHARS = 64 * 1024
+/** A longer line or block is not held back. */
+const MAX_HELD_CHARS = 64 * 1024
+
+/** The length of a text's whole lines, up to a PEM block, such as a private key, that is still open. */
+function wholeLengthOf(text: string): number {
+  const lines = text.slice(0, text.lastIndexOf('\n') + 1)
+  const begin = lines.lastIndexOf('-----BEGIN ')
+  const isOpen = begin >= 0 && !lines.includes('-----END ', begin)
+  return isOpen ? lines.lastIndexOf('\n', begin) + 1 : lines.length
+}
 
 /** What a job has printed since it was last read. Past `maxBytes`, the middle is left out. */
 export class Unread {
@@ -18,22 +26,22 @@ export class Unread {
 
   add(chunk: Uint8Array): void {
     const text = this.#decoder.write(chunk)
-    const isTooLong = this.#unfinished.length + text.length > MAX_LINE_CHARS
-    const end = text.lastIndexOf('\n') + 1 || (isTooLong ? text.length : 0)
-    if (end > 0) this.#finishLine(text.slice(0, end))
-    this.#unfinished += text.slice(end)
+    this.#unfinished += text
+    const end = text.includes('\n') ? wholeLengthOf(this.#unfinished) : 0
+    const isTooLong = this.#unfinished.length - end > MAX_HELD_CHARS
+    if (end > 0 || isTooLong) this.#finish(isTooLong ? Infinity : end)
   }
 
-  /** `wholeLines` keeps an unfinished line, since a policy would not recognise half of a secret. */
+  /** `wholeLines` keeps what is unfinished, since a policy would not recognise half of a secret. */
   take({ wholeLines }: { wholeLines: boolean }): string {
-    if (!wholeLines) this.#finishLine('')
+    if (!wholeLines) this.#finish(Infinity)
     const text = `${this.#lines}`
     this.#lines = new Output(this.#maxBytes)
     return text
   }
 
-  #finishLine(rest: string): void {
-    this.#lines.add(Buffer.from(this.#unfinished + rest))
-    this.#unfinished = ''
+  #finish(end: number): void {
+    this.#lines.add(Buffer.from(this.#unfinished.slice(0, end)))
+    this.#unfinished = this.#unfinished.slice(end)
   }
 }
