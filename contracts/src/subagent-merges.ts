@@ -2,6 +2,7 @@
 import { z } from 'zod'
 import { Id } from './ids.ts'
 import { method } from './rpc.ts'
+import { SessionInfo } from './sessions.ts'
 
 /** Where a parent gets an isolated child's versions of the files that conflict. */
 export const CONFLICTS_FOLDER = '.subagent-conflicts'
@@ -15,13 +16,19 @@ export const SubagentMerge = z.object({
       "The first of the files where the parent's version was kept, and whether the child had deleted each",
     ),
   total: z.int().describe('How many conflicts there are'),
-  error: z.string().optional().describe('Why nothing was merged'),
+  refs: z
+    .array(z.string())
+    .optional()
+    .describe(
+      "The first of the git refs that hold the child's commits, where the parent's repository was kept",
+    ),
+  error: z.string().optional().describe('Why the merge failed'),
 })
 export type SubagentMerge = z.infer<typeof SubagentMerge>
 
 const Tree = z.string().nullable()
 
-/** Three trees of one family, the draft to upload under, and the folder for conflicts. */
+/** Three trees of one family, and the draft to upload under. */
 export const MergeRequest = z.object({
   tenant: Id,
   family: z.string(),
@@ -29,12 +36,15 @@ export const MergeRequest = z.object({
   base: Tree,
   child: Tree,
   parent: Tree,
-  folder: z.string(),
+  /** The id of the child session. */
+  session: Id,
+  /** The parent, if it works in a user's directory. The merge is then written there. */
+  directoryOf: SessionInfo.optional(),
 })
 export type MergeRequest = z.infer<typeof MergeRequest>
 
 /** A merged tree that is uploaded, and not committed yet. */
-export interface Merged extends Pick<SubagentMerge, 'conflicts' | 'total'> {
+export interface Merged extends Pick<SubagentMerge, 'conflicts' | 'total' | 'refs'> {
   tree: string | null
 }
 

@@ -8,5 +8,5 @@ export const rows: RowDefinition[] = [
     'subagent-limits': () => import('./loop/limits.ts'),
   }),
   ...rowsOf('tool-executor', { 'subagent-tool': () => import('./worker.ts') }),
-  ...rowsOf(['tool-executor', 'api'], { 'subagent-merges': () => import('./merge.ts') }),
+  ...rowsOf(['tool-executor', 'api'], { 'subagent-merges': () => import('./merge/serve.ts') }),
 ]

@@ -286,6 +286,32 @@ describe('an isolated subagent', () => {
     )
   })
 
+  const REPOSITORY = 'git init -qb main; echo 0 > base; git add .; git commit -qm base'
+  const commit = (name: string) => `echo 1 > ${name}; git add .; git commit -qm ${name}`
+  const STATE = 'git fsck --no-dangling; git status --short; git log --format=%s'
+
+  test('that commits leaves a clean repository, although its sibling refreshed the index', async () => {
+    const children = [isolated('touch base; git status'), gated(commit('a'), 'refreshed')]
+    const { id, session } = await stack.api.start(play(bash(REPOSITORY), children, bash(STATE)))
+    await stack.api.event(session, 'subagent/merged')
+    stack.open('refreshed')
+    await stack.api.outcome(id)
+    expect((await resultsOf(session)).at(-1).content).toBe('a\nbase\n')
+  })
+
+  test('that commits after its sibling did leaves its commits under a ref of their own', async () => {
+    const children = [
+      isolated(`${commit('a')}; git gc -q`),
+      gated(`git switch -qc topic; ${commit('b')}; git gc -q`, 'committed'),
+    ]
+    const check = `${STATE}; git branch; git log --format=%s --glob='refs/subagents/*'`
+    const { id, session } = await stack.api.start(play(bash(REPOSITORY), children, bash(check)))
+    await stack.api.event(session, 'subagent/merged')
+    stack.open('committed')
+    expect((await stack.api.outcome(id)).text).toMatch(/are at "refs.subagents.[^"]+heads.topic"\./)
+    expect((await resultsOf(session)).at(-1).content).toBe('?? b\na\nbase\n* main\nb\nbase\n')
+  })
+
   test('is merged once if the store dies between the merge and the answer', async () => {
     const { id, session } = await stack.api.start(
       play(isolated('echo once >> log'), bash('cat log')),

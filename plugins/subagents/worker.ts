@@ -18,12 +18,15 @@ export function apply(ctx: Context): void {
 
   /** Throws unless the workspace can be copied. Its setup runs first, so that the copy has its files. */
   async function prepareCopy(call: ToolInvocation): Promise<void> {
-    if (call.session.workspace.kind === 'host' || !(ctx.get('fs') instanceof BuiltInFileSystem))
+    if (!(ctx.get('fs') instanceof BuiltInFileSystem))
       throw new ToolError(
         'INVALID_ARGUMENTS',
         'This workspace cannot be copied. Call again without `isolated`, and give each subagent its own files to change.',
       )
-    if (call.agent.setup) await ctx.get('workspaceAccess')?.read(call, async () => {})
+    const access = ctx.get('workspaceAccess')
+    // The copy of a user's directory is the snapshot that commits with a change.
+    if (call.session.workspace.kind === 'host') await access?.change(call, async () => {})
+    else if (call.agent.setup) await access?.read(call, async () => {})
   }
 
   tools.register(
@@ -57,7 +60,7 @@ export function apply(ctx: Context): void {
       isConcurrencySafe: true,
       earlierHashes: ['c1495b5a'],
       idempotent: true,
-      async execute({ description, prompt, fork = false, isolated, agent: named }, call) {
+      async execute({ description, prompt, fork = false, agent: named, ...input }, call) {
         const { session, callId, sandbox, traceparent } = call
         if (!mayDelegate(session))
           throw new ToolError(
@@ -74,6 +77,8 @@ export function apply(ctx: Context): void {
               `There is no agent "${agent}". The agents are: ${known.join(', ')}.`,
             )
         }
+        // A child that can change nothing needs no copy.
+        const isolated = input.isolated && sandbox.mode !== 'read-only'
         if (isolated) await prepareCopy(call)
         const granted = { mode: sandbox.mode, network: [...sandbox.network] }
         const detail: SubagentDetail = {

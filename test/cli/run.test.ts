@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process'
 import { randomUUID } from 'node:crypto'
-import { readdirSync, readFileSync } from 'node:fs'
+import { readdirSync, readFileSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { afterAll, beforeEach, describe, expect, it } from 'vitest'
 import { obey, play, startModel } from '../fixture/model.ts'
@@ -81,6 +81,42 @@ describe('drover run', () => {
     expect(JSON.stringify(model.requests.at(-1)!.body.messages), next.stderr).toContain(
       'job-1 was killed: `drover run` ended',
     )
+  })
+
+  it("merges isolated subagents' changes into the directory, apart from what git ignores", async () => {
+    const files = {
+      list: '1\n2\n3\n',
+      same: 'base\n',
+      old: '',
+      '.gitignore': '.env',
+      '.env': 'mine',
+    }
+    for (const [name, text] of Object.entries(files)) user.write(name, text, user.project)
+    const child = (command: string): [string, object] => [
+      'subagent',
+      { description: 'Edit', isolated: true, prompt: play(['bash', { command }]) },
+    ]
+    const task = play([
+      child(
+        'sed -i s/1/one/ list; echo a > same; rm old; mkdir bin; touch bin/go; chmod +x bin/go',
+      ),
+      child('sed -i s/3/three/ list; echo b > same; echo x > .env; git init -q; ln -s list link'),
+    ])
+    // Neither child may end before both have their copies.
+    const started = () => model.requests.filter(({ prompt }) => prompt !== task).length >= 2
+    model.script = async (request) => {
+      if (request.prompt !== task) await until('both children', started)
+      return obey(request)
+    }
+    const { code, stdout, stderr } = await user.drover(['run', task])
+    expect(code, stderr).toBe(0)
+    const read = (path: string) => readFileSync(join(user.project, path), 'utf8')
+    expect([read('list'), read('.env')], stdout).toEqual(['one\n2\nthree\n', 'mine'])
+    expect(statSync(join(user.project, 'bin/go')).mode & 0o100).toBe(0o100)
+    expect(readdirSync(user.project).filter((name) => /^(old|link|\.git)$/.test(name))).toEqual([])
+    expect(stdout).toContain('- "link"')
+    const [, aside] = /- "same"\nIts versions are under (\S+)\./.exec(stdout) ?? []
+    expect([read('same'), read(`${aside}same`)].sort()).toEqual(['a\n', 'b\n'])
   })
 
   it('keeps the text of a failed attempt out of a piped answer', async () => {

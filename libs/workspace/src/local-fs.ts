@@ -1,4 +1,4 @@
-import { createHash, randomUUID } from 'node:crypto'
+import { randomUUID } from 'node:crypto'
 import { existsSync, type Stats } from 'node:fs'
 import { chmod, lstat, open, readdir, rename, rmdir, unlink, writeFile } from 'node:fs/promises'
 import { posix } from 'node:path'
@@ -16,6 +16,7 @@ import {
 import { CommittedFileSystem } from './committed-fs.ts'
 import { errnoOf, Folder, ignore } from './folder.ts'
 import { isHidden, type Location, locate, notFound } from './locate.ts'
+import { sha256 } from './sha256.ts'
 
 function entryOf(path: string, stats: Stats): FileEntry {
   if (stats.isFile()) return { path, type: 'file', size: stats.size }
@@ -85,10 +86,7 @@ async function openAt({ folder, name, path }: Location): Promise<OpenFile> {
 
 async function versionAt(location: Location): Promise<string | null> {
   const file = await openAt(location).catch(ignore('ENOENT'))
-  if (!file) return null
-  const sum = createHash('sha256')
-  for await (const chunk of file.chunks) sum.update(chunk)
-  return sum.digest('hex')
+  return file ? sha256(file.chunks) : null
 }
 
 /**

@@ -60,7 +60,7 @@ export class Snapshotter {
   async take(
     tenant: string,
     workspace: WorkspaceRef,
-    draft: Draft,
+    draft: Omit<Draft, 'prepared'>,
     signal: AbortSignal,
   ): Promise<TreeId> {
     const { objects, fs } = this.#deps
@@ -82,7 +82,11 @@ export class Snapshotter {
     await this.#checkout?.close()
   }
 
-  async #store(workspace: WorkspaceRef, trees: Trees, { draft, tree }: Draft): Promise<Tree> {
+  async #store(
+    workspace: WorkspaceRef,
+    trees: Trees,
+    { draft, tree }: Pick<Draft, 'draft' | 'tree'>,
+  ): Promise<Tree> {
     if (isHidden(workspace, '.')) return undefined
     const limit = this.#deps.workspaces.hostLimit
     const files = await trackedFiles(workspace, limit.files)

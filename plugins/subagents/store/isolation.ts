@@ -3,7 +3,7 @@ import { hasCode, messageOf } from '@drover/contracts/errors'
 import type { SessionInfo } from '@drover/contracts/sessions'
 import { CONFLICTS_FOLDER, MergeTrees, type SubagentMerge } from '@drover/contracts/subagent-merges'
 import type { Draft, TreeId, WorkspaceName } from '@drover/contracts/workspaces'
-import type { Context } from '@drover/plugin'
+import { type Context, FairSemaphore } from '@drover/plugin'
 import {
   type FilesWrite,
   fileServices,
@@ -12,6 +12,7 @@ import {
   startWorkspace,
 } from '@drover/plugin/store'
 import { workspaceKeyOf } from '@drover/session/workspace-key'
+import { requireRecorded } from '@drover/workspace/unrecorded'
 
 /** Errors of a merge that another try may not meet. */
 const TRANSIENT = ['UNAVAILABLE', 'OVERLOADED', 'QUOTA_EXCEEDED'] as const
@@ -21,10 +22,9 @@ const workspaceOf = (session: SessionInfo): WorkspaceName => ({
   key: workspaceKeyOf(session),
 })
 
-/** What the parent's model is told about a merge. */
-function describe({ session, conflicts, total, error }: SubagentMerge): string {
+function describeFiles({ session, conflicts, total, error }: SubagentMerge): string {
   if (error)
-    return `[None of its changes were merged: ${error}. They remain in the session ${session}.]`
+    return `[Its changes could not be merged: ${error}. They remain in the session ${session}.]`
   if (total === 0) return '[Its changes were merged into your workspace.]'
   const lines = conflicts.map(
     ({ path, deleted }) => `- ${JSON.stringify(path)}${deleted ? ', which it deleted' : ''}`,
@@ -37,10 +37,19 @@ function describe({ session, conflicts, total, error }: SubagentMerge): string {
   ].join('\n')
 }
 
+/** What the parent's model is told about a merge. */
+function describe(merge: SubagentMerge): string {
+  const refs = merge.refs?.map((ref) => JSON.stringify(ref)).join(', ')
+  if (!refs) return describeFiles(merge)
+  return `${describeFiles(merge)}\n[Your git repository changed meanwhile too, so your branches and index were kept, and its changes show as uncommitted. Its commits are at ${refs}.]`
+}
+
 /** Copies a workspace for a child, and merges the copy back. Both are safe to repeat. */
 export class Isolation {
   readonly #ctx: Pick<Context, 'database' | 'workspaceStore' | 'journal' | 'persistence'>
   readonly #askFileService: ReturnType<typeof fileServices>
+  /** One at a time for each workspace, or each commit would make the others merge again. */
+  readonly #merges = new FairSemaphore(Infinity, { perTenant: 1 })
 
   constructor({ database, workspaceStore, journal, persistence, rpc }: Context) {
     this.#ctx = { database, workspaceStore, journal, persistence }
@@ -54,7 +63,12 @@ export class Isolation {
     const { tenant, key } = workspaceOf(child)
     try {
       await database.db.transaction().execute(async (tx) => {
-        await startWorkspace(tx, child, state)
+        await startWorkspace(tx, child, {
+          family: state.family,
+          tree: requireRecorded(state.tree),
+          // `setup` never runs over a user's files.
+          prepared: state.prepared || parent.workspace.kind === 'host',
+        })
         await sql`
           insert into workspace_history (tenant, session, seq, time, workspace, family, before, after, cause, prepared)
           select ${tenant}, ${child.uid}, 0, now(), key, family, tree, tree, 'merge', prepared from workspaces
@@ -68,7 +82,11 @@ export class Isolation {
   }
 
   /** Merges the child's changes, once, and returns a note on that for the parent's model. */
-  async mergeBack(parent: SessionInfo, child: SessionInfo, callSeq: number): Promise<string> {
+  mergeBack(parent: SessionInfo, child: SessionInfo, callSeq: number): Promise<string> {
+    return this.#merges.run(workspaceKeyOf(parent), () => this.#mergeBack(parent, child, callSeq))
+  }
+
+  async #mergeBack(parent: SessionInfo, child: SessionInfo, callSeq: number): Promise<string> {
     const { persistence, workspaceStore } = this.#ctx
     for (;;) {
       for await (const { data } of readEvents(persistence, parent, {
@@ -111,6 +129,7 @@ export class Isolation {
     { draft, family, tree: current }: Draft,
     versions: Record<'base' | 'child', TreeId>,
   ): Promise<boolean> {
+    const directoryOf = parent.workspace.kind === 'host' ? parent : undefined
     let data: SubagentMerge
     let files: FilesWrite | undefined
     try {
@@ -120,7 +139,8 @@ export class Isolation {
         draft,
         ...versions,
         parent: current,
-        folder: `${CONFLICTS_FOLDER}/${session}`,
+        session,
+        directoryOf,
       }
       const { tree, ...outcome } = await this.#askFileService(MergeTrees, request)
       data = { session, ...outcome }
@@ -129,11 +149,15 @@ export class Isolation {
       if (TRANSIENT.some((code) => hasCode(error, code))) throw error
       data = { session, conflicts: [], total: 0, error: messageOf(error) }
     }
-    const { status } = await this.#ctx.journal.write(parent.uid, {
-      operation: { kind: 'input', events: [{ type: 'subagent/merged', data }], admitted: true },
-      key: `subagent/merged ${session}`,
-      files,
-    })
-    return status !== 'gone'
+    for (;;) {
+      const written = await this.#ctx.journal.write(parent.uid, {
+        operation: { kind: 'input', events: [{ type: 'subagent/merged', data }], admitted: true },
+        key: `subagent/merged ${session}`,
+        files,
+      })
+      if (written.status !== 'moved' || !files || !directoryOf) return written.status !== 'gone'
+      // A directory has the merge already, and the tree is only its snapshot.
+      files = { ...files, base: written.tree }
+    }
   }
 }

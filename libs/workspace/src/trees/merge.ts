@@ -1,6 +1,7 @@
 import { type Entry, isEquivalent, isIdentical, pathIn, toText } from './entries.ts'
 import type { PackReader } from './pack-reader.ts'
 import type { PackWriter } from './pack-writer.ts'
+import type { MergeRule } from './types.ts'
 
 type Version = Entry | undefined
 
@@ -10,13 +11,19 @@ export class Merge {
   readonly clashes: string[] = []
   readonly #reader: PackReader
   readonly #writer: PackWriter
+  readonly #rule: MergeRule | undefined
 
-  constructor(reader: PackReader, writer: PackWriter) {
+  constructor(reader: PackReader, writer: PackWriter, rule?: MergeRule) {
     this.#reader = reader
     this.#writer = writer
+    this.#rule = rule
   }
 
   async entry(path: string, [base, ours, theirs]: Version[]): Promise<Version> {
+    const ruling = await this.#rule?.(toText(path))
+    if (ruling === 'both')
+      return new Merge(this.#reader, this.#writer).entry(path, [undefined, ours, theirs])
+    if (ruling) return { ours, theirs }[ruling]
     if (isIdentical(base, ours) || isIdentical(ours, theirs)) return theirs
     if (isIdentical(base, theirs)) return ours
     // A folder that one side deleted counts as emptied, so what the other side added survives.

@@ -1,19 +1,20 @@
-import { createHash } from 'node:crypto'
+import { posix } from 'node:path'
 import { DroverError } from '@drover/contracts/errors'
 import type { FileEntry } from '@drover/contracts/files'
 import type { FileChange, OpenFile } from '@drover/plugin'
 import { notFound } from '../locate.ts'
 import type { ObjectStore } from '../objects/object-store.ts'
+import { sha256 } from '../sha256.ts'
 import { changesIn, type Skip } from './changes.ts'
 import { collect } from './collect.ts'
 import { Editor } from './editor.ts'
-import { checkSize, type Entry, idOf, pathIn, rootOf, sizeOf, toText } from './entries.ts'
+import { checkSize, type Entry, idOf, pathIn, rootOf, sizeOf, toLatin1, toText } from './entries.ts'
 import { Merge } from './merge.ts'
 import { newPackCache, type PackCache, PackReader } from './pack-reader.ts'
 import { PackWriter } from './pack-writer.ts'
 import type { PackStore } from './packs.ts'
 import { resolve } from './resolve.ts'
-import type { Edit, Family, Roots, Tree, TreeSize, Upload } from './types.ts'
+import type { Edit, Family, MergeRule, Roots, Tree, TreeSize, Upload } from './types.ts'
 
 const FILE_TYPES = { file: 'file', folder: 'directory', link: 'symlink' } as const
 const caches = new WeakMap<ObjectStore, PackCache>()
@@ -104,7 +105,10 @@ export class Trees {
     const { path: at, entry: old } = await resolve(this.#reader, root, path)
     if (old) requireFile(path, old)
     if (old && !(old.mode & 0o222)) throw new DroverError('FORBIDDEN', `${path} is read-only`)
-    if (expect !== undefined && expect !== (old ? await this.#sha256(old, at) : null))
+    if (
+      expect !== undefined &&
+      expect !== (old ? await sha256(this.#reader.contents(old, at)) : null)
+    )
       throw new DroverError('CONFLICT', `${path} is not as it was when it was read`)
     let size = 0
     async function* counted(): AsyncGenerator<Uint8Array> {
@@ -117,6 +121,17 @@ export class Trees {
     const to = { kind: 'file', mode: old?.mode ?? 0o644, data: counted() } as const
     const written = await this.edit(tree, [{ path: at, to }], upload)
     return { tree: written, entry: { path: toText(at), type: 'file', size } }
+  }
+
+  /** Removes a file, a link or a whole folder. It does not read that, so that may be damaged. */
+  async without(tree: Tree, path: string, upload: Upload): Promise<Tree> {
+    const name = toLatin1(posix.basename(path))
+    if (['', '.', '..'].includes(name))
+      throw new DroverError('INVALID_REQUEST', 'the path must end in the name of what to delete')
+    const folder = await this.#find(tree, posix.dirname(path))
+    const entries = await this.#reader.entries(folder.entry, folder.path)
+    if (!entries.some((entry) => entry.name === name)) throw notFound(path)
+    return this.edit(tree, [{ path: pathIn(folder.path, name), to: undefined }], upload)
   }
 
   /** Applies edits in order. */
@@ -139,10 +154,11 @@ export class Trees {
     ours: Tree,
     theirs: Tree,
     upload: Upload,
+    rule?: MergeRule,
   ): Promise<{ tree: Tree; clashes: string[] }> {
     let clashes: string[] = []
     const tree = await this.#write(theirs, upload, async (writer) => {
-      const merge = new Merge(this.#reader, writer)
+      const merge = new Merge(this.#reader, writer, rule)
       clashes = merge.clashes
       return (await merge.entry('', [base, ours, theirs].map(rootOf))) as Entry
     })
@@ -161,12 +177,6 @@ export class Trees {
     const { path, entry } = await resolve(this.#reader, rootOf(tree), given)
     if (!entry) throw notFound(given)
     return { path, entry }
-  }
-
-  async #sha256(file: Entry, path: string): Promise<string> {
-    const sum = createHash('sha256')
-    for await (const chunk of this.#reader.contents(file, path)) sum.update(chunk)
-    return sum.digest('hex')
   }
 
   async #write(

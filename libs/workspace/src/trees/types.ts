@@ -38,6 +38,12 @@ export type NewEntry = { mode: number; modified?: number } & (
   | { kind: 'folder' }
 )
 
+/**
+ * Overrides a merge, for an entry of a folder that both sides changed. `both` keeps all that either
+ * side has under it, with no clashes.
+ */
+export type MergeRule = (path: string) => Promise<'ours' | 'theirs' | 'both' | undefined>
+
 /** What collection must keep. Read both from one snapshot of the database. */
 export interface Roots {
   /** Every tree that is recorded for the family, and the base of every live draft. */
