@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto'
-import { mkdirSync, writeFileSync } from 'node:fs'
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import { connect, type NatsConnection } from '@nats-io/transport-node'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
@@ -45,6 +45,23 @@ function plantPack(family: string, draft: string): string {
   writeFileSync(join(folderOf(family), `${draft}.pack`), 'never committed')
   return `${draft}.pack`
 }
+
+test('a workspace that has lost an object works again once its files are deleted', async () => {
+  await bash('mkdir lost; echo 1 | tee lost/a b', { session: 'damaged' })
+  const { family } = await workspaceOf('damaged')
+  const first = packsOf(family)
+  await bash('echo kept > c', { session: 'damaged' })
+  for (const pack of first) rmSync(join(folderOf(family), pack))
+  // A fork has no copy in the worker's cache.
+  const { id: session } = await stack.api.ok('POST', '/v1/sessions/damaged/fork')
+  const remove = async (path: string) =>
+    (await stack.api.fetch('DELETE', `/v1/sessions/${session}/files/${path}`)).status
+  expect(await bash('cat *', { session })).toMatch(/lost cannot be read/)
+  expect([await remove('lost'), await remove('lost'), await remove('')]).toEqual([204, 404, 400])
+  expect(await bash('cat *', { session })).toMatch(/b cannot be read/)
+  expect(await remove('b')).toBe(204)
+  expect(await bash('cat *', { session })).toBe('kept\n')
+})
 
 describe.concurrent('erasure', () => {
   test('of a source keeps what its fork needs, and that of the fork removes the rest', async () => {

@@ -67,6 +67,7 @@ const ROUTES: Record<string, Expectation> = {
   'GET /v1/sessions/{id}/usage': HIDDEN,
   'GET /v1/runs/{id}': HIDDEN,
   'PUT /v1/sessions/{id}/files/{path}': { ...HIDDEN, body: 'overwritten' },
+  'DELETE /v1/sessions/{id}/files/{path}': HIDDEN,
   'PATCH /v1/sessions/{id}': { ...HIDDEN, body: { title: 'renamed' } },
   'POST /v1/sessions/{id}/fork': HIDDEN,
   'POST /v1/sessions/{id}/messages': { ...HIDDEN, body: { content: 'hello', mode: 'inject' } },

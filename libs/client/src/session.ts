@@ -217,6 +217,11 @@ export class SessionHandle {
     )
   }
 
+  /** Deletes a file, or a folder with all that is in it, from the session's workspace. */
+  deleteFile(path: string, options?: RequestOptions): Promise<void> {
+    return this.#transport.send('DELETE', this.#path + filePath(path), options, async () => {})
+  }
+
   /** Downloads data that an event refers to by name: an image, or a large tool result. */
   blob(name: string, options?: RequestOptions): Promise<Blob> {
     return this.#bytes(`/blobs/${encodeURIComponent(name)}`, options)
@@ -238,5 +243,5 @@ export class SessionHandle {
 
 /** Encodes the path as one URL segment, so that a `..` in it cannot lead to another route. */
 function filePath(path: string): string {
-  return `/files/${encodeURIComponent(path)}`
+  return `/files/${encodeURIComponent(path.replace(/^\.\.?$/, '$&/'))}`
 }

@@ -22,8 +22,9 @@ import {
 } from '@drover/plugin'
 import type { ObjectStore } from './objects/object-store.ts'
 import type {} from './shared-objects.ts'
+import { toLatin1 } from './trees/entries.ts'
 import { Trees } from './trees/trees.ts'
-import type { Family } from './trees/types.ts'
+import type { Family, Tree, Upload } from './trees/types.ts'
 
 /** A caller is waiting, so an operation on the object store is not retried for longer. */
 const PATIENCE_MS = 20_000
@@ -124,17 +125,16 @@ export class CommittedFileSystem implements FileSystem {
   }
 
   remove(workspace: WorkspaceRef, names?: readonly string[]): Promise<void> {
-    return this.withDraft(workspace, async ({ draft, family, tree: base }) => {
-      const trees = this.treesOf({ ...nameOf(workspace), family })
-      const edits = names?.map((name) => ({
-        path: Buffer.from(name).toString('latin1'),
-        to: undefined,
-      }))
-      const without = async (tree: string | undefined) =>
-        edits && trees.edit(tree, edits, { draft })
-      const tree = (await without(base ?? undefined)) ?? null
-      await this.#commit(workspace, { draft, base, tree }, without)
-    })
+    const edits = names?.map((name) => ({ path: toLatin1(name), to: undefined }))
+    return this.#edit(
+      workspace,
+      async (trees, tree, upload) => edits && trees.edit(tree, edits, upload),
+    )
+  }
+
+  /** Deletes a file, a link or a whole folder. Throws FILE_NOT_FOUND if there is none. */
+  delete(workspace: WorkspaceRef, path: string): Promise<void> {
+    return this.#edit(workspace, (trees, tree, upload) => trees.without(tree, path, upload))
   }
 
   /** Commits snapshots of files whose truth is elsewhere, so there is nothing to merge. */
@@ -153,6 +153,18 @@ export class CommittedFileSystem implements FileSystem {
         await this.#store.ask(workspace.session, DropDraft, dropped).catch(() => {})
         throw error
       })
+    })
+  }
+
+  #edit(
+    workspace: WorkspaceRef,
+    edit: (trees: Trees, tree: Tree, upload: Upload) => Promise<Tree>,
+  ): Promise<void> {
+    return this.withDraft(workspace, async ({ draft, family, tree: base }) => {
+      const trees = this.treesOf({ ...nameOf(workspace), family })
+      const edited = (tree: Tree): Promise<Tree> => edit(trees, tree, { draft })
+      const tree = (await edited(base ?? undefined)) ?? null
+      await this.#commit(workspace, { draft, base, tree }, edited)
     })
   }
 

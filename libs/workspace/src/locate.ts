@@ -4,7 +4,8 @@ import { DroverError } from '@drover/contracts/errors'
 import type { WorkspaceRef } from '@drover/plugin'
 import { Folder, ignore } from './folder.ts'
 
-const MAX_LINKS = 40
+/** How many symbolic links a path may go through. */
+export const MAX_LINKS = 40
 const MAX_PATH = 4096
 
 /** A resolved path: the entry `name` in the open `folder`. `name` is "." for the folder itself. */
@@ -46,7 +47,17 @@ export function notFound(path: string): DroverError {
   return new DroverError('FILE_NOT_FOUND', `${path} does not exist`)
 }
 
-function namesOf(path: string): string[] {
+/** Throws if a caller's path is one that no file can have. */
+export function checkPath(given: string): void {
+  if (given.includes('\0') || given.length > MAX_PATH)
+    throw new DroverError(
+      'INVALID_REQUEST',
+      `a path may have ${MAX_PATH} characters at most, and no NUL`,
+    )
+}
+
+/** A path's segments, less those that change nothing. */
+export function namesOf(path: string): string[] {
   return path.split('/').filter((name) => name !== '' && name !== '.')
 }
 
@@ -72,11 +83,7 @@ export async function locate(
   given: string,
   intent: 'read' | 'write',
 ): Promise<Location> {
-  if (given.includes('\0') || given.length > MAX_PATH)
-    throw new DroverError(
-      'INVALID_REQUEST',
-      `a path may have ${MAX_PATH} characters at most, and no NUL`,
-    )
+  checkPath(given)
   const outside = (): never => {
     throw new DroverError('FORBIDDEN', `${given} is outside the workspace, ${workspace.mount}`)
   }

@@ -1,11 +1,8 @@
 import { DroverError } from '@drover/contracts/errors'
-import { notFound } from '../locate.ts'
+import { checkPath, MAX_LINKS, namesOf, notFound } from '../locate.ts'
 import { WORKSPACE_MOUNT } from '../workspaces.ts'
 import { type Entry, toLatin1, toText } from './entries.ts'
 import type { PackReader } from './pack-reader.ts'
-
-const MAX_LINKS = 40
-const MAX_PATH = 4096
 
 /** A path with no links and no "..", as Latin-1, and what is there. The root's path is "". */
 export interface Resolved {
@@ -15,18 +12,14 @@ export interface Resolved {
 
 /** Follows a caller's path through a tree, and its links too. It may not leave the tree. */
 export async function resolve(reader: PackReader, root: Entry, given: string): Promise<Resolved> {
-  if (given.includes('\0') || given.length > MAX_PATH)
-    throw new DroverError(
-      'INVALID_REQUEST',
-      `a path may have ${MAX_PATH} characters at most, and no NUL`,
-    )
+  checkPath(given)
   const outside = (): never => {
     throw new DroverError('FORBIDDEN', `${given} is outside the workspace, ${WORKSPACE_MOUNT}`)
   }
   const trail: Entry[] = []
   const here = (): string => trail.map(({ name }) => name).join('/')
   const follow = (path: string): string[] => {
-    const names = path.split('/').filter((name) => name !== '' && name !== '.')
+    const names = namesOf(path)
     if (!path.startsWith('/')) return names
     if (`/${names.shift()}` !== WORKSPACE_MOUNT) outside()
     trail.length = 0

@@ -60,7 +60,7 @@ function bodyOf({ raw, headers }: FastifyRequest, maxBytes: number): AsyncIterab
 
 export const inject = ['http', 'sessions', 'workspaces', 'workspaceHistory', 'fs']
 
-/** Lists, downloads and uploads the files of a session's workspace. */
+/** Lists, downloads, uploads and deletes the files of a session's workspace. */
 export function apply(
   { http, sessions, workspaces, workspaceHistory, fs }: Context,
   config: z.infer<typeof Config>,
@@ -99,6 +99,27 @@ export function apply(
         () => void file.close(),
       )
       return reply.headers(downloadHeaders(file.path, file.size)).send(body)
+    },
+  )
+
+  http.app.delete(
+    '/v1/sessions/:id/files/*',
+    {
+      schema: {
+        summary: 'Delete a file or a whole folder of the workspace',
+        params: FileParams,
+        response: { 204: z.undefined() },
+      },
+    },
+    async ({ identity: { tenant }, params }, reply) => {
+      const workspace = workspaces.of(await sessions.get({ tenant, id: params.id }))
+      if (workspace.host || !(fs instanceof BuiltInFileSystem))
+        throw new DroverError(
+          'CONFLICT',
+          "only a command can delete files in a user's directory, or with another provider",
+        )
+      await fs.committed.delete(workspace, params['*'])
+      return reply.code(204).send(undefined)
     },
   )
 
