@@ -7,8 +7,8 @@ import { textOf } from '@drover/contracts/content'
 import { parseJson } from '@drover/contracts/json'
 import { type Context, runPeriodically, type SessionEvent } from '@drover/plugin'
 import { type DueJob, type Job, type NewJob, type SessionJob, sql } from '@drover/plugin/store'
+import { piecesOf, termsIn } from '@drover/session/terms'
 import { addTerms, dropErased, type Entry, type Indexed, PART_TERMS, setTitle } from './parts.ts'
-import { piecesOf, termsIn } from './terms.ts'
 
 /** Holds a short text. These jobs have no handler and are never due: `indexBatch` takes them. */
 const TEXT = 'search/text'

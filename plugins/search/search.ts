@@ -7,8 +7,8 @@
  */
 import type { Page, SessionQuery, SessionSummary } from '@drover/contracts/sessions'
 import { type Database, pageOf, selectSessions, sql } from '@drover/plugin/store'
+import { termsWanted } from '@drover/session/terms'
 import { LABELS, PREFIX_LENGTHS } from './parts.ts'
-import { termsWanted } from './terms.ts'
 
 /** How many of the newest sessions are tested one by one. */
 const SAMPLE = 500

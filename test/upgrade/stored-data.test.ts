@@ -3,7 +3,7 @@ import { afterAll, beforeAll, expect, test } from 'vitest'
 import type { Api } from '../fixture/api.ts'
 import { play } from '../fixture/model.ts'
 import { type Deployment, type Server, startDeployment } from './deployment.ts'
-import { auditOf, bash, PNG, sendKeyed, storeHistory } from './history.ts'
+import { AWKWARD_TEXT, auditOf, bash, PNG, sendKeyed, storeHistory } from './history.ts'
 import { CURRENT, describeReleases, SERVICES } from './releases.ts'
 import { exportOf, filesOf, survey } from './survey.ts'
 
@@ -189,6 +189,13 @@ await describeReleases('what was stored in', (old) => {
     await expect
       .poll(() => acme.ok('GET', '/v1/usage'))
       .toMatchObject({ turns: 3, usage: { inputTokens: 30 } })
+  })
+
+  test('finds old sessions by their words, metadata and outcome', async () => {
+    const find = async (query: Record<string, string>) =>
+      (await api.ok('GET', `/v1/sessions?${new URLSearchParams(query)}`)).items.map(({ id }) => id)
+    expect(await find({ 'metadata.note': AWKWARD_TEXT, reason: 'completed' })).toEqual(['audited'])
+    await expect.poll(() => find({ q: 'rain sheep' })).toEqual(['compacted'])
   })
 
   test('imports an old export', async () => {
