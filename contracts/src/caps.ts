@@ -13,7 +13,9 @@ const Terms = z.strictObject({
   period: z.enum(['day', 'month']).describe('A calendar day or month, in UTC'),
   cost: z.number().min(0).max(1e12).optional().describe('US dollars in each period'),
   tokens: z.int().min(0).optional().describe('Input and output tokens in each period'),
-  agent: Id.optional().describe("Counts and stops only this agent's turns"),
+  agent: Id.optional().describe(
+    'Counts and stops only the turns of this agent, and of stored agents that extend it',
+  ),
   owner: OwnerFilter.optional().describe(
     "Counts and stops only this end user's turns, such as `user:alice`",
   ),
@@ -74,8 +76,13 @@ export function announceCapTo(service: ServiceName): Method<{ tenant: string }, 
   return method()(service, 'caps.announce', z.object({ tenant: Id }), STORE)
 }
 
-/** Whom a session's usage counts for. */
-export const Spender = z.object({ session: SessionRef, agent: Id, owner: z.string().optional() })
+/** Whom a session's usage counts for. `base` is the agent that a stored agent extends. */
+export const Spender = z.object({
+  session: SessionRef,
+  agent: Id,
+  base: Id.optional(),
+  owner: z.string().optional(),
+})
 export type Spender = z.infer<typeof Spender>
 
 /** Records what an open turn has spent, and returns why it must end, if it must. */

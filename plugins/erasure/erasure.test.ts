@@ -231,6 +231,8 @@ test('an erasure that a crash interrupts is finished by the next process', async
     session: 'crashed',
   })
   await expect.poll(() => placesOf('left-behind')).toContain('DROVER_EVENTS')
+  // A job holds the text too, until its words are indexed.
+  await expect.poll(() => placesOf('left-behind')).not.toContain('jobs')
   // The process dies while the delete waits to commit, so none of what follows the commit can have run.
   await db.query(`
     create function stall() returns trigger language plpgsql as 'begin perform pg_advisory_xact_lock(7); return null; end';

@@ -26,6 +26,8 @@ const SHORT_TEXT = 4000
 const MAX_TEXT = 2 ** 21
 const BATCH = { jobs: 500, characters: 500_000 }
 const ROUND_MS = 1000
+/** After a round of this many sessions, the next waits longer, so that a short turn is one write. */
+const BUSY = { sessions: 50, ms: 2000 }
 /** A replica that has seen no text checks this often for the jobs of one that has died. */
 const IDLE_MS = 5000
 const BACKFILL_SESSIONS = 100
@@ -57,8 +59,8 @@ export function keepIndexed(ctx: Context): void {
   const { persistence, jobs } = ctx
   const { db } = ctx.database
 
-  /** Indexes the oldest short texts. Returns whether there may be more. */
-  async function indexBatch(): Promise<boolean> {
+  /** Indexes the oldest short texts. `more` says whether some may be left. */
+  async function indexBatch(): Promise<{ sessions: number; more: boolean }> {
     const { uids, more } = await db.transaction().execute(async (tx) => {
       const { rows } = await sql<{ uid: string; tenant: string; payload: string }>`
         delete from jobs where ctid = any(array(
@@ -82,7 +84,7 @@ export function keepIndexed(ctx: Context): void {
       return { uids: [...entries.keys()], more }
     })
     if (uids.length > 0) await dropErased(db, uids)
-    return more
+    return { sessions: uids.length, more }
   }
 
   /** Indexes the first page of a range. Returns the rest of the range, if there is any. */
@@ -153,14 +155,21 @@ export function keepIndexed(ctx: Context): void {
     return added
   })
 
-  let nextRoundAt = 0
+  let hasText = true
+  let last = { at: 0, sessions: 0 }
   ctx.on('store/committed', ({ jobs }) => {
-    if (jobs.some(({ kind }) => kind === TEXT)) nextRoundAt = 0
+    hasText ||= jobs.some(({ kind }) => kind === TEXT)
   })
   runPeriodically(ctx, ROUND_MS, 'indexing messages', async () => {
-    if (Date.now() < nextRoundAt) return
-    nextRoundAt = Date.now() + IDLE_MS
-    while ((await indexBatch()) && !ctx.host.stopping.aborted);
+    const busyMs = last.sessions >= BUSY.sessions ? BUSY.ms : 0
+    if (Date.now() - last.at < (hasText ? busyMs : IDLE_MS)) return
+    hasText = false
+    last = { at: Date.now(), sessions: 0 }
+    for (let more = true; more && !ctx.host.stopping.aborted; ) {
+      const batch = await indexBatch()
+      last.sessions += batch.sessions
+      more = batch.more
+    }
   })
 
   ctx.effect(() => jobs.handle(RANGE, indexRange, { total: 8, perTenant: 4 }))

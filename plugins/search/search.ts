@@ -2,8 +2,8 @@
  * Finds the newest sessions that have some words, without reading all that have them.
  *
  * It first tests the newest sessions one by one. That is enough for common words and for narrow
- * filters. Otherwise it asks the inverted index, which returns matches in no order. So if there are
- * many, it asks again for shorter and shorter spans of time, newest first, until the page is full.
+ * filters. Otherwise it asks the inverted index, which returns matches in no order. So it asks about
+ * one span of time after another, newest first, and splits a span that has too many matches.
  */
 import type { Page, SessionQuery, SessionSummary } from '@drover/contracts/sessions'
 import { type Database, pageOf, selectSessions, sql } from '@drover/plugin/store'
@@ -53,9 +53,11 @@ export async function search(
     /** Yields the candidates older than `before` whose uids have a prefix, newest groups first. */
     async function* candidates(prefix: string, before: string): AsyncGenerator<string[]> {
       const length = PREFIX_LENGTHS.find((length) => length > prefix.length)
-      const inSpan = prefix ? `${condition} & ${quoted(LABELS.prefix(prefix))}` : condition
-      const uids = await lookUp(db, inSpan, length ? CANDIDATES + 1 : null)
-      if (!length || uids.length <= CANDIDATES) return yield uids.filter((uid) => uid < before)
+      if (prefix) {
+        const inSpan = `${condition} & ${quoted(LABELS.prefix(prefix))}`
+        const uids = await lookUp(db, inSpan, length ? CANDIDATES + 1 : null)
+        if (!length || uids.length <= CANDIDATES) return yield uids.filter((uid) => uid < before)
+      }
       for (;;) {
         const next = await sessionsBefore(before).select('uid').limit(1).executeTakeFirst()
         if (!next?.uid.startsWith(prefix)) return
@@ -85,7 +87,9 @@ export async function search(
 function lookUp(db: Database['db'], condition: string, limit: number | null): Promise<string[]> {
   return db.transaction().execute(async (tx) => {
     // The store turns bitmap scans off, and this kind of index has no other.
-    await sql`set local enable_bitmapscan = on; set local enable_seqscan = off`.execute(tx)
+    await sql`
+      set local enable_bitmapscan = on; set local enable_seqscan = off;
+      set local max_parallel_workers_per_gather = 0`.execute(tx)
     const { rows } = await sql<{ session: string }>`
       select session from search_parts where terms @@ ${condition}::tsquery limit ${limit}
     `.execute(tx)

@@ -64,9 +64,9 @@ export async function loadSessions(stack: Stack, count: number): Promise<void> {
 
     create temporary view spent as
     select tenant, owner, time::date as day, agent, 1 + n * 12 / ${count + 1} as version, 'openai/model' || n % 3 as model,
-      reason, latency from made;
-    ${usageFrom('usage', 'tenant, day, agent, version, model, owner')};
-    ${usageFrom('usage_totals', 'tenant, day, agent, version, model')};
+      '' as base, reason, latency from made;
+    ${usageFrom('usage', 'tenant, day, agent, version, model, base, owner')};
+    ${usageFrom('usage_totals', 'tenant, day, agent, version, model, base')};
 
     alter table sessions enable trigger index_metadata;
     do $$ declare definition text; begin

@@ -56,7 +56,7 @@ afterAll(() => {
 })
 
 async function adminOf(tenant: string): Promise<Api> {
-  const scopes = ['read', 'run', 'approve', 'admin']
+  const scopes = ['read', 'run', 'approve', 'agents', 'admin']
   return new Api(
     operator.url,
     (await operator.ok('POST', '/v1/keys', { name: 'a', tenant, scopes })).key,
@@ -123,6 +123,18 @@ describe('caps', () => {
 
     await team.ok('PUT', '/v1/caps/money', { period: 'month', cost: 100 })
     expect((await team.run(play(ECHO))).error.code).toBe('PRICE_UNKNOWN')
+  })
+
+  test('on an agent count the stored agents that extend it', async () => {
+    const team = await adminOf('extender')
+    const cap = { period: 'month', tokens: STEP, agent: 'default' }
+    await operator.ok('PUT', '/v1/caps/base?tenant=extender', cap)
+    await team.ok('PUT', '/v1/agents/mine', { extends: 'default' })
+    expect((await team.run('1', { agent: 'mine' })).reason).toBe('completed')
+    expect((await team.run('2', { agent: 'mine' })).reason).toBe('budget')
+    expect((await team.ok('GET', '/v1/usage?groupBy=agent,version')).items).toMatchObject([
+      { agent: 'mine', version: 1, turns: 2, failures: 1 },
+    ])
   })
 
   test("a team cannot lift the operator's cap, or touch another tenant's", async () => {

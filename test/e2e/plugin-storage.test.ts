@@ -129,7 +129,10 @@ describe("a plugin's migrations", () => {
   /** `null` stands for the plugin's first migration. */
   const spawn = (...migrations: (string | null)[]) =>
     stack.spawn(['session-store'], { NOTES_MIGRATIONS: JSON.stringify(migrations) })
-  const applied = () => stack.query('select plugin, number from plugin_migrations order by number')
+  const applied = () =>
+    stack.query(
+      "select plugin, number from plugin_migrations where plugin = 'notes' order by number",
+    )
 
   async function refusal(...migrations: (string | null)[]): Promise<string> {
     const store = await spawn(...migrations)

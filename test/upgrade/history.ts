@@ -42,7 +42,10 @@ export async function sendKeyed(api: Api, text?: string) {
 }
 
 async function storeConversations(api: Api) {
-  await api.run(AWKWARD_TEXT, { session: 'audited', metadata: { note: AWKWARD_TEXT } })
+  await api.run(AWKWARD_TEXT, {
+    session: 'audited',
+    metadata: { note: AWKWARD_TEXT, customer: 'acme' },
+  })
   await api.run(
     [
       { type: 'text', text: 'Look' },

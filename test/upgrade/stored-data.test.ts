@@ -3,7 +3,7 @@ import { afterAll, beforeAll, expect, test } from 'vitest'
 import type { Api } from '../fixture/api.ts'
 import { play } from '../fixture/model.ts'
 import { type Deployment, type Server, startDeployment } from './deployment.ts'
-import { AWKWARD_TEXT, auditOf, bash, PNG, sendKeyed, storeHistory } from './history.ts'
+import { auditOf, bash, PNG, sendKeyed, storeHistory } from './history.ts'
 import { CURRENT, describeReleases, SERVICES } from './releases.ts'
 import { exportOf, filesOf, survey } from './survey.ts'
 
@@ -194,7 +194,7 @@ await describeReleases('what was stored in', (old) => {
   test('finds old sessions by their words, metadata and outcome', async () => {
     const find = async (query: Record<string, string>) =>
       (await api.ok('GET', `/v1/sessions?${new URLSearchParams(query)}`)).items.map(({ id }) => id)
-    expect(await find({ 'metadata.note': AWKWARD_TEXT, reason: 'completed' })).toEqual(['audited'])
+    expect(await find({ 'metadata.customer': 'acme', reason: 'completed' })).toEqual(['audited'])
     await expect.poll(() => find({ q: 'rain sheep' })).toEqual(['compacted'])
   })
 

@@ -7,7 +7,8 @@ import type { Usage } from '@drover/plugin'
 export const WARNING_PERCENT = 80
 
 export function spenderOf(session: SessionInfo): Spender {
-  return { session: refOf(session), agent: agentNameOf(session), owner: session.owner }
+  const { owner, stored } = session
+  return { session: refOf(session), agent: agentNameOf(session), base: stored?.extends, owner }
 }
 
 /** The first day of the period that `now` is in, and the moment at which the next one starts. */

@@ -93,18 +93,18 @@ export class CapTable {
     )
   }
 
-  covering({ session, agent, owner = '' }: Spender): Promise<CapStatus[]> {
+  covering({ session, agent, base = '', owner = '' }: Spender): Promise<CapStatus[]> {
     return this.#select(
-      sql`tenant = ${session.tenant} and owner in ('', ${owner}) and agent in ('', ${agent})`,
+      sql`tenant = ${session.tenant} and owner in ('', ${owner}) and agent in ('', ${agent}, ${base})`,
     )
   }
 
   /** Makes an open turn's usage count until the turn's own usage job replaces it. */
   async recordOpenTurn(spender: Spender, turn: number, usage: Usage): Promise<void> {
-    const { session, agent, owner = '' } = spender
+    const { session, agent, base = '', owner = '' } = spender
     await sql`
       insert into usage_open as o
-      select tenant, uid, ${turn}, ${owner}, ${agent}, ${periodAt('day', new Date()).start},
+      select tenant, uid, ${turn}, ${owner}, ${agent}, ${base}, ${periodAt('day', new Date()).start},
         ${usage.inputTokens + usage.outputTokens}, ${usage.cost ?? 0}
       from sessions where uid = ${session.uid} and state <> 'idle'
       on conflict (session) do update
@@ -130,7 +130,7 @@ export class CapTable {
   async #select(condition: RawBuilder<unknown>): Promise<CapStatus[]> {
     const now = new Date()
     const [day, month] = [periodAt('day', now), periodAt('month', now)]
-    const covered = sql`tenant = c.tenant and day >= c.start and c.agent in ('', agent)`
+    const covered = sql`tenant = c.tenant and day >= c.start and c.agent in ('', agent, base)`
     const ended = sql`input_tokens + output_tokens as tokens, cost, unpriced`
     const { rows } = await sql<{ cap: Omit<CapStatus, 'resetsAt'> }>`
       select json_strip_nulls(json_build_object(

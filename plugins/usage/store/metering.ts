@@ -27,7 +27,13 @@ interface Spent extends Usage {
 function jobFor(session: SessionInfo, time: string, spent: Spent): Job {
   // A name that PostgreSQL cannot parse or index would stop the adding up for every tenant.
   const model = spent.model?.slice(0, MAX_MODEL_LENGTH).replace(/[\p{Cc}\p{Cs}]/gu, '\ufffd')
-  const group = { day: time.slice(0, 10), agent: agentNameOf(session), owner: session.owner, model }
+  const group = {
+    day: time.slice(0, 10),
+    agent: agentNameOf(session),
+    base: session.stored?.extends,
+    owner: session.owner,
+    model,
+  }
   return { kind: USAGE_JOB, due: NEVER, payload: { ...spent, ...group } }
 }
 

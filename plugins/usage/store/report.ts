@@ -10,6 +10,7 @@ import {
 import { DroverError, z } from '@drover/plugin'
 import { type Database, sql } from '@drover/plugin/store'
 import type { RawBuilder } from 'kysely'
+import { COMBINED } from './totals.ts'
 
 const DEFAULT_DAYS = 30
 
@@ -97,17 +98,24 @@ function filterOf({ tenant, owner, agent, from, to }: UsageQuery): RawBuilder<un
 /** Reads one page of a report, and its totals, from one snapshot. The query has its defaults. */
 export async function report(db: Database['db'], query: UsageQuery): Promise<TenantUsage> {
   const { groupBy: groups = [], owner, after, limit = MAX_USAGE_ITEMS } = query
-  const rowsOf = (byOwner: boolean) =>
-    sql`${sql.table(byOwner ? 'usage' : 'usage_totals')} where ${filterOf(query)}`
-  const key = sql.raw(groups.join(', '))
-  const page = sql`
-    select ${groups.length > 0 ? sql`${key},` : sql``} ${FIGURES}
-    from ${rowsOf(owner !== undefined || groups.includes('owner'))}
-      ${after ? sql`and (${key}) > (${sql.join(valuesIn(after, groups))})` : sql``}
-    ${groups.length > 0 ? sql`group by ${key} order by ${key}` : sql``} limit ${limit + 1}`
+  const list = sql.raw(groups.join())
+  const key = groups.length > 0 ? sql`${list},` : sql``
+  const byKey = groups.length > 0 ? sql`group by ${list} order by ${list}` : sql``
+  const byOwner = sql`usage where ${filterOf(query)}`
+  const source = owner ? byOwner : sql`usage_totals where ${filterOf(query)}`
+  // Owners may be very many, so only those of one page are read. Any other report reads its rows once.
+  const pagesOwners = !owner && groups.includes('owner')
+  const combined = pagesOwners
+    ? sql`select ${sql.raw(COMBINED)} from ${source}`
+    : sql`select ${key} ${sql.raw(COMBINED)} from ${source} ${byKey}`
   const { rows } = await sql<{ totals: Figures; page: Row[] | null }>`
-    select (select to_json(t) from (select ${FIGURES} from ${rowsOf(owner !== undefined)}) t) as totals,
-      (select json_agg(p) from (${page}) p) as page`.execute(db)
+    with combined as (${combined}),
+    page as (
+      select ${key} ${FIGURES} from ${pagesOwners ? byOwner : sql`combined where true`}
+        ${after ? sql`and (${list}) > (${sql.join(valuesIn(after, groups))})` : sql``}
+      ${byKey} limit ${limit + 1})
+    select (select to_json(t) from (select ${FIGURES} from combined) t) as totals,
+      (select json_agg(page) from page) as page`.execute(db)
   const found = rows[0]?.page ?? []
   const last = found.length > limit ? found[limit - 1] : undefined
   return {

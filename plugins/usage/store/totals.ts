@@ -20,9 +20,14 @@ const FIGURES = Object.entries({
   estimated: 'bool_or',
 } as const)
 
+/** Combines a group of rows into one that has the same figures. */
+export const COMBINED = FIGURES.map(
+  ([name, aggregate]) => `${aggregate}(${name}) as ${name}`,
+).join()
+
 const KEYS = {
-  usage: 'tenant, owner, day, agent, version, model',
-  usage_totals: 'tenant, day, agent, version, model',
+  usage: 'tenant, owner, day, agent, version, model, base',
+  usage_totals: 'tenant, day, agent, version, model, base',
 }
 
 /** Adds the rows of `spent` to a table. All replicas lock rows in one order, so none deadlocks. */
@@ -34,7 +39,7 @@ function addSpentTo(table: keyof typeof KEYS): RawBuilder<unknown> {
   })
   return sql.raw(`
     insert into ${table} as u (${key}, ${FIGURES.map(([name]) => name)})
-    select ${key}, ${FIGURES.map(([name, aggregate]) => `${aggregate}(${name})`)}
+    select ${key}, ${COMBINED}
     from spent group by ${key} order by ${key}
     on conflict (${key}) do update set ${merges}`)
 }
@@ -46,7 +51,7 @@ export const ADD_UP_JOBS = sql`
     where id = any(array(select id from jobs where kind = 'usage' order by id for update))
     returning tenant, session, payload),
   spent as (
-    select tenant, session, turn, coalesce(owner, '') as owner, day, agent,
+    select tenant, session, turn, coalesce(owner, '') as owner, day, agent, coalesce(base, '') as base,
       coalesce(version, 0) as version, coalesce(model, '') as model, turns,
       coalesce(failures, 0) as failures, coalesce(steps, 0) as steps,
       ("latencyMs" is not null)::int as timed_turns,
@@ -57,8 +62,8 @@ export const ADD_UP_JOBS = sql`
       coalesce("reasoningTokens", 0) as reasoning_tokens,
       coalesce(cost, 0) as cost, cost is null as unpriced, coalesce(estimated, false) as estimated
     from taken, json_to_record(payload::json) as job(
-      turn int, owner text, day date, agent text, version int, model text, turns int, failures int,
-      steps int, "latencyMs" bigint, "inputTokens" bigint, "outputTokens" bigint,
+      turn int, owner text, day date, agent text, base text, version int, model text, turns int,
+      failures int, steps int, "latencyMs" bigint, "inputTokens" bigint, "outputTokens" bigint,
       "cachedInputTokens" bigint, "cacheWriteTokens" bigint, "reasoningTokens" bigint,
       cost numeric, estimated boolean)),
   ended as (

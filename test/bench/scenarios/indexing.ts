@@ -1,10 +1,12 @@
+import { readFileSync } from 'node:fs'
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Api } from '../../fixture/api.ts'
+import type { Stack } from '../../fixture/stack.ts'
 import { type Figure, median, THROUGHPUT } from '../measure.ts'
 import { startBenchModel, startDrover } from '../systems.ts'
 
-const ROUNDS = Number(process.env.BENCH_ROUNDS ?? 15)
-const ROUND = { ...THROUGHPUT, turns: 100_000, seconds: 3 }
+const ROUNDS = 5
+const ROUND = { ...THROUGHPUT, turns: 100_000, seconds: 6 }
 const GIVE_UP_MS = 30_000
 
 /** The seconds from sending a new word to finding it. */
@@ -19,38 +21,66 @@ async function timeToFind(api: Api, word: string): Promise<number> {
   return (performance.now() - start) / 1000
 }
 
-/** What the word index costs the throughput benchmark, and how far it lags under that load. */
+/** The CPU time of a process and all its descendants, living or not, in clock ticks. */
+function ticksOf(pid: number): number {
+  const stat = readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ')[1].split(' ')
+  const children = readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8').match(/\d+/g) ?? []
+  return [...stat.slice(11, 15).map(Number), ...children.map(Number).map(ticksOf)].reduce(
+    (a, b) => a + b,
+  )
+}
+
+/** The CPU time of the services and of PostgreSQL. NATS and the callers do no indexing. */
+function ticksIn({ replicas, servers }: Stack): number {
+  return [servers.postgres.process, ...replicas].reduce(
+    (sum, { child }) => sum + ticksOf(child.pid!),
+    0,
+  )
+}
+
+/**
+ * What the word index costs the throughput benchmark, and how far it lags under that load. A
+ * machine's speed varies by more than that cost from one second to the next. So a deployment with
+ * the index and one without run at the same time, and their CPU times for a step are compared.
+ */
 export default async function (): Promise<Figure[]> {
-  const model = await startBenchModel()
-  const indexed = await startDrover(model.url)
-  const plain = await startDrover(model.url, { patch: [{ id: 'search', disabled: true }] })
+  const models = await Promise.all([startBenchModel(), startBenchModel()])
+  const systems = await Promise.all([
+    startDrover(models[0].url),
+    startDrover(models[1].url, { patch: [{ id: 'search', disabled: true }] }),
+  ])
+  const [indexed] = systems
+  const round = (seconds = ROUND.seconds) =>
+    Promise.all(
+      systems.map(async ({ stack, load }) => {
+        const before = ticksIn(stack)
+        const measured = await load({ ...ROUND, seconds })
+        return (ticksIn(stack) - before) / (measured.requestsPerSecond * measured.seconds)
+      }),
+    )
   try {
-    for (const system of [indexed, plain]) await system.load({ ...ROUND, seconds: 7 })
-    // The two take turns, so that the machine's changes of speed fall on both alike.
-    const ratios: number[] = []
-    for (let round = 0; round < ROUNDS; round++) {
-      const rates = new Map<unknown, number>()
-      for (const system of round % 2 ? [indexed, plain] : [plain, indexed])
-        rates.set(system, (await system.load(ROUND)).requestsPerSecond)
-      ratios.push(rates.get(indexed)! / rates.get(plain)!)
+    await round(12)
+    const costs: number[] = []
+    while (costs.length < ROUNDS) {
+      const [withIndex, without] = await round()
+      costs.push(100 * (withIndex / without - 1))
     }
 
     const delays: number[] = []
     let isLoaded = true
-    const load = indexed.load({ ...ROUND, seconds: 8 }).finally(() => (isLoaded = false))
+    const load = indexed.load(ROUND).finally(() => (isLoaded = false))
     while (isLoaded) delays.push(await timeToFind(indexed.stack.api, `needle${delays.length}`))
     await load
 
-    const lost = (ratio: number) => 100 * (1 - ratio)
     return [
       {
-        measure: 'Throughput lost to indexing, median',
-        value: lost(median(ratios)),
+        measure: 'CPU that indexing adds to a step, median',
+        value: median(costs),
         unit: '%',
         target: '≤ 5',
       },
-      { measure: 'The same, best round', value: lost(Math.max(...ratios)), unit: '%' },
-      { measure: 'The same, worst round', value: lost(Math.min(...ratios)), unit: '%' },
+      { measure: 'The same, best round', value: Math.min(...costs), unit: '%' },
+      { measure: 'The same, worst round', value: Math.max(...costs), unit: '%' },
       {
         measure: `New text is found under load, worst of ${delays.length}`,
         value: Math.max(...delays),
@@ -59,6 +89,6 @@ export default async function (): Promise<Figure[]> {
       },
     ]
   } finally {
-    await Promise.all([indexed.stop(), plain.stop(), model.stop()])
+    await Promise.all([...systems, ...models].map(({ stop }) => stop()))
   }
 }
