@@ -74,10 +74,10 @@ export default async function (): Promise<Figure[]> {
 
     return [
       {
-        measure: 'CPU that indexing adds to a step, median',
+        measure: 'CPU that indexing adds to the services and PostgreSQL, median',
         value: median(costs),
         unit: '%',
-        target: '≤ 5',
+        target: '≤ 5% of throughput',
       },
       { measure: 'The same, best round', value: Math.min(...costs), unit: '%' },
       { measure: 'The same, worst round', value: Math.max(...costs), unit: '%' },
