@@ -64,7 +64,7 @@ export function lastUp(): LastUp | undefined {
 }
 
 /** Check this before using the address: once `up` has stopped, another program may listen there. */
-export function isRunning({ pid }: LastUp): boolean {
+export function isRunning({ pid }: { pid: number }): boolean {
   try {
     return process.kill(pid, 0)
   } catch {

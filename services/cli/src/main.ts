@@ -4,6 +4,7 @@ import { register as agents } from './commands/agents.ts'
 import { register as config } from './commands/config.ts'
 import { register as credentials } from './commands/credentials.ts'
 import { register as doctor } from './commands/doctor.ts'
+import { register as evaluate } from './commands/eval.ts'
 import { register as keys } from './commands/keys.ts'
 import { register as memories } from './commands/memories.ts'
 import { register as remote } from './commands/remote.ts'
@@ -37,6 +38,7 @@ for (const register of [
   config,
   remote,
   replay,
+  evaluate,
   agents,
   keys,
   credentials,
@@ -52,7 +54,7 @@ try {
   // shown.
   const isMessage = error instanceof Error && (error.name === 'DroverError' || 'syscall' in error)
   console.error(isMessage ? `drover: ${error.message}` : error)
-  process.exitCode = 1
+  process.exitCode ||= 1
 }
 
 // A plugin may have left a timer or a socket open, so exit explicitly once the output is flushed.

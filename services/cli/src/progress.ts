@@ -22,11 +22,12 @@ export function plain(text: string): string {
   return stripVTControlCharacters(text).replace(/[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu, '')
 }
 
-function oneLine(text: string): string {
-  const line = plain(text.slice(0, 10 * LINE_LENGTH))
+/** Makes text safe for a terminal, and cuts it to one line. */
+export function oneLine(text: string, length = LINE_LENGTH): string {
+  const line = plain(text.slice(0, 10 * length))
     .replace(/\s+/g, ' ')
     .trim()
-  return line.length > LINE_LENGTH ? `${line.slice(0, LINE_LENGTH).toWellFormed()}…` : line
+  return line.length > length ? `${line.slice(0, length).toWellFormed()}…` : line
 }
 
 /** Summarises a call's arguments: the main argument of a built-in tool, or else the whole JSON. */

@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from 'commander'
 import type * as Actions from '../remote/actions.ts'
 
-function dollars(text: string): number {
+export function dollars(text: string): number {
   if (/^\$?\d*\.?\d+$/.test(text)) return Number(text.replace('$', ''))
   throw new InvalidArgumentError('It must be an amount, such as 2.50.')
 }
@@ -33,16 +33,9 @@ function addPair(text: string, pairs: Record<string, string> = {}): Record<strin
   throw new InvalidArgumentError('It must be a key and a value, as in customer=acme.')
 }
 
-/** The commands that talk to a running deployment, through the SDK. */
-export function register(program: Command): void {
-  const command = (name: keyof typeof Actions, usage: string, summary: string): Command =>
-    remoteCommand(
-      program.command(usage).helpGroup('For a running deployment:').description(summary),
-      async () => (await import('../remote/actions.ts'))[name],
-    )
-
-  command('list', 'list', 'list sessions, newest first')
-    .option('--agent <id>', "only this agent's sessions")
+/** Adds the filters of a list of sessions, other than its agent. */
+export function withSessionFilters(command: Command): Command {
+  return command
     .option('--owner <owner>', "only this end user's sessions, such as user:alice")
     .addOption(
       new Option('--state <state>', 'only sessions in this state').choices([
@@ -58,6 +51,18 @@ export function register(program: Command): void {
     .option('--reason <reason>', 'only sessions whose last turn ended this way, such as error')
     .option('--from <time>', 'only sessions created on this day in UTC or at this time, or later')
     .option('--to <time>', 'only sessions created on this day in UTC or at this time, or earlier')
+}
+
+/** The commands that talk to a running deployment, through the SDK. */
+export function register(program: Command): void {
+  const command = (name: keyof typeof Actions, usage: string, summary: string): Command =>
+    remoteCommand(
+      program.command(usage).helpGroup('For a running deployment:').description(summary),
+      async () => (await import('../remote/actions.ts'))[name],
+    )
+
+  withSessionFilters(command('list', 'list', 'list sessions, newest first'))
+    .option('--agent <id>', "only this agent's sessions")
     .option('--limit <count>', 'the most sessions to list', wholeNumber, 50)
   command('show', 'show <session>', "print a session's conversation")
   command('tail', 'tail <session>', 'follow a session, until Ctrl-C').option(

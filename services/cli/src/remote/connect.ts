@@ -19,10 +19,10 @@ export function asDroverError(error: unknown): never {
   throw error instanceof ApiError ? new DroverError(error.code, error.message) : error
 }
 
-export async function remotely(
+export async function remotely<Result>(
   options: { url?: string; user?: string; json?: boolean },
-  action: (remote: Remote) => Promise<void>,
-): Promise<void> {
+  action: (remote: Remote) => Promise<Result>,
+): Promise<Result> {
   const { user, json = false } = options
   const last = lastUp()
   const up = last && isRunning(last) ? last : undefined
@@ -48,5 +48,5 @@ export async function remotely(
   const print = (value: unknown, text: string): void =>
     console.log(json ? JSON.stringify(value) : plain(text))
   const drover = new Drover({ url, key, user, retryMs: named || up ? RETRY_MS : 0 })
-  await action({ drover, json, print }).catch(asDroverError)
+  return action({ drover, json, print }).catch(asDroverError)
 }

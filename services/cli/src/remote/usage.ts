@@ -6,7 +6,7 @@ import { table } from './table.ts'
 
 const FIGURES = ['TURNS', 'FAILURES', 'STEPS', 'MEAN LATENCY', 'TOKENS IN', 'TOKENS OUT', 'COST']
 
-const dollars = (cost: number): string => `$${cost.toFixed(cost < 1 && cost > 0 ? 4 : 2)}`
+export const dollars = (cost: number): string => `$${cost.toFixed(cost < 1 && cost > 0 ? 4 : 2)}`
 
 function figuresOf({ turns, failures, steps, latencyMs, usage }: UsageItem): string[] {
   const latency = latencyMs ? `${(latencyMs.mean / 1000).toFixed(2)} s` : ''

@@ -8,6 +8,7 @@ import { once } from 'node:events'
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { basename, join, resolve } from 'node:path'
+import { text } from 'node:stream/consumers'
 import { fileURLToPath } from 'node:url'
 import { Drover } from '@drover/client'
 import type { EventData, EventType, SessionEvent } from '@drover/contracts/events'
@@ -64,6 +65,13 @@ export interface TestDrover extends AsyncDisposable {
   ): Promise<SessionEvent<Type>[]>
   /** Waits for the session's first event of this type, and returns it. */
   waitFor<Type extends EventType>(session: string, type: Type): Promise<SessionEvent<Type>>
+  /**
+   * Runs a `drover` command against this Drover, in `dir`. A URL stands for its file's path.
+   *
+   * @example
+   * const { code } = await drover.command('eval', '--agent', 'support', '--checks', checks)
+   */
+  command(...args: (URL | string)[]): Promise<{ code: number; stdout: string; stderr: string }>
   /** Stops Drover, its servers and the model, and deletes `dir`. */
   stop(): Promise<void>
 }
@@ -113,24 +121,21 @@ export async function startDrover({
     '--patch',
     file,
   ])
-  const up = spawn(
-    process.execPath,
-    [fileURLToPath(import.meta.resolve('#main')), 'up', ...layers],
-    {
-      cwd: dir,
-      env: {
-        PATH: process.env.PATH,
-        DROVER_HOME: join(dir, 'home'),
-        DROVER_PORT: '0',
-        DROVER_API_KEY: key,
-        DROVER_LOG_LEVEL: 'warn',
-        DROVER_MODEL: 'openai/scripted',
-        OPENAI_API_KEY: 'scripted',
-        OPENAI_BASE_URL: model.url,
-        ...env,
-      },
-    },
-  )
+  const environment = {
+    PATH: process.env.PATH,
+    DROVER_HOME: join(dir, 'home'),
+    DROVER_PORT: '0',
+    DROVER_API_KEY: key,
+    DROVER_LOG_LEVEL: 'warn',
+    DROVER_MODEL: 'openai/scripted',
+    OPENAI_API_KEY: 'scripted',
+    OPENAI_BASE_URL: model.url,
+    ...env,
+  }
+  const main = fileURLToPath(import.meta.resolve('#main'))
+  const start = (...args: string[]): ChildProcessWithoutNullStreams =>
+    spawn(process.execPath, [main, ...args], { cwd: dir, env: environment })
+  const up = start('up', ...layers)
   const exited = once(up, 'exit')
   const kill = (): boolean => up.kill()
   process.once('exit', kill)
@@ -156,6 +161,13 @@ export async function startDrover({
 
   return {
     ...{ client, model, url, key, dir, events, stop, [Symbol.asyncDispose]: stop },
+    async command(...args) {
+      const child = start(...args.map((arg) => (arg instanceof URL ? pathOf(arg) : arg)))
+      child.stdin.end()
+      const output = [text(child.stdout), text(child.stderr)] as const
+      const [[code], stdout, stderr] = await Promise.all([once(child, 'close'), ...output])
+      return { code, stdout, stderr }
+    },
     async call(tool, args, request) {
       const { session, reason, error } = await client.run({
         ...request,

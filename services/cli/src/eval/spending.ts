@@ -1,0 +1,55 @@
+import type { Usage } from '@drover/contracts/llm'
+import { addUsage, NO_USAGE } from '@drover/session/usage'
+import { dollars } from '../remote/usage.ts'
+
+/** What one session of an eval has used so far. */
+export interface Tab {
+  usage: Usage
+}
+
+/** What an eval has spent, and how many sessions its cost limit leaves room for. */
+export class Spending {
+  readonly #limit: number | undefined
+  readonly #open = new Set<Tab>()
+  #settled = NO_USAGE
+  #dearest: number | undefined
+
+  constructor(limit: number | undefined) {
+    this.#limit = limit
+  }
+
+  get usage(): Usage {
+    return [...this.#open].reduce((sum, { usage }) => addUsage(sum, usage), this.#settled)
+  }
+
+  open(): Tab {
+    const tab = { usage: NO_USAGE }
+    this.#open.add(tab)
+    return tab
+  }
+
+  settle(tab: Tab): void {
+    const { usage } = tab
+    this.#open.delete(tab)
+    this.#settled = addUsage(this.#settled, usage)
+    if (usage.inputTokens > 0) this.#dearest = Math.max(this.#dearest ?? 0, usage.cost ?? 0)
+  }
+
+  /** Why nothing more may be spent, if that is so. */
+  get refusal(): string | undefined {
+    if (this.#limit === undefined) return undefined
+    const { cost } = this.usage
+    if (cost === undefined) return "--max-cost cannot be kept, since a model's price is unknown"
+    return cost < this.#limit ? undefined : `it reached --max-cost of ${dollars(this.#limit)}`
+  }
+
+  /**
+   * Whether a session may start beside those that are open. Each is expected to cost as much as the
+   * dearest so far. Until one has been paid for, they run one at a time.
+   */
+  get hasRoom(): boolean {
+    if (this.#limit === undefined || this.#open.size === 0) return true
+    const expected = (this.#open.size + 1) * (this.#dearest ?? Infinity)
+    return (this.#settled.cost ?? 0) + expected <= this.#limit
+  }
+}
