@@ -48,16 +48,18 @@ function isSigned(signatures: string[], key: string | Buffer, prefix: string, bo
 
 /** The values that have this label in a list such as `t=1,v1=a,v1=b`. */
 function labelled(list: string, label: string, separator = ','): string[] {
-  const entries = list.split(separator).map((entry) => entry.trim())
-  return entries.filter((entry) => entry.startsWith(label)).map((e) => e.slice(label.length))
+  return list
+    .split(separator)
+    .map((entry) => entry.trim())
+    .filter((entry) => entry.startsWith(label))
+    .map((entry) => entry.slice(label.length))
 }
 
 function bearer({ header: name, idHeader = 'idempotency-key' }: HeaderNames): Sender {
   function tokenOf({ header }: Delivery): string {
-    const [, scheme, token = ''] = /^(?:(bearer|basic) +)?(.*)$/i.exec(
-      header(name ?? 'authorization'),
-    ) as RegExpExecArray
-    if (scheme?.toLowerCase() !== 'basic') return token
+    const value = header(name ?? 'authorization')
+    const token = value.replace(/^(bearer|basic) +/i, '')
+    if (!/^basic /i.test(value)) return token
     const pair = Buffer.from(token, 'base64').toString()
     return pair.slice(pair.indexOf(':') + 1)
   }

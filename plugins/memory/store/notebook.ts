@@ -10,13 +10,20 @@ import type { Tables } from './tables.ts'
 
 const NAMES_LISTED = 100
 const MATCHES_SHOWN = 5
+/** Bounds the cost of a search. The rest of a longer query is ignored. */
+const TERMS_SOUGHT = 100
+
+interface NoteRow {
+  name: string
+  updated_at: Date
+  text?: string
+}
 
 function noSuchNote(name: string): DroverError {
   return new DroverError('NOT_FOUND', `There is no note named ${JSON.stringify(name)}.`)
 }
 
-function noteOf(row: { name: string; updated_at: Date; text?: string }): Note {
-  const { name, updated_at, text } = row
+function noteOf({ name, updated_at, text }: NoteRow): Note {
   return { name, updatedAt: updated_at.toISOString(), text: text && JSON.parse(text) }
 }
 
@@ -57,11 +64,15 @@ export class Notebook {
 
   /** Any word of the query matches. A word counts for more, the fewer notes have it. */
   async search(query: string): Promise<Recalled> {
-    const { rows } = await sql<Parameters<typeof noteOf>[0]>`
+    const wanted = termsWanted(query)
+      .slice(0, TERMS_SOUGHT)
+      .map((term) => `'${term}'`)
+    // `strip` decompresses a note's terms once, and not once for each word of the query.
+    const { rows } = await sql<NoteRow>`
       with hits as (
-        select id, 1.0 / count(*) over (partition by term) as weight
-        from memories, unnest(terms) as term
-        where notebook = ${this.#id} and term = any(${termsWanted(query)}::text[]))
+        select id, 1.0 / count(*) over (partition by word) as weight
+        from (select id, strip(terms) as terms from memories where notebook = ${this.#id} offset 0) notes,
+          lateral (select word from unnest(${wanted}::tsquery[]) as word where terms @@ word offset 0) words)
       select name, text, updated_at
       from (select id, sum(weight) as score from hits group by id) scores join memories using (id)
       order by score desc, updated_at desc limit ${MATCHES_SHOWN}`.execute(this.#db)
@@ -75,7 +86,7 @@ export class Notebook {
       agent: agentNameOf(this.#session),
       owner,
       text: JSON.stringify(text),
-      terms: [...termsIn(`${name} ${text}`)],
+      terms: sql<string>`array_to_tsvector(${[...termsIn(`${name} ${text}`)]}::text[])`,
       updated_at: new Date(),
     }
     return this.#changeOnce(seq, async (tx) => {

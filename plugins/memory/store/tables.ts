@@ -14,8 +14,8 @@ export interface Tables {
     name: string
     /** As JSON, because PostgreSQL's text cannot hold NUL or a lone surrogate. */
     text: string
-    /** The words of the name and the text. */
-    terms: string[]
+    /** The words of the name and the text, as a `tsvector`. */
+    terms: string
     updated_at: Date
   }
   /** The seq of each session's latest call that changed a note. It is erased with the session. */
@@ -32,7 +32,7 @@ export const MIGRATIONS = [
     owner text,
     name text not null,
     text text not null,
-    terms text[] not null,
+    terms tsvector not null,
     updated_at timestamptz not null,
     unique (notebook, name)
   );
