@@ -20,6 +20,7 @@ const features = await Promise.all([
   import('./todos/index.ts'),
   import('./memory/index.ts'),
   import('./forks/index.ts'),
+  import('./reruns/index.ts'),
   import('./erasure/index.ts'),
   import('./format-1/index.ts'),
   import('./usage/index.ts'),

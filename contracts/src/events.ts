@@ -8,6 +8,7 @@ import { Content, JsonObject, Metadata } from './content.ts'
 import { ErrorInfo } from './errors.ts'
 import { Id, Seq } from './ids.ts'
 import { Extras, FinishReason, ModelFailure, RequestHeader, ToolCall, Usage } from './llm.ts'
+import { Divergence } from './reruns.ts'
 import { InboxMode, TurnEndReason } from './runs.ts'
 import { SessionOrigin, Title } from './sessions.ts'
 import { Spilled } from './spill.ts'
@@ -232,6 +233,9 @@ export const CORE_EVENTS = {
 
   'subagent/merged': SubagentMerge.describe(
     "An isolated subagent's changes were merged. It commits with the files.",
+  ),
+  'rerun/diverged': Divergence.describe(
+    'A rerun made a call that its recording cannot answer. A cancel follows, and ends the turn.',
   ),
   'cap/warned': z
     .object({ id: Id, percent: Count, resetsAt: z.iso.datetime() })

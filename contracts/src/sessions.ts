@@ -45,6 +45,16 @@ export const SessionOrigin = z.object({
       sandbox: z.object({ mode: SandboxMode, network: z.array(z.string()) }).optional(),
     })
     .optional(),
+  rerun: z
+    .object({
+      id: Id,
+      session: Id.describe('The recorded session'),
+      uid: z.uuid(),
+      turn: z.int().positive().describe('The recorded turn'),
+      shared: z.boolean().optional().describe('The recorded session has a named workspace'),
+    })
+    .optional()
+    .describe('Set on the sessions of a rerun. Their tools have no effect outside the workspace'),
 })
 export type SessionOrigin = z.infer<typeof SessionOrigin>
 
@@ -110,6 +120,7 @@ export const SessionSummary = z.object({
   head: Seq.describe("The last event's seq"),
   workspace: Id.optional().describe('The named workspace, if it uses one'),
   parent: Id.optional().describe("The parent session, if this is a subagent's session"),
+  rerun: Id.optional().describe('The rerun that it is part of. No list has such a session'),
   metadata: Metadata.optional(),
   createdAt: z.iso.datetime(),
   updatedAt: z.iso.datetime(),

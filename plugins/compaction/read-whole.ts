@@ -70,6 +70,7 @@ export function readWhole(store: StoreClient): ToolDefinition<z.infer<typeof Inp
     input: Input,
     isConcurrencySafe: true,
     idempotent: true,
+    isSelfContained: true,
     async execute({ id, ...range }, { session }) {
       const text = await textAt(store, refOf(session), `${id}`)
       if (text === undefined)

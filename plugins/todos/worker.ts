@@ -13,6 +13,7 @@ export function apply(ctx: Context): void {
         'Mark a task in_progress when you start it, and completed as soon as it is done.',
       input: z.object({ todos: Todos }),
       idempotent: true,
+      isSelfContained: true,
       execute: ({ todos }) => todos,
       render: (todos) =>
         `${todos.filter(({ status }) => status === 'completed').length} of ${todos.length} tasks are completed.`,

@@ -37,6 +37,7 @@ export const Config = z.strictObject({
     .array(Id)
     .optional()
     .describe('Sends only the events of these tenants. By default, of all'),
+  reruns: z.boolean().default(false).describe('Also sends the events of reruns'),
   timeoutMs: z.int().positive().default(15_000),
   maxAttempts: z
     .int()
@@ -62,7 +63,7 @@ const EVENT_TYPES = {
  */
 export function apply(
   ctx: Context,
-  { url, secret, headers, types, tenants, timeoutMs, maxAttempts }: z.infer<typeof Config>,
+  { url, secret, headers, types, tenants, reruns, timeoutMs, maxAttempts }: z.infer<typeof Config>,
 ): void {
   const { sessions, store, row, log } = ctx
   const signer = new Webhook(secret)
@@ -106,11 +107,11 @@ export function apply(
     const [type, fields] = (await describe(event, session)) ?? []
     if (!type || !types.includes(type)) return
     const { tenant, owner, metadata } = session
-    const agent = agentNameOf(session)
+    const [agent, seq, rerun] = [agentNameOf(session), event.seq, session.rerun?.id]
     const payload: WebhookPayload = {
       type,
       timestamp: event.time,
-      data: { ...fields, tenant, session: session.id, owner, seq: event.seq, agent, metadata },
+      data: { ...fields, tenant, session: session.id, owner, seq, agent, metadata, rerun },
     }
     const [id, now, body] = [`${session.uid}-${event.seq}`, new Date(), JSON.stringify(payload)]
     const response = await fetch(url, {
@@ -134,8 +135,11 @@ export function apply(
     name: `webhook-${row.id}`,
     types: [...new Set(types.map((type) => EVENT_TYPES[type]))],
     from: 'now',
+    reruns: true,
     async handle(event, { session, attempt, signal }) {
       if (tenants && !tenants.includes(session.tenant)) return
+      // A cap warns only once in a period, and a rerun may be what reaches it.
+      if (session.rerun && !reruns && event.type !== 'cap/warned') return
       await send(event, session, signal).catch((error: unknown) => {
         if (attempt < maxAttempts) throw error
         log.error(

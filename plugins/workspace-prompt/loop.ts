@@ -32,7 +32,7 @@ export function apply(ctx: Context): void {
   ctx.systemPrompt.section({
     name: 'workspace',
     order: 50,
-    text({ agent, session: { workspace } }) {
+    text({ agent, session: { workspace, rerun } }) {
       const rules = known.get(agent) ?? rulesOf(agent)
       known.set(agent, rules)
       if (!rules) return undefined
@@ -40,7 +40,8 @@ export function apply(ctx: Context): void {
         return `Your workspace is the user's own directory, ${workspace.path}. ${rules}`
       const where =
         agent.sandbox.mode === 'none' ? 'the directory in which commands start' : WORKSPACE_MOUNT
-      return `Your workspace is ${where}${workspace.kind === 'named' ? ', which other sessions share' : ''}. ${rules}`
+      const isShared = workspace.kind === 'named' || rerun?.shared
+      return `Your workspace is ${where}${isShared ? ', which other sessions share' : ''}. ${rules}`
     },
   })
 }

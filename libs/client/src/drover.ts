@@ -8,6 +8,7 @@ import type { TenantUsage, UsageQuery } from '@drover/contracts/usage'
 import { Caps } from './caps.ts'
 import { Credentials } from './credentials.ts'
 import { Memories } from './memories.ts'
+import { RerunHandle } from './rerun.ts'
 import { SessionHandle } from './session.ts'
 import { StoredAgentHandle } from './stored-agent.ts'
 import { describe, execute, jsonSchemaOf, parse, type Schema, type Tool } from './tools.ts'
@@ -182,6 +183,11 @@ export class Drover {
   /** Returns a handle to a session. It makes no request, so the session need not exist yet. */
   session(id: string): SessionHandle {
     return new SessionHandle(this.#transport, id)
+  }
+
+  /** Returns a handle for a rerun. It makes no request. */
+  rerun(id: string): RerunHandle {
+    return new RerunHandle(this.#transport, id)
   }
 
   /**

@@ -99,6 +99,8 @@ export interface Consumer<Type extends EventType = EventType> {
   types?: readonly Type[]
   /** Where a new name starts reading. The default, `start`, delivers every stored event. */
   from?: 'start' | 'now'
+  /** Also receive the events of reruns. Default false. */
+  reruns?: boolean
   /**
    * If this throws, the event is delivered again after a delay that grows from 0.5 seconds to 5
    * minutes. Other sessions are not held up.

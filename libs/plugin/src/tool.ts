@@ -143,9 +143,15 @@ export interface ToolDefinition<Input = unknown, Output = unknown> {
    * Whether all that this call can do is to change its workspace, through `workspaceAccess`. If its
    * worker is lost, those changes are discarded and the call runs again, so it takes effect exactly
    * once. This is ignored where changes cannot be discarded, as in a user's directory, and when a
-   * `tools/execute` listener that is not `repeatable` wraps the call.
+   * `tools/execute` listener that is not `repeatable` wraps the call. A rerun runs such a call for
+   * real, on a copy of the files.
    */
   changesOnlyFiles?(call: ToolInvocation): boolean
+  /**
+   * Set this if the tool changes nothing, and reads nothing but its arguments and its session's log.
+   * A rerun runs it for real.
+   */
+  isSelfContained?: boolean
   /** If true, an agent gets the tool only if its `tools.add` or `tools.allow` matches it. */
   optIn?: boolean
   /** The pool whose workers run the tool. Defaults to the agent's pool. */
@@ -237,6 +243,15 @@ export interface ToolOutcome {
   result: ToolResult
 }
 
+/** A call in a session of a rerun. */
+export interface ReplayedCall {
+  call: ToolInvocation
+  /** Its arguments as the model wrote them, before any policy. */
+  written: string
+  /** Whether its tool may run, because it can reach nothing but the rerun's own files and log. */
+  mayRun: boolean
+}
+
 declare module '@deepseek-ai/cordis' {
   interface Events {
     /**
@@ -248,6 +263,15 @@ declare module '@deepseek-ai/cordis' {
       call: ToolInvocation,
       next: Next<ToolInvocation, Promise<ToolVerdict>>,
     ): ToolVerdict | Promise<ToolVerdict>
+    /**
+     * In a rerun, takes the place of a call's approval. A result is committed as it is, since a
+     * recorded one has passed `tools/post-execute` already. With none, the call runs if it may, and
+     * is otherwise denied. No listener can make it run.
+     */
+    'tools/replay'(
+      replayed: ReplayedCall,
+      next: Next<ReplayedCall, Promise<ToolResult | undefined>>,
+    ): ToolResult | undefined | Promise<ToolResult | undefined>
     /**
      * Wraps the tool's `execute`, after the call is claimed. Each `next()` runs the later listeners
      * and `execute` again. Mark it `repeatable` unless it has effects of its own.

@@ -31,6 +31,7 @@ const ConsumerShape = z.object({
   name: Feed.shape.name,
   types: Types,
   from: Feed.shape.from.optional(),
+  reruns: z.boolean().optional(),
   handle: AFunction,
 })
 

@@ -38,6 +38,7 @@ export const ToolFields = z.object({
   idempotent: Flag,
   usesWorkspace: Flag,
   changesOnlyFiles: AFunction.optional(),
+  isSelfContained: Flag,
   optIn: Flag,
   pool: Id.optional(),
   timeoutMs: z.number().positive().optional(),

@@ -23,7 +23,8 @@ const EMPTY_BYTES = 1024
 /** How much of an approver's arguments the model is shown. */
 const EDIT_BYTES = 8000
 
-function editNote(name: string, callId: string, edit: string): string {
+/** Tells the model that an approver changed the arguments of its call. */
+export function editNote(name: string, callId: string, edit: string): string {
   return `The approver edited your call ${callId} of ${name}. Its result is for these arguments, and not for yours: ${abridge(edit, EDIT_BYTES)}`
 }
 

@@ -48,7 +48,7 @@ export class Erasure {
     this.#ctx = ctx
   }
 
-  /** Erases up to `BATCH_SIZE` sessions of a tenant, and then their descendants. */
+  /** Erases up to `BATCH_SIZE` sessions of a tenant, and then their subagents and reruns. */
   async erase(tenant: string, uids: readonly string[], options: EraseOptions = {}): Promise<void> {
     const erased = await this.#remove(tenant, uids, options)
     notify(this.#ctx, 'store/erased', erased)
@@ -66,7 +66,10 @@ export class Erasure {
     const children = sql`
       select child.uid from unnest(${parents}::uuid[]) as parent(uid), lateral (
         select uid from sessions
-        where parent_of(origin) = parent.uid and tenant = ${tenant} offset 0) child`
+        where parent_of(origin) = parent.uid and tenant = ${tenant}
+        union all
+        select uid from sessions
+        where rerun_of(origin) = parent.uid and tenant = ${tenant} offset 0) child`
     return this.#eraseAll(tenant, children, options)
   }
 

@@ -12,10 +12,11 @@ import {
   sql,
   startWorkspace,
   type Transaction,
+  workspaceAt,
 } from '@drover/plugin/store'
 import { workspaceKeyOf } from '@drover/session/workspace-key'
 import { requireRecorded } from '@drover/workspace/unrecorded'
-import { inheritedTrees, inheritHistory, stateAt, treesOfTurn } from './history.ts'
+import { inheritedTrees, inheritHistory, treesOfTurn } from './history.ts'
 import { pointOf } from './point.ts'
 
 export const inject = ['rpc', 'database', 'persistence', 'intake', 'jobs', 'workspaceStore']
@@ -46,7 +47,7 @@ export function apply(ctx: Context): void {
   rpc.serve(PlanFork, async ({ source, fork, at }) => {
     const record = await open(source)
     const point = await pointOf(persistence, record, at)
-    const state = await stateAt(db, record.info, point.moment, point.turn)
+    const state = await workspaceAt(db, record.info, point.moment, point.turn)
     const tree = requireRecorded(state?.tree ?? null)
     const payload = { ...forkOf(record.info, fork).info, metadata: undefined, tools: undefined }
     const due = Date.now() + COPY_TIMEOUT_MS
@@ -70,7 +71,7 @@ export function apply(ctx: Context): void {
 
     async function addFiles(tx: Transaction): Promise<void> {
       if (copied) await keepCopy(tx, fork)
-      const state = await stateAt(tx, record.info, moment, turn)
+      const state = await workspaceAt(tx, record.info, moment, turn)
       if (!state) return
       await startWorkspace(tx, info, {
         family: state.family,

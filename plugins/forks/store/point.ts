@@ -1,6 +1,5 @@
 import { DroverError } from '@drover/contracts/errors'
-import { type Persistence, readEvents, type SessionRecord } from '@drover/plugin/store'
-import type { Moment } from './history.ts'
+import { type Moment, type Persistence, readEvents, type SessionRecord } from '@drover/plugin/store'
 
 /** Where a fork leaves its source. */
 export interface ForkPoint {

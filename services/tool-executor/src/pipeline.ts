@@ -19,6 +19,7 @@ import {
 import { conform, parseArguments } from './arguments.ts'
 import { describe } from './catalog.ts'
 import { type Clearance, type Policy, withheld } from './policy.ts'
+import { passRerunGate, Replayed } from './rerun-gate.ts'
 import { RUNNING, type RunningCall } from './running-call.ts'
 
 /** The error result that the model gets for a thrown error. */
@@ -133,6 +134,7 @@ export class Pipeline {
       : this.#execute(rollsBack)
     ).catch(errorResult)
     if (!outcome || running.lost.aborted) return
+    if (outcome instanceof Replayed) return this.#close(outcome.result)
     if (running.abandoned && !running.claimed && 'isError' in outcome && outcome.isError) return
     running.flushProgress()
     const raw = await this.#upload(outcome)
@@ -146,7 +148,11 @@ export class Pipeline {
       }
       return void (await running.finish(() => ({ type: 'tool/parked', data })))
     }
-    const result = await this.#review(raw)
+    return this.#close(await this.#review(raw))
+  }
+
+  async #close(result: ToolResult): Promise<void> {
+    const running = this.#running
     // If this delivery logged no `tool/start`, its result records the changed arguments.
     const cleaned = running.claimed && !running.work.rerun ? undefined : this.#changedArguments
     const committed = await running.close(result, cleaned)
@@ -178,7 +184,7 @@ export class Pipeline {
   }
 
   /** Runs the call. Returns undefined if it awaits approval, or if this delivery must not run it. */
-  async #execute(rollsBack: boolean): Promise<ToolResult | Parking | undefined> {
+  async #execute(rollsBack: boolean): Promise<ToolResult | Parking | Replayed | undefined> {
     const running = this.#running
     const call = this.#call
     const { tool, callId } = call
@@ -189,7 +195,11 @@ export class Pipeline {
       call.arguments = parseArguments(tool, this.#edit ?? running.work.arguments)
       const clearance = await this.#policy.clear(call, tool, running.work.call.data.others)
       this.#changedArguments = clearance.changed ?? this.#edit
-      approval = this.#approval(clearance)
+      if (call.session.rerun) {
+        const gate = { hooks: this.#hooks, scope: this.#scope, rollsBack }
+        const replayed = await passRerunGate(call, running.work.arguments, gate)
+        if (replayed) return replayed
+      } else approval = this.#approval(clearance)
       if (rollsBack && !approval) running.onLoss = this.#onLoss(tool)
     } catch (error) {
       return refusalOf(error, running.work, tool)
@@ -213,7 +223,9 @@ export class Pipeline {
         return tool.execute(call.arguments, last)
       }),
     )
-    return output instanceof Parking ? output : render(tool, output, call.arguments)
+    if (!(output instanceof Parking)) return render(tool, output, call.arguments)
+    if (call.session.rerun) throw new ToolError('DENIED', 'A call in a rerun cannot wait.')
+    return output
   }
 
   #onLoss(tool: ToolDefinition): OnLoss | undefined {

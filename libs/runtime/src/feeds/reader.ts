@@ -99,11 +99,9 @@ export class FeedReader {
     progress: FeedProgress,
     signal: AbortSignal,
   ) {
-    for await (const page of this.#store.pages(session, {
-      after,
-      until,
-      types: consumer.types && [...consumer.types],
-    })) {
+    const types = consumer.types && [...consumer.types]
+    const isWanted = consumer.reruns || !session.rerun
+    for await (const page of isWanted ? this.#store.pages(session, { after, until, types }) : []) {
       for (const event of page) {
         if (this.#stopping || Date.now() > this.#leasedUntil) return
         progress.seq = event.seq - 1

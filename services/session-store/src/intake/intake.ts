@@ -144,6 +144,8 @@ class SessionIntake implements Intake {
     isNew: boolean,
   ): Promise<number | undefined> {
     const { database, persistence, journal, admission, roster, host } = this.#ctx
+    if (session.rerun && !isNew && drafts.some(({ type }) => type !== 'cancel/requested'))
+      throw new DroverError('CONFLICT', `"${session.id}" is part of a rerun. Fork it to go on`)
     // This comes first, because an unknown `name@2` would make the origin invalid.
     if (isNew) await roster.require(session, caller)
     const events = validateEvents(

@@ -10,6 +10,7 @@ import { FairSemaphore } from '@drover/kernel/fair-semaphore'
 import { runPeriodically } from '@drover/plugin'
 import type { Commit, Persistence, SessionRecord, StreamMark } from '@drover/plugin/store'
 import { requester } from '@drover/runtime/store-handler'
+import { z } from 'zod'
 import type {} from '../postgres/database.ts'
 import { EventPublisher, type OutgoingEvent } from './publisher.ts'
 import { reconcile } from './stream.ts'
@@ -24,6 +25,8 @@ interface Cursor extends SessionRef {
   sent: number
   acked: number
   saved: number
+  /** Its events are left off the stream, and count as acknowledged. */
+  isOmitted: boolean
   catchingUp: boolean
   /** Its last catch-up failed, and that has been logged. */
   failing?: boolean
@@ -56,6 +59,7 @@ export class Relay {
   readonly #bus: Bus
   readonly #persistence: Persistence
   readonly #publisher: EventPublisher
+  readonly #relaysReruns: boolean
   /** Bounds the pages that are in memory at once. */
   readonly #reads = new FairSemaphore(CATCH_UPS)
   /**
@@ -75,10 +79,11 @@ export class Relay {
   #waitingBytes = 0
   #sending: Promise<void> | undefined
 
-  constructor(bus: Bus, persistence: Persistence, publisher: EventPublisher) {
+  constructor(bus: Bus, persistence: Persistence, publisher: EventPublisher, reruns = false) {
     this.#bus = bus
     this.#persistence = persistence
     this.#publisher = publisher
+    this.#relaysReruns = reruns
   }
 
   /** Relays a commit's events. Returns false if they must wait for the next round. */
@@ -88,7 +93,9 @@ export class Relay {
     const cursor = known ?? this.#open(after)
     cursor.head = Math.max(cursor.head, after.ledger.head)
     cursor.roundsToKeep = after.ledger.wake === 'pending' ? RUNNING_ROUNDS : 0
+    if (cursor.isOmitted) cursor.sent = cursor.acked = cursor.head
     if (!this.#mark) return false
+    if (cursor.isOmitted) return true
     // A record that was read before the last check of the stream may count events as relayed that
     // the stream has lost.
     const isStale = !known && after.relayed > 0 && session.readAt < this.#markedAt
@@ -184,15 +191,17 @@ export class Relay {
     }
   }
 
-  #open({ info: { tenant, id, uid }, ledger: { head }, relayed }: SessionRecord): Cursor {
+  #open({ info: { tenant, id, uid, rerun }, ledger: { head }, relayed }: SessionRecord): Cursor {
+    const isOmitted = rerun !== undefined && !this.#relaysReruns
     const cursor = {
       tenant,
       id,
       uid,
       head,
-      sent: relayed,
-      acked: relayed,
+      sent: isOmitted ? head : relayed,
+      acked: isOmitted ? head : relayed,
       saved: relayed,
+      isOmitted,
       catchingUp: false,
       roundsToKeep: 0,
     }
@@ -288,10 +297,14 @@ export class Relay {
 
 export const inject = ['bus', 'persistence']
 
-export function apply(ctx: Context): void {
+export const Config = z.strictObject({
+  reruns: z.boolean().default(false).describe('Also copies the events of reruns to the stream'),
+})
+
+export function apply(ctx: Context, { reruns }: z.infer<typeof Config>): void {
   const { connection } = ctx.bus
   const publisher = new EventPublisher(connection, 'relay')
-  const relay = new Relay(ctx.bus, ctx.persistence, publisher)
+  const relay = new Relay(ctx.bus, ctx.persistence, publisher, reruns)
   const rounds = runPeriodically(ctx, ROUND_MS, 'relaying events', async () => {
     if (await relay.round()) rounds.runNow()
   })

@@ -194,9 +194,9 @@ class Access implements WorkspaceAccess, WorkerFiles {
     return change
   }
 
-  /** The agent whose setup is due, if any. A subagent has the setup of its root ancestor. */
+  /** The agent whose setup is due, if any. A subagent has its root ancestor's, and a rerun none. */
   #setupOf(session: SessionInfo, state: WorkspaceState | undefined): AgentWithSetup | undefined {
-    if (state?.prepared || session.workspace.kind === 'host') return undefined
+    if (state?.prepared || session.workspace.kind === 'host' || session.rerun) return undefined
     const agent = this.#ctx.roster.get(session.parent?.agents[0] ?? session.agent)
     return agent.setup && { ...agent, setup: agent.setup }
   }

@@ -11,6 +11,7 @@ import * as pending from './0009-pending.ts'
 import * as plugins from './0010-plugins.ts'
 import * as workspaces from './0011-workspaces.ts'
 import * as filters from './0012-filters.ts'
+import * as reruns from './0013-reruns.ts'
 
 export const migrations: Record<string, Migration> = {
   '0001-sessions': sessions,
@@ -25,4 +26,5 @@ export const migrations: Record<string, Migration> = {
   '0010-plugins': plugins,
   '0011-workspaces': workspaces,
   '0012-filters': filters,
+  '0013-reruns': reruns,
 }

@@ -1,0 +1,32 @@
+import { type Context, type TurnContext, when } from '@drover/plugin'
+import { EnterStep, SteerAfter } from './methods.ts'
+
+export const inject = ['store']
+
+const isRerun = ({ session }: TurnContext): boolean => session.rerun !== undefined
+
+/**
+ * Gives a rerun the steers and injects of its recording, at the same steps. The store adds them to
+ * the inbox, so the loop's next commit conflicts, and it decides again with them.
+ */
+export function apply(ctx: Context): void {
+  const { store } = ctx
+
+  ctx.on(
+    'agent/pre-step',
+    when(isRerun, async ({ session, turn, step }, next) => {
+      // Any other turn holds a command, or input that the played turn left, and needs no model.
+      if (turn.number !== session.rerun?.turn) return { kind: 'stop', reason: 'completed' }
+      const goesOn = await store.ask(session, EnterStep, { session, step })
+      return goesOn ? next() : { kind: 'stop', reason: 'cancelled' }
+    }),
+    { prepend: true },
+  )
+
+  ctx.on(
+    'agent/turn-stopping',
+    when(isRerun, ({ session, turn }) =>
+      store.ask(session, SteerAfter, { session, step: turn.step?.number ?? 0 }),
+    ),
+  )
+}
