@@ -17,6 +17,13 @@ const interfaces = {
     return (session, content) => drover.run({ session, content, agent })
   },
 
+  async sdkWithTool({ url, key, agent }) {
+    const drover = new (await import('@drover/client')).Drover({ url, key })
+    const inputSchema = { type: 'object', properties: { text: { type: 'string' } } }
+    const tools = [{ name: 'own_echo', inputSchema, execute: ({ text }) => text }]
+    return (session, content) => drover.run({ session, content, agent, tools })
+  },
+
   async sse({ url, key, agent }) {
     const drover = new (await import('@drover/client')).Drover({ url, key })
     return async (session, content) => {
@@ -41,6 +48,33 @@ const interfaces = {
       return {
         text: message.content,
         reason: finish_reason === 'stop' ? 'completed' : finish_reason,
+      }
+    }
+  },
+
+  async openaiStream({ url, key, agent }) {
+    const client = new (await import('openai')).OpenAI({ baseURL: `${url}/v1`, apiKey: key })
+    return async (_, content) => {
+      const request = { model: agent, messages: [{ role: 'user', content }], stream: true }
+      const outcome = { text: '' }
+      for await (const { choices } of await client.chat.completions.create(request)) {
+        outcome.text += choices[0].delta.content ?? ''
+        if (choices[0].finish_reason === 'stop') outcome.reason = 'completed'
+      }
+      return outcome
+    }
+  },
+
+  // The caller shares the cores that Drover runs on, so this reads the stream without AG-UI's client.
+  agUi({ url, key, agent }) {
+    const headers = { authorization: `Bearer ${key}`, 'content-type': 'application/json' }
+    return async (id, content) => {
+      const body = JSON.stringify({ threadId: id, runId: id, messages: [{ id, role: 'user', content }] })
+      const response = await fetch(`${url}/v1/ag-ui/${agent}`, { method: 'POST', headers, body })
+      const events = (await response.text()).match(/(?<=^data: ).*/gm).map((data) => JSON.parse(data))
+      return {
+        text: events.flatMap(({ type, delta }) => (type === 'TEXT_MESSAGE_CONTENT' ? delta : [])).join(''),
+        reason: events.at(-1).outcome?.type === 'success' && 'completed',
       }
     }
   },
