@@ -69,11 +69,19 @@ const interfaces = {
   agUi({ url, key, agent }) {
     const headers = { authorization: `Bearer ${key}`, 'content-type': 'application/json' }
     return async (id, content) => {
-      const body = JSON.stringify({ threadId: id, runId: id, messages: [{ id, role: 'user', content }] })
+      const body = JSON.stringify({
+        threadId: id,
+        runId: id,
+        messages: [{ id, role: 'user', content }],
+      })
       const response = await fetch(`${url}/v1/ag-ui/${agent}`, { method: 'POST', headers, body })
-      const events = (await response.text()).match(/(?<=^data: ).*/gm).map((data) => JSON.parse(data))
+      const events = (await response.text())
+        .match(/(?<=^data: ).*/gm)
+        .map((data) => JSON.parse(data))
       return {
-        text: events.flatMap(({ type, delta }) => (type === 'TEXT_MESSAGE_CONTENT' ? delta : [])).join(''),
+        text: events
+          .flatMap(({ type, delta }) => (type === 'TEXT_MESSAGE_CONTENT' ? delta : []))
+          .join(''),
         reason: events.at(-1).outcome?.type === 'success' && 'completed',
       }
     }

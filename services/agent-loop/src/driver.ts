@@ -12,6 +12,8 @@ import type { TurnHooks } from './turn-hooks.ts'
 
 /** A session that waits this long is released. Its next event or its alarm wakes it again. */
 const LINGER_MS = 30_000
+/** A program often answers a call of its own tool this soon. Staying saves loading the turn again. */
+const CALLER_MS = 50
 /** Retry limit. It stops a request that crashes its loop or gateway from being retried for ever. */
 const MAX_INTERRUPTIONS = 25
 
@@ -68,7 +70,7 @@ export class Driver {
       })
       if (decision.kind === 'append') draft.stage(decision.events)
       else if (decision.kind === 'stop') await this.#stop(decision)
-      else if (decision.kind === 'rest') await draft.commit({ kind: 'rest' })
+      else if (decision.kind === 'rest') await this.#rest()
       else if (session.draining) await draft.commit({ kind: 'handover' })
       else if (decision.kind === 'step') await this.#step(decision)
       else if (decision.kind === 'request') await this.#request(decision)
@@ -208,6 +210,17 @@ export class Driver {
     draft.stage(stopping.events)
     if (!draft.state.inbox.some(({ mode }) => mode === 'steer'))
       this.#end(stopping.ending, stopping.outputs)
+  }
+
+  async #rest(): Promise<void> {
+    const session = this.#session
+    const draft = this.#draft
+    const waitsForCaller = draft.state.turn?.step?.reply?.calls.some(
+      ({ name, status }) =>
+        status === 'parked' && this.#tools.some((tool) => tool.caller && tool.name === name),
+    )
+    const mayStay = waitsForCaller && !session.draining && draft.staged.length === 0
+    if (!mayStay || !(await session.changed(CALLER_MS))) await draft.commit({ kind: 'rest' })
   }
 
   async #wait({ until }: Of<'wait'>): Promise<void> {

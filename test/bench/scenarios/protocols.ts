@@ -1,5 +1,5 @@
 import { API_KEY } from '../../fixture/stack.ts'
-import { type Figure, median, THROUGHPUT, warmUp } from '../measure.ts'
+import { type Figure, median, rounded, THROUGHPUT, warmUp } from '../measure.ts'
 import { type Load, type Measured, startBenchModel, startDriver, startDrover } from '../systems.ts'
 
 /** The interfaces of `drover.mjs` that speak another maker's protocol. */
@@ -33,7 +33,8 @@ export default async function (): Promise<Figure[]> {
     )
     for (let round = 0; round <= ROUNDS; round++)
       for (const { driver, load, values } of runs) values.push((await driver.load(load))[figure])
-    console.error(runs.map(({ values }, at) => `${contenders[at][0]}: ${values.map((v) => v.toFixed(1))}`).join('\n'))
+    for (const [at, { values }] of runs.entries())
+      console.error(`${contenders[at][0]}, each round: ${values.map(rounded).join('; ')}`)
     return runs.map(({ values }) => median(values.slice(1)))
   }
 
@@ -48,12 +49,20 @@ export default async function (): Promise<Figure[]> {
       'gapP50',
     )
     const [plain, ...rates] = await compare(
-      ['http', ...Object.keys(PROTOCOLS)].map((through) => [through, { ...THROUGHPUT, turns: 192 }]),
+      ['http', ...Object.keys(PROTOCOLS)].map((through) => [
+        through,
+        { ...THROUGHPUT, turns: 192 },
+      ]),
       'requestsPerSecond',
     )
     return [
       { measure: "Gap between steps with a worker's tool, p50", value: onWorker, unit: 'ms' },
-      { measure: "The same with a caller's tool, over that", value: byCaller - onWorker, unit: 'ms', target: '10 ms' },
+      {
+        measure: "The same with a caller's tool, over that",
+        value: byCaller - onWorker,
+        unit: 'ms',
+        target: '10 ms',
+      },
       { measure: 'Through HTTP: model requests', value: plain, unit: '/s' },
       ...Object.values(PROTOCOLS).map((name, at) => ({
         measure: `Through ${name}, against that`,

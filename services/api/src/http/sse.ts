@@ -23,8 +23,6 @@ export async function sendEventStream<Item = string>(
     'content-type': 'text/event-stream; charset=utf-8',
     'cache-control': 'no-cache, no-transform',
     'x-accel-buffering': 'no',
-    // A client that reconnects after a shutdown began must not reuse this replica's socket.
-    connection: 'close',
   })
   raw.flushHeaders()
   // Chunks are framed here and written to the socket, because `raw.write` makes four writes for

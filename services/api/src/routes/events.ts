@@ -44,6 +44,8 @@ export function apply({ http: { app, signalOf }, sessions, store, host }: Contex
         ? parseOrThrow(SeqText, resume, 'INVALID_REQUEST', 'Last-Event-ID')
         : query.after
       const signal = AbortSignal.any([signalOf(reply), host.stopping])
+      // This stream ends at a shutdown, and its client must not then reconnect on the same socket.
+      reply.header('connection', 'close')
       return sendEventStream(
         reply,
         sessions.follow(session, { after, deltas: true, signal, lease: reply.lease }),

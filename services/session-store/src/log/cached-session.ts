@@ -31,6 +31,13 @@ export class CachedSession implements LoadedSession {
     for (const event of events) if (isReferenced(event.seq)) this.#events.set(event.seq, event)
   }
 
+  /** Takes over the events that an earlier copy has read, if its log is the same. */
+  reuseEvents(earlier: CachedSession): void {
+    const [own, other] = [this.record.ledger, earlier.record.ledger]
+    if (own.head !== other.head || own.checksum !== other.checksum) return
+    for (const [seq, event] of earlier.#events) this.#events.set(seq, event)
+  }
+
   async eventAt<Type extends EventType>(seq: number): Promise<SessionEvent<Type>> {
     let event = this.#events.get(seq)
     if (!event) {

@@ -120,11 +120,15 @@ export class SessionJournal implements Api.Journal {
     return assertAnswerable(this.#bus, record, callId)
   }
 
-  /** Reads the session from the database, never from the cache. */
+  /** Reads the session's record from the database, never from the cache. */
   async load(uid: string): Promise<CachedSession | undefined> {
     const readAt = performance.now()
     const record = await this.#persistence.load(uid)
-    return record && new CachedSession(this.#persistence, record, readAt)
+    if (!record) return undefined
+    const session = new CachedSession(this.#persistence, record, readAt)
+    const cached = this.#cache.peek(uid)
+    if (cached) session.reuseEvents(cached.session)
+    return session
   }
 
   async #drain(uid: string, queue: Queued[]): Promise<void> {
