@@ -65,7 +65,11 @@ export const FindBranch = method<Branch | undefined>()(
 )
 
 /** Records that a thread goes on in this session. */
-export const MoveThread = method()(STORE, 'chat.move', z.object({ thread: Id, to: SessionRef }))
+export const MoveThread = method()(
+  STORE,
+  'chat.move',
+  z.object({ thread: Id, session: SessionRef }),
+)
 
 /** The position that replays a run up to now. Undefined if there is no such run. */
 export const LocateRun = method<ChatPosition | undefined>()(

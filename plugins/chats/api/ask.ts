@@ -86,7 +86,7 @@ async function askInThread(
   let session = refOf(branch.session)
   if (branch.forkAt) {
     session = await fork(ctx, session, branch.forkAt, id)
-    await store.ask(session, MoveThread, { thread, to: session })
+    await store.ask(session, MoveThread, { thread, session })
   }
   return startRun(ctx, exchange, { id, session: session.id, content })
 }

@@ -103,7 +103,7 @@ export async function apply({ rpc, database, persistence }: Context): Promise<vo
     return { session, head: ledger.head, open, ...match }
   })
 
-  rpc.serve(MoveThread, async ({ thread, to: { tenant, uid } }) => {
+  rpc.serve(MoveThread, async ({ thread, session: { tenant, uid } }) => {
     await db
       .insertInto('chat_branches')
       .values({ tenant, thread, session: uid })
