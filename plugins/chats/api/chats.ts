@@ -6,7 +6,7 @@ import type { Chats } from '@drover/plugin/http'
 import { z } from 'zod'
 import { ask } from './ask.ts'
 import { locateRun } from './exchange.ts'
-import { follow, outcome } from './follow.ts'
+import { follow, outcome, read } from './follow.ts'
 import { trailingCalls } from './history.ts'
 import { resume } from './resume.ts'
 
@@ -43,6 +43,7 @@ export function apply(ctx: Context): void {
     },
     follow: (reply, position, known) => follow(ctx, reply, position, known),
     outcome: (reply, position) => outcome(ctx, reply, position),
+    read: (reply, position) => read(ctx, reply, position),
     async find(caller, name) {
       const { id: thread } = await http.findThread(caller, name)
       const branch = await store.ask(undefined, FindBranch, { caller, thread })

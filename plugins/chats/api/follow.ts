@@ -1,14 +1,27 @@
 /** Reads one response's part of a turn. */
 import { GetRun } from '@drover/contracts/store'
 import { type Caller, type Context, DroverError } from '@drover/plugin'
-import type { ChatEvent, ChatMessage, ChatPause, ChatPosition, ChatStop } from '@drover/plugin/http'
+import type {
+  ChatEvent,
+  ChatMessage,
+  ChatPause,
+  ChatPosition,
+  ChatSnapshot,
+  ChatStop,
+} from '@drover/plugin/http'
 import type { FastifyReply } from 'fastify'
 import { Progress } from './progress.ts'
 
 /** How often a response checks for an approval or a question that its own events do not show. */
 const POLL_MS = 1000
 
+/** After one of these events, a turn that had paused is at work again. */
+const ENDS_PAUSE = ['approval/decided', 'tool/answered', 'tool/result', 'cancel/requested']
+
 type Waits = Pick<ChatPause, 'approvals' | 'questions'>
+
+const isEmpty = ({ approvals, questions }: Waits): boolean =>
+  approvals.length + questions.length === 0
 
 /** Polls until a session or one of its subagents waits for a person, and then aborts `signal`. */
 class Watch {
@@ -24,7 +37,7 @@ class Watch {
     request.addEventListener('abort', this.#end)
     this.#timer = setInterval(async () => {
       const waits = await poll().catch(() => undefined)
-      if (!waits || waits.approvals.length + waits.questions.length === 0) return
+      if (!waits || isEmpty(waits)) return
       this.found = waits
       this.#end()
     }, POLL_MS)
@@ -70,6 +83,34 @@ export async function* follow(
     }
   }
   if (watch.found) yield { ...progress.pause(), ...watch.found }
+}
+
+export async function read(
+  ctx: Context,
+  reply: FastifyReply,
+  position: ChatPosition,
+): Promise<ChatSnapshot> {
+  const { caller } = reply.request
+  const { session, run, after, resumed } = position
+  const info = await ctx.sessions.get({ tenant: caller.tenant, id: session }, caller)
+  const progress = new Progress(info, position)
+  const now = { text: '', position: { ...position } }
+  let pause: ChatPause | undefined
+  const from = { session, run: resumed ? undefined : run, after, wait: false }
+  for await (const { item, growth } of ctx.http.followRun(reply, from)) {
+    if ('seq' in item && ENDS_PAUSE.includes(item.type)) {
+      pause = undefined
+      now.position.live = Math.max(position.live, item.seq)
+    }
+    for (const event of progress.apply({ item, growth })) {
+      if (event.type === 'reply') now.text = event.text
+      if (event.type === 'pause' && event.calls.length === 0) pause = event
+      else if (event.type === 'pause' || event.type === 'end') return { ...now, stop: event }
+    }
+  }
+  if (pause || !progress.mayWaitElsewhere) return { ...now, stop: pause }
+  const waits = await waitsIn(ctx, caller, session)
+  return { ...now, stop: isEmpty(waits) ? undefined : { ...progress.pause(), ...waits } }
 }
 
 /** The run's status once it has finished or has calls. Undefined if it waits for a person. */

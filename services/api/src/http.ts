@@ -74,9 +74,14 @@ export async function apply(
       const params = { tenant, id: run.id, wait: true }
       return store.ask(session, GetRun, params, requests.signalOf(reply))
     },
-    followRun(reply, { session, run, after, signal = requests.signalOf(reply) }) {
-      const options = { after, deltas: true, signal, lease: reply.lease }
-      return runItems(agents.resume(session, reply.request.caller).follow(options), run)
+    followRun(reply, { session, run, after, wait = true, signal = requests.signalOf(reply) }) {
+      const { lease, request } = reply
+      const handle = agents.resume(session, request.caller)
+      async function* stored() {
+        const info = await sessions.get(handle.session, request.caller)
+        yield* store.metered(lease).pages(info, { after }, signal)
+      }
+      return runItems(wait ? handle.follow({ after, deltas: true, signal, lease }) : stored(), run)
     },
     findThread: (caller, threadId) => findThread(sessions, caller, threadId),
   } satisfies Http)

@@ -50,6 +50,11 @@ export interface Chats {
    * is the model's last reply. It costs less than `follow`.
    */
   outcome(reply: FastifyReply, position: ChatPosition): Promise<ChatStop & { text: string }>
+  /**
+   * A response as it is now, without waiting. It goes on past an approval or a question that has
+   * been answered since.
+   */
+  read(reply: FastifyReply, position: ChatPosition): Promise<ChatSnapshot>
   /** A thread's current session, and its latest run from the start. Undefined if it has none. */
   find(
     caller: Caller,
@@ -122,6 +127,16 @@ export type ChatEvent =
 /** How a response ends. `usage` covers this response alone. */
 export type ChatStop =
   ChatPause | ({ type: 'end' } & Pick<RunOutcome, 'reason' | 'usage' | 'output' | 'error'>)
+
+/** How far a response has come. */
+export interface ChatSnapshot {
+  /** The model's last complete reply. */
+  text: string
+  /** Undefined while the turn is working. */
+  stop?: ChatStop
+  /** Follow this to replay the response, past the pauses that have been answered. */
+  position: ChatPosition
+}
 
 /**
  * The turn can go no further without these. An approval or a question may be a subagent's, or

@@ -105,6 +105,8 @@ export interface RunPosition {
   run?: string
   /** Events up to this seq are skipped. It must be less than the seq of the run's message. */
   after: number
+  /** If false, only the events that are stored now are read, and nothing is waited for. */
+  wait?: boolean
   /** The default is `signalOf(reply)`. */
   signal?: AbortSignal
 }
