@@ -35,7 +35,9 @@ const features = await Promise.all([
   import('./nats-api/index.ts'),
   import('./chats/index.ts'),
   import('./openai-api/index.ts'),
+  import('./responses-api/index.ts'),
   import('./ag-ui/index.ts'),
+  import('./ai-sdk/index.ts'),
 ])
 
 /** The rows of every feature. Their order is the order of their listeners. */

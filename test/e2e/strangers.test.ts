@@ -76,6 +76,16 @@ const ROUTES: Record<string, Expectation> = {
   'POST /v1/approvals/{id}': { ...HIDDEN, body: { decision: 'deny' } },
   'POST /v1/questions/{id}': { ...HIDDEN, body: { answers: ['no'] } },
   'POST /v1/calls/{id}': { ...HIDDEN, body: { output: 'no' } },
+  'GET /v1/responses/{id}': HIDDEN,
+  'POST /v1/responses/{id}/cancel': HIDDEN,
+  'GET /v1/ai-sdk/{agent}/{chat}/stream': { neighbour: 204, foreigner: 404 },
+  'POST /v1/ai-sdk/{agent}/{chat}/stop': { neighbour: 204, foreigner: 404 },
+  'POST /v1/ai-sdk/{agent}': {
+    neighbour: 200,
+    foreigner: 404,
+    body: { id: 'chat', messages: [{ role: 'user', parts: [{ type: 'text', text: 'hello' }] }] },
+  },
+  'POST /v1/responses': { neighbour: 200, foreigner: 404, body: { model: 'careful', input: 'hi' } },
   'POST /v1/ag-ui/{agent}': {
     neighbour: 200,
     foreigner: 404,
@@ -194,6 +204,7 @@ beforeAll(async () => {
     questions: await pending('questions'),
     memories: await pending('memories'),
     calls: await pending('calls'),
+    responses: (await owner.ok('POST', '/v1/responses', { model: 'careful', input: SECRET })).id,
     keys: (await makeKey('acme', ['read'], SECRET)).id,
   }
   const params = {
@@ -204,6 +215,7 @@ beforeAll(async () => {
     name: 'todos',
     model: 'careful',
     agent: 'careful',
+    chat: `${SECRET}-2`,
     path: SECRET,
   }
   await key.ok('PUT', `/v1/agents/${params.name}`, { extends: 'default', prompt: SECRET })
