@@ -1,5 +1,4 @@
 import { once } from 'node:events'
-import { readdirSync, readFileSync } from 'node:fs'
 import { createServer, request } from 'node:http'
 import type { AddressInfo } from 'node:net'
 import { join } from 'node:path'
@@ -12,6 +11,7 @@ import { type Issuer, startIssuer } from '../fixture/issuer.ts'
 import { play } from '../fixture/model.ts'
 import { NatsClient } from '../fixture/nats.ts'
 import { Process, until } from '../fixture/processes.ts'
+import { filesHolding } from '../fixture/remains.ts'
 import { API_KEY, MAIN, type Stack, startStack, TEST_TOOLS } from '../fixture/stack.ts'
 
 let stack: Stack
@@ -486,15 +486,6 @@ describe('an end user', () => {
 })
 
 describe('erasing an end user', () => {
-  const filesHolding = (text: string) =>
-    readdirSync(join(stack.dir, 'workspaces'), { recursive: true, withFileTypes: true })
-      .filter(
-        (entry) =>
-          entry.isFile() &&
-          readFileSync(join(entry.parentPath, entry.name), 'latin1').includes(text),
-      )
-      .map(({ name }) => name)
-
   async function tablesHolding(text: string) {
     const tables = await stack.query(`select tablename from pg_tables where schemaname = 'public'`)
     const holds = async ({ tablename }: any) =>
@@ -510,11 +501,11 @@ describe('erasing an end user', () => {
     await leaver.ok('POST', `/v1/sessions/${session}/fork`)
     const kept = (await bob.run(write('bob'), { workspace: 'home' })).session
     const { usage } = await api.ok('GET', '/v1/usage')
-    expect(filesHolding('the/leaver').length).toBeGreaterThan(2)
+    expect(filesHolding(stack, 'the/leaver').length).toBeGreaterThan(2)
 
     await new Drover({ url: api.url, key: API_KEY }).eraseUser(await ownerOf(session))
     expect(await listed(leaver)).toEqual([])
-    await expect.poll(() => filesHolding('the/leaver')).toEqual([])
+    await expect.poll(() => filesHolding(stack, 'the/leaver')).toEqual([])
     await expect.poll(() => tablesHolding('the/leaver')).toEqual([])
     expect((await api.ok('GET', '/v1/usage')).usage).toEqual(usage)
     expect(await note(bob, kept)).toBe('bob')

@@ -30,7 +30,12 @@ function withoutContent(
 ): SessionRecord {
   return {
     ...record,
-    info: { ...info, metadata: undefined, owner: forgetOwner ? undefined : info.owner },
+    info: {
+      ...info,
+      metadata: undefined,
+      tools: undefined,
+      owner: forgetOwner ? undefined : info.owner,
+    },
     title: '',
     ledger: { ...ledger, calls: ledger.calls.map((call) => ({ ...call, answer: undefined })) },
   }
