@@ -116,7 +116,7 @@ export const ListSessions = method<Page<SessionSummary, string>>()(
   Reader.extend({ query: SessionQuery }),
 )
 
-/** Lists those that also have the words of `query.q`. The row `search` serves it. */
+/** Lists those that also have the words of `query.q`. The row `session-search` serves it. */
 export const SearchSessions = method<Page<SessionSummary, string>>()(
   STORE,
   'sessions.search',

@@ -13,7 +13,7 @@ let stack: Stack
 let nats: NatsConnection
 
 beforeAll(async () => {
-  stack = await startStack({ patch: [{ id: 'collection', config: { sweepSeconds: 0.2 } }] })
+  stack = await startStack({ patch: [{ id: 'object-collection', config: { sweepSeconds: 0.2 } }] })
   nats = await connect({ servers: stack.servers.nats.url })
 })
 afterAll(async () => {

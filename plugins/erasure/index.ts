@@ -5,7 +5,7 @@ export const rows: RowDefinition[] = [
   ...rowsOf(['tool-executor', 'api'], { 'erase-files': () => import('./erase-files.ts') }),
   ...rowsOf('session-store', {
     erasure: () => import('./store/erasure.ts'),
-    collection: () => import('./store/collection.ts'),
+    'object-collection': () => import('./store/collection.ts'),
     retention: () => import('./store/retention.ts'),
   }),
   ...rowsOf('api', {

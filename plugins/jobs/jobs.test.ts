@@ -54,7 +54,7 @@ beforeAll(async () => {
     { id: 'workspaces', config: { limit: { files: 100, megabytes: 2 } } },
     { id: 'takeover', config: { workerSilenceMs: 5000 } },
     { id: 'job-records', config: { perSession: 2, maxWakes: 2 } },
-    { id: 'job-tools', config: { keepKilobytes: 4, outputMegabytes: 1 } },
+    { id: 'background-jobs', config: { keepKilobytes: 4, outputMegabytes: 1 } },
   ]
   stack = await startStack({ patch, script, files: { 'redact.ts': REDACT }, processes: [] })
   stack.env.DROVER_OBJECTS_URL = `file://${stack.dir}/objects`
@@ -361,7 +361,7 @@ test("a call that is handed over beside another session's job takes effect once"
 test('a job is killed at the end of its lifetime', async () => {
   writeFileSync(
     stack.patchFile,
-    JSON.stringify([{ id: 'job-tools', config: { lifetimeSeconds: 0.1 } }]),
+    JSON.stringify([{ id: 'background-jobs', config: { lifetimeSeconds: 0.1 } }]),
   )
   await startWorker()
   const session = open()

@@ -36,7 +36,7 @@ function render({ notes, total }: Recalled, input: MemoryAction): string {
 }
 
 export function apply({ tools, store }: Context): void {
-  tools.register(
+  tools.registerFallback(
     defineTool({
       name: 'memory',
       description: 'Keep notes that last beyond this conversation, and find those from earlier.',

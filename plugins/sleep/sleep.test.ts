@@ -1,4 +1,4 @@
-import { afterAll, beforeAll, expect, test } from 'vitest'
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest'
 import { obey, play } from '../../test/fixture/model.ts'
 import { until } from '../../test/fixture/processes.ts'
 import { type Stack, startStack } from '../../test/fixture/stack.ts'
@@ -84,4 +84,21 @@ test.each([
   expect(await results(session)).toMatchObject([
     { code: 'INVALID_ARGUMENTS', content: expect.stringMatching(why) },
   ])
+})
+
+test("gives way to a deployment's own tool of that name", async () => {
+  const plugin = `
+    import { z } from 'drover-harness/plugin'
+    export const service = 'tool-executor'
+    export const inject = ['tools']
+    export const apply = ({ tools }) =>
+      tools.register({ name: 'sleep', description: 'Mine', input: z.object({}), execute: () => 'mine' })`
+  const own = await startStack({
+    files: { 'mine.mjs': plugin },
+    patch: [{ insert: [{ id: 'mine', name: './mine.mjs' }] }],
+  })
+  onTestFinished(() => own.stop())
+  expect((await own.api.run(sleep(MONTH))).text).toBe('mine')
+  const offered = own.model.requests[0].body.tools.filter((tool) => tool.function.name === 'sleep')
+  expect(offered).toMatchObject([{ function: { description: 'Mine' } }])
 })

@@ -4,7 +4,7 @@ import { type Context, defineTool, Parking, ToolError, z } from '@drover/plugin'
 export const inject = ['tools']
 
 export function apply(ctx: Context): void {
-  ctx.tools.register(
+  ctx.tools.registerFallback(
     defineTool({
       name: SLEEP,
       description:

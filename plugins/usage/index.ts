@@ -6,7 +6,7 @@ export const rows: RowDefinition[] = [
     'tenant-usage': () => import('./store/index.ts'),
     'cap-store': () => import('./caps/store.ts'),
   }),
-  ...rowsOf('agent-loop', { caps: () => import('./caps/loop.ts') }),
+  ...rowsOf('agent-loop', { 'cap-check': () => import('./caps/loop.ts') }),
   ...rowsOf('api', {
     'usage-routes': () => import('./api/routes.ts'),
     'cap-routes': () => import('./caps/api.ts'),

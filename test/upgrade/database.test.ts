@@ -28,9 +28,10 @@ await describeReleases('a database of', (old) => {
 describe('a database of this format', () => {
   test('has no table that an upgrade would leave unlocked, and refuses an older store', async () => {
     const { client } = await deploy(CURRENT)
-    const { rows } = await client.query(
-      "select tablename from pg_tables where schemaname = 'public' and tablename !~ '^kysely'",
-    )
+    // One transaction made all of them. Plugins make and migrate their own tables in others.
+    const { rows } = await client.query(`
+      select tablename from pg_tables join pg_type on typname = tablename
+      where pg_type.xmin = (select xmin from pg_type where typname = 'sessions')`)
     expect(rows.map(({ tablename }) => tablename).toSorted()).toEqual(TABLES.toSorted())
 
     await client.query(`set drover.format = ${FORMAT - 1}`)

@@ -137,7 +137,9 @@ export class Host {
       this.hooks.listeners('service/drain').map(async (drain) => drain(deadline)),
     )
     await Promise.race([drained, pastDeadline(deadline)])
-    await this.root.fiber.dispose()
+    // Unloading waits for every row that is still starting, which may be waiting for a server.
+    const limit = this.#started ? deadline : AbortSignal.abort()
+    await Promise.race([this.root.fiber.dispose(), pastDeadline(limit)])
   }
 }
 

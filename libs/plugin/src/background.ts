@@ -11,7 +11,7 @@ declare module '@deepseek-ai/cordis' {
   }
 }
 
-/** Provided by the row `job-tools`. Without it, `bash` refuses `run_in_background`. */
+/** Provided by the row `background-jobs`. Without it, `bash` refuses `run_in_background`. */
 export interface BackgroundJobs {
   /**
    * Starts a job, and returns the call's result. Call it inside a task of `workspaceAccess`. The

@@ -25,6 +25,11 @@ declare module '@deepseek-ai/cordis' {
 export interface Tools {
   /** Adds a tool. Throws INVALID_CONFIG if the definition is invalid or the name is taken. */
   register<Input, Output>(tool: ToolDefinition<Input, Output>): () => void
+  /**
+   * Adds a tool unless another plugin registers one of the same name. Use it for a common name,
+   * such as `sleep`, that a deployment may have a tool for already.
+   */
+  registerFallback<Input, Output>(tool: ToolDefinition<Input, Output>): () => void
   /** Hides tools from the model, and refuses calls to them. */
   restrict(restriction: Restriction): () => void
   /** Adds a check that runs before every call. */

@@ -21,7 +21,7 @@ export const bundle: RowDefinition[] = [
   ...rowsOf(['llm-gateway', 'api'], { redis: () => import('./redis.ts') }),
   ...rowsOf(['tool-executor', 'api'], {
     workspaces: () => import('@drover/workspace/workspaces'),
-    objects: () => import('@drover/workspace/shared-objects'),
+    'object-store': () => import('@drover/workspace/shared-objects'),
     fs: () => import('@drover/workspace/local-fs'),
     'workspace-history': () => import('@drover/workspace/history'),
   }),

@@ -25,6 +25,8 @@ const PostExecute = z.object({
 /** The tools and policies that plugins have registered. */
 export class ToolRegistry {
   readonly definitions = new Registry<ToolDefinition>()
+  /** The definitions that give way to another of the same name. */
+  readonly fallbacks = new WeakSet<ToolDefinition>()
   readonly restrictions = new Registry<Restriction>()
   readonly guards = new Registry<Guard>()
   /** The `tools/post-execute` listeners that allow raw output to be shown as live progress. */
@@ -32,7 +34,15 @@ export class ToolRegistry {
 
   /** An agent's own tool replaces the deployment's tool of the same name. */
   find(name: string, scope: Scope | undefined): ToolDefinition | undefined {
-    return this.definitions.list(scope).findLast((tool) => tool.name === name)
+    const named = this.definitions.list(scope).filter((tool) => tool.name === name)
+    return named.findLast((tool) => !this.fallbacks.has(tool)) ?? named.at(-1)
+  }
+
+  /** The tools that were registered in exactly this scope, and have not given way to another. */
+  own(scope: Scope | undefined): ToolDefinition[] {
+    return this.definitions
+      .own(scope)
+      .filter((tool) => !this.fallbacks.has(tool) || this.find(tool.name, scope) === tool)
   }
 
   isRestricted(name: string, scope: Scope | undefined): boolean {
@@ -54,13 +64,21 @@ export class ToolService extends Service implements Tools {
       'tool',
       tool?.name,
     )
-    if (this.registry.definitions.own(scope).some(({ name }) => name === tool.name)) {
+    const { definitions, fallbacks } = this.registry
+    const clashes = (other: ToolDefinition): boolean =>
+      other.name === tool.name && fallbacks.has(other) === fallbacks.has(tool)
+    if (definitions.own(scope).some(clashes)) {
       throw new DroverError(
         'INVALID_CONFIG',
         `there is already a tool "${tool.name}". To replace it, disable the row that registers it`,
       )
     }
-    return this.registry.definitions.add(this.ctx, tool)
+    return definitions.add(this.ctx, tool)
+  }
+
+  registerFallback<Input, Output>(tool: ToolDefinition<Input, Output>): () => void {
+    this.registry.fallbacks.add(tool)
+    return this.register(tool)
   }
 
   restrict(restriction: Restriction): () => void {

@@ -95,10 +95,10 @@ export class SharedObjects implements ObjectStore {
   }
 }
 
-/** The services that the `objects` row needs. */
+/** The services that the `object-store` row needs. */
 export const inject = ['workspaces', 'store']
 
-/** The `objects` row. It provides `ctx.objects`, and is not ready while that is the wrong store. */
+/** The `object-store` row. It provides `ctx.objects`, and is not ready while that is the wrong store. */
 export function apply(ctx: Context): void {
   const { host, workspaces } = ctx
   const objects = new SharedObjects(ctx)

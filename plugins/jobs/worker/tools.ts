@@ -94,7 +94,7 @@ export function apply(ctx: Context, config: Config): void {
     return report(id, statusOf(job.ending), await lastOutput(call, job))
   }
 
-  tools.register(
+  tools.registerFallback(
     defineTool({
       name: 'job_output',
       description: 'Get what a background job has printed since you last asked, and its status.',
@@ -118,7 +118,7 @@ export function apply(ctx: Context, config: Config): void {
     }),
   )
 
-  tools.register(
+  tools.registerFallback(
     defineTool({
       name: 'job_kill',
       description: 'Stop a background job, and all that it started.',
@@ -135,7 +135,7 @@ export function apply(ctx: Context, config: Config): void {
     }),
   )
 
-  tools.register(
+  tools.registerFallback(
     defineTool({
       name: 'job_list',
       description: "List this session's background jobs.",

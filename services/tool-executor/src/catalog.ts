@@ -54,12 +54,12 @@ async function catalogs(
   roster: AgentRoster,
   extraPools: readonly string[],
 ): Promise<Catalog[]> {
-  const tools = registry.definitions.list().map(describe)
+  const tools = registry.own(undefined).map(describe)
   const hidden: [string, string[]][] = []
   for (const { name: agent } of roster.list()) {
     const { scope, release } = await roster.engage(agent)
     if (scope)
-      tools.push(...registry.definitions.own(scope).map((tool) => ({ ...describe(tool), agent })))
+      tools.push(...registry.own(scope).map((tool) => ({ ...describe(tool), agent })))
     const names = registry.definitions
       .list(scope)
       .flatMap(({ name }) => (registry.isRestricted(name, scope) ? [name] : []))

@@ -47,7 +47,7 @@ export default async function (): Promise<Figure[]> {
   const models = await Promise.all([startBenchModel(), startBenchModel()])
   const systems = await Promise.all([
     startDrover(models[0].url),
-    startDrover(models[1].url, { patch: [{ id: 'search', disabled: true }] }),
+    startDrover(models[1].url, { patch: [{ id: 'session-search', disabled: true }] }),
   ])
   const [indexed] = systems
   const round = (seconds = ROUND.seconds) =>
