@@ -58,8 +58,7 @@ async function catalogs(
   const hidden: [string, string[]][] = []
   for (const { name: agent } of roster.list()) {
     const { scope, release } = await roster.engage(agent)
-    if (scope)
-      tools.push(...registry.own(scope).map((tool) => ({ ...describe(tool), agent })))
+    if (scope) tools.push(...registry.own(scope).map((tool) => ({ ...describe(tool), agent })))
     const names = registry.definitions
       .list(scope)
       .flatMap(({ name }) => (registry.isRestricted(name, scope) ? [name] : []))

@@ -16,7 +16,7 @@ export const DECLARE_FORMAT = `set drover.format = ${FORMAT}`
 export const TABLES =
   `sessions events receipts jobs blobs catalogs event_stream feeds feed_cursors feed_news usage
   api_keys legacy_issuers legacy_workspaces log_ranges plugin_migrations workspace_drafts
-  workspaces workspace_history workspace_pins workspace_settings`.split(/\s+/)
+  workspaces workspace_history workspace_pins workspace_settings session_metadata`.split(/\s+/)
 
 /**
  * Running stores queue behind a migration that waits for a lock, so the wait is short. It is longer
