@@ -189,6 +189,16 @@ describe("AG-UI's client", () => {
     expect(await stack.api.events(agent.threadId, 'turn/end')).toHaveLength(2)
   })
 
+  test('edits as an end user too', async () => {
+    const agent = connect('default', 'first')
+    agent.headers['drover-user'] = 'ann'
+    await agent.runAgent()
+    agent.setMessages([])
+    await say(agent, 'edited')
+    await say(agent, 'next')
+    expect(modelSaw()).toEqual(['edited', 'You said: edited', 'next'])
+  })
+
   test('may resend its history after an error', async () => {
     const agent = connect('default', 'one')
     const fail = async () => {

@@ -30,9 +30,18 @@ export async function sendEventStream<Item = string>(
   // more of this service's CPU for each delta (16.9 µs against 15.4), and raises the median latency
   // from 1.6 ms to 1.9 ms.
   const sink: Writable = (raw.chunkedEncoding && raw.socket) || raw
-  const write = (text: string): boolean =>
-    text === '' ||
-    sink.write(sink === raw ? text : `${Buffer.byteLength(text).toString(16)}\r\n${text}\r\n`)
+  const uncork = (): void => sink.uncork()
+  const write = (text: string): boolean => {
+    if (text === '') return true
+    // Items that are ready together share one system call.
+    if (!sink.writableCorked) {
+      sink.cork()
+      process.nextTick(uncork)
+    }
+    return sink.write(
+      sink === raw ? text : `${Buffer.byteLength(text).toString(16)}\r\n${text}\r\n`,
+    )
+  }
   const { lease } = reply
   const send = (item: Item): Promise<void> | undefined => {
     const text = textOf(item)
