@@ -47,10 +47,8 @@ async function askInThread(
   const named = requestId === undefined ? undefined : runIdOf(thread, requestId, history)
   let keys = history.earlierKeys
   const findBranch = () => store.ask(name, FindBranch, { caller, thread, keys })
-  let [branch, repeat] = await Promise.all([
-    findBranch(),
-    named && store.ask(name, LocateRun, { caller, run: named }),
-  ])
+  let branch = await findBranch()
+  const repeat = branch && named && (await store.ask(name, LocateRun, { caller, run: named }))
   if (repeat) return repeat
 
   const openKey = keysOf(branch?.open?.run)?.key
