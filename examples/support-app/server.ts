@@ -43,7 +43,10 @@ async function forward(
     },
     body: request.method === 'POST' ? await buffer(request) : undefined,
   })
-  response.writeHead(reply.status, { 'content-type': reply.headers.get('content-type') ?? '' })
+  response.writeHead(reply.status, {
+    'content-type': reply.headers.get('content-type') ?? '',
+    'cache-control': 'no-store',
+  })
   await pipeline(reply.body ?? [], response)
 }
 

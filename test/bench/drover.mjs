@@ -1,3 +1,13 @@
+/** The caller shares the cores that Drover runs on, so this reads a stream without its makers' client. */
+async function eventsOf(url, key, body) {
+  const headers = { authorization: `Bearer ${key}`, 'content-type': 'application/json' }
+  const response = await fetch(url, { method: 'POST', headers, body: JSON.stringify(body) })
+  return (await response.text()).match(/(?<=^data: )\{.*/gm).map((data) => JSON.parse(data))
+}
+
+const deltasOf = (events, kind) =>
+  events.flatMap(({ type, delta }) => (type === kind ? delta : [])).join('')
+
 // Drover, through each interface that a service might call. The side-by-side benchmark uses `http`: one POST for each turn.
 const interfaces = {
   http({ url, key, agent }) {
@@ -65,27 +75,49 @@ const interfaces = {
     }
   },
 
-  // The caller shares the cores that Drover runs on, so this reads the stream without AG-UI's client.
-  agUi({ url, key, agent }) {
-    const headers = { authorization: `Bearer ${key}`, 'content-type': 'application/json' }
-    return async (id, content) => {
-      const body = JSON.stringify({
-        threadId: id,
-        runId: id,
-        messages: [{ id, role: 'user', content }],
-      })
-      const response = await fetch(`${url}/v1/ag-ui/${agent}`, { method: 'POST', headers, body })
-      const events = (await response.text())
-        .match(/(?<=^data: ).*/gm)
-        .map((data) => JSON.parse(data))
-      return {
-        text: events
-          .flatMap(({ type, delta }) => (type === 'TEXT_MESSAGE_CONTENT' ? delta : []))
-          .join(''),
-        reason: events.at(-1).outcome?.type === 'success' && 'completed',
-      }
+  async responses({ url, key, agent }) {
+    const client = new (await import('openai')).OpenAI({ baseURL: `${url}/v1`, apiKey: key })
+    return async (_, input) => {
+      const { output_text, status } = await client.responses.create({ model: agent, input })
+      return { text: output_text, reason: status }
     }
   },
+
+  responsesStream:
+    ({ url, key, agent }) =>
+    async (_, input) => {
+      const events = await eventsOf(`${url}/v1/responses`, key, {
+        model: agent,
+        input,
+        stream: true,
+      })
+      return {
+        text: deltasOf(events, 'response.output_text.delta'),
+        reason: events.at(-1).response?.status,
+      }
+    },
+
+  agUi:
+    ({ url, key, agent }) =>
+    async (id, content) => {
+      const body = { threadId: id, runId: id, messages: [{ id, role: 'user', content }] }
+      const events = await eventsOf(`${url}/v1/ag-ui/${agent}`, key, body)
+      return {
+        text: deltasOf(events, 'TEXT_MESSAGE_CONTENT'),
+        reason: events.at(-1).outcome?.type === 'success' && 'completed',
+      }
+    },
+
+  aiSdk:
+    ({ url, key, agent }) =>
+    async (id, text) => {
+      const body = { id, messages: [{ id, role: 'user', parts: [{ type: 'text', text }] }] }
+      const events = await eventsOf(`${url}/v1/ai-sdk/${agent}`, key, body)
+      return {
+        text: deltasOf(events, 'text-delta'),
+        reason: events.at(-1).finishReason === 'stop' && 'completed',
+      }
+    },
 
   async nats({ nats: servers, agent }) {
     const nats = await (await import('@nats-io/transport-node')).connect({

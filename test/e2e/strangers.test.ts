@@ -70,6 +70,10 @@ const ROUTES: Record<string, Expectation> = {
   'DELETE /v1/sessions/{id}/files/{path}': HIDDEN,
   'PATCH /v1/sessions/{id}': { ...HIDDEN, body: { title: 'renamed' } },
   'POST /v1/sessions/{id}/fork': HIDDEN,
+  'POST /v1/sessions/{id}/reruns': HIDDEN,
+  'GET /v1/reruns/{id}': HIDDEN,
+  'POST /v1/reruns/{id}/turns/{turn}/commands': { ...HIDDEN, body: { command: 'true' } },
+  'POST /v1/reruns/{id}/cancel': HIDDEN,
   'POST /v1/sessions/{id}/messages': { ...HIDDEN, body: { content: 'hello', mode: 'inject' } },
   'POST /v1/sessions/{id}/cancel': HIDDEN,
   'POST /v1/sessions/{id}/compact': HIDDEN,
@@ -204,9 +208,14 @@ beforeAll(async () => {
     questions: await pending('questions'),
     memories: await pending('memories'),
     calls: await pending('calls'),
+    reruns: (await owner.ok('POST', `/v1/sessions/${SESSION}/reruns`)).id,
     responses: (await owner.ok('POST', '/v1/responses', { model: 'careful', input: SECRET })).id,
     keys: (await makeKey('acme', ['read'], SECRET)).id,
   }
+  await until(
+    'the rerun',
+    async () => (await owner.ok('GET', `/v1/reruns/${ids.reruns}`)).status === 'finished',
+  )
   const params = {
     seq: (await owner.event(SESSION, 'assistant/message')).seq,
     blob: (await owner.event(SESSION, 'inbox/added')).data.content[1].blob,

@@ -6,7 +6,10 @@ import { type Load, type Measured, startBenchModel, startDriver, startDrover } f
 const PROTOCOLS = {
   openai: 'Chat Completions',
   openaiStream: 'Chat Completions, streamed',
+  responses: 'Responses',
+  responsesStream: 'Responses, streamed',
   agUi: 'AG-UI',
+  aiSdk: 'the AI SDK stream',
 }
 const ROUNDS = 5
 
