@@ -44,7 +44,7 @@ export class Hold implements HeldSession {
   held = true
   draining = false
   waitsFor: Wait | undefined
-  /** Called when the store has answered a commit, and so knows that this loop is the holder. */
+  /** Called when the store has recorded this loop as the holder, or has refused it. */
   onAnswer: (() => void) | undefined
   readonly #services: HoldServices
   /** The seq of the last `turn/end` at the time of the wake-up, or 0. */
@@ -201,7 +201,8 @@ export class Hold implements HeldSession {
       release,
     }
     const result = await this.#ask(this.#services.store.ask(this.info, Decide, decision))
-    this.onAnswer?.()
+    // A conflict writes nothing, so the store may not know yet that this loop holds the session.
+    if (result.status !== 'conflict') this.onAnswer?.()
     if (result.status === 'conflict') {
       if (result.head > basedOn) this.receive({ head: result.head, events: result.missed })
       else this.#restart()

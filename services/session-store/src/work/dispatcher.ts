@@ -42,8 +42,10 @@ export class Dispatcher {
     // Large events are left out of the message. The loop reads them from the log.
     const inline =
       rows.reduce((sum, { data }) => sum + data.length, 0) > LIMITS.inlineBytes ? [] : events
-    if (holder && events.length > 0 && operation.kind !== 'decision')
-      this.#bus.tell(holder, Notice, wakeOf(after, inline))
+    // A loop that has only now become the holder was told nothing since its wake-up.
+    const hasNews =
+      operation.kind === 'hold' || (events.length > 0 && operation.kind !== 'decision')
+    if (holder && hasNews) this.#bus.tell(holder, Notice, wakeOf(after, inline))
     this.send(session, after, dispatchesOf(before.ledger, after.ledger), inline)
   }
 
