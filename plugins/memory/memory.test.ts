@@ -33,7 +33,7 @@ beforeAll(async () => {
     patch: [
       { insert: [...agents, agent('wiki', 'tenant'), agent('faq', 'tenant')] },
       { insert: [{ id: 'repeat', name: './repeat.mjs' }] },
-      { id: 'memories', config: { maxNotes: 6 } },
+      { id: 'memory-store', config: { maxNotes: 6 } },
     ],
   })
   client = new Drover({ url: stack.api.url, key: API_KEY })
