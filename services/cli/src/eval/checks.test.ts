@@ -24,7 +24,7 @@ const costing = (cost?: number) => ({ inputTokens: 10, outputTokens: 2, cost })
 
 const PLAY: TurnReport = {
   reason: 'completed',
-  text: '{"Refund": 12}',
+  text: '{"Refund": 12, "to": "Zoe\u0308"}',
   calls: [
     { name: 'find', arguments: '{"order": {"id": 12345678901234567890, "shop": "a"}, "n": 2}' },
     { name: 'refund', arguments: '{broken' },
@@ -46,11 +46,11 @@ test.each([
   ['{ called: refund, with: { n: 2 } }', 'failed'],
   ['{ called: find, before: refund }', 'passed'],
   ['{ called: refund, before: find }', 'failed'],
-  ['notCalled: refund', 'failed'],
+  ['notCalled: Refund', 'failed'],
   ['{ notCalled: find, with: { n: 3 } }', 'passed'],
   ['matches: refund.*\\d+', 'passed'],
   ['matches: a\\-b', 'failed'],
-  ['notMatches: refund', 'failed'],
+  ['notMatches: zoë', 'failed'],
   ['schema: { required: [Refund] }', 'passed'],
   ['schema: { properties: { Refund: { maximum: 10 } } }', 'failed'],
   ['maxSteps: 3', 'passed'],
@@ -181,7 +181,7 @@ test('under a cost limit, sessions start only while the dearest so far would fit
   spending.open()
   expect([spending.hasRoom, spending.refusal]).toEqual([false, undefined])
   second.usage = costing(7)
-  expect(spending.refusal).toContain('$10.00')
+  expect(spending.refusal).toContain('$10')
   second.usage = costing()
   expect(spending.refusal).toContain('price is unknown')
 })

@@ -10,7 +10,7 @@ import type {
 import { errorsOf } from '@drover/kernel/json-schema-drafts'
 import { dollars } from '../remote/usage.ts'
 import { type CheckResult, describeCall } from './results.ts'
-import { type Check, patternOf } from './suite.ts'
+import { type Check, search } from './suite.ts'
 
 export type Outcome = Pick<CheckResult, 'status' | 'detail'>
 
@@ -47,8 +47,11 @@ function contains(value: unknown, wanted: unknown): boolean {
   )
 }
 
+/** Letter case is ignored, or `notCalled: Bash` could never fail. */
 function isCallOf(tool: string, args?: object): (call: ReportedCall) => boolean {
-  return (call) => call.name === tool && (!args || contains(jsonIn(call.arguments)?.value, args))
+  return (call) =>
+    call.name.toLowerCase() === tool.toLowerCase() &&
+    (!args || contains(jsonIn(call.arguments)?.value, args))
 }
 
 function checkCalled(
@@ -58,7 +61,7 @@ function checkCalled(
   const at = calls.findIndex(isCallOf(check.called, check.with))
   const near = calls.find(isCallOf(check.called))
   if (at < 0) return unless(near ? `it called ${describeCall(near)}` : 'it was not called')
-  const isLate = calls.slice(0, at).some(({ name }) => name === check.before)
+  const isLate = check.before !== undefined && calls.slice(0, at).some(isCallOf(check.before))
   return unless(isLate && `${check.before} was called first`)
 }
 
@@ -90,10 +93,10 @@ function apply(
     return unless(call && `it called ${describeCall(call)}`)
   }
   if ('matches' in check)
-    return unless(!patternOf(check.matches).test(text) && 'the answer does not match')
+    return unless(search(check.matches, text) === undefined && 'the answer does not match')
   if ('notMatches' in check) {
-    const match = patternOf(check.notMatches).exec(text)
-    return unless(match ? `the answer has "${match[0]}"` : undefined)
+    const match = search(check.notMatches, text)
+    return unless(match !== undefined && `the answer has "${match}"`)
   }
   if ('schema' in check) return checkSchema(check.schema, play)
   if ('maxCost' in check) return checkCost(check.maxCost, play)
@@ -105,7 +108,7 @@ export function checksFor(checks: readonly Check[], { turn, prompt, old }: Recor
   return checks.filter(
     ({ when = {} }) =>
       turn === (when.turn ?? turn) &&
-      (when.prompt === undefined || patternOf(when.prompt).test(prompt)) &&
+      (when.prompt === undefined || search(when.prompt, prompt) !== undefined) &&
       (when.recorded === undefined || old.calls.some(isCallOf(when.recorded))),
   )
 }

@@ -17,22 +17,22 @@ interface Plan {
  * same command resumes from it, and the reports read it one session at a time.
  */
 export class Journal {
+  readonly #name: string
   readonly #folder: string
   readonly #plan: Plan
 
   /** Evals with equal `inputs` share a journal. */
   constructor(inputs: unknown, { restart }: { restart?: boolean }) {
-    const name = join('evals', hash('sha256', JSON.stringify(inputs)).slice(0, 32))
-    this.#folder = join(droverHome(), name)
+    this.#name = join('evals', hash('sha256', JSON.stringify(inputs)).slice(0, 32))
+    this.#folder = join(droverHome(), this.#name)
     if (restart) this.remove()
-    const last = readState<Plan>(join(privateFolder(name), 'plan.json'))
+    const last = readState<Plan>(join(this.#folder, 'plan.json'))
     if (last && last.pid !== process.pid && isRunning(last))
       throw new DroverError(
         'CONFLICT',
         `process ${last.pid} is running the same eval. If it is not, add --restart`,
       )
     this.#plan = { id: randomBytes(8).toString('hex'), ...last, pid: process.pid }
-    this.#savePlan()
   }
 
   /** Stays the same when the eval resumes. */
@@ -43,7 +43,7 @@ export class Journal {
   /** Calls `choose` only once, so that a resumed eval keeps its sessions. */
   async sources(choose: () => Promise<Source[]>): Promise<Source[]> {
     this.#plan.sources ??= await choose()
-    this.#savePlan()
+    writeState(join(privateFolder(this.#name), 'plan.json'), this.#plan)
     return this.#plan.sources
   }
 
@@ -69,9 +69,5 @@ export class Journal {
 
   #fileOf(index: number): string {
     return join(this.#folder, `${index}.json`)
-  }
-
-  #savePlan(): void {
-    writeState(join(this.#folder, 'plan.json'), this.#plan)
   }
 }

@@ -75,7 +75,7 @@ function findingsIn(attempt: Attempt, old: TurnReport, failOn: FailOn): Finding[
   if (verdict === 'diverged') {
     const call = diverged ? `: it asked for ${describeCall(diverged)}` : ''
     if (failOn !== 'checks') found.push({ kind: 'failure', message: `diverged${call}` })
-  } else if (reason !== 'completed' && reason !== old.reason) {
+  } else if (reason === 'error' || (reason !== 'completed' && reason !== old.reason)) {
     const message = `the turn ended with "${reason}"${error ? `: ${error.message}` : ''}`
     if (reason === 'error' && error?.code !== 'INVALID_OUTPUT') return [{ kind: 'error', message }]
     found.push({ kind: 'failure', message })

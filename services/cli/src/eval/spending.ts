@@ -1,6 +1,5 @@
 import type { Usage } from '@drover/contracts/llm'
 import { addUsage, NO_USAGE } from '@drover/session/usage'
-import { dollars } from '../remote/usage.ts'
 
 /** What one session of an eval has used so far. */
 export interface Tab {
@@ -40,7 +39,7 @@ export class Spending {
     if (this.#limit === undefined) return undefined
     const { cost } = this.usage
     if (cost === undefined) return "--max-cost cannot be kept, since a model's price is unknown"
-    return cost < this.#limit ? undefined : `it reached --max-cost of ${dollars(this.#limit)}`
+    return cost < this.#limit ? undefined : `it reached --max-cost of $${this.#limit}`
   }
 
   /**

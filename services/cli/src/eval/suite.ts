@@ -20,11 +20,17 @@ function accepted<Value>(test: (value: Value) => unknown) {
   }
 }
 
-export const patternOf = (source: string): RegExp => new RegExp(source, 'i')
+/** Ignores letter case, and how an accent is encoded. */
+export function search(pattern: string, text: string): string | undefined {
+  return new RegExp(pattern.normalize(), 'i').exec(text.normalize())?.[0]
+}
 
 const Text = z.string('must be text. Put it in quotes').trim().min(1, 'must not be empty')
-const Tool = Text.regex(/^[\w.-]+$/, "must be one tool's name")
-const Pattern = z.string('must be text. Put it in quotes').min(1).superRefine(accepted(patternOf))
+const Tool = Text.regex(/^[\w-]+$/, "must be one tool's name")
+const Pattern = z
+  .string('must be text. Put it in quotes')
+  .min(1)
+  .superRefine(accepted((pattern) => search(pattern, '')))
 const Schema = JsonObject.superRefine(accepted((schema) => errorsOf(JSON.stringify(schema))))
 
 const Common = z.strictObject({

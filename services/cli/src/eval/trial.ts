@@ -1,15 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import type { Drover, SessionHandle } from '@drover/client'
+import { ApiError, type Drover, type RerunHandle } from '@drover/client'
 import { DroverError } from '@drover/contracts/errors'
-import type { CommandRequest, Rerun, TurnReport } from '@drover/contracts/reruns'
+import type { CommandRequest, CommandResult, Rerun, TurnReport } from '@drover/contracts/reruns'
 import { addUsage } from '@drover/session/usage'
 import { checksFor, type Judge, type Outcome, runChecks } from './checks.ts'
 import { askJudge, type Question } from './judge.ts'
 import type { TurnResult } from './results.ts'
 import type { Tab } from './spending.ts'
 import type { Check } from './suite.ts'
-
-type RerunHandle = Awaited<ReturnType<SessionHandle['rerun']>>
 
 /** What all the sessions of an eval are tried with. */
 export interface Setting {
@@ -23,6 +21,13 @@ export interface Setting {
   signal: AbortSignal
   /** Throws if nothing more may be spent. */
   assertMaySpend(): void
+}
+
+/** A command that cannot run, as on an export, must not cost the turn its other checks. */
+function asRefusal(error: unknown): CommandResult {
+  if (error instanceof ApiError && [404, 409].includes(error.status))
+    return { exitCode: null, output: error.message }
+  throw error
 }
 
 /** Reruns one session as often as asked, and checks each turn. */
@@ -49,7 +54,7 @@ export class Trial {
       const handle = await drover.session(this.#session).rerun({ agent, idempotencyKey })
       const rerun = await this.#follow(handle)
       // An earlier stop cancelled it. It has been counted, and the next one takes its place.
-      if (rerun.cancelled) continue
+      if (rerun.cancelled && rerun.turns.some(({ verdict }) => !verdict)) continue
       await this.#check(handle, rerun, results)
       done++
     }
@@ -82,6 +87,8 @@ export class Trial {
     for (const { turn, verdict, session, diverged, prompt = '', old, new: now } of turns) {
       if (!verdict || !old || !now)
         throw new DroverError('CONFLICT', `the rerun ${id} ended without playing turn ${turn}`)
+      // It was cancelled before the model was asked, so there is nothing to check.
+      if (verdict === 'same' && now.reason === 'cancelled' && now.steps === 0) continue
       const checks = checksFor(this.#setting.checks, { turn, prompt, old })
       const judge: Judge = (rubric, play) => this.#judge({ rubric, prompt }, play)
       const result = results.get(turn) ?? {
@@ -90,7 +97,8 @@ export class Trial {
         old: { ...old, checks: await runChecks(checks, old, { judge }) },
         new: [],
       }
-      const run = (request: CommandRequest) => handle.command(turn, request, { signal })
+      const run = (request: CommandRequest) =>
+        handle.command(turn, request, { signal }).catch(asRefusal)
       const checked = await runChecks(checks, now, { judge, run })
       result.new.push({ rerun: id, session, verdict, diverged, ...now, checks: checked })
       results.set(turn, result)
