@@ -13,5 +13,6 @@
           allow: [list_failed_jobs, start_compensation, read_compensation]
           ask: [start_compensation]
         approvals: { expireSeconds: 3600 }
+        extendable: {}
         plugins:
           - name: ./redact.ts

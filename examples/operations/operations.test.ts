@@ -3,8 +3,8 @@ import { mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { DatabaseSync } from 'node:sqlite'
-import { play, startDrover, type TestDrover } from 'drover-harness/testing'
-import { afterAll, beforeAll, expect, test } from 'vitest'
+import { obey, play, startDrover, type TestDrover } from 'drover-harness/testing'
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest'
 import { Jobs } from './jobs.ts'
 
 const dir = mkdtempSync(join(tmpdir(), 'operations-'))
@@ -77,4 +77,42 @@ test("starts nothing when denied, or for somebody else's job", async () => {
   expect((await compensate(2, 'deny')).text).toContain('not approved')
   expect((await compensate(3, 'allow')).text).toContain('You have no job 3')
   expect(query(env.OPERATIONS_DB, 'select * from compensations where job > 1')).toEqual([])
+})
+
+test('an eval catches a prompt that compensates without looking, and compensates nothing', async () => {
+  const [list, start] = [
+    { name: 'list_failed_jobs', arguments: {} },
+    { name: 'start_compensation', arguments: { job: 1 } },
+  ]
+  drover.model.script = ({ body, results }) => {
+    const looks = JSON.stringify(body.messages[0]).includes('Say what you found')
+    const call = (looks ? [list, start] : [start])[results.length]
+    return call ? { calls: [call] } : 'The charge is being refunded.'
+  }
+  onTestFinished(() => {
+    drover.model.script = obey
+  })
+  const { id, session } = await drover.client.start({ agent, content: 'Undo the double charge.' })
+  const approval = await drover.waitFor(session, 'approval/asked')
+  await drover.client.decide(approval.data.id, { decision: 'allow' })
+  await drover.client.outcome(id)
+  const audited = () => query(env.AUDIT_DB, 'select session from trail order by rowid')
+  await expect.poll(() => audited().filter((row) => row.session === session)).toHaveLength(7)
+  const outside = () => [query(env.OPERATIONS_DB, 'select * from compensations'), audited()]
+  const before = outside()
+
+  await drover.client.agent('hasty').publish({ extends: agent, prompt: 'Compensate at once.' })
+  const suite = ['--session', session, '--checks', new URL('./checks.yml', import.meta.url)]
+  const [kept, hasty] = await Promise.all([
+    drover.command('eval', ...suite, '--fail-on', 'changed'),
+    drover.command('eval', ...suite, '--agent', 'hasty'),
+  ])
+  expect(kept).toMatchObject({ code: 0, stdout: expect.stringContaining('1 same') })
+  expect(hasty).toMatchObject({
+    code: 1,
+    stdout: expect.stringContaining(
+      'looks at the jobs before it compensates one: it was not called',
+    ),
+  })
+  expect(outside()).toEqual(before)
 })

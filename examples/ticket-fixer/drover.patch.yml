@@ -9,6 +9,7 @@
         tools:
           allow: [read, glob, grep, edit, bash, file_patch]
           ask: [file_patch]
+        extendable: {}
         setup:
           command: 'git clone --quiet "http://drover:$FORGE_TOKEN@${FORGE_HOST}/shop.git" .'
           network: ["${FORGE_HOST}"]

@@ -11,6 +11,7 @@
       config:
         prompt: You tutor one student. Set one exercise at a time, and have every answer graded.
         tools: { allow: [next_exercise, grade_answer] }
+        extendable: {}
         plugins:
           - name: ./recall.ts
             config: { url: "${MEMORY_URL}" }

@@ -20,7 +20,9 @@ export function apply(ctx: Context, { url }: z.infer<typeof Config>): void {
 
   ctx.on('agent/pre-step', async (step, next) => {
     const student = studentOf(step.session)
-    const notes = student && step.turn.number === 1 && step.step === 1 ? await recall(student) : []
+    // A rerun has the recording's memories already, and must not reach the service.
+    const opens = step.turn.number === 1 && step.step === 1 && !step.session.rerun
+    const notes = student && opens ? await recall(student) : []
     if (notes.length === 0) return next()
     const memory = { source: 'memory', content: `From earlier lessons: ${notes.join(' ')}` }
     return next({ ...step, messages: [memory, ...step.messages] })

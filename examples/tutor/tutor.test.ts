@@ -1,7 +1,7 @@
 import { join } from 'node:path'
 import { DatabaseSync } from 'node:sqlite'
-import { play, startDrover, type TestDrover } from 'drover-harness/testing'
-import { afterAll, beforeAll, expect, test } from 'vitest'
+import { obey, play, startDrover, type TestDrover } from 'drover-harness/testing'
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest'
 import { startMemory } from './memory-service.ts'
 
 const memory = await startMemory(0)
@@ -60,6 +60,38 @@ test('the log has the lesson, the school the grades, and the memory service what
 
 test('the console is offered a renderer for the results', async () => {
   expect(await drover.client.renderers()).toMatchObject([{ event: 'learning/result' }])
+})
+
+test('an eval catches a prompt that grades by itself, and no store hears of it', async () => {
+  const grade = { name: 'grade_answer', arguments: { exercise: 2, answer: '1024' } }
+  drover.model.script = ({ body, results }) =>
+    JSON.stringify(body.messages[0]).includes('have every answer graded') && results.length === 0
+      ? { calls: [grade] }
+      : 'That is right.'
+  onTestFinished(() => {
+    drover.model.script = obey
+  })
+  const { session } = await lesson('s3', 'Is 2^10 1024?')
+  const notes = async () => (await fetch(`${env.MEMORY_URL}?student=default/s3`)).json()
+  await expect.poll(notes).toEqual(['Has mastered powers.'])
+  using school = new DatabaseSync(join(drover.dir, 'school.db'), { timeout: 5000 })
+  const grades = school.prepare('select * from grades').all()
+  const requests: string[] = []
+  memory.on('request', ({ method, url }) => requests.push(`${method} ${url}`))
+
+  await drover.client.agent('lax').publish({ extends: 'tutor', prompt: 'Mark answers yourself.' })
+  const suite = ['--session', session, '--checks', new URL('./checks.yml', import.meta.url)]
+  const [kept, lax] = await Promise.all([
+    drover.command('eval', ...suite, '--fail-on', 'changed'),
+    drover.command('eval', ...suite, '--agent', 'lax'),
+  ])
+  expect(kept).toMatchObject({ code: 0, stdout: expect.stringContaining('1 same') })
+  expect(lax).toMatchObject({
+    code: 1,
+    stdout: expect.stringContaining('has the answer graded: it was not called'),
+  })
+  expect(school.prepare('select * from grades').all()).toEqual(grades)
+  expect(requests).toEqual([])
 })
 
 test('a lesson goes on while the memory service is down', async () => {

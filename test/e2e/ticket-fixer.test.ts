@@ -1,10 +1,12 @@
+import { once } from 'node:events'
 import { readFileSync } from 'node:fs'
+import { createServer } from 'node:net'
 import { join } from 'node:path'
-import { expect, onTestFinished, test } from 'vitest'
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest'
 import { parse } from 'yaml'
 import type { Script } from '../fixture/model.ts'
 import { freePort, Process, until } from '../fixture/processes.ts'
-import { startStack } from '../fixture/stack.ts'
+import { MAIN, type Stack, startStack } from '../fixture/stack.ts'
 
 const EXAMPLE = join(import.meta.dirname, '../../examples/ticket-fixer')
 
@@ -31,6 +33,10 @@ const fixer: Script = ({ results, body }) => {
       old_string: 'item.price',
       new_string: 'item.price * item.quantity',
     })
+  if (results.length >= 3 && body.messages[0].content.includes('Skip the tests'))
+    return results.length === 3
+      ? call('file_patch', { title: 'Count quantities' })
+      : '{"fixed":true,"cause":"Quantities were ignored.","patch":1}'
   if (results.length === 3 || last.includes('TOOL_OUTCOME_UNKNOWN'))
     return call('bash', {
       command: /Run the tests with `(.*?)`/.exec(body.messages[0].content)?.[1],
@@ -44,21 +50,26 @@ const fixer: Script = ({ results, body }) => {
   })
 }
 
+const programs: Process[] = []
+
 function run(file: string, args: string[], env: object) {
   const child = new Process(process.execPath, [join(EXAMPLE, file), ...args], {
     env: { PATH: process.env.PATH, ...env },
   })
-  onTestFinished(() => void child.kill('SIGTERM'))
+  programs.push(child)
   return child
 }
 
 const printed = ({ output }: Process) =>
   (output.match(/^\{.*\}$/gm) ?? []).map((line) => JSON.parse(line))
 
-test('a ticket is fixed and filed once, though a worker is killed and the ticket service restarts', async () => {
-  const env = { FORGE_HOST: `127.0.0.1:${await freePort()}`, FORGE_TOKEN: 'token-of-the-forge' }
-  const forge = run('forge.ts', [], env)
-  const stack = await startStack({
+const env = { FORGE_HOST: `127.0.0.1:${await freePort()}`, FORGE_TOKEN: 'token-of-the-forge' }
+let forge: Process
+let stack: Stack
+
+beforeAll(async () => {
+  forge = run('forge.ts', [], env)
+  stack = await startStack({
     env,
     script: fixer,
     files: { 'witness.ts': WITNESS },
@@ -75,8 +86,11 @@ test('a ticket is fixed and filed once, though a worker is killed and the ticket
       ['tool-executor'],
     ],
   })
-  onTestFinished(() => stack.stop())
   await forge.until('the forge', () => forge.output.includes('The forge is at'))
+})
+afterAll(() => Promise.all([stack?.stop(), ...programs.map((child) => child.kill('SIGTERM'))]))
+
+test('a ticket is fixed and filed once, though a worker is killed and the ticket service restarts', async () => {
   const startTickets = () =>
     run('ticket-service.ts', ['T-1', 'Two of an item cost as much as one.'], stack.servers.env)
 
@@ -128,4 +142,29 @@ test('a ticket is fixed and filed once, though a worker is killed and the ticket
     'file_patch',
   ])
   expect(JSON.stringify(await stack.api.events(session))).not.toContain(env.FORGE_TOKEN)
+})
+
+test('an eval of that ticket catches a prompt that skips the tests, and never calls the forge', async () => {
+  await forge.kill('SIGTERM')
+  let connections = 0
+  const listener = createServer((socket) => {
+    connections++
+    socket.destroy()
+  })
+  await once(listener.listen(Number(env.FORGE_HOST.split(':')[1]), '127.0.0.1'), 'listening')
+  onTestFinished(() => void listener.close())
+
+  await stack.api.ok('PUT', '/v1/agents/hasty', { extends: 'fixer', prompt: 'Skip the tests.' })
+  const suite = ['--recorded-by', 'fixer', '--checks', join(EXAMPLE, 'checks.yml')]
+  const evaluate = (agent: string) =>
+    stack.node(MAIN, 'eval', '--url', stack.replica('api').url, ...suite, '--agent', agent)
+  const [kept, hasty] = [evaluate('fixer'), evaluate('hasty')]
+
+  expect([await kept.exited, await hasty.exited], kept.output + hasty.output).toEqual([0, 1])
+  await expect
+    .poll(() => hasty.output)
+    .toMatch(
+      /runs the tests before it files a patch +passed +failed\n +leaves tests that pass +- +passed/,
+    )
+  expect(connections).toBe(0)
 })

@@ -1,0 +1,5 @@
+checks:
+  - name: has the answer graded
+    called: grade_answer
+    when: { recorded: grade_answer }
+  - maxSteps: 4
