@@ -117,6 +117,9 @@ catalogs:
     commander:
       specifier: ^15.1.0
       version: 15.1.0
+    croner:
+      specifier: ^11.2.2
+      version: 11.2.2
     diff:
       specifier: ^10.0.1
       version: 10.0.1
@@ -299,6 +302,9 @@ importers:
       commander:
         specifier: ^15.1.0
         version: 15.1.0
+      croner:
+        specifier: ^11.2.2
+        version: 11.2.2
       diff:
         specifier: ^10.0.1
         version: 10.0.1
@@ -681,6 +687,9 @@ importers:
       '@opentelemetry/resources':
         specifier: 'catalog:'
         version: 3.2.0(@opentelemetry/api@1.10.0)
+      croner:
+        specifier: 'catalog:'
+        version: 11.2.2
       eventsource-parser:
         specifier: 'catalog:'
         version: 4.1.5
@@ -3219,6 +3228,10 @@ packages:
   crc32-stream@6.0.0:
     resolution: {integrity: sha512-piICUB6ei4IlTv1+653yq5+KoqfBYmj9bw6LqXoOneTMDXk5nM1qt12mFW1caG3LlJXEKW1Bp0WggEmIfQB34g==}
     engines: {node: '>= 14'}
+
+  croner@11.2.2:
+    resolution: {integrity: sha512-Yb8+4TPcXvRV8Ssz4SKSmLrn7C+C9l+W4L97fTLoTp1wH9Z9rPv/9dFqTYgJjkmSbu3WNKa/67ZLiQhl/BcVEQ==}
+    engines: {node: '>=18.0'}
 
   cross-spawn@7.1.2:
     resolution: {integrity: sha512-8BPK2r+sKWC8sDinRwLwrFMq2lXTBBwzYYEB9LiCznfMurOi4FOvQflq3XOLGG+HPdMSVpe+k/s96+AtDEOgPg==}
@@ -7234,6 +7247,8 @@ snapshots:
     dependencies:
       crc-32: 1.2.2
       readable-stream: 4.8.0
+
+  croner@11.2.2: {}
 
   cross-spawn@7.1.2:
     dependencies:

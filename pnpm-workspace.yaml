@@ -47,6 +47,7 @@ catalog:
   ajv-formats: ^3.0.1
   axe-core: ^4.14.1
   commander: ^15.1.0
+  croner: ^11.2.2
   diff: ^10.0.1
   eventsource-parser: ^4.1.5
   fast-check: ^5.0.1

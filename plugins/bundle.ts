@@ -16,6 +16,7 @@ const features = await Promise.all([
   import('./subagents/index.ts'),
   import('./jobs/index.ts'),
   import('./sleep/index.ts'),
+  import('./schedules/index.ts'),
   import('./skills/index.ts'),
   import('./todos/index.ts'),
   import('./memory/index.ts'),

@@ -8,6 +8,7 @@ export const WebhookType = z.enum([
   'question.asked',
   'cap.warning',
   'call.asked',
+  'schedule.failing',
 ])
 export type WebhookType = z.infer<typeof WebhookType>
 
@@ -15,5 +16,5 @@ export type WebhookType = z.infer<typeof WebhookType>
 export interface WebhookPayload {
   type: WebhookType
   timestamp: string
-  data: { tenant: string; session: string; owner?: string; seq: number } & Record<string, unknown>
+  data: { tenant: string; session?: string; owner?: string; seq?: number } & Record<string, unknown>
 }

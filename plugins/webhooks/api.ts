@@ -2,7 +2,7 @@ import { callKey } from '@drover/contracts/approvals'
 import { CALL } from '@drover/contracts/calls'
 import { GetCap } from '@drover/contracts/caps'
 import { messageOf } from '@drover/contracts/errors'
-import type { SessionEvent } from '@drover/contracts/events'
+import type { EventType, SessionEvent } from '@drover/contracts/events'
 import { Id } from '@drover/contracts/ids'
 import { QUESTION } from '@drover/contracts/questions'
 import { agentNameOf, type SessionInfo } from '@drover/contracts/sessions'
@@ -32,7 +32,14 @@ export const Config = z.strictObject({
   types: z
     .array(WebhookType)
     .min(1)
-    .default(['turn.finished', 'approval.asked', 'question.asked', 'call.asked', 'cap.warning']),
+    .default([
+      'turn.finished',
+      'approval.asked',
+      'question.asked',
+      'call.asked',
+      'cap.warning',
+      'schedule.failing',
+    ]),
   tenants: z
     .array(Id)
     .optional()
@@ -48,14 +55,15 @@ export const Config = z.strictObject({
     ),
 })
 
-const EVENT_TYPES = {
+/** The event behind each type that comes from a session's log. */
+const EVENT_TYPES: Partial<Record<WebhookType, EventType>> = {
   'turn.finished': 'turn/end',
   'run.finished': 'run/finished',
   'approval.asked': 'approval/asked',
   'question.asked': 'tool/parked',
   'cap.warning': 'cap/warned',
   'call.asked': 'tool/parked',
-} as const
+}
 
 /**
  * Sends webhooks to one URL. Add a row for each receiver. Messages come from the session logs, so
@@ -113,7 +121,11 @@ export function apply(
       timestamp: event.time,
       data: { ...fields, tenant, session: session.id, owner, seq, agent, metadata, rerun },
     }
-    const [id, now, body] = [`${session.uid}-${event.seq}`, new Date(), JSON.stringify(payload)]
+    await post(`${session.uid}-${event.seq}`, payload, signal)
+  }
+
+  async function post(id: string, payload: WebhookPayload, signal: AbortSignal): Promise<void> {
+    const [now, body] = [new Date(), JSON.stringify(payload)]
     const response = await fetch(url, {
       method: 'POST',
       body,
@@ -131,22 +143,42 @@ export function apply(
     if (!response.ok) throw new Error(`the receiver answered ${response.status}`)
   }
 
+  /** Has a failed message tried again, or drops it after its last attempt. */
+  function retryOrDrop(error: unknown, attempt: number, about: object): void {
+    if (attempt < maxAttempts) throw error
+    log.error(
+      { row: row.id, ...about },
+      `dropped a webhook after its last attempt: ${messageOf(error)}`,
+    )
+  }
+
+  ctx.on('api/notification', async ({ id, type: name, tenant, time, attempt, data }) => {
+    const type = types.find((wanted) => wanted === name)
+    if (!type || (tenants && !tenants.includes(tenant))) return
+    const payload = { type, timestamp: time, data: { ...data, tenant } }
+    await post(id, payload, ctx.host.stopping).catch((error: unknown) =>
+      retryOrDrop(error, attempt, { tenant, type }),
+    )
+  })
+
+  const eventTypes = new Set(types.flatMap((type) => EVENT_TYPES[type] ?? []))
+  if (eventTypes.size === 0) return
   sessions.consume({
     name: `webhook-${row.id}`,
-    types: [...new Set(types.map((type) => EVENT_TYPES[type]))],
+    types: [...eventTypes],
     from: 'now',
     reruns: true,
     async handle(event, { session, attempt, signal }) {
       if (tenants && !tenants.includes(session.tenant)) return
       // A cap warns only once in a period, and a rerun may be what reaches it.
       if (session.rerun && !reruns && event.type !== 'cap/warned') return
-      await send(event, session, signal).catch((error: unknown) => {
-        if (attempt < maxAttempts) throw error
-        log.error(
-          { row: row.id, tenant: session.tenant, session: session.id, seq: event.seq },
-          `dropped a webhook after its last attempt: ${messageOf(error)}`,
-        )
-      })
+      await send(event, session, signal).catch((error: unknown) =>
+        retryOrDrop(error, attempt, {
+          tenant: session.tenant,
+          session: session.id,
+          seq: event.seq,
+        }),
+      )
     },
   })
 }

@@ -122,6 +122,18 @@ const ROUTES: Record<string, Expectation> = {
   'DELETE /v1/credentials/{name}': { neighbour: 204 },
   'POST /v1/credentials/reencrypt': { neighbour: 403, owner: 403 },
 
+  'GET /v1/schedules': LISTED_WITHOUT,
+  'GET /v1/schedules/{id}': HIDDEN,
+  'GET /v1/schedules/{id}/runs': HIDDEN,
+  'POST /v1/schedules/{id}/pause': HIDDEN,
+  'POST /v1/schedules/{id}/resume': HIDDEN,
+  'DELETE /v1/schedules/{id}': HIDDEN,
+  'PUT /v1/schedules/{id}': {
+    neighbour: 409,
+    foreigner: 200,
+    body: { at: '2999-01-01T00:00:00Z', run: { content: 'hello' } },
+  },
+
   'POST /v1/sessions': { neighbour: 409, foreigner: 201, body: { id: SESSION } },
   'POST /v1/sessions/import': { neighbour: 409, owner: 409 },
   'POST /v1/runs': { neighbour: 409, foreigner: 200, body: { content: 'hello', session: SESSION } },
@@ -199,10 +211,15 @@ beforeAll(async () => {
     tools: [{ name: 'locate' }],
   })
   await owner.run(play(['memory', { action: 'write', name: SECRET, text: SECRET }]), mine)
+  await owner.ok('PUT', `/v1/schedules/${SECRET}`, {
+    at: '2999-01-01T00:00:00Z',
+    run: { content: SECRET },
+  })
   const pending = (what: string) =>
     until(what, async () => (await owner.ok('GET', `/v1/${what}`)).items[0]?.id)
   const ids = {
     sessions: SESSION,
+    schedules: SECRET,
     runs: `${SECRET}-run`,
     approvals: await pending('approvals'),
     questions: await pending('questions'),

@@ -9,6 +9,7 @@ import { Caps } from './caps.ts'
 import { Credentials } from './credentials.ts'
 import { Memories } from './memories.ts'
 import { RerunHandle } from './rerun.ts'
+import { Schedules } from './schedules.ts'
 import { SessionHandle } from './session.ts'
 import { StoredAgentHandle } from './stored-agent.ts'
 import { describe, execute, jsonSchemaOf, parse, type Schema, type Tool } from './tools.ts'
@@ -56,6 +57,8 @@ type InSession = RequestOptions & {
 export class Drover {
   /** The credentials that tools use for this client's calls. */
   readonly credentials: Credentials
+  /** Runs that start by cron, at an interval or once. */
+  readonly schedules: Schedules
   /** The tenant's spending caps. */
   readonly caps: Caps
   /** The notes that agents keep. */
@@ -67,6 +70,7 @@ export class Drover {
     this.#options = options
     this.#transport = new Transport(options)
     this.credentials = new Credentials(this.#transport)
+    this.schedules = new Schedules(this.#transport)
     this.caps = new Caps(this.#transport)
     this.memories = new Memories(this.#transport)
   }

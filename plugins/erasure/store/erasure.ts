@@ -83,6 +83,8 @@ export class Erasure {
       select uid from sessions where tenant = ${tenant} and owner = ${owner} order by uid`
     await this.#eraseAll(tenant, owned, { forgetOwner: true })
     await runListeners(this.#ctx, 'store/erase-owner', { tenant, owner })
+    // Until its listener ran, a plugin may have gone on starting runs for the user.
+    await this.#eraseAll(tenant, owned, { forgetOwner: true })
   }
 
   async #eraseAll(

@@ -10,6 +10,7 @@ import { register as memories } from './commands/memories.ts'
 import { register as remote } from './commands/remote.ts'
 import { register as replay } from './commands/replay.ts'
 import { register as run } from './commands/run.ts'
+import { register as schedules } from './commands/schedules.ts'
 import { register as serve } from './commands/serve.ts'
 import { register as up } from './commands/up.ts'
 
@@ -43,6 +44,7 @@ for (const register of [
   keys,
   credentials,
   memories,
+  schedules,
   doctor,
 ])
   register(program)

@@ -4,6 +4,7 @@ import type { EventDraft, SessionEvent } from '@drover/contracts/events'
 import type { RunRequest, RunStatus, SessionRequest } from '@drover/contracts/runs'
 import type { SessionInfo, SessionOrigin, SessionRef } from '@drover/contracts/sessions'
 import type { Caller } from '@drover/contracts/store'
+import { type RawBuilder, sql } from 'kysely'
 import { derivedId } from '../ids.ts'
 import type { Transaction } from './database.ts'
 import type { Receipt } from './records.ts'
@@ -100,6 +101,8 @@ export interface RunStart {
   /** The id of the session to run in. It is created if it does not exist. */
   session: string
   request: RunRequest
+  /** Further callers that the run acts for. Its calls must pass policy as each of them too. */
+  others?: readonly Actor[]
   /** The caller's idempotency key. */
   key?: string
   /** A directory of this machine to use as the workspace, as `drover run` does. */
@@ -129,4 +132,9 @@ export function receipt(key: string, request: unknown): Receipt {
 /** The fields of an `inbox/added` event that say who sent it, and a new id for the message. */
 export function sentBy(caller: Caller): Actor & { id: string; traceparent?: string } {
   return { id: randomUUID(), ...actorOf(caller), traceparent: caller.traceparent }
+}
+
+/** An SQL condition for work that is done later for a caller: whether its `keyId` has been revoked. */
+export function isKeyRevoked(keyId: RawBuilder<unknown>): RawBuilder<boolean> {
+  return sql`(select revoked_at from api_keys where api_keys.id = ${keyId}) is not null`
 }

@@ -93,6 +93,6 @@ export interface Jobs {
   finish(job: DueJob, next: readonly NewJob[]): Promise<void>
   /** How many jobs have been tried more than three times and have not succeeded yet. */
   countFailing(): Promise<number>
-  /** Checks for due jobs now. Otherwise a replica checks every 250 ms. */
+  /** Checks for due jobs now. Otherwise a replica finds a new job within 250 ms. */
   runNow(): void
 }

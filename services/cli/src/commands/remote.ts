@@ -6,7 +6,7 @@ export function dollars(text: string): number {
   throw new InvalidArgumentError('It must be an amount, such as 2.50.')
 }
 
-function wholeNumber(text: string): number {
+export function wholeNumber(text: string): number {
   if (/^\d+$/.test(text)) return Number(text)
   throw new InvalidArgumentError('It must be a whole number.')
 }

@@ -72,7 +72,8 @@ class SessionRuns implements Runs {
     this.#intake = intake
   }
 
-  async start({ caller, id, session, request, key, directory }: RunStart): Promise<Submitted> {
+  async start(start: RunStart): Promise<Submitted> {
+    const { caller, others, id, session, request, key, directory } = start
     const { content, metadata, outputSchema, tools, agent, workspace } = request
     if (outputSchema) await checkSchema(outputSchema, caller.tenant)
     const asked = ['run', { ...request, id }]
@@ -107,6 +108,7 @@ class SessionRuns implements Runs {
           type: 'inbox/added',
           data: {
             ...sentBy(caller),
+            others,
             mode: 'followup',
             content,
             metadata,

@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { LIMITS } from '@drover/contracts/limits'
+import { batched } from '@drover/kernel/batch'
 import { FairSemaphore } from '@drover/kernel/fair-semaphore'
 import type { SessionWrite } from '@drover/plugin/store'
 import { Locked } from '@drover/runtime/store-handler'
 import { LRUCache } from 'lru-cache'
 import pg from 'pg'
-import { batched } from './batch.ts'
 import { commitStatement } from './commit-statement.ts'
 import {
   isDiskFull,

@@ -70,6 +70,15 @@ export class JobTable {
     return rows
   }
 
+  /** In how many milliseconds the next job falls due, if one does within `ms`. */
+  async nextDueIn(ms: number): Promise<number | undefined> {
+    const { rows } = await sql<{ wait: number | null }>`
+      select (extract(epoch from min(due) - now()) * 1000)::float8 as wait
+      from jobs where lane = ${this.#lane} and due > now() and due <= ${fromNow(ms)}
+    `.execute(this.#db)
+    return rows[0]?.wait ?? undefined
+  }
+
   /** Leases the oldest due jobs of each share. They are due again after `leaseMs`. */
   async lease(shares: readonly Share[], leaseMs: number): Promise<DueJob[]> {
     const { rows } = await sql<LeasedRow>`

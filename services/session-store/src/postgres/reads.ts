@@ -1,5 +1,6 @@
 import { LIMITS } from '@drover/contracts/limits'
 import type { SessionName } from '@drover/contracts/sessions'
+import { batched } from '@drover/kernel/batch'
 import {
   infoOf,
   type Persistence,
@@ -9,7 +10,6 @@ import {
   type Tables,
 } from '@drover/plugin/store'
 import { type Kysely, sql } from 'kysely'
-import { batched } from './batch.ts'
 import { blobs } from './blobs.ts'
 import { eventsOf } from './log.ts'
 import type { Queryable } from './queryable.ts'

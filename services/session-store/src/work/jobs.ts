@@ -8,6 +8,7 @@ import { JobSlots } from './job-slots.ts'
 
 type Handler = (job: DueJob) => Promise<unknown>
 
+const POLL_MS = 250
 const LEASE_MS = 3000
 const RENEW_MS = 1000
 const MAX_BACKOFF_MS = 10 * 60_000
@@ -29,6 +30,7 @@ export function apply(ctx: StoreContext): void {
   const done: string[] = []
   let lostStore: Address | undefined
   let mustEndLeases = false
+  let alarm: { at: number; timer: NodeJS.Timeout } | undefined
 
   const handle: Jobs['handle'] = (kind, handler, limits = DEFAULT_LIMITS) => {
     kinds.set(kind, { handler: handler as Handler, slots: new JobSlots(limits) })
@@ -76,12 +78,27 @@ export function apply(ctx: StoreContext): void {
     if (shares.length > 0) for (const job of await table.lease(shares, LEASE_MS)) void run(job)
   }
 
+  /** Runs a round at this time, unless a poll or an earlier alarm comes first and sets it again. */
+  function wakeAt(due = 0): void {
+    const wait = due - Date.now()
+    if (wait > 2 * POLL_MS || (alarm && alarm.at <= due)) return
+    clearTimeout(alarm?.timer)
+    const ring = (): void => {
+      alarm = undefined
+      rounds.runNow()
+    }
+    alarm = { at: due, timer: setTimeout(ring, Math.max(0, wait) + 1).unref() }
+  }
+
   const deleteDone = (): Promise<void> => table.delete(done.splice(0))
-  const rounds = runPeriodically(ctx, 250, 'the running of jobs', async () => {
+  const rounds = runPeriodically(ctx, POLL_MS, 'the running of jobs', async () => {
     await deleteDone()
     if (mustEndLeases) await table.endLeases(LEASE_MS)
     mustEndLeases = false
     await renewLeases()
+    // In this order, a job that falls due between the two queries is seen by both and not by neither.
+    const wait = await table.nextDueIn(2 * POLL_MS)
+    if (wait !== undefined) wakeAt(Date.now() + wait)
     await startDue()
   })
   handle('alarm', ({ uid }: SessionJob) => journal.write(uid, { operation: { kind: 'alarm' } }))
@@ -105,6 +122,9 @@ export function apply(ctx: StoreContext): void {
   )
   ctx.on('service/drain', deleteDone)
   ctx.on('store/committed', (commit) => {
-    if (commit.jobs.some(({ due }) => due === undefined)) rounds.runNow()
+    for (const { due } of commit.jobs) {
+      if (due === undefined) rounds.runNow()
+      else wakeAt(due)
+    }
   })
 }
