@@ -3,6 +3,7 @@ import {
   CommitFiles,
   type Draft,
   DropDraft,
+  GetWorkspace,
   OpenDraft,
   PinWorkspace,
   UnpinWorkspace,
@@ -70,12 +71,16 @@ export class Copies {
       throw error
     }
     await this.#restore(call, held, tree ?? undefined)
-    return new CopyChange(opened, {
-      ...held,
-      quota: this.#quota(copy),
-      trees: this.#trees(call.tenant, family, running.lost),
-      onWiped: running.giveUp,
-    })
+    const draft = { ...opened.draft, tree: copy.base ?? null }
+    return new CopyChange(
+      { ...opened, draft },
+      {
+        ...held,
+        quota: this.#quota(copy),
+        trees: this.#trees(call.tenant, family, running.lost),
+        onWiped: running.giveUp,
+      },
+    )
   }
 
   /** Keeps a copy, and its workspace's calls, on this worker. */
@@ -150,9 +155,13 @@ export class Copies {
   }
 
   /** If it fails, the lease is released. */
-  async #restore(call: ToolInvocation, { copy, release }: Lease, tree: Tree): Promise<void> {
+  async #restore(call: ToolInvocation, { copy, release }: Lease, named: Tree): Promise<void> {
     const trees = this.#trees(call.tenant, copy.family, call.signal)
     const restore = async (): Promise<void> => {
+      // A job may have committed since the store named the tree. Going back would overwrite what
+      // the jobs that still run have written.
+      const mayBeOld = copy.users.jobs > 0 && named !== copy.base
+      const tree = mayBeOld ? await this.#currentTree(call, copy) : named
       if (tree !== copy.base) {
         const size = await trees.size(tree)
         await this.cache.makeRoom(eachMeasure((key) => size[key] - copy.size[key]))
@@ -168,6 +177,11 @@ export class Copies {
       if (!copy.isIntact) runningOf(call).giveUp()
       throw isDiskFull(error) ? diskFull() : error
     }
+  }
+
+  async #currentTree({ session, tenant, signal }: ToolInvocation, copy: Copy): Promise<Tree> {
+    const name = { tenant, key: copy.workspace.key }
+    return (await this.#ctx.store.ask(session, GetWorkspace, name, signal))?.tree ?? undefined
   }
 
   #wanted(call: ToolInvocation, family: string): Wanted {
