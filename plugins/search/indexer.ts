@@ -146,7 +146,8 @@ export function keepIndexed(ctx: Context): void {
     await jobs.finish(job, next)
   }
 
-  ctx.on('store/before-commit', (events, { owner }) => {
+  ctx.on('store/before-commit', (events, { owner, rerun }) => {
+    if (rerun) return undefined
     let added: Job[] | undefined
     for (const event of events) {
       const more = jobsFor(event, owner)

@@ -17,6 +17,7 @@ export async function runCommand(
   { persistence, journal, roster }: Context,
   { recordings, players }: Parts,
   { caller, id, turn, key, request }: z.infer<typeof RunCommand.params>,
+  signal: AbortSignal,
 ): Promise<CommandResult> {
   const { tenant } = caller
   const ref = { tenant, id, turn }
@@ -53,7 +54,8 @@ export async function runCommand(
     { type: 'tool/call', data: { ...call, pool: roster.get(choice.agent).pool } },
   ]
   const operation = { kind: 'input' as const, events, admitted: true }
-  await journal.write(session.uid, { operation, key: 'rerun/command' })
+  const write = () => journal.write(session.uid, { operation, key: 'rerun/command' })
+  await players.whenSpare(tenant, write, signal)
   await players.untilIdle(session)
 
   const result = (await lastEvent(persistence, session, 'tool/result'))?.data

@@ -35,7 +35,7 @@ export const inject = [
 ]
 
 export const Config = z.strictObject({
-  total: z.int().positive().default(64).describe('How many turns one replica plays at once'),
+  total: z.int().positive().default(256).describe('How many turns one replica plays at once'),
   perTenant: z.int().positive().default(32).describe('How many of those may be of one tenant'),
 })
 
@@ -102,7 +102,7 @@ export async function apply(ctx: Context, limits: z.infer<typeof Config>): Promi
     }
   })
 
-  rpc.serve(RunCommand, async (params) => {
+  rpc.serve(RunCommand, async (params, { signal }) => {
     const { caller, id, turn } = params
     await find(caller, id)
     const query = turnsOf(caller, id).select(['started', 'report']).where('turn', '=', turn)
@@ -110,7 +110,7 @@ export async function apply(ctx: Context, limits: z.infer<typeof Config>): Promi
     if (!row) throw new DroverError('NOT_FOUND', `the rerun "${id}" has no turn ${turn}`)
     if (!row.started || !row.report)
       throw new DroverError('CONFLICT', `turn ${turn} has not been played`)
-    return runCommand(ctx, parts, params)
+    return runCommand(ctx, parts, params, signal)
   })
 
   rpc.serve(EnterStep, ({ session, step }) => replay.enterStep(session, step))

@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from 'node:timers/promises'
 import { textOf } from '@drover/contracts/content'
 import { DroverError, ERROR_STATUS } from '@drover/contracts/errors'
 import { stringifyJson } from '@drover/contracts/json'
@@ -13,8 +12,6 @@ import { Turn, verdictOf } from './turn.ts'
 
 /** Job that plays one turn. It lasts as long as the turn, so its slots limit how many run. */
 export const PLAY = 'reruns/play'
-
-const YIELD_MS = 200
 
 /** The parts of the feature that run in the store. */
 export interface Parts {
@@ -38,7 +35,7 @@ function promptOf({ inputs }: Recording): string {
 
 /** Returns the handler of `PLAY`. After a crash, it goes on with the session that it had made. */
 export function turnPlayer(ctx: Context, { db, recordings, replay, players }: Parts) {
-  const { persistence, turnCounts, host } = ctx
+  const { persistence } = ctx
 
   const updateOpen = (ref: TurnRef) =>
     db
@@ -65,7 +62,7 @@ export function turnPlayer(ctx: Context, { db, recordings, replay, players }: Pa
     })
     // A turn that was cancelled before it took a message has nothing to play.
     if (!inputs.has(1)) return { verdict: 'same', session: session.id, new: new Turn().report }
-    await replay.deliver(session, 1)
+    await players.whenSpare(ref.tenant, () => replay.deliver(session, 1))
     if (await isCancelled(ref)) await players.cancel(session)
     await players.untilIdle(session)
 
@@ -88,10 +85,6 @@ export function turnPlayer(ctx: Context, { db, recordings, replay, players }: Pa
   }
 
   return async ({ payload: ref }: DueJob<TurnRef>): Promise<void> => {
-    while (turnCounts.queued > 0) {
-      if (host.stopping.aborted) throw new DroverError('UNAVAILABLE', 'the store is stopping')
-      await sleep(YIELD_MS)
-    }
     const { numUpdatedRows } = await updateOpen(ref).set({ started: true }).executeTakeFirst()
     if (!numUpdatedRows) return
     try {

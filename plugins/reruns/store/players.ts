@@ -14,6 +14,8 @@ import { v7 as timeOrderedId } from 'uuid'
 
 /** How often to look for the commits of other replicas. */
 const POLL_MS = 500
+/** How often to ask whether live turns have left room. */
+const YIELD_MS = 100
 
 /** A session of a rerun, which starts with the first `at` events of `source`. */
 interface NewPlayer {
@@ -28,13 +30,15 @@ interface NewPlayer {
 
 /** Creates the sessions that play a rerun's turns and commands, and waits for them. */
 export class Players {
-  readonly #ctx: Pick<Context, 'intake' | 'persistence' | 'journal' | 'host'>
+  readonly #ctx: Pick<Context, 'intake' | 'persistence' | 'journal' | 'turnCounts' | 'host'>
   /** Dispatches an event, named by a session's uid, when this replica sees that session go idle. */
   readonly #idle = new EventTarget()
+  /** Sessions that have been given a place, and do not count as running yet. */
+  #starting = 0
 
   constructor(ctx: Context) {
-    const { intake, persistence, journal, host } = ctx
-    this.#ctx = { intake, persistence, journal, host }
+    const { intake, persistence, journal, turnCounts, host } = ctx
+    this.#ctx = { intake, persistence, journal, turnCounts, host }
     ctx.on('store/committed', ({ after: { info, ledger } }) => {
       if (info.rerun && stateOf(ledger) === 'idle') this.#idle.dispatchEvent(new Event(info.uid))
     })
@@ -64,11 +68,25 @@ export class Players {
     return session
   }
 
+  /** Waits until live turns have left room. Then it calls `start`, which sets one session running. */
+  async whenSpare<Result>(
+    tenant: string,
+    start: () => Promise<Result>,
+    signal?: AbortSignal,
+  ): Promise<Result> {
+    while (this.#ctx.turnCounts.spare(tenant) <= this.#starting) {
+      this.#refuseIfStopping()
+      await sleep(YIELD_MS, undefined, { signal })
+    }
+    this.#starting++
+    return start().finally(() => this.#starting--)
+  }
+
   /** Resolves once the session is idle. Throws if it is erased, or if this replica is stopping. */
   async untilIdle(session: SessionInfo): Promise<void> {
-    const { persistence, host } = this.#ctx
+    const { persistence } = this.#ctx
     for (;;) {
-      if (host.stopping.aborted) throw new DroverError('UNAVAILABLE', 'the store is stopping')
+      this.#refuseIfStopping()
       const woken = new AbortController()
       const { signal } = woken
       this.#idle.addEventListener(session.uid, () => woken.abort(), { signal })
@@ -86,5 +104,10 @@ export class Players {
   async cancel({ uid }: Pick<SessionInfo, 'uid'>): Promise<void> {
     const events = [{ type: 'cancel/requested' as const, data: {} }]
     await this.#ctx.journal.write(uid, { operation: { kind: 'input', events, admitted: true } })
+  }
+
+  #refuseIfStopping(): void {
+    if (this.#ctx.host.stopping.aborted)
+      throw new DroverError('UNAVAILABLE', 'the store is stopping')
   }
 }

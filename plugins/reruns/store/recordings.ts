@@ -26,7 +26,7 @@ export interface Recording {
 
 type Message = EventData<'inbox/added'>
 
-/** Reads the events from `first` up to the next `turn/end`. */
+/** Reads the first turn that ends in a range of a log. */
 export async function readTurn(
   persistence: Context['persistence'],
   session: SessionRef,

@@ -50,7 +50,9 @@ export class Replay {
 
   /** A model that needs fewer steps than the recording must still hear its caller's steers. */
   async steerAfter(session: SessionInfo, last: number): Promise<void> {
-    const { inputs } = await this.#recordingOf(session)
+    const { inputs, turn } = await this.#recordingOf(session)
+    // A hook steered here in the recording. A later steer would take the place of that one.
+    if (turn.steeredByHooks.has(last + 1)) return void (await this.deliver(session, last + 1))
     for (const [step, events] of inputs)
       if (step > last && events.some(isSteer) && (await this.deliver(session, step))) return
   }

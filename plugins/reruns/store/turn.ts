@@ -56,6 +56,8 @@ export class Turn {
   readonly taken = new Map<string, number>()
   /** The steps that began with a compaction that a caller had asked for. */
   readonly compacted = new Set<number>()
+  /** The steps that took the steer of a loop hook. */
+  readonly steeredByHooks = new Set<number>()
   start: Moment = { seq: 0, time: '' }
   end: Moment = this.start
   divergence: Divergence | undefined
@@ -78,8 +80,9 @@ export class Turn {
         if (this.#previous === 'step/end') this.#steersOfHooks.add(event.data.id)
         return
       case 'user/message':
-        if (event.data.id && !this.#steersOfHooks.has(event.data.id))
-          this.taken.set(event.data.id, this.#step)
+        if (!event.data.id) break
+        if (this.#steersOfHooks.has(event.data.id)) this.steeredByHooks.add(this.#step)
+        else this.taken.set(event.data.id, this.#step)
         break
       case 'inbox/dropped':
         if (event.data.reason !== 'rejected') break

@@ -23,7 +23,7 @@ function allOf(conditions: unknown[]): RawBuilder<boolean> {
 
 /**
  * Selects a tenant's sessions that pass a query's filters, newest first. It ignores `q` and `limit`.
- * Add the columns, a limit and conditions of your own.
+ * It omits the sessions of reruns. Add the columns, a limit and conditions of your own.
  */
 export function selectSessions(
   db: Kysely<Tables>,
@@ -44,6 +44,8 @@ export function selectSessions(
   const conditions = [
     // The second condition is the predicate of the indexes that keep sessions in order.
     sql`tenant = ${tenant} and lane <> ''`,
+    // The planner would take `is null` to leave almost no rows, and stop using the indexes' order.
+    sql`num_nulls(rerun_of(origin)) <> 0`,
     inRange('uid'),
     agent && sql`agent = ${agent}`,
     owner && sql`owner = ${owner}`,
@@ -73,7 +75,7 @@ export function pageOf(rows: readonly SessionRow[], limit: number): Page<Session
 
 /** A row of `sessions` as it appears in a list. */
 export function summaryOf(row: SessionRow): SessionSummary {
-  const { owner, workspace, parent, metadata } = infoOf(row)
+  const { owner, workspace, parent, rerun, metadata } = infoOf(row)
   const { id, agent, state, title, head } = row
   return {
     id,
@@ -85,6 +87,7 @@ export function summaryOf(row: SessionRow): SessionSummary {
     head,
     workspace: workspace.kind === 'named' ? workspace.name : undefined,
     parent: parent?.session,
+    rerun: rerun?.id,
     metadata,
     createdAt: row.created_at.toISOString(),
     updatedAt: row.updated_at.toISOString(),

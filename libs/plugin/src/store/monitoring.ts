@@ -21,6 +21,11 @@ export interface TurnCounts {
   readonly running: number
   /** Turns that wait for admission. */
   readonly queued: number
+  /**
+   * How many turns of background work the tenant can start, and still leave half of its places and
+   * of the deployment's for live turns. It is 0 or less while a live turn waits for a place.
+   */
+  spare(tenant: string): number
 }
 
 /** Reports what turns are waiting for, such as a model, a worker or an approval. */

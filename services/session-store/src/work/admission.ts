@@ -137,6 +137,17 @@ export class Admission {
     )
   }
 
+  /** How many turns of the tenant can start before half of its places, or of all, are taken. */
+  spare(tenant: string): number {
+    const { maxRunning, perTenant, tenants } = this.#config
+    const own = tenants[tenant]?.running ?? perTenant.running
+    if (!this.mayStart(tenant)) return 0
+    return Math.min(
+      Math.ceil(own / 2) - this.running.of(tenant),
+      Math.ceil(maxRunning / 2) - this.running.total,
+    )
+  }
+
   get isFull(): boolean {
     return this.running.total >= this.#config.maxRunning
   }
@@ -225,6 +236,7 @@ export function apply(ctx: StoreContext, config: Config): void {
     get queued() {
       return admission.backlog.total
     },
+    spare: (tenant) => admission.spare(tenant),
   })
   const counting = runPeriodically(ctx, 1000, 'counting the backlog', () =>
     admission.countBacklog(),
