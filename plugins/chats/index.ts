@@ -6,5 +6,5 @@ export const rows: RowDefinition[] = [
     'chat-branches': () => import('./store/branches.ts'),
     'chat-positions': () => import('./store/positions.ts'),
   }),
-  ...rowsOf('api', { chats: () => import('./api/chats.ts') }),
+  ...rowsOf('api', { 'chat-sessions': () => import('./api/chats.ts') }),
 ]

@@ -1,5 +1,5 @@
+import { Drover } from 'drover-harness/client'
 import { afterAll, beforeAll, expect, test } from 'vitest'
-import { Drover } from '../../libs/client/src/index.ts'
 import { Api } from '../../test/fixture/api.ts'
 import { play } from '../../test/fixture/model.ts'
 import { until } from '../../test/fixture/processes.ts'

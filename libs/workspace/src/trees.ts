@@ -2,4 +2,4 @@
 export type { ObjectStore } from './objects/object-store.ts'
 export { Checkout } from './trees/checkout.ts'
 export { Trees } from './trees/trees.ts'
-export type { Edit, Tree } from './trees/types.ts'
+export type { Edit, MergeRule, NewEntry, Tree, Upload } from './trees/types.ts'

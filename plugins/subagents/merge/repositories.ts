@@ -4,8 +4,7 @@
  * objects.
  */
 import type { FileChange, FileVersion } from '@drover/plugin'
-import type { Edit, Trees } from '@drover/workspace/trees'
-import type { MergeRule } from '@drover/workspace/trees/types'
+import type { Edit, MergeRule, Trees } from '@drover/workspace/trees'
 import { changesAt, type Sides } from './versions.ts'
 
 const GIT_ENTRY = /^((?:.*\/)?\.git)\/([^/]+)$/

@@ -1,7 +1,6 @@
 import { CONFLICTS_FOLDER, type Merged, type MergeRequest } from '@drover/contracts/subagent-merges'
 import type { FileChange, FileVersion } from '@drover/plugin'
-import type { Edit, Trees } from '@drover/workspace/trees'
-import type { NewEntry, Upload } from '@drover/workspace/trees/types'
+import type { Edit, NewEntry, Trees, Upload } from '@drover/workspace/trees'
 import { Repositories } from './repositories.ts'
 import { changesAt, combine, contentOf, IGNORE_ALL, LINK } from './versions.ts'
 
