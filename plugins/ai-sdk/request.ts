@@ -73,8 +73,8 @@ function noteRefusal(error: unknown): Part[] {
   return [{ type: 'text', text: `(A file was left out: ${error.message})` }]
 }
 
-function toolsOf({ tools = [] }: UiChatRequest): ChatRequest['tools'] {
-  if (Array.isArray(tools)) return tools
+function toolsOf({ tools }: UiChatRequest): ChatRequest['tools'] {
+  if (!tools || Array.isArray(tools)) return tools
   return Object.entries(tools).map(([name, { description, parameters, inputSchema }]) => ({
     name,
     description,

@@ -78,7 +78,7 @@ export async function chatRequestOf(
     onlyNew: true,
     messages: messages.filter(({ role }) => role !== 'system'),
     context: [...instructions, ...context],
-    tools,
+    tools: body.tools ? tools : undefined,
     metadata: user ? { ...body.metadata, user } : (body.metadata ?? undefined),
     outputSchema:
       format?.type === 'json_schema'

@@ -96,7 +96,7 @@ export async function chatRequestOf(body: ResponseRequest, read: Read): Promise<
     onlyNew: !!conversation,
     messages: await messagesOf(items, read),
     context: [...(instructions ? [{ role: 'system', text: instructions }] : []), ...context],
-    tools,
+    tools: body.tools ? tools : undefined,
     metadata: user ? { ...metadata, user } : (metadata ?? undefined),
     outputSchema:
       format?.type === 'json_schema'

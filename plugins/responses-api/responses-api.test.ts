@@ -70,7 +70,7 @@ describe.each([
       }))
     const first = await create({ input, tools })
     expect(first.output).toMatchObject([{ name: 'locate' }, { name: 'locate' }])
-    const second = await create({ input: outputs(first), tools, previous_response_id: first.id })
+    const second = await create({ input: outputs(first), previous_response_id: first.id })
     const history = [first, second].flatMap((each) => [...each.output, ...outputs(each)])
     const third = await create({ input: [{ role: 'user', content: input }, ...history], tools })
 

@@ -85,7 +85,8 @@ export async function resume(
     const content = promptOf(context, [RETRY_PROMPT])
     return startRun(ctx, exchange, { id, session: session.id, agent: undefined, content })
   }
-  if (!isBriefed && calls.some((id) => waits.some((wait) => wait.id === id))) {
+  const briefs = request.tools !== undefined || context.length > 0
+  if (briefs && !isBriefed && calls.some((id) => waits.some((wait) => wait.id === id))) {
     const content = promptOf(context, [{ type: 'text', text: BRIEFING }])
     const key = derivedId(JSON.stringify([session.uid, position.after, content, tools]))
     await agents.resume(session.id, caller).inject(content, { key, tools: tools ?? [] })

@@ -96,6 +96,7 @@ export interface ChatRequest {
   regenerate?: boolean
   /** Instructions for this turn. If they or `tools` change in mid-turn, the next step has that. */
   context?: readonly { role: string; text: string }[]
+  /** A request that gives neither this nor `context` leaves the turn's as they are. */
   tools?: readonly z.input<typeof CallerTool>[]
   /** Decisions on approvals. They need the scope `approve`. Repeated ones are ignored. */
   verdicts?: readonly { id: string; approved: boolean; reason?: string }[]
