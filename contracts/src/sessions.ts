@@ -52,6 +52,10 @@ export const SessionOrigin = z.object({
       uid: z.uuid(),
       turn: z.int().positive().describe('The recorded turn'),
       shared: z.boolean().optional().describe('The recorded session has a named workspace'),
+      interrupted: z
+        .boolean()
+        .optional()
+        .describe('The recorded turn took input after its first step, or was cancelled'),
     })
     .optional()
     .describe('Set on the sessions of a rerun. Their tools have no effect outside the workspace'),

@@ -3,7 +3,11 @@ import { EnterStep, SteerAfter } from './methods.ts'
 
 export const inject = ['store']
 
-const isRerun = ({ session }: TurnContext): boolean => session.rerun !== undefined
+/** Such a turn holds a command, or input that the played turn left, and needs no model. */
+const isExtra = ({ session: { rerun }, turn }: TurnContext): boolean =>
+  rerun !== undefined && turn.number !== rerun.turn
+
+const isInterrupted = ({ session }: TurnContext): boolean => session.rerun?.interrupted === true
 
 /**
  * Gives a rerun the steers and injects of its recording, at the same steps. The store adds them to
@@ -14,18 +18,21 @@ export function apply(ctx: Context): void {
 
   ctx.on(
     'agent/pre-step',
-    when(isRerun, async ({ session, turn, step }, next) => {
-      // Any other turn holds a command, or input that the played turn left, and needs no model.
-      if (turn.number !== session.rerun?.turn) return { kind: 'stop', reason: 'completed' }
-      const goesOn = await store.ask(session, EnterStep, { session, step })
-      return goesOn ? next() : { kind: 'stop', reason: 'cancelled' }
-    }),
+    when(
+      (context) => isExtra(context) || isInterrupted(context),
+      async (context, next) => {
+        if (isExtra(context)) return { kind: 'stop', reason: 'completed' }
+        const { session, step } = context
+        const goesOn = await store.ask(session, EnterStep, { session, step })
+        return goesOn ? next() : { kind: 'stop', reason: 'cancelled' }
+      },
+    ),
     { prepend: true },
   )
 
   ctx.on(
     'agent/turn-stopping',
-    when(isRerun, ({ session, turn }) =>
+    when(isInterrupted, ({ session, turn }) =>
       store.ask(session, SteerAfter, { session, step: turn.step?.number ?? 0 }),
     ),
   )

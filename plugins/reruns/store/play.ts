@@ -52,12 +52,20 @@ export function turnPlayer(ctx: Context, { db, recordings, replay, players }: Pa
     const { source, settings, turn: recorded, files, inputs } = recording
     const { start } = recorded
     const shared = source.workspace.kind === 'named' || undefined
+    const interrupted = recorded.report.reason === 'cancelled' || inputs.size > 1 || undefined
     const session = await players.create({
       id: playerOf(ref),
       source,
       at: start.seq - 1,
       choice: settings.choice,
-      rerun: { id: ref.id, session: source.id, uid: source.uid, turn: ref.turn, shared },
+      rerun: {
+        id: ref.id,
+        session: source.id,
+        uid: source.uid,
+        turn: ref.turn,
+        shared,
+        interrupted,
+      },
       files: async (tx) => files && workspaceAt(tx, source, start),
     })
     // A turn that was cancelled before it took a message has nothing to play.

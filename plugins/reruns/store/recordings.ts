@@ -11,7 +11,7 @@ import { whyUnrecorded } from '@drover/workspace/unrecorded'
 import { LRUCache } from 'lru-cache'
 import { type Answer, answersOf, type RecordedFiles } from './match.ts'
 import { type Db, playerOf, type Settings, type TurnRef } from './tables.ts'
-import { Turn } from './turn.ts'
+import { RESULT_BYTES, Turn } from './turn.ts'
 
 /** One recorded turn, ready to be played. */
 export interface Recording {
@@ -48,7 +48,9 @@ export class Recordings {
   readonly #cache = new LRUCache<string, Recording>({
     maxSize: 32 * MB,
     sizeCalculation: ({ source, turn, inputs, files }) =>
-      memoryBytes([source, turn.report, [...inputs.values()], files]) + 512 * turn.calls.size,
+      memoryBytes([source, turn.report, [...inputs.values()], files]) +
+      512 * turn.calls.size +
+      RESULT_BYTES,
     ttl: 60_000,
     ttlAutopurge: true,
     updateAgeOnGet: true,

@@ -121,10 +121,17 @@ export class Replay {
     return false
   }
 
-  async #resultOf(call: AskedCall, { source }: Recording, answer: Answer): Promise<ToolResult> {
-    const event = await lastEvent(this.#ctx.persistence, source, 'tool/result', answer.result.seq)
-    if (!event) throw noSuchSession(source)
-    const { callId: _, arguments: __, ...result } = event.data
+  async #resultOf(
+    call: AskedCall,
+    { source, turn }: Recording,
+    answer: Answer,
+  ): Promise<ToolResult> {
+    const { seq } = answer.result
+    const recorded =
+      turn.results.get(seq) ??
+      (await lastEvent(this.#ctx.persistence, source, 'tool/result', seq))?.data
+    if (!recorded) throw noSuchSession(source)
+    const { callId: _, arguments: __, ...result } = recorded
     const blobs = imagesIn(result.content).concat(result.spill?.blob ?? [])
     await this.#copyBlobs(source, call.session, blobs)
     if (!answer.edit) return result

@@ -1,15 +1,18 @@
 /** Pure functions over the events of one turn, recorded or played. */
 import { isDeepStrictEqual } from 'node:util'
-import { isCoreEvent, type SessionEvent } from '@drover/contracts/events'
+import { type EventData, isCoreEvent, type SessionEvent } from '@drover/contracts/events'
 import { isPlainObject, parseJson } from '@drover/contracts/json'
 import type { Divergence, ReportedCall, TurnReport, Verdict } from '@drover/contracts/reruns'
 import { derivedId } from '@drover/plugin'
 import type { Moment } from '@drover/plugin/store'
 import { abridge } from '@drover/session/abridge'
+import { memoryBytes } from '@drover/session/size'
 import { NO_USAGE } from '@drover/session/usage'
 
 /** How much of a call's arguments a report holds. Verdicts and matches use all of them. */
 const ARGUMENT_BYTES = 16 * 1024
+/** How many bytes of a turn's results are kept in memory. Each of the rest costs a read. */
+export const RESULT_BYTES = 64 * 1024
 
 /** Identifies a call by its name and arguments, whatever their spacing and the order of their keys. */
 export function keyOf({ name, arguments: json }: ReportedCall): string {
@@ -40,7 +43,7 @@ export interface TurnCall {
   edit?: string
 }
 
-/** Collects what a rerun needs of one turn. It keeps no tool result, so that it stays small. */
+/** Collects what a rerun needs of one turn. */
 export class Turn {
   readonly report: TurnReport = {
     reason: 'cancelled',
@@ -52,6 +55,8 @@ export class Turn {
   }
   /** By call id, in the order of the replies. */
   readonly calls = new Map<string, TurnCall>()
+  /** Those results that fit in `RESULT_BYTES`, by seq. */
+  readonly results = new Map<number, EventData<'tool/result'>>()
   /** The step that took each message, by the message's id. It omits the steers of loop hooks. */
   readonly taken = new Map<string, number>()
   /** The steps that began with a compaction that a caller had asked for. */
@@ -62,6 +67,7 @@ export class Turn {
   end: Moment = this.start
   divergence: Divergence | undefined
   #step = 1
+  #room = RESULT_BYTES
   #previous = ''
   readonly #steersOfHooks = new Set<string>()
   readonly #fromPlugins = new Set<string>()
@@ -111,6 +117,7 @@ export class Turn {
         this.#note(event.data.callId, { edit: event.data.arguments })
         break
       case 'tool/result':
+        this.#keep(event)
         if (event.data.code !== 'UNKNOWN_TOOL')
           this.#note(event.data.callId, { result: { seq, time } })
         break
@@ -129,6 +136,13 @@ export class Turn {
       }
     }
     if (isCoreEvent(event.type)) this.#previous = event.type
+  }
+
+  #keep({ seq, data }: SessionEvent<'tool/result'>): void {
+    const bytes = memoryBytes(data)
+    if (bytes > this.#room) return
+    this.#room -= bytes
+    this.results.set(seq, data)
   }
 
   #note(callId: string, fields: Partial<TurnCall>): void {

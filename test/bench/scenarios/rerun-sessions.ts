@@ -8,7 +8,7 @@ const SESSIONS = 1000
 const STEPS = 10
 const LANES = 64
 const ROUNDS = 3
-const POLL_MS = 100
+const POLL_MS = 500
 
 function inLanes<Item, Result>(items: Item[], task: (item: Item) => Promise<Result>) {
   const [waiting, results] = [items.values(), [] as Result[]]
@@ -42,10 +42,12 @@ export default async function (): Promise<Figure[]> {
   }
 
   try {
+    const recording = performance.now()
     const runs = await inLanes(Array(SESSIONS).fill(`steps=${STEPS}`), (content) =>
       api.run(content, { agent: 'echo' }),
     )
-    const figures: Figure[] = []
+    const value = (performance.now() - recording) / 1000
+    const figures: Figure[] = [{ measure: 'Recording the sessions to rerun', value, unit: 's' }]
     for (let round = 1; round <= ROUNDS; round++) {
       let peak = 0
       using _ = setInterval(() => (peak = Math.max(peak, serviceMemory(stack))), 1000)
