@@ -1,3 +1,4 @@
+import { writeFileSync } from 'node:fs'
 import { createServer } from 'node:http'
 import type { AddressInfo } from 'node:net'
 import { json } from 'node:stream/consumers'
@@ -43,7 +44,10 @@ beforeAll(async () => {
     { id: 'planner', name: 'drover-harness/agent', config: { tools: { add: ['schedule_*'] } } },
   ]
   stack = await startStack({
-    patch: [{ insert }, { id: 'schedule-store', config: { history: 20, perSession: 1, minSeconds: 2 } }],
+    patch: [
+      { insert },
+      { id: 'schedule-store', config: { history: 20, perSession: 1, minSeconds: 2 } },
+    ],
     processes: [
       ['session-store', 'api', 'agent-loop', 'llm-gateway', 'tool-executor'],
       ['session-store'],
@@ -120,6 +124,13 @@ test.concurrent('a schedule that keeps failing shows in a webhook and a metric',
     },
   })
   expect(await (await fetch(`${api.url}/metrics`)).text()).toContain('drover_failing_schedules 1')
+
+  // Its history holds 20, so after 20 more firings the earlier ones are gone.
+  const [oldest] = await firings('broken')
+  await stack.query(`
+    update schedules set state = jsonb_set(state::jsonb, '{last,number}',
+      to_jsonb((state::jsonb #>> '{last,number}')::int + 20)) where id = 'broken'`)
+  await firedUntil('broken', ([first]) => first?.scheduledAt > oldest.scheduledAt)
 })
 
 test.concurrent('an agent comes back to its session, within its limits', async () => {
@@ -157,4 +168,14 @@ test.concurrent('schedules come from a patch or the CLI, and a wrong one is refu
       expect.stringContaining('never fires'),
     ])
   }
+})
+
+test('a row that is taken out of the patch takes its schedule with it', async () => {
+  writeFileSync(stack.patchFile, '[]')
+  await stack.start(['session-store'])
+  await until(
+    'it to go',
+    async () => (await api.fetch('GET', '/v1/schedules/nightly')).status === 404,
+  )
+  expect(await stack.query(`select from schedules where id = 'cli'`)).toHaveLength(1)
 })

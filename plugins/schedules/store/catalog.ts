@@ -13,11 +13,12 @@ export type Name = Pick<Stored, 'tenant' | 'id'>
 export type Settings = Pick<Stored, 'source' | 'session' | 'paused_by' | 'definition'>
 
 /** A schedule that goes on with the same timing keeps its next time, even one that is overdue. */
-function dueAfter(old: Stored | undefined, { paused_by, definition }: Settings): number | null {
+function dueAfter(old: Stored | undefined, settings: Settings, from: number): number | null {
+  const { paused_by, definition } = settings
   if (paused_by) return null
   if (old && !old.paused_by && isDeepStrictEqual(old.definition.timing, definition.timing))
     return old.state.due
-  const first = firstTime(definition.timing, Date.now())
+  const first = firstTime(definition.timing, from)
   return first === old?.state.last?.scheduledAt ? null : first
 }
 
@@ -31,10 +32,14 @@ export class Catalog {
     this.#jobs = jobs
   }
 
-  /** Creates or changes a schedule. `change` gets it as it is, and throws to refuse. */
+  /**
+   * Creates or changes a schedule. `change` gets it as it is, and throws to refuse. A new timing
+   * counts from the time `from`.
+   */
   write(
     name: Name,
     change: (old: Stored | undefined, tx: Db) => Settings | Promise<Settings>,
+    from = Date.now(),
   ): Promise<Stored> {
     return this.#locked(name, async (old, tx) => {
       const { source, session, paused_by, definition } = await change(old, tx)
@@ -52,7 +57,7 @@ export class Catalog {
         is_failing: old?.is_failing ?? false,
         updated_at: new Date(),
       }
-      const due = dueAfter(old, schedule)
+      const due = dueAfter(old, schedule, from)
       schedule.state = { ...schedule.state, due }
       const row = {
         ...schedule,

@@ -5,13 +5,13 @@ import { type Context, DroverError, derivedId } from '@drover/plugin'
 import { lastEvent } from '@drover/plugin/store'
 import { CreateOwnSchedule, DeleteOwnSchedule, ListOwnSchedules } from '../methods.ts'
 import { comingTimes, firstTime } from '../timing.ts'
-import type { Catalog } from './catalog.ts'
+import type { Catalog, Settings } from './catalog.ts'
 import type { Config } from './config.ts'
 import { checkRoom, checkTiming } from './requests.ts'
 import { type Db, parse, type Stored, selectSchedules } from './tables.ts'
 import { viewOf } from './views.ts'
 
-/** How many coming times are checked against the rate. An hour has at most as many minutes. */
+/** How many of a schedule's coming times are checked against the least interval. */
 const CHECKED_TIMES = 61
 
 const isSpent = ({ state, paused_by }: Stored): boolean =>
@@ -84,14 +84,16 @@ export function serveTools(ctx: Context, db: Db, catalog: Catalog, config: Confi
         'QUOTA_EXCEEDED',
         `a session may have ${config.perSession} schedules: delete one with schedule_delete`,
       )
-    const written = await catalog.write({ tenant: session.tenant, id }, async (_, tx) => {
+    const content = `Your schedule ${id} is due. The message that you left for yourself:\n${message}`
+    const start = { ...actors, request: { ...request, content } }
+    async function settings(_: unknown, tx: Db): Promise<Settings> {
       await checkRoom(tx, actors.caller, config.perUser)
-      const content = `Your schedule ${id} is due. The message that you left for yourself:\n${message}`
-      const start = { ...actors, request: { ...request, content } }
       const definition = { timing, overlap: 'skip' as const, start }
       return { source: 'agent', session: session.uid, paused_by: null, definition }
-    })
-    return viewOf(written)
+    }
+    // Otherwise each turn could set a new expression whose first time is a moment away.
+    const from = cron ? now + config.minSeconds * 1000 : now
+    return viewOf(await catalog.write({ tenant: session.tenant, id }, settings, from))
   })
 
   rpc.serve(ListOwnSchedules, async ({ session }) =>

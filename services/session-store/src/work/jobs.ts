@@ -79,7 +79,7 @@ export function apply(ctx: StoreContext): void {
   }
 
   /** Runs a round at this time, unless a poll or an earlier alarm comes first and sets it again. */
-  function wakeAt(due = 0): void {
+  function wakeAt(due: number): void {
     const wait = due - Date.now()
     if (wait > 2 * POLL_MS || (alarm && alarm.at <= due)) return
     clearTimeout(alarm?.timer)
@@ -96,7 +96,7 @@ export function apply(ctx: StoreContext): void {
     if (mustEndLeases) await table.endLeases(LEASE_MS)
     mustEndLeases = false
     await renewLeases()
-    // In this order, a job that falls due between the two queries is seen by both and not by neither.
+    // In the other order, both queries would miss a job that falls due between them.
     const wait = await table.nextDueIn(2 * POLL_MS)
     if (wait !== undefined) wakeAt(Date.now() + wait)
     await startDue()
