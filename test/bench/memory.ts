@@ -9,3 +9,11 @@ export function serviceMemory({ replicas }: Stack): number {
     .split(/\s+/)
   return kilobytes.reduce((sum, size) => sum + Number(size) / 1024, 0)
 }
+
+/** What the services hold after a full collection, in MB. It needs the plugin `live-heap.ts`. */
+export async function liveMemory({ replicas }: Stack): Promise<number> {
+  let bytes = 0
+  for (const { url } of replicas)
+    bytes += Number(/^live_bytes (\d+)/m.exec(await (await fetch(`${url}/metrics`)).text())![1])
+  return bytes / 2 ** 20
+}

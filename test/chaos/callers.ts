@@ -116,6 +116,7 @@ export class Callers {
     const steps = Array.from({ length: random.between(0, 2) }, () =>
       Array.from({ length: random.between(1, 3) }, () => call()),
     )
+    if (number % 4 === 0) steps.push([['sleep', { seconds: random.between(100, 2000) / 1000 }]])
     const request = {
       id,
       session,

@@ -4,7 +4,7 @@ import { chaos } from './chaos.ts'
 test('no turn is lost, stuck or repeated while processes, disks, connections and a NATS node fail', {
   timeout: 400_000,
 }, async () => {
-  const { failures, inflicted, outcomes, commands } = await chaos({
+  const { failures, inflicted, outcomes, commands, timers } = await chaos({
     turns: 80,
     faults: 11,
     seed: 1,
@@ -18,4 +18,6 @@ test('no turn is lost, stuck or repeated while processes, disks, connections and
   expect(failures).toEqual([])
   expect([outcomes, new Set(inflicted).size]).toEqual([80, 10])
   expect(commands).toBeGreaterThan(10)
+  expect(timers.sleeps).toBeGreaterThan(5)
+  expect(timers.runs).toBeGreaterThan(1)
 })

@@ -5,6 +5,7 @@ import { type Deployment, deploy } from './deployment.ts'
 import { type Fault, faultsOf } from './faults.ts'
 import { megabytesOf } from './memory.ts'
 import { Random } from './random.ts'
+import { startSchedules } from './schedules.ts'
 import { judge, keepEvidence } from './verdict.ts'
 
 export interface ChaosOptions {
@@ -35,6 +36,8 @@ export interface ChaosReport {
   effects: number
   /** How many calls changed files. */
   commands: number
+  /** How many runs the schedules started, and how many calls slept. */
+  timers: { runs: number; sleeps: number }
   /** How often each code stands on a result or a failed attempt. */
   codes: Record<string, number>
 }
@@ -63,6 +66,8 @@ async function torment(
   const losses = options.lossy ? lossy : []
   const kinds = safe.length > 0 ? safe : losses
   if (faults > 0 && kinds.length === 0) throw new Error(`no fault matches ${only}`)
+  // A failover that loses commits may lose or repeat a firing.
+  const schedules = options.lossy ? [] : await startSchedules(callers)
   const startedAt = Date.now()
   const timeline: string[] = []
   const say = (text: string) => {
@@ -146,6 +151,7 @@ async function torment(
     deployment,
     callers,
     bus,
+    schedules,
     minimum,
     Date.now() + (failures.length > 0 ? 0 : STUCK_MS),
   ).finally(() => clearTimeout(giveUp))
@@ -185,6 +191,14 @@ async function torment(
     effects: stack.effects().length,
     commands: events.filter(({ type, data }) => type === 'tool/call' && data.name === 'bash')
       .length,
+    timers: {
+      runs: events.filter(
+        ({ type, data }) =>
+          type === 'inbox/added' && schedules.some(({ id }) => id === data.content),
+      ).length,
+      sleeps: events.filter(({ type, data }) => type === 'tool/parked' && data.kind === 'sleep')
+        .length,
+    },
     codes,
   }
 }

@@ -91,7 +91,7 @@ export async function deploy({
   const agent = (id: string, ask: string[]) => ({
     id,
     name: 'drover-harness/agent',
-    config: { tools: { allow: TOOLS, ask }, plugins: [{ name: './linger.mjs' }] },
+    config: { tools: { allow: [...TOOLS, 'sleep'], ask }, plugins: [{ name: './linger.mjs' }] },
   })
   const stack: Stack = await startStack({
     servers,
@@ -107,6 +107,7 @@ export async function deploy({
           agent('careful', ['effect']),
         ],
       },
+      { id: 'schedule-store', config: { history: 1_000_000 } },
       ...patch,
     ],
     async script(request) {

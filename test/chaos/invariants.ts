@@ -5,6 +5,7 @@ export interface Event {
   session: string
   seq: number
   type: string
+  time?: string
   data: any
 }
 
@@ -34,6 +35,7 @@ export type Invariant =
   | 'messages'
   | 'effects'
   | 'files'
+  | 'timers'
   | 'ends'
   | 'outcomes'
   | 'stream'

@@ -83,6 +83,9 @@ for (const part of parts) {
   console.log(
     `${report.outcomes} turns finished under ${report.inflicted.length} faults, with ${report.effects} real effects and ${report.commands} commands`,
   )
+  console.log(
+    `${report.timers.runs} runs came from schedules, and ${report.timers.sleeps} calls slept`,
+  )
   console.log('Codes on results and failed attempts:', report.codes)
   console.log(
     report.failures.length > 0

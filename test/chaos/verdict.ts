@@ -7,6 +7,8 @@ import type { Callers } from './callers.ts'
 import { type Deployment, UNSAFE } from './deployment.ts'
 import { checkFiles, FILE } from './files.ts'
 import { check, checkAfterLoss, type Event, type Evidence } from './invariants.ts'
+import { type Started, stopSchedules } from './schedules.ts'
+import { checkSchedule, checkSleeps } from './timers.ts'
 
 async function judgeFiles(callers: Callers, logs: Evidence['logs']) {
   const violations = []
@@ -26,9 +28,11 @@ export async function judge(
   { stack }: Deployment,
   callers: Callers,
   bus: NatsClient,
+  schedules: readonly Started[],
   minimum: Evidence['minimum'],
   deadline: number,
 ) {
+  const fired = await stopSchedules(stack, callers, schedules, deadline)
   const logs = new Map<string, Event[]>()
   for (let suspects = [...callers.sessions]; ; await sleep(1000)) {
     const sessions = suspects.values()
@@ -61,7 +65,12 @@ export async function judge(
       minimum,
     })
     if (violations.length === 0 || Date.now() > deadline) {
-      if (!callers.lossy) violations.push(...(await judgeFiles(callers, logs)))
+      if (!callers.lossy)
+        violations.push(
+          ...(await judgeFiles(callers, logs)),
+          ...checkSleeps(logs),
+          ...fired.flatMap((schedule) => checkSchedule(logs, schedule)),
+        )
       return { logs, violations }
     }
     suspects = [...new Set(violations.flatMap(({ session }) => session ?? []))]

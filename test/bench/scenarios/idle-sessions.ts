@@ -1,7 +1,7 @@
 import { join } from 'node:path'
 import { until } from '../../fixture/processes.ts'
 import type { Figure } from '../measure.ts'
-import { serviceMemory } from '../memory.ts'
+import { liveMemory, serviceMemory } from '../memory.ts'
 import { startBenchModel, startDrover } from '../systems.ts'
 
 const LANES = 64
@@ -44,11 +44,7 @@ export default async function (sessions = 100_000) {
         async () => (await api.ok('GET', `/v1/sessions?state=${state}&limit=1`)).items.length === 0,
       )
     const resident = serviceMemory(stack)
-    let live = 0
-    for (const { url } of stack.replicas)
-      live +=
-        Number(/^live_bytes (\d+)/m.exec(await (await fetch(`${url}/metrics`)).text())![1]) /
-        2 ** 20
+    const live = await liveMemory(stack)
     return [
       { measure: `${name(count)}: service memory, resident`, value: resident, unit: 'MB', target },
       { measure: `${name(count)}: live after a full collection`, value: live, unit: 'MB', target },
