@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto'
 import { setImmediate as tick } from 'node:timers/promises'
 import { setFlagsFromString } from 'node:v8'
 import { runInNewContext } from 'node:vm'
+import { Registry } from '@drover/kernel/scope'
 import type { RuntimeContext } from '@drover/runtime/context'
 import type { Scope, SessionInfo } from 'drover-harness/plugin'
 import * as guest from './guest.ts'
@@ -15,7 +16,7 @@ export function apply(ctx: RuntimeContext): void {
   const gc: () => void = runInNewContext('gc')
   const { tools, sessions, systemPrompt, llm, roster, root } = ctx
   const registries = [
-    ...Object.values(tools.registry),
+    ...Object.values(tools.registry).filter((part) => part instanceof Registry),
     ...Object.values(systemPrompt.parts),
     sessions.projections,
     sessions.consumers,
