@@ -95,18 +95,18 @@ export interface ToolWork {
    * An earlier delivery claimed the call and was rolled back. This one claims it as usual, but the
    * log keeps only the first `tool/start`.
    */
-  rerun?: true
+  rolledBack?: true
   /** Until this time, in epoch milliseconds, another worker may be running the call without a record of it. */
   contestedUntil?: number
 }
 
 /**
  * What the store does with a call whose worker is lost.
- * - `rerun`: the call can only change files that commit with its result, so it runs again at once.
+ * - `retry`: the call can only change files that commit with its result, so it runs again at once.
  * - `undo`: a claimed call ends as unknown, and the model is told that its files were rolled back.
  * - `unknown`: a claimed call ends as unknown. This is the default.
  */
-export const OnLoss = z.enum(['rerun', 'undo', 'unknown'])
+export const OnLoss = z.enum(['retry', 'undo', 'unknown'])
 export type OnLoss = z.infer<typeof OnLoss>
 
 /** Identifies a tool call. */

@@ -274,9 +274,9 @@ describe('a worker', () => {
       await addWorker()
       return path
     }
-    const rerun = turn(again, gated('gate-again', 'echo again >> f'))
+    const retried = turn(again, gated('gate-again', 'echo again >> f'))
     await pass('gate-again', await stopAt('gate-again'))
-    expect((await rerun)[0].isError).toBe(false)
+    expect((await retried)[0].isError).toBe(false)
     const ended = turn(once, gated('gate-once', 'echo once >> f'))
     await stopAt('gate-once')
     expect((await ended)[0].code).toBe('TOOL_OUTCOME_UNKNOWN')

@@ -61,7 +61,7 @@ describe('files', () => {
   test('commit with their result, and only once', async () => {
     await startWorker()
     const first = await call('once')
-    await first.claim('rerun')
+    await first.claim('retry')
     const draft = await first.open()
     expect(draft).toMatchObject({ tree: null, prepared: false })
     expect(await first.open()).toEqual(draft)
@@ -133,7 +133,7 @@ describe('files', () => {
   test('of a setup stay when its call is lost', async () => {
     const worker = await startWorker()
     const lost = await call('setup')
-    await lost.claim('rerun')
+    await lost.claim('retry')
     const { draft } = await lost.open()
     const { session } = lost.delivered
     const files = { draft, base: null, tree: 'cloned' }
@@ -227,7 +227,7 @@ describe('when a worker dies', () => {
     doomed = await startWorker()
     files = await call('files')
     const network = await call('network')
-    await Promise.all([files.claim('rerun'), network.claim('undo'), network.open()])
+    await Promise.all([files.claim('retry'), network.claim('undo'), network.open()])
     stale = await files.open()
     const { session } = files.delivered
     for (const id of ['kept', 'removed'])
@@ -239,8 +239,8 @@ describe('when a worker dies', () => {
   test('a call that can only change files runs again, and its old draft is revoked', async () => {
     const heir = await startWorker()
     const again = await next('files')
-    expect(again.work.rerun).toBe(true)
-    expect(await again.claim('rerun')).toBe(true)
+    expect(again.work.rolledBack).toBe(true)
+    expect(await again.claim('retry')).toBe(true)
     const draft = await again.open()
     const { session } = files.delivered
     const late = { draft: stale.draft, base: null, tree: 'stale' }

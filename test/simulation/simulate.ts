@@ -43,7 +43,7 @@ export function simulate({ seed, crash, noisy = false }: Schedule, rules = RULES
     (tenant, index) => new Session(tenant, `${tenant}${index}`, workspaces.get(tenant)!),
   )
 
-  let reruns = 0
+  let retries = 0
   const turns = new Overtakes(sessions, (own) => {
     const states = own.map(({ ledger }) => stateOf(ledger))
     return states.includes('queued') && !states.includes('running')
@@ -67,7 +67,7 @@ export function simulate({ seed, crash, noisy = false }: Schedule, rules = RULES
     offer: (address, work) =>
       workers.some((worker) => worker.address === address && worker.offer(work)),
     committed({ tenant, workspace, ledger }, events) {
-      if (ledger.calls.some(({ state, rolledBack }) => state === 'claimed' && rolledBack)) reruns++
+      if (ledger.calls.some(({ state, rolledBack }) => state === 'claimed' && rolledBack)) retries++
       const sharing = sessions.filter((session) => session.workspace === workspace)
       for (const fault of checkFiles(workspace, sharing)) faults.files.add(fault)
       if (events.some(({ type }) => type === 'turn/start')) turns.served(tenant)
@@ -191,7 +191,7 @@ export function simulate({ seed, crash, noisy = false }: Schedule, rules = RULES
     faults: Object.entries(faults).flatMap(([invariant, messages]) =>
       [...messages].map((message) => ({ invariant, message })),
     ),
-    reruns,
+    retries,
     commits: store.commits,
     overtakes: { turns: turns.worst, calls: calls.worst },
   }

@@ -32,13 +32,13 @@ function run(schedule: Schedule) {
 test('every invariant holds while messages are dropped, repeated and reordered', () => {
   const seen = new Set<string>()
   for (const seed of seeds(Number(SIMULATION_SEEDS))) {
-    const { log, reruns } = run({ seed })
+    const { log, retries } = run({ seed })
     for (const { type, data } of log) seen.add(data.code ?? data.reason ?? type)
-    if (reruns > 0) seen.add('rerun')
+    if (retries > 0) seen.add('retry')
   }
   const hard = [
     'TOOL_OUTCOME_UNKNOWN',
-    'rerun',
+    'retry',
     'CANCELLED',
     'cancelled',
     'assistant/attempt',
@@ -189,7 +189,7 @@ describe('the simulation finds a store that', () => {
       'effects',
       {
         apply: (ledger, operation) =>
-          apply(ledger, { ...operation, onLoss: operation.onLoss && 'rerun' }),
+          apply(ledger, { ...operation, onLoss: operation.onLoss && 'retry' }),
       },
     ],
     [

@@ -120,7 +120,7 @@ export class Worker extends Actor {
     if (world.random.chance(0.3)) report([], ignore, ignore)
     if (call.name === 'echo') body(result())
     else if (FILE_TOOLS.includes(call.name))
-      report([claim], () => open(change), exchange, call.name === 'change' ? 'rerun' : 'undo')
+      report([claim], () => open(change), exchange, call.name === 'change' ? 'retry' : 'undo')
     else if (call.name === 'park' && resume.length > 0) report([result()])
     else if (call.name === 'approve' && resume.length === 0)
       report([{ type: 'approval/asked', data: { id: callId, ...call } }])

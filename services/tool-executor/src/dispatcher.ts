@@ -88,7 +88,7 @@ export class Dispatcher {
   /** Aborts every running call, because the worker is shutting down. */
   abandonAll(): void {
     for (const running of this.#calls) {
-      if (running.onLoss === 'rerun') running.giveUp()
+      if (running.onLoss === 'retry') running.giveUp()
       running.abandoned = true
       running.abort(
         new ToolError(

@@ -154,7 +154,7 @@ export class Pipeline {
   async #close(result: ToolResult): Promise<void> {
     const running = this.#running
     // If this delivery logged no `tool/start`, its result records the changed arguments.
-    const cleaned = running.claimed && !running.work.rerun ? undefined : this.#changedArguments
+    const cleaned = running.claimed && !running.work.rolledBack ? undefined : this.#changedArguments
     const committed = await running.close(result, cleaned)
     if (committed)
       this.#hooks.notify('tools/result', this.#scope, { call: this.#call, result: committed })
@@ -212,7 +212,7 @@ export class Pipeline {
         data: { callId, worker: this.#worker, arguments: this.#changedArguments },
       })
       if (!running.claimed) return undefined
-    } else if (running.onLoss === 'rerun' && (!running.isOffer || running.work.redelivered)) {
+    } else if (running.onLoss === 'retry' && (!running.isOffer || running.work.redelivered)) {
       // Until the store knows that, the call would wait out a timeout if this worker died.
       if (!(await running.report())) return undefined
     }
@@ -235,7 +235,7 @@ export class Pipeline {
       this.#hooks
         .listeners('tools/execute', this.#scope)
         .every((listener) => isRepeatable(listener) || !appliesTo(listener, call))
-    if (mayRunAgain) return 'rerun'
+    if (mayRunAgain) return 'retry'
     return tool.usesWorkspace ? 'undo' : undefined
   }
 

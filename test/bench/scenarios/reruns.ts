@@ -1,54 +1,72 @@
+import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { play } from '../../fixture/model.ts'
-import { startStack } from '../../fixture/stack.ts'
-import { type Figure, median } from '../measure.ts'
+import type { Figure } from '../measure.ts'
+import { serviceMemory } from '../memory.ts'
+import { startBenchModel, startDrover } from '../systems.ts'
 
-const KILLS = 20
-const COMMAND_MS = 500
-const append = play([
-  'bash',
-  { command: `echo line >> log; sleep ${COMMAND_MS / 1000}`, description: 'Append' },
-])
+const SESSIONS = 1000
+const STEPS = 10
+const LANES = 64
+const ROUNDS = 3
+const POLL_MS = 500
 
-/** Kills the worker of a command that can only change files, and times the loss to its turn. */
+function inLanes<Item, Result>(items: Item[], task: (item: Item) => Promise<Result>) {
+  const [waiting, results] = [items.values(), [] as Result[]]
+  const lane = async () => {
+    for (const item of waiting) results.push(await task(item))
+  }
+  return Promise.all(Array.from({ length: LANES }, lane)).then(() => results)
+}
+
+/** Starts a rerun of every session at once, and times them until the last has been read. */
 export default async function (): Promise<Figure[]> {
-  const stack = await startStack({
-    processes: [
-      ['session-store'],
-      ['session-store', 'api', 'agent-loop', 'llm-gateway'],
-      ['tool-executor'],
-    ],
-  })
-  try {
-    const times: number[] = []
-    for (let kills = 1; kills <= KILLS; kills++) {
-      // The first turn places the workspace on the only worker.
-      const victim = stack.replica('tool-executor')
-      await stack.api.run(append, { session: 'chat' })
-      await stack.start(['tool-executor'])
-      const { id } = await stack.api.start(append, { session: 'chat' })
-      await stack.api.event('chat', 'tool/start', 2 * kills)
-      await sleep((Math.random() * COMMAND_MS) / 2)
-      const killedAt = Date.now()
-      await victim.kill()
-      await stack.api.outcome(id)
-      const { time } = await stack.api.event('chat', 'tool/result', 2 * kills)
-      if (Date.parse(time) < killedAt + COMMAND_MS) throw new Error('the command did not run again')
-      times.push(Date.parse(time) - killedAt - COMMAND_MS)
+  const model = await startBenchModel()
+  const gauge = { id: 'live-heap', name: join(import.meta.dirname, '../live-heap.ts') }
+  const { stack, stop } = await startDrover(model.url, { patch: [{ insert: [gauge] }] })
+  const { api } = stack
+
+  async function finish({ id }: { id: string }): Promise<void> {
+    for (; ; await sleep(POLL_MS)) {
+      const { status, turns } = await api.ok('GET', `/v1/reruns/${id}`)
+      if (status !== 'finished') continue
+      if (turns[0].verdict === 'same' && turns[0].new.calls.length === STEPS) return
+      throw new Error(`a rerun differs: ${JSON.stringify(turns)}`)
     }
-    const log = await (await stack.api.fetch('GET', '/v1/sessions/chat/files/log')).text()
-    if (log !== 'line\n'.repeat(2 * KILLS)) throw new Error('a command did not take effect once')
-    const measure = 'A command runs again after kill -9 of its worker'
-    return [
-      {
-        measure: `${measure}, worst of ${KILLS}`,
-        value: Math.max(...times),
-        unit: 'ms',
-        target: '≤ 1000',
-      },
-      { measure: `${measure}, median`, value: median(times), unit: 'ms' },
-    ]
+  }
+
+  async function liveMemory(): Promise<number> {
+    let bytes = 0
+    for (const { url } of stack.replicas)
+      bytes += Number(/^live_bytes (\d+)/m.exec(await (await fetch(`${url}/metrics`)).text())![1])
+    return bytes / 2 ** 20
+  }
+
+  try {
+    const recording = performance.now()
+    const runs = await inLanes(Array(SESSIONS).fill(`steps=${STEPS}`), (content) =>
+      api.run(content, { agent: 'echo' }),
+    )
+    const value = (performance.now() - recording) / 1000
+    const figures: Figure[] = [{ measure: 'Recording the sessions to rerun', value, unit: 's' }]
+    for (let round = 1; round <= ROUNDS; round++) {
+      let peak = 0
+      using _ = setInterval(() => (peak = Math.max(peak, serviceMemory(stack))), 1000)
+      const start = performance.now()
+      const reruns = await inLanes(runs, ({ session }) =>
+        api.ok('POST', `/v1/sessions/${session}/reruns`),
+      )
+      await inLanes(reruns, finish)
+      const seconds = (performance.now() - start) / 1000
+      const measure = `Rerun of ${SESSIONS} sessions of ${STEPS} steps, round ${round}`
+      figures.push(
+        { measure, value: seconds, unit: 's', target: '≤ 30' },
+        { measure: `${measure}: peak resident memory`, value: peak, unit: 'MB' },
+        { measure: `${measure}: live afterwards`, value: await liveMemory(), unit: 'MB' },
+      )
+    }
+    return figures
   } finally {
-    await stack.stop()
+    await stop()
+    await model.stop()
   }
 }

@@ -54,7 +54,7 @@ test('an unclaimed call that outlives ten workers is closed as undeliverable', (
 })
 
 describe('a call that can only change files', () => {
-  const claim = (token: string) => ({ ...report(token, 'tool/start'), onLoss: 'rerun' })
+  const claim = (token: string) => ({ ...report(token, 'tool/start'), onLoss: 'retry' })
   const disconnected = (token: string) => ({ kind: 'disconnected', address: `worker-${token}` })
   const running = after(called, claim('a'))
   const queued = after(running, disconnected('a'))

@@ -14,7 +14,7 @@ import type { OnLoss } from '@drover/contracts/work'
 import type { CallAnswer, Ledger, OpenCall } from '@drover/plugin/store'
 import { append, type Change, withCall } from './append.ts'
 import { isUnheld } from './pending.ts'
-import { cancelReruns, recover } from './recovery.ts'
+import { cancelRetries, recover } from './recovery.ts'
 
 export type Operation =
   /**
@@ -138,7 +138,7 @@ export function apply(ledger: Ledger, operation: Operation): Change | Refusal {
     }
     case 'disconnected': {
       const mayMove = ({ worker, onLoss }: OpenCall): boolean =>
-        worker === operation.address && onLoss === 'rerun'
+        worker === operation.address && onLoss === 'retry'
       return ledger.calls.some(mayMove) ? recover(ledger, mayMove) : 'moot'
     }
     case 'forgotten': {
@@ -153,7 +153,7 @@ export function apply(ledger: Ledger, operation: Operation): Change | Refusal {
 
 function input(before: Ledger, inputs: readonly EventDraft[], admitted: boolean): Change {
   const cancels = inputs.some(({ type }) => type === 'cancel/requested')
-  const events = cancels ? [...cancelReruns(before), ...inputs] : inputs
+  const events = cancels ? [...cancelRetries(before), ...inputs] : inputs
   const { ledger } = append(before, events)
   if (ledger.inbox > Math.max(before.inbox, LIMITS.inboxMessages))
     throw new DroverError(

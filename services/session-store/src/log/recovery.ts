@@ -21,7 +21,7 @@ function failure({ id: callId }: OpenCall, code: ToolErrorCode, content: string)
 
 /** The result of a call that has been taken back, unless it may go back on its queue. */
 function endingOf(held: OpenCall, { losses, rolledBack = [] }: OpenCall): EventDraft | undefined {
-  if (held.state === 'claimed' && held.onLoss !== 'rerun') {
+  if (held.state === 'claimed' && held.onLoss !== 'retry') {
     const content =
       held.onLoss === 'undo'
         ? `${LOST} ${UNDONE} Anything else that it does may or may not have taken effect: check before you repeat it.`
@@ -70,6 +70,6 @@ export function recover(before: Ledger, affects: (call: OpenCall) => boolean): C
  * The results that a cancel gives the calls that wait to run again. The loop would wait for their
  * workers, because the log shows them as started.
  */
-export function cancelReruns({ calls }: Ledger): EventDraft[] {
+export function cancelRetries({ calls }: Ledger): EventDraft[] {
   return calls.filter((call) => call.state === 'queued' && call.rolledBack).map(cancellationOf)
 }

@@ -64,7 +64,7 @@ export function apply(ctx: StoreContext, config: z.infer<typeof Config>): void {
   }
 
   /** Takes back a worker's calls that can run again. The others wait for it to come back. */
-  async function moveReruns(address: Address): Promise<void> {
+  async function retryElsewhere(address: Address): Promise<void> {
     const operation = { kind: 'disconnected' as const, address }
     const uids = await persistence.dependingOn(address)
     const written = await Promise.all(uids.map((uid) => journal.write(uid, { operation })))
@@ -156,6 +156,6 @@ export function apply(ctx: StoreContext, config: z.infer<typeof Config>): void {
     const { gone, disconnected } = await liveness.check([...addresses])
     for (const address of disconnected) absent.add(address)
     if (disconnected.length > 0) takeovers.runNow()
-    await Promise.all([...gone.map(takeOver), ...disconnected.map(moveReruns)])
+    await Promise.all([...gone.map(takeOver), ...disconnected.map(retryElsewhere)])
   })
 }

@@ -26,6 +26,6 @@ export async function toolWork(
     resume,
     answer: open.answer,
     redelivered: open.deliveries > 1 || undefined,
-    rerun: open.rolledBack && true,
+    rolledBack: open.rolledBack && true,
   }
 }

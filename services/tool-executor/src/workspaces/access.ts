@@ -134,7 +134,7 @@ class Access implements WorkspaceAccess, WorkerFiles {
       return await task(use)
     } catch (error) {
       // The call began before this worker found out. Another worker can run it.
-      if (this.isMisplaced && running.onLoss === 'rerun') running.giveUp()
+      if (this.isMisplaced && running.onLoss === 'retry') running.giveUp()
       if (error instanceof DroverError) throw new ToolError(error.code, error.message)
       throw isDiskFull(error) ? diskFull() : error
     }

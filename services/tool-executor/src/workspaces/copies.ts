@@ -65,7 +65,7 @@ export class Copies {
       }
       // Nobody may see what a setup does with its credentials.
       while (isSetup && copy.users.readers > 0) await this.cache.nextRelease(call)
-      if (running.work.rerun && copy.users.jobs === 0) await copy.wipeHome()
+      if (running.work.rolledBack && copy.users.jobs === 0) await copy.wipeHome()
     } catch (error) {
       held.release()
       throw error
