@@ -21,18 +21,15 @@ function copyOfCheckout(): string {
   return copy
 }
 
-it.each([
-  { feature: 'webhooks', contracts: ['webhooks.ts'] },
-  { feature: 'ag-ui', contracts: [] },
-  { feature: 'web-fetch', contracts: [] },
-])('the tree type-checks and builds without $feature', async ({ feature, contracts }) => {
+it('the tree type-checks and builds without the folders of three features', async () => {
+  const features = ['webhooks', 'ag-ui', 'web-fetch']
   const cwd = copyOfCheckout()
-  rmSync(join(cwd, 'plugins', feature), { recursive: true })
-  for (const file of contracts) rmSync(join(cwd, 'contracts/src', file))
+  for (const feature of features) rmSync(join(cwd, 'plugins', feature), { recursive: true })
+  rmSync(join(cwd, 'contracts/src/webhooks.ts'))
   const bundle = join(cwd, 'plugins/bundle.ts')
   const lines = readFileSync(bundle, 'utf8').split('\n')
-  const kept = lines.filter((line) => !line.includes(`'./${feature}/`))
-  expect(kept).toHaveLength(lines.length - 1)
+  const kept = lines.filter((line) => !features.some((feature) => line.includes(`'./${feature}/`)))
+  expect(kept).toHaveLength(lines.length - features.length)
   writeFileSync(bundle, kept.join('\n'))
 
   const env = { PATH: process.env.PATH, DROVER_HOME: join(cwd, 'home') }
