@@ -22,7 +22,15 @@ beforeAll(async () => {
 afterAll(() => stack?.stop())
 
 const tenant = 'default'
-const change = (body: object) => stack.api.ok('POST', '/v1/notes', body)
+/** The route does not retry, and `api` may still list a store that a test has killed. */
+async function change(body: object) {
+  const reply = await until('a store', async () => {
+    const reply = await stack.api.send('POST', '/v1/notes', body)
+    return reply.status === 503 ? undefined : reply
+  })
+  expect(reply).toMatchObject({ status: 200 })
+  return reply.body
+}
 const job = (payload: object, more: object = {}) => ({ kind: 'notes', tenant, payload, ...more })
 const runsOf = (text: string) => stack.effects().filter((line) => line === text).length
 const hasRun = (text: string, times = 1) => until(text, () => runsOf(text) >= times)

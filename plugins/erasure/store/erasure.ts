@@ -23,6 +23,12 @@ interface EraseOptions {
   forgetOwner?: boolean
 }
 
+/** Joins each row of `parent` with its subagents and reruns, as `child`. */
+const childOfParent = (tenant: string): RawBuilder<unknown> => sql`lateral (
+  select uid from sessions where parent_of(origin) = parent.uid and tenant = ${tenant}
+  union all
+  select uid from sessions where rerun_of(origin) = parent.uid and tenant = ${tenant} offset 0) child`
+
 /** Removes all that the user wrote, since the clean-up jobs keep the record after the erasure. */
 function withoutContent(
   { info, ledger, ...record }: SessionRecord,
@@ -63,18 +69,29 @@ export class Erasure {
     await this.eraseChildren(tenant, parents, { forgetOwner: options.forgetOwner })
   }
 
+  /**
+   * Resolves once a session and all its descendants are gone. They are listed first, because the
+   * clean-up erases them too: once it has taken a child, nothing leads to the grandchildren.
+   */
+  async eraseFamily(tenant: string, uid: string): Promise<void> {
+    const { rows } = await sql<{ uid: string }>`
+      with recursive parent(uid) as (
+        select ${uid}::uuid union select child.uid from parent, ${childOfParent(tenant)})
+      select uid from parent`.execute(this.#ctx.database.db)
+    await this.erase(tenant, [uid])
+    if (rows.length === 1) return
+    const family = rows.map((row) => row.uid)
+    const left = sql`select uid from sessions where uid = any(${family}::uuid[]) and tenant = ${tenant}`
+    await this.#eraseAll(tenant, left, {})
+  }
+
   eraseChildren(
     tenant: string,
     parents: readonly string[],
     options: EraseOptions = {},
   ): Promise<void> {
     const children = sql`
-      select child.uid from unnest(${parents}::uuid[]) as parent(uid), lateral (
-        select uid from sessions
-        where parent_of(origin) = parent.uid and tenant = ${tenant}
-        union all
-        select uid from sessions
-        where rerun_of(origin) = parent.uid and tenant = ${tenant} offset 0) child`
+      select child.uid from unnest(${parents}::uuid[]) as parent(uid), ${childOfParent(tenant)}`
     return this.#eraseAll(tenant, children, options)
   }
 
@@ -158,7 +175,7 @@ export function apply(ctx: Context): void {
   // Only the row `retention` uses this name.
   ctx.provide('erasure', erasure)
   handleCleanUp(ctx, erasure)
-  ctx.rpc.serve(EraseSession, ({ tenant, uid }) => erasure.erase(tenant, [uid]))
+  ctx.rpc.serve(EraseSession, ({ tenant, uid }) => erasure.eraseFamily(tenant, uid))
   ctx.rpc.serve(EraseOwner, ({ tenant, owner }) => erasure.eraseOwner(tenant, owner))
   ctx.rpc.serve(ListOwnedWorkspaces, ({ tenant, owner }) => namesOwnedBy(ctx, tenant, owner))
   ctx.rpc.serve(EraseWorkspace, (workspace) => eraseNamedWorkspace(ctx, workspace))
