@@ -12,6 +12,7 @@ export const KeyRequest = z.strictObject({
   ),
   scopes: z.array(KeyScope).min(1).default(['read', 'run']),
 })
+export type KeyRequest = z.input<typeof KeyRequest>
 
 /** An API key as it is listed, without its secret. */
 export const ApiKey = z.object({

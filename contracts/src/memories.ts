@@ -26,6 +26,7 @@ export const MemoryQuery = z.object({
   owner: OwnerFilter.optional(),
   agent: Id.optional().describe('Return only the notes that this agent last wrote'),
   scope: MemoryScope.optional(),
+  q: z.string().max(200).optional().describe('Words in any order, all in the name or the text'),
   after: z.uuid().optional().describe('The `next` value of the previous page'),
   limit: z.coerce.number().int().min(1).max(200).default(50),
 })

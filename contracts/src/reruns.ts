@@ -4,6 +4,7 @@ import { AgentRef, Id } from './ids.ts'
 import { Usage } from './llm.ts'
 import { method } from './rpc.ts'
 import { TurnEndReason } from './runs.ts'
+import { type Page, Title } from './sessions.ts'
 import { Caller } from './store.ts'
 
 const TurnNumber = z.int().positive()
@@ -11,6 +12,7 @@ const TurnNumber = z.int().positive()
 /** The body of `POST /v1/sessions/:id/reruns`. */
 export const RerunRequest = z.strictObject({
   agent: AgentRef.optional().describe("The agent or version to try. By default, the session's own"),
+  label: Title.optional().describe('Names a set of reruns, which a list can be filtered by'),
 })
 export type RerunRequest = z.infer<typeof RerunRequest>
 
@@ -65,12 +67,35 @@ export const Rerun = z.object({
   id: Id,
   session: Id.describe('The recorded session'),
   agent: AgentRef,
+  label: z.string().optional(),
   status: z.enum(['running', 'finished']),
   cancelled: z.boolean().optional().describe('Turns that had not been played have no verdict'),
   usage: Usage.describe('Of the turns that have ended'),
   turns: z.array(RerunTurn),
 })
 export type Rerun = z.infer<typeof Rerun>
+
+/** A rerun as it appears in a list. */
+export const RerunSummary = Rerun.omit({ usage: true }).extend({
+  title: z.string().describe("The recorded session's title"),
+  createdAt: z.iso.datetime(),
+  turns: z
+    .object({ total: z.int(), same: z.int(), changed: z.int(), diverged: z.int() })
+    .describe('How many turns it has, and how many have each verdict so far'),
+  cost: z
+    .object({ old: z.number().optional(), new: z.number().optional() })
+    .describe('US dollars, of the turns that have a verdict. Absent when a price is unknown'),
+})
+export type RerunSummary = z.infer<typeof RerunSummary>
+
+/** The query of `GET /v1/reruns`. */
+export const RerunQuery = z.object({
+  session: Id.optional().describe('Only the reruns of this recorded session'),
+  label: Title.optional().describe('Only the reruns with this label'),
+  after: z.uuid().optional().describe('The `next` of the previous page'),
+  limit: z.coerce.number().int().min(1).max(1000).default(100),
+})
+export type RerunQuery = z.infer<typeof RerunQuery>
 
 /** The path parameters of a route for one turn of a rerun. */
 export const RerunTurnParams = z.object({ id: Id, turn: z.coerce.number().pipe(z.int32().min(1)) })
@@ -102,6 +127,13 @@ export const StartRerun = method<{ id: string }>()(
 
 /** Returns a rerun, if the caller may see its source. */
 export const GetRerun = method<Rerun>()('session-store', 'rerun.get', Addressed)
+
+/** Lists the reruns of the sessions that the caller may see, newest first. */
+export const ListReruns = method<Page<RerunSummary, string>>()(
+  'session-store',
+  'rerun.list',
+  z.object({ caller: Caller, query: RerunQuery }),
+)
 
 /** Stops the turns that are being played, and starts no others. */
 export const CancelRerun = method()('session-store', 'rerun.cancel', Addressed)

@@ -77,6 +77,12 @@ export const Schedule = z.object({
 })
 export type Schedule = z.infer<typeof Schedule>
 
+/** The reply of `POST /v1/schedules/preview`. */
+export const TimingPreview = z.object({
+  next: z.array(z.iso.datetime()).describe('Its first times if it were set now, five at most'),
+})
+export type TimingPreview = z.infer<typeof TimingPreview>
+
 /** One time that a schedule fell due, with the run that it started or the reason that it did not. */
 export const Firing = z.object({
   scheduledAt: z.iso.datetime(),

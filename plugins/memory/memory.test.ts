@@ -82,6 +82,14 @@ test('search finds words in any language, and puts rare words first', async () =
     ...['munchen', 'データベース', 'ข้อมูล', 'the strasse day', 'nothing', '%_'].map(search),
   )
   expect(results.slice(5).map(namesIn)).toEqual([['de'], ['ja'], ['th'], ['de', 'b', 'a'], [], []])
+  const listed = async (q: string) =>
+    (await client.memories.list({ owner: 'poly', q })).map(({ name }) => name)
+  expect(await Promise.all(['DAY the', 'day party', 'munchen', "' & !"].map(listed))).toEqual([
+    ['b', 'a'],
+    ['b'],
+    ['de'],
+    [],
+  ])
 })
 
 test("the agent's scope decides who shares a note, and no other tenant does", async () => {

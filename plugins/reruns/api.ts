@@ -1,12 +1,15 @@
 import { randomUUID } from 'node:crypto'
-import { Created, IdParams } from '@drover/contracts/http'
+import { Created, IdParams, listOf } from '@drover/contracts/http'
 import {
   CancelRerun,
   CommandRequest,
   CommandResult,
   GetRerun,
+  ListReruns,
   Rerun,
+  RerunQuery,
   RerunRequest,
+  RerunSummary,
   RerunTurnParams,
   RunCommand,
   StartRerun,
@@ -32,6 +35,18 @@ export function apply({ http: { app }, store }: Context): void {
       const { id } = await store.ask(undefined, StartRerun, { caller, ...params, key, request })
       return reply.code(202).header('location', `/v1/reruns/${id}`).send({ id })
     },
+  )
+
+  app.get(
+    '/v1/reruns',
+    {
+      schema: {
+        summary: 'List reruns, newest first, with a count of each verdict',
+        querystring: RerunQuery,
+        response: { 200: listOf(RerunSummary) },
+      },
+    },
+    ({ caller, query }) => store.ask(undefined, ListReruns, { caller, query }),
   )
 
   app.get(

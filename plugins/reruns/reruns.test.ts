@@ -240,6 +240,36 @@ test("a rerun is its owner's alone, is counted but not announced, and is erased 
     expect((await alice.send('GET', path)).status).toBe(404)
 })
 
+test('reruns are listed newest first, by label or session, with their verdicts and costs', async () => {
+  const [ann, session, label] = [api.as('ann'), 'listed', 'Shorter prompt']
+  for (const content of ['One', 'Two', 'Three']) await ann.run(content, { session })
+  const first = await rerun(session, { label }, ann)
+  stack.model.script = (request) =>
+    request.prompt === 'One'
+      ? 'Other'
+      : obey(
+          request.prompt === 'Two'
+            ? { ...request, prompt: play(['effect', { text: 'new' }]) }
+            : request,
+        )
+  const second = await rerun(session, { label, agent: 'other' }, ann)
+  const unlabelled = await rerun(session, {}, ann)
+  const ids = async (query: string, as = api) =>
+    (await as.ok('GET', `/v1/reruns?${query}`)).items.map(({ id }: any) => id)
+
+  const page = await ann.ok('GET', `/v1/reruns?label=${label}&limit=1`)
+  const turns = { total: 3, same: 1, changed: 1, diverged: 1 }
+  expect(page.items).toMatchObject([
+    { id: second.id, session, title: 'One', agent: 'other', label, status: 'finished', turns },
+  ])
+  expect(page.items[0].cost.new).toBe(second.usage.cost)
+  expect(await ids(`label=${label}&after=${page.next}`)).toEqual([first.id])
+  expect(await ids(`session=${session}`)).toEqual([unlabelled.id, second.id, first.id])
+  expect(await ids('', api.as('bea'))).toEqual([])
+  await ann.ok('DELETE', `/v1/sessions/${session}`)
+  expect(await ids('', ann)).toEqual([])
+})
+
 test('turns are played side by side, leave room for live work, and stop on a cancel', async () => {
   const key = { name: 'app', tenant: 'small', scopes: ['read', 'run'] }
   const api = new Api(stack.api.url, (await stack.api.ok('POST', '/v1/keys', key)).key)

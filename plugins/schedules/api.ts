@@ -6,6 +6,8 @@ import {
   SchedulePage,
   ScheduleQuery,
   ScheduleRequest,
+  Timing,
+  TimingPreview,
 } from '@drover/contracts/schedules'
 import { type Context, DroverError, runListeners, z } from '@drover/plugin'
 import type {} from '@drover/plugin/http'
@@ -15,6 +17,7 @@ import {
   ListFirings,
   ListSchedules,
   PauseSchedule,
+  PreviewTiming,
   PutSchedule,
   ReportFailing,
 } from './methods.ts'
@@ -33,6 +36,18 @@ export function apply(ctx: Context): void {
     PATH,
     { schema: { summary: 'Create or replace a schedule', ...one, body: ScheduleRequest } },
     ({ caller, params: { id }, body }) => rpc.call(PutSchedule, { caller, id, request: body }),
+  )
+
+  app.post(
+    '/v1/schedules/preview',
+    {
+      schema: {
+        summary: 'Check a timing and get its first times, without storing it',
+        body: Timing,
+        response: { 200: TimingPreview },
+      },
+    },
+    ({ body }) => rpc.call(PreviewTiming, body),
   )
 
   app.get(

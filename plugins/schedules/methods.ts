@@ -7,6 +7,7 @@ import {
   ScheduleQuery,
   ScheduleRequest,
   Timing,
+  type TimingPreview,
 } from '@drover/contracts/schedules'
 import { type Page, SessionRef } from '@drover/contracts/sessions'
 import { Caller } from '@drover/contracts/store'
@@ -21,6 +22,8 @@ export const PutSchedule = method<Schedule>()(
   Named.extend({ request: ScheduleRequest }),
   'api',
 )
+
+export const PreviewTiming = method<TimingPreview>()(STORE, 'schedule.preview', Timing, 'api')
 
 export const GetSchedule = method<Schedule>()(STORE, 'schedule.get', Named, 'api')
 

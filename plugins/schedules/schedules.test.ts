@@ -60,6 +60,17 @@ afterAll(async () => {
   await stack?.stop()
 })
 
+test.concurrent('a preview has the times or the refusal that the schedule would get, and stores nothing', async () => {
+  const preview = (timing: object) => api.send('POST', '/v1/schedules/preview', timing)
+  const timing = { cron: '0 9 29 2 *', timezone: 'Europe/Berlin' }
+  const { body } = await preview(timing)
+  expect((await api.send('GET', '/v1/schedules/preview')).status).toBe(404)
+  expect(body.next).toHaveLength(5)
+  expect(body.next).toEqual((await put('preview', { ...timing, run })).next)
+  expect((await preview({ cron: '0 0 30 2 *' })).body.detail).toMatch(/never fires/)
+  await api.ok('DELETE', '/v1/schedules/preview')
+})
+
 test.concurrent('with two stores each firing is one run, and a replacement keeps the history', async () => {
   const body = { everySeconds: 1, overlap: 'queue', run: { ...run, session: 'beat' } }
   expect((await put('beat', body)).next).toHaveLength(5)

@@ -49,6 +49,7 @@ const ROUTES: Record<string, Expectation> = {
   'GET /v1/credentials': LISTED_WITHOUT,
   'GET /v1/memories': LISTED_WITHOUT,
   'GET /v1/caps': LISTED_WITHOUT,
+  'GET /v1/reruns': LISTED_WITHOUT,
   'GET /v1/me': LISTED_WITHOUT,
   'GET /v1/agents': LISTED_WITHOUT,
   'GET /v1/models': LISTED_WITHOUT,
@@ -123,6 +124,7 @@ const ROUTES: Record<string, Expectation> = {
   'POST /v1/credentials/reencrypt': { neighbour: 403, owner: 403 },
 
   'GET /v1/schedules': LISTED_WITHOUT,
+  'POST /v1/schedules/preview': { neighbour: 200, body: { everySeconds: 60 } },
   'GET /v1/schedules/{id}': HIDDEN,
   'GET /v1/schedules/{id}/runs': HIDDEN,
   'POST /v1/schedules/{id}/pause': HIDDEN,

@@ -2,11 +2,13 @@ import type { Approval, ApprovalDecision, DecidedApproval } from '@drover/contra
 import type { CallResult, ListedCall } from '@drover/contracts/calls'
 import type { AgentSummary, Fleet, Me, Renderer } from '@drover/contracts/fleet'
 import type { Answered, Answers, PendingQuestion } from '@drover/contracts/questions'
+import type { RerunQuery, RerunSummary } from '@drover/contracts/reruns'
 import type { RunOutcome, RunRequest, RunStatus, SessionRequest } from '@drover/contracts/runs'
 import type { Page, SessionQuery, SessionSummary } from '@drover/contracts/sessions'
 import type { TenantUsage, UsageQuery } from '@drover/contracts/usage'
 import { Caps } from './caps.ts'
 import { Credentials } from './credentials.ts'
+import { Keys } from './keys.ts'
 import { Memories } from './memories.ts'
 import { RerunHandle } from './rerun.ts'
 import { Schedules } from './schedules.ts'
@@ -63,6 +65,8 @@ export class Drover {
   readonly caps: Caps
   /** The notes that agents keep. */
   readonly memories: Memories
+  /** API keys. */
+  readonly keys: Keys
   readonly #options: ClientOptions
   readonly #transport: Transport
 
@@ -73,6 +77,7 @@ export class Drover {
     this.schedules = new Schedules(this.#transport)
     this.caps = new Caps(this.#transport)
     this.memories = new Memories(this.#transport)
+    this.keys = new Keys(this.#transport)
   }
 
   /**
@@ -192,6 +197,14 @@ export class Drover {
   /** Returns a handle for a rerun. It makes no request. */
   rerun(id: string): RerunHandle {
     return new RerunHandle(this.#transport, id)
+  }
+
+  /** Returns one page of reruns, newest first. Pass its `next` as `after` to get the next page. */
+  reruns(
+    query: Partial<RerunQuery> = {},
+    options?: RequestOptions,
+  ): Promise<Page<RerunSummary, string>> {
+    return this.#transport.json('GET', '/v1/reruns', { ...options, query })
   }
 
   /**

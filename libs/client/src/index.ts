@@ -7,10 +7,17 @@ export type { Credential, CredentialRequest } from '@drover/contracts/credential
 export type { SessionEvent, SessionEventMap } from '@drover/contracts/events'
 export type { FileEntry } from '@drover/contracts/files'
 export { ExactNumber } from '@drover/contracts/json'
+export type { ApiKey, NewApiKey } from '@drover/contracts/keys'
 export type { Delta } from '@drover/contracts/live'
 export type { Memory } from '@drover/contracts/memories'
 export type { PendingQuestion } from '@drover/contracts/questions'
-export type { CommandResult, Rerun, RerunTurn, TurnReport } from '@drover/contracts/reruns'
+export type {
+  CommandResult,
+  Rerun,
+  RerunSummary,
+  RerunTurn,
+  TurnReport,
+} from '@drover/contracts/reruns'
 export type { RunOutcome, RunRequest, RunStatus } from '@drover/contracts/runs'
 export type { Firing, Schedule, ScheduleRequest } from '@drover/contracts/schedules'
 export type { SessionDetail, SessionSummary } from '@drover/contracts/sessions'
@@ -19,10 +26,12 @@ export type { TenantUsage, UsageItem } from '@drover/contracts/usage'
 export type { Caps } from './caps.ts'
 export type { Credentials } from './credentials.ts'
 export { Drover, type OutputSchema, type RunWithTools, type TypedOutcome } from './drover.ts'
+export type { Keys } from './keys.ts'
 export type { Memories, MemoryFilter } from './memories.ts'
 export type { RerunHandle } from './rerun.ts'
 export type { Schedules } from './schedules.ts'
 export type { FollowOptions, SessionHandle } from './session.ts'
 export type { StoredAgentHandle } from './stored-agent.ts'
 export { type Tool, tool } from './tools.ts'
+export { previousVersion, trafficOf } from './traffic.ts'
 export { ApiError, type ClientOptions, type RequestOptions } from './transport.ts'

@@ -1,10 +1,11 @@
 import type { Memory, MemoryQuery } from '@drover/contracts/memories'
+import type { Page } from '@drover/contracts/sessions'
 import type { RequestOptions, Transport } from './transport.ts'
 
 const pathOf = (id: string): string => `/v1/memories/${encodeURIComponent(id)}`
 
 /** Selects notes to list. */
-export type MemoryFilter = Pick<MemoryQuery, 'owner' | 'agent' | 'scope'>
+export type MemoryFilter = Pick<MemoryQuery, 'owner' | 'agent' | 'scope' | 'q'>
 
 /**
  * The notes that agents have written with the `memory` tool. An end user reaches only their own.
@@ -20,8 +21,19 @@ export class Memories {
   }
 
   /** Lists the notes, newest first. */
-  list({ owner, agent, scope, ...options }: RequestOptions & MemoryFilter = {}): Promise<Memory[]> {
-    return this.#transport.all('/v1/memories', { ...options, query: { owner, agent, scope } })
+  list({
+    owner,
+    agent,
+    scope,
+    q,
+    ...options
+  }: RequestOptions & MemoryFilter = {}): Promise<Memory[]> {
+    return this.#transport.all('/v1/memories', { ...options, query: { owner, agent, scope, q } })
+  }
+
+  /** Returns one page of the notes. Pass its `next` as `after` to get the next page. */
+  page(query: Partial<MemoryQuery> = {}, options?: RequestOptions): Promise<Page<Memory, string>> {
+    return this.#transport.json('GET', '/v1/memories', { ...options, query })
   }
 
   /** Gets a note by its id. */

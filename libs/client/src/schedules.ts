@@ -1,4 +1,10 @@
-import type { Firing, Schedule, ScheduleRequest } from '@drover/contracts/schedules'
+import type {
+  Firing,
+  Schedule,
+  ScheduleRequest,
+  Timing,
+  TimingPreview,
+} from '@drover/contracts/schedules'
 import type { RequestOptions, Transport } from './transport.ts'
 
 const pathOf = (id: string): string => `/v1/schedules/${encodeURIComponent(id)}`
@@ -20,6 +26,12 @@ export class Schedules {
   /** Creates a schedule, or replaces it and keeps its history. */
   set(id: string, schedule: ScheduleRequest, options?: RequestOptions): Promise<Schedule> {
     return this.#transport.json('PUT', pathOf(id), { ...options, json: schedule })
+  }
+
+  /** Returns the first times of a timing, five at most, or rejects as `set` would. It stores nothing. */
+  async preview(timing: Timing, options?: RequestOptions): Promise<string[]> {
+    const request = { ...options, json: timing }
+    return (await this.#transport.json<TimingPreview>('POST', pathOf('preview'), request)).next
   }
 
   /** Returns a schedule, with its coming times. */

@@ -89,8 +89,12 @@ export class SessionHandle {
   }
 
   /** Plays the finished turns again, against `agent` or the session's own, with no side effect. */
-  async rerun({ agent, ...options }: RequestOptions & RerunRequest = {}): Promise<RerunHandle> {
-    const request = { ...options, json: { agent } }
+  async rerun({
+    agent,
+    label,
+    ...options
+  }: RequestOptions & RerunRequest = {}): Promise<RerunHandle> {
+    const request = { ...options, json: { agent, label } }
     const { id } = await this.#json<{ id: string }>('POST', '/reruns', request)
     return new RerunHandle(this.#transport, id)
   }

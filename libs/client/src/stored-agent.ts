@@ -1,3 +1,4 @@
+import type { AgentSummary } from '@drover/contracts/fleet'
 import type { Page } from '@drover/contracts/sessions'
 import type {
   AgentChange,
@@ -6,24 +7,8 @@ import type {
   PublishedAgent,
   Weights,
 } from '@drover/contracts/stored-agents'
+import { previousVersion, trafficOf, withShare } from './traffic.ts'
 import { ApiError, type RequestOptions, type Transport } from './transport.ts'
-
-/**
- * The latest version that had all the traffic, among those older than the newest that has any now.
- * So a version that was only a canary is never returned to.
- */
-function previousVersion(changes: readonly AgentChange[]): number | undefined {
-  let [newest, weights, serving]: [number, Weights, number[]] = [0, {}, []]
-  const alone: number[] = []
-  for (const change of changes) {
-    newest = change.version ?? newest
-    weights = change.kind === 'delete' ? {} : (change.weights ?? weights)
-    const split = Object.keys(weights).filter((version) => weights[version])
-    serving = split.length > 0 ? split.map(Number) : [newest]
-    if (serving.length === 1) alone.push(...serving)
-  }
-  return alone.findLast((version) => version < Math.max(...serving))
-}
 
 /**
  * One of the tenant's stored agents. Changing it needs the scope `agents`. Every replica acts on a
@@ -44,9 +29,35 @@ export class StoredAgentHandle {
     this.#path = `/v1/agents/${encodeURIComponent(name)}`
   }
 
+  /** Returns its newest version and its split, or undefined if no such agent is stored. */
+  async get(options?: RequestOptions): Promise<AgentSummary | undefined> {
+    const agents = await this.#transport.all<AgentSummary>('/v1/agents', options)
+    return agents.find(({ name, version }) => name === this.name && version)
+  }
+
   /** Adds a version, unless the newest is the same. It runs at once if no split is set. */
   publish(definition: AgentDefinition, options?: RequestOptions): Promise<PublishedAgent> {
     return this.#transport.json('PUT', this.#path, { ...options, json: definition })
+  }
+
+  /** Adds a version, and gives it `percent` of the traffic. The others keep their proportions. */
+  async publishWithShare(
+    definition: AgentDefinition,
+    percent: number,
+    options?: RequestOptions,
+  ): Promise<PublishedAgent> {
+    const before = await this.get(options)
+    const traffic = before ? trafficOf(before) : {}
+    // With no split, the new version would have all the traffic until the last request.
+    const holds = before && !before.weights && percent < 100
+    if (holds) await this.split(traffic, options)
+    const published = await this.publish(definition, options).catch(async (error: unknown) => {
+      if (holds && error instanceof ApiError && error.status >= 400 && error.status < 500)
+        await this.split({}, options)
+      throw error
+    })
+    await this.split(withShare(traffic, published.version, percent), options)
+    return published
   }
 
   /** Splits sessions between versions, such as `{ 1: 90, 2: 10 }`. With `{}`, the newest runs. */

@@ -1,6 +1,8 @@
 import { DeleteMemory, GetMemory, ListMemories, UseMemory } from '@drover/contracts/memories'
 import { restrictionOf } from '@drover/contracts/owners'
 import { type Caller, type Context, DroverError, z } from '@drover/plugin'
+import { sql } from '@drover/plugin/store'
+import { termsWanted } from '@drover/session/terms'
 import { Notebook } from './notebook.ts'
 import { COLUMNS, MIGRATIONS, memoryOf, type Tables } from './tables.ts'
 
@@ -52,8 +54,13 @@ export async function apply(ctx: Context, { maxNotes }: z.infer<typeof Config>):
     }
   })
 
-  rpc.serve(ListMemories, async ({ caller, query: { after, limit, ...filters } }) => {
-    const matching = select(caller).where((row) => row.and(filters))
+  rpc.serve(ListMemories, async ({ caller, query: { q = '', after, limit, ...filters } }) => {
+    const words = termsWanted(q).map((term) => `'${term}'`)
+    const matching = select(caller)
+      .where((row) => row.and(filters))
+      .$if(q.trim() !== '', (notes) =>
+        notes.where(sql<boolean>`terms @@ ${words.join('&')}::tsquery`),
+      )
     const rows = await (after ? matching.where('id', '<', after) : matching)
       .orderBy('id', 'desc')
       .limit(limit + 1)

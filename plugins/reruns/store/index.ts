@@ -4,6 +4,7 @@ import { canSee } from '@drover/contracts/owners'
 import {
   CancelRerun,
   GetRerun,
+  ListReruns,
   type RerunTurn,
   RunCommand,
   StartRerun,
@@ -15,6 +16,7 @@ import { infoOf, sql } from '@drover/plugin/store'
 import { addUsage, NO_USAGE } from '@drover/session/usage'
 import { EnterStep, ReplayCall, SteerAfter } from '../methods.ts'
 import { runCommand } from './command.ts'
+import { listReruns } from './list.ts'
 import { PLAY, turnPlayer } from './play.ts'
 import { Players } from './players.ts'
 import { Recordings } from './recordings.ts'
@@ -53,7 +55,7 @@ export async function apply(ctx: Context, limits: z.infer<typeof Config>): Promi
       .selectFrom('reruns as r')
       .innerJoin('sessions as s', 's.uid', 'r.session')
       .selectAll('s')
-      .select(['settings', 'cancelled'])
+      .select(['settings', 'label', 'cancelled'])
       .where((where) => where.and({ 'r.tenant': caller.tenant, 'r.id': id }))
       .executeTakeFirst()
     if (!row || !canSee(caller, infoOf(row)))
@@ -65,15 +67,17 @@ export async function apply(ctx: Context, limits: z.infer<typeof Config>): Promi
     db.selectFrom('rerun_turns').where((where) => where.and({ tenant, rerun }))
 
   rpc.serve(StartRerun, (params) => startRerun(ctx, db, params))
+  rpc.serve(ListReruns, (params) => listReruns(db, params))
 
   rpc.serve(GetRerun, async ({ caller, id }) => {
     const rows = await turnsOf(caller, id).select(['turn', 'report']).orderBy('turn').execute()
-    const { id: session, settings, cancelled } = await find(caller, id)
+    const { id: session, settings, label, cancelled } = await find(caller, id)
     const turns = rows.map(({ turn, report }): RerunTurn => (report ? parseJson(report) : { turn }))
     return {
       id,
       session,
       agent: agentRefOf(parseJson<Settings>(settings).choice),
+      label: label ?? undefined,
       status: rows.every(({ report }) => report) ? ('finished' as const) : ('running' as const),
       cancelled: cancelled || undefined,
       usage: turns.reduce((sum, turn) => addUsage(sum, turn.new?.usage ?? NO_USAGE), NO_USAGE),

@@ -33,6 +33,12 @@ function promptOf({ inputs }: Recording): string {
     .join('\n\n')
 }
 
+function columnsOf(turn: RerunTurn) {
+  const { verdict, old, new: played } = turn
+  const listed = verdict && { verdict, old_cost: old?.usage.cost, new_cost: played?.usage.cost }
+  return { report: stringifyJson(turn), ...listed }
+}
+
 /** Returns the handler of `PLAY`. After a crash, it goes on with the session that it had made. */
 export function turnPlayer(ctx: Context, { db, recordings, replay, players }: Parts) {
   const { persistence } = ctx
@@ -96,8 +102,8 @@ export function turnPlayer(ctx: Context, { db, recordings, replay, players }: Pa
     const { numUpdatedRows } = await updateOpen(ref).set({ started: true }).executeTakeFirst()
     if (!numUpdatedRows) return
     try {
-      const report = stringifyJson(await reportOn(ref))
-      await updateOpen(ref).set({ report }).execute()
+      const report = await reportOn(ref)
+      await updateOpen(ref).set(columnsOf(report)).execute()
     } catch (error) {
       // The recorded session has been erased, and the rerun with it.
       if (!isLasting(error)) throw error

@@ -6,6 +6,7 @@ import type { StartRerun } from '@drover/contracts/reruns'
 import type { SessionInfo } from '@drover/contracts/sessions'
 import { type Context, derivedId, type z } from '@drover/plugin'
 import { noSuchSession, readEvents, sql } from '@drover/plugin/store'
+import { v7 as timeOrderedId } from 'uuid'
 import { PLAY } from './play.ts'
 import type { Db, Settings } from './tables.ts'
 
@@ -66,6 +67,7 @@ export async function startRerun(
   await roster.require(choice, caller)
   const id = derivedId(`rerun ${session} ${key}`)
   const settings: Settings = { asked: request.agent, choice, actor: actorOf(caller) }
+  const { label = null } = request
   const turns = await finishedTurns(ctx, db, source)
 
   await db.transaction().execute(async (tx) => {
@@ -74,13 +76,21 @@ export async function startRerun(
     if (!(await locked.executeTakeFirst())) throw noSuchSession(source)
     const { numInsertedOrUpdatedRows: isNew } = await tx
       .insertInto('reruns')
-      .values({ tenant, id, session, settings: stringifyJson(settings) })
+      .values({
+        tenant,
+        id,
+        session,
+        position: timeOrderedId(),
+        label,
+        settings: stringifyJson(settings),
+      })
       .onConflict((conflict) => conflict.doNothing())
       .executeTakeFirst()
     if (!isNew) {
       const query = tx.selectFrom('reruns').where((where) => where.and({ tenant, id }))
-      const first = await query.select('settings').executeTakeFirstOrThrow()
-      if (parseJson<Settings>(first.settings).asked === request.agent) return
+      const first = await query.select(['settings', 'label']).executeTakeFirstOrThrow()
+      if (parseJson<Settings>(first.settings).asked === request.agent && first.label === label)
+        return
       throw new DroverError(
         'IDEMPOTENCY_CONFLICT',
         'this Idempotency-Key was already used for a different request',

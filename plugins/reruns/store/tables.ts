@@ -1,4 +1,5 @@
 import type { Actor } from '@drover/contracts/actor'
+import type { Verdict } from '@drover/contracts/reruns'
 import type { AgentChoice } from '@drover/contracts/sessions'
 import { derivedId } from '@drover/plugin'
 import type { Generated, Tables } from '@drover/plugin/store'
@@ -10,11 +11,16 @@ export const MIGRATIONS = [
     tenant text collate "C" not null,
     id text collate "C" not null,
     session uuid not null,
+    position uuid not null,
+    label text,
+    created_at timestamptz not null default now(),
     settings text not null,
     cancelled boolean not null default false,
     primary key (tenant, id)
   );
   create index reruns_by_session on reruns (session);
+  create index reruns_in_order on reruns (tenant, position);
+  create index reruns_by_label on reruns (tenant, label, position);
   create table rerun_turns (
     tenant text collate "C" not null,
     rerun text collate "C" not null,
@@ -25,6 +31,9 @@ export const MIGRATIONS = [
     imported boolean not null,
     started boolean not null default false,
     report text,
+    verdict text,
+    old_cost float8,
+    new_cost float8,
     primary key (tenant, rerun, turn)
   );
   create index rerun_turns_by_session on rerun_turns (session)`,
@@ -35,6 +44,10 @@ export interface RerunTables {
     tenant: string
     id: string
     session: string
+    /** A time-ordered id, which orders the list. */
+    position: string
+    label: string | null
+    created_at: Generated<Date>
     /** `Settings`, as JSON. */
     settings: string
     cancelled: Generated<boolean>
@@ -52,6 +65,10 @@ export interface RerunTables {
     started: Generated<boolean>
     /** A `RerunTurn` as JSON, once the turn needs no more work. */
     report: string | null
+    /** These repeat parts of a report that has a verdict, so that a list need not read it. */
+    verdict: Verdict | null
+    old_cost: number | null
+    new_cost: number | null
   }
 }
 

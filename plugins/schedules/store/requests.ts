@@ -10,13 +10,14 @@ import {
   ListFirings,
   ListSchedules,
   PauseSchedule,
+  PreviewTiming,
   PutSchedule,
 } from '../methods.ts'
 import { firstTime, problemOf } from '../timing.ts'
 import { type Catalog, lock } from './catalog.ts'
 import type { Config } from './config.ts'
 import { type Db, parse, type Stored, selectSchedules } from './tables.ts'
-import { firingOf, viewOf } from './views.ts'
+import { firingOf, timesFrom, viewOf } from './views.ts'
 
 /** A page of schedules ends early once their definitions pass this size. */
 const PAGE_BYTES = 2 * 1024 * 1024
@@ -94,6 +95,11 @@ export function serveRequests(ctx: Context, db: Db, catalog: Catalog, config: Co
       return { source: 'api', session: null, paused_by: paused ? 'caller' : null, definition }
     })
     return viewOf(written)
+  })
+
+  rpc.serve(PreviewTiming, async (timing) => {
+    checkTiming(timing)
+    return { next: timesFrom(timing, firstTime(timing, Date.now())) }
   })
 
   rpc.serve(GetSchedule, async ({ caller, id }) => viewOf(await find(caller, id)))

@@ -14,6 +14,7 @@ export function register(program: Command): void {
     )
 
   command('list', 'list', 'list notes, newest first')
+    .option('-q, --query <words>', 'only those that have all of these words')
     .option('--owner <owner>', "only this end user's, such as user:alice")
     .option('--agent <name>', 'only those that this agent last wrote')
     .option('--scope <scope>', 'only those that are kept for a user, an agent or the tenant')

@@ -7,7 +7,7 @@ import { parseYaml } from '@drover/kernel/yaml'
 
 const AgentFile = AgentDefinition.extend({ name: Id })
 
-export interface FiledAgent {
+interface FiledAgent {
   file: string
   name: string
   definition: AgentDefinition

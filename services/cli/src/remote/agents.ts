@@ -1,11 +1,10 @@
-import { ApiError, type Drover } from '@drover/client'
+import { ApiError, type Drover, trafficOf } from '@drover/client'
 import { DroverError } from '@drover/contracts/errors'
-import type { AgentSummary } from '@drover/contracts/fleet'
 import { Id } from '@drover/contracts/ids'
 import type { AgentDefinition, Weights } from '@drover/contracts/stored-agents'
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff'
 import { stringify } from 'yaml'
-import { type FiledAgent, readAgents } from './agent-files.ts'
+import { readAgents } from './agent-files.ts'
 import type { Remote } from './connect.ts'
 import { table } from './table.ts'
 
@@ -15,44 +14,11 @@ function versionOf(text: string): number {
   throw new DroverError('INVALID_REQUEST', `"${text}" is not a version, such as 2`)
 }
 
-/** Each version's percentage of new sessions. */
-function sharesOf({ version, weights }: Pick<AgentSummary, 'version' | 'weights'>) {
-  const split = Object.entries(weights ?? { [`${version}`]: 1 }).filter(([, weight]) => weight > 0)
-  const total = split.reduce((sum, [, weight]) => sum + weight, 0)
-  return split.map(([version, weight]): [string, number] => [version, (100 * weight) / total])
-}
-
 function describeSplit(weights: Weights = {}): string {
-  const shares = sharesOf({ weights })
+  const shares = Object.entries(trafficOf({ weights }))
   return (
     shares.map(([version, share]) => `@${version} ${+share.toFixed(2)}%`).join(', ') || 'newest'
   )
-}
-
-async function findStored(drover: Drover, name: string): Promise<AgentSummary | undefined> {
-  return (await drover.agents()).find((agent) => agent.name === name && agent.version)
-}
-
-/** Publishes a version and gives it `percent` of the traffic. The others keep their proportions. */
-async function publishWithShare(drover: Drover, filed: FiledAgent, percent: number) {
-  const agent = drover.agent(filed.name)
-  const before = await findStored(drover, filed.name)
-  // With no split, the new version would have all the traffic until the last request.
-  const holds = before && !before.weights && percent < 100
-  if (holds) await agent.split(Object.fromEntries(sharesOf(before)))
-  const { version } = await agent.publish(filed.definition).catch(async (error: unknown) => {
-    if (holds && error instanceof ApiError && error.status >= 400 && error.status < 500)
-      await agent.split({})
-    throw error
-  })
-  const others = (before ? sharesOf(before) : []).filter(([other]) => other !== `${version}`)
-  const rest = sharesOf({ weights: Object.fromEntries(others) }).map(([other, share]) => [
-    other,
-    (share * (100 - percent)) / 100,
-  ])
-  const isSplit = percent < 100 && rest.length > 0
-  await agent.split(isSplit ? { ...Object.fromEntries(rest), [version]: percent } : {})
-  return { name: filed.name, version }
 }
 
 export async function apply(
@@ -62,19 +28,18 @@ export async function apply(
 ): Promise<void> {
   const agents = readAgents(files)
   const before = await drover.agents()
-  for (const filed of agents) {
-    const { file, name, definition } = filed
+  for (const { file, name, definition } of agents) {
     const publishing =
       traffic === undefined
         ? drover.agent(name).publish(definition)
-        : publishWithShare(drover, filed, traffic)
+        : drover.agent(name).publishWithShare(definition, traffic)
     const { version } = await publishing.catch((error: unknown) => {
       throw error instanceof ApiError
         ? new DroverError(error.code, `${file}, agent "${name}": ${error.message}`)
         : error
     })
     const changed = before.find((agent) => agent.name === name)?.version !== version
-    const { weights } = (await findStored(drover, name)) ?? {}
+    const { weights } = (await drover.agent(name).get()) ?? {}
     const lines = [`${name}@${version} ${changed ? 'published' : 'is unchanged'}.`]
     if (weights) lines.push(`Traffic: ${describeSplit(weights)}.`)
     if (weights && !weights[version])
@@ -127,14 +92,14 @@ export async function diff(
 ): Promise<void> {
   let patch = ''
   if (Id.safeParse(operand).success) {
-    const newest = (await findStored(drover, operand))?.version
+    const newest = (await drover.agent(operand).get())?.version
     if (!newest) throw new DroverError('AGENT_NOT_FOUND', `there is no stored agent "${operand}"`)
     const before = await sideAt(drover, operand, from ? versionOf(from) : newest - 1)
     patch = patchOf(before, await sideAt(drover, operand, to ? versionOf(to) : newest))
   } else {
     if (to) throw new DroverError('INVALID_REQUEST', 'a file is compared with one version')
     for (const { name, definition } of readAgents([operand])) {
-      const version = from ? versionOf(from) : (await findStored(drover, name))?.version
+      const version = from ? versionOf(from) : (await drover.agent(name).get())?.version
       patch += patchOf(await sideAt(drover, name, version), { label: operand, definition })
     }
   }

@@ -1,5 +1,4 @@
-import type { ApiKey, NewApiKey } from '@drover/contracts/keys'
-import type { Page } from '@drover/contracts/sessions'
+import type { KeyScope } from '@drover/contracts/http'
 import type { Remote } from './connect.ts'
 import { table } from './table.ts'
 
@@ -13,8 +12,9 @@ export async function create(
   { tenant, scopes }: Options,
   name: string,
 ): Promise<void> {
-  const request = { name, tenant, scopes: scopes?.toLowerCase().match(/[^\s,]+/g) ?? [] }
-  const made = await drover.request<NewApiKey>('POST', '/v1/keys', { json: request })
+  const words = scopes?.toLowerCase().match(/[^\s,]+/g) ?? []
+  // The server names a word that is not a scope.
+  const made = await drover.keys.create({ name, tenant, scopes: words as KeyScope[] })
   if (!json)
     console.error(
       `Made ${made.id} in the tenant ${made.tenant}, with ${made.scopes.join(', ')}. It is not shown again:`,
@@ -23,14 +23,7 @@ export async function create(
 }
 
 export async function list({ drover, print }: Remote, { tenant }: Options): Promise<void> {
-  const items: ApiKey[] = []
-  for (let after: string | null | undefined; after !== null; ) {
-    const page: Page<ApiKey, string> = await drover.request('GET', '/v1/keys', {
-      query: { tenant, after },
-    })
-    items.push(...page.items)
-    after = page.next
-  }
+  const items = await drover.keys.list({ tenant })
   const rows = items.map((key) => [
     key.id,
     key.tenant,
@@ -45,6 +38,6 @@ export async function list({ drover, print }: Remote, { tenant }: Options): Prom
 }
 
 export async function revoke({ drover, print }: Remote, _: Options, id: string): Promise<void> {
-  await drover.request('DELETE', `/v1/keys/${encodeURIComponent(id)}`)
+  await drover.keys.revoke(id)
   print({ id }, 'Revoked.')
 }

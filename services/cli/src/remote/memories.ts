@@ -4,9 +4,9 @@ import { table } from './table.ts'
 
 export async function list(
   { drover, print }: Remote,
-  { owner, agent, scope }: MemoryFilter,
+  { owner, agent, scope, query }: MemoryFilter & { query?: string },
 ): Promise<void> {
-  const items = await drover.memories.list({ owner, agent, scope })
+  const items = await drover.memories.list({ owner, agent, scope, q: query })
   const rows = items.map(({ id, scope, owner = '', agent, name }) => [
     id,
     scope,
