@@ -47,7 +47,7 @@ export function apply(ctx: Context): void {
         response: { 200: TimingPreview },
       },
     },
-    ({ body }) => rpc.call(PreviewTiming, body),
+    ({ caller, body: timing }) => rpc.call(PreviewTiming, { caller, timing }),
   )
 
   app.get(

@@ -23,7 +23,12 @@ export const PutSchedule = method<Schedule>()(
   'api',
 )
 
-export const PreviewTiming = method<TimingPreview>()(STORE, 'schedule.preview', Timing, 'api')
+export const PreviewTiming = method<TimingPreview>()(
+  STORE,
+  'schedule.preview',
+  z.object({ caller: Caller, timing: Timing }),
+  'api',
+)
 
 export const GetSchedule = method<Schedule>()(STORE, 'schedule.get', Named, 'api')
 

@@ -97,7 +97,7 @@ export function serveRequests(ctx: Context, db: Db, catalog: Catalog, config: Co
     return viewOf(written)
   })
 
-  rpc.serve(PreviewTiming, async (timing) => {
+  rpc.serve(PreviewTiming, async ({ timing }) => {
     checkTiming(timing)
     return { next: timesFrom(timing, firstTime(timing, Date.now())) }
   })
