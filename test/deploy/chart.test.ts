@@ -71,6 +71,7 @@ async function launch(name: string) {
     PATH: `${stack.dir}/bin:${PATH}`,
     DROVER_HOME,
     NODE_COMPILE_CACHE,
+    DROVER_WORKSPACES: join(stack.dir, 'disks', `${port}`),
     DROVER_HOST: '127.0.0.1',
     DROVER_PORT: `${port}`,
   }
@@ -102,6 +103,7 @@ beforeAll(async () => {
     postgres: { url: stack.servers.postgres.url },
     redis: { url: stack.servers.redis.url },
     nats: { tls: { secret: 'nats-tls' } },
+    objects: { existingClaim: 'files' },
     pools: { big: {} },
     plugins,
     patch: [{ insert: [{ id: 'test-tools', name: './tools.ts' }, agent] }],

@@ -2,6 +2,7 @@ image:
   # Build deploy/Dockerfile and push it to a registry of your own.
   repository: drover
   tag: "" # the chart's appVersion by default
+  digest: "" # sha256:..., which then decides what is pulled
   pullPolicy: IfNotPresent
   pullSecrets: []
 
@@ -16,13 +17,15 @@ providers:
 # The operator's key: every scope, in the tenant `default`. Generated unless given.
 apiKey:
   value: ""
-  existingSecret: "" # with the key `api-key`
+  existingSecret: ""
+  secretKey: api-key
 
 # Encrypts the credentials that tenants and end users store. Generated unless given. To rotate it,
 # list several keys with commas: the first encrypts.
 credentialsKey:
   value: ""
-  existingSecret: "" # with the key `credentials-key`
+  existingSecret: ""
+  secretKey: credentials-key
 
 # Entries of a patch, as in cordis.patch.yml. Refer to a file in `plugins` as ./NAME.
 patch: []
@@ -32,51 +35,120 @@ plugins: {}
 # Variables for every service, in the form of a container's `env`.
 env: []
 
-# If a server below has neither `url` nor `existingSecret`, the chart deploys a small one for
-# trials.
+# A proxy for all outgoing HTTP and HTTPS. If its address is private, add it to networkPolicy.workerEgress.
+proxy:
+  url: ""
+  existingSecret: "" # for a URL with a password
+  secretKey: proxy-url
+  noProxy: [] # besides loopback, .svc, .cluster.local and the chart's own servers
+
+# Certificates in PEM that every service trusts besides the public ones. Name a ConfigMap or a Secret.
+privateCa:
+  configMap: ""
+  secret: ""
+  key: ca.crt
+
+# If you do not name a server below, the chart deploys a small one for trials.
 nats:
   url: ""
-  existingSecret: "" # with a key for each service: `nats-url-api`, `nats-url-agent-loop`, ...
+  existingSecret: ""
+  secretKey: nats-url-SERVICE # SERVICE stands for api, agent-loop and so on
   credsSecret: "" # with a key for each service: `api.creds`, `agent-loop.creds`, ...
   tls:
     secret: "" # with `ca.crt`
     clientCertificate: false # set if the secret also has `tls.crt` and `tls.key`
   port: 4222 # for the workers' NetworkPolicy
-  monitoringEndpoint: "" # host:port, where KEDA reads the lag
+  monitoringEndpoint: "" # where KEDA reads the lag, such as nats-headless.nats.svc:8222
   account: $G
   trial: { image: "nats:2.11-alpine", storage: 8Gi }
 postgres:
   url: ""
-  existingSecret: "" # with the key `database-url`
+  existingSecret: ""
+  secretKey: database-url
   trial: { image: "postgres:17-bookworm", storage: 8Gi }
 redis:
   url: ""
-  existingSecret: "" # with the key `redis-url`
+  existingSecret: ""
+  secretKey: redis-url
   trial: { image: "redis:7-bookworm" }
 
-workspaces:
+# The object store, which holds the files of workspaces. Only `api` and the workers get access.
+objects:
+  url: "" # s3://bucket/prefix
+  region: ""
+  endpoint: "" # for a server other than Amazon's
+  # Either keys...
+  existingSecret: ""
+  secretKeys: { accessKeyId: access-key-id, secretAccessKey: secret-access-key }
+  # ...or a role. The chart creates this ServiceAccount, unless you name one of yours.
+  serviceAccount:
+    name: ""
+    annotations: {} # such as eks.amazonaws.com/role-arn
+  # In place of a bucket, a volume that `api` and all workers mount. On several nodes it must be ReadWriteMany.
   existingClaim: ""
-  # ReadWriteOnce keeps `api` and every worker on one node. Use ReadWriteMany to spread them.
-  accessMode: ReadWriteOnce
+  trial: { image: "chrislusf/seaweedfs:4.18", storage: 20Gi }
+
+# For all the trial servers.
+trialServers:
   storageClass: ""
-  size: 20Gi
+  resources:
+    requests: { cpu: 50m, memory: 128Mi }
+    limits: { memory: 1Gi }
+  nodeSelector: {}
+  tolerations: []
+
+# The shared volume of an install of format 1. The Deployment `old-volume` copies its files to the object store.
+workspaces:
+  existingClaim: "" # by default, the claim that the earlier chart made, for as long as it exists
+
+# Replicas and resources, where the values below set none. `auto` is `trial` with the chart's own PostgreSQL.
+size: auto
+sizes:
+  # Fits a node with 2 CPUs, with room for a rolling upgrade.
+  trial:
+    services:
+      replicas: 1
+      resources: { requests: { cpu: 50m, memory: 192Mi }, limits: { memory: 2Gi } }
+      autoscaling: { maxReplicas: 3 }
+    workers:
+      replicas: 1
+      resources: { requests: { cpu: 200m, memory: 256Mi }, limits: { memory: 2Gi } }
+      autoscaling: { maxReplicas: 3 }
+  standard:
+    services:
+      replicas: 2
+      resources: { requests: { cpu: 250m, memory: 256Mi }, limits: { memory: 2Gi } }
+      autoscaling: { maxReplicas: 10 }
+    workers:
+      replicas: 1
+      resources: { requests: { cpu: 250m, memory: 256Mi }, limits: { memory: 2Gi } }
+      autoscaling: { maxReplicas: 10 }
 
 # Defaults for every service and pool. Each can override any of these keys.
 defaults:
-  replicas: 2
+  # Also `replicas`, `resources` and `autoscaling.maxReplicas`, whose defaults are in `sizes`.
+  image: {} # repository, tag, digest or pullPolicy, in place of those above
   # How long a pod may take to finish its work. Its grace period is a little longer.
   drainSeconds: 120
-  resources:
-    requests: { cpu: 250m, memory: 256Mi }
-    limits: { memory: 2Gi }
   env: []
   envFrom: []
   volumes: []
   volumeMounts: []
+  initContainers: []
+  sidecars: []
+  annotations: {} # of the Deployment
   podAnnotations: {}
   podLabels: {}
   nodeSelector: {}
   tolerations: []
+  affinity: {}
+  topologySpreadConstraints: [] # by default, over zones and nodes where that is possible
+  priorityClassName: ""
+  hostAliases: []
+  dnsConfig: {}
+  # Merged into the chart's. A null removes a field, such as runAsUser on OpenShift.
+  podSecurityContext: {}
+  securityContext: {}
   # A ServiceAccount of yours. On llm-gateway, it gives the cloud's identity for Bedrock, Vertex or Azure OpenAI.
   serviceAccountName: ""
   runtimeClassName: ""
@@ -86,7 +158,6 @@ defaults:
     # none, hpa (on CPU) or, for a pool, keda (on its queue). A pool's `auto` is keda where that is installed, else hpa.
     mode: none
     minReplicas: 2
-    maxReplicas: 10
     cpuPercent: 70
 
 services:
@@ -97,7 +168,8 @@ services:
 
 # Defaults for every pool, applied on top of `defaults`.
 workers:
-  replicas: 1
+  # The volume for a worker's private cache, such as an `ephemeral` one. By default it is an emptyDir.
+  cache: {}
   # Keep this above the longest tool timeout, so that scaling down interrupts no call.
   drainSeconds: 1230
   # The sandbox makes user namespaces and mounts in them, which the runtimes' default profiles forbid.
@@ -116,6 +188,8 @@ pools:
 service:
   type: ClusterIP
   port: 80
+  annotations: {}
+  loadBalancerSourceRanges: []
 
 ingress:
   enabled: false
@@ -132,7 +206,9 @@ networkPolicy:
     - namespaceSelector: { matchLabels: { kubernetes.io/metadata.name: monitoring } }
   kedaFrom:
     - namespaceSelector: { matchLabels: { kubernetes.io/metadata.name: keda } }
-  # Workers may reach DNS, NATS and public addresses. Add rules here for private ones, such as an MCP server's.
+  # Workers may reach DNS and NATS on private addresses, the trial's object store and, with this, all public addresses.
+  workerPublicEgress: true
+  # Rules for anything else, such as an MCP server, a proxy or a private S3 endpoint.
   workerEgress: []
 
 telemetry:

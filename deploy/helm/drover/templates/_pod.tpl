@@ -6,18 +6,22 @@
 {{- $component := .component }}
 {{- $once := .once }}
 {{- with .workload }}
-{{- $hasWorkspaces := has .service (list "api" "tool-executor") -}}
+{{- $hasWorkspaces := has .service (list "api" "tool-executor") }}
+{{- /* A pod cannot mount one claim as two volumes. */}}
+{{- $objectsClaim := $hasWorkspaces | ternary $values.objects.existingClaim "" }}
+{{- $objectsVolume := eq $objectsClaim (.oldClaim | default "") | ternary "workspaces" "objects" -}}
 metadata:
   labels:
     {{- include "drover.labels" $root | nindent 4 }}
     app.kubernetes.io/component: {{ $component }}
     drover/service: {{ .service }}
+    drover/format: "2"
     {{- range $key, $value := .podLabels }}
     {{ $key }}: {{ quote $value }}
     {{- end }}
   annotations:
     checksum/config: {{ include (print $root.Template.BasePath "/config.yaml") $root | sha256sum }}
-    checksum/secrets: {{ list $values.providers $values.apiKey $values.credentialsKey $values.nats.url $values.postgres.url $values.redis.url | toJson | sha256sum }}
+    checksum/secrets: {{ list $values.providers $values.apiKey $values.credentialsKey $values.nats.url $values.postgres.url $values.redis.url $values.proxy.url | toJson | sha256sum }}
     {{- range $key, $value := .podAnnotations }}
     {{ $key }}: {{ quote $value }}
     {{- end }}
@@ -28,25 +32,26 @@ spec:
   automountServiceAccountToken: false
   enableServiceLinks: false
   terminationGracePeriodSeconds: {{ add .drainSeconds 15 }}
-  {{- range $key, $value := pick . "serviceAccountName" "runtimeClassName" "nodeSelector" "tolerations" }}
+  {{- with .serviceAccountName | default ($hasWorkspaces | ternary (include "drover.objectsAccount" $root) "") }}
+  serviceAccountName: {{ quote . }}
+  {{- end }}
+  {{- range $key, $value := pick . "runtimeClassName" "priorityClassName" "nodeSelector" "tolerations" "affinity" "hostAliases" "dnsConfig" }}
   {{- if $value }}
   {{ $key }}: {{ toJson $value }}
   {{- end }}
   {{- end }}
-  {{- with $values.image.pullSecrets }}
+  {{- with .image.pullSecrets }}
   imagePullSecrets: {{ toJson . }}
   {{- end }}
-  securityContext:
-    runAsNonRoot: true
-    runAsUser: 10001
-    runAsGroup: 10001
-    fsGroup: 10001
-    fsGroupChangePolicy: OnRootMismatch
-    seccompProfile: {{ toJson .seccompProfile }}
-    {{- if and .appArmorProfile (semverCompare ">=1.30.0-0" $root.Capabilities.KubeVersion.Version) }}
-    appArmorProfile: {{ toJson .appArmorProfile }}
-    {{- end }}
+  {{- $security := dict "runAsNonRoot" true "runAsUser" 10001 "runAsGroup" 10001 "fsGroup" 10001 "fsGroupChangePolicy" "OnRootMismatch" "seccompProfile" .seccompProfile }}
+  {{- if and .appArmorProfile (semverCompare ">=1.30.0-0" $root.Capabilities.KubeVersion.Version) }}
+  {{- $_ := set $security "appArmorProfile" .appArmorProfile }}
+  {{- end }}
+  securityContext: {{ include "drover.override" (list $security .podSecurityContext) }}
   topologySpreadConstraints:
+    {{- range .topologySpreadConstraints }}
+    - {{ toJson . }}
+    {{- else }}
     {{- range list "topology.kubernetes.io/zone" "kubernetes.io/hostname" }}
     - topologyKey: {{ . }}
       maxSkew: 1
@@ -54,19 +59,19 @@ spec:
       labelSelector:
         matchLabels: {{- include "drover.componentSelector" (list $root $component) | nindent 10 }}
     {{- end }}
-  {{- if and $hasWorkspaces (eq $values.workspaces.accessMode "ReadWriteOnce") }}
-  affinity:
-    podAffinity:
-      requiredDuringSchedulingIgnoredDuringExecution:
-        - topologyKey: kubernetes.io/hostname
-          labelSelector:
-            matchLabels: {{- include "drover.selector" $root | nindent 14 }}
-            matchExpressions: [{ key: drover/service, operator: In, values: [api, tool-executor] }]
+    {{- end }}
+  {{- $initContainers := .initContainers }}
+  {{- /* An ordinary container that goes on running would keep a Job from ending. */}}
+  {{- range $once | empty | ternary list .sidecars }}
+  {{- $initContainers = append $initContainers (merge (dict "restartPolicy" "Always") .) }}
+  {{- end }}
+  {{- with $initContainers }}
+  initContainers: {{ toJson . }}
   {{- end }}
   containers:
     - name: {{ .service }}
-      image: {{ printf "%s:%s" $values.image.repository ($values.image.tag | default $root.Chart.AppVersion) | quote }}
-      imagePullPolicy: {{ $values.image.pullPolicy }}
+      image: {{ include "drover.image" (list $root .image) | quote }}
+      imagePullPolicy: {{ .image.pullPolicy }}
       {{- if $once }}
       command:
         - sh
@@ -75,37 +80,9 @@ spec:
         - (until curl -sf "http://127.0.0.1:$DROVER_PORT/readyz"; do sleep 1; done; kill $$$$) & exec drover "$@"
         - publish
       {{- end }}
-      args: [serve, {{ .service }}, --patch, /etc/drover/chart.patch.yml, --patch, /etc/drover/values.patch.yml]
-      env:
-        - { name: DROVER_HOST, value: 0.0.0.0 }
-        - { name: DROVER_PORT, value: "3080" }
-        - { name: DROVER_DRAIN_SECONDS, value: {{ .drainSeconds | int | quote }} }
-        {{- include "drover.secretEnv" (list $root "DROVER_NATS_URL" $values.nats (printf "nats-url-%s" .service)) | nindent 8 }}
-        {{- if eq .service "session-store" }}
-        {{- include "drover.secretEnv" (list $root "DROVER_DATABASE_URL" $values.postgres "database-url") | nindent 8 }}
-        {{- include "drover.secretEnv" (list $root "DROVER_CREDENTIALS_KEY" $values.credentialsKey "credentials-key") | nindent 8 }}
-        {{- end }}
-        {{- if has .service (list "api" "llm-gateway") }}
-        {{- include "drover.secretEnv" (list $root "DROVER_REDIS_URL" $values.redis "redis-url") | nindent 8 }}
-        {{- end }}
-        {{- if eq .service "api" }}
-        {{- include "drover.secretEnv" (list $root "DROVER_API_KEY" $values.apiKey "api-key") | nindent 8 }}
-        {{- end }}
-        {{- if $hasWorkspaces }}
-        - { name: DROVER_WORKSPACES, value: /var/lib/drover/workspaces }
-        {{- end }}
-        {{- with .pool }}
-        - { name: DROVER_POOL, value: {{ quote . }} }
-        {{- end }}
-        {{- with $values.model }}
-        - { name: DROVER_MODEL, value: {{ quote . }} }
-        {{- end }}
-        {{- with $values.telemetry.otlpEndpoint }}
-        - { name: OTEL_EXPORTER_OTLP_ENDPOINT, value: {{ quote . }} }
-        {{- end }}
-        {{- range concat $values.env .env }}
-        - {{ toJson . }}
-        {{- end }}
+      args: [serve, {{ .service }}, --patch, /etc/drover/chart.patch.yml, --patch, /etc/drover/values.patch.yml
+        {{- if .oldClaim }}, --patch, /etc/drover/old-volume.patch.yml{{ end }}]
+      env: {{- include "drover.env" (list $root .) | nindent 8 }}
       {{- $envFrom := .envFrom }}
       {{- if eq .service "llm-gateway" }}
       {{- range compact (list $values.providers.existingSecret (empty $values.providers.keys | ternary "" (printf "%s-providers" $name))) }}
@@ -126,12 +103,18 @@ spec:
       lifecycle: { preStop: { exec: { command: [sleep, "5"] } } }
       {{- end }}
       resources: {{ toJson .resources }}
-      {{- include "drover.containerSecurity" . | nindent 6 }}
+      securityContext: {{ include "drover.override" (list (include "drover.containerSecurity" . | fromYaml).securityContext .securityContext) }}
       volumeMounts:
         - { name: config, mountPath: /etc/drover, readOnly: true }
         - { name: tmp, mountPath: /tmp }
         {{- if $hasWorkspaces }}
         - { name: workspaces, mountPath: /var/lib/drover/workspaces }
+        {{- end }}
+        {{- if $objectsClaim }}
+        - { name: {{ $objectsVolume }}, mountPath: /var/lib/drover/objects }
+        {{- end }}
+        {{- if or $values.privateCa.configMap $values.privateCa.secret }}
+        - { name: private-ca, mountPath: /etc/drover-ca, readOnly: true }
         {{- end }}
         {{- if $values.nats.credsSecret }}
         - { name: nats-creds, mountPath: /run/secrets/nats-creds, readOnly: true }
@@ -142,12 +125,26 @@ spec:
         {{- range .volumeMounts }}
         - {{ toJson . }}
         {{- end }}
+    {{- range $once | empty | ternary .sidecars list }}
+    - {{ toJson . }}
+    {{- end }}
   volumes:
     - { name: config, configMap: { name: {{ $name }}-config } }
     - { name: tmp, emptyDir: {} }
-    {{- if $hasWorkspaces }}
-    - name: workspaces
-      persistentVolumeClaim: { claimName: {{ $values.workspaces.existingClaim | default (printf "%s-workspaces" $name) }} }
+    {{- if .oldClaim }}
+    - { name: workspaces, persistentVolumeClaim: { claimName: {{ quote .oldClaim }} } }
+    {{- else if $hasWorkspaces }}
+    - {{ merge (dict "name" "workspaces") (.cache | default (dict "emptyDir" dict)) | toJson }}
+    {{- end }}
+    {{- if and $objectsClaim (eq $objectsVolume "objects") }}
+    - { name: objects, persistentVolumeClaim: { claimName: {{ quote $objectsClaim }} } }
+    {{- end }}
+    {{- with $values.privateCa }}
+    {{- if .configMap }}
+    - { name: private-ca, configMap: { name: {{ quote .configMap }}, items: [{ key: {{ quote .key }}, path: ca.crt }] } }
+    {{- else if .secret }}
+    - { name: private-ca, secret: { secretName: {{ quote .secret }}, items: [{ key: {{ quote .key }}, path: ca.crt }] } }
+    {{- end }}
     {{- end }}
     {{- if $values.nats.credsSecret }}
     - name: nats-creds

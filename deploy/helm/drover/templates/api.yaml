@@ -1,8 +1,14 @@
 apiVersion: v1
 kind: Service
 {{ include "drover.metadata" (list . "api") }}
+  {{- with .Values.service.annotations }}
+  annotations: {{ toJson . }}
+  {{- end }}
 spec:
   type: {{ .Values.service.type }}
+  {{- with .Values.service.loadBalancerSourceRanges }}
+  loadBalancerSourceRanges: {{ toJson . }}
+  {{- end }}
   selector: {{- include "drover.componentSelector" (list . "api") | nindent 4 }}
   ports: [{ name: http, port: {{ .Values.service.port }}, targetPort: http }]
 {{- with .Values.ingress }}

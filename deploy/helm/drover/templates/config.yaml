@@ -12,6 +12,8 @@ data:
     - { id: bus, config: {{ toJson $bus }} }
     # A worker whose sandbox does not work stays unready, and says why on /readyz.
     - { id: sandbox, config: { required: true } }
+  old-volume.patch.yml: |
+    - { id: old-volume, config: { isHere: true } }
   values.patch.yml: {{ toYaml .Values.patch | quote }}
   {{- range $file, $source := .Values.plugins }}
   {{ quote $file }}: {{ toJson $source }}

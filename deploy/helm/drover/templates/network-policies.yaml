@@ -29,14 +29,28 @@ spec:
       drover/service: tool-executor
   policyTypes: [Egress]
   egress:
-    - ports: [{ port: 53, protocol: UDP }, { port: 53, protocol: TCP }, { port: {{ .Values.nats.port }} }]
+    {{- $private := list "10.0.0.0/8" "100.64.0.0/10" "169.254.0.0/16" "172.16.0.0/12" "192.168.0.0/16" }}
     - to:
-        - ipBlock: { cidr: 0.0.0.0/0, except: [10.0.0.0/8, 100.64.0.0/10, 169.254.0.0/16, 172.16.0.0/12, 192.168.0.0/16] }
+        - namespaceSelector: {}
+        {{- range append $private "fc00::/7" }}
+        - ipBlock: { cidr: {{ quote . }} }
+        {{- end }}
+      ports: [{ port: 53, protocol: UDP }, { port: 53, protocol: TCP }, { port: {{ .Values.nats.port }} }]
+    {{- if include "drover.isTrial" .Values.objects }}
+    - to:
+        - podSelector:
+            matchLabels: {{- include "drover.componentSelector" (list . "objects") | nindent 14 }}
+      ports: [{ port: 8333 }]
+    {{- end }}
+    {{- if $policy.workerPublicEgress }}
+    - to:
+        - ipBlock: { cidr: 0.0.0.0/0, except: {{ toJson $private }} }
         - ipBlock: { cidr: "2000::/3" }
+    {{- end }}
     {{- range $policy.workerEgress }}
     - {{ toJson . }}
     {{- end }}
-{{- $clients := dict "nats" "session-store, agent-loop, llm-gateway, tool-executor, api" "postgres" "session-store" "redis" "llm-gateway, api" }}
+{{- $clients := dict "nats" "session-store, agent-loop, llm-gateway, tool-executor, api" "postgres" "session-store" "redis" "llm-gateway, api" "objects" "tool-executor, api" }}
 {{- range $server, $services := $clients }}
 {{- if include "drover.isTrial" (get $.Values $server) }}
 ---

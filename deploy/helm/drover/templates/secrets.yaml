@@ -3,7 +3,7 @@
 {{- /* Keep the secrets that an earlier install generated. NATS reads a password that starts with a digit as a number. */}}
 {{- $earlier := (lookup "v1" "Secret" .Release.Namespace (printf "%s-secrets" $name)).data | default dict }}
 {{- $generated := dict }}
-{{- range concat (list "api-key" "credentials-key" "postgres-password" "redis-password") $services }}
+{{- range concat (list "api-key" "credentials-key" "postgres-password" "redis-password" "objects-password") $services }}
 {{- $key := has . $services | ternary (printf "nats-password-%s" .) . }}
 {{- $_ := set $generated $key (get $earlier $key | b64dec | default (printf "p%s" (randAlphaNum 40))) }}
 {{- end }}
@@ -35,7 +35,11 @@
 {{- $_ := set $data "redis-url" (printf "redis://:%s@%s-redis:6379" (get $data "redis-password") $name) }}
 {{- else }}
 {{- $_ := set $data "redis-url" .Values.redis.url }}
-{{- end -}}
+{{- end }}
+{{- if include "drover.isTrial" .Values.objects }}
+{{- $_ := set $data "objects-password" (get $generated "objects-password") }}
+{{- end }}
+{{- $_ := set $data "proxy-url" .Values.proxy.url -}}
 apiVersion: v1
 kind: Secret
 {{ include "drover.metadata" (list . "secrets") }}

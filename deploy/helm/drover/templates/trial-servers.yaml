@@ -1,5 +1,5 @@
 {{- /* One replica of each server that the values do not name. None is replicated or backed up. */}}
-{{- range $server, $ports := dict "nats" (dict "client" 4222 "monitor" 8222) "postgres" (dict "client" 5432) "redis" (dict "client" 6379) }}
+{{- range $server, $ports := dict "nats" (dict "client" 4222 "monitor" 8222) "postgres" (dict "client" 5432) "redis" (dict "client" 6379) "objects" (dict "client" 8333) }}
 {{- $values := get $.Values $server }}
 {{- if include "drover.isTrial" $values }}
 {{- $id := list $ $server }}
@@ -43,6 +43,11 @@ spec:
       {{- with $.Values.image.pullSecrets }}
       imagePullSecrets: {{ toJson . }}
       {{- end }}
+      {{- range $key, $value := pick $.Values.trialServers "nodeSelector" "tolerations" }}
+      {{- if $value }}
+      {{ $key }}: {{ toJson $value }}
+      {{- end }}
+      {{- end }}
       securityContext:
         runAsNonRoot: true
         runAsUser: 999
@@ -57,8 +62,8 @@ spec:
             {{- range $port, $number := $ports }}
             - { name: {{ $port }}, containerPort: {{ $number }} }
             {{- end }}
-          readinessProbe: { tcpSocket: { port: client }, periodSeconds: 5 }
-          resources: { requests: { cpu: 100m, memory: 128Mi }, limits: { memory: 1Gi } }
+          readinessProbe: { tcpSocket: { port: client }, periodSeconds: 1 }
+          resources: {{ toJson $.Values.trialServers.resources }}
           {{- include "drover.containerSecurity" . | nindent 10 }}
           {{- if eq $server "nats" }}
           args: [nats-server, --config, /etc/drover/nats-server.conf, --store_dir, /data, --http_port, "8222"]
@@ -79,6 +84,13 @@ spec:
             - { name: scratch, mountPath: /var/run/postgresql, subPath: run }
             - { name: scratch, mountPath: /tmp, subPath: tmp }
       volumes: [{ name: scratch, emptyDir: {} }]
+          {{- else if eq $server "objects" }}
+          # Only the S3 gateway checks keys, so the other parts listen on loopback. The first write makes the bucket.
+          command: [weed, server, -dir=/data, -ip=127.0.0.1, -ip.bind=127.0.0.1, -s3, -s3.ip.bind=0.0.0.0, -s3.port.iceberg=0, -s3.iam=false,
+            -master.telemetry=false, -master.volumeSizeLimitMB=256, -volume.max=0, -volume.preStopSeconds=0]
+          env: {{- include "drover.trialObjectsKeys" $ | nindent 12 }}
+          volumeMounts: [{ name: data, mountPath: /data }, { name: scratch, mountPath: /tmp }]
+      volumes: [{ name: scratch, emptyDir: {} }]
           {{- else }}
           args: [redis-server, --save, "", --requirepass, $(REDIS_PASSWORD)]
           env: {{- include "drover.secretEnv" (list $ "REDIS_PASSWORD" $values "redis-password") | nindent 12 }}
@@ -86,7 +98,12 @@ spec:
   {{- with $values.trial.storage }}
   volumeClaimTemplates:
     - metadata: { name: data }
-      spec: { accessModes: [ReadWriteOnce], resources: { requests: { storage: {{ quote . }} } } }
+      spec:
+        accessModes: [ReadWriteOnce]
+        resources: { requests: { storage: {{ quote . }} } }
+        {{- with $.Values.trialServers.storageClass }}
+        storageClassName: {{ quote . }}
+        {{- end }}
   {{- end }}
 {{- end }}
 {{- end }}
