@@ -14,26 +14,39 @@ x-drover: &drover
   depends_on:
     nats: { condition: service_healthy }
   healthcheck:
-    test: [CMD, curl, -sS, --fail-with-body, "http://127.0.0.1:3080/readyz"]
+    test: [CMD, curl, -sS, --fail-with-body, --noproxy, "*", "http://127.0.0.1:3080/readyz"]
     interval: 2s
     start_period: 60s
 
 x-environment: &environment
   DROVER_MODEL: ${DROVER_MODEL:-}
   OTEL_EXPORTER_OTLP_ENDPOINT: ${OTEL_EXPORTER_OTLP_ENDPOINT:-}
+  HTTPS_PROXY: ${HTTPS_PROXY:-}
+  HTTP_PROXY: ${HTTP_PROXY:-}
+  NO_PROXY: objects,${NO_PROXY:-}
+
+x-objects-keys: &objects-keys
+  AWS_ACCESS_KEY_ID: drover
+  AWS_SECRET_ACCESS_KEY: ${OBJECTS_PASSWORD:?run deploy/make-env.sh}
+
+x-objects: &objects
+  <<: *objects-keys
+  DROVER_OBJECTS_URL: s3://drover
+  AWS_ENDPOINT_URL_S3: http://objects:8333
 
 services:
   api:
     <<: *drover
-    command: serve api --patch /etc/drover/drover.patch.yml
+    command: serve api --patch /etc/drover/drover.patch.yml --patch /etc/drover/api.patch.yml
     environment:
-      <<: *environment
+      <<: [*environment, *objects]
       DROVER_NATS_URL: nats://api:${NATS_API_PASSWORD:?run deploy/make-env.sh}@nats:4222
       DROVER_REDIS_URL: redis://:${REDIS_PASSWORD:?run deploy/make-env.sh}@redis:6379
       DROVER_API_KEY: ${DROVER_API_KEY:?run deploy/make-env.sh}
     ports: ["${DROVER_HOST:-127.0.0.1}:${DROVER_PORT:-3080}:3080"]
+    # Format 1 kept the workspaces in this volume. api copies them to the object store.
     volumes: [./deploy/compose:/etc/drover:ro, workspaces:/var/lib/drover/workspaces]
-    networks: [default, limits]
+    networks: [default, limits, files]
 
   session-store:
     <<: *drover
@@ -72,13 +85,19 @@ services:
     <<: *drover
     command: serve tool-executor --patch /etc/drover/drover.patch.yml
     environment:
-      <<: *environment
+      <<: [*environment, *objects]
       DROVER_NATS_URL: nats://tool-executor:${NATS_TOOL_EXECUTOR_PASSWORD:?run deploy/make-env.sh}@nats:4222
       DROVER_DRAIN_SECONDS: 1230
     stop_grace_period: 1245s
-    # The sandbox makes user namespaces and mounts in them, which Docker's default profiles forbid.
-    security_opt: [no-new-privileges, seccomp=unconfined, apparmor=unconfined]
-    volumes: [./deploy/compose:/etc/drover:ro, workspaces:/var/lib/drover/workspaces]
+    # The sandbox makes namespaces and mounts a /proc in them, which Docker's defaults forbid.
+    security_opt:
+      - no-new-privileges
+      - seccomp=deploy/helm/drover/files/sandbox/seccomp.json
+      - apparmor=${DROVER_APPARMOR:-unconfined}
+      - systempaths=unconfined
+    # Each worker has an anonymous volume for its cache.
+    volumes: [./deploy/compose:/etc/drover:ro, /var/lib/drover]
+    networks: [default, files]
 
   nats:
     image: nats:2.11-alpine
@@ -114,11 +133,27 @@ services:
     networks: [limits]
     healthcheck: { test: [CMD, redis-cli, ping], interval: 2s, start_period: 60s }
 
+  objects:
+    image: chrislusf/seaweedfs:4.18
+    restart: unless-stopped
+    # Only the S3 gateway checks keys, so the other parts listen on loopback. The first write makes the bucket.
+    entrypoint: >-
+      weed server -dir=/data -ip=127.0.0.1 -ip.bind=127.0.0.1 -s3 -s3.ip.bind=0.0.0.0 -s3.port.iceberg=0 -s3.iam=false
+      -master.telemetry=false -master.volumeSizeLimitMB=256 -volume.max=0 -volume.preStopSeconds=0
+    environment: *objects-keys
+    stop_grace_period: 30s
+    volumes: [objects:/data]
+    networks: [files]
+    healthcheck:
+      { test: [CMD, wget, -qO-, "http://127.0.0.1:8333/status"], interval: 2s, start_period: 60s }
+
 networks:
   database: { internal: true }
+  files: { internal: true }
   limits: { internal: true }
 
 volumes:
   nats:
+  objects:
   postgres:
   workspaces:

@@ -172,9 +172,22 @@ workers:
   cache: {}
   # Keep this above the longest tool timeout, so that scaling down interrupts no call.
   drainSeconds: 1230
-  # The sandbox makes user namespaces and mounts in them, which the runtimes' default profiles forbid.
-  seccompProfile: { type: Unconfined }
-  appArmorProfile: { type: Unconfined }
+  # What commands need from a node. See docs/sandbox.md. `auto` reads the cluster's nodes.
+  sandbox:
+    # Set to false for a pool whose agents run no commands. It then meets Pod Security `restricted`.
+    enabled: true
+    # Runs the pod in a user namespace. `auto`: if all of the pool's nodes support that.
+    userNamespace: auto
+    # Uses the chart's AppArmor profile. `auto`: if all of the pool's nodes run Ubuntu 24.04 or later.
+    appArmor: auto
+    # Gives commands a /proc. That needs a user namespace, or else a hostPath volume from the installer.
+    proc: true
+    # A DaemonSet that puts the profiles on the pool's nodes.
+    installer:
+      # `auto`: unless the pool has a runtimeClassName, or a Localhost seccompProfile of its own.
+      enabled: auto
+      namespace: "" # the release's by default
+      seLinuxOptions: {}
   autoscaling:
     mode: auto
     minReplicas: 0 # an HPA keeps at least 1

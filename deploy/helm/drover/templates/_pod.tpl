@@ -6,6 +6,7 @@
 {{- $component := .component }}
 {{- $once := .once }}
 {{- with .workload }}
+{{- $sandbox := include "drover.sandbox" (list $root .) | fromJson }}
 {{- $hasWorkspaces := has .service (list "api" "tool-executor") }}
 {{- /* A pod cannot mount one claim as two volumes. */}}
 {{- $objectsClaim := $hasWorkspaces | ternary $values.objects.existingClaim "" }}
@@ -22,12 +23,15 @@ metadata:
   annotations:
     checksum/config: {{ include (print $root.Template.BasePath "/config.yaml") $root | sha256sum }}
     checksum/secrets: {{ list $values.providers $values.apiKey $values.credentialsKey $values.nats.url $values.postgres.url $values.redis.url $values.proxy.url | toJson | sha256sum }}
-    {{- range $key, $value := .podAnnotations }}
+    {{- range $key, $value := merge (dict) .podAnnotations ($sandbox.annotations | default dict) }}
     {{ $key }}: {{ quote $value }}
     {{- end }}
 spec:
   {{- if $once }}
   restartPolicy: OnFailure
+  {{- end }}
+  {{- with $sandbox.spec }}
+  {{- toYaml . | nindent 2 }}
   {{- end }}
   automountServiceAccountToken: false
   enableServiceLinks: false
@@ -77,7 +81,7 @@ spec:
         - sh
         - -c
         # Kubernetes turns $$$$ into $$, the shell's pid, which `exec` passes on.
-        - (until curl -sf "http://127.0.0.1:$DROVER_PORT/readyz"; do sleep 1; done; kill $$$$) & exec drover "$@"
+        - (until curl -sf --noproxy '*' "http://127.0.0.1:$DROVER_PORT/readyz"; do sleep 1; done; kill $$$$) & exec drover "$@"
         - publish
       {{- end }}
       args: [serve, {{ .service }}, --patch, /etc/drover/chart.patch.yml, --patch, /etc/drover/values.patch.yml
@@ -103,7 +107,8 @@ spec:
       lifecycle: { preStop: { exec: { command: [sleep, "5"] } } }
       {{- end }}
       resources: {{ toJson .resources }}
-      securityContext: {{ include "drover.override" (list (include "drover.containerSecurity" . | fromYaml).securityContext .securityContext) }}
+      {{- $confinement := merge (include "drover.containerSecurity" . | fromYaml).securityContext ($sandbox.securityContext | default dict) }}
+      securityContext: {{ include "drover.override" (list $confinement .securityContext) }}
       volumeMounts:
         - { name: config, mountPath: /etc/drover, readOnly: true }
         - { name: tmp, mountPath: /tmp }
@@ -122,7 +127,7 @@ spec:
         {{- if $values.nats.tls.secret }}
         - { name: nats-tls, mountPath: /run/secrets/nats-tls, readOnly: true }
         {{- end }}
-        {{- range .volumeMounts }}
+        {{- range concat .volumeMounts ($sandbox.volumeMounts | default list) }}
         - {{ toJson . }}
         {{- end }}
     {{- range $once | empty | ternary .sidecars list }}
@@ -153,7 +158,7 @@ spec:
     {{- with $values.nats.tls.secret }}
     - { name: nats-tls, secret: { secretName: {{ . }} } }
     {{- end }}
-    {{- range .volumes }}
+    {{- range concat .volumes ($sandbox.volumes | default list) }}
     - {{ toJson . }}
     {{- end }}
 {{- end }}
