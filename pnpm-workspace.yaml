@@ -24,6 +24,7 @@ catalog:
   "@exodus/bytes": ^1.16.0
   "@fastify/cors": ^11.4.3
   "@fastify/swagger": ^9.9.5
+  "@fontsource-variable/inter": ^6.0.3
   "@modelcontextprotocol/client": ^2.6.0
   "@modelcontextprotocol/server": ^2.6.0
   "@modelcontextprotocol/server-everything": ^2026.8.31
@@ -38,6 +39,8 @@ catalog:
   "@pydantic/genai-prices": 0.1.13
   "@readme/openapi-parser": ^10.0.0
   "@smithy/core": ^3.44.0
+  "@tanstack/react-query": ^5.109.1
+  "@tanstack/react-virtual": ^3.15.8
   "@types/pg": ^8.23.1
   "@types/react": ^19.3.4
   "@types/react-dom": ^19.3.0
@@ -61,7 +64,9 @@ catalog:
   jose: ^6.3.1
   kysely: ^0.29.10
   lru-cache: ^11.6.9
+  lucide-react: ^1.98.0
   marked: ^18.4.5
+  oidc-client-ts: ^3.5.0
   oidc-provider: ^9.16.1
   openai: ^7.83.0
   pdfjs-dist: ^6.5.438
@@ -72,6 +77,7 @@ catalog:
   prom-client: ^15.1.3
   rate-limiter-flexible: ^11.7.1
   react: ^19.3.1
+  react-aria-components: ^1.23.0
   react-dom: ^19.3.1
   sharp: ^0.35.6
   standardwebhooks: ^1.4.2

@@ -96,7 +96,7 @@ test('a reply streams, and survives a reload and a restart of the API', async ()
   await page.getByLabel('Message').fill('Tell me a story')
   await page.keyboard.press('Enter')
   await main().locator('strong', { hasText: 'first' }).waitFor()
-  await page.getByRole('navigation', { name: 'Sessions' }).getByText('Tell me a story').waitFor()
+  await page.getByRole('navigation', { name: 'Recent sessions' }).getByText('Tell me a story').waitFor()
 
   await page.reload()
   await see('The first half')

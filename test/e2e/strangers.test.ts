@@ -51,6 +51,8 @@ const ROUTES: Record<string, Expectation> = {
   'GET /v1/caps': LISTED_WITHOUT,
   'GET /v1/reruns': LISTED_WITHOUT,
   'GET /v1/me': LISTED_WITHOUT,
+  // It is only a stream. The console's tests check what it tells an end user.
+  'GET /v1/changes': { neighbour: 400, owner: 400 },
   'GET /v1/agents': LISTED_WITHOUT,
   'GET /v1/models': LISTED_WITHOUT,
   'GET /v1/renderers': LISTED_WITHOUT,

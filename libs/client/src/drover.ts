@@ -1,5 +1,6 @@
 import type { Approval, ApprovalDecision, DecidedApproval } from '@drover/contracts/approvals'
 import type { CallResult, ListedCall } from '@drover/contracts/calls'
+import type { Changes } from '@drover/contracts/changes'
 import type { AgentSummary, Fleet, Me, Renderer } from '@drover/contracts/fleet'
 import type { Answered, Answers, PendingQuestion } from '@drover/contracts/questions'
 import type { RerunQuery, RerunSummary } from '@drover/contracts/reruns'
@@ -303,6 +304,16 @@ export class Drover {
    */
   eraseUser(owner: string, options?: RequestOptions): Promise<void> {
     return this.#transport.json('DELETE', `/v1/users/${encodeURIComponent(owner)}`, options)
+  }
+
+  /**
+   * Yields which sessions have new events, so that a screen can stay current without polling. If
+   * the connection drops, it connects again, and the next item is marked `incomplete`.
+   */
+  async *changes({ signal }: Pick<RequestOptions, 'signal'> = {}): AsyncGenerator<Changes> {
+    for (; !signal?.aborted; await pause(100, signal))
+      for await (const batch of this.#transport.stream<Changes>('/v1/changes', { signal }))
+        yield* batch
   }
 
   /** Returns who the server takes this client to be. */

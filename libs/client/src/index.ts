@@ -2,6 +2,7 @@
 export type { Approval } from '@drover/contracts/approvals'
 export type { CallResult, ListedCall, PendingCall } from '@drover/contracts/calls'
 export type { Cap, CapRequest } from '@drover/contracts/caps'
+export type { Changes } from '@drover/contracts/changes'
 export type { Content } from '@drover/contracts/content'
 export type { Credential, CredentialRequest } from '@drover/contracts/credentials'
 export type { SessionEvent, SessionEventMap } from '@drover/contracts/events'

@@ -1,13 +1,11 @@
 import type { Content, Metadata } from '@drover/contracts/content'
 import type { SessionEvent } from '@drover/contracts/events'
 import type { FileEntry } from '@drover/contracts/files'
-import { parseJson } from '@drover/contracts/json'
 import type { Delta } from '@drover/contracts/live'
 import type { ModelRequest } from '@drover/contracts/llm'
 import type { RerunRequest } from '@drover/contracts/reruns'
 import type { InboxMode } from '@drover/contracts/runs'
 import type { Page, SessionDetail } from '@drover/contracts/sessions'
-import { createParser } from 'eventsource-parser'
 import { RerunHandle } from './rerun.ts'
 import { pause, type Request, type RequestOptions, type Transport } from './transport.ts'
 
@@ -20,9 +18,6 @@ export interface FollowOptions {
 }
 
 type SendOptions = RequestOptions & { metadata?: Metadata }
-
-/** The server sends a heartbeat every 15 s, so a stream that is silent this long is broken. */
-const SILENCE_MS = 40_000
 
 /**
  * The operations on one session. A handle caches nothing, so it is never out of date.
@@ -145,35 +140,13 @@ export class SessionHandle {
     signal,
   }: FollowOptions = {}): AsyncGenerator<(SessionEvent | Delta)[]> {
     for (; !signal?.aborted; await pause(100, signal)) {
-      const connection = new AbortController()
-      const request = {
-        query: { after },
-        headers: { accept: 'text/event-stream' },
-        signal: AbortSignal.any([connection.signal, ...(signal ? [signal] : [])]),
-      }
-      const batch: (SessionEvent | Delta)[] = []
-      const parser = createParser({ onEvent: ({ data }) => batch.push(parseJson(data)) })
-      try {
-        const body = await this.#transport.send(
-          'GET',
-          `${this.#path}/events`,
-          request,
-          async (response) => response.body,
-        )
-        const reader = body?.pipeThrough(new TextDecoderStream()).getReader()
-        for (;;) {
-          const silence = setTimeout(() => connection.abort(), SILENCE_MS)
-          const read = await reader?.read().catch(() => undefined)
-          clearTimeout(silence)
-          if (!read || read.done) break
-          parser.feed(read.value)
-          after = batch.findLast((item) => 'seq' in item)?.seq ?? after
-          if (batch.length > 0) yield batch.splice(0)
-        }
-      } catch (error) {
-        if (!signal?.aborted) throw error
-      } finally {
-        connection.abort()
+      const request = { query: { after }, signal }
+      for await (const batch of this.#transport.stream<SessionEvent | Delta>(
+        `${this.#path}/events`,
+        request,
+      )) {
+        after = batch.findLast((item) => 'seq' in item)?.seq ?? after
+        yield batch
       }
     }
   }

@@ -2,6 +2,7 @@ import type { Problem } from '@drover/contracts/http'
 import { parseJson } from '@drover/contracts/json'
 import type { Page } from '@drover/contracts/sessions'
 import { USER_ID, USER_ID_RULE } from '@drover/contracts/user-id'
+import { createParser } from 'eventsource-parser'
 
 /** How a `Drover` client connects. */
 export interface ClientOptions {
@@ -59,6 +60,9 @@ export class ApiError extends Error {
     this.code = code
   }
 }
+
+/** The server sends a heartbeat every 15 s, so a stream that is silent this long is broken. */
+const SILENCE_MS = 40_000
 
 const RETRYABLE_STATUSES = [0, 502, 503, 504]
 
@@ -134,6 +138,37 @@ export class Transport {
       after = page.next ?? null
     }
     return items.slice(0, limit)
+  }
+
+  /**
+   * Yields server-sent events in the batches that they arrive in. It ends when the connection
+   * breaks or `signal` aborts.
+   */
+  async *stream<Item>(path: string, { query, signal }: Request = {}): AsyncGenerator<Item[]> {
+    const connection = new AbortController()
+    const request = {
+      query,
+      headers: { accept: 'text/event-stream' },
+      signal: AbortSignal.any([connection.signal, ...(signal ? [signal] : [])]),
+    }
+    const batch: Item[] = []
+    const parser = createParser({ onEvent: ({ data }) => batch.push(parseJson(data)) })
+    try {
+      const body = await this.send('GET', path, request, async (response) => response.body)
+      const reader = body?.pipeThrough(new TextDecoderStream()).getReader()
+      for (;;) {
+        const silence = setTimeout(() => connection.abort(), SILENCE_MS)
+        const read = await reader?.read().catch(() => undefined)
+        clearTimeout(silence)
+        if (!read || read.done) return
+        parser.feed(read.value)
+        if (batch.length > 0) yield batch.splice(0)
+      }
+    } catch (error) {
+      if (!signal?.aborted) throw error
+    } finally {
+      connection.abort()
+    }
   }
 
   /**

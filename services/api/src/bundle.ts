@@ -8,6 +8,7 @@ export const bundle: RowDefinition[] = rowsOf('api', {
   'run-routes': () => import('./routes/runs.ts'),
   'session-routes': () => import('./routes/sessions.ts'),
   'event-routes': () => import('./routes/events.ts'),
+  'change-routes': () => import('./routes/changes.ts'),
   'file-routes': () => import('./routes/files.ts'),
   'projection-routes': () => import('./routes/projections.ts'),
   'directory-routes': () => import('./routes/directory.ts'),

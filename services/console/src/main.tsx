@@ -1,9 +1,13 @@
-import { createRoot } from 'react-dom/client'
-import { App } from './shell/app.tsx'
-import './shell/theme.css'
+import '@fontsource-variable/inter/wght.css'
+import './ui/tokens.css'
+import './ui/base.css'
+import './ui/controls.css'
 import './shell/shell.css'
+import './shell/legacy.css'
 import './chat/chat.css'
 import './trajectory/trajectory.css'
 import './fleet/fleet.css'
+import { createRoot } from 'react-dom/client'
+import { App } from './shell/app.tsx'
 
 createRoot(document.getElementById('root') as HTMLElement).render(<App />)

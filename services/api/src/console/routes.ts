@@ -24,6 +24,7 @@ const CONTENT_SECURITY_POLICY = [
   "default-src 'none'",
   "script-src 'self'",
   "style-src 'self'",
+  "font-src 'self'",
   "img-src 'self' blob:",
   "connect-src 'self'",
   "base-uri 'none'",
@@ -36,7 +37,22 @@ const CONTENT_TYPES: Record<string, string | undefined> = {
   '.js': 'text/javascript',
   '.css': 'text/css',
   '.svg': 'image/svg+xml',
+  '.woff2': 'font/woff2',
 }
+
+/** The first part of the path of each of the console's views. */
+const VIEWS = [
+  'sessions',
+  'inbox',
+  'agents',
+  'evals',
+  'schedules',
+  'usage',
+  'keys',
+  'credentials',
+  'memories',
+  'fleet',
+]
 
 interface Asset {
   type: string
@@ -119,7 +135,7 @@ export function apply(ctx: Context, { root }: z.infer<typeof Config>): void {
   }
 
   const publicRoute = { config: { scope: 'public' } } as const
-  for (const page of ['/', '/inbox', '/fleet', '/sessions/*'])
+  for (const page of ['/', ...VIEWS.flatMap((view) => [`/${view}`, `/${view}/*`])])
     app.get(page, publicRoute, (request, reply) => send('/index.html', request, reply))
   for (const file of ['/icon.svg', '/assets/*'])
     app.get(file, publicRoute, (request, reply) =>

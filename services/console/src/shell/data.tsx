@@ -1,14 +1,7 @@
-import { ApiError, type Drover } from '@drover/client'
-import type { Me } from '@drover/contracts/fleet'
-import { createContext, type ReactNode, use, useEffect, useEffectEvent, useState } from 'react'
+import { ApiError } from '@drover/client'
+import { type ReactNode, useEffect, useEffectEvent, useState } from 'react'
 
-export const Signed = createContext<{ drover: Drover; me: Me } | undefined>(undefined)
-
-export function useSigned(): { drover: Drover; me: Me } {
-  const signed = use(Signed)
-  if (!signed) throw new Error('this view needs a key')
-  return signed
-}
+export { useSigned } from './signed.ts'
 
 export interface Loaded<Value> {
   value?: Value

@@ -1,0 +1,26 @@
+import type { SessionSummary } from '@drover/client'
+import type { ReactNode } from 'react'
+import { Badge, type Tone } from '../ui/badge.tsx'
+
+type Look = [label: string, tone?: Tone]
+
+export const STATES: Record<SessionSummary['state'], Look> = {
+  running: ['Running', 'blue'],
+  waiting: ['Waiting', 'warning'],
+  queued: ['Queued', 'purple'],
+  idle: ['Idle'],
+}
+
+export function lookOf({ state, reason }: Pick<SessionSummary, 'state' | 'reason'>): Look {
+  return state === 'idle' && reason === 'error' ? ['Failed', 'danger'] : STATES[state]
+}
+
+/** What a session is doing or, if it is idle, how its last turn ended. */
+export function SessionBadge({
+  session,
+}: {
+  session: Pick<SessionSummary, 'state' | 'reason'>
+}): ReactNode {
+  const [label, tone] = lookOf(session)
+  return <Badge tone={tone}>{label}</Badge>
+}

@@ -1,0 +1,94 @@
+import type { Changes } from '@drover/client'
+import { MutationCache, type Query, QueryClient } from '@tanstack/react-query'
+import { isTransient } from './client.ts'
+
+/** When a query is read again, besides after a write and when its tab or view comes back. */
+export interface Freshness {
+  /** After an event whose type starts with one of these, such as `turn/end` or `approval/`. */
+  on?: readonly string[]
+  /** Counts only this session's events. Without `on`, any of them counts. */
+  session?: string
+  /** For state that has no events. A tab polls one such query every 10 s, so make it one request. */
+  poll?: boolean
+  /** Never: the data cannot change. */
+  immutable?: boolean
+}
+
+declare module '@tanstack/react-query' {
+  interface Register {
+    queryMeta: Freshness & Record<string, unknown>
+  }
+}
+
+const POLL_MS = 10_100
+/** However busy the tenant is, a query rests this long between reads, for each page that it has. */
+const REST_MS = 500
+
+const writes = new BroadcastChannel('drover.writes')
+writes.onmessage = () => refresh()
+
+export const queries = new QueryClient({
+  mutationCache: new MutationCache({
+    onSettled() {
+      refresh()
+      writes.postMessage(null)
+    },
+  }),
+  defaultOptions: {
+    queries: {
+      retry: (_, error) => isTransient(error),
+      retryDelay: (failures) => Math.min(250 * 2 ** failures, POLL_MS),
+    },
+    mutations: { networkMode: 'always' },
+  },
+})
+
+const active = (): Query[] =>
+  queries
+    .getQueryCache()
+    .findAll({ type: 'active' })
+    .filter(({ meta }) => !meta?.immutable)
+
+const pagesOf = ({ state: { data } }: Query): number =>
+  data instanceof Object && 'pageParams' in data ? (data.pageParams as unknown[]).length : 1
+
+const reading = new Set<Query>()
+const outdated = new Set<Query>()
+
+/** Reads a query again. A read that is under way is never cancelled, or a slow one would starve. */
+async function reread(query: Query): Promise<void> {
+  outdated.add(query)
+  if (reading.has(query)) return
+  reading.add(query)
+  await query.promise?.catch(() => {})
+  while (outdated.delete(query) && query.isActive() && !document.hidden) {
+    await queries.refetchQueries(
+      { queryKey: query.queryKey, exact: true },
+      { cancelRefetch: false },
+    )
+    await new Promise((resolve) => setTimeout(resolve, REST_MS * pagesOf(query)))
+  }
+  reading.delete(query)
+}
+
+function refresh(): void {
+  for (const query of active()) void reread(query)
+}
+
+export function applyChanges({ items, incomplete }: Changes): void {
+  for (const query of active()) {
+    const { on, session } = query.meta ?? {}
+    const concerns = (item: Changes['items'][number]): boolean =>
+      (!session || item.session === session) &&
+      (!on || item.types.some((type) => on.some((start) => type.startsWith(start))))
+    if ((on || session) && (incomplete || items.some(concerns))) void reread(query)
+  }
+}
+
+setInterval(() => {
+  const readAt = ({ state }: Query): number => Math.max(state.dataUpdatedAt, state.errorUpdatedAt)
+  const [oldest] = active()
+    .filter((query) => query.meta?.poll && pagesOf(query) === 1)
+    .sort((a, b) => readAt(a) - readAt(b))
+  if (oldest) void reread(oldest)
+}, POLL_MS)

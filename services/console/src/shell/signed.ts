@@ -1,0 +1,35 @@
+import type { Drover } from '@drover/client'
+import type { Me } from '@drover/contracts/fleet'
+import type { KeyScope } from '@drover/contracts/http'
+import { createContext, use } from 'react'
+
+/** A scope, or `operate`: running the deployment, as an admin of the tenant `default` does. */
+export type Right = KeyScope | 'operate'
+
+export interface Person {
+  /** A client that retries through an outage, for writes and streams. Read with `useApi`. */
+  drover: Drover
+  me: Me
+  /** Whether the person has the right. For an end user's own data, `ownRight` is enough. */
+  can(right: Right, ownRight?: KeyScope): boolean
+}
+
+export function personOf(drover: Drover, me: Me): Person {
+  const has = (right?: Right): boolean =>
+    right === 'operate'
+      ? has('admin') && me.tenant === 'default'
+      : me.scopes.some((scope) => scope === right)
+  return {
+    drover,
+    me,
+    can: (right, ownRight) => has(right) || (me.owner !== undefined && has(ownRight)),
+  }
+}
+
+export const Signed = createContext<Person | undefined>(undefined)
+
+export function useSigned(): Person {
+  const person = use(Signed)
+  if (!person) throw new Error('this view needs a signed-in person')
+  return person
+}
