@@ -7,7 +7,15 @@ import { COMPACTION_EVENTS, Snapshot } from './compaction.ts'
 import { Content, JsonObject, Metadata } from './content.ts'
 import { ErrorInfo } from './errors.ts'
 import { Id, Seq } from './ids.ts'
-import { Extras, FinishReason, ModelFailure, RequestHeader, ToolCall, Usage } from './llm.ts'
+import {
+  Extras,
+  FinishReason,
+  ModelFailure,
+  Omitted,
+  RequestHeader,
+  ToolCall,
+  Usage,
+} from './llm.ts'
 import { Divergence } from './reruns.ts'
 import { InboxMode, TurnEndReason } from './runs.ts'
 import { SessionOrigin, Title } from './sessions.ts'
@@ -135,6 +143,7 @@ export const CORE_EVENTS = {
       error: ModelFailure,
       retryAt: z.number().optional().describe('Epoch milliseconds'),
       usage: Usage.optional(),
+      omitted: Omitted.optional(),
     })
     .describe('A model request failed. Its partial text is discarded.'),
   'assistant/message': z
@@ -145,6 +154,7 @@ export const CORE_EVENTS = {
       usage: Usage,
       finish: FinishReason.optional().describe('Absent when a cancel cut the reply short'),
       extras: Extras.optional(),
+      omitted: Omitted.optional(),
     })
     .describe("The model's reply."),
 
@@ -202,6 +212,11 @@ export const CORE_EVENTS = {
         .string()
         .optional()
         .describe('Present if a policy or an approver changed the arguments of an idempotent call'),
+      ms: z
+        .int()
+        .min(0)
+        .optional()
+        .describe('How long its worker had the call. Present only if no `tool/start` says so'),
       facts: JsonObject.optional().describe(
         'What the tool recorded for later calls. The model never sees it',
       ),

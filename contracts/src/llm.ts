@@ -111,6 +111,11 @@ export interface ModelRequest extends Omit<RequestHeader, 'deferredTools' | 'bas
   messages: readonly Message[]
 }
 
+/** What an adapter left out of a logged request before it sent it, with a sentence for each. */
+export const Omitted = z
+  .array(z.string())
+  .describe('What the adapter left out of the request, or changed in it')
+
 /** Why a model stopped replying. */
 export const FinishReason = z.enum(['stop', 'max-tokens', 'content-filter'])
 export type FinishReason = z.infer<typeof FinishReason>
@@ -126,6 +131,8 @@ export type StreamChunk =
    */
   | { type: 'tool-call'; index: number; name?: string; arguments?: string; extras?: JsonObject }
   | { type: 'usage'; usage: Usage }
+  /** Says what the provider was not sent, with a sentence for each thing. It is logged. */
+  | { type: 'omitted'; notes: string[] }
   | { type: 'finish'; reason: FinishReason; extras?: JsonObject }
 
 /** The codes that an adapter can give a failed model call. */
@@ -174,6 +181,7 @@ export interface ModelReply {
   toolCalls: Omit<ToolCall, 'callId'>[]
   usage: Usage
   extras?: JsonObject
+  omitted?: string[]
   finish?: FinishReason
   failure?: ModelFailure
 }

@@ -151,7 +151,10 @@ export class SessionHandle {
     }
   }
 
-  /** Returns the model request that produced the `assistant/message` event at `seq`. */
+  /**
+   * Returns the model request behind the event at `seq`: an `assistant/message`, an
+   * `assistant/attempt` or a `compaction/summarising`.
+   */
   request(seq: number, options?: RequestOptions): Promise<ModelRequest> {
     return this.#json('GET', `/requests/${seq}`, options)
   }

@@ -25,7 +25,8 @@ export async function loadConversation(
 }
 
 /**
- * Rebuilds the model request behind the `assistant/message` or `compaction/summarising` at `seq`.
+ * Rebuilds the model request behind the `assistant/message`, `assistant/attempt` or
+ * `compaction/summarising` at `seq`.
  */
 export async function rebuildRequest(
   store: StoreClient,
@@ -34,7 +35,7 @@ export async function rebuildRequest(
 ): Promise<ModelRequest> {
   const [event] = seq > 0 ? await store.read(session, { after: seq - 1, until: seq }) : []
   const isSummary = event?.type === 'compaction/summarising'
-  if (isSummary || event?.type === 'assistant/message') {
+  if (isSummary || event?.type === 'assistant/message' || event?.type === 'assistant/attempt') {
     const until = isSummary ? seq : seq - 1
     const checkpoint = await store.ask(session, FindCheckpoint, { session: refOf(session), until })
     const conversation = await loadConversation(store, session, { checkpoint, until })
@@ -43,6 +44,6 @@ export async function rebuildRequest(
   }
   throw new DroverError(
     'NOT_FOUND',
-    `event ${seq} of session "${session.id}" is not an assistant/message`,
+    `event ${seq} of session "${session.id}" is not an assistant/message, an assistant/attempt or a compaction/summarising`,
   )
 }

@@ -37,6 +37,9 @@ export class ReplyBuilder {
       case 'usage':
         reply.usage = chunk.usage
         break
+      case 'omitted':
+        reply.omitted = chunk.notes
+        break
       case 'finish':
         reply.finish = chunk.reason
         reply.extras = chunk.extras

@@ -16,6 +16,7 @@ import type { Decoder } from './decoder.ts'
 import { EventStream } from './event-stream.ts'
 import { classify, type Failure, ProviderError } from './failures.ts'
 import { Images } from './images.ts'
+import { omissionsOf } from './omissions.ts'
 import type { Protocol } from './protocol.ts'
 import { remedyFor } from './remedies.ts'
 import { responses } from './responses/protocol.ts'
@@ -104,6 +105,7 @@ class Adapter implements LlmAdapter {
     let events: EventStream | undefined
     let failure: Failure | undefined
     let hasYielded = false
+    let notes: string[] = []
     try {
       let body = await transcript.extend(request, async (image) => {
         await loading.acquire(LIMITS.bodyBytes / 2)
@@ -111,6 +113,7 @@ class Adapter implements LlmAdapter {
       })
       if (transcript.imageBytes > 0) await sending.acquire(transcript.imageBytes)
       loading.release()
+      notes = omissionsOf(request, transcript)
       while (true) {
         connection = await this.#connections.open(destination, body, signal)
         events = new EventStream(connection.dispatcher, connection, body, settings, signal)
@@ -160,6 +163,7 @@ class Adapter implements LlmAdapter {
       sending.release()
       if (events && !(failure && fallback)) this.#keep(request, transcript)
     }
+    if (notes.length > 0) yield { type: 'omitted', notes }
     for (const chunk of decoder.end()) {
       if (chunk.type === 'usage')
         this.#warnIfTruncated(chunk.usage.inputTokens, transcript.tokens, request.route.model)

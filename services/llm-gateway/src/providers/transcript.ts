@@ -29,6 +29,8 @@ export class Transcript {
   readonly tools: Toolset
   /** The images whose bytes are in the request, numbered from the conversation's first. */
   readonly shownImages: number[] = []
+  /** The notes that the model gets in place of an image or beside it, and how often. */
+  readonly imageNotes = new Map<string, number>()
   readonly #encoder: Encoder
   #request: ModelRequest
   #bytes: Buffer = Buffer.alloc(0)
@@ -129,15 +131,17 @@ export class Transcript {
         continue
       }
       const number = this.#imageCount++
-      if (!images) parts.push(...leftOut('this model cannot be shown it'))
-      else if (refusedImages?.includes(number)) parts.push(...leftOut('the provider refused it'))
-      else if (number < firstShown) parts.push(...leftOut('this model takes only the latest ones'))
-      else {
-        const loaded = await load(part)
-        parts.push(...loaded)
-        if (loaded[0]?.type !== 'image') continue
-        this.shownImages.push(number)
-        this.#imageBytes += loaded[0].data?.length ?? 0
+      let shown: Part[]
+      if (!images) shown = leftOut('this model cannot be shown it')
+      else if (refusedImages?.includes(number)) shown = leftOut('the provider refused it')
+      else if (number < firstShown) shown = leftOut('this model takes only the latest ones')
+      else shown = await load(part)
+      parts.push(...shown)
+      for (const each of shown) {
+        if (each.type === 'image') {
+          this.shownImages.push(number)
+          this.#imageBytes += each.data?.length ?? 0
+        } else this.imageNotes.set(each.text, (this.imageNotes.get(each.text) ?? 0) + 1)
       }
     }
     return parts
