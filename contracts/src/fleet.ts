@@ -2,6 +2,7 @@ import { z } from 'zod'
 import { TokenScope } from './http.ts'
 import { Id, SERVICES } from './ids.ts'
 import { method } from './rpc.ts'
+import { Wait } from './waiting.ts'
 
 /** The reply of `GET /v1/me`: who the credential stands for, and what it may do. */
 export const Me = z.object({
@@ -41,47 +42,41 @@ export const Renderer = z.object({
 })
 export type Renderer = z.infer<typeof Renderer>
 
-/** The length of one interval of recent activity. */
-export const ACTIVITY_BUCKET_MS = 10_000
-
-/** How many intervals of activity a store keeps. */
-export const ACTIVITY_BUCKETS = 90
-
-const Activity = z.object({
-  at: z.number().describe('The start of the interval, in epoch milliseconds'),
-  steps: z.int(),
-  stepMs: z.number().describe('The total duration of those steps'),
-  tokens: z.int(),
-  cost: z.number().describe('The cost in US dollars of the model replies whose price is known'),
-  unpriced: z.int().describe('The number of model replies whose price is unknown'),
-})
-
-/** The steps, tokens and cost of one interval. */
-export type Activity = z.infer<typeof Activity>
-
 const QueueDepth = z.object({ name: z.string(), waiting: z.int() })
 
-/** The reply of `GET /v1/fleet`: the replicas, queues, recent activity and plugin tree. */
+/** The turns of all tenants that wait for the same thing. */
+export const WaitingTurns = Wait.omit({ callId: true }).extend({
+  turns: z.int(),
+  since: z.iso.datetime().describe('When the turn that has waited longest last made progress'),
+})
+export type WaitingTurns = z.infer<typeof WaitingTurns>
+
+/** The reply of `GET /v1/fleet`. */
 export const Fleet = z.object({
   replicas: z.array(
-    z.object({ service: z.enum(SERVICES), address: z.string(), startedAt: z.iso.datetime() }),
+    z.object({
+      service: z.enum(SERVICES),
+      address: z.string(),
+      startedAt: z.iso.datetime(),
+      pools: z.array(Id).optional().describe('The pools that a worker serves'),
+      problems: z.array(z.string()).describe('Why it is not ready. Empty if it is'),
+    }),
   ),
-  queues: z.array(QueueDepth),
-  activity: z
-    .array(Activity)
-    .describe('The last 15 minutes, from the memory of the running stores'),
+  queues: z.array(QueueDepth).describe('The messages on each work queue'),
+  waiting: z
+    .array(WaitingTurns)
+    .nullable()
+    .describe('What open turns wait for. Null if no store answers'),
   tree: z.array(
     z.object({ id: z.string(), name: z.string(), layer: z.string(), disabled: z.boolean() }),
   ),
 })
 export type Fleet = z.infer<typeof Fleet>
 
-/** Asks one store replica for its recent activity. */
-export const GetActivity = method<Activity[]>()('session-store', 'activity', z.object({}))
-
-/** Asks how many messages wait on each work queue. */
-export const GetQueueDepths = method<z.infer<typeof QueueDepth>[]>()(
+/** Asks for the work that waits in the whole deployment. */
+export const GetBacklog = method<{ queues: Fleet['queues']; waiting: WaitingTurns[] }>()(
   'session-store',
-  'queue-depths',
+  'backlog',
   z.object({}),
+  'api',
 )

@@ -52,4 +52,8 @@ export interface Presence {
   address: Address
   leaving: boolean
   startedAt: string
+  /** Why it is not ready, as its `/readyz` says. */
+  problems?: string[]
+  /** The pools that a worker serves. */
+  pools?: string[]
 }

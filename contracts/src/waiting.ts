@@ -29,6 +29,9 @@ export const Wait = z.object({
 })
 export type Wait = z.infer<typeof Wait>
 
+/** These waits can be long in a healthy deployment. */
+export const EXPECTED_WAITS: readonly Wait['kind'][] = ['model', 'tool', 'approval', 'answer']
+
 /** Asks the store what a session is waiting for. */
 export const GetWaits = method<Wait[]>()('session-store', 'waits', z.object({ uid: z.uuid() }))
 

@@ -172,5 +172,22 @@ export const FindMissingCalls = method<string[]>()(
   'session-store',
 )
 
+/**
+ * Asks a worker whether a tool would take these arguments. It runs neither policy nor the tool.
+ * Null if the worker does not have that version of the tool in that pool.
+ */
+export const CheckArguments = method<{ problem?: string } | null>()(
+  'tool-executor',
+  'check-arguments',
+  z.object({
+    session: SessionInfo,
+    pool: Id,
+    name: z.string(),
+    hash: z.string(),
+    arguments: z.string(),
+  }),
+  'session-store',
+)
+
 /** Tells a worker to abort a tool call. */
 export const AbortCall = method()('tool-executor', 'abort', CallRef, 'session-store')

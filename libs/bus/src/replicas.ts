@@ -13,6 +13,8 @@ const EXPIRY_MS = 3.5 * PRESENCE_MS
  */
 export class ReplicaSet {
   readonly #heard = new Map<Address, { presence: Presence; at: number }>()
+  /** Replicas that run but accept no work, such as a store that has lost PostgreSQL. */
+  readonly #resting = new Map<Address, { presence: Presence; at: number }>()
   readonly #rollCall: () => void
   #arrival: Promise<void> | undefined
   #arrived: (() => void) | undefined
@@ -21,9 +23,12 @@ export class ReplicaSet {
     connection.subscribe(subjects.presence(lane, service), (message) => {
       const presence = message.json<Presence>()
       if (formatAt(presence.address) !== formatAt(connection.address)) return
-      if (presence.leaving) return this.drop(presence.address)
-      this.#heard.set(presence.address, { presence, at: Date.now() })
-      this.#arrived?.()
+      const [into, outOf] = presence.leaving
+        ? [this.#resting, this.#heard]
+        : [this.#heard, this.#resting]
+      outOf.delete(presence.address)
+      into.set(presence.address, { presence, at: Date.now() })
+      if (!presence.leaving) this.#arrived?.()
     })
     this.#rollCall = () => connection.publish(subjects.rollCall(lane, service), '')
     this.#rollCall()
@@ -31,6 +36,11 @@ export class ReplicaSet {
 
   get members(): Presence[] {
     return [...this.#heard.values()].map(({ presence }) => presence)
+  }
+
+  /** The members, and the replicas that run but accept no work. */
+  get all(): Presence[] {
+    return [...this.#heard.values(), ...this.#resting.values()].map(({ presence }) => presence)
   }
 
   /**
@@ -55,10 +65,12 @@ export class ReplicaSet {
 
   drop(address: Address): void {
     this.#heard.delete(address)
+    this.#resting.delete(address)
   }
 
   expire(): void {
-    for (const [address, { at }] of this.#heard) if (Date.now() - at > EXPIRY_MS) this.drop(address)
+    for (const [address, { at }] of [...this.#heard, ...this.#resting])
+      if (Date.now() - at > EXPIRY_MS) this.drop(address)
   }
 
   /** Asks the replicas to announce themselves. Resolves at the first answer, or after 200 ms. */

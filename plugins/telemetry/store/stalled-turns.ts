@@ -1,4 +1,4 @@
-import { WAIT_KINDS, type Wait } from '@drover/contracts/waiting'
+import { EXPECTED_WAITS, WAIT_KINDS, type Wait } from '@drover/contracts/waiting'
 import type { Context } from '@drover/plugin'
 import { openMetrics, runPeriodically } from '@drover/plugin'
 import type {} from '@drover/plugin/store'
@@ -13,9 +13,6 @@ export const Config = z.strictObject({
     .default(30)
     .describe('A running turn that has had no event for this long is stalled'),
 })
-
-/** These waits can be long in a healthy deployment, so they are counted but not logged. */
-const EXPECTED_WAITS: readonly Wait['kind'][] = ['model', 'tool', 'approval', 'answer']
 
 /** Reports stalled turns in a metric and in the log, grouped by what they are waiting for. */
 export async function apply(ctx: Context, { afterSeconds }: z.infer<typeof Config>): Promise<void> {

@@ -22,5 +22,5 @@ export const bundle = rowsOf('session-store', {
   runs: () => import('./intake/runs.ts'),
   'event-replay': () => import('./relay/replay.ts'),
   'feed-cursors': () => import('./feeds/cursors.ts'),
-  'recent-activity': () => import('./activity.ts'),
+  'fleet-backlog': () => import('./work/backlog.ts'),
 })

@@ -1,10 +1,17 @@
 import type { Consumer } from '@drover/bus/consumer'
-import { parseOrThrow } from '@drover/contracts/errors'
+import { messageOf, parseOrThrow } from '@drover/contracts/errors'
 import { Id } from '@drover/contracts/ids'
-import { AbortCall, FindMissingCalls, OfferCall, type ToolDispatch } from '@drover/contracts/work'
+import {
+  AbortCall,
+  CheckArguments,
+  FindMissingCalls,
+  OfferCall,
+  type ToolDispatch,
+} from '@drover/contracts/work'
 import type { RuntimeContext } from '@drover/runtime/context'
 import { z } from 'zod'
-import { publishCatalogs } from './catalog.ts'
+import { parseArguments } from './arguments.ts'
+import { publishCatalogs, takesCallsOf } from './catalog.ts'
 import { Dispatcher } from './dispatcher.ts'
 
 export const inject = ['bus', 'rpc', 'store', 'roster', 'tools']
@@ -54,6 +61,20 @@ export function apply(ctx: RuntimeContext, config: z.infer<typeof Config>): void
           dispatcher.accept(dispatch, { pool, delivery, isOffer: true, waitOutsideSlot }),
         ) ?? false,
   )
+  ctx.rpc.serve(CheckArguments, async ({ session, pool, name, hash, arguments: json }) => {
+    if (!consumers.has(pool)) return null
+    const { scope, release } = await roster.engage(session.agent, session)
+    try {
+      const tool = tools.registry.find(name, scope)
+      if (!tool || !takesCallsOf(tool, hash)) return null
+      parseArguments(tool, json)
+      return {}
+    } catch (error) {
+      return { problem: messageOf(error) }
+    } finally {
+      release()
+    }
+  })
 
   publishCatalogs(ctx, pools, (pool) => {
     if (consumers.has(pool) || host.stopping.aborted) return

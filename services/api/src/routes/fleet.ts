@@ -1,32 +1,43 @@
-import { DroverError } from '@drover/contracts/errors'
-import { type Activity, Fleet, GetActivity, GetQueueDepths } from '@drover/contracts/fleet'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { DroverError, hasCode } from '@drover/contracts/errors'
+import { Fleet, GetBacklog } from '@drover/contracts/fleet'
 import { DEFAULT_TENANT, SERVICES } from '@drover/contracts/ids'
 import type { Context } from '@drover/plugin'
 import type {} from '@drover/plugin/http'
 import type {} from '@drover/runtime/bus'
 
-/** Adds up the activity of all store replicas, interval by interval. */
-function merge(histories: Activity[][]): Activity[] {
-  const sum = (buckets: Activity[], key: keyof Activity): number =>
-    buckets.reduce((total, bucket) => total + bucket[key], 0)
-  return [...Map.groupBy(histories.flat(), ({ at }) => at)]
-    .map(([at, all]) => ({
-      at,
-      steps: sum(all, 'steps'),
-      stepMs: sum(all, 'stepMs'),
-      tokens: sum(all, 'tokens'),
-      cost: sum(all, 'cost'),
-      unpriced: sum(all, 'unpriced'),
-    }))
-    .sort((a, b) => a.at - b.at)
-}
+/** How long the route waits for a store. It must answer even when none does. */
+const STORE_MS = 5000
+const PROBE_MS = 500
 
 /** Adds the route behind the console's fleet page. */
-export function addFleetRoute({ http: { app }, bus, store, host }: Context): void {
+export function addFleetRoute({ http: { app }, bus, host }: Context): void {
   const rosters = SERVICES.map((service) => ({ service, roster: bus.replicas(service) }))
 
+  async function liveReplicas(): Promise<Fleet['replicas']> {
+    const heard = rosters.flatMap(({ service, roster }) =>
+      roster.all.map((presence) => ({ service, ...presence })),
+    )
+    // A killed replica stays on its roster for a few seconds. NATS knows at once that it is gone.
+    const states = await Promise.all(heard.map(({ address }) => bus.probe(address, PROBE_MS)))
+    return heard.flatMap(({ leaving, problems = [], ...replica }, index) => {
+      if (states[index] === 'absent') return []
+      const isUnexplained = leaving && problems.length === 0
+      return { ...replica, problems: isUnexplained ? ['it accepts no work'] : problems }
+    })
+  }
+
+  /** Undefined if no store answers. */
+  function readBacklog() {
+    const asked = bus.ask(GetBacklog, {}, { retryForMs: PROBE_MS }).catch((error: unknown) => {
+      if (hasCode(error, 'UNAVAILABLE')) return undefined
+      throw error
+    })
+    return Promise.race([asked, sleep(STORE_MS, undefined, { ref: false })])
+  }
+
   const schema = {
-    summary: 'Show the replicas, queues, recent activity and plugin tree',
+    summary: 'Show the replicas, what turns wait for, the queues and the plugin tree',
     response: { 200: Fleet },
   }
   app.get('/v1/fleet', { config: { scope: 'admin' }, schema }, async ({ identity }) => {
@@ -35,19 +46,11 @@ export function addFleetRoute({ http: { app }, bus, store, host }: Context): voi
         'FORBIDDEN',
         `the fleet serves every tenant, so only an admin of "${DEFAULT_TENANT}" may see it`,
       )
-    const stores = bus.replicas('session-store').members
-    const [queues, ...histories] = await Promise.all([
-      store.ask(undefined, GetQueueDepths, {}),
-      ...stores.map(({ address }) =>
-        bus.call(address, GetActivity, {}).result.catch((): Activity[] => []),
-      ),
-    ])
+    const [replicas, backlog] = await Promise.all([liveReplicas(), readBacklog()])
     return {
-      replicas: rosters.flatMap(({ service, roster }) =>
-        roster.members.map(({ address, startedAt }) => ({ service, address, startedAt })),
-      ),
-      queues,
-      activity: merge(histories),
+      replicas,
+      queues: backlog?.queues ?? [],
+      waiting: backlog?.waiting ?? null,
       // A row's config is left out, because it may hold secrets.
       tree: host.tree.rows.map(({ id, name, layer, disabled = false }) => ({
         id,

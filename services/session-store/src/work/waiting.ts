@@ -6,12 +6,15 @@ import type { Ledger, OpenCall, SessionRecord } from '@drover/plugin/store'
 /** If a loop does not answer in this time, its sessions are reported as waiting for the loop. */
 const LOOP_ANSWER_MS = 500
 
+/** The wait of a call that is parked under this kind. */
+export function waitFor(kind: string | undefined): Wait {
+  return kind === 'approval' ? { kind } : { kind: 'answer', name: kind }
+}
+
 function waitOf({ id, state, awaits, worker, pool }: OpenCall): Wait {
   if (state !== 'parked')
     return worker ? { kind: 'tool', callId: id } : { kind: 'worker', name: pool, callId: id }
-  return awaits === 'approval'
-    ? { kind: 'approval', callId: id }
-    : { kind: 'answer', name: awaits, callId: id }
+  return { ...waitFor(awaits), callId: id }
 }
 
 /** `reported` is what the loop that holds the session says, if it has said anything. */
