@@ -28,6 +28,9 @@ export function parseCallKey(key: string): { uid: string; callId: string } | und
 /** The kind of a call that waits for an approval. No tool may park under it. */
 export const APPROVAL = 'approval'
 
+/** The reason with which an approval is denied when it expires. */
+export const EXPIRED_REASON = 'nobody decided before the approval expired'
+
 /** Whether a call that is parked under this kind waits for a person. */
 export function needsPerson(kind: string | undefined): boolean {
   return kind === APPROVAL || kind === QUESTION
@@ -61,7 +64,9 @@ export const Approval = z.object({
   distinctApprover: z
     .boolean()
     .optional()
-    .describe('Whether the approver must be someone who took no part in the turn'),
+    .describe(
+      'If true, only someone who took no part in the turn may allow it, and nobody may edit it',
+    ),
   expiresAt: z.iso.datetime().optional().describe('When it is denied, if nobody has decided'),
 })
 export type Approval = z.infer<typeof Approval>

@@ -6,9 +6,16 @@ import { play } from '../../test/fixture/model.ts'
 import { MAIN, type Stack, startStack, TEST_TOOLS } from '../../test/fixture/stack.ts'
 
 const POLICY = `
+import { defineTool, z } from 'drover-harness/plugin'
 export const service = 'tool-executor'
 export const inject = ['tools']
 export function apply(ctx) {
+  ctx.tools.register(defineTool({
+    name: 'even',
+    description: 'Takes an even number.',
+    input: z.object({ number: z.number().refine((number) => number % 2 === 0, 'must be even') }),
+    execute: ({ number }) => 'got ' + number,
+  }))
   ctx.tools.guard((call) => (call.arguments.text === 'forbidden' ? 'not that text' : undefined))
   ctx.on('tools/pre-execute', (call, next) =>
     call.arguments.text === 'LOUD' ? { kind: 'allow', arguments: { text: 'loud' } } : next())
@@ -274,6 +281,81 @@ test.for([
     content: expect.stringContaining(reason),
   })
   expect(stack.effects().filter((line) => /forbidden|loud/i.test(line))).toEqual([])
+})
+
+test('an edit that only the worker can fault leaves the approval open too', async () => {
+  const { id: run, session } = await as('alice').start(play(['even', { number: 2 }]), {
+    agent: 'careful',
+  })
+  const { id } = (await stack.api.event(session, 'approval/asked')).data
+  expect(await edit(id, { number: 3 })).toMatchObject({
+    status: 400,
+    body: { detail: expect.stringContaining('must be even') },
+  })
+  expect((await edit(id, { number: 4 })).status).toBe(200)
+  await stack.api.outcome(run)
+  expect((await stack.api.event(session, 'tool/result')).data.content).toBe('got 4')
+})
+
+test('a distinct approver cannot edit, since no second person would see the call', async () => {
+  const { run, id } = await ask('reviewed', 'four-eyes')
+  expect(await edit(id, { text: 'unreviewed' })).toMatchObject({
+    status: 403,
+    body: { detail: expect.stringContaining('cannot edit') },
+  })
+  const tookPart = async (name: string) => (await as(name).ok('GET', `/v1/inbox/${id}`)).tookPart
+  expect([await tookPart('alice'), await tookPart('bob')]).toEqual([true, false])
+  expect((await edit(id, { text: 'reviewed' })).status).toBe(200)
+  await stack.api.outcome(run)
+  expect([runs('reviewed'), runs('unreviewed')]).toEqual([1, 0])
+})
+
+test('the inbox counts what waits, and keeps each outcome with who and why', async () => {
+  const [alice, bob] = [as('alice', 'desk'), as('bob', 'desk')]
+  const expired = await ask('expires', 'hasty', alice)
+  await alice.outcome(expired.run)
+  const [denied, edited, cancelled] = await Promise.all(
+    ['one', 'two', 'three'].map((text) => ask(text, 'careful', alice)),
+  )
+  const questions = [{ question: 'Why?' }]
+  const asking = await alice.start(play(['ask_user_question', { questions }]))
+  await alice.event(asking.session, 'tool/parked')
+  expect(await bob.ok('GET', '/v1/inbox/count')).toEqual({ approvals: 3, questions: 1 })
+  const { items } = await bob.ok('GET', '/v1/inbox')
+  expect(items.map(({ preview }) => preview).sort()).toEqual(['Why?', 'one', 'three', 'two'])
+  const question = items.find(({ kind }) => kind === 'question')
+
+  await decide(denied.id, 'deny', bob, 'not today')
+  await bob.ok('POST', `/v1/approvals/${edited.id}`, {
+    decision: 'allow',
+    arguments: { text: '2' },
+  })
+  await alice.ok('POST', `/v1/sessions/${cancelled.session}/cancel`)
+  await bob.ok('POST', `/v1/questions/${question.id}`, { answers: ['Because'] })
+  const read = ({ id }) => bob.ok('GET', `/v1/inbox/${id}`)
+  expect(await Promise.all([denied, edited, cancelled, expired, question].map(read))).toMatchObject(
+    [
+      {
+        agent: 'careful',
+        messages: [play(['effect', { text: 'one' }])],
+        outcome: { status: 'denied', principal: 'bob', reason: 'not today' },
+      },
+      { edit: '{"text":"2"}', outcome: { status: 'allowed', edited: true } },
+      { outcome: { status: 'cancelled', principal: 'alice' } },
+      { outcome: { status: 'expired' } },
+      { questions, outcome: { status: 'answered', principal: 'bob' } },
+    ],
+  )
+
+  const first = await bob.ok('GET', '/v1/inbox/decisions?limit=2')
+  const second = await bob.ok('GET', `/v1/inbox/decisions?limit=2&after=${first.next}`)
+  expect([...first.items, ...second.items]).toMatchObject([
+    { id: edited.id, preview: 'two', outcome: { status: 'allowed', principal: 'bob' } },
+    { id: denied.id, name: 'effect', outcome: { reason: 'not today' } },
+    { id: expired.id, outcome: { status: 'expired' } },
+  ])
+  expect(second.next).toBeNull()
+  expect((await as('eve', 'other').ok('GET', '/v1/inbox/decisions')).items).toEqual([])
 })
 
 test('the command line edits a call', async () => {

@@ -12,6 +12,7 @@ export const rows: RowDefinition[] = [
   }),
   ...rowsOf('session-store', {
     'approval-decisions': () => import('./store/decisions.ts'),
+    'inbox-store': () => import('./store/inbox/methods.ts'),
     'parked-alarms': () => import('./store/alarms.ts'),
     'parked-answers': () => import('./store/answers.ts'),
     'parked-listing': () => import('./store/listing.ts'),
@@ -20,6 +21,7 @@ export const rows: RowDefinition[] = [
   ...rowsOf('tool-executor', { 'question-tool': () => import('./worker.ts') }),
   ...rowsOf('api', {
     'approval-routes': () => import('./api/approvals.ts'),
+    'inbox-routes': () => import('./api/inbox.ts'),
     'question-routes': () => import('./api/questions.ts'),
   }),
 ]

@@ -7,6 +7,13 @@ export const inject = ['tools']
 
 const NO_ANSWER = '(No answer. Use your own judgement, and say what you assumed.)'
 
+/** Commas separate the choices of a list, so they are quoted if one could be read as two. */
+function textOfAnswer(answer: Answers[number] | undefined): string {
+  const choices = [answer ?? []].flat().filter(Boolean)
+  const isAmbiguous = choices.some((choice) => /[,"\n]/.test(choice)) && Array.isArray(answer)
+  return choices.map((choice) => (isAmbiguous ? JSON.stringify(choice) : choice)).join(', ')
+}
+
 /** Registers `ask_user_question`, a tool that parks its call until a person answers. */
 export function apply(ctx: Context): void {
   ctx.tools.register(
@@ -31,7 +38,7 @@ export function apply(ctx: Context): void {
         questions
           .map(
             ({ question }, index) =>
-              `Q: ${question}\nA: ${[answers[index]].flat().join(', ') || NO_ANSWER}`,
+              `Q: ${question}\nA: ${textOfAnswer(answers[index]) || NO_ANSWER}`,
           )
           .join('\n\n'),
     }),

@@ -9,6 +9,7 @@ import type { Page, SessionQuery, SessionSummary } from '@drover/contracts/sessi
 import type { TenantUsage, UsageQuery } from '@drover/contracts/usage'
 import { Caps } from './caps.ts'
 import { Credentials } from './credentials.ts'
+import { Inbox } from './inbox.ts'
 import { Keys } from './keys.ts'
 import { Memories } from './memories.ts'
 import { RerunHandle } from './rerun.ts'
@@ -68,6 +69,8 @@ export class Drover {
   readonly memories: Memories
   /** API keys. */
   readonly keys: Keys
+  /** Approvals and questions, with their context and outcomes. */
+  readonly inbox: Inbox
   readonly #options: ClientOptions
   readonly #transport: Transport
 
@@ -78,6 +81,7 @@ export class Drover {
     this.schedules = new Schedules(this.#transport)
     this.caps = new Caps(this.#transport)
     this.memories = new Memories(this.#transport)
+    this.inbox = new Inbox(this.#transport)
     this.keys = new Keys(this.#transport)
   }
 

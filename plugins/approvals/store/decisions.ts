@@ -1,4 +1,4 @@
-import { APPROVAL, DecideApproval, parseCallKey } from '@drover/contracts/approvals'
+import { APPROVAL, DecideApproval, EXPIRED_REASON, parseCallKey } from '@drover/contracts/approvals'
 import { DroverError } from '@drover/contracts/errors'
 import type { EventData } from '@drover/contracts/events'
 import type { SessionInfo } from '@drover/contracts/sessions'
@@ -15,7 +15,7 @@ type Decision = EventData<'approval/decided'>
 
 function expired(id: string): Decision {
   const callId = parseCallKey(id)?.callId ?? ''
-  return { id, callId, decision: 'deny', reason: 'nobody decided before the approval expired' }
+  return { id, callId, decision: 'deny', reason: EXPIRED_REASON }
 }
 
 function alreadyDecided({ decision, principal, reason }: Decision, wanted: string): DroverError {
@@ -56,7 +56,7 @@ export function apply(ctx: Context): void {
         'this call must be allowed by a named principal who did not ask for it, with another key',
       )
     }
-    const edit = await checkEdit(persistence, record, event.data, verdict)
+    const edit = await checkEdit(ctx, record, event.data, verdict)
     // The expiry job can run late, so the deadline is also checked here.
     const isLate = expiresAt !== undefined && Date.parse(expiresAt) <= Date.now()
     const logged = await decide(

@@ -1,114 +1,12 @@
-import {
-  ListParked,
-  type ParkedCall,
-  type ParkedQuery,
-  parseCallKey,
-} from '@drover/contracts/approvals'
-import type { SessionEvent } from '@drover/contracts/events'
-import { parseJson } from '@drover/contracts/json'
-import { LIMITS } from '@drover/contracts/limits'
-import { canSee, restrictionOf } from '@drover/contracts/owners'
-import type { Page } from '@drover/contracts/sessions'
+import { ListParked } from '@drover/contracts/approvals'
 import type { Context } from '@drover/plugin'
-import type { Database, Ledger } from '@drover/plugin/store'
-import { noSuchSession, sql } from '@drover/plugin/store'
-import { parkedCallOf } from './parked-call.ts'
-
-/** The position of the event that parked a call: its session's uid and id, and its seq. */
-interface Position {
-  uid: string
-  id: string
-  seq: number
-}
-
-/**
- * Selects a session and its waiting descendants. It can skip sessions that are not waiting, because
- * every ancestor of a waiting subagent is itself waiting for its child.
- */
-const family = (root: string) => sql`
-  with recursive family(uid) as (
-    select ${root}::uuid
-    union all
-    select child.uid from family, lateral (
-      select uid from sessions
-      where parent_of(origin) = family.uid and awaits is not null offset 0) child)
-  select uid from family`
-
-/** Finds more than `limit` calls if there are more, so that the page knows that it has a next. */
-async function findPositions(
-  { db }: Database,
-  { tenant, owner }: { tenant: string; owner: string | undefined },
-  kind: string,
-  { after, limit }: ParkedQuery,
-  root?: string,
-): Promise<Position[]> {
-  // A cursor has the form of a call key, with a seq in place of the call's id.
-  const cursor = after ? parseCallKey(after) : undefined
-  const { rows } = await sql<{ uid: string; id: string; ledger: string }>`
-    select uid, id, ledger from sessions
-    where awaits ? ${kind}::text
-      and ${root ? sql`uid = any(array(${family(root)}))` : sql`tenant = ${tenant}`}
-      ${owner ? sql`and owner = ${owner}` : sql``}
-      ${cursor ? sql`and uid >= ${cursor.uid}` : sql``}
-    order by uid limit ${limit + 2}`.execute(db)
-  return rows.flatMap(({ uid, id, ledger }) =>
-    (JSON.parse(ledger) as Ledger).calls
-      .flatMap(({ awaits, cancelled, resume }) =>
-        awaits === kind && !cancelled ? resume.slice(-1) : [],
-      )
-      .filter((seq) => uid !== cursor?.uid || seq > Number(cursor.callId))
-      .sort((a, b) => a - b)
-      .map((seq) => ({ uid, id, seq })),
-  )
-}
-
-/** Reads the calls' events, up to `limit` of them and about `LIMITS.pageBytes`. */
-async function readPage(
-  { db }: Database,
-  found: Position[],
-  limit: number,
-): Promise<Page<ParkedCall, string>> {
-  const wanted = found.slice(0, limit)
-  if (wanted.length === 0) return { items: [], next: null }
-  const uids = wanted.map(({ uid }) => uid)
-  const seqs = wanted.map(({ seq }) => seq)
-  const { rows } = await sql<{ n: number; type: 'tool/parked'; time: Date; data: string }>`
-    select n::int, type, time, data from (
-      select n, type, time, data,
-        sum(octet_length(data)) over (order by n) - octet_length(data) as before
-      from unnest(${uids}::uuid[], ${seqs}::int[]) with ordinality as k(session, seq, n)
-      join events using (session, seq)
-    ) sized where before < ${LIMITS.pageBytes} order by n`.execute(db)
-  const items = rows.map(({ n, type, time, data }) =>
-    parkedCallOf(wanted[n - 1] as Position, {
-      type,
-      time: time.toISOString(),
-      data: parseJson<SessionEvent<'tool/parked'>['data']>(data),
-    }),
-  )
-  const covered = rows.at(-1)?.n ?? wanted.length
-  const last = found[covered - 1]
-  return { items, next: last && covered < found.length ? `${last.uid}-${last.seq}` : null }
-}
+import { listParked } from './positions.ts'
 
 export const inject = ['rpc', 'database', 'persistence']
 
-/**
- * Lists parked calls across sessions. It reads the ledgers, so a call appears as soon as it parks
- * and disappears as soon as it is answered.
- */
-export function apply({ rpc, database, persistence }: Context): void {
-  rpc.serve(ListParked, async ({ tenant, caller, kind, query }) => {
-    const root = query.session ? await persistence.find({ tenant, id: query.session }) : undefined
-    if (query.session && !(root && canSee(caller, root.info)))
-      throw noSuchSession({ id: query.session })
-    const found = await findPositions(
-      database,
-      { tenant, owner: restrictionOf(caller) },
-      kind,
-      query,
-      root?.info.uid,
-    )
-    return readPage(database, found, query.limit)
-  })
+/** Lists the parked calls of one kind, across sessions. */
+export function apply(ctx: Context): void {
+  ctx.rpc.serve(ListParked, ({ kind, query, ...reader }) =>
+    listParked(ctx, reader, { ...query, kinds: [kind] }, (call) => call),
+  )
 }

@@ -12,6 +12,7 @@ import * as plugins from './0010-plugins.ts'
 import * as workspaces from './0011-workspaces.ts'
 import * as filters from './0012-filters.ts'
 import * as reruns from './0013-reruns.ts'
+import * as decisions from './0014-decisions.ts'
 
 export const migrations: Record<string, Migration> = {
   '0001-sessions': sessions,
@@ -27,4 +28,5 @@ export const migrations: Record<string, Migration> = {
   '0011-workspaces': workspaces,
   '0012-filters': filters,
   '0013-reruns': reruns,
+  '0014-decisions': decisions,
 }
