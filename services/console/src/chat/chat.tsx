@@ -1,111 +1,139 @@
-import type { SessionHandle } from '@drover/client'
-import { textOf } from '@drover/contracts/content'
-import { createElement, type ReactNode, useEffect, useRef, useState } from 'react'
-import { useWaiting, WaitingCard } from '../inbox/inbox.tsx'
-import type { Log } from '../session/log.ts'
-import { useLoad, useSigned } from '../shell/data.tsx'
-import { Disclosure } from '../text/code.tsx'
+import type { SessionHandle, SessionSummary } from '@drover/client'
+import { Circle, CircleCheck, CircleDot, ListChecks, SquareTerminal } from 'lucide-react'
+import { createElement, type ReactNode, useRef } from 'react'
+import { isWorking, type Log } from '../session/log.ts'
+import type { Outline } from '../session/outline.ts'
+import { Link } from '../shell/router.tsx'
+import { useSigned } from '../shell/signed.ts'
+import { Disclosure } from '../text/disclosure.tsx'
+import { plural } from '../text/format.ts'
+import { Notice } from '../ui/badge.tsx'
+import { Button } from '../ui/button.tsx'
+import { confirm } from '../ui/dialog.tsx'
 import { Composer } from './composer.tsx'
-import { EntryView, Reply } from './entries.tsx'
-import { Renderers } from './renderers.tsx'
+import type { ChatContext } from './context.ts'
+import { Conversation, type ConversationHandle } from './conversation.tsx'
+import { draftOf } from './drafts.ts'
+import { JobBadge } from './jobs.tsx'
+import './chat.css'
 
-/** A long session first shows this many of its latest entries. The reader can ask for more. */
-const WINDOW = 150
-const TODO_MARKS: Record<string, string> = { pending: '○', in_progress: '◐', completed: '✓' }
+const TODO_MARKS = {
+  pending: [Circle, 'To do'],
+  in_progress: [CircleDot, 'In progress'],
+  completed: [CircleCheck, 'Done'],
+} as const
 
-function Todos({ todos }: { todos: Log['todos'] }): ReactNode {
+function Plan({ todos }: Pick<Outline, 'todos'>): ReactNode {
   if (todos.length === 0) return null
   const done = todos.filter(({ status }) => status === 'completed').length
+  const current = todos.find(({ status }) => status === 'in_progress')
+  const summary = (
+    <>
+      <ListChecks />
+      <span className="truncate">
+        Plan: {done} of {todos.length} done{current && ` · ${current.content}`}
+      </span>
+    </>
+  )
   return (
-    <Disclosure
-      className="aside todos"
-      summary={`Plan: ${done} of ${todos.length} done`}
-      open={done < todos.length}
-    >
-      {todos.map(({ content, status }, key) =>
-        createElement('p', { key, className: status }, `${TODO_MARKS[status]} ${content}`),
-      )}
+    <Disclosure className="aside" summary={summary}>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls must be reachable by keyboard */}
+      <ul className="dock-list" tabIndex={0}>
+        {todos.map(({ content, status }, key) => {
+          const [Mark, label] = TODO_MARKS[status]
+          return createElement(
+            'li',
+            { key, 'data-status': status },
+            <Mark role="img" aria-label={label} />,
+            content,
+          )
+        })}
+      </ul>
     </Disclosure>
   )
 }
 
-export function Chat({ session, log }: { session: SessionHandle; log: Log }): ReactNode {
-  const { drover } = useSigned()
-  const { entries } = log.transcript
-  const { live, state } = log
-  const [first, setFirst] = useState(Math.max(0, entries.length - WINDOW))
-  const renderers = useLoad('renderers', (signal) => drover.renderers({ signal }))
-  const waiting = useWaiting(
-    session.id,
-    state.turn?.step?.reply?.calls.some(({ status }) => status === 'parked') ?? false,
-  )
-  const scroller = useRef<HTMLDivElement>(null)
-  const atEnd = useRef(true)
-  const lastTop = useRef(0)
-  useEffect(() => {
-    const element = scroller.current as HTMLDivElement
-    const observer = new ResizeObserver(
-      () => atEnd.current && element.scrollTo({ top: element.scrollHeight }),
-    )
-    for (const observed of [element, ...element.children]) observer.observe(observed)
-    return () => observer.disconnect()
-  }, [])
-  const onScroll = (): void => {
-    const { scrollHeight, scrollTop, clientHeight } = scroller.current as HTMLDivElement
-    // Only scrolling up stops following the end. Growing content also moves the end, and must not.
-    atEnd.current =
-      scrollHeight - scrollTop - clientHeight < 80 ||
-      (atEnd.current && scrollTop >= lastTop.current)
-    lastTop.current = scrollTop
-  }
-  const writing = state.turn && !state.turn.step?.reply
-
+function RunningJobs({
+  chat,
+  onShow,
+}: {
+  chat: ChatContext
+  onShow(callId: string): void
+}): ReactNode {
+  const { session, log, canSend } = chat
+  const jobs = log.outline.runningJobs
+  if (jobs.length === 0) return null
+  const stop = (): unknown =>
+    confirm({
+      title: 'Stop the jobs?',
+      body: 'Every job of this session is killed, and a running turn is stopped too.',
+      action: 'Stop',
+      run: () => session.cancel(),
+    })
   return (
-    <Renderers value={renderers.value ?? []}>
-      <section
-        className="scroll"
-        ref={scroller}
-        onScroll={onScroll}
-        // biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls must be reachable by keyboard
-        tabIndex={0}
-        aria-label="Conversation"
-      >
-        <div className="column chat">
-          {first > 0 && (
-            <button type="button" onClick={() => setFirst(Math.max(0, first - 2 * WINDOW))}>
-              Show earlier
-            </button>
-          )}
-          {entries.length === 0 && state.inbox.length === 0 && (
-            <p className="empty">Nothing has been said yet.</p>
-          )}
-          {entries
-            .slice(first)
-            .map((entry, index) =>
-              createElement(EntryView, { key: first + index, session, entry }),
+    <Disclosure
+      className="aside"
+      summary={
+        <>
+          <SquareTerminal />
+          {plural(jobs.length, 'job')} running
+        </>
+      }
+    >
+      <ul className="dock-list">
+        {jobs.map((job) => (
+          <li key={job.id}>
+            <Button variant="quiet" onPress={() => onShow(job.callId)}>
+              <code className="truncate">{job.command}</code>
+            </Button>
+            <JobBadge job={job} />
+          </li>
+        ))}
+      </ul>
+      {canSend && <Button onPress={stop}>Stop the jobs</Button>}
+    </Disclosure>
+  )
+}
+
+interface ChatProps {
+  session: SessionHandle
+  summary: SessionSummary
+  log: Log
+}
+
+export function Chat({ session, summary, log }: ChatProps): ReactNode {
+  const { me, can } = useSigned()
+  const conversation = useRef<ConversationHandle>(null)
+  const canSend = can('run') && !summary.rerun
+  const chat = { session, log, canSend, canFork: canSend && !summary.parent }
+  return (
+    <>
+      <Conversation chat={chat} ref={conversation} />
+      <div className="dock column">
+        <Plan todos={log.outline.todos} />
+        <RunningJobs chat={chat} onShow={(callId) => conversation.current?.showCall(callId)} />
+        {canSend ? (
+          <Composer
+            draft={draftOf(me, session.id)}
+            onStop={log.state.turn || isWorking(log.state) ? () => session.cancel() : undefined}
+            onSend={async (content, options) => {
+              log.expected.set((await session.send(content, options)).seq)
+              conversation.current?.showEnd()
+            }}
+          />
+        ) : (
+          <Notice>
+            {summary.rerun ? (
+              <>
+                This is part of <Link to={`/evals/${summary.rerun}`}>a rerun</Link>, and takes no
+                messages.
+              </>
+            ) : (
+              'You can read this session, but not write to it.'
             )}
-          {writing && <Reply text={live.text} reasoning={live.reasoning} thinking={!live.text} />}
-          {writing && !live.text && !live.reasoning && (
-            <p className="working">{state.cancel ? 'Stopping…' : 'Working…'}</p>
-          )}
-          {waiting.value?.map((item) => (
-            <WaitingCard key={item.id} item={item} linked={item.session !== session.id} />
-          ))}
-          {state.inbox.map(({ id, content, mode }) => (
-            <div key={id} className="user queued">
-              <span className="muted">{mode === 'followup' ? 'Queued' : 'At the next step'}</span>
-              {textOf(content).slice(0, 2000)}
-            </div>
-          ))}
-        </div>
-      </section>
-      <div className="column">
-        <Todos todos={log.todos} />
-        <Composer
-          onSend={(content, mode) => session.send(content, { mode })}
-          onStop={state.turn && (() => session.cancel())}
-        />
+          </Notice>
+        )}
       </div>
-    </Renderers>
+    </>
   )
 }

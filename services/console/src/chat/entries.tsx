@@ -1,35 +1,41 @@
-import type { SessionHandle } from '@drover/client'
-import { textOf } from '@drover/contracts/content'
 import type { SessionEvent } from '@drover/contracts/events'
-import type { Entry, TurnEntry } from '@drover/session/transcript'
-import { memo, type ReactNode } from 'react'
-import { useAction } from '../shell/data.tsx'
-import { Link, navigate } from '../shell/router.tsx'
-import { Code, Disclosure, Json } from '../text/code.tsx'
-import { Images } from '../text/content.tsx'
-import { count, dollars, duration } from '../text/format.ts'
+import type { Entry } from '@drover/session/transcript'
+import { Brain, GitFork, type LucideIcon, Puzzle, Shrink, TriangleAlert } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { Link } from '../shell/router.tsx'
+import { Disclosure } from '../text/disclosure.tsx'
+import { count } from '../text/format.ts'
 import { Markdown } from '../text/markdown.tsx'
+import { Value } from '../text/value.tsx'
+import { explain } from '../ui/explain.ts'
+import type { ChatContext } from './context.ts'
+import { Dropped, Message } from './message.tsx'
 import { Rendered } from './renderers.tsx'
 import { ToolCard } from './tool-card.tsx'
+import { TurnEnd } from './turn-end.tsx'
 
-const LONG_MESSAGE = 20_000
-
-export function Reply({
-  text,
-  reasoning,
-  thinking,
-}: {
+interface ReplyProps {
+  /** Under which the reader's choice to see the reasoning is remembered. */
+  id: string
   text: string
   reasoning?: string
-  thinking?: boolean
-}): ReactNode {
+  isThinking?: boolean
+}
+
+export function Reply({ id, text, reasoning, isThinking }: ReplyProps): ReactNode {
   return (
     <>
       {reasoning && (
         <Disclosure
+          id={id}
           className="aside"
-          summary={thinking ? 'Thinking…' : 'Reasoning'}
-          open={thinking}
+          open={isThinking}
+          summary={
+            <>
+              <Brain />
+              {isThinking ? 'Thinking…' : 'Reasoning'}
+            </>
+          }
         >
           <Markdown text={reasoning} />
         </Disclosure>
@@ -39,116 +45,84 @@ export function Reply({
   )
 }
 
-function Told({ session, event }: { session: SessionHandle; event: SessionEvent }): ReactNode {
+function Remark({ icon: Icon, children }: { icon: LucideIcon; children: ReactNode }): ReactNode {
+  return (
+    <p className="remark">
+      <Icon />
+      <span>{children}</span>
+    </p>
+  )
+}
+
+function EventView({
+  chat,
+  event,
+  index,
+}: {
+  chat: ChatContext
+  event: SessionEvent
+  index: number
+}): ReactNode {
   switch (event.type) {
-    case 'user/message': {
-      const { content, source } = event.data
-      const text = textOf(content)
-      const body = (
-        <>
-          {source || text.length > LONG_MESSAGE ? <Code text={text} /> : text}
-          <Images session={session} content={content} />
-        </>
-      )
-      if (!source) return <div className="user">{body}</div>
-      return (
-        <Disclosure className="aside" summary={`Context from ${source}`}>
-          {body}
-        </Disclosure>
-      )
-    }
+    case 'user/message':
+      return <Message chat={chat} event={event} />
+    case 'inbox/dropped':
+      return <Dropped chat={chat} event={event} />
     case 'assistant/message':
-      return <Reply text={event.data.text} reasoning={event.data.reasoning} />
+      return <Reply id={`reply ${index}`} text={event.data.text} reasoning={event.data.reasoning} />
     case 'assistant/attempt':
       return (
-        <p className="notice">
-          Attempt {event.data.attempt} failed: {event.data.error.message}{' '}
-          <code>{event.data.error.code}</code>
-        </p>
+        <Remark icon={TriangleAlert}>
+          Attempt {event.data.attempt} failed. {explain(new Error(event.data.error.message))}
+        </Remark>
       )
-    case 'inbox/dropped':
+    case 'compaction/applied': {
+      const { tokens } = event.data
       return (
-        <p className="notice">
-          {event.data.ids.length === 1 ? 'A message was' : `${event.data.ids.length} messages were`}{' '}
-          {event.data.reason} before the model saw any of it.
-        </p>
+        <Remark icon={Shrink}>
+          The model's view of the conversation was shortened here
+          {tokens && `, from about ${count(tokens.before)} tokens to ${count(tokens.after)}`}.
+        </Remark>
       )
-    case 'compaction/applied':
-      return <p className="notice">The conversation was compacted here. The log stays whole.</p>
+    }
     case 'session/forked':
       return (
-        <p className="notice">
-          Forked from <Link to={`/sessions/${event.data.from}`}>{event.data.from}</Link>.
-        </p>
+        <Remark icon={GitFork}>
+          Forked from <Link to={`/sessions/${event.data.from}`}>another session</Link> at this
+          point.
+        </Remark>
       )
     default:
       return (
         <Rendered event={event}>
-          <Disclosure className="aside" summary={event.type}>
-            <Json value={event.data} />
+          <Disclosure
+            id={`${event.seq}`}
+            className="aside"
+            summary={
+              <>
+                <Puzzle />
+                {event.type}
+              </>
+            }
+          >
+            <Value value={event.data} />
           </Disclosure>
         </Rendered>
       )
   }
 }
 
-function TurnEnd({
-  session,
-  entry: { seq, turn, reason, error, usage, ms },
-}: {
-  session: SessionHandle
-  entry: TurnEntry
-}): ReactNode {
-  const { busy, failure, act } = useAction()
-  const { inputTokens, outputTokens, cachedInputTokens, cost, estimated } = usage
-  const facts = [
-    duration(ms),
-    `${estimated ? 'about ' : ''}${count(inputTokens)} in, ${count(outputTokens)} out`,
-    ...(cachedInputTokens
-      ? [`${Math.round((100 * cachedInputTokens) / inputTokens)}% cached`]
-      : []),
-    cost === undefined ? 'cost unknown' : dollars(cost),
-  ]
-  return (
-    <div className="turn-end">
-      {reason !== 'completed' && (
-        <p className={reason === 'error' ? 'failure' : 'notice'}>
-          {reason === 'cancelled'
-            ? 'Stopped.'
-            : `The turn ended with ${reason}${error ? `: ${error.message}` : '.'}`}
-        </p>
-      )}
-      <div className="row wrap muted">
-        <span className="grow">{facts.join(' · ')}</span>
-        <Link to={`/sessions/${session.id}/workspace?turn=${turn}`}>Diff</Link>
-        <Link to={`/sessions/${session.id}/trajectory?seq=${seq}`}>Trace</Link>
-        <button
-          type="button"
-          className="quiet"
-          disabled={busy}
-          onClick={() =>
-            act(async () => navigate(`/sessions/${(await session.fork({ at: seq })).id}`))
-          }
-        >
-          Fork
-        </button>
-      </div>
-      {failure}
-    </div>
-  )
-}
-
-export const EntryView = memo(function EntryView({
-  session,
+/** The entry at `index` of the transcript. */
+export function EntryView({
+  chat,
   entry,
+  index,
 }: {
-  session: SessionHandle
+  chat: ChatContext
   entry: Entry
+  index: number
 }): ReactNode {
-  if (entry.kind === 'call') return <ToolCard session={session} call={entry} />
-  return entry.kind === 'turn' ? (
-    <TurnEnd session={session} entry={entry} />
-  ) : (
-    <Told session={session} event={entry.event} />
-  )
-})
+  if (entry.kind === 'call') return <ToolCard chat={chat} call={entry} />
+  if (entry.kind === 'turn') return <TurnEnd chat={chat} entry={entry} />
+  return <EventView chat={chat} event={entry.event} index={index} />
+}

@@ -1,8 +1,6 @@
 import type { SessionEvent } from '@drover/contracts/events'
-import type { Renderer } from '@drover/contracts/fleet'
-import { createContext, type ReactNode, use, useEffect, useRef, useState } from 'react'
-
-export const Renderers = createContext<readonly Renderer[]>([])
+import { type ReactNode, useEffect, useRef, useState } from 'react'
+import { useApi } from '../shell/api.ts'
 
 interface Module {
   render(element: HTMLElement, event: SessionEvent): void
@@ -18,7 +16,10 @@ export function Rendered({
   tool?: string
   children: ReactNode
 }): ReactNode {
-  const url = use(Renderers).findLast((renderer) =>
+  const renderers = useApi(['renderers'], (drover, request) => drover.renderers(request), {
+    immutable: true,
+  })
+  const url = renderers.data?.findLast((renderer) =>
     tool ? renderer.tool === tool : renderer.event === event.type,
   )?.url
   const element = useRef<HTMLDivElement>(null)

@@ -1,85 +1,142 @@
-import type { SessionHandle } from '@drover/client'
-import { textOf } from '@drover/contracts/content'
-import type { SessionEvent } from '@drover/contracts/events'
+import type { SleepDetail } from '@drover/contracts/sleep'
+import type { SubagentDetail } from '@drover/contracts/subagents'
+import type { ToolErrorCode } from '@drover/contracts/tools'
 import type { CallEntry } from '@drover/session/transcript'
+import { Download } from 'lucide-react'
 import type { ReactNode } from 'react'
+import { useWrite } from '../shell/api.ts'
 import { Link } from '../shell/router.tsx'
-import { Code, Disclosure, Json } from '../text/code.tsx'
-import { Images } from '../text/content.tsx'
-import { gist, parsed } from '../text/format.ts'
-import { Table } from '../text/markdown.tsx'
+import { Code } from '../text/code.tsx'
+import { Disclosure } from '../text/disclosure.tsx'
+import { download } from '../text/download.ts'
+import { bytes } from '../text/format.ts'
+import { Badge } from '../ui/badge.tsx'
+import { Button } from '../ui/button.tsx'
+import { CallArguments, CallOutput, CallTitle } from './calls/call.tsx'
+import { targetOf } from './calls/describe.ts'
+import { plainTerminal } from './calls/output.ts'
+import type { ChatContext } from './context.ts'
+import { JobBadge } from './jobs.tsx'
 import { Rendered } from './renderers.tsx'
+import { SubagentActivity } from './subagent.tsx'
+import { Ticker } from './ticker.tsx'
 
-const MARKS = { pending: '○', running: '◐', waiting: '◷', done: '✓', failed: '✕' }
+interface Props {
+  chat: ChatContext
+  call: CallEntry
+}
 
-function Result({
-  event: { data },
-  args,
-}: {
-  event: SessionEvent<'tool/result'>
-  args: string
-}): ReactNode {
-  const { presentation } = data
-  const text = textOf(data.content)
-  if (presentation?.kind === 'terminal')
-    return <Code look="terminal" text={`$ ${presentation.command}\n${text}`} />
-  if (presentation?.kind === 'diff') return <Code look="diff" text={presentation.patch} />
-  if (presentation?.kind === 'table')
-    return <Table columns={presentation.columns} rows={presentation.rows} />
+/** While a call runs, this many of its latest lines are shown. */
+const LIVE_LINES = 12
+
+const FAILURES = new Map<string | undefined, string>([
+  ['DENIED', 'Denied'],
+  ['BLOCKED', 'Blocked'],
+  ['CANCELLED', 'Stopped'],
+  ['TIMEOUT', 'Timed out'],
+  ['UNKNOWN_TOOL', 'No such tool'],
+  ['TOOL_OUTCOME_UNKNOWN', 'Outcome unknown'],
+] satisfies [ToolErrorCode, string][])
+
+/** What a call needs or how it went, if there is more to say than that it ran. */
+function Standing({ chat, call }: Props): ReactNode {
+  const { status, asked, decided, parked, result, callId } = call
+  const job = chat.log.outline.jobs.get(callId)
+  if (job) return <JobBadge job={job} />
+  if (status === 'running') return <span className="spinner" role="img" aria-label="Running" />
+  if (status === 'failed')
+    return <Badge tone="danger">{FAILURES.get(result?.data.code) ?? 'Failed'}</Badge>
+  const shown = result?.data.presentation
+  if (shown?.kind === 'terminal' && shown.exitCode)
+    return <Badge tone="danger">Exit code {shown.exitCode}</Badge>
+  if (status !== 'waiting' || parked?.data.kind === 'subagent') return null
+  if (asked && !decided) return <Badge tone="warning">Needs approval</Badge>
+  if (parked?.data.kind !== 'sleep') return <Badge tone="warning">Needs an answer</Badge>
+  return (
+    <Badge tone="blue">
+      Wakes in <Ticker to={(parked.data.detail as SleepDetail).until} />
+    </Badge>
+  )
+}
+
+function Details({ chat: { session, log }, call }: Props): ReactNode {
+  const { name, result, progress, decided } = call
+  const { output, ending } = log.outline.jobs.get(call.callId) ?? {}
+  const { spill, presentation, isError } = result?.data ?? {}
+  const saving = useWrite(async (_, blob: string) =>
+    download(await session.blob(blob), `${name}-output.txt`),
+  )
+  const asked = <CallArguments name={name} arguments={call.arguments} brief />
+  const isShownByResult = presentation?.kind === 'diff' || (name === 'todo_write' && presentation)
   return (
     <>
-      <Json value={parsed(args)} />
-      {presentation?.title && <p className="muted">{presentation.title}</p>}
-      {text && <Code text={text} />}
+      {result ? (
+        <Rendered event={result} tool={name}>
+          {(isError || !isShownByResult) && asked}
+          <CallOutput
+            name={name}
+            arguments={call.arguments}
+            result={result.data}
+            session={session}
+          />
+        </Rendered>
+      ) : (
+        asked
+      )}
+      {progress && (
+        <Code
+          look="terminal"
+          text={plainTerminal(progress).trimEnd().split('\n').slice(-LIVE_LINES).join('\n')}
+        />
+      )}
+      {output && <Code look="terminal" text={plainTerminal(output)} />}
+      {ending?.reason && <p className="muted">It was stopped: {ending.reason}</p>}
+      {spill && (
+        <Button
+          icon={Download}
+          isPending={saving.isPending}
+          onPress={() => saving.mutate(spill.blob)}
+        >
+          Download the whole output ({bytes(spill.bytes)})
+        </Button>
+      )}
+      {decided && (
+        <p className="muted">
+          {decided.data.decision === 'allow' ? 'Allowed' : 'Denied'}
+          {decided.data.principal && ` by ${decided.data.principal}`}
+          {decided.data.reason && `: ${decided.data.reason}`}
+        </p>
+      )}
     </>
   )
 }
 
-/** A tool call as one line that expands to its details. */
-export function ToolCard({
-  session,
-  call,
-}: {
-  session: SessionHandle
-  call: CallEntry
-}): ReactNode {
-  const { name, status, result, progress, decided, parked } = call
-  const child =
-    parked?.data.kind === 'subagent'
-      ? (parked.data.detail as { session?: string }).session
-      : undefined
+/** A tool call as one line that opens to its details. It shows the arguments that it ran with. */
+export function ToolCard({ chat, call: written }: Props): ReactNode {
+  const rewritten = chat.log.outline.rewritten.get(written.callId)
+  const call = rewritten
+    ? { ...written, name: targetOf(written.name, written.arguments).name, arguments: rewritten }
+    : written
+  const { callId, name, status, parked, progress } = call
+  const child = parked?.data.kind === 'subagent' && (parked.data.detail as SubagentDetail).session
   const summary = (
     <>
-      <span className={`mark ${status}`} role="img" aria-label={status}>
-        {MARKS[status]}
-      </span>
-      <strong>{name}</strong>
-      <span className="gist">{gist(call.arguments)}</span>
-      {result?.data.code && <code className="code">{result.data.code}</code>}
+      <CallTitle
+        name={name}
+        arguments={call.arguments}
+        status={status === 'waiting' && parked && (child || name === 'sleep') ? 'running' : status}
+      />
+      {rewritten && <Badge>Edited</Badge>}
+      <Standing chat={chat} call={call} />
     </>
   )
   return (
     <div className="tool">
-      <Disclosure summary={summary} open={progress !== undefined}>
-        {result ? (
-          <Rendered event={result} tool={name}>
-            <Result event={result} args={call.arguments} />
-            <Images session={session} content={result.data.content} />
-          </Rendered>
-        ) : progress === undefined ? (
-          <Json value={parsed(call.arguments)} />
-        ) : (
-          <Code look="terminal" text={progress} />
-        )}
-        {decided && (
-          <p className="muted">
-            {decided.data.decision === 'allow' ? 'Allowed' : 'Denied'}{' '}
-            {decided.data.principal && `by ${decided.data.principal}`}{' '}
-            {decided.data.reason && `· ${decided.data.reason}`}
-          </p>
-        )}
+      <Disclosure id={callId} summary={summary} open={progress !== undefined}>
+        <Details chat={chat} call={call} />
       </Disclosure>
       {child && <Link to={`/sessions/${child}`}>Open session</Link>}
+      {child && status === 'waiting' && <SubagentActivity id={child} />}
     </div>
   )
 }

@@ -1,61 +1,58 @@
-import { createElement, type ReactNode, useState } from 'react'
+import { createElement, memo, type ReactNode, useState } from 'react'
+import { Button, CopyButton } from '../ui/button.tsx'
 import { bytes } from './format.ts'
+import { drawSpans, useSpans } from './spans.tsx'
+import './code.css'
 
-/** Longer text is shown only on request, because megabytes of it would stall the page. */
+/** More than this is shown only on request, because it would stall the page. */
 const SHOWN_CHARS = 100_000
+const SHOWN_LINES = 2000
 
-const LINE_CLASS: Record<string, string | undefined> = { '+': 'added', '-': 'removed', '@': 'hunk' }
+interface CodeProps {
+  text: string
+  /** A language's name or a file's extension. */
+  language?: string
+  look?: 'terminal'
+  /** Numbers the lines, from this one. */
+  firstLine?: number
+  /** Takes all the height that it needs, so no line is scrolled out of sight. */
+  full?: boolean
+  /** Shows invisible characters. */
+  exact?: boolean
+}
 
-export function Code({ text, look }: { text: string; look?: 'terminal' | 'diff' }): ReactNode {
-  const [whole, setWhole] = useState(false)
-  const shown = whole ? text : text.slice(0, SHOWN_CHARS)
-  const line = (content: string, key: number): ReactNode =>
+/** A block of code or other preformatted text, with a button that copies it. */
+export const Code = memo(function Code(props: CodeProps): ReactNode {
+  const { text, language, look, firstLine, full, exact } = props
+  const [isWhole, setWhole] = useState(false)
+  const all = text.replace(/\r?\n$/, '')
+  const shown = isWhole ? all : all.slice(0, SHOWN_CHARS).split('\n', SHOWN_LINES).join('\n')
+  const lines = useSpans(shown, language).map((spans, key) =>
     createElement(
       'span',
-      { key, className: /^(\+\+\+|---) /.test(content) ? 'hunk' : LINE_CLASS[content[0] ?? ''] },
-      `${content}\n`,
-    )
+      { key, className: 'code-line', 'data-line': firstLine && firstLine + key },
+      drawSpans(spans, exact),
+      '\n',
+    ),
+  )
   return (
-    <>
-      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls must be reachable by keyboard */}
-      <pre className={look} tabIndex={0}>
-        {look === 'diff' ? shown.trimEnd().split('\n').map(line) : shown}
+    <div className="code-block" data-look={look} data-full={full || undefined}>
+      <pre tabIndex={full ? undefined : 0}>
+        <code>{lines}</code>
       </pre>
-      {shown.length < text.length && (
-        <button type="button" onClick={() => setWhole(true)}>
+      <CopyButton text={text} />
+      {shown.length < all.length && (
+        <Button className="show-more" onPress={() => setWhole(true)}>
           Show all {bytes(text.length)}
-        </button>
+        </Button>
       )}
-    </>
+    </div>
   )
-}
+})
 
+/** A value as JSON, for views whose subject is the JSON itself. Elsewhere, use `Value`. */
 export function Json({ value }: { value: unknown }): ReactNode {
-  return <Code text={typeof value === 'string' ? value : (JSON.stringify(value, null, 2) ?? '')} />
+  if (typeof value === 'string') return <Code text={value} />
+  return <Code language="json" text={JSON.stringify(value, null, 2) ?? ''} />
 }
-
-/** A collapsible section. Its content is rendered only while it is open. */
-export function Disclosure({
-  summary,
-  className,
-  open: forced,
-  children,
-}: {
-  summary: ReactNode
-  className?: string
-  open?: boolean
-  children: ReactNode
-}): ReactNode {
-  const [chosen, setChosen] = useState<boolean>()
-  const open = chosen ?? forced ?? false
-  return (
-    <details
-      className={className}
-      open={open}
-      onToggle={({ currentTarget }) => currentTarget.open !== open && setChosen(currentTarget.open)}
-    >
-      <summary>{summary}</summary>
-      {open && <div className="disclosed">{children}</div>}
-    </details>
-  )
-}
+export { Disclosure } from './disclosure.tsx'

@@ -1,4 +1,4 @@
-import { ExactNumber, parseJson } from '@drover/contracts/json'
+import { parseJson } from '@drover/contracts/json'
 
 const compact = new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 3 })
 
@@ -7,9 +7,11 @@ export function count(value: number): string {
 }
 
 export function duration(ms: number): string {
+  const tenths = (unit: number): number => Math.round((10 * ms) / unit) / 10
   if (ms < 1000) return `${Math.round(ms)} ms`
-  if (ms < 120_000) return `${(ms / 1000).toFixed(1)} s`
-  return ms < 7_200_000 ? `${Math.round(ms / 60_000)} min` : `${(ms / 3_600_000).toFixed(1)} h`
+  if (ms < 120_000) return `${tenths(1000)} s`
+  if (ms < 7_200_000) return `${Math.round(ms / 60_000)} min`
+  return ms < 172_800_000 ? `${tenths(3_600_000)} h` : `${tenths(86_400_000)} days`
 }
 
 export function ago(time: string): string {
@@ -24,11 +26,9 @@ export function dollars(cost: number): string {
 }
 
 export function bytes(size: number): string {
-  return size < 1024
-    ? `${size} B`
-    : size < 1024 ** 2
-      ? `${(size / 1024).toFixed(1)} KB`
-      : `${(size / 1024 ** 2).toFixed(1)} MB`
+  const units = ['B', 'KB', 'MB', 'GB', 'TB']
+  const power = Math.min(Math.floor(Math.log2(Math.max(size, 1)) / 10), units.length - 1)
+  return `${Number((size / 1024 ** power).toFixed(1))} ${units[power]}`
 }
 
 /** A model may write invalid JSON, so this must not throw. */
@@ -40,16 +40,7 @@ export function parsed(json: string): unknown {
   }
 }
 
-/**
- * Summarises a call's arguments as their first string, which is usually the command or the path.
- */
-export function gist(json: string): string {
-  const firstText = (value: unknown, depth: number): string | undefined => {
-    if (typeof value !== 'object' || value === null || value instanceof ExactNumber || depth === 0)
-      return typeof value === 'string' ? value : undefined
-    return Object.values(value)
-      .map((item) => firstText(item, depth - 1))
-      .find(Boolean)
-  }
-  return (firstText(parsed(json), 3) ?? (json === '{}' ? '' : json)).slice(0, 200)
+/** Such as "1 file" or "1,200 files". */
+export function plural(amount: number, noun: string): string {
+  return `${amount.toLocaleString('en')} ${noun}${amount === 1 ? '' : 's'}`
 }

@@ -1,6 +1,10 @@
+import { decodeHTMLStrict } from 'entities/decode'
 import { Lexer, type MarkedToken, type Token } from 'marked'
-import { createElement, Fragment, memo, type ReactNode } from 'react'
+import { createElement, memo, type ReactNode } from 'react'
 import { Code } from './code.tsx'
+import { nodes } from './spans.tsx'
+import { Table } from './table.tsx'
+import './text.css'
 
 /** Longer text is shown unformatted, because the lexer takes quadratic time on some inputs. */
 const MAX_CHARS = 100_000
@@ -14,8 +18,6 @@ function link(href: string, label: ReactNode): ReactNode {
   )
 }
 
-/** Passes children as separate arguments, so that React needs no keys. */
-const nodes = (children: ReactNode[]): ReactNode => createElement(Fragment, null, ...children)
 const inner = (tokens: Token[] = []): ReactNode =>
   nodes(tokens.map((token) => draw(token as MarkedToken)))
 
@@ -31,7 +33,7 @@ function draw(token: MarkedToken): ReactNode {
     case 'paragraph':
       return <p>{inner(token.tokens)}</p>
     case 'heading':
-      return <p className={`heading level-${Math.min(token.depth, 3)}`}>{inner(token.tokens)}</p>
+      return <p data-heading={Math.min(token.depth, 3)}>{inner(token.tokens)}</p>
     case 'strong':
     case 'em':
     case 'del':
@@ -41,17 +43,22 @@ function draw(token: MarkedToken): ReactNode {
     case 'br':
       return createElement(token.type)
     case 'code':
-      return <Code text={token.text} />
+      return <Code text={token.text} language={token.lang?.split(/\s/, 1)[0]?.toLowerCase()} full />
     case 'codespan':
       return <code>{token.text}</code>
     case 'link':
-      return link(token.href, inner(token.tokens))
+      // In a bare URL, `&copy;` is part of the address.
+      if (!token.raw.startsWith('[')) return link(token.href, token.text)
+      return link(decodeHTMLStrict(token.href), inner(token.tokens))
     case 'image':
-      return link(token.href, `Image: ${token.text || token.href}`)
+      return link(
+        decodeHTMLStrict(token.href),
+        decodeHTMLStrict(`Image: ${token.text || token.href}`),
+      )
     case 'list':
       return createElement(
         token.ordered ? 'ol' : 'ul',
-        { start: token.start || undefined },
+        { start: token.ordered ? token.start : undefined },
         inner(token.items),
       )
     case 'list_item':
@@ -61,37 +68,25 @@ function draw(token: MarkedToken): ReactNode {
     case 'table':
       return (
         <Table
+          align={token.align}
           columns={token.header.map((cell) => inner(cell.tokens))}
           rows={token.rows.map((row) => row.map((cell) => inner(cell.tokens)))}
         />
       )
     case 'text':
-      return token.tokens ? inner(token.tokens) : token.text
+      return token.tokens ? inner(token.tokens) : decodeHTMLStrict(token.raw)
     case 'escape':
       return token.text
-    default:
-      return token.raw
+    case 'html':
+      if (token.block) return <p className="markdown-markup">{token.raw.trimEnd()}</p>
+      // A table's cell has no other way to break a line.
+      return /^<br\s*\/?>$/i.test(token.raw) ? <br /> : token.raw
   }
-}
-
-export function Table({ columns, rows }: { columns: ReactNode[]; rows: ReactNode[][] }): ReactNode {
-  const row = (cells: ReactNode[], cell: 'th' | 'td'): ReactNode => (
-    <tr>{nodes(cells.map((content) => createElement(cell, null, content)))}</tr>
-  )
-  return (
-    // biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls must be reachable by keyboard
-    <div className="table" tabIndex={0}>
-      <table>
-        <thead>{row(columns, 'th')}</thead>
-        <tbody>{nodes(rows.map((cells) => row(cells, 'td')))}</tbody>
-      </table>
-    </div>
-  )
 }
 
 function lex(text: string): Token[] | undefined {
   try {
-    return text.length > MAX_CHARS ? undefined : new Lexer({ gfm: true }).lex(text)
+    return text.length > MAX_CHARS ? undefined : new Lexer({ gfm: true, breaks: true }).lex(text)
   } catch {
     // Thousands of levels of nesting overflow the stack.
     return undefined
@@ -102,3 +97,4 @@ export const Markdown = memo(function Markdown({ text }: { text: string }): Reac
   const tokens = lex(text)
   return <div className="markdown">{tokens ? inner(tokens) : <Code text={text} />}</div>
 })
+export { Table }

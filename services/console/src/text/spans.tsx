@@ -1,0 +1,55 @@
+import { createElement, Fragment, type ReactNode, useEffect, useMemo } from 'react'
+import { Store, useStore } from '../ui/store.ts'
+import type { Span } from './highlight.ts'
+import './code.css'
+
+/** Longer code stays plain, because highlighting it would stall the page. */
+const HIGHLIGHT_CHARS = 40_000
+
+/** Characters that draw nothing, or that reorder the text around them. A CRLF is not one. */
+const INVISIBLE = /(\r(?!\n|$)|[[\p{Cc}\p{Cf}\p{Zl}\p{Zp}\p{DI}]--[\t\n\r]])/v
+
+const loaded = new Store<typeof import('./highlight.ts') | undefined>(undefined)
+
+/** Passes children as separate arguments, so that React needs no keys. */
+export function nodes(children: readonly ReactNode[]): ReactNode {
+  return createElement(Fragment, null, ...children)
+}
+
+/** Text in which every invisible character is shown by its code, so it reads as it will run. */
+export function Exact({ text }: { text: string }): ReactNode {
+  return text.split(INVISIBLE).map((piece, key) => {
+    if (key % 2 === 0) return piece
+    const code = piece.codePointAt(0)?.toString(16).toUpperCase().padStart(4, '0')
+    return createElement('mark', { key, className: 'invisible-character' }, `U+${code}`)
+  })
+}
+
+/** The language of a file, as `Code` takes it. */
+export function languageOf(path: string): string {
+  return path.slice(Math.max(path.lastIndexOf('.'), path.lastIndexOf('/')) + 1).toLowerCase()
+}
+
+/** The spans of each line. They are plain until the highlighter has loaded. */
+export function useSpans(text: string, language: string | undefined): Span[][] {
+  const wanted = text.length <= HIGHLIGHT_CHARS ? language : undefined
+  const highlighter = useStore(loaded)
+  useEffect(() => {
+    // While it cannot be fetched, code stays plain.
+    if (wanted && !highlighter)
+      import('./highlight.ts').then((module) => loaded.set(module), console.warn)
+  }, [wanted, highlighter])
+  return useMemo(
+    () =>
+      (wanted && highlighter?.highlight(text, wanted)) ||
+      text.split('\n').map((line) => [{ text: line }]),
+    [text, wanted, highlighter],
+  )
+}
+
+/** One line of code. */
+export function drawSpans(spans: readonly Span[], exact = false): ReactNode {
+  return spans.map(({ text, className }, key) =>
+    createElement('span', { key, className }, exact ? <Exact text={text} /> : text),
+  )
+}
