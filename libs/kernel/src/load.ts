@@ -1,8 +1,15 @@
 import { DroverError, messageOf, parseOrThrow } from '@drover/contracts/errors'
-import { SERVICES, type ServiceName } from '@drover/contracts/ids'
+import type { ServiceName } from '@drover/contracts/ids'
 import { z } from 'zod'
+import { declaredServices } from './declared-services.ts'
 import { importPluginFile } from './plugin-files.ts'
-import { type PluginModule, type Row, type RowDefinition, servicesOf } from './rows.ts'
+import {
+  type PluginModule,
+  type Row,
+  type RowDefinition,
+  serviceSchema,
+  servicesOf,
+} from './rows.ts'
 import { type Environment, interpolate } from './variables.ts'
 
 export type { Environment }
@@ -14,12 +21,8 @@ export interface LoadedRow {
   config: unknown
 }
 
-const Service = z.enum(SERVICES)
 const ModuleShape = z.object({
-  service: z.union(
-    [Service, z.array(Service).min(1)],
-    `export \`service\`: one of ${SERVICES.join(', ')}, or a list of them`,
-  ),
+  service: serviceSchema('export `service`:'),
   inject: z.array(z.string(), 'export `inject` as a list of names').optional(),
   Config: z
     .custom(
@@ -65,11 +68,19 @@ export async function loadRow(
   if (row.disabled) return undefined
   const where = describeRow(row)
   const builtIn = builtIns.find(({ name }) => name === row.name)
-  if (builtIn && !servicesOf(builtIn.service).includes(service)) return undefined
+  const declared = row.service ?? builtIn?.service ?? (await declaredServices(row))
+  if (declared && !servicesOf(declared).includes(service)) return undefined
   const module = await (builtIn ? builtIn.load() : importPlugin(row))
   const owner =
     builtIn ?? parseOrThrow(ModuleShape, module, 'INVALID_CONFIG', `${where}: ${row.name}`)
-  if (!servicesOf(owner.service).includes(service)) return undefined
+  const services = servicesOf(owner.service)
+  // A service that skipped the import would run without the plugin, which may be a policy.
+  if (declared && new Set(services).symmetricDifference(new Set(servicesOf(declared))).size > 0)
+    throw new DroverError(
+      'INVALID_CONFIG',
+      `${where}: ${row.name} is declared for ${servicesOf(declared).join(', ')}, but exports \`service\` as ${services.join(', ')}. Make them the same`,
+    )
+  if (!services.includes(service)) return undefined
   const schema = module.Config ?? (builtIn && !builtIn.config ? NoConfig : undefined)
   const config = interpolate(row.config ?? {}, schema, env, `${where}: config`)
   return {
@@ -88,6 +99,7 @@ export function childRows(
     ...parent,
     id: `${parent.id}.plugins[${index}]`,
     name,
+    service: undefined,
     config,
     nameBase: parent.configBase,
   }))

@@ -2,7 +2,7 @@ import { dirname } from 'node:path'
 import { DroverError, messageOf, parseOrThrow } from '@drover/contracts/errors'
 import { Id } from '@drover/contracts/ids'
 import { z } from 'zod'
-import type { Row, RowDefinition } from './rows.ts'
+import { type Row, type RowDefinition, serviceSchema } from './rows.ts'
 import { sources } from './sources.ts'
 import { parseYaml } from './yaml.ts'
 
@@ -13,7 +13,12 @@ const settings = {
 const Insertion = z.strictObject({
   insert: z.array(z.unknown(), 'must be a list: start each row with "- id:"').nullable(),
 })
-const NewRow = z.strictObject({ id: Id, name: z.string().trim().min(1), ...settings })
+const NewRow = z.strictObject({
+  id: Id,
+  name: z.string().trim().min(1),
+  service: serviceSchema('give').optional(),
+  ...settings,
+})
 const Replacement = z.strictObject({ id: Id, ...settings })
 
 export function bundleRows(layer: string, plugins: readonly RowDefinition[]): Row[] {

@@ -1,6 +1,6 @@
 import type { Context } from '@deepseek-ai/cordis'
-import type { ServiceName } from '@drover/contracts/ids'
-import type { z } from 'zod'
+import { SERVICES, type ServiceName } from '@drover/contracts/ids'
+import { z } from 'zod'
 
 /** What a plugin's module exports. */
 export interface PluginModule {
@@ -27,6 +27,8 @@ export interface RowDefinition {
 export interface Row {
   id: string
   name: string
+  /** The services that load it. The others need neither its file nor its packages. */
+  service?: ServiceName | readonly ServiceName[]
   config?: unknown
   disabled?: boolean
   /** The layer that last set the row: a bundle's name, or a file's path. */
@@ -40,6 +42,15 @@ export interface Row {
 export interface Tree {
   rows: readonly Row[]
   builtIns: readonly RowDefinition[]
+}
+
+/** The schema of `service`. Its error starts with `advice`. */
+export function serviceSchema(advice: string) {
+  const name = z.enum(SERVICES)
+  return z.union(
+    [name, z.array(name).min(1)],
+    `${advice} one of ${SERVICES.join(', ')}, or a list of them`,
+  )
 }
 
 export function servicesOf(service: ServiceName | readonly ServiceName[]): readonly ServiceName[] {
