@@ -1,3 +1,4 @@
+import { parseOrThrow } from '@drover/contracts/errors'
 import { GetRun } from '@drover/contracts/store'
 import { type Context, runPeriodically } from '@drover/plugin'
 import type { Http } from '@drover/plugin/http'
@@ -24,6 +25,8 @@ const Origin = z
     'give an origin such as https://app.example, with no path or *',
   )
   .transform((text) => new URL(text).origin)
+
+const LingerSeconds = z.coerce.number('must be a number of seconds').min(0).default(1)
 
 export const Config = z.strictObject({
   allowedOrigins: z
@@ -55,7 +58,10 @@ export async function apply(
   }
   addAuthentication(ctx, app)
 
-  const requests = new OpenRequests()
+  const linger = host.env.DROVER_LINGER_SECONDS?.trim() || undefined
+  const requests = new OpenRequests(
+    parseOrThrow(LingerSeconds, linger, 'INVALID_CONFIG', 'DROVER_LINGER_SECONDS') * 1000,
+  )
   runPeriodically(ctx, RECHECK_MS, 'checking the credentials of open requests', () =>
     requests.abortUnauthorized((token) => authenticate(host, token)),
   )
@@ -87,22 +93,18 @@ export async function apply(
   } satisfies Http)
 
   const stores = rpc.replicas('session-store')
-  let serving = false
+  let started = false
   ctx.on('service/ready', () =>
     stores.members.length > 0 ? undefined : 'no session-store is reachable',
   )
   ctx.on('service/start', async () => {
     await app.ready()
-    serving = true
+    started = true
   })
   ctx.on('service/request', (request, response) => {
-    if (!serving) return false
-    requests.add(request, response)
+    if (!started || !requests.add(request, response)) return false
     app.routing(request, response)
     return true
   })
-  ctx.on('service/drain', (deadline) => {
-    serving = false
-    return requests.drain(deadline)
-  })
+  ctx.on('service/drain', (deadline) => requests.drain(deadline))
 }

@@ -1,9 +1,13 @@
 import type { IncomingMessage, ServerResponse } from 'node:http'
 import type { Socket } from 'node:net'
+import { setTimeout as sleep } from 'node:timers/promises'
 import { DroverError } from '@drover/contracts/errors'
 import type { Identity } from '@drover/contracts/http'
 import type { FastifyReply } from 'fastify'
 import { tokenOf } from './authentication.ts'
+import { KeptConnections } from './kept-connections.ts'
+
+const DRAIN_POLL_MS = 10
 
 /** A request whose handler has asked for a signal, because it waits or streams. */
 interface WaitingRequest {
@@ -15,11 +19,19 @@ interface WaitingRequest {
 export class OpenRequests {
   readonly #responses = new Set<ServerResponse>()
   readonly #waiting = new Map<ServerResponse, WaitingRequest>()
+  readonly #connections: KeptConnections
 
-  add(request: IncomingMessage, response: ServerResponse): void {
+  constructor(lingerMs: number) {
+    this.#connections = new KeptConnections(lingerMs)
+  }
+
+  /** Returns false if it is too late in a shutdown to serve the request. */
+  add(request: IncomingMessage, response: ServerResponse): boolean {
+    if (!this.#connections.admit(request.socket, response)) return false
     if (!response.socket) closeWith(request.socket, response)
     this.#responses.add(response)
     response.once('close', () => this.#responses.delete(response))
+    return true
   }
 
   /** Implements `Http.signalOf`. */
@@ -48,16 +60,17 @@ export class OpenRequests {
     }
   }
 
-  /** Resolves once every open response has closed. At the deadline, it aborts those that wait. */
+  /**
+   * Resolves once every response has closed, and no connection is in use. At the deadline, it
+   * aborts the requests that wait.
+   */
   async drain(deadline: AbortSignal): Promise<void> {
-    deadline.addEventListener('abort', () => {
-      for (const { controller } of this.#waiting.values()) controller.abort(stopping())
-    })
-    await Promise.all(
-      [...this.#responses].map(
-        (response) => new Promise((resolve) => response.once('close', resolve)),
-      ),
-    )
+    this.#connections.stop(this.#responses)
+    while (this.#responses.size > 0 || (this.#connections.isInUse && !deadline.aborted)) {
+      if (deadline.aborted)
+        for (const { controller } of this.#waiting.values()) controller.abort(stopping())
+      await sleep(DRAIN_POLL_MS)
+    }
   }
 }
 
