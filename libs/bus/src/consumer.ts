@@ -106,6 +106,10 @@ export class Consumer {
     this.#newRound()
   }
 
+  get busySlots(): number {
+    return this.#busy
+  }
+
   /** Stops pulling. Resolves once every handler has returned. */
   stop(): Promise<void> {
     this.#stopped ??= Promise.withResolvers()

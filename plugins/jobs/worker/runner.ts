@@ -42,6 +42,11 @@ export class Runner implements BackgroundJobs {
     this.#config = config
   }
 
+  /** How many jobs are running or being started. */
+  get count(): number {
+    return this.#places.size
+  }
+
   get #jobs(): Job[] {
     return [...this.#places.values()].filter((job) => job !== undefined)
   }

@@ -1,6 +1,13 @@
 import { refOf } from '@drover/contracts/sessions'
 import { GetHeads } from '@drover/contracts/store'
-import { type Context, defineTool, ToolError, type ToolInvocation, z } from '@drover/plugin'
+import {
+  type Context,
+  defineTool,
+  openMetrics,
+  ToolError,
+  type ToolInvocation,
+  z,
+} from '@drover/plugin'
 import { JOBS, type LoggedJob, statusOf } from '../log.ts'
 import { MarkRead, RequestKill } from '../methods.ts'
 import { Config } from './config.ts'
@@ -29,7 +36,7 @@ function report(job: string, status: string, output = ''): string {
 }
 
 /** Runs background jobs for `bash`, and registers `job_output`, `job_kill` and `job_list`. */
-export function apply(ctx: Context, config: Config): void {
+export async function apply(ctx: Context, config: Config): Promise<void> {
   const { tools, sessions, store } = ctx
   const runner = new Runner(ctx, config)
   ctx.provide('backgroundJobs', runner)
@@ -156,4 +163,7 @@ export function apply(ctx: Context, config: Config): void {
 
   ctx.on('service/drain', (deadline) => runner.drain(deadline))
   ctx.effect(() => () => runner.stop('its plugin was unloaded'))
+
+  const metrics = await openMetrics(ctx, async () => running?.set(runner.count))
+  const running = metrics?.gauge('drover_background_jobs', 'Jobs that run on this worker.', [])
 }

@@ -8,6 +8,7 @@ import {
   OfferCall,
   type ToolDispatch,
 } from '@drover/contracts/work'
+import { openMetrics } from '@drover/plugin'
 import type { RuntimeContext } from '@drover/runtime/context'
 import { z } from 'zod'
 import { parseArguments } from './arguments.ts'
@@ -34,7 +35,7 @@ export const Config = z.strictObject({
 /**
  * Consumes the queue of each pool that this worker serves, once that pool's tools are published.
  */
-export function apply(ctx: RuntimeContext, config: z.infer<typeof Config>): void {
+export async function apply(ctx: RuntimeContext, config: z.infer<typeof Config>): Promise<void> {
   const { bus, store, roster, tools, host } = ctx
   const { DROVER_POOL } = host.env
   const pools =
@@ -96,4 +97,13 @@ export function apply(ctx: RuntimeContext, config: z.infer<typeof Config>): void
     deadline.addEventListener('abort', () => dispatcher.abandonAll())
     await Promise.all([...consumers.values()].map((consumer) => consumer.stop()))
   })
+
+  const metrics = await openMetrics(ctx, async () => {
+    for (const [pool, { busySlots }] of consumers) load?.set({ pool }, busySlots / config.slots)
+  })
+  const load = metrics?.gauge(
+    'drover_worker_load',
+    "The share of this worker's slots that calls hold, from 0 to 1.",
+    ['pool'],
+  )
 }
