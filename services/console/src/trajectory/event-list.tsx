@@ -1,94 +1,81 @@
-import { textOf } from '@drover/contracts/content'
-import type { SessionEvent } from '@drover/contracts/events'
-import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from 'react'
+import { CircleAlert } from 'lucide-react'
+import { type KeyboardEvent, type ReactNode, useEffect } from 'react'
+import { useRows } from '../ui/rows.ts'
+import { gistOf, type Line } from './events.ts'
 
 const ROW_PX = 28
-const DRAWN_ROWS = 80
+const PAGE_ROWS = 20
 
-function gistOf(event: SessionEvent): string {
-  switch (event.type) {
-    case 'inbox/added':
-    case 'user/message':
-    case 'tool/result':
-      return textOf(event.data.content)
-    case 'assistant/message':
-      return event.data.text || event.data.toolCalls.map(({ name }) => name).join(', ')
-    case 'assistant/attempt':
-      return event.data.error.message
-    case 'request/header':
-      return `${event.data.route.provider}/${event.data.route.model}, ${event.data.tools.length} tools`
-    default:
-      return Object.values(event.data ?? {})
-        .filter((value) => typeof value !== 'object')
-        .join(' · ')
-  }
+interface Props {
+  lines: readonly Line[]
+  /** A seq. Its event may be one that the filter hides. */
+  selected: number | undefined
+  onSelect(seq: number): void
 }
 
-/** Lists every event. Only the visible rows are rendered. */
-export function EventList({
-  events,
-  selected,
-  onSelect,
-}: {
-  events: readonly SessionEvent[]
-  selected: number
-  onSelect(seq: number): void
-}): ReactNode {
-  const list = useRef<HTMLDivElement>(null)
-  const [first, setFirst] = useState(0)
+/** The list itself keeps the focus, so the keys still work after a row has scrolled out of it. */
+export function EventList({ lines, selected = 0, onSelect }: Props): ReactNode {
+  const label = 'Events'
+  const keyOf = ({ event }: Line): number => event.seq
+  const { virtualizer, rows, scroller } = useRows({ label, items: lines, keyOf, rowHeight: ROW_PX })
+  const at = lines.findIndex(({ event }) => event.seq === selected)
   useEffect(() => {
-    const element = list.current as HTMLDivElement
-    const top = (selected - 1) * ROW_PX
-    element.scrollTop = Math.min(
-      top,
-      Math.max(element.scrollTop, top + ROW_PX - element.clientHeight),
-    )
-  }, [selected])
+    if (at >= 0) virtualizer.scrollToIndex(at)
+  }, [virtualizer, at])
+
   const onKeyDown = (event: KeyboardEvent): void => {
     const to = {
-      ArrowUp: selected - 1,
-      ArrowDown: selected + 1,
-      PageUp: selected - 20,
-      PageDown: selected + 20,
-      Home: 1,
-      End: events.length,
+      ArrowUp: at - 1,
+      ArrowDown: at + 1,
+      PageUp: at - PAGE_ROWS,
+      PageDown: at + PAGE_ROWS,
+      Home: 0,
+      End: Infinity,
     }[event.key]
-    if (to === undefined) return
+    const line = to !== undefined && lines[Math.max(0, Math.min(lines.length - 1, to))]
+    if (!line) return
     event.preventDefault()
-    onSelect(Math.max(1, Math.min(events.length, to)))
+    onSelect(line.event.seq)
   }
-  const drawn = events.slice(first, first + DRAWN_ROWS)
   return (
     <div
-      ref={list}
-      className="events"
+      ref={(element) => {
+        scroller.ref.current = element
+      }}
+      className="scroll trajectory-events"
       role="listbox"
-      aria-label="Events"
-      aria-activedescendant={
-        drawn.some(({ seq }) => seq === selected) ? `event-${selected}` : undefined
-      }
       tabIndex={0}
-      onKeyDown={onKeyDown}
-      onScroll={({ currentTarget }) =>
-        setFirst(Math.max(0, Math.floor(currentTarget.scrollTop / ROW_PX) - 10))
+      aria-label={label}
+      aria-activedescendant={
+        rows.some(({ index }) => index === at) ? `event-${selected}` : undefined
       }
+      onKeyDown={onKeyDown}
     >
-      <div style={{ height: events.length * ROW_PX, paddingTop: first * ROW_PX }}>
-        {drawn.map((event) => (
-          // biome-ignore lint/a11y/useKeyWithClickEvents: the list handles the keyboard
-          <div
-            key={event.seq}
-            id={`event-${event.seq}`}
-            role="option"
-            tabIndex={-1}
-            aria-selected={event.seq === selected}
-            onClick={() => onSelect(event.seq)}
-          >
-            <span className="muted">{event.seq}</span>
-            <code>{event.type}</code>
-            <span className="gist">{gistOf(event).slice(0, 200)}</span>
-          </div>
-        ))}
+      <div style={{ height: virtualizer.getTotalSize(), paddingTop: rows[0]?.start }}>
+        {rows.map(({ key, index }) => {
+          const { event, tool, isFailure } = lines[index] as Line
+          return (
+            // biome-ignore lint/a11y: the list has the focus and handles the keyboard
+            <div
+              key={key}
+              id={`event-${event.seq}`}
+              role="option"
+              aria-selected={index === at}
+              aria-posinset={index + 1}
+              aria-setsize={lines.length}
+              data-failure={isFailure || undefined}
+              onClick={() => onSelect(event.seq)}
+            >
+              <span className="muted">{event.seq}</span>
+              <code className="truncate">{event.type}</code>
+              <span className="truncate">
+                {tool && <strong>{tool} </strong>}
+                {gistOf(event).slice(0, 200)}
+              </span>
+              {isFailure && <CircleAlert role="img" aria-label="Failed" />}
+            </div>
+          )
+        })}
       </div>
     </div>
   )

@@ -1,9 +1,20 @@
 import type { SessionHandle } from '@drover/client'
 import { textOf } from '@drover/contracts/content'
+import type { SessionEvent } from '@drover/contracts/events'
 import type { Message, ModelRequest } from '@drover/contracts/llm'
-import { createElement, type ReactNode } from 'react'
-import { Await, useLoad } from '../shell/data.tsx'
-import { Code, Disclosure, Json } from '../text/code.tsx'
+import { modelOf } from '@drover/session/usage'
+import type { ReactNode } from 'react'
+import { CallArguments } from '../chat/calls/call.tsx'
+import { useApi } from '../shell/api.ts'
+import { Code, Json } from '../text/code.tsx'
+import { Images } from '../text/content.tsx'
+import { TextDiff } from '../text/diff.tsx'
+import { Disclosure } from '../text/disclosure.tsx'
+import { plural } from '../text/format.ts'
+import { useLimited } from '../text/limited.tsx'
+import { nodes } from '../text/spans.tsx'
+import { Notice } from '../ui/badge.tsx'
+import { Await } from '../ui/states.tsx'
 
 const HEADER = {
   route: 'Route',
@@ -11,98 +22,154 @@ const HEADER = {
   system: 'System prompt',
   tools: 'Tools',
 } as const
+const SHOWN_MESSAGES = 50
 
+const asText = (value: unknown): string =>
+  typeof value === 'string' ? value : JSON.stringify(value, null, 2)
 const same = (a: unknown, b: unknown): boolean => JSON.stringify(a) === JSON.stringify(b)
 
-function messages(list: readonly Message[]): ReactNode {
-  return list.map((message, key) =>
-    createElement(
-      'div',
-      { key },
-      <p className="muted">{message.role === 'tool' ? `tool · ${message.name}` : message.role}</p>,
-      message.role === 'assistant' ? (
-        <Json value={{ ...message, role: undefined }} />
-      ) : (
+function MessageView({
+  message,
+  session,
+}: {
+  message: Message
+  session: SessionHandle
+}): ReactNode {
+  if (message.role !== 'assistant')
+    return (
+      <div className="request-message">
+        <h3>
+          {message.role === 'user'
+            ? 'User'
+            : `${message.isError ? 'Error' : 'Result'} of ${message.name}`}
+        </h3>
         <Code text={textOf(message.content)} />
-      ),
-    ),
+        <Images session={session} content={message.content} />
+      </div>
+    )
+  return (
+    <div className="request-message">
+      <h3>Assistant</h3>
+      {message.reasoning && (
+        <Disclosure summary="Reasoning">
+          <Code text={message.reasoning} />
+        </Disclosure>
+      )}
+      {message.text && <Code text={message.text} />}
+      {message.toolCalls.map(({ callId, name, arguments: json }) => (
+        <div key={callId} className="request-message">
+          <p className="muted">Calls {name}</p>
+          <CallArguments name={name} arguments={json} />
+        </div>
+      ))}
+    </div>
   )
 }
 
-function Compared({
-  request,
-  before,
+function Messages({
+  list,
+  session,
 }: {
+  list: readonly Message[]
+  session: SessionHandle
+}): ReactNode {
+  const [shown, more] = useLimited(list, SHOWN_MESSAGES, 'message')
+  return (
+    <div className="stack">
+      {nodes(shown.map((message) => <MessageView message={message} session={session} />))}
+      {more}
+    </div>
+  )
+}
+
+interface ComparedProps {
+  session: SessionHandle
   request: ModelRequest
   before: ModelRequest | undefined
-}): ReactNode {
+}
+
+function Compared({ session, request, before }: ComparedProps): ReactNode {
+  const { messages } = request
   const earlier = before?.messages ?? []
-  const differs = earlier.findIndex((message, index) => !same(message, request.messages[index]))
+  const differs = earlier.findIndex((message, index) => !same(message, messages[index]))
   const kept = differs < 0 ? earlier.length : differs
-  const keys = Object.keys(HEADER) as (keyof typeof HEADER)[]
-  const changed = before ? keys.filter((key) => !same(before[key], request[key])) : []
-  const changes = [
-    `${request.messages.length - kept} added`,
-    ...(kept < earlier.length ? [`${earlier.length - kept} taken out`] : []),
-    `${kept} unchanged`,
-    changed.length > 0
-      ? `new ${changed.map((key) => HEADER[key].toLowerCase()).join(', ')}`
-      : 'same route, prompt and tools',
-  ]
+  const removed = kept < earlier.length ? `, ${earlier.length - kept} taken out` : ''
   return (
     <>
       <p>
-        {before
-          ? `Messages since the request before: ${changes.join(', ')}.`
-          : "This is the session's first request."}
+        To <strong>{modelOf(request.route)}</strong>, with {plural(messages.length, 'message')} and{' '}
+        {plural(request.tools.length, 'tool')}.
+        {before &&
+          ` Since the request before: ${messages.length - kept} added${removed}, ${kept} unchanged.`}
       </p>
-      {keys.map((key) => (
-        <Disclosure
-          key={key}
-          className="aside"
-          summary={`${HEADER[key]}${changed.includes(key) ? ' (changed)' : ''}`}
-          open={changed.includes(key)}
-        >
-          <Json value={request[key]} />
-          {changed.includes(key) && (
-            <Disclosure summary="Before">
-              <Json value={before?.[key]} />
-            </Disclosure>
-          )}
-        </Disclosure>
-      ))}
+      {(Object.keys(HEADER) as (keyof typeof HEADER)[]).map((key) => {
+        const isChanged = before !== undefined && !same(before[key], request[key])
+        return (
+          <Disclosure
+            key={key}
+            summary={`${HEADER[key]}${isChanged ? ' (changed)' : ''}`}
+            open={isChanged}
+          >
+            {isChanged && <TextDiff before={asText(before[key])} after={asText(request[key])} />}
+            <Json value={request[key]} />
+          </Disclosure>
+        )
+      })}
       {kept > 0 && (
-        <Disclosure className="aside" summary={`Unchanged messages (${kept})`}>
-          {messages(request.messages.slice(0, kept))}
+        <Disclosure summary={`Unchanged messages (${kept})`}>
+          <Messages list={messages.slice(0, kept)} session={session} />
         </Disclosure>
       )}
-      {messages(request.messages.slice(kept))}
-      <Disclosure className="aside" summary="As JSON">
+      <Messages list={messages.slice(kept)} session={session} />
+      <Disclosure summary="As JSON">
         <Json value={request} />
       </Disclosure>
     </>
   )
 }
 
-/** Shows the model request for the reply at `seq`, compared with the one at `previous`. */
-export function RequestView({
-  session,
-  seq,
-  previous,
-}: {
-  session: SessionHandle
-  seq: number
-  previous?: number
-}): ReactNode {
-  const loaded = useLoad(`${seq}`, (signal) =>
-    Promise.all([
-      session.request(seq, { signal }),
-      previous ? session.request(previous, { signal }) : undefined,
-    ]),
+function useRequest(id: string, event: SessionEvent | undefined) {
+  // An id is free again after a delete, so the event's time tells two sessions apart.
+  return useApi(
+    ['request', id, event?.seq, event?.time],
+    (drover, request) => drover.session(id).request(event?.seq ?? 0, request),
+    { immutable: true, enabled: event !== undefined },
   )
+}
+
+interface Props {
+  session: SessionHandle
+  /** The reply, the failed attempt or the start of a summary. */
+  event: SessionEvent
+  previous: SessionEvent | undefined
+}
+
+/** One model request, compared with the one before it. */
+export function RequestView({ session, event, previous }: Props): ReactNode {
+  const request = useRequest(session.id, event)
+  const before = useRequest(session.id, previous)
+  const omitted =
+    event.type === 'assistant/message' || event.type === 'assistant/attempt'
+      ? event.data.omitted
+      : undefined
   return (
-    <Await of={loaded}>
-      {([request, before]) => <Compared request={request} before={before} />}
-    </Await>
+    <>
+      {event.type === 'assistant/attempt' && (
+        <Notice tone="warning">
+          Attempt {event.data.attempt} failed: {event.data.error.message}
+        </Notice>
+      )}
+      {omitted && (
+        <Notice tone="blue">
+          <strong>The provider was sent less than this</strong>
+          {omitted.map((note) => (
+            <p key={note}>{note}</p>
+          ))}
+        </Notice>
+      )}
+      <Await of={previous && before.isPending ? before : request}>
+        {(data) => <Compared session={session} request={data} before={before.data} />}
+      </Await>
+    </>
   )
 }

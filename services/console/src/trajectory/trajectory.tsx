@@ -1,93 +1,157 @@
 import type { SessionHandle } from '@drover/client'
 import type { SessionEvent } from '@drover/contracts/events'
-import type { ReactNode } from 'react'
+import { SearchX } from 'lucide-react'
+import { type ReactNode, useMemo } from 'react'
 import type { Log } from '../session/log.ts'
-import { Link, navigate, useLocation } from '../shell/router.tsx'
+import { useParams, withParams } from '../shell/router.tsx'
 import { Json } from '../text/code.tsx'
+import { plural } from '../text/format.ts'
+import { SearchField, Select } from '../ui/fields.tsx'
+import { Tabs } from '../ui/page.tsx'
+import { Empty } from '../ui/states.tsx'
 import { EventList } from './event-list.tsx'
+import { filterLines, KINDS, linesOf, requestBefore, requestOf, turnOf } from './events.ts'
 import { RequestView } from './request.tsx'
 import { Timeline } from './timeline.tsx'
+import './trajectory.css'
 
-/** The events from the last `start` event at or before a seq up to the matching `end` event. */
-function around(
-  events: readonly SessionEvent[],
-  seq: number,
-  start: string,
-  end: string,
-): SessionEvent[] {
-  const from = events.findLastIndex((event) => event.type === start && event.seq <= seq)
-  const to = events.findIndex((event, index) => index > from && event.type === end)
-  return from < 0 ? [] : events.slice(from, to < 0 ? undefined : to + 1)
+const clock = new Intl.DateTimeFormat(undefined, {
+  month: 'short',
+  day: 'numeric',
+  hour: 'numeric',
+  minute: 'numeric',
+  second: 'numeric',
+  fractionalSecondDigits: 3,
+})
+
+interface InspectorProps {
+  session: SessionHandle
+  events: readonly SessionEvent[]
+  event: SessionEvent
+  showsRequest: boolean
 }
 
-export function Trajectory({
-  session,
-  log: { events },
-}: {
-  session: SessionHandle
-  log: Log
-}): ReactNode {
-  const { pathname, searchParams } = useLocation()
-  const replies = events.filter(({ type }) => type === 'assistant/message')
-  const selected = events[Number(searchParams.get('seq')) - 1] ?? replies.at(-1) ?? events.at(-1)
-  if (!selected) return null
-  const showsRequest = searchParams.get('show') === 'request'
-  const at = (seq: number, request = showsRequest): string =>
-    `${pathname}?seq=${seq}${request ? '&show=request' : ''}`
-  const select = (seq: number): void => navigate(at(seq), { replace: true })
+function Inspector({ session, events, event, showsRequest }: InspectorProps): ReactNode {
+  const { seq } = event
+  const request = showsRequest ? requestOf(events, event) : undefined
+  const tabs = [
+    { to: withParams({ seq, show: undefined }), label: 'Event', current: !showsRequest },
+    { to: withParams({ seq, show: 'request' }), label: 'Request', current: showsRequest },
+  ]
+  return (
+    <>
+      <div className="toolbar">
+        <h2 className="truncate">
+          {seq} · {event.type}
+        </h2>
+        <time className="grow muted small truncate" dateTime={event.time}>
+          {clock.format(Date.parse(event.time))}
+        </time>
+        <Tabs label="Inspect" tabs={tabs} />
+      </div>
+      <div key={request?.seq ?? seq} className="scroll stack trajectory-detail">
+        {!showsRequest ? (
+          <Json value={event.data} />
+        ) : request ? (
+          <RequestView
+            session={session}
+            event={request}
+            previous={requestBefore(events, request)}
+          />
+        ) : (
+          <Empty title="No request">This event is not part of a finished model request.</Empty>
+        )}
+      </div>
+    </>
+  )
+}
 
-  const starts = events.filter((event) => event.type === 'turn/start')
-  const turn = around(events, Math.max(selected.seq, starts[0]?.seq ?? 0), 'turn/start', 'turn/end')
-  const step = around(events, selected.seq, 'step/start', 'step/end')
-  const reply =
-    (step.at(-1)?.seq ?? 0) >= selected.seq
-      ? step.find(({ type }) => type === 'assistant/message')
-      : undefined
+export function Trajectory({ session, log }: { session: SessionHandle; log: Log }): ReactNode {
+  const [{ seq, show, q, only }, setParams] = useParams()
+  const { length } = log.events
+  // The log grows in place, so a copy of it is what tells the memos that it has.
+  const events = useMemo(() => log.events.slice(0, length), [log, length])
+  const all = useMemo(() => linesOf(events), [events])
+  const lines = useMemo(() => filterLines(all, only, q), [all, only, q])
+  const starts = useMemo(() => events.filter((event) => event.type === 'turn/start'), [events])
+  const failures = useMemo(() => all.filter(KINDS.failures.has).length, [all])
+
+  const isFiltered = Boolean(q || only)
+  const lastReply = () =>
+    events.findLast(({ type }) => type.startsWith('assistant/')) ?? events.at(-1)
+  const selected = seq ? events[Number(seq) - 1] : isFiltered ? lines[0]?.event : lastReply()
+  const around = selected?.seq ?? length
+  const start = starts.findLast((event) => event.seq <= around) ?? starts[0]
+  const turn = useMemo(() => start && turnOf(events, start), [events, start])
+  const select = (seq: number): void => setParams({ seq })
 
   return (
     <div className="trajectory">
-      <section aria-label="Timeline" className="overview">
-        {starts.length > 1 && (
-          <select
-            aria-label="Turn"
-            value={turn[0]?.seq}
-            onChange={(event) => select(Number(event.target.value))}
-          >
-            {starts.map(({ seq, data }) => (
-              <option key={seq} value={seq}>
-                Turn {data.turn}
-              </option>
-            ))}
-          </select>
-        )}
-        <Timeline events={turn} selected={selected.seq} onSelect={select} />
-      </section>
-      <EventList events={events} selected={selected.seq} onSelect={select} />
-      <section aria-label="Inspector" className="inspector">
-        <div className="row wrap">
-          <h2 className="grow">
-            {selected.seq} · {selected.type}
-          </h2>
-          <nav className="tabs" aria-label="Inspect">
-            <Link to={at(selected.seq, false)} current={!showsRequest}>
-              Event
-            </Link>
-            <Link to={at(selected.seq, true)} current={showsRequest}>
-              Request
-            </Link>
-          </nav>
-        </div>
-        <p className="muted">{selected.time}</p>
-        {!showsRequest ? (
-          <Json value={selected.data} />
-        ) : reply ? (
-          <RequestView
-            session={session}
-            seq={reply.seq}
-            previous={replies[replies.indexOf(reply) - 1]?.seq}
+      {turn && (
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls must be reachable by keyboard
+        <section aria-label="Timeline" className="trajectory-overview" tabIndex={0}>
+          <Timeline
+            events={turn}
+            selected={around}
+            onSelect={(seq) => setParams({ seq, q: undefined, only: undefined })}
           />
+        </section>
+      )}
+      <div className="trajectory-list">
+        <div className="toolbar">
+          <SearchField
+            className="grow"
+            label="Search events"
+            value={q ?? ''}
+            onChange={(q) => setParams({ q, seq: q ? undefined : selected?.seq })}
+          />
+          <Select
+            label="Show"
+            hideLabel
+            value={only ?? ''}
+            options={[
+              ['', 'All events'],
+              ...Object.entries(KINDS).map(
+                ([name, { label }]) =>
+                  [name, name === 'failures' ? `${label} (${failures})` : label] as const,
+              ),
+            ]}
+            onChange={(only) => setParams({ only, seq: only ? undefined : selected?.seq })}
+          />
+          {starts.length > 1 && (
+            <Select
+              label="Turn"
+              hideLabel
+              value={start?.seq}
+              options={starts.map(({ seq, data }) => [`${seq}`, `Turn ${data.turn}`] as const)}
+              onChange={(seq) => setParams({ seq, q: undefined, only: undefined })}
+            />
+          )}
+        </div>
+        {lines.length === 0 ? (
+          <Empty icon={SearchX} title="No event matches" />
         ) : (
-          <p className="empty">Choose an event of a step that the model has answered.</p>
+          <EventList lines={lines} selected={selected?.seq} onSelect={select} />
+        )}
+        <p className="trajectory-count muted small">
+          {isFiltered && `${lines.length.toLocaleString('en')} of `}
+          {plural(length, 'event')}
+          {failures > 0 && `, ${plural(failures, 'failure')}`}
+        </p>
+      </div>
+      <section aria-label="Inspector" className="trajectory-inspector">
+        {selected && (
+          <Inspector
+            session={session}
+            events={events}
+            event={selected}
+            showsRequest={show === 'request'}
+          />
+        )}
+        {!selected && seq && (
+          <Empty icon={SearchX} title={`There is no event ${seq}`}>
+            This session has {plural(length, 'event')}.
+          </Empty>
         )}
       </section>
     </div>

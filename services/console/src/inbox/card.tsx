@@ -1,0 +1,112 @@
+/** The frame that approvals and questions share: what is asked, in context, above a fixed footer. */
+import { ApiError, type InboxItem } from '@drover/client'
+import { type ReactNode, useEffect, useState } from 'react'
+import { Link } from '../shell/router.tsx'
+import { Disclosure } from '../text/disclosure.tsx'
+import { nodes } from '../text/spans.tsx'
+import { Notice } from '../ui/badge.tsx'
+import { Failure } from '../ui/states.tsx'
+import { Time } from '../ui/time.tsx'
+import { describeOutcome, STATUSES } from './outcome.ts'
+import './inbox.css'
+
+/** A press this soon after a card appears was aimed at whatever was there before it. */
+const ARMING_MS = 400
+
+/** False for the first moment of a card's life. */
+export function useArmed(): boolean {
+  const [isArmed, setArmed] = useState(false)
+  useEffect(() => {
+    const timer = setTimeout(() => setArmed(true), ARMING_MS)
+    return () => clearTimeout(timer)
+  }, [])
+  return isArmed
+}
+
+export interface ItemProps {
+  item: InboxItem
+  /** The session whose chat the card is in. Unset in the inbox, where it has shortcuts. */
+  chat?: string
+  /** Controls that lead to another item. They stay far from those that decide. */
+  navigation: ReactNode
+}
+
+interface CardProps extends ItemProps {
+  heading: string
+  error: Error | null
+  /** What goes above the controls, such as a field. */
+  above?: ReactNode
+  controls: ReactNode
+  children: ReactNode
+}
+
+function Context({ item }: { item: InboxItem }): ReactNode {
+  const { messages, reply } = item
+  const said = (text: string): ReactNode => <p className="inbox-said">{text}</p>
+  return (
+    <>
+      {messages.length > 0 && (
+        <Disclosure summary="The request" open={messages.join().length < 600}>
+          {nodes(messages.map(said))}
+        </Disclosure>
+      )}
+      {reply.trim() && (
+        <Disclosure summary="The agent said" open={reply.length < 600}>
+          {said(reply)}
+        </Disclosure>
+      )}
+    </>
+  )
+}
+
+export function Card(props: CardProps): ReactNode {
+  const { item, chat, navigation, heading, error, above, controls, children } = props
+  const { outcome } = item
+  const isLate = outcome && error instanceof ApiError && error.status === 409
+  const isElsewhere = chat !== item.session
+  return (
+    <article className="inbox-card" aria-label={heading}>
+      <header>
+        <h2>{heading}</h2>
+        <p className="inbox-facts muted">
+          {isElsewhere && (
+            <Link className="truncate" to={`/sessions/${item.session}`}>
+              {item.title || item.session}
+            </Link>
+          )}
+          {isElsewhere && <span>Agent {item.agent}</span>}
+          {item.principal && <span>for {item.principal}</span>}
+          <span>
+            asked <Time at={item.askedAt} />
+          </span>
+          {item.expiresAt && !outcome && (
+            <span>
+              expires <Time at={item.expiresAt} />
+            </span>
+          )}
+        </p>
+      </header>
+      {!(chat && outcome) && (
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls must be reachable by keyboard
+        <section className="inbox-body scroll stack" aria-label="Details" tabIndex={0}>
+          {isElsewhere && <Context item={item} />}
+          {children}
+        </section>
+      )}
+      <footer className="stack">
+        {error && !outcome && <Failure error={error} />}
+        {isLate && <Notice tone="danger">Yours came too late, and changed nothing.</Notice>}
+        {!outcome && above}
+        <div className="row inbox-controls">
+          {navigation}
+          <div className="row grow" role="status">
+            {outcome && (
+              <Notice tone={STATUSES[outcome.status].tone}>{describeOutcome(outcome)}</Notice>
+            )}
+          </div>
+          {!outcome && controls}
+        </div>
+      </footer>
+    </article>
+  )
+}
