@@ -25,6 +25,10 @@ spec:
   maxReplicaCount: {{ .maxReplicas }}
   pollingInterval: 5
   cooldownPeriod: {{ .cooldownSeconds }}
+  advanced:
+    horizontalPodAutoscalerConfig:
+      behavior: { scaleDown: { stabilizationWindowSeconds: {{ min .cooldownSeconds 3600 }} } }
+  # The pool gets as many workers as the larger of these asks for.
   triggers:
     - type: nats-jetstream
       metadata:
@@ -34,6 +38,11 @@ spec:
         consumer: main-tools-{{ $workload.pool }}
         lagThreshold: {{ quote .queuedCallsPerWorker }}
         activationLagThreshold: "0"
+    - type: metrics-api
+      metadata:
+        url: http://{{ include "drover.name" $ }}-scaler.{{ $.Release.Namespace }}.svc/pools/{{ $workload.pool }}
+        valueLocation: workers
+        targetValue: "1"
 {{- $publisher := printf "tools-%s" $workload.pool }}
 {{- $pod := include "drover.pod" (dict "root" $ "component" $publisher "workload" $workload "once" true) }}
 ---
