@@ -146,7 +146,7 @@ init() {
     --requestheader-group-headers=X-Remote-Group --requestheader-extra-headers-prefix=X-Remote-Extra-
   wait_for kubectl get --raw /readyz
   start kube-controller-manager --kubeconfig=kubeconfig --leader-elect=false \
-    --service-account-private-key-file=pki/accounts.key --root-ca-file=pki/apiserver.crt
+    --service-account-private-key-file=pki/accounts.key --root-ca-file=pki/apiserver.crt --horizontal-pod-autoscaler-sync-period=5s
   start kube-scheduler --kubeconfig=kubeconfig --leader-elect=false
   start kube-proxy --kubeconfig=kubeconfig --hostname-override=node --conntrack-max-per-core=0 \
     --conntrack-tcp-timeout-established=0 --conntrack-tcp-timeout-close-wait=0

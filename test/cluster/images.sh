@@ -56,7 +56,9 @@ for image; do
   case $image in
     drover:*) build --file "$root/deploy/Dockerfile" "$root" ;;
     drover-coding:*) build --file "$root/deploy/Dockerfile" --target coding "$root" ;;
-    drover-plugins:*) build --build-arg "DROVER=$(qualified "drover-coding:$tag")" "$root/examples/plugin-image" ;;
+    drover-plugins:*)
+      "$0" "drover-coding:$tag"
+      build --build-arg "DROVER=$(qualified "drover-coding:$tag")" "$root/examples/plugin-image" ;;
     drover-released:*)
       has_image "$image" && continue
       mkdir "$work/$tag" && git -C "$root" archive "$tag" | tar --extract --directory "$work/$tag"

@@ -1,0 +1,38 @@
+import { execFile } from 'node:child_process'
+import { randomBytes } from 'node:crypto'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { promisify } from 'node:util'
+
+/** The test touches nothing outside this namespace, which it creates and deletes. */
+export const NAMESPACE = `drover-test-${randomBytes(3).toString('hex')}`
+/** Only stops a wait that would never end. */
+export const PATIENCE_SECONDS = 300
+
+async function run(program: string, args: string[], input?: object): Promise<string> {
+  const running = promisify(execFile)(program, ['--namespace', NAMESPACE, ...args], {
+    maxBuffer: 64 << 20,
+  })
+  running.child.stdin!.on('error', () => {}).end(JSON.stringify(input))
+  return (await running).stdout
+}
+
+export const kubectl = (...args: string[]) => run('kubectl', args)
+export const helm = (args: string[], values?: object) => run('helm', args, values)
+
+export function create(...items: object[]) {
+  return run('kubectl', ['create', '--filename', '-'], { apiVersion: 'v1', kind: 'List', items })
+}
+
+/** Polls, gently enough for a small API server, and resolves with the first truthy answer. */
+export async function until<T>(what: string, check: () => Promise<T>): Promise<NonNullable<T>> {
+  for (const end = Date.now() + PATIENCE_SECONDS * 1000; Date.now() < end; await sleep(250)) {
+    const value = await check()
+    if (value) return value
+  }
+  throw new Error(`gave up waiting for ${what}`)
+}
+
+export function isReady({ metadata, status }): boolean {
+  const ready = status.conditions?.find(({ type }) => type === 'Ready')
+  return ready?.status === 'True' && !metadata.deletionTimestamp
+}
