@@ -36,11 +36,18 @@ export type ErrorCode = keyof typeof ERROR_STATUS
  */
 export class DroverError extends Error {
   readonly code: ErrorCode
+  /** How long to wait before trying again, if that is known. It stays within one process. */
+  readonly retryAfterMs: number | undefined
 
-  constructor(code: ErrorCode, message: string, options?: ErrorOptions) {
+  constructor(
+    code: ErrorCode,
+    message: string,
+    options?: ErrorOptions & { retryAfterMs?: number },
+  ) {
     super(message, options)
     this.name = 'DroverError'
     this.code = code
+    this.retryAfterMs = options?.retryAfterMs
   }
 }
 
@@ -58,6 +65,11 @@ export function messageOf(error: unknown): string {
 /** Whether `error` is a `DroverError` with this code. */
 export function hasCode(error: unknown, code: ErrorCode): error is DroverError {
   return error instanceof DroverError && error.code === code
+}
+
+/** The milliseconds that an error asks to wait before another try, or 0. */
+export function retryAfterOf(error: unknown): number {
+  return (error instanceof DroverError && error.retryAfterMs) || 0
 }
 
 /** Describes every invalid field, in one line. */

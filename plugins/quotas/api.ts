@@ -51,10 +51,11 @@ export async function apply(ctx: Context, config: z.infer<typeof Config>): Promi
         : defaultLimiter
       await limiter?.consume(identity.tenant).catch((refusal: unknown) => {
         if (!(refusal instanceof RateLimiterRes)) throw refusal
-        const seconds = Math.ceil(refusal.msBeforeNext / 1000)
+        const seconds = Math.ceil(refusal.msBeforeNext / 1000) || 1
         throw new DroverError(
           'QUOTA_EXCEEDED',
           `this tenant has reached its limit of ${limiter.points} requests a minute. Try again in ${seconds} s`,
+          { retryAfterMs: seconds * 1000 },
         )
       })
       return identity

@@ -9,26 +9,13 @@ import { agentNameOf, type SessionInfo } from '@drover/contracts/sessions'
 import { GetRun } from '@drover/contracts/store'
 import { type WebhookPayload, WebhookType } from '@drover/contracts/webhooks'
 import type { Context } from '@drover/plugin'
-import { Webhook } from 'standardwebhooks'
 import { z } from 'zod'
+import { Paused, Receiver, ReceiverConfig } from './receiver.ts'
 
 export const inject = ['sessions', 'store']
 
 export const Config = z.strictObject({
-  url: z
-    .url({ protocol: /^https?$/ })
-    .refine(
-      (url) => !URL.parse(url)?.username,
-      'must not hold a user or a password: use `headers`',
-    ),
-  secret: z
-    .string()
-    .trim()
-    .regex(
-      /^whsec_[A-Za-z0-9+/]{32,}={0,2}$/,
-      'must be "whsec_" and 24 or more random bytes in base64: echo "whsec_$(openssl rand -base64 32)"',
-    ),
-  headers: z.record(z.string(), z.string()).default({}),
+  ...ReceiverConfig.shape,
   types: z
     .array(WebhookType)
     .min(1)
@@ -45,7 +32,6 @@ export const Config = z.strictObject({
     .optional()
     .describe('Sends only the events of these tenants. By default, of all'),
   reruns: z.boolean().default(false).describe('Also sends the events of reruns'),
-  timeoutMs: z.int().positive().default(15_000),
   maxAttempts: z
     .int()
     .positive()
@@ -71,10 +57,10 @@ const EVENT_TYPES: Partial<Record<WebhookType, EventType>> = {
  */
 export function apply(
   ctx: Context,
-  { url, secret, headers, types, tenants, reruns, timeoutMs, maxAttempts }: z.infer<typeof Config>,
+  { types, tenants, reruns, maxAttempts, ...target }: z.infer<typeof Config>,
 ): void {
   const { sessions, store, row, log } = ctx
-  const signer = new Webhook(secret)
+  const receiver = new Receiver(target)
 
   /** The webhook's type and fields, or undefined if the event needs no webhook. */
   async function describe(
@@ -121,31 +107,12 @@ export function apply(
       timestamp: event.time,
       data: { ...fields, tenant, session: session.id, owner, seq, agent, metadata, rerun },
     }
-    await post(`${session.uid}-${event.seq}`, payload, signal)
-  }
-
-  async function post(id: string, payload: WebhookPayload, signal: AbortSignal): Promise<void> {
-    const [now, body] = [new Date(), JSON.stringify(payload)]
-    const response = await fetch(url, {
-      method: 'POST',
-      body,
-      redirect: 'manual',
-      signal: AbortSignal.any([signal, AbortSignal.timeout(timeoutMs)]),
-      headers: {
-        ...headers,
-        'content-type': 'application/json',
-        'webhook-id': id,
-        'webhook-timestamp': `${Math.floor(now.getTime() / 1000)}`,
-        'webhook-signature': signer.sign(id, now, body),
-      },
-    })
-    await response.body?.cancel()
-    if (!response.ok) throw new Error(`the receiver answered ${response.status}`)
+    await receiver.post(`${session.uid}-${event.seq}`, payload, signal)
   }
 
   /** Has a failed message tried again, or drops it after its last attempt. */
   function retryOrDrop(error: unknown, attempt: number, about: object): void {
-    if (attempt < maxAttempts) throw error
+    if (attempt < maxAttempts || error instanceof Paused) throw error
     log.error(
       { row: row.id, ...about },
       `dropped a webhook after its last attempt: ${messageOf(error)}`,
@@ -156,9 +123,9 @@ export function apply(
     const type = types.find((wanted) => wanted === name)
     if (!type || (tenants && !tenants.includes(tenant))) return
     const payload = { type, timestamp: time, data: { ...data, tenant } }
-    await post(id, payload, ctx.host.stopping).catch((error: unknown) =>
-      retryOrDrop(error, attempt, { tenant, type }),
-    )
+    await receiver
+      .post(id, payload, ctx.host.stopping)
+      .catch((error: unknown) => retryOrDrop(error, attempt, { tenant, type }))
   })
 
   const eventTypes = new Set(types.flatMap((type) => EVENT_TYPES[type] ?? []))

@@ -103,7 +103,7 @@ export interface Consumer<Type extends EventType = EventType> {
   reruns?: boolean
   /**
    * If this throws, the event is delivered again after a delay that grows from 0.5 seconds to 5
-   * minutes. Other sessions are not held up.
+   * minutes, or after a `DroverError`'s longer `retryAfterMs`. Other sessions are not held up.
    */
   handle(event: SessionEvent<Type>, delivery: EventDelivery): unknown
 }

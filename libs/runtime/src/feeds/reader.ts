@@ -1,4 +1,4 @@
-import { messageOf } from '@drover/contracts/errors'
+import { messageOf, retryAfterOf } from '@drover/contracts/errors'
 import {
   FEED_LEASE_MS,
   type Feed,
@@ -84,7 +84,8 @@ export class FeedReader {
       else release()
       progress.releaseMs = consumer ? 0 : FEED_LEASE_MS
     } catch (error) {
-      progress.releaseMs = Math.min(FIRST_RETRY_MS * 2 ** progress.failures++, MAX_RETRY_MS)
+      const backoff = Math.min(FIRST_RETRY_MS * 2 ** progress.failures++, MAX_RETRY_MS)
+      progress.releaseMs = Math.max(backoff, Math.ceil(retryAfterOf(error)))
       const where = { tenant, session: id, seq: progress.seq + 1, attempt: progress.failures }
       this.#log.warn(
         where,

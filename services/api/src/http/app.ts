@@ -1,4 +1,4 @@
-import { DroverError, describeIssues } from '@drover/contracts/errors'
+import { DroverError, describeIssues, retryAfterOf } from '@drover/contracts/errors'
 import { numberProblem } from '@drover/contracts/json'
 import { LIMITS } from '@drover/contracts/limits'
 import type { Context } from '@drover/plugin'
@@ -76,7 +76,8 @@ function useProblems(app: HttpApp, log: Context['log']): void {
     }
     if (error.code === 'FST_ERR_CTP_INVALID_MEDIA_TYPE')
       problem.detail = 'send the body as JSON, with Content-Type: application/json'
-    return sendProblem(reply, { ...problem, ...routeOptions.config.extendProblem?.(problem) })
+    const extension = routeOptions.config.extendProblem?.(problem)
+    return sendProblem(reply, { ...problem, ...extension }, retryAfterOf(error))
   })
   app.setNotFoundHandler(({ method, url }) => {
     throw new DroverError('NOT_FOUND', `there is no route ${method} ${url.split('?')[0]}`)

@@ -27,8 +27,11 @@ export function problemOf(error: unknown): Problem {
   return problemWith(code, detail)
 }
 
-export function sendProblem(reply: FastifyReply, problem: Problem): FastifyReply {
+export function sendProblem(reply: FastifyReply, problem: Problem, retryAfterMs = 0): FastifyReply {
   if (problem.status === 401) reply.header('www-authenticate', 'Bearer')
-  if (problem.status === 429 || problem.status === 503) reply.header('retry-after', '1')
+  const isBusy = problem.status === 429 || problem.status === 503
+  // No wait helps against a quota on what a tenant stores.
+  if (retryAfterMs > 0 || (isBusy && problem.code !== 'QUOTA_EXCEEDED'))
+    reply.header('retry-after', `${Math.ceil(retryAfterMs / 1000) || 1}`)
   return reply.code(problem.status).type('application/problem+json').send(JSON.stringify(problem))
 }
