@@ -22,26 +22,50 @@ export interface Span {
 
 const FINISH_REASONS = { stop: 'stop', 'max-tokens': 'length', 'content-filter': 'content_filter' }
 
+/** The built-in providers that the conventions know by another name. */
+const PROVIDERS = new Map([
+  ['azure', 'azure.ai.openai'],
+  ['bedrock', 'aws.bedrock'],
+  ['gemini', 'gcp.gemini'],
+  ['mistral', 'mistral_ai'],
+  ['vertex', 'gcp.vertex_ai'],
+  ['xai', 'x_ai'],
+])
+
+function finishReasonOf({ finish, toolCalls }: EventData<'assistant/message'>): string | undefined {
+  return toolCalls.length > 0 ? 'tool_call' : finish && FINISH_REASONS[finish]
+}
+
 function usageOf(usage: Usage | undefined): Attributes {
   return {
     'gen_ai.usage.input_tokens': usage?.inputTokens,
     'gen_ai.usage.output_tokens': usage?.outputTokens,
     'gen_ai.usage.cache_read.input_tokens': usage?.cachedInputTokens,
+    // The conventions' published packages have the first name, and their newest text the second.
+    'gen_ai.usage.cache_creation.input_tokens': usage?.cacheWriteTokens,
+    'gen_ai.usage.cache_write.input_tokens': usage?.cacheWriteTokens,
+    'gen_ai.usage.reasoning.output_tokens': usage?.reasoningTokens,
     'drover.cost_usd': usage?.cost,
   }
 }
 
 function requestOf(header: RequestHeader | undefined): Attributes {
+  const provider = header?.route.provider
   return {
-    'gen_ai.provider.name': header?.route.provider,
+    'gen_ai.provider.name': provider && (PROVIDERS.get(provider) ?? provider),
+    'drover.provider': provider,
     'gen_ai.request.model': header?.route.model,
     'gen_ai.request.max_tokens': header?.params.maxTokens,
     'gen_ai.request.temperature': header?.params.temperature,
   }
 }
 
-const messages = (role: string, texts: string[]): string =>
-  JSON.stringify(texts.map((content) => ({ role, parts: [{ type: 'text', content }] })))
+const message = (role: string, content: string) => ({ role, parts: [{ type: 'text', content }] })
+
+const answer = (reply: EventData<'assistant/message'>) => ({
+  ...message('assistant', reply.text),
+  finish_reason: finishReasonOf(reply) ?? 'error',
+})
 
 /** Converts one turn's events to spans that follow OpenTelemetry's GenAI conventions. */
 export class TurnSpans {
@@ -94,9 +118,8 @@ export class TurnSpans {
         return span
       }
       case 'assistant/message': {
-        const { finish, toolCalls } = event.data
         this.#reply = event.data
-        const reason = toolCalls.length > 0 ? 'tool_call' : finish && FINISH_REASONS[finish]
+        const reason = finishReasonOf(event.data)
         return this.#chat(event, { 'gen_ai.response.finish_reasons': reason && [reason] })
       }
       case 'tool/result':
@@ -158,8 +181,8 @@ export class TurnSpans {
       'drover.turn.reason': reason,
       'error.type': reason === 'error' ? (error?.code ?? '_OTHER') : undefined,
       ...(this.#content && {
-        'gen_ai.input.messages': messages('user', this.#input),
-        'gen_ai.output.messages': messages('assistant', this.#reply ? [this.#reply.text] : []),
+        'gen_ai.input.messages': JSON.stringify(this.#input.map((text) => message('user', text))),
+        'gen_ai.output.messages': JSON.stringify(this.#reply ? [answer(this.#reply)] : []),
       }),
     })
   }
