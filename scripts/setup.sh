@@ -55,7 +55,9 @@ package_of() {
     llama-server:brew) echo llama.cpp ;;
     helm:conda) echo kubernetes-helm ;;
     weed:conda | weed:brew) echo seaweedfs ;;
-    node:apt | llama-server:apt | helm:apt | weed:apt | nats-server:conda | chromium:conda) return 1 ;;
+    promtool:*) echo prometheus ;;
+    tinyproxy:apt) echo tinyproxy-bin ;;
+    node:apt | llama-server:apt | helm:apt | weed:apt | promtool:conda | nats-server:conda | chromium:conda) return 1 ;;
     *) echo "$1" ;;
   esac
 }

@@ -13,6 +13,16 @@ groups:
         labels: { severity: critical }
         annotations:
           summary: No session-store is being scraped. Without one, nothing is accepted and no turn makes progress.
+      # Not tool-executor, because a pool may be at zero. DroverQueueNotDraining covers it.
+      - alert: DroverServiceMissing
+        expr: |
+          absent(drover_ready{service="api"})
+          or absent(drover_ready{service="agent-loop"})
+          or absent(drover_ready{service="llm-gateway"})
+        for: 2m
+        labels: { severity: critical }
+        annotations:
+          summary: No replica of {{ $labels.service }} is being scraped.
       - alert: DroverQueueNotDraining
         expr: min_over_time((max by (queue) (drover_queue_depth))[10m:30s]) > 0
         for: 10m
@@ -38,8 +48,13 @@ groups:
         labels: { severity: critical }
         annotations:
           summary: Over 5% of turns end with an error. session-store logs each one's code.
+      # increase() misses what a process counted before its first scrape, so a new series counts whole.
       - alert: DroverProviderRefuses
-        expr: sum by (code) (increase(drover_model_failures_total{code=~"AUTHENTICATION|QUOTA"}[10m])) > 0
+        expr: |
+          sum by (code) (
+            drover_model_failures_total{code=~"AUTHENTICATION|QUOTA"} unless last_over_time(drover_model_failures_total[10m] offset 10m)
+            or increase(drover_model_failures_total{code=~"AUTHENTICATION|QUOTA"}[10m])
+          ) > 0
         labels: { severity: critical }
         annotations:
           summary: A provider answers {{ $labels.code }}. Check its key and its balance.
@@ -50,7 +65,11 @@ groups:
         annotations:
           summary: One request in twenty waits over 30 s for {{ $labels.provider }} to start answering.
       - alert: DroverToolOutcomesUnknown
-        expr: sum(increase(drover_tool_calls_total{outcome="TOOL_OUTCOME_UNKNOWN"}[15m])) > 0
+        expr: |
+          sum(
+            drover_tool_calls_total{outcome="TOOL_OUTCOME_UNKNOWN"} unless last_over_time(drover_tool_calls_total[15m] offset 15m)
+            or increase(drover_tool_calls_total{outcome="TOOL_OUTCOME_UNKNOWN"}[15m])
+          ) > 0
         labels: { severity: warning }
         annotations:
           summary: A worker was lost in the middle of a tool. Look for out-of-memory kills, and for a drain that is too short.

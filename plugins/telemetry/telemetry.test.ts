@@ -160,6 +160,7 @@ test("metrics count what happened, hold no tenant's data, and are all that the d
       Object.keys(growth).map((name) => [name, sample(after, name) - sample(before, name)]),
     ),
   ).toEqual(growth)
+  expect(before).toContain('drover_model_failures_total{code="QUOTA"} 0')
   expect(after).not.toMatch(/measured|made-up|tenant=/)
 
   for (const file of ['drover.json', 'alerts.yml']) {

@@ -1,5 +1,5 @@
 import { SERVICES } from '@drover/contracts/ids'
-import type { Usage } from '@drover/contracts/llm'
+import { FAILURE_CODES, type Usage } from '@drover/contracts/llm'
 import { TurnEndReason } from '@drover/contracts/runs'
 import { serviceAt } from '@drover/contracts/subjects'
 import type { Context } from '@drover/plugin'
@@ -52,7 +52,7 @@ export async function apply(ctx: Context): Promise<void> {
   for (const outcome of ['ok', 'TOOL_OUTCOME_UNKNOWN']) tools.inc({ outcome }, 0)
   for (const from of SERVICES)
     if (from !== 'api' && from !== 'llm-gateway') takeovers.inc({ from }, 0)
-  failures.inc({ code: 'OTHER' }, 0)
+  for (const code of [...FAILURE_CODES, 'OTHER']) failures.inc({ code }, 0)
 
   // With `max`, the cache would preallocate its slots and clear them all whenever it became empty.
   const stepStarts = new LRUCache<string, number>({ maxSize: 20_000, sizeCalculation: () => 1 })
