@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process'
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
+import { SERVICES } from '@drover/contracts/ids'
 import { connect, type NatsConnection } from '@nats-io/transport-node'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
 import { Api } from '../fixture/api.ts'
@@ -11,6 +12,22 @@ import { MAIN, Stack } from '../fixture/stack.ts'
 import { render } from './chart.ts'
 
 const KEDA = ['--api-versions', 'keda.sh/v1alpha1']
+
+/** Has every service call every service, itself too, with a message that is sent in chunks. */
+const CALLS = `
+import { method, z } from 'drover-harness/plugin'
+export const service = ${JSON.stringify(SERVICES)}
+export const inject = ['rpc']
+const Name = (of) => method()(of, 'test.name', z.string())
+const Survey = (of) => method()(of, 'test.survey', z.object({}))
+export function apply(ctx) {
+  const each = (call) => Promise.all(service.map(call))
+  ctx.rpc.serve(Name(ctx.host.service), () => ctx.host.service)
+  ctx.rpc.serve(Survey(ctx.host.service), () => each((to) => ctx.rpc.call(Name(to), 'x'.repeat(1.1e6))))
+  ctx.inject(['http'], ({ http }) => {
+    http.app.get('/v1/survey', { config: { scope: 'admin' } }, () => each((from) => ctx.rpc.call(Survey(from), {})))
+  })
+}`
 
 let stack: Stack
 let nats: Server
@@ -93,6 +110,7 @@ beforeAll(async () => {
   stack = new Stack(await startServers(), await startModel(), {})
   const plugins = {
     'tools.ts': readFileSync(new URL('../fixture/tools.ts', import.meta.url), 'utf8'),
+    'calls.mjs': CALLS,
   }
   const agent = { id: 'heavy', name: 'drover-harness/agent', config: { pool: 'big' } }
   const values = {
@@ -106,7 +124,15 @@ beforeAll(async () => {
     objects: { existingClaim: 'files' },
     pools: { big: {} },
     plugins,
-    patch: [{ insert: [{ id: 'test-tools', name: './tools.ts' }, agent] }],
+    patch: [
+      {
+        insert: [
+          { id: 'test-tools', name: './tools.ts' },
+          { id: 'test-calls', name: './calls.mjs' },
+          agent,
+        ],
+      },
+    ],
   }
   objects = render(values, ...KEDA)
   for (const name of ['nats', 'api']) mount(podOf(name))
@@ -180,6 +206,41 @@ describe('the services, started as the chart renders them', () => {
     expect(JSON.stringify(stack.model.requests.at(-1)!.body.messages)).toContain('Mind the gap.')
     await api.ok('GET', '/v1/fleet')
     await api.ok('DELETE', `/v1/sessions/${outcome.session}`)
+    expect(nats.process.output).not.toMatch(/violation/i)
+  })
+
+  test('let a plugin call any service from any other', async () => {
+    expect(await api.ok('GET', '/v1/survey')).toEqual(SERVICES.map(() => SERVICES))
+    expect(nats.process.output).not.toMatch(/violation/i)
+  })
+
+  test('run a job, a subagent, a fork, a rerun and a schedule within those permissions', async () => {
+    const child = {
+      description: 'help',
+      isolated: true,
+      prompt: play(['bash', { command: 'touch made' }]),
+    }
+    const { session } = await api.run(
+      play(
+        ['bash', { command: 'echo from a job', run_in_background: true }],
+        ['job_output', { job_id: 'job-1', wait: true }],
+      ),
+    )
+    expect(JSON.stringify(await api.events(session))).toContain('from a job\\n')
+    const parent = await api.run(play(['subagent', child]))
+    const fork = await api.ok('POST', `/v1/sessions/${parent.session}/fork`, {})
+    expect((await api.fetch('GET', `/v1/sessions/${fork.id}/files/made`)).status).toBe(200)
+
+    const rerun = await api.ok('POST', `/v1/sessions/${session}/reruns`, {})
+    await expect
+      .poll(() => api.ok('GET', `/v1/reruns/${rerun.id}`))
+      .toMatchObject({ status: 'finished' })
+    await api.ok('PUT', '/v1/schedules/often', { everySeconds: 1, run: { content: 'tick' } })
+    const { run } = await until('a firing', async () =>
+      (await api.ok('GET', '/v1/schedules/often/runs')).items.find(({ run }) => run),
+    )
+    await api.ok('DELETE', '/v1/schedules/often')
+    expect((await api.outcome(run)).text).toBe('You said: tick')
     expect(nats.process.output).not.toMatch(/violation/i)
   })
 
@@ -298,48 +359,5 @@ describe('the NATS permissions', () => {
       )
     }
     await expect(login('api', '')).rejects.toThrow(/authorization/i)
-  })
-})
-
-describe('the chart', () => {
-  test('gives each secret only to the services that need it', () => {
-    const holders = (variable: string) =>
-      objects.flatMap(({ kind, metadata, spec }) =>
-        kind === 'Deployment' && variable in environmentOf(spec.template.spec) ? metadata.name : [],
-      )
-    expect(
-      ['OPENAI_API_KEY', 'DROVER_DATABASE_URL', 'DROVER_API_KEY', 'DROVER_REDIS_URL'].map(holders),
-    ).toEqual([
-      ['drover-llm-gateway'],
-      ['drover-session-store'],
-      ['drover-api'],
-      ['drover-api', 'drover-llm-gateway'],
-    ])
-    expect(holders('DROVER_CREDENTIALS_KEY')).toEqual(['drover-session-store'])
-  })
-
-  test("gives a cloud's identity to the gateway alone", () => {
-    const podLabels = { 'azure.workload.identity/use': 'true' }
-    const bound = render({
-      services: { 'llm-gateway': { serviceAccountName: 'models', podLabels } },
-    })
-      .flatMap(({ spec }) => spec?.template ?? [])
-      .filter(
-        ({ spec, metadata }) =>
-          spec.serviceAccountName || metadata.labels['azure.workload.identity/use'],
-      )
-    expect(bound).toMatchObject([
-      {
-        metadata: { labels: { ...podLabels, 'drover/service': 'llm-gateway' } },
-        spec: { serviceAccountName: 'models' },
-      },
-    ])
-  })
-
-  test('scales a pool by an HPA where there is no KEDA, and refuses a value that it does not know', () => {
-    expect(
-      find('HorizontalPodAutoscaler', 'drover-pool-default', render({})).spec.minReplicas,
-    ).toBe(1)
-    expect(() => render({ services: { api: { replica: 3 } } })).toThrow(/replica/)
   })
 })

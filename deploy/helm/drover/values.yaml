@@ -57,6 +57,7 @@ nats:
   tls:
     secret: "" # with `ca.crt`
     clientCertificate: false # set if the secret also has `tls.crt` and `tls.key`
+  domain: "" # JetStream's, which is needed behind a leaf node
   port: 4222 # for the workers' NetworkPolicy
   monitoringEndpoint: "" # where KEDA reads the lag, such as nats-headless.nats.svc:8222
   account: $G
@@ -170,8 +171,8 @@ services:
 workers:
   # The volume for a worker's private cache, such as an `ephemeral` one. By default it is an emptyDir.
   cache: {}
-  # Keep this above the longest tool timeout, so that scaling down interrupts no call.
-  drainSeconds: 1230
+  # Just over a background job's lifetime, so that stopping interrupts no call and no job. An idle worker stops at once.
+  drainSeconds: 7230
   # What commands need from a node. See docs/sandbox.md. `auto` reads the cluster's nodes.
   sandbox:
     # Set to false for a pool whose agents run no commands. It then meets Pod Security `restricted`.

@@ -17,10 +17,15 @@
 {{- end }}
 {{- if eq .service "api" }}
 {{ include "drover.secretEnv" (list $root "DROVER_API_KEY" $values.apiKey "api-key") }}
+{{- /* Just over the server's keep-alive time, so that no caller's idle connection is cut. */}}
+- { name: DROVER_LINGER_SECONDS, value: "75" }
 {{- end }}
 {{- if has .service (list "api" "tool-executor") }}
 - { name: DROVER_WORKSPACES, value: /var/lib/drover/workspaces }
 {{ include "drover.objectsEnv" $root }}
+{{- end }}
+{{- with $values.nats.domain }}
+- { name: DROVER_NATS_DOMAIN, value: {{ quote . }} }
 {{- end }}
 {{- with .pool }}
 - { name: DROVER_POOL, value: {{ quote . }} }
