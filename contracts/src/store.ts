@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { Actor } from './actor.ts'
+import { SlotOffer } from './direct-calls.ts'
 import type { EventDraft, SessionEvent } from './events.ts'
 import { Id, Seq } from './ids.ts'
 import { LIMITS } from './limits.ts'
@@ -168,9 +169,23 @@ export const Release = z.object({
 })
 export type Release = z.infer<typeof Release>
 
+/**
+ * A loop's order to end the open step, and start the next, in the commit of the step's last result.
+ * It lapses if the log gets any other event than a call's claim or result.
+ */
+export const NextStep = z.object({
+  step: z.int().min(2),
+  /** It lapses after this time, in epoch milliseconds. */
+  by: z.number(),
+  /** It lapses if the results to come are larger than this together. */
+  resultBytes: z.number(),
+})
+export type NextStep = z.infer<typeof NextStep>
+
 /** Whether a loop's decision was committed. */
 export type DecisionResult =
-  | { status: 'committed'; time: string }
+  /** `claims` are the `tool/start` events that the store added after the loop's own. */
+  | { status: 'committed'; time: string; claims?: SessionEvent[] }
   /**
    * `missed` may be incomplete, so compare it with `head`. It is empty for the holder, which has
    * already been notified of each event.
@@ -192,6 +207,7 @@ export const Decide = method<DecisionResult>()(
     checksum: z.int().optional(),
     events: Drafts,
     release: Release.optional(),
+    next: NextStep.optional(),
   }),
   'agent-loop',
 )
@@ -212,9 +228,14 @@ export const Delivered = CallRef.extend({ token: z.string(), round: z.int() })
 
 /**
  * A worker's report on a call: its claim, its parking or its result. With no events, it only
- * records that the worker holds the call. `onLoss` stands until the delivery reports another.
+ * records that the worker holds the call. `onLoss` stands until the delivery reports another. A
+ * result may come with an `offer` to run another call.
  */
-export const CallReport = Delivered.extend({ events: Drafts, onLoss: OnLoss.optional() })
+export const CallReport = Delivered.extend({
+  events: Drafts,
+  onLoss: OnLoss.optional(),
+  offer: SlotOffer.optional(),
+})
 
 /** Commits a report. Returns false if this delivery must not work on the call. */
 export const ReportCall = method<boolean>()(STORE, 'report', CallReport, 'tool-executor')

@@ -131,8 +131,8 @@ export type ToolDispatch = QueuedToolCall & { work?: ToolWork }
 export const FRESH_DISPATCH_MS = 150
 
 /**
- * Offers a call straight to the worker that has its workspace. It returns true once the worker has
- * reported on the call, and false if the worker has no free slot or hands the call back.
+ * Offers a call straight to the worker that has its workspace, or has offered a slot. It returns true
+ * once the worker has reported on the call, and false if it has no free slot or hands the call back.
  */
 export const OfferCall = method<boolean>()(
   'tool-executor',

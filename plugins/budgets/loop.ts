@@ -1,9 +1,12 @@
 import type { ErrorInfo } from '@drover/contracts/errors'
-import { type Context, type PreStep, when } from '@drover/plugin'
+import { type ComingStep, type Context, skipWhen } from '@drover/plugin'
 import { remainingOf } from './allowance.ts'
 
-/** The error for the first limit that the turn has reached, if any. */
-function exhausted({ agent, turn, step }: PreStep): ErrorInfo | undefined {
+/** The error for the first limit that the turn has reached at that time, if any. */
+function exhausted(
+  { agent, turn, step }: Omit<ComingStep, 'by'>,
+  time = Date.now(),
+): ErrorInfo | undefined {
   if (step > agent.maxSteps)
     return { code: 'MAX_STEPS', message: `the turn used all of its ${agent.maxSteps} steps` }
   const left = remainingOf(turn, agent.budget)
@@ -24,7 +27,7 @@ function exhausted({ agent, turn, step }: PreStep): ErrorInfo | undefined {
       code: 'MAX_COST',
       message: `the turn's budget of cost is spent: it used $${cost?.toPrecision(3)}`,
     }
-  if (left.until !== undefined && Date.now() >= left.until)
+  if (left.until !== undefined && time >= left.until)
     return { code: 'MAX_SECONDS', message: "the turn's time is up" }
   return undefined
 }
@@ -33,9 +36,12 @@ function exhausted({ agent, turn, step }: PreStep): ErrorInfo | undefined {
 export function apply(ctx: Context): void {
   ctx.on(
     'agent/pre-step',
-    when(
-      (step) => exhausted(step) !== undefined,
-      (step) => ({ kind: 'stop', reason: 'budget', error: exhausted(step) }),
+    skipWhen(
+      (step) => !exhausted(step, step.by),
+      (step, next) => {
+        const error = exhausted(step)
+        return error ? { kind: 'stop', reason: 'budget', error } : next()
+      },
     ),
   )
 }

@@ -1,4 +1,4 @@
-import { type Context, type TurnState, when } from '@drover/plugin'
+import { type Context, skipWhen, type TurnState } from '@drover/plugin'
 import { z } from 'zod'
 
 export const Config = z.strictObject({
@@ -15,13 +15,14 @@ function reminder({ repeats }: TurnState): string {
 
 /** Reminds a model that keeps making the same call. It never stops one, which may be polling. */
 export function apply(ctx: Context, { at }: z.infer<typeof Config>): void {
+  const isDue = ({ repeats }: TurnState): boolean => at.includes(repeats?.count ?? 0)
   ctx.on(
     'agent/pre-step',
-    when(
-      ({ turn }) => at.includes(turn.repeats?.count ?? 0),
+    skipWhen(
+      ({ turn }) => !isDue(turn),
       async ({ turn }, next) => {
         const verdict = await next()
-        if (verdict.kind !== 'enter') return verdict
+        if (verdict.kind !== 'enter' || !isDue(turn)) return verdict
         const message = { content: reminder(turn), source: 'repeat-reminder' }
         return { ...verdict, messages: [...verdict.messages, message] }
       },

@@ -1,9 +1,10 @@
 import { decide } from '@drover/agent-loop/decide'
 import { endTurn } from '@drover/agent-loop/endings'
+import { nextStepOf } from '@drover/agent-loop/next-step'
 import { type Attempt, awaits, enter, recordReply } from '@drover/agent-loop/steps'
 import { type EventDraft, stamp } from '@drover/contracts/events'
 import type { ModelReply } from '@drover/contracts/llm'
-import type { Release } from '@drover/contracts/store'
+import type { NextStep, Release } from '@drover/contracts/store'
 import type { OpenCall } from '@drover/plugin/store'
 import { fold, INITIAL_STATE } from '@drover/session/state'
 import type { Session, Store } from './store.ts'
@@ -14,7 +15,7 @@ import { Actor } from './world.ts'
  * answer. `change` only changes files, and `fetch` has an effect as well.
  */
 export const UNSAFE = ['effect', 'parallel', 'approve', 'park', 'fetch']
-const TOOLS = ['echo', 'change', ...UNSAFE].map((name) => ({
+export const TOOLS = ['echo', 'change', ...UNSAFE].map((name) => ({
   name,
   hash: '',
   isConcurrencySafe: name !== 'effect',
@@ -33,6 +34,7 @@ export class Loop extends Actor {
   #held = false
   #again = false
   #asking: Attempt | undefined
+  #ordered: number | undefined
   #answer: { attempt: Attempt; reply: ModelReply } | undefined
 
   constructor(store: Store, address: string, session: Session, maxParallel: number) {
@@ -81,7 +83,10 @@ export class Loop extends Actor {
         ])
       else if (decision.kind === 'wait') {
         if (random.chance(0.1)) return this.#commit(events, { kind: 'rest' })
-        return events.length > 0 ? this.#commit(events) : undefined
+        if (events.length === 0) return
+        const next = nextStepOf(state, { now: this.world.now, maxParallel: this.#maxParallel })
+        this.#ordered = next?.step
+        return this.#commit(events, undefined, undefined, next)
       } else {
         const attempt = {
           turn: decision.turn.number,
@@ -89,6 +94,7 @@ export class Loop extends Actor {
           attempt: decision.attempt,
         }
         if (events.length > 0) return this.#commit(events, undefined, () => this.#askModel(attempt))
+        if (attempt.step === this.#ordered) return this.#askModel(attempt)
         if (this.#asking && awaits(state, this.#asking)) return
         const error = { code: 'INTERRUPTED' as const, message: 'lost', retryable: true }
         stage([{ type: 'assistant/attempt', data: { attempt: attempt.attempt, error } }])
@@ -96,10 +102,10 @@ export class Loop extends Actor {
     }
   }
 
-  #commit(events: EventDraft[], release?: Release, then?: () => void) {
+  #commit(events: EventDraft[], release?: Release, then?: () => void, next?: NextStep) {
     this.ask(
       this.session,
-      { kind: 'decision', from: this.address, basedOn: this.#state.head, events, release },
+      { kind: 'decision', from: this.address, basedOn: this.#state.head, events, release, next },
       ({ status, head }) => {
         this.#known = Math.max(this.#known, head)
         if (status === 'committed') then?.()
@@ -124,6 +130,7 @@ export class Loop extends Actor {
       }),
     )
     this.#asking = attempt
+    this.#ordered = undefined
     world.send(() => {
       if (this.#asking !== attempt) return
       this.#answer = { attempt, reply: { text: 'Reply', toolCalls, usage, finish: 'stop' } }

@@ -1,9 +1,13 @@
+import { isDeepStrictEqual } from 'node:util'
+import { decide } from '@drover/agent-loop/decide'
+import type { SessionEvent } from '@drover/contracts/events'
 import { stateOf } from '@drover/plugin/store'
+import { fold } from '@drover/session/state'
 import { awaitsLoop, holdersOf, isUnheld } from '@drover/session-store/log/pending'
 import { UNRECORDED_MS } from '@drover/session-store/work/call-picker'
 import type { Evidence } from '../chaos/invariants.ts'
 import { Random } from '../chaos/random.ts'
-import { Client, Loop, UNSAFE } from './actors.ts'
+import { Client, Loop, TOOLS, UNSAFE } from './actors.ts'
 import { Overtakes } from './fairness.ts'
 import { RULES, Session, Store } from './store.ts'
 import { Worker } from './worker.ts'
@@ -38,12 +42,13 @@ export function simulate({ seed, crash, noisy = false }: Schedule, rules = RULES
   world.faulty = !noisy
   // Each tenant's sessions share a workspace.
   const workspaces = new Map([...'abc'].map((tenant) => [tenant, new rules.Workspace()]))
-  const faults = { files: new Set<string>(), pins: new Set<string>() }
+  const faults = { files: new Set<string>(), pins: new Set<string>(), steps: new Set<string>() }
   const sessions = [...(noisy ? 'aaaabc' : 'aabc')].map(
     (tenant, index) => new Session(tenant, `${tenant}${index}`, workspaces.get(tenant)!),
   )
 
-  let retries = 0
+  /** The rare paths that were taken. */
+  const paths = new Set<string>()
   const turns = new Overtakes(sessions, (own) => {
     const states = own.map(({ ledger }) => stateOf(ledger))
     return states.includes('queued') && !states.includes('running')
@@ -66,8 +71,24 @@ export function simulate({ seed, crash, noisy = false }: Schedule, rules = RULES
     homeOf,
     offer: (address, work) =>
       workers.some((worker) => worker.address === address && worker.offer(work)),
-    committed({ tenant, workspace, ledger }, events) {
-      if (ledger.calls.some(({ state, rolledBack }) => state === 'claimed' && rolledBack)) retries++
+    claimed(work) {
+      paths.add('direct')
+      const worker = workers.find(({ address }) => address === work.call.worker)
+      world.send(() =>
+        worker
+          ? worker.takeClaimed(work)
+          : store.write(work.session, { kind: 'returned', token: work.call.token! }),
+      )
+    },
+    committed({ tenant, workspace, ledger, log }, events) {
+      for (const { state, rolledBack, usesWorkspace } of ledger.calls)
+        if (state === 'claimed' && rolledBack) paths.add(usesWorkspace ? 'retry' : 'returned')
+      if (
+        events.length === 3 &&
+        events[0].type === 'tool/result' &&
+        events[2].type === 'step/start'
+      )
+        checkNextStep(log)
       const sharing = sessions.filter((session) => session.workspace === workspace)
       for (const fault of checkFiles(workspace, sharing)) faults.files.add(fault)
       if (events.some(({ type }) => type === 'turn/start')) turns.served(tenant)
@@ -89,7 +110,7 @@ export function simulate({ seed, crash, noisy = false }: Schedule, rules = RULES
     )
   }
   const startWorker = () => [
-    new Worker(store, ({ session, call }, { address }) => {
+    new Worker(store, rules, ({ session, call }, { address }) => {
       calls.served(session.tenant)
       const home = call.usesWorkspace && homeOf(session)
       if (home?.pinned && home.worker !== address) faults.pins.add(`${call.id} ran on ${address}`)
@@ -103,6 +124,23 @@ export function simulate({ seed, crash, noisy = false }: Schedule, rules = RULES
     const pinned = tenant === 'b' && !noisy
     const worker = workers.find(({ address }) => pinned || address === workspace.worker)
     return worker && { worker: worker.address, pinned }
+  }
+
+  /** A step that starts together with a result is one that the loop would have started by itself. */
+  function checkNextStep(log: SessionEvent[]) {
+    paths.add('next step')
+    const circumstances = { now: 0, tools: TOOLS, maxParallel: 1 }
+    const starting = decide(fold(log.slice(0, -1)), circumstances)
+    const ending = decide(fold(log.slice(0, -2)), circumstances)
+    const isSame =
+      isDeepStrictEqual(
+        ending.events?.map(({ type }) => type),
+        ['step/end'],
+      ) &&
+      starting.kind === 'step' &&
+      starting.step === log.at(-1)!.data.step &&
+      starting.input.length === 0
+    if (!isSame) faults.steps.add(`the loop would not have written ${log.length}`)
   }
 
   function replace<Process extends Loop | Worker>(
@@ -139,9 +177,16 @@ export function simulate({ seed, crash, noisy = false }: Schedule, rules = RULES
           for (const kind of world.faulty && random.chance(0.5) ? LOSSES.slice(0, 1) : LOSSES)
             world.later(() => store.write(session, { kind, address }))
       }
-      for (const call of ledger.calls)
-        if (workers.some((worker) => worker.lacks(call)))
-          world.later(() => store.write(session, { kind: 'forgotten', tokens: [call.token!] }))
+      for (const call of ledger.calls) {
+        const token = call.token!
+        const worker = workers.find(({ address }) => address === call.worker)
+        // A store that takes over withdraws claims, also ones that are on their way or running.
+        const isAsked = worker && call.isDirect && (worker.lacks(call) || random.chance(0.3))
+        if (isAsked && worker.offers.withdraw(token))
+          world.send(() => store.write(session, { kind: 'returned', token }))
+        else if (worker?.lacks(call))
+          world.later(() => store.write(session, { kind: 'forgotten', tokens: [token] }))
+      }
       if (awaitsLoop(ledger)) wake(session, ledger.head)
       if (ledger.holder) notice(ledger.holder, session, ledger.head)
       const callIds =
@@ -191,7 +236,7 @@ export function simulate({ seed, crash, noisy = false }: Schedule, rules = RULES
     faults: Object.entries(faults).flatMap(([invariant, messages]) =>
       [...messages].map((message) => ({ invariant, message })),
     ),
-    retries,
+    paths,
     commits: store.commits,
     overtakes: { turns: turns.worst, calls: calls.worst },
   }

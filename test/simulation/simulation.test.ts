@@ -32,13 +32,16 @@ function run(schedule: Schedule) {
 test('every invariant holds while messages are dropped, repeated and reordered', () => {
   const seen = new Set<string>()
   for (const seed of seeds(Number(SIMULATION_SEEDS))) {
-    const { log, retries } = run({ seed })
+    const { log, paths } = run({ seed })
     for (const { type, data } of log) seen.add(data.code ?? data.reason ?? type)
-    if (retries > 0) seen.add('retry')
+    for (const path of paths) seen.add(path)
   }
   const hard = [
     'TOOL_OUTCOME_UNKNOWN',
     'retry',
+    'direct',
+    'returned',
+    'next step',
     'CANCELLED',
     'cancelled',
     'assistant/attempt',
@@ -140,14 +143,41 @@ describe('the simulation finds a store that', () => {
         ),
     ],
     [
+      'starts the next step although input has come',
+      'steps',
+      (ledger, operation) => {
+        const change = apply(ledger, operation)
+        if (operation.kind !== 'input' || typeof change === 'string') return change
+        return { ...change, ledger: { ...change.ledger, next: ledger.next } }
+      },
+    ],
+    [
       'never gives up on a holder',
       'ends',
       (ledger, operation) => (operation.kind === 'lost' ? 'moot' : apply(ledger, operation)),
     ],
   ]
 
-  const { CallPicker, Workspace } = RULES
-  const workspaceBugs: [string, string, Partial<typeof RULES>][] = [
+  const { CallPicker, SlotOffers, Workspace } = RULES
+  const otherBugs: [string, string, Partial<typeof RULES>][] = [
+    [
+      'takes back a claim that has started',
+      'effects',
+      {
+        SlotOffers: class extends SlotOffers {
+          override withdraw = () => true
+        },
+      },
+    ],
+    [
+      'has a worker which runs a claim each time that it hears of it',
+      'effects',
+      {
+        SlotOffers: class extends SlotOffers {
+          override redeem = () => true
+        },
+      },
+    ],
     [
       'commits files over an upload',
       'files',
@@ -216,7 +246,7 @@ describe('the simulation finds a store that', () => {
 
   test.each([
     ...bugs.map(([name, invariant, apply]) => [name, invariant, { apply }] as const),
-    ...workspaceBugs,
+    ...otherBugs,
   ])('%s', (_, invariant, rules) => {
     const breaks = (seed: number) => {
       try {

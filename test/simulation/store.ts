@@ -1,10 +1,12 @@
-import { type SessionEvent, stamp } from '@drover/contracts/events'
+import type { SlotOffer } from '@drover/contracts/direct-calls'
+import { type EventDraft, type SessionEvent, stamp } from '@drover/contracts/events'
 import type { QueuedToolCall } from '@drover/contracts/work'
 import type { Ledger, OpenCall } from '@drover/plugin/store'
-import { apply, EMPTY_LEDGER, type Operation } from '@drover/session-store/log/ledger'
+import { apply, type Claim, EMPTY_LEDGER, type Operation } from '@drover/session-store/log/ledger'
 import { callHeldWith, dispatchesOf, isUnheld } from '@drover/session-store/log/pending'
 import { Admission, Config } from '@drover/session-store/work/admission'
 import { CallPicker, type Home } from '@drover/session-store/work/call-picker'
+import { SlotOffers } from '@drover/tool-executor/slot-offers'
 import { FILE_TOOLS, type Files, type Tree, Workspace } from './workspace.ts'
 import type { Answer, World } from './world.ts'
 
@@ -43,6 +45,7 @@ export interface Work {
 export interface Extras {
   key?: string
   files?: Files
+  offer?: SlotOffer
 }
 
 type Delivery = { from: string; callId: string; token: string }
@@ -53,6 +56,8 @@ export interface Routes {
   homeOf(session: Session): Home | undefined
   /** False if the worker does not take the call. */
   offer(worker: string, work: Work): boolean
+  /** Sends a call that the store has claimed for a worker. */
+  claimed(work: Work): void
   /** A dispatch has reached the pool's queue. */
   queued(): void
   /** Called after each commit. True if the store dies before it tells anyone. */
@@ -60,7 +65,7 @@ export interface Routes {
 }
 
 /** The parts of the store that decide. A test may swap one for a version with a bug. */
-export const RULES = { apply, CallPicker, Workspace }
+export const RULES = { apply, CallPicker, Workspace, SlotOffers }
 
 const MAX_RUNNING = 3
 const workspaceTools = new Set(FILE_TOOLS)
@@ -76,6 +81,8 @@ export class Store {
   readonly #routes: Routes
   readonly #admission = new Admission({} as any, Config.parse({ maxRunning: MAX_RUNNING }))
   #picker: CallPicker
+  /** They never expire here, so a claim may name a worker that is busy or long dead. */
+  #offers: (SlotOffer & { worker: string })[] = []
 
   constructor(world: World, sessions: Session[], rules: typeof RULES, routes: Routes) {
     this.world = world
@@ -88,7 +95,7 @@ export class Store {
   write(
     session: Session,
     asked: Operation,
-    { key, files }: Extras = {},
+    { key, files, offer }: Extras = {},
     reply: (answer: Answer) => void = () => {},
   ) {
     const { tenant, workspace, ledger: before } = session
@@ -101,6 +108,8 @@ export class Store {
     const operation = {
       ...asked,
       workspaceTools,
+      now: this.world.now,
+      claims: asked.kind === 'decision' ? this.#claimsFor(asked.events) : undefined,
       admitted: this.#admission.mayStart(tenant),
       contended: this.#admission.isContended(tenant),
     }
@@ -125,13 +134,16 @@ export class Store {
     } as any)
     if (this.#routes.committed(session, events)) {
       this.#picker = new this.#rules.CallPicker()
+      this.#offers = []
       return
     }
+    if (offer && asked.kind === 'report') this.#offers.push({ ...offer, worker: asked.from })
 
     answer(operation.kind === 'decision' && ledger.wake === 'backlog' ? 'superseded' : 'committed')
     if (ledger.holder && events.length > 0 && operation.kind !== 'decision')
       this.#routes.notice(ledger.holder, session, ledger.head)
-    const { wake, calls } = dispatchesOf(before, ledger)
+    const { wake, calls, claimed = [] } = dispatchesOf(before, ledger)
+    for (const call of claimed) this.#routes.claimed({ session, call })
     if (wake) this.#routes.wake(session, ledger.head)
     for (const call of calls) {
       const arrive = () => {
@@ -188,6 +200,13 @@ export class Store {
     for (const [home, call] of this.#picker.nextPinned(now))
       this.world.send(() => this.#routes.offer(home, find(call)!) && this.#picker.taken(call, now))
     return undefined
+  }
+
+  #claimsFor(events: readonly EventDraft[]): Claim[] {
+    return events.flatMap(({ type, data }) => {
+      const at = this.#offers.findIndex(({ kind }) => type === 'tool/call' && kind === data.name)
+      return at < 0 ? [] : { ...this.#offers.splice(at, 1)[0], callId: data.callId }
+    })
   }
 
   #homeOf({ session, call }: Work) {

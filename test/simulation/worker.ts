@@ -1,17 +1,23 @@
 import type { EventDraft } from '@drover/contracts/events'
 import { FRESH_DISPATCH_MS, type OnLoss, type QueuedToolCall } from '@drover/contracts/work'
 import type { OpenCall } from '@drover/plugin/store'
-import type { Session, Store, Work } from './store.ts'
+import type { SlotOffers } from '@drover/tool-executor/slot-offers'
+import type { RULES, Session, Store, Work } from './store.ts'
 import { FILE_TOOLS, type Tree } from './workspace.ts'
 import { Actor } from './world.ts'
 
+/** The at-most-once tools to which no policy applies. */
+const PLAIN = ['effect', 'parallel']
+
 /** A worker with one slot. It goes on with a call that has been taken from it. */
 export class Worker extends Actor {
+  readonly offers: SlotOffers
   readonly #onTake: (work: Work, worker: Worker) => void
   #running: { session: Session; callId: string; token: string } | undefined
 
-  constructor(store: Store, onTake: (work: Work, worker: Worker) => void) {
+  constructor(store: Store, rules: typeof RULES, onTake: (work: Work, worker: Worker) => void) {
     super(store, `main.tool-executor.${++store.world.ids}`)
+    this.offers = new rules.SlotOffers()
     this.#onTake = onTake
   }
 
@@ -46,12 +52,21 @@ export class Worker extends Actor {
     return true
   }
 
+  takeClaimed(work: Work) {
+    const token = work.call.token!
+    if (!this.alive || !this.offers.redeem(token)) return
+    if (!this.#running) return this.#run(work)
+    this.offers.giveBack(token)
+    this.ask(work.session, { kind: 'returned', token })
+  }
+
   #run(work: Work | undefined, ticket?: QueuedToolCall) {
     if (!work) return
     const { session } = work
     const { id: callId, resume } = work.call
     const { world } = this
-    const token = `${++world.ids}`
+    const { isDirect } = work.call
+    const token = isDirect ? work.call.token! : `${++world.ids}`
     this.#running = { session, callId, token }
     this.#onTake(work, this)
     const call = session.log
@@ -74,9 +89,17 @@ export class Worker extends Actor {
       if (ticket) this.#run(this.store.exchange(ticket, this.address), ticket)
       this.pull()
     }
+    // Like a real worker, it offers no slot while calls wait for one.
+    const offerWith = ([event]: EventDraft[]) =>
+      event?.type === 'tool/result' && PLAIN.includes(call.name) && this.store.queue.length === 0
+        ? this.offers.make(call.name, { needsClaim: true })
+        : undefined
     const report = (events: EventDraft[], ours = done, notOurs = exchange, onLoss?: OnLoss) =>
-      this.ask(session, { ...delivery, events, onLoss }, ({ status }) =>
-        status === 'committed' ? ours() : notOurs(),
+      this.ask(
+        session,
+        { ...delivery, events, onLoss },
+        ({ status }) => (status === 'committed' ? ours() : notOurs()),
+        { offer: offerWith(events) },
       )
     const body = (outcome: EventDraft) =>
       world.later(() => {
@@ -115,6 +138,7 @@ export class Worker extends Actor {
     const parked: EventDraft = { type: 'tool/parked', data: { callId, kind: 'question' } }
     const ignore = () => {}
 
+    if (isDirect) return body(result())
     if (call.name === 'echo' && work.contestedUntil)
       return world.at(work.contestedUntil, () => this.alive && report([], () => body(result())))
     if (world.random.chance(0.3)) report([], ignore, ignore)

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { DroverError, hasCode } from '@drover/contracts/errors'
 import type { ServiceName } from '@drover/contracts/ids'
 import { LIMITS } from '@drover/contracts/limits'
-import type { Method, Presence, QueuedCall } from '@drover/contracts/rpc'
+import type { Frame, Method, Presence, QueuedCall } from '@drover/contracts/rpc'
 import type { SessionRef } from '@drover/contracts/sessions'
 import {
   type Address,
@@ -138,9 +138,19 @@ export class Bus {
     })
   }
 
-  /** Sends a call at most once, and expects no reply. */
-  tell<Params>(peer: Address, { name }: Method<Params, void>, params: Params): void {
-    this.#wire.send(peer, ['call', 0, name, params])
+  /**
+   * Sends a call at most once, and expects no reply. `onUndelivered` runs only if it is certain that
+   * the peer did not get it.
+   */
+  tell<Params>(
+    peer: Address,
+    { name }: Method<Params, void>,
+    params: Params,
+    onUndelivered?: () => void,
+  ): void {
+    const frame: Frame = ['call', 0, name, params]
+    if (onUndelivered) this.#wire.sendTracked(peer, frame, onUndelivered)
+    else this.#wire.send(peer, frame)
   }
 
   /**

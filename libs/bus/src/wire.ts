@@ -2,6 +2,7 @@ import { parseJson, stringifyJson } from '@drover/contracts/json'
 import { LIMITS } from '@drover/contracts/limits'
 import type { Frame } from '@drover/contracts/rpc'
 import { type Address, subjects } from '@drover/contracts/subjects'
+import { LRUCache } from 'lru-cache'
 import type { Connection } from './connection.ts'
 import { CHUNK, Receiver, Sender } from './transfers.ts'
 import { Watch } from './watch.ts'
@@ -17,6 +18,9 @@ function tenantOf(params: unknown): string {
   return session?.tenant ?? caller?.tenant ?? tenant ?? ''
 }
 
+/** How many messages that can be reported undelivered are remembered. A report comes at once. */
+const MAX_TRACKED = 1024
+
 /**
  * Sends frames between replicas. Small frames are batched, and large ones are split into chunks.
  */
@@ -25,8 +29,12 @@ export class Wire {
   /** The prefix of reply subjects. Only NATS itself replies, when the recipient is absent. */
   readonly #bounces: string
   readonly #onAbsent = new Set<(peer: Address) => void>()
-  readonly #watch = new Watch((peer) => this.#transmit(peer, '[]'))
+  readonly #watch = new Watch((peer) => this.#transmit(peer, '[]', 0))
   #waiting = new Map<Address, string>()
+  /** The listeners of `onUndelivered`: by peer until their message is sent, and then by its number. */
+  readonly #untracked = new Map<Address, (() => void)[]>()
+  readonly #tracked = new LRUCache<number, (() => void)[]>({ max: MAX_TRACKED })
+  #lastTracked = 0
   readonly #sender: Sender
   readonly #receiver = new Receiver()
   readonly #largeCalls = new Map<number, Promise<void>>()
@@ -36,8 +44,10 @@ export class Wire {
     this.#sender = new Sender(connection)
     connection.beforeFlush(() => this.#publish())
     this.#bounces = `${subjects.inbox(connection.address)}.absent.`
-    connection.subscribe(`${this.#bounces}*.*.*`, ({ subject }) => {
-      for (const listener of this.#onAbsent) listener(subject.slice(this.#bounces.length))
+    connection.subscribe(`${this.#bounces}>`, ({ subject }) => {
+      const [number, ...peer] = subject.slice(this.#bounces.length).split('.')
+      for (const listener of this.#onAbsent) listener(peer.join('.'))
+      for (const listener of this.#tracked.get(Number(number)) ?? []) listener()
     })
     const prefix = subjects.calls(connection.address, '')
     connection.subscribe(`${prefix}*.*.*`, (message) => {
@@ -61,10 +71,20 @@ export class Wire {
     if (text.length > room) return this.#sendLarge(to, frame, `[${text}]`, tenantOf(params))
     const earlier = this.#waiting.get(to)
     const fits = earlier && earlier.length + text.length < room
-    if (earlier && !fits) this.#transmit(to, `[${earlier}]`)
+    if (earlier && !fits) this.#sendBatch(to, earlier)
     this.#waiting.set(to, fits ? `${earlier},${text}` : text)
     this.#connection.flushSoon()
     return undefined
+  }
+
+  /**
+   * Sends a frame. Calls `onUndelivered` if NATS reports that it reached nobody. No call proves
+   * nothing: a frame can also be lost without a report.
+   */
+  sendTracked(to: Address, frame: Frame, onUndelivered: () => void): void {
+    const isLarge = this.send(to, frame) !== undefined
+    if (!isLarge && !this.#untracked.get(to)?.push(onUndelivered))
+      this.#untracked.set(to, [onUndelivered])
   }
 
   /** Returns a promise while this large outgoing call has not yet reached its peer. */
@@ -96,15 +116,24 @@ export class Wire {
     return sent
   }
 
-  #transmit(to: Address, text: string): void {
+  #sendBatch(to: Address, frames: string): void {
+    const listeners = this.#untracked.get(to)
+    if (listeners) {
+      this.#untracked.delete(to)
+      this.#tracked.set(++this.#lastTracked, listeners)
+    }
+    this.#transmit(to, `[${frames}]`, listeners ? this.#lastTracked : 0)
+  }
+
+  #transmit(to: Address, text: string, number: number): void {
     this.#connection.publish(subjects.calls(to, this.#connection.address), text, {
-      reply: this.#bounces + to,
+      reply: `${this.#bounces}${number}.${to}`,
     })
   }
 
   #publish(): void {
     if (this.#waiting.size === 0) return
-    for (const [to, frames] of this.#waiting) this.#transmit(to, `[${frames}]`)
+    for (const [to, frames] of this.#waiting) this.#sendBatch(to, frames)
     // Clearing it would keep the frames alive: see InFlight.
     this.#waiting = new Map()
   }

@@ -2,7 +2,7 @@ import type { Agent } from '@drover/contracts/agent'
 import type { EventDraft, SessionEvent } from '@drover/contracts/events'
 import type { ModelReply } from '@drover/contracts/llm'
 import type { SessionInfo } from '@drover/contracts/sessions'
-import type { Release } from '@drover/contracts/store'
+import type { NextStep, Release } from '@drover/contracts/store'
 import type { CatalogTool } from '@drover/contracts/tools'
 import type { Wait } from '@drover/contracts/waiting'
 import type { ModelCall } from '@drover/contracts/work'
@@ -73,9 +73,13 @@ export interface HeldSession {
   /**
    * Appends events, unless the log has grown since the last `take`. With `release`, it also releases
    * the session. Resolves with the time of the commit. Undefined means that nothing was written:
-   * call `take`, and decide again.
+   * call `take`, and decide again. With `next`, the store may start the next step for this loop.
    */
-  commit(events: readonly EventDraft[], release?: Release): Promise<string | undefined>
+  commit(
+    events: readonly EventDraft[],
+    release?: Release,
+    next?: NextStep,
+  ): Promise<string | undefined>
   /** Asks a gateway for the model's reply to the committed log. */
   callModel(position: Pick<ModelCall, 'turn' | 'step' | 'attempt' | 'purpose'>): ModelAttempt
   /** The committed history as the model sees it. It reads all of that history from the store. */

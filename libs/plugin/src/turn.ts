@@ -1,4 +1,5 @@
 /** The hooks of a turn, and the tool catalog. All of them are in the `agent-loop` service. */
+import type { Events } from '@deepseek-ai/cordis'
 import type { Agent, Allowance } from '@drover/contracts/agent'
 import type { Compaction, SummaryOrder } from '@drover/contracts/compaction'
 import type { Content } from '@drover/contracts/content'
@@ -50,6 +51,35 @@ export interface PreStep extends TurnContext {
   step: number
   /** The messages that the step takes from the inbox. Often empty after the first step. */
   messages: readonly StepInput[]
+}
+
+/** A step that may start once the open calls of `turn` have their results. It takes no input. */
+export interface ComingStep extends Pick<PreStep, 'session' | 'agent' | 'turn' | 'step'> {
+  /** The latest time at which it starts, in epoch milliseconds. */
+  by: number
+}
+
+const SKIPPABLE = new WeakMap<object, (step: ComingStep) => boolean>()
+
+/**
+ * Lets an `agent/pre-step` listener say in advance that it has nothing to do for a step. If all of
+ * them say so, the step starts in the same commit as the last result before it, and none is called.
+ * `isIdle` must be synchronous, and must hold whatever the open calls return.
+ *
+ * @example
+ * ctx.on('agent/pre-step', skipWhen(({ step }) => step % 10 > 0, takeStock))
+ */
+export function skipWhen(
+  isIdle: (step: ComingStep) => boolean,
+  listener: Events['agent/pre-step'],
+): Events['agent/pre-step'] {
+  SKIPPABLE.set(listener, isIdle)
+  return listener
+}
+
+/** Whether the listener was marked with `skipWhen`, and has nothing to do for this step. */
+export function skips(listener: Events['agent/pre-step'], step: ComingStep): boolean {
+  return SKIPPABLE.get(listener)?.(step) ?? false
 }
 
 /** The result of `agent/pre-step`. */
@@ -188,7 +218,7 @@ declare module '@deepseek-ai/cordis' {
   interface Events {
     /**
      * Runs before each step. A listener may rewrite, add to or reject the step's input. If it
-     * throws, the turn ends with `error`.
+     * throws, the turn ends with `error`. A listener costs each step a commit, unless it uses `skipWhen`.
      *
      * @example
      * ctx.on('agent/pre-step', ({ step }, next) =>

@@ -1,6 +1,6 @@
 import { type EventDraft, isCoreEvent, type SessionEvent, stamp } from '@drover/contracts/events'
 import type { ModelReply } from '@drover/contracts/llm'
-import type { Release } from '@drover/contracts/store'
+import type { NextStep, Release } from '@drover/contracts/store'
 import type { HeldSession, ModelAttempt } from '@drover/plugin'
 import { snapshotOf } from '@drover/session/snapshot'
 import { fold, INITIAL_STATE, type LoopState } from '@drover/session/state'
@@ -73,10 +73,10 @@ export class Draft {
   }
 
   /** False after a write conflict. The staged events are then discarded: decide again. */
-  async commit(release?: Release): Promise<boolean> {
+  async commit(release?: Release, next?: NextStep): Promise<boolean> {
     if (this.#staged.length === 0 && !release) return true
     do {
-      if (await this.#session.commit(this.#staged, release)) {
+      if (await this.#session.commit(this.#staged, release, next)) {
         this.#committed = this.state
         this.#staged = []
         return true

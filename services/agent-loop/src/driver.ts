@@ -4,9 +4,10 @@ import type { CatalogTool } from '@drover/contracts/tools'
 import type { Ending, HeldSession } from '@drover/plugin'
 import { NO_USAGE } from '@drover/session/usage'
 import { Compactor } from './compactor.ts'
-import { type Decision, decide } from './decide.ts'
+import { type Circumstances, type Decision, decide } from './decide.ts'
 import { Draft } from './draft.ts'
 import { closeStep, dropPluginSteers, endTurn } from './endings.ts'
+import { nextStepOf } from './next-step.ts'
 import { type Attempt, awaits, enter, recordReply, usedTokens } from './steps.ts'
 import type { TurnHooks } from './turn-hooks.ts'
 
@@ -39,6 +40,8 @@ export class Driver {
   #offered: { header?: RequestHeader; catalog: readonly CatalogTool[] } | undefined
   /** The model's latest reply. It is kept so that it can be staged again after a write conflict. */
   #answer: { attempt: Attempt; reply: ModelReply } | undefined
+  /** The step that the store was asked to start. Unset once this loop has taken it up. */
+  #ordered: number | undefined
 
   constructor(session: HeldSession, hooks: TurnHooks) {
     this.#session = session
@@ -58,24 +61,28 @@ export class Driver {
         if (!session.held) return
       }
       const { turn } = draft.state
-      if (session.refreshAgent && (turn?.step?.ended ?? true))
+      const isStartedByStore = this.#ordered !== undefined && turn?.step?.number === this.#ordered
+      if (isStartedByStore || !turn?.step || turn.step.ended) this.#ordered = undefined
+      if (session.refreshAgent && (isStartedByStore || (turn?.step?.ended ?? true)))
         await session.refreshAgent(turn?.agentVersion)
       if (this.#answer && awaits(draft.state, this.#answer.attempt))
         await this.#record(this.#answer.attempt, this.#answer.reply)
-      const decision = decide(draft.state, {
+      const circumstances = {
         now: Date.now(),
         tools: this.#tools,
         agentVersion: session.agent.stored?.version,
         ...this.#hooks.callLimits(draft.state),
-      })
+      }
+      const decision = decide(draft.state, circumstances)
       if (decision.kind === 'append') draft.stage(decision.events)
       else if (decision.kind === 'stop') await this.#stop(decision)
       else if (decision.kind === 'rest') await this.#rest()
-      else if (session.draining) await draft.commit({ kind: 'handover' })
+      // The next loop would have to log a started step's request as lost.
+      else if (session.draining && !isStartedByStore) await draft.commit({ kind: 'handover' })
       else if (decision.kind === 'step') await this.#step(decision)
       else if (decision.kind === 'request') await this.#request(decision)
       else if (decision.kind === 'compact') await this.#compact()
-      else await this.#wait(decision)
+      else await this.#wait(decision, circumstances)
     }
   }
 
@@ -223,14 +230,19 @@ export class Driver {
     if (!mayStay || !(await session.changed(CALLER_MS))) await draft.commit({ kind: 'rest' })
   }
 
-  async #wait({ until }: Of<'wait'>): Promise<void> {
+  async #wait({ until }: Of<'wait'>, circumstances: Circumstances): Promise<void> {
     const session = this.#session
-    if (!(await this.#draft.commit()) || session.draining || !session.held) return
+    const draft = this.#draft
+    const { turn } = draft.state
+    const coming = draft.staged.length > 0 ? nextStepOf(draft.state, circumstances) : undefined
+    const next = turn && coming && this.#hooks.skipsPreStep(turn, coming) ? coming : undefined
+    if (next) this.#ordered = next.step
+    if (!(await draft.commit(undefined, next)) || session.draining || !session.held) return
     const ms = until === undefined ? LINGER_MS : until - Date.now()
     const waitsFor = until === undefined ? undefined : { kind: 'retry' as const }
     session.waitsFor = waitsFor
     if (ms > LINGER_MS || (!(await session.changed(ms)) && until === undefined))
-      await this.#draft.commit({ kind: 'rest', wakeAt: until, waitsFor })
+      await draft.commit({ kind: 'rest', wakeAt: until, waitsFor })
   }
 
   #end(ending: Ending, outputs?: ReadonlyMap<string, unknown>): void {

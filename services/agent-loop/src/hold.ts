@@ -4,7 +4,13 @@ import { type EventDraft, type SessionEvent, stamp } from '@drover/contracts/eve
 import { DEFAULT_POOL } from '@drover/contracts/ids'
 import type { Route } from '@drover/contracts/llm'
 import { refOf, type SessionInfo } from '@drover/contracts/sessions'
-import { Decide, GetHeads, type ReadOptions, type Release } from '@drover/contracts/store'
+import {
+  Decide,
+  GetHeads,
+  type NextStep,
+  type ReadOptions,
+  type Release,
+} from '@drover/contracts/store'
 import type { CatalogTool } from '@drover/contracts/tools'
 import type { Wait } from '@drover/contracts/waiting'
 import type { Wake } from '@drover/contracts/work'
@@ -190,7 +196,11 @@ export class Hold implements HeldSession {
     })
   }
 
-  async commit(events: readonly EventDraft[], release?: Release): Promise<string | undefined> {
+  async commit(
+    events: readonly EventDraft[],
+    release?: Release,
+    next?: NextStep,
+  ): Promise<string | undefined> {
     if (this.hasNews || !this.held) return undefined
     const basedOn = this.#head
     const decision = {
@@ -199,6 +209,7 @@ export class Hold implements HeldSession {
       checksum: this.#position.checksum,
       events: events as EventDraft[],
       release,
+      next,
     }
     const result = await this.#ask(this.#services.store.ask(this.info, Decide, decision))
     // A conflict writes nothing, so the store may not know yet that this loop holds the session.
@@ -211,6 +222,8 @@ export class Hold implements HeldSession {
       this.held = false
     if (result.status !== 'committed') return undefined
     if (!release) this.#advance(stamp(events, this.info.id, basedOn, result.time))
+    const { claims } = result
+    if (claims && !release) this.receive({ head: this.#head + claims.length, events: claims })
     return result.time
   }
 

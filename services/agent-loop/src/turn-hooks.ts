@@ -3,19 +3,21 @@ import type { Context, Events } from '@deepseek-ai/cordis'
 import { type ErrorInfo, hasCode, messageOf } from '@drover/contracts/errors'
 import type { EventDraft } from '@drover/contracts/events'
 import type { ModelFailure, ToolCall } from '@drover/contracts/llm'
+import type { NextStep } from '@drover/contracts/store'
 import type { CatalogTool } from '@drover/contracts/tools'
 import { appliesTo, type Hooks } from '@drover/kernel/hooks'
-import type {
-  CallLimits,
-  CallRouting,
-  Compacting,
-  CompactionVerdict,
-  Ending,
-  HeldSession,
-  Recovery,
-  StepVerdict,
-  TurnContext,
-  TurnStopping,
+import {
+  type CallLimits,
+  type CallRouting,
+  type Compacting,
+  type CompactionVerdict,
+  type Ending,
+  type HeldSession,
+  type Recovery,
+  type StepVerdict,
+  skips,
+  type TurnContext,
+  type TurnStopping,
 } from '@drover/plugin'
 import type { Models } from '@drover/runtime/llm'
 import type { SessionService } from '@drover/runtime/sessions'
@@ -65,6 +67,19 @@ export class TurnHooks {
    */
   hasPreStep(): boolean {
     return this.#services.hooks.listeners('agent/pre-step', this.#session.scope).length > 0
+  }
+
+  /** Whether every listener on `agent/pre-step` says that it has nothing to do for this step. */
+  skipsPreStep(turn: TurnState, { step, by }: NextStep): boolean {
+    const { info: session, agent, scope } = this.#session
+    const coming = { session, agent, turn, step, by }
+    const listeners = this.#services.hooks.listeners('agent/pre-step', scope)
+    try {
+      return listeners.every((listener) => skips(listener, coming))
+    } catch (error) {
+      this.#failed('agent/pre-step', error)
+      return false
+    }
   }
 
   /** Whether any listener on `agent/turn-stopping` would run for this ending. */

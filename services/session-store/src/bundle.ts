@@ -5,6 +5,7 @@ export const bundle = rowsOf('session-store', {
   persistence: () => import('./postgres/persistence.ts'),
   journal: () => import('./log/journal.ts'),
   'call-placement': () => import('./work/placement.ts'),
+  'direct-calls': () => import('./work/direct-calls.ts'),
   'log-methods': () => import('./log/methods.ts'),
   streams: () => import('./work/topology.ts'),
   dispatcher: () => import('./work/dispatcher.ts'),

@@ -1,4 +1,5 @@
 import type { Settleable } from '@drover/bus/consumer'
+import { callKindOf } from '@drover/contracts/direct-calls'
 import { hasCode } from '@drover/contracts/errors'
 import type { SessionRef } from '@drover/contracts/sessions'
 import {
@@ -8,7 +9,7 @@ import {
   type ToolDispatch,
   type ToolWork,
 } from '@drover/contracts/work'
-import { ToolError } from '@drover/plugin'
+import { type ToolDefinition, ToolError } from '@drover/plugin'
 import type { RuntimeContext } from '@drover/runtime/context'
 import type { WorkerFiles } from './call-files.ts'
 import { callerTool } from './caller-tool.ts'
@@ -16,6 +17,7 @@ import { takesCallsOf } from './catalog.ts'
 import { errorResult, Pipeline, refusalOf } from './pipeline.ts'
 import { engageLineage, Policy } from './policy.ts'
 import { type Arrival, RunningCall } from './running-call.ts'
+import type { SlotOffers } from './slot-offers.ts'
 
 /** During a rollout, how often a call goes back on the queue to find a worker of its version. */
 const MAX_HAND_BACKS = 6
@@ -25,9 +27,14 @@ const HAND_BACK_MS = 100
 type Dependencies = Pick<RuntimeContext, 'bus' | 'store' | 'roster' | 'tools' | 'host'> & {
   /** Undefined if the worker has no workspaces. */
   files(): WorkerFiles | undefined
+  offers: SlotOffers
+  slots: number
 }
 
 const isFresh = ({ queuedAt }: ToolDispatch): boolean => Date.now() - queuedAt <= FRESH_DISPATCH_MS
+
+/** A call that touches files is placed by its workspace, and its claim says what a crash undoes. */
+const isPlain = (tool: ToolDefinition): boolean => !tool.usesWorkspace && !tool.changesOnlyFiles
 
 /** After the last hand-back the call leaves the queue. The store resends it in a few seconds. */
 function handBack(delivery: Settleable, most = MAX_HAND_BACKS): void {
@@ -58,6 +65,7 @@ export class Dispatcher {
     const exchange = (): Promise<ToolWork | null | 'later'> =>
       bus.ask(ExchangeTicket, { pool, ticket }, { key: pool })
     const own = isFresh(dispatch) ? await this.#workOf(dispatch, delivery) : null
+    if (!own) this.#deps.offers.noteContention()
     for (let work = own ?? (await exchange()); work; work = await exchange()) {
       // The only calls that wait are pinned to other workers.
       if (work === 'later') return handBack(delivery, MAX_PINNED_HAND_BACKS)
@@ -65,10 +73,15 @@ export class Dispatcher {
     }
   }
 
-  /** Runs a call that the store offers to this worker, because it has the call's workspace. */
+  /** Runs a call that the store offers to this worker. */
   async accept(dispatch: ToolDispatch, arrival: Arrival): Promise<void> {
     const work = await this.#workOf(dispatch, arrival.delivery)
     if (work) await this.#attempt(work, arrival)
+  }
+
+  /** Runs a call that the store has claimed for this worker. `missing` knows of it at once. */
+  async acceptClaimed(work: ToolWork, arrival: Arrival): Promise<void> {
+    await this.#attempt(work, arrival)
   }
 
   cancel(session: SessionRef, callId: string): void {
@@ -127,7 +140,7 @@ export class Dispatcher {
   }
 
   async #run(running: RunningCall, delivery: Settleable): Promise<void> {
-    const { roster, tools, host } = this.#deps
+    const { roster, tools, host, offers, slots } = this.#deps
     const { registry } = tools
     const { session, call, answer } = running.work
     using lineage = await engageLineage(roster, session)
@@ -148,8 +161,17 @@ export class Dispatcher {
     const files = this.#deps.files()
     const rollsBack = files?.rollsBack(session) ?? false
     if (rollsBack && tool?.usesWorkspace && files?.isMisplaced) return handBack(delivery)
-    if (!(await running.begin(tool))) return
     const policy = new Policy(host.hooks, registry, lineage.all)
+    const kind =
+      tool && isPlain(tool) && policy.isUnconditional(call.data) && callKindOf(session, call.data)
+    // The store claimed the call on the strength of an earlier one, and something has changed since.
+    if (running.claimed && (!kind || tool.idempotent)) return delivery.nak()
+    if (kind)
+      running.makeOffer = () =>
+        this.#calls.size < slots && !host.stopping.aborted
+          ? offers.make(kind, { needsClaim: !tool.idempotent })
+          : undefined
+    if (!(await running.begin(tool))) return
     await new Pipeline(running, tool, engagement, policy, host).run(rollsBack)
   }
 

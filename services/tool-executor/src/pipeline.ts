@@ -207,7 +207,7 @@ export class Pipeline {
     if (approval) return void (await running.report(approval))
 
     if (!tool.idempotent) {
-      running.claimed = await running.report({
+      running.claimed ||= await running.report({
         type: 'tool/start',
         data: { callId, worker: this.#worker, arguments: this.#changedArguments },
       })

@@ -129,6 +129,19 @@ export class Policy {
     })
   }
 
+  /** Whether `clear` lets every call of this tool run as it is, and without an approval. */
+  isUnconditional(call: EventData<'tool/call'>): boolean {
+    return (
+      this.shows(call) &&
+      this.#lineage.every(
+        ({ agent, scope }) =>
+          !matchesAny(agent.tools.ask, call.name) &&
+          this.#hooks.listeners('tools/pre-execute', scope).length === 0 &&
+          this.#registry.guards.list(scope).length === 0,
+      )
+    )
+  }
+
   /**
    * Checks the call as the caller that started the turn, and as each of `others`. The strictest
    * verdict wins. Throws if the call is denied.

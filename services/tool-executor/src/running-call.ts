@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto'
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Bus } from '@drover/bus/bus'
 import type { Settleable, WaitOutsideSlot } from '@drover/bus/consumer'
+import type { SlotOffer } from '@drover/contracts/direct-calls'
 import { hasCode, messageOf } from '@drover/contracts/errors'
 import type { EventDraft } from '@drover/contracts/events'
 import { encodeDelta, type ToolProgress } from '@drover/contracts/live'
@@ -53,6 +54,8 @@ export interface Arrival {
   delivery: Settleable
   /** True if the store sent it directly. The store then sees at once if this worker dies. */
   isOffer: boolean
+  /** The token with which the store has claimed the call for this worker, if it has. */
+  claim?: string
   waitOutsideSlot: WaitOutsideSlot
 }
 
@@ -63,9 +66,9 @@ export class RunningCall {
   readonly isOffer: boolean
   readonly waitOutsideSlot: WaitOutsideSlot
   /** Identifies this delivery in the ledger. */
-  readonly token: string = randomUUID()
+  readonly token: string
   /** True once `tool/start` is committed. */
-  claimed = false
+  claimed: boolean
   /**
    * True if the store said, before the tool ran, that the call is closed, cancelled or held by
    * another delivery.
@@ -80,6 +83,9 @@ export class RunningCall {
   onLoss: OnLoss | undefined
   /** The changes to the workspace, which commit with the call's result or its parking. */
   files: PendingFiles | undefined
+  /** Makes the offer of a slot that goes with a quick and successful result. */
+  makeOffer: (() => SlotOffer | undefined) | undefined
+  readonly #startedAt = performance.now()
   readonly #bus: Bus
   readonly #store: StoreClient
   readonly #delivery: Settleable
@@ -94,11 +100,13 @@ export class RunningCall {
 
   constructor(
     work: ToolWork,
-    { pool, delivery, isOffer, waitOutsideSlot }: Arrival,
+    { pool, delivery, isOffer, claim, waitOutsideSlot }: Arrival,
     bus: Bus,
     store: StoreClient,
   ) {
     this.work = work
+    this.token = claim ?? randomUUID()
+    this.claimed = claim !== undefined
     this.pool = pool
     this.isOffer = isOffer
     this.waitOutsideSlot = waitOutsideSlot
@@ -132,6 +140,10 @@ export class RunningCall {
    * Returns false if this delivery must not run the call.
    */
   async begin(tool: ToolDefinition | undefined): Promise<boolean> {
+    if (this.claimed) {
+      this.#delivery.ack()
+      return true
+    }
     const { contestedUntil } = this.work
     // An idempotent call has no claim to stop it running twice at once. Wait until any other worker
     // that has it would appear in the ledger.
@@ -152,7 +164,12 @@ export class RunningCall {
    */
   async report(...events: EventDraft[]): Promise<boolean> {
     clearTimeout(this.#reportTimer)
-    const report = { ...this.delivered, events, onLoss: this.onLoss }
+    const [event] = events
+    const isSuccess = event?.type === 'tool/result' && !event.data.isError
+    // The queue spreads slow calls evenly over the workers, and costs them little.
+    const isQuick = performance.now() - this.#startedAt < REPORT_AFTER_MS
+    const offer = isSuccess && isQuick ? this.makeOffer?.() : undefined
+    const report = { ...this.delivered, events, onLoss: this.onLoss, offer }
     const ours = await this.#store.ask(this.work.session, ReportCall, report)
     this.#delivery.ack()
     this.refused ||= !ours && !this.#rejectBody

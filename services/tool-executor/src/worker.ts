@@ -1,6 +1,8 @@
 import type { Consumer } from '@drover/bus/consumer'
+import { ReturnClaim, RunClaimedCall, WithdrawClaim } from '@drover/contracts/direct-calls'
 import { messageOf, parseOrThrow } from '@drover/contracts/errors'
 import { Id } from '@drover/contracts/ids'
+import { refOf } from '@drover/contracts/sessions'
 import {
   AbortCall,
   CheckArguments,
@@ -14,6 +16,8 @@ import { z } from 'zod'
 import { parseArguments } from './arguments.ts'
 import { publishCatalogs, takesCallsOf } from './catalog.ts'
 import { Dispatcher } from './dispatcher.ts'
+import type { Arrival } from './running-call.ts'
+import { SlotOffers } from './slot-offers.ts'
 
 export const inject = ['bus', 'rpc', 'store', 'roster', 'tools']
 
@@ -41,6 +45,8 @@ export async function apply(ctx: RuntimeContext, config: z.infer<typeof Config>)
   const pools =
     config.pools ??
     (DROVER_POOL ? [parseOrThrow(Id, DROVER_POOL, 'INVALID_CONFIG', 'DROVER_POOL')] : undefined)
+  const consumers = new Map<string, Consumer>()
+  const offers = new SlotOffers()
   const dispatcher = new Dispatcher({
     bus,
     store,
@@ -48,20 +54,37 @@ export async function apply(ctx: RuntimeContext, config: z.infer<typeof Config>)
     tools,
     host,
     files: () => ctx.get('workerFiles'),
+    offers,
+    slots: config.slots,
   })
-  const consumers = new Map<string, Consumer>()
+
+  /** Runs a call that did not come from the queue. False if it is handed back, or no slot is free. */
+  async function runDirect(
+    pool: string,
+    run: (arrival: Arrival) => Promise<void>,
+  ): Promise<boolean> {
+    const isTaken = await consumers
+      .get(pool)
+      ?.offer((delivery, waitOutsideSlot) =>
+        run({ pool, delivery, isOffer: true, waitOutsideSlot }),
+      )
+    if (!isTaken) offers.noteContention()
+    return isTaken ?? false
+  }
 
   ctx.rpc.serve(AbortCall, ({ session, callId }) => dispatcher.cancel(session, callId))
   ctx.rpc.serve(FindMissingCalls, ({ tokens }) => dispatcher.missing(tokens))
-  ctx.rpc.serve(
-    OfferCall,
-    ({ pool, dispatch }) =>
-      consumers
-        .get(pool)
-        ?.offer((delivery, waitOutsideSlot) =>
-          dispatcher.accept(dispatch, { pool, delivery, isOffer: true, waitOutsideSlot }),
-        ) ?? false,
+  ctx.rpc.serve(OfferCall, ({ pool, dispatch }) =>
+    runDirect(pool, (arrival) => dispatcher.accept(dispatch, arrival)),
   )
+  ctx.rpc.serve(WithdrawClaim, ({ token }) => offers.withdraw(token))
+  ctx.rpc.serve(RunClaimedCall, async ({ pool, token, work }) => {
+    if (!offers.redeem(token)) return
+    const run = (arrival: Arrival) => dispatcher.acceptClaimed(work, { ...arrival, claim: token })
+    if (await runDirect(pool, run)) return
+    offers.giveBack(token)
+    await store.ask(work.session, ReturnClaim, { session: refOf(work.session), token })
+  })
   ctx.rpc.serve(CheckArguments, async ({ session, pool, name, hash, arguments: json }) => {
     if (!consumers.has(pool)) return null
     const { scope, release } = await roster.engage(session.agent, session)
@@ -91,11 +114,13 @@ export async function apply(ctx: RuntimeContext, config: z.infer<typeof Config>)
         }),
     })
     consumers.set(pool, consumer)
+    bus.pools = [...consumers.keys()]
   })
 
   ctx.on('service/drain', async (deadline) => {
     deadline.addEventListener('abort', () => dispatcher.abandonAll())
     await Promise.all([...consumers.values()].map((consumer) => consumer.stop()))
+    await offers.expired()
   })
 
   const metrics = await openMetrics(ctx, async () => {

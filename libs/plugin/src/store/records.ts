@@ -1,4 +1,5 @@
 import type { SessionInfo, SessionState } from '@drover/contracts/sessions'
+import type { NextStep } from '@drover/contracts/store'
 import type { Address } from '@drover/contracts/subjects'
 import type { Wait } from '@drover/contracts/waiting'
 import type { OnLoss } from '@drover/contracts/work'
@@ -33,6 +34,8 @@ export interface OpenCall {
   worker?: Address
   /** Identifies the worker's claim. Reports with another token are refused. */
   token?: string
+  /** The store claimed the call for that worker, which may not have heard of it. */
+  isDirect?: true
   /** What its worker said is to happen if that worker is lost. */
   onLoss?: OnLoss
   /**
@@ -77,6 +80,8 @@ export interface Ledger {
   /** Why the last loop released the open turn, unless it did so to wait for tool calls. */
   waitsFor?: Wait
   calls: readonly OpenCall[]
+  /** The step that the holder wants started together with the last result of `calls`. */
+  next?: NextStep
   /** How many loops in a row died before appending an event, while no tool was running. */
   losses?: number
   /** A run was started over NATS, so the status of this session's runs is published there. */

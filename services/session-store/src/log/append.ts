@@ -1,6 +1,7 @@
 /** How each type of event changes a session's ledger. */
 import type { EventDraft } from '@drover/contracts/events'
 import { DEFAULT_POOL } from '@drover/contracts/ids'
+import type { NextStep } from '@drover/contracts/store'
 import type { Ledger, OpenCall } from '@drover/plugin/store'
 import { bytesOf } from '@drover/session/size'
 
@@ -19,6 +20,7 @@ export function append(
   const ledger = { ...before }
   for (const event of events) {
     const seq = ++ledger.head
+    ledger.next &&= nextAfter(ledger.next, event)
     switch (event.type) {
       case 'inbox/added': {
         const { content, outputSchema, metadata, claims, tools } = event.data
@@ -89,6 +91,14 @@ export function append(
   return { ledger, events }
 }
 
+/** The loop ordered the next step knowing nothing but that calls would start and end. */
+function nextAfter(next: NextStep, event: EventDraft): NextStep | undefined {
+  if (event.type === 'tool/start') return next
+  if (event.type !== 'tool/result') return undefined
+  const resultBytes = next.resultBytes - bytesOf(event.data.content)
+  return resultBytes < 0 ? undefined : { ...next, resultBytes }
+}
+
 function countInbox(ledger: Ledger, messages: number, bytes: number): void {
   ledger.inbox = Math.max(0, ledger.inbox + messages)
   ledger.inboxBytes = ledger.inbox > 0 ? Math.max(0, (ledger.inboxBytes ?? 0) + bytes) : undefined
@@ -118,6 +128,7 @@ function parkOrResume(
           resume: [...call.resume, seq],
           worker: undefined,
           token: undefined,
+          isDirect: undefined,
           onLoss: undefined,
           rolledBack: undefined,
         }

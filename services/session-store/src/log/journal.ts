@@ -120,6 +120,10 @@ export class SessionJournal implements Api.Journal {
     return assertAnswerable(this.#bus, record, callId)
   }
 
+  infoIfRunning(uid: string): SessionInfo | undefined {
+    return this.#cache.peek(uid)?.session.record.info
+  }
+
   /** Reads the session's record from the database, never from the cache. */
   async load(uid: string): Promise<CachedSession | undefined> {
     const readAt = performance.now()

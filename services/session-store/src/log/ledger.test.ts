@@ -18,12 +18,14 @@ const input = (type: string, content = 'Hi') => ({
   admitted: true,
 })
 const lost = { kind: 'lost', address: 'worker-a' }
-const called = after(EMPTY_LEDGER, input('inbox/added'), {
+const asked = after(EMPTY_LEDGER, input('inbox/added'))
+const calling = {
   kind: 'decision',
   from: 'loop',
   basedOn: 1,
-  events: [{ type: 'turn/start' }, { type: 'tool/call', data: { callId: 'c' } }],
-})
+  events: [{ type: 'turn/start' }, { type: 'tool/call', data: { callId: 'c', name: 'tool' } }],
+}
+const called = after(asked, calling)
 const claimed = after(called, report('a', 'tool/start'))
 
 test("a claim can be repeated by its own delivery, even after a cancel, and by nobody else's", () => {
@@ -53,10 +55,66 @@ test('an unclaimed call that outlives ten workers is closed as undeliverable', (
   ])
 })
 
+describe('a call that the store claims for a worker', () => {
+  const claims = [{ callId: 'c', worker: 'worker-a', token: 'a' }]
+  const { ledger: direct, events } = apply(asked, { ...calling, claims })
+
+  test('starts in the commit that makes it, and goes on no queue', () => {
+    expect(events.at(-1)).toEqual({ type: 'tool/start', data: { callId: 'c', worker: 'worker-a' } })
+    expect(dispatchesOf(asked, direct)).toMatchObject({ calls: [], claimed: [{ token: 'a' }] })
+    expect(apply(direct, report('b', 'tool/start'))).toBe('superseded')
+  })
+
+  test('is queued once it is returned, and its token is refused from then on', () => {
+    const returned = after(direct, { kind: 'returned', token: 'a' })
+    expect(dispatchesOf(direct, returned).calls).toHaveLength(1)
+    expect(apply(returned, report('a', 'tool/result'))).toBe('superseded')
+    expect(apply(returned, report('b', 'tool/start')).events).toEqual([])
+  })
+
+  test('ends as unknown if its worker is lost, since it may have started', () => {
+    expect(apply(direct, lost).events).toMatchObject([{ data: { code: 'TOOL_OUTCOME_UNKNOWN' } }])
+  })
+
+  test('is the only kind that can be returned', () => {
+    expect(apply(claimed, { kind: 'returned', token: 'a' })).toBe('moot')
+  })
+})
+
+describe('the next step', () => {
+  const ordered = after(asked, { ...calling, next: { step: 2, by: 100, resultBytes: 4 } })
+  const result = (content = 'Done', now = 100) => ({
+    ...report('a'),
+    now,
+    events: [{ type: 'tool/result', data: { callId: 'c', content } }],
+  })
+
+  test('starts in the commit of the last result', () => {
+    expect(apply(after(ordered, report('a', 'tool/start')), result()).events.slice(1)).toEqual([
+      { type: 'step/end', data: { step: 1 } },
+      { type: 'step/start', data: { step: 2 } },
+    ])
+  })
+
+  test.each([
+    ['the result is late', [], result('Done', 101)],
+    ['the result must be clipped', [], result('Too long')],
+    ['input has come', [input('inbox/added')], result()],
+    ['the loop is gone', [{ kind: 'lost', address: 'loop' }], result()],
+    [
+      'the loop has released the session',
+      [{ ...calling, basedOn: 3, events: [], release: { kind: 'handover' } }],
+      result(),
+    ],
+  ])('is left to a loop if %s', (_, between, last) => {
+    expect(apply(after(ordered, ...between), last).events).toEqual(last.events)
+  })
+})
+
 describe('a call that can only change files', () => {
   const claim = (token: string) => ({ ...report(token, 'tool/start'), onLoss: 'retry' })
   const disconnected = (token: string) => ({ kind: 'disconnected', address: `worker-${token}` })
-  const running = after(called, claim('a'))
+  const running = after(asked, { ...calling, workspaceTools: new Set(['tool']) }, claim('a'))
   const queued = after(running, disconnected('a'))
 
   test('runs again as soon as its worker disconnects, with no second tool/start', () => {

@@ -8,13 +8,20 @@
 import { DroverError } from '@drover/contracts/errors'
 import type { EventDraft } from '@drover/contracts/events'
 import { LIMITS } from '@drover/contracts/limits'
-import type { Release } from '@drover/contracts/store'
+import type { NextStep, Release } from '@drover/contracts/store'
 import type { Address } from '@drover/contracts/subjects'
 import type { OnLoss } from '@drover/contracts/work'
 import type { CallAnswer, Ledger, OpenCall } from '@drover/plugin/store'
 import { append, type Change, withCall } from './append.ts'
-import { isUnheld } from './pending.ts'
+import { callHeldWith, isUnheld } from './pending.ts'
 import { cancelRetries, recover } from './recovery.ts'
+
+/** A claim that the store makes for a worker, with a token from that worker's offer. */
+export interface Claim {
+  callId: string
+  worker: Address
+  token: string
+}
 
 export type Operation =
   /**
@@ -36,6 +43,9 @@ export type Operation =
       checksum?: number
       /** The names of the tools that use the session's workspace. */
       workspaceTools?: ReadonlySet<string>
+      /** Claims on the calls that `events` make. */
+      claims?: readonly Claim[]
+      next?: NextStep
     }
   /** A loop becomes the session's holder, without appending anything. */
   | { kind: 'hold'; from: Address }
@@ -51,6 +61,8 @@ export type Operation =
       round: number
       events: readonly EventDraft[]
       onLoss?: OnLoss
+      /** Epoch milliseconds. Without it, a result starts no step. */
+      now?: number
     }
   /** A parked call gets its answer, or the decision on its approval. */
   | { kind: 'answer'; event: EventDraft<'approval/decided' | 'tool/answered'>; answer?: string }
@@ -67,6 +79,8 @@ export type Operation =
   | { kind: 'disconnected'; address: Address }
   /** A live worker no longer has the calls that were delivered with these tokens. */
   | { kind: 'forgotten'; tokens: readonly string[] }
+  /** The call that the store claimed with this token has not started, and never will. */
+  | { kind: 'returned'; token: string }
   /** The queue no longer has these calls, and no worker holds them. */
   | { kind: 'redeliver'; callIds: readonly string[] }
 
@@ -94,6 +108,7 @@ export const EMPTY_LEDGER: Ledger = {
   waitsFor: undefined,
   losses: undefined,
   calls: [],
+  next: undefined,
 }
 
 export function apply(ledger: Ledger, operation: Operation): Change | Refusal {
@@ -146,6 +161,11 @@ export function apply(ledger: Ledger, operation: Operation): Change | Refusal {
         token !== undefined && operation.tokens.includes(token)
       return ledger.calls.some(isForgotten) ? recover(ledger, isForgotten) : 'moot'
     }
+    case 'returned': {
+      const call = callHeldWith(ledger, operation.token)
+      if (!call?.isDirect) return 'moot'
+      return recover(withCall(ledger, call.id, { onLoss: 'retry' }), ({ id }) => id === call.id)
+    }
     case 'redeliver':
       return recover(ledger, (call) => isUnheld(call) && operation.callIds.includes(call.id))
   }
@@ -184,7 +204,7 @@ function decision(
   before: Ledger,
   operation: Extract<Operation, { kind: 'decision' }>,
 ): Change | Refusal {
-  const { from, basedOn, events, release, contended, checksum } = operation
+  const { from, basedOn, events, release, contended, checksum, claims, next } = operation
   if (before.wake !== 'pending' || (before.holder && before.holder !== from)) return 'superseded'
   if (basedOn !== before.head || (checksum !== undefined && checksum !== (before.checksum ?? 0)))
     return 'conflict'
@@ -215,7 +235,7 @@ function decision(
       },
       events: kept,
     }
-  return {
+  const decided: Change = {
     ledger: {
       ...ledger,
       losses: events.length > 0 ? undefined : ledger.losses,
@@ -223,9 +243,21 @@ function decision(
       waitsFor: release?.waitsFor,
       wake: release?.kind === 'rest' ? 'none' : 'pending',
       spent: release?.kind === 'rest' ? undefined : ledger.spent,
+      next: release ? undefined : next,
     },
     events,
   }
+  return claims?.reduce(withClaim, decided) ?? decided
+}
+
+function withClaim(change: Change, { callId, worker, token }: Claim): Change {
+  if (!change.ledger.calls.some((call) => call.id === callId && isUnheld(call))) return change
+  const ledger = withCall(change.ledger, callId, { worker, token, isDirect: true })
+  return extend({ ...change, ledger }, [{ type: 'tool/start', data: { callId, worker } }])
+}
+
+function extend({ ledger, events }: Change, more: readonly EventDraft[]): Change {
+  return { ledger: append(ledger, more).ledger, events: [...events, ...more] }
 }
 
 /**
@@ -241,7 +273,15 @@ function unadmittedTurnAt({ spent }: Ledger, events: readonly EventDraft[]): num
 
 function report(
   before: Ledger,
-  { from, callId, token, round, events, onLoss }: Extract<Operation, { kind: 'report' }>,
+  {
+    from,
+    callId,
+    token,
+    round,
+    events,
+    onLoss,
+    now = Infinity,
+  }: Extract<Operation, { kind: 'report' }>,
 ): Change | Refusal {
   const call = before.calls.find(({ id }) => id === callId)
   if (!call || call.state === 'parked' || call.resume.length !== round) return 'moot'
@@ -269,7 +309,14 @@ function report(
   }
   const { ledger } = append(before, events)
   // Wake the loop, even if all it will do is release a session that now waits for a person.
-  return { ledger: { ...ledger, wake: 'pending' }, events }
+  const reported: Change = { ledger: { ...ledger, wake: 'pending' }, events }
+  const { next, calls } = ledger
+  if (!next || calls.length > 0) return reported
+  if (now > next.by) return { ledger: { ...reported.ledger, next: undefined }, events }
+  return extend(reported, [
+    { type: 'step/end', data: { step: next.step - 1 } },
+    { type: 'step/start', data: { step: next.step } },
+  ])
 }
 
 /** The operation that writes an answer. Throws TOO_LARGE. */

@@ -10,26 +10,35 @@ import { type FilesWrite, noSuchSession } from '@drover/plugin/store'
 import type { z } from 'zod'
 import { wasCommitted } from '../postgres/commit-files.ts'
 import type {} from '../work/admission.ts'
+import type {} from '../work/direct-calls.ts'
 import type {} from '../work/placement.ts'
 import { detachImages, storeBlob } from './blobs.ts'
 import { outcomeOf, type StoreContext, type WriteResult } from './journal.ts'
 import type { Operation } from './ledger.ts'
 
-export const inject = ['rpc', 'database', 'persistence', 'journal', 'admission', 'placement']
+export const inject = [
+  'rpc',
+  'database',
+  'persistence',
+  'journal',
+  'admission',
+  'placement',
+  'directCalls',
+]
 
 /** The events that a worker may write. */
 const REPORTS: readonly string[] = ['tool/start', 'tool/parked', 'approval/asked', 'tool/result']
 
 /** Serves the calls by which the other services read and write the log. */
 export function apply(ctx: StoreContext): void {
-  const { persistence, journal, admission, placement } = ctx
+  const { persistence, journal, admission, placement, directCalls } = ctx
 
   const commits = async (uid: string, operation: Operation): Promise<boolean> =>
     (await journal.write(uid, { operation })).status === 'committed'
 
   ctx.rpc.serve(
     Store.Decide,
-    async ({ session, basedOn, checksum, events: drafts, release }, { from }) => {
+    async ({ session, basedOn, checksum, events: drafts, release, next }, { from }) => {
       const events = validateEvents(drafts)
       await detachImages(persistence, session, events)
       const jobs =
@@ -44,13 +53,17 @@ export function apply(ctx: StoreContext): void {
         release,
         contended,
         workspaceTools: placement.workspaceTools,
+        claims: directCalls.claimsFor(session.uid, events),
+        next,
       }
       const written = await journal.write(session.uid, { operation, jobs })
       // The session's next turn has gone to the backlog, so only part of the decision was written.
       if (written.status === 'committed' && written.after.ledger.wake === 'backlog')
         return { status: 'superseded' as const }
-      if (written.status === 'committed')
-        return { status: 'committed' as const, time: written.time }
+      if (written.status === 'committed') {
+        const claims = operation.claims && written.events.slice(events.length)
+        return { status: 'committed' as const, time: written.time, claims }
+      }
       if (written.status !== 'conflict') return { status: 'superseded' as const }
       const { head, holder } = written.ledger
       const missed =
@@ -66,7 +79,7 @@ export function apply(ctx: StoreContext): void {
   )
 
   async function report(
-    { session, events: drafts, ...delivery }: z.infer<typeof Store.CallReport>,
+    { session, events: drafts, offer, ...delivery }: z.infer<typeof Store.CallReport>,
     from: Address,
     files?: FilesWrite,
   ): Promise<WriteResult> {
@@ -85,8 +98,12 @@ export function apply(ctx: StoreContext): void {
         `files commit only when call ${callId} parks or closes`,
       )
     await detachImages(persistence, session, events)
-    const operation = { kind: 'report' as const, from, ...delivery, events }
-    return journal.write(session.uid, { operation, files })
+    const operation = { kind: 'report' as const, from, ...delivery, events, now: Date.now() }
+    const written = await journal.write(session.uid, { operation, files })
+    // A result commits only once, however often it is reported.
+    if (offer && written.status === 'committed' && events.at(-1)?.type === 'tool/result')
+      directCalls.addOffer(from, offer)
+    return written
   }
 
   ctx.rpc.serve(

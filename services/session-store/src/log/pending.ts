@@ -28,6 +28,8 @@ export interface Dispatches {
   wake: boolean
   /** Calls to queue for the workers. */
   calls: OpenCall[]
+  /** Calls that the store has just claimed for workers. They must be sent only once. */
+  claimed?: OpenCall[]
   /** Running calls to stop. */
   aborts: OpenCall[]
 }
@@ -46,6 +48,7 @@ export function dispatchesOf(before: Ledger, after: Ledger): Dispatches {
         isUnheld(call) &&
         (earlier(call)?.deliveries !== call.deliveries || earlier(call)?.state === 'parked'),
     ),
+    claimed: after.calls.filter((call) => call.isDirect && !earlier(call)),
     aborts: after.calls.filter(
       (call) => call.cancelled && call.worker && !earlier(call)?.cancelled,
     ),

@@ -32,11 +32,14 @@ function endingOf(held: OpenCall, { losses, rolledBack = [] }: OpenCall): EventD
   if (wasStarted && held.cancelled) return cancellationOf(held)
   if (losses !== MAX_LOSSES && rolledBack.length < MAX_ATTEMPTS) return undefined
   const content = `${losses} workers were lost while they ran this call.`
-  return failure(held, 'TOOL_UNDELIVERABLE', wasStarted ? `${content} ${UNDONE}` : content)
+  return failure(held, 'TOOL_UNDELIVERABLE', wasStarted ? withUndone(held, content) : content)
 }
 
+const withUndone = ({ usesWorkspace }: OpenCall, content: string): string =>
+  usesWorkspace ? `${content} ${UNDONE}` : content
+
 const cancellationOf = (call: OpenCall): EventDraft =>
-  failure(call, 'CANCELLED', `the call was cancelled. ${UNDONE}`)
+  failure(call, 'CANCELLED', withUndone(call, 'the call was cancelled.'))
 
 /**
  * Takes the affected calls back from their workers. A claimed call runs again only if it can have
@@ -53,6 +56,7 @@ export function recover(before: Ledger, affects: (call: OpenCall) => boolean): C
       state: 'queued',
       worker: undefined,
       token: undefined,
+      isDirect: undefined,
       onLoss: undefined,
       losses: worker ? losses + 1 : call.losses,
       deliveries: call.deliveries + 1,
@@ -62,7 +66,7 @@ export function recover(before: Ledger, affects: (call: OpenCall) => boolean): C
     if (ending) results.push(ending)
     return queued
   })
-  const { ledger } = append({ ...before, calls }, results)
+  const { ledger } = append({ ...before, calls, next: undefined }, results)
   return { ledger: results.length > 0 ? { ...ledger, wake: 'pending' } : ledger, events: results }
 }
 

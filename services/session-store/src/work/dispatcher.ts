@@ -7,6 +7,7 @@ import { AbortCall, Notice, type ToolDispatch, type Wake } from '@drover/contrac
 import type { Commit, LoadedSession, OpenCall, SessionRecord } from '@drover/plugin/store'
 import { workspaceKeyOf } from '@drover/session/workspace-key'
 import { type Dispatches, dispatchesOf } from '../log/pending.ts'
+import type { DirectCalls } from './direct-calls.ts'
 import { isInLaneOf } from './lanes.ts'
 import type { Placement } from './placement.ts'
 import { toolWork } from './tool-work.ts'
@@ -24,14 +25,16 @@ function wakeOf({ info, ledger }: SessionRecord, events: SessionEvent[]): Wake {
 
 /**
  * Sends pending work to those who do it: wake-ups to the loops' queue, and tool calls to their
- * pools' queues. A call that uses a workspace is first offered to the worker that has it. Any
- * message may be lost. `overdue.ts` and `takeover.ts` detect that, and send the work again.
+ * pools' queues. A call is first offered to the worker that has its workspace, or has offered a slot.
+ * Any message may be lost. `overdue.ts` and `takeover.ts` detect that, and send the work again.
  */
 export class Dispatcher {
   readonly #bus: Bus
   readonly #placement: Placement
+  readonly #directCalls: DirectCalls
 
-  constructor(bus: Bus, placement: Placement) {
+  constructor({ bus, placement, directCalls }: Context) {
+    this.#directCalls = directCalls
     this.#placement = placement
     this.#bus = bus
   }
@@ -82,12 +85,18 @@ export class Dispatcher {
   send(
     session: LoadedSession,
     record: SessionRecord,
-    { wake, calls, aborts }: Dispatches,
+    { wake, calls, claimed = [], aborts }: Dispatches,
     events: SessionEvent[] = [],
   ): void {
     if (wake) this.wake(record, events)
     this.abort(record, aborts)
     for (const call of calls) void this.#enqueueCall(session, record, call)
+    for (const call of claimed) void this.#sendClaimed(session, record, call)
+  }
+
+  async #sendClaimed(session: LoadedSession, record: SessionRecord, call: OpenCall): Promise<void> {
+    const work = await toolWork(session, record, call).catch(() => undefined)
+    if (work) this.#directCalls.send(call, work)
   }
 
   async #enqueueCall(session: LoadedSession, record: SessionRecord, call: OpenCall): Promise<void> {
@@ -105,9 +114,16 @@ export class Dispatcher {
     const queue = this.#bus.queuesOf(record.writer).tools(call.pool)
     const enqueue = (message: ToolDispatch): void =>
       this.#bus.enqueue(queue, record.info, message, () => ticket)
-    if (!call.usesWorkspace) return enqueue(dispatch)
     // A bare ticket makes its worker ask a store of its own lane, which then sees to pins.
-    if (!isInLaneOf(this.#bus.address, record)) return enqueue(ticket)
+    if (!isInLaneOf(this.#bus.address, record))
+      return enqueue(call.usesWorkspace ? ticket : dispatch)
+    if (!call.usesWorkspace) {
+      const worker = isFirst && work && this.#directCalls.workerFor(work)
+      if (!worker) return enqueue(dispatch)
+      return (await this.#placement.offer(worker, call.pool, dispatch))
+        ? undefined
+        : enqueue(ticket)
+    }
     try {
       const home = await this.#placement.homeOf(workspaceKeyOf(record.info), call.pool)
       if (!home) return enqueue(dispatch)
@@ -119,10 +135,10 @@ export class Dispatcher {
   }
 }
 
-export const inject = ['bus', 'placement']
+export const inject = ['bus', 'placement', 'directCalls']
 
 export function apply(ctx: Context): void {
-  const dispatcher = new Dispatcher(ctx.bus, ctx.placement)
+  const dispatcher = new Dispatcher(ctx)
   ctx.provide('dispatcher', dispatcher)
   ctx.on('store/committed', (commit) => dispatcher.committed(commit))
   ctx.on('store/erased', (records) => {

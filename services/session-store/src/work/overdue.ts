@@ -3,11 +3,11 @@ import { hasCode } from '@drover/contracts/errors'
 import { type Address, type Queue, STREAMS } from '@drover/contracts/subjects'
 import { FindMissingCalls, FRESH_DISPATCH_MS } from '@drover/contracts/work'
 import { runPeriodically } from '@drover/plugin'
-import type { SessionRecord } from '@drover/plugin/store'
+import type { OpenCall, SessionRecord } from '@drover/plugin/store'
 import type { StoreContext } from '../log/journal.ts'
 import { awaitsLoop, isUnheld } from '../log/pending.ts'
 
-export const inject = ['bus', 'persistence', 'journal', 'dispatcher']
+export const inject = ['bus', 'persistence', 'journal', 'dispatcher', 'directCalls']
 
 const ROUND_MS = 1000
 
@@ -30,7 +30,7 @@ interface Suspect {
  * call only once it has caught up with the end of the stream.
  */
 export function apply(ctx: StoreContext): void {
-  const { bus, persistence, journal, dispatcher, host } = ctx
+  const { bus, persistence, journal, dispatcher, directCalls, host } = ctx
   let suspects = new Map<string, Suspect>()
 
   /** The workers that have not yet answered the previous `FindMissingCalls`. */
@@ -39,9 +39,10 @@ export function apply(ctx: StoreContext): void {
   /** Finds calls that a live worker no longer has. `takeover.ts` handles workers that are gone. */
   function checkWorkers(records: readonly SessionRecord[]): void {
     const held = records.flatMap(({ info, ledger }) =>
-      ledger.calls.flatMap(({ worker, token }) =>
-        worker && token ? { uid: info.uid, worker, token } : [],
-      ),
+      ledger.calls.flatMap((call) => {
+        const { worker, token } = call
+        return worker && token ? { uid: info.uid, worker, token, call } : []
+      }),
     )
     for (const [worker, calls] of Map.groupBy(held, (call) => call.worker)) {
       if (asking.has(worker)) continue
@@ -52,15 +53,15 @@ export function apply(ctx: StoreContext): void {
 
   async function recoverMissing(
     worker: Address,
-    calls: readonly { uid: string; token: string }[],
+    calls: readonly { uid: string; token: string; call: OpenCall }[],
   ): Promise<void> {
     try {
       const missing = new Set(
         await bus.call(worker, FindMissingCalls, { tokens: calls.map(({ token }) => token) })
           .result,
       )
-      for (const { uid, token } of calls)
-        if (missing.has(token))
+      for (const { uid, token, call } of calls)
+        if (missing.has(token) && !(await directCalls.withdraw(uid, call)))
           await journal.write(uid, { operation: { kind: 'forgotten', tokens: [token] } })
     } catch (err) {
       if (!hasCode(err, 'UNAVAILABLE'))

@@ -16,7 +16,7 @@ declare module '@deepseek-ai/cordis' {
   }
 }
 
-export const inject = ['bus', 'persistence', 'journal', 'dispatcher', 'admission']
+export const inject = ['bus', 'persistence', 'journal', 'dispatcher', 'directCalls', 'admission']
 
 export const Config = z.strictObject({
   workerSilenceMs: z
@@ -34,7 +34,7 @@ const awaitsWorkspaceWorker = (call: OpenCall): boolean => !!call.usesWorkspace 
 
 /** Takes work back from loops, workers and other stores that are gone. */
 export function apply(ctx: StoreContext, config: z.infer<typeof Config>): void {
-  const { bus, persistence, journal, dispatcher, admission, host, log } = ctx
+  const { bus, persistence, journal, dispatcher, directCalls, admission, host, log } = ctx
   const newLiveness = (): Liveness => new Liveness(bus, config.workerSilenceMs)
   const liveness = newLiveness()
   ctx.provide('liveness', newLiveness)
@@ -88,6 +88,8 @@ export function apply(ctx: StoreContext, config: z.infer<typeof Config>): void {
       aborts,
     })
     dispatcher.notifyHolder(session.record)
+    const { uid } = before.info
+    await Promise.allSettled(before.ledger.calls.map((call) => directCalls.withdraw(uid, call)))
   }
 
   /**
