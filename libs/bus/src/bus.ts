@@ -57,6 +57,9 @@ export class Bus {
   readonly #lane: string
   /** The work queues that this process publishes to and consumes from. */
   readonly queues: WorkQueues
+  /** The pools that this worker serves. Its heartbeat names them. */
+  pools: string[] | undefined
+  readonly #problems: (() => string[]) | undefined
   readonly #wire: Wire
   readonly #calls: Calls
   readonly #handlers: Handlers
@@ -66,7 +69,9 @@ export class Bus {
   #manager: Promise<JetStreamManager> | undefined
   #phase: 'starting' | 'serving' | 'paused' | 'leaving' | 'closed' = 'starting'
 
-  constructor(connection: Connection, lane: string) {
+  /** `problems` returns why this replica is not ready, for its heartbeat. */
+  constructor(connection: Connection, lane: string, problems?: () => string[]) {
+    this.#problems = problems
     this.connection = connection
     this.address = connection.address
     this.#lane = lane
@@ -330,6 +335,8 @@ export class Bus {
       address: this.address,
       leaving: this.#phase !== 'serving',
       startedAt: this.#startedAt,
+      problems: this.#problems?.(),
+      pools: this.pools,
     }
     this.connection.publish(
       subjects.presence(this.#lane, serviceAt(this.address)),

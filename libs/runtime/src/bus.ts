@@ -31,7 +31,7 @@ export async function apply(ctx: Context, config: z.infer<typeof Config>): Promi
   let connection: Connection | undefined
   ctx.on('service/ready', () => (connection?.connected ? undefined : 'NATS is unreachable'))
   connection = await Connection.open({ ...config, url }, host.address, host.log, host.stopping)
-  const bus = new Bus(connection, host.lane)
+  const bus = new Bus(connection, host.lane, () => host.problems())
   ctx.effect(() => () => bus.close())
   ctx.on('service/drain', () => bus.leave())
   // The store joins by itself, once its streams exist. Other services wait for a store of their own

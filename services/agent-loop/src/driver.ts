@@ -197,10 +197,8 @@ export class Driver {
         ? Math.round(Date.now() + recovery.delayMs)
         : undefined
     const usage = usedTokens(reply.usage) ? reply.usage : undefined
-    draft.stage([
-      { type: 'assistant/attempt', data: { attempt: attempt.attempt, error, retryAt, usage } },
-      ...events,
-    ])
+    const data = { attempt: attempt.attempt, error, retryAt, usage, omitted: reply.omitted }
+    draft.stage([{ type: 'assistant/attempt', data }, ...events])
     // The provider's failure comes first, because that is what the caller can act on.
     const message = hookError
       ? `${error.message} (a hook then failed: ${hookError.message})`

@@ -69,7 +69,7 @@ export function recordReply(
     return usedTokens(usage)
       ? [{ type: 'assistant/attempt', data: { attempt, error: CANCELLED, usage } }]
       : []
-  const { finish, extras } = reply
+  const { finish, extras, omitted } = reply
   const answers: EventDraft[] = []
   const toolCalls = (finish === 'stop' ? reply.toolCalls : []).map((written, index): ToolCall => {
     const call = { callId: `c${turn}_${step}_${index + 1}`, ...written }
@@ -89,7 +89,10 @@ export function recordReply(
     return call
   })
   return [
-    { type: 'assistant/message', data: { text, reasoning, toolCalls, usage, finish, extras } },
+    {
+      type: 'assistant/message',
+      data: { text, reasoning, toolCalls, usage, finish, extras, omitted },
+    },
     ...answers,
   ]
 }

@@ -85,7 +85,6 @@ export class RunningCall {
   files: PendingFiles | undefined
   /** Makes the offer of a slot that goes with a quick and successful result. */
   makeOffer: (() => SlotOffer | undefined) | undefined
-  readonly #startedAt = performance.now()
   readonly #bus: Bus
   readonly #store: StoreClient
   readonly #delivery: Settleable
@@ -97,6 +96,7 @@ export class RunningCall {
   #rejectBody: ((reason: unknown) => void) | undefined
   #progress: { text: string; timer: NodeJS.Timeout } | undefined
   #ended = false
+  readonly #arrivedAt = performance.now()
 
   constructor(
     work: ToolWork,
@@ -167,7 +167,7 @@ export class RunningCall {
     const [event] = events
     const isSuccess = event?.type === 'tool/result' && !event.data.isError
     // The queue spreads slow calls evenly over the workers, and costs them little.
-    const isQuick = performance.now() - this.#startedAt < REPORT_AFTER_MS
+    const isQuick = performance.now() - this.#arrivedAt < REPORT_AFTER_MS
     const offer = isSuccess && isQuick ? this.makeOffer?.() : undefined
     const report = { ...this.delivered, events, onLoss: this.onLoss, offer }
     const ours = await this.#store.ask(this.work.session, ReportCall, report)
@@ -226,11 +226,12 @@ export class RunningCall {
    */
   async close(result: ToolResult, cleanedArguments?: string): Promise<ToolResult | undefined> {
     const { callId, name } = this.work.call.data
+    const ms = this.claimed ? undefined : Math.round(performance.now() - this.#arrivedAt)
     const offer = async (offered: ToolResult, args?: string): Promise<ToolResult | undefined> => {
       let sent = offered
       const isCommitted = await this.finish((clashes) => {
         sent = withClashes(offered, clashes)
-        return { type: 'tool/result', data: { callId, ...sent, arguments: args } }
+        return { type: 'tool/result', data: { callId, ...sent, arguments: args, ms } }
       })
       return isCommitted ? sent : undefined
     }
