@@ -473,6 +473,9 @@ importers:
       '@nats-io/transport-node':
         specifier: 'catalog:'
         version: 3.4.0
+      lru-cache:
+        specifier: 'catalog:'
+        version: 11.6.9
       pino:
         specifier: 'catalog:'
         version: 10.4.0
@@ -1232,6 +1235,9 @@ importers:
       '@drover/session-store':
         specifier: workspace:*
         version: link:../services/session-store
+      '@drover/tool-executor':
+        specifier: workspace:*
+        version: link:../services/tool-executor
       '@modelcontextprotocol/server':
         specifier: 'catalog:'
         version: 2.6.0
