@@ -336,6 +336,31 @@ test('a command shares the loopback of a job only under the same policy, and gai
   expect(rights.output).toBe('CapEff:\t0000000000000000\n0\n')
 })
 
+test('a command has the files that shells expect, and sees no process but its own', async () => {
+  const { bash, has } = directory('true')
+  const other = bash('touch up; until test -e end; do sleep 0.02; done # other')
+  await vi.waitUntil(() => has('up'), 30_000)
+  const { output } = await bash(
+    `cat <(echo a) /dev/stdin > /dev/stderr; node -p 'process.memoryUsage().rss > 0'; exec ps -eo comm=`,
+  )
+  await Promise.all([bash('touch end'), other])
+  expect(output).toBe('a\ntrue\nbwrap\nps\n')
+})
+
+test('system calls are filtered however a command is started, unless the operator turns that off', async () => {
+  const nest = 'unshare --user true 2>&1 && echo nested; test -e /dev/fd/3 && echo leaked'
+  const refused = 'unshare: unshare failed: Operation not permitted\n'
+  const own = directory('true', { DROVER_WORKSPACES: '$PWD' }, {}, 'own')
+  const runs = await Promise.all([
+    directory('true').bash(nest),
+    own.bash(nest),
+    own.bash(nest, { session: 's', background: true }),
+    own.bash(nest, { network: ['localhost:1'] }),
+    directory('true', {}, { syscallFilter: false }).bash(nest),
+  ])
+  expect(runs.map(({ output }) => output)).toEqual([...Array(4).fill(refused), 'nested\n'])
+})
+
 test('a command is held to its threads, even if the worker is root', async () => {
   const threads = `node -e "fs.stat('.', () => setTimeout(() => {}, 20_000))"`
   const { code } = await directory('true', {}, { threads: 40 }).bash(

@@ -14,14 +14,15 @@ import {
 import { pathWithin } from '@drover/workspace/workspaces'
 import { LRUCache } from 'lru-cache'
 import { bridgeTo } from './bridge.ts'
+import { selfTest } from './capabilities.ts'
 import { Config } from './config.ts'
+import { type Lack, NO_PROC } from './diagnosis.ts'
 import { confinedGitConfig, unconfinedGitConfig } from './identity.ts'
-import { PRESTARTABLE } from './launcher.ts'
+import { PRESTARTABLE, withInput } from './launcher.ts'
 import { Loopbacks } from './loopbacks.ts'
 import { workerMegabytes } from './process-tree.ts'
 import { findProgram } from './programs.ts'
 import { RepositoryScanner } from './repository-scanner.ts'
-import { type Capabilities, ISOLATION, selfTest } from './self-test.ts'
 import { systemMounts } from './system-mounts.ts'
 import { DirectoryGuard } from './user-directory.ts'
 
@@ -46,10 +47,23 @@ function loopbackKeyOf({ session, mode, network }: Omit<Confinement, 'workspace'
   return JSON.stringify([session, mode, network.toSorted()])
 }
 
+function explain({ cause, cure }: Lack): string {
+  return `${cause}. ${cure} If this container is itself the sandbox, give the agent \`sandbox: { mode: none }\`.`
+}
+
+/** Whether an agent runs commands in the sandbox of a worker that has this environment. */
+export function needsSandbox(agent: Omit<Agent, 'name'>, { DROVER_POOL }: Environment): boolean {
+  return (
+    (!DROVER_POOL || DROVER_POOL === (agent.pool ?? DEFAULT_POOL)) &&
+    agent.sandbox.mode !== 'none' &&
+    isGranted(agent, { name: 'bash' })
+  )
+}
+
 /** Confines commands with bubblewrap, in Linux namespaces. */
 export class Bubblewrap implements Sandbox {
+  readonly capabilities: ReturnType<typeof selfTest>
   readonly #config: Config
-  readonly #capabilities: Promise<Capabilities>
   readonly #workerEnv: Environment
   readonly #node = realpathSync(process.execPath)
   readonly #mounts: ReturnType<typeof systemMounts>
@@ -69,7 +83,7 @@ export class Bubblewrap implements Sandbox {
     this.#tempBytes =
       (config.tempMegabytes ?? Math.min(Math.ceil(workerMegabytes() / 8), 1024)) * MB
     this.#workerEnv = env
-    this.#capabilities = selfTest(env)
+    this.capabilities = selfTest(env, config)
     const programs = [
       this.#node,
       ...['rg', 'git'].flatMap((name) => findProgram(name, env.PATH) ?? []),
@@ -108,7 +122,8 @@ export class Bubblewrap implements Sandbox {
   }
 
   async problem(): Promise<string | undefined> {
-    return (await this.#capabilities).problem
+    const { lack } = await this.capabilities
+    return lack && explain(lack)
   }
 
   /** Whether a command that is confined now could reach a background job. */
@@ -124,9 +139,9 @@ export class Bubblewrap implements Sandbox {
     if (!workspace.host) mkdirSync(workspace.root, { recursive: true })
     if (mode === 'none')
       return { command: await this.#unconfined(given, confinement), release: async () => [] }
-    const can = await this.#capabilities
-    if (can.problem !== undefined)
-      throw new ToolError('SANDBOX_UNAVAILABLE', `The command was not run: ${can.problem}`)
+    const can = await this.capabilities
+    if (can.lack)
+      throw new ToolError('SANDBOX_UNAVAILABLE', `The command was not run: ${explain(can.lack)}`)
 
     const writable = mode === 'workspace-write'
     const guard = workspace.host
@@ -143,10 +158,12 @@ export class Bubblewrap implements Sandbox {
         : undefined
     const proxy =
       network.length > 0
-        ? await (await import('./proxy.ts')).openProxy(network).catch((error: unknown) => {
-            loopback?.leave()
-            throw error
-          })
+        ? await (await import('./proxy.ts'))
+            .openProxy(network, this.#workerEnv)
+            .catch((error: unknown) => {
+              loopback?.leave()
+              throw error
+            })
         : undefined
     const bridge = proxy && bridgeTo(proxy.socket, this.#node, network)
     const temp = (path: string): string[] => [
@@ -197,10 +214,10 @@ export class Bubblewrap implements Sandbox {
       env: variables,
     }
     const bwrap = loopback
-      ? [this.#nsenter, ...loopback.args, can.bwrap, ...ISOLATION, '--share-net', ...mounts]
-      : [can.bwrap, ...ISOLATION, ...mounts]
+      ? [this.#nsenter, ...loopback.args, can.bwrap, ...can.isolation, '--share-net', ...mounts]
+      : [can.bwrap, ...can.isolation, ...mounts]
     const command = {
-      argv: [...bwrap, '--chdir', inner.cwd, ...limits, ...inner.argv],
+      argv: withInput(can.filter, [...bwrap, '--chdir', inner.cwd, ...limits, ...inner.argv]),
       cwd: '/',
       env: variables,
       supervises: true,
@@ -210,7 +227,7 @@ export class Bubblewrap implements Sandbox {
     // keeps what was at its path, which may since have been replaced.
     if (!guard && !proxy && !loopback)
       PRESTARTABLE.set(command, {
-        wrapper: [...bwrap, ...limits],
+        wrapper: { argv: [...bwrap, ...limits], input: can.filter },
         version: [workspace.root, home].map((path) => path && statSync(path).ino).join(),
         inner,
       })
@@ -248,15 +265,12 @@ export const inject = ['workspaces', 'roster']
 export function apply(ctx: Context, config: Config): void {
   const sandbox = new Bubblewrap(config, ctx.host.env, ctx.workspaces.privatePaths)
   let problem: string | undefined = 'its self-test is still running'
-  void sandbox.problem().then((found) => {
-    problem = found
-    if (found) ctx.log.warn(`commands will be refused: ${found}`)
+  void sandbox.capabilities.then((can) => {
+    problem = can.lack && explain(can.lack)
+    if (can.lack) ctx.log.warn(`commands will be refused: ${problem}`)
+    else if (!can.proc) ctx.log.warn(`${NO_PROC.cause}. ${NO_PROC.cure}`)
   })
-  const { DROVER_POOL } = ctx.host.env
-  const needsIt = (agent: Agent): boolean =>
-    (!DROVER_POOL || DROVER_POOL === (agent.pool ?? DEFAULT_POOL)) &&
-    agent.sandbox.mode !== 'none' &&
-    isGranted(agent, { name: 'bash' })
+  const needsIt = (agent: Agent): boolean => needsSandbox(agent, ctx.host.env)
   if (config.required)
     ctx.on('service/ready', () =>
       problem && ctx.roster.list().some(needsIt) ? `no sandbox: ${problem}` : undefined,

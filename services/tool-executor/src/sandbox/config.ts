@@ -35,6 +35,12 @@ export const Config = z.strictObject({
     .positive()
     .default(4096)
     .describe('How many threads one command may have at once'),
+  syscallFilter: z
+    .boolean()
+    .default(true)
+    .describe(
+      'Refuse the system calls that builds do not need. Turn it off for commands that make sandboxes or containers of their own',
+    ),
   required: z
     .boolean()
     .default(true)

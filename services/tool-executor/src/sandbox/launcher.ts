@@ -12,16 +12,22 @@ const MAX_WRAPPERS = 16
 /** The delay before starting a spare shell. By then the next step has usually reached the model. */
 const SPARE_DELAY_MS = 15
 /** Makes the kernel kill a command before the worker if memory runs out. */
-const OOM_FIRST = 'echo 1000 2>/dev/null >/proc/self/oom_score_adj; exec "$@"'
+const OOM_FIRST = 'echo 1000 2>/dev/null >/proc/self/oom_score_adj'
+
+/** A program that runs whatever program follows it. `input` is a file that it gets as descriptor 3. */
+interface Wrapper {
+  argv: readonly string[]
+  input?: string
+}
 
 /**
- * Commands whose sandbox can be started in advance. `wrapper` runs whatever program follows it, and
- * one that is already running can be used if it has the same `version`. If a plugin copies a
- * command to change it, the copy is not in this map.
+ * Commands whose sandbox can be started in advance. A `wrapper` that is already running can be used
+ * if it has the same `version`. If a plugin copies a command to change it, the copy is not in this
+ * map.
  */
 export const PRESTARTABLE = new WeakMap<
   Command,
-  { wrapper: readonly string[]; version: string; inner: Command }
+  { wrapper: Wrapper; version: string; inner: Command }
 >()
 
 export interface Launched {
@@ -33,6 +39,15 @@ function quoted(text: string): string {
   if (text.includes('\0'))
     throw new Error("a command's arguments and variables cannot hold a NUL character")
   return `'${text.replaceAll("'", "'\\''")}'`
+}
+
+function execWith(input: string | undefined): string {
+  return input ? `exec "$@" 3<${quoted(input)}` : 'exec "$@"'
+}
+
+/** A command line that runs `argv` with this file, if any, as descriptor 3. */
+export function withInput(input: string | undefined, argv: string[]): string[] {
+  return input ? ['/bin/sh', '-c', execWith(input), 'sh', ...argv] : argv
 }
 
 /** The shell script that runs a command. The braces stop a truncated script from running. */
@@ -68,9 +83,13 @@ export class Launcher {
   #closed = false
 
   async launch(command: Command): Promise<Launched> {
-    const { wrapper = [], version = '', inner = command } = PRESTARTABLE.get(command) ?? {}
+    const {
+      wrapper = { argv: [] },
+      version = '',
+      inner = command,
+    } = PRESTARTABLE.get(command) ?? {}
     const script = scriptOf(inner)
-    const key = [version, ...wrapper].join('\0')
+    const key = [version, ...wrapper.argv].join('\0')
     const spare = await this.#spares.get(key)?.shells.shift()
     const isWaiting = spare && spare.child.exitCode === null && !spare.child.signalCode
     if (!isWaiting) discard(spare)
@@ -94,7 +113,7 @@ export class Launcher {
    * Starts spare shells. At the limit, existing wrappers keep theirs: evicting them in turn would
    * waste every spare.
    */
-  #replenish(key: string, wrapper: readonly string[], count: number): void {
+  #replenish(key: string, wrapper: Wrapper, count: number): void {
     const known = this.#spares.get(key)
     if (this.#closed || (!known && this.#spares.size >= MAX_WRAPPERS)) return
     const spares = known ?? { shells: [], expiry: setTimeout(() => this.#drop(key), SPARE_MS) }
@@ -111,17 +130,21 @@ export class Launcher {
     for (const shell of shells) discard(await shell)
   }
 
-  async #fork(wrapper: readonly string[]): Promise<Launched> {
+  async #fork({ argv, input }: Wrapper): Promise<Launched> {
     const pipe = await this.#pipes?.open()
     const output = pipe?.writer ?? 'pipe'
     try {
       // In its own session, the shell has no terminal to type into, and can be killed as a group.
-      const child = spawn('/bin/sh', ['-c', OOM_FIRST, 'sh', ...wrapper, '/bin/sh'], {
-        cwd: '/',
-        env: {},
-        detached: true,
-        stdio: ['pipe', output, output],
-      })
+      const child = spawn(
+        '/bin/sh',
+        ['-c', `${OOM_FIRST}; ${execWith(input)}`, 'sh', ...argv, '/bin/sh'],
+        {
+          cwd: '/',
+          env: {},
+          detached: true,
+          stdio: ['pipe', output, output],
+        },
+      )
       await once(child, 'spawn')
       // If the shell has died, its exit event reports that.
       child.stdin?.on('error', () => {})
