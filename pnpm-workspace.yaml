@@ -46,6 +46,7 @@ catalog:
   "@types/react-dom": ^19.3.0
   "@types/turndown": ^5.0.6
   ai: ^7.1.24
+  agent-base: ^7.1.4
   ajv: ^8.21.0
   ajv-formats: ^3.0.1
   axe-core: ^4.14.1
@@ -57,6 +58,8 @@ catalog:
   fastify: ^5.12.10
   fastify-type-provider-zod: ^7.0.0
   google-auth-library: ^10.9.1
+  http-proxy-agent: ^7.0.2
+  https-proxy-agent: ^7.0.7
   ignore: ^7.0.19
   html-encoding-sniffer: ^7.0.0
   ioredis: ^6.2.0

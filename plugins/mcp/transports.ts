@@ -2,7 +2,7 @@ import { createInterface } from 'node:readline'
 import type { Readable } from 'node:stream'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { LIMITS } from '@drover/contracts/limits'
-import { ToolError } from '@drover/plugin'
+import { proxiesOf, ToolError } from '@drover/plugin'
 import {
   type Client,
   isJSONRPCRequest,
@@ -31,6 +31,17 @@ const WITHHELD = Object.fromEntries(
     undefined,
   ]),
 ) as unknown as Record<string, string>
+
+/** The variables that send a server's own requests through the worker's proxy. */
+function proxyVariables(): Record<string, string> {
+  const { httpProxy, httpsProxy, noProxy } = proxiesOf(process.env)
+  if (!httpProxy && !httpsProxy) return {}
+  const values = { http_proxy: httpProxy, https_proxy: httpsProxy || httpProxy, no_proxy: noProxy }
+  const spellings = Object.entries(values).flatMap(([name, value]) =>
+    [name, name.toUpperCase()].map((spelling) => [spelling, value]),
+  )
+  return { ...Object.fromEntries(spellings), NODE_USE_ENV_PROXY: '1' }
+}
 
 /**
  * Fails a call as soon as the server dies in mid-response. The library would wait for the whole
@@ -87,11 +98,12 @@ export function transportOf(config: Config, onStderr: (line: string) => void): T
     const Http = usesSse(config) ? SSEClientTransport : HttpTransport
     return new Http(new URL(url), { requestInit: { headers }, fetch: mendingFetch })
   }
+  const setsProxy = Object.keys(env ?? {}).some((name) => /^https?_proxy$/i.test(name))
   const transport = new StdioClientTransport({
     command,
     args,
     cwd,
-    env: { ...WITHHELD, ...env },
+    env: { ...WITHHELD, ...(setsProxy ? {} : proxyVariables()), ...env },
     stderr: 'pipe',
   })
   // The library has no option for this. The test of exact numbers fails if it renames the field.

@@ -2,6 +2,7 @@ import type { ServiceName } from '@drover/contracts/ids'
 import { Host, type HostOptions } from './host.ts'
 import type { LoadedRow } from './load.ts'
 import { mountRows } from './mount.ts'
+import { proxyGlobalFetch } from './network/clients.ts'
 
 /** A draining service still needs the services in the later groups. */
 const STOP_ORDER: readonly (readonly ServiceName[])[] = [
@@ -20,6 +21,7 @@ export class Fleet {
     services: readonly ServiceName[],
     options: Omit<HostOptions, 'service'>,
   ): Promise<Fleet> {
+    proxyGlobalFetch(options.env)
     const hosts = services.map((service) => new Host({ ...options, service }))
     return new Fleet(hosts, await Promise.all(hosts.map((host) => host.load())))
   }

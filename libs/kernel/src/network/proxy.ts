@@ -1,52 +1,62 @@
-import { isIPv6, type Socket } from 'node:net'
+/** The rule that says which requests go through a proxy. Every client in Drover asks `proxyFor`. */
+import { BlockList, isIP } from 'node:net'
+import { DroverError } from '@drover/contracts/errors'
 import type { Environment } from '../load.ts'
 import { proxiesOf } from '../proxies.ts'
-import { loadUndici } from './undici.ts'
 
-/** The proxy that the environment names for this host, if any. */
-export function proxyFor(
-  env: Environment,
-  protocol: string,
-  hostname: string,
-  port: string,
-): URL | undefined {
-  const { httpProxy, httpsProxy, noProxy } = proxiesOf(env)
-  const proxy = (protocol === 'https:' && httpsProxy) || httpProxy
-  const names = [hostname, `${hostname}:${port}`, `[${hostname}]`, `[${hostname}]:${port}`]
-  const isExempt = (entry: string): boolean =>
-    entry === '*' || names.some((name) => `.${name}`.endsWith(`.${entry.replace(/^\*?\./, '')}`))
-  const exemptions = noProxy.toLowerCase().match(/[^\s,]+/g)
-  if (!proxy || exemptions?.some(isExempt)) return undefined
-  const url = URL.parse(proxy)
-  if (url?.protocol === 'http:' || url?.protocol === 'https:') return url
-  throw new Error('the proxy in the environment is not an http or https URL')
+/** These addresses mean something else on the proxy's machine. Clouds serve identities on them. */
+const LINK_LOCAL = ['169.254.0.0/16', 'fe80::/10', 'fd00:ec2::/32']
+
+/** A URL's host as a socket takes it: an IPv6 address has no brackets. */
+export function hostOf({ hostname }: Pick<URL, 'hostname'>): string {
+  return hostname.replace(/^\[(.*)\]$/, '$1')
 }
 
-/**
- * Opens a CONNECT tunnel to the first of these addresses that the proxy can reach. It sends
- * addresses because, given a name, the proxy would resolve it unchecked.
- */
-export async function tunnel(
-  proxy: URL,
-  addresses: readonly string[],
-  port: string,
-  signal: AbortSignal,
-): Promise<Socket> {
-  const credentials = Buffer.from(
-    decodeURIComponent(`${proxy.username}:${proxy.password}`),
-  ).toString('base64')
-  const login = proxy.username ? { 'proxy-authorization': `Basic ${credentials}` } : undefined
-  const { Client } = loadUndici()
-  let refusal = ''
-  for (const address of addresses) {
-    const path = `${isIPv6(address) ? `[${address}]` : address}:${port}`
-    const client = new Client(proxy.origin, { allowH2: false })
-    const { statusCode, socket } = await client
-      .connect({ path, headers: { host: path, ...login }, signal })
-      .finally(() => client.destroy())
-    if (statusCode === 200) return socket as Socket
-    socket.on('error', () => {}).destroy()
-    refusal ||= `the proxy answered ${statusCode} to CONNECT ${path}`
-  }
-  throw new Error(refusal)
+export function portOf({ port, protocol }: URL): number {
+  return Number(port || (protocol === 'https:' ? 443 : 80))
+}
+
+function isInRange(address: string, range: string): boolean {
+  const [base = '', bits] = range.split('/')
+  const family = isIP(base)
+  const length = family === 4 ? 32 : 128
+  if (!family || !/^\d+$/.test(bits ?? '0') || Number(bits) > length) return false
+  const list = new BlockList()
+  list.addSubnet(base, Number(bits ?? length), family === 4 ? 'ipv4' : 'ipv6')
+  return list.check(address, isIP(address) === 4 ? 'ipv4' : 'ipv6')
+}
+
+/** An entry is `*`, a domain with the names under it, an address or a CIDR range. It may have a port. */
+function isExempt(url: URL, entry: string): boolean {
+  const [, hostname = entry, port] = /^(\[.*\]|[^:]*):(\d+)$/.exec(entry) ?? []
+  if (port && Number(port) !== portOf(url)) return false
+  const [host, pattern] = [hostOf(url).replace(/\.$/, ''), hostOf({ hostname })]
+  if (pattern === '*') return true
+  return isIP(host)
+    ? isInRange(host, pattern)
+    : `.${host}`.endsWith(`.${pattern.replace(/^\*?\.|\.$/g, '')}`)
+}
+
+function parse(proxy: string): URL {
+  const url = URL.parse(proxy)
+  if (url?.protocol === 'http:' || url?.protocol === 'https:') return url
+  throw new DroverError(
+    'INVALID_CONFIG',
+    'HTTPS_PROXY and HTTP_PROXY must be http or https URLs, with any password percent-encoded',
+  )
+}
+
+/** The proxies that the environment names. Throws if one is not a usable URL. */
+export function proxyUrls(env: Environment): URL[] {
+  const { httpProxy, httpsProxy } = proxiesOf(env)
+  return [...new Set([httpsProxy, httpProxy])].filter(Boolean).map(parse)
+}
+
+/** The proxy that a request to this URL must go through, if any. */
+export function proxyFor(env: Environment, url: URL): URL | undefined {
+  const { httpProxy, httpsProxy, noProxy } = proxiesOf(env)
+  const proxy = (url.protocol === 'https:' && httpsProxy) || httpProxy
+  if (!proxy) return undefined
+  const exemptions = [...(noProxy.toLowerCase().match(/[^\s,]+/g) ?? []), ...LINK_LOCAL]
+  return exemptions.some((entry) => isExempt(url, entry)) ? undefined : parse(proxy)
 }

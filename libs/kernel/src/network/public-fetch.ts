@@ -1,10 +1,7 @@
-import type { LookupAddress } from 'node:dns'
-import { lookup } from 'node:dns/promises'
-import { DroverError } from '@drover/contracts/errors'
 import type { Agent, buildConnector } from 'undici'
 import { z } from 'zod'
 import type { Environment } from '../load.ts'
-import { proxyFor, tunnel } from './proxy.ts'
+import { dial } from './dial.ts'
 import { loadUndici } from './undici.ts'
 
 /** The schema of a row's setting that lists IP addresses and CIDR ranges. */
@@ -25,37 +22,19 @@ export interface PublicRequest {
   redirect?: 'follow' | 'manual'
 }
 
-async function usableAddresses(host: string, allowed: readonly string[]): Promise<LookupAddress[]> {
-  const { mayConnect } = await import('./addresses.ts')
-  const usable = (await lookup(host, { all: true })).filter(({ address }) =>
-    mayConnect(address, allowed),
-  )
-  if (usable.length > 0) return usable
-  throw new DroverError('FORBIDDEN', `${host} is not on the public internet`)
-}
-
-/**
- * An HTTP agent that connects only to allowed addresses. It checks the very addresses that it gives
- * to the socket or the proxy, so neither a redirect nor DNS rebinding can bypass the check.
- */
+/** An HTTP agent that checks each connection, so that no redirect can bypass the check. */
 function guardedAgent(allowed: readonly string[], env: Environment, signal: AbortSignal): Agent {
   const undici = loadUndici()
   async function open(
     target: buildConnector.Options,
     done: buildConnector.Callback,
   ): Promise<void> {
-    const { protocol, hostname } = target
-    const port = target.port || (protocol === 'https:' ? '443' : '80')
-    const proxy = proxyFor(env, protocol, hostname, port)
-    const usable = await usableAddresses(hostname, allowed)
-    const addresses = usable.map(({ address }) => address)
-    const httpSocket = proxy && (await tunnel(proxy, addresses, port, signal))
-    if (httpSocket && protocol === 'http:') return done(null, httpSocket)
-    // With `autoSelectFamily`, the socket asks `lookup` for a list of addresses.
-    undici.buildConnector({
-      lookup: (_host, _options, found) => found(null, usable),
-      autoSelectFamily: true,
-    })({ ...target, httpSocket }, done)
+    const { mayConnect } = await import('./addresses.ts')
+    const permits = (address: string): boolean => mayConnect(address, allowed)
+    const url = new URL(`${target.protocol}//${target.host}`)
+    const httpSocket = await dial(url, { env, permits, signal })
+    if (url.protocol === 'http:') done(null, httpSocket)
+    else undici.buildConnector({})({ ...target, httpSocket }, done)
   }
   return new undici.Agent({
     connect: (target, done) => void open(target, done).catch((error: Error) => done(error, null)),

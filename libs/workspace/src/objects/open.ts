@@ -1,5 +1,6 @@
 import { fileURLToPath } from 'node:url'
 import { DroverError } from '@drover/contracts/errors'
+import { proxyAgentOf } from '@drover/kernel/network/clients'
 import type { Context } from '@drover/plugin'
 import { FolderStore } from './folder-store.ts'
 import type { ObjectStore } from './object-store.ts'
@@ -19,7 +20,7 @@ export function openObjectStore(
     const prefix = folders.map((folder) => `${folder}/`).join('')
     return new RetryingStore(async () => {
       const { S3Store } = await import('./s3-store.ts')
-      return new S3Store(parsed.host, prefix, env)
+      return new S3Store(parsed.host, prefix, env, await proxyAgentOf(env))
     }, log)
   }
   throw new DroverError(

@@ -1,3 +1,4 @@
+import type { Agent } from 'node:http'
 import {
   DeleteObjectCommand,
   GetObjectCommand,
@@ -15,7 +16,7 @@ export class S3Store implements ObjectStore {
   readonly #bucket: string
   readonly #prefix: string
 
-  constructor(bucket: string, prefix: string, env: Context['host']['env']) {
+  constructor(bucket: string, prefix: string, env: Context['host']['env'], agent?: Agent) {
     const endpoint = env.AWS_ENDPOINT_URL_S3 || env.AWS_ENDPOINT_URL || undefined
     const { AWS_ACCESS_KEY_ID: accessKeyId, AWS_SECRET_ACCESS_KEY: secretAccessKey } = env
     this.#bucket = bucket
@@ -29,6 +30,7 @@ export class S3Store implements ObjectStore {
         accessKeyId && secretAccessKey
           ? { accessKeyId, secretAccessKey, sessionToken: env.AWS_SESSION_TOKEN }
           : undefined,
+      requestHandler: agent && { httpAgent: agent, httpsAgent: agent },
       maxAttempts: 1,
       // Not every S3 server knows the newer checksums. The signature covers an upload's bytes, and
       // trees verify what they read.

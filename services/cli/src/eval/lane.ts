@@ -3,6 +3,7 @@ import type { AddressInfo } from 'node:net'
 import { Drover } from '@drover/client'
 import { SERVICES } from '@drover/contracts/ids'
 import { settle } from '@drover/kernel/deployment'
+import { directFetch } from '@drover/kernel/network/clients'
 import { openPort } from '@drover/kernel/port'
 import type { Tree } from '@drover/kernel/rows'
 import { loadLocalFleet } from '../local.ts'
@@ -31,7 +32,7 @@ export function onLane<Result>(
       await fleet.start()
       await settle(fleet)
       const { port } = server.address() as AddressInfo
-      return await use(new Drover({ url: `http://127.0.0.1:${port}`, key }))
+      return await use(new Drover({ url: `http://127.0.0.1:${port}`, key, fetch: directFetch() }))
     } finally {
       await fleet.stop(drainDeadline(settings))
       server.close()

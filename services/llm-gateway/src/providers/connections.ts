@@ -1,4 +1,5 @@
 import { DroverError } from '@drover/contracts/errors'
+import { openDispatcher } from '@drover/kernel/network/clients'
 import type { Environment } from '@drover/plugin'
 import { LRUCache } from 'lru-cache'
 import type { Dispatcher } from 'undici'
@@ -6,7 +7,6 @@ import { type Address, CLOUDS, type CloudClient } from './clouds/cloud.ts'
 import { withCredentials } from './clouds/identity.ts'
 import type { Endpoint } from './event-stream.ts'
 import type { Failure } from './failures.ts'
-import { openDispatcher } from './network.ts'
 import type { Protocol } from './protocol.ts'
 import type { Provider, Settings } from './settings.ts'
 
@@ -20,6 +20,11 @@ export interface Destination {
   settings: Settings
 }
 
+/**
+ * Connections are kept alive between steps, since a new TLS connection costs a round trip or two.
+ * Undici's timeouts are off because `EventStream` has its own.
+ */
+const POOLING = { keepAliveTimeout: 30_000, headersTimeout: 0, bodyTimeout: 0 }
 const PLAIN_HEADERS = new Set(['accept', 'content-type', 'user-agent'])
 const KEY_HEADER = /^authorization$|-key$/i
 
@@ -134,7 +139,7 @@ export class Connections {
 
   #connect({ url, headers }: Address): Connection {
     const { origin, pathname, search } = new URL(url)
-    this.#dispatcher ??= openDispatcher(this.#env)
+    this.#dispatcher ??= openDispatcher(this.#env, POOLING)
     return { dispatcher: this.#dispatcher, origin, path: pathname + search, headers }
   }
 }

@@ -1,13 +1,15 @@
-import { lookup } from 'node:dns/promises'
-import { once } from 'node:events'
+import { once, setMaxListeners } from 'node:events'
 import { mkdtemp, rm } from 'node:fs/promises'
 import { createServer, type IncomingMessage, request, type ServerResponse } from 'node:http'
-import { connect, type Socket } from 'node:net'
+import type { Socket } from 'node:net'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { type Duplex, pipeline } from 'node:stream'
-import { messageOf } from '@drover/contracts/errors'
-import { type Grant, grantFor, mayConnect } from './hosts.ts'
+import { DroverError, messageOf } from '@drover/contracts/errors'
+import type { Environment } from '@drover/kernel/load'
+import { dial } from '@drover/kernel/network/dial'
+import { portOf } from '@drover/kernel/network/proxy'
+import { grantFor, mayConnect } from './hosts.ts'
 
 const MAX_CONNECTIONS = 256
 const MAX_REFUSALS = 10
@@ -19,14 +21,21 @@ interface Proxy {
   close(): Promise<string[]>
 }
 
-class Forbidden extends Error {}
-
-function failure(error: unknown): [status: number, text: string] {
-  return [error instanceof Forbidden ? 403 : 502, `Drover's proxy: ${messageOf(error)}\n`]
+function isForbidden(error: unknown): boolean {
+  return error instanceof DroverError && error.code === 'FORBIDDEN'
 }
 
-/** Starts an HTTP proxy for one command. It is the command's only route out of its sandbox. */
-export async function openProxy(allowed: readonly string[]): Promise<Proxy> {
+function failure(error: unknown): [status: number, text: string] {
+  return [isForbidden(error) ? 403 : 502, `Drover's proxy: ${messageOf(error)}\n`]
+}
+
+/**
+ * Starts an HTTP proxy for one command. It is the command's only route out of its sandbox. `env` may
+ * name a further proxy.
+ */
+export async function openProxy(allowed: readonly string[], env: Environment): Promise<Proxy> {
+  const closing = new AbortController()
+  setMaxListeners(MAX_CONNECTIONS, closing.signal)
   const refused = new Set<string>()
   const sockets = new Set<Duplex>()
   const track = <S extends Duplex>(socket: S): S => {
@@ -34,37 +43,27 @@ export async function openProxy(allowed: readonly string[]): Promise<Proxy> {
     return socket.on('error', () => {}).on('close', () => sockets.delete(socket))
   }
 
-  /** Connects to the same addresses that it checked, which prevents DNS rebinding. */
-  async function dial(url: URL | null): Promise<Socket> {
-    if (url?.protocol !== 'http:') throw new Forbidden('send an http:// URL, or CONNECT')
-    const [host, port] = [url.hostname.replace(/^\[|\]$/g, ''), Number(url.port || 80)]
-    const grant: Grant | undefined = grantFor(allowed, url.hostname, port)
-    const addresses = grant
-      ? (await lookup(host, { all: true })).filter(({ address }) => mayConnect(grant, address))
-      : []
-    if (addresses.length === 0) {
+  async function connect(url: URL | null): Promise<Socket> {
+    if (!url) throw new DroverError('FORBIDDEN', 'send an http:// URL, or CONNECT')
+    const port = portOf(url)
+    const refuse = (): never => {
       if (refused.size < MAX_REFUSALS) refused.add(`${url.hostname.slice(0, 253)}:${port}`)
-      throw new Forbidden(
-        `${url.hostname}:${port} is not among the hosts that this agent may reach`,
-      )
+      const message = `${url.hostname}:${port} is not among the hosts that this agent may reach`
+      throw new DroverError('FORBIDDEN', message)
     }
-    const socket = track(
-      connect({
-        host,
-        port,
-        autoSelectFamily: true,
-        lookup: (_name, _options, done) => done(null, addresses),
-      }),
+    const grant = grantFor(allowed, url.hostname, port) ?? refuse()
+    const permits = (address: string): boolean => mayConnect(grant, address)
+    const socket = await dial(url, { env, permits, signal: closing.signal }).catch(
+      (error: unknown) => (isForbidden(error) ? refuse() : Promise.reject(error)),
     )
-    await once(socket, 'connect')
-    if (!server.listening) socket.destroy()
-    return socket
+    if (closing.signal.aborted) socket.destroy()
+    return track(socket)
   }
 
   async function forward(incoming: IncomingMessage, response: ServerResponse): Promise<void> {
     try {
       const url = URL.parse(incoming.url ?? '')
-      const socket = await dial(url)
+      const socket = await connect(url?.protocol === 'http:' ? url : null)
       // The bridge routes a connection by its first request.
       response.shouldKeepAlive = false
       const { 'proxy-connection': _, 'proxy-authorization': __, ...headers } = incoming.headers
@@ -87,7 +86,7 @@ export async function openProxy(allowed: readonly string[]): Promise<Proxy> {
 
   async function tunnel(incoming: IncomingMessage, client: Duplex, head: Buffer): Promise<void> {
     try {
-      const socket = await dial(URL.parse(`http://${incoming.url}`))
+      const socket = await connect(URL.parse(`https://${incoming.url}`))
       client.write('HTTP/1.1 200 OK\r\n\r\n')
       socket.write(head)
       pipeline(client, socket, client, () => {})
@@ -107,6 +106,7 @@ export async function openProxy(allowed: readonly string[]): Promise<Proxy> {
   return {
     socket,
     async close() {
+      closing.abort()
       server.close()
       for (const open of sockets) open.destroy()
       await rm(folder, { recursive: true, force: true })

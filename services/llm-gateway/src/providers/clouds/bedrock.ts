@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto'
-import { Agent } from 'node:https'
 import { AnthropicBedrock } from '@anthropic-ai/bedrock-sdk'
 import { defaultProvider } from '@aws-sdk/credential-provider-node'
+import { proxyAgentOf } from '@drover/kernel/network/clients'
 import type { Provider } from '../settings.ts'
 import { BedrockFrames } from './bedrock-frames.ts'
 import type { CloudClient } from './cloud.ts'
@@ -14,7 +14,7 @@ export async function open(
 ): Promise<CloudClient> {
   const signs = identity && !key
   // Requests to STS use the environment's proxy, and time out.
-  const requestHandler = { httpsAgent: new Agent({ proxyEnv: process.env }), socketTimeout: 20_000 }
+  const requestHandler = { httpsAgent: await proxyAgentOf(process.env), socketTimeout: 20_000 }
   const credentials = defaultProvider({ clientConfig: { region, requestHandler } })
   const client = new AnthropicBedrock({
     ...DRY_RUN,
