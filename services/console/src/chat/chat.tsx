@@ -1,6 +1,7 @@
 import type { SessionHandle, SessionSummary } from '@drover/client'
 import { Circle, CircleCheck, CircleDot, ListChecks, SquareTerminal } from 'lucide-react'
 import { createElement, type ReactNode, useRef } from 'react'
+import { SessionInbox } from '../inbox/session-inbox.tsx'
 import { isWorking, type Log } from '../session/log.ts'
 import type { Outline } from '../session/outline.ts'
 import { Link } from '../shell/router.tsx'
@@ -112,6 +113,8 @@ export function Chat({ session, summary, log }: ChatProps): ReactNode {
       <div className="dock column">
         <Plan todos={log.outline.todos} />
         <RunningJobs chat={chat} onShow={(callId) => conversation.current?.showCall(callId)} />
+        {/* It comes last, so nothing that appears or grows by itself can move its buttons. */}
+        <SessionInbox session={session.id} />
         {canSend ? (
           <Composer
             draft={draftOf(me, session.id)}

@@ -1,9 +1,11 @@
+import { outcomeOfDecision } from '@drover/contracts/inbox'
 import type { SleepDetail } from '@drover/contracts/sleep'
 import type { SubagentDetail } from '@drover/contracts/subagents'
 import type { ToolErrorCode } from '@drover/contracts/tools'
 import type { CallEntry } from '@drover/session/transcript'
 import { Download } from 'lucide-react'
 import type { ReactNode } from 'react'
+import { describeOutcome } from '../inbox/outcome.ts'
 import { useWrite } from '../shell/api.ts'
 import { Link } from '../shell/router.tsx'
 import { Code } from '../text/code.tsx'
@@ -100,13 +102,7 @@ function Details({ chat: { session, log }, call }: Props): ReactNode {
           Download the whole output ({bytes(spill.bytes)})
         </Button>
       )}
-      {decided && (
-        <p className="muted">
-          {decided.data.decision === 'allow' ? 'Allowed' : 'Denied'}
-          {decided.data.principal && ` by ${decided.data.principal}`}
-          {decided.data.reason && `: ${decided.data.reason}`}
-        </p>
-      )}
+      {decided && <p className="muted">{describeOutcome(outcomeOfDecision(decided))}</p>}
     </>
   )
 }
