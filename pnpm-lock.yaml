@@ -111,6 +111,9 @@ catalogs:
     '@types/turndown':
       specifier: ^5.0.6
       version: 5.0.6
+    agent-base:
+      specifier: ^7.1.4
+      version: 7.1.4
     ai:
       specifier: ^7.1.24
       version: 7.1.24
@@ -132,6 +135,9 @@ catalogs:
     diff:
       specifier: ^10.0.1
       version: 10.0.1
+    entities:
+      specifier: ^9.0.0
+      version: 9.0.1
     eventsource-parser:
       specifier: ^4.1.5
       version: 4.1.5
@@ -150,6 +156,15 @@ catalogs:
     html-encoding-sniffer:
       specifier: ^7.0.0
       version: 7.0.0
+    http-proxy-agent:
+      specifier: ^7.0.2
+      version: 7.0.2
+    https-proxy-agent:
+      specifier: ^7.0.7
+      version: 7.0.7
+    idb-keyval:
+      specifier: ^6.3.0
+      version: 6.3.0
     ignore:
       specifier: ^7.0.19
       version: 7.0.19
@@ -165,6 +180,9 @@ catalogs:
     kysely:
       specifier: ^0.29.10
       version: 0.29.10
+    lowlight:
+      specifier: ^3.3.0
+      version: 3.3.0
     lru-cache:
       specifier: ^11.6.9
       version: 11.6.9
@@ -311,6 +329,9 @@ importers:
       '@types/node':
         specifier: ^24.19.5
         version: 24.19.5
+      agent-base:
+        specifier: ^7.1.4
+        version: 7.1.4
       ajv:
         specifier: ^8.21.0
         version: 8.21.0
@@ -341,6 +362,12 @@ importers:
       html-encoding-sniffer:
         specifier: ^7.0.0
         version: 7.0.0
+      http-proxy-agent:
+        specifier: ^7.0.2
+        version: 7.0.2
+      https-proxy-agent:
+        specifier: ^7.0.7
+        version: 7.0.7
       ignore:
         specifier: ^7.0.19
         version: 7.0.19
@@ -500,12 +527,21 @@ importers:
       '@drover/contracts':
         specifier: workspace:*
         version: link:../../contracts
+      agent-base:
+        specifier: 'catalog:'
+        version: 7.1.4
       ajv:
         specifier: 'catalog:'
         version: 8.21.0
       ajv-formats:
         specifier: 'catalog:'
         version: 3.0.1(ajv@8.21.0)
+      http-proxy-agent:
+        specifier: 'catalog:'
+        version: 7.0.2
+      https-proxy-agent:
+        specifier: 'catalog:'
+        version: 7.0.7
       ipaddr.js:
         specifier: 'catalog:'
         version: 2.5.0
@@ -980,13 +1016,13 @@ importers:
         specifier: 'catalog:'
         version: 10.0.1
       entities:
-        specifier: ^9.0.0
+        specifier: 'catalog:'
         version: 9.0.1
       idb-keyval:
-        specifier: ^6.3.0
+        specifier: 'catalog:'
         version: 6.3.0
       lowlight:
-        specifier: ^3.3.0
+        specifier: 'catalog:'
         version: 3.3.0
       lucide-react:
         specifier: 'catalog:'

@@ -53,6 +53,7 @@ catalog:
   commander: ^15.1.0
   croner: ^11.2.2
   diff: ^10.0.1
+  entities: ^9.0.0
   eventsource-parser: ^4.1.5
   fast-check: ^5.0.1
   fastify: ^5.12.10
@@ -60,12 +61,14 @@ catalog:
   google-auth-library: ^10.9.1
   http-proxy-agent: ^7.0.2
   https-proxy-agent: ^7.0.7
+  idb-keyval: ^6.3.0
   ignore: ^7.0.19
   html-encoding-sniffer: ^7.0.0
   ioredis: ^6.2.0
   ipaddr.js: ^2.5.0
   jose: ^6.3.1
   kysely: ^0.29.10
+  lowlight: ^3.3.0
   lru-cache: ^11.6.9
   lucide-react: ^1.98.0
   marked: ^18.4.5

@@ -14,7 +14,8 @@ export type Attachment = { id: number; name: string; size: number } & (
 const MAX_BYTES = (LIMITS.bodyBytes * 3) / 4
 
 /** A text file in a message, as the chat protocols also write it. */
-const FILE_PART = /^<file name=("(?:[ !#-[\]-\u{10ffff}]|\\["\\bfnrt]|\\u[\da-f]{4})*")>\n(.*)\n<\/file>$/su
+const FILE_PART =
+  /^<file name=("(?:[ !#-[\]-\u{10ffff}]|\\["\\bfnrt]|\\u[\da-f]{4})*")>\n(.*)\n<\/file>$/su
 
 /** Throws an error that names the file, if a message cannot carry it. */
 export async function readAttachment(file: File): Promise<Attachment> {

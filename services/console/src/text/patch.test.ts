@@ -3,7 +3,9 @@ import { expect, test } from 'vitest'
 import { compare, filesOf } from './patch.ts'
 
 test('a comparison holds every line of both texts, in order', () => {
-  const text = fc.array(fc.constantFrom('a', '-- b', '++', '\\', '\n', '\r\n')).map((all) => all.join(''))
+  const text = fc
+    .array(fc.constantFrom('a', '-- b', '++', '\\', '\n', '\r\n'))
+    .map((all) => all.join(''))
   fc.assert(
     fc.property(text, text, (before, after) => {
       const { lines } = compare(before, after)
