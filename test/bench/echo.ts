@@ -1,4 +1,5 @@
 import { type Context, defineTool, z } from 'drover-harness/plugin'
+import { largeResult } from './large-result.mjs'
 
 export const service = 'tool-executor'
 export const inject = ['tools']
@@ -14,4 +15,7 @@ export function apply(ctx: Context): void {
     defineTool({ ...echo, name: 'echo', idempotent: true, isConcurrencySafe: true }),
   )
   ctx.tools.register(defineTool({ ...echo, name: 'echo_once' }))
+  ctx.tools.register(
+    defineTool({ ...echo, name: 'large', execute: ({ text }) => largeResult(text) }),
+  )
 }

@@ -1,106 +1,167 @@
-import { median, medianOf, rounded, THROUGHPUT, table, warmUp } from './measure.ts'
-import { type System, startBenchModel, startDrover, startPeer } from './systems.ts'
+/** Comparisons with other engines. The systems take turns, round by round, so that the machine's noise falls on all alike. */
+import { median, rounded, THROUGHPUT, table, warmUp } from './measure.ts'
+import { startPeer } from './peers.ts'
+import { type Load, type System, startDrover, startDroverInCloud } from './systems.ts'
 
-const NAMES = { drover: 'Drover', restate: 'Restate', dbos: 'DBOS', langgraph: 'LangGraph' }
-const ROUNDS = 7
+const ROUNDS = Number(process.env.BENCH_ROUNDS ?? 5)
 /** By time, so that every system's round is as long, and holds as much of the machine's noise. */
-const ROUND = { ...THROUGHPUT, turns: 100_000, seconds: 5 }
+const BUSY: Load = { ...THROUGHPUT, turns: 100_000, seconds: 5 }
+const ALONE: Load = { steps: 200 }
+const ONCE = 'tool=echo_once'
+const BASH = 'tool=bash args={"command":"true","description":"step-$i"}'
 
-export interface Result {
-  name: string
-  throughput: number
-  gap: number
-  longSeconds: number
-  longBytes: number
-}
+type Measure = () => Promise<number>
 
-async function long(system: System) {
-  const before = await system.storedBytes()
-  const { seconds } = await system.load({ steps: 1000 })
-  return { longSeconds: seconds, longBytes: (await system.storedBytes()) - before }
-}
-
-/** Every system does the same work. They take turns, round by round, so that a machine's moods fall on all alike. */
-export async function sideBySide(peers: string[]): Promise<{ results: Result[]; text: string }> {
-  const model = await startBenchModel()
-  const systems: {
-    name: string
-    system: System
-    rates: number[]
-    gaps: number[]
-    long?: Awaited<ReturnType<typeof long>>
-  }[] = []
-  try {
-    for (const name of ['drover', ...peers]) {
-      const system = await (name === 'drover' ? startDrover(model.url) : startPeer(name, model.url))
-      systems.push({ name: NAMES[name], system, rates: [], gaps: [] })
-      await warmUp(system)
-    }
-    const drover = systems[0].system
-    const atMostOnce = { ...ROUND, script: 'tool=echo_once' }
-    await drover.load(atMostOnce)
-    const claimed: number[] = []
-    for (let round = 0; round < ROUNDS; round++) {
-      claimed.push((await drover.load(atMostOnce)).requestsPerSecond)
-      for (const { system, rates, gaps } of systems) {
-        rates.push((await system.load(ROUND)).requestsPerSecond)
-        gaps.push((await system.load({ steps: 200 })).gapP50)
-      }
-    }
-    const bash = await medianOf(
-      3,
-      drover,
-      { steps: 100, script: 'tool=bash args={"command":"true"}' },
-      'gapP50',
-    )
-    const results: Result[] = []
-    for (const { name, system, rates, gaps } of systems)
-      results.push({ name, throughput: median(rates), gap: median(gaps), ...(await long(system)) })
-
-    const restate = results.find(({ name }) => name === 'Restate')
-    const ratio = (value: number, to = Number.NaN) =>
-      restate ? `${(value / to).toFixed(2)} times` : ''
-    const row = (title: string, figure: (result: Result) => number, target: string) => [
-      title,
-      ...results.map((result) => rounded(figure(result))),
-      ratio(figure(results[0]), restate && figure(restate)),
-      target,
-    ]
-    const alone = (title: string, value: number, against: string, target: string) => [
-      title,
-      rounded(value),
-      ...peers.map(() => ''),
-      against,
-      target,
-    ]
-    const text = table([
-      ['Measure', ...results.map(({ name }) => name), 'To Restate', 'Target'],
-      row('Model requests/s, 64 sessions of 10 steps', ({ throughput }) => throughput, '2 times'),
-      alone(
-        'The same with an at-most-once tool',
-        median(claimed),
-        ratio(median(claimed), restate?.throughput),
-        '1.5 times',
-      ),
-      row('Gap between steps, one session, p50, ms', ({ gap }) => gap, '1 time or less'),
-      row('1,000 steps, s', ({ longSeconds }) => longSeconds, '1 time or less'),
-      row('1,000 steps, MB stored', ({ longBytes }) => longBytes / 1e6, '1 time or less'),
-      alone('Gap with a sandboxed `bash true`, p50, ms', bash, '', '9.5 ms'),
-    ])
-    return { results, text }
-  } finally {
-    for (const { system } of systems) await system.stop()
-    await model.stop()
+const rate =
+  (system: System, script = '', load = BUSY): Measure =>
+  async () => {
+    await system.reset?.()
+    return (await system.load({ ...load, script })).requestsPerSecond
   }
+const gap =
+  (system: System, script = '', load = ALONE): Measure =>
+  async () => {
+    await system.reset?.()
+    return (await system.load({ ...load, script })).gapP50
+  }
+
+/** Each measure's value in each round. */
+async function inTurns(measures: Record<string, Measure>, rounds = ROUNDS) {
+  const values = Object.fromEntries(Object.keys(measures).map((name) => [name, [] as number[]]))
+  for (let round = 0; round < rounds; round++)
+    for (const [name, measure] of Object.entries(measures)) values[name].push(await measure())
+  return values
 }
 
-export function plot(results: Result[]): string {
-  const peak = Math.max(...results.map(({ throughput }) => throughput))
-  const bars = results.map(({ name, throughput }, index) => {
-    const [y, width] = [44 + 34 * index, Math.round((440 * throughput) / peak)]
-    return `<text x="96" y="${y + 17}" text-anchor="end">${name}</text><rect x="106" y="${y}" width="${width}" height="24" fill="${index ? '#a4ab9e' : '#2f6b4f'}"/><text x="${114 + width}" y="${y + 17}">${rounded(throughput)}</text>`
-  })
-  const title = 'Model requests a second, 64 sessions of 10 steps'
-  return `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 620 ${56 + 34 * results.length}" width="620" font-family="sans-serif" font-size="14"><title>${title}</title>
-<rect width="100%" height="100%" fill="#fff"/><text x="16" y="26" font-weight="bold">${title}</text>\n${bars.join('\n')}\n</svg>\n`
+/** A row of the table: both medians, their ratio, and the range of that ratio over the rounds. */
+function row(title: string, drover: number[], peer: number[], target = ''): string[] {
+  const ratios = drover.map((value, round) => value / peer[round])
+  const range = `${Math.min(...ratios).toFixed(2)} to ${Math.max(...ratios).toFixed(2)}`
+  const [own, other] = [median(drover), median(peer)]
+  return [
+    title,
+    rounded(own),
+    rounded(other),
+    (own / other).toFixed(2),
+    ratios.length > 1 ? range : '',
+    target,
+  ]
 }
+
+async function warm(starting: Promise<System>, stack: AsyncDisposableStack, script?: string) {
+  const system = stack.adopt(await starting, ({ stop }) => stop())
+  await warmUp(system, script)
+  return system
+}
+
+async function long(system: System, script = '') {
+  await system.reset?.()
+  const before = await system.storedBytes()
+  const { seconds } = await system.load({ steps: 1000, script })
+  return { seconds: [seconds], megabytes: [((await system.storedBytes()) - before) / 1e6] }
+}
+
+/** Each comparison returns its rows. The peers have one kind of tool, which runs again after a crash. */
+export const COMPARISONS: Record<string, (model: string) => Promise<string[][]>> = {
+  async restate(model) {
+    await using stack = new AsyncDisposableStack()
+    const restate = await warm(startPeer('restate', model), stack)
+    const drover = await warm(startDrover(model), stack, ONCE)
+    const found = await inTurns({
+      once: rate(drover, ONCE),
+      restate: rate(restate),
+      again: rate(drover),
+      restateGap: gap(restate),
+      onceGap: gap(drover, ONCE),
+      againGap: gap(drover),
+    })
+    const [own, other] = [await long(drover, ONCE), await long(restate)]
+    return [
+      row('Restate: requests/s', found.once, found.restate, '2'),
+      row('The same with an idempotent tool', found.again, found.restate, '2.5'),
+      row('Gap between steps, p50, ms', found.onceGap, found.restateGap, '1 or less'),
+      row('The same with an idempotent tool', found.againGap, found.restateGap, '0.75 or less'),
+      row('1,000 steps, s', own.seconds, other.seconds),
+      row('1,000 steps, MB stored', own.megabytes, other.megabytes),
+    ]
+  },
+
+  async fresh(model) {
+    await using stack = new AsyncDisposableStack()
+    const restate = await warm(startPeer('restate', model), stack)
+    async function fresh() {
+      const drover = await startDrover(model)
+      return rate(drover, ONCE, { ...BUSY, seconds: 15 })().finally(drover.stop)
+    }
+    const found = await inTurns({ fresh, restate: rate(restate) }, 3)
+    return [row("Restate: requests/s, in Drover's first 15 s", found.fresh, found.restate, '1.7')]
+  },
+
+  async heavy(model) {
+    await using stack = new AsyncDisposableStack()
+    const restate = await warm(startPeer('restate', model), stack)
+    const drover = await warm(startDrover(model), stack)
+    const rows: string[][] = []
+    const load = { ...BUSY, turns: 64 }
+    for (const [title, script] of [
+      ['results of 100 KB', 'tool=large'],
+      ['20 parallel calls a step', 'calls=20'],
+    ]) {
+      const measures = { drover: rate(drover, script, load), restate: rate(restate, script, load) }
+      await inTurns(measures, 1)
+      const found = await inTurns(measures, 3)
+      rows.push(row(`Restate: requests/s with ${title}`, found.drover, found.restate, '2'))
+    }
+    return rows
+  },
+
+  async cloud(model) {
+    await using stack = new AsyncDisposableStack()
+    const restate = await warm(startPeer('restate', model, { fsyncMs: 3 }), stack)
+    const drover = await warm(startDroverInCloud(model), stack, ONCE)
+    const found = await inTurns(
+      {
+        rate: rate(drover, ONCE),
+        restate: rate(restate),
+        restateGap: gap(restate),
+        gap: gap(drover, ONCE),
+      },
+      3,
+    )
+    return [
+      row('Restate, with 3 ms for each durable write: requests/s', found.rate, found.restate),
+      row('The same: gap between steps, p50, ms', found.gap, found.restateGap),
+    ]
+  },
+
+  async harness(model) {
+    await using stack = new AsyncDisposableStack()
+    const harness = stack.adopt(await startPeer('dsh', model), ({ stop }) => stop())
+    const drover = await warm(startDrover(model), stack, ONCE)
+    const load = { steps: 100 }
+    const measures = { drover: gap(drover, BASH, load), harness: gap(harness, BASH, load) }
+    await inTurns(measures, 1)
+    const found = await inTurns(measures)
+    const title = 'DeepSeek Harness: gap with a sandboxed `bash true`, p50, ms'
+    return [row(title, found.drover, found.harness, '0.75 or less')]
+  },
+
+  async libraries(model) {
+    await using stack = new AsyncDisposableStack()
+    const drover = await warm(startDrover(model), stack, ONCE)
+    const rows: string[][] = []
+    for (const name of ['DBOS', 'LangGraph']) {
+      const peer = await warm(startPeer(name.toLowerCase(), model), stack)
+      const found = await inTurns(
+        { rate: rate(drover, ONCE), peer: rate(peer), peerGap: gap(peer), gap: gap(drover, ONCE) },
+        3,
+      )
+      rows.push(row(`${name}: requests/s`, found.rate, found.peer))
+      rows.push(row(`${name}: gap between steps, p50, ms`, found.gap, found.peerGap))
+    }
+    return rows
+  },
+}
+
+export const comparisonTable = (rows: string[][]) =>
+  table([['Measure', 'Drover', 'Peer', 'Ratio', 'In the rounds', 'Target'], ...rows])

@@ -1,19 +1,9 @@
-import { execFileSync, fork } from 'node:child_process'
+import { fork } from 'node:child_process'
 import { once } from 'node:events'
-import {
-  chmodSync,
-  existsSync,
-  globSync,
-  mkdtempSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from 'node:fs'
-import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { query } from '../fixture/database.ts'
 import { freePort, Process } from '../fixture/processes.ts'
-import { startPostgres } from '../fixture/servers.ts'
+import { startServers } from '../fixture/servers.ts'
 import { APART, API_KEY, type Stack, type StackOptions, startStack } from '../fixture/stack.ts'
 
 const here = import.meta.dirname
@@ -36,6 +26,8 @@ export interface Measured {
 
 export interface System {
   load(load: Load): Promise<Measured>
+  /** Empties its store. */
+  reset?(): Promise<void>
   storedBytes(): Promise<number>
   stop(): Promise<void>
 }
@@ -74,7 +66,7 @@ export async function startDriver(
   }
 }
 
-async function tableBytes(url: string): Promise<number> {
+export async function tableBytes(url: string): Promise<number> {
   return Number(
     (
       await query(
@@ -90,7 +82,7 @@ export async function startDrover(
   model: string,
   { patch = [], env, ...options }: StackOptions = {},
 ): Promise<System & { stack: Stack }> {
-  const agents = ['echo', 'echo_once', 'bash'].map((id) => ({
+  const agents = ['echo', 'echo_once', 'large', 'bash'].map((id) => ({
     id,
     name: 'drover-harness/agent',
     config: { maxSteps: 20_000, tools: { allow: [id] } },
@@ -121,58 +113,17 @@ export async function startDrover(
   }
 }
 
-async function startRestate(dir: string) {
-  const [node, admin, ingress] = [await freePort(), await freePort(), await freePort()]
-  const store = join(dir, 'store')
-  writeFileSync(
-    join(dir, 'restate.toml'),
-    `base-dir = "${store}"\ndisable-telemetry = true\ndisable-prometheus = true\nlisten-mode = "tcp"\nbind-ip = "127.0.0.1"
-advertised-host = "127.0.0.1"\nbind-port = ${node}\ndefault-num-partitions = 4
-[admin]\nbind-address = "127.0.0.1:${admin}"\ndisable-web-ui = true\n[ingress]\nbind-address = "127.0.0.1:${ingress}"\n`,
-  )
-  const binary = join(
-    here,
-    `peers/node_modules/@restatedev/restate-server-${process.platform}-${process.arch}/bin/restate-server`,
-  )
-  const server = new Process(binary, ['--no-logo', '-c', join(dir, 'restate.toml')], {
-    env: { HOME: dir, DO_NOT_TRACK: '1' },
-  })
-  const options = { admin: `http://127.0.0.1:${admin}`, ingress: `http://127.0.0.1:${ingress}` }
-  await server.until(
-    'Restate',
-    async () =>
-      (await fetch(`${options.admin}/deployments`)).ok &&
-      (await fetch(`${options.ingress}/restate/health`)).ok,
-  )
-  const size = (file: string) => statSync(file, { throwIfNoEntry: false })
-  const storedBytes = async () =>
-    globSync(`${store}/**`)
-      .map(size)
-      .reduce((sum, stats) => sum + (stats?.isFile() ? stats.size : 0), 0)
-  return { options, storedBytes, stop: () => server.kill() }
-}
-
-export async function startPeer(system: string, model: string): Promise<System> {
-  if (!existsSync(join(here, 'peers/node_modules')))
-    execFileSync('npm', ['ci'], { cwd: join(here, 'peers'), stdio: ['ignore', 2, 2] })
-  const dir = mkdtempSync(join(tmpdir(), 'drover-peer-'))
-  chmodSync(dir, 0o711)
-  const postgres = system === 'restate' ? undefined : await startPostgres(join(dir, 'postgres'))
-  const store = postgres
-    ? {
-        options: { pgUrl: postgres.url },
-        storedBytes: () => tableBytes(postgres.url),
-        stop: postgres.stop,
-      }
-    : await startRestate(dir)
-  const driver = await startDriver({ system, model, ...store.options })
-  return {
-    load: driver.load,
-    storedBytes: store.storedBytes,
-    async stop() {
-      driver.stop()
-      await store.stop()
-      rmSync(dir, { recursive: true, force: true })
-    },
-  }
+/** The same with PostgreSQL 2 ms away, and 1 ms more for each flush of its log. */
+export async function startDroverInCloud(model: string): Promise<System> {
+  const servers = await startServers()
+  const url = new URL(servers.postgres.url)
+  for (const setting of ['commit_delay = 1000', 'commit_siblings = 0'])
+    await query(url.href, `alter system set ${setting}`)
+  await query(url.href, 'select pg_reload_conf()')
+  const port = `${await freePort()}`
+  const proxy = new Process(process.execPath, [join(here, 'delay.ts'), port, url.port])
+  await proxy.until('the proxy', () => proxy.output.includes('listening'))
+  url.port = port
+  const drover = await startDrover(model, { servers, env: { DROVER_DATABASE_URL: url.href } })
+  return { ...drover, stop: () => drover.stop().then(() => void proxy.kill()) }
 }

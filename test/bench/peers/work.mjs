@@ -1,5 +1,15 @@
 // The work that every peer does: the stock `openai` stream, and a tool that echoes.
 import OpenAI from 'openai'
+import { largeResult } from '../large-result.mjs'
+
+const echo = async ({ text }) => text
+const TOOLS = { echo, large: async ({ text }) => largeResult(text) }
+
+/** Drover stores a large result whole, and shows the model 8 KB of it. So does a peer. */
+const abridge = (message) =>
+  message.content.length > 50 * 1024
+    ? { ...message, content: message.content.slice(0, 8192) }
+    : message
 
 export function work(baseURL) {
   const openai = new OpenAI({ baseURL, apiKey: 'none' })
@@ -34,11 +44,10 @@ export function work(baseURL) {
     }
     return reply
   }
-  const echo = async ({ text }) => text
   const runTool = async (call) => ({
     role: 'tool',
     tool_call_id: call.id,
-    content: await echo(JSON.parse(call.function.arguments)),
+    content: await TOOLS[call.function.name](JSON.parse(call.function.arguments)),
   })
-  return { callModel, runTool, echo, baseURL }
+  return { callModel, runTool, abridge, echo, baseURL }
 }

@@ -22,7 +22,7 @@ export default async function () {
         measure: '`drover run`, one step, servers stopped (median)',
         value: later.sort((a, b) => a - b)[RUNS >> 1]!,
         unit: 's',
-        target: '≤ 1.5',
+        target: '≤ 1',
       },
     ]
   } finally {

@@ -11,7 +11,7 @@ export default async function (steps = 1000, reads = 40) {
     const start = performance.now()
     for (let read = 0; read < reads; read++) await api.events(session)
     const value = (length * reads) / ((performance.now() - start) / 1000)
-    return [{ measure: 'Reading a log over HTTP', value, unit: 'events/s', target: '≥ 100,000' }]
+    return [{ measure: 'Reading a log over HTTP', value, unit: 'events/s', target: '≥ 200,000' }]
   } finally {
     await stop()
     await model.stop()
