@@ -13,7 +13,11 @@ test.each([
   ['a.test:443', 'https://a.test', 'http://a.test https://a.test:8443'],
   ['10.0.0.0/8', 'http://10.2.3.4:9000 http://[::ffff:10.0.0.1]', 'http://11.0.0.1 http://a.test'],
   ['0.1,10.0.0.2:80', 'http://10.0.0.2', 'http://10.0.0.1 https://10.0.0.2'],
-  ['::1,[fd01::1]:80,fd02::/16', 'http://[::1] http://[fd01::1] http://[fd02::9]', 'https://[fd01::1]'],
+  [
+    '::1,[fd01::1]:80,fd02::/16',
+    'http://[::1] http://[fd01::1] http://[fd02::9]',
+    'https://[fd01::1]',
+  ],
   ['10.0.0.0/,10.0.0.0/33,10.0.0.0/x,.,', undefined, 'http://10.0.0.0 http://a.test'],
 ])('NO_PROXY=%j exempts just what it lists', (list, exempt = '', others = '') => {
   const urls = `${exempt} ${others}`.trim().split(' ')
