@@ -28,7 +28,7 @@ export function ApprovalCard(props: ItemProps): ReactNode {
       drover.decide(id, {
         decision,
         reason: reason.trim() || undefined,
-        arguments: (decision === 'allow' && edit) || undefined,
+        arguments: decision === 'allow' ? (edit ?? undefined) : undefined,
       }),
     { inline: true },
   )
@@ -58,7 +58,7 @@ export function ApprovalCard(props: ItemProps): ReactNode {
       </kbd>
     )
   const decide = (decision: Verdict) => ({
-    isDisabled: (!isOpen && sending !== decision) || (decision === 'allow' && edit === ''),
+    isDisabled: !isOpen && sending !== decision,
     isPending: sending === decision,
     onPress: () => write.mutate(decision),
   })

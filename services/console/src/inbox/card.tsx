@@ -1,6 +1,6 @@
 /** The frame that approvals and questions share: what is asked, in context, above a fixed footer. */
 import { ApiError, type InboxItem } from '@drover/client'
-import { type ReactNode, useEffect, useState } from 'react'
+import { type ReactNode, useEffect, useRef, useState } from 'react'
 import { Link } from '../shell/router.tsx'
 import { Disclosure } from '../text/disclosure.tsx'
 import { nodes } from '../text/spans.tsx'
@@ -64,8 +64,22 @@ export function Card(props: CardProps): ReactNode {
   const { outcome } = item
   const isLate = outcome && error instanceof ApiError && error.status === 409
   const isElsewhere = chat !== item.session
+  // The control that had the focus goes away with the outcome, so the way onwards takes it.
+  const onwards = useRef<HTMLDivElement>(null)
+  const hadFocus = useRef(false)
+  const isSettled = outcome !== undefined
+  useEffect(() => {
+    if (isSettled && hadFocus.current && document.activeElement === document.body)
+      onwards.current?.querySelector<HTMLElement>('button:last-child')?.focus()
+  }, [isSettled])
   return (
-    <article className="inbox-card" aria-label={heading}>
+    <article
+      onFocusCapture={() => {
+        hadFocus.current = true
+      }}
+      className="inbox-card"
+      aria-label={heading}
+    >
       <header>
         <h2>{heading}</h2>
         <p className="inbox-facts muted">
@@ -98,7 +112,9 @@ export function Card(props: CardProps): ReactNode {
         {isLate && <Notice tone="danger">Yours came too late, and changed nothing.</Notice>}
         {!outcome && above}
         <div className="row inbox-controls">
-          {navigation}
+          <div ref={onwards} className="row">
+            {navigation}
+          </div>
           <div className="row grow" role="status">
             {outcome && (
               <Notice tone={STATUSES[outcome.status].tone}>{describeOutcome(outcome)}</Notice>

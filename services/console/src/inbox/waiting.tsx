@@ -5,6 +5,7 @@ import { Exact } from '../text/spans.tsx'
 import { Badge } from '../ui/badge.tsx'
 import { Button, IconButton } from '../ui/button.tsx'
 import { SearchField, Select } from '../ui/fields.tsx'
+import { useQuickParam } from '../ui/quick-param.ts'
 import { Empty } from '../ui/states.tsx'
 import { Time } from '../ui/time.tsx'
 import { VirtualList } from '../ui/virtual-list.tsx'
@@ -55,7 +56,8 @@ function optionsOf(rows: readonly Row[], facetOf: (row: Row) => string, chosen?:
 
 /** The list beside the chosen item. A decision changes neither the list's order nor the choice. */
 export function Waiting({ rows: all, clearSettled }: Queue): ReactNode {
-  const [{ q, tool, agent, item }, setParams] = useParams()
+  const [{ q, tool, agent }, setParams] = useParams()
+  const [item, setItem] = useQuickParam('item')
   const rows = useMemo(() => filterRows(all, { q, tool, agent }), [all, q, tool, agent])
   const tools = useMemo(() => optionsOf(all, topicOf, tool), [all, tool])
   const agents = useMemo(() => optionsOf(all, (row) => row.agent, agent), [all, agent])
@@ -64,7 +66,7 @@ export function Waiting({ rows: all, clearSettled }: Queue): ReactNode {
   const next = nextWaiting(rows, id)
   const search = useRef<HTMLInputElement>(null)
 
-  const show = (row: Row | undefined): void => row && setParams({ item: row.id })
+  const show = (row: Row | undefined): void => row && setItem(row.id)
   useKeys({
     j: () => show(rows[at + 1]),
     k: () => show(rows[at - 1]),

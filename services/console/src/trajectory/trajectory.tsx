@@ -8,6 +8,7 @@ import { Json } from '../text/code.tsx'
 import { plural } from '../text/format.ts'
 import { SearchField, Select } from '../ui/fields.tsx'
 import { Tabs } from '../ui/page.tsx'
+import { useQuickParam } from '../ui/quick-param.ts'
 import { Empty } from '../ui/states.tsx'
 import { EventList } from './event-list.tsx'
 import { filterLines, KINDS, linesOf, requestBefore, requestOf, turnOf } from './events.ts'
@@ -67,7 +68,8 @@ function Inspector({ session, events, event, showsRequest }: InspectorProps): Re
 }
 
 export function Trajectory({ session, log }: { session: SessionHandle; log: Log }): ReactNode {
-  const [{ seq, show, q, only }, setParams] = useParams()
+  const [{ show, q, only }, setParams] = useParams()
+  const [seq, setSeq] = useQuickParam('seq')
   const { length } = log.events
   // The log grows in place, so a copy of it is what tells the memos that it has.
   const events = useMemo(() => log.events.slice(0, length), [log, length])
@@ -83,7 +85,7 @@ export function Trajectory({ session, log }: { session: SessionHandle; log: Log 
   const around = selected?.seq ?? length
   const start = starts.findLast((event) => event.seq <= around) ?? starts[0]
   const turn = useMemo(() => start && turnOf(events, start), [events, start])
-  const select = (seq: number): void => setParams({ seq })
+  const select = (seq: number): void => setSeq(`${seq}`)
 
   return (
     <div className="trajectory">
