@@ -1,6 +1,8 @@
+import { readFileSync } from 'node:fs'
+import type { Agent } from 'node:http'
 import { DroverError, messageOf } from '@drover/contracts/errors'
 import { SERVICES } from '@drover/contracts/ids'
-import type { Host } from '@drover/plugin'
+import { type Host, proxiesOf, proxyAgentOf } from '@drover/plugin'
 import type { TraceContext } from '@drover/session/trace'
 import { type HrTime, SpanKind, SpanStatusCode, TraceFlags } from '@opentelemetry/api'
 import { OTLPTraceExporter as JsonExporter } from '@opentelemetry/exporter-trace-otlp-http'
@@ -23,6 +25,20 @@ const MAX_BUFFERED = 20_000
 
 const hrTime = (ms: number): HrTime => [Math.floor(ms / 1000), (ms % 1000) * 1e6]
 
+/**
+ * The exporter's own support for proxies reads NO_PROXY by other rules. Given an agent, it no longer
+ * reads the variables that name certificates.
+ */
+function proxyOptions(env: Host['env']): ConstructorParameters<typeof ProtobufExporter>[0] {
+  const { httpProxy, httpsProxy } = proxiesOf(env)
+  if (!httpProxy && !httpsProxy) return {}
+  const [ca, cert, key] = ['CERTIFICATE', 'CLIENT_CERTIFICATE', 'CLIENT_KEY'].map((name) => {
+    const path = env[`OTEL_EXPORTER_OTLP_TRACES_${name}`] || env[`OTEL_EXPORTER_OTLP_${name}`]
+    return path ? readFileSync(path) : undefined
+  })
+  return { httpAgentOptions: async () => (await proxyAgentOf(env, { ca, cert, key })) as Agent }
+}
+
 /** Sends finished spans to the OTLP endpoint set by the standard `OTEL_*` variables. */
 export class SpanExporter {
   readonly #exporter: ProtobufExporter
@@ -37,7 +53,7 @@ export class SpanExporter {
         'INVALID_CONFIG',
         `the OTLP protocol must be ${Object.keys(EXPORTERS).join(' or ')}, not ${protocol}`,
       )
-    this.#exporter = new EXPORTERS[protocol as keyof typeof EXPORTERS]()
+    this.#exporter = new EXPORTERS[protocol as keyof typeof EXPORTERS](proxyOptions(env))
     const shared = resourceFromAttributes({
       'service.namespace': env.OTEL_SERVICE_NAME || 'drover',
     }).merge(detectResources({ detectors: [envDetector] }))
