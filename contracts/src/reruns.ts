@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { ErrorInfo } from './errors.ts'
-import { AgentRef, Id } from './ids.ts'
+import { AgentRef, Id, Seq } from './ids.ts'
 import { Usage } from './llm.ts'
 import { method } from './rpc.ts'
 import { TurnEndReason } from './runs.ts'
@@ -55,6 +55,9 @@ export const RerunTurn = z.object({
   turn: TurnNumber,
   verdict: Verdict.optional(),
   session: Id.optional().describe('The session that played it. Its events and files can be read'),
+  seq: Seq.optional().describe(
+    "Where the turn's events begin, in that session and in the recording",
+  ),
   prompt: z.string().optional().describe("The text of the turn's messages"),
   old: TurnReport.optional(),
   new: TurnReport.optional(),

@@ -95,7 +95,8 @@ export function turnPlayer(ctx: Context, { db, recordings, replay, players }: Pa
       const failed = { ...new Turn().report, reason: 'error' as const, error: { code, message } }
       return { verdict: 'changed' as const, new: failed }
     })
-    return { turn: ref.turn, prompt: promptOf(recording), old: recording.turn.report, ...outcome }
+    const { start, report: old } = recording.turn
+    return { turn: ref.turn, seq: start.seq, prompt: promptOf(recording), old, ...outcome }
   }
 
   return async ({ payload: ref }: DueJob<TurnRef>): Promise<void> => {

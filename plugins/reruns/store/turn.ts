@@ -1,11 +1,11 @@
 /** Pure functions over the events of one turn, recorded or played. */
 import { isDeepStrictEqual } from 'node:util'
 import { type EventData, isCoreEvent, type SessionEvent } from '@drover/contracts/events'
-import { isPlainObject, parseJson } from '@drover/contracts/json'
 import type { Divergence, ReportedCall, TurnReport, Verdict } from '@drover/contracts/reruns'
 import { derivedId } from '@drover/plugin'
 import type { Moment } from '@drover/plugin/store'
 import { abridge } from '@drover/session/abridge'
+import { callKey } from '@drover/session/call-key'
 import { memoryBytes } from '@drover/session/size'
 import { NO_USAGE } from '@drover/session/usage'
 
@@ -14,17 +14,9 @@ const ARGUMENT_BYTES = 16 * 1024
 /** How many bytes of a turn's results are kept in memory. Each of the rest costs a read. */
 export const RESULT_BYTES = 64 * 1024
 
-/** Identifies a call by its name and arguments, whatever their spacing and the order of their keys. */
-export function keyOf({ name, arguments: json }: ReportedCall): string {
-  const sorted = (_: string, value: unknown): unknown =>
-    isPlainObject(value)
-      ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
-      : value
-  try {
-    return derivedId(JSON.stringify([name, parseJson(json.trim() || '{}')], sorted))
-  } catch {
-    return derivedId(`${name} ${json}`)
-  }
+/** Identifies a call by its name and arguments, in a few bytes. */
+export function keyOf(call: ReportedCall): string {
+  return derivedId(callKey(call))
 }
 
 /** A call as a report holds it. */
