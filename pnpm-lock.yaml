@@ -132,6 +132,9 @@ catalogs:
     croner:
       specifier: ^11.2.2
       version: 11.2.2
+    cronstrue:
+      specifier: ^3.39.0
+      version: 3.66.0
     diff:
       specifier: ^10.0.1
       version: 10.0.1
@@ -1012,6 +1015,9 @@ importers:
       '@tanstack/react-virtual':
         specifier: 'catalog:'
         version: 3.15.8(react-dom@19.3.1(react@19.3.1))(react@19.3.1)
+      cronstrue:
+        specifier: 'catalog:'
+        version: 3.66.0
       diff:
         specifier: 'catalog:'
         version: 10.0.1
@@ -3390,6 +3396,10 @@ packages:
   croner@11.2.2:
     resolution: {integrity: sha512-Yb8+4TPcXvRV8Ssz4SKSmLrn7C+C9l+W4L97fTLoTp1wH9Z9rPv/9dFqTYgJjkmSbu3WNKa/67ZLiQhl/BcVEQ==}
     engines: {node: '>=18.0'}
+
+  cronstrue@3.66.0:
+    resolution: {integrity: sha512-p/Vtxv04dpdayMBRhsUy8cMI5dQrDvqlRDybH8UQYORQl5Oi4nKrH1WNmLDlREEdo1FOcHBooZRmdi560G8afA==}
+    hasBin: true
 
   cross-spawn@7.1.2:
     resolution: {integrity: sha512-8BPK2r+sKWC8sDinRwLwrFMq2lXTBBwzYYEB9LiCznfMurOi4FOvQflq3XOLGG+HPdMSVpe+k/s96+AtDEOgPg==}
@@ -7523,6 +7533,8 @@ snapshots:
       readable-stream: 4.8.0
 
   croner@11.2.2: {}
+
+  cronstrue@3.66.0: {}
 
   cross-spawn@7.1.2:
     dependencies:

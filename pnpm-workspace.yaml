@@ -52,6 +52,7 @@ catalog:
   axe-core: ^4.14.1
   commander: ^15.1.0
   croner: ^11.2.2
+  cronstrue: ^3.39.0
   diff: ^10.0.1
   entities: ^9.0.0
   eventsource-parser: ^4.1.5
