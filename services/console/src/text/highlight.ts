@@ -26,6 +26,6 @@ export function highlight(text: string, language: string): Span[][] | undefined 
       }
     }
   }
-  for (const node of lowlight.highlight(text, language).children) visit(node)
+  for (const node of lowlight.highlight(language, text).children) visit(node)
   return lines
 }
