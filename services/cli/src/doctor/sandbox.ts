@@ -10,7 +10,6 @@ const WORKER_PROGRAMS = {
   bash: 'bash',
   rg: 'ripgrep',
   flock: 'util-linux',
-  prlimit: 'util-linux',
   nsenter: 'util-linux',
 }
 

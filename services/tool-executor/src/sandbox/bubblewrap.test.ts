@@ -13,7 +13,7 @@ import {
   writeFileSync,
 } from 'node:fs'
 import { type AddressInfo, createServer } from 'node:net'
-import { tmpdir } from 'node:os'
+import { tmpdir, userInfo } from 'node:os'
 import { join } from 'node:path'
 import type { Confinement } from '@drover/plugin'
 import { LocalWorkspaces } from '@drover/workspace/workspaces'
@@ -348,7 +348,8 @@ test('a command has the files that shells expect, and sees no process but its ow
 })
 
 test('system calls are filtered however a command is started, unless the operator turns that off', async () => {
-  const nest = 'unshare --user true 2>&1 && echo nested; test -e /dev/fd/3 && echo leaked'
+  const nest =
+    'unshare --user true 2>&1 && echo nested; for fd in {3..9}; do ! test -e /dev/fd/$fd || echo leaked; done'
   const refused = 'unshare: unshare failed: Operation not permitted\n'
   const own = directory('true', { DROVER_WORKSPACES: '$PWD' }, {}, 'own')
   const runs = await Promise.all([
@@ -360,6 +361,20 @@ test('system calls are filtered however a command is started, unless the operato
   ])
   expect(runs.map(({ output }) => output)).toEqual([...Array(4).fill(refused), 'nested\n'])
 })
+
+test.each([
+  ['own', 'workspace-write', '0 2048 99'],
+  ['host', 'workspace-write', '0 2048 99'],
+  ['own', 'none', '0 2048'],
+] as const)(
+  'hard limits hold in a workspace of kind %s and mode %s',
+  async (kind, mode, limits) => {
+    const variables: Record<string, string> = kind === 'own' ? { DROVER_WORKSPACES: '$PWD' } : {}
+    const { bash } = directory('true', variables, { fileMegabytes: 2, threads: 99 }, kind)
+    const { output } = await bash('echo $(ulimit -Hc) $(ulimit -Hf) $(ulimit -Hu)', { mode })
+    expect(output).toMatch(new RegExp(`^${limits}\\s`))
+  },
+)
 
 test('a command is held to its threads, even if the worker is root', async () => {
   const threads = `node -e "fs.stat('.', () => setTimeout(() => {}, 20_000))"`
@@ -375,9 +390,10 @@ test('a toolchain is on the PATH and read-only, and /etc reveals no secret', asy
   writeFileSync(join(toolchain, 'bin/greet'), '#!/bin/sh\necho "$GREETING"', { mode: 0o755 })
   const user = directory('true', {}, { toolchains: [toolchain], env: { GREETING: "it's $here" } })
   const { output } = await user.bash(
-    `greet; touch ${toolchain}/x 2>/dev/null || echo refused; test -e /etc/shadow || echo none`,
+    `greet; touch ${toolchain}/x 2>/dev/null || echo refused; test -e /etc/shadow || echo none
+    id -un; { echo >> /etc/passwd || rm /etc/hosts; } 2>/dev/null || echo refused`,
   )
-  expect(output).toBe("it's $here\nrefused\nnone\n")
+  expect(output).toBe(`it's $here\nrefused\nnone\n${userInfo().username}\nrefused\n`)
 })
 
 describe('where bubblewrap', () => {

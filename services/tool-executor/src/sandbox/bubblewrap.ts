@@ -18,7 +18,7 @@ import { selfTest } from './capabilities.ts'
 import { Config } from './config.ts'
 import { type Lack, NO_PROC } from './diagnosis.ts'
 import { confinedGitConfig, unconfinedGitConfig } from './identity.ts'
-import { PRESTARTABLE, withInput } from './launcher.ts'
+import { PRESTARTABLE, withInputs } from './launcher.ts'
 import { Loopbacks } from './loopbacks.ts'
 import { workerMegabytes } from './process-tree.ts'
 import { findProgram } from './programs.ts'
@@ -27,6 +27,8 @@ import { systemMounts } from './system-mounts.ts'
 import { DirectoryGuard } from './user-directory.ts'
 
 const MB = 2 ** 20
+/** The unit of `ulimit -f` in a POSIX shell. */
+const BLOCK = 512
 const SYSTEM_PATH = ['/usr/local/sbin', '/usr/local/bin', '/usr/sbin', '/usr/bin', '/sbin', '/bin']
 /** Where commands see their workspace's HOME. */
 const HOME = '/home/sandbox'
@@ -45,6 +47,11 @@ type Environment = Context['host']['env']
 /** Only commands of one session, under one policy, may share a loopback. */
 function loopbackKeyOf({ session, mode, network }: Omit<Confinement, 'workspace'>): string {
   return JSON.stringify([session, mode, network.toSorted()])
+}
+
+/** A command line that runs `argv` once this shell code has succeeded. */
+function after(prelude: string, argv: readonly string[]): string[] {
+  return ['/bin/sh', '-c', `${prelude} && exec "$@"`, 'sh', ...argv]
 }
 
 function explain({ cause, cure }: Lack): string {
@@ -67,7 +74,7 @@ export class Bubblewrap implements Sandbox {
   readonly #workerEnv: Environment
   readonly #node = realpathSync(process.execPath)
   readonly #mounts: ReturnType<typeof systemMounts>
-  readonly #limits: string[]
+  readonly #limits: string
   readonly #tempBytes: number
   readonly #nsenter: string
   readonly #loopbacks = new Loopbacks()
@@ -89,8 +96,7 @@ export class Bubblewrap implements Sandbox {
       ...['rg', 'git'].flatMap((name) => findProgram(name, env.PATH) ?? []),
     ]
     this.#mounts = systemMounts(programs, config.toolchains, privatePaths)
-    const prlimit = findProgram('prlimit', SYSTEM_PATH.join(':'))
-    this.#limits = prlimit ? [prlimit, '--core=0', `--fsize=${config.fileMegabytes * MB}`] : []
+    this.#limits = `ulimit -c 0 && ulimit -f ${(config.fileMegabytes * MB) / BLOCK}`
     this.#nsenter = findProgram('nsenter', [...SYSTEM_PATH, env.PATH].join(':')) ?? 'nsenter'
 
     const bins = config.toolchains.map((path) =>
@@ -196,9 +202,9 @@ export class Bubblewrap implements Sandbox {
     // Without /proc, a Node binary cannot find the libraries that are installed beside it.
     const origin = can.proc ? undefined : { LD_ORIGIN_PATH: dirname(this.#node) }
     // The limit is set inside the sandbox, so that it counts only this command's threads and not
-    // all of the user's.
-    const limits =
-      this.#limits.length > 0 ? [...this.#limits, `--nproc=${this.#config.threads}`] : []
+    // all of the user's. Its option is -u in bash, and -p in dash.
+    const { threads } = this.#config
+    const limits = `${this.#limits} && { ulimit -u ${threads} 2>/dev/null || ulimit -p ${threads}; }`
     // Variables are not passed as arguments, which every user of the machine can read.
     const variables = {
       HOME: home ? HOME : '/tmp',
@@ -216,18 +222,20 @@ export class Bubblewrap implements Sandbox {
     const bwrap = loopback
       ? [this.#nsenter, ...loopback.args, can.bwrap, ...can.isolation, '--share-net', ...mounts]
       : [can.bwrap, ...can.isolation, ...mounts]
+    const inputs = { ...can.filter, ...this.#mounts.inputs }
     const command = {
-      argv: withInput(can.filter, [...bwrap, '--chdir', inner.cwd, ...limits, ...inner.argv]),
+      argv: withInputs(inputs, [...bwrap, '--chdir', inner.cwd, ...after(limits, inner.argv)]),
       cwd: '/',
       env: variables,
       supervises: true,
-      maxThreads: this.#config.threads,
+      maxThreads: threads,
     }
     // Allow a sandbox that was started in advance. That is unsafe in a user's directory: a mount
     // keeps what was at its path, which may since have been replaced.
     if (!guard && !proxy && !loopback)
       PRESTARTABLE.set(command, {
-        wrapper: { argv: [...bwrap, ...limits], input: can.filter },
+        wrapper: { argv: bwrap, inputs },
+        prelude: limits,
         version: [workspace.root, home].map((path) => path && statSync(path).ino).join(),
         inner,
       })
@@ -253,7 +261,7 @@ export class Bubblewrap implements Sandbox {
       ? undefined
       : { GIT_CONFIG_SYSTEM: await unconfinedGitConfig(workspace) }
     return {
-      argv: [...(background ? DIE_WITH_WORKER : []), ...this.#limits, ...argv],
+      argv: [...(background ? DIE_WITH_WORKER : []), ...after(this.#limits, argv)],
       cwd: join(workspace.root, cwd),
       env: { ...git, ...this.#env.none, ...env },
     }

@@ -2,7 +2,7 @@ import { execFile } from 'node:child_process'
 import { promisify } from 'node:util'
 import type { Config } from './config.ts'
 import { diagnose, type Lack } from './diagnosis.ts'
-import { withInput } from './launcher.ts'
+import { type Inputs, withInputs } from './launcher.ts'
 import { findProgram } from './programs.ts'
 import { filterFile } from './syscall-filter.ts'
 
@@ -18,8 +18,8 @@ export interface Capabilities {
   bwrap: string
   /** Bubblewrap's arguments for every command. */
   isolation: string[]
-  /** The file of the system call filter, which `isolation` reads from descriptor 3. */
-  filter: string | undefined
+  /** The system call filter, if there is one, at the descriptor that `isolation` names. */
+  filter: Inputs | undefined
   proc: boolean
   sizes: boolean
 }
@@ -38,7 +38,8 @@ export async function selfTest(
   const bwrap = findProgram('bwrap', env.PATH)
   if (!bwrap)
     return lacking('bubblewrap is not installed', 'Install it, as with `apt install bubblewrap`.')
-  const filter = syscallFilter ? filterFile() : undefined
+  const file = syscallFilter && filterFile()
+  const filter = file ? { 3: file } : undefined
   const isolation = [...ISOLATION, ...(filter ? ['--seccomp', '3'] : [])]
 
   /**
@@ -47,7 +48,7 @@ export async function selfTest(
    */
   function attempt(...more: string[]): Promise<string | undefined> {
     const test = ['--ro-bind', '/', '/', '--dev', '/dev', ...more, '/bin/sh', '-c', 'echo $$']
-    const [program = '', ...args] = withInput(filter, [`${bwrap}`, ...isolation, ...test])
+    const [program = '', ...args] = withInputs({ ...filter }, [`${bwrap}`, ...isolation, ...test])
     return promisify(execFile)(program, args, { env: {}, timeout: 30_000 }).then(
       ({ stdout }) =>
         stdout === '2\n' ? undefined : 'the test command did not run in a namespace of its own',

@@ -14,20 +14,23 @@ const SPARE_DELAY_MS = 15
 /** Makes the kernel kill a command before the worker if memory runs out. */
 const OOM_FIRST = 'echo 1000 2>/dev/null >/proc/self/oom_score_adj'
 
-/** A program that runs whatever program follows it. `input` is a file that it gets as descriptor 3. */
+/** Files for a program to read, by descriptor. A POSIX shell can open 3 to 9. */
+export type Inputs = Readonly<Record<number, string>>
+
+/** A program that runs whatever program follows it. */
 interface Wrapper {
   argv: readonly string[]
-  input?: string
+  inputs?: Inputs
 }
 
 /**
  * Commands whose sandbox can be started in advance. A `wrapper` that is already running can be used
- * if it has the same `version`. If a plugin copies a command to change it, the copy is not in this
+ * if it has the same `version`. `prelude` is shell code to run before `inner`. If a plugin copies a command to change it, the copy is not in this
  * map.
  */
 export const PRESTARTABLE = new WeakMap<
   Command,
-  { wrapper: Wrapper; version: string; inner: Command }
+  { wrapper: Wrapper; version: string; prelude: string; inner: Command }
 >()
 
 export interface Launched {
@@ -41,21 +44,23 @@ function quoted(text: string): string {
   return `'${text.replaceAll("'", "'\\''")}'`
 }
 
-function execWith(input: string | undefined): string {
-  return input ? `exec "$@" 3<${quoted(input)}` : 'exec "$@"'
+function execWith(inputs: Inputs = {}): string {
+  const opens = Object.entries(inputs).map(([fd, path]) => ` ${fd}<${quoted(path)}`)
+  return `exec "$@"${opens.join('')}`
 }
 
-/** A command line that runs `argv` with this file, if any, as descriptor 3. */
-export function withInput(input: string | undefined, argv: string[]): string[] {
-  return input ? ['/bin/sh', '-c', execWith(input), 'sh', ...argv] : argv
+/** A command line that runs `argv` with these files open. */
+export function withInputs(inputs: Inputs, argv: readonly string[]): string[] {
+  return ['/bin/sh', '-c', execWith(inputs), 'sh', ...argv]
 }
 
 /** The shell script that runs a command. The braces stop a truncated script from running. */
-function scriptOf({ argv, cwd, env }: Command): string {
+function scriptOf({ argv, cwd, env }: Command, prelude = ':'): string {
   const variables = Object.entries(env).map(
     ([name, value]) => `export ${quoted(`${name}=${value}`)}`,
   )
   const steps = [
+    prelude,
     `cd ${quoted(cwd)}`,
     'unset OLDPWD',
     ...variables,
@@ -86,9 +91,10 @@ export class Launcher {
     const {
       wrapper = { argv: [] },
       version = '',
+      prelude,
       inner = command,
     } = PRESTARTABLE.get(command) ?? {}
-    const script = scriptOf(inner)
+    const script = scriptOf(inner, prelude)
     const key = [version, ...wrapper.argv].join('\0')
     const spare = await this.#spares.get(key)?.shells.shift()
     const isWaiting = spare && spare.child.exitCode === null && !spare.child.signalCode
@@ -130,14 +136,14 @@ export class Launcher {
     for (const shell of shells) discard(await shell)
   }
 
-  async #fork({ argv, input }: Wrapper): Promise<Launched> {
+  async #fork({ argv, inputs }: Wrapper): Promise<Launched> {
     const pipe = await this.#pipes?.open()
     const output = pipe?.writer ?? 'pipe'
     try {
       // In its own session, the shell has no terminal to type into, and can be killed as a group.
       const child = spawn(
         '/bin/sh',
-        ['-c', `${OOM_FIRST}; ${execWith(input)}`, 'sh', ...argv, '/bin/sh'],
+        ['-c', `${OOM_FIRST}; ${execWith(inputs)}`, 'sh', ...argv, '/bin/sh'],
         {
           cwd: '/',
           env: {},

@@ -1,6 +1,7 @@
 import { existsSync, globSync, realpathSync, statSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { pathWithin } from '@drover/workspace/workspaces'
+import type { Inputs } from './launcher.ts'
 
 const SYSTEM = ['/usr', '/bin', '/sbin', '/lib', '/lib32', '/lib64', '/libx32', '/nix/store']
 
@@ -12,6 +13,13 @@ const ETC =
   '/etc/{alternatives,ld.so.cache,passwd,group,hosts,protocols,services,localtime,os-release,fonts,crypto-policies,java*,maven/m2.conf}'
 /** Mounted only for commands that have a network, since each mount slows a command's start. */
 const ETC_ONLINE = '/etc/{ssl/certs,ssl/cert.pem,ca-certificates,pki/ca-trust,pki/tls/certs}'
+
+/**
+ * The descriptors from which bubblewrap copies files of /etc into the sandbox's read-only root. A copy
+ * takes a fraction of the time of a mount.
+ */
+const COPY_DESCRIPTORS = [4, 5, 6, 7, 8, 9]
+const READABLE_BY_ALL = 0o004
 
 /** Bubblewrap's arguments to hide a file or a folder under an empty one. */
 export function cover(path: string): string[] {
@@ -37,8 +45,9 @@ export function systemMounts(
   programs: readonly string[],
   toolchains: readonly string[],
   privatePaths: readonly string[],
-): { system: string[]; online: string[]; tools: string[]; paths: string[] } {
+): { system: string[]; online: string[]; tools: string[]; paths: string[]; inputs: Inputs } {
   const folders: string[] = []
+  const inputs: Record<number, string> = {}
   const bind = (path: string): string[] => {
     folders.push(path)
     const source = realpathSync(path)
@@ -50,6 +59,15 @@ export function systemMounts(
     )
     return ['--ro-bind', source, path, ...outermost.flatMap((rest) => cover(join(path, rest)))]
   }
+  const copy = (path: string): string[] | undefined => {
+    const [source, fd] = [realpathSync(path), COPY_DESCRIPTORS.find((free) => !inputs[free])]
+    const stats = statSync(source)
+    const isPublic = stats.mode & READABLE_BY_ALL && !privatePaths.includes(source)
+    if (!fd || dirname(path) !== '/etc' || !stats.isFile() || !isPublic) return undefined
+    folders.push(path)
+    inputs[fd] = source
+    return ['--file', `${fd}`, path]
+  }
   const isVisible = (path: string): boolean =>
     folders.some((folder) => {
       const covers = (hidden: string): boolean =>
@@ -59,7 +77,8 @@ export function systemMounts(
   // If the target is already visible, a link saves a mount.
   const show = (path: string): string[] => {
     if (!existsSync(path)) return []
-    return isVisible(realpathSync(path)) ? ['--symlink', realpathSync(path), path] : bind(path)
+    if (isVisible(realpathSync(path))) return ['--symlink', realpathSync(path), path]
+    return copy(path) ?? bind(path)
   }
   const [system, online] = [
     [...SYSTEM, ...globSync(ETC), '/etc/ssl/openssl.cnf'].flatMap(show),
@@ -74,5 +93,6 @@ export function systemMounts(
     online,
     tools: tools.flatMap((path) => (isVisible(path) ? [] : bind(path))),
     paths: folders,
+    inputs,
   }
 }
