@@ -29,6 +29,7 @@ export const SessionOrigin = z.object({
   workspace: Workspace,
   metadata: Metadata.optional(),
   tools: CallerTools.optional().describe('Tools that the caller runs, in every turn'),
+  forkedFrom: Id.optional().describe('The session that this one is a fork of'),
   /**
    * Set on a child session. `agents` lists its ancestors' agents, root first. It has only the
    * rights that all of them have.
@@ -124,6 +125,7 @@ export const SessionSummary = z.object({
   head: Seq.describe("The last event's seq"),
   workspace: Id.optional().describe('The named workspace, if it uses one'),
   parent: Id.optional().describe("The parent session, if this is a subagent's session"),
+  forkedFrom: SessionOrigin.shape.forkedFrom,
   rerun: Id.optional().describe('The rerun that it is part of. No list has such a session'),
   metadata: Metadata.optional(),
   createdAt: z.iso.datetime(),
@@ -148,7 +150,17 @@ const MAX_METADATA_FILTERS = 8
 
 /** The filters and paging of a list of sessions. */
 export const SessionQuery = z.object({
-  after: z.uuid().optional().describe('The `next` of the previous page'),
+  after: z
+    .string()
+    .regex(/^(\d{1,14}_)?[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i, 'must be the `next` of a page')
+    .optional()
+    .describe('The `next` of the previous page'),
+  order: z
+    .enum(['created', 'activity'])
+    .optional()
+    .describe(
+      'Latest first, by creation (the default) or by last activity, where running sessions lead',
+    ),
   limit: z.coerce.number().int().min(1).max(1000).default(50),
   agent: Id.optional(),
   owner: OwnerFilter.optional(),
@@ -185,6 +197,11 @@ export const SessionQueryString = NamedFilters.catchall(z.string('must be given 
     if (keys.length > 0) issues.addIssue({ code: 'unrecognized_keys', keys })
     else if (others.length > MAX_METADATA_FILTERS)
       issues.addIssue(`there may be at most ${MAX_METADATA_FILTERS} metadata filters`)
+    const byActivity = query.order === 'activity'
+    if (byActivity && query.q?.trim())
+      issues.addIssue('`q` cannot be combined with `order=activity`')
+    if (query.after && query.after.includes('_') !== byActivity)
+      issues.addIssue('`after` is from a list in another order')
     const { first = -Infinity, last = Infinity } = timeRangeOf(query)
     if (first > last) issues.addIssue('`from` must not be after `to`')
   },

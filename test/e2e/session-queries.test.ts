@@ -1,4 +1,5 @@
 import { Drover } from '@drover/client'
+import pg from 'pg'
 import { v7 as timeOrderedId } from 'uuid'
 import { afterAll, beforeAll, expect, test } from 'vitest'
 import type { Api } from '../fixture/api.ts'
@@ -52,7 +53,54 @@ test('filters by metadata, outcome and time as soon as a turn has ended', async 
   expect(await list('reason=error&metadata.customer=a%00c')).toEqual([fork.id])
 })
 
+test('lists by last activity, a page at a time, and says which session is a fork', async () => {
+  const busy = await tenantOf(stack, 'busy')
+  for (const session of ['a', 'b', 'c']) await busy.run('hello', { session })
+  const fork = await busy.ok('POST', '/v1/sessions/b/fork', {})
+  const reply = Promise.withResolvers<string>()
+  stack.model.script = () => ({ text: 'Wait', hold: reply.promise })
+  const running = await busy.start('again', { session: 'a' })
+  await expect.poll(() => list('state=running', busy)).toEqual(['a'])
+  await busy.ok('PATCH', '/v1/sessions/b', { title: 'Renamed' })
+
+  const seen: unknown[] = []
+  for (let page = { next: '' } as any; page.next !== null; seen.push(...page.items))
+    page = await busy.ok(
+      'GET',
+      `/v1/sessions?order=activity&limit=1${page.next && `&after=${page.next}`}`,
+    )
+  expect(seen).toMatchObject([
+    { id: 'a' },
+    { id: 'b' },
+    { id: fork.id, forkedFrom: 'b' },
+    { id: 'c' },
+  ])
+  reply.resolve('')
+  await busy.outcome(running.id)
+  stack.model.script = obey
+})
+
+test('the update that a step makes to its session touches no index', async () => {
+  const client = new pg.Client(stack.servers.postgres.url)
+  await client.connect()
+  const results: any = await client
+    .query(`
+    begin;
+    create temporary table copy (like sessions including all);
+    insert into copy (uid, tenant, id, agent, origin, title, lane, state, version, head, ledger, keeper, holders, created_at, updated_at)
+    values (gen_random_uuid(), 't', 'id', 'a', '{}', '', 'main', 'running', 1, 1, '{}', '', '', now(), now());
+    update copy set updated_at = now() + interval '1 s', version = 2, head = 6, ledger = '{"head":6}';
+    select pg_stat_get_xact_tuples_hot_updated('copy'::regclass)::int as hot`)
+    .finally(() => client.end())
+  expect(results.at(-1).rows).toEqual([{ hot: 1 }])
+})
+
 test.each([
+  ['order=activity&q=word', 'cannot be combined'],
+  [
+    `order=activity&after=${timeOrderedId({ msecs: 0, random: new Uint8Array(16) })}`,
+    'another order',
+  ],
   ['metadta.a=1', 'metadta.a'],
   ['metadata=1', 'metadata'],
   ['metadata.a=1&metadata.a=2', 'once'],

@@ -26,8 +26,9 @@ const ABANDONED_COPY = 'fork/abandoned'
 const COPY_TIMEOUT_MS = 3_600_000
 
 /** A fork belongs to the owner of its source, whoever asks for it, and has its own workspace. */
-function forkOf({ agent, stored, owner, metadata, tools }: SessionInfo, fork: SessionRef) {
-  const origin = { agent, stored, owner, metadata, tools, workspace: { kind: 'own' as const } }
+function forkOf({ id, agent, stored, owner, metadata, tools }: SessionInfo, fork: SessionRef) {
+  const workspace = { kind: 'own' as const }
+  const origin = { agent, stored, owner, metadata, tools, workspace, forkedFrom: id }
   return { origin, info: { ...fork, ...origin } }
 }
 

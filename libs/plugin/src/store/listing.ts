@@ -22,7 +22,7 @@ function allOf(conditions: unknown[]): RawBuilder<boolean> {
 }
 
 /**
- * Selects a tenant's sessions that pass a query's filters, newest first. It ignores `q` and `limit`.
+ * Selects a tenant's sessions that pass a query's filters, in its order. It ignores `q` and `limit`.
  * It omits the sessions of reruns. Add the columns, a limit and conditions of your own.
  */
 export function selectSessions(
@@ -31,12 +31,14 @@ export function selectSessions(
   query: Omit<SessionQuery, 'limit'>,
 ): SelectQueryBuilder<Tables, 'sessions', object> {
   const { after, agent, owner, state, reason, search, metadata = {} } = query
+  const byActivity = query.order === 'activity'
+  const [activeAt, lastUid] = byActivity && after ? after.split('_') : []
   const { first, last } = timeRangeOf(query)
   // The planner does not carry a range from one side of a join to the other.
   const inRange = (column: string) => {
     const uid = sql.ref(column)
     return allOf([
-      after && sql`${uid} < ${after}`,
+      after && !byActivity && sql`${uid} < ${after}`,
       first !== undefined && sql`${uid} >= ${firstUidAt(first - UID_TIME.earlierMs)}`,
       last !== undefined && sql`${uid} < ${firstUidAt(last + UID_TIME.laterMs)}`,
     ])
@@ -47,6 +49,7 @@ export function selectSessions(
     // The planner would take `is null` to leave almost no rows, and stop using the indexes' order.
     sql`num_nulls(rerun_of(origin)) <> 0`,
     inRange('uid'),
+    lastUid && sql`(active_at, uid) < (${new Date(Number(activeAt))}, ${lastUid})`,
     agent && sql`agent = ${agent}`,
     owner && sql`owner = ${owner}`,
     state && sql`state = ${state}`,
@@ -62,20 +65,31 @@ export function selectSessions(
         and ${inRange('session')})`
     }),
   ]
-  return db.selectFrom('sessions').where(allOf(conditions)).orderBy('uid', 'desc')
+  return db
+    .selectFrom('sessions')
+    .where(allOf(conditions))
+    .$if(byActivity, (selected) => selected.orderBy('active_at', 'desc'))
+    .orderBy('uid', 'desc')
 }
 
 /** Makes a page of `limit` sessions. Pass one more row than that, if there is one. */
-export function pageOf(rows: readonly SessionRow[], limit: number): Page<SessionSummary, string> {
+export function pageOf(
+  rows: readonly SessionRow[],
+  limit: number,
+  order?: SessionQuery['order'],
+): Page<SessionSummary, string> {
+  const last = rows.length > limit ? rows[limit - 1] : undefined
+  const cursor =
+    last && order === 'activity' ? `${last.active_at?.getTime()}_${last.uid}` : last?.uid
   return {
     items: rows.slice(0, limit).map(summaryOf),
-    next: rows.length > limit ? (rows[limit - 1]?.uid ?? null) : null,
+    next: cursor ?? null,
   }
 }
 
 /** A row of `sessions` as it appears in a list. */
 export function summaryOf(row: SessionRow): SessionSummary {
-  const { owner, workspace, parent, rerun, metadata } = infoOf(row)
+  const { owner, workspace, parent, forkedFrom, rerun, metadata } = infoOf(row)
   const { id, agent, state, title, head } = row
   return {
     id,
@@ -87,6 +101,7 @@ export function summaryOf(row: SessionRow): SessionSummary {
     head,
     workspace: workspace.kind === 'named' ? workspace.name : undefined,
     parent: parent?.session,
+    forkedFrom,
     rerun: rerun?.id,
     metadata,
     createdAt: row.created_at.toISOString(),

@@ -29,6 +29,8 @@ export interface SessionRow {
   created_at: Date
   updated_at: Date
   queued_at: Date | null
+  /** Computed by PostgreSQL: `updated_at` or, while the session runs, a time in the far future. */
+  active_at?: Date
 }
 
 /**

@@ -31,7 +31,7 @@ export function postgresPersistence(
 
     async list(tenant, query) {
       const selected = selectSessions(db, tenant, query).selectAll()
-      return pageOf(await selected.limit(query.limit + 1).execute(), query.limit)
+      return pageOf(await selected.limit(query.limit + 1).execute(), query.limit, query.order)
     },
 
     // Locked sessions are left out. They would come first in every round, and take the place of

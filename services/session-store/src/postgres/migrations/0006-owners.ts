@@ -53,8 +53,12 @@ export async function up(db: Kysely<unknown>): Promise<void> {
 
     update sessions s set origin = '{"owner":' || to_json(owned.owner) || ',' || substr(origin, 2) from owned where owned.uid = s.uid;
 
+    -- Adding a generated column rewrites the table, so both are added at once.
     alter table sessions add column owner text collate "C" generated always as (
-      case when strpos(origin, '"owner":') > 0 then parseable(origin) ->> 'owner' end) stored;
+      case when strpos(origin, '"owner":') > 0 then parseable(origin) ->> 'owner' end) stored,
+    -- It stands still while a session runs, so it can be indexed and a step still touches no index.
+    add column active_at timestamptz(3) generated always as (
+      case when state = 'running' then timestamptz '2200-01-01Z' else updated_at end) stored;
     create index sessions_by_owner on sessions (tenant, owner, uid) where owner is not null;
 
     create table legacy_issuers (tenant text collate "C" primary key, issuer text);

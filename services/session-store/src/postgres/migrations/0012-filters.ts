@@ -1,6 +1,6 @@
 import { type Kysely, sql } from 'kysely'
 
-/** Lets sessions be listed by outcome, agent and metadata. Each index keeps them in order of age. */
+/** Lets sessions be listed by outcome, agent and metadata, each in order of age, and by activity. */
 export async function up(db: Kysely<unknown>): Promise<void> {
   await sql`
     alter table sessions add column reason text;
@@ -9,6 +9,7 @@ export async function up(db: Kysely<unknown>): Promise<void> {
       where session = s.uid and type = 'turn/end' order by seq desc limit 1);
     create index sessions_by_reason on sessions (tenant, reason, uid) where reason is not null;
     create index sessions_by_agent on sessions (tenant, agent, uid) where lane <> '';
+    create index sessions_by_activity on sessions (tenant, active_at, uid) where lane <> '';
 
     -- One row for each value in a session's metadata. A hash has a fixed size, however long the value is.
     create table session_metadata (
