@@ -115,6 +115,18 @@ describe('an OIDC token', () => {
     })
   })
 
+  test("may name its tenant as Keycloak's `organization` does", async () => {
+    for (const org of [['acme'], { acme: {} }, { acme: { id: '42' } }, ['acme', { acme: {} }]])
+      expect((await me(sign({ org }))).body.tenant).toBe('acme')
+  })
+
+  test('that expires ends its streams', async () => {
+    // A token is accepted for 30 s after its `exp`.
+    const api = new Api(stack.api.url, await sign({ exp: Date.now() / 1000 - 28.5 }))
+    await (await api.fetch('GET', '/v1/changes', undefined, { accept: 'text/event-stream' })).text()
+    expect((await api.send('GET', '/v1/me')).status).toBe(401)
+  })
+
   test('is refused, with the reason, unless all of it is in order', async () => {
     const refused = {
       '"exp" claim timestamp': sign({ exp: 1 }),
@@ -124,6 +136,8 @@ describe('an OIDC token', () => {
       '"alg"': new UnsecuredJWT(claims()).encode(),
       'other than "default"': sign({ org: 'default' }),
       '"org" claim': sign({ org: 'a.>' }),
+      'names 2 tenants': sign({ org: { acme: {}, umbrella: {} } }),
+      'a tenant other than': sign({ org: ['default'] }),
       'API key': sign({ iss: `${issuer}/unknown` }),
     }
     for (const [why, token] of Object.entries(refused))

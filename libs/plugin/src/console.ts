@@ -1,3 +1,5 @@
+import type { SignInProvider } from '@drover/contracts/sign-in'
+
 declare module '@deepseek-ai/cordis' {
   interface Context {
     /** The web console. Available in `api`. */
@@ -18,11 +20,16 @@ export interface RendererOptions {
   module: URL | string
 }
 
-/** Lets a plugin draw its own tools and events in the web console. */
+/** Lets a plugin draw its own tools and events in the web console, and sign people in to it. */
 export interface WebConsole {
   /**
    * Registers a module that draws a tool's results or a type of event. Returns a function that
    * removes it. Unloading the plugin also removes it.
    */
   renderer(options: RendererOptions): () => void
+  /**
+   * Offers an OpenID Connect provider on the sign-in page. An `api/authenticate` listener must
+   * accept its access tokens. Returns a function that removes it.
+   */
+  signIn(provider: SignInProvider): () => void
 }

@@ -4,6 +4,7 @@ import { type Identity, TokenScope } from '@drover/contracts/http'
 import { DEFAULT_TENANT, Id } from '@drover/contracts/ids'
 import { GetLegacyIssuer, LEGACY_OWNER_PREFIX } from '@drover/contracts/legacy'
 import { tokenOwner } from '@drover/contracts/owners'
+import { SignInClient } from '@drover/contracts/sign-in'
 import type { Context } from '@drover/plugin'
 import type { JWTPayload, JWTVerifyGetKey } from 'jose'
 import { LRUCache } from 'lru-cache'
@@ -49,6 +50,7 @@ const Issuer = z
       .array(Id)
       .optional()
       .describe("The agents that its tokens may use. By default, all of the tenant's"),
+    console: SignInClient.optional().describe('Lets people sign in to the console through it'),
   })
   .refine(
     ({ tenant, tenantClaim }) => !tenant !== !tenantClaim,
@@ -66,8 +68,21 @@ const CLOCK_SKEW_SECONDS = 30
 const invalidToken = (why: string): DroverError =>
   new DroverError('UNAUTHORIZED', `the token is not valid: ${why}`)
 
+/** Keycloak's `organization` is a list of names, or an object with a key for each. */
+function namesIn(claim: unknown): unknown[] {
+  const names = [claim]
+    .flat()
+    .flatMap((item) => (item instanceof Object ? Object.keys(item) : item))
+  return [...new Set(names)]
+}
+
 function tenantOf({ tenant, tenantClaim = '' }: Issuer, claims: JWTPayload): string {
-  const fromClaim = Id.safeParse(claims[tenantClaim]).data
+  const names = namesIn(claims[tenantClaim])
+  if (names.length > 1)
+    throw invalidToken(
+      `its "${tenantClaim}" claim names ${names.length} tenants, and must name one`,
+    )
+  const fromClaim = Id.safeParse(names[0]).data
   // An admin of `default` controls the deployment, so only the config can assign that tenant.
   const resolved = tenant ?? (fromClaim === DEFAULT_TENANT ? undefined : fromClaim)
   if (!resolved)
@@ -113,6 +128,10 @@ export async function apply(ctx: Context, { issuers }: z.infer<typeof Config>): 
   if (issuers.length === 0) return
   const { store, log } = ctx
   const { createRemoteJWKSet, decodeJwt, errors, jwtVerify } = await import('jose')
+  ctx.inject(['console'], (ctx) => {
+    for (const { issuer, console } of issuers)
+      if (console) ctx.console.signIn({ issuer, ...console })
+  })
   const keySets = new Map<Issuer, JWTVerifyGetKey>()
 
   /** The legacy issuer of each tenant. It changes only with the config, so it never expires. */

@@ -7,6 +7,7 @@ import { type Context, Service } from '@deepseek-ai/cordis'
 import { DroverError } from '@drover/contracts/errors'
 import { Renderer } from '@drover/contracts/fleet'
 import { listOf } from '@drover/contracts/http'
+import type { SignInProvider } from '@drover/contracts/sign-in'
 import { Registry } from '@drover/kernel/scope'
 import type { RendererOptions, WebConsole } from '@drover/plugin'
 import type {} from '@drover/plugin/http'
@@ -26,11 +27,16 @@ const CONTENT_SECURITY_POLICY = [
   "style-src 'self'",
   "font-src 'self'",
   "img-src 'self' blob:",
-  "connect-src 'self'",
   "base-uri 'none'",
   "form-action 'none'",
   "frame-ancestors 'none'",
 ].join('; ')
+
+function policyFor(providers: readonly SignInProvider[]): string {
+  const urls = providers.flatMap(({ issuer, origins }) => [issuer, ...origins])
+  const connect = ["connect-src 'self'", ...urls.map((url) => new URL(url).origin)]
+  return `${CONTENT_SECURITY_POLICY}; ${connect.join(' ')}`
+}
 
 const CONTENT_TYPES: Record<string, string | undefined> = {
   '.html': 'text/html',
@@ -70,6 +76,11 @@ const RendererShape = z
 
 class ConsoleService extends Service implements WebConsole {
   readonly renderers = new Registry<Renderer & Asset>()
+  readonly providers = new Registry<SignInProvider>()
+
+  signIn(provider: SignInProvider): () => void {
+    return this.providers.add(this.ctx, provider)
+  }
 
   renderer({ tool, event, module }: RendererOptions): () => void {
     checkRegistration(RendererShape, { tool, event, module }, 'renderer', tool ?? event)
@@ -106,7 +117,7 @@ async function readAssets(root: string): Promise<Map<string, Asset>> {
  */
 export function apply(ctx: Context, { root }: z.infer<typeof Config>): void {
   const { app } = ctx.http
-  const { renderers } = new ConsoleService(ctx, 'console')
+  const { renderers, providers } = new ConsoleService(ctx, 'console')
   let assets: Map<string, Asset> | undefined
 
   async function send(
@@ -120,7 +131,7 @@ export function apply(ctx: Context, { root }: z.infer<typeof Config>): void {
     const asset = assets.get(path) ?? renderers.list().find(({ url }) => url === path)
     if (!asset) throw new DroverError('NOT_FOUND', `there is no file ${path}`)
     reply.type(`${asset.type}; charset=utf-8`).headers({
-      'content-security-policy': CONTENT_SECURITY_POLICY,
+      'content-security-policy': policyFor(providers.list()),
       'x-content-type-options': 'nosniff',
       'referrer-policy': 'no-referrer',
       // An asset's name includes the hash of its content, so it can be cached for ever.
@@ -135,12 +146,13 @@ export function apply(ctx: Context, { root }: z.infer<typeof Config>): void {
   }
 
   const publicRoute = { config: { scope: 'public' } } as const
-  for (const page of ['/', ...VIEWS.flatMap((view) => [`/${view}`, `/${view}/*`])])
+  for (const page of ['/', '/sign-in', ...VIEWS.flatMap((view) => [`/${view}`, `/${view}/*`])])
     app.get(page, publicRoute, (request, reply) => send('/index.html', request, reply))
   for (const file of ['/icon.svg', '/assets/*'])
     app.get(file, publicRoute, (request, reply) =>
       send(request.url.split('?')[0] ?? '', request, reply),
     )
+  app.get('/sign-in.json', publicRoute, async () => providers.list())
 
   app.get(
     '/v1/renderers',

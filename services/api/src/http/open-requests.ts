@@ -1,7 +1,7 @@
 import type { IncomingMessage, ServerResponse } from 'node:http'
 import type { Socket } from 'node:net'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { DroverError } from '@drover/contracts/errors'
+import { DroverError, hasCode } from '@drover/contracts/errors'
 import type { Identity } from '@drover/contracts/http'
 import type { FastifyReply } from 'fastify'
 import { tokenOf } from './authentication.ts'
@@ -53,7 +53,8 @@ export class OpenRequests {
     authenticate: (token: string) => Promise<Identity | undefined>,
   ): Promise<void> {
     for (const [token, requests] of Map.groupBy(this.#waiting.values(), ({ token }) => token)) {
-      if (!token || (await authenticate(token))) continue
+      // An expired token is refused with an error. Any other error is an outage, and ends nothing.
+      if (!token || (await authenticate(token).catch((error) => !hasCode(error, 'UNAUTHORIZED')))) continue
       const message = 'the API key is no longer valid. Work that was accepted continues'
       for (const { controller } of requests)
         controller.abort(new DroverError('UNAUTHORIZED', message))
