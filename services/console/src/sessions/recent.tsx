@@ -1,3 +1,4 @@
+import { CornerDownRight, GitFork } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { Link } from '../shell/router.tsx'
 import { VirtualList } from '../ui/virtual-list.tsx'
@@ -30,6 +31,8 @@ export function RecentSessions({ current }: { current?: string }): ReactNode {
               current={session.id === current}
               title={session.title}
             >
+              {session.parent && <CornerDownRight role="img" aria-label="Subagent" />}
+              {session.forkedFrom && <GitFork role="img" aria-label="Fork" />}
               <span className="truncate grow">{titleOf(session)}</span>
               {tone && <span role="img" aria-label={state} className="dot" data-tone={tone} />}
             </Link>

@@ -1,47 +1,59 @@
 import { QueryClientProvider, useQuery } from '@tanstack/react-query'
-import { type ReactNode, useMemo } from 'react'
-import { Button } from '../ui/button.tsx'
-import { TextField } from '../ui/fields.tsx'
-import { Await, Failure } from '../ui/states.tsx'
-import { drover, reader } from './client.ts'
-import { changeKey, token } from './credential.ts'
+import { type ReactNode, Suspense, use } from 'react'
+import { currentCredential, signedOut } from '../sign-in/credential.ts'
+import { arrive, turnAway } from '../sign-in/flow.ts'
+import { SignIn } from '../sign-in/sign-in.tsx'
+import { Await, Loading } from '../ui/states.tsx'
+import { useStore } from '../ui/store.ts'
+import { bearer, drover, isTransient, reader } from './client.ts'
 import { queries } from './queries.ts'
 import { Shell } from './shell.tsx'
-import { personOf, Signed } from './signed.ts'
+import { type Person, personOf, Signed } from './signed.ts'
+
+const arrived = arrive()
+
+async function identify(): Promise<Person> {
+  // A sign-in that has only expired is no reason to turn the person away.
+  await bearer()
+  try {
+    const [me, credential] = await Promise.all([reader.me(), currentCredential()])
+    return personOf(drover, me, credential instanceof Object ? credential.name : undefined)
+  } catch (error) {
+    if (!isTransient(error)) void turnAway(error as Error)
+    throw error
+  }
+}
+
+function SignedIn(): ReactNode {
+  const person = useQuery({
+    queryKey: ['me'],
+    queryFn: identify,
+    staleTime: 'static',
+    meta: { immutable: true },
+  })
+  return (
+    <Await of={person}>
+      {(value) => (
+        <Signed value={value}>
+          <Shell />
+        </Signed>
+      )}
+    </Await>
+  )
+}
+
+function Gate(): ReactNode {
+  use(arrived)
+  const out = useStore(signedOut)
+  return out ? <SignIn error={out.error} /> : <SignedIn />
+}
 
 export function App(): ReactNode {
-  const me = useQuery(
-    {
-      queryKey: ['me'],
-      queryFn: () => reader.me(),
-      enabled: token() !== '',
-      meta: { immutable: true },
-    },
-    queries,
-  )
-  const person = useMemo(() => me.data && personOf(drover, me.data), [me.data])
-  if (!token() || me.error)
-    return (
-      <main className="centred">
-        <form className="stack" action={(form) => changeKey(`${form.get('key')}`.trim())}>
-          <h1>Sign in to Drover</h1>
-          <TextField label="API key" name="key" type="password" isRequired />
-          {me.error && <Failure error={me.error} />}
-          <Button type="submit" variant="primary">
-            Sign in
-          </Button>
-        </form>
-      </main>
-    )
   return (
     <QueryClientProvider client={queries}>
-      <Await of={{ data: person }}>
-        {(value) => (
-          <Signed value={value}>
-            <Shell />
-          </Signed>
-        )}
-      </Await>
+      <Suspense fallback={<Loading />}>
+        <Gate />
+      </Suspense>
     </QueryClientProvider>
   )
 }

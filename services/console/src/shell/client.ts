@@ -1,7 +1,23 @@
-import { ApiError, Drover } from '@drover/client'
-import { token } from './credential.ts'
+import { ApiError, type ClientOptions, Drover } from '@drover/client'
+import { signOut, token } from '../sign-in/credential.ts'
 
-const options = { url: location.origin, key: token }
+/** The token for a request. If there can be none any more, it signs the person out. */
+export function bearer(): Promise<string> {
+  return token().catch((error: ApiError) => {
+    if (error.status === 401) void signOut(error)
+    throw error
+  })
+}
+
+const options: ClientOptions = {
+  url: location.origin,
+  key: bearer,
+  async fetch(url, request) {
+    const response = await fetch(url, request)
+    if (response.status === 401) void signOut(new Error((await response.clone().json()).detail))
+    return response
+  },
+}
 
 /** For writes and streams. It retries with the same idempotency key until Drover answers. */
 export const drover = new Drover({ ...options, retryMs: Infinity })

@@ -1,20 +1,25 @@
 import { ChevronsUpDown, LogOut, Monitor, Moon, Sun } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { MenuSection, Separator } from 'react-aria-components/Menu'
-import { InboxCount } from './inbox-count.tsx'
+import { useWaitingCount } from '../inbox/queries.ts'
 import { RecentSessions } from '../sessions/recent.tsx'
+import { leave } from '../sign-in/flow.ts'
+import { Badge } from '../ui/badge.tsx'
 import { Button } from '../ui/button.tsx'
 import { Menu, MenuItem } from '../ui/menu.tsx'
 import { useStore } from '../ui/store.ts'
-import { changeKey } from './credential.ts'
 import { Link, usePath } from './router.tsx'
 import { useSigned } from './signed.ts'
 import { chooseTheme, theme } from './theme.ts'
 import { VIEWS } from './views.ts'
 
+function InboxCount(): ReactNode {
+  const count = useWaitingCount() ?? 0
+  return count > 0 && <Badge tone="warning">{count.toLocaleString()}</Badge>
+}
+
 function Account(): ReactNode {
-  const { me } = useSigned()
-  const name = me.principal.replace(/^\w+:/, '')
+  const { me, name } = useSigned()
   const trigger = (
     <Button variant="quiet" className="account" aria-label={`Account: ${name} ${me.tenant}`}>
       <span className="avatar" data-initial={[...name][0]} />
@@ -42,7 +47,7 @@ function Account(): ReactNode {
         </MenuItem>
       </MenuSection>
       <Separator />
-      <MenuItem icon={LogOut} onAction={() => changeKey(null)}>
+      <MenuItem icon={LogOut} onAction={leave}>
         Sign out
       </MenuItem>
     </Menu>
@@ -83,8 +88,4 @@ export function Sidebar(): ReactNode {
       <Account />
     </div>
   )
-}
-
-export function State({ state }: { state: string }): ReactNode {
-  return <span>{state}</span>
 }

@@ -10,11 +10,13 @@ export interface Person {
   /** A client that retries through an outage, for writes and streams. Read with `useApi`. */
   drover: Drover
   me: Me
+  /** What to call the person. */
+  name: string
   /** Whether the person has the right. For an end user's own data, `ownRight` is enough. */
   can(right: Right, ownRight?: KeyScope): boolean
 }
 
-export function personOf(drover: Drover, me: Me): Person {
+export function personOf(drover: Drover, me: Me, name = me.principal.replace(/^\w+:/, '')): Person {
   const has = (right?: Right): boolean =>
     right === 'operate'
       ? has('admin') && me.tenant === 'default'
@@ -22,6 +24,7 @@ export function personOf(drover: Drover, me: Me): Person {
   return {
     drover,
     me,
+    name,
     can: (right, ownRight) => has(right) || (me.owner !== undefined && has(ownRight)),
   }
 }

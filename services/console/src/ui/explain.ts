@@ -7,6 +7,10 @@ export function explain(error: Error): string {
   return error.message
     .replace(/\b(\d{4,}) bytes\b/g, (_, size) => bytes(Number(size)))
     .replace(/^this needs a key with the scope (".*")/, 'you do not have the permission $1')
+    .replace(
+      /^there is no session (".*")$/,
+      'the session $1 does not exist. It may have been deleted',
+    )
     .replace(/^[a-z]+\b(?![.:_])/, (word) => word.charAt(0).toUpperCase() + word.slice(1))
     .replace(/[^.?!]$/, '$&.')
 }
