@@ -17,6 +17,11 @@ const frames = (events: Iterable<object>): string =>
 export function apply({ http, chats }: Context): void {
   const schema = {
     summary: 'Run a turn, in the AG-UI protocol',
+    example: {
+      threadId: 'chat-1',
+      runId: 'run-1',
+      messages: [{ id: 'm1', role: 'user', content: 'Hello' }],
+    },
     params: z.object({ agent: AgentRef }),
     body: z.looseObject({}).describe("AG-UI's RunAgentInput"),
   }

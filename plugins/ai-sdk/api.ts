@@ -48,6 +48,10 @@ export function apply({ http, chats, agents, roster }: Context): void {
     {
       schema: {
         summary: "Run a turn, as the AI SDK's UI message stream",
+        example: {
+          id: 'chat-1',
+          messages: [{ role: 'user', parts: [{ type: 'text', text: 'Hello' }] }],
+        },
         params: UiChatParams.pick({ agent: true }),
         body: UiChatRequest,
       },

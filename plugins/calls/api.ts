@@ -26,6 +26,7 @@ export function apply({ http: { app }, calls }: Context): void {
     {
       schema: {
         summary: "Answer a call of one of the caller's tools",
+        example: { output: 'The parcel is in Lyon' },
         params: IdParams,
         body: CallResult,
         response: { 200: Answered },

@@ -27,6 +27,7 @@ export function apply({ http: { app }, rpc }: Context): void {
       config,
       schema: {
         summary: "Store the tenant's or an end user's credential",
+        example: { secret: 'the-token' },
         params,
         body: CredentialRequest,
         response: { 200: Credential },

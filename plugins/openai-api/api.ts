@@ -91,6 +91,7 @@ export function apply({ http, chats, roster }: Context): void {
 
   const schema = {
     summary: 'Run a turn, in the Chat Completions protocol',
+    example: { model: 'default', messages: [{ role: 'user', content: 'Hello' }] },
     body: ChatCompletionRequest,
   }
   app.post('/v1/chat/completions', { config, schema }, async (request, reply) => {

@@ -26,6 +26,7 @@ export function apply({ http: { app }, store }: Context): void {
     {
       schema: {
         summary: "Play a session's turns again, with no side effect",
+        example: { agent: 'default' },
         params: IdParams,
         body: RerunRequest,
         response: { 202: Created },
@@ -75,6 +76,7 @@ export function apply({ http: { app }, store }: Context): void {
     {
       schema: {
         summary: 'Run a command on a copy of the files that a turn of a rerun left',
+        example: { command: 'npm test' },
         params: RerunTurnParams,
         body: CommandRequest,
         response: { 200: CommandResult },

@@ -66,7 +66,14 @@ export function apply({ http, chats, agents, sessions, store }: Context): void {
 
   http.app.post(
     '/v1/responses',
-    { config, schema: { summary: 'Run a turn, in the Responses protocol', body: ResponseRequest } },
+    {
+      config,
+      schema: {
+        summary: 'Run a turn, in the Responses protocol',
+        example: { model: 'default', input: 'Hello' },
+        body: ResponseRequest,
+      },
+    },
     async (request, reply) => {
       const { envelope, stream, isStructured } = await start(request, reply)
       if (stream) return http.sendEventStream(reply, events(reply, envelope, isStructured))

@@ -34,7 +34,14 @@ export function apply(ctx: Context): void {
 
   app.put(
     PATH,
-    { schema: { summary: 'Create or replace a schedule', ...one, body: ScheduleRequest } },
+    {
+      schema: {
+        summary: 'Create or replace a schedule',
+        example: { cron: '0 9 * * 1-5', run: { content: "Summarise yesterday's tickets" } },
+        ...one,
+        body: ScheduleRequest,
+      },
+    },
     ({ caller, params: { id }, body }) => rpc.call(PutSchedule, { caller, id, request: body }),
   )
 
@@ -43,6 +50,7 @@ export function apply(ctx: Context): void {
     {
       schema: {
         summary: 'Check a timing and get its first times, without storing it',
+        example: { cron: '0 9 * * 1-5', timezone: 'Europe/Paris' },
         body: Timing,
         response: { 200: TimingPreview },
       },

@@ -85,6 +85,7 @@ export function apply(ctx: Context): void {
       bodyLimit,
       schema: {
         summary: 'Store a new version of an agent',
+        example: { extends: 'default', prompt: 'You answer questions about orders.' },
         params,
         body: AgentDefinition,
         response: { 200: PublishedAgent },
@@ -106,6 +107,7 @@ export function apply(ctx: Context): void {
       bodyLimit,
       schema: {
         summary: "Split a stored agent's sessions between its versions",
+        example: { weights: { 1: 90, 2: 10 } },
         params,
         body: Traffic,
         response: { 200: Traffic },

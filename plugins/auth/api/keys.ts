@@ -61,7 +61,12 @@ export function apply(ctx: Context): void {
     '/v1/keys',
     {
       config,
-      schema: { summary: 'Create an API key', body: KeyRequest, response: { 201: NewApiKey } },
+      schema: {
+        summary: 'Create an API key',
+        example: { name: 'billing', scopes: ['read', 'run'] },
+        body: KeyRequest,
+        response: { 201: NewApiKey },
+      },
     },
     async (request, reply) => {
       const { identity, body } = request

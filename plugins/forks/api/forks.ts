@@ -83,6 +83,7 @@ export function apply(ctx: Context): void {
     {
       schema: {
         summary: 'Fork a session, with its workspace as it was',
+        example: {},
         params: IdParams,
         body: ForkRequest,
         response: { 201: Forked },

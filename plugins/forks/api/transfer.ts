@@ -77,6 +77,7 @@ export function apply({ http: { app, signalOf }, sessions, store }: Context): vo
         bodyLimit: IMPORT_BYTES,
         schema: {
           summary: 'Create a session from an export',
+          example: 'session.jsonl',
           querystring: ImportQuery,
           response: { 201: IdParams },
         },

@@ -36,6 +36,7 @@ export function apply({ http: { app }, store }: Context): void {
       config,
       schema: {
         summary: 'Set a spending cap',
+        example: { period: 'day', cost: 50 },
         ...oneCap,
         body: CapRequest,
         response: { 200: Cap },

@@ -4,6 +4,11 @@ import type { Lease } from '@drover/kernel/byte-budget'
 import type {} from 'fastify'
 
 declare module 'fastify' {
+  interface FastifySchema {
+    /** The body of the example in `/docs`. For a route with no `body` schema, a file's name. */
+    example?: unknown
+  }
+
   interface FastifyContextConfig {
     /**
      * The scope that a credential needs for this route. The default is `read` for GET and HEAD, and

@@ -9,9 +9,13 @@ import {
 } from 'fastify-type-provider-zod'
 import { z } from 'zod'
 import { scopeOf } from '../http/authentication.ts'
+import { curlOf } from './example.ts'
+import { GROUPS, groupOf } from './groups.ts'
 
 export interface Operation {
+  tags: [group: string]
   summary?: string
+  'x-codeSamples': [{ lang: string; source: string }]
   description?: string
   parameters?: {
     name: string
@@ -25,6 +29,7 @@ export interface Operation {
 }
 
 export interface OpenApi {
+  tags: { name: string; description?: string }[]
   paths: Record<string, Record<string, Operation>>
 }
 
@@ -65,6 +70,7 @@ export async function openApiDocument(routes: readonly RouteOptions[]): Promise<
         schemas: { Problem: problem as object },
       },
       security: [{ key: [] }],
+      tags: GROUPS.map(({ name, description }) => ({ name, description })),
     },
   })
   const documented = routes.filter(({ url, method }) => url.startsWith('/v1/') && method !== 'HEAD')
@@ -72,12 +78,19 @@ export async function openApiDocument(routes: readonly RouteOptions[]): Promise<
     `${a.url} ${a.method}` < `${b.url} ${b.method}` ? -1 : 1,
   )) {
     const orOwn = config?.ownScope ? `, or \`${config.ownScope}\` for an end user's own` : ''
+    const needs = `Needs the scope \`${scopeOf(`${method}`, config)}\`${orOwn}.`
+    const { example: _, description, ...shapes } = schema ?? {}
+    const samples = {
+      'x-codeSamples': [{ lang: 'Shell', source: curlOf({ method, url, schema }) }],
+    }
     app.route({
       method,
       url,
       schema: {
-        description: `Needs the scope \`${scopeOf(`${method}`, config)}\`${orOwn}.`,
-        ...schema,
+        tags: [groupOf(url)],
+        description: description ? `${description} ${needs}` : needs,
+        ...samples,
+        ...shapes,
       },
       handler() {},
     })

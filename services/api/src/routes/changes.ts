@@ -1,3 +1,4 @@
+import { Changes } from '@drover/contracts/changes'
 import { DroverError } from '@drover/contracts/errors'
 import { subjects } from '@drover/contracts/subjects'
 import type { Context } from '@drover/plugin'
@@ -25,7 +26,10 @@ export function apply({ http: { app, signalOf }, sessions, bus, host }: Context)
     return { changes, stops: [unsubscribe, forget] }
   }
 
-  const schema = { summary: 'Stream which sessions have new events' }
+  const schema = {
+    summary: 'Stream which sessions have new events',
+    response: { 200: { content: { 'text/event-stream': { schema: Changes } } } },
+  }
   app.get('/v1/changes', { schema }, async ({ caller, headers }, reply) => {
     if (!headers.accept?.toLowerCase().includes('text/event-stream'))
       throw new DroverError('INVALID_REQUEST', 'this is a stream: send Accept: text/event-stream')

@@ -24,7 +24,14 @@ export function apply({ http: { app, signalOf }, sessions, store, host }: Contex
 
   app.get(
     '/v1/sessions/:id/events',
-    { schema: { params: IdParams, querystring: EventsQuery } },
+    {
+      schema: {
+        summary: "Read a session's events, as pages or as a stream",
+        description: 'With `Accept: text/event-stream`, it follows the log and adds live deltas.',
+        params: IdParams,
+        querystring: EventsQuery,
+      },
+    },
     async ({ identity, params, query, headers }, reply) => {
       const name = { tenant: identity.tenant, id: params.id }
       const { info, summary } = await store.ask(name, GetSession, name)
@@ -57,7 +64,12 @@ export function apply({ http: { app, signalOf }, sessions, store, host }: Contex
 
   app.get(
     '/v1/sessions/:id/requests/:seq',
-    { schema: { params: IdParams.extend({ seq: SeqText }) } },
+    {
+      schema: {
+        summary: 'Rebuild the request that the model was sent',
+        params: IdParams.extend({ seq: SeqText }),
+      },
+    },
     async ({ identity, params: { id, seq } }, { lease }) =>
       rebuildRequest(
         store.metered(lease, 'range'),

@@ -132,6 +132,7 @@ export function apply(
       {
         schema: {
           summary: 'Upload a file to the workspace, as bytes',
+          example: 'report.csv',
           params: FileParams,
           response: { 200: FileEntry },
         },

@@ -14,6 +14,7 @@ export function apply({ http: { app, signalOf, waitForRun }, agents, store }: Co
       schema: {
         summary:
           'Run a turn, and wait for its outcome or its calls, unless Prefer is respond-async',
+        example: { content: 'Write a haiku about rain' },
         body: RunRequest,
         response: { 200: RunStatus, 202: RunStatus },
       },

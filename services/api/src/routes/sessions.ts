@@ -21,7 +21,14 @@ export const inject = ['http', 'agents', 'store', 'sessions']
 export function apply({ http: { app }, agents, store, sessions }: Context): void {
   app.post(
     '/v1/sessions',
-    { schema: { summary: 'Create a session', body: SessionRequest, response: { 201: Created } } },
+    {
+      schema: {
+        summary: 'Create a session',
+        example: { id: 'ticket-42', metadata: { customer: 'acme' } },
+        body: SessionRequest,
+        response: { 201: Created },
+      },
+    },
     async (request, reply) => {
       const { id } = (
         await agents.create(request.body, {
@@ -37,7 +44,7 @@ export function apply({ http: { app }, agents, store, sessions }: Context): void
     '/v1/sessions',
     {
       schema: {
-        summary: 'List sessions, newest first',
+        summary: 'List, filter and search sessions',
         description:
           'Each parameter `metadata.KEY=VALUE` selects the sessions whose metadata has that value.',
         querystring: SessionQueryString,
@@ -74,6 +81,7 @@ export function apply({ http: { app }, agents, store, sessions }: Context): void
     {
       schema: {
         summary: 'Rename a session',
+        example: { title: 'Refund for order 1042' },
         params: IdParams,
         body: SessionPatch,
         response: { 200: SessionDetail },
@@ -91,6 +99,7 @@ export function apply({ http: { app }, agents, store, sessions }: Context): void
     {
       schema: {
         summary: 'Send a message',
+        example: { content: 'Where is my order?' },
         params: IdParams,
         body: MessageRequest,
         response: { 202: Committed },
