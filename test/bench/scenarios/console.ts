@@ -1,21 +1,29 @@
-import { launchBrowser } from '../../fixture/browser.ts'
+import { setTimeout as sleep } from 'node:timers/promises'
+import type { Page } from 'playwright-core'
+import { startConsole, type WebConsole } from '../../fixture/console.ts'
+import { obey, play } from '../../fixture/model.ts'
 import { until } from '../../fixture/processes.ts'
-import { API_KEY } from '../../fixture/stack.ts'
+import { CAREFUL_AGENT, TEST_TOOLS } from '../../fixture/stack.ts'
 import { type Figure, median } from '../measure.ts'
-import { startBenchModel, startDrover } from '../systems.ts'
+import { loadSessions } from '../million.ts'
 
-/** Scrolls a little on each of 200 frames, and gives the 95th percentile of the time between them. */
+const SESSIONS = 100_000
+const APPROVALS = 5000
+const IDLE_SECONDS = 30
+const VIEWS = ['', 'inbox', 'sessions', 'sessions/long', 'sessions/long/trajectory', 'sessions/long/workspace', 'agents', 'evals', 'schedules', 'usage', 'memories', 'credentials', 'keys', 'fleet']
+
+/** Scrolls the element's list by 2,400 pixels a second for 120 frames, and gives the times between them. */
 const SCROLL = (selector: string) => `(async () => {
-  const element = document.querySelector('${selector}')
-  element.scrollTop = element.scrollHeight
+  const element = document.querySelector('${selector}').closest('.scroll')
+  const step = element.scrollTop > 4800 ? -40 : 40
   const frames = []
-  for (let last = await new Promise(requestAnimationFrame); frames.length < 200; ) {
-    element.scrollTop -= 20
+  for (let last = await new Promise(requestAnimationFrame); frames.length < 120; ) {
+    element.scrollTop += step
     const now = await new Promise(requestAnimationFrame)
     frames.push(now - last)
     last = now
   }
-  return frames.sort((a, b) => a - b)[190]
+  return frames.sort((a, b) => a - b)
 })()`
 
 /** The time from the start of the navigation to the first frame that has the element. */
@@ -24,79 +32,80 @@ const DRAWN = (selector: string) => `(async () => {
   return performance.now()
 })()`
 
-const APPROVALS = 5000
-const ASKER = {
-  id: 'asker',
-  name: 'drover-harness/agent',
-  config: { tools: { allow: ['echo'], ask: ['echo'] } },
+const TRANSFERRED = `performance.getEntries()
+  .filter(({ name, transferSize }) => transferSize && !name.includes('/v1/'))
+  .reduce((sum, entry) => sum + entry.transferSize, 0)`
+
+async function fill({ stack }: WebConsole): Promise<number> {
+  const { api } = stack
+  await loadSessions(stack, SESSIONS)
+  stack.model.script = ({ results }) => results.length < 100 ? { calls: [{ name: 'echo', arguments: { text: 'ping' } }] } : 'Done.'
+  for (let turn = 0; turn < 20; turn++) await api.run(`Turn ${turn}`, { session: 'long' })
+  stack.model.script = obey
+  const ask = play(['effect', { text: 'pay' }])
+  for (let started = 0; started < APPROVALS; started += 50)
+    await Promise.all(Array.from({ length: 50 }, () => api.start(ask, { agent: 'careful' })))
+  await until('the approvals', async () => (await api.ok('GET', '/v1/inbox')).approvals === APPROVALS)
+  await until('the search index', async () => (await stack.query("select from jobs where kind like 'search/%' limit 1")).length === 0)
+  await stack.query('analyze')
+  return (await api.ok('GET', '/v1/sessions/long')).head
+}
+
+async function timeView(page: Page, what: string, url: string, drawn: string): Promise<Figure[]> {
+  const opens: number[] = []
+  while (opens.length < 5) {
+    await page.goto(url, { waitUntil: 'commit' })
+    opens.push(await page.evaluate<number>(DRAWN(drawn)))
+  }
+  await sleep(500)
+  const frames = await page.evaluate<number[]>(SCROLL(drawn))
+  return [
+    { measure: `Console: open ${what}, median`, value: median(opens), unit: 'ms', target: '1,000 ms' },
+    { measure: `Console: open ${what}, slowest of 5`, value: Math.max(...opens), unit: 'ms' },
+    { measure: `Console: a frame while scrolling ${what}, p95`, value: frames[114], unit: 'ms', target: '17 ms' },
+    { measure: `Console: a frame while scrolling ${what}, slowest`, value: frames[119], unit: 'ms' },
+  ]
+}
+
+/** Opens each view with an empty cache, and then leaves them all alone. */
+async function loadAndIdle(web: WebConsole): Promise<Figure[]> {
+  const tabs: { page: Page; view: string; bytes: number; requests: number }[] = []
+  for (const view of VIEWS) {
+    const page = await web.open(`/${view}`)
+    await page.getByRole('heading', { level: 1 }).first().waitFor()
+    tabs.push({ page, view, bytes: 0, requests: 0 })
+  }
+  await sleep(3000)
+  for (const tab of tabs) tab.page.on('request', () => tab.requests++)
+  await sleep(IDLE_SECONDS * 1000)
+  for (const tab of tabs) tab.bytes = await tab.page.evaluate<number>(TRANSFERRED)
+  const [heaviest] = tabs.toSorted((a, b) => b.bytes - a.bytes)
+  const [busiest] = tabs.toSorted((a, b) => b.requests - a.requests)
+  return [
+    { measure: 'Console: first load, compressed', value: tabs[0].bytes / 1000, unit: 'KB', target: '300 KB' },
+    { measure: `Console: first load of the heaviest view, /${heaviest.view}`, value: heaviest.bytes / 1000, unit: 'KB', target: '300 KB' },
+    { measure: `Console: requests of the busiest idle view, /${busiest.view}`, value: busiest.requests, unit: `in ${IDLE_SECONDS} s`, target: `${IDLE_SECONDS / 10}` },
+  ]
 }
 
 export default async function (): Promise<Figure[]> {
-  const model = await startBenchModel()
-  const [{ stack, stop }, browser] = await Promise.all([
-    startDrover(model.url, { patch: [{ insert: [ASKER] }] }),
-    launchBrowser(),
-  ])
+  const web = await startConsole({ patch: [TEST_TOOLS, CAREFUL_AGENT, { id: 'default', config: { maxSteps: 200 } }] })
   try {
-    const { api } = stack
-    for (let turn = 0; turn < 20; turn++)
-      await api.run(`steps=100 turn ${turn}`, { agent: 'echo', session: 'long' })
-    const { head } = await api.ok('GET', '/v1/sessions/long')
-    for (let started = 0; started < APPROVALS; started += 50)
-      await Promise.all(Array.from({ length: 50 }, () => api.start('steps=1', { agent: 'asker' })))
-    await until(
-      'the approvals',
-      async () => (await api.ok('GET', '/v1/inbox/count')).approvals === APPROVALS,
-    )
-    const page = await browser.newPage()
-    await page.goto(`${api.url}/#key=${API_KEY}`)
+    const events = `${(await fill(web)).toLocaleString('en')} events`
+    const page = await web.open()
     await page.getByLabel('Message').waitFor()
-    const bytes = await page.evaluate<number>(
-      `performance.getEntries().filter(({ name, transferSize }) => transferSize && !/v1|readyz/.test(name)).reduce((sum, entry) => sum + entry.transferSize, 0)`,
-    )
-    const figures: Figure[] = [
-      {
-        measure: 'Console: first load, compressed',
-        value: bytes / 1000,
-        unit: 'KB',
-        target: '300 KB',
-      },
-    ]
-    const events = `${head.toLocaleString('en')} events`
-    const views = [
-      [
-        'inbox',
-        `${APPROVALS.toLocaleString('en')} approvals`,
-        '/inbox',
-        '.inbox-row',
-        '.inbox-list .scroll',
-      ],
-      ['chat', events, '/sessions/long', '.turn-end', '.scroll'],
-      ['trajectory', events, '/sessions/long/trajectory', '[role=option]', '[role=listbox]'],
-    ]
-    for (const [view, size, path, drawn, scroller] of views) {
-      const opens: number[] = []
-      while (opens.length < 5) {
-        await page.goto(`${api.url}${path}`, { waitUntil: 'commit' })
-        opens.push(await page.evaluate<number>(DRAWN(drawn)))
-      }
-      figures.push(
-        {
-          measure: `Console: open the ${view} of ${size}`,
-          value: median(opens),
-          unit: 'ms',
-          target: '1,000 ms',
-        },
-        {
-          measure: `Console: a frame while scrolling the ${view}, p95`,
-          value: await page.evaluate<number>(SCROLL(scroller)),
-          unit: 'ms',
-          target: '17 ms',
-        },
-      )
-    }
-    return figures
+    const figures: Figure[] = []
+    for (const [what, path, drawn] of [
+      [`the chat of ${events}`, '/sessions/long', '.entry'],
+      [`the trajectory of ${events}`, '/sessions/long/trajectory', '.trajectory-events code'],
+      [`${APPROVALS.toLocaleString('en')} approvals`, '/inbox', 'main .virtual > li'],
+      [`a list among ${SESSIONS.toLocaleString('en')} sessions`, '/sessions', '.row-link'],
+      ['a search among them', '/sessions?q=w30&reason=error', '.row-link'],
+    ])
+      figures.push(...(await timeView(page, what, web.url + path, drawn)))
+    await web.reset()
+    return [...figures, ...(await loadAndIdle(web))]
   } finally {
-    await Promise.all([browser.close(), stop(), model.stop()])
+    await web.stop()
   }
 }
