@@ -5,10 +5,14 @@ import { screenshots, setTheme, startConsole } from '../fixture/console.ts'
 import type { Reply } from '../fixture/model.ts'
 import { until } from '../fixture/processes.ts'
 
-const call = (name: string, args: object, text?: string): Reply => ({ text, calls: [{ name, arguments: args }] })
+const call = (name: string, args: object, text?: string): Reply => ({
+  text,
+  calls: [{ name, arguments: args }],
+})
 
 const FIX = 'Invoices are a cent short. Find out why, and fix it'
-const TOTAL = 'export const total = (lines) =>\n  lines.reduce((sum, { price }) => sum + Math.floor(price * 100), 0)\n'
+const TOTAL =
+  'export const total = (lines) =>\n  lines.reduce((sum, { price }) => sum + Math.floor(price * 100), 0)\n'
 const ANSWER = `\`total\` rounded each price **down**. In floating point, \`19.99 * 100\` is just under 1999, so that line lost a cent.
 
 \`\`\`js
@@ -26,19 +30,34 @@ const TURNS: Record<string, Reply[]> = {
     { text: ANSWER },
   ],
   'Book the venue for the spring meetup': [
-    call('ask_user_question', { questions: [{ question: 'Which day suits you?', options: [{ label: 'Tuesday' }, { label: 'Thursday' }] }] }),
+    call('ask_user_question', {
+      questions: [
+        {
+          question: 'Which day suits you?',
+          options: [{ label: 'Tuesday' }, { label: 'Thursday' }],
+        },
+      ],
+    }),
   ],
 }
 const COMMANDS = {
-  'Refund order 1042, which arrived broken': 'billing refund --order 1042 \\\n  --amount 84.00 --reason damaged',
+  'Refund order 1042, which arrived broken':
+    'billing refund --order 1042 \\\n  --amount 84.00 --reason damaged',
   'Ship the checkout fix to staging': 'git push origin fix/checkout:staging',
   'Free some space on the build machine': 'find build/cache -mtime +30 -delete',
   'Add the missing index on orders': 'psql -c "create index concurrently on orders (customer)"',
   'Release version 2.4.1 of the SDK': 'npm version 2.4.1 && npm publish',
   'Restart the stuck export worker': 'kubectl rollout restart deployment/export',
 }
-for (const [prompt, command] of Object.entries(COMMANDS)) TURNS[prompt] = [call('bash', { command })]
-const CHATS = ["Summarise yesterday's support tickets", 'Which customers are close to their limit?', 'Draft the release notes for March', 'Why did the nightly import slow down?', 'Translate the onboarding mail into French']
+for (const [prompt, command] of Object.entries(COMMANDS))
+  TURNS[prompt] = [call('bash', { command })]
+const CHATS = [
+  "Summarise yesterday's support tickets",
+  'Which customers are close to their limit?',
+  'Draft the release notes for March',
+  'Why did the nightly import slow down?',
+  'Translate the onboarding mail into French',
+]
 
 const agent = (id: string, config: object) => ({ id, name: 'drover-harness/agent', config })
 const web = await startConsole({
@@ -54,23 +73,35 @@ async function picture(name: string, path: string, ready: (page: Page) => Promis
   await ready(page)
   await page.waitForTimeout(1000)
   await setTheme(page, 'light')
-  await page.screenshot({ caret: 'initial', path: join(import.meta.dirname, `../../docs/images/${name}.png`) })
+  await page.screenshot({
+    caret: 'initial',
+    path: join(import.meta.dirname, `../../docs/images/${name}.png`),
+  })
   await screenshots(page, name)
   await page.close()
 }
 
 try {
   const { api } = web.stack
-  await Promise.all(CHATS.map((prompt, n) => api.as(['maria', 'tom', 'yuki'][n % 3]!).run(prompt, { agent: 'support' })))
+  await Promise.all(
+    CHATS.map((prompt, n) =>
+      api.as(['maria', 'tom', 'yuki'][n % 3]!).run(prompt, { agent: 'support' }),
+    ),
+  )
   const waiting = Object.keys(TURNS).filter((prompt) => prompt !== FIX)
   for (const prompt of waiting.toReversed()) await api.start(prompt, { agent: 'operations' })
-  await until('the inbox', async () => (await api.ok('GET', '/v1/sessions?state=waiting')).items.length === waiting.length)
+  await until(
+    'the inbox',
+    async () => (await api.ok('GET', '/v1/sessions?state=waiting')).items.length === waiting.length,
+  )
   await api.ok('POST', '/v1/sessions', { id: 'invoices' })
   await api.fetch('PUT', '/v1/sessions/invoices/files/total.js', TOTAL)
   await api.run(FIX, { session: 'invoices' })
 
   await picture('chat', '/sessions/invoices', (page) => page.getByText('nearest cent').waitFor())
-  await picture('trajectory', '/sessions/invoices/trajectory?show=request', (page) => page.getByLabel('Timeline').waitFor())
+  await picture('trajectory', '/sessions/invoices/trajectory?show=request', (page) =>
+    page.getByLabel('Timeline').waitFor(),
+  )
   await picture('inbox', '/inbox', (page) => page.getByText('Refund order 1042').last().click())
   await picture('sessions', '/sessions', (page) => page.getByRole('table').waitFor())
 } finally {

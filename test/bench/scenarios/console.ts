@@ -10,7 +10,22 @@ import { loadSessions } from '../million.ts'
 const SESSIONS = 100_000
 const APPROVALS = 5000
 const IDLE_SECONDS = 30
-const VIEWS = ['', 'inbox', 'sessions', 'sessions/long', 'sessions/long/trajectory', 'sessions/long/workspace', 'agents', 'evals', 'schedules', 'usage', 'memories', 'credentials', 'keys', 'fleet']
+const VIEWS = [
+  '',
+  'inbox',
+  'sessions',
+  'sessions/long',
+  'sessions/long/trajectory',
+  'sessions/long/workspace',
+  'agents',
+  'evals',
+  'schedules',
+  'usage',
+  'memories',
+  'credentials',
+  'keys',
+  'fleet',
+]
 
 /** Scrolls the element's list by 2,400 pixels a second for 120 frames, and gives the times between them. */
 const SCROLL = (selector: string) => `(async () => {
@@ -39,14 +54,22 @@ const TRANSFERRED = `performance.getEntries()
 async function fill({ stack }: WebConsole): Promise<number> {
   const { api } = stack
   await loadSessions(stack, SESSIONS)
-  stack.model.script = ({ results }) => results.length < 100 ? { calls: [{ name: 'echo', arguments: { text: 'ping' } }] } : 'Done.'
+  stack.model.script = ({ results }) =>
+    results.length < 100 ? { calls: [{ name: 'echo', arguments: { text: 'ping' } }] } : 'Done.'
   for (let turn = 0; turn < 20; turn++) await api.run(`Turn ${turn}`, { session: 'long' })
   stack.model.script = obey
   const ask = play(['effect', { text: 'pay' }])
   for (let started = 0; started < APPROVALS; started += 50)
     await Promise.all(Array.from({ length: 50 }, () => api.start(ask, { agent: 'careful' })))
-  await until('the approvals', async () => (await api.ok('GET', '/v1/inbox')).approvals === APPROVALS)
-  await until('the search index', async () => (await stack.query("select from jobs where kind like 'search/%' limit 1")).length === 0)
+  await until(
+    'the approvals',
+    async () => (await api.ok('GET', '/v1/inbox')).approvals === APPROVALS,
+  )
+  await until(
+    'the search index',
+    async () =>
+      (await stack.query("select from jobs where kind like 'search/%' limit 1")).length === 0,
+  )
   await stack.query('analyze')
   return (await api.ok('GET', '/v1/sessions/long')).head
 }
@@ -60,10 +83,24 @@ async function timeView(page: Page, what: string, url: string, drawn: string): P
   await sleep(500)
   const frames = await page.evaluate<number[]>(SCROLL(drawn))
   return [
-    { measure: `Console: open ${what}, median`, value: median(opens), unit: 'ms', target: '1,000 ms' },
+    {
+      measure: `Console: open ${what}, median`,
+      value: median(opens),
+      unit: 'ms',
+      target: '1,000 ms',
+    },
     { measure: `Console: open ${what}, slowest of 5`, value: Math.max(...opens), unit: 'ms' },
-    { measure: `Console: a frame while scrolling ${what}, p95`, value: frames[114], unit: 'ms', target: '17 ms' },
-    { measure: `Console: a frame while scrolling ${what}, slowest`, value: frames[119], unit: 'ms' },
+    {
+      measure: `Console: a frame while scrolling ${what}, p95`,
+      value: frames[114],
+      unit: 'ms',
+      target: '17 ms',
+    },
+    {
+      measure: `Console: a frame while scrolling ${what}, slowest`,
+      value: frames[119],
+      unit: 'ms',
+    },
   ]
 }
 
@@ -82,14 +119,31 @@ async function loadAndIdle(web: WebConsole): Promise<Figure[]> {
   const [heaviest] = tabs.toSorted((a, b) => b.bytes - a.bytes)
   const [busiest] = tabs.toSorted((a, b) => b.requests - a.requests)
   return [
-    { measure: 'Console: first load, compressed', value: tabs[0].bytes / 1000, unit: 'KB', target: '300 KB' },
-    { measure: `Console: first load of the heaviest view, /${heaviest.view}`, value: heaviest.bytes / 1000, unit: 'KB', target: '300 KB' },
-    { measure: `Console: requests of the busiest idle view, /${busiest.view}`, value: busiest.requests, unit: `in ${IDLE_SECONDS} s`, target: `${IDLE_SECONDS / 10}` },
+    {
+      measure: 'Console: first load, compressed',
+      value: tabs[0].bytes / 1000,
+      unit: 'KB',
+      target: '300 KB',
+    },
+    {
+      measure: `Console: first load of the heaviest view, /${heaviest.view}`,
+      value: heaviest.bytes / 1000,
+      unit: 'KB',
+      target: '300 KB',
+    },
+    {
+      measure: `Console: requests of the busiest idle view, /${busiest.view}`,
+      value: busiest.requests,
+      unit: `in ${IDLE_SECONDS} s`,
+      target: `${IDLE_SECONDS / 10}`,
+    },
   ]
 }
 
 export default async function (): Promise<Figure[]> {
-  const web = await startConsole({ patch: [TEST_TOOLS, CAREFUL_AGENT, { id: 'default', config: { maxSteps: 200 } }] })
+  const web = await startConsole({
+    patch: [TEST_TOOLS, CAREFUL_AGENT, { id: 'default', config: { maxSteps: 200 } }],
+  })
   try {
     const events = `${(await fill(web)).toLocaleString('en')} events`
     const page = await web.open()

@@ -54,7 +54,8 @@ export class OpenRequests {
   ): Promise<void> {
     for (const [token, requests] of Map.groupBy(this.#waiting.values(), ({ token }) => token)) {
       // An expired token is refused with an error. Any other error is an outage, and ends nothing.
-      if (!token || (await authenticate(token).catch((error) => !hasCode(error, 'UNAUTHORIZED')))) continue
+      if (!token || (await authenticate(token).catch((error) => !hasCode(error, 'UNAUTHORIZED'))))
+        continue
       const message = 'the API key is no longer valid. Work that was accepted continues'
       for (const { controller } of requests)
         controller.abort(new DroverError('UNAUTHORIZED', message))

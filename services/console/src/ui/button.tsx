@@ -11,10 +11,24 @@ interface Props extends Omit<ButtonProps, 'className' | 'children'> {
   ref?: Ref<HTMLButtonElement>
 }
 
+/** React Aria's own pending state leaves an announcement that refers to a button that may be gone. */
+const PENDING = { 'aria-disabled': true, onPress: undefined, type: 'button' } as const
+
 /** While `isPending`, it ignores presses but keeps its size and the focus. */
-export function Button({ variant, icon: Icon, className, children, ...props }: Props): ReactNode {
+export function Button({
+  variant,
+  icon: Icon,
+  className,
+  isPending,
+  children,
+  ...props
+}: Props): ReactNode {
   return (
-    <AriaButton {...props} className={['button', variant, className].filter(Boolean).join(' ')}>
+    <AriaButton
+      {...props}
+      {...(isPending && PENDING)}
+      className={['button', variant, className].filter(Boolean).join(' ')}
+    >
       {Icon && <Icon />}
       {children}
     </AriaButton>
