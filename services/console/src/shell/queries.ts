@@ -1,5 +1,5 @@
 import type { Changes } from '@drover/client'
-import { MutationCache, type Query, QueryClient } from '@tanstack/react-query'
+import { MutationCache, notifyManager, type Query, QueryClient } from '@tanstack/react-query'
 import { isTransient } from './client.ts'
 
 /** When a query is read again, besides after a write and when its tab or view comes back. */
@@ -23,6 +23,9 @@ declare module '@tanstack/react-query' {
 const POLL_MS = 10_100
 /** However busy the tenant is, a query rests this long between reads, for each page that it has. */
 const REST_MS = 500
+
+// By default React hears of a write a task late, and a double click could then make it twice.
+notifyManager.setScheduler(queueMicrotask)
 
 const writes = new BroadcastChannel('drover.writes')
 writes.onmessage = () => refresh()
