@@ -59,6 +59,16 @@ const CHATS = [
   'Translate the onboarding mail into French',
 ]
 
+/** A made-up month of usage. */
+const USAGE = `
+  insert into usage_totals (tenant, day, agent, version, model, base, turns, failures, steps, timed_turns, latency_ms,
+    max_latency_ms, input_tokens, output_tokens, cached_input_tokens, cache_write_tokens, reasoning_tokens, cost, unpriced, estimated)
+  select 'default', current_date - ago, agent, 0, 'openai/example', '', turns, turns / 60 * (ago % 4), 3 * turns, turns,
+    turns * (ms + ago * 37 % 900), 61000, 9000 * turns, 400 * turns, 0, 0, 0, turns * ms * 0.000004, false, false
+  from generate_series(1, 30) ago,
+    (values ('support', 900, 3000), ('operations', 220, 8000), ('default', 120, 5000)) agents (agent, size, ms),
+    lateral (select size * (40 - ago / 2 + ago * 5 % 7) / 40 as turns) day`
+
 const agent = (id: string, config: object) => ({ id, name: 'drover-harness/agent', config })
 const web = await startConsole({
   patch: [{ insert: [agent('support', {}), agent('operations', { tools: { ask: ['bash'] } })] }],
@@ -103,6 +113,8 @@ try {
     page.getByLabel('Timeline').waitFor(),
   )
   await picture('inbox', '/inbox', (page) => page.getByText('Refund order 1042').last().click())
+  await web.stack.query(USAGE)
+  await picture('usage', '/usage', (page) => page.getByRole('table').first().waitFor())
   await picture('sessions', '/sessions', (page) => page.getByRole('table').waitFor())
 } finally {
   await web.stop()

@@ -63,7 +63,7 @@ async function fill({ stack }: WebConsole): Promise<number> {
     await Promise.all(Array.from({ length: 50 }, () => api.start(ask, { agent: 'careful' })))
   await until(
     'the approvals',
-    async () => (await api.ok('GET', '/v1/inbox')).approvals === APPROVALS,
+    async () => (await api.ok('GET', '/v1/inbox/count')).approvals === APPROVALS,
   )
   await until(
     'the search index',
@@ -150,9 +150,9 @@ export default async function (): Promise<Figure[]> {
     await page.getByLabel('Message').waitFor()
     const figures: Figure[] = []
     for (const [what, path, drawn] of [
-      [`the chat of ${events}`, '/sessions/long', '.entry'],
+      [`the chat of ${events}`, '/sessions/long', '.turn-end'],
       [`the trajectory of ${events}`, '/sessions/long/trajectory', '.trajectory-events code'],
-      [`${APPROVALS.toLocaleString('en')} approvals`, '/inbox', 'main .virtual > li'],
+      [`${APPROVALS.toLocaleString('en')} approvals`, '/inbox', '.inbox-row'],
       [`a list among ${SESSIONS.toLocaleString('en')} sessions`, '/sessions', '.row-link'],
       ['a search among them', '/sessions?q=w30&reason=error', '.row-link'],
     ])
