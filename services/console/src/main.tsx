@@ -4,7 +4,6 @@ import './ui/base.css'
 import './ui/controls.css'
 import './shell/shell.css'
 import './shell/legacy.css'
-import './fleet/fleet.css'
 import { createRoot } from 'react-dom/client'
 import { App } from './shell/app.tsx'
 

@@ -109,6 +109,7 @@ export function ApprovalCard(props: ItemProps): ReactNode {
       }
     >
       {item.reason && <Notice tone="warning">{item.reason}</Notice>}
+      {chat !== item.session && <h3>The call</h3>}
       {edit !== null && !outcome ? (
         <ArgumentsEditor asked={asked} json={edit} onChange={setEdit} />
       ) : (

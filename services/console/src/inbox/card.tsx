@@ -4,7 +4,7 @@ import { type ReactNode, useEffect, useRef, useState } from 'react'
 import { Link } from '../shell/router.tsx'
 import { Disclosure } from '../text/disclosure.tsx'
 import { nodes } from '../text/spans.tsx'
-import { Notice } from '../ui/badge.tsx'
+import { Badge, Notice } from '../ui/badge.tsx'
 import { Failure } from '../ui/states.tsx'
 import { Time } from '../ui/time.tsx'
 import { describeOutcome, STATUSES } from './outcome.ts'
@@ -59,6 +59,26 @@ function Context({ item }: { item: InboxItem }): ReactNode {
   )
 }
 
+/** Goes last in what scrolls, and says so for as long as the end is out of sight. */
+function MoreBelow(): ReactNode {
+  const end = useRef<HTMLDivElement>(null)
+  const [isHidden, setHidden] = useState(false)
+  useEffect(() => {
+    const element = end.current as HTMLDivElement
+    const observer = new IntersectionObserver((seen) => setHidden(!seen.at(-1)?.isIntersecting), {
+      root: element.parentElement,
+    })
+    observer.observe(element)
+    return () => observer.disconnect()
+  }, [])
+  return (
+    <>
+      <div ref={end} className="inbox-end" />
+      <div className="inbox-more">{isHidden && <Badge tone="warning">More below</Badge>}</div>
+    </>
+  )
+}
+
 export function Card(props: CardProps): ReactNode {
   const { item, chat, navigation, heading, error, above, controls, children } = props
   const { outcome } = item
@@ -105,6 +125,7 @@ export function Card(props: CardProps): ReactNode {
         <section className="inbox-body scroll stack" aria-label="Details" tabIndex={0}>
           {isElsewhere && <Context item={item} />}
           {children}
+          <MoreBelow />
         </section>
       )}
       <footer className="stack">
