@@ -1,4 +1,5 @@
 import { connect } from 'node:net'
+import { TLSSocket } from 'node:tls'
 import pg from 'pg'
 import {
   isDisconnection,
@@ -9,6 +10,8 @@ import {
   Rejection,
   Silence,
 } from './failures.ts'
+import { applying, PooledSession, SERVER, type Settings } from './pooler.ts'
+import { explainTls } from './tls.ts'
 
 /**
  * A connection counts as lost if a statement gets no byte back for this long, unless the health
@@ -26,6 +29,12 @@ export interface Activity {
   query: string
   /** The statement has run, and its commit waits for the disk or for a synchronous replica. */
   committing: boolean
+}
+
+/** What the server, or a pooler in its place, calls this connection. */
+interface BackendKey {
+  processID: number
+  secretKey: number
 }
 
 /** A statement or a connection attempt that is in progress. */
@@ -46,17 +55,18 @@ interface Wait {
  * a statement needs no timer of its own, and a pause of this process does not cause a timeout.
  */
 export class Connection {
-  readonly #client: pg.Client
+  readonly #client: pg.Client & Partial<BackendKey>
   readonly #onClose: (loss?: Outage) => void
   #closedBy: Outage | undefined
   #wait: Wait | undefined
+  #pooled: PooledSession | undefined
   #received = 0
   #retiredBy: Outage | undefined
 
   /** `onClose` is given the cause if the connection was lost after it had opened. */
-  constructor(connectionString: string, onClose: (loss?: Outage) => void) {
+  constructor(config: pg.ClientConfig, onClose: (loss?: Outage) => void) {
     this.#client = new pg.Client({
-      connectionString,
+      ...config,
       application_name: 'drover',
       keepAlive: true,
       keepAliveInitialDelayMillis: 5000,
@@ -69,16 +79,38 @@ export class Connection {
     return this.#closedBy !== undefined
   }
 
+  get isPooled(): boolean {
+    return this.#pooled !== undefined
+  }
+
+  get isEncrypted(): boolean {
+    return this.#socket instanceof TLSSocket
+  }
+
   get #socket() {
     return this.#client.connection.stream as ReturnType<typeof connect>
   }
 
-  open(): Promise<void> {
+  /** Connects. Every statement then runs with `settings`. */
+  async open(settings: Settings): Promise<void> {
+    await this.#connect()
+    // A pooler makes up the process id that it reports. Its sessions must be left unchanged.
+    const { rows } = await this.query<{ pooledServer: string | null }>({
+      text: `select case when pg_backend_pid() <> ${this.#client.processID ?? 0} then ${SERVER}
+        when ${applying(settings, 'session')} is not null then null end as "pooledServer"`,
+    })
+    const server = rows[0]?.pooledServer
+    if (server) this.#pooled = new PooledSession(this.#client, settings, server)
+  }
+
+  #connect(): Promise<void> {
     return new Promise((resolve, reject) => {
       this.#wait = { leftMs: Infinity, quietMs: 0, maxQuietMs: CONNECT_MS, reject }
       this.#client.connect((error: Error | null) => {
         if (error)
-          return this.close(this.#isTemporary(error) ? new Outage(error) : new Rejection(error))
+          return this.close(
+            this.#isTemporary(error) ? new Outage(error) : new Rejection(explainTls(error)),
+          )
         this.#wait = undefined
         resolve()
       })
@@ -103,7 +135,8 @@ export class Connection {
         reject,
       }
       const sent = this.#socket.bytesWritten
-      this.#client.query<Row>(statement, (error, result) => {
+      const done = (error: Error | undefined, result: pg.QueryResult<Row>) => {
+        if (error instanceof Outage) return this.#lose(error)
         if (isDisconnection(error)) return this.#lose(new Outage(error))
         this.#wait = undefined
         // The cancel may have ended the wait for a synchronous replica, so a success is unreliable.
@@ -115,7 +148,9 @@ export class Connection {
         else reject(isTransient(error) ? new Outage(error) : error)
         // A cancel request that is still on its way would hit the next statement.
         if (wait.cancelled || this.#retiredBy) this.close(this.#retiredBy)
-      })
+      }
+      if (this.#pooled) this.#pooled.query(statement, done)
+      else this.#client.query<Row>(statement, done)
       wait.maxQuietMs += (this.#socket.bytesWritten - sent) / UPLOAD_BYTES_PER_MS
       this.#wait = wait
     })
@@ -140,7 +175,8 @@ export class Connection {
    */
   observe(activities: readonly Activity[]): void {
     const wait = this.#wait
-    const matches = activities.filter(({ query }) => wait?.text?.startsWith(query))
+    const text = this.#pooled?.text ?? wait?.text
+    const matches = activities.filter(({ query }) => text?.startsWith(query))
     if (!wait || wait.cancelled || matches.length === 0) return
     if (wait.leftMs > 0) wait.quietMs = 0
     // Cancelling the wait for a replica would report a commit that the replica does not have, so
@@ -185,10 +221,7 @@ export class Connection {
   #cancel(wait: Wait): void {
     wait.cancelled = true
     wait.quietMs = 0
-    const { host, port, processID, secretKey } = this.#client as pg.Client & {
-      processID: number
-      secretKey: number
-    }
+    const { host, port, processID = 0, secretKey = 0 } = this.#client
     const request = Buffer.alloc(16)
     for (const [index, word] of [request.length, CANCEL_REQUEST, processID, secretKey].entries())
       request.writeInt32BE(word, 4 * index)

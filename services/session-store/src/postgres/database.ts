@@ -1,4 +1,5 @@
 import type { Context } from '@deepseek-ai/cordis'
+import { FairSemaphore } from '@drover/kernel/fair-semaphore'
 import type { Migration } from '@drover/plugin/store'
 import type { Kysely } from 'kysely'
 import { z } from 'zod'
@@ -48,8 +49,14 @@ export const Config = z.strictObject({
  * statement that is prepared while its table is small would otherwise get a sequential scan, and
  * keep it as the table grows.
  */
-const BY_INDEX =
-  'set enable_seqscan = off; set enable_bitmapscan = off; set enable_hashjoin = off; set enable_mergejoin = off; set jit = off; set plan_cache_mode = force_generic_plan'
+const BY_INDEX = {
+  enable_seqscan: 'off',
+  enable_bitmapscan: 'off',
+  enable_hashjoin: 'off',
+  enable_mergejoin: 'off',
+  jit: 'off',
+  plan_cache_mode: 'force_generic_plan',
+}
 
 export async function apply(ctx: Context, config: z.infer<typeof Config>): Promise<void> {
   const { host, log } = ctx
@@ -61,7 +68,7 @@ export async function apply(ctx: Context, config: z.infer<typeof Config>): Promi
       'the PostgreSQL database, such as postgres://drover@127.0.0.1/drover',
     )
   const warn = throttledWarnings(log)
-  const connections = new Connections(url, (cause) => {
+  const connections = new Connections(url, host.env, (cause) => {
     if (!health.problem) warn(`lost a connection: ${cause.message}`)
     host.hooks.notify('database/interrupted', undefined)
   })
@@ -89,12 +96,16 @@ export async function apply(ctx: Context, config: z.infer<typeof Config>): Promi
   }
   const db = sharedPool({ connections, health, warn, size: config.connections, timeoutMs })
   const commits = new GroupCommit({ pool, health, warn, timeoutMs })
+  // Migrations take turns anyway. Each one that waited in PostgreSQL would hold a connection.
+  const migrating = new FairSemaphore(1)
   ctx.provide('database', {
     db,
     persistence: postgresPersistence(db, lookups, commits, host.lane),
     async migrate<Own>(plugin: string, migrations: readonly Migration[]) {
-      await awaitMigrated(startup, `cannot migrate the tables of "${plugin}"`, (connection) =>
-        migratePlugin(connection, plugin, migrations),
+      await migrating.run('', () =>
+        awaitMigrated(startup, `cannot migrate the tables of "${plugin}"`, (connection) =>
+          migratePlugin(connection, plugin, migrations),
+        ),
       )
       return db as unknown as Kysely<Own>
     },

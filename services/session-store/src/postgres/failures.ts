@@ -17,6 +17,9 @@ export function isDisconnection(error: unknown): boolean {
 
 export const isTransient = (error: unknown): boolean => TRANSIENT.test(sqlState(error))
 export const isDiskFull = (error: unknown): boolean => sqlState(error) === '53100'
+export const isReadOnly = (error: unknown): boolean => sqlState(error) === '25006'
+/** A prepared statement does not exist, or was prepared before its table changed. */
+export const isStalePreparation = (error: unknown): boolean => /^(26|0A)000/.test(sqlState(error))
 export const isLockTimeout = (error: unknown): boolean => sqlState(error) === '55P03'
 /** A migration could not lock a table that was in use, such as by a backup. It can be retried. */
 export const isBlocked = (error: unknown): boolean =>

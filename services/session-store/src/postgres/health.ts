@@ -119,7 +119,7 @@ export class Health {
   async #check(): Promise<string | undefined> {
     try {
       if (!this.#connection || this.#connection.closed)
-        this.#connection = await this.#connections.open('set jit = off')
+        this.#connection = await this.#connections.open({ jit: 'off' })
       const { rows } = await this.#connection.query<ActivityRow>({ text: ACTIVITY })
       this.#connections.observe(rows)
       if (this.#migrated)

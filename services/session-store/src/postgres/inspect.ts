@@ -1,4 +1,7 @@
-import pg from 'pg'
+import type { Environment } from '@drover/kernel/load'
+import { Connections } from './connections.ts'
+import { builderOn } from './dialect.ts'
+import { appliedMigrations } from './migrate.ts'
 import { migrations } from './migrations/index.ts'
 
 export interface Inspection {
@@ -12,34 +15,33 @@ export interface Inspection {
   unknown: string[]
   /** Whether the user may create tables. */
   mayCreate: boolean
+  isReadOnly: boolean
+  isPooled: boolean
+  isEncrypted: boolean
 }
 
-/** Reports whether a database is fit for Drover. It changes nothing. */
-export async function inspectDatabase(connectionString: string): Promise<Inspection> {
-  const client = new pg.Client({
-    connectionString,
-    connectionTimeoutMillis: 5000,
-    query_timeout: 5000,
-  }).on('error', () => {})
-  await client.connect()
+/** Connects as a store would, and reports whether the database is fit. It changes nothing. */
+export async function inspectDatabase(url: string, env: Environment): Promise<Inspection> {
+  const connections = new Connections(url, env, () => {})
   try {
-    const { rows } = await client.query(`select
-      current_setting('server_version_num')::int / 10000 as version,
-      array(select name from pg_settings
-        where name in ('fsync', 'synchronous_commit') and setting = 'off') as unsafe,
-      coalesce(has_schema_privilege(current_schema(), 'create'), false) as "mayCreate",
-      to_regclass('kysely_migration') is not null as migrated`)
-    const { migrated, ...facts } = rows[0]
-    const applied: string[] = migrated
-      ? (await client.query('select name from kysely_migration')).rows.map(({ name }) => name)
-      : []
+    const connection = await connections.open()
+    const { rows } = await connection.query({
+      text: `select current_setting('server_version_num')::int / 10000 as version,
+        array(select name from pg_settings
+          where name in ('fsync', 'synchronous_commit') and setting = 'off') as unsafe,
+        coalesce(has_schema_privilege(current_schema(), 'create'), false) as "mayCreate",
+        current_setting('transaction_read_only')::boolean as "isReadOnly"`,
+    })
+    const applied = await appliedMigrations(builderOn(connection))
     const known = Object.keys(migrations)
     return {
-      ...facts,
+      ...(rows[0] as Pick<Inspection, 'version' | 'unsafe' | 'mayCreate' | 'isReadOnly'>),
+      isPooled: connection.isPooled,
+      isEncrypted: connection.isEncrypted,
       pending: known.filter((name) => !applied.includes(name)),
       unknown: applied.filter((name) => !known.includes(name)),
     }
   } finally {
-    await client.end()
+    connections.stop()
   }
 }

@@ -1,16 +1,10 @@
 import { hash } from 'node:crypto'
-import { setTimeout as sleep } from 'node:timers/promises'
-import { FORMAT } from '@drover/contracts/format'
 import type { Migration as PluginMigration, Tables } from '@drover/plugin/store'
 import { type Kysely, sql } from 'kysely'
-import { type Migration, Migrator } from 'kysely/migration'
 import { isBlocked } from './failures.ts'
 import { migrations } from './migrations/index.ts'
 
 type Db = Kysely<Tables>
-
-/** Every connection runs this first. The database refuses an older format than its own. */
-export const DECLARE_FORMAT = `set drover.format = ${FORMAT}`
 
 /** Every table that a store writes. `sessions` is locked first, as it is in a commit. */
 export const TABLES =
@@ -24,24 +18,36 @@ export const TABLES =
  */
 const LIMIT_LOCK_WAITS = sql`set local lock_timeout = '1500ms'`
 /** After a lock timeout, running stores get this long to catch up before the next attempt. */
-const PAUSE_MS = 5000
+const PAUSE_SECONDS = 5
 
-async function existing(db: Db, tables: string[]): Promise<string[]> {
-  const { rows } = await sql<{ name: string }>`
-    select name from unnest(${tables}::text[]) as name where to_regclass(name) is not null
-  `.execute(db)
-  return rows.map(({ name }) => name)
-}
+const OWN_SCHEMA =
+  'Give Drover a database of its own, or a user and a schema: create schema drover authorization USER; alter role USER set search_path = drover'
 
-async function refuseNewerDatabase(db: Db): Promise<void> {
-  if ((await existing(db, ['kysely_migration'])).length === 0) return
-  const applied = sql<{ name: string }>`select name from kysely_migration order by name`
-  const { rows } = await applied.execute(db)
-  const unknown = rows.find(({ name }) => !Object.hasOwn(migrations, name))
-  if (unknown)
-    throw new Error(
-      `a newer version of Drover has upgraded this database (migration ${unknown.name}). Run that version, or restore a backup from before the upgrade`,
-    )
+/**
+ * The migrations that the database has had. Their table has Kysely's usual name, so the one on the
+ * search path may be another program's.
+ */
+export async function appliedMigrations(db: Db): Promise<string[]> {
+  const { rows: tables } = await sql<{ name: string }>`
+    select relname as name from pg_class c join pg_namespace n on n.oid = relnamespace
+    where nspname = current_schema() and relname = any(${[...TABLES, 'kysely_migration']})
+      or c.oid = to_regclass('kysely_migration') and has_table_privilege(c.oid, 'select')`.execute(
+    db,
+  )
+  const listed = sql<{ name: string; isHere: boolean }>`
+    select name, (select relnamespace::regnamespace::text from pg_class c where c.oid = m.tableoid)
+      = quote_ident(current_schema()) as "isHere"
+    from kysely_migration m order by name`
+  const hasList = tables.some(({ name }) => name === 'kysely_migration')
+  const applied = hasList ? (await listed.execute(db)).rows : []
+  if (applied.some(({ name }) => name === '0001-sessions')) return applied.map(({ name }) => name)
+
+  const taken = applied[0]?.isHere
+    ? 'kysely_migration'
+    : tables.find(({ name }) => name !== 'kysely_migration')?.name
+  if (taken)
+    throw new Error(`another program has the table "${taken}" in this schema. ${OWN_SCHEMA}`)
+  return []
 }
 
 /**
@@ -56,57 +62,62 @@ async function disconnectOtherStores(db: Db): Promise<void> {
       and pid <> pg_backend_pid() and wait_event is distinct from 'advisory'`.execute(db)
 }
 
-/**
- * Drover's migrations, of which the first to run locks every table. The locks last until the last
- * one commits, so a store that is still running cannot write a row between two of them.
- */
-function withTablesLocked(): Record<string, Migration> {
-  let isLocked = false
-  async function lock(db: Db): Promise<void> {
-    isLocked = true
-    const tables = (await existing(db, TABLES)).map((name) => sql.table(name))
-    if (tables.length === 0) return
-    await LIMIT_LOCK_WAITS.execute(db)
-    await sql`lock table ${sql.join(tables)} in access exclusive mode`.execute(db)
-    await disconnectOtherStores(db)
-  }
-  const locking = ({ up }: Migration): Migration => ({
-    async up(db: Db) {
-      if (!isLocked) await lock(db)
-      await up(db)
-    },
-  })
-  return Object.fromEntries(
-    Object.entries(migrations).map(([name, migration]) => [name, locking(migration)]),
-  )
+/** The locks last until the last migration commits, so no store can write between two of them. */
+async function lockTables(db: Db): Promise<void> {
+  const { rows } = await sql<{ name: string }>`
+    select name from unnest(${TABLES}::text[]) with ordinality as t(name, place)
+    join pg_class on oid = to_regclass(name)
+    where relnamespace = (select relnamespace from pg_class where oid = 'sessions'::regclass)
+    order by place`.execute(db)
+  const tables = rows.map(({ name }) => sql.table(name))
+  await sql`lock table ${sql.join(tables)} in access exclusive mode`.execute(db)
+  await disconnectOtherStores(db)
 }
 
 /**
- * Lets one replica migrate at a time. Kysely's own lock is not enough: its migrator creates its
- * tables before it takes that lock, so replicas that start together would collide there.
+ * Runs `work` in a transaction that has no time limit, on one replica at a time. The lock is the
+ * transaction's, because a pooler may give the session to someone else. That rules out Kysely's
+ * migrator, which locks the session.
  */
-function exclusively(db: Db, work: (connection: Db) => Promise<void>): Promise<void> {
-  return db.connection().execute(async (connection) => {
-    await sql`select pg_advisory_lock(hashtext('drover migrations'))`.execute(connection)
+function exclusively(db: Db, work: (tx: Db) => Promise<void>): Promise<void> {
+  const transaction = db.transaction().setIsolationLevel('read committed')
+  return transaction.execute(async (tx) => {
+    await sql`select pg_advisory_xact_lock(hashtext('drover migrations'))`.execute(tx)
+    await LIMIT_LOCK_WAITS.execute(tx)
+    await sql`savepoint locked`.execute(tx)
     try {
-      await work(connection)
+      await work(tx)
     } catch (error) {
-      // The advisory lock is still held, so no other replica tries during the pause.
-      if (isBlocked(error)) await sleep(PAUSE_MS)
+      // This frees the tables and keeps the advisory lock, so no other replica tries meanwhile.
+      if (isBlocked(error))
+        await sql`rollback to locked; select pg_sleep(${sql.lit(PAUSE_SECONDS)})`.execute(tx)
       throw error
-    } finally {
-      await sql`select pg_advisory_unlock_all()`.execute(connection)
     }
   })
 }
 
-/** Applies Drover's pending migrations in one transaction, which has no time limit. */
+/** Applies Drover's pending migrations, all or none. */
 export function migrate(db: Db): Promise<void> {
-  return exclusively(db, async (connection) => {
-    await refuseNewerDatabase(connection)
-    const provider = { getMigrations: async () => withTablesLocked() }
-    const { error } = await new Migrator({ db: connection, provider }).migrateToLatest()
-    if (error) throw error
+  return exclusively(db, async (tx) => {
+    const applied = await appliedMigrations(tx)
+    const unknown = applied.find((name) => !Object.hasOwn(migrations, name))
+    if (unknown)
+      throw new Error(
+        `a newer version of Drover has upgraded this database (migration ${unknown}). Run that version, or restore a backup from before the upgrade`,
+      )
+    const pending = Object.entries(migrations).filter(([name]) => !applied.includes(name))
+    if (pending.length === 0) return
+    if (applied.length > 0) await lockTables(tx)
+    else
+      await sql`
+        create table if not exists kysely_migration (
+          name varchar(255) primary key, timestamp varchar(255) not null)`.execute(tx)
+    for (const [name, { up }] of pending) {
+      await up(tx)
+      await sql`insert into kysely_migration values (${name}, ${new Date().toISOString()})`.execute(
+        tx,
+      )
+    }
   })
 }
 
@@ -114,14 +125,13 @@ export function migrate(db: Db): Promise<void> {
 const checksumOf = (migration: PluginMigration): string =>
   hash('sha256', migration.replace(/\s+/g, ''))
 
-/** Applies a plugin's pending migrations in one transaction, which has no time limit. */
+/** Applies a plugin's pending migrations, all or none. */
 export function migratePlugin(
   db: Db,
   plugin: string,
   list: readonly PluginMigration[],
 ): Promise<void> {
-  async function applyPending(tx: Db): Promise<void> {
-    await LIMIT_LOCK_WAITS.execute(tx)
+  return exclusively(db, async (tx) => {
     const { rows: applied } = await sql<{ checksum: string }>`
       select checksum from plugin_migrations where plugin = ${plugin} order by number`.execute(tx)
     if (applied.length > list.length)
@@ -140,6 +150,5 @@ export function migratePlugin(
         insert into plugin_migrations (plugin, number, checksum)
         values (${plugin}, ${number}, ${checksum})`.execute(tx)
     }
-  }
-  return exclusively(db, (connection) => connection.transaction().execute(applyPending))
+  })
 }

@@ -40,7 +40,7 @@ export function sharedPool({
   size,
   timeoutMs,
 }: SharedPoolOptions): Kysely<Tables> {
-  const open = () => connections.open('set enable_bitmapscan = off; set jit = off')
+  const open = () => connections.open({ enable_bitmapscan: 'off', jit: 'off' })
   const pool = new Pool({ size, open, admit: () => health.assertWell() })
   const shares = new ReadShares(size)
 

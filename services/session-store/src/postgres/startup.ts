@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { DroverError, messageOf } from '@drover/contracts/errors'
 import type { Tables } from '@drover/plugin/store'
-import { Kysely } from 'kysely'
+import type { Kysely } from 'kysely'
 import type { Logger } from 'pino'
 import type { Connections } from './connections.ts'
-import { type Borrowed, dialectOf } from './dialect.ts'
+import { builderOn } from './dialect.ts'
 import { isBlocked, isTimeout, Outage, Rejection } from './failures.ts'
 
 type Migrate = (db: Kysely<Tables>) => Promise<void>
@@ -24,9 +24,8 @@ const REPORT_MS = 10_000
  */
 async function migrateOnce({ connections, log }: StartupOptions, migrate: Migrate): Promise<void> {
   const connection = await connections.openIndependent()
-  const borrowed: Borrowed = { query: (statement) => connection.query(statement), release() {} }
   const settings = { statement_timeout: 0, idle_in_transaction_session_timeout: 5000 }
-  const db = new Kysely<Tables>({ dialect: dialectOf(async () => borrowed, settings) })
+  const db = builderOn(connection, settings)
   const reporting = setInterval(
     () => log.warn('still migrating PostgreSQL, or waiting for a lock that it needs'),
     REPORT_MS,
