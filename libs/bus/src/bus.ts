@@ -294,7 +294,8 @@ export class Bus {
   }
 
   jetStream(): Promise<JetStreamManager> {
-    this.#manager ??= jetstreamManager(this.connection.nc, { checkAPI: false, timeout: 2000 })
+    const { nc, apiPrefix } = this.connection
+    this.#manager ??= jetstreamManager(nc, { apiPrefix, checkAPI: false, timeout: 2000 })
     return this.#manager
   }
 

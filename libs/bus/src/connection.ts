@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { messageOf } from '@drover/contracts/errors'
+import { DroverError, messageOf } from '@drover/contracts/errors'
 import { type Address, subjects } from '@drover/contracts/subjects'
 import {
   connect,
@@ -9,6 +9,7 @@ import {
   type MsgHdrs,
   type NatsConnection,
   type NodeConnectionOptions,
+  type ServerInfo,
 } from '@nats-io/transport-node'
 import type { Logger } from 'pino'
 
@@ -17,6 +18,8 @@ export interface ConnectionOptions {
   url: string
   credsFile?: string
   tls?: { caFile?: string; certFile?: string; keyFile?: string }
+  /** The JetStream domain that has the streams, if it is not the server's own. */
+  domain?: string
 }
 
 interface Outgoing {
@@ -27,6 +30,13 @@ interface Outgoing {
 
 /** Room for the subject and headers within the server's payload limit. */
 const OVERHEAD_BYTES = 2048
+
+/** The prefix of the subjects of JetStream's API. */
+export function jetStreamApi({ domain }: Pick<ConnectionOptions, 'domain'>): string {
+  if (domain && !/^[^\s.*>]+$/.test(domain))
+    throw new DroverError('INVALID_CONFIG', `"${domain}" cannot be the name of a JetStream domain`)
+  return domain ? `$JS.${domain}.API` : '$JS.API'
+}
 
 export function natsOptions({ url, credsFile, tls }: ConnectionOptions): NodeConnectionOptions {
   const urls = url
@@ -51,7 +61,9 @@ export class Connection {
   readonly nc: NatsConnection
   readonly address: Address
   readonly log: Logger
+  readonly apiPrefix: string
   connected = true
+  readonly #domain: string | undefined
   readonly #beforeFlush: (() => void)[] = []
   readonly #onInterruption = new Set<() => void>()
   #outgoing: Outgoing[] = []
@@ -64,6 +76,7 @@ export class Connection {
     log: Logger,
     signal?: AbortSignal,
   ): Promise<Connection> {
+    const jetStream = { apiPrefix: jetStreamApi(options), domain: options.domain }
     const settings: NodeConnectionOptions = {
       ...natsOptions(options),
       name: address,
@@ -77,7 +90,7 @@ export class Connection {
     }
     for (let attempt = 0; ; attempt++) {
       try {
-        return new Connection(await connect(settings), address, log)
+        return new Connection(await connect(settings), address, log, jetStream)
       } catch (error) {
         if (attempt % 50 === 0)
           log.warn(`waiting for NATS at ${settings.servers}: ${messageOf(error)}`)
@@ -86,8 +99,15 @@ export class Connection {
     }
   }
 
-  private constructor(nc: NatsConnection, address: Address, log: Logger) {
+  private constructor(
+    nc: NatsConnection,
+    address: Address,
+    log: Logger,
+    { apiPrefix, domain }: { apiPrefix: string; domain?: string },
+  ) {
     this.nc = nc
+    this.apiPrefix = apiPrefix
+    this.#domain = domain
     this.address = address
     this.log = log
     void this.#followStatus()
@@ -105,6 +125,14 @@ export class Connection {
 
   get maxPayload(): number {
     return (this.nc.info?.max_payload ?? 1024 * 1024) - OVERHEAD_BYTES
+  }
+
+  /** Whether the streams are on the connected server alone, not in a cluster or past a leaf node. */
+  get hasLocalStreams(): boolean {
+    const { jetstream, cluster, domain } = (this.nc.info ?? {}) as Partial<ServerInfo> & {
+      domain?: string
+    }
+    return !!jetstream && !cluster && (!this.#domain || this.#domain === domain)
   }
 
   publish(subject: string, data: string | Uint8Array, options?: Outgoing['options']): void {

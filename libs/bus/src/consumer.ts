@@ -146,7 +146,7 @@ export class Consumer {
     this.#requested += batch
     const expires = Math.max(1, Math.round(this.#roundEnd - performance.now())) * 1e6
     this.#connection.publish(
-      `$JS.API.CONSUMER.MSG.NEXT.${stream}.${queue.consumer}`,
+      `${this.#connection.apiPrefix}.CONSUMER.MSG.NEXT.${stream}.${queue.consumer}`,
       JSON.stringify({ batch, expires }),
       {
         reply: this.#inbox,

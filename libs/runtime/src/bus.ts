@@ -13,6 +13,12 @@ declare module '@deepseek-ai/cordis' {
 
 export const Config = z.strictObject({
   url: z.string().optional().describe('The NATS server. Default: DROVER_NATS_URL'),
+  domain: z
+    .string()
+    .optional()
+    .describe(
+      'The JetStream domain of the streams, such as the hub of a leaf node. Default: DROVER_NATS_DOMAIN',
+    ),
   credsFile: z.string().optional().describe('A NATS credentials file'),
   tls: z
     .strictObject({
@@ -30,7 +36,8 @@ export async function apply(ctx: Context, config: z.infer<typeof Config>): Promi
     host.requireEnv('DROVER_NATS_URL', 'the NATS server, such as nats://127.0.0.1:4222')
   let connection: Connection | undefined
   ctx.on('service/ready', () => (connection?.connected ? undefined : 'NATS is unreachable'))
-  connection = await Connection.open({ ...config, url }, host.address, host.log, host.stopping)
+  const options = { domain: host.env.DROVER_NATS_DOMAIN, ...config, url }
+  connection = await Connection.open(options, host.address, host.log, host.stopping)
   const bus = new Bus(connection, host.lane, () => host.problems())
   ctx.effect(() => () => bus.close())
   ctx.on('service/drain', () => bus.leave())

@@ -15,7 +15,7 @@ export async function loadLocalFleet(
   lease: Lease,
   { env: outer, ...options }: Pick<HostOptions, 'lane' | 'env' | 'log'>,
 ): Promise<Fleet> {
-  const env = { ...outer }
+  const env: Record<string, string | undefined> = { ...outer, DROVER_NATS_DOMAIN: undefined }
   if (!readSecret(env, CREDENTIALS_KEY)) env[`${CREDENTIALS_KEY}_FILE`] = credentialsKeyFile()
   const leased = lease.env.then((urls) => Object.assign(env, urls))
   // Plugins are imported while the servers start, unless a row's config needs their addresses.

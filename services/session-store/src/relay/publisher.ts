@@ -51,9 +51,7 @@ export class EventPublisher {
     const { maxPayload } = this.#connection
     // A single server stores a connection's messages in order, so it is enough to ask for acks of
     // the first and the last. A cluster may lose any of them in a change of leader.
-    const acked = this.#connection.nc.info?.cluster
-      ? undefined
-      : new Set([events[0], events.at(-1)])
+    const acked = this.#connection.hasLocalStreams ? new Set([events[0], events.at(-1)]) : undefined
     for (const event of events) {
       const { session, seq, type, time, data } = event
       const envelope = `{"session":"${session.id}","seq":${seq},"type":"${type}","time":"${time}"`
