@@ -74,7 +74,7 @@ afterAll(async () => {
 
 const gatewayOf = ({ headers }) => Number(headers.authorization.at(-1))
 const queued = (bucket: string) =>
-  until(`a call to wait for ${bucket}`, () => redis.zcard(`drover:limits:${bucket}:queue`))
+  until(`a call to wait for ${bucket}`, () => redis.zcard(`drover:{shared}:limits:${bucket}:queue`))
 const never = new Promise(() => {})
 
 /** Makes so many runs at once, and returns the most requests that the provider had open. */
@@ -196,7 +196,7 @@ describe('two gateways', () => {
       (await redis.info('commandstats')).match(/cmdstat_eval\w*:calls=\d+/g)
     await until(
       'the last release',
-      async () => (await redis.keys('drover:limits:*:*:leases')).length === 0,
+      async () => (await redis.keys('drover:{shared}:limits:*:*:leases')).length === 0,
     )
     const before = await scripts()
     expect((await api.run('hi')).reason).toBe('completed')
@@ -219,7 +219,14 @@ describe('two gateways', () => {
     const held = await occupy(api, 'on-single')
     const expiry = async () =>
       Number(
-        (await redis.zrange('drover:limits:provider:single:leases', '-1', '-1', 'WITHSCORES'))[1],
+        (
+          await redis.zrange(
+            'drover:{shared}:limits:provider:single:leases',
+            '-1',
+            '-1',
+            'WITHSCORES',
+          )
+        )[1],
       )
     const first = await expiry()
     await until('the lease to be renewed', async () => (await expiry()) > first)

@@ -1,3 +1,4 @@
+import { REDIS_PREFIX } from '@drover/plugin'
 import type { Redis } from 'ioredis'
 import type { Reservation } from './reservation.ts'
 
@@ -122,7 +123,9 @@ export class RedisCounter {
     { id, tokens, buckets }: Reservation,
     ...args: (string | number)[]
   ): Promise<number> {
-    const keys = buckets.flatMap(({ name }) => PARTS.map((part) => `drover:limits:${name}:${part}`))
+    const keys = buckets.flatMap(({ name }) =>
+      PARTS.map((part) => `${REDIS_PREFIX}limits:${name}:${part}`),
+    )
     return this.#redis[script](keys.length, ...keys, `${tokens}:${id}`, ...args)
   }
 }

@@ -1,6 +1,6 @@
 import { DroverError } from '@drover/contracts/errors'
 import { Id } from '@drover/contracts/ids'
-import type { Context } from '@drover/plugin'
+import { type Context, REDIS_PREFIX } from '@drover/plugin'
 import { z } from 'zod'
 
 const requestsPerMinute = z.int().positive().nullable()
@@ -30,7 +30,7 @@ export async function apply(ctx: Context, config: z.infer<typeof Config>): Promi
 
   function limiterOf({ requestsPerMinute: points }: Pick<typeof config, 'requestsPerMinute'>) {
     if (points === null) return undefined
-    const options = { points, duration: 60, keyPrefix: 'drover:requests' }
+    const options = { points, duration: 60, keyPrefix: `${REDIS_PREFIX}requests` }
     const insuranceLimiter = new RateLimiterMemory(options)
     return client
       ? new RateLimiterRedis({ ...options, storeClient: client, insuranceLimiter })

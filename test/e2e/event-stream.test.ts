@@ -144,7 +144,7 @@ describe('an SSE client', () => {
     const first = await api.follow(session)
     await shows(first.items, 'One ')
     await until('the text to be saved', () =>
-      redis.keys('drover:text:*').then((keys) => keys.length),
+      redis.keys('drover:{shared}:text:*').then((keys) => keys.length),
     )
     const resumed = await api.follow(session, {
       'last-event-id': first.items.findLast(({ id }) => id).id,
@@ -159,7 +159,7 @@ describe('an SSE client', () => {
     expect(late.items.map(({ type }) => type).join(' ')).toMatch(
       /header (agent\/assistant-stream )+assistant\/message step\/end run\S+ turn\/end$/,
     )
-    await expect.poll(() => redis.keys('drover:text:*')).toEqual([])
+    await expect.poll(() => redis.keys('drover:{shared}:text:*')).toEqual([])
     for (const client of [first, resumed, late]) client.close()
     redis.disconnect()
   })

@@ -7,6 +7,12 @@ declare module '@deepseek-ai/cordis' {
   }
 }
 
+/**
+ * Start every key with this. On a Redis Cluster, the client is connected to the one node that has
+ * these keys, so a script or a transaction may use several of them.
+ */
+export const REDIS_PREFIX = 'drover:{shared}:'
+
 /** Redis is optional and may be wiped, so never rely on it for correctness. */
 export interface SharedRedis {
   /**

@@ -1,22 +1,18 @@
 import type { Context } from '@deepseek-ai/cordis'
-import { Redis } from 'ioredis'
 import { z } from 'zod'
+import { connectRedis } from './redis-client.ts'
 
 export const Config = z.strictObject({
-  url: z.string().optional().describe('The Redis server. Default: DROVER_REDIS_URL'),
+  url: z
+    .string()
+    .optional()
+    .describe('The Redis server, or any node of a cluster. Default: DROVER_REDIS_URL'),
 })
 
 export function apply(ctx: Context, config: z.infer<typeof Config>): void {
   const { host, log } = ctx
   const url = config.url ?? host.env.DROVER_REDIS_URL
-  const options = {
-    enableOfflineQueue: false,
-    maxRetriesPerRequest: 0,
-    commandTimeout: 1000,
-    enableAutoPipelining: true,
-    retryStrategy: () => 200,
-  }
-  const client = url ? new Redis(url, options) : undefined
+  const client = url ? connectRedis(url) : undefined
   let isUnreachable = false
   client?.on('error', (error) => {
     if (!isUnreachable) log.warn(`Redis is unreachable: ${error.message}`)

@@ -1,11 +1,12 @@
 import type { SessionEvent } from '@drover/contracts/events'
 import type { AssistantDelta } from '@drover/contracts/live'
+import { REDIS_PREFIX } from '@drover/plugin'
 
 /** The events that end a model call. No more of its deltas are delivered after one. */
 export const ENDS_ATTEMPT = ['assistant/message', 'assistant/attempt', 'step/end']
 
 /** The key of the Redis list that holds the deltas of a session's reply in progress, as JSON. */
-export const textKey = (uid: string): string => `drover:text:${uid}`
+export const textKey = (uid: string): string => `${REDIS_PREFIX}text:${uid}`
 
 /** How often a gateway updates that list. */
 export const TEXT_SAVE_MS = 200
