@@ -1,8 +1,9 @@
 import { once } from 'node:events'
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { afterAll, beforeAll, describe, expect, test } from 'vitest'
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest'
 import { type Clouds, startClouds } from '../fixture/clouds.ts'
+import { startIssuer } from '../fixture/issuer.ts'
 import { freePort, Process } from '../fixture/processes.ts'
 import { MAIN, type Stack, startStack } from '../fixture/stack.ts'
 
@@ -74,6 +75,25 @@ describe('drover doctor', () => {
     expect(stack.model.requests.filter(({ body }) => body.model === 'gpt-4o')).toMatchObject([
       { body: { temperature: 0.25 } },
     ])
+  })
+
+  test("fetches each OIDC issuer's keys, and catches a name that its tokens would not have", async () => {
+    const { url, stop } = await startIssuer()
+    onTestFinished(stop)
+    const issuers = [
+      { issuer: url },
+      { issuer: `${url}/` },
+      { issuer: `${url}/a`, jwksUrl: `${url}/not-keys` },
+    ].map((issuer) => ({ ...issuer, audience: 'drover', tenant: 'acme' }))
+    const patch = join(stack.dir, 'oidc.patch.yml')
+    writeFileSync(patch, JSON.stringify([{ id: 'oidc', config: { issuers } }]))
+    const { output } = await doctor({}, 'api', '--patch', patch)
+    for (const finding of [
+      /ok +http:\S+\d +publishes 1 signing key/,
+      /fail +http:\S+\/ +it calls itself .*\n.*exactly the tokens' `iss`/,
+      /fail +http:\S+\/a .*is not a set of keys\n.*`jwksUrl`/,
+    ])
+      expect(output).toMatch(finding)
   })
 
   test('names each fault and its cure, and shows no password', async () => {

@@ -4,43 +4,21 @@ import { MAIN_LANE, SERVICES, type ServiceName } from '@drover/contracts/ids'
 import { Host } from '@drover/kernel/host'
 import type { Environment, LoadedRow } from '@drover/kernel/load'
 import type { Tree } from '@drover/kernel/rows'
-import { findProgram } from '@drover/tool-executor/sandbox/programs'
-import { selfTest } from '@drover/tool-executor/sandbox/self-test'
+import type { StreamsConfig } from '@drover/session-store/work/streams'
 import { pino } from 'pino'
 import { z } from 'zod'
 import { masked } from '../masking.ts'
 import type { TreeOptions } from '../options.ts'
 import { serviceEnvironment, servicesIn, treeOf } from '../tree.ts'
 import { type Check, fail, ok, warn } from './finding.ts'
+import { issuers } from './issuers.ts'
+import { nats } from './nats.ts'
 import { providers } from './providers.ts'
-import { nats, postgres, privateServers, redis } from './servers.ts'
+import { proxy } from './proxy.ts'
+import { sandbox } from './sandbox.ts'
+import { postgres, privateServers, redis } from './servers.ts'
 
 const MAX_NAME_COLUMN = 32
-
-const WORKER_PROGRAMS = {
-  bash: 'bash',
-  rg: 'ripgrep',
-  flock: 'util-linux',
-  prlimit: 'util-linux',
-  nsenter: 'util-linux',
-}
-
-function sandbox(env: Environment): Check {
-  return {
-    name: 'sandbox',
-    fix: 'See "The sandbox" in docs/deploy.md.',
-    async run() {
-      const { problem } = await selfTest(env)
-      if (problem) return fail('commands would be refused', problem)
-      const missing = Object.entries(WORKER_PROGRAMS).find(
-        ([program]) => !findProgram(program, env.PATH),
-      )
-      return missing
-        ? fail(`${missing[0]} is missing`, `Install ${missing[1]}.`)
-        : ok('bubblewrap isolates commands')
-    },
-  }
-}
 
 /**
  * Checks of the servers that `serve` would use. If none is configured, checks of the programs that
@@ -51,8 +29,8 @@ function servers(
   rows: readonly LoadedRow[],
   env: Environment,
 ): Check[] {
-  const configOf = (id: string) =>
-    rows.find(({ row }) => row.id === id)?.config as Partial<ConnectionOptions> | undefined
+  const configOf = <Config = Partial<ConnectionOptions>>(id: string) =>
+    rows.find(({ row }) => row.id === id)?.config as Config | undefined
   const natsUrl = configOf('bus')?.url ?? env.DROVER_NATS_URL
   const databaseUrl = configOf('postgres')?.url ?? env.DROVER_DATABASE_URL
   const redisUrl = configOf('redis')?.url ?? env.DROVER_REDIS_URL
@@ -62,13 +40,20 @@ function servers(
     fix: '',
     run: async () => verdict(`${variable} is not set`, 'Set it to the URL of the server.'),
   })
+  const streams = configOf<StreamsConfig>('streams')
   const checks = [
     natsUrl
-      ? nats({ ...configOf('bus'), url: natsUrl }, services[0] ?? '')
+      ? nats(
+          { domain: env.DROVER_NATS_DOMAIN, ...configOf('bus'), url: natsUrl },
+          streams ? 'session-store' : (services[0] ?? ''),
+          streams,
+        )
       : unset('NATS', 'DROVER_NATS_URL'),
   ]
   if (services.includes('session-store'))
-    checks.push(databaseUrl ? postgres(databaseUrl) : unset('PostgreSQL', 'DROVER_DATABASE_URL'))
+    checks.push(
+      databaseUrl ? postgres(databaseUrl, env) : unset('PostgreSQL', 'DROVER_DATABASE_URL'),
+    )
   if (services.includes('api') || services.includes('llm-gateway'))
     checks.push(redisUrl ? redis(redisUrl) : unset('Redis', 'DROVER_REDIS_URL', warn))
   return checks
@@ -110,7 +95,9 @@ export async function doctor(
       },
     },
     ...servers(services, rows, env),
-    ...(services.includes('tool-executor') ? [sandbox(env)] : []),
+    ...proxy(rows, env),
+    ...issuers(rows),
+    ...(services.includes('tool-executor') ? [sandbox(rows, env)] : []),
     ...((await routes?.catch(() => [])) ?? []),
   ]
   const findings = await Promise.all(

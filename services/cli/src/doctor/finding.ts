@@ -17,7 +17,3 @@ export interface Check {
 }
 
 export const TIMEOUT_MS = 5000
-
-export function isOlder(version: string, than: string): boolean {
-  return version.localeCompare(than, 'en', { numeric: true }) < 0
-}
