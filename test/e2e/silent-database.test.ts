@@ -3,6 +3,7 @@ import { expectInvariants, patch } from '../fixture/mid-turn.ts'
 import { play } from '../fixture/model.ts'
 import { until } from '../fixture/processes.ts'
 import { TcpProxy } from '../fixture/proxy.ts'
+import { POOLER } from '../fixture/servers.ts'
 import { type Replica, type Stack, startStack } from '../fixture/stack.ts'
 
 describe("when a store's connections to PostgreSQL go silent", () => {
@@ -13,7 +14,7 @@ describe("when a store's connections to PostgreSQL go silent", () => {
 
   beforeAll(async () => {
     stack = await startStack({ patch, processes: [] })
-    proxy = await TcpProxy.start(stack.servers.postgres.url)
+    proxy = await TcpProxy.start(stack.servers.env.DROVER_DATABASE_URL)
     store = await stack.spawn(['session-store'], { DROVER_DATABASE_URL: proxy.url })
     await Promise.all([
       store.ready(),
@@ -48,7 +49,8 @@ describe("when a store's connections to PostgreSQL go silent", () => {
   test('it opens new ones, if only the old ones are dead', () =>
     expectTurnsToGoOn('old', () => proxy.silenceOpen()))
 
-  test('it notices when only those that it commits on are dead', () =>
+  // Behind a pooler, the server cannot tell which of the store's connections a statement came from.
+  test.skipIf(POOLER)('it notices when only those that it commits on are dead', () =>
     expectTurnsToGoOn('commit', async () => {
       const rows = await stack.query(
         `select client_port from pg_stat_activity where query ~ '^with (written|updated) |^select t|^select \\* from sessions where uid = any'`,
@@ -56,7 +58,8 @@ describe("when a store's connections to PostgreSQL go silent", () => {
       expect(
         proxy.silenceOpen('both', ({ port }) => rows.some((row) => row.client_port === port)),
       ).toBeGreaterThan(0)
-    }))
+    }),
+  )
 
   test('a commit that lands, but is never acknowledged, is not made twice', () =>
     expectTurnsToGoOn('unheard', () => proxy.silenceOpen('replies')))
