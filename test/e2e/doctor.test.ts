@@ -109,7 +109,7 @@ describe('drover doctor', () => {
       /fail +NATS .*\n.*DROVER_NATS_URL/,
       /warn +PostgreSQL .*migrations to apply\n.*Start session-store/,
       /fail +Redis .*ECONNREFUSED.*\n.*DROVER_REDIS_URL/,
-      /fail +sandbox .*\n.*bubblewrap is not installed/,
+      /fail +sandbox .*bubblewrap is not installed\n.*Install it/,
       /fail +openai\/scripted .*401 Incorrect key: Bearer \[key\].*OPENAI_API_KEY/,
     ])
       expect(output).toMatch(finding)

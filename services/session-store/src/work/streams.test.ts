@@ -1,5 +1,5 @@
 import { MB } from '@drover/contracts/limits'
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { type Allowance, StreamsConfig, sizesOf } from './streams.ts'
 
