@@ -966,6 +966,9 @@ importers:
       '@drover/workspace':
         specifier: workspace:*
         version: link:../../libs/workspace
+      '@nats-io/jetstream':
+        specifier: 'catalog:'
+        version: 3.4.0
       '@nats-io/transport-node':
         specifier: 'catalog:'
         version: 3.4.0

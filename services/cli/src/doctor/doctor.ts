@@ -3,6 +3,7 @@ import { messageOf, parseOrThrow } from '@drover/contracts/errors'
 import { MAIN_LANE, SERVICES, type ServiceName } from '@drover/contracts/ids'
 import { Host } from '@drover/kernel/host'
 import type { Environment, LoadedRow } from '@drover/kernel/load'
+import { proxyGlobalFetch } from '@drover/kernel/network/clients'
 import type { Tree } from '@drover/kernel/rows'
 import type { StreamsConfig } from '@drover/session-store/work/streams'
 import { pino } from 'pino'
@@ -90,6 +91,8 @@ export async function doctor(
       name: 'config',
       fix: 'Fix that row or variable. `drover config` prints the whole tree.',
       async run() {
+        // The issuers' checks, which start after this one, go out as `api` does.
+        proxyGlobalFetch(env)
         await Promise.all([loading, routes])
         return ok(`every row loads, on Node ${process.versions.node}`)
       },
