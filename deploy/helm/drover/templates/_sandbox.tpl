@@ -39,7 +39,7 @@ under `helm template`.
   {{- end -}}
   {{- /* A pod in a user namespace cannot mount NFS. */ -}}
   {{- $mayUseNfs := ($root.Values.objects).existingClaim -}}
-  {{- range $pool.volumes }}{{ $mayUseNfs = or $mayUseNfs .nfs .persistentVolumeClaim .csi }}{{ end -}}
+  {{- range append $pool.volumes ($pool.cache | default dict) }}{{ $mayUseNfs = or $mayUseNfs .nfs .persistentVolumeClaim .csi }}{{ end -}}
   {{- $auto := dict
     "userNamespace" (and $nodes.userNamespace (not $mayUseNfs) (not $pool.runtimeClassName))
     "appArmor" (and $nodes.appArmor (not $pool.appArmorProfile))

@@ -4,7 +4,7 @@ import { once } from 'node:events'
 import { connect, isIP, isIPv6, type Socket } from 'node:net'
 import { DroverError } from '@drover/contracts/errors'
 import type { Environment } from '../load.ts'
-import { hostOf, portOf, proxyFor } from './proxy.ts'
+import { hostOf, portOf, proxyFor, refuseSocks } from './proxy.ts'
 import { loadUndici } from './undici.ts'
 
 /** Opens a CONNECT tunnel to the first of these hosts that the proxy can reach. */
@@ -14,6 +14,7 @@ export async function tunnel(
   port: number,
   signal: AbortSignal,
 ): Promise<Socket> {
+  refuseSocks(proxy)
   const credentials = Buffer.from(
     decodeURIComponent(`${proxy.username}:${proxy.password}`),
   ).toString('base64')
@@ -28,18 +29,9 @@ export async function tunnel(
       .finally(() => client.destroy())
     if (statusCode === 200) return socket as Socket
     socket.on('error', () => {}).destroy()
-    refusal ??= new ProxyRefusal(statusCode, `CONNECT ${path}`)
+    refusal ??= new Error(`the proxy answered ${statusCode} to CONNECT ${path}`)
   }
   throw refusal
-}
-
-export class ProxyRefusal extends Error {
-  readonly status: number
-
-  constructor(status: number, request: string) {
-    super(`the proxy answered ${status} to ${request}`)
-    this.status = status
-  }
 }
 
 /** Whether the operator relies on the proxy to keep names from leading to private addresses. */

@@ -1,5 +1,10 @@
+import { once } from 'node:events'
+import { createServer, get } from 'node:http'
+import type { AddressInfo } from 'node:net'
+import { text } from 'node:stream/consumers'
 import * as fc from 'fast-check'
-import { expect, test } from 'vitest'
+import { expect, onTestFinished, test } from 'vitest'
+import { proxyAgentOf } from './clients.ts'
 import { proxyFor } from './proxy.ts'
 
 const isProxied = (url: string, NO_PROXY = '') =>
@@ -34,7 +39,7 @@ test('HTTPS_PROXY serves https alone, and HTTP_PROXY whatever is left', () => {
   expect(routes({ HTTPS_PROXY: 's:1', http_proxy: 'p:2' })).toEqual(['s:1', 'p:2'])
   expect(routes({ HTTPS_PROXY: 's:1' })).toEqual(['s:1', undefined])
   expect(routes({ HTTP_PROXY: 'p:2' })).toEqual(['p:2', 'p:2'])
-  expect(() => routes({ HTTPS_PROXY: 'socks5://s:1' })).toThrow('must be http or https')
+  expect(() => routes({ HTTPS_PROXY: 'ftp://s:1' })).toThrow('must be http, https or socks5')
 })
 
 test('no NO_PROXY makes it throw', () => {
@@ -46,4 +51,16 @@ test('no NO_PROXY makes it throw', () => {
     }),
     { seed: 1 },
   )
+})
+
+test('every plain request of a node:http client is addressed to a proxy that keeps connections', async () => {
+  const proxy = createServer(({ url }, response) => response.end(url))
+  await once(proxy.listen(0, '127.0.0.1'), 'listening')
+  onTestFinished(() => proxy.close().closeAllConnections())
+  const HTTP_PROXY = `127.0.0.1:${(proxy.address() as AddressInfo).port}`
+  const agent = await proxyAgentOf({ HTTP_PROXY })
+  for (const url of ['http://127.0.0.1:1/a', 'http://127.0.0.1:1/b']) {
+    const [response] = await once(get(url, { agent }), 'response')
+    expect(await text(response)).toBe(url)
+  }
 })

@@ -39,11 +39,21 @@ function isExempt(url: URL, entry: string): boolean {
 
 function parse(proxy: string): URL {
   const url = URL.parse(proxy)
-  if (url?.protocol === 'http:' || url?.protocol === 'https:') return url
+  if (url && /^(https?|socks5?):$/.test(url.protocol)) return url
   throw new DroverError(
     'INVALID_CONFIG',
-    'HTTPS_PROXY and HTTP_PROXY must be http or https URLs, with any password percent-encoded',
+    'HTTPS_PROXY and HTTP_PROXY must be http, https or socks5 URLs, with any password percent-encoded',
   )
+}
+
+export function isSocks({ protocol }: URL): boolean {
+  return protocol.startsWith('socks')
+}
+
+/** Only undici's clients speak SOCKS. */
+export function refuseSocks(proxy: URL): void {
+  if (isSocks(proxy))
+    throw new DroverError('INVALID_CONFIG', 'this request needs an HTTP proxy, and not a SOCKS one')
 }
 
 /** The proxies that the environment names. Throws if one is not a usable URL. */

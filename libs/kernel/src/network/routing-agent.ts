@@ -5,7 +5,7 @@ import { Agent, type AgentConnectOpts } from 'agent-base'
 import { HttpProxyAgent } from 'http-proxy-agent'
 import { HttpsProxyAgent } from 'https-proxy-agent'
 import type { Environment } from '../load.ts'
-import { proxyFor } from './proxy.ts'
+import { proxyFor, refuseSocks } from './proxy.ts'
 
 /** Hands each request to an agent for its route. Node's own `proxyEnv` reads NO_PROXY differently. */
 export class RoutingAgent extends Agent {
@@ -36,8 +36,10 @@ export class RoutingAgent extends Agent {
 
   #open(isSecure: boolean, proxy: URL | undefined): HttpAgent {
     if (!proxy) return new (isSecure ? HttpsAgent : HttpAgent)(this.#options)
+    refuseSocks(proxy)
+    // This agent rewrites a request for the proxy only on a new connection, so it must not keep any.
+    if (!isSecure) return new HttpProxyAgent(proxy)
     // The certificates among the options are for the target, and not for the proxy.
-    const pooling = { keepAlive: this.#options.keepAlive }
-    return isSecure ? new HttpsProxyAgent(proxy, pooling) : new HttpProxyAgent(proxy, pooling)
+    return new HttpsProxyAgent(proxy, { keepAlive: this.#options.keepAlive })
   }
 }

@@ -31,8 +31,6 @@ export class S3Store implements ObjectStore {
           ? { accessKeyId, secretAccessKey, sessionToken: env.AWS_SESSION_TOKEN }
           : undefined,
       requestHandler: agent && { httpAgent: agent, httpsAgent: agent },
-      // Some proxies never pass on "100 Continue", and each large upload would wait for it.
-      expectContinueHeader: agent ? false : undefined,
       maxAttempts: 1,
       // Not every S3 server knows the newer checksums. The signature covers an upload's bytes, and
       // trees verify what they read.

@@ -4,8 +4,8 @@ import { connect, isIP } from 'node:net'
 import { messageOf } from '@drover/contracts/errors'
 import type { Environment, LoadedRow } from '@drover/kernel/load'
 import { openDispatcher } from '@drover/kernel/network/clients'
-import { ProxyRefusal, sendsNames, tunnel } from '@drover/kernel/network/dial'
-import { hostOf, portOf, proxyFor, proxyUrls } from '@drover/kernel/network/proxy'
+import { sendsNames, tunnel } from '@drover/kernel/network/dial'
+import { hostOf, isSocks, portOf, proxyFor, proxyUrls } from '@drover/kernel/network/proxy'
 import { type Check, type Finding, fail, ok, TIMEOUT_MS, warn } from './finding.ts'
 
 const URL_VARIABLE = /^(AWS_ENDPOINT_URL|OTEL_EXPORTER_OTLP_.*ENDPOINT$|.*_BASE_URL$)/
@@ -33,7 +33,7 @@ async function reach(origin: URL, proxy: URL, env: Environment): Promise<void> {
     .finally(() => dispatcher.close())
   // Any other status is more likely the server's own.
   if (statusCode === 407 || (statusCode >= 500 && statusCode !== 501))
-    throw new ProxyRefusal(statusCode, `HEAD ${origin}`)
+    throw new Error(`the proxy answered ${statusCode} to HEAD ${origin}`)
 }
 
 /** `web_fetch` and commands give the proxy an address in place of a name. */
@@ -71,6 +71,8 @@ async function judge(origin: URL, proxy: URL, env: Environment): Promise<Finding
 
 async function check(rows: readonly LoadedRow[], env: Environment): Promise<Finding> {
   const proxies = proxyUrls(env)
+  if (proxies.some(isSocks))
+    return warn('S3, traces, `web_fetch` and commands cannot use SOCKS', 'Use an HTTP proxy.')
   for (const proxy of proxies) {
     const socket = connect(portOf(proxy), hostOf(proxy))
     await once(socket, 'connect', { signal: AbortSignal.timeout(TIMEOUT_MS) })

@@ -48,7 +48,7 @@ export async function selfTest(
    */
   function attempt(...more: string[]): Promise<string | undefined> {
     const test = ['--ro-bind', '/', '/', '--dev', '/dev', ...more, '/bin/sh', '-c', 'echo $$']
-    const [program = '', ...args] = withInputs({ ...filter }, [`${bwrap}`, ...isolation, ...test])
+    const [program = '', ...args] = withInputs(filter ?? {}, [`${bwrap}`, ...isolation, ...test])
     return promisify(execFile)(program, args, { env: {}, timeout: 30_000 }).then(
       ({ stdout }) =>
         stdout === '2\n' ? undefined : 'the test command did not run in a namespace of its own',
