@@ -92,7 +92,8 @@ services:
     # The sandbox makes namespaces and mounts a /proc in them, which Docker's defaults forbid.
     security_opt:
       - no-new-privileges
-      - seccomp=deploy/helm/drover/files/sandbox/seccomp.json
+      # With Docker, you can set this to deploy/helm/drover/files/sandbox/seccomp.json. Podman's socket refuses a profile.
+      - seccomp=${DROVER_SECCOMP:-unconfined}
       - apparmor=${DROVER_APPARMOR:-unconfined}
       - systempaths=unconfined
     # Each worker has an anonymous volume for its cache.

@@ -1,6 +1,7 @@
 /**
  * Builds the image and runs docker-compose.yml, with a scripted model. It needs `docker-compose`, and `docker` or the
  * program in ENGINE, such as podman with DOCKER_HOST at its socket: node test/deploy/compose.ts
+ * With RELEASED_IMAGE, an image of the last release, it first runs that release and then upgrades it.
  */
 import assert from 'node:assert/strict'
 import { execFileSync } from 'node:child_process'
@@ -11,31 +12,48 @@ import { parseEnv } from 'node:util'
 import { Api } from '../fixture/api.ts'
 import { freePort } from '../fixture/processes.ts'
 
+const RELEASED = '9a229a6'
+
 const root = join(import.meta.dirname, '../..')
 const dir = mkdtempSync(join(tmpdir(), 'drover-compose-'))
 const [secrets, override] = [join(dir, '.env'), join(dir, 'model.yml')]
 const image = process.env.DROVER_IMAGE ?? 'localhost/drover:test'
+const { RELEASED_IMAGE } = process.env
 const port = await freePort()
 const env = {
   PATH: process.env.PATH,
   DOCKER_HOST: process.env.DOCKER_HOST,
-  DROVER_IMAGE: image,
   DROVER_PORT: `${port}`,
   DROVER_MODEL: 'openai/scripted',
   OPENAI_BASE_URL: 'http://model:8000/v1',
 }
-const project = [
-  '--project-name',
-  `drover-test-${port}`,
-  '--env-file',
-  secrets,
-  '--file',
-  'docker-compose.yml',
-  '--file',
-  override,
-]
-const compose = (...args: string[]) =>
-  execFileSync('docker-compose', [...project, ...args], { cwd: root, env, encoding: 'utf8' })
+
+/** Runs docker-compose on the compose file of this folder. */
+function composeIn(cwd: string, DROVER_IMAGE: string, ...args: string[]): string {
+  const project = ['--project-name', `drover-test-${port}`, '--env-file', secrets]
+  const files = ['--file', 'docker-compose.yml', '--file', override]
+  const options = { cwd, env: { ...env, DROVER_IMAGE }, encoding: 'utf8' } as const
+  return execFileSync('docker-compose', [...project, ...files, ...args], options)
+}
+const compose = (...args: string[]) => composeIn(root, image, ...args)
+
+/** Starts or upgrades the project, as the docs say to. */
+function up(folder: string, version: string): Api {
+  execFileSync(join(folder, 'deploy/make-env.sh'), [secrets])
+  const options =
+    '--detach --no-build --pull missing --wait --wait-timeout 300 --timeout 10 --scale tool-executor=2'
+  composeIn(folder, version, 'up', ...options.split(' '))
+  const key = parseEnv(readFileSync(secrets, 'utf8')).DROVER_API_KEY!
+  // A kept connection would outlive the container that an upgrade replaces.
+  return new Api(`http://127.0.0.1:${port}`, key, { connection: 'close' })
+}
+
+/** Has an agent run a command in a session, and returns its output. */
+async function bash(api: Api, session: string, command: string): Promise<string> {
+  const args = JSON.stringify({ command }).replaceAll(' ', '\\u0020')
+  assert.equal((await api.run(`steps=1 tool=bash args=${args}`, { session })).reason, 'completed')
+  return (await api.events(session, 'tool/result')).at(-1).data.content
+}
 
 if (!process.env.DROVER_IMAGE)
   execFileSync(
@@ -46,7 +64,6 @@ if (!process.env.DROVER_IMAGE)
       stdio: 'inherit',
     },
   )
-execFileSync(join(root, 'deploy/make-env.sh'), [secrets])
 
 // The scripted model listens on its own container's loopback, so a relay offers it to the project's network.
 const script = `
@@ -61,30 +78,26 @@ const model = {
 writeFileSync(override, JSON.stringify({ services: { model } }))
 
 try {
-  compose(
-    'up',
-    '--detach',
-    '--no-build',
-    '--pull',
-    'missing',
-    '--wait',
-    '--wait-timeout',
-    '300',
-    '--scale',
-    'tool-executor=2',
+  if (RELEASED_IMAGE) {
+    const archive = execFileSync('git', ['archive', RELEASED, 'docker-compose.yml', 'deploy'], {
+      cwd: root,
+    })
+    execFileSync('tar', ['--extract'], { cwd: dir, input: archive })
+    await bash(up(dir, RELEASED_IMAGE), 'old', 'echo from before > kept')
+  }
+  const api = up(root, image)
+  if (RELEASED_IMAGE) {
+    assert.match(await bash(api, 'old', 'cat kept'), /^from before/)
+    console.log(`A file of ${RELEASED} is still there.`)
+  }
+
+  const session = 'new'
+  const text = await bash(
+    api,
+    session,
+    'echo "uid $(id -u) in $PWD" | tee note; env | grep -c DROVER; curl -sm 3 http://api:3080/healthz || echo no network',
   )
-  const api = new Api(
-    `http://127.0.0.1:${port}`,
-    parseEnv(readFileSync(secrets, 'utf8')).DROVER_API_KEY!,
-  )
-  const command =
-    'echo "uid $(id -u) in $PWD" | tee note; env | grep -c DROVER; curl -sm 3 http://api:3080/healthz || echo no network'
-  const { reason, session } = await api.run(
-    `steps=1 tool=bash args=${JSON.stringify({ command }).replaceAll(' ', '\\u0020')}`,
-  )
-  const text = (await api.event(session, 'tool/result')).data.content
   console.log(text)
-  assert.equal(reason, 'completed')
   assert.match(text, /uid 10001 in \/workspace\n0\nno network/)
   assert.equal(
     await (await api.fetch('GET', `/v1/sessions/${session}/files/note`)).text(),

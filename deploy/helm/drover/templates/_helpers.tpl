@@ -1,6 +1,5 @@
 {{/* Short enough that a pool's Job, whose name is the longest, stays within 63 characters. */}}
 {{- define "drover.name" -}}
-{{- if not .Values.sizes }}{{ fail "--reuse-values leaves out this chart's new defaults: use --reset-then-reuse-values" }}{{ end -}}
 {{- $name := contains "drover" .Release.Name | ternary .Release.Name (printf "%s-drover" .Release.Name) -}}
 {{- if gt (len $name) 27 }}{{ $name | trunc 21 | trimSuffix "-" }}-{{ $name | sha256sum | trunc 5 }}{{ else }}{{ $name }}{{ end -}}
 {{- end }}
@@ -95,6 +94,7 @@ securityContext:
 
 {{/* Every service and pool with its settings resolved, as JSON, by component. */}}
 {{- define "drover.workloads" -}}
+{{- if not .Values.sizes }}{{ fail "--reuse-values leaves out this chart's new defaults: use --reset-then-reuse-values" }}{{ end -}}
 {{- $values := .Values -}}
 {{- $auto := empty (include "drover.isTrial" $values.postgres) | ternary "standard" "trial" -}}
 {{- $size := get $values.sizes (eq $values.size "auto" | ternary $auto $values.size) -}}
