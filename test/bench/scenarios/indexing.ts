@@ -1,7 +1,7 @@
-import { readFileSync } from 'node:fs'
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Api } from '../../fixture/api.ts'
 import type { Stack } from '../../fixture/stack.ts'
+import { ticksOf } from '../cpu.ts'
 import { type Figure, median, THROUGHPUT } from '../measure.ts'
 import { startBenchModel, startDrover } from '../systems.ts'
 
@@ -19,15 +19,6 @@ async function timeToFind(api: Api, word: string): Promise<number> {
     await sleep(100)
   }
   return (performance.now() - start) / 1000
-}
-
-/** The CPU time of a process and all its descendants, living or not, in clock ticks. */
-function ticksOf(pid: number): number {
-  const stat = readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ')[1].split(' ')
-  const children = readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8').match(/\d+/g) ?? []
-  return [...stat.slice(11, 15).map(Number), ...children.map(Number).map(ticksOf)].reduce(
-    (a, b) => a + b,
-  )
 }
 
 /** The CPU time of the services and of PostgreSQL. NATS and the callers do no indexing. */
