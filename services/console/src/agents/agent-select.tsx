@@ -7,15 +7,23 @@ interface Props {
   hideLabel?: boolean
   /** What no choice means. */
   none: string
+  /** Goes before each name, where the label is hidden and the name alone would not be clear. */
+  prefix?: string
   value?: string
   onChange(value: string): void
 }
 
 /** Chooses an agent by name. It also offers its value, which may be an agent that is gone. */
-export function AgentSelect({ none, value = '', ...props }: Props): ReactNode {
+export function AgentSelect({ none, prefix = '', value = '', ...props }: Props): ReactNode {
   const names = new Set([...(useAgents().data ?? []).map(({ name }) => name), value])
   names.delete('')
-  return <Select {...props} value={value} options={[['', none], ...names]} />
+  return (
+    <Select
+      {...props}
+      value={value}
+      options={[['', none], ...[...names].map((name) => [name, prefix + name] as const)]}
+    />
+  )
 }
 
 /** Chooses an agent and, for a stored one, a version. The value is `name` or `name@2`. */

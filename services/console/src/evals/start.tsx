@@ -29,7 +29,7 @@ const isPlayable = ({ parent, reason }: SessionSummary): boolean => !parent && r
 async function startAll(
   drover: Drover,
   sessions: string[],
-  request: { agent?: string; label: string },
+  request: { agent?: string; label: string; idempotencyKey: string },
 ): Promise<Error[]> {
   const errors: Error[] = []
   const queue = sessions.values()
@@ -48,6 +48,10 @@ export function StartEval(): ReactNode {
   const [{ agent, by, q = '', session }, setParams] = useParams()
   const [chosen, setChosen] = useState(new Set(session ? [session] : []))
   const [name, setName] = useState('')
+  // These make a second press find the reruns of the first, and not pay again.
+  const [[openedAt, idempotencyKey]] = useState(
+    () => [moment.format(), `eval-${Math.random()}`] as const,
+  )
   const sessions = usePages(
     ['eval-sessions', session, by, q],
     async (drover, after, request) =>
@@ -59,8 +63,8 @@ export function StartEval(): ReactNode {
   const playable = sessions.data?.filter(isPlayable) ?? []
 
   const start = useWrite(async (drover) => {
-    const label = `${name.trim() || agent || 'Same agents'}, ${moment.format()}`
-    const errors = await startAll(drover, [...chosen].reverse(), { agent, label })
+    const label = `${name.trim() || agent || 'Same agents'}, ${openedAt}`
+    const errors = await startAll(drover, [...chosen].reverse(), { agent, label, idempotencyKey })
     if (errors.length === chosen.size) throw errors[0]
     if (errors[0])
       toast(
@@ -102,7 +106,7 @@ export function StartEval(): ReactNode {
           onChange={setName}
         />
       </div>
-      <div className="toolbar">
+      <div className="toolbar eval-sessions">
         {session ? (
           <Button onPress={() => setParams({ session: undefined })}>Add other sessions</Button>
         ) : (
@@ -112,10 +116,11 @@ export function StartEval(): ReactNode {
               label="Recorded by"
               hideLabel
               none="Recorded by any agent"
+              prefix="Recorded by "
               value={by}
               onChange={(by) => setParams({ by })}
             />
-            <span className="grow" />
+            <span className="grow wide-only" />
             <Button
               variant="quiet"
               isDisabled={chosen.size === 0}

@@ -8,8 +8,9 @@ import { Link, navigate } from '../shell/router.tsx'
 import { useSigned } from '../shell/signed.ts'
 import { plural } from '../text/format.ts'
 import { Badge, Notice } from '../ui/badge.tsx'
-import { Button, IconButton } from '../ui/button.tsx'
+import { Button } from '../ui/button.tsx'
 import { confirm } from '../ui/dialog.tsx'
+import { Menu, MenuItem } from '../ui/menu.tsx'
 import { Page } from '../ui/page.tsx'
 import { Await, Empty } from '../ui/states.tsx'
 import { VirtualList } from '../ui/virtual-list.tsx'
@@ -28,7 +29,7 @@ function PastRuns({ id, timezone }: Schedule): ReactNode {
     ['firings', id],
     (drover, after, request) =>
       drover.request('GET', `/v1/schedules/${id}/runs`, { ...request, query: { after } }),
-    { poll: true },
+    { poll: true, on: ['turn/'] },
   )
   const draw = ({ scheduledAt, session, reason, skipped, error }: Firing): ReactNode => {
     const time = fullTime(scheduledAt, timezone)
@@ -88,6 +89,10 @@ function Details({ schedule }: { schedule: Schedule }): ReactNode {
         )}
         <div className="schedule-summary">
           <dl className="facts card">
+            <dt>Status</dt>
+            <dd>
+              <Status {...schedule} />
+            </dd>
             <dt>When</dt>
             <dd>
               {describeTiming(schedule)} {cron && <code className="muted">{cron}</code>}
@@ -170,17 +175,18 @@ export function SchedulePage({ id, isEditing }: { id: string; isEditing: boolean
           {schedule.paused ? 'Resume' : 'Pause'}
         </Button>
       )}
-      <IconButton icon={Pencil} label="Edit" onPress={() => navigate(`/schedules/${id}/edit`)} />
-      <IconButton icon={Trash2} label="Delete" onPress={remove} />
+      <Menu label="Schedule actions">
+        <MenuItem icon={Pencil} onAction={() => navigate(`/schedules/${id}/edit`)}>
+          Edit
+        </MenuItem>
+        <MenuItem icon={Trash2} danger onAction={remove}>
+          Delete
+        </MenuItem>
+      </Menu>
     </>
   )
   return (
-    <Page
-      title={id}
-      parent={SCHEDULES}
-      detail={schedule && <Status {...schedule} />}
-      actions={actions}
-    >
+    <Page title={id} parent={SCHEDULES} actions={actions}>
       <Await of={query}>
         {(schedule) =>
           isEditing && mayChange ? <Editor schedule={schedule} /> : <Details schedule={schedule} />
