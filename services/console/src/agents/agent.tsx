@@ -83,7 +83,7 @@ function Summary({ agent }: { agent: AgentSummary }): ReactNode {
           <dt>Description</dt>
           <dd>{agent.description ?? 'None'}</dd>
           <dt>Model</dt>
-          <dd>{agent.model ?? "The deployment's default"}</dd>
+          <dd>{agent.model ?? (agent.extends ? "Its base's" : "The deployment's default")}</dd>
           <dt>Usage</dt>
           <dd>
             <Link to={`/usage?agent=${agent.name}&by=model`}>Cost, turns and failures</Link>
@@ -109,6 +109,7 @@ export function AgentPage({ name, tab }: { name: string; tab: string }): ReactNo
   const [draft] = useDraft(draftName(name))
   const agent = agents.data?.find((agent) => agent.name === name)
   const stored = agent && isStored(agent) && mayInspect ? agent : undefined
+  const newest = stored ? `${name}@${stored.version}` : name
   const tabs = Object.entries({
     '': 'Versions',
     edit: mayChange && <>Edit{draft !== undefined && <Badge tone="warning">Draft</Badge>}</>,
@@ -129,15 +130,15 @@ export function AgentPage({ name, tab }: { name: string; tab: string }): ReactNo
   const actions = agent && (
     <>
       {mayRun && (
-        <Link className="button" to={tryLink(name)}>
+        <Link className="button" to={tryLink(newest)}>
           <Play />
-          Try
+          Try{stored && ` v${stored.version}`}
         </Link>
       )}
       {(mayRun || (stored && mayChange)) && (
         <Menu label="Agent actions">
           {mayRun && (
-            <MenuItem icon={FlaskConical} onAction={() => navigate(evalLink(name))}>
+            <MenuItem icon={FlaskConical} onAction={() => navigate(evalLink(newest))}>
               Evaluate
             </MenuItem>
           )}

@@ -1,11 +1,22 @@
 import type { AgentDefinition, AgentVersion } from '@drover/client'
+import { createTwoFilesPatch } from 'diff'
 import type { ReactNode } from 'react'
 import { useParams } from '../shell/router.tsx'
-import { TextDiff } from '../text/diff.tsx'
+import { Diff } from '../text/diff.tsx'
 import { Select } from '../ui/fields.tsx'
 import { Time } from '../ui/time.tsx'
 import { versionOptions } from './agent-select.tsx'
 import { differences, PROMPT } from './fields.ts'
+
+/** A prompt may be long, so only the lines around each change are shown. */
+function patchOf({ before, after }: { before: string; after: string }): string {
+  return createTwoFilesPatch(
+    PROMPT.label,
+    PROMPT.label,
+    before && `${before}\n`,
+    after && `${after}\n`,
+  )
+}
 
 /** Each field that differs between two definitions. */
 export function DefinitionDiff(sides: {
@@ -39,12 +50,7 @@ export function DefinitionDiff(sides: {
           </tbody>
         </table>
       )}
-      {prompt && (
-        <section className="stack" aria-label="Changes to the prompt">
-          <strong>Prompt</strong>
-          <TextDiff before={prompt.before} after={prompt.after} />
-        </section>
-      )}
+      {prompt && <Diff patch={patchOf(prompt)} />}
     </>
   )
 }

@@ -1,14 +1,13 @@
 import { AgentDefinition } from '@drover/contracts/stored-agents'
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { z } from 'zod'
 import { differences, edited, FIELDS, problemsIn, textOf } from './fields.ts'
 
-function pathsOf(schema: z.ZodType, path: string[] = []): string[] {
-  const inner = schema instanceof z.ZodOptional ? schema.unwrap() : schema
-  if (inner instanceof z.ZodNever) return []
-  if (!(inner instanceof z.ZodObject)) return [path.join('.')]
-  return Object.entries(inner.shape).flatMap(([key, field]) => pathsOf(field, [...path, key]))
+function pathsOf({ def }: any, path: string[] = []): string[] {
+  if (def.type === 'optional') return pathsOf(def.innerType, path)
+  if (def.type === 'never') return []
+  if (def.type !== 'object') return [path.join('.')]
+  return Object.entries(def.shape).flatMap(([key, field]) => pathsOf(field, [...path, key]))
 }
 
 test('the editor has a field for everything that a definition may say', () => {

@@ -8,7 +8,7 @@ import { Button } from '../ui/button.tsx'
 import { openDialog } from '../ui/dialog.tsx'
 import { Select } from '../ui/fields.tsx'
 import { Menu, MenuItem } from '../ui/menu.tsx'
-import { Await } from '../ui/states.tsx'
+import { Failure } from '../ui/states.tsx'
 import { type Column, Table } from '../ui/table.tsx'
 import { Time } from '../ui/time.tsx'
 import { RANGES, rangeNamed } from '../usage/days.ts'
@@ -109,33 +109,32 @@ export function Versions({
           Charts
         </Link>
         <span className="grow" />
-        {mayChange && previous && (
-          <Button icon={Undo2} onPress={() => giveAllTraffic(handle, agent, previous)}>
-            Roll back
-          </Button>
-        )}
-        {mayChange && agent.version > 1 && (
-          <Button
-            icon={Split}
-            onPress={() =>
-              openDialog((close) => <SplitDialog {...{ handle, agent }} onClose={close} />)
-            }
-          >
-            Split traffic
-          </Button>
-        )}
+        <div className="row">
+          {mayChange && previous && (
+            <Button icon={Undo2} onPress={() => giveAllTraffic(handle, agent, previous)}>
+              Roll back
+            </Button>
+          )}
+          {mayChange && agent.version > 1 && (
+            <Button
+              icon={Split}
+              onPress={() =>
+                openDialog((close) => <SplitDialog {...{ handle, agent }} onClose={close} />)
+              }
+            >
+              Split traffic
+            </Button>
+          )}
+        </div>
       </div>
-      <Await of={report}>
-        {() => (
-          <Table
-            label="Versions"
-            items={versions.toReversed()}
-            columns={columns}
-            keyOf={({ version }) => version}
-            linkOf={({ version }) => `/agents/${name}/changes?to=${version}`}
-          />
-        )}
-      </Await>
+      {report.error && <Failure error={report.error} />}
+      <Table
+        label="Versions"
+        items={versions.toReversed()}
+        columns={columns}
+        keyOf={({ version }) => version}
+        linkOf={({ version }) => `/agents/${name}/changes?to=${version}`}
+      />
     </>
   )
 }

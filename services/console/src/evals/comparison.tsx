@@ -161,7 +161,7 @@ export function Comparison({ rerun, turn }: { rerun: Rerun; turn: PlayedTurn }):
         {diverged && (
           <Notice tone="warning">
             <CallTitle name={diverged.name} arguments={diverged.arguments} />
-            <p>The rerun ended at this call, which was not run: {diverged.reason}</p>
+            <p>The rerun ended at this call, which was not run. {diverged.reason}</p>
           </Notice>
         )}
         <div className="sides outcomes">

@@ -2,7 +2,7 @@ import type { Rerun, RerunTurn } from '@drover/client'
 import { ChevronLeft, ChevronRight, CircleSlash, Hourglass, Square } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { useApi, useWrite } from '../shell/api.ts'
-import { Link, useParams } from '../shell/router.tsx'
+import { useParams } from '../shell/router.tsx'
 import { useSigned } from '../shell/signed.ts'
 import { Badge } from '../ui/badge.tsx'
 import { Button, IconButton } from '../ui/button.tsx'
@@ -89,22 +89,17 @@ export function RerunPage({ id }: { id: string }): ReactNode {
   )
   useProgress(rerun, status === 'running')
   const stop = useWrite((drover) => drover.rerun(id).cancel())
-  const actions = session && (
-    <>
-      {status === 'running' && can('run') && (
-        <Button icon={Square} isPending={stop.isPending} onPress={() => stop.mutate()}>
-          Stop
-        </Button>
-      )}
-      {label && (
-        <Link className="button quiet" to={evalPath(label)}>
-          Its eval
-        </Link>
-      )}
-    </>
+  const actions = status === 'running' && can('run') && (
+    <Button icon={Square} isPending={stop.isPending} onPress={() => stop.mutate()}>
+      Stop
+    </Button>
   )
   return (
-    <Page title={recorded.data?.title || 'Rerun'} parent={EVALS} actions={actions}>
+    <Page
+      title={recorded.data?.title || 'Rerun'}
+      parent={label ? { to: evalPath(label), label: 'Eval' } : EVALS}
+      actions={actions}
+    >
       <Await of={rerun}>{(rerun) => <Turns rerun={rerun} />}</Await>
     </Page>
   )

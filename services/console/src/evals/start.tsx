@@ -15,6 +15,7 @@ import { type Column, Table } from '../ui/table.tsx'
 import { Time } from '../ui/time.tsx'
 import { toast } from '../ui/toast.tsx'
 import { EVALS, evalPath, MAX_SESSIONS } from './links.ts'
+import '../ui/form.css'
 
 const NEWEST = 20
 /** How many reruns are started at once. A browser has six connections for all its tabs. */
@@ -106,7 +107,7 @@ export function StartEval(): ReactNode {
           onChange={setName}
         />
       </div>
-      <div className="toolbar eval-sessions">
+      <div className="toolbar filters">
         {session ? (
           <Button onPress={() => setParams({ session: undefined })}>Add other sessions</Button>
         ) : (

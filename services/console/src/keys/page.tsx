@@ -51,7 +51,11 @@ export default function Keys(): ReactNode {
       ),
     },
     ...(can('operate') ? [{ header: 'Tenant', cell: ({ tenant }: ApiKey) => tenant }] : []),
-    { header: 'Scopes', width: '28%', cell: ({ scopes }) => scopes.join(', ') },
+    {
+      header: 'Scopes',
+      width: '40%',
+      cell: ({ scopes }) => <span title={scopes.join(', ')}>{scopes.join(', ')}</span>,
+    },
     {
       header: 'Id',
       wideOnly: true,

@@ -13,6 +13,7 @@ import { Page } from '../ui/page.tsx'
 import { Await, Empty } from '../ui/states.tsx'
 import { Time } from '../ui/time.tsx'
 import { VirtualList } from '../ui/virtual-list.tsx'
+import '../ui/form.css'
 import './memories.css'
 
 const SCOPES: Record<MemoryScope, string> = {
@@ -62,7 +63,7 @@ export default function Memories(): ReactNode {
   const isFiltered = Object.values(filter).some(Boolean)
   return (
     <Page title="Memories">
-      <div className="toolbar">
+      <div className="toolbar filters">
         <SearchField label="Search notes" value={q} onChange={(q) => setParams({ q })} />
         {me.owner === undefined && (
           <SearchField

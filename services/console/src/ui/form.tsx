@@ -40,7 +40,9 @@ export function DraftNote({ onDiscard }: { onDiscard(): void }): ReactNode {
   }
   return (
     <>
-      <span className="muted grow truncate">Draft kept in this browser</span>
+      <span className="muted grow truncate">
+        Draft kept<span className="wide-only"> in this browser</span>
+      </span>
       <Button variant="quiet" onPress={discard}>
         Discard
       </Button>

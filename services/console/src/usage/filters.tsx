@@ -8,6 +8,7 @@ import { Select } from '../ui/fields.tsx'
 import { RANGES, type Range } from './days.ts'
 import { GROUPINGS } from './groupings.ts'
 import { TenantSelect } from './tenant-select.tsx'
+import '../ui/form.css'
 
 const CUSTOM = 'custom'
 
@@ -26,7 +27,7 @@ export function Filters({ period }: { period: Range }): ReactNode {
     />
   )
   return (
-    <div className="toolbar">
+    <div className="toolbar filters">
       <Select
         label="Group by"
         hideLabel

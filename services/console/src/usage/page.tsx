@@ -8,6 +8,7 @@ import type { ViewProps } from '../shell/views.ts'
 import { download } from '../text/download.ts'
 import { Notice } from '../ui/badge.tsx'
 import { Button } from '../ui/button.tsx'
+import { Checkbox } from '../ui/fields.tsx'
 import { Page, Tabs } from '../ui/page.tsx'
 import { Await, Empty } from '../ui/states.tsx'
 import { type Column, Table } from '../ui/table.tsx'
@@ -39,15 +40,13 @@ const FIGURES: Column<UsageItem>[] = [
   })),
 ]
 
-/** Days come newest first. Other groups come dearest first, and then busiest. */
-function sorted(report: TenantUsage): TenantUsage {
-  const items = report.items.toSorted(
-    (a, b) =>
-      (b.day ?? '').localeCompare(a.day ?? '') ||
-      (b.usage.cost ?? 0) - (a.usage.cost ?? 0) ||
-      b.turns - a.turns,
+/** Days come newest first. Other groups come dearest first or, if a price is missing, busiest. */
+function sorted(items: UsageItem[]): UsageItem[] {
+  const isPriced = items.every(({ usage }) => usage.cost !== undefined)
+  const cost = ({ usage }: UsageItem): number => (isPriced && usage.cost) || 0
+  return items.toSorted(
+    (a, b) => (b.day ?? '').localeCompare(a.day ?? '') || cost(b) - cost(a) || b.turns - a.turns,
   )
-  return { ...report, items }
 }
 
 function Report({
@@ -60,8 +59,13 @@ function Report({
   days: string[]
 }): ReactNode {
   const { label, groupBy, nameOf, into, isCharted } = grouping
+  const [{ each }, setParams] = useParams()
   const report = useReport({ ...query, groupBy })
   const daily = useReport({ ...query, groupBy: isCharted ? ['day', ...groupBy] : ['day'] })
+
+  const isDaily = Boolean(isCharted) && each === 'day'
+  const rowName = (item: UsageItem): string =>
+    isDaily ? `${item.day} ${nameOf(item)}` : nameOf(item)
 
   function draw(report: TenantUsage): ReactNode {
     if (report.items.length === 0)
@@ -82,20 +86,28 @@ function Report({
           <Await of={daily}>
             {({ items }) => <Charts {...{ days, grouping, report }} daily={items} />}
           </Await>
+          {isCharted && (
+            <Checkbox
+              checked={isDaily}
+              onChange={(isOn) => setParams({ each: isOn ? 'day' : undefined })}
+            >
+              A row for each day
+            </Checkbox>
+          )}
         </div>
         <div className="usage-table">
           <Table
             label={`Usage by ${label.toLowerCase()}`}
-            items={report.items}
-            columns={[{ header: label, width: '30%', cell: nameOf }, ...FIGURES]}
-            keyOf={nameOf}
+            items={isDaily ? sorted(daily.data?.items ?? []) : report.items}
+            columns={[{ header: label, width: '30%', cell: rowName }, ...FIGURES]}
+            keyOf={rowName}
             linkOf={into && ((item: UsageItem) => withParams(into(item)))}
           />
         </div>
       </div>
     )
   }
-  return <Await of={report}>{(report) => draw(sorted(report))}</Await>
+  return <Await of={report}>{(report) => draw({ ...report, items: sorted(report.items) })}</Await>
 }
 
 function Reports({ tabs }: { tabs: ReactNode }): ReactNode {
