@@ -521,6 +521,13 @@ importers:
       eventsource-parser:
         specifier: 'catalog:'
         version: 4.1.5
+    devDependencies:
+      fast-check:
+        specifier: 'catalog:'
+        version: 5.0.1
+      vitest:
+        specifier: 'catalog:'
+        version: 5.1.2(@opentelemetry/api@1.10.0)(@types/node@24.19.5)(vite@8.4.6(@types/node@24.19.5)(jiti@2.7.0)(yaml@2.9.1))
 
   libs/kernel:
     dependencies:
