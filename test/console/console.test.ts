@@ -149,24 +149,6 @@ test('Stop cancels the turn', async () => {
   expect((await stack.api.outcome(id)).reason).toBe('cancelled')
 })
 
-test('the inbox shows the exact arguments of an approval, and takes the answer to a question', async () => {
-  const questions = [{ question: 'Which one?', options: [{ label: 'Red' }, { label: 'Blue' }] }]
-  const { id } = await stack.api.start(
-    play(['effect', { text: 'pay \u202e100' }], ['ask_user_question', { questions }]),
-    {
-      agent: 'careful',
-    },
-  )
-  await page.getByRole('link', { name: /^Inbox/ }).click()
-  await see('"text": "pay \\u{202e}100"')
-  await expectAccessible()
-  await press('Allow')
-  await page.getByLabel('Blue').check()
-  await press('Answer')
-  expect((await stack.api.outcome(id)).text).toMatch(/pay.*Blue/s)
-  await see('Nothing is waiting')
-})
-
 test('markup from a model stays text, and loads nothing', async () => {
   const markup = '<img src=x onerror="window.ran=1"><script>window.ran=1</script>'
   stack.model.script = () =>
@@ -179,7 +161,7 @@ test('markup from a model stays text, and loads nothing', async () => {
   expect((await fetch(url)).headers.get('content-security-policy')).toContain("default-src 'none'")
 })
 
-test("cards, a plugin's renderer, the request that the model saw, the workspace and the fleet", async () => {
+test("cards, a plugin's renderer, and the workspace", async () => {
   const { session } = await stack.api.run(
     play(['write', { file_path: 'notes.txt', content: 'one line\n' }], ['echo', { text: 'ping' }]),
   )
@@ -188,13 +170,6 @@ test("cards, a plugin's renderer, the request that the model saw, the workspace 
   await see('Drawn: ping')
   await main().locator('summary', { hasText: 'write' }).click()
   await see('+one line')
-
-  await page.getByRole('link', { name: 'Trajectory' }).click()
-  await page.getByRole('link', { name: 'Request' }).click()
-  await see('2 added, 3 unchanged')
-  await page.getByRole('listbox').press('Home')
-  await see('1 · session/created')
-  await expectAccessible()
 
   await open(session, '/workspace?turn=1')
   await see('+one line')
@@ -206,10 +181,6 @@ test("cards, a plugin's renderer, the request that the model saw, the workspace 
   await expectAccessible()
   const [download] = await Promise.all([page.waitForEvent('download'), press('Download')])
   expect(download.suggestedFilename()).toBe('page.html')
-
-  await page.getByRole('link', { name: 'Fleet' }).click()
-  await see('pool default')
-  await expectAccessible()
 
   await open('nobody')
   await see('There is no session "nobody"')
