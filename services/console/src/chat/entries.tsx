@@ -70,12 +70,16 @@ function EventView({
       return <Dropped chat={chat} event={event} />
     case 'assistant/message':
       return <Reply id={`reply ${index}`} text={event.data.text} reasoning={event.data.reasoning} />
-    case 'assistant/attempt':
+    case 'assistant/attempt': {
+      const { attempt, error } = event.data
+      const next = chat.log.transcript.entries[index + 1]
+      if (next?.kind === 'turn' && next.error?.message === error.message) return null
       return (
         <Remark icon={TriangleAlert}>
-          Attempt {event.data.attempt} failed. {explain(new Error(event.data.error.message))}
+          Attempt {attempt} failed. {explain(new Error(error.message))}
         </Remark>
       )
+    }
     case 'compaction/applied': {
       const { tokens } = event.data
       return (

@@ -1,8 +1,10 @@
 /** The end of a conversation: what is being written, what it waits for, and what is queued. */
 import type { Wait } from '@drover/contracts/waiting'
-import { MessageSquare } from 'lucide-react'
+import type { LoopState } from '@drover/session/state'
+import { Hourglass, MessageSquare } from 'lucide-react'
 import { type ReactNode, useEffect, useState } from 'react'
 import { describeWait, isFault } from '../fleet/waits.ts'
+import { isWorking } from '../session/log.ts'
 import { useSession } from '../sessions/queries.ts'
 import { Link } from '../shell/router.tsx'
 import { useSigned } from '../shell/signed.ts'
@@ -13,31 +15,38 @@ import { Reply } from './entries.tsx'
 import { Bubble } from './message.tsx'
 import { Ticker } from './ticker.tsx'
 
-/** A turn passes through many waits that last a moment. One that lasts this long is worth naming. */
-const STALLED_MS = 1000
+/**
+ * When to ask what a turn waits for, in milliseconds since its last event. Most waits last only a
+ * moment, and one gives way to the next with no event. After these, the summary's poll takes over.
+ */
+const ASK_AFTER_MS = [1000, 3000, 7000]
 const SHOWN_QUEUED = 10
 
-/** What the turn waits for, once its log has stood still at `head`. */
-function useWaits(id: string, head: number): readonly Wait[] {
+/** What the turn waits for, once it is parked or its log has stood still. */
+function useWaits(id: string, state: LoopState): readonly Wait[] {
+  const { head } = state
+  const isParked = !isWorking(state)
   const { data, refetch } = useSession(id)
   const [stalledAt, setStalledAt] = useState<number>()
   useEffect(() => {
-    const timer = setTimeout(() => refetch().then(() => setStalledAt(head)), STALLED_MS)
-    return () => clearTimeout(timer)
-  }, [head, refetch])
-  return stalledAt === head && data?.head === head ? data.waitingFor : []
+    if (isParked) return
+    const ask = () => refetch({ cancelRefetch: false }).then(() => setStalledAt(head))
+    const timers = ASK_AFTER_MS.map((ms) => setTimeout(ask, ms))
+    return () => timers.forEach(clearTimeout)
+  }, [head, isParked, refetch])
+  return (isParked || stalledAt === head) && data?.head === head ? data.waitingFor : []
 }
 
 function Progress({ chat: { session, log } }: { chat: ChatContext }): ReactNode {
   const { can } = useSigned()
-  const { head, cancel, turn } = log.state
-  const waits = useWaits(session.id, head)
+  const { cancel, turn } = log.state
+  const waits = useWaits(session.id, log.state)
   const objects = new Intl.ListFormat('en').format(new Set(waits.map(describeWait)))
   const isStuck = waits.some(isFault)
   const retryAt = waits[0]?.kind === 'retry' ? turn?.step?.retryAt : undefined
   return (
     <p className="progress" data-stuck={isStuck || undefined}>
-      <span className="spinner" />
+      {isWorking(log.state) && !isStuck ? <span className="spinner" /> : <Hourglass />}
       <span>
         <span role="status">
           {cancel ? 'Stopping…' : objects ? `Waiting for ${objects}` : 'Working…'}
@@ -73,7 +82,7 @@ export function Tail({ chat }: { chat: ChatContext }): ReactNode {
     SHOWN_QUEUED,
     'message',
   )
-  const isActive = state.turn || state.inbox.some(({ mode }) => mode !== 'inject')
+  const isActive = state.turn || isWorking(state)
   const isWriting = state.turn && !state.turn.step?.reply && (live.text || live.reasoning)
   const bubbles = queued.map(({ id, content, mode }) => (
     <Bubble key={id} session={session} content={content} isUnread>

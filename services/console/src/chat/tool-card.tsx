@@ -34,7 +34,6 @@ const LIVE_LINES = 12
 const FAILURES = new Map<string | undefined, string>([
   ['DENIED', 'Denied'],
   ['BLOCKED', 'Blocked'],
-  ['CANCELLED', 'Stopped'],
   ['TIMEOUT', 'Timed out'],
   ['UNKNOWN_TOOL', 'No such tool'],
   ['TOOL_OUTCOME_UNKNOWN', 'Outcome unknown'],
@@ -46,6 +45,7 @@ function Standing({ chat, call }: Props): ReactNode {
   const job = chat.log.outline.jobs.get(callId)
   if (job) return <JobBadge job={job} />
   if (status === 'running') return <span className="spinner" role="img" aria-label="Running" />
+  if (result?.data.code === 'CANCELLED') return <Badge>Stopped</Badge>
   if (status === 'failed')
     return <Badge tone="danger">{FAILURES.get(result?.data.code) ?? 'Failed'}</Badge>
   const shown = result?.data.presentation

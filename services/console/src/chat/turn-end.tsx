@@ -34,6 +34,7 @@ function retryOf({ messages, madeCalls }: Turn, reason: TurnEndReason): Content 
 
 function factsOf({ ms, usage }: TurnEntry): string {
   const { inputTokens, outputTokens, cachedInputTokens, cost, estimated } = usage
+  if (inputTokens + outputTokens === 0) return duration(ms)
   return [
     duration(ms),
     `${estimated ? 'about ' : ''}${count(inputTokens)} in, ${count(outputTokens)} out`,

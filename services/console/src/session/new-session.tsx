@@ -11,7 +11,7 @@ import { Page } from '../ui/page.tsx'
 import { Await, Empty } from '../ui/states.tsx'
 import { UploadMenu } from '../workspace/upload-menu.tsx'
 import { type Picked, upload } from '../workspace/uploads.tsx'
-import './new-session.css'
+import './session.css'
 
 function Form({ agents }: { agents: AgentSummary[] }): ReactNode {
   const { drover, me } = useSigned()
@@ -49,7 +49,7 @@ function Form({ agents }: { agents: AgentSummary[] }): ReactNode {
           />
           <TextField
             label="Workspace"
-            placeholder="Its own, or a shared name"
+            placeholder="Its own, or a name"
             maxLength={128}
             defaultValue={params.workspace}
             onChange={(workspace) => setParams({ workspace })}

@@ -14,6 +14,7 @@ import { MenuItem } from '../ui/menu.tsx'
 import { Page, Tabs } from '../ui/page.tsx'
 import { Await, Empty, Loading } from '../ui/states.tsx'
 import { useLog } from './log.ts'
+import './session.css'
 
 const Trajectory = lazy(async () => ({
   default: (await import('../trajectory/trajectory.tsx')).Trajectory,
@@ -69,7 +70,7 @@ function Frame({ id, view }: Props): ReactNode {
         summary && (
           <>
             <SessionBadge session={summary} />
-            <span className="muted truncate wide-only">{facts.filter(Boolean).join(' · ')}</span>
+            <span className="session-facts muted truncate wide-only">{facts.filter(Boolean).join(' · ')}</span>
           </>
         )
       }

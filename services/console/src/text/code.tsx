@@ -55,4 +55,3 @@ export function Json({ value }: { value: unknown }): ReactNode {
   if (typeof value === 'string') return <Code text={value} />
   return <Code language="json" text={JSON.stringify(value, null, 2) ?? ''} />
 }
-export { Disclosure } from './disclosure.tsx'

@@ -22,7 +22,9 @@ export function ago(time: string): string {
 }
 
 export function dollars(cost: number): string {
-  return `$${cost.toFixed(cost > 0 && cost < 0.1 ? 4 : 2)}`
+  if (cost > 0 && cost < 0.00005) return '<$0.0001'
+  const digits = cost > 0 && cost < 0.1 ? 4 : 2
+  return `$${cost.toLocaleString('en', { minimumFractionDigits: digits, maximumFractionDigits: digits })}`
 }
 
 export function bytes(size: number): string {

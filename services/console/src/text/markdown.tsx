@@ -97,4 +97,3 @@ export const Markdown = memo(function Markdown({ text }: { text: string }): Reac
   const tokens = lex(text)
   return <div className="markdown">{tokens ? inner(tokens) : <Code text={text} />}</div>
 })
-export { Table }
