@@ -1,8 +1,7 @@
-import type { SessionHandle, SessionSummary } from '@drover/client'
 import { Circle, CircleCheck, CircleDot, ListChecks, SquareTerminal } from 'lucide-react'
 import { createElement, type ReactNode, useRef } from 'react'
 import { SessionInbox } from '../inbox/session-inbox.tsx'
-import { isWorking, type Log } from '../session/log.ts'
+import { isWorking, type SessionViewProps } from '../session/log.ts'
 import type { Outline } from '../session/outline.ts'
 import { Link } from '../shell/router.tsx'
 import { useSigned } from '../shell/signed.ts'
@@ -96,13 +95,7 @@ function RunningJobs({
   )
 }
 
-interface ChatProps {
-  session: SessionHandle
-  summary: SessionSummary
-  log: Log
-}
-
-export function Chat({ session, summary, log }: ChatProps): ReactNode {
+export function Chat({ session, summary, log }: SessionViewProps): ReactNode {
   const { me, can } = useSigned()
   const conversation = useRef<ConversationHandle>(null)
   const canSend = can('run') && !summary.rerun

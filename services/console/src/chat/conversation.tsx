@@ -1,6 +1,7 @@
 import { useVirtualizer } from '@tanstack/react-virtual'
 import { ArrowDown } from 'lucide-react'
 import {
+  type MouseEvent,
   type ReactNode,
   type Ref,
   useImperativeHandle,
@@ -19,6 +20,7 @@ const WHOLE_ENTRIES = 100
 const ENTRY_HEIGHT = 56
 /** A reader who is this near to the end follows it as it grows. */
 const END_PIXELS = 48
+const HOLD_MS = 500
 
 export interface ConversationHandle {
   showEnd(): void
@@ -36,13 +38,20 @@ export function Conversation({
   const { entries } = chat.log.transcript
   const scroller = useRef<HTMLElement>(null)
   const [disclosed] = useState(() => new Map<string, boolean>())
+  // What the reader opens must grow downwards, though they are at the end.
+  const [isHeld, setHeld] = useState(false)
+  const hold = ({ target }: MouseEvent): void => {
+    if (!(target as Element).closest('summary')) return
+    setHeld(true)
+    setTimeout(() => setHeld(false), HOLD_MS)
+  }
   const virtualizer = useVirtualizer({
     // The last row is what is happening now.
     count: entries.length + 1,
     getScrollElement: () => scroller.current,
     estimateSize: () => ENTRY_HEIGHT,
     overscan: entries.length <= WHOLE_ENTRIES ? WHOLE_ENTRIES : 8,
-    anchorTo: 'end',
+    anchorTo: isHeld ? 'start' : 'end',
     followOnAppend: true,
     scrollEndThreshold: END_PIXELS,
     useFlushSync: false,
@@ -66,6 +75,7 @@ export function Conversation({
         aria-label="Conversation"
         // biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls must be reachable by keyboard
         tabIndex={0}
+        onClickCapture={hold}
       >
         <div className="conversation-rows" style={{ height: virtualizer.getTotalSize() }}>
           <div style={{ translate: `0 ${rows[0]?.start ?? 0}px` }}>

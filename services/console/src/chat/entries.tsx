@@ -1,7 +1,7 @@
 import type { SessionEvent } from '@drover/contracts/events'
 import type { Entry } from '@drover/session/transcript'
 import { Brain, GitFork, type LucideIcon, Puzzle, Shrink, TriangleAlert } from 'lucide-react'
-import type { ReactNode } from 'react'
+import { memo, type ReactNode } from 'react'
 import { Link } from '../shell/router.tsx'
 import { Disclosure } from '../text/disclosure.tsx'
 import { count } from '../text/format.ts'
@@ -116,8 +116,8 @@ function EventView({
   }
 }
 
-/** The entry at `index` of the transcript. */
-export function EntryView({
+/** The entry at `index` of the transcript. `chat` is new when the log is, so only scrolling skips it. */
+export const EntryView = memo(function EntryView({
   chat,
   entry,
   index,
@@ -129,4 +129,4 @@ export function EntryView({
   if (entry.kind === 'call') return <ToolCard chat={chat} call={entry} />
   if (entry.kind === 'turn') return <TurnEnd chat={chat} entry={entry} />
   return <EventView chat={chat} event={entry.event} index={index} />
-}
+})

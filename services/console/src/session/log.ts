@@ -1,3 +1,4 @@
+import type { SessionHandle, SessionSummary } from '@drover/client'
 import type { SessionEvent } from '@drover/contracts/events'
 import type { Delta } from '@drover/contracts/live'
 import { LiveReply } from '@drover/session/live-reply'
@@ -8,6 +9,13 @@ import { drover } from '../shell/client.ts'
 import { useVisible } from '../shell/live.ts'
 import { Store, useStore } from '../ui/store.ts'
 import { Outline } from './outline.ts'
+
+/** What each view of a session is given. */
+export interface SessionViewProps {
+  session: SessionHandle
+  summary: SessionSummary
+  log: Log
+}
 
 /** Whether more events will come without anyone's answer. */
 export function isWorking({ turn, inbox }: LoopState): boolean {

@@ -1,27 +1,26 @@
 import { ApiError } from '@drover/client'
 import { Download, FlaskConical, Trash2 } from 'lucide-react'
-import { lazy, type ReactNode, Suspense, useMemo } from 'react'
+import { type ComponentType, type ReactNode, useMemo } from 'react'
 import { Chat } from '../chat/chat.tsx'
 import { SessionMenu } from '../sessions/actions.tsx'
 import { titleOf, useSession } from '../sessions/queries.ts'
 import { SessionBadge } from '../sessions/state.tsx'
-import { useWrite } from '../shell/api.ts'
+import { useApi, useWrite } from '../shell/api.ts'
 import { Link, navigate } from '../shell/router.tsx'
 import { useSigned } from '../shell/signed.ts'
 import { download } from '../text/download.ts'
 import { dollars } from '../text/format.ts'
 import { MenuItem } from '../ui/menu.tsx'
 import { Page, Tabs } from '../ui/page.tsx'
-import { Await, Empty, Loading } from '../ui/states.tsx'
-import { useLog } from './log.ts'
+import { Await, Empty } from '../ui/states.tsx'
+import { type SessionViewProps, useLog } from './log.ts'
 import './session.css'
 
-const Trajectory = lazy(async () => ({
-  default: (await import('../trajectory/trajectory.tsx')).Trajectory,
-}))
-const Workspace = lazy(async () => ({
-  default: (await import('../workspace/workspace.tsx')).Workspace,
-}))
+/** They load beside the log. `lazy` would start after it, and then hold its fallback for 300 ms. */
+const LOADERS = new Map<string, () => Promise<ComponentType<SessionViewProps>>>([
+  ['trajectory', async () => (await import('../trajectory/trajectory.tsx')).Trajectory],
+  ['workspace', async () => (await import('../workspace/workspace.tsx')).Workspace],
+])
 
 const VIEWS = { chat: 'Chat', trajectory: 'Trajectory', workspace: 'Workspace' }
 const SESSIONS = { to: '/sessions', label: 'Sessions' }
@@ -37,6 +36,10 @@ function Frame({ id, view }: Props): ReactNode {
   const query = useSession(id)
   const { data: summary } = query
   const log = useLog(id, summary?.head)
+  const module = useApi(['session view', view], async () => (await LOADERS.get(view)?.()) ?? Chat, {
+    immutable: true,
+  })
+  const View = module.data
   const exporting = useWrite(async () => download(await session.export(), `${id}.jsonl`))
 
   const error = query.error ?? log.error
@@ -70,7 +73,9 @@ function Frame({ id, view }: Props): ReactNode {
         summary && (
           <>
             <SessionBadge session={summary} />
-            <span className="session-facts muted truncate wide-only">{facts.filter(Boolean).join(' · ')}</span>
+            <span className="session-facts muted truncate wide-only">
+              {facts.filter(Boolean).join(' · ')}
+            </span>
           </>
         )
       }
@@ -92,23 +97,13 @@ function Frame({ id, view }: Props): ReactNode {
     >
       <Await
         of={{
-          data: log.loaded ? summary : undefined,
-          error,
+          data: log.loaded && summary && View ? { summary, View } : undefined,
+          error: error ?? module.error,
           failureReason: query.failureReason,
           refetch: () => location.reload(),
         }}
       >
-        {(loaded) => (
-          <Suspense fallback={<Loading />}>
-            {view === 'trajectory' ? (
-              <Trajectory session={session} log={log} />
-            ) : view === 'workspace' ? (
-              <Workspace summary={loaded} log={log} />
-            ) : (
-              <Chat session={session} summary={loaded} log={log} />
-            )}
-          </Suspense>
-        )}
+        {(ready) => <ready.View session={session} summary={ready.summary} log={log} />}
       </Await>
     </Page>
   )

@@ -37,7 +37,7 @@ export const Code = memo(function Code(props: CodeProps): ReactNode {
   )
   return (
     <div className="code-block" data-look={look} data-full={full || undefined}>
-      <pre tabIndex={full ? undefined : 0}>
+      <pre tabIndex={full && exact ? undefined : 0}>
         <code>{lines}</code>
       </pre>
       <CopyButton text={text} />

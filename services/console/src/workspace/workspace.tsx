@@ -1,6 +1,5 @@
-import type { SessionSummary } from '@drover/client'
 import type { ReactNode } from 'react'
-import type { Log } from '../session/log.ts'
+import type { SessionViewProps } from '../session/log.ts'
 import { useParams } from '../shell/router.tsx'
 import { useSigned } from '../shell/signed.ts'
 import { Tabs } from '../ui/page.tsx'
@@ -11,7 +10,7 @@ import './workspace.css'
 /** The events that files commit with. */
 const FILE_EVENTS = ['tool/result', 'background-job/ended', 'subagent/merged', 'turn/end']
 
-export function Workspace({ summary, log }: { summary: SessionSummary; log: Log }): ReactNode {
+export function Workspace({ summary, log }: SessionViewProps): ReactNode {
   const { can } = useSigned()
   const [params] = useParams()
   const { id } = summary
