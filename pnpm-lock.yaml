@@ -138,9 +138,6 @@ catalogs:
     diff:
       specifier: ^10.0.1
       version: 10.0.1
-    entities:
-      specifier: ^9.0.0
-      version: 9.0.1
     eventsource-parser:
       specifier: ^4.1.5
       version: 4.1.5
@@ -1031,9 +1028,6 @@ importers:
       diff:
         specifier: 'catalog:'
         version: 10.0.1
-      entities:
-        specifier: 'catalog:'
-        version: 9.0.1
       idb-keyval:
         specifier: 'catalog:'
         version: 6.3.0
@@ -3547,10 +3541,6 @@ packages:
 
   end-of-stream@1.4.5:
     resolution: {integrity: sha512-ooEGc6HP26xXq/N+GCGOT0JKCLDGrq2bQUZrQ7gyrJiZANJ/8YDTxTpQBXGMn+WbIQXNVpyWymm7KYVICQnyOg==}
-
-  entities@9.0.1:
-    resolution: {integrity: sha512-YJs5PJ5WPR5MgMFhLzlhcNsLsL/x9jb3XX57cT6K8CrqsONOJO5kRF54EFpTf8lyPu4xco6xXstrxJscfMa+Ew==}
-    engines: {node: '>=20.19.0'}
 
   es-abstract-get@1.0.0:
     resolution: {integrity: sha512-6PMWXpdhshVvFp+FoWYs1EvG1Nj0tvk0dZM+XcK0xMEM1czRVcP6ohqPWHy6qPagSpC8j4+p89WXlT+xXJs/fg==}
@@ -7674,8 +7664,6 @@ snapshots:
   end-of-stream@1.4.5:
     dependencies:
       once: 1.4.0
-
-  entities@9.0.1: {}
 
   es-abstract-get@1.0.0:
     dependencies:

@@ -54,7 +54,6 @@ catalog:
   croner: ^11.2.2
   cronstrue: ^3.39.0
   diff: ^10.0.1
-  entities: ^9.0.0
   eventsource-parser: ^4.1.5
   fast-check: ^5.0.1
   fastify: ^5.12.10

@@ -112,6 +112,9 @@ try {
   await picture('trajectory', '/sessions/invoices/trajectory?show=request', (page) =>
     page.getByLabel('Timeline').waitFor(),
   )
+  await picture('workspace', '/sessions/invoices/workspace?turn=1', (page) =>
+    page.getByText('Turn 1 changed').waitFor(),
+  )
   await picture('inbox', '/inbox', (page) => page.getByText('Refund order 1042').last().click())
   await web.stack.query(USAGE)
   await picture('usage', '/usage', (page) => page.getByRole('table').first().waitFor())

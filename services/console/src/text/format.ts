@@ -14,13 +14,6 @@ export function duration(ms: number): string {
   return ms < 172_800_000 ? `${tenths(3_600_000)} h` : `${tenths(86_400_000)} days`
 }
 
-export function ago(time: string): string {
-  const minutes = Math.floor((Date.now() - Date.parse(time)) / 60_000)
-  if (minutes < 1) return 'now'
-  if (minutes < 60) return `${minutes} min ago`
-  return minutes < 1440 ? `${Math.floor(minutes / 60)} h ago` : new Date(time).toLocaleDateString()
-}
-
 export function dollars(cost: number): string {
   if (cost > 0 && cost < 0.00005) return '<$0.0001'
   const digits = cost > 0 && cost < 0.1 ? 4 : 2

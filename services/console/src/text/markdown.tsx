@@ -1,4 +1,3 @@
-import { decodeHTMLStrict } from 'entities/decode'
 import { Lexer, type MarkedToken, type Token } from 'marked'
 import { createElement, memo, type ReactNode } from 'react'
 import { Code } from './code.tsx'
@@ -8,6 +7,16 @@ import './text.css'
 
 /** Longer text is shown unformatted, because the lexer takes quadratic time on some inputs. */
 const MAX_CHARS = 100_000
+
+const template = document.createElement('template')
+
+/** Only the entity itself reaches the parser. In an attribute, an unknown one stays as it is. */
+function decodeEntities(text: string): string {
+  return text.replace(/&#?[a-z\d]{1,32};/gi, (entity) => {
+    template.innerHTML = `<i title="${entity}"></i>`
+    return (template.content.firstChild as HTMLElement).title
+  })
+}
 
 function link(href: string, label: ReactNode): ReactNode {
   if (!/^(https?|mailto):/i.test(href)) return label
@@ -49,12 +58,9 @@ function draw(token: MarkedToken): ReactNode {
     case 'link':
       // In a bare URL, `&copy;` is part of the address.
       if (!token.raw.startsWith('[')) return link(token.href, token.text)
-      return link(decodeHTMLStrict(token.href), inner(token.tokens))
+      return link(decodeEntities(token.href), inner(token.tokens))
     case 'image':
-      return link(
-        decodeHTMLStrict(token.href),
-        decodeHTMLStrict(`Image: ${token.text || token.href}`),
-      )
+      return link(decodeEntities(token.href), decodeEntities(`Image: ${token.text || token.href}`))
     case 'list':
       return createElement(
         token.ordered ? 'ol' : 'ul',
@@ -74,7 +80,7 @@ function draw(token: MarkedToken): ReactNode {
         />
       )
     case 'text':
-      return token.tokens ? inner(token.tokens) : decodeHTMLStrict(token.raw)
+      return token.tokens ? inner(token.tokens) : decodeEntities(token.raw)
     case 'escape':
       return token.text
     case 'html':
