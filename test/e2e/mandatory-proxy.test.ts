@@ -65,7 +65,7 @@ const outside: RequestListener = async (incoming, response) => {
   const body = await buffer(incoming)
   if (service !== 'bucket')
     return void response.setHeader('content-type', 'text/plain').end(service)
-  if (method === 'PUT') objects.set(pathname, body)
+  if (method === 'PUT' && !headers.expect) objects.set(pathname, body)
   if (searchParams.has('list-type')) return void response.end('<ListBucketResult/>')
   if (method !== 'GET' || objects.has(pathname))
     return void response.end(method === 'GET' ? objects.get(pathname) : undefined)
@@ -220,7 +220,7 @@ test('with DROVER_PROXY_BY_NAME the proxy gets the name, unless that has a refus
   )
 })
 
-test('a large object goes to a plain S3 server through the proxy', async () => {
+test('a large object goes to a plain S3 server through the proxy, with no Expect header', async () => {
   const env = { ...S3_KEYS, HTTP_PROXY: proxy.url, AWS_ENDPOINT_URL: plain }
   const store = openObjectStore('s3://bucket/large', { env, log: pino({ level: 'silent' }) })
   const [data, { signal }] = [randomBytes(4 * 2 ** 20), new AbortController()]

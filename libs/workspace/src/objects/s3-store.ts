@@ -31,6 +31,8 @@ export class S3Store implements ObjectStore {
           ? { accessKeyId, secretAccessKey, sessionToken: env.AWS_SESSION_TOKEN }
           : undefined,
       requestHandler: agent && { httpAgent: agent, httpsAgent: agent },
+      // A proxy may garble the reply that follows "100 Continue", as Tinyproxy does.
+      expectContinueHeader: agent ? false : undefined,
       maxAttempts: 1,
       // Not every S3 server knows the newer checksums. The signature covers an upload's bytes, and
       // trees verify what they read.
