@@ -3,14 +3,20 @@
 #   docker build -f deploy/Dockerfile -t drover-coding --target coding .
 ARG BASE=node:24-bookworm-slim
 
+# Only the files that say which packages to install, so that a change to a source installs none.
+FROM ${BASE} AS manifests
+COPY . /src
+RUN find /src ! -type d ! -name package.json ! -name 'pnpm-*.yaml' ! -name setup.sh -delete \
+  && find /src -empty -delete
+
 FROM ${BASE} AS build
 WORKDIR /src
-COPY pnpm-lock.yaml pnpm-workspace.yaml ./
-RUN npx --yes pnpm@12 fetch --ignore-scripts
+COPY --from=manifests /src .
+RUN root=/src && . scripts/setup.sh && need node packages
 COPY . .
 RUN npm pack --pack-destination /tmp && tar --extract --directory /tmp --file /tmp/drover-harness-*.tgz
 
-# A layer of its own, which a change to the sources leaves as it is.
+# The packages that Drover needs at run time.
 FROM ${BASE} AS dependencies
 WORKDIR /package
 COPY package.json .

@@ -50,6 +50,7 @@ if ! cmp -s "$root/test/deploy/stand-ins.sh" "$cache/stand-ins.made"; then
   cp "$root/test/deploy/stand-ins.sh" "$cache/stand-ins.made"
 fi
 
+podman image prune --force --filter until=24h >/dev/null
 for image; do
   say "building $image"
   tag=${image#*:}

@@ -8,19 +8,27 @@ export const NAMESPACE = `drover-test-${randomBytes(3).toString('hex')}`
 /** Only stops a wait that would never end. */
 export const PATIENCE_SECONDS = 300
 
-async function run(program: string, args: string[], input?: object): Promise<string> {
-  const running = promisify(execFile)(program, ['--namespace', NAMESPACE, ...args], {
-    maxBuffer: 64 << 20,
-  })
+/** Runs a program, with `input` as JSON on its stdin. */
+export function run(program: string, args: string[], input?: object) {
+  const running = promisify(execFile)(program, args, { maxBuffer: 64 << 20 })
   running.child.stdin!.on('error', () => {}).end(JSON.stringify(input))
-  return (await running).stdout
+  return running
 }
 
-export const kubectl = (...args: string[]) => run('kubectl', args)
-export const helm = (args: string[], values?: object) => run('helm', args, values)
+const HERE = ['--namespace', NAMESPACE]
 
-export function create(...items: object[]) {
-  return run('kubectl', ['create', '--filename', '-'], { apiVersion: 'v1', kind: 'List', items })
+export async function kubectl(...args: string[]): Promise<string> {
+  return (await run('kubectl', [...HERE, ...args])).stdout
+}
+
+export async function helm(args: string[], values?: object): Promise<string> {
+  return (await run('helm', [...HERE, ...args], values)).stdout
+}
+
+/** Resolves with the API server's warnings. */
+export async function create(items: object[], ...options: string[]): Promise<string> {
+  const list = { apiVersion: 'v1', kind: 'List', items }
+  return (await run('kubectl', [...HERE, 'create', '--filename=-', ...options], list)).stderr
 }
 
 /** Polls, gently enough for a small API server, and resolves with the first truthy answer. */

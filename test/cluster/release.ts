@@ -57,6 +57,7 @@ export class Release {
     this.#proxy = proxy
     const address = await proxy.until('kubectl proxy', () => /127\S+\d(?=\n)/.exec(proxy.output))
     this.#url = `http://${address}`
+    this.caller = new Caller(`${this.#url}/api/v1/namespaces/${NAMESPACE}/pods/witness:8000/proxy`)
     const metadata = { name: 'witness', labels: { app: 'witness' } }
     const container = {
       name: 'witness',
@@ -67,7 +68,7 @@ export class Release {
     }
     const volumes = [{ name: 'source', configMap: { name: 'witness' } }]
     const data = { 'witness.ts': read('test/cluster/in-pods/witness.ts') }
-    await create(
+    await create([
       { apiVersion: 'v1', kind: 'ConfigMap', metadata, data },
       {
         apiVersion: 'v1',
@@ -75,14 +76,16 @@ export class Release {
         metadata,
         spec: { selector: metadata.labels, ports: [{ port: 8000 }] },
       },
-    )
+    ])
     await until('the namespace', () => kubectl('get', 'serviceaccounts', '--output=name'))
-    await create({
-      apiVersion: 'v1',
-      kind: 'Pod',
-      metadata,
-      spec: { containers: [container], volumes },
-    })
+    await create([
+      {
+        apiVersion: 'v1',
+        kind: 'Pod',
+        metadata,
+        spec: { containers: [container], volumes },
+      },
+    ])
     await until('the witness', async () => (await this.list('pods')).some(isReady))
   }
 
@@ -91,9 +94,8 @@ export class Release {
     await helm(['upgrade', '--install', 'drover', chart, '--reset-values', '--values', '-'], values)
     this.#values = values
     const secret = (await this.list('secrets')).find(({ data }) => data['api-key'])
-    const witness = `${this.#url}/api/v1/namespaces/${NAMESPACE}/pods/witness:8000/proxy`
-    this.caller ??= new Caller(witness)
-    this.caller.key = atob(secret.data['api-key'])
+    // Only an install sets the key, so an upgrade that changed it would fail the next call.
+    this.caller.key ||= atob(secret.data['api-key'])
   }
 
   /** Resolves once the release runs with these values. */
@@ -157,17 +159,17 @@ export class Release {
     })
     await kubectl('delete', 'persistentvolumeclaims,secrets', ours)
     this.#values = undefined
+    this.caller.key = ''
   }
 
-  /** The state of the pods, and the ends of their logs. */
+  /** The state of the pods, and their latest warnings. */
   async describe(): Promise<string> {
-    const logs = ['logs', '--selector=drover/service', '--prefix', '--tail=15', '--ignore-errors']
-    const parts = await Promise.all([
-      kubectl(...logs),
-      kubectl('events', '--types=Warning'),
-      kubectl('get', 'pods'),
-    ])
-    return parts.join('\n')
+    const logs = ['logs', '--selector=drover/service', '--prefix', '--tail=30', '--ignore-errors']
+    const lines = (await kubectl(...logs))
+      .split('\n')
+      .filter((line) => !line.includes('"level":30'))
+    const warnings = (await kubectl('events', '--types=Warning')).split('\n').slice(-10)
+    return [...lines, ...warnings, await kubectl('get', 'pods')].join('\n')
   }
 
   async remove(): Promise<void> {

@@ -1,14 +1,15 @@
 /** Runs the stages against kubectl's current context. The script `run` prepares that. */
 import { parseArgs } from 'node:util'
-import { kubectl } from './kubernetes.ts'
+import { run } from './kubernetes.ts'
 import { Release } from './release.ts'
+import { admission } from './stages/admission.ts'
 import { autoscale } from './stages/autoscale.ts'
 import { pods, restart, scale } from './stages/disruptions.ts'
 import { install } from './stages/install.ts'
 import { plugins } from './stages/plugins.ts'
 import { upgrade } from './stages/upgrade.ts'
 
-const STAGES = { install, plugins, restart, pods, scale, autoscale, upgrade }
+const STAGES = { admission, install, plugins, restart, pods, scale, autoscale, upgrade }
 
 const { values, positionals } = parseArgs({
   options: { list: { type: 'boolean' } },
@@ -37,8 +38,8 @@ async function runStages(): Promise<void> {
   let keda = process.env.KEDA_MANIFESTS
   for (const [name, stage] of chosen) {
     // KEDA takes a minute to start, so it starts early, but not while the install is timed.
-    if (keda && name !== 'install') {
-      await kubectl('apply', '--server-side', '--kustomize', keda)
+    if (keda && name !== 'admission' && name !== 'install') {
+      await run('kubectl', ['apply', '--server-side', '--kustomize', keda])
       keda = undefined
     }
     console.log(name)
