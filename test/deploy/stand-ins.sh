@@ -50,6 +50,7 @@ debian nats-server,postgresql,redis-server,wget --customize-hook="copy-in $work/
   --customize-hook="copy-in $(readlink -f "$(command -v weed)") /usr/bin" \
   --essential-hook='echo postgres:x:999:999::/var/lib/postgresql:/bin/sh >>"$1/etc/passwd"; echo postgres:x:999: >>"$1/etc/group"' |
   podman import --quiet --change 'ENV PATH=/usr/lib/postgresql/15/bin:/usr/sbin:/usr/bin' --change 'ENV PGDATA=/var/lib/postgresql/data' \
-    --change 'ENTRYPOINT ["/entry"]' --change 'CMD ["postgres"]' - docker.io/library/postgres:17-bookworm
+    --change 'ENTRYPOINT ["/entry"]' --change 'CMD ["postgres"]' --change 'STOPSIGNAL SIGINT' \
+    - docker.io/library/postgres:17-bookworm
 podman tag docker.io/library/postgres:17-bookworm docker.io/library/nats:2.11-alpine docker.io/library/redis:7-bookworm \
   docker.io/chrislusf/seaweedfs:4.18

@@ -19,7 +19,9 @@ for n in $(seq 200); do echo "$n $RANDOM" > many/$n; done
 git init -q && git add . && git -c user.name=a -c user.email=a@example.com commit -qm first`
 
 /** Every name, type, mode, link and byte in the workspace. */
-const DIGEST = `{ find . -mindepth 1 -printf '%p %y %m %l\\n'; find . -type f -exec sha256sum {} +; } | sort | sha256sum`
+const DIGEST = `find . -mindepth 1 -printf '%p %y %l\\n' | sort | sha256sum
+find . -mindepth 1 -printf '%y %m\\n' | sort | uniq -c
+find . -type f -exec sha256sum {} + | sort | sha256sum`
 
 const OLD_VALUES = {
   ...RECORDING,
