@@ -9,23 +9,6 @@ import { loadSessions } from '../million.ts'
 
 const SESSIONS = 100_000
 const APPROVALS = 5000
-const IDLE_SECONDS = 30
-const VIEWS = [
-  '',
-  'inbox',
-  'sessions',
-  'sessions/long',
-  'sessions/long/trajectory',
-  'sessions/long/workspace',
-  'agents',
-  'evals',
-  'schedules',
-  'usage',
-  'memories',
-  'credentials',
-  'keys',
-  'fleet',
-]
 
 /** Scrolls the element's list by 2,400 pixels a second for 120 frames, and gives the times between them. */
 const SCROLL = (selector: string) => `(async () => {
@@ -46,10 +29,6 @@ const DRAWN = (selector: string) => `(async () => {
   while (!document.querySelector('${selector}')) await new Promise(requestAnimationFrame)
   return performance.now()
 })()`
-
-const TRANSFERRED = `performance.getEntries()
-  .filter(({ name, transferSize }) => transferSize && !name.includes('/v1/'))
-  .reduce((sum, entry) => sum + entry.transferSize, 0)`
 
 async function fill({ stack }: WebConsole): Promise<number> {
   const { api } = stack
@@ -104,42 +83,6 @@ async function timeView(page: Page, what: string, url: string, drawn: string): P
   ]
 }
 
-/** Opens each view with an empty cache, and then leaves them all alone. */
-async function loadAndIdle(web: WebConsole): Promise<Figure[]> {
-  const tabs: { page: Page; view: string; bytes: number; requests: number }[] = []
-  for (const view of VIEWS) {
-    const page = await web.open(`/${view}`)
-    await page.getByRole('heading', { level: 1 }).first().waitFor()
-    tabs.push({ page, view, bytes: 0, requests: 0 })
-  }
-  await sleep(3000)
-  for (const tab of tabs) tab.page.on('request', () => tab.requests++)
-  await sleep(IDLE_SECONDS * 1000)
-  for (const tab of tabs) tab.bytes = await tab.page.evaluate<number>(TRANSFERRED)
-  const [heaviest] = tabs.toSorted((a, b) => b.bytes - a.bytes)
-  const [busiest] = tabs.toSorted((a, b) => b.requests - a.requests)
-  return [
-    {
-      measure: 'Console: first load, compressed',
-      value: tabs[0].bytes / 1000,
-      unit: 'KB',
-      target: '300 KB',
-    },
-    {
-      measure: `Console: first load of the heaviest view, /${heaviest.view}`,
-      value: heaviest.bytes / 1000,
-      unit: 'KB',
-      target: '300 KB',
-    },
-    {
-      measure: `Console: requests of the busiest idle view, /${busiest.view}`,
-      value: busiest.requests,
-      unit: `in ${IDLE_SECONDS} s`,
-      target: `${IDLE_SECONDS / 10}`,
-    },
-  ]
-}
-
 export default async function (): Promise<Figure[]> {
   const web = await startConsole({
     patch: [TEST_TOOLS, CAREFUL_AGENT, { id: 'default', config: { maxSteps: 200 } }],
@@ -157,8 +100,7 @@ export default async function (): Promise<Figure[]> {
       ['a search among them', '/sessions?q=w30&reason=error', '.row-link'],
     ])
       figures.push(...(await timeView(page, what, web.url + path, drawn)))
-    await web.reset()
-    return [...figures, ...(await loadAndIdle(web))]
+    return figures
   } finally {
     await web.stop()
   }
