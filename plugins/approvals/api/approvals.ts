@@ -30,6 +30,7 @@ export function apply({ http: { app }, approvals }: Context): void {
       config: { scope: 'approve' },
       schema: {
         summary: 'Allow or deny a call',
+        example: { decision: 'deny', reason: 'The amount is too high' },
         params: IdParams,
         body: ApprovalDecision,
         response: { 200: DecidedApproval },

@@ -26,6 +26,7 @@ export function apply({ http: { app }, questions }: Context): void {
       config: { scope: 'approve', ownScope: 'run' },
       schema: {
         summary: "Answer an agent's questions",
+        example: { answers: ['Blue'] },
         params: IdParams,
         body: AnswerRequest,
         response: { 200: Answered },
