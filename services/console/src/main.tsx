@@ -3,7 +3,6 @@ import './ui/tokens.css'
 import './ui/base.css'
 import './ui/controls.css'
 import './shell/shell.css'
-import './shell/legacy.css'
 import { createRoot } from 'react-dom/client'
 import { App } from './shell/app.tsx'
 

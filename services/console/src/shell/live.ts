@@ -1,6 +1,6 @@
 import type { Changes } from '@drover/client'
 import { onlineManager } from '@tanstack/react-query'
-import { useEffect, useEffectEvent } from 'react'
+import { useEffect } from 'react'
 import { Store, useStore } from '../ui/store.ts'
 import { reader } from './client.ts'
 import { applyChanges } from './queries.ts'
@@ -8,7 +8,6 @@ import { applyChanges } from './queries.ts'
 const RECONNECT_MS = 1000
 const ANYTHING: Changes = { items: [], incomplete: true }
 
-const listeners = new Set([applyChanges])
 const tabs = new BroadcastChannel('drover.changes')
 const visible = new Store(!document.hidden)
 document.addEventListener('visibilitychange', () => visible.set(!document.hidden))
@@ -18,7 +17,7 @@ onlineManager.setEventListener(() => undefined)
 
 function receive(news: Changes | 'offline'): void {
   onlineManager.setOnline(news !== 'offline')
-  if (news !== 'offline' && !document.hidden) for (const listener of listeners) listener(news)
+  if (news !== 'offline' && !document.hidden) applyChanges(news)
 }
 tabs.onmessage = ({ data }) => receive(data)
 
@@ -59,14 +58,4 @@ visible.subscribe(() => visible.get() && receive(ANYTHING))
 
 export function useVisible(): boolean {
   return useStore(visible)
-}
-
-/** Calls `listener` with the sessions that have new events, while the tab is visible. */
-export function useChanges(listener: (changes: Changes) => void): void {
-  const notify = useEffectEvent(listener)
-  useEffect(() => {
-    const own = (changes: Changes): void => notify(changes)
-    listeners.add(own)
-    return () => void listeners.delete(own)
-  }, [])
 }

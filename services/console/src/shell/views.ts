@@ -31,71 +31,86 @@ export interface View {
   offered?(person: Person): boolean
 }
 
-type Load = () => Promise<{ default: ComponentType<ViewProps> }>
-const older = import.meta.glob<any>(['../inbox/inbox.tsx', '../fleet/fleet.tsx'])
-const pages = {
-  '../inbox/page.tsx': async () => {
-    const { InboxPage, useWaiting } = await older['../inbox/inbox.tsx']?.()
-    return { default: () => InboxPage({ waiting: useWaiting() }) }
-  },
-  '../fleet/page.tsx': async () => ({ default: (await older['../fleet/fleet.tsx']?.()).FleetPage }),
-  ...import.meta.glob('../*/page.tsx'),
-} as Record<string, Load>
-const page = (folder: string) => {
-  const load = pages[`../${folder}/page.tsx`]
-  return load && lazy(load)
-}
-
-export const VIEWS = [
+export const VIEWS: readonly View[] = [
   {
     name: '',
     label: 'New session',
     icon: SquarePen,
     group: 'work',
     Page: lazy(async () => ({ default: (await import('../session/new-session.tsx')).NewSession })),
-    offered: ({ can }: Person) => can('run'),
+    offered: ({ can }) => can('run'),
   },
-  { name: 'inbox', label: 'Inbox', icon: Inbox, group: 'work', Page: page('inbox') },
+  {
+    name: 'inbox',
+    label: 'Inbox',
+    icon: Inbox,
+    group: 'work',
+    Page: lazy(() => import('../inbox/page.tsx')),
+  },
   {
     name: 'sessions',
     label: 'Sessions',
     icon: MessagesSquare,
     group: 'work',
-    Page: page('sessions'),
+    Page: lazy(() => import('../sessions/page.tsx')),
   },
-  { name: 'agents', label: 'Agents', icon: Bot, group: 'build', Page: page('agents') },
-  { name: 'evals', label: 'Evals', icon: FlaskConical, group: 'build', Page: page('evals') },
+  {
+    name: 'agents',
+    label: 'Agents',
+    icon: Bot,
+    group: 'build',
+    Page: lazy(() => import('../agents/page.tsx')),
+  },
+  {
+    name: 'evals',
+    label: 'Evals',
+    icon: FlaskConical,
+    group: 'build',
+    Page: lazy(() => import('../evals/page.tsx')),
+  },
   {
     name: 'schedules',
     label: 'Schedules',
     icon: CalendarClock,
     group: 'build',
-    Page: page('schedules'),
+    Page: lazy(() => import('../schedules/page.tsx')),
   },
-  { name: 'usage', label: 'Usage', icon: ChartColumn, group: 'build', Page: page('usage') },
-  { name: 'memories', label: 'Memories', icon: Brain, group: 'settings', Page: page('memories') },
+  {
+    name: 'usage',
+    label: 'Usage',
+    icon: ChartColumn,
+    group: 'build',
+    Page: lazy(() => import('../usage/page.tsx')),
+  },
+  {
+    name: 'memories',
+    label: 'Memories',
+    icon: Brain,
+    group: 'settings',
+    Page: lazy(() => import('../memories/page.tsx')),
+  },
   {
     name: 'credentials',
     label: 'Credentials',
     icon: LockKeyhole,
     group: 'settings',
-    Page: page('credentials'),
-    offered: ({ can }: Person) => can('admin', 'run'),
+    Page: lazy(() => import('../credentials/page.tsx')),
+    offered: ({ can }) => can('admin', 'run'),
   },
   {
     name: 'keys',
     label: 'Keys',
     icon: KeyRound,
     group: 'settings',
-    Page: page('keys'),
-    offered: ({ can }: Person) => can('admin'),
+    Page: lazy(() => import('../keys/page.tsx')),
+    offered: ({ can }) => can('admin'),
   },
   {
     name: 'fleet',
     label: 'Fleet',
     icon: Server,
     group: 'settings',
-    Page: page('fleet'),
-    offered: ({ can }: Person) => can('operate'),
+    Page: lazy(() => import('../fleet/page.tsx')),
+    offered: ({ can }) => can('operate'),
   },
-].filter(({ Page }) => Page) as View[]
+]
