@@ -25,7 +25,7 @@ It now rounds to the nearest cent, and 19.99 comes to 1999.`
 const TURNS: Record<string, Reply[]> = {
   [FIX]: [
     call('read', { file_path: 'total.js' }, "I'll start with how the total is computed."),
-    call('bash', { command: 'sleep 0.4; awk \'BEGIN { printf "%.13f\\n", 19.99 * 100 }\'' }),
+    call('bash', { command: 'awk \'BEGIN { printf "%.13f\\n", 19.99 * 100 }\'' }),
     call('edit', { file_path: 'total.js', old_string: 'Math.floor', new_string: 'Math.round' }),
     { text: ANSWER },
   ],
@@ -63,9 +63,9 @@ const CHATS = [
 const USAGE = `
   insert into usage_totals (tenant, day, agent, version, model, base, turns, failures, steps, timed_turns, latency_ms,
     max_latency_ms, input_tokens, output_tokens, cached_input_tokens, cache_write_tokens, reasoning_tokens, cost, unpriced, estimated)
-  select 'default', current_date - ago, agent, 0, 'openai/example', '', turns, turns / 60 * (ago % 4), 3 * turns, turns,
-    turns * (ms + ago * 37 % 900), 61000, 9000 * turns, 400 * turns, 0, 0, 0, turns * ms * 0.000004, false, false
-  from generate_series(1, 30) ago,
+  select 'default', current_date - ago, agent, 0, 'openai/example', '', turns, turns * (8 + ago * ago % 11) / 900, 3 * turns, turns,
+    turns * (ms + ago * ago * 37 % 700), 61000, 9000 * turns, 400 * turns, 0, 0, 0, turns * ms * 0.000004, false, false
+  from generate_series(0, 29) ago,
     (values ('support', 900, 3000), ('operations', 220, 8000), ('default', 120, 5000)) agents (agent, size, ms),
     lateral (select size * (40 - ago / 2 + ago * 5 % 7) / 40 as turns) day`
 
@@ -92,6 +92,10 @@ async function picture(name: string, path: string, ready: (page: Page) => Promis
 }
 
 try {
+  // This comes first, because the scripted model's turns have no price.
+  await web.stack.query(USAGE)
+  await picture('usage', '/usage', (page) => page.getByRole('table').first().waitFor())
+
   const { api } = web.stack
   await Promise.all(
     CHATS.map((prompt, n) =>
@@ -116,8 +120,6 @@ try {
     page.getByText('Turn 1 changed').waitFor(),
   )
   await picture('inbox', '/inbox', (page) => page.getByText('Refund order 1042').last().click())
-  await web.stack.query(USAGE)
-  await picture('usage', '/usage', (page) => page.getByRole('table').first().waitFor())
   await picture('sessions', '/sessions', (page) => page.getByRole('table').waitFor())
 } finally {
   await web.stop()
