@@ -2,7 +2,7 @@ import { hash } from 'node:crypto'
 import { readFileSync } from 'node:fs'
 import { readdir, readFile } from 'node:fs/promises'
 import { extname, join, relative } from 'node:path'
-import { gzipSync } from 'node:zlib'
+import { brotliCompressSync, constants, gzipSync } from 'node:zlib'
 import { type Context, Service } from '@deepseek-ai/cordis'
 import { DroverError } from '@drover/contracts/errors'
 import { Renderer } from '@drover/contracts/fleet'
@@ -63,7 +63,15 @@ const VIEWS = [
 interface Asset {
   type: string
   bytes: Buffer
-  gzipped?: Buffer
+  gzip?: Buffer
+  br?: Buffer
+}
+
+/** Brotli's two highest levels would hold up the process for a second. */
+const COMPRESSORS = {
+  br: (bytes: Buffer) =>
+    brotliCompressSync(bytes, { params: { [constants.BROTLI_PARAM_QUALITY]: 9 } }),
+  gzip: gzipSync,
 }
 
 const RendererShape = z
@@ -140,9 +148,12 @@ export function apply(ctx: Context, { root }: z.infer<typeof Config>): void {
         : 'no-cache',
       vary: 'accept-encoding',
     })
-    if (!headers['accept-encoding']?.includes('gzip')) return reply.send(asset.bytes)
-    asset.gzipped ??= gzipSync(asset.bytes)
-    return reply.header('content-encoding', 'gzip').send(asset.gzipped)
+    const encoding = (['br', 'gzip'] as const).find((name) =>
+      headers['accept-encoding']?.includes(name),
+    )
+    if (!encoding) return reply.send(asset.bytes)
+    asset[encoding] ??= COMPRESSORS[encoding](asset.bytes)
+    return reply.header('content-encoding', encoding).send(asset[encoding])
   }
 
   const publicRoute = { config: { scope: 'public' } } as const
