@@ -89,8 +89,8 @@ class Builder {
           kind: error.code === 'INTERRUPTED' ? 'takeover' : 'attempt',
           usage,
         })
-        if (retryAt > this.#at) this.#backoff = this.#open('model', 'backoff', '', { end: retryAt })
         const start = Math.max(this.#at, retryAt)
+        if (retryAt) this.#backoff = this.#open('model', 'backoff', '', { end: start })
         this.#request = this.#open('model', 'model', this.#model, { start })
         break
       }

@@ -26,7 +26,7 @@ const COLUMNS: Column<Decision>[] = [
       <Badge tone={STATUSES[status].tone}>{edited ? 'Edited' : STATUSES[status].label}</Badge>
     ),
   },
-  { header: 'By', width: '20%', cell: ({ outcome }) => outcome.principal },
+  { header: 'By', width: '24%', cell: ({ outcome }) => outcome.principal },
   { header: 'Reason', wideOnly: true, cell: ({ outcome }) => outcome.reason },
   { header: 'Session', wideOnly: true, cell: ({ title, session }) => title || session },
   {

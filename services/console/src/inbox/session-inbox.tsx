@@ -1,4 +1,4 @@
-import { type PointerEvent, type ReactNode, useState } from 'react'
+import { type PointerEvent, type ReactNode, useRef, useState } from 'react'
 import { useSigned } from '../shell/signed.ts'
 import { Button } from '../ui/button.tsx'
 import { Item } from './item.tsx'
@@ -17,12 +17,18 @@ function Slot({ session, id, rows, onShow }: SlotProps): ReactNode {
   const { data: item, error } = useItem(id)
   const others = rows.filter((row) => !row.isSettled && row.id !== id).length
   const showNext = (): void => onShow(nextWaiting(rows, id)?.id)
-  // Someone who has decided, and has moved the mouse away, is done with this card.
-  const onPointerLeave = ({ pointerType }: PointerEvent): void => {
-    if (pointerType === 'mouse' && item?.outcome?.principal === me.principal) showNext()
+  // Someone who has decided, and then moves the mouse off the card, is done with it. A card that
+  // shrinks away from a resting mouse stays.
+  const hasMoved = useRef(false)
+  const onPointerMove = ({ pointerType }: PointerEvent): void => {
+    hasMoved.current = pointerType === 'mouse' && item?.outcome?.principal === me.principal
   }
   return (
-    <div className="inbox-slot" onPointerLeave={onPointerLeave}>
+    <div
+      className="inbox-slot"
+      onPointerMove={onPointerMove}
+      onPointerLeave={() => hasMoved.current && showNext()}
+    >
       <Item
         id={id}
         chat={session}
@@ -53,6 +59,7 @@ export function SessionInbox({ session }: { session: string }): ReactNode {
   const { id } = shown
   return (
     <Slot
+      key={id}
       session={session}
       id={id}
       rows={rows}

@@ -110,8 +110,11 @@ function Compared({ session, request, before }: ComparedProps): ReactNode {
             summary={`${HEADER[key]}${isChanged ? ' (changed)' : ''}`}
             open={isChanged}
           >
-            {isChanged && <TextDiff before={asText(before[key])} after={asText(request[key])} />}
-            <Json value={request[key]} />
+            {isChanged ? (
+              <TextDiff before={asText(before[key])} after={asText(request[key])} />
+            ) : (
+              <Json value={request[key]} />
+            )}
           </Disclosure>
         )
       })}

@@ -11,12 +11,12 @@ export function omissionsOf(
 ): string[] {
   const notes: string[] = []
   if (!settings.sampling && (params.temperature ?? params.topP) !== undefined)
-    notes.push('`temperature` and `topP` are left out: this model does not take them.')
+    notes.push('The temperature and top P are left out: this model does not take them.')
   if (params.stop?.length && settings.protocol === 'responses')
-    notes.push('`stop` is left out: the Responses API does not take it.')
+    notes.push('Stop sequences are left out: the Responses API does not take them.')
   if (params.reasoningEffort && !settings.efforts?.[params.reasoningEffort])
     notes.push(
-      `\`reasoningEffort\` is left out: this model has no level "${params.reasoningEffort}".`,
+      `The reasoning effort is left out: this model has no level "${params.reasoningEffort}".`,
     )
   if (settings.reasoningFrom) notes.push('Earlier reasoning is left out: the provider refused it.')
   if (tools.dropped.length > 0)
