@@ -31,11 +31,19 @@ export const RECORDING = {
 
 const example = parse(read('examples/plugin-image/values.yaml'))
 
+/** Few enough that calls queue, and spread over the workers. */
+export const SLOTS = 3
+
 /** Three workers, on the example's image. */
 export const WORKING = {
   ...RECORDING,
   plugins: { ...RECORDING.plugins, 'major.mjs': read('test/cluster/in-pods/major.mjs') },
-  patch: [...RECORDING.patch, ...example.patch, { insert: [{ id: 'major', name: './major.mjs' }] }],
+  patch: [
+    ...RECORDING.patch,
+    ...example.patch,
+    { id: 'worker', config: { slots: SLOTS } },
+    { insert: [{ id: 'major', name: './major.mjs' }] },
+  ],
   workers: {
     image: { repository: repository(example.workers.image.repository) },
     replicas: 3,

@@ -53,7 +53,7 @@ async function handle(incoming: IncomingMessage, response: ServerResponse): Prom
     effects.push({ id: body.id, pod: body.pod })
     while (body.held && !released.has(body.pod)) await once(releases, 'release')
   } else {
-    const usage = { prompt_tokens: 1, completion_tokens: 1 }
+    const usage = { prompt_tokens: JSON.stringify(body).length >> 2, completion_tokens: 1 }
     const chunk = { choices: [{ index: 0, ...reply(body.messages) }], usage }
     response.setHeader('content-type', 'text/event-stream')
     response.write(`data: ${JSON.stringify(chunk)}\n\ndata: [DONE]\n\n`)

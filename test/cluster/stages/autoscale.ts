@@ -2,15 +2,14 @@ import assert from 'node:assert/strict'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { bash } from '../caller.ts'
 import { kubectl, PATIENCE_SECONDS, until } from '../kubernetes.ts'
-import { type Release, WORKERS, WORKING } from '../release.ts'
+import { type Release, SLOTS, WORKERS, WORKING } from '../release.ts'
 
-const [MAX_WORKERS, SLOTS, COOLDOWN_SECONDS] = [3, 2, 5]
+const [MAX_WORKERS, COOLDOWN_SECONDS] = [3, 5]
 /** More than all the workers can hold, so that some always wait. */
 const CALLS = MAX_WORKERS * SLOTS + 3
 
 const VALUES = {
   ...WORKING,
-  patch: [...WORKING.patch, { id: 'worker', config: { slots: SLOTS } }],
   workers: {
     image: WORKING.workers.image,
     autoscaling: {
@@ -52,7 +51,7 @@ export async function autoscale(release: Release): Promise<void> {
   await caller.run('job', bash(job, { run_in_background: true }))
   await caller.release(...all)
   assert.deepEqual(await runs, Array(CALLS).fill('Recorded.'))
-  assert.deepEqual((await effects()).map(({ id }) => id).sort(), ids)
+  assert.deepEqual((await effects()).map(({ id }) => id).sort(), ids.toSorted())
 
   await reach(1)
   // With no call queued or running, only the job can keep this worker past the cooldown.

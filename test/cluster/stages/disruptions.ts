@@ -26,13 +26,16 @@ export async function pods(release: Release): Promise<void> {
       await load.progress()
       console.log(`  ${what}: recovered in ${((performance.now() - start) / 1000).toFixed(0)} s`)
     }
-    const remove = (...pods: any[]) =>
-      kubectl('delete', 'pods', '--wait=false', ...pods.map(({ metadata }) => metadata.name))
-
     for (const pod of await release.pods()) await recovered(pod.metadata.name, () => remove(pod))
     await recovered('kill -9 of a worker', () => killWorker(release))
-    await recovered('all pods at once', async () => remove(...(await release.pods())))
+    await recovered('all pods at once', async () => Promise.all((await release.pods()).map(remove)))
   })
+}
+
+/** The servers get little time to stop. SeaweedFS would use all of its 30 s. */
+function remove({ metadata: { name, ownerReferences } }): Promise<string> {
+  const grace = ownerReferences[0].kind === 'StatefulSet' ? ['--grace-period=2'] : []
+  return kubectl('delete', 'pod', name, '--wait=false', ...grace)
 }
 
 async function killWorker(release: Release): Promise<void> {

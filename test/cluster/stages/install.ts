@@ -43,8 +43,8 @@ export async function install(release: Release): Promise<void> {
   assert.match(await release.caller.run('neighbour', ['job_list', {}]), /running/)
   await release.caller.run('neighbour', ['job_kill', { job_id: 'job-1' }])
 
-  const report = await helm(['test', 'drover', '--timeout', `${PATIENCE_SECONDS}s`])
-  assert.match(report, /Phase:\s+Succeeded/)
+  const report = await helm(['test', 'drover', '--logs', '--timeout', `${PATIENCE_SECONDS}s`])
+  assert.match(report, /^ok +sandbox +ran a command, with a \/proc of its own/m)
   console.log('  ordinary commands work and see no others, and helm test passes')
 }
 
