@@ -1,10 +1,11 @@
-import { lazy, type ReactNode } from 'react'
+import type { ReactNode } from 'react'
 import type { ViewProps } from '../shell/views.ts'
+import { onDemand } from '../ui/on-demand.tsx'
 
-const SessionPage = lazy(async () => ({
+const SessionPage = onDemand(async () => ({
   default: (await import('../session/session.tsx')).SessionPage,
 }))
-const SessionTable = lazy(() => import('./table.tsx'))
+const SessionTable = onDemand(() => import('./table.tsx'))
 
 export default function Sessions({ path: [id, view = 'chat'] }: ViewProps): ReactNode {
   return id ? <SessionPage id={id} view={view} /> : <SessionTable />

@@ -1,16 +1,17 @@
 import { QueryClientProvider, useQuery } from '@tanstack/react-query'
-import { type ReactNode, Suspense, use } from 'react'
+import type { ReactNode } from 'react'
 import { currentCredential, signedOut } from '../sign-in/credential.ts'
 import { arrive, turnAway } from '../sign-in/flow.ts'
 import { SignIn } from '../sign-in/sign-in.tsx'
 import { Await, Loading } from '../ui/states.tsx'
-import { useStore } from '../ui/store.ts'
+import { Store, useStore } from '../ui/store.ts'
 import { bearer, drover, isTransient, reader } from './client.ts'
 import { queries } from './queries.ts'
 import { Shell } from './shell.tsx'
 import { type Person, personOf, Signed } from './signed.ts'
 
-const arrived = arrive()
+const arrived = new Store(false)
+void arrive().then(() => arrived.set(true))
 
 async function identify(): Promise<Person> {
   // A sign-in that has only expired is no reason to turn the person away.
@@ -43,17 +44,15 @@ function SignedIn(): ReactNode {
 }
 
 function Gate(): ReactNode {
-  use(arrived)
   const out = useStore(signedOut)
+  if (!useStore(arrived)) return <Loading />
   return out ? <SignIn error={out.error} /> : <SignedIn />
 }
 
 export function App(): ReactNode {
   return (
     <QueryClientProvider client={queries}>
-      <Suspense fallback={<Loading />}>
-        <Gate />
-      </Suspense>
+      <Gate />
     </QueryClientProvider>
   )
 }

@@ -1,10 +1,10 @@
 import { CloudOff, Compass, Lock } from 'lucide-react'
-import { Component, type ReactNode, Suspense, useEffect } from 'react'
+import { Component, type ReactNode, useEffect } from 'react'
 import { Dialog } from 'react-aria-components/Dialog'
 import { Modal, ModalOverlay } from 'react-aria-components/Modal'
 import { OpenDialog } from '../ui/dialog.tsx'
 import { drawerOpen, Page } from '../ui/page.tsx'
-import { Empty, Failed, Loading, useOnline } from '../ui/states.tsx'
+import { Empty, Failed, useOnline } from '../ui/states.tsx'
 import { useStore } from '../ui/store.ts'
 import { Toasts } from '../ui/toast.tsx'
 import { useLiveUpdates } from './live.ts'
@@ -15,7 +15,7 @@ import { VIEWS } from './views.ts'
 
 addEventListener('popstate', () => drawerOpen.set(false))
 
-/** Keeps the navigation working when a view throws, or when its code cannot be fetched. */
+/** Keeps the navigation working when a view throws. */
 class Boundary extends Component<{ children: ReactNode }, { error?: Error }> {
   override state: { error?: Error } = {}
 
@@ -58,9 +58,7 @@ function CurrentView(): ReactNode {
     )
   return (
     <Boundary key={`${name}/${path[0]}`}>
-      <Suspense fallback={<Loading />}>
-        <view.Page path={path} />
-      </Suspense>
+      <view.Page path={path} />
     </Boundary>
   )
 }

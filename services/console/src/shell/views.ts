@@ -12,7 +12,8 @@ import {
   Server,
   SquarePen,
 } from 'lucide-react'
-import { type ComponentType, lazy } from 'react'
+import type { ComponentType } from 'react'
+import { onDemand } from '../ui/on-demand.tsx'
 import type { Person } from './signed.ts'
 
 export interface ViewProps {
@@ -37,7 +38,9 @@ export const VIEWS: readonly View[] = [
     label: 'New session',
     icon: SquarePen,
     group: 'work',
-    Page: lazy(async () => ({ default: (await import('../session/new-session.tsx')).NewSession })),
+    Page: onDemand(async () => ({
+      default: (await import('../session/new-session.tsx')).NewSession,
+    })),
     offered: ({ can }) => can('run'),
   },
   {
@@ -45,56 +48,56 @@ export const VIEWS: readonly View[] = [
     label: 'Inbox',
     icon: Inbox,
     group: 'work',
-    Page: lazy(() => import('../inbox/page.tsx')),
+    Page: onDemand(() => import('../inbox/page.tsx')),
   },
   {
     name: 'sessions',
     label: 'Sessions',
     icon: MessagesSquare,
     group: 'work',
-    Page: lazy(() => import('../sessions/page.tsx')),
+    Page: onDemand(() => import('../sessions/page.tsx')),
   },
   {
     name: 'agents',
     label: 'Agents',
     icon: Bot,
     group: 'build',
-    Page: lazy(() => import('../agents/page.tsx')),
+    Page: onDemand(() => import('../agents/page.tsx')),
   },
   {
     name: 'evals',
     label: 'Evals',
     icon: FlaskConical,
     group: 'build',
-    Page: lazy(() => import('../evals/page.tsx')),
+    Page: onDemand(() => import('../evals/page.tsx')),
   },
   {
     name: 'schedules',
     label: 'Schedules',
     icon: CalendarClock,
     group: 'build',
-    Page: lazy(() => import('../schedules/page.tsx')),
+    Page: onDemand(() => import('../schedules/page.tsx')),
   },
   {
     name: 'usage',
     label: 'Usage',
     icon: ChartColumn,
     group: 'build',
-    Page: lazy(() => import('../usage/page.tsx')),
+    Page: onDemand(() => import('../usage/page.tsx')),
   },
   {
     name: 'memories',
     label: 'Memories',
     icon: Brain,
     group: 'settings',
-    Page: lazy(() => import('../memories/page.tsx')),
+    Page: onDemand(() => import('../memories/page.tsx')),
   },
   {
     name: 'credentials',
     label: 'Credentials',
     icon: LockKeyhole,
     group: 'settings',
-    Page: lazy(() => import('../credentials/page.tsx')),
+    Page: onDemand(() => import('../credentials/page.tsx')),
     offered: ({ can }) => can('admin', 'run'),
   },
   {
@@ -102,7 +105,7 @@ export const VIEWS: readonly View[] = [
     label: 'Keys',
     icon: KeyRound,
     group: 'settings',
-    Page: lazy(() => import('../keys/page.tsx')),
+    Page: onDemand(() => import('../keys/page.tsx')),
     offered: ({ can }) => can('admin'),
   },
   {
@@ -110,7 +113,7 @@ export const VIEWS: readonly View[] = [
     label: 'Fleet',
     icon: Server,
     group: 'settings',
-    Page: lazy(() => import('../fleet/page.tsx')),
+    Page: onDemand(() => import('../fleet/page.tsx')),
     offered: ({ can }) => can('operate'),
   },
 ]
