@@ -1,9 +1,11 @@
-import { execFile } from 'node:child_process'
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { exec, execFile } from 'node:child_process'
+import { randomUUID } from 'node:crypto'
+import { mkdirSync, mkdtempSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { promisify } from 'node:util'
 import { Parser } from '@asyncapi/parser'
 import { Drover } from '@drover/client'
+import { SCOPES } from '@drover/contracts/http'
 import { validate } from '@readme/openapi-parser'
 import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest'
 import { z } from 'zod'
@@ -22,6 +24,7 @@ beforeAll(async () => {
     { id: 'careful', name: 'drover-harness/agent', config: { tools: { ask: ['effect'] } } },
   ]
   stack = await startStack({
+    env: { DROVER_CREDENTIALS_KEY: 'k'.repeat(32) },
     processes: [['api'], ['session-store', 'agent-loop', 'llm-gateway', 'tool-executor']],
     patch: [
       TEST_TOOLS,
@@ -131,6 +134,61 @@ describe('the descriptions', () => {
     const page = await (await fetch(`${url}/docs`)).text()
     expect(page).toContain('/v1/sessions/{id}/events')
     expect(page).not.toMatch(/<script|(src|href)="http/)
+  })
+
+  test('every route in /docs has a group, a summary and an example that it accepts', async () => {
+    const { paths } = await (await fetch(`${url}/openapi.json`)).json()
+    const page = await (await fetch(`${url}/docs`)).text()
+    const { key } = await stack.api.ok('POST', '/v1/keys', {
+      name: 'reader',
+      tenant: 'docs',
+      scopes: SCOPES,
+    })
+    const cwd = mkdtempSync(join(stack.dir, 'docs-'))
+    const created = { agent: 'default', workspace: { kind: 'own' } }
+    const first = {
+      session: 'old',
+      seq: 1,
+      type: 'session/created',
+      time: new Date(),
+      data: created,
+    }
+    writeFileSync(join(cwd, 'session.jsonl'), JSON.stringify(first))
+    writeFileSync(join(cwd, 'report.csv'), 'a,b')
+    const env = {
+      PATH: process.env.PATH,
+      DROVER_URL: url,
+      DROVER_API_KEY: key,
+      BLOB: '0'.repeat(64),
+      SEQ: '1',
+      TURN: '1',
+      FILE: 'a',
+      OWNER: 'user:a',
+      AGENT: 'default',
+      MODEL: 'default',
+      CHAT: 'a',
+    }
+    for (const [path, operations] of Object.entries<any>(paths))
+      for (const [method, { tags, summary, requestBody, ...rest }] of Object.entries<any>(
+        operations,
+      )) {
+        const [route, { source }] = [`${method} ${path}`, rest['x-codeSamples'][0]]
+        expect(tags, route).not.toEqual(['Plugins'])
+        expect(summary, route).toBeTruthy()
+        expect(source.includes(' -d '), route).toBe(requestBody !== undefined)
+        expect(page.replace(/&#(\d+);/g, (_, code) => String.fromCharCode(code))).toContain(source)
+        // A stream has no end, so it is not run.
+        if (source.includes(' -N ')) continue
+        const command = `${source} -s -o /dev/null -w ' %{http_code} '`
+        const { stdout } = await promisify(exec)(command, {
+          cwd,
+          env: { ...env, ID: randomUUID(), NAME: randomUUID() },
+        })
+        // An id of the example's choosing may name nothing, but nothing may be malformed.
+        expect
+          .soft(stdout, route)
+          .toMatch(path.includes('{') ? / (2\d\d|403|404) / : / (2\d\d|403) /)
+      }
   })
 
   test('AsyncAPI is valid, and the committed copy is current', async () => {
