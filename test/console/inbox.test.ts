@@ -1,5 +1,6 @@
 import type { Page } from 'playwright-core'
 import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest'
+import { dollars } from '../../services/console/src/text/format.ts'
 import { Api } from '../fixture/api.ts'
 import { expectAccessible, screenshots, startConsole, type WebConsole } from '../fixture/console.ts'
 import { obey, play } from '../fixture/model.ts'
@@ -12,8 +13,7 @@ const AGENTS = {
   careful: { tools: { ask: ['effect', 'parallel_effect', 'bash'] } },
   hasty: { tools: { ask: ['effect'] }, approvals: { expireSeconds: 3600 } },
   'four-eyes': { tools: { ask: ['effect'] }, approvals: { distinctApprover: true } },
-  priced: { model: 'strict/128000' },
-  hedged: { model: 'openai/scripted', fallbacks: ['openai/o3'], params: { temperature: 0.5 } },
+  hedged: { fallbacks: ['openai/o3'], params: { temperature: 0.5 } },
   remote: { pool: 'gpu' },
 }
 
@@ -25,7 +25,7 @@ beforeAll(async () => {
   }))
   web = await startConsole({
     processes: [['api'], ['llm-gateway'], ['session-store', 'agent-loop', 'tool-executor']],
-    env: { DROVER_POOL: 'default' },
+    env: { DROVER_POOL: 'default', DROVER_MODEL: 'strict/128000' },
     patch: [
       TEST_TOOLS,
       { insert: [strictProvider(128_000), ...agents] },
@@ -150,6 +150,7 @@ describe('the inbox', () => {
       results[0] ?? { text: 'I will tidy up.', calls: [{ name: 'bash', arguments: { command } }] }
     const run = await api.start('Clean the build folder', { agent: 'careful' })
     const page = await open()
+    await page.getByRole('link', { name: /^bash echo 0/ }).click()
     const card = page.getByRole('article')
     await card.getByRole('link', { name: 'Clean the build folder' }).waitFor()
     expect(await card.textContent()).toMatch(
@@ -235,7 +236,7 @@ describe('the trajectory', () => {
     await api.event(blocker.session, 'tool/start')
     const failures = [429, 401]
     model.script = ({ body, results }) => {
-      if (body.model === 'scripted' && failures.length > 0) return { status: failures.shift() }
+      if (body.model === '128000' && failures.length > 0) return { status: failures.shift() }
       return results[0] ?? { calls: [{ name: 'echo', arguments: { text: 'late' } }] }
     }
     const { id, session } = await api.start('Go', { agent: 'hedged' })
@@ -245,8 +246,8 @@ describe('the trajectory', () => {
 
     const page = await web.open(`/sessions/${session}/trajectory?show=request`)
     const span = (name: RegExp) => page.getByRole('button', { name }).first()
-    await span(/^Failed attempt: openai\/scripted/).dispatchEvent('click')
-    await see(page, 'To openai/scripted, with 1 message')
+    await span(/^Failed attempt: strict\/128000/).dispatchEvent('click')
+    await see(page, 'To strict/128000, with 1 message')
     await span(/^Model: openai\/o3/).dispatchEvent('click')
     await see(page, 'To openai/o3, with 1 message')
     await see(page, /temperature.* left out/)
@@ -262,7 +263,7 @@ describe('the trajectory', () => {
 
   test("shows a summary's request, with its own time and cost", async () => {
     const { api, model } = web.stack
-    const { session } = await api.run('A long story. '.repeat(500), { agent: 'priced' })
+    const { session } = await api.run('A long story. '.repeat(500))
     let overflows = 1
     const error = { code: 'context_length_exceeded', message: 'maximum context length exceeded' }
     model.script = ({ body }) =>
@@ -298,7 +299,7 @@ describe('the trajectory', () => {
 test('the fleet has the figures of the usage report, and says what waits and what is gone', async () => {
   const { api } = web.stack
   const narrow = (await person('narrow', 'alice')).api
-  await api.run('Hello', { agent: 'priced' })
+  await api.run('Hello')
   await api.start('Train', { agent: 'remote' })
   const page = await web.open('/fleet')
   const row = (name: RegExp) =>
@@ -311,8 +312,9 @@ test('the fleet has the figures of the usage report, and says what waits and wha
   await row(/The pool “gpu” to start/)
   await row(/tool-executor Ready default/)
   const today = new Date().toISOString().slice(0, 10)
-  const { turns } = await api.ok('GET', `/v1/usage?tenant=*&from=${today}`)
-  await see(page, new RegExp(`^Cost.*Turns${turns}Failures`))
+  const { turns, usage } = await api.ok('GET', `/v1/usage?tenant=*&from=${today}`)
+  const figures = `Cost${dollars(usage.cost)}Turns${turns}Failures`
+  await see(page, figures)
 
   await web.stack.replica('llm-gateway').kill()
   for (const prompt of ['One', 'Two']) await narrow.start(prompt)
@@ -325,5 +327,5 @@ test('the fleet has the figures of the usage report, and says what waits and wha
   await button(page, 'Refresh').click()
   await see(page, 'not known while no session store answers')
   expect(await page.getByRole('row', { name: /session-store/ }).count()).toBe(0)
-  await see(page, new RegExp(`^Cost.*Turns${turns}Failures`))
+  await see(page, figures)
 })
