@@ -35,7 +35,11 @@ export function ApprovalCard(props: ItemProps): ReactNode {
   const isArmed = useArmed()
   const sending = write.isPending || write.isSuccess ? write.variables : undefined
   const isOpen = isArmed && !outcome && !sending
-  const toggleEdit = (): void => setEdit(edit === null ? asked : null)
+  const changeEdit = (json: string | null): void => {
+    if (write.isError) write.reset()
+    setEdit(json)
+  }
+  const toggleEdit = (): void => changeEdit(edit === null ? asked : null)
 
   // On a narrow screen the list hides the card, and a key must not decide what nobody sees.
   const onKey = (action: () => void) => (event: KeyboardEvent) => {
@@ -111,7 +115,7 @@ export function ApprovalCard(props: ItemProps): ReactNode {
       {item.reason && <Notice tone="warning">{item.reason}</Notice>}
       {chat !== item.session && <h3>The call</h3>}
       {edit !== null && !outcome ? (
-        <ArgumentsEditor asked={asked} json={edit} onChange={setEdit} />
+        <ArgumentsEditor asked={asked} json={edit} onChange={changeEdit} />
       ) : (
         <CallArguments name={name} arguments={item.edit ?? asked} />
       )}
