@@ -48,11 +48,14 @@ export const APPLY_FILES = `
     select tenant, uid, seq, turn, time, key, family, before, tree, cause, prepared, draft
     from applied where noted)`
 
-export function filesRowsOf({ files, record: { info, ledger }, time }: SessionWrite): object[] {
+export function filesRowsOf({ files, record, events, time }: SessionWrite): object[] {
   if (!files) return []
+  const { info, ledger } = record
+  // A call's files belong to its result, even if the next step starts in the same commit.
+  const seq = events.find(({ type }) => type === 'tool/result')?.seq ?? ledger.head
   const { base, tree, before = base, cause } = files
   const noted = tree !== base || files.before !== undefined || cause === 'setup'
-  return [{ ...files, uid: info.uid, tenant: info.tenant, seq: ledger.head, time, before, noted }]
+  return [{ ...files, uid: info.uid, tenant: info.tenant, seq, time, before, noted }]
 }
 
 /** Whether an earlier try committed these files, and only its reply was lost. */
