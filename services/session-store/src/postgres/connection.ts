@@ -10,7 +10,7 @@ import {
   Rejection,
   Silence,
 } from './failures.ts'
-import { applying, PooledSession, SERVER, type Settings } from './pooler.ts'
+import { applying, PooledSession, resetReadOnly, SERVER, type Settings } from './pooler.ts'
 import { explainTls } from './tls.ts'
 
 /**
@@ -94,9 +94,10 @@ export class Connection {
   /** Connects. Every statement then runs with `settings`. */
   async open(settings: Settings): Promise<void> {
     await this.#connect()
-    // A pooler makes up the process id that it reports. Its sessions must be left unchanged.
+    // A pooler makes up the process id that it reports. Its sessions must not keep the settings.
     const { rows } = await this.query<{ pooledServer: string | null }>({
-      text: `select case when pg_backend_pid() <> ${this.#client.processID ?? 0} then ${SERVER}
+      text: `select case when pg_backend_pid() <> ${this.#client.processID ?? 0}
+          then case when ${resetReadOnly('session')} is not null then ${SERVER} end
         when ${applying(settings, 'session')} is not null then null end as "pooledServer"`,
     })
     const server = rows[0]?.pooledServer

@@ -7,6 +7,8 @@ import { isStalePreparation, Outage } from './failures.ts'
 /** Values of PostgreSQL's run-time parameters, by name. */
 export type Settings = Readonly<Record<string, string | number>>
 
+type Scope = 'session' | 'transaction'
+
 type Callback<Row extends pg.QueryResultRow> = (
   error: Error | undefined,
   result: pg.QueryResult<Row>,
@@ -16,8 +18,15 @@ type Callback<Row extends pg.QueryResultRow> = (
 export const SERVER = 'extract(epoch from pg_postmaster_start_time())'
 const OTHER_SERVER = 'the pooler now leads to another server, or to one that has restarted'
 
+/**
+ * PgBouncer 1.26 sets `default_transaction_read_only` to the value that it first saw, which would
+ * let a store write to a primary that has been demoted since. This gives the server's own value.
+ */
+export const resetReadOnly = (scope: Scope): string =>
+  `set_config('default_transaction_read_only', null, ${scope === 'transaction'})::boolean`
+
 /** An SQL expression that applies the settings, and is never null. */
-export function applying(settings: Settings, scope: 'session' | 'transaction'): string {
+export function applying(settings: Settings, scope: Scope): string {
   const calls = Object.entries(settings).map(
     ([name, value]) => `set_config('${name}', '${value}', ${scope === 'transaction'})`,
   )
@@ -72,6 +81,7 @@ export class PooledSession {
     this.#client = client
     // Plain SQL cannot raise an error, but a failed cast quotes its input.
     this.#prelude = `select where ${applying(settings, 'transaction')} is null
+      or case when ${resetReadOnly('transaction')} then ${applying({ transaction_read_only: 'on' }, 'transaction')} is null end
       or (case ${SERVER} when ${server} then 'false' else '${OTHER_SERVER}' end)::boolean`
   }
 
@@ -86,8 +96,10 @@ export class PooledSession {
         return callback(undefined, sent.afterPrelude ? withoutPrelude(result) : result)
       }
       if (name) this.#prepared.delete(name)
-      // Nothing has run. This server connection lacks the statement, and will have it from now on.
-      if (sent.byName && isStalePreparation(error)) return this.query(original, callback)
+      // Nothing has run, so it is prepared again. A pooler that keeps prepared statements itself
+      // may answer that with its stale copy, and then the statement goes without a name.
+      if (name && sent.afterPrelude && isStalePreparation(error))
+        return this.query(sent.byName ? original : { ...original, name: undefined }, callback)
       callback(error.message.includes(OTHER_SERVER) ? new Outage(OTHER_SERVER) : error, result)
     })
 
