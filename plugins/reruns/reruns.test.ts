@@ -194,6 +194,10 @@ test('a model that needs fewer steps still hears a steer', async () => {
 })
 
 test("a rerun is its owner's alone, is counted but not announced, and is erased with its source", async () => {
+  await using nats = await connect({ servers: stack.servers.nats.url })
+  const live = new Set<string>()
+  nats.subscribe('drover.live.>', { callback: (_, { subject }) => void live.add(subject) })
+  await nats.flush()
   const [alice, bob] = [api.as('alice'), api.as('bob')]
   const { session } = await alice.run('Mention the walrus')
   const start = (body: object) =>
@@ -225,7 +229,8 @@ test("a rerun is its owner's alone, is counted but not announced, and is erased 
   })
   expect(heard('deaf')).not.toContain(player)
   expect(JSON.stringify(hooked)).not.toContain(player)
-  await using nats = await connect({ servers: stack.servers.nats.url })
+  await expect.poll(() => [...live].join()).toContain(later)
+  expect([...live].join()).not.toContain(player)
   const { streams } = await jetstreamManager(nats)
   const { state } = await streams.info('DROVER_EVENTS', {
     subjects_filter: 'drover.events.*.*.turn.end',

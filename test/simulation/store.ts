@@ -108,12 +108,11 @@ export class Store {
     const operation = {
       ...asked,
       workspaceTools,
-      now: this.world.now,
       claims: asked.kind === 'decision' ? this.#claimsFor(asked.events) : undefined,
       admitted: this.#admission.mayStart(tenant),
       contended: this.#admission.isContended(tenant),
     }
-    const change = this.#rules.apply(before, operation)
+    const change = this.#rules.apply(before, operation, this.world.now)
     if (typeof change === 'string') {
       if (files) workspace.discard(files)
       return answer(change)

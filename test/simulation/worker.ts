@@ -17,7 +17,7 @@ export class Worker extends Actor {
 
   constructor(store: Store, rules: typeof RULES, onTake: (work: Work, worker: Worker) => void) {
     super(store, `main.tool-executor.${++store.world.ids}`)
-    this.offers = new rules.SlotOffers()
+    this.offers = new rules.SlotOffers(() => store.world.now / 5)
     this.#onTake = onTake
   }
 
@@ -54,10 +54,12 @@ export class Worker extends Actor {
 
   takeClaimed(work: Work) {
     const token = work.call.token!
-    if (!this.alive || !this.offers.redeem(token)) return
-    if (!this.#running) return this.#run(work)
-    this.offers.giveBack(token)
-    this.ask(work.session, { kind: 'returned', token })
+    if (!this.alive) return
+    if (this.offers.redeem(token)) {
+      if (!this.#running) return this.#run(work)
+      this.offers.markUnstarted(token)
+    }
+    if (this.offers.withdraw(token)) this.ask(work.session, { kind: 'returned', token })
   }
 
   #run(work: Work | undefined, ticket?: QueuedToolCall) {

@@ -32,7 +32,7 @@ export class Wire {
   readonly #watch = new Watch((peer) => this.#transmit(peer, '[]', 0))
   #waiting = new Map<Address, string>()
   /** The listeners of `onUndelivered`: by peer until their message is sent, and then by its number. */
-  readonly #untracked = new Map<Address, (() => void)[]>()
+  readonly #toTrack = new Map<Address, (() => void)[]>()
   readonly #tracked = new LRUCache<number, (() => void)[]>({ max: MAX_TRACKED })
   #lastTracked = 0
   readonly #sender: Sender
@@ -66,25 +66,33 @@ export class Wire {
    */
   send(to: Address, frame: Frame, params = frame[3]): Promise<void> | undefined {
     const text = stringifyJson(frame)
-    // A character may take three bytes.
-    const room = Math.min(LIMITS.inlineBytes, this.#connection.maxPayload / 3)
-    if (text.length > room) return this.#sendLarge(to, frame, `[${text}]`, tenantOf(params))
-    const earlier = this.#waiting.get(to)
-    const fits = earlier && earlier.length + text.length < room
-    if (earlier && !fits) this.#sendBatch(to, earlier)
-    this.#waiting.set(to, fits ? `${earlier},${text}` : text)
-    this.#connection.flushSoon()
+    if (text.length > this.#room) return this.#sendLarge(to, frame, `[${text}]`, tenantOf(params))
+    this.#sendSmall(to, text)
     return undefined
   }
 
   /**
-   * Sends a frame. Calls `onUndelivered` if NATS reports that it reached nobody. No call proves
-   * nothing: a frame can also be lost without a report.
+   * Sends a small frame. Calls `onUndelivered` if NATS reports that it reached nobody, or if it is
+   * large and so is not sent. A frame can also be lost without a report.
    */
   sendTracked(to: Address, frame: Frame, onUndelivered: () => void): void {
-    const isLarge = this.send(to, frame) !== undefined
-    if (!isLarge && !this.#untracked.get(to)?.push(onUndelivered))
-      this.#untracked.set(to, [onUndelivered])
+    const text = stringifyJson(frame)
+    if (text.length > this.#room) return void onUndelivered()
+    this.#sendSmall(to, text)
+    if (!this.#toTrack.get(to)?.push(onUndelivered)) this.#toTrack.set(to, [onUndelivered])
+  }
+
+  /** The most characters in one message. A character may take three bytes. */
+  get #room(): number {
+    return Math.min(LIMITS.inlineBytes, this.#connection.maxPayload / 3)
+  }
+
+  #sendSmall(to: Address, text: string): void {
+    const earlier = this.#waiting.get(to)
+    const fits = earlier && earlier.length + text.length < this.#room
+    if (earlier && !fits) this.#sendBatch(to, earlier)
+    this.#waiting.set(to, fits ? `${earlier},${text}` : text)
+    this.#connection.flushSoon()
   }
 
   /** Returns a promise while this large outgoing call has not yet reached its peer. */
@@ -117,9 +125,9 @@ export class Wire {
   }
 
   #sendBatch(to: Address, frames: string): void {
-    const listeners = this.#untracked.get(to)
+    const listeners = this.#toTrack.get(to)
     if (listeners) {
-      this.#untracked.delete(to)
+      this.#toTrack.delete(to)
       this.#tracked.set(++this.#lastTracked, listeners)
     }
     this.#transmit(to, `[${frames}]`, listeners ? this.#lastTracked : 0)

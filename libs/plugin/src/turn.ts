@@ -9,7 +9,7 @@ import type { ModelFailure, ModelReply, RequestHeader, ToolCall } from '@drover/
 import type { TurnEndReason } from '@drover/contracts/runs'
 import type { SessionInfo } from '@drover/contracts/sessions'
 import type { CatalogTool } from '@drover/contracts/tools'
-import type { Next } from '@drover/kernel/hooks'
+import { appliesTo, type Next, when } from '@drover/kernel/hooks'
 import type { Scope } from '@drover/kernel/scope'
 import type { Conversation } from '@drover/session/conversation'
 import type { CallState, LoopState, TurnState } from '@drover/session/state'
@@ -73,8 +73,10 @@ export function skipWhen(
   isIdle: (step: ComingStep) => boolean,
   listener: Events['agent/pre-step'],
 ): Events['agent/pre-step'] {
-  SKIPPABLE.set(listener, isIdle)
-  return listener
+  // A new function, because the same listener may be added elsewhere with another condition.
+  const skippable = when<Events['agent/pre-step']>((step) => appliesTo(listener, step), listener)
+  SKIPPABLE.set(skippable, isIdle)
+  return skippable
 }
 
 /** Whether the listener was marked with `skipWhen`, and has nothing to do for this step. */

@@ -84,7 +84,8 @@ export function apply(
     const { agent, scope, release } = await roster.engage(session.agent, session)
     const builder = new ReplyBuilder()
     const send = (delta: AssistantDelta): void => {
-      bus.connection.publish(subjects.live(session), encodeDelta(delta, session))
+      if (!session.rerun)
+        bus.connection.publish(subjects.live(session), encodeDelta(delta, session))
       host.hooks.notify('agent/assistant-stream', scope, delta, session)
     }
     const live = purpose ? undefined : new LiveText(call, send)

@@ -86,16 +86,19 @@ export class Dispatcher {
 
   cancel(session: SessionRef, callId: string): void {
     this.#lastCancelAt = Date.now()
+    this.#deps.offers.noteCancel()
     for (const running of this.#calls) {
       if (running.work.session.uid === session.uid && running.work.call.data.callId === callId)
         running.abort(new ToolError('CANCELLED', 'The call was cancelled.'))
     }
   }
 
-  /** Those of the delivery tokens whose calls are not running on this worker. */
+  /** Those of the delivery tokens whose calls are not running on this worker, and never will. */
   missing(tokens: readonly string[]): string[] {
     const known = new Set([...this.#calls].map(({ token }) => token))
-    return tokens.filter((token) => !known.has(token))
+    const missing = tokens.filter((token) => !known.has(token))
+    for (const token of missing) this.#deps.offers.withdraw(token)
+    return missing
   }
 
   /** Aborts every running call, because the worker is shutting down. */
@@ -132,6 +135,8 @@ export class Dispatcher {
         ? await this.#leaveForAnotherWorker(work, delivery)
         : error
       if (failure && !hasCode(failure, 'UNAVAILABLE')) await running.close(errorResult(failure))
+      // This returns the claim, unless the call has begun.
+      else if (arrival.claim) delivery.nak()
     } finally {
       this.#calls.delete(running)
       await running.end()

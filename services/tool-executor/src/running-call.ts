@@ -307,7 +307,8 @@ export class RunningCall {
     }
     clearTimeout(this.#progress.timer)
     this.#progress = undefined
-    this.#bus.connection.publish(subjects.live(session), encodeDelta(delta, session))
+    if (!session.rerun)
+      this.#bus.connection.publish(subjects.live(session), encodeDelta(delta, session))
   }
 
   /** Runs `cleanup` when the call ends, or now if it has. */

@@ -79,11 +79,13 @@ export async function apply(ctx: RuntimeContext, config: z.infer<typeof Config>)
   )
   ctx.rpc.serve(WithdrawClaim, ({ token }) => offers.withdraw(token))
   ctx.rpc.serve(RunClaimedCall, async ({ pool, token, work }) => {
-    if (!offers.redeem(token)) return
-    const run = (arrival: Arrival) => dispatcher.acceptClaimed(work, { ...arrival, claim: token })
-    if (await runDirect(pool, run)) return
-    offers.giveBack(token)
-    await store.ask(work.session, ReturnClaim, { session: refOf(work.session), token })
+    if (offers.redeem(token)) {
+      const run = (arrival: Arrival) => dispatcher.acceptClaimed(work, { ...arrival, claim: token })
+      if (await runDirect(pool, run)) return
+      offers.markUnstarted(token)
+    }
+    if (offers.withdraw(token))
+      await store.ask(work.session, ReturnClaim, { session: refOf(work.session), token })
   })
   ctx.rpc.serve(CheckArguments, async ({ session, pool, name, hash, arguments: json }) => {
     if (!consumers.has(pool)) return null

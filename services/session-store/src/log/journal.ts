@@ -230,7 +230,7 @@ export class SessionJournal implements Api.Journal {
     const { operation } = request
     const writer = writerAfter(before, this.#host.address, request.adopt)
     if (!writer) return { status: 'superseded', ledger: before.ledger }
-    const change = applyRules(before.ledger, operation)
+    const change = applyRules(before.ledger, operation, Date.now())
     if (typeof change === 'string') return { status: change, ledger: before.ledger }
     const { info } = before
     const events = stamp(change.events, info.id, before.ledger.head, time)

@@ -83,21 +83,22 @@ describe('a call that the store claims for a worker', () => {
 
 describe('the next step', () => {
   const ordered = after(asked, { ...calling, next: { step: 2, by: 100, resultBytes: 4 } })
-  const result = (content = 'Done', now = 100) => ({
+  const result = (content = 'Done') => ({
     ...report('a'),
-    now,
     events: [{ type: 'tool/result', data: { callId: 'c', content } }],
   })
 
   test('starts in the commit of the last result', () => {
-    expect(apply(after(ordered, report('a', 'tool/start')), result()).events.slice(1)).toEqual([
-      { type: 'step/end', data: { step: 1 } },
-      { type: 'step/start', data: { step: 2 } },
-    ])
+    expect(apply(after(ordered, report('a', 'tool/start')), result(), 100).events.slice(1)).toEqual(
+      [
+        { type: 'step/end', data: { step: 1 } },
+        { type: 'step/start', data: { step: 2 } },
+      ],
+    )
   })
 
   test.each([
-    ['the result is late', [], result('Done', 101)],
+    ['the result is late', [], result(), 101],
     ['the result must be clipped', [], result('Too long')],
     ['input has come', [input('inbox/added')], result()],
     ['the loop is gone', [{ kind: 'lost', address: 'loop' }], result()],
@@ -106,8 +107,8 @@ describe('the next step', () => {
       [{ ...calling, basedOn: 3, events: [], release: { kind: 'handover' } }],
       result(),
     ],
-  ])('is left to a loop if %s', (_, between, last) => {
-    expect(apply(after(ordered, ...between), last).events).toEqual(last.events)
+  ])('is left to a loop if %s', (_, between, last, now = 100) => {
+    expect(apply(after(ordered, ...between), last, now).events).toEqual(last.events)
   })
 })
 

@@ -61,8 +61,6 @@ export type Operation =
       round: number
       events: readonly EventDraft[]
       onLoss?: OnLoss
-      /** Epoch milliseconds. Without it, a result starts no step. */
-      now?: number
     }
   /** A parked call gets its answer, or the decision on its approval. */
   | { kind: 'answer'; event: EventDraft<'approval/decided' | 'tool/answered'>; answer?: string }
@@ -111,7 +109,8 @@ export const EMPTY_LEDGER: Ledger = {
   next: undefined,
 }
 
-export function apply(ledger: Ledger, operation: Operation): Change | Refusal {
+/** `now` is the time of the commit, in epoch milliseconds. */
+export function apply(ledger: Ledger, operation: Operation, now: number): Change | Refusal {
   switch (operation.kind) {
     case 'input':
       return input(ledger, operation.events, operation.admitted)
@@ -122,7 +121,7 @@ export function apply(ledger: Ledger, operation: Operation): Change | Refusal {
         return 'superseded'
       return { ledger: { ...ledger, holder: operation.from }, events: [] }
     case 'report':
-      return report(ledger, operation)
+      return report(ledger, operation, now)
     case 'answer': {
       const { type, data } = operation.event
       const call = ledger.calls.find(({ id }) => id === data.callId)
@@ -273,15 +272,8 @@ function unadmittedTurnAt({ spent }: Ledger, events: readonly EventDraft[]): num
 
 function report(
   before: Ledger,
-  {
-    from,
-    callId,
-    token,
-    round,
-    events,
-    onLoss,
-    now = Infinity,
-  }: Extract<Operation, { kind: 'report' }>,
+  { from, callId, token, round, events, onLoss }: Extract<Operation, { kind: 'report' }>,
+  now: number,
 ): Change | Refusal {
   const call = before.calls.find(({ id }) => id === callId)
   if (!call || call.state === 'parked' || call.resume.length !== round) return 'moot'

@@ -98,7 +98,7 @@ export function apply(ctx: StoreContext): void {
         `files commit only when call ${callId} parks or closes`,
       )
     await detachImages(persistence, session, events)
-    const operation = { kind: 'report' as const, from, ...delivery, events, now: Date.now() }
+    const operation = { kind: 'report' as const, from, ...delivery, events }
     const written = await journal.write(session.uid, { operation, files })
     // A result commits only once, however often it is reported.
     if (offer && written.status === 'committed' && events.at(-1)?.type === 'tool/result')

@@ -88,7 +88,7 @@ export class DirectCalls {
   send({ pool, worker, token }: OpenCall, work: ToolWork): void {
     if (!worker || !token) return
     this.#bus.tell(worker, RunClaimedCall, { pool, token, work }, () => {
-      this.giveBack(work.session.uid, token).catch((err: unknown) => this.#report(err, worker))
+      this.requeue(work.session.uid, token).catch((err: unknown) => this.#report(err, worker))
     })
   }
 
@@ -99,11 +99,11 @@ export class DirectCalls {
   async withdraw(uid: string, { isDirect, worker, token }: OpenCall): Promise<boolean> {
     if (!isDirect || !worker || !token) return false
     if (!(await this.#bus.call(worker, WithdrawClaim, { token }).result)) return false
-    await this.giveBack(uid, token)
+    await this.requeue(uid, token)
     return true
   }
 
-  async giveBack(uid: string, token: string): Promise<void> {
+  async requeue(uid: string, token: string): Promise<void> {
     await this.#journal.write(uid, { operation: { kind: 'returned', token } })
   }
 
@@ -137,5 +137,5 @@ export const inject = ['bus', 'rpc', 'journal']
 export function apply(ctx: StoreContext): void {
   const directCalls = new DirectCalls(ctx)
   ctx.provide('directCalls', directCalls)
-  ctx.rpc.serve(ReturnClaim, ({ session, token }) => directCalls.giveBack(session.uid, token))
+  ctx.rpc.serve(ReturnClaim, ({ session, token }) => directCalls.requeue(session.uid, token))
 }
