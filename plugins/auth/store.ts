@@ -2,7 +2,7 @@ import type { KeyScope } from '@drover/contracts/http'
 import { type ApiKey, CreateKey, FindKey, ListKeys, RevokeKey } from '@drover/contracts/keys'
 import { GetLegacyIssuer } from '@drover/contracts/legacy'
 import { type Context, DroverError } from '@drover/plugin'
-import { type Generated, type Selectable, sql } from '@drover/plugin/store'
+import { type Generated, paginate, type Selectable, sql } from '@drover/plugin/store'
 
 interface KeyTable {
   id: string
@@ -58,10 +58,7 @@ export function apply(ctx: Context): void {
       .orderBy('id')
       .limit(limit + 1)
       .execute()
-    return {
-      items: rows.slice(0, limit).map(keyOf),
-      next: rows.length > limit ? (rows[limit - 1]?.id ?? null) : null,
-    }
+    return paginate(rows, limit, { itemOf: keyOf, cursorOf: ({ id }) => id })
   })
 
   ctx.rpc.serve(RevokeKey, async ({ id, tenant }) => {

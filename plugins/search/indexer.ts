@@ -6,7 +6,14 @@ import { setImmediate as yieldToOthers } from 'node:timers/promises'
 import { textOf } from '@drover/contracts/content'
 import { parseJson } from '@drover/contracts/json'
 import { type Context, runPeriodically, type SessionEvent } from '@drover/plugin'
-import { type DueJob, type Job, type NewJob, type SessionJob, sql } from '@drover/plugin/store'
+import {
+  type DueJob,
+  type Job,
+  NEVER_DUE,
+  type NewJob,
+  type SessionJob,
+  sql,
+} from '@drover/plugin/store'
 import { piecesOf, termsIn } from '@drover/session/terms'
 import { addTerms, dropErased, type Entry, type Indexed, PART_TERMS, setTitle } from './parts.ts'
 
@@ -18,7 +25,6 @@ const TITLE = 'search/title'
 /** Indexes the sessions that are older than the index, from the uid in its payload downwards. */
 const BACKFILL = 'search/backfill'
 
-const NEVER = Date.UTC(9999, 0)
 const MESSAGES = ['inbox/added', 'assistant/message']
 /** The longest text that a job holds, and about the most that is split into terms at once. */
 const SHORT_TEXT = 4000
@@ -51,7 +57,7 @@ function jobsFor(event: SessionEvent, owner: string | undefined): Job[] | undefi
   const text = textIn(event)
   if (!text) return undefined
   return text.length <= SHORT_TEXT
-    ? [{ kind: TEXT, due: NEVER, payload: { owner, text } }]
+    ? [{ kind: TEXT, due: NEVER_DUE, payload: { owner, text } }]
     : [{ kind: RANGE, payload: { after: seq - 1, until: seq } }]
 }
 

@@ -5,12 +5,11 @@ import {
   type Caller,
   type Context,
   DroverError,
-  derivedId,
   type SessionInfo,
   type SessionRef,
   textOf,
 } from '@drover/plugin'
-import { lastEvent, readEvents, type SessionRecord } from '@drover/plugin/store'
+import { lastEvent, readEvents, runReceiptKey, type SessionRecord } from '@drover/plugin/store'
 import { newestRun, waitsOf } from './turns.ts'
 
 export const inject = ['rpc', 'persistence']
@@ -82,7 +81,7 @@ export function apply({ rpc, persistence }: Context): void {
   rpc.serve(FindLastAnswer, ({ session, after }) => lastAnswer(session, after))
 
   rpc.serve(LocateRun, async ({ caller, run }) => {
-    const key = derivedId(`run ${run}`)
+    const key = runReceiptKey(run)
     const found = await persistence.findReceipt(caller.tenant, key)
     const record = found && (await persistence.load(found.uid))
     if (!record || !canSee(caller, record.info)) return undefined

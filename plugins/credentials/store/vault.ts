@@ -8,6 +8,7 @@ import type {
 import { restrictionOf } from '@drover/contracts/owners'
 import type { Page } from '@drover/contracts/sessions'
 import { type Caller, DroverError, type z } from '@drover/plugin'
+import { paginate } from '@drover/plugin/store'
 import { identityOf } from './callers.ts'
 import type { Keyring } from './keyring.ts'
 import { type Contents, type Db, decrypt, encrypt, type Row, TENANT } from './table.ts'
@@ -104,8 +105,7 @@ export class Vault {
       .orderBy('id')
       .limit(limit + 1)
       .execute()
-    const next = rows.length > limit ? rows[limit - 1]?.id : undefined
-    return { items: rows.slice(0, limit).map(summaryOf), next: next ?? null }
+    return paginate(rows, limit, { itemOf: summaryOf, cursorOf: ({ id }) => id })
   }
 
   /** The credentials of this name that belong to the end user or to the tenant. */

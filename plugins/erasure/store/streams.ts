@@ -1,7 +1,7 @@
 import type { BusReply } from '@drover/contracts/ingress'
 import { STREAMS, subjects } from '@drover/contracts/subjects'
-import { derivedId, type Nats, type SessionEvent, type SessionRef } from '@drover/plugin'
-import type { Persistence } from '@drover/plugin/store'
+import type { Nats, SessionEvent, SessionRef } from '@drover/plugin'
+import { type Persistence, runReceiptKey } from '@drover/plugin/store'
 import {
   JetStreamApiError,
   type JetStreamManager,
@@ -120,9 +120,7 @@ export class StreamEraser {
   }
 
   async #isReused(run: string): Promise<boolean> {
-    return (
-      (await this.#persistence.findReceipt(this.#tenant, derivedId(`run ${run}`))) !== undefined
-    )
+    return (await this.#persistence.findReceipt(this.#tenant, runReceiptKey(run))) !== undefined
   }
 
   /** Deletes the targets' messages. It ignores those that are published after it starts. */

@@ -1,7 +1,7 @@
 import { DeleteMemory, GetMemory, ListMemories, UseMemory } from '@drover/contracts/memories'
 import { restrictionOf } from '@drover/contracts/owners'
 import { type Caller, type Context, DroverError, z } from '@drover/plugin'
-import { sql } from '@drover/plugin/store'
+import { paginate, sql } from '@drover/plugin/store'
 import { termsWanted } from '@drover/session/terms'
 import { Notebook } from './notebook.ts'
 import { COLUMNS, MIGRATIONS, memoryOf, type Tables } from './tables.ts'
@@ -65,8 +65,7 @@ export async function apply(ctx: Context, { maxNotes }: z.infer<typeof Config>):
       .orderBy('id', 'desc')
       .limit(limit + 1)
       .execute()
-    const items = rows.slice(0, limit).map(memoryOf)
-    return { items, next: (rows.length > limit && items.at(-1)?.id) || null }
+    return paginate(rows, limit, { itemOf: memoryOf, cursorOf: ({ id }) => id })
   })
 
   rpc.serve(GetMemory, async ({ caller, id }) => {

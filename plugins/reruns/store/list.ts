@@ -3,7 +3,7 @@ import { restrictionOf } from '@drover/contracts/owners'
 import type { ListReruns, RerunSummary, Verdict } from '@drover/contracts/reruns'
 import { agentRefOf, type Page } from '@drover/contracts/sessions'
 import type { z } from '@drover/plugin'
-import { sql } from '@drover/plugin/store'
+import { paginate, sql } from '@drover/plugin/store'
 import type { Db, Settings } from './tables.ts'
 
 const countOf = (verdict: Verdict) =>
@@ -49,8 +49,8 @@ export async function listReruns(
     .orderBy('r.position', 'desc')
     .limit(limit + 1)
     .execute()
-  return {
-    items: rows.slice(0, limit).map(({ id, session, title, total, ...row }) => ({
+  return paginate(rows, limit, {
+    itemOf: ({ id, session, title, total, ...row }): RerunSummary => ({
       id,
       session,
       title,
@@ -61,7 +61,7 @@ export async function listReruns(
       createdAt: row.created_at.toISOString(),
       turns: { total, same: row.same, changed: row.changed, diverged: row.diverged },
       cost: { old: row.old_cost ?? undefined, new: row.new_cost ?? undefined },
-    })),
-    next: (rows.length > limit && rows[limit - 1]?.position) || null,
-  }
+    }),
+    cursorOf: ({ position }) => position,
+  })
 }

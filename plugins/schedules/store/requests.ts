@@ -3,7 +3,7 @@ import { canSee, restrictionOf } from '@drover/contracts/owners'
 import type { ScheduledRun, Timing } from '@drover/contracts/schedules'
 import type { Caller } from '@drover/contracts/store'
 import { type Context, checkSchema, DroverError, refuseForeignId } from '@drover/plugin'
-import { sql } from '@drover/plugin/store'
+import { paginate, sql } from '@drover/plugin/store'
 import {
   DeleteSchedule,
   GetSchedule,
@@ -156,9 +156,9 @@ export function serveRequests(ctx: Context, db: Db, catalog: Catalog, config: Co
       .orderBy('number', 'desc')
       .limit(limit + 1)
       .execute()
-    return {
-      items: rows.slice(0, limit).map(({ entry }) => firingOf(JSON.parse(entry))),
-      next: rows.length > limit ? `${rows[limit - 1]?.number}` : null,
-    }
+    return paginate(rows, limit, {
+      itemOf: ({ entry }) => firingOf(JSON.parse(entry)),
+      cursorOf: ({ number }) => `${number}`,
+    })
   })
 }

@@ -14,6 +14,7 @@ import {
   noSuchSession,
   type OpenCall,
   receipt,
+  runReceipt,
   type SessionRecord,
   type Submitted,
 } from '@drover/plugin/store'
@@ -140,6 +141,6 @@ export async function startChild(
         },
       },
     ],
-    receipts: [receipt(`run ${id}`, [SUBAGENT, info.uid, call.id])],
+    receipts: [runReceipt(id, [SUBAGENT, info.uid, call.id])],
   })
 }

@@ -12,7 +12,7 @@ import {
 import type { EventData } from '@drover/contracts/events'
 import { canSee, restrictionOf } from '@drover/contracts/owners'
 import { type Context, DroverError } from '@drover/plugin'
-import type { DueJob } from '@drover/plugin/store'
+import { type DueJob, paginate } from '@drover/plugin/store'
 import { MIGRATIONS } from '../store/tables.ts'
 import { ADD_UP_JOBS } from '../store/totals.ts'
 import { trackCappedTenants } from './capped-tenants.ts'
@@ -117,8 +117,7 @@ export async function apply(ctx: Context): Promise<void> {
   rpc.serve(ListCaps, async ({ tenant, caller, after = '', limit }) => {
     await addUp()
     const found = await caps.list(tenant, restrictionOf(caller), after, limit + 1)
-    const items = found.slice(0, limit).map(withoutStatus)
-    return { items, next: found.length > limit ? (items.at(-1)?.id ?? null) : null }
+    return paginate(found, limit, { itemOf: withoutStatus, cursorOf: ({ id }) => id })
   })
   rpc.serve(ListCappedTenants, () => caps.tenants())
   ctx.on('store/erase-owner', ({ tenant, owner }) => caps.deleteOwnedBy(tenant, owner))

@@ -1,16 +1,12 @@
 /** Turns events into usage jobs, which `totals.ts` adds up. */
 import { agentNameOf, type SessionInfo } from '@drover/contracts/sessions'
 import type { SessionEvent, Usage } from '@drover/plugin'
-import type { ErasedSession, Job } from '@drover/plugin/store'
+import { type ErasedSession, type Job, NEVER_DUE } from '@drover/plugin/store'
 import { addUsage, modelOf, NO_USAGE } from '@drover/session/usage'
 
+/** A job of this kind commits with its turn's end. It has no handler: `ADD_UP_JOBS` takes it. */
 export const USAGE_JOB = 'usage'
 
-/**
- * Usage jobs have no handler and are never due. They are in the table `jobs` only so that they
- * commit in the same statement as their turn's end.
- */
-const NEVER = Date.UTC(9999, 0)
 const MAX_MODEL_LENGTH = 200
 
 interface Spent extends Usage {
@@ -34,7 +30,7 @@ function jobFor(session: SessionInfo, time: string, spent: Spent): Job {
     owner: session.owner,
     model,
   }
-  return { kind: USAGE_JOB, due: NEVER, payload: { ...spent, ...group } }
+  return { kind: USAGE_JOB, due: NEVER_DUE, payload: { ...spent, ...group } }
 }
 
 /** Each model gets its own tokens and cost. The turn itself counts for the last model that it asked. */

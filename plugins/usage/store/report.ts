@@ -8,7 +8,7 @@ import {
   type UsageQuery,
 } from '@drover/contracts/usage'
 import { DroverError, z } from '@drover/plugin'
-import { type Database, sql } from '@drover/plugin/store'
+import { type Database, paginate, sql } from '@drover/plugin/store'
 import type { RawBuilder } from 'kysely'
 import { COMBINED } from './totals.ts'
 
@@ -116,11 +116,9 @@ export async function report(db: Database['db'], query: UsageQuery): Promise<Ten
       ${byKey} limit ${limit + 1})
     select (select to_json(t) from (select ${FIGURES} from combined) t) as totals,
       (select json_agg(page) from page) as page`.execute(db)
-  const found = rows[0]?.page ?? []
-  const last = found.length > limit ? found[limit - 1] : undefined
-  return {
-    ...itemOf(rows[0]?.totals ?? {}),
-    items: found.slice(0, limit).map(itemOf),
-    next: last ? cursorOf(last, groups) : null,
-  }
+  const page = paginate(rows[0]?.page ?? [], limit, {
+    itemOf,
+    cursorOf: (row) => cursorOf(row, groups),
+  })
+  return { ...itemOf(rows[0]?.totals ?? {}), ...page }
 }

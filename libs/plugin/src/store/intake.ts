@@ -129,6 +129,18 @@ export function receipt(key: string, request: unknown): Receipt {
   return { key: derivedId(key), fingerprint: derivedId(JSON.stringify(request, sorted)) }
 }
 
+const runKey = (id: string): string => `run ${id}`
+
+/** The receipt that takes a run's id, and leads from that id to the run's session. */
+export function runReceipt(id: string, request: unknown): Receipt {
+  return receipt(runKey(id), request)
+}
+
+/** The key of a `runReceipt`, for `persistence.findReceipt`. */
+export function runReceiptKey(id: string): string {
+  return derivedId(runKey(id))
+}
+
 /** The fields of an `inbox/added` event that say who sent it, and a new id for the message. */
 export function sentBy(caller: Caller): Actor & { id: string; traceparent?: string } {
   return { id: randomUUID(), ...actorOf(caller), traceparent: caller.traceparent }

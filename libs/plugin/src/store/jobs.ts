@@ -17,6 +17,12 @@ export interface Job {
   due?: number
 }
 
+/**
+ * The `due` of a job that no handler runs. Such a job only holds data that must commit with events.
+ * Its plugin takes it from the table `jobs` in batches.
+ */
+export const NEVER_DUE = Date.UTC(9999, 0)
+
 /** A job that is not part of a commit of events, and so must say whom it belongs to. */
 export interface NewJob extends Job {
   /** Tenants take turns to run their jobs, so one tenant's backlog does not delay the others. */

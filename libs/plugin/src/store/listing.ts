@@ -5,6 +5,7 @@ import {
   timeRangeOf,
 } from '@drover/contracts/sessions'
 import { type Kysely, type RawBuilder, type SelectQueryBuilder, sql } from 'kysely'
+import { paginate } from './pages.ts'
 import { infoOf, type SessionRow, type Tables } from './tables.ts'
 
 /**
@@ -78,13 +79,11 @@ export function pageOf(
   limit: number,
   order?: SessionQuery['order'],
 ): Page<SessionSummary, string> {
-  const last = rows.length > limit ? rows[limit - 1] : undefined
-  const cursor =
-    last && order === 'activity' ? `${last.active_at?.getTime()}_${last.uid}` : last?.uid
-  return {
-    items: rows.slice(0, limit).map(summaryOf),
-    next: cursor ?? null,
-  }
+  return paginate(rows, limit, {
+    itemOf: summaryOf,
+    cursorOf: ({ active_at, uid }) =>
+      order === 'activity' ? `${active_at?.getTime()}_${uid}` : uid,
+  })
 }
 
 /** A row of `sessions` as it appears in a list. */

@@ -7,7 +7,7 @@ import { canSee } from '@drover/contracts/owners'
 import type { RunStatus } from '@drover/contracts/runs'
 import { agentNameOf, agentRefOf, type SessionInfo } from '@drover/contracts/sessions'
 import { type Caller, GetRun, StartRun } from '@drover/contracts/store'
-import { checkSchema, derivedId, runPeriodically } from '@drover/plugin'
+import { checkSchema, runPeriodically } from '@drover/plugin'
 import {
   type Commit,
   type Intake,
@@ -17,6 +17,8 @@ import {
   type RunStart,
   type Runs,
   receipt,
+  runReceipt,
+  runReceiptKey,
   type SessionRecord,
   type Submitted,
   sentBy,
@@ -119,14 +121,14 @@ class SessionRuns implements Runs {
         },
       ],
       receipts: [
-        receipt(`run ${id}`, asked),
+        runReceipt(id, asked),
         ...(key === undefined ? [] : [receipt(`key ${key}`, asked)]),
       ],
     })
   }
 
   async sessionOf(tenant: string, id: string, caller?: Caller): Promise<SessionInfo> {
-    const found = await this.#persistence.findReceipt(tenant, derivedId(`run ${id}`))
+    const found = await this.#persistence.findReceipt(tenant, runReceiptKey(id))
     const record = found && (await this.#persistence.load(found.uid))
     if (!record || !canSee(caller, record.info))
       throw new DroverError('RUN_NOT_FOUND', `there is no run "${id}"`)
