@@ -1,9 +1,10 @@
-import { stripVTControlCharacters, styleText } from 'node:util'
+import { styleText } from 'node:util'
 import { textOf } from '@drover/contracts/content'
 import type { SessionEvent } from '@drover/contracts/events'
 import type { Delta } from '@drover/contracts/live'
 import type { ToolCall } from '@drover/contracts/llm'
 import { LiveReply } from '@drover/session/live-reply'
+import { oneLine, plain } from './format.ts'
 
 export interface ProgressOptions {
   /**
@@ -13,21 +14,6 @@ export interface ProgressOptions {
   text?: NodeJS.WritableStream
   /** Receives a line for each tool call and each failure. */
   notes: NodeJS.WritableStream
-}
-
-const LINE_LENGTH = 160
-
-/** Removes terminal escapes and control characters from a model's or a tool's text. */
-export function plain(text: string): string {
-  return stripVTControlCharacters(text).replace(/[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu, '')
-}
-
-/** Makes text safe for a terminal, and cuts it to one line. */
-export function oneLine(text: string, length = LINE_LENGTH): string {
-  const line = plain(text.slice(0, 10 * length))
-    .replace(/\s+/g, ' ')
-    .trim()
-  return line.length > length ? `${line.slice(0, length).toWellFormed()}…` : line
 }
 
 /** Summarises a call's arguments: the main argument of a built-in tool, or else the whole JSON. */

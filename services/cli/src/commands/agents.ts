@@ -1,34 +1,16 @@
-import { type Command, InvalidArgumentError } from 'commander'
-import type * as Actions from '../remote/agents.ts'
-
-function percentage(text: string): number {
-  const percent = Number(text.replace(/%$/, ''))
-  if (text.trim() && percent >= 0 && percent <= 100) return percent
-  throw new InvalidArgumentError('It must be a number from 0 to 100.')
-}
+import type { Command } from 'commander'
+import { percentage } from './numbers.ts'
+import { remoteCommands, remoteGroup } from './remote-commands.ts'
 
 export function register(program: Command): void {
-  const agents = program
-    .command('agents')
-    .helpGroup('For a running deployment:')
-    .description("publish, compare and roll back your tenant's agents")
-  const command = (name: keyof typeof Actions, usage: string, summary: string): Command =>
-    agents
-      .command(usage)
-      .description(summary)
-      .option(
-        '--url <url>',
-        "the deployment; by default DROVER_URL, or this home's `drover up`. DROVER_API_KEY needs the scopes read and agents",
-      )
-      .option('--json', 'print JSON')
-      .action(async function (this: Command) {
-        const [{ remotely }, actions] = await Promise.all([
-          import('../remote/connect.ts'),
-          import('../remote/agents.ts'),
-        ])
-        const action = actions[name] as (...args: unknown[]) => Promise<void>
-        await remotely(this.opts(), (remote) => action(remote, this.opts(), ...this.processedArgs))
-      })
+  const agents = remoteGroup(
+    program,
+    'agents',
+    "publish, compare and roll back your tenant's agents",
+  )
+  const command = remoteCommands(agents, () => import('../remote/agents.ts'), {
+    needs: 'the scopes read and agents',
+  })
 
   command('apply', 'apply <file...>', 'publish the agents in YAML or JSON files').option(
     '--traffic <percent>',

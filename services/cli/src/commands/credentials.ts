@@ -1,17 +1,13 @@
 import type { Command } from 'commander'
-import type * as Actions from '../remote/credentials.ts'
-import { remoteCommand } from './remote.ts'
+import { remoteCommands, remoteGroup } from './remote-commands.ts'
 
 export function register(program: Command): void {
-  const credentials = program
-    .command('credentials')
-    .helpGroup('For a running deployment:')
-    .description('store the credentials that tools use for a tenant or an end user')
-  const command = (name: keyof typeof Actions, usage: string, summary: string): Command =>
-    remoteCommand(
-      credentials.command(usage).description(summary),
-      async () => (await import('../remote/credentials.ts'))[name],
-    )
+  const credentials = remoteGroup(
+    program,
+    'credentials',
+    'store the credentials that tools use for a tenant or an end user',
+  )
+  const command = remoteCommands(credentials, () => import('../remote/credentials.ts'))
 
   command('set', 'set <name>', 'store the secret that is piped to stdin')
     .option('--oauth', 'stdin has an OAuth grant, as JSON')

@@ -1,17 +1,11 @@
-import { type Command, InvalidArgumentError, Option } from 'commander'
+import { type Command, Option } from 'commander'
 import { FAIL_ON } from '../eval/results.ts'
 import { withTreeOptions } from '../options.ts'
-import { dollars, withSessionFilters } from './remote.ts'
+import { countUpTo, dollars } from './numbers.ts'
+import { withSessionFilters } from './session-filters.ts'
 
 /** 1 means that a turn failed, so a command that cannot start must not exit with it. */
 const INCOMPLETE = 2
-
-function countUpTo(max: number): (text: string) => number {
-  return (text) => {
-    if (/^[1-9]\d*$/.test(text) && Number(text) <= max) return Number(text)
-    throw new InvalidArgumentError(`It must be a whole number from 1 to ${max}.`)
-  }
-}
 
 export function register(program: Command): void {
   const command = program

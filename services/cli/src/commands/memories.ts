@@ -1,17 +1,9 @@
 import type { Command } from 'commander'
-import type * as Actions from '../remote/memories.ts'
-import { remoteCommand } from './remote.ts'
+import { remoteCommands, remoteGroup } from './remote-commands.ts'
 
 export function register(program: Command): void {
-  const memories = program
-    .command('memories')
-    .helpGroup('For a running deployment:')
-    .description('read and erase the notes that agents keep')
-  const command = (name: keyof typeof Actions, usage: string, summary: string): Command =>
-    remoteCommand(
-      memories.command(usage).description(summary),
-      async () => (await import('../remote/memories.ts'))[name],
-    )
+  const memories = remoteGroup(program, 'memories', 'read and erase the notes that agents keep')
+  const command = remoteCommands(memories, () => import('../remote/memories.ts'))
 
   command('list', 'list', 'list notes, newest first')
     .option('-q, --query <words>', 'only those that have all of these words')

@@ -1,65 +1,11 @@
-import { type Command, InvalidArgumentError, Option } from 'commander'
-import type * as Actions from '../remote/actions.ts'
+import { type Command, Option } from 'commander'
+import { dollars, wholeNumber } from './numbers.ts'
+import { remoteCommands } from './remote-commands.ts'
+import { withSessionFilters } from './session-filters.ts'
 
-export function dollars(text: string): number {
-  if (/^\$?\d*\.?\d+$/.test(text)) return Number(text.replace('$', ''))
-  throw new InvalidArgumentError('It must be an amount, such as 2.50.')
-}
-
-export function wholeNumber(text: string): number {
-  if (/^\d+$/.test(text)) return Number(text)
-  throw new InvalidArgumentError('It must be a whole number.')
-}
-
-/** Adds the options that reach a deployment, and an action that is loaded only when it runs. */
-export function remoteCommand(command: Command, load: () => Promise<unknown>): Command {
-  return command
-    .option(
-      '--url <url>',
-      "the deployment; by default DROVER_URL, or this home's `drover up`. The key is DROVER_API_KEY",
-    )
-    .option('--user <id>', 'act for this end user, and see only their data')
-    .option('--json', 'print JSON')
-    .action(async function (this: Command) {
-      const [{ remotely }, loaded] = await Promise.all([import('../remote/connect.ts'), load()])
-      const action = loaded as (...args: unknown[]) => Promise<void>
-      await remotely(this.opts(), (remote) => action(remote, this.opts(), ...this.processedArgs))
-    })
-}
-
-function addPair(text: string, pairs: Record<string, string> = {}): Record<string, string> {
-  const at = text.indexOf('=')
-  if (at > 0) return { ...pairs, [text.slice(0, at)]: text.slice(at + 1) }
-  throw new InvalidArgumentError('It must be a key and a value, as in customer=acme.')
-}
-
-/** Adds the filters of a list of sessions, other than its agent. */
-export function withSessionFilters(command: Command): Command {
-  return command
-    .option('--owner <owner>', "only this end user's sessions, such as user:alice")
-    .addOption(
-      new Option('--state <state>', 'only sessions in this state').choices([
-        'idle',
-        'queued',
-        'running',
-        'waiting',
-      ]),
-    )
-    .option('--search <text>', 'only sessions with this in their title or id')
-    .option('-q, --words <words>', 'only sessions with these words in their title or messages')
-    .option('--metadata <key=value>', 'only sessions with this metadata; may be repeated', addPair)
-    .option('--reason <reason>', 'only sessions whose last turn ended this way, such as error')
-    .option('--from <time>', 'only sessions created on this day in UTC or at this time, or later')
-    .option('--to <time>', 'only sessions created on this day in UTC or at this time, or earlier')
-}
-
-/** The commands that talk to a running deployment, through the SDK. */
+/** The commands for a running deployment that are in no group. */
 export function register(program: Command): void {
-  const command = (name: keyof typeof Actions, usage: string, summary: string): Command =>
-    remoteCommand(
-      program.command(usage).helpGroup('For a running deployment:').description(summary),
-      async () => (await import('../remote/actions.ts'))[name],
-    )
+  const command = remoteCommands(program, () => import('../remote/actions.ts'))
 
   withSessionFilters(command('list', 'list', 'list sessions, newest first'))
     .option('--agent <id>', "only this agent's sessions")

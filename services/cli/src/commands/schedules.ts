@@ -1,17 +1,10 @@
 import type { Command } from 'commander'
-import type * as Actions from '../remote/schedules.ts'
-import { remoteCommand, wholeNumber } from './remote.ts'
+import { wholeNumber } from './numbers.ts'
+import { remoteCommands, remoteGroup } from './remote-commands.ts'
 
 export function register(program: Command): void {
-  const schedules = program
-    .command('schedules')
-    .helpGroup('For a running deployment:')
-    .description('start runs by cron, at an interval or once')
-  const command = (name: keyof typeof Actions, usage: string, summary: string): Command =>
-    remoteCommand(
-      schedules.command(usage).description(summary),
-      async () => (await import('../remote/schedules.ts'))[name],
-    )
+  const schedules = remoteGroup(program, 'schedules', 'start runs by cron, at an interval or once')
+  const command = remoteCommands(schedules, () => import('../remote/schedules.ts'))
 
   command('set', 'set <id> <message>', 'create or replace a schedule')
     .option('--cron <expression>', 'fire by this expression, such as "0 9 * * mon-fri"')

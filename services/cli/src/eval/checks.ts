@@ -8,7 +8,7 @@ import type {
   TurnReport,
 } from '@drover/contracts/reruns'
 import { errorsOf } from '@drover/kernel/json-schema-drafts'
-import { dollars } from '../remote/usage.ts'
+import { dollars } from '../format.ts'
 import { type CheckResult, describeCall } from './results.ts'
 import { type Check, search } from './suite.ts'
 

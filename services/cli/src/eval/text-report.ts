@@ -1,8 +1,6 @@
 /** The report for a person: old and new side by side. */
 import type { Usage } from '@drover/contracts/llm'
-import { oneLine } from '../progress.ts'
-import { table } from '../remote/table.ts'
-import { dollars } from '../remote/usage.ts'
+import { dollars, oneLine, table } from '../format.ts'
 import {
   type Attempt,
   type Checked,

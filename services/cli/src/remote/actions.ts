@@ -5,11 +5,10 @@ import { DroverError, hasCode } from '@drover/contracts/errors'
 import type { Delta } from '@drover/contracts/live'
 import type { InboxMode } from '@drover/contracts/runs'
 import type { Page, SessionQuery, SessionSummary } from '@drover/contracts/sessions'
-import { Progress, plain } from '../progress.ts'
-import { escapeInvisible } from '../run/person.ts'
+import { escapeInvisible, plain, tableOr } from '../format.ts'
+import { Progress } from '../progress.ts'
 import { readTask } from '../run/task.ts'
 import type { Remote } from './connect.ts'
-import { table } from './table.ts'
 import { showRun, waitingHint } from './turn.ts'
 
 export { chat } from './chat.ts'
@@ -70,9 +69,11 @@ export async function list(
   ])
   print(
     page,
-    rows.length > 0
-      ? table([['SESSION', 'STATE', 'LAST TURN', 'AGENT', 'UPDATED (UTC)', 'TITLE'], ...rows])
-      : 'No sessions.',
+    tableOr(
+      'No sessions.',
+      ['SESSION', 'STATE', 'LAST TURN', 'AGENT', 'UPDATED (UTC)', 'TITLE'],
+      rows,
+    ),
   )
   if (page.next && !json) console.error('There are more: raise --limit.')
 }

@@ -4,9 +4,9 @@ import { Id } from '@drover/contracts/ids'
 import type { AgentDefinition, Weights } from '@drover/contracts/stored-agents'
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff'
 import { stringify } from 'yaml'
+import { table, tableOr } from '../format.ts'
 import { readAgents } from './agent-files.ts'
 import type { Remote } from './connect.ts'
-import { table } from './table.ts'
 
 function versionOf(text: string): number {
   const digits = /^[v@]?([1-9]\d{0,8})$/i.exec(text)?.[1]
@@ -146,10 +146,7 @@ export async function compare(
     ]
   })
   const head = 'VERSION,TURNS,FAILURES,STEPS/TURN,MEAN MS,MAX MS,TOKENS/TURN,USD/TURN'.split(',')
-  print(
-    { items },
-    rows.length > 0 ? table([head, ...rows]) : `"${name}" has no turns in these days.`,
-  )
+  print({ items }, tableOr(`"${name}" has no turns in these days.`, head, rows))
 }
 
 export async function history({ drover, print }: Remote, _: object, name: string): Promise<void> {

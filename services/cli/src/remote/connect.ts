@@ -2,8 +2,8 @@ import { ApiError, Drover } from '@drover/client'
 import { DroverError, parseOrThrow } from '@drover/contracts/errors'
 import { isSendable } from '@drover/contracts/http'
 import { UserId } from '@drover/contracts/owners'
+import { plain } from '../format.ts'
 import { isRunning, lastUp } from '../home.ts'
-import { plain } from '../progress.ts'
 
 export interface Remote {
   drover: Drover

@@ -1,9 +1,9 @@
 import { text } from 'node:stream/consumers'
 import { CredentialRequest } from '@drover/contracts/credentials'
 import { DroverError, parseOrThrow } from '@drover/contracts/errors'
+import { tableOr } from '../format.ts'
 import { limited } from '../run/task.ts'
 import type { Remote } from './connect.ts'
-import { table } from './table.ts'
 
 function parseGrant(json: string): unknown {
   try {
@@ -42,10 +42,7 @@ export async function list(
     kind,
     error ? `${status}: ${error}` : status,
   ])
-  print(
-    { items },
-    rows.length > 0 ? table([['NAME', 'OWNER', 'KIND', 'STATUS'], ...rows]) : 'No credentials.',
-  )
+  print({ items }, tableOr('No credentials.', ['NAME', 'OWNER', 'KIND', 'STATUS'], rows))
 }
 
 export async function remove({ drover, print }: Remote, _: object, name: string): Promise<void> {

@@ -1,6 +1,6 @@
 import type { KeyScope } from '@drover/contracts/http'
+import { tableOr } from '../format.ts'
 import type { Remote } from './connect.ts'
-import { table } from './table.ts'
 
 interface Options {
   tenant?: string
@@ -31,10 +31,7 @@ export async function list({ drover, print }: Remote, { tenant }: Options): Prom
     key.scopes.join(','),
     key.revokedAt ? 'revoked' : 'active',
   ])
-  print(
-    { items },
-    rows.length > 0 ? table([['KEY', 'TENANT', 'NAME', 'SCOPES', 'STATE'], ...rows]) : 'No keys.',
-  )
+  print({ items }, tableOr('No keys.', ['KEY', 'TENANT', 'NAME', 'SCOPES', 'STATE'], rows))
 }
 
 export async function revoke({ drover, print }: Remote, _: Options, id: string): Promise<void> {

@@ -1,6 +1,6 @@
 import type { MemoryFilter } from '@drover/client'
+import { tableOr } from '../format.ts'
 import type { Remote } from './connect.ts'
-import { table } from './table.ts'
 
 export async function list(
   { drover, print }: Remote,
@@ -14,10 +14,7 @@ export async function list(
     agent,
     name,
   ])
-  print(
-    { items },
-    rows.length > 0 ? table([['ID', 'SCOPE', 'OWNER', 'AGENT', 'NAME'], ...rows]) : 'No notes.',
-  )
+  print({ items }, tableOr('No notes.', ['ID', 'SCOPE', 'OWNER', 'AGENT', 'NAME'], rows))
 }
 
 export async function show({ drover, print }: Remote, _: object, id: string): Promise<void> {

@@ -1,6 +1,6 @@
 import type { Schedule } from '@drover/contracts/schedules'
+import { tableOr } from '../format.ts'
 import type { Remote } from './connect.ts'
-import { table } from './table.ts'
 
 interface SetOptions {
   cron?: string
@@ -42,7 +42,7 @@ export async function list(
   const items = await drover.schedules.list({ owner })
   const rows = items.map((one) => [one.id, timingOf(one), nextOf(one), `${one.failures}`])
   const head = ['ID', 'WHEN', 'NEXT', 'FAILURES']
-  print({ items }, rows.length > 0 ? table([head, ...rows]) : 'No schedules.')
+  print({ items }, tableOr('No schedules.', head, rows))
 }
 
 export async function runs(
@@ -57,7 +57,7 @@ export async function runs(
     `${skipped ? 'skipped' : reason}${error ? `: ${error.message}` : ''}`,
   ])
   const head = ['SCHEDULED', 'SESSION', 'OUTCOME']
-  print({ items }, rows.length > 0 ? table([head, ...rows]) : 'It has not fired yet.')
+  print({ items }, tableOr('It has not fired yet.', head, rows))
 }
 
 export async function pause({ drover, print }: Remote, _: object, id: string): Promise<void> {

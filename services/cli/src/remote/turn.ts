@@ -1,6 +1,7 @@
 import type { RunOutcome, RunRequest, SessionEvent } from '@drover/client'
 import type { Delta } from '@drover/contracts/live'
-import { liveStream, Progress, plain } from '../progress.ts'
+import { describeEnding } from '../format.ts'
+import { liveStream, Progress } from '../progress.ts'
 import type { Remote } from './connect.ts'
 
 /** If the item makes its turn wait for a person, returns a line with the command to answer it. */
@@ -40,14 +41,8 @@ export async function showRun(
   }
   progress.finish()
   const outcome = await drover.outcome(run.id)
-  const { reason, error } = outcome
   if (json) console.log(JSON.stringify(outcome))
   else if (text !== stdout && outcome.text) stdout.write(outcome.text.replace(/\n?$/, '\n'))
-  if (reason !== 'completed' && !json)
-    console.error(
-      plain(
-        `drover: the turn ended with "${reason}"${error ? `: ${error.message} (${error.code})` : ''}`,
-      ),
-    )
+  if (outcome.reason !== 'completed' && !json) console.error(describeEnding(outcome))
   return outcome
 }

@@ -1,12 +1,10 @@
 import type { Cap, CapRequest } from '@drover/contracts/caps'
 import { parseOrThrow } from '@drover/contracts/errors'
 import { USAGE_GROUPS, type UsageItem, UsageQuery } from '@drover/contracts/usage'
+import { dollars, table } from '../format.ts'
 import type { Remote } from './connect.ts'
-import { table } from './table.ts'
 
 const FIGURES = ['TURNS', 'FAILURES', 'STEPS', 'MEAN LATENCY', 'TOKENS IN', 'TOKENS OUT', 'COST']
-
-export const dollars = (cost: number): string => `$${cost.toFixed(cost < 1 && cost > 0 ? 4 : 2)}`
 
 function figuresOf({ turns, failures, steps, latencyMs, usage }: UsageItem): string[] {
   const latency = latencyMs ? `${(latencyMs.mean / 1000).toFixed(2)} s` : ''

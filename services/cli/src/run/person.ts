@@ -5,22 +5,11 @@ import { DroverError } from '@drover/contracts/errors'
 import type { Answers, PendingQuestion, Question } from '@drover/contracts/questions'
 import type { Caller } from '@drover/contracts/store'
 import type { Context } from '@drover/plugin'
-import { plain } from '../progress.ts'
+import { escapeInvisible, plain } from '../format.ts'
 
 type Waiting = Pick<Context, 'approvals' | 'questions'>
 
 const POLL_MS = 200
-
-/**
- * Escapes control and format characters, so that an approver sees all of a call's arguments and
- * none can redraw the screen.
- */
-export function escapeInvisible(json: string): string {
-  return json.replace(
-    /[^\P{Cc}\n]|\p{Cf}/gu,
-    (character) => `\\u{${character.codePointAt(0)?.toString(16)}}`,
-  )
-}
 
 function promptOf({ question, options = [], multi_select }: Question): string {
   const choices = options.map(

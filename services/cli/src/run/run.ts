@@ -5,10 +5,11 @@ import { DEFAULT_TENANT, SERVICES } from '@drover/contracts/ids'
 import { type RunOutcome, RunRequest } from '@drover/contracts/runs'
 import { type Caller, GetSession } from '@drover/contracts/store'
 import type { Context, Host } from '@drover/plugin'
+import { describeEnding } from '../format.ts'
 import { loadLocalFleet } from '../local.ts'
 import { openLog } from '../logs.ts'
 import type { TreeOptions } from '../options.ts'
-import { liveStream, Progress, plain } from '../progress.ts'
+import { liveStream, Progress } from '../progress.ts'
 import type { Lease } from '../servers/lease.ts'
 import { drainDeadline, readSettings } from '../settings.ts'
 import { serviceEnvironment, treeOf } from '../tree.ts'
@@ -129,12 +130,7 @@ export async function run(lease: Lease, words: string[], options: RunOptions): P
     const interrupted = interruption(session)
     const { root } = fleet.hosts.find(({ service }) => service === 'agent-loop') as Host
     const { reason, error } = await takeTurn(root, request, json, interrupted)
-    if (reason !== 'completed')
-      console.error(
-        plain(
-          `drover: the turn ended with "${reason}"${error ? `: ${error.message} (${error.code})` : ''}`,
-        ),
-      )
+    if (reason !== 'completed') console.error(describeEnding({ reason, error }))
     if (!json) console.error(`To go on: ${continuation(session)}`)
     if (reason === 'completed') return 0
     return interrupted.aborted ? 128 + constants.signals[interrupted.reason as NodeJS.Signals] : 1
