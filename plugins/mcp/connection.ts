@@ -35,7 +35,7 @@ function lostSession(error: unknown, { transport }: Client): boolean {
 }
 
 /** What a server offers. The tools are as it wrote them, and only their names have been checked. */
-export interface Offer {
+export interface Listing {
   tools: (JsonObject & { name: string })[]
   instructions: string | undefined
 }
@@ -52,7 +52,7 @@ export class McpConnection {
   readonly #name: string
   readonly #config: Config
   readonly #log: Logger
-  readonly #onOffer: (offer: Offer) => Promise<void>
+  readonly #onListing: (listing: Listing) => Promise<void>
   readonly #closed = new AbortController()
   #client: Promise<Client> | undefined
   #timer: NodeJS.Timeout | undefined
@@ -60,11 +60,16 @@ export class McpConnection {
   #recentStderr = ''
   #hasSentSecret = false
 
-  constructor(name: string, config: Config, log: Logger, onOffer: (offer: Offer) => Promise<void>) {
+  constructor(
+    name: string,
+    config: Config,
+    log: Logger,
+    onListing: (listing: Listing) => Promise<void>,
+  ) {
     this.#name = name
     this.#config = config
     this.#log = log.child({ mcp: name })
-    this.#onOffer = onOffer
+    this.#onListing = onListing
   }
 
   /** Lists the tools, and schedules the next listing. It never rejects. */
@@ -77,7 +82,7 @@ export class McpConnection {
         .listTools(undefined, { signal, cacheMode: 'refresh' })
         .catch(noTools)
       if (this.#closed.signal.aborted) return
-      await this.#onOffer({
+      await this.#onListing({
         tools: tools.map((tool) => ({ ...originalOf(tool), name: tool.name })),
         instructions: client.getInstructions(),
       })

@@ -2,10 +2,10 @@ import { parseJson } from '@drover/contracts/json'
 import { deserializeMessage } from '@modelcontextprotocol/client'
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { mend, originalOf } from './messages.ts'
+import { originalOf, repair } from './messages.ts'
 import { contentOf } from './results.ts'
 
-const read = (fields: string): any => deserializeMessage(mend(`{"id":1,${fields}}`))
+const read = (fields: string): any => deserializeMessage(repair(`{"id":1,${fields}}`))
 const shown = (result: string) => contentOf(originalOf(read(`"result":${result}`).result))
 const texts = (...items: string[]) => JSON.stringify(items.map((text) => ({ type: 'text', text })))
 

@@ -30,7 +30,7 @@ function withoutNulls(object: unknown): JsonObject {
 }
 
 /** Some servers have tools and do not declare it. PHP writes an empty map as `[]`. */
-function mendHandshake(result: JsonObject): JsonObject {
+function repairHandshake(result: JsonObject): JsonObject {
   const { capabilities, instructions, ...rest } = withoutNulls(result)
   const { tools } = withoutNulls(capabilities)
   return {
@@ -41,7 +41,7 @@ function mendHandshake(result: JsonObject): JsonObject {
   }
 }
 
-function mendList({ tools, nextCursor }: JsonObject): JsonObject {
+function repairList({ tools, nextCursor }: JsonObject): JsonObject {
   return {
     resultType: 'complete',
     ttlMs: 0,
@@ -59,18 +59,18 @@ function mendList({ tools, nextCursor }: JsonObject): JsonObject {
   }
 }
 
-function mendResult(written: unknown): JsonObject {
+function repairResult(written: unknown): JsonObject {
   const result = isPlainObject(written) ? written : { content: written }
   if (!('content' in result)) {
-    if ('protocolVersion' in result || 'supportedVersions' in result) return mendHandshake(result)
-    if ('tools' in result) return mendList(result)
+    if ('protocolVersion' in result || 'supportedVersions' in result) return repairHandshake(result)
+    if ('tools' in result) return repairList(result)
     if (result.resultType && result.resultType !== 'complete') return result
   }
   const _meta = { ...withoutNulls(result._meta), [ORIGINAL]: JSON.stringify(result) }
   return { resultType: 'complete', content: [], _meta }
 }
 
-function mendError(error: unknown): JsonObject {
+function repairError(error: unknown): JsonObject {
   const { code, message = error, data } = withoutNulls(error)
   return {
     code: Number.isInteger(code) ? code : ProtocolErrorCode.InternalError,
@@ -79,12 +79,12 @@ function mendError(error: unknown): JsonObject {
   }
 }
 
-function mendMessage(message: unknown): unknown {
+function repairMessage(message: unknown): unknown {
   if (!isPlainObject(message) || 'method' in message) return message
   const { id, result, error } = message
   if (id === undefined || id === null) return message
-  if (error) return { jsonrpc: '2.0', id, error: mendError(error) }
-  return 'result' in message ? { jsonrpc: '2.0', id, result: mendResult(result) } : message
+  if (error) return { jsonrpc: '2.0', id, error: repairError(error) }
+  return 'result' in message ? { jsonrpc: '2.0', id, result: repairResult(result) } : message
 }
 
 function parse(json: string): unknown {
@@ -96,10 +96,10 @@ function parse(json: string): unknown {
 }
 
 /** The text to give the library for a message, or a batch of them. */
-export function mend(json: string): string {
+export function repair(json: string): string {
   try {
     const read = parse(json)
-    return JSON.stringify(Array.isArray(read) ? read.map(mendMessage) : mendMessage(read))
+    return JSON.stringify(Array.isArray(read) ? read.map(repairMessage) : repairMessage(read))
   } catch {
     // It is not JSON, such as a line of a log. The library reports or skips it.
     return json

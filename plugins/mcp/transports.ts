@@ -16,7 +16,7 @@ import {
   StdioClientTransport,
 } from '@modelcontextprotocol/client/stdio'
 import type { Config } from './config.ts'
-import { MendingReadBuffer, mendingFetch } from './mended-streams.ts'
+import { RepairingReadBuffer, repairingFetch } from './repaired-streams.ts'
 
 export const STREAM_ENDED = 'its response ended early'
 const END_SESSION_MS = 2000
@@ -96,7 +96,7 @@ export function transportOf(config: Config, onStderr: (line: string) => void): T
   const { command, args, env, cwd, url = '', headers } = config
   if (!command) {
     const Http = usesSse(config) ? SSEClientTransport : HttpTransport
-    return new Http(new URL(url), { requestInit: { headers }, fetch: mendingFetch })
+    return new Http(new URL(url), { requestInit: { headers }, fetch: repairingFetch })
   }
   const setsProxy = Object.keys(env ?? {}).some((name) => /^https?_proxy$/i.test(name))
   const transport = new StdioClientTransport({
@@ -107,7 +107,7 @@ export function transportOf(config: Config, onStderr: (line: string) => void): T
     stderr: 'pipe',
   })
   // The library has no option for this. The test of exact numbers fails if it renames the field.
-  Object.assign(transport, { _readBuffer: new MendingReadBuffer(LIMITS.eventBytes) })
+  Object.assign(transport, { _readBuffer: new RepairingReadBuffer(LIMITS.eventBytes) })
   createInterface(transport.stderr as Readable).on('line', onStderr)
   return transport
 }

@@ -5,7 +5,7 @@ import { messageOf } from '@drover/contracts/errors'
 import { isPlainObject, parseJson } from '@drover/contracts/json'
 import { type Context, matchesAny, scopeOf, type ToolDefinition, toolInputOf } from '@drover/plugin'
 import type { Config } from './config.ts'
-import { McpConnection, type Offer } from './connection.ts'
+import { type Listing, McpConnection } from './connection.ts'
 import { contentOf } from './results.ts'
 import { toolName } from './tool-names.ts'
 
@@ -16,7 +16,7 @@ export const inject = ['tools']
 /** Instructions are in every request, so a server must not fill the model's window with them. */
 const MAX_INSTRUCTIONS = 16_000
 
-type Listed = Offer['tools'][number]
+type Listed = Listing['tools'][number]
 
 function schemaOf({ inputSchema, input_schema, parameters }: Listed): JsonObject {
   const written = inputSchema ?? input_schema ?? parameters
@@ -44,8 +44,8 @@ export async function apply(ctx: Context, config: Config): Promise<void> {
     row.id,
     { ...config, cwd: resolve(row.configBase, config.cwd ?? '.') },
     log,
-    (offer) => {
-      updated = updated.then(() => update(offer))
+    (listing) => {
+      updated = updated.then(() => update(listing))
       return updated
     },
   )
@@ -81,9 +81,9 @@ export async function apply(ctx: Context, config: Config): Promise<void> {
     }
   }
 
-  async function update(offer: Offer): Promise<void> {
-    const instructions = config.instructions ? introduce(row.id, offer.instructions) : undefined
-    const usable = offer.tools.filter(
+  async function update(listing: Listing): Promise<void> {
+    const instructions = config.instructions ? introduce(row.id, listing.instructions) : undefined
+    const usable = listing.tools.filter(
       ({ name, execution }) =>
         matchesAny(config.tools, name) && Object(execution).taskSupport !== 'required',
     )

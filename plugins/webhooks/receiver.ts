@@ -76,11 +76,11 @@ export class Receiver {
       },
     })
     await response.body?.cancel()
-    if (!response.ok) throw this.#heed(response)
+    if (!response.ok) throw this.#noteRefusal(response)
   }
 
   /** Notes what a refusal asks for, and returns the error to throw. */
-  #heed({ status, headers }: Response): Error {
+  #noteRefusal({ status, headers }: Response): Error {
     if (status === 410) {
       this.#isGone = true
       return new Error(GONE)

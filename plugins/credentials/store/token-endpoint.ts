@@ -21,7 +21,7 @@ const Tokens = z.object({
   expires_in: z.coerce.number().positive().optional().catch(undefined),
 })
 
-/** The standard errors that no retry can mend, and GitHub's name for the first. */
+/** The standard errors that a retry cannot fix, and GitHub's name for the first. */
 const Refusal = z.object({
   error: z.enum([
     'invalid_grant',

@@ -49,8 +49,8 @@ export function apply(ctx: Context, { sweepSeconds }: z.infer<typeof Config>): v
     for (const { family } of rows) await workspaceStore.revokeAbandoned(family)
   }
 
-  /** Returns true if there may be more. */
-  const queueLittered = (): Promise<boolean> =>
+  /** Queues a collection for each family with abandoned uploads. True if there may be more. */
+  const queueCollections = (): Promise<boolean> =>
     db.transaction().execute(async (tx) => {
       const { rows } = await sql<{ tenant: string; family: string }>`
         with swept as (
@@ -84,6 +84,6 @@ export function apply(ctx: Context, { sweepSeconds }: z.infer<typeof Config>): v
   if (host.isOneOff) return
   runPeriodically(ctx, sweepSeconds * 1000, 'the search for abandoned uploads', async () => {
     await revokeOldDrafts()
-    while (await queueLittered());
+    while (await queueCollections());
   })
 }

@@ -7,11 +7,11 @@ import { idsOf, JOBS, timerOf } from './jobs.ts'
 import { type Db, type Definition, parse, type Stored, selectSchedules } from './tables.ts'
 
 /** An input for a schedule of this tenant. */
-export interface Step {
+export interface Update {
   tenant: string
   schedule: string
   input: Input
-  /** Applies the input only if no run is under way. Otherwise the step returns those runs. */
+  /** Applies the input only if no run is under way. Otherwise the update returns those runs. */
   ifIdle?: boolean
 }
 
@@ -49,7 +49,7 @@ function jobsOf(schedule: Stored, { state, start, failing }: Decision): NewJob[]
 
 /**
  * Returns a function that applies an input to a schedule. It locks the row, so replicas take turns,
- * and commits the new state together with its history and its jobs. Steps that arrive together share
+ * and commits the new state together with its history and its jobs. Updates that arrive together share
  * one transaction.
  */
 export function advancer({ jobs }: Context, db: Db, config: Config) {
@@ -97,16 +97,16 @@ export function advancer({ jobs }: Context, db: Db, config: Config) {
       on conflict (schedule, number) do update set entry = excluded.entry`.execute(tx)
   }
 
-  async function apply(tx: Db, steps: Step[]): Promise<Active[][]> {
+  async function apply(tx: Db, updates: Update[]): Promise<Active[][]> {
     const rows = await selectSchedules(tx)
-      .where(sql<boolean>`uid = any(${steps.map(({ schedule }) => schedule)}::uuid[])`)
+      .where(sql<boolean>`uid = any(${updates.map(({ schedule }) => schedule)}::uuid[])`)
       .orderBy('uid')
       .forUpdate('schedules')
       .execute()
     const schedules = new Map(rows.map((row) => [row.uid, parse(row)]))
     const changed = new Map<Stored, Map<number, Entry>>()
     const added: NewJob[] = []
-    const results = steps.map(({ tenant, schedule: uid, input, ifIdle }) => {
+    const results = updates.map(({ tenant, schedule: uid, input, ifIdle }) => {
       const schedule = schedules.get(uid)
       if (schedule?.tenant !== tenant) return []
       if (ifIdle && schedule.state.active.length > 0) return schedule.state.active
@@ -124,5 +124,5 @@ export function advancer({ jobs }: Context, db: Db, config: Config) {
     return results
   }
 
-  return batched((steps: Step[]) => db.transaction().execute((tx) => apply(tx, steps)))
+  return batched((updates: Update[]) => db.transaction().execute((tx) => apply(tx, updates)))
 }

@@ -1,4 +1,4 @@
-/** What a schedule does when it falls due, or hears of one of its runs. It is pure. */
+/** What a schedule does when it falls due, or when one of its runs starts or ends. It is pure. */
 import type { ErrorInfo } from '@drover/contracts/errors'
 import type { TurnEndReason } from '@drover/contracts/runs'
 import type { Timing } from '@drover/contracts/schedules'
@@ -77,7 +77,7 @@ const SKIPS = {
 
 export function decide(rules: Rules, state: State, input: Input, now: number): Decision {
   const decision =
-    input.kind === 'due' ? fire(rules, state, input.at, now) : hear(rules, state, input)
+    input.kind === 'due' ? fire(rules, state, input.at, now) : trackRun(rules, state, input)
   return startNext(rules, decision)
 }
 
@@ -94,7 +94,7 @@ function fire(rules: Rules, state: State, scheduledAt: number, now: number): Dec
   return { state: { ...fired, queued: [...state.queued, tick] }, entries: [] }
 }
 
-function hear(rules: Rules, state: State, input: Exclude<Input, { kind: 'due' }>): Decision {
+function trackRun(rules: Rules, state: State, input: Exclude<Input, { kind: 'due' }>): Decision {
   const firing = state.active.find(({ run }) => run === input.run)
   // Once a run is known to have started, a late second attempt to start it says nothing.
   if (!firing || (firing.uid && input.kind !== 'finished')) return { state, entries: [] }

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util'
 import { type Context, runPeriodically } from '@drover/plugin'
-import type { Catalog, Name, Settings } from './catalog.ts'
 import { type Db, parse, selectSchedules } from './tables.ts'
+import type { Name, ScheduleWriter, Settings } from './writer.ts'
 
 /** Takes the schedules that are rows in a patch. */
 export interface DeclaredSchedules {
@@ -15,7 +15,7 @@ const CHECK_MS = 1000
 const keyOf = ({ tenant, id }: Name): string => `${tenant} ${id}`
 
 /** Makes the stored schedules of patches match this replica's rows, at its start and on a change. */
-export function keepDeclared(ctx: Context, db: Db, catalog: Catalog): DeclaredSchedules {
+export function keepDeclared(ctx: Context, db: Db, writer: ScheduleWriter): DeclaredSchedules {
   const rows = new Map<string, { name: Name; settings: Settings }>()
   let changes = 0
   let stored = -1
@@ -25,11 +25,11 @@ export function keepDeclared(ctx: Context, db: Db, catalog: Catalog): DeclaredSc
     for (const row of await selectSchedules(db).where('source', '=', 'patch').execute()) {
       const { source, session, paused_by, definition } = parse(row)
       const wanted = rows.get(keyOf(row))?.settings
-      if (!wanted) await catalog.delete(row, (old) => old.source === 'patch')
+      if (!wanted) await writer.delete(row, (old) => old.source === 'patch')
       if (isDeepStrictEqual(wanted, { source, session, paused_by, definition }))
         missing.delete(keyOf(row))
     }
-    for (const { name, settings } of missing.values()) await catalog.write(name, () => settings)
+    for (const { name, settings } of missing.values()) await writer.write(name, () => settings)
   }
 
   let seen = 0

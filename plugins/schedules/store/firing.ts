@@ -37,15 +37,15 @@ export function handleFirings(ctx: Context, db: Db, config: Config): void {
   }
 
   async function fire({ tenant, payload: { schedule, at } }: DueJob<TimerPayload>): Promise<void> {
-    const step = { tenant, schedule, input: { kind: 'due' as const, at } }
-    const active = await advance({ ...step, ifIdle: true })
+    const update = { tenant, schedule, input: { kind: 'due' as const, at } }
+    const active = await advance({ ...update, ifIdle: true })
     // The news of a run's end may still be on its way, and must not cause a skip.
     for (const firing of active) {
       const input = await endOf(firing)
       if (!input) break
       await advance({ tenant, schedule, input })
     }
-    if (active.length > 0) await advance(step)
+    if (active.length > 0) await advance(update)
   }
 
   async function startRun({ uid, payload }: DueJob<StartPayload>): Promise<Input> {

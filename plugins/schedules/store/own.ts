@@ -5,16 +5,16 @@ import { type Context, DroverError, derivedId } from '@drover/plugin'
 import { lastEvent } from '@drover/plugin/store'
 import { CreateOwnSchedule, DeleteOwnSchedule, ListOwnSchedules } from '../methods.ts'
 import { comingTimes, firstTime } from '../timing.ts'
-import type { Catalog, Settings } from './catalog.ts'
 import type { Config } from './config.ts'
 import { checkRoom, checkTiming } from './requests.ts'
 import { type Db, parse, type Stored, selectSchedules } from './tables.ts'
 import { viewOf } from './views.ts'
+import type { ScheduleWriter, Settings } from './writer.ts'
 
 /** How many of a schedule's coming times are checked against the least interval. */
 const CHECKED_TIMES = 61
 
-const isSpent = ({ state, paused_by }: Stored): boolean =>
+const isFinished = ({ state, paused_by }: Stored): boolean =>
   !paused_by && state.due === null && state.active.every(({ uid }) => uid)
 
 /** A single firing counts from now, or an agent could come back at any rate with one after another. */
@@ -29,7 +29,7 @@ function checkRate(timing: Timing, now: number, minSeconds: number): void {
 }
 
 /** Serves the tools with which an agent schedules turns in its own session. */
-export function serveTools(ctx: Context, db: Db, catalog: Catalog, config: Config): void {
+export function serveTools(ctx: Context, db: Db, writer: ScheduleWriter, config: Config): void {
   const { rpc, persistence, host } = ctx
 
   async function madeIn({ uid }: SessionRef): Promise<Stored[]> {
@@ -38,7 +38,7 @@ export function serveTools(ctx: Context, db: Db, catalog: Catalog, config: Confi
   }
 
   const remove = ({ tenant, uid }: SessionRef, id: string): Promise<boolean> =>
-    catalog.delete({ tenant, id }, ({ session }) => session === uid)
+    writer.delete({ tenant, id }, ({ session }) => session === uid)
 
   /** The later turns act for the callers of this one, so the same policy applies to them. */
   async function contextOf(session: SessionRef, callId: string) {
@@ -77,9 +77,9 @@ export function serveTools(ctx: Context, db: Db, catalog: Catalog, config: Confi
     checkRate(timing, now, config.minSeconds)
 
     // A session runs one such call at a time, so the count cannot go stale.
-    const spent = existing.filter(isSpent)
-    for (const schedule of spent) await remove(session, schedule.id)
-    if (existing.length - spent.length >= config.perSession)
+    const finished = existing.filter(isFinished)
+    for (const schedule of finished) await remove(session, schedule.id)
+    if (existing.length - finished.length >= config.perSession)
       throw new DroverError(
         'QUOTA_EXCEEDED',
         `a session may have ${config.perSession} schedules: delete one with schedule_delete`,
@@ -93,11 +93,11 @@ export function serveTools(ctx: Context, db: Db, catalog: Catalog, config: Confi
     }
     // Otherwise each turn could set a new expression whose first time is a moment away.
     const from = cron ? now + config.minSeconds * 1000 : now
-    return viewOf(await catalog.write({ tenant: session.tenant, id }, settings, from))
+    return viewOf(await writer.write({ tenant: session.tenant, id }, settings, from))
   })
 
   rpc.serve(ListOwnSchedules, async ({ session }) =>
-    (await madeIn(session)).filter((schedule) => !isSpent(schedule)).map(viewOf),
+    (await madeIn(session)).filter((schedule) => !isFinished(schedule)).map(viewOf),
   )
 
   rpc.serve(DeleteOwnSchedule, ({ session, id }) => remove(session, id))

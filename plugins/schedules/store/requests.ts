@@ -14,10 +14,10 @@ import {
   PutSchedule,
 } from '../methods.ts'
 import { firstTime, problemOf } from '../timing.ts'
-import { type Catalog, lock } from './catalog.ts'
 import type { Config } from './config.ts'
 import { type Db, parse, type Stored, selectSchedules } from './tables.ts'
 import { firingOf, timesFrom, viewOf } from './views.ts'
+import { lock, type ScheduleWriter } from './writer.ts'
 
 /** A page of schedules ends early once their definitions pass this size. */
 const PAGE_BYTES = 2 * 1024 * 1024
@@ -58,7 +58,7 @@ export async function checkRoom(tx: Db, { tenant, owner }: Caller, limit: number
 }
 
 /** Serves the API's requests, each within what its caller may see. */
-export function serveRequests(ctx: Context, db: Db, catalog: Catalog, config: Config): void {
+export function serveRequests(ctx: Context, db: Db, writer: ScheduleWriter, config: Config): void {
   const { rpc, persistence, roster } = ctx
 
   /** Refuses now what every firing would be refused for. */
@@ -85,7 +85,7 @@ export function serveRequests(ctx: Context, db: Db, catalog: Catalog, config: Co
   rpc.serve(PutSchedule, async ({ caller: { traceparent: _, ...caller }, id, request }) => {
     const { run, overlap, paused, ...timing } = request
     await checkRun(caller, run)
-    const written = await catalog.write({ tenant: caller.tenant, id }, async (old, tx) => {
+    const written = await writer.write({ tenant: caller.tenant, id }, async (old, tx) => {
       if (old && old.paused_by !== 'owner-erased' && !isVisible(caller, old))
         throw new DroverError('CONFLICT', `the id "${id}" is taken by another owner's schedule`)
       if (old) refuseIfDeclared(old)
@@ -105,7 +105,7 @@ export function serveRequests(ctx: Context, db: Db, catalog: Catalog, config: Co
   rpc.serve(GetSchedule, async ({ caller, id }) => viewOf(await find(caller, id)))
 
   rpc.serve(PauseSchedule, async ({ caller, id, paused }) => {
-    const written = await catalog.write({ tenant: caller.tenant, id }, (found) => {
+    const written = await writer.write({ tenant: caller.tenant, id }, (found) => {
       const old = visible(caller, id, found)
       refuseIfDeclared(old)
       if (old.paused_by === null || old.paused_by === 'caller')
@@ -120,7 +120,7 @@ export function serveRequests(ctx: Context, db: Db, catalog: Catalog, config: Co
   })
 
   rpc.serve(DeleteSchedule, ({ caller, id }) =>
-    catalog.delete({ tenant: caller.tenant, id }, (old) => {
+    writer.delete({ tenant: caller.tenant, id }, (old) => {
       if (!isVisible(caller, old)) return false
       refuseIfDeclared(old)
       return true

@@ -25,7 +25,7 @@ export class Repositories {
   readonly #trees: Trees
   readonly #sides: Sides
   /** Whose state each repository gets, by the path of its `.git`. */
-  readonly #keepers = new Map<string, 'ours' | 'theirs'>()
+  readonly #winners = new Map<string, 'ours' | 'theirs'>()
 
   constructor(trees: Trees, sides: Sides) {
     this.#trees = trees
@@ -35,19 +35,19 @@ export class Repositories {
   readonly rule: MergeRule = async (path) => {
     const [, repository, name] = GIT_ENTRY.exec(path) ?? []
     if (!repository) return undefined
-    if (!this.#keepers.has(repository)) {
+    if (!this.#winners.has(repository)) {
       const isChilds =
         (await this.#changes(repository, 'parent').next()).done &&
         !(await this.#changes(repository, 'child').next()).done
-      this.#keepers.set(repository, isChilds ? 'ours' : 'theirs')
+      this.#winners.set(repository, isChilds ? 'ours' : 'theirs')
     }
-    return name === 'objects' ? 'both' : this.#keepers.get(repository)
+    return name === 'objects' ? 'both' : this.#winners.get(repository)
   }
 
   /** Where the parent's state was kept, copies the refs that the child moved to `refs/PREFIX/`. */
   async *rescue(prefix: string): AsyncGenerator<Edit> {
-    for (const [repository, keeper] of this.#keepers) {
-      if (keeper === 'ours') continue
+    for (const [repository, winner] of this.#winners) {
+      if (winner === 'ours') continue
       const folder = Buffer.from(repository).toString('latin1')
       for (const [name, id] of await this.#movedRefs(repository)) {
         const ref = `refs/${prefix}/${name}`

@@ -170,7 +170,7 @@ test('text stays text in XML and on a terminal', () => {
   expect(printed.match(/^FAILED/gm)).toHaveLength(1)
 })
 
-test('under a cost limit, sessions start only while the dearest so far would fit', () => {
+test('under a cost limit, sessions start only while the most expensive so far would fit', () => {
   const spending = new Spending(10)
   const first = spending.open()
   expect(spending.hasRoom).toBe(false)

@@ -4,7 +4,7 @@ import { DroverError, messageOf } from '@drover/contracts/errors'
 import type { Journal } from './journal.ts'
 import type { SessionResult } from './results.ts'
 import { deleteImport, importFile, nameOf, type Source } from './sources.ts'
-import type { Spending, Tab } from './spending.ts'
+import type { Meter, Spending } from './spending.ts'
 import { type Setting, Trial } from './trial.ts'
 
 export interface Evaluation extends Omit<Setting, 'assertMaySpend'> {
@@ -33,19 +33,19 @@ export async function evaluate(evaluation: Evaluation): Promise<string | undefin
     if (reason) throw new Stop(reason)
   }
 
-  async function attempt(source: Source, index: number, tab: Tab): Promise<void> {
+  async function attempt(source: Source, index: number, meter: Meter): Promise<void> {
     const key = `eval-${journal.id}-${index}`
     const session = 'file' in source ? key : source.session
-    const result: SessionResult = { source: nameOf(source), turns: [], spent: tab.usage }
+    const result: SessionResult = { source: nameOf(source), turns: [], spent: meter.usage }
     try {
       assertMaySpend()
       if ('file' in source) await importFile(drover, source.file, { id: session, agent })
-      result.turns = await new Trial({ ...evaluation, assertMaySpend }, session, key, tab).run()
+      result.turns = await new Trial({ ...evaluation, assertMaySpend }, session, key, meter).run()
     } catch (error) {
       if (!concernsOneSession(error)) throw error
       result.error = messageOf(error)
     }
-    result.spent = tab.usage
+    result.spent = meter.usage
     journal.record(index, result)
     onResult(result)
     if ('file' in source) await deleteImport(drover, session)
@@ -56,13 +56,13 @@ export async function evaluate(evaluation: Evaluation): Promise<string | undefin
     if (journal.has(index)) continue
     while (running.size >= concurrency || !spending.hasRoom) await Promise.race(running)
     if (failure) break
-    const tab = spending.open()
-    const task = attempt(source, index, tab)
+    const meter = spending.open()
+    const task = attempt(source, index, meter)
       .catch((error: unknown) => {
         failure ??= error
       })
       .finally(() => {
-        spending.settle(tab)
+        spending.settle(meter)
         running.delete(task)
       })
     running.add(task)

@@ -2,16 +2,16 @@ import type { Usage } from '@drover/contracts/llm'
 import { addUsage, NO_USAGE } from '@drover/session/usage'
 
 /** What one session of an eval has used so far. */
-export interface Tab {
+export interface Meter {
   usage: Usage
 }
 
 /** What an eval has spent, and how many sessions its cost limit leaves room for. */
 export class Spending {
   readonly #limit: number | undefined
-  readonly #open = new Set<Tab>()
+  readonly #open = new Set<Meter>()
   #settled = NO_USAGE
-  #dearest: number | undefined
+  #highestCost: number | undefined
 
   constructor(limit: number | undefined) {
     this.#limit = limit
@@ -21,17 +21,17 @@ export class Spending {
     return [...this.#open].reduce((sum, { usage }) => addUsage(sum, usage), this.#settled)
   }
 
-  open(): Tab {
-    const tab = { usage: NO_USAGE }
-    this.#open.add(tab)
-    return tab
+  open(): Meter {
+    const meter = { usage: NO_USAGE }
+    this.#open.add(meter)
+    return meter
   }
 
-  settle(tab: Tab): void {
-    const { usage } = tab
-    this.#open.delete(tab)
+  settle(meter: Meter): void {
+    const { usage } = meter
+    this.#open.delete(meter)
     this.#settled = addUsage(this.#settled, usage)
-    if (usage.inputTokens > 0) this.#dearest = Math.max(this.#dearest ?? 0, usage.cost ?? 0)
+    if (usage.inputTokens > 0) this.#highestCost = Math.max(this.#highestCost ?? 0, usage.cost ?? 0)
   }
 
   /** Why nothing more may be spent, if that is so. */
@@ -44,11 +44,11 @@ export class Spending {
 
   /**
    * Whether a session may start beside those that are open. Each is expected to cost as much as the
-   * dearest so far. Until one has been paid for, they run one at a time.
+   * most expensive so far. Until one has been paid for, they run one at a time.
    */
   get hasRoom(): boolean {
     if (this.#limit === undefined || this.#open.size === 0) return true
-    const expected = (this.#open.size + 1) * (this.#dearest ?? Infinity)
+    const expected = (this.#open.size + 1) * (this.#highestCost ?? Infinity)
     return (this.#settled.cost ?? 0) + expected <= this.#limit
   }
 }

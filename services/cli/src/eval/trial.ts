@@ -6,7 +6,7 @@ import { addUsage } from '@drover/session/usage'
 import { checksFor, type Judge, type Outcome, runChecks } from './checks.ts'
 import { askJudge, type Question } from './judge.ts'
 import type { TurnResult } from './results.ts'
-import type { Tab } from './spending.ts'
+import type { Meter } from './spending.ts'
 import type { Check } from './suite.ts'
 
 /** What all the sessions of an eval are tried with. */
@@ -35,14 +35,14 @@ export class Trial {
   readonly #setting: Setting
   readonly #session: string
   readonly #key: string
-  readonly #tab: Tab
+  readonly #meter: Meter
 
   /** A trial with the `key` of one that was stopped finds its reruns, and does not pay again. */
-  constructor(setting: Setting, session: string, key: string, tab: Tab) {
+  constructor(setting: Setting, session: string, key: string, meter: Meter) {
     this.#setting = setting
     this.#session = session
     this.#key = key
-    this.#tab = tab
+    this.#meter = meter
   }
 
   async run(): Promise<TurnResult[]> {
@@ -63,11 +63,11 @@ export class Trial {
 
   /** Waits for a rerun and counts its cost. It is cancelled if the eval must stop. */
   async #follow(handle: RerunHandle): Promise<Rerun> {
-    const before = this.#tab.usage
+    const before = this.#meter.usage
     for (let ms = 20; ; ms = Math.min(1.5 * ms, 500)) {
       await sleep(ms)
       const rerun = await handle.get()
-      this.#tab.usage = addUsage(before, rerun.usage)
+      this.#meter.usage = addUsage(before, rerun.usage)
       if (rerun.status === 'finished') return rerun
       try {
         this.#setting.assertMaySpend()
@@ -109,7 +109,7 @@ export class Trial {
     const { drover, judge, assertMaySpend } = this.#setting
     assertMaySpend()
     const { outcome, usage } = await askJudge(drover, judge, question, play)
-    this.#tab.usage = addUsage(this.#tab.usage, usage)
+    this.#meter.usage = addUsage(this.#meter.usage, usage)
     return outcome
   }
 }

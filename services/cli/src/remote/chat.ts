@@ -3,7 +3,7 @@ import { once } from 'node:events'
 import { createInterface } from 'node:readline'
 import { DroverError } from '@drover/contracts/errors'
 import { Progress } from '../progress.ts'
-import { Person } from '../run/person.ts'
+import { Prompter } from '../prompter.ts'
 import { asDroverError, type Remote } from './connect.ts'
 import { showRun } from './turn.ts'
 
@@ -48,7 +48,7 @@ export async function chat(
     items: await items.catch(asDroverError),
     next: null,
   })
-  const person = new Person(
+  const prompter = new Prompter(
     {
       approvals: {
         list: () => page(drover.approvals({ session })),
@@ -73,7 +73,7 @@ export async function chat(
       await work(() => {
         process.once('SIGINT', cancel)
         if (present)
-          attending = person
+          attending = prompter
             .attend(session, over.signal)
             .catch(
               (error) => error instanceof DroverError && console.error(`drover: ${error.message}`),

@@ -10,10 +10,10 @@ import { loadLocalFleet } from '../local.ts'
 import { openLog } from '../logs.ts'
 import type { TreeOptions } from '../options.ts'
 import { liveStream, Progress } from '../progress.ts'
+import { Prompter } from '../prompter.ts'
 import type { Lease } from '../servers/lease.ts'
 import { drainDeadline, readSettings } from '../settings.ts'
 import { serviceEnvironment, treeOf } from '../tree.ts'
-import { Person } from './person.ts'
 import { readTask } from './task.ts'
 
 export interface RunOptions extends TreeOptions {
@@ -77,7 +77,7 @@ async function takeTurn(
   const live = json ? undefined : liveStream()
   const progress = new Progress({ text: live, notes: stderr })
   const over = new AbortController()
-  const attending = new Person(ctx, CALLER).attend(
+  const attending = new Prompter(ctx, CALLER).attend(
     session.id,
     AbortSignal.any([over.signal, interrupted]),
   )

@@ -40,7 +40,7 @@ const FIGURES: Column<UsageItem>[] = [
   })),
 ]
 
-/** Days come newest first. Other groups come dearest first or, if a price is missing, busiest. */
+/** Days come newest first. Other groups go by cost or, if a price is missing, by turns. */
 function sorted(items: UsageItem[]): UsageItem[] {
   const isPriced = items.every(({ usage }) => usage.cost !== undefined)
   const cost = ({ usage }: UsageItem): number => (isPriced && usage.cost) || 0

@@ -5,7 +5,7 @@ import { DroverError } from '@drover/contracts/errors'
 import type { Answers, PendingQuestion, Question } from '@drover/contracts/questions'
 import type { Caller } from '@drover/contracts/store'
 import type { Context } from '@drover/plugin'
-import { escapeInvisible, plain } from '../format.ts'
+import { escapeInvisible, plain } from './format.ts'
 
 type Waiting = Pick<Context, 'approvals' | 'questions'>
 
@@ -33,7 +33,7 @@ function answerOf({ options = [], multi_select }: Question, typed: string): Answ
  * Prompts the user at the terminal for approvals and answers. Without a terminal, it denies every
  * approval and leaves every question unanswered.
  */
-export class Person {
+export class Prompter {
   readonly #ctx: Waiting
   readonly #caller: Caller
   readonly #present = process.stdin.isTTY && process.stderr.isTTY

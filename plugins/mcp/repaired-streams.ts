@@ -1,12 +1,12 @@
-/** Passes each of a server's messages through `mend`, before the MCP library reads it. */
+/** Passes each of a server's messages through `repair`, before the MCP library reads it. */
 import { type FetchLike, ReadBuffer } from '@modelcontextprotocol/client'
 import { createParser } from 'eventsource-parser'
-import { mend } from './messages.ts'
+import { repair } from './messages.ts'
 
 const NEWLINE = 10
 
-/** Mends the messages of a stdio server, which sends one on each line. */
-export class MendingReadBuffer extends ReadBuffer {
+/** Repairs the messages of a stdio server, which sends one on each line. */
+export class RepairingReadBuffer extends ReadBuffer {
   readonly #maxBytes: number
   #line: Buffer[] = []
   #bytes = 0
@@ -24,21 +24,21 @@ export class MendingReadBuffer extends ReadBuffer {
       if (this.#bytes > this.#maxBytes)
         throw new Error(`a message is larger than ${this.#maxBytes} bytes`)
       if (chunk[end - 1] !== NEWLINE) return
-      super.append(Buffer.from(`${mend(Buffer.concat(this.#line).toString().trim())}\n`))
+      super.append(Buffer.from(`${repair(Buffer.concat(this.#line).toString().trim())}\n`))
       this.#line = []
       this.#bytes = 0
     }
   }
 }
 
-function mendEvents(): TransformStream<string, string> {
+function repairEvents(): TransformStream<string, string> {
   let parser: ReturnType<typeof createParser>
   return new TransformStream({
     start(output) {
       parser = createParser({
         onRetry: (ms) => output.enqueue(`retry: ${ms}\n\n`),
         onEvent({ id, event = 'message', data }) {
-          const lines = mend(data).replaceAll('\n', '\ndata: ')
+          const lines = repair(data).replaceAll('\n', '\ndata: ')
           output.enqueue(
             `${id === undefined ? '' : `id: ${id}\n`}event: ${event}\ndata: ${lines}\n\n`,
           )
@@ -49,14 +49,14 @@ function mendEvents(): TransformStream<string, string> {
   })
 }
 
-/** Mends the messages of an HTTP server, which answers with JSON or with an event stream. */
-export const mendingFetch: FetchLike = async (url, init) => {
+/** Repairs the messages of an HTTP server, which answers with JSON or with an event stream. */
+export const repairingFetch: FetchLike = async (url, init) => {
   const response = await fetch(url, init)
   const type = response.headers.get('content-type')?.toLowerCase()
   if (!response.ok || !response.body) return response
   if (type?.startsWith('application/json'))
-    return new Response(mend(await response.text()), response)
+    return new Response(repair(await response.text()), response)
   if (!type?.startsWith('text/event-stream')) return response
-  const events = response.body.pipeThrough(new TextDecoderStream()).pipeThrough(mendEvents())
+  const events = response.body.pipeThrough(new TextDecoderStream()).pipeThrough(repairEvents())
   return new Response(events.pipeThrough(new TextEncoderStream()), response)
 }

@@ -23,7 +23,7 @@ function dueAfter(old: Stored | undefined, settings: Settings, from: number): nu
 }
 
 /** Writes schedules, each together with its timer. It checks no rights. */
-export class Catalog {
+export class ScheduleWriter {
   readonly #db: Db
   readonly #jobs: Context['jobs']
 
