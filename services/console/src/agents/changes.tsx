@@ -4,6 +4,7 @@ import type { ReactNode } from 'react'
 import { useParams } from '../shell/router.tsx'
 import { Diff } from '../text/diff.tsx'
 import { Select } from '../ui/fields.tsx'
+import { ScrollRegion } from '../ui/scroll-region.tsx'
 import { Time } from '../ui/time.tsx'
 import { versionOptions } from './agent-select.tsx'
 import { differences, PROMPT } from './fields.ts'
@@ -85,12 +86,11 @@ export function Changes({ versions }: { versions: AgentVersion[] }): ReactNode {
           published by {to.principal}, <Time at={to.createdAt} />
         </span>
       </div>
-      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it */}
-      <section className="scroll" aria-label="Diff" tabIndex={0}>
+      <ScrollRegion className="scroll" label="Diff">
         <div className="column stack">
           <DefinitionDiff before={from?.definition} after={to.definition} />
         </div>
-      </section>
+      </ScrollRegion>
     </>
   )
 }

@@ -32,8 +32,7 @@ export function useHistory(agent: StoredAgent): UseQueryResult<AgentChange[]> {
 
 /** An end user can list and run agents, and nothing more. */
 export function useAgentRights(): { mayInspect: boolean; mayChange: boolean; mayRun: boolean } {
-  const { me, can } = useSigned()
-  const mayInspect = me.owner === undefined || me.scopes.includes('all-sessions')
+  const { seesWholeTenant: mayInspect, can } = useSigned()
   return { mayInspect, mayChange: mayInspect && can('agents'), mayRun: can('run') }
 }
 

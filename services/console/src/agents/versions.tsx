@@ -9,7 +9,7 @@ import { openDialog } from '../ui/dialog.tsx'
 import { Select } from '../ui/fields.tsx'
 import { Menu, MenuItem } from '../ui/menu.tsx'
 import { Failure } from '../ui/states.tsx'
-import { type Column, Table } from '../ui/table.tsx'
+import { actionsColumn, type Column, Table } from '../ui/table.tsx'
 import { Time } from '../ui/time.tsx'
 import { RANGES, rangeNamed } from '../usage/days.ts'
 import {
@@ -93,7 +93,7 @@ export function Versions({
         </span>
       ),
     },
-    { header: 'Actions', hideHeader: true, width: '3.75rem', cell: menuOf },
+    actionsColumn(menuOf),
   ]
   return (
     <>

@@ -11,6 +11,7 @@ import {
 } from 'react'
 import { Disclosed } from '../text/disclosure.tsx'
 import { IconButton } from '../ui/button.tsx'
+import { ScrollRegion } from '../ui/scroll-region.tsx'
 import type { ChatContext } from './context.ts'
 import { EntryView } from './entries.tsx'
 import { Tail } from './tail.tsx'
@@ -69,14 +70,7 @@ export function Conversation({
 
   return (
     <div className="conversation">
-      <section
-        ref={scroller}
-        className="scroll"
-        aria-label="Conversation"
-        // biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls must be reachable by keyboard
-        tabIndex={0}
-        onClickCapture={hold}
-      >
+      <ScrollRegion ref={scroller} className="scroll" label="Conversation" onClickCapture={hold}>
         <div className="conversation-rows" style={{ height: virtualizer.getTotalSize() }}>
           <div style={{ translate: `0 ${rows[0]?.start ?? 0}px` }}>
             <Disclosed value={disclosed}>
@@ -100,7 +94,7 @@ export function Conversation({
             </Disclosed>
           </div>
         </div>
-      </section>
+      </ScrollRegion>
       {isAway && (
         <IconButton
           className="to-end"

@@ -4,10 +4,10 @@
  */
 import type { Me } from '@drover/contracts/fleet'
 import * as idb from 'idb-keyval'
+import { draftKey, removeStoredDrafts, storeDraft } from '../ui/draft-storage.ts'
 import { Store } from '../ui/store.ts'
 import type { Attachment } from './attachments.ts'
 
-const PREFIX = 'drover.draft '
 const database = idb.createStore('drover-drafts', 'files')
 const drafts = new Map<string, Draft>()
 
@@ -31,12 +31,7 @@ export class Draft {
   write(text: string): void {
     this.revision = Math.random()
     this.text.set(text)
-    try {
-      localStorage.removeItem(this.#key)
-      if (text) localStorage.setItem(this.#key, text)
-    } catch (error) {
-      console.warn(error)
-    }
+    storeDraft(this.#key, text)
   }
 
   async changeFiles(change: (files: readonly Attachment[]) => Attachment[]): Promise<void> {
@@ -65,8 +60,8 @@ export class Draft {
 }
 
 /** The draft of a session or, without one, of a new session. */
-export function draftOf({ tenant, principal, owner }: Me, session = ''): Draft {
-  const key = PREFIX + JSON.stringify([tenant, owner ?? principal, session])
+export function draftOf(me: Me, session = ''): Draft {
+  const key = draftKey(me, session)
   const draft = drafts.get(key) ?? new Draft(key)
   drafts.set(key, draft)
   return draft
@@ -75,7 +70,6 @@ export function draftOf({ tenant, principal, owner }: Me, session = ''): Draft {
 /** Erases every draft in this browser. */
 export function forgetDrafts(): Promise<void> {
   drafts.clear()
-  for (const key of Object.keys(localStorage))
-    if (key.startsWith(PREFIX)) localStorage.removeItem(key)
+  removeStoredDrafts()
   return idb.clear(database)
 }

@@ -11,7 +11,7 @@ import { SearchField } from '../ui/fields.tsx'
 import { Menu, MenuItem } from '../ui/menu.tsx'
 import { Page } from '../ui/page.tsx'
 import { Await, Empty } from '../ui/states.tsx'
-import { type Column, Table } from '../ui/table.tsx'
+import { actionsColumn, type Column, Table } from '../ui/table.tsx'
 import { Time } from '../ui/time.tsx'
 import { clientFor } from './access.ts'
 import { CredentialDialog } from './credential-dialog.tsx'
@@ -108,10 +108,7 @@ export default function Credentials(): ReactNode {
             <Table
               label="Credentials"
               items={items}
-              columns={[
-                ...COLUMNS,
-                { header: 'Actions', hideHeader: true, width: '3.75rem', cell: menuOf },
-              ]}
+              columns={[...COLUMNS, actionsColumn(menuOf)]}
               keyOf={({ name, owner }) => `${name} ${owner}`}
               onEnd={credentials.more}
             />

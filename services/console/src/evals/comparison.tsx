@@ -12,6 +12,7 @@ import { count, dollars, duration, plural } from '../text/format.ts'
 import { Markdown } from '../text/markdown.tsx'
 import { Value } from '../text/value.tsx'
 import { Badge, Notice } from '../ui/badge.tsx'
+import { ScrollRegion } from '../ui/scroll-region.tsx'
 import { Await } from '../ui/states.tsx'
 import { pairSteps, readSteps, type Step, type StepPair } from './steps.ts'
 
@@ -153,10 +154,9 @@ export function Comparison({ rerun, turn }: { rerun: Rerun; turn: PlayedTurn }):
     <div className="scroll">
       <div className="column wide stack comparison">
         {prompt && (
-          // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
-          <section className="turn-prompt" aria-label="Message" tabIndex={0}>
+          <ScrollRegion className="turn-prompt" label="Message">
             {prompt}
-          </section>
+          </ScrollRegion>
         )}
         {diverged && (
           <Notice tone="warning">

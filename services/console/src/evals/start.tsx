@@ -4,6 +4,7 @@ import { type ReactNode, useState } from 'react'
 import { AgentSelect, AgentVersionSelect } from '../agents/agent-select.tsx'
 import { titleOf } from '../sessions/queries.ts'
 import { usePages, useWrite } from '../shell/api.ts'
+import { fewAtOnce } from '../shell/few-at-once.ts'
 import { Link, navigate, useParams } from '../shell/router.tsx'
 import { plural } from '../text/format.ts'
 import { Button } from '../ui/button.tsx'
@@ -18,8 +19,6 @@ import { EVALS, evalPath, MAX_SESSIONS } from './links.ts'
 import '../ui/form.css'
 
 const NEWEST = 20
-/** How many reruns are started at once. A browser has six connections for all its tabs. */
-const AT_ONCE = 3
 
 const moment = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'medium' })
 
@@ -33,15 +32,12 @@ async function startAll(
   request: { agent?: string; label: string; idempotencyKey: string },
 ): Promise<Error[]> {
   const errors: Error[] = []
-  const queue = sessions.values()
-  const startEach = async (): Promise<void> => {
-    for (const id of queue)
-      await drover
-        .session(id)
-        .rerun(request)
-        .catch((error: Error) => errors.push(error))
-  }
-  await Promise.all(Array.from({ length: AT_ONCE }, startEach))
+  await fewAtOnce(sessions, (id) =>
+    drover
+      .session(id)
+      .rerun(request)
+      .catch((error: Error) => errors.push(error)),
+  )
   return errors
 }
 

@@ -6,8 +6,8 @@ import { RefreshCw } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { useApi } from '../shell/api.ts'
 import { Disclosure } from '../text/disclosure.tsx'
-import { duration } from '../text/format.ts'
-import { Table } from '../text/table.tsx'
+import { duration, integer } from '../text/format.ts'
+import { TextTable } from '../text/table.tsx'
 import { Badge, Notice } from '../ui/badge.tsx'
 import { IconButton } from '../ui/button.tsx'
 import { Page } from '../ui/page.tsx'
@@ -45,12 +45,12 @@ function Waiting({ waiting }: Fleet): ReactNode {
           {capitalised(describeWait(wait))}
           {isFault(wait) && ms > STALLED_MS && <Badge tone="warning">Stalled</Badge>}
         </span>,
-        wait.turns.toLocaleString('en'),
+        integer(wait.turns),
         duration(ms),
       ]
     })
   return (
-    <Table
+    <TextTable
       columns={['Waiting for', 'Turns', 'Longest']}
       align={[null, 'right', 'right']}
       rows={rows}
@@ -74,13 +74,13 @@ function Replicas({ replicas }: Fleet): ReactNode {
     <code key="instance">{address.split('.').at(-1)}</code>,
     <Time key="started" at={startedAt} />,
   ])
-  return <Table columns={['Service', 'State', 'Pools', 'Instance', 'Started']} rows={rows} />
+  return <TextTable columns={['Service', 'State', 'Pools', 'Instance', 'Started']} rows={rows} />
 }
 
 function Plugins({ tree }: Fleet): ReactNode {
   return [...Map.groupBy(tree, ({ layer }) => layer)].map(([layer, rows]) => (
     <Disclosure key={layer} summary={`${layer} (${rows.length})`}>
-      <Table
+      <TextTable
         columns={['Row', 'Plugin']}
         rows={rows.map(({ id, name, disabled }) => [disabled ? `${id} (disabled)` : id, name])}
       />
@@ -98,7 +98,7 @@ function Overview({ fleet, report }: { fleet: Fleet; report?: TenantUsage }): Re
       .replace(/^wake$/, 'Agent loops')
       .replace(/^model$/, 'Model gateways')
       .replace(/^tools-/, 'Pool '),
-    waiting.toLocaleString('en'),
+    integer(waiting),
   ])
   return (
     <>
@@ -118,7 +118,7 @@ function Overview({ fleet, report }: { fleet: Fleet; report?: TenantUsage }): Re
       </Section>
       {queues.length > 0 && (
         <Section title="Queues">
-          <Table columns={['For', 'Messages']} align={[null, 'right']} rows={queues} />
+          <TextTable columns={['For', 'Messages']} align={[null, 'right']} rows={queues} />
         </Section>
       )}
       <Section title="Plugins">

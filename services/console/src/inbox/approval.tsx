@@ -9,7 +9,7 @@ import { Button } from '../ui/button.tsx'
 import { TextField } from '../ui/fields.tsx'
 import { ArgumentsEditor } from './arguments-editor.tsx'
 import { Card, type ItemProps, useArmed } from './card.tsx'
-import { useDraft } from './drafts.ts'
+import { useKeptState } from './kept-state.ts'
 import { useKeys } from './keys.ts'
 
 type Verdict = ApprovalDecision['decision']
@@ -20,8 +20,8 @@ export function ApprovalCard(props: ItemProps): ReactNode {
   const mayDecide = useSigned().can('approve')
   const mayAllow = mayDecide && !item.tookPart
   const mayEdit = mayAllow && !item.distinctApprover
-  const [reason, setReason] = useDraft(`reason ${id}`, '')
-  const [edit, setEdit] = useDraft<string | null>(`edit ${id}`, null)
+  const [reason, setReason] = useKeptState(`reason ${id}`, '')
+  const [edit, setEdit] = useKeptState<string | null>(`edit ${id}`, null)
   const field = useRef<HTMLDivElement>(null)
   const write = useWrite(
     (drover, decision: Verdict) =>

@@ -5,6 +5,7 @@ import { Link } from '../shell/router.tsx'
 import { Disclosure } from '../text/disclosure.tsx'
 import { nodes } from '../text/spans.tsx'
 import { Badge, Notice } from '../ui/badge.tsx'
+import { ScrollRegion } from '../ui/scroll-region.tsx'
 import { Failure } from '../ui/states.tsx'
 import { Time } from '../ui/time.tsx'
 import { describeOutcome, STATUSES } from './outcome.ts'
@@ -121,12 +122,11 @@ export function Card(props: CardProps): ReactNode {
         </p>
       </header>
       {!(chat && outcome) && (
-        // biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls must be reachable by keyboard
-        <section className="inbox-body scroll stack" aria-label="Details" tabIndex={0}>
+        <ScrollRegion className="inbox-body scroll stack" label="Details">
           {isElsewhere && <Context item={item} />}
           {children}
           <MoreBelow />
-        </section>
+        </ScrollRegion>
       )}
       <footer className="stack">
         {error && !outcome && <Failure error={error} />}

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react'
 import type { ViewProps } from '../shell/views.ts'
+import { integer } from '../text/format.ts'
 import { Page, Tabs } from '../ui/page.tsx'
 import { Await } from '../ui/states.tsx'
 import { Decisions } from './decisions.tsx'
@@ -14,7 +15,7 @@ function Queue(): ReactNode {
 export default function Inbox({ path: [tab] }: ViewProps): ReactNode {
   const isRecord = tab === 'decisions'
   const count = useWaitingCount()
-  const waiting = count ? `Waiting (${count.toLocaleString('en')})` : 'Waiting'
+  const waiting = count ? `Waiting (${integer(count)})` : 'Waiting'
   const tabs = [
     { to: '/inbox', label: waiting, current: !isRecord },
     { to: '/inbox/decisions', label: 'Decisions', current: isRecord },

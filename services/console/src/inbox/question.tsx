@@ -5,7 +5,7 @@ import { useSigned } from '../shell/signed.ts'
 import { Button } from '../ui/button.tsx'
 import { TextField } from '../ui/fields.tsx'
 import { Card, type ItemProps, useArmed } from './card.tsx'
-import { useDraft } from './drafts.ts'
+import { useKeptState } from './kept-state.ts'
 
 interface Reply {
   /** The indexes of the chosen options. */
@@ -76,7 +76,7 @@ function Fields({ question, reply, isDisabled, onChange }: FieldsProps): ReactNo
 export function QuestionCard(props: ItemProps): ReactNode {
   const { id, questions = [], outcome } = props.item
   const mayAnswer = useSigned().can('approve', 'run')
-  const [replies, setReplies] = useDraft<Record<number, Reply>>(`answers ${id}`, {})
+  const [replies, setReplies] = useKeptState<Record<number, Reply>>(`answers ${id}`, {})
   const answers = questions.map((question, at) => answerOf(question, replies[at] ?? NO_REPLY))
   const given = answers.filter((answer) => answer !== null).length
   const write = useWrite((drover) => drover.answer(id, answers), { inline: true })

@@ -1,6 +1,7 @@
 import { ArrowLeft, CheckCheck, SearchX } from 'lucide-react'
 import { type ReactNode, useMemo, useRef } from 'react'
 import { Link, navigate, useParams, withParams } from '../shell/router.tsx'
+import { integer } from '../text/format.ts'
 import { Exact } from '../text/spans.tsx'
 import { Badge } from '../ui/badge.tsx'
 import { Button, IconButton } from '../ui/button.tsx'
@@ -51,7 +52,7 @@ function optionsOf(rows: readonly Row[], facetOf: (row: Row) => string, chosen?:
     counts.set(facetOf(row), (counts.get(facetOf(row)) ?? 0) + (row.isSettled ? 0 : 1))
   return [...counts]
     .sort(([a], [b]) => a.localeCompare(b))
-    .map(([value, count]) => [value, `${value} (${count.toLocaleString('en')})`] as const)
+    .map(([value, count]) => [value, `${value} (${integer(count)})`] as const)
 }
 
 /** The list beside the chosen item. A decision changes neither the list's order nor the choice. */

@@ -10,7 +10,7 @@ import { confirm, openDialog } from '../ui/dialog.tsx'
 import { Checkbox, SearchField } from '../ui/fields.tsx'
 import { Page } from '../ui/page.tsx'
 import { Await, Empty } from '../ui/states.tsx'
-import { type Column, Table } from '../ui/table.tsx'
+import { actionsColumn, type Column, Table } from '../ui/table.tsx'
 import { Time } from '../ui/time.tsx'
 import { NewKeyDialog } from './new-key.tsx'
 
@@ -68,15 +68,12 @@ export default function Keys(): ReactNode {
       width: '7rem',
       cell: ({ createdAt }) => <Time at={createdAt} />,
     },
-    {
-      header: 'Actions',
-      hideHeader: true,
-      width: '3.75rem',
-      cell: (key) =>
+    actionsColumn(
+      (key) =>
         !key.revokedAt && (
           <IconButton icon={Ban} label={`Revoke ${key.name}`} onPress={() => revoke(key)} />
         ),
-    },
+    ),
   ]
   return (
     <Page

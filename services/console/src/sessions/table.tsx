@@ -6,7 +6,7 @@ import { useSigned } from '../shell/signed.ts'
 import { Badge } from '../ui/badge.tsx'
 import { Page } from '../ui/page.tsx'
 import { Await, Empty } from '../ui/states.tsx'
-import { type Column, Table } from '../ui/table.tsx'
+import { actionsColumn, type Column, Table } from '../ui/table.tsx'
 import { Time } from '../ui/time.tsx'
 import { SessionMenu } from './actions.tsx'
 import { Filters, queryOf } from './filters.tsx'
@@ -50,12 +50,7 @@ const COLUMNS: Column<SessionSummary>[] = [
       <span className="muted">{state === 'running' ? 'now' : <Time at={updatedAt} />}</span>
     ),
   },
-  {
-    header: 'Actions',
-    hideHeader: true,
-    width: '3.75rem',
-    cell: (session) => <SessionMenu session={session} />,
-  },
+  actionsColumn((session) => <SessionMenu session={session} />),
 ]
 
 export default function SessionTable(): ReactNode {

@@ -12,6 +12,8 @@ export interface Person {
   me: Me
   /** What to call the person. */
   name: string
+  /** False for an end user who sees only their own data. */
+  seesWholeTenant: boolean
   /** Whether the person has the right. For an end user's own data, `ownRight` is enough. */
   can(right: Right, ownRight?: KeyScope): boolean
 }
@@ -25,6 +27,7 @@ export function personOf(drover: Drover, me: Me, name = me.principal.replace(/^\
     drover,
     me,
     name,
+    seesWholeTenant: me.owner === undefined || me.scopes.includes('all-sessions'),
     can: (right, ownRight) => has(right) || (me.owner !== undefined && has(ownRight)),
   }
 }

@@ -6,6 +6,11 @@ export function count(value: number): string {
   return compact.format(value)
 }
 
+/** A whole number in full, such as "1,200". */
+export function integer(value: number): string {
+  return value.toLocaleString('en')
+}
+
 export function duration(ms: number): string {
   const tenths = (unit: number): number => Math.round((10 * ms) / unit) / 10
   if (ms < 1000) return `${Math.round(ms)} ms`
@@ -37,5 +42,5 @@ export function parsed(json: string): unknown {
 
 /** Such as "1 file" or "1,200 files". */
 export function plural(amount: number, noun: string): string {
-  return `${amount.toLocaleString('en')} ${noun}${amount === 1 ? '' : 's'}`
+  return `${integer(amount)} ${noun}${amount === 1 ? '' : 's'}`
 }

@@ -2,7 +2,7 @@ import { Lexer, type MarkedToken, type Token } from 'marked'
 import { createElement, memo, type ReactNode } from 'react'
 import { Code } from './code.tsx'
 import { nodes } from './spans.tsx'
-import { Table } from './table.tsx'
+import { TextTable } from './table.tsx'
 import './text.css'
 
 /** Longer text is shown unformatted, because the lexer takes quadratic time on some inputs. */
@@ -73,7 +73,7 @@ function draw(token: MarkedToken): ReactNode {
       return token.checked ? '☑ ' : '☐ '
     case 'table':
       return (
-        <Table
+        <TextTable
           align={token.align}
           columns={token.header.map((cell) => inner(cell.tokens))}
           rows={token.rows.map((row) => row.map((cell) => inner(cell.tokens)))}

@@ -12,7 +12,7 @@ interface TableProps {
 }
 
 /** A table inside a text. One that is too wide scrolls sideways, and keeps its words whole. */
-export function Table({ columns, rows, align }: TableProps): ReactNode {
+export function TextTable({ columns, rows, align }: TableProps): ReactNode {
   const [shown, more] = useLimited(rows, SHOWN_ROWS, 'row')
   const row = (cells: ReactNode[], tag: 'th' | 'td'): ReactNode =>
     createElement(

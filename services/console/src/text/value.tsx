@@ -3,7 +3,7 @@ import { createElement, type ReactNode } from 'react'
 import { Code } from './code.tsx'
 import { useLimited } from './limited.tsx'
 import { Exact, nodes } from './spans.tsx'
-import { Table } from './table.tsx'
+import { TextTable } from './table.tsx'
 import './text.css'
 
 const SHOWN_ITEMS = 100
@@ -59,7 +59,7 @@ function Items({ value, depth }: Props<unknown[]>): ReactNode {
   return (
     <>
       {columns ? (
-        <Table
+        <TextTable
           columns={columns.map((text) => createElement(Exact, { text }))}
           rows={(items as Record<string, unknown>[]).map((item) =>
             columns.map((key) => draw(item[key])),

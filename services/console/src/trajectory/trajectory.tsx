@@ -5,10 +5,11 @@ import { type ReactNode, useMemo } from 'react'
 import type { Log } from '../session/log.ts'
 import { useParams, withParams } from '../shell/router.tsx'
 import { Json } from '../text/code.tsx'
-import { plural } from '../text/format.ts'
+import { integer, plural } from '../text/format.ts'
 import { SearchField, Select } from '../ui/fields.tsx'
 import { Tabs } from '../ui/page.tsx'
 import { useQuickParam } from '../ui/quick-param.ts'
+import { ScrollRegion } from '../ui/scroll-region.tsx'
 import { Empty } from '../ui/states.tsx'
 import { EventList } from './event-list.tsx'
 import { filterLines, KINDS, linesOf, requestBefore, requestOf, turnOf } from './events.ts'
@@ -90,14 +91,13 @@ export function Trajectory({ session, log }: { session: SessionHandle; log: Log 
   return (
     <div className="trajectory">
       {turn && (
-        // biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls must be reachable by keyboard
-        <section aria-label="Timeline" className="trajectory-overview" tabIndex={0}>
+        <ScrollRegion label="Timeline" className="trajectory-overview">
           <Timeline
             events={turn}
             selected={around}
             onSelect={(seq) => setParams({ seq, q: undefined, only: undefined })}
           />
-        </section>
+        </ScrollRegion>
       )}
       <div className="trajectory-list">
         <div className="toolbar">
@@ -136,7 +136,7 @@ export function Trajectory({ session, log }: { session: SessionHandle; log: Log 
           <EventList lines={lines} selected={selected?.seq} onSelect={select} />
         )}
         <p className="trajectory-count muted small">
-          {isFiltered && `${lines.length.toLocaleString('en')} of `}
+          {isFiltered && `${integer(lines.length)} of `}
           {plural(length, 'event')}
           {failures > 0 && `, ${plural(failures, 'failure')}`}
         </p>

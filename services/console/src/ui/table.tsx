@@ -14,6 +14,11 @@ export interface Column<Item> {
   hideHeader?: boolean
 }
 
+/** The last column of a table, for each row's menu or button. */
+export function actionsColumn<Item>(cell: Column<Item>['cell']): Column<Item> {
+  return { header: 'Actions', hideHeader: true, width: '3.75rem', cell }
+}
+
 interface Props<Item> extends RowsProps<Item> {
   columns: readonly Column<Item>[]
   /** Makes the first cell a link that covers its row. */

@@ -62,7 +62,7 @@ function coverageOf({ agent, owner }: Cap): string {
 }
 
 export function Caps({ tabs }: { tabs: ReactNode }): ReactNode {
-  const { drover, me, can } = useSigned()
+  const { drover, me, can, seesWholeTenant } = useSigned()
   const [{ tenant = me.tenant }] = useParams()
   const caps = usePages<Cap>(
     ['caps', tenant],
@@ -70,7 +70,7 @@ export function Caps({ tabs }: { tabs: ReactNode }): ReactNode {
       drover.request('GET', '/v1/caps', { ...request, query: { tenant, after } }),
     { poll: true },
   )
-  const mayChange = can('admin') && (me.owner === undefined || me.scopes.includes('all-sessions'))
+  const mayChange = can('admin') && seesWholeTenant
   const edit = (cap?: Cap): void =>
     openDialog((close) => <CapDialog {...{ tenant, cap }} onClose={close} />)
   const remove = ({ id }: Cap) =>

@@ -1,6 +1,6 @@
 /** The figures of a report. Each is read from one item, and none is added up again. */
 import type { UsageItem } from '@drover/client'
-import { count, dollars, duration } from '../text/format.ts'
+import { count, dollars, duration, integer } from '../text/format.ts'
 import type { Column } from '../ui/table.tsx'
 
 export interface Figure {
@@ -11,7 +11,6 @@ export interface Figure {
   unknown?: string
 }
 
-const whole = (value: number): string => value.toLocaleString('en')
 const perTurn = (total: number | undefined, { turns }: UsageItem): number | undefined =>
   total === undefined || turns === 0 ? undefined : total / turns
 
@@ -21,8 +20,12 @@ export const COST: Figure = {
   format: dollars,
   unknown: 'No price',
 }
-export const TURNS: Figure = { label: 'Turns', of: ({ turns }) => turns, format: whole }
-export const FAILURES: Figure = { label: 'Failures', of: ({ failures }) => failures, format: whole }
+export const TURNS: Figure = { label: 'Turns', of: ({ turns }) => turns, format: integer }
+export const FAILURES: Figure = {
+  label: 'Failures',
+  of: ({ failures }) => failures,
+  format: integer,
+}
 export const LATENCY: Figure = {
   label: 'Mean latency',
   of: ({ latencyMs }) => latencyMs?.mean,

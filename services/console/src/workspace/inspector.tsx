@@ -2,6 +2,7 @@ import { ArrowLeft } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { navigate, withParams } from '../shell/router.tsx'
 import { IconButton } from '../ui/button.tsx'
+import { ScrollRegion } from '../ui/scroll-region.tsx'
 
 interface Props {
   title: string
@@ -25,10 +26,9 @@ export function Inspector({ title, actions, children }: Props): ReactNode {
         </h2>
         {actions}
       </div>
-      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls must be reachable by keyboard */}
-      <section key={title} className="scroll stack" aria-label="Preview" tabIndex={0}>
+      <ScrollRegion key={title} className="scroll stack" label="Preview">
         {children}
-      </section>
+      </ScrollRegion>
     </div>
   )
 }

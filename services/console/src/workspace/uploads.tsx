@@ -1,5 +1,6 @@
 /** Uploads go on, and keep their report, when the person opens another view. */
 import type { FileEntry, SessionHandle } from '@drover/client'
+import { fewAtOnce } from '../shell/few-at-once.ts'
 import { plural } from '../text/format.ts'
 import { Button } from '../ui/button.tsx'
 import { Dialog, openDialog } from '../ui/dialog.tsx'
@@ -19,8 +20,6 @@ export interface Upload extends Picked {
   error?: string
 }
 
-/** This leaves some of the browser's six connections to the rest of the console. */
-const AT_ONCE = 3
 const NAMED_CLASHES = 8
 
 /** The uploads of this tab whose report has not been closed. Each is updated in place. */
@@ -107,20 +106,17 @@ export async function upload(session: SessionHandle, files: readonly Picked[]): 
   const others = uploads.get().filter((old) => old.session !== session.id || !paths.has(old.path))
   uploads.set([...others, ...batch])
 
-  const queue = batch.values().filter(({ status }) => status === 'waiting')
-  async function work(): Promise<void> {
-    for (const item of queue) {
-      try {
-        // A file that has changed on disk would otherwise fail like an outage, and be retried.
-        await item.file.slice(0, 1).bytes()
-        await session.writeFile(item.path, item.file)
-        item.status = 'uploaded'
-      } catch (error) {
-        item.status = 'failed'
-        item.error = explain(error as Error)
-      }
-      uploads.set([...uploads.get()])
+  const waiting = batch.filter(({ status }) => status === 'waiting')
+  await fewAtOnce(waiting, async (item) => {
+    try {
+      // A file that has changed on disk would otherwise fail like an outage, and be retried.
+      await item.file.slice(0, 1).bytes()
+      await session.writeFile(item.path, item.file)
+      item.status = 'uploaded'
+    } catch (error) {
+      item.status = 'failed'
+      item.error = explain(error as Error)
     }
-  }
-  await Promise.all(Array.from({ length: AT_ONCE }, work))
+    uploads.set([...uploads.get()])
+  })
 }

@@ -28,7 +28,7 @@ import { Diff, TextDiff } from '../../text/diff.tsx'
 import { parsed } from '../../text/format.ts'
 import { Markdown } from '../../text/markdown.tsx'
 import { Exact, languageOf } from '../../text/spans.tsx'
-import { Table } from '../../text/table.tsx'
+import { TextTable } from '../../text/table.tsx'
 import { Value } from '../../text/value.tsx'
 import { type Arguments, describeCall, type Tense, targetOf } from './describe.ts'
 import { numberedLines, plainTerminal } from './output.ts'
@@ -128,7 +128,7 @@ function OutputText({ call, result }: { call: CallProps; result: EventData<'tool
   const { presentation } = result
   const text = textOf(result.content)
   if (presentation?.kind === 'diff') return <Diff patch={presentation.patch} />
-  if (presentation?.kind === 'table') return <Table {...presentation} />
+  if (presentation?.kind === 'table') return <TextTable {...presentation} />
   if (!text) return null
   if (presentation?.kind === 'terminal' || name === 'bash' || name === 'job_output')
     return <Code look="terminal" text={plainTerminal(text)} />
