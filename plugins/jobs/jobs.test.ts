@@ -13,7 +13,7 @@ type Call = [string, object?]
 const REDACT = `export const service = 'tool-executor'
   export function apply(ctx) {
     ctx.on('tools/post-execute', ({ call, result }) =>
-      call.name === 'bash' ? { ...result, content: result.content.replace(/sk-\\d{6}/g, '[key]') } : result)
+      call.name === 'bash' ? { ...result, content: result.content.replace(/sk-\\d{6}|pin:\\n\\d+/g, '[key]') } : result)
   }`
 
 const agents = {
@@ -188,6 +188,17 @@ describe.concurrent('a job', () => {
       { job: 'job-1', text: 'b [key]\n[key]\n' },
     ])
     expect(JSON.stringify(await stack.api.events(session.id))).not.toMatch(/sk-\d/)
+  })
+
+  test('has a secret redacted whose first line has been read already', async () => {
+    const session = open({ agent: 'redacted' })
+    await session.turn(job(`echo pin:; ${waitFor('go')}; echo $((4320+1))`))
+    await until('the first line', async () =>
+      (await session.turn(output())).find((text) => text.startsWith('pin:')),
+    )
+    await stack.api.run(play(bash('touch go')), { session: session.id })
+    await session.ended()
+    expect(await session.data('background-job/output')).toEqual([{ job: 'job-1', text: '[key]\n' }])
   })
 
   test('keeps the two ends of its output, and is killed if it prints too much', async () => {

@@ -1,12 +1,17 @@
+import { setTimeout as sleep } from 'node:timers/promises'
 import type { JobEnding } from '@drover/contracts/background-jobs'
 import { hasCode, messageOf } from '@drover/contracts/errors'
 import { refOf } from '@drover/contracts/sessions'
 import type { Confined, Context, KeptWorkspace, ToolInvocation } from '@drover/plugin'
 import { EndJob, type JobEnd } from '../methods.ts'
 import type { Config } from './config.ts'
+import { OverlappingReview } from './overlap.ts'
 import { Unread } from './unread.ts'
 
 const MAX_CLASHES = 20
+/** Lines that follow each other this closely may be one secret, so a read waits for a pause. */
+const PAUSE_MS = 100
+const MAX_WAIT_FOR_PAUSE_MS = 1000
 
 export type JobServices = Pick<
   Context,
@@ -43,8 +48,10 @@ export class Job {
   readonly #services: JobServices
   readonly #config: Config
   readonly #unread: Unread
+  readonly #review: OverlappingReview
   readonly #kill = new AbortController()
   #stop: Stop | undefined
+  #printedAt = -Infinity
 
   constructor(services: JobServices, config: Config, launch: Launch) {
     this.id = launch.id
@@ -52,6 +59,7 @@ export class Job {
     this.#services = services
     this.#config = config
     this.#unread = new Unread(config.keepKilobytes * 1024)
+    this.#review = new OverlappingReview((text) => services.outputPolicy.review(this.call, text))
     this.done = this.#live(launch).catch((err: unknown) =>
       services.log.error({ err, session: this.call.session.id }, 'could not log the end of a job'),
     )
@@ -66,9 +74,17 @@ export class Job {
   /** Takes its new output, as the policy of the call that started it leaves that. */
   async read(): Promise<string> {
     const { outputPolicy } = this.#services
-    const wholeLines = !this.hasExited && (await outputPolicy.mayRedact(this.call))
-    const text = this.#unread.take({ wholeLines })
-    return text && outputPolicy.review(this.call, text)
+    const mayRedact = await outputPolicy.mayRedact(this.call)
+    if (mayRedact) await this.#pause()
+    const text = this.#unread.take({ wholeLines: mayRedact && !this.hasExited })
+    return text && (mayRedact ? this.#review.of(text) : outputPolicy.review(this.call, text))
+  }
+
+  async #pause(): Promise<void> {
+    for (let waited = 0; waited < MAX_WAIT_FOR_PAUSE_MS; waited += PAUSE_MS) {
+      if (this.hasExited || performance.now() - this.#printedAt >= PAUSE_MS) return
+      await sleep(PAUSE_MS)
+    }
   }
 
   async #live({ confined, kept, after }: Launch): Promise<void> {
@@ -116,6 +132,7 @@ export class Job {
     let printed = 0
     const onOutput = (chunk: Uint8Array): void => {
       this.#unread.add(chunk)
+      this.#printedAt = performance.now()
       printed += chunk.length
       if (printed > outputMegabytes * 2 ** 20)
         this.stop(`it printed more than ${outputMegabytes} MB`)

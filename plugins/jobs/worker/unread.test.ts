@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest'
+import { OverlappingReview } from './overlap.ts'
 import { Unread } from './unread.ts'
 
 const KEY = 'key: -----BEGIN PRIVATE KEY-----\nAAAA\nBBBB\n-----END PRIVATE KEY-----\n'
@@ -23,4 +24,35 @@ test('a block that never ends is held back only up to a limit', () => {
   expect(unread.take({ wholeLines: true })).toBe('')
   unread.add(Buffer.from('ok\n'.repeat(30_000)))
   expect(unread.take({ wholeLines: true })).toMatch(/^-----BEGIN TESTS\n(ok\n){30000}$/)
+})
+
+const hide = (text: string) => text.replace(/pin:\n.+/g, '[hidden]')
+
+test.each([
+  ['hides it', hide, ['a\npin:\n', '[hidden]\nb\n', 'b\n']],
+  [
+    'hides its start too',
+    (text: string) => text.replace(/pin:\n(.+\n)?/g, '[hidden]\n'),
+    ['a\n[hidden]\n', 'b\n', 'b\n'],
+  ],
+  [
+    'adds a heading',
+    (text: string) => `${text.length} characters\n${hide(text)}`,
+    ['7 characters\na\npin:\n', '14 characters\n[hidden]\nb\n', '16 characters\nb\n'],
+  ],
+  [
+    'withholds the whole text',
+    (text: string) => (hide(text) === text ? text : 'No.'),
+    ['a\npin:\n', 'No.', '[A policy withheld the new output.]'],
+  ],
+])('a secret that began in an earlier read meets a policy that %s', async (_, policy, reads) => {
+  const review = new OverlappingReview(async (text) => policy(text))
+  const pieces = ['a\npin:\n', '4321\nb\n', 'b\n']
+  expect(await Promise.all(pieces.map((piece) => review.of(piece)))).toEqual(reads)
+})
+
+test('output that a policy leaves alone is read exactly once', async () => {
+  const review = new OverlappingReview(async (text) => text)
+  for (const piece of ['ok\n', 'ok\n', 'ok\n'.repeat(5000), 'x'.repeat(9000), 'ok\n', '$& end'])
+    expect(await review.of(piece)).toBe(piece)
 })

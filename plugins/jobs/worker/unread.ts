@@ -1,16 +1,8 @@
 import { StringDecoder } from 'node:string_decoder'
-import { Output } from '@drover/workspace/output'
+import { Output, wholeLengthOf } from '@drover/workspace/output'
 
 /** A longer line or block is not held back. */
 const MAX_HELD_CHARS = 64 * 1024
-
-/** The length of a text's whole lines, up to a PEM block, such as a private key, that is still open. */
-function wholeLengthOf(text: string): number {
-  const lines = text.slice(0, text.lastIndexOf('\n') + 1)
-  const begin = lines.lastIndexOf('-----BEGIN ')
-  const isOpen = begin >= 0 && !lines.includes('-----END ', begin)
-  return isOpen ? lines.lastIndexOf('\n', begin) + 1 : lines.length
-}
 
 /** What a job has printed since it was last read. Past `maxBytes`, the middle is left out. */
 export class Unread {

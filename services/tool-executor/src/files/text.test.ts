@@ -145,3 +145,19 @@ test("a command's output keeps its start and its end, however it arrives", async
     { seed: 1 },
   )
 })
+
+test("the cut in a command's output leaves no part of a line or of a private key", () => {
+  const key = '-----BEGIN KEY-----\nAAAA\nBBBB\n-----END KEY-----\n'
+  const text = `first\n${`token sk-123456\n${key}`.repeat(4)}last\n`
+  for (let maxBytes = 14; maxBytes < text.length - 1; maxBytes += 2) {
+    const output = new Output(maxBytes)
+    output.add(Buffer.from(text))
+    const [start = '', dropped, end = ''] = `${output}`.split(
+      /\n\[(\d+) bytes of output left out]\n/,
+    )
+    expect(start.length + Number(dropped) + end.length).toBe(text.length)
+    expect((start + end).replaceAll(key, '').replaceAll('token sk-123456\n', '')).toBe(
+      'first\nlast\n',
+    )
+  }
+})
