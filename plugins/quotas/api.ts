@@ -41,25 +41,16 @@ export async function apply(ctx: Context, config: z.infer<typeof Config>): Promi
     Object.entries(config.tenants).map(([tenant, limit]) => [tenant, limiterOf(limit)]),
   )
 
-  ctx.on(
-    'api/authenticate',
-    async (_token, next) => {
-      const identity = await next()
-      if (!identity) return undefined
-      const limiter = tenantLimiters.has(identity.tenant)
-        ? tenantLimiters.get(identity.tenant)
-        : defaultLimiter
-      await limiter?.consume(identity.tenant).catch((refusal: unknown) => {
-        if (!(refusal instanceof RateLimiterRes)) throw refusal
-        const seconds = Math.ceil(refusal.msBeforeNext / 1000) || 1
-        throw new DroverError(
-          'QUOTA_EXCEEDED',
-          `this tenant has reached its limit of ${limiter.points} requests a minute. Try again in ${seconds} s`,
-          { retryAfterMs: seconds * 1000 },
-        )
-      })
-      return identity
-    },
-    { prepend: true },
-  )
+  ctx.on('api/admit', async ({ tenant }) => {
+    const limiter = tenantLimiters.has(tenant) ? tenantLimiters.get(tenant) : defaultLimiter
+    await limiter?.consume(tenant).catch((refusal: unknown) => {
+      if (!(refusal instanceof RateLimiterRes)) throw refusal
+      const seconds = Math.ceil(refusal.msBeforeNext / 1000) || 1
+      throw new DroverError(
+        'QUOTA_EXCEEDED',
+        `this tenant has reached its limit of ${limiter.points} requests a minute. Try again in ${seconds} s`,
+        { retryAfterMs: seconds * 1000 },
+      )
+    })
+  })
 }

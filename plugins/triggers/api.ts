@@ -48,6 +48,7 @@ export function apply({ http, agents, rpc, row }: Context, config: Config): void
       async ({ headers, body = Buffer.alloc(0) }, reply) => {
         const delivery = { header: (name: string) => String(headers[name] ?? ''), body }
         verify(sender, delivery, secrets, Date.now())
+        await http.admit(caller)
         const payload = payloadOf(delivery)
         const handshake = sender.handshake?.(delivery, payload.fields)
         if (handshake) return handshake

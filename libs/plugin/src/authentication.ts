@@ -12,6 +12,12 @@ declare module '@deepseek-ai/cordis' {
       token: string,
       next: Next<string, Promise<Identity | undefined>>,
     ): Identity | undefined | Promise<Identity | undefined>
+
+    /**
+     * Runs in `api`, once for each HTTP request whose sender has proved who it is. Throw a
+     * `DroverError` to refuse the request with that error.
+     */
+    'api/admit'(sender: Pick<Identity, 'tenant' | 'principal'>): void | Promise<void>
   }
 }
 

@@ -71,6 +71,7 @@ export async function apply(
     routes,
     authorize: ({ identity, headers }, scope, ownScope) =>
       callerOf({ identity: authorize(identity, scope, ownScope), headers }),
+    admit: (sender) => host.hooks.serial('api/admit', undefined, sender),
     signalOf: (reply) => requests.signalOf(reply),
     sendEventStream: (reply, events) => sendEventStream(reply, events, requests.signalOf(reply)),
     async waitForRun(reply, run) {

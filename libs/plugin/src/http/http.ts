@@ -66,6 +66,12 @@ export interface Http {
   authorize(request: FastifyRequest, scope: KeyScope, ownScope?: KeyScope): Caller
 
   /**
+   * For a public route that checks its sender itself. Runs the `api/admit` listeners, which count
+   * the request towards its tenant's quota. Throws if one refuses it.
+   */
+  admit(sender: { tenant: string; principal: string }): Promise<void>
+
+  /**
    * A signal for a handler's waits. It aborts when the client disconnects, when its credential
    * stops being valid, or when this replica's time to shut down runs out.
    */

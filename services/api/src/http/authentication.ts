@@ -53,6 +53,7 @@ export function addAuthentication({ host, store }: Context, app: HttpApp): void 
       throw new DroverError('UNAUTHORIZED', 'send an API key, as Authorization: Bearer KEY')
     const credential = await authenticate(host, token)
     if (!credential) throw new DroverError('UNAUTHORIZED', 'the API key is not valid')
+    await host.hooks.serial('api/admit', undefined, credential)
     if (scope === 'public') throw new DroverError('FORBIDDEN', 'a route under /v1 cannot be public')
     const identity = actingIdentity(credential, request.headers[USER_HEADER.toLowerCase()])
     request.identity = authorize(identity, scope, config.ownScope)
