@@ -44,6 +44,7 @@ export class TenantChanges {
 
   /** Tells the readers that events may have been missed. */
   lose(): void {
+    this.#owners.clear()
     this.#incomplete = true
     void this.#flush()
   }
