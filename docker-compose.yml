@@ -92,8 +92,7 @@ services:
     # The sandbox makes namespaces and mounts a /proc in them, which Docker's defaults forbid.
     security_opt:
       - no-new-privileges
-      # With Docker, you can set this to deploy/helm/drover/files/sandbox/seccomp.json. Podman's socket refuses a profile.
-      - seccomp=${DROVER_SECCOMP:-unconfined}
+      - seccomp=${DROVER_SECCOMP:-deploy/helm/drover/files/sandbox/seccomp.json}
       - apparmor=${DROVER_APPARMOR:-unconfined}
       - systempaths=unconfined
     # Each worker has an anonymous volume for its cache.

@@ -13,4 +13,9 @@ for name in $names; do
   # letter, because NATS would read a leading digit as a number.
   grep -q "$name=" "$file" || echo "$name=p$(od -An -N24 -tx1 /dev/urandom | tr -d ' \n')" >>"$file"
 done
+# Podman's socket refuses a seccomp profile from Compose. Only Docker's own engine lists containerd.
+if ! grep -q DROVER_SECCOMP= "$file" && command -v podman >/dev/null && ! docker version 2>/dev/null | grep -q containerd; then
+  echo DROVER_SECCOMP=unconfined >>"$file"
+  echo "This is Podman, so workers get no seccomp profile. For Docker, remove DROVER_SECCOMP from $file."
+fi
 echo "$file has the secrets. Add a provider's key to it, such as DEEPSEEK_API_KEY."

@@ -114,3 +114,22 @@ test("the workers' seccomp profile refuses what escapes from containers use", ()
   const risky = ['bpf', 'keyctl', 'io_uring_setup', 'userfaultfd', 'fsopen', 'socket', 'socketcall']
   expect(risky.filter((name) => allowed.includes(name))).toEqual([])
 })
+
+test.each([
+  ['Docker', 'containerd', 'deploy/helm/drover/files/sandbox/seccomp.json'],
+  ['Podman', 'Podman Engine', 'unconfined'],
+])(
+  "under %s, Compose's workers get the strictest seccomp setting that it takes",
+  (_, engine, profile) => {
+    const root = join(CHART, '../../..')
+    const dir = mkdtempSync(join(tmpdir(), 'drover-compose-'))
+    onTestFinished(() => rmSync(dir, { recursive: true }))
+    for (const program of ['docker', 'podman'])
+      writeFileSync(join(dir, program), `#!/bin/sh\necho ${engine}`, { mode: 0o755 })
+    const { services } = parse(readFileSync(join(root, 'docker-compose.yml'), 'utf8'))
+    const script = `deploy/make-env.sh "$0" >/dev/null; . "$0"; echo ${services['tool-executor'].security_opt.join(' ')}`
+    const env = { PATH: `${dir}:${process.env.PATH}` }
+    const options = execFileSync('sh', ['-c', script, join(dir, '.env')], { cwd: root, env })
+    expect(`${options}`.split(' ')).toContain(`seccomp=${profile}`)
+  },
+)
