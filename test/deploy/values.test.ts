@@ -33,7 +33,9 @@ const claimsOf = (pod) =>
   (pod.volumes ?? []).flatMap((volume) => volume.persistentVolumeClaim?.claimName ?? [])
 
 describe('a trial', () => {
-  const { objects, find, pods, where } = chart({ providers: { keys: { OPENAI_API_KEY: 'key' } } })
+  const { objects, find, pods, where, env } = chart({
+    providers: { keys: { OPENAI_API_KEY: 'key' } },
+  })
 
   test('shares no volume, and ties no pod to another', () => {
     expect(where((pod) => claimsOf(pod).length > 0 || pod.affinity?.podAffinity)).toEqual([])
@@ -58,6 +60,21 @@ describe('a trial', () => {
     expect(where(has('DROVER_REDIS_URL'))).toEqual(['api', 'llm-gateway'])
     expect(where(has('AWS_SECRET_ACCESS_KEY'))).toEqual(['api', 'objects', 'pool-default'])
     expect(where((pod) => pod.containers[0].envFrom)).toEqual(['llm-gateway'])
+  })
+
+  test('keeps its key of stored credentials where a second rendering cannot replace it', () => {
+    const { name, key } = env('session-store').DROVER_CREDENTIALS_KEY
+    expect(objects.find(({ metadata }) => metadata.name === name)).toMatchObject({
+      kind: 'Secret',
+      immutable: true,
+      data: { [key]: expect.stringMatching(/^.{44,}$/) },
+    })
+    const given = chart({ credentialsKey: { value: 'ours' } })
+    expect(given.env('session-store').DROVER_CREDENTIALS_KEY).toEqual({
+      name: 'drover-secrets',
+      key,
+    })
+    expect(atob(given.find('Secret', 'secrets').data[key])).toBe('ours')
   })
 
   test('scales a pool by an HPA where there is no KEDA', () => {

@@ -10,7 +10,9 @@
 {{ include "drover.secretEnv" (list $root "DROVER_NATS_URL" $nats (printf "nats-url-%s" .service)) }}
 {{- if eq .service "session-store" }}
 {{ include "drover.secretEnv" (list $root "DROVER_DATABASE_URL" $values.postgres "database-url") }}
-{{ include "drover.secretEnv" (list $root "DROVER_CREDENTIALS_KEY" $values.credentialsKey "credentials-key") }}
+{{- $generated := dict "existingSecret" (printf "%s-credentials" (include "drover.name" $root)) "secretKey" "credentials-key" }}
+{{- $isGiven := or $values.credentialsKey.existingSecret $values.credentialsKey.value | empty | not }}
+{{ include "drover.secretEnv" (list $root "DROVER_CREDENTIALS_KEY" (ternary $values.credentialsKey $generated $isGiven) "credentials-key") }}
 {{- end }}
 {{- if has .service (list "api" "llm-gateway") }}
 {{ include "drover.secretEnv" (list $root "DROVER_REDIS_URL" $values.redis "redis-url") }}

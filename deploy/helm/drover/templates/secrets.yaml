@@ -3,7 +3,7 @@
 {{- /* Keep the secrets that an earlier install generated. NATS reads a password that starts with a digit as a number. */}}
 {{- $earlier := (lookup "v1" "Secret" .Release.Namespace (printf "%s-secrets" $name)).data | default dict }}
 {{- $generated := dict }}
-{{- range concat (list "api-key" "credentials-key" "postgres-password" "redis-password" "objects-password") $services }}
+{{- range concat (list "api-key" "postgres-password" "redis-password" "objects-password") $services }}
 {{- $key := has . $services | ternary (printf "nats-password-%s" .) . }}
 {{- $_ := set $generated $key (get $earlier $key | b64dec | default (printf "p%s" (randAlphaNum 40))) }}
 {{- end }}
@@ -13,7 +13,7 @@
 {{- $_ := set $data "api-key" (.Values.apiKey.value | default (get $generated "api-key")) }}
 {{- end }}
 {{- if not .Values.credentialsKey.existingSecret }}
-{{- $_ := set $data "credentials-key" (.Values.credentialsKey.value | default (get $generated "credentials-key")) }}
+{{- $_ := set $data "credentials-key" .Values.credentialsKey.value }}
 {{- end }}
 {{- range $service := $services }}
 {{- $password := get $generated (printf "nats-password-%s" $service) }}
@@ -52,6 +52,33 @@ data:
   {{ $key }}: {{ b64enc $value | quote }}
   {{- end }}
   {{- end }}
+{{- if not (or .Values.credentialsKey.existingSecret .Values.credentialsKey.value) }}
+{{- $kept := (lookup "v1" "Secret" .Release.Namespace (printf "%s-credentials" $name)).data | default dict }}
+---
+apiVersion: v1
+kind: Secret
+{{ include "drover.metadata" (list . "credentials") }}
+  annotations:
+    helm.sh/resource-policy: keep
+# `helm template` makes a new key each time. Applying that must fail, or no stored credential could be read again.
+immutable: true
+data:
+  credentials-key: {{ get $kept "credentials-key" | default (randAlphaNum 40 | b64enc) | quote }}
+{{- end }}
+{{- if include "drover.isTrial" .Values.objects }}
+{{- $authority := genCA "objects" 3650 }}
+{{- $server := genSignedCert "objects" nil nil 3650 $authority }}
+---
+# SeaweedFS opens a gRPC port beside S3's, on which anyone could add an admin. With these, the port
+# asks for a client's certificate, which nobody can make: the authority's key is thrown away.
+apiVersion: v1
+kind: Secret
+{{ include "drover.metadata" (list . "objects-grpc") }}
+data:
+  ca.crt: {{ b64enc $authority.Cert }}
+  tls.crt: {{ b64enc $server.Cert }}
+  tls.key: {{ b64enc $server.Key }}
+{{- end }}
 {{- with .Values.providers.keys }}
 ---
 apiVersion: v1

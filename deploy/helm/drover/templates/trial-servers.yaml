@@ -89,8 +89,14 @@ spec:
           command: [weed, server, -dir=/data, -ip=127.0.0.1, -ip.bind=127.0.0.1, -s3, -s3.ip.bind=0.0.0.0, -s3.port.iceberg=0, -s3.iam=false,
             -master.telemetry=false, -master.volumeSizeLimitMB=256, -volume.max=0, -volume.preStopSeconds=0]
           env: {{- include "drover.trialObjectsKeys" $ | nindent 12 }}
-          volumeMounts: [{ name: data, mountPath: /data }, { name: scratch, mountPath: /tmp }]
-      volumes: [{ name: scratch, emptyDir: {} }]
+            - { name: WEED_GRPC_CA, value: /run/secrets/grpc/ca.crt }
+            - { name: WEED_GRPC_S3_CERT, value: /run/secrets/grpc/tls.crt }
+            - { name: WEED_GRPC_S3_KEY, value: /run/secrets/grpc/tls.key }
+          volumeMounts:
+            - { name: data, mountPath: /data }
+            - { name: scratch, mountPath: /tmp }
+            - { name: grpc, mountPath: /run/secrets/grpc }
+      volumes: [{ name: scratch, emptyDir: {} }, { name: grpc, secret: { secretName: {{ $name }}-grpc } }]
           {{- else }}
           args: [redis-server, --save, "", --requirepass, $(REDIS_PASSWORD)]
           env: {{- include "drover.secretEnv" (list $ "REDIS_PASSWORD" $values "redis-password") | nindent 12 }}
