@@ -74,6 +74,22 @@ test('a bad key never replaces a good one, and a revoked one signs every tab out
   expect(await page.evaluate('JSON.stringify(localStorage)')).not.toContain(key)
 })
 
+test('on a shared server, a link with a key signs nobody in unasked', async () => {
+  const { key } = await tenant('stranger')
+  const page = await web.open('/', null)
+  const url = web.url.replace('127.0.0.1', 'drover.localhost')
+  web.allowed.push(url)
+  const asked: string[] = []
+  page.on('dialog', (dialog) =>
+    asked.push(dialog.message()) > 1 ? dialog.accept() : dialog.dismiss(),
+  )
+  await page.goto(`${url}/#key=${key}`)
+  await signedOut(page)
+  expect(asked).toEqual([expect.stringContaining('in the tenant stranger')])
+  await page.goto(`${url}/sessions#key=${key}`)
+  await button(page, 'Account: kim').waitFor()
+})
+
 test('a reviewer signs in at the issuer, is offered only what they may do, and signs out everywhere', async () => {
   const { api } = await tenant('acme')
   await api.run('Refund order 1042')

@@ -10,11 +10,24 @@ const PENDING = 'drover.signing-in'
 /** Set after a sign-out, so that the provider does not sign the same person in unasked. */
 const ASK_WHO = 'drover.ask-who'
 
+const LOOPBACK = ['localhost', '127.0.0.1', '[::1]']
+
+function holderOf(key: string): ReturnType<Drover['me']> {
+  if (!/^[!-~]+$/.test(key)) throw new Error('that is not an API key')
+  return new Drover({ url: location.origin, key, retryMs: 10_000 }).me()
+}
+
 /** Saves a key only if Drover accepts it, so that a bad one never replaces a good one. */
 export async function saveKey(key: string): Promise<void> {
-  if (!/^[!-~]+$/.test(key)) throw new Error('that is not an API key')
-  await new Drover({ url: location.origin, key, retryMs: 10_000 }).me()
+  await holderOf(key)
   await save(key)
+}
+
+/** On a shared server, a stranger could send a link with their own key, and read what is typed next. */
+async function saveLinkedKey(key: string): Promise<void> {
+  const { principal, tenant } = await holderOf(key)
+  const question = `Sign in as ${principal}, in the tenant ${tenant}? Whoever made this link can see what you do there.`
+  if (LOOPBACK.includes(location.hostname) || confirm(question)) await save(key)
 }
 
 export async function goToProvider(provider: SignInProvider): Promise<void> {
@@ -61,7 +74,7 @@ export async function arrive(): Promise<void> {
   if (key) history.replaceState(null, '', location.origin + location.pathname + location.search)
   let error: Error | undefined
   try {
-    if (key) await saveKey(key)
+    if (key) await saveLinkedKey(key)
     else if (location.pathname === '/sign-in') await returnFromProvider()
   } catch (cause) {
     error = cause as Error
