@@ -187,11 +187,9 @@ describe('sslmode', () => {
     ['', true],
     ['sslmode=disable', false],
     ['sslmode=allow', true],
-    ['sslmode=require', true],
     ['sslmode=no-verify', true],
-    ['sslmode=require&sslrootcert=CA', true],
     ['sslmode=verify-ca&sslrootcert=CA', true],
-    ['sslmode=prefer&sslrootcert=OTHER', false],
+    ['sslmode=allow&sslrootcert=OTHER', false],
   ])('"%s" connects, with TLS: %s', async (search, isEncrypted) => {
     expect(await inspect(search.replace('CA', CA).replace('OTHER', OTHER_CA))).toMatchObject({
       isEncrypted,
@@ -199,6 +197,9 @@ describe('sslmode', () => {
   })
 
   test.each([
+    ['sslmode=require', /Set sslrootcert.*sslmode=no-verify/],
+    ['sslmode=prefer', /Set sslrootcert/],
+    ['sslmode=require&sslrootcert=CA', /a host name that the certificate has/],
     ['sslmode=require&sslrootcert=OTHER', /Set sslrootcert/],
     ['sslmode=verify-full', /Set sslrootcert/],
     ['ssl=true', /Set sslrootcert/],
@@ -211,7 +212,7 @@ describe('sslmode', () => {
   })
 
   test("may come from libpq's variables, and never falls back from require", async () => {
-    const env = { PGSSLMODE: 'verify-full', PGSSLROOTCERT: CA }
+    const env = { PGSSLMODE: 'require', PGSSLROOTCERT: CA }
     expect(await inspect('', 'localhost', env)).toMatchObject({ isEncrypted: true })
     await expect(inspectDatabase(pooler.url, { PGSSLMODE: 'require' })).rejects.toThrow(
       'does not support SSL',

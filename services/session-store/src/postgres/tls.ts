@@ -4,10 +4,11 @@ import type { ConnectionOptions } from 'node:tls'
 import type { Environment } from '@drover/kernel/load'
 import type pg from 'pg'
 
-const MODES = ['disable', 'allow', 'prefer', 'require', 'verify-ca', 'verify-full']
-/** `pg`'s own values of `sslmode` and `ssl`. */
+const MODES = ['disable', 'allow', 'no-verify', 'verify-ca', 'verify-full']
+/** Other values of `sslmode` and `ssl`. Unlike libpq's, `prefer` and `require` check the server. */
 const SYNONYMS = new Map([
-  ['no-verify', 'require'],
+  ['prefer', 'verify-full'],
+  ['require', 'verify-full'],
   ['true', 'verify-full'],
   ['1', 'verify-full'],
   ['false', 'disable'],
@@ -15,9 +16,8 @@ const SYNONYMS = new Map([
 ])
 
 /**
- * The ways to connect that a URL allows, best first. `sslmode` and the certificates' parameters
- * mean what they do in libpq, which `pg` does not follow. The files are read at each call, so that
- * they can be rotated.
+ * The ways to connect that a URL allows, best first. It takes libpq's parameters for TLS. The files
+ * are read at each call, so that they can be rotated.
  */
 export function waysToConnect(
   url: string,
@@ -38,13 +38,13 @@ export function waysToConnect(
     'sslpassword',
     'sslnegotiation',
   ].map(take)
-  const asked = given ?? parameters.get('ssl') ?? (root ? 'verify-full' : 'prefer')
+  const asked = given ?? parameters.get('ssl') ?? (root ? 'verify-full' : 'allow')
   const mode = SYNONYMS.get(asked) ?? asked
   parameters.delete('ssl')
   const connectionString = parameters.size > 0 ? `${address}?${parameters}` : address
   const plain = { connectionString, ssl: false }
   if (!MODES.includes(mode))
-    throw new Error(`sslmode must be one of ${MODES.join(', ')}, not "${mode}"`)
+    throw new Error(`sslmode must be one of ${MODES.join(', ')}, prefer or require, not "${mode}"`)
   if (mode === 'disable') return [plain]
 
   const ca = rootCertificate(root, env)
@@ -61,8 +61,7 @@ export function waysToConnect(
   }
   const sslnegotiation = negotiation === 'direct' ? 'direct' : 'postgres'
   const secure: pg.ClientConfig = { connectionString, ssl, sslnegotiation }
-  const isOptional = !checksName && (mode === 'allow' || mode === 'prefer')
-  return isOptional ? [secure, plain] : [secure]
+  return mode === 'allow' && !checksName ? [secure, plain] : [secure]
 }
 
 /** Undefined stands for the CAs that Node trusts. */
@@ -79,7 +78,7 @@ export function explainTls(error: Error): Error {
     code === 'ERR_TLS_CERT_ALTNAME_INVALID'
       ? 'Use a host name that the certificate has, or sslmode=verify-ca'
       : /SELF_SIGNED|UNABLE_TO_(GET_ISSUER|VERIFY)/.test(code)
-        ? "Set sslrootcert in the URL to the file of the server's CA certificate"
+        ? "Set sslrootcert in the URL to the file of the server's CA certificate. To encrypt without checking the server, use sslmode=no-verify"
         : undefined
   return cure ? new Error(`${error.message}. ${cure}`, { cause: error }) : error
 }
