@@ -18,9 +18,11 @@ printf '#!/bin/sh\\n' > tool && chmod +x tool && ln -s tool link
 for n in $(seq 200); do echo "$n $RANDOM" > many/$n; done
 git init -q && git add . && git -c user.name=a -c user.email=a@example.com commit -qm first`
 
-/** Every name, type, mode, link and byte in the workspace. */
-const DIGEST = `find . -mindepth 1 -printf '%p %y %l\\n' | sort | sha256sum
-find . -mindepth 1 -printf '%y %m\\n' | sort | uniq -c
+/**
+ * A digest of every name, type, permission and link, and one of every byte. It leaves out the
+ * setgid bit, which the volume's `fsGroup` gives to folders.
+ */
+const DIGEST = `find . -mindepth 1 -printf '%m %y %p %l\\n' | sed -E 's/^2([0-7]{3}) /\\1 /' | sort | sha256sum
 find . -type f -exec sha256sum {} + | sort | sha256sum`
 
 const OLD_VALUES = {
