@@ -9,13 +9,13 @@ import { FORMAT } from '@drover/contracts/format'
 import { REDIS_PREFIX } from '@drover/plugin'
 import { Connections } from '@drover/session-store/postgres/connections'
 import { inspectDatabase } from '@drover/session-store/postgres/inspect'
-import { StreamsConfig } from '@drover/session-store/work/streams'
+import { ensureStreams, StreamsConfig } from '@drover/session-store/work/streams'
 import pg from 'pg'
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest'
 import { query } from '../fixture/database.ts'
 import { expectInvariants, patch, script, stalled, startStalled } from '../fixture/mid-turn.ts'
 import { play } from '../fixture/model.ts'
-import { NatsClient } from '../fixture/nats.ts'
+import { NatsClient, startNatsCluster } from '../fixture/nats.ts'
 import { startPgBouncer } from '../fixture/pgbouncer.ts'
 import { freePort, until } from '../fixture/processes.ts'
 import { startRedisCluster } from '../fixture/redis-cluster.ts'
@@ -114,6 +114,25 @@ test('turns run side by side, and their events reach the stream', async () => {
   onTestFinished(() => client.nc.close())
   const ends = () => client.read('DROVER_EVENTS', 'drover.events.*.*.turn.end')
   await expect.poll(ends).toHaveLength(texts.length)
+})
+
+test('a NATS cluster with no memory store keeps queued work on disk', async () => {
+  const config = join(dir, 'no-memory.conf')
+  writeFileSync(config, 'jetstream { max_memory_store: 0 }')
+  const nodes = await startNatsCluster(dir, ['-c', config])
+  const client = await NatsClient.connect(nodes[0]!.url)
+  onTestFinished(async () => {
+    await client.nc.close()
+    await Promise.all(nodes.map((node) => node.stop()))
+  })
+  const manager = await client.manager()
+  // A new cluster refuses streams until its leader knows every node.
+  const work = await until('the streams', () =>
+    ensureStreams(manager, StreamsConfig.parse({}), { update: true })
+      .then(() => manager.streams.info('DROVER_WORK'))
+      .catch(() => undefined),
+  )
+  expect(work.config).toMatchObject({ storage: 'file', max_bytes: -1, num_replicas: 3 })
 })
 
 describe('behind a pooler', () => {

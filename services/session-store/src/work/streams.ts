@@ -132,7 +132,7 @@ export async function roomFor(
 
 const ERRORS = {
   /** NATS's own Helm chart turns the memory store off. */
-  noMemory: [10023, 10028, 10122],
+  noMemory: [10005, 10023, 10028, 10122],
   noRoom: [10002, 10023, 10047, 10122],
   nameInUse: [10058],
   notClustered: [10074],
@@ -158,14 +158,21 @@ export function cureFor(error: unknown): string | undefined {
 }
 
 async function addStream(manager: JetStreamManager, stream: Stream): Promise<void> {
+  const isInMemory = stream.storage === StorageType.Memory
+  // A cluster checks its memory only for a stream with a size. Without any memory, it would accept
+  // an unlimited stream, and turn JetStream off at the second message.
+  const needsSize = isInMemory && stream.max_bytes === -1
   try {
-    await manager.streams.add(stream)
+    await manager.streams.add(
+      needsSize ? { ...stream, max_bytes: DEFAULT_MEGABYTES.work * MB } : stream,
+    )
   } catch (error) {
     // Another replica was quicker.
     if (isError(error, 'nameInUse')) return
-    if (stream.storage !== StorageType.Memory || !isError(error, 'noMemory')) throw error
-    await addStream(manager, { ...stream, storage: StorageType.File })
+    if (!isInMemory || !isError(error, 'noMemory')) throw error
+    return addStream(manager, { ...stream, storage: StorageType.File })
   }
+  if (needsSize) await manager.streams.update(stream.name, { max_bytes: -1 })
 }
 
 /** Creates the streams that are missing. With `update`, it also sets the limits of the others. */
