@@ -9,9 +9,9 @@ import {
   ReencryptCredentials,
   Reencrypted,
 } from '@drover/contracts/credentials'
-import { DEFAULT_TENANT, Id } from '@drover/contracts/ids'
-import { type Context, DroverError, z } from '@drover/plugin'
-import type {} from '@drover/plugin/http'
+import { Id } from '@drover/contracts/ids'
+import { type Context, z } from '@drover/plugin'
+import { requireOperator } from '@drover/plugin/http'
 
 export const inject = ['http', 'rpc']
 
@@ -71,11 +71,7 @@ export function apply({ http: { app }, rpc }: Context): void {
       },
     },
     ({ identity }) => {
-      if (identity.tenant !== DEFAULT_TENANT)
-        throw new DroverError(
-          'FORBIDDEN',
-          `only an admin of the tenant "${DEFAULT_TENANT}" may re-encrypt credentials`,
-        )
+      requireOperator(identity, 're-encrypt credentials')
       return rpc.call(ReencryptCredentials, {})
     },
   )

@@ -13,7 +13,7 @@ import {
   RevokeKey,
 } from '@drover/contracts/keys'
 import { type Context, derivedId } from '@drover/plugin'
-import type {} from '@drover/plugin/http'
+import { requireOperator } from '@drover/plugin/http'
 import { LRUCache } from 'lru-cache'
 import { z } from 'zod'
 
@@ -26,13 +26,11 @@ const CACHE_MS = 3000
  * The tenant whose keys the request manages. Only an admin of `default`, the operator, may name
  * another tenant. For the operator, undefined means all tenants.
  */
-function managedTenant({ tenant: own }: Identity, asked: string | undefined): string | undefined {
-  if (own === DEFAULT_TENANT) return asked
-  if (asked === undefined || asked === own) return own
-  throw new DroverError(
-    'FORBIDDEN',
-    `only an admin of the tenant "${DEFAULT_TENANT}" may manage another tenant's keys`,
-  )
+function managedTenant(identity: Identity, asked: string | undefined): string | undefined {
+  const { tenant: own } = identity
+  if (own !== DEFAULT_TENANT && (asked ?? own) === own) return own
+  requireOperator(identity, "manage another tenant's keys")
+  return asked
 }
 
 export const inject = ['http', 'store']

@@ -12,11 +12,10 @@ import {
   UsageQuery,
 } from '@drover/contracts/usage'
 import { type Context, z } from '@drover/plugin'
-import type {} from '@drover/plugin/http'
+import { requireOperator } from '@drover/plugin/http'
 import { headerTokens } from '@drover/session/size'
 import { fold, INITIAL_STATE } from '@drover/session/state'
 import { csvHeader, csvRows } from './csv.ts'
-import { requireOperator } from './operator.ts'
 
 const PAGE_ITEMS = 1000
 

@@ -10,8 +10,7 @@ import {
 } from '@drover/contracts/caps'
 import { type Identity, IdParams, listOf } from '@drover/contracts/http'
 import { type Context, DroverError, withoutCaller, z } from '@drover/plugin'
-import type {} from '@drover/plugin/http'
-import { requireOperator } from '../api/operator.ts'
+import { requireOperator } from '@drover/plugin/http'
 
 /** Runs a task in the caller's tenant or, for the operator, in the one that the request names. */
 function inTenant<Result>(

@@ -1,8 +1,14 @@
+import { DroverError } from '@drover/contracts/errors'
 import { ALL_SESSIONS, type Identity } from '@drover/contracts/http'
 import { DEFAULT_TENANT } from '@drover/contracts/ids'
-import { DroverError } from '@drover/plugin'
 
-/** Throws unless the caller is an admin who sees the whole of the tenant `default`. */
+/**
+ * Throws FORBIDDEN unless the caller runs the deployment: an admin who sees the whole of the tenant
+ * `default`. `action` ends the error's sentence.
+ *
+ * @example
+ * requireOperator(request.identity, 'see usage across tenants')
+ */
 export function requireOperator({ tenant, scopes, owner }: Identity, action: string): void {
   const seesAll = owner === undefined || scopes.includes(ALL_SESSIONS)
   if (tenant !== DEFAULT_TENANT || !scopes.includes('admin') || !seesAll)
