@@ -3,6 +3,7 @@ import { openDispatcher } from '@drover/kernel/network/clients'
 import type { Environment } from '@drover/plugin'
 import { LRUCache } from 'lru-cache'
 import type { Dispatcher } from 'undici'
+import { addressOf } from './addressing.ts'
 import { type Address, CLOUDS, type CloudClient } from './clouds/cloud.ts'
 import { withCredentials } from './clouds/identity.ts'
 import type { Endpoint } from './event-stream.ts'
@@ -25,7 +26,6 @@ export interface Destination {
  * Undici's timeouts are off because `EventStream` has its own.
  */
 const POOLING = { keepAliveTimeout: 30_000, headersTimeout: 0, bodyTimeout: 0 }
-const PLAIN_HEADERS = new Set(['accept', 'content-type', 'user-agent'])
 const KEY_HEADER = /^authorization$|-key$/i
 
 /** The secrets that a request carried. A provider's error may quote them. */
@@ -61,11 +61,7 @@ export class Connections {
     const opening = this.#clouds.get(key) ?? open(this.#provider, to.key)
     this.#clouds.set(key, opening)
     const client = await withCredentials(opening, signal)
-    const plain = async (): Promise<Address> => {
-      const { origin, path, headers } =
-        this.#fixed.get(`${model} ${key}`) ?? (await this.#openFixed(to))
-      return { url: origin + path, headers }
-    }
+    const plain = (): Address => this.#plainAddress(to)
     const addressing = client.address({ model, body, headers: settings.headers ?? {}, plain })
     const connection = this.#connect(await withCredentials(addressing, signal))
     return { ...connection, frames: client.frames?.() }
@@ -118,22 +114,16 @@ export class Connections {
       )
   }
 
-  async #openFixed({ model, key, protocol, settings }: Destination): Promise<Connection> {
-    this.#check(key ?? '')
-    const base = new URL(this.#provider.baseUrl ?? '')
-    const { url, req } = await protocol.address(base.origin + base.pathname, key)
-    // The SDKs add headers from the environment, such as an account id. Those must not go to other
-    // providers.
-    const isMessages = settings.protocol === 'messages'
-    if (this.#provider.name !== (isMessages ? 'anthropic' : 'openai')) {
-      const keeps = isMessages ? /^(x-api-key|anthropic-version)$/ : /^authorization$/
-      for (const name of [...req.headers.keys()])
-        if (!keeps.test(name) && !PLAIN_HEADERS.has(name)) req.headers.delete(name)
-    }
-    for (const [name, value] of Object.entries(settings.headers ?? {})) req.headers.set(name, value)
-    const headers = Object.fromEntries(req.headers)
-    const connection = this.#connect({ url: url + base.search, headers })
-    this.#fixed.set(`${model} ${key ?? ''}`, connection)
+  #plainAddress({ key, protocol, settings: { headers } }: Destination): Address {
+    const { name, baseUrl } = this.#provider
+    return addressOf(protocol.addressing, { name, baseUrl, key, headers }, this.#env)
+  }
+
+  #openFixed(to: Destination): Connection {
+    const { model, key = '' } = to
+    this.#check(key)
+    const connection = this.#connect(this.#plainAddress(to))
+    this.#fixed.set(`${model} ${key}`, connection)
     return connection
   }
 

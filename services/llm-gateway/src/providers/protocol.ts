@@ -2,20 +2,14 @@ import { hash } from 'node:crypto'
 import type { Content, ImagePart, JsonObject } from '@drover/contracts/content'
 import { parseJson } from '@drover/contracts/json'
 import type { Message, ModelParams, RequestHeader } from '@drover/contracts/llm'
+import type { Addressing } from './addressing.ts'
 import type { Decoder } from './decoder.ts'
 import type { Settings } from './settings.ts'
 import type { Toolset } from './tools.ts'
 
 /** One provider wire format. The adapter does everything that the formats have in common. */
 export interface Protocol {
-  /**
-   * The URL and headers, as the provider's SDK builds them. They are the same for every request, so
-   * the result is cached.
-   */
-  address(
-    baseUrl: string,
-    apiKey: string | undefined,
-  ): Promise<{ url: string; req: { headers: Headers } }>
+  addressing: Addressing
   encoder(header: RequestHeader, settings: Settings, tools: Toolset): Encoder
   decoder(provider: string, tools: Toolset, params?: ModelParams): Decoder
 }

@@ -12,7 +12,7 @@ export interface CloudRequest {
   /** The headers that the model's settings add. */
   headers: Record<string, string>
   /** The request's address as its protocol has it, without the cloud. */
-  plain(): Promise<Address>
+  plain(): Address
 }
 
 /** A client of one cloud. It caches the process's credentials, and renews them in time. */

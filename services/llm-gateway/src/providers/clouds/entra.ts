@@ -12,7 +12,7 @@ export async function open({ baseUrl = '' }: Provider): Promise<CloudClient> {
   )
   return {
     async address({ plain }) {
-      const { url, headers } = await plain()
+      const { url, headers } = plain()
       return { url, headers: { ...headers, authorization: `Bearer ${await token()}` } }
     },
   }
