@@ -83,7 +83,7 @@ export async function apply(ctx: Context, config: z.infer<typeof Config>): Promi
   })
   ctx.on('service/ready', () => health.problem)
   const startup = { connections, log, signal: host.stopping }
-  await awaitMigrated(startup, 'PostgreSQL', migrate)
+  const isMigrated = await awaitMigrated(startup, 'PostgreSQL', migrate)
   health.migrated()
 
   const pool = new Pool({
@@ -102,11 +102,12 @@ export async function apply(ctx: Context, config: z.infer<typeof Config>): Promi
     db,
     persistence: postgresPersistence(db, lookups, commits, host.lane),
     async migrate<Own>(plugin: string, migrations: readonly Migration[]) {
-      await migrating.run('', () =>
-        awaitMigrated(startup, `cannot migrate the tables of "${plugin}"`, (connection) =>
-          migratePlugin(connection, plugin, migrations),
-        ),
-      )
+      if (!isMigrated(plugin, migrations))
+        await migrating.run('', () =>
+          awaitMigrated(startup, `cannot migrate the tables of "${plugin}"`, (connection) =>
+            migratePlugin(connection, plugin, migrations),
+          ),
+        )
       return db as unknown as Kysely<Own>
     },
   })

@@ -79,14 +79,14 @@ async function lockTables(db: Db): Promise<void> {
  * transaction's, because a pooler may give the session to someone else. That rules out Kysely's
  * migrator, which locks the session.
  */
-function exclusively(db: Db, work: (tx: Db) => Promise<void>): Promise<void> {
+function exclusively<Result>(db: Db, work: (tx: Db) => Promise<Result>): Promise<Result> {
   const transaction = db.transaction().setIsolationLevel('read committed')
   return transaction.execute(async (tx) => {
     await sql`select pg_advisory_xact_lock(hashtext('drover migrations'))`.execute(tx)
     await LIMIT_LOCK_WAITS.execute(tx)
     await sql`savepoint locked`.execute(tx)
     try {
-      await work(tx)
+      return await work(tx)
     } catch (error) {
       // This frees the tables and keeps the advisory lock, so no other replica tries meanwhile.
       if (isBlocked(error))
@@ -96,28 +96,43 @@ function exclusively(db: Db, work: (tx: Db) => Promise<void>): Promise<void> {
   })
 }
 
-/** Applies Drover's pending migrations, all or none. */
-export function migrate(db: Db): Promise<void> {
+async function applyPending(tx: Db): Promise<void> {
+  const applied = await appliedMigrations(tx)
+  const unknown = applied.find((name) => !Object.hasOwn(migrations, name))
+  if (unknown)
+    throw new Error(
+      `a newer version of Drover has upgraded this database (migration ${unknown}). Run that version, or restore a backup from before the upgrade`,
+    )
+  const pending = Object.entries(migrations).filter(([name]) => !applied.includes(name))
+  if (pending.length === 0) return
+  if (applied.length > 0) await lockTables(tx)
+  else
+    await sql`
+      create table if not exists kysely_migration (
+        name varchar(255) primary key, timestamp varchar(255) not null)`.execute(tx)
+  for (const [name, { up }] of pending) {
+    await up(tx)
+    await sql`insert into kysely_migration values (${name}, ${new Date().toISOString()})`.execute(
+      tx,
+    )
+  }
+}
+
+/** Whether the database has had exactly these migrations of a plugin. */
+type IsMigrated = (plugin: string, list: readonly PluginMigration[]) => boolean
+
+/**
+ * Applies Drover's pending migrations, all or none. It also reads which ones the plugins have had,
+ * so that a plugin with none pending needs no connection and no lock of its own.
+ */
+export function migrate(db: Db): Promise<IsMigrated> {
   return exclusively(db, async (tx) => {
-    const applied = await appliedMigrations(tx)
-    const unknown = applied.find((name) => !Object.hasOwn(migrations, name))
-    if (unknown)
-      throw new Error(
-        `a newer version of Drover has upgraded this database (migration ${unknown}). Run that version, or restore a backup from before the upgrade`,
-      )
-    const pending = Object.entries(migrations).filter(([name]) => !applied.includes(name))
-    if (pending.length === 0) return
-    if (applied.length > 0) await lockTables(tx)
-    else
-      await sql`
-        create table if not exists kysely_migration (
-          name varchar(255) primary key, timestamp varchar(255) not null)`.execute(tx)
-    for (const [name, { up }] of pending) {
-      await up(tx)
-      await sql`insert into kysely_migration values (${name}, ${new Date().toISOString()})`.execute(
-        tx,
-      )
-    }
+    await applyPending(tx)
+    const { rows } = await sql<{ plugin: string; checksums: string }>`
+      select plugin, string_agg(checksum, ',' order by number) as checksums
+      from plugin_migrations group by plugin`.execute(tx)
+    const applied = new Map(rows.map(({ plugin, checksums }) => [plugin, checksums]))
+    return (plugin, list) => applied.get(plugin) === list.map(checksumOf).join(',')
   })
 }
 

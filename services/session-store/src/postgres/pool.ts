@@ -14,10 +14,14 @@ export interface PoolOptions {
   admit?(): void
 }
 
-/** Opens connections on demand. When all are in use, waiting users get them in rotation. */
+/**
+ * Opens connections on demand, one at a time: most statements end sooner than a connection opens,
+ * so a burst of them needs few. When all are in use, waiting users get them in rotation.
+ */
 export class Pool {
   readonly #options: PoolOptions
   readonly #slots: FairSemaphore
+  readonly #opening = new FairSemaphore(1)
   readonly #idle: Connection[] = []
 
   constructor(options: PoolOptions) {
@@ -28,9 +32,9 @@ export class Pool {
   async lease(user: string): Promise<Lease> {
     const free = this.#slots.tryAcquire(user) ?? (await this.#slots.acquire(user))
     try {
-      this.#options.admit?.()
-      while (this.#idle.at(-1)?.closed) this.#idle.pop()
-      const connection = this.#idle.pop() ?? (await this.#options.open())
+      const connection =
+        this.#takeIdle() ??
+        (await this.#opening.run(user, async () => this.#takeIdle() ?? this.#options.open()))
       const release = (): void => {
         if (!connection.closed) this.#idle.push(connection)
         free()
@@ -53,5 +57,11 @@ export class Pool {
     } finally {
       release()
     }
+  }
+
+  #takeIdle(): Connection | undefined {
+    this.#options.admit?.()
+    while (this.#idle.at(-1)?.closed) this.#idle.pop()
+    return this.#idle.pop()
   }
 }

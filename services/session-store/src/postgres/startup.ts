@@ -7,7 +7,7 @@ import type { Connections } from './connections.ts'
 import { builderOn } from './dialect.ts'
 import { isBlocked, isTimeout, Outage, Rejection } from './failures.ts'
 
-type Migrate = (db: Kysely<Tables>) => Promise<void>
+type Migrate<Result> = (db: Kysely<Tables>) => Promise<Result>
 
 interface StartupOptions {
   connections: Connections
@@ -22,7 +22,10 @@ const REPORT_MS = 10_000
  * A migration has no timeout, because its time grows with its tables. It still fails if its
  * connection stops answering.
  */
-async function migrateOnce({ connections, log }: StartupOptions, migrate: Migrate): Promise<void> {
+async function migrateOnce<Result>(
+  { connections, log }: StartupOptions,
+  migrate: Migrate<Result>,
+): Promise<Result> {
   const connection = await connections.openIndependent()
   const settings = { statement_timeout: 0, idle_in_transaction_session_timeout: 5000 }
   const db = builderOn(connection, settings)
@@ -31,7 +34,7 @@ async function migrateOnce({ connections, log }: StartupOptions, migrate: Migrat
     REPORT_MS,
   )
   try {
-    await migrate(db)
+    return await migrate(db)
   } finally {
     clearInterval(reporting)
     connection.close()
@@ -42,11 +45,11 @@ async function migrateOnce({ connections, log }: StartupOptions, migrate: Migrat
  * Runs `migrate` until it succeeds, and waits for PostgreSQL for as long as it takes. An error that
  * a retry cannot fix is thrown as INVALID_CONFIG, with `subject` before its message.
  */
-export async function awaitMigrated(
+export async function awaitMigrated<Result>(
   options: StartupOptions,
   subject: string,
-  migrate: Migrate,
-): Promise<void> {
+  migrate: Migrate<Result>,
+): Promise<Result> {
   const { log, signal } = options
   for (let reportAt = 0; ; await sleep(RETRY_MS, undefined, { signal })) {
     try {
