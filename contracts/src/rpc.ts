@@ -30,7 +30,10 @@ export function method<Result = void>(): <Params>(
   return (service, name, params, caller) => ({ service, name, params, caller })
 }
 
-/** A message on `drover.rpc.<to>.<from>` is a list of frames. A call with id 0 gets no reply. */
+/**
+ * A message on `drover.rpc.<to>.<from>` is a list of frames. A call with id 0 gets no reply. A
+ * result's long text field `json` may follow the list unescaped, after a line break.
+ */
 export type Frame =
   | [kind: 'call', id: number, method: string, params: unknown]
   | [kind: 'ok', id: number, result: unknown]

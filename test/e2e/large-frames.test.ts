@@ -1,9 +1,11 @@
+import { randomUUID } from 'node:crypto'
 import { once } from 'node:events'
 import { mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { method } from '@drover/contracts/rpc'
-import { subjects } from '@drover/contracts/subjects'
+import { ReadEvents } from '@drover/contracts/store'
+import { newAddress, subjects } from '@drover/contracts/subjects'
 import { headers } from '@nats-io/transport-node'
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest'
 import { z } from 'zod'
@@ -15,6 +17,7 @@ const Echo = method<string>()(
   'echo',
   z.object({ tenant: z.string(), text: z.string() }),
 )
+const Page = method<{ json: string; next: number }>()('session-store', 'page', z.int())
 const dir = mkdtempSync(join(tmpdir(), 'drover-test-'))
 let nats: Server
 beforeAll(async () => {
@@ -85,4 +88,43 @@ test('a receiver takes on no more half-sent messages than it has room for', asyn
     return (await caller.connection.nc.request(subject, Buffer.alloc(500_000), options)).string()
   }
   expect(await Promise.all([start(1), start(2)])).toEqual(['', 'busy'])
+})
+
+test("a result's JSON text arrives whole and in order, whatever it holds", async () => {
+  const { caller, server } = await pair()
+  const pieces = ['"a\\n"', '\n€\0', '\ufeff', '\ud800', ':12345678901234567890,']
+  const pages = [10, 5000, 10, 600_000]
+    .flatMap((length) => pieces.map((piece) => piece.repeat(length / piece.length)))
+    .map((json, next) => ({ json, next }))
+  server.serve(Page, (index) => pages[index]!)
+  const order: number[] = []
+  const isWhole = await Promise.all(
+    pages.map(async ({ json }, index) => {
+      const page = await caller.call(server.address, Page, index).result
+      if (json.length <= 5000) order.push(page.next)
+      return page.json === json && page.next === index
+    }),
+  )
+  expect(isWhole).not.toContain(false)
+  expect(order).toEqual(order.toSorted((a, b) => a - b))
+})
+
+test("a result's JSON text is sent unescaped, except to a process of an older format", async () => {
+  const { server } = await pair()
+  const json = '"a",'.repeat(2000)
+  server.serve(ReadEvents, () => ({ json, next: null }))
+  const { nc } = server.connection
+  const session = { tenant: 'default', id: 'log', uid: randomUUID() }
+  async function replyTo(address: string): Promise<string> {
+    const replies = nc.subscribe(subjects.calls(address, server.address), { max: 1 })
+    const frames = [['call', 1, ReadEvents.name, { session }]]
+    nc.publish(subjects.calls(server.address, address), JSON.stringify(frames))
+    return (await Array.fromAsync(replies))[0]!.string()
+  }
+  expect(await replyTo(newAddress('main', 'tool-executor'))).toBe(
+    `[["ok",1,{"next":null}]]\n${json}`,
+  )
+  expect(JSON.parse(await replyTo('main.tool-executor.old'))).toEqual([
+    ['ok', 1, { json, next: null }],
+  ])
 })

@@ -1,8 +1,9 @@
-import { parseJson, stringifyJson } from '@drover/contracts/json'
+import { stringifyJson } from '@drover/contracts/json'
 import { LIMITS } from '@drover/contracts/limits'
 import type { Frame } from '@drover/contracts/rpc'
-import { type Address, subjects } from '@drover/contracts/subjects'
+import { type Address, formatAt, subjects } from '@drover/contracts/subjects'
 import { LRUCache } from 'lru-cache'
+import { framesOf, withAttachment } from './attachments.ts'
 import type { Connection } from './connection.ts'
 import { CHUNK, Receiver, Sender } from './transfers.ts'
 import { Watch } from './watch.ts'
@@ -55,7 +56,7 @@ export class Wire {
       const text = message.headers?.has(CHUNK)
         ? this.#receiver.receive(from, message)
         : message.string()
-      if (text !== undefined) for (const frame of parseJson<Frame[]>(text)) receive(from, frame)
+      if (text !== undefined) for (const frame of framesOf(text)) receive(from, frame)
     })
   }
 
@@ -65,6 +66,12 @@ export class Wire {
    * the frame's call. Throws if the frame is not JSON, or its tenant's queue is full.
    */
   send(to: Address, frame: Frame, params = frame[3]): Promise<void> | undefined {
+    const attached = withAttachment(frame)
+    // A worker of an older format may still read a log, and knows no attachments.
+    if (attached && formatAt(to) === formatAt(this.#connection.address))
+      return attached.length > this.#room
+        ? this.#sendLarge(to, frame, attached, tenantOf(params))
+        : this.#sendAlone(to, attached)
     const text = stringifyJson(frame)
     if (text.length > this.#room) return this.#sendLarge(to, frame, `[${text}]`, tenantOf(params))
     this.#sendSmall(to, text)
@@ -122,6 +129,14 @@ export class Wire {
     const sent = sending.finally(() => this.#largeCalls.delete(id))
     this.#largeCalls.set(id, sent)
     return sent
+  }
+
+  /** Sends a message of its own, after the frames that wait for the same peer. */
+  #sendAlone(to: Address, message: string): undefined {
+    const earlier = this.#waiting.get(to)
+    if (earlier) this.#sendBatch(to, earlier)
+    this.#waiting.delete(to)
+    this.#transmit(to, message, 0)
   }
 
   #sendBatch(to: Address, frames: string): void {
