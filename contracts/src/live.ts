@@ -31,6 +31,12 @@ export type ToolProgress = z.infer<typeof ToolProgress>
 export type Delta = AssistantDelta | ToolProgress
 
 /** Encodes a delta for NATS. The uid distinguishes its session from others that had the same id. */
-export function encodeDelta(delta: Delta, { uid }: { uid: string }): string {
-  return JSON.stringify({ ...delta, uid })
+export function encodeDelta({ type, session, data }: Delta, { uid }: { uid: string }): string {
+  return JSON.stringify({ type, session, data, uid })
+}
+
+/** Reverses `encodeDelta`. Both name each field, since a spread costs as much as the JSON does. */
+export function decodeDelta(json: string): [delta: Delta, uid: string | undefined] {
+  const { type, session, data, uid } = JSON.parse(json)
+  return [{ type, session, data }, uid]
 }

@@ -28,6 +28,15 @@ export function joinDeltas(
 
 const startOf = ({ data: { offset } }: AssistantDelta): number => offset.text + offset.reasoning
 
+/** The part of a delta from `offset` on. */
+function restOf(delta: AssistantDelta, offset: AssistantDelta['data']['offset']): AssistantDelta {
+  const { data } = delta
+  if (data.offset.text === offset.text && data.offset.reasoning === offset.reasoning) return delta
+  const text = data.text.slice(offset.text - data.offset.text)
+  const reasoning = data.reasoning.slice(offset.reasoning - data.offset.reasoning)
+  return { ...delta, data: { ...data, text, reasoning, offset } }
+}
+
 /**
  * Orders one reader's deltas, which may arrive out of order or overlap. They are delivered after
  * the event that began their attempt and before the event that ends it, with no gaps or repeats.
@@ -93,23 +102,21 @@ export class ReplyText {
     if (this.#pieces.length === 0) return undefined
     if (this.#endedAt > this.#at) this.#pieces = []
     if (this.#at > this.#seen || this.#at < this.#since) return undefined
+    const pieces = this.#pieces
+    if (pieces.length > 1) pieces.sort((a, b) => startOf(a) - startOf(b))
     let taken: AssistantDelta | undefined
-    this.#pieces = this.#pieces
-      .sort((a, b) => startOf(a) - startOf(b))
-      .filter((piece) => {
-        const offset = this.#delivered
-        if (startOf(piece) > offset.text + offset.reasoning) return true
-        const text = piece.data.text.slice(offset.text - piece.data.offset.text)
-        const reasoning = piece.data.reasoning.slice(offset.reasoning - piece.data.offset.reasoning)
-        if (!text && !reasoning) return false
-        this.#delivered = {
-          text: offset.text + text.length,
-          reasoning: offset.reasoning + reasoning.length,
-        }
-        const rest = { ...piece, data: { ...piece.data, text, reasoning, offset } }
-        taken = taken ? joinDeltas(taken, rest) : rest
-        return false
-      })
+    while (pieces[0] && startOf(pieces[0]) <= this.#delivered.text + this.#delivered.reasoning) {
+      const offset = this.#delivered
+      const rest = restOf(pieces[0], offset)
+      pieces.shift()
+      const { text, reasoning } = rest.data
+      if (!text && !reasoning) continue
+      this.#delivered = {
+        text: offset.text + text.length,
+        reasoning: offset.reasoning + reasoning.length,
+      }
+      taken = taken ? joinDeltas(taken, rest) : rest
+    }
     return taken
   }
 }

@@ -4,7 +4,7 @@ import { every } from '@drover/bus/every'
 import { DroverError, hasCode } from '@drover/contracts/errors'
 import { parseJson } from '@drover/contracts/json'
 import { LIMITS, MB } from '@drover/contracts/limits'
-import type { AssistantDelta } from '@drover/contracts/live'
+import { type AssistantDelta, decodeDelta } from '@drover/contracts/live'
 import type { SessionRef } from '@drover/contracts/sessions'
 import { GetHeads } from '@drover/contracts/store'
 import { subjects } from '@drover/contracts/subjects'
@@ -77,9 +77,9 @@ export class Tails {
       follower.wake()
     }
     const subscriptions = [
-      subjects.event(session, '>'),
-      ...(deltas ? [subjects.live(session)] : []),
-    ].map((subject) => this.#subscribe(subject, follower))
+      this.#subscribe(subjects.event(session, '>'), follower, (json) => [parseJson<Item>(json)]),
+      ...(deltas ? [this.#subscribe(subjects.live(session), follower, decodeDelta)] : []),
+    ]
     this.#followers.add(follower)
     signal?.addEventListener('abort', abort)
     try {
@@ -113,11 +113,15 @@ export class Tails {
     }
   }
 
-  #subscribe(subject: string, follower: Follower): () => void {
+  #subscribe(
+    subject: string,
+    follower: Follower,
+    decode: (json: string) => [item: Item, uid?: string],
+  ): () => void {
     const followers = this.#subscriptions.get(subject)?.followers ?? new Set()
     if (followers.size === 0) {
       const unsubscribe = this.#bus.connection.subscribe(subject, (message) => {
-        const { uid, ...item } = parseJson<Item & { uid?: string }>(message.string())
+        const [item, uid] = decode(message.string())
         for (const reader of followers) {
           reader.receive(item, message.data.length, uid)
           if (this.#ready.push(reader) === 1) setImmediate(this.#wakeReady)

@@ -11,7 +11,10 @@ const EXPIRY_MS = 10 * 60_000
 
 interface Reply {
   startedAt: number
-  whole: AssistantDelta
+  /** The log position of its model call. */
+  at: number
+  /** The text that has been sent to Redis, and the text since. */
+  saved: AssistantDelta | undefined
   unsaved: AssistantDelta | undefined
   /** The expected length of its Redis list. If 0, the next save rewrites the list. */
   pieces: number
@@ -32,9 +35,14 @@ const APPEND = `
   end
   return lengths`
 
+function join(first?: AssistantDelta, second?: AssistantDelta): AssistantDelta | undefined {
+  return first && second ? joinDeltas(first, second) : (first ?? second)
+}
+
 async function save(redis: Redis, due: [uid: string, Reply][]): Promise<void> {
   const values = due.flatMap(([, reply]) => {
-    const piece = JSON.stringify(reply.pieces === 0 ? reply.whole : reply.unsaved)
+    const piece = JSON.stringify(reply.unsaved)
+    reply.saved = join(reply.saved, reply.unsaved)
     reply.unsaved = undefined
     reply.written = true
     return [reply.pieces++, piece]
@@ -47,7 +55,8 @@ async function save(redis: Redis, due: [uid: string, Reply][]): Promise<void> {
     if (lengths[index] === reply.pieces) continue
     // Redis was unreachable or flushed, or the list expired. Rewrite it on the next save.
     reply.pieces = 0
-    reply.unsaved = reply.whole
+    reply.unsaved = join(reply.saved, reply.unsaved)
+    reply.saved = undefined
   }
 }
 
@@ -61,23 +70,22 @@ export function apply(ctx: Context): void {
 
   ctx.on('agent/assistant-stream', (delta, { uid }) => {
     const reply = replies.get(uid)
-    if (!reply || reply.whole.data.at < delta.data.at) {
+    const { at } = delta.data
+    if (!reply || reply.at < at) {
       replies.set(uid, {
         startedAt: performance.now(),
-        whole: delta,
+        at,
+        saved: undefined,
         unsaved: delta,
         pieces: 0,
         written: !!reply?.written,
       })
-    } else if (reply.whole.data.at === delta.data.at) {
-      reply.whole = joinDeltas(reply.whole, delta)
-      reply.unsaved = reply.unsaved ? joinDeltas(reply.unsaved, delta) : delta
-    }
+    } else if (reply.at === at) reply.unsaved = join(reply.unsaved, delta)
   })
 
   ctx.on('agent/assistant-stream-end', ({ uid }, at) => {
     const reply = replies.get(uid)
-    if (reply?.whole.data.at !== at) return
+    if (reply?.at !== at) return
     replies.delete(uid)
     if (reply.written) client.del(textKey(uid)).catch(() => {})
   })

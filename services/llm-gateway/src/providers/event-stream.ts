@@ -75,7 +75,7 @@ export class EventStream implements Dispatcher.DispatchHandler {
   #controller: Dispatcher.DispatchController | undefined
   #ended = false
   #error: unknown
-  #wake: (() => void) | undefined
+  #reader: Omit<PromiseWithResolvers<string[] | undefined>, 'promise'> | undefined
 
   constructor(
     dispatcher: Dispatcher,
@@ -96,15 +96,11 @@ export class EventStream implements Dispatcher.DispatchHandler {
   }
 
   /** The payloads that have arrived since the last call. Undefined at the end. */
-  async next(): Promise<string[] | undefined> {
-    while (this.#payloads.length === 0 && !this.#ended) {
-      await new Promise<void>((resolve) => {
-        this.#wake = resolve
-      })
-    }
-    if (this.#payloads.length > 0) return this.#payloads.splice(0)
-    if (this.#error) throw this.#error
-    return undefined
+  next(): Promise<string[] | undefined> {
+    return new Promise((resolve, reject) => {
+      this.#reader = { resolve, reject }
+      this.#wake()
+    })
   }
 
   /**
@@ -157,7 +153,7 @@ export class EventStream implements Dispatcher.DispatchHandler {
           retryable: false,
         }),
       )
-    this.#wake?.()
+    this.#wake()
   }
 
   onResponseEnd(): void {
@@ -227,6 +223,16 @@ export class EventStream implements Dispatcher.DispatchHandler {
       ? new ProviderError(this.#body, this.#httpError.status, this.#httpError.headers)
       : error
     open.delete(this)
-    this.#wake?.()
+    this.#wake()
+  }
+
+  /** Answers a waiting `next`, if there is anything to tell. */
+  #wake(): void {
+    const reader = this.#reader
+    if (!reader || (this.#payloads.length === 0 && !this.#ended)) return
+    this.#reader = undefined
+    if (this.#payloads.length > 0) reader.resolve(this.#payloads.splice(0))
+    else if (this.#error) reader.reject(this.#error)
+    else reader.resolve(undefined)
   }
 }
