@@ -210,3 +210,22 @@ describe('an SSE client', () => {
     )
   })
 })
+
+test('the loop is reminded of each long model call, when there are too many to check at once', async () => {
+  const held = Promise.withResolvers()
+  stack.model.script = () => ({ text: 'Slow', hold: held.promise })
+  const runs = await Promise.all(Array.from({ length: 110 }, () => api.start('Think')))
+  const reminders = new Map(runs.map(({ session }) => [session, 0]))
+  const notices = bus.nc.subscribe('drover.rpc.*.agent-loop.>', {
+    callback(_, message) {
+      for (const [, , name, wake] of message.data.length > 0 ? message.json<any[]>() : [])
+        if (name === 'notice' && wake.events.length === 0 && reminders.has(wake.session.id))
+          reminders.set(wake.session.id, reminders.get(wake.session.id)! + 1)
+    },
+  })
+  // The first round counts the sessions, and the later ones are split.
+  await until('three reminders of each', () => Math.min(...reminders.values()) >= 3)
+  notices.unsubscribe()
+  held.resolve(undefined)
+  for (const { id } of runs) expect((await api.outcome(id)).reason).toBe('completed')
+})

@@ -153,8 +153,15 @@ export interface Persistence extends RelayCursors {
   countRunning(): Promise<RunningGroup[]>
   /** The uids of the running sessions that depend on this replica. */
   dependingOn(address: Address): Promise<string[]>
-  /** Running sessions with no write for `ms`. With `writer`, only those that it wrote last. */
-  stalled(ms: number, writer?: Address): Promise<SessionRecord[]>
+  /**
+   * Running sessions with no write for `ms`. With `writer`, only those that it wrote last. With
+   * `part`, only one of `count` parts of about equal size. A session is always in the same part.
+   */
+  stalled(
+    ms: number,
+    writer?: Address,
+    part?: { index: number; count: number },
+  ): Promise<SessionRecord[]>
   /**
    * The calls that wait for a worker of the pool. For each tenant it covers at most `sessions`
    * sessions, those that have waited longest.

@@ -53,11 +53,13 @@ export function pendingWork(db: Kysely<Tables>, lane: string): PendingWork {
       return rows.map(({ uid }) => uid)
     },
 
-    async stalled(ms, writer) {
+    async stalled(ms, writer, { index, count } = { index: 0, count: 1 }) {
       const rows = await inState('running')
         .selectAll()
         .$if(writer !== undefined, (query) => query.where('keeper', '=', writer as string))
         .where('updated_at', '<', new Date(Date.now() - ms))
+        // The last byte of a uid is random.
+        .where(sql<boolean>`get_byte(uuid_send(uid), 15) % ${count} = ${index}`)
         .execute()
       return rows.map(recordOf)
     },

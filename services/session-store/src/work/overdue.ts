@@ -10,6 +10,11 @@ import { awaitsLoop, isUnheld } from '../log/pending.ts'
 export const inject = ['bus', 'persistence', 'journal', 'dispatcher', 'directCalls']
 
 const ROUND_MS = 1000
+/**
+ * Every session in a long model call is in each round. A round of many is split into parts, since
+ * its burst of work in PostgreSQL, this store and the loops would delay their streamed text.
+ */
+const PARTS = { size: 100, max: 10, pauseMs: 25 }
 
 /** Pending work that has no holder, so its message may have been lost. */
 interface Suspect {
@@ -33,11 +38,13 @@ export function apply(ctx: StoreContext): void {
   const { bus, persistence, journal, dispatcher, directCalls, host } = ctx
   let suspects = new Map<string, Suspect>()
 
-  /** The workers that have not yet answered the previous `FindMissingCalls`. */
-  const asking = new Set<Address>()
+  let parts = 1
+
+  /** The workers that have not yet answered the previous `FindMissingCalls`, each with its part. */
+  const asking = new Set<string>()
 
   /** Finds calls that a live worker no longer has. `takeover.ts` handles workers that are gone. */
-  function checkWorkers(records: readonly SessionRecord[]): void {
+  function checkWorkers(records: readonly SessionRecord[], part: number): void {
     const held = records.flatMap(({ info, ledger }) =>
       ledger.calls.flatMap((call) => {
         const { worker, token } = call
@@ -45,9 +52,10 @@ export function apply(ctx: StoreContext): void {
       }),
     )
     for (const [worker, calls] of Map.groupBy(held, (call) => call.worker)) {
-      if (asking.has(worker)) continue
-      asking.add(worker)
-      void recoverMissing(worker, calls).finally(() => asking.delete(worker))
+      const question = `${worker} ${part}`
+      if (asking.has(question)) continue
+      asking.add(question)
+      void recoverMissing(worker, calls).finally(() => asking.delete(question))
     }
   }
 
@@ -69,16 +77,28 @@ export function apply(ctx: StoreContext): void {
     }
   }
 
-  runPeriodically(ctx, ROUND_MS, 'resending lost work', async () => {
-    const records = await persistence.stalled(ROUND_MS, host.address)
-    for (const record of records) {
-      dispatcher.notifyHolder(record)
-      dispatcher.abort(
-        record,
-        record.ledger.calls.filter(({ cancelled }) => cancelled),
-      )
+  /** Repeats what the holders of stalled sessions may have missed. Returns those sessions. */
+  async function remindHolders(): Promise<SessionRecord[]> {
+    let stalled: SessionRecord[] = []
+    for (let index = 0; index < parts; index++) {
+      if (index > 0) await sleep(PARTS.pauseMs)
+      const records = await persistence.stalled(ROUND_MS, host.address, { index, count: parts })
+      for (const record of records) {
+        dispatcher.notifyHolder(record)
+        dispatcher.abort(
+          record,
+          record.ledger.calls.filter(({ cancelled }) => cancelled),
+        )
+      }
+      checkWorkers(records, index)
+      stalled = stalled.concat(records)
     }
-    checkWorkers(records)
+    parts = Math.min(PARTS.max, 1 + Math.floor(stalled.length / PARTS.size))
+    return stalled
+  }
+
+  runPeriodically(ctx, ROUND_MS, 'resending lost work', async () => {
+    const records = await remindHolders()
     const unheld = records.filter(({ ledger }) => awaitsLoop(ledger) || ledger.calls.some(isUnheld))
     const known = suspects
     suspects = new Map()
