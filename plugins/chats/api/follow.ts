@@ -75,7 +75,7 @@ export async function* follow(
   using watch = new Watch(http.signalOf(reply), async () =>
     progress.mayWaitElsewhere ? waitsIn(ctx, caller, session) : undefined,
   )
-  const from = { session, run: resumed ? undefined : run, after, signal: watch.signal }
+  const from = { session: info, run: resumed ? undefined : run, after, signal: watch.signal }
   for await (const item of http.followRun(reply, from)) {
     for (const event of progress.apply(item)) {
       yield event
@@ -96,7 +96,7 @@ export async function read(
   const progress = new Progress(info, position)
   const now = { text: '', position: { ...position } }
   let pause: ChatPause | undefined
-  const from = { session, run: resumed ? undefined : run, after, wait: false }
+  const from = { session: info, run: resumed ? undefined : run, after, wait: false }
   for await (const { item, growth } of ctx.http.followRun(reply, from)) {
     if ('seq' in item && ENDS_PAUSE.includes(item.type)) {
       pause = undefined

@@ -14,6 +14,8 @@ import { findThread } from './http/threads.ts'
 
 /** How often the credentials of waiting requests are checked for revocation or expiry. */
 const RECHECK_MS = 2000
+/** A chat protocol makes several events of each step. A write for each costs both ends much CPU. */
+const SPACING_MS = 20
 /** How long a browser may cache the answer to a CORS preflight. */
 const PREFLIGHT_SECONDS = 600
 
@@ -35,14 +37,14 @@ export const Config = z.strictObject({
     .describe('Pages on these origins may call the API from a browser (CORS)'),
 })
 
-export const inject = ['rpc', 'store', 'sessions', 'agents']
+export const inject = ['rpc', 'store', 'sessions']
 
 /** Provides `ctx.http`, the HTTP server that other rows add their routes to. */
 export async function apply(
   ctx: Context,
   { allowedOrigins }: z.infer<typeof Config>,
 ): Promise<void> {
-  const { rpc, store, sessions, agents, host, log } = ctx
+  const { rpc, store, sessions, host, log } = ctx
   const app = createApp(log)
   const routes: RouteOptions[] = []
   app.addHook('onRoute', (route) => void routes.push(route))
@@ -73,7 +75,8 @@ export async function apply(
       callerOf({ identity: authorize(identity, scope, ownScope), headers }),
     admit: (sender) => host.hooks.serial('api/admit', undefined, sender),
     signalOf: (reply) => requests.signalOf(reply),
-    sendEventStream: (reply, events) => sendEventStream(reply, events, requests.signalOf(reply)),
+    sendEventStream: (reply, events) =>
+      sendEventStream(reply, events, requests.signalOf(reply), { spacingMs: SPACING_MS }),
     async waitForRun(reply, run) {
       if (run.status === 'finished') return run
       const { tenant } = reply.request.identity
@@ -83,12 +86,17 @@ export async function apply(
     },
     followRun(reply, { session, run, after, wait = true, signal = requests.signalOf(reply) }) {
       const { lease, request } = reply
-      const handle = agents.resume(session, request.caller)
-      async function* stored() {
-        const info = await sessions.get(handle.session, request.caller)
-        yield* store.metered(lease).pages(info, { after }, signal)
+      const { caller } = request
+      async function* batches() {
+        const info =
+          typeof session === 'string'
+            ? await sessions.get({ tenant: caller.tenant, id: session }, caller)
+            : session
+        yield* wait
+          ? sessions.follow(info, { after, deltas: true, signal, lease })
+          : store.metered(lease).pages(info, { after }, signal)
       }
-      return runItems(wait ? handle.follow({ after, deltas: true, signal, lease }) : stored(), run)
+      return runItems(batches(), run)
     },
     findThread: (caller, threadId) => findThread(sessions, caller, threadId),
   } satisfies Http)

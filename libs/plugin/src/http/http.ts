@@ -80,7 +80,8 @@ export interface Http {
   /**
    * Replies with server-sent events. Each string holds whole events, such as `data: 1\n\n`. The
    * next string is requested only when the client is keeping up. The response ends when `events`
-   * ends or throws, so `events` should stop when `signalOf(reply)` aborts.
+   * ends or throws, so `events` should stop when `signalOf(reply)` aborts. Strings that come within
+   * 20 ms of a write are sent together at the end of that time.
    */
   sendEventStream(reply: FastifyReply, events: AsyncIterable<string>): Promise<void>
 
@@ -105,8 +106,8 @@ export interface Http {
 
 /** Where `followRun` starts reading. */
 export interface RunPosition {
-  /** The session's id. */
-  session: string
+  /** The session's id. If `sessions.get` has found it for the caller, give that to save a query. */
+  session: string | SessionInfo
   /** The run's id. Without it, the rest of the open turn is followed, up to `turn/end`. */
   run?: string
   /** Events up to this seq are skipped. It must be less than the seq of the run's message. */
