@@ -1,5 +1,4 @@
-import { once } from 'node:events'
-import { get, type IncomingMessage } from 'node:http'
+import { connect, type Socket } from 'node:net'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { megabytesOf } from '../../chaos/memory.ts'
 import { until } from '../../fixture/processes.ts'
@@ -10,42 +9,51 @@ const SECONDS = Number(process.env.BENCH_SECONDS ?? 10)
 const INTERVAL_MS = 50
 const WARM_UP_MS = 3000
 
-/** Each delta's text is the time at which the model wrote it. The model and the clients share this process, and its clock. */
+/**
+ * Each delta's text is the time at which the model wrote it. The model and the clients share this
+ * process, and its clock. They also share the cores with the services, so they use bare sockets.
+ */
 export default async function () {
   const writers: (() => void)[] = []
   const stack = await startStack({
     processes: APART,
     script({ response }) {
       stack.model.requests.length = 0
-      response.writeHead(200, { 'content-type': 'text/event-stream' })
-      writers.push(() =>
-        response.write(
-          `data: {"choices":[{"delta":{"content":"<${performance.now().toFixed(1)}>"}}]}\n\n`,
-        ),
-      )
+      response.writeHead(200, { 'content-type': 'text/event-stream' }).flushHeaders()
+      writers.push(() => {
+        const event = `data: {"choices":[{"delta":{"content":"<${performance.now().toFixed(1)}>"}}]}\n\n`
+        response.socket!.write(`${event.length.toString(16)}\r\n${event}\r\n`, 'latin1')
+      })
       return undefined
     },
   })
   const latencies: number[] = []
   const window = { from: Infinity, sent: 0 }
-  const clients: IncomingMessage[] = []
+  const clients: Socket[] = []
+  const buffer = Buffer.alloc(64 * 1024)
 
   async function follow(session: string) {
-    const headers = { authorization: `Bearer ${API_KEY}`, accept: 'text/event-stream' }
-    const [client] = await once(
-      get(`${stack.api.url}/v1/sessions/${session}/events`, { headers, agent: false }),
-      'response',
-    )
+    const { promise: answered, resolve, reject } = Promise.withResolvers<void>()
     let rest = ''
-    clients.push(client)
-    client.setEncoding('utf8').on('data', (chunk: string) => {
-      const text = rest + chunk
+    function callback(bytes: number) {
+      const text = rest + buffer.toString('latin1', 0, bytes)
       const end = text.lastIndexOf('\n') + 1
       rest = text.slice(end)
-      for (const [, stamp] of text.slice(0, end).matchAll(/<([\d.]+)>/g)) {
-        if (Number(stamp) >= window.from) latencies.push(performance.now() - Number(stamp))
+      for (let at = text.indexOf('<'); at >= 0 && at < end; at = text.indexOf('<', at + 1)) {
+        const stamp = Number(text.slice(at + 1, text.indexOf('>', at)))
+        if (stamp >= window.from) latencies.push(performance.now() - stamp)
       }
-    })
+      if (text.startsWith('HTTP/1.1 200')) resolve()
+      else if (text.startsWith('HTTP/')) reject(new Error(text))
+      return true
+    }
+    const { port } = stack.replica('api')
+    const client = connect({ host: '127.0.0.1', port, onread: { buffer, callback } })
+    clients.push(client.on('error', reject))
+    client.write(
+      `GET /v1/sessions/${session}/events HTTP/1.1\r\nhost: 127.0.0.1:${port}\r\nauthorization: Bearer ${API_KEY}\r\naccept: text/event-stream\r\n\r\n`,
+    )
+    await answered
   }
 
   // Sessions take turns, so that deltas come evenly and not in bursts.
