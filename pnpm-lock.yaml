@@ -386,6 +386,9 @@ importers:
       lru-cache:
         specifier: ^11.6.9
         version: 11.6.9
+      openai:
+        specifier: ^7.83.0
+        version: 7.83.0(@aws-sdk/credential-provider-node@3.973.5)(@smithy/signature-v4@5.8.0)(google-auth-library@10.9.1)(undici@8.14.1)(ws@8.23.4)(zod@4.6.7)
       pdfjs-dist:
         specifier: ^6.5.438
         version: 6.5.438
@@ -1123,6 +1126,9 @@ importers:
       lru-cache:
         specifier: 'catalog:'
         version: 11.6.9
+      openai:
+        specifier: 'catalog:'
+        version: 7.83.0(@aws-sdk/credential-provider-node@3.973.5)(@smithy/signature-v4@5.8.0)(google-auth-library@10.9.1)(undici@8.14.1)(ws@8.23.4)(zod@4.6.7)
       sharp:
         specifier: 'catalog:'
         version: 0.35.6(@types/node@24.19.5)
@@ -1136,9 +1142,6 @@ importers:
       fast-check:
         specifier: 'catalog:'
         version: 5.0.1
-      openai:
-        specifier: 'catalog:'
-        version: 7.83.0(@aws-sdk/credential-provider-node@3.973.5)(@smithy/signature-v4@5.8.0)(google-auth-library@10.9.1)(undici@8.14.1)(ws@8.23.4)(zod@4.6.7)
       vitest:
         specifier: 'catalog:'
         version: 5.1.2(@opentelemetry/api@1.10.0)(@types/node@24.19.5)(vite@8.4.6(@types/node@24.19.5)(jiti@2.7.0)(yaml@2.9.1))
