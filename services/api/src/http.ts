@@ -14,8 +14,6 @@ import { findThread } from './http/threads.ts'
 
 /** How often the credentials of waiting requests are checked for revocation or expiry. */
 const RECHECK_MS = 2000
-/** A chat protocol makes several events of each step. A write for each costs both ends much CPU. */
-const SPACING_MS = 20
 /** How long a browser may cache the answer to a CORS preflight. */
 const PREFLIGHT_SECONDS = 600
 
@@ -75,8 +73,7 @@ export async function apply(
       callerOf({ identity: authorize(identity, scope, ownScope), headers }),
     admit: (sender) => host.hooks.serial('api/admit', undefined, sender),
     signalOf: (reply) => requests.signalOf(reply),
-    sendEventStream: (reply, events) =>
-      sendEventStream(reply, events, requests.signalOf(reply), { spacingMs: SPACING_MS }),
+    sendEventStream: (reply, events) => sendEventStream(reply, events, requests.signalOf(reply)),
     async waitForRun(reply, run) {
       if (run.status === 'finished') return run
       const { tenant } = reply.request.identity

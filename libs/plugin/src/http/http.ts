@@ -80,8 +80,7 @@ export interface Http {
   /**
    * Replies with server-sent events. Each string holds whole events, such as `data: 1\n\n`. The
    * next string is requested only when the client is keeping up. The response ends when `events`
-   * ends or throws, so `events` should stop when `signalOf(reply)` aborts. Strings that come within
-   * 20 ms of a write are sent together at the end of that time.
+   * ends or throws, so `events` should stop when `signalOf(reply)` aborts.
    */
   sendEventStream(reply: FastifyReply, events: AsyncIterable<string>): Promise<void>
 

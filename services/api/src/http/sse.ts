@@ -7,12 +7,6 @@ import type { FastifyReply } from 'fastify'
 /** Proxies close a connection that has been silent for a minute. */
 const HEARTBEAT_MS = 15_000
 
-interface Options<Item> {
-  textOf?: (item: Item) => string
-  /** The least time between two writes. The last write, and a full buffer, do not wait for it. */
-  spacingMs?: number
-}
-
 /**
  * Replies with server-sent events. It takes the next item only when the client is keeping up, and
  * ends when the items end or `signal` aborts.
@@ -21,7 +15,7 @@ export async function sendEventStream<Item = string>(
   reply: FastifyReply,
   items: AsyncIterable<Item>,
   signal: AbortSignal,
-  { textOf = String, spacingMs = 0 }: Options<Item> = {},
+  textOf: (item: Item) => string = String,
 ): Promise<void> {
   const { raw } = reply.hijack()
   raw.writeHead(200, {
@@ -36,27 +30,17 @@ export async function sendEventStream<Item = string>(
   // more of this service's CPU for each delta (16.9 µs against 15.4), and raises the median latency
   // from 1.6 ms to 1.9 ms.
   const sink: Writable = (raw.chunkedEncoding && raw.socket) || raw
-  let nextWriteAt = 0
-  let spacing: NodeJS.Timeout | undefined
-  const uncork = (): void => {
-    clearTimeout(spacing)
-    if (spacingMs > 0) nextWriteAt = performance.now() + spacingMs
-    sink.uncork()
-  }
+  const uncork = (): void => sink.uncork()
   const write = (text: string): boolean => {
     if (text === '') return true
     // Items that are ready together share one system call.
     if (!sink.writableCorked) {
       sink.cork()
-      const wait = nextWriteAt && nextWriteAt - performance.now()
-      if (wait > 0) spacing = setTimeout(uncork, wait)
-      else process.nextTick(uncork)
+      process.nextTick(uncork)
     }
-    const hasRoom = sink.write(
+    return sink.write(
       sink === raw ? text : `${Buffer.byteLength(text).toString(16)}\r\n${text}\r\n`,
     )
-    if (!hasRoom) uncork()
-    return hasRoom
   }
   const { lease } = reply
   const send = (item: Item): Promise<void> | undefined => {
@@ -66,15 +50,11 @@ export async function sendEventStream<Item = string>(
   }
   const heartbeat = setInterval(() => sink.writableNeedDrain || write(':\n\n'), HEARTBEAT_MS)
   try {
-    for await (const item of items) {
-      const drained = send(item)
-      if (drained) await drained
-    }
+    for await (const item of items) await send(item)
   } catch {
     // The status has been sent, so the stream can only end. The client resumes from its last id.
   } finally {
     clearInterval(heartbeat)
-    clearTimeout(spacing)
     if (sink.writableNeedDrain) raw.destroy()
     else raw.end()
   }

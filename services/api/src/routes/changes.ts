@@ -42,7 +42,7 @@ export function apply({ http: { app, signalOf }, sessions, bus, host }: Context)
       reply,
       watched.changes.read(allSessions ? undefined : owner, signal),
       signal,
-      { textOf: (changes) => `data: ${JSON.stringify(changes)}\n\n` },
+      (changes) => `data: ${JSON.stringify(changes)}\n\n`,
     )
     if (watched.changes.readers.size > 0 || tenants.get(tenant) !== watched) return
     for (const stop of watched.stops) stop()

@@ -57,7 +57,7 @@ export function apply({ http: { app, signalOf }, sessions, store, host }: Contex
         reply,
         sessions.follow(session, { after, deltas: true, signal, lease: reply.lease }),
         signal,
-        { textOf: frames },
+        frames,
       )
     },
   )
