@@ -57,7 +57,7 @@ package_of() {
     weed:conda | weed:brew) echo seaweedfs ;;
     promtool:*) echo prometheus ;;
     tinyproxy:apt) echo tinyproxy-bin ;;
-    node:apt | llama-server:apt | helm:apt | weed:apt | promtool:conda | nats-server:conda | chromium:conda) return 1 ;;
+    node:apt | llama-server:apt | helm:apt | weed:apt | promtool:conda | nats-server:conda | chromium*:conda) return 1 ;;
     *) echo "$1" ;;
   esac
 }
@@ -85,8 +85,8 @@ apt_unpack() {
 with_apt() {
   has apt-get && package=$(package_of "$1" apt) || return
   case $1:$(id -u) in
-    bwrap:0 | python3:0 | rg:0 | git:0 | chromium:0 | ps:0 | openssl:0 | curl:0 | zstd:0) as_root= ;;
-    git:* | python3:* | chromium:* | openssl:*)
+    bwrap:0 | python3:0 | rg:0 | git:0 | chromium*:0 | ps:0 | openssl:0 | curl:0 | zstd:0) as_root= ;;
+    git:* | python3:* | chromium*:* | openssl:*)
       has sudo && [ -t 2 ] && printf 'drover: run "sudo apt-get install %s"? [y/N] ' "$package" >&2 || return
       read -r answer </dev/tty && case $answer in [yY]*) as_root=sudo ;; *) false ;; esac || return ;;
     *) apt_unpack "$1" "$package"; return ;;
