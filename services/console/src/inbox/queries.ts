@@ -1,11 +1,39 @@
-import type { InboxEntry, InboxItem } from '@drover/client'
+import type { Drover, InboxEntry, InboxItem } from '@drover/client'
 import type { UseQueryResult } from '@tanstack/react-query'
 import { useState } from 'react'
 import { useApi } from '../shell/api.ts'
+import { changedSessions, queries } from '../shell/queries.ts'
 import { type Row, updateRows } from './queue.ts'
 
 /** The events after which a call may have started or stopped waiting for a person. */
 const INBOX_EVENTS = ['approval/', 'tool/parked', 'tool/answered', 'cancel/requested']
+
+/** With more waiting than this, and few sessions changed, only those sessions are read again. */
+const SHORT_LIST = 100
+const FEW_SESSIONS = 10
+
+const listKey = (session?: string) => ['inbox', 'list', session]
+
+async function list(
+  { inbox }: Drover,
+  request: { signal: AbortSignal; session?: string },
+): Promise<InboxEntry[]> {
+  const key = listKey(request.session)
+  const known = queries.getQueryData<InboxEntry[]>(key) ?? []
+  const changed = changedSessions(key)
+  if (request.session || known.length <= SHORT_LIST || !changed || changed.size > FEW_SESSIONS)
+    return inbox.list(request)
+  const [count, ...lists] = await Promise.all([
+    inbox.count(request),
+    ...[...changed].map((session) => inbox.list({ ...request, session }).catch(() => [])),
+  ])
+  const entries = [
+    ...known.filter(({ session }) => !changed.has(session)),
+    ...lists.flat().filter(({ session }) => changed.has(session)),
+  ]
+  // A deleted session has no event to announce it, and a read may have failed.
+  return entries.length === count.approvals + count.questions ? entries : inbox.list(request)
+}
 
 export interface Queue {
   query: UseQueryResult<InboxEntry[]>
@@ -17,8 +45,8 @@ export interface Queue {
 /** What waits for a person in the tenant, or in one session and its subagents. */
 export function useQueue(session?: string): Queue {
   const query = useApi(
-    ['inbox', 'list', session],
-    (drover, request) => drover.inbox.list({ ...request, session }),
+    listKey(session),
+    (drover, request) => list(drover, { ...request, session }),
     { on: INBOX_EVENTS },
   )
   const [known, setKnown] = useState<{ from?: InboxEntry[]; rows: Row[] }>({ rows: [] })

@@ -1,5 +1,11 @@
 import type { Changes } from '@drover/client'
-import { MutationCache, notifyManager, type Query, QueryClient } from '@tanstack/react-query'
+import {
+  MutationCache,
+  notifyManager,
+  type Query,
+  QueryClient,
+  type QueryKey,
+} from '@tanstack/react-query'
 import { isTransient } from './client.ts'
 
 /** When a query is read again, besides after a write and when its tab or view comes back. */
@@ -56,19 +62,33 @@ const pagesOf = ({ state: { data } }: Query): number =>
   data instanceof Object && 'pageParams' in data ? (data.pageParams as unknown[]).length : 1
 
 const reading = new Set<Query>()
-const outdated = new Set<Query>()
+/** The queries to read again, each with the sessions that have changed if those are all known. */
+const outdated = new Map<Query, ReadonlySet<string> | undefined>()
+const causes = new WeakMap<Query, ReadonlySet<string> | undefined>()
+
+/** Inside a query's `load`: the sessions whose events caused this read, if nothing else did. */
+export function changedSessions(queryKey: QueryKey): ReadonlySet<string> | undefined {
+  const query = queries.getQueryCache().find({ queryKey })
+  return query && causes.get(query)
+}
 
 /** Reads a query again. A read that is under way is never cancelled, or a slow one would starve. */
-async function reread(query: Query): Promise<void> {
-  outdated.add(query)
+async function reread(query: Query, sessions?: ReadonlySet<string>): Promise<void> {
+  const earlier = outdated.has(query) ? outdated.get(query) : new Set<string>()
+  outdated.set(query, earlier && sessions?.union(earlier))
   if (reading.has(query)) return
   reading.add(query)
-  await query.promise?.catch(() => {})
-  while (outdated.delete(query) && query.isActive() && !document.hidden) {
+  while (outdated.has(query)) {
+    await query.promise?.catch(() => {})
+    const changed = query.state.error ? undefined : outdated.get(query)
+    outdated.delete(query)
+    if (!query.isActive() || document.hidden) break
+    causes.set(query, changed)
     await queries.refetchQueries(
       { queryKey: query.queryKey, exact: true },
       { cancelRefetch: false },
     )
+    causes.delete(query)
     await new Promise((resolve) => setTimeout(resolve, REST_MS * pagesOf(query)))
   }
   reading.delete(query)
@@ -84,7 +104,9 @@ export function applyChanges({ items, incomplete }: Changes): void {
     const concerns = (item: Changes['items'][number]): boolean =>
       (!session || item.session === session) &&
       (!on || item.types.some((type) => on.some((start) => type.startsWith(start))))
-    if ((on || session) && (incomplete || items.some(concerns))) void reread(query)
+    if (!on && !session) continue
+    const sessions = new Set(items.filter(concerns).map((item) => item.session))
+    if (incomplete || sessions.size > 0) void reread(query, incomplete ? undefined : sessions)
   }
 }
 
