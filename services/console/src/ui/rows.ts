@@ -1,5 +1,5 @@
 import { useVirtualizer } from '@tanstack/react-virtual'
-import { type KeyboardEvent, useEffect, useRef } from 'react'
+import { type KeyboardEvent, useCallback, useEffect, useRef } from 'react'
 
 export interface RowsProps<Item> {
   /** The name that screen readers give it. */
@@ -20,11 +20,14 @@ const offsets = new Map<string | undefined, number>()
 /** Which rows of a long list are in view. Each row must carry its `data-index`. */
 export function useRows<Item>({ items, keyOf, rowHeight = 40, onEnd, remember }: RowsProps<Item>) {
   const ref = useRef<HTMLElement>(null)
+  // A new function makes the virtualizer lay out every row again, which would be on each frame of a scroll.
+  // biome-ignore lint/correctness/useExhaustiveDependencies: an item's key depends only on the item
+  const getItemKey = useCallback((index: number) => keyOf(items[index] as Item), [items])
   const virtualizer = useVirtualizer({
     count: items.length,
     getScrollElement: () => ref.current,
     estimateSize: () => rowHeight,
-    getItemKey: (index) => keyOf(items[index] as Item),
+    getItemKey,
     initialOffset: offsets.get(remember),
     overscan: 8,
     useFlushSync: false,
