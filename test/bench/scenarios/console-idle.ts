@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Page } from 'playwright-core'
 import { startConsole, type WebConsole } from '../../fixture/console.ts'
-import { play } from '../../fixture/model.ts'
+import { obey, play } from '../../fixture/model.ts'
 import { CAREFUL_AGENT, TEST_TOOLS } from '../../fixture/stack.ts'
 import type { Figure } from '../measure.ts'
 
@@ -13,15 +13,23 @@ const VIEWS = [
   'sessions/waiting',
   'sessions/waiting/trajectory',
   'sessions/waiting/workspace',
+  'sessions/coded',
+  'sessions/coded/trajectory?show=request',
+  'sessions/coded/workspace?turn=1',
   'agents',
+  'agents/new',
   'evals',
   'schedules',
+  'schedules/new',
   'usage',
   'memories',
   'credentials',
   'keys',
   'fleet',
 ]
+
+/** It needs the highlighter and two grammars. */
+const ANSWER = '**Done** ✓\n\n```ts\nconst total = 0\n```\n\n```sh\nnpm test\n```'
 
 const TRANSFERRED = `performance.getEntries()
   .filter(({ name, transferSize }) => transferSize && !name.includes('/v1/'))
@@ -69,6 +77,10 @@ export default async function (): Promise<Figure[]> {
     const { api } = web.stack
     await api.start(play(['effect', { text: 'pay' }]), { agent: 'careful', session: 'waiting' })
     await api.event('waiting', 'approval/asked')
+    const prompt = play(['write', { file_path: 'total.ts', content: 'export const total = 0' }])
+    web.stack.model.script = (request) =>
+      request.results.length > 0 ? ANSWER : obey({ ...request, prompt })
+    await api.run('Write the total', { session: 'coded' })
     return await loadAndIdle(web)
   } finally {
     await web.stop()

@@ -1,9 +1,11 @@
+import assert from 'node:assert/strict'
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Page } from 'playwright-core'
-import { startConsole, type WebConsole } from '../../fixture/console.ts'
-import { obey, play } from '../../fixture/model.ts'
+import { startConsole } from '../../fixture/console.ts'
+import { importLongLog } from '../../fixture/long-log.ts'
+import { play } from '../../fixture/model.ts'
 import { until } from '../../fixture/processes.ts'
-import { CAREFUL_AGENT, TEST_TOOLS } from '../../fixture/stack.ts'
+import { CAREFUL_AGENT, type Stack, TEST_TOOLS } from '../../fixture/stack.ts'
 import { type Figure, median } from '../measure.ts'
 import { loadSessions } from '../million.ts'
 
@@ -26,31 +28,47 @@ const SCROLL = (selector: string) => `(async () => {
 
 /** The time from the start of the navigation to the first frame that has the element. */
 const DRAWN = (selector: string) => `(async () => {
-  while (!document.querySelector('${selector}')) await new Promise(requestAnimationFrame)
+  while (!document.querySelector('${selector}')) {
+    if (performance.now() > 60000) throw new Error('no ${selector} in: ' + document.body.innerText)
+    await new Promise(requestAnimationFrame)
+  }
   return performance.now()
 })()`
 
-async function fill({ stack }: WebConsole): Promise<number> {
-  const { api } = stack
+/** Runs one session until it asks for an approval, and copies its rows, which is much faster than running more. */
+async function loadApprovals(stack: Stack): Promise<void> {
+  const { session } = await stack.api.start(play(['effect', { text: 'pay' }]), { agent: 'careful' })
+  await stack.api.event(session, 'approval/asked')
+  const [{ columns }] = await stack.query(`
+    select string_agg(quote_ident(column_name), ',') as columns from information_schema.columns
+    where table_schema = current_schema and table_name = 'sessions' and is_generated = 'NEVER'`)
+  await stack.query(`
+    create temporary table copies as
+    select sessions.*, uid as source from sessions, generate_series(2, ${APPROVALS}) where id = '${session}';
+    update copies set uid = overlay(uid::text placing right(gen_random_uuid()::text, 12) from 25)::uuid;
+    update copies set id = uid;
+    insert into sessions (${columns}) select ${columns} from copies;
+    create temporary table logs as select events.*, uid from events join copies on session = source;
+    update logs set session = uid;
+    alter table logs drop uid;
+    insert into events select * from logs`)
+  assert.equal((await stack.api.ok('GET', '/v1/inbox/count')).approvals, APPROVALS)
+}
+
+/** Returns how many events the long session has. */
+async function fill(stack: Stack): Promise<number> {
   await loadSessions(stack, SESSIONS)
+  await loadApprovals(stack)
   stack.model.script = ({ results }) =>
-    results.length < 100 ? { calls: [{ name: 'echo', arguments: { text: 'ping' } }] } : 'Done.'
-  for (let turn = 0; turn < 20; turn++) await api.run(`Turn ${turn}`, { session: 'long' })
-  stack.model.script = obey
-  const ask = play(['effect', { text: 'pay' }])
-  for (let started = 0; started < APPROVALS; started += 50)
-    await Promise.all(Array.from({ length: 50 }, () => api.start(ask, { agent: 'careful' })))
-  await until(
-    'the approvals',
-    async () => (await api.ok('GET', '/v1/inbox/count')).approvals === APPROVALS,
-  )
+    results.length < 9 ? { calls: [{ name: 'echo', arguments: { text: 'ping' } }] } : 'Done.'
+  await importLongLog(stack.api, 'long', 190, 200)
   await until(
     'the search index',
     async () =>
       (await stack.query("select from jobs where kind like 'search/%' limit 1")).length === 0,
   )
-  await stack.query('analyze')
-  return (await api.ok('GET', '/v1/sessions/long')).head
+  await stack.query('analyze sessions, events')
+  return (await stack.api.ok('GET', '/v1/sessions/long')).head
 }
 
 async function timeView(page: Page, what: string, url: string, drawn: string): Promise<Figure[]> {
@@ -85,10 +103,10 @@ async function timeView(page: Page, what: string, url: string, drawn: string): P
 
 export default async function (): Promise<Figure[]> {
   const web = await startConsole({
-    patch: [TEST_TOOLS, CAREFUL_AGENT, { id: 'default', config: { maxSteps: 200 } }],
+    patch: [TEST_TOOLS, CAREFUL_AGENT],
   })
   try {
-    const events = `${(await fill(web)).toLocaleString('en')} events`
+    const events = `${(await fill(web.stack)).toLocaleString('en')} events`
     const page = await web.open()
     await page.getByLabel('Message').waitFor()
     const figures: Figure[] = []
