@@ -61,6 +61,7 @@ catalog:
   google-auth-library: ^10.9.1
   http-proxy-agent: ^7.0.2
   https-proxy-agent: ^7.0.7
+  highlight.js: ~11.11.2
   idb-keyval: ^6.3.0
   ignore: ^7.0.19
   html-encoding-sniffer: ^7.0.0

@@ -262,7 +262,10 @@ export const CORE_EVENTS = {
   ...JOB_EVENTS,
 }
 
-type CoreEventMap = { [Type in keyof typeof CORE_EVENTS]: z.infer<(typeof CORE_EVENTS)[Type]> }
+/** The data of each of Drover's own events. */
+export type CoreEventMap = {
+  [Type in keyof typeof CORE_EVENTS]: z.infer<(typeof CORE_EVENTS)[Type]>
+}
 
 /**
  * Maps each event type to its data. A plugin adds its own types by declaration merging, and

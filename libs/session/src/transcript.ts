@@ -1,5 +1,5 @@
 import type { ErrorInfo } from '@drover/contracts/errors'
-import { isCoreEvent, type SessionEvent } from '@drover/contracts/events'
+import type { CoreEventMap, SessionEvent } from '@drover/contracts/events'
 import type { Delta } from '@drover/contracts/live'
 import type { ToolCall, Usage } from '@drover/contracts/llm'
 import type { TurnEndReason } from '@drover/contracts/runs'
@@ -31,15 +31,44 @@ export interface TurnEntry {
 /** One item of a transcript. */
 export type Entry = { kind: 'event'; event: SessionEvent } | CallEntry | TurnEntry
 
-/** The built-in events that get an entry of their own. Every plugin's event gets one too. */
-const SHOWN_TYPES: readonly string[] = [
-  'user/message',
-  'assistant/message',
-  'assistant/attempt',
-  'inbox/dropped',
-  'compaction/applied',
-  'session/forked',
-]
+/** Whether a built-in event gets an entry of its own. Every plugin's event gets one. */
+const SHOWN: Record<string, boolean> = {
+  'session/created': false,
+  'session/forked': true,
+  'session/renamed': false,
+  'inbox/added': false,
+  'inbox/dropped': true,
+  'cancel/requested': false,
+  'turn/start': false,
+  'turn/end': false,
+  'run/finished': false,
+  'step/start': false,
+  'step/end': false,
+  'user/message': true,
+  'request/header': false,
+  'assistant/attempt': true,
+  'assistant/message': true,
+  'tool/call': false,
+  'tool/start': false,
+  'tool/parked': false,
+  'tool/answered': false,
+  'tool/result': false,
+  'approval/asked': false,
+  'approval/decided': false,
+  'subagent/merged': false,
+  'rerun/diverged': false,
+  'cap/warned': false,
+  'compaction/requested': false,
+  'compaction/summarising': false,
+  'compaction/summarised': false,
+  'compaction/applied': true,
+  'compaction/skipped': false,
+  'background-job/started': false,
+  'background-job/kill-requested': false,
+  'background-job/output': false,
+  'background-job/ended': false,
+  'background-job/read': false,
+} satisfies Record<keyof CoreEventMap, boolean>
 const PROGRESS_CHARS = 8000
 
 /**
@@ -54,7 +83,7 @@ export class Transcript {
 
   /** Updates `entries` with the next event or live delta. */
   apply(item: SessionEvent | Delta): void {
-    if ('seq' in item && (SHOWN_TYPES.includes(item.type) || !isCoreEvent(item.type)))
+    if ('seq' in item && (SHOWN[item.type] ?? true))
       this.entries.push({ kind: 'event', event: item })
     switch (item.type) {
       case 'turn/start':

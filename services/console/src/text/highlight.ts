@@ -1,5 +1,6 @@
 /** Splits code into coloured spans. It is heavy, so `useSpans` loads it on first use. */
-import { common, createLowlight } from 'lowlight'
+import { createLowlight } from 'lowlight'
+import { grammarOf } from './grammars.ts'
 
 /** A run of text, with the class that colours it. */
 export interface Span {
@@ -7,13 +8,23 @@ export interface Span {
   className?: string
 }
 
-const lowlight = createLowlight(common)
+const lowlight = createLowlight()
 
 type Node = ReturnType<typeof lowlight.highlight>['children'][number]
 
-/** Returns each line's spans, or undefined if the language is not known. */
-export function highlight(text: string, language: string): Span[][] | undefined {
-  if (!lowlight.registered(language)) return undefined
+/** Returns each line's spans. */
+export type Highlighter = (text: string) => Span[][]
+
+/** Fetches what highlights a language. Undefined if the language is not known. */
+export async function highlighterOf(language: string): Promise<Highlighter | undefined> {
+  const grammar = await grammarOf(language)
+  if (!grammar) return undefined
+  const name = language.toLowerCase()
+  if (!lowlight.registered(name)) lowlight.register(name, grammar)
+  return (text) => highlight(text, name)
+}
+
+function highlight(text: string, language: string): Span[][] {
   const lines: Span[][] = [[]]
   function visit(node: Node, className?: string): void {
     if (node.type === 'element') {

@@ -1,6 +1,6 @@
 import { createElement, Fragment, type ReactNode, useEffect, useMemo } from 'react'
 import { Store, useStore } from '../ui/store.ts'
-import type { Span } from './highlight.ts'
+import type { Highlighter, Span } from './highlight.ts'
 import './code.css'
 
 /** Longer code stays plain, because highlighting it would stall the page. */
@@ -9,7 +9,13 @@ const HIGHLIGHT_CHARS = 40_000
 /** Characters that draw nothing, or that reorder the text around them. A CRLF is not one. */
 const INVISIBLE = /(\r(?!\n|$)|[[\p{Cc}\p{Cf}\p{Zl}\p{Zp}\p{DI}]--[\t\n\r]])/v
 
-const loaded = new Store<typeof import('./highlight.ts') | undefined>(undefined)
+const loaded = new Store<ReadonlyMap<string, Highlighter>>(new Map())
+
+async function load(language: string): Promise<void> {
+  const highlighter = await (await import('./highlight.ts')).highlighterOf(language)
+  if (highlighter && !loaded.get().has(language))
+    loaded.set(new Map(loaded.get()).set(language, highlighter))
+}
 
 /** Passes children as separate arguments, so that React needs no keys. */
 export function nodes(children: readonly ReactNode[]): ReactNode {
@@ -33,17 +39,14 @@ export function languageOf(path: string): string {
 /** The spans of each line. They are plain until the highlighter has loaded. */
 export function useSpans(text: string, language: string | undefined): Span[][] {
   const wanted = text.length <= HIGHLIGHT_CHARS ? language : undefined
-  const highlighter = useStore(loaded)
+  const highlighter = useStore(loaded).get(wanted ?? '')
   useEffect(() => {
     // While it cannot be fetched, code stays plain.
-    if (wanted && !highlighter)
-      import('./highlight.ts').then((module) => loaded.set(module), console.warn)
+    if (wanted && !highlighter) load(wanted).catch(console.warn)
   }, [wanted, highlighter])
   return useMemo(
-    () =>
-      (wanted && highlighter?.highlight(text, wanted)) ||
-      text.split('\n').map((line) => [{ text: line }]),
-    [text, wanted, highlighter],
+    () => highlighter?.(text) ?? text.split('\n').map((line) => [{ text: line }]),
+    [text, highlighter],
   )
 }
 
