@@ -153,6 +153,9 @@ catalogs:
     google-auth-library:
       specifier: ^10.9.1
       version: 10.9.1
+    highlight.js:
+      specifier: ~11.11.2
+      version: 11.11.2
     html-encoding-sniffer:
       specifier: ^7.0.0
       version: 7.0.0
@@ -1032,6 +1035,9 @@ importers:
       diff:
         specifier: 'catalog:'
         version: 10.0.1
+      highlight.js:
+        specifier: 'catalog:'
+        version: 11.11.2
       idb-keyval:
         specifier: 'catalog:'
         version: 6.3.0

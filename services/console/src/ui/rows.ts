@@ -21,7 +21,6 @@ const offsets = new Map<string | undefined, number>()
 export function useRows<Item>({ items, keyOf, rowHeight = 40, onEnd, remember }: RowsProps<Item>) {
   const ref = useRef<HTMLElement>(null)
   // A new function makes the virtualizer lay out every row again, which would be on each frame of a scroll.
-  // biome-ignore lint/correctness/useExhaustiveDependencies: an item's key depends only on the item
   const getItemKey = useCallback((index: number) => keyOf(items[index] as Item), [items])
   const virtualizer = useVirtualizer({
     count: items.length,
