@@ -61,7 +61,7 @@ async function fill(stack: Stack): Promise<number> {
   await loadApprovals(stack)
   stack.model.script = ({ results }) =>
     results.length < 9 ? { calls: [{ name: 'echo', arguments: { text: 'ping' } }] } : 'Done.'
-  await importLongLog(stack.api, 'long', 190, 200)
+  await importLongLog(stack.api, 'long', 136, 200)
   await until(
     'the search index',
     async () =>
