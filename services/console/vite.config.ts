@@ -23,8 +23,17 @@ const dropUnusedSchemas: Plugin = {
   },
 }
 
+/** The console is in English, so React Aria's texts for screen readers are too, in every locale. */
+const englishOnly: Plugin = {
+  name: 'english-only',
+  load: {
+    filter: { id: /\/react-aria[^/]*\/dist\/.*\/intl\/(.*\/)?(?!en-US)[a-z]{2}-[A-Z]{2}\.mjs$/ },
+    handler: () => "export { default } from './en-US.mjs'",
+  },
+}
+
 export default defineConfig({
-  plugins: [dropUnusedSchemas],
+  plugins: [dropUnusedSchemas, englishOnly],
   // Nothing is inlined, because the content security policy allows only same-origin files.
   build: { assetsInlineLimit: 0, modulePreload: { polyfill: false } },
 })

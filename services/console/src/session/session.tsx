@@ -1,7 +1,6 @@
 import { ApiError } from '@drover/client'
 import { Download, FlaskConical, Trash2 } from 'lucide-react'
 import { type ComponentType, type ReactNode, useMemo } from 'react'
-import { Chat } from '../chat/chat.tsx'
 import { SessionMenu } from '../sessions/actions.tsx'
 import { titleOf, useSession } from '../sessions/queries.ts'
 import { SessionBadge } from '../sessions/state.tsx'
@@ -15,6 +14,8 @@ import { Page, Tabs } from '../ui/page.tsx'
 import { Await, Empty } from '../ui/states.tsx'
 import { type SessionViewProps, useLog } from './log.ts'
 import './session.css'
+
+const loadChat = async () => (await import('../chat/chat.tsx')).Chat
 
 /** They load beside the log. `lazy` would start after it, and then hold its fallback for 300 ms. */
 const LOADERS = new Map<string, () => Promise<ComponentType<SessionViewProps>>>([
@@ -36,9 +37,7 @@ function Frame({ id, view }: Props): ReactNode {
   const query = useSession(id)
   const { data: summary } = query
   const log = useLog(id, summary?.head)
-  const module = useApi(['session view', view], async () => (await LOADERS.get(view)?.()) ?? Chat, {
-    immutable: true,
-  })
+  const module = useApi(['session view', view], LOADERS.get(view) ?? loadChat, { immutable: true })
   const View = module.data
   const exporting = useWrite(async () => download(await session.export(), `${id}.jsonl`))
 
