@@ -15,10 +15,12 @@ import { Await, Empty } from '../ui/states.tsx'
 import { type SessionViewProps, useLog } from './log.ts'
 import './session.css'
 
-const loadChat = async () => (await import('../chat/chat.tsx')).Chat
+type Loader = () => Promise<ComponentType<SessionViewProps>>
+
+const loadChat: Loader = async () => (await import('../chat/chat.tsx')).Chat
 
 /** They load beside the log. `lazy` would start after it, and then hold its fallback for 300 ms. */
-const LOADERS = new Map<string, () => Promise<ComponentType<SessionViewProps>>>([
+const LOADERS = new Map<string, Loader>([
   ['trajectory', async () => (await import('../trajectory/trajectory.tsx')).Trajectory],
   ['workspace', async () => (await import('../workspace/workspace.tsx')).Workspace],
 ])
