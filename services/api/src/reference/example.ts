@@ -3,6 +3,13 @@ import type { RouteOptions } from 'fastify'
 
 const quoted = (text: string): string => `'${text.replaceAll("'", `'\\''`)}'`
 
+/** The example of a route that takes no JSON is the name of a file. */
+function bodyOptions(example: unknown, { isJson }: { isJson: boolean }): string[] {
+  return isJson
+    ? ["-H 'Content-Type: application/json'", `-d ${quoted(JSON.stringify(example))}`]
+    : ["-H 'Content-Type: application/octet-stream'", `--data-binary ${quoted(`@${example}`)}`]
+}
+
 /** A request to a route as a `curl` command. Each parameter of its path is a shell variable. */
 export function curlOf({
   method,
@@ -14,13 +21,10 @@ export function curlOf({
   const streams = Object.values(response as object).some(
     ({ content }) => content?.['text/event-stream'],
   )
-  const sent = body
-    ? ["-H 'Content-Type: application/json'", `-d ${quoted(JSON.stringify(example))}`]
-    : ["-H 'Content-Type: application/octet-stream'", `--data-binary ${quoted(`@${example}`)}`]
   return [
     `curl ${method === 'GET' ? '' : `-X ${method} `}"$DROVER_URL${path}"`,
     '-H "Authorization: Bearer $DROVER_API_KEY"',
     ...(streams ? ["-N -H 'Accept: text/event-stream'"] : []),
-    ...(example === undefined ? [] : sent),
+    ...(example === undefined ? [] : bodyOptions(example, { isJson: body !== undefined })),
   ].join(' \\\n  ')
 }
