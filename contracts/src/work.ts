@@ -152,12 +152,12 @@ export const GetToolWork = method<ToolWork | null>()(
 /**
  * Exchanges a dispatch that has waited in the queue for the next call in fair order between
  * tenants. Null if no call is waiting in the pool, and `later` if all that wait are pinned to other
- * workers.
+ * workers. With `hasWork`, `own` tells the worker to run the work in the dispatch itself.
  */
-export const ExchangeTicket = method<ToolWork | null | 'later'>()(
+export const ExchangeTicket = method<ToolWork | null | 'later' | 'own'>()(
   'session-store',
   'work.exchange',
-  z.object({ pool: Id, ticket: QueuedToolCall }),
+  z.object({ pool: Id, ticket: QueuedToolCall, hasWork: z.boolean().optional() }),
   'tool-executor',
 )
 

@@ -62,11 +62,17 @@ export class Dispatcher {
     const { bus, host } = this.#deps
     const { pool, delivery } = arrival
     const { work: _, ...ticket } = dispatch
-    const exchange = (): Promise<ToolWork | null | 'later'> =>
-      bus.ask(ExchangeTicket, { pool, ticket }, { key: pool })
+    const exchange = async (known?: ToolWork): Promise<ToolWork | null | 'later'> => {
+      const params = { pool, ticket, hasWork: known !== undefined }
+      const answer = await bus.ask(ExchangeTicket, params, { key: pool })
+      return answer === 'own' ? (known ?? null) : answer
+    }
     const own = isFresh(dispatch) ? await this.#workOf(dispatch, delivery) : null
     if (!own) this.#deps.offers.noteContention()
-    for (let work = own ?? (await exchange()); work; work = await exchange()) {
+    // The store's list of waiting calls may be a little older than a cancel.
+    const isCurrent = delivery.count === 1 && Date.now() - this.#lastCancelAt > FRESH_DISPATCH_MS
+    const first = own ?? (await exchange(isCurrent ? dispatch.work : undefined))
+    for (let work = first; work; work = await exchange()) {
       // The only calls that wait are pinned to other workers.
       if (work === 'later') return handBack(delivery, MAX_PINNED_HAND_BACKS)
       if ((await this.#attempt(work, arrival)) || host.stopping.aborted) return

@@ -143,7 +143,8 @@ export class SessionJournal implements Api.Journal {
       )
       const batch = queue.splice(0, firstAlone < 0 ? queue.length : Math.max(firstAlone, 1))
       try {
-        while (!(await this.#attempt(uid, batch))) this.#cache.delete(uid)
+        let cached = this.#cache.get(uid)
+        while (!(await this.#attempt(uid, batch, cached))) cached = undefined
       } catch (error) {
         this.#cache.delete(uid)
         for (const { reject } of batch) reject(error)
@@ -152,10 +153,17 @@ export class SessionJournal implements Api.Journal {
     this.#queues.delete(uid)
   }
 
+  /** A cached record that turns out to be current stays cached, with the events that it has read. */
+  async #reload(uid: string): Promise<CachedSession | undefined> {
+    const session = await this.load(uid)
+    if (session?.record.version !== this.#cache.peek(uid)?.session.record.version)
+      this.#cache.delete(uid)
+    return session
+  }
+
   /** Tries to commit a batch. Returns false if the record was stale, and must be loaded again. */
-  async #attempt(uid: string, batch: Queued[]): Promise<boolean> {
-    const cached = this.#cache.get(uid)
-    const session = cached?.session ?? (await this.load(uid))
+  async #attempt(uid: string, batch: Queued[], cached?: CacheEntry): Promise<boolean> {
+    const session = cached?.session ?? (await this.#reload(uid))
     const settle = (written: WriteResult): true => {
       for (const { resolve } of batch) resolve(written)
       return true

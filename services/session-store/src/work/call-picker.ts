@@ -53,6 +53,8 @@ export class CallPicker {
   /** By tenant, oldest first. */
   #waiting = new Map<string, Set<PlacedCall>>()
   #pinned = new Map<string, QueuedToolCall & { home: Home }>()
+  /** The keys of the listed calls that any worker may run. */
+  #unplaced = new Set<string>()
   /** When each call was last picked. */
   readonly #pickedAt = new LRUCache<string, number>(upTo(MAX_REMEMBERED))
   /** What each ticket was last exchanged for. */
@@ -62,6 +64,7 @@ export class CallPicker {
   update(calls: readonly PlacedCall[]): void {
     this.#waiting = new Map()
     this.#pinned = new Map()
+    this.#unplaced = new Set(calls.filter(({ home }) => !home).map(keyOf))
     for (const call of calls.toSorted((a, b) => a.queuedAt - b.queuedAt)) {
       const { tenant } = call.session
       this.#waiting.set(tenant, (this.#waiting.get(tenant) ?? new Set()).add(call))
@@ -89,9 +92,8 @@ export class CallPicker {
       const isOwnTenant = tenant === own?.session.tenant
       // A recent call may already be running. That risk is only worth taking for another tenant's
       // call, and only if the ticket's own call can run in its place.
-      const call =
-        this.#nextOf(tenant, now, worker, own !== undefined && !isOwnTenant) ??
-        (isOwnTenant ? own : undefined)
+      const next = this.#nextOf(tenant, now, worker, own !== undefined && !isOwnTenant)
+      const call = isOwnTenant && (!next || this.#isAsGood(own, next)) ? own : next
       if (!call) continue
       const isContested = keyOf(call) !== keyOf(ticket) && this.#isContested(call, now)
       const choice = {
@@ -119,10 +121,20 @@ export class CallPicker {
     return next
   }
 
+  /** Whether the list has this call, and any worker may run it. */
+  hasUnplaced(call: QueuedToolCall): boolean {
+    return this.#unplaced.has(keyOf(call))
+  }
+
   /** A call has got a slot without a ticket. */
   taken(call: QueuedToolCall, now: number): void {
     this.#rotation.served(call.session.tenant)
     this.#pickedAt.set(keyOf(call), now)
+  }
+
+  /** A ticket's own call is cheaper to start than another, since its worker has all that it needs. */
+  #isAsGood(own: QueuedToolCall, next: QueuedToolCall): boolean {
+    return this.hasUnplaced(own) && own.queuedAt - next.queuedAt <= FRESH_DISPATCH_MS
   }
 
   #isFree(call: QueuedToolCall, now: number): boolean {

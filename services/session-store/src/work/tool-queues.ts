@@ -10,7 +10,7 @@ import {
 } from '@drover/contracts/work'
 import { workspaceKeyOf } from '@drover/session/workspace-key'
 import { isUnheld } from '../log/pending.ts'
-import { CallPicker, type Choice, isPinnedElsewhere, type PlacedCall } from './call-picker.ts'
+import { CallPicker, type Choice, idOf, isPinnedElsewhere, type PlacedCall } from './call-picker.ts'
 import type {} from './placement.ts'
 import { toolWork } from './tool-work.ts'
 
@@ -85,14 +85,16 @@ export function apply(ctx: Context): void {
 
   async function pickWork(
     picker: CallPicker,
-    ticket: QueuedToolCall,
+    { ticket, hasWork }: { ticket: QueuedToolCall; hasWork?: boolean },
     worker: Address,
-  ): Promise<ToolWork | null> {
+  ): Promise<ToolWork | 'own' | null> {
     for (
       let choice = picker.pick(ticket, Date.now(), worker);
       choice;
       choice = picker.pick(ticket, Date.now(), worker)
     ) {
+      const isOwn = idOf(choice.call) === idOf(ticket) && !choice.repeated
+      if (isOwn && hasWork && picker.hasUnplaced(ticket)) return 'own'
       const work = await workOf(choice, worker)
       if (work) return work
     }
@@ -113,7 +115,8 @@ export function apply(ctx: Context): void {
 
   ctx.rpc.serve(GetToolWork, (call, { from }) => load(call, from))
 
-  ctx.rpc.serve(ExchangeTicket, async ({ pool, ticket }, { from }) => {
+  ctx.rpc.serve(ExchangeTicket, async (exchange, { from }) => {
+    const { pool, ticket } = exchange
     const now = performance.now()
     // The list must be newer than the ticket, or it cannot show that the ticket's call is pinned.
     const isFresh = Date.now() - ticket.queuedAt <= FRESH_DISPATCH_MS
@@ -123,8 +126,8 @@ export function apply(ctx: Context): void {
     // be left without a ticket.
     return (
       (earlier && (await workOf(earlier, from))) ??
-      (await pickWork(picker, ticket, from)) ??
-      (await pickWork(await pickerOf(pool, now), ticket, from)) ??
+      (await pickWork(picker, exchange, from)) ??
+      (await pickWork(await pickerOf(pool, now), exchange, from)) ??
       (offerPinned(picker, pool) ? 'later' : null)
     )
   })
