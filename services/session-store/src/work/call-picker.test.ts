@@ -62,6 +62,13 @@ test("a recent call may be running already, so it is picked only ahead of anothe
   })
 })
 
+test('among calls of the same age, a ticket gets its own', () => {
+  const calls = callsOf([...'aaa']).map((call) => ({ ...call, queuedAt: 0 }))
+  const picker = new CallPicker()
+  picker.update(calls)
+  expect(picker.pick(calls[2], 700, 'worker').call).toBe(calls[2])
+})
+
 test('a call whose worker never went on record is picked again, as a repeat', () => {
   const [call] = callsOf(['a'])
   const picker = new CallPicker()

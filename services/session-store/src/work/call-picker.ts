@@ -134,7 +134,7 @@ export class CallPicker {
 
   /** A ticket's own call is cheaper to start than another, since its worker has all that it needs. */
   #isAsGood(own: QueuedToolCall, next: QueuedToolCall): boolean {
-    return this.hasUnplaced(own) && own.queuedAt - next.queuedAt <= FRESH_DISPATCH_MS
+    return this.hasUnplaced(own) && own.queuedAt <= next.queuedAt
   }
 
   #isFree(call: QueuedToolCall, now: number): boolean {
