@@ -2,6 +2,7 @@ import { mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Page } from 'playwright-core'
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest'
+import { chooseFolder } from '../fixture/browser.ts'
 import {
   expectAccessible,
   NARROW,
@@ -356,7 +357,7 @@ test('a folder is uploaded before the first prompt, a replacement is asked for, 
   writeFileSync(join(folder, 'css', 'main.css'), 'h1 {}')
   page = await web.open('/')
   await box().fill('Restyle the site')
-  await page.getByLabel('Folder to upload').setInputFiles(folder)
+  await chooseFolder(page.getByLabel('Folder to upload'), folder)
   await see('2 uploaded')
   const session = page.url().split('/')[4]!
   expect(await read(session, 'site/css/main.css')).toBe('h1 {}')
