@@ -119,7 +119,9 @@ try {
   await picture('workspace', '/sessions/invoices/workspace?turn=1', (page) =>
     page.getByText('Turn 1 changed').waitFor(),
   )
-  await picture('inbox', '/inbox', (page) => page.getByText('Refund order 1042').last().click())
+  await picture('inbox', '/inbox', (page) =>
+    page.getByRole('main').getByText('Refund order 1042').first().click(),
+  )
   await picture('sessions', '/sessions', (page) => page.getByRole('table').waitFor())
 } finally {
   await web.stop()
