@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { OFFER_MS, type SlotOffer } from '@drover/contracts/direct-calls'
+import { upTo } from '@drover/kernel/cache'
 import { LRUCache } from 'lru-cache'
 
 /** After a sign that calls wait for slots, none is offered for this long. They go in fair order. */
@@ -17,7 +18,7 @@ const MAX_TOKENS = 10_000
 export class SlotOffers {
   readonly #now: () => number
   /** The tokens with which no call has started, and when each was offered. */
-  readonly #unused = new LRUCache<string, number | 'withdrawn'>({ max: MAX_TOKENS })
+  readonly #unused = new LRUCache<string, number | 'withdrawn'>(upTo(MAX_TOKENS))
   #contendedAt = -Infinity
   #cancelledAt = -Infinity
   #offeredAt = -Infinity
