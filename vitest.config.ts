@@ -8,11 +8,14 @@ const alias = Object.entries(tsconfig.compilerOptions.paths).map(([name, [source
   replacement: join(import.meta.dirname, source.replace('*', '$1')),
 }))
 
+// These would take CI to its time limit, so only `npm run test:console` runs them.
+const views = process.env.DROVER_TEST_VIEWS ? [] : ['test/console/{chat,inbox,manage}.test.ts']
+
 export default defineConfig({
   resolve: { alias },
   test: {
     include: ['{contracts,libs,services,plugins,test,examples}/**/*.test.ts'],
-    exclude: ['**/node_modules/**'],
+    exclude: ['**/node_modules/**', ...views],
     // These timeouts only stop a test that hangs. The benchmarks measure speed.
     testTimeout: 120_000,
     hookTimeout: 120_000,
