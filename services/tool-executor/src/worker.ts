@@ -40,7 +40,7 @@ export const Config = z.strictObject({
  * Consumes the queue of each pool that this worker serves, once that pool's tools are published.
  */
 export async function apply(ctx: RuntimeContext, config: z.infer<typeof Config>): Promise<void> {
-  const { bus, store, roster, tools, host } = ctx
+  const { bus, store, roster, tools, host, reflect } = ctx
   const { DROVER_POOL } = host.env
   const pools =
     config.pools ??
@@ -53,7 +53,8 @@ export async function apply(ctx: RuntimeContext, config: z.infer<typeof Config>)
     roster,
     tools,
     host,
-    files: () => ctx.get('workerFiles'),
+    // `ctx.get` captures a stack trace, which costs a tenth of a quick call.
+    files: () => reflect.get('workerFiles'),
     offers,
     slots: config.slots,
   })

@@ -107,7 +107,8 @@ export class SessionJournal implements Api.Journal {
       if (this.#queues.get(uid)?.push(queued)) return
       const queue = [queued]
       this.#queues.set(uid, queue)
-      void this.#drain(uid, queue)
+      // The results of parallel calls often arrive in one message. This lets them share a commit.
+      queueMicrotask(() => void this.#drain(uid, queue))
     })
   }
 

@@ -38,6 +38,14 @@ export interface Choice {
   contestedUntil: number | undefined
 }
 
+interface Search {
+  now: number
+  worker: Address
+  mayBeContested: boolean
+  /** The search ends if it has found no call that was queued before this time. */
+  before: number
+}
+
 export const idOf = ({ session, callId }: CallRef): string => `${session.uid} ${callId}`
 
 /** A call that has lost its worker is a new one here, so that it can be picked again at once. */
@@ -92,8 +100,11 @@ export class CallPicker {
       const isOwnTenant = tenant === own?.session.tenant
       // A recent call may already be running. That risk is only worth taking for another tenant's
       // call, and only if the ticket's own call can run in its place.
-      const next = this.#nextOf(tenant, now, worker, own !== undefined && !isOwnTenant)
-      const call = isOwnTenant && (!next || this.#isAsGood(own, next)) ? own : next
+      const mayBeContested = own !== undefined && !isOwnTenant
+      // A ticket's own call is cheaper to start than another, since its worker has all that it needs.
+      const before = isOwnTenant && this.hasUnplaced(own) ? own.queuedAt : Infinity
+      const next = this.#nextOf(tenant, { now, worker, mayBeContested, before })
+      const call = isOwnTenant && (!next || next.queuedAt >= before) ? own : next
       if (!call) continue
       const isContested = keyOf(call) !== keyOf(ticket) && this.#isContested(call, now)
       const choice = {
@@ -132,11 +143,6 @@ export class CallPicker {
     this.#pickedAt.set(keyOf(call), now)
   }
 
-  /** A ticket's own call is cheaper to start than another, since its worker has all that it needs. */
-  #isAsGood(own: QueuedToolCall, next: QueuedToolCall): boolean {
-    return this.hasUnplaced(own) && own.queuedAt <= next.queuedAt
-  }
-
   #isFree(call: QueuedToolCall, now: number): boolean {
     return now - (this.#pickedAt.get(keyOf(call)) ?? -Infinity) > 2 * UNRECORDED_MS
   }
@@ -146,16 +152,11 @@ export class CallPicker {
   }
 
   /** The tenant's oldest call or, if that would move a workspace, a slightly newer one. */
-  #nextOf(
-    tenant: string,
-    now: number,
-    worker: Address,
-    mayBeContested: boolean,
-  ): PlacedCall | undefined {
+  #nextOf(tenant: string, { now, worker, mayBeContested, before }: Search): PlacedCall | undefined {
     const calls = this.#waiting.get(tenant)
     let oldest: PlacedCall | undefined
     for (const call of calls ?? []) {
-      if (oldest && call.queuedAt - oldest.queuedAt > AFFINITY_MS) break
+      if (oldest ? call.queuedAt - oldest.queuedAt > AFFINITY_MS : call.queuedAt >= before) break
       if (!this.#isFree(call, now)) calls?.delete(call)
       else if (!mayBeContested && this.#isContested(call, now)) continue
       else if (!call.home || call.home.worker === worker) return call

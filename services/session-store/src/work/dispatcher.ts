@@ -32,6 +32,7 @@ export class Dispatcher {
   readonly #bus: Bus
   readonly #placement: Placement
   readonly #directCalls: DirectCalls
+  readonly #notices: { holder: Address; wake: Wake; bytes: number }[] = []
 
   constructor({ bus, placement, directCalls }: Context) {
     this.#directCalls = directCalls
@@ -43,12 +44,12 @@ export class Dispatcher {
   committed({ session, operation, before, after, events, rows }: Commit): void {
     const { holder } = after.ledger
     // Large events are left out of the message. The loop reads them from the log.
-    const inline =
-      rows.reduce((sum, { data }) => sum + data.length, 0) > LIMITS.inlineBytes ? [] : events
+    const bytes = rows.reduce((sum, { data }) => sum + data.length, 0)
+    const inline = bytes > LIMITS.inlineBytes ? [] : events
     // A loop that has only now become the holder was told nothing since its wake-up.
     const hasNews =
       operation.kind === 'hold' || (events.length > 0 && operation.kind !== 'decision')
-    if (holder && hasNews) this.#bus.tell(holder, Notice, wakeOf(after, inline))
+    if (holder && hasNews) this.#notify(holder, wakeOf(after, inline), bytes)
     this.send(session, after, dispatchesOf(before.ledger, after.ledger), inline)
   }
 
@@ -92,6 +93,21 @@ export class Dispatcher {
     this.abort(record, aborts)
     for (const call of calls) void this.#enqueueCall(session, record, call)
     for (const call of claimed) void this.#sendClaimed(session, record, call)
+  }
+
+  /** The writes that share a commit share a notice, as far as their events fit in one. */
+  #notify(holder: Address, wake: Wake, bytes: number): void {
+    const last = this.#notices.at(-1)
+    if (!last) queueMicrotask(this.#sendNotices)
+    const isSame = last?.holder === holder && last.wake.session.uid === wake.session.uid
+    if (isSame && last.bytes + bytes <= LIMITS.smallBytes) {
+      last.wake = { ...wake, events: [...last.wake.events, ...wake.events] }
+      last.bytes += bytes
+    } else this.#notices.push({ holder, wake, bytes })
+  }
+
+  readonly #sendNotices = (): void => {
+    for (const { holder, wake } of this.#notices.splice(0)) this.#bus.tell(holder, Notice, wake)
   }
 
   async #sendClaimed(session: LoadedSession, record: SessionRecord, call: OpenCall): Promise<void> {
