@@ -1227,6 +1227,9 @@ importers:
       '@drover/runtime':
         specifier: workspace:*
         version: link:../../libs/runtime
+      '@drover/session':
+        specifier: workspace:*
+        version: link:../../libs/session
       '@drover/workspace':
         specifier: workspace:*
         version: link:../../libs/workspace

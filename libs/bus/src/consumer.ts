@@ -69,13 +69,22 @@ export interface ConsumerOptions {
   stream?: string
   /** How many messages are handled at once. */
   slots: number
-  handle(delivery: Delivery, waitOutsideSlot: WaitOutsideSlot): Promise<void>
+  handle(delivery: Delivery, slot: Slot): Promise<void>
 }
 
-/**
- * Awaits `wait`, and lets another message use the slot meanwhile. Then takes the next free slot.
- */
-export type WaitOutsideSlot = <Result>(wait: Promise<Result>) => Promise<Result>
+/** The slot that a handler runs in. */
+export interface Slot {
+  /** Awaits `wait`, and lets another message use the slot meanwhile. Then takes the next free slot. */
+  waitOutside<Result>(wait: Promise<Result>): Promise<Result>
+  /**
+   * Frees the slot for good, while the handler finishes. Returns false, and keeps the slot, if too
+   * many handlers are running without one.
+   */
+  leave(): boolean
+}
+
+/** `Slot.leave` lets at most this many handlers run for each slot. */
+const HANDLERS_PER_SLOT = 16
 
 /** Pulls messages from a shared JetStream consumer, never more than it has free slots for. */
 export class Consumer {
@@ -92,6 +101,8 @@ export class Consumer {
   #busy = 0
   /** Handlers that released their slot and are waiting for another, in order. */
   readonly #returning = new Set<() => void>()
+  /** Work that found no slot in this turn of the event loop. */
+  readonly #arrivals: { work: Settleable; run(): void }[] = []
   #stopped: PromiseWithResolvers<void> | undefined
 
   constructor(connection: Connection, options: ConsumerOptions) {
@@ -123,12 +134,11 @@ export class Consumer {
    * Runs work that did not come from the queue in one of the slots. Resolves to true when the work
    * is acknowledged, and to false if it is handed back or no slot is free.
    */
-  offer(
-    handle: (offer: Settleable, waitOutsideSlot: WaitOutsideSlot) => Promise<void>,
-  ): Promise<boolean> {
+  offer(handle: (offer: Settleable, slot: Slot) => Promise<void>): Promise<boolean> {
     return new Promise<boolean>((resolve) => {
       if (this.#stopped) return resolve(false)
-      void this.#run({ count: 1, ack: () => resolve(true), nak: () => resolve(false) }, handle)
+      const work = { count: 1, ack: () => resolve(true), nak: () => resolve(false) }
+      this.#start(work, handle)
     })
   }
 
@@ -156,21 +166,40 @@ export class Consumer {
 
   #receive(delivery: Delivery): void {
     if (this.#requested > 0) this.#requested--
-    void this.#run(delivery, this.#options.handle)
+    this.#start(delivery, this.#options.handle)
+  }
+
+  /**
+   * Work can arrive with no slot free: the pull requests of two rounds overlap briefly, and offers
+   * come unasked. A burst of quick work frees slots within one turn of the event loop, so the rest
+   * waits that long before it is handed back.
+   */
+  #start<Work extends Settleable>(work: Work, handle: (work: Work, slot: Slot) => Promise<void>): void {
+    const run = (): void => void this.#run(work, handle)
+    if (this.#busy < this.#options.slots) run()
+    else if (this.#arrivals.push({ work, run }) === 1) setImmediate(this.#handBackArrivals)
+  }
+
+  readonly #handBackArrivals = (): void => {
+    for (const { work } of this.#arrivals.splice(0)) work.nak()
   }
 
   async #run<Work extends Settleable>(
     delivery: Work,
-    handle: (delivery: Work, waitOutsideSlot: WaitOutsideSlot) => Promise<void>,
+    handle: (delivery: Work, slot: Slot) => Promise<void>,
   ): Promise<void> {
-    // A message can arrive with no slot free: the pull requests of two rounds overlap briefly, and
-    // an offer may have taken the slot.
-    if (this.#busy >= this.#options.slots) return delivery.nak()
     this.#open++
     this.#busy++
     let state: 'inside' | 'outside' | 'done' = 'inside'
 
-    const waitOutsideSlot: WaitOutsideSlot = async (wait) => {
+    const leave = (): boolean => {
+      if (state !== 'inside' || this.#open > HANDLERS_PER_SLOT * this.#options.slots) return false
+      state = 'done'
+      this.#freeSlot()
+      return true
+    }
+
+    const waitOutside: Slot['waitOutside'] = async (wait) => {
       if (state !== 'inside') return wait
       state = 'outside'
       this.#freeSlot()
@@ -188,7 +217,7 @@ export class Consumer {
     }
 
     try {
-      await handle(delivery, waitOutsideSlot)
+      await handle(delivery, { waitOutside, leave })
     } catch (err) {
       this.#connection.log.error(
         { err, queue: this.#options.queue.consumer },
@@ -208,6 +237,7 @@ export class Consumer {
       this.#returning.delete(reenter)
       reenter()
     }
+    if (this.#busy < this.#options.slots) this.#arrivals.shift()?.run()
     this.#connection.flushSoon()
   }
 }

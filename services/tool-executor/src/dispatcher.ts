@@ -1,4 +1,5 @@
 import type { Settleable } from '@drover/bus/consumer'
+import { InFlight } from '@drover/bus/in-flight'
 import { callKindOf } from '@drover/contracts/direct-calls'
 import { hasCode } from '@drover/contracts/errors'
 import type { SessionRef } from '@drover/contracts/sessions'
@@ -28,7 +29,6 @@ type Dependencies = Pick<RuntimeContext, 'bus' | 'store' | 'roster' | 'tools' | 
   /** Undefined if the worker has no workspaces. */
   files(): WorkerFiles | undefined
   offers: SlotOffers
-  slots: number
 }
 
 const isFresh = ({ queuedAt }: ToolDispatch): boolean => Date.now() - queuedAt <= FRESH_DISPATCH_MS
@@ -44,7 +44,8 @@ function handBack(delivery: Settleable, most = MAX_HAND_BACKS): void {
 /** Turns each delivery from a pool's queue into a running call, and tracks the calls that run. */
 export class Dispatcher {
   readonly #deps: Dependencies
-  readonly #calls = new Set<RunningCall>()
+  /** By their tokens. */
+  readonly #calls = new InFlight<string, RunningCall>()
   /**
    * The slot that a cancel frees may go to the next call of the same turn, which is cancelled too.
    */
@@ -93,7 +94,7 @@ export class Dispatcher {
   cancel(session: SessionRef, callId: string): void {
     this.#lastCancelAt = Date.now()
     this.#deps.offers.noteCancel()
-    for (const running of this.#calls) {
+    for (const running of this.#calls.values()) {
       if (running.work.session.uid === session.uid && running.work.call.data.callId === callId)
         running.abort(new ToolError('CANCELLED', 'The call was cancelled.'))
     }
@@ -101,15 +102,14 @@ export class Dispatcher {
 
   /** Those of the delivery tokens whose calls are not running on this worker, and never will. */
   missing(tokens: readonly string[]): string[] {
-    const known = new Set([...this.#calls].map(({ token }) => token))
-    const missing = tokens.filter((token) => !known.has(token))
+    const missing = tokens.filter((token) => !this.#calls.get(token))
     for (const token of missing) this.#deps.offers.withdraw(token)
     return missing
   }
 
   /** Aborts every running call, because the worker is shutting down. */
   abandonAll(): void {
-    for (const running of this.#calls) {
+    for (const running of this.#calls.values()) {
       if (running.onLoss === 'retry') running.giveUp()
       running.abandoned = true
       running.abort(
@@ -133,7 +133,7 @@ export class Dispatcher {
     const { delivery } = arrival
     const { bus, store } = this.#deps
     const running = new RunningCall(work, arrival, bus, store)
-    this.#calls.add(running)
+    this.#calls.set(running.token, running)
     try {
       await this.#run(running, delivery)
     } catch (error) {
@@ -144,14 +144,14 @@ export class Dispatcher {
       // This returns the claim, unless the call has begun.
       else if (arrival.claim) delivery.nak()
     } finally {
-      this.#calls.delete(running)
+      this.#calls.delete(running.token)
       await running.end()
     }
     return !running.refused
   }
 
   async #run(running: RunningCall, delivery: Settleable): Promise<void> {
-    const { roster, tools, host, offers, slots } = this.#deps
+    const { roster, tools, host, offers } = this.#deps
     const { registry } = tools
     const { session, call, answer } = running.work
     using lineage = await engageLineage(roster, session)
@@ -179,9 +179,7 @@ export class Dispatcher {
     if (running.claimed && (!kind || tool.idempotent)) return delivery.nak()
     if (kind)
       running.makeOffer = () =>
-        this.#calls.size < slots && !host.stopping.aborted
-          ? offers.make(kind, { needsClaim: !tool.idempotent })
-          : undefined
+        host.stopping.aborted ? undefined : offers.make(kind, { needsClaim: !tool.idempotent })
     if (!(await running.begin(tool))) return
     await new Pipeline(running, tool, engagement, policy, host).run(rollsBack)
   }

@@ -1,10 +1,10 @@
 import { randomUUID } from 'node:crypto'
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Bus } from '@drover/bus/bus'
-import type { Settleable, WaitOutsideSlot } from '@drover/bus/consumer'
+import type { Settleable, Slot } from '@drover/bus/consumer'
 import type { SlotOffer } from '@drover/contracts/direct-calls'
 import { hasCode, messageOf } from '@drover/contracts/errors'
-import type { EventDraft } from '@drover/contracts/events'
+import type { EventData, EventDraft } from '@drover/contracts/events'
 import { encodeDelta, type ToolProgress } from '@drover/contracts/live'
 import { refOf } from '@drover/contracts/sessions'
 import { type Delivered, GiveUpCall, ReportCall } from '@drover/contracts/store'
@@ -18,6 +18,7 @@ import {
   type ToolInvocation,
   type ToolResult,
 } from '@drover/plugin'
+import { memoryBytes } from '@drover/session/size'
 import type { z } from 'zod'
 import { type PendingFiles, withClashes } from './call-files.ts'
 
@@ -35,6 +36,8 @@ const RESULT_TRIES = 4
 const MAX_RETRY_MS = 2000
 /** How long a call keeps its slot while it waits for files. */
 const KEEP_SLOT_MS = 1000
+/** A larger result keeps its slot until it commits, which bounds the worker's memory. */
+const SMALL_RESULT_BYTES = 32 * 1024
 const PROGRESS_MS = 50
 /** The limit on live output in one interval. The rest is skipped, but stays in the result. */
 const PROGRESS_CHARS = 16 * 1024
@@ -56,7 +59,7 @@ export interface Arrival {
   isOffer: boolean
   /** The token with which the store has claimed the call for this worker, if it has. */
   claim?: string
-  waitOutsideSlot: WaitOutsideSlot
+  slot: Slot
 }
 
 /** One delivery of a tool call: its reports to the store, its abort signal and its live output. */
@@ -64,7 +67,7 @@ export class RunningCall {
   readonly work: ToolWork
   readonly pool: string
   readonly isOffer: boolean
-  readonly waitOutsideSlot: WaitOutsideSlot
+  readonly waitOutsideSlot: Slot['waitOutside']
   /** Identifies this delivery in the ledger. */
   readonly token: string
   /** True once `tool/start` is committed. */
@@ -88,6 +91,7 @@ export class RunningCall {
   readonly #bus: Bus
   readonly #store: StoreClient
   readonly #delivery: Settleable
+  readonly #slot: Slot
   readonly #lost = new AbortController()
   readonly #cleanups: (() => void)[] = []
   readonly #controller = new AbortController()
@@ -100,7 +104,7 @@ export class RunningCall {
 
   constructor(
     work: ToolWork,
-    { pool, delivery, isOffer, claim, waitOutsideSlot }: Arrival,
+    { pool, delivery, isOffer, claim, slot }: Arrival,
     bus: Bus,
     store: StoreClient,
   ) {
@@ -109,7 +113,8 @@ export class RunningCall {
     this.claimed = claim !== undefined
     this.pool = pool
     this.isOffer = isOffer
-    this.waitOutsideSlot = waitOutsideSlot
+    this.waitOutsideSlot = slot.waitOutside
+    this.#slot = slot
     this.#delivery = delivery
     this.#bus = bus
     this.#store = store
@@ -165,15 +170,24 @@ export class RunningCall {
   async report(...events: EventDraft[]): Promise<boolean> {
     clearTimeout(this.#reportTimer)
     const [event] = events
-    const isSuccess = event?.type === 'tool/result' && !event.data.isError
-    // The queue spreads slow calls evenly over the workers, and costs them little.
-    const isQuick = performance.now() - this.#arrivedAt < REPORT_AFTER_MS
-    const offer = isSuccess && isQuick ? this.makeOffer?.() : undefined
+    const offer = event?.type === 'tool/result' ? this.#offerSlot(event.data) : undefined
     const report = { ...this.delivered, events, onLoss: this.onLoss, offer }
     const ours = await this.#store.ask(this.work.session, ReportCall, report)
     this.#delivery.ack()
     this.refused ||= !ours && !this.#rejectBody
     return ours
+  }
+
+  /**
+   * Committing a quick call's result takes longer than the call did, so its slot is freed first.
+   * Slow calls offer none: the queue spreads them evenly over the workers, and costs them little.
+   */
+  #offerSlot(result: EventData<'tool/result'>): SlotOffer | undefined {
+    const isQuick = performance.now() - this.#arrivedAt < REPORT_AFTER_MS
+    if (!this.makeOffer || !isQuick || result.isError) return undefined
+    return memoryBytes(result) <= SMALL_RESULT_BYTES && this.#slot.leave()
+      ? this.makeOffer()
+      : undefined
   }
 
   /**

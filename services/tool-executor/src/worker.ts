@@ -56,7 +56,6 @@ export async function apply(ctx: RuntimeContext, config: z.infer<typeof Config>)
     // `ctx.get` captures a stack trace, which costs a tenth of a quick call.
     files: () => reflect.get('workerFiles'),
     offers,
-    slots: config.slots,
   })
 
   /** Runs a call that did not come from the queue. False if it is handed back, or no slot is free. */
@@ -66,8 +65,8 @@ export async function apply(ctx: RuntimeContext, config: z.infer<typeof Config>)
   ): Promise<boolean> {
     const isTaken = await consumers
       .get(pool)
-      ?.offer((delivery, waitOutsideSlot) =>
-        run({ pool, delivery, isOffer: true, waitOutsideSlot }),
+      ?.offer((delivery, slot) =>
+        run({ pool, delivery, isOffer: true, slot }),
       )
     if (!isTaken) offers.noteContention()
     return isTaken ?? false
@@ -108,12 +107,12 @@ export async function apply(ctx: RuntimeContext, config: z.infer<typeof Config>)
     const consumer = bus.take({
       queue: bus.queues.tools(pool),
       slots: config.slots,
-      handle: (delivery, waitOutsideSlot) =>
+      handle: (delivery, slot) =>
         dispatcher.handle(delivery.json<ToolDispatch>(), {
           pool,
           delivery,
           isOffer: false,
-          waitOutsideSlot,
+          slot,
         }),
     })
     consumers.set(pool, consumer)
