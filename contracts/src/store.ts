@@ -248,11 +248,17 @@ export const PublishCatalog = method()(STORE, 'catalog.publish', Catalog, 'tool-
 /** Returns the tool catalog of every pool. */
 export const GetCatalogs = method<Catalog[]>()(STORE, 'catalogs', z.object({}))
 
-/** Blobs are named by their SHA-256, and belong to a session. `data` is base64. */
+/**
+ * Stores a blob of a session, and returns its name, which is its SHA-256. A worker that finishes a
+ * call during an upgrade from format 1 sends `data`, in base64.
+ */
 export const PutBlob = method<string>()(
   STORE,
   'blob.put',
-  z.object({ session: SessionRef, data: z.string() }),
+  z.union([
+    z.object({ session: SessionRef, bytes: z.instanceof(Uint8Array) }),
+    z.object({ session: SessionRef, data: z.string() }),
+  ]),
 )
 /** Returns one of a session's blobs, in base64. */
 export const GetBlob = method<string>()(

@@ -38,7 +38,7 @@ export function apply(ctx: Context, { maxBytes, keepBytes }: z.infer<typeof Conf
     const bytes = Buffer.from(text)
     // If the blob cannot be stored, the model still gets the start and the end.
     const blob = await store
-      .ask(session, PutBlob, { session: refOf(session), data: bytes.toString('base64') })
+      .ask(session, PutBlob, { session: refOf(session), bytes })
       .catch((err: unknown) => {
         log.warn({ err, session: session.id }, 'a large result could not be stored whole')
         return undefined

@@ -1,7 +1,9 @@
 /**
- * A page of a log is JSON text in the field `json` of a result. Inside a frame, it would be escaped
- * by the sender, and then parsed and searched for long numbers by the receiver. So it is attached to
- * the message as it is, after a line break, which the frames themselves never contain.
+ * Two kinds of value are attached to a message as they are, after a line break, which the frames
+ * themselves never contain:
+ * - `json` in a result, which is a page of a log. Inside a frame, it would be escaped by the sender,
+ *   and then parsed and searched for long numbers by the receiver.
+ * - `bytes` in a call, which JSON could carry only as base64.
  */
 import { isPlainObject, parseJson, stringifyJson } from '@drover/contracts/json'
 import type { Frame } from '@drover/contracts/rpc'
@@ -9,19 +11,34 @@ import type { Frame } from '@drover/contracts/rpc'
 /** Shorter text costs less to escape than a message of its own. */
 const MIN_LENGTH = 4096
 
-/** The whole message for a frame that is worth an attachment, or undefined for any other. */
-export function withAttachment([kind, id, result]: Frame): string | undefined {
-  if (kind !== 'ok' || !isPlainObject(result)) return undefined
-  const { json } = result
+const headOf = (frame: Frame): string => `${stringifyJson([frame])}\n`
+
+/** The whole message for a frame that has an attachment, or undefined for any other. */
+export function withAttachment(frame: Frame): string | Buffer | undefined {
+  const payload = frame.at(-1)
+  if (!isPlainObject(payload)) return undefined
+  const { json, bytes } = payload
+  if (frame[0] === 'call' && bytes instanceof Uint8Array) {
+    const head = headOf(['call', frame[1], frame[2], { ...payload, bytes: undefined }])
+    return Buffer.concat([Buffer.from(head), bytes])
+  }
+  if (frame[0] !== 'ok' || typeof json !== 'string' || json.length < MIN_LENGTH) return undefined
   // Only escaping preserves a lone surrogate.
-  if (typeof json !== 'string' || json.length < MIN_LENGTH || !json.isWellFormed()) return undefined
-  return `${stringifyJson([[kind, id, { ...result, json: undefined }]])}\n${json}`
+  return json.isWellFormed()
+    ? headOf(['ok', frame[1], { ...payload, json: undefined }]) + json
+    : undefined
 }
 
 /** Reads a message, with or without an attachment. */
-export function framesOf(message: string): Frame[] {
-  const end = message.indexOf('\n')
-  if (end < 0) return parseJson(message)
-  const [[kind, id, result]] = parseJson<[['ok', number, object]]>(message.slice(0, end))
-  return [[kind, id, { ...result, json: message.slice(end + 1) }]]
+export function framesOf({ buffer, byteOffset, length }: Uint8Array): Frame[] {
+  const message = Buffer.from(buffer, byteOffset, length)
+  const end = message.indexOf(0x0a)
+  if (end < 0) return parseJson(message.toString())
+  const [frame] = parseJson<[Frame]>(message.toString('utf8', 0, end))
+  const attached = message.subarray(end + 1)
+  Object.assign(
+    frame.at(-1) as object,
+    frame[0] === 'call' ? { bytes: attached } : { json: attached.toString() },
+  )
+  return [frame]
 }

@@ -174,7 +174,10 @@ export class Consumer {
    * come unasked. A burst of quick work frees slots within one turn of the event loop, so the rest
    * waits that long before it is handed back.
    */
-  #start<Work extends Settleable>(work: Work, handle: (work: Work, slot: Slot) => Promise<void>): void {
+  #start<Work extends Settleable>(
+    work: Work,
+    handle: (work: Work, slot: Slot) => Promise<void>,
+  ): void {
     const run = (): void => void this.#run(work, handle)
     if (this.#busy < this.#options.slots) run()
     else if (this.#arrivals.push({ work, run }) === 1) setImmediate(this.#handBackArrivals)

@@ -43,8 +43,8 @@ export class Sender {
   }
 
   /** Resolves once the message has arrived or is lost. Throws UNAVAILABLE if the queue is full. */
-  send(to: Address, tenant: string, text: string): Promise<void> {
-    const dequeue = this.#queued.tryAcquire(tenant, text.length)
+  send(to: Address, tenant: string, data: string | Buffer): Promise<void> {
+    const dequeue = this.#queued.tryAcquire(tenant, data.length)
     if (!dequeue)
       throw new DroverError(
         'UNAVAILABLE',
@@ -57,9 +57,9 @@ export class Sender {
     }
     this.#routes.set(to, route)
     route.open++
-    const transmit = () => (route.failed ? undefined : this.#transmit(to, Buffer.from(text)))
+    const transmit = () => (route.failed ? undefined : this.#transmit(to, Buffer.from(data)))
     return route.bytesInFlight
-      .run(tenant, transmit, { weight: text.length })
+      .run(tenant, transmit, { weight: data.length })
       .catch(() => {
         route.failed = true
       })
@@ -105,7 +105,7 @@ export class Receiver {
   #bytes = 0
 
   /** Returns the whole message if this is its last chunk. */
-  receive(from: Address, message: Msg): string | undefined {
+  receive(from: Address, message: Msg): Buffer | undefined {
     const [index, count = 0, id] = message.headers?.get(CHUNK).split(' ').map(Number) ?? []
     const key = `${from} ${id}`
     if (index === 0 && !this.#open(key, count * message.data.length))
@@ -115,7 +115,7 @@ export class Receiver {
     if (!partial || partial.chunks.length !== index) return void this.#drop(key)
     if (partial.chunks.push(message.data) < count) return void partial.expiry.refresh()
     this.#drop(key)
-    return Buffer.concat(partial.chunks).toString()
+    return Buffer.concat(partial.chunks)
   }
 
   #open(key: string, bytes: number): boolean {

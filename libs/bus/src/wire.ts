@@ -53,10 +53,10 @@ export class Wire {
     const prefix = subjects.calls(connection.address, '')
     connection.subscribe(`${prefix}*.*.*`, (message) => {
       const from = message.subject.slice(prefix.length)
-      const text = message.headers?.has(CHUNK)
+      const data = message.headers?.has(CHUNK)
         ? this.#receiver.receive(from, message)
-        : message.string()
-      if (text !== undefined) for (const frame of framesOf(text)) receive(from, frame)
+        : message.data
+      if (data) for (const frame of framesOf(data)) receive(from, frame)
     })
   }
 
@@ -121,10 +121,10 @@ export class Wire {
   }
 
   /** If the queue is full, a frame that expects no reply is dropped. Any other frame throws. */
-  #sendLarge(to: Address, frame: Frame, text: string, tenant: string): Promise<void> {
+  #sendLarge(to: Address, frame: Frame, data: string | Buffer, tenant: string): Promise<void> {
     const [kind, id] = frame
-    if (id === 0) return Promise.try(() => this.#sender.send(to, tenant, text)).catch(() => {})
-    const sending = this.#sender.send(to, tenant, text)
+    if (id === 0) return Promise.try(() => this.#sender.send(to, tenant, data)).catch(() => {})
+    const sending = this.#sender.send(to, tenant, data)
     if (kind !== 'call') return sending
     const sent = sending.finally(() => this.#largeCalls.delete(id))
     this.#largeCalls.set(id, sent)
@@ -132,7 +132,7 @@ export class Wire {
   }
 
   /** Sends a message of its own, after the frames that wait for the same peer. */
-  #sendAlone(to: Address, message: string): undefined {
+  #sendAlone(to: Address, message: string | Buffer): undefined {
     const earlier = this.#waiting.get(to)
     if (earlier) this.#sendBatch(to, earlier)
     this.#waiting.delete(to)
@@ -148,8 +148,8 @@ export class Wire {
     this.#transmit(to, `[${frames}]`, listeners ? this.#lastTracked : 0)
   }
 
-  #transmit(to: Address, text: string, number: number): void {
-    this.#connection.publish(subjects.calls(to, this.#connection.address), text, {
+  #transmit(to: Address, data: string | Buffer, number: number): void {
+    this.#connection.publish(subjects.calls(to, this.#connection.address), data, {
       reply: `${this.#bounces}${number}.${to}`,
     })
   }

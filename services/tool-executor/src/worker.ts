@@ -65,9 +65,7 @@ export async function apply(ctx: RuntimeContext, config: z.infer<typeof Config>)
   ): Promise<boolean> {
     const isTaken = await consumers
       .get(pool)
-      ?.offer((delivery, slot) =>
-        run({ pool, delivery, isOffer: true, slot }),
-      )
+      ?.offer((delivery, slot) => run({ pool, delivery, isOffer: true, slot }))
     if (!isTaken) offers.noteContention()
     return isTaken ?? false
   }

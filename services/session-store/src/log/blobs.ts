@@ -4,13 +4,12 @@ import type { EventDraft } from '@drover/contracts/events'
 import type { SessionRef } from '@drover/contracts/sessions'
 import type { Persistence } from '@drover/plugin/store'
 
-/** Stores base64 data as a blob of the session, and returns its name. */
+/** Stores a blob of the session, and returns its name. */
 export async function storeBlob(
   persistence: Persistence,
   session: SessionRef,
-  base64: string,
+  bytes: Uint8Array,
 ): Promise<string> {
-  const bytes = Buffer.from(base64, 'base64')
   const name = hash('sha256', bytes)
   await persistence.putBlob(session, name, bytes)
   return name
@@ -28,7 +27,7 @@ export function detachImages(
   const moves: Promise<void>[] = []
   const move = async (part: Part): Promise<void> => {
     if (part.type !== 'image' || !part.data) return
-    part.blob = await storeBlob(persistence, session, part.data)
+    part.blob = await storeBlob(persistence, session, Buffer.from(part.data, 'base64'))
     part.data = undefined
   }
   for (const event of events) {

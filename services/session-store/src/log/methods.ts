@@ -149,7 +149,10 @@ export function apply(ctx: StoreContext): void {
   })
   ctx.rpc.serve(Store.GetHeads, ({ uids }) => persistence.heads(uids))
   ctx.rpc.serve(Store.ReadEvents, ({ session, ...options }) => persistence.read(session, options))
-  ctx.rpc.serve(Store.PutBlob, ({ session, data }) => storeBlob(persistence, session, data))
+  ctx.rpc.serve(Store.PutBlob, (blob) => {
+    const bytes = 'bytes' in blob ? blob.bytes : Buffer.from(blob.data, 'base64')
+    return storeBlob(persistence, blob.session, bytes)
+  })
 
   ctx.rpc.serve(Store.GetBlob, async ({ session, blob }) => {
     const bytes = await persistence.getBlob(session, blob)
