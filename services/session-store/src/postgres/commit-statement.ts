@@ -5,7 +5,7 @@
  */
 import { agentNameOf } from '@drover/contracts/sessions'
 import { laneAt } from '@drover/contracts/subjects'
-import type { Job, SessionWrite } from '@drover/plugin/store'
+import type { EventRow, Job, SessionWrite } from '@drover/plugin/store'
 import type pg from 'pg'
 import {
   APPLY_FILES,
@@ -42,14 +42,14 @@ const update = (json: string, condition: string): string => `
     and (r.previous is null or s.updated_at = r.previous) ${condition}
   returning s.uid, s.tenant, s.lane, r.time, r.events, r.receipts, r.jobs`
 
-const INSERT_EVENTS = `
+const insertEvents = (data: string): string => `
   insert into events (session, time, seq, tenant, type, key, data)
-  select uid, time, seq, tenant, type, key, data
-  from written, json_to_recordset(events) as e(seq int, type text, key text, data text)`
+  select uid, time, seq, tenant, type, key, convert_from(substr(${data}::bytea, at, size), 'UTF8')
+  from written, json_to_recordset(events) as e(seq int, type text, key text, at int, size int)`
 
 const UIDS = `select string_agg(uid::text, ' ') as uids`
 
-const everything = (updates: string, creations: string, condition = ''): string => `
+const everything = (updates: string, data: string, creations: string, condition = ''): string => `
   updated as (${update(updates, condition)}),
   fresh as (select * from ${sessionsIn(creations, NEW_SESSION)}),
   created as (
@@ -62,7 +62,7 @@ const everything = (updates: string, creations: string, condition = ''): string 
     select * from updated union all
     select uid, tenant, lane, time, events, receipts, jobs from fresh
     where uid = any(array(select uid from created))),
-  new_events as (${INSERT_EVENTS}),
+  new_events as (${insertEvents(data)}),
   new_receipts as (
     insert into receipts select tenant, key, fingerprint, uid
     from written, json_to_recordset(receipts) as r(key text, fingerprint text)),
@@ -74,20 +74,20 @@ const everything = (updates: string, creations: string, condition = ''): string 
 /** Only updates sessions and appends events, which is all that most steps need. */
 const APPEND = {
   name: 'append',
-  text: `with written as (${update('$1', '')}), new_events as (${INSERT_EVENTS}) ${UIDS} from written`,
+  text: `with written as (${update('$1', '')}), new_events as (${insertEvents('$2')}) ${UIDS} from written`,
 }
 
 /** Also creates sessions, and inserts receipts and jobs. */
 const APPEND_ALL = {
   name: 'append-all',
-  text: `with ${everything('$1', '$2').trim()} ${UIDS} from written`,
+  text: `with ${everything('$1', '$2', '$3').trim()} ${UIDS} from written`,
 }
 
 /** Also commits workspaces' files. */
 const APPEND_FILES = {
   name: 'append-files',
   text: `
-  with ${acceptFiles('$3', WAIT_BRIEFLY)}, ${everything('$1', '$2', FILES_ACCEPTED)}, ${APPLY_FILES}
+  with ${acceptFiles('$4', WAIT_BRIEFLY)}, ${everything('$1', '$2', '$3', FILES_ACCEPTED)}, ${APPLY_FILES}
   ${UIDS} from written`,
 }
 
@@ -99,21 +99,39 @@ const APPEND_UNLOCKED = {
   name: 'append-unlocked',
   text: `
   with free as materialized (
-    select uid from sessions where uid = any($3) for no key update skip locked),
-  ${acceptFiles('$4', WAIT_BRIEFLY, 'skip locked')},
-  ${everything('$1', '$2', `and r.uid = any(array(select uid from free)) ${FILES_ACCEPTED}`)},
+    select uid from sessions where uid = any($4) for no key update skip locked),
+  ${acceptFiles('$5', WAIT_BRIEFLY, 'skip locked')},
+  ${everything('$1', '$2', '$3', `and r.uid = any(array(select uid from free)) ${FILES_ACCEPTED}`)},
   ${APPLY_FILES}
   select (${UIDS} from written),
     (${UIDS} from (
-      select uid from sessions where uid = any($3) and uid <> all(array(select uid from free))
+      select uid from sessions where uid = any($4) and uid <> all(array(select uid from free))
       union ${FILES_LOCKED}) locked)`,
 }
 
 /** Writes nothing, but needs every table, privilege and lock that a commit needs. */
-export const EMPTY_COMMIT = `with ${everything("'[]'", "'[]'").trim()} select`
+export const EMPTY_COMMIT = `with ${everything("'[]'", "''", "'[]'").trim()} select`
+
+/** The data of a batch's events, end to end. Inside the JSON, it would be escaped once and scanned three times. */
+class EventData {
+  #text = ''
+  #bytes = 0
+
+  /** Returns the event with the position of its data, counted from 1, in place of the data. */
+  add({ seq, type, key, data }: EventRow): object {
+    const [at, size] = [this.#bytes + 1, Buffer.byteLength(data)]
+    this.#text += data
+    this.#bytes += size
+    return { seq, type, key, at, size }
+  }
+
+  toBuffer(): Buffer {
+    return Buffer.from(this.#text)
+  }
+}
 
 /** JSON that is stored as text is nested as a string: PostgreSQL refuses to parse a NUL in it. */
-function rowOf(write: SessionWrite): object {
+function rowOf(write: SessionWrite, data: EventData): object {
   const { record, state, holders, time, previousTime, events, receipts, jobs } = write
   const { info, version, ledger, writer, title } = record
   const parked = ledger.calls.filter((call) => call.awaits && !call.cancelled)
@@ -132,7 +150,7 @@ function rowOf(write: SessionWrite): object {
     reason: ending && JSON.parse(ending.data).reason,
     time,
     previous: previousTime,
-    events,
+    events: events.map((event) => data.add(event)),
     receipts: receipts.length > 0 ? receipts : undefined,
     jobs: jobs.length > 0 ? jobs.map(jobRowOf) : undefined,
   }
@@ -157,8 +175,10 @@ export function commitStatement(
   // Replicas that lock rows in the same order cannot deadlock.
   const ordered = writes.toSorted((a, b) => (a.record.info.uid < b.record.info.uid ? -1 : 1))
   const [updates, creations]: [object[], object[]] = [[], []]
-  for (const write of ordered) (write.record.version > 1 ? updates : creations).push(rowOf(write))
-  const values = [JSON.stringify(updates), JSON.stringify(creations)]
+  const data = new EventData()
+  for (const write of ordered)
+    (write.record.version > 1 ? updates : creations).push(rowOf(write, data))
+  const values = [JSON.stringify(updates), data.toBuffer(), JSON.stringify(creations)]
   const files = ordered.flatMap(filesRowsOf)
   if (skipLocked) {
     const uids = ordered.map(({ record }) => record.info.uid)
@@ -174,6 +194,6 @@ export function commitStatement(
     creations.length === 0 &&
     writes.every(({ receipts, jobs }) => receipts.length + jobs.length === 0)
   return onlyAppends
-    ? { ...APPEND, values: [values[0]], rowMode: 'array' }
+    ? { ...APPEND, values: values.slice(0, 2), rowMode: 'array' }
     : { ...APPEND_ALL, values, rowMode: 'array' }
 }
