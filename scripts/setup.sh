@@ -22,7 +22,8 @@ present() {
   case $1 in
     node)
       for node in "$(command -v node)" "$tools/node/bin/node"; do
-        case $("$node" --version 2>/dev/null) in v2[4-9].* | v[3-9][0-9].*) return ;; esac
+        node_version=$("$node" --version 2>/dev/null)
+        case $node_version in v2[4-9].* | v[3-9][0-9].*) return ;; esac
       done
       false ;;
     packages) ! in_checkout || cmp -s "$root/pnpm-lock.yaml" "$root/node_modules/.installed" ;;

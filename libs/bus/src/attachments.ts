@@ -11,21 +11,27 @@ import type { Frame } from '@drover/contracts/rpc'
 /** Shorter text costs less to escape than a message of its own. */
 const MIN_LENGTH = 4096
 
-const headOf = (frame: Frame): string => `${stringifyJson([frame])}\n`
+function messageOf(frame: Frame, attached: string | Uint8Array): Buffer {
+  const head = `${stringifyJson([frame])}\n`
+  const start = Buffer.byteLength(head)
+  const message = Buffer.allocUnsafe(start + Buffer.byteLength(attached))
+  message.write(head)
+  if (typeof attached === 'string') message.write(attached, start)
+  else message.set(attached, start)
+  return message
+}
 
 /** The whole message for a frame that has an attachment, or undefined for any other. */
-export function withAttachment(frame: Frame): string | Buffer | undefined {
+export function withAttachment(frame: Frame): Buffer | undefined {
   const payload = frame.at(-1)
   if (!isPlainObject(payload)) return undefined
   const { json, bytes } = payload
-  if (frame[0] === 'call' && bytes instanceof Uint8Array) {
-    const head = headOf(['call', frame[1], frame[2], { ...payload, bytes: undefined }])
-    return Buffer.concat([Buffer.from(head), bytes])
-  }
+  if (frame[0] === 'call' && bytes instanceof Uint8Array)
+    return messageOf(['call', frame[1], frame[2], { ...payload, bytes: undefined }], bytes)
   if (frame[0] !== 'ok' || typeof json !== 'string' || json.length < MIN_LENGTH) return undefined
   // Only escaping preserves a lone surrogate.
   return json.isWellFormed()
-    ? headOf(['ok', frame[1], { ...payload, json: undefined }]) + json
+    ? messageOf(['ok', frame[1], { ...payload, json: undefined }], json)
     : undefined
 }
 

@@ -132,7 +132,7 @@ export class Wire {
   }
 
   /** Sends a message of its own, after the frames that wait for the same peer. */
-  #sendAlone(to: Address, message: string | Buffer): undefined {
+  #sendAlone(to: Address, message: Buffer): undefined {
     const earlier = this.#waiting.get(to)
     if (earlier) this.#sendBatch(to, earlier)
     this.#waiting.delete(to)

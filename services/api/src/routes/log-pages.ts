@@ -44,6 +44,11 @@ export class LogPages {
       limit: LIMITS.pageEvents,
     })
 
+    const fetch = (start: number): Promise<EventPage | undefined> =>
+      this.#store
+        .ask(session, ReadEvents, { ...rangeOf(start), maxBytes: AHEAD_BYTES })
+        .catch(() => undefined)
+
     const end = endOf(after)
     const readAhead = (): void => {
       if (limit < LIMITS.pageEvents) return
@@ -52,19 +57,17 @@ export class LogPages {
         count < PAGES_AHEAD && start < head;
         count++, start = endOf(start)
       ) {
-        if (this.#ahead.has(keyOf(start))) continue
-        const page = this.#store
-          .ask(session, ReadEvents, { ...rangeOf(start), maxBytes: AHEAD_BYTES })
-          .catch(() => undefined)
-        this.#ahead.set(keyOf(start), page)
+        if (!this.#ahead.has(keyOf(start))) this.#ahead.set(keyOf(start), fetch(start))
       }
     }
 
     const prefetched = this.#ahead.get(keyOf(after))
     this.#ahead.delete(keyOf(after))
     const load = (): Promise<EventPage> => this.#store.metered(lease).page(session, rangeOf(after))
+    // A full page is seldom small, so `load` would have to ask for its size first.
+    const fetched = prefetched ?? (end - after === LIMITS.pageEvents ? fetch(after) : undefined)
     const reading =
-      prefetched?.then((page) =>
+      fetched?.then((page) =>
         page && !page.withheld && lease?.tryAcquire(page.json.length) !== false ? page : load(),
       ) ?? load()
     // A page of large events ends early, and the prefetched pages then start at the wrong seq. So

@@ -116,9 +116,9 @@ export function reads(db: Kysely<Tables>, keyed: Queryable): Reads {
         rangeBytes: number
       }>`
         select
-          string_agg(${`{"session":"${id}","seq":`} || seq || ',"type":"' || type || '","time":"' ||
+          '[' || string_agg(${`{"session":"${id}","seq":`} || seq || ',"type":"' || type || '","time":"' ||
             to_char(time at time zone 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"') || '","data":' || data || '}',
-            ',' ${newestFirst ? sql`order by seq` : sql``}) filter (where fits and total <= ${maxBytes}::bigint) as json,
+            ',' ${newestFirst ? sql`order by seq` : sql``}) filter (where fits and total <= ${maxBytes}::bigint) || ']' as json,
           max(seq) filter (where fits) as last,
           bool_or(not fits) as more,
           (max(total) filter (where fits))::float8 as bytes,
@@ -136,7 +136,7 @@ export function reads(db: Kysely<Tables>, keyed: Queryable): Reads {
           next: after,
           withheld: { bytes: page.bytes, rangeBytes: page.rangeBytes },
         }
-      return { json: `[${page?.json ?? ''}]`, next: page?.more ? page.last : null }
+      return { json: page?.json ?? '[]', next: page?.more ? page.last : null }
     },
 
     async heads(uids) {
