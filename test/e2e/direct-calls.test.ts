@@ -19,6 +19,9 @@ let texts = 0
 const quickCalls = (count: number) =>
   play(...Array.from({ length: count }, () => ['effect', { text: `${++texts}` }]))
 
+const parallelCalls = (count: number) =>
+  play(Array.from({ length: count }, () => ['parallel_effect', { text: `${++texts}` }]))
+
 /** A turn of 20 quick calls takes 61 commits or more without the short cuts. */
 async function runUntilShort() {
   return until('a turn with about two commits a step', async () => {
@@ -38,6 +41,14 @@ test('a step of a quick at-most-once tool takes two commits, and logs what any o
   await expectInvariants(stack, run)
 })
 
+test('results that share a commit each keep their own text, whatever it holds', async () => {
+  const odd = ['', 'é', '€€€', '😀', '\0', '\ud800', '"\\\n', 'x'.repeat(20_000)]
+  const run = await stack.api.run(play(odd.map((text) => ['echo', { text: `<${text}>` }])))
+  const results = await stack.api.events(run.session, 'tool/result')
+  const inOrder = results.toSorted((a, b) => a.data.callId.localeCompare(b.data.callId))
+  expect(inOrder.map(({ data }) => data.content)).toEqual(odd.map((text) => `<${text}>`))
+})
+
 test("a call that needs an approval is not claimed on the strength of another agent's", async () => {
   const busy = runUntilShort()
   const { session } = await stack.api.start(quickCalls(1), { agent: 'guarded' })
@@ -53,9 +64,10 @@ test.each([
   const fault = await prepare()
   let isOver = false
   const runs = []
-  const callers = Array.from({ length: 4 }, async () => {
+  const callers = Array.from({ length: 4 }, async (_, caller) => {
+    const calls = caller % 2 ? parallelCalls : quickCalls
     while (!isOver) {
-      const { id } = await stack.api.start(quickCalls(10)).catch(() => ({}))
+      const { id } = await stack.api.start(calls(10)).catch(() => ({}))
       if (id) runs.push(await until('an outcome', () => stack.api.outcome(id).catch(() => false)))
     }
   })

@@ -1,4 +1,4 @@
-import { randomUUID } from 'node:crypto'
+import { hash, randomUUID } from 'node:crypto'
 import { once } from 'node:events'
 import { mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
@@ -18,6 +18,11 @@ const Echo = method<string>()(
   z.object({ tenant: z.string(), text: z.string() }),
 )
 const Page = method<{ json: string; next: number }>()('session-store', 'page', z.int())
+const Digest = method<string>()(
+  'session-store',
+  'digest',
+  z.object({ bytes: z.instanceof(Uint8Array) }),
+)
 const dir = mkdtempSync(join(tmpdir(), 'drover-test-'))
 let nats: Server
 beforeAll(async () => {
@@ -88,6 +93,14 @@ test('a receiver takes on no more half-sent messages than it has room for', asyn
     return (await caller.connection.nc.request(subject, Buffer.alloc(500_000), options)).string()
   }
   expect(await Promise.all([start(1), start(2)])).toEqual(['', 'busy'])
+})
+
+test("a call's bytes arrive whole, whatever they hold", async () => {
+  const { caller, server } = await pair()
+  server.serve(Digest, ({ bytes }) => hash('sha256', bytes))
+  const blobs = [0, 1, 100_000, 3e6].map((length) => Buffer.alloc(length, '0a00ff22', 'hex'))
+  const digests = blobs.map((bytes) => caller.call(server.address, Digest, { bytes }).result)
+  expect(await Promise.all(digests)).toEqual(blobs.map((bytes) => hash('sha256', bytes)))
 })
 
 test("a result's JSON text arrives whole and in order, whatever it holds", async () => {

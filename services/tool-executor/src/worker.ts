@@ -77,11 +77,15 @@ export async function apply(ctx: RuntimeContext, config: z.infer<typeof Config>)
   )
   ctx.rpc.serve(WithdrawClaim, ({ token }) => offers.withdraw(token))
   ctx.rpc.serve(RunClaimedCall, async ({ pool, token, work }) => {
-    if (offers.redeem(token)) {
-      const run = (arrival: Arrival) => dispatcher.acceptClaimed(work, { ...arrival, claim: token })
-      if (await runDirect(pool, run)) return
-      offers.markUnstarted(token)
-    }
+    let isRedeemed = false
+    // The token is used only once the call has a slot. Until then a cancel or the store can stop it.
+    const isTaken = await runDirect(pool, async (arrival) => {
+      isRedeemed = offers.redeem(token)
+      if (isRedeemed) await dispatcher.acceptClaimed(work, { ...arrival, claim: token })
+      else arrival.delivery.nak()
+    })
+    if (isTaken) return
+    if (isRedeemed) offers.markUnstarted(token)
     if (offers.withdraw(token))
       await store.ask(work.session, ReturnClaim, { session: refOf(work.session), token })
   })
