@@ -243,6 +243,26 @@ describe('from a shell', () => {
     }
   })
 
+  test('drover show says how to answer only the calls that still wait', async () => {
+    const session = 'hints'
+    const hints = async () => (await sh(`drover show ${session}`)).match(/^\? .*/gm)
+    const content = play(
+      ['effect', { text: 'hinted' }],
+      ['ask_user_question', { questions: [{ question: 'Why?' }] }],
+    )
+    const run = await drover.start({ session, agent: 'careful', content })
+    const { id } = (await stack.api.event(session, 'approval/asked')).data
+    expect(await hints()).toEqual([`? Needs an approval: drover approve ${id}`])
+
+    await drover.decide(id, { decision: 'allow' })
+    await stack.api.event(session, 'tool/parked')
+    expect(await hints()).toEqual(['? Needs an answer: drover chat hints'])
+
+    await drover.session(session).cancel()
+    await drover.outcome(run.id)
+    expect(await hints()).toBeNull()
+  })
+
   test('the CLI drives a running deployment', async () => {
     await drover.start({
       session: 'cli',

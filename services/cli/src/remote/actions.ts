@@ -9,7 +9,7 @@ import { escapeInvisible, plain, tableOr } from '../format.ts'
 import { Progress } from '../progress.ts'
 import { readTask } from '../run/task.ts'
 import type { Remote } from './connect.ts'
-import { showRun, waitingHint } from './turn.ts'
+import { showRun, WaitingHints } from './turn.ts'
 
 export { chat } from './chat.ts'
 export { cap, caps, usage } from './usage.ts'
@@ -17,13 +17,15 @@ export { cap, caps, usage } from './usage.ts'
 /** The largest page of sessions that the API returns. */
 const LIST_PAGE = 1000
 
+/** What has stopped waiting by the seq `head` gets no hint on how to answer it. */
 async function printLog(
   { json }: Remote,
-  session: string,
+  { id, head }: SessionSummary,
   batches: AsyncIterable<(SessionEvent | Delta)[]>,
 ): Promise<void> {
   const { stdout } = process
   const progress = new Progress({ text: stdout, notes: stdout })
+  const hints = new WaitingHints(id)
   for await (const batch of batches) {
     if (json)
       stdout.write(batch.map((item) => ('seq' in item ? `${JSON.stringify(item)}\n` : '')).join(''))
@@ -31,13 +33,14 @@ async function printLog(
       progress.apply(item)
       if (item.type === 'user/message' && !item.data.source)
         stdout.write(`\n${plain(textOf(item.data.content)).replace(/^/gm, '> ')}\n`)
-      stdout.write(waitingHint(item, session))
       if (item.type === 'approval/decided')
         stdout.write(item.data.decision === 'allow' ? '  Allowed.\n' : '  Denied.\n')
       if (item.type === 'approval/decided' && item.data.arguments)
         stdout.write(`  Edited to ${escapeInvisible(item.data.arguments)}\n`)
       if (item.type === 'turn/end' && item.data.reason !== 'completed')
         stdout.write(plain(`! ${item.data.reason} ${item.data.error?.message ?? ''}\n`))
+      hints.apply(item)
+      if ('seq' in item && item.seq >= head) stdout.write(hints.take())
     }
   }
 }
@@ -90,7 +93,7 @@ export async function show(remote: Remote, _: object, id: string): Promise<void>
     summary,
     `${id}: ${summary.state}, agent ${summary.agent}, ${summary.head} events${waits}`,
   )
-  await printLog(remote, id, session.pages())
+  await printLog(remote, summary, session.pages())
 }
 
 export async function tail(
@@ -99,7 +102,8 @@ export async function tail(
   id: string,
 ): Promise<void> {
   const session = remote.drover.session(id)
-  await printLog(remote, id, session.follow({ after: after ?? (await session.get()).head }))
+  const summary = await session.get()
+  await printLog(remote, summary, session.follow({ after: after ?? summary.head }))
 }
 
 export async function send(

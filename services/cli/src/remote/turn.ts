@@ -4,12 +4,30 @@ import { describeEnding } from '../format.ts'
 import { liveStream, Progress } from '../progress.ts'
 import type { Remote } from './connect.ts'
 
-/** If the item makes its turn wait for a person, returns a line with the command to answer it. */
-export function waitingHint(item: SessionEvent | Delta, session: string): string {
-  if (item.type === 'approval/asked') return `? Needs an approval: drover approve ${item.data.id}\n`
-  return item.type === 'tool/parked' && item.data.kind === 'question'
-    ? `? Needs an answer: drover chat ${session}\n`
-    : ''
+/** For each call that waits for a person, keeps a line with the command to answer it. */
+export class WaitingHints {
+  readonly #session: string
+  readonly #byCall = new Map<string, string>()
+
+  constructor(session: string) {
+    this.#session = session
+  }
+
+  apply({ type, data }: SessionEvent | Delta): void {
+    if (type === 'approval/asked')
+      this.#byCall.set(data.callId, `? Needs an approval: drover approve ${data.id}\n`)
+    else if (type === 'tool/parked' && data.kind === 'question')
+      this.#byCall.set(data.callId, `? Needs an answer: drover chat ${this.#session}\n`)
+    else if (type === 'approval/decided' || type === 'tool/answered' || type === 'tool/result')
+      this.#byCall.delete(data.callId)
+  }
+
+  /** Returns each line once, and only if its call still waits. */
+  take(): string {
+    const lines = [...this.#byCall.values()].join('')
+    this.#byCall.clear()
+    return lines
+  }
 }
 
 interface ShowOptions {
@@ -30,14 +48,16 @@ export async function showRun(
   accepted?.()
   const text = json || run.status === 'finished' ? undefined : liveStream()
   const progress = new Progress({ text, notes: stderr })
+  const hints = new WaitingHints(run.session)
   following: for await (const batch of run.status === 'finished' || json
     ? []
     : drover.session(run.session).follow({ after: (run.seq ?? 1) - 1 })) {
     for (const item of batch) {
       if (item.type === 'run/finished' && item.data.id === run.id) break following
       progress.apply(item)
-      if (!attended) stderr.write(waitingHint(item, run.session))
+      hints.apply(item)
     }
+    if (!attended) stderr.write(hints.take())
   }
   progress.finish()
   const outcome = await drover.outcome(run.id)
