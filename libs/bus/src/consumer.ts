@@ -1,3 +1,4 @@
+import { AsyncLocalStorage } from 'node:async_hooks'
 import { PULL_MS, type Queue, STREAMS, subjects } from '@drover/contracts/subjects'
 import { Match, type Msg } from '@nats-io/transport-node'
 import type { Connection } from './connection.ts'
@@ -179,8 +180,10 @@ export class Consumer {
     handle: (work: Work, slot: Slot) => Promise<void>,
   ): void {
     const run = (): void => void this.#run(work, handle)
-    if (this.#busy < this.#options.slots) run()
-    else if (this.#arrivals.push({ work, run }) === 1) setImmediate(this.#handBackArrivals)
+    if (this.#busy < this.#options.slots) return void run()
+    if (this.#arrivals.length === 0) setImmediate(this.#handBackArrivals)
+    // Otherwise it would run in the context of the handler that frees the slot.
+    this.#arrivals.push({ work, run: AsyncLocalStorage.bind(run) })
   }
 
   readonly #handBackArrivals = (): void => {

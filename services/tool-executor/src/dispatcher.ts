@@ -177,7 +177,8 @@ export class Dispatcher {
       tool && isPlain(tool) && policy.isUnconditional(call.data) && callKindOf(session, call.data)
     // The store claimed the call on the strength of an earlier one, and something has changed since.
     if (running.claimed && (!kind || tool.idempotent)) return delivery.nak()
-    if (kind)
+    // If the store refuses an answer's result, `handle` uses the same slot for another call.
+    if (kind && !answer)
       running.makeOffer = () =>
         host.stopping.aborted ? undefined : offers.make(kind, { needsClaim: !tool.idempotent })
     if (!(await running.begin(tool))) return

@@ -36,8 +36,8 @@ const RESULT_TRIES = 4
 const MAX_RETRY_MS = 2000
 /** How long a call keeps its slot while it waits for files. */
 const KEEP_SLOT_MS = 1000
-/** A larger result keeps its slot until it commits, which bounds the worker's memory. */
-const SMALL_RESULT_BYTES = 32 * 1024
+/** A call with larger arguments and result keeps its slot until it commits. That bounds memory. */
+const SMALL_CALL_BYTES = 32 * 1024
 const PROGRESS_MS = 50
 /** The limit on live output in one interval. The rest is skipped, but stays in the result. */
 const PROGRESS_CHARS = 16 * 1024
@@ -185,9 +185,8 @@ export class RunningCall {
   #offerSlot(result: EventData<'tool/result'>): SlotOffer | undefined {
     const isQuick = performance.now() - this.#arrivedAt < REPORT_AFTER_MS
     if (!this.makeOffer || !isQuick || result.isError) return undefined
-    return memoryBytes(result) <= SMALL_RESULT_BYTES && this.#slot.leave()
-      ? this.makeOffer()
-      : undefined
+    const isSmall = memoryBytes(result) + this.work.arguments.length <= SMALL_CALL_BYTES
+    return isSmall && this.#slot.leave() ? this.makeOffer() : undefined
   }
 
   /**

@@ -1,3 +1,5 @@
+import { MB } from '@drover/contracts/limits'
+import { ByteBudget } from '@drover/kernel/byte-budget'
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { LogPages } from './log-pages.ts'
@@ -62,4 +64,14 @@ test('the next pages are read before they are asked for, and again if that faile
     json: JSON.stringify(range(2000, 3000)),
     next: null,
   })
+})
+
+test('a full page skips the metered read only while its tenant has memory for it', async () => {
+  const store = storeOf(1000)
+  let metered = 0
+  const pages = new LogPages({ ...store, metered: () => ++metered && store.metered() })
+  const budget = new ByteBudget(8 * MB)
+  const read = () => pages.read(session, 1001, 1, 1000, budget.lease('default'))
+  await Promise.all(Array.from({ length: 50 }, read))
+  expect(metered).toBe(46)
 })

@@ -47,6 +47,7 @@ export class LogPages {
     const fetch = (start: number): Promise<EventPage | undefined> =>
       this.#store
         .ask(session, ReadEvents, { ...rangeOf(start), maxBytes: AHEAD_BYTES })
+        .then((page) => (page.withheld ? undefined : page))
         .catch(() => undefined)
 
     const end = endOf(after)
@@ -61,15 +62,17 @@ export class LogPages {
       }
     }
 
-    const prefetched = this.#ahead.get(keyOf(after))
-    this.#ahead.delete(keyOf(after))
     const load = (): Promise<EventPage> => this.#store.metered(lease).page(session, rangeOf(after))
-    // A full page is seldom small, so `load` would have to ask for its size first.
-    const fetched = prefetched ?? (end - after === LIMITS.pageEvents ? fetch(after) : undefined)
+    const prefetched = this.#take(keyOf(after), lease)
+    // A full page is seldom small, so `load` would ask for its size first. Reserving the most saves that.
+    const isReserved =
+      !prefetched && end - after === LIMITS.pageEvents && lease?.tryAcquire(AHEAD_BYTES)
     const reading =
-      fetched?.then((page) =>
-        page && !page.withheld && lease?.tryAcquire(page.json.length) !== false ? page : load(),
-      ) ?? load()
+      (isReserved ? fetch(after) : prefetched)?.then((page) => {
+        if (page) return page
+        lease?.release()
+        return load()
+      }) ?? load()
     // A page of large events ends early, and the prefetched pages then start at the wrong seq. So
     // prefetch before this page has arrived only at the start of a log, or after a cache hit.
     if (prefetched || after === 0) readAhead()
@@ -77,5 +80,14 @@ export class LogPages {
     if (page.next !== null) return page
     readAhead()
     return { json: page.json, next: end < head ? end : null }
+  }
+
+  /** A prefetched page that the lease has no room for is dropped, so that it holds no memory. */
+  #take(key: string, lease: Lease | undefined): Promise<EventPage | undefined> | undefined {
+    const prefetched = this.#ahead.get(key)
+    this.#ahead.delete(key)
+    return prefetched?.then((page) =>
+      page && lease?.tryAcquire(page.json.length) !== false ? page : undefined,
+    )
   }
 }
