@@ -102,12 +102,11 @@ export const COMPARISONS: Record<string, (model: string) => Promise<string[][]>>
     const restate = await warm(startPeer('restate', model), stack)
     const drover = await warm(startDrover(model), stack)
     const rows: string[][] = []
-    const load = { ...BUSY, turns: 64 }
     for (const [title, script] of [
       ['results of 100 KB', 'tool=large'],
       ['20 parallel calls a step', 'calls=20'],
     ]) {
-      const measures = { drover: rate(drover, script, load), restate: rate(restate, script, load) }
+      const measures = { drover: rate(drover, script), restate: rate(restate, script) }
       await inTurns(measures, 1)
       const found = await inTurns(measures, 3)
       rows.push(row(`Restate: requests/s with ${title}`, found.drover, found.restate, '2'))
@@ -138,12 +137,20 @@ export const COMPARISONS: Record<string, (model: string) => Promise<string[][]>>
     await using stack = new AsyncDisposableStack()
     const harness = stack.adopt(await startPeer('dsh', model), ({ stop }) => stop())
     const drover = await warm(startDrover(model), stack, ONCE)
-    const load = { steps: 100 }
-    const measures = { drover: gap(drover, BASH, load), harness: gap(harness, BASH, load) }
+    const slow = `${BASH} ttft=50`
+    const measures = {
+      drover: gap(drover, BASH, { steps: 100 }),
+      harness: gap(harness, BASH, { steps: 100 }),
+      droverSlow: gap(drover, slow, { steps: 25 }),
+      harnessSlow: gap(harness, slow, { steps: 25 }),
+    }
     await inTurns(measures, 1)
     const found = await inTurns(measures)
     const title = 'DeepSeek Harness: gap with a sandboxed `bash true`, p50, ms'
-    return [row(title, found.drover, found.harness, '0.75 or less')]
+    return [
+      row(title, found.drover, found.harness, '0.75 or less'),
+      row('The same with a model that takes 50 ms', found.droverSlow, found.harnessSlow),
+    ]
   },
 
   async libraries(model) {
