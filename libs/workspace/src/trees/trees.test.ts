@@ -85,6 +85,15 @@ describe('paths', async () => {
     ])
   })
 
+  test('a page shows what was written since the page before', async () => {
+    const [first] = await trees.list(tree, 'src', { limit: 1 })
+    const written = await trees.withFile(tree, 'src/a.txt2', Buffer.from('x'), UPLOAD)
+    const page = { after: first?.path, limit: 1 }
+    expect(await trees.list(written.tree, 'src', page)).toMatchObject([{ path: 'src/a.txt2' }])
+    expect(await trees.list(tree, 'src', page)).toMatchObject([{ path: 'src/absolute' }])
+    expect(await trees.list(tree, 'src', { after: 'src/z' })).toEqual([])
+  })
+
   test('a write follows links, creates folders and keeps a mode', async () => {
     const created = await trees.withFile(tree, 'dangling', Buffer.from('é'), UPLOAD)
     expect(created.entry).toEqual({ path: 'new/file', type: 'file', size: 2 })

@@ -1,7 +1,9 @@
 import { posix } from 'node:path'
 import { DroverError } from '@drover/contracts/errors'
 import type { FileEntry } from '@drover/contracts/files'
+import { MB } from '@drover/contracts/limits'
 import type { FileChange, OpenFile } from '@drover/plugin'
+import { LRUCache } from 'lru-cache'
 import { notFound } from '../locate.ts'
 import type { ObjectStore } from '../objects/object-store.ts'
 import { sha256 } from '../sha256.ts'
@@ -18,6 +20,14 @@ import type { Edit, Family, MergeRule, Roots, Tree, TreeSize, Upload } from './t
 
 const FILE_TYPES = { file: 'file', folder: 'directory', link: 'symlink' } as const
 const caches = new WeakMap<ObjectStore, PackCache>()
+/** The folders that are being listed a page at a time, so that each is decoded and sorted once. */
+const pagedFolders = new LRUCache<string, readonly FileEntry[]>({
+  maxSize: 32 * MB,
+  sizeCalculation: (entries) => entries.reduce((bytes, { path }) => bytes + 80 + path.length, 1),
+  // What has been erased must not linger here.
+  ttl: 30_000,
+  ttlAutopurge: true,
+})
 
 function describe(path: string, { kind, size }: Entry): FileEntry {
   return { path: toText(path) || '.', type: FILE_TYPES[kind], size: kind === 'file' ? size : 0 }
@@ -63,16 +73,22 @@ export class Trees {
   async list(
     tree: Tree,
     path: string,
-    { after = '', limit }: { after?: string; limit?: number } = {},
+    { after = '', limit = Infinity }: { after?: string; limit?: number } = {},
   ): Promise<FileEntry[]> {
     const found = await this.#find(tree, path)
     if (found.entry.kind !== 'folder')
       throw new DroverError('INVALID_REQUEST', `${path}: not a directory`)
-    return (await this.#reader.entries(found.entry, found.path))
-      .map((entry) => describe(pathIn(found.path, entry.name), entry))
-      .filter((entry) => entry.path > after)
-      .sort((a, b) => (a.path < b.path ? -1 : 1))
-      .slice(0, limit)
+    const key = `${this.packs.prefix}${found.entry.parts[0]?.hash}/${found.path}`
+    const known = pagedFolders.get(key)
+    const entries =
+      known ??
+      (await this.#reader.entries(found.entry, found.path))
+        .map((entry) => describe(pathIn(found.path, entry.name), entry))
+        .sort((a, b) => (a.path < b.path ? -1 : 1))
+    const start = entries.findIndex((entry) => entry.path > after)
+    if (start < 0) return []
+    if (!known && start + limit < entries.length) pagedFolders.set(key, entries)
+    return entries.slice(start, start + limit).map((entry) => ({ ...entry }))
   }
 
   /** Like `FileSystem.open`. It verifies the file's start, so most damage is reported at once. */
