@@ -4,6 +4,8 @@ import { ERROR_STATUS, type ErrorCode } from './errors.ts'
 import { Id, Seq } from './ids.ts'
 import { LIMITS } from './limits.ts'
 
+export { isSendable } from './bearer.ts'
+
 /** What a credential can be allowed to do. Each route needs one of these. */
 export const SCOPES = ['read', 'run', 'approve', 'agents', 'admin'] as const
 
@@ -35,11 +37,6 @@ export interface Identity {
   claims?: JsonObject
   /** The agents that the credential may use. By default, all of its tenant's agents. */
   agents?: readonly string[]
-}
-
-/** Whether a key can be sent as a bearer token: it must be ASCII, with no spaces. */
-export function isSendable(key: string): boolean {
-  return !/[^!-~]/.test(key)
 }
 
 /** The body of an error reply, as RFC 9457 defines it. */

@@ -263,6 +263,22 @@ describe('from a shell', () => {
     expect(await hints()).toBeNull()
   })
 
+  test('a short command does not load zod', async () => {
+    const hook = `import { registerHooks } from 'node:module'
+      registerHooks({ resolve: (name, from, next) => next(name === 'zod' ? 'refused' : name, from) })`
+    const args = ['--import', `data:text/javascript,${encodeURIComponent(hook)}`, MAIN]
+    for (const command of [['list'], ['caps'], ['schedules', 'list']]) {
+      const { stdout } = await promisify(execFile)(
+        process.execPath,
+        [...args, ...command, '--json'],
+        {
+          env: { ...stack.env, DROVER_URL: url },
+        },
+      )
+      expect(JSON.parse(stdout)).toHaveProperty('items')
+    }
+  })
+
   test('the CLI drives a running deployment', async () => {
     await drover.start({
       session: 'cli',

@@ -6,17 +6,21 @@ import { withSessionFilters } from './session-filters.ts'
 /** The commands for a running deployment that are in no group. */
 export function register(program: Command): void {
   const command = remoteCommands(program, () => import('../remote/actions.ts'))
+  const conversation = remoteCommands(program, () => import('../remote/conversation.ts'))
+  const chat = remoteCommands(program, () => import('../remote/chat.ts'))
+  const usage = remoteCommands(program, () => import('../remote/usage.ts'))
+  const caps = remoteCommands(program, () => import('../remote/caps.ts'))
 
   withSessionFilters(command('list', 'list', 'list sessions, newest first'))
     .option('--agent <id>', "only this agent's sessions")
     .option('--limit <count>', 'the most sessions to list', wholeNumber, 50)
-  command('show', 'show <session>', "print a session's conversation")
-  command('tail', 'tail <session>', 'follow a session, until Ctrl-C').option(
+  conversation('show', 'show <session>', "print a session's conversation")
+  conversation('tail', 'tail <session>', 'follow a session, until Ctrl-C').option(
     '--after <seq>',
     'start after this event, instead of now',
     wholeNumber,
   )
-  command(
+  conversation(
     'send',
     'send <session> [message...]',
     'send a message, from stdin if none is given, and print the answer. Creates the session if needed',
@@ -44,7 +48,7 @@ export function register(program: Command): void {
     'erase-user <owner>',
     'erase everything that an end user owns, such as user:alice',
   )
-  command('usage', 'usage', 'report turns, failures, steps, latency and cost')
+  usage('usage', 'usage', 'report turns, failures, steps, latency and cost')
     .option(
       '--by <groups>',
       'comma-separated: tenant, owner, day, agent, version, model',
@@ -57,8 +61,8 @@ export function register(program: Command): void {
     .option('--tenant <id>', 'for the operator: another tenant, or * for all')
     .addOption(new Option('--csv', 'print CSV').conflicts('json'))
   const otherTenant = ['--tenant <id>', 'for the operator: another tenant'] as const
-  command('caps', 'caps', 'list the spending caps, and what has been spent').option(...otherTenant)
-  command('cap', 'cap <id>', 'set or delete a spending cap')
+  caps('caps', 'caps', 'list the spending caps, and what has been spent').option(...otherTenant)
+  caps('cap', 'cap <id>', 'set or delete a spending cap')
     .addOption(new Option('--per <period>', 'in UTC').choices(['day', 'month']).default('month'))
     .option('--cost <dollars>', 'the most US dollars in each period', dollars)
     .option('--tokens <count>', 'the most tokens in each period', wholeNumber)
@@ -70,9 +74,8 @@ export function register(program: Command): void {
     .option('--deny', 'deny it')
     .option('--arguments <json>', 'allow it with these arguments in place of all its own')
     .option('--reason <text>', 'the reason for the decision')
-  command(
-    'chat',
-    'chat [session]',
-    'talk to an agent. Ctrl-C stops a turn, and Ctrl-D leaves',
-  ).option('--agent <id>', 'the agent of a new session')
+  chat('chat', 'chat [session]', 'talk to an agent. Ctrl-C stops a turn, and Ctrl-D leaves').option(
+    '--agent <id>',
+    'the agent of a new session',
+  )
 }

@@ -1,7 +1,7 @@
 import { ApiError, Drover } from '@drover/client'
-import { DroverError, parseOrThrow } from '@drover/contracts/errors'
-import { isSendable } from '@drover/contracts/http'
-import { UserId } from '@drover/contracts/owners'
+import { isSendable } from '@drover/contracts/bearer'
+import { DroverError } from '@drover/contracts/error-codes'
+import { USER_ID, USER_ID_RULE } from '@drover/contracts/user-id'
 import { plain } from '../format.ts'
 import { isRunning, lastUp } from '../home.ts'
 
@@ -43,7 +43,8 @@ export async function remotely<Result>(
       'UNAUTHORIZED',
       'DROVER_API_KEY has a space or a character outside ASCII, which no key has',
     )
-  parseOrThrow(UserId.optional(), user, 'INVALID_REQUEST', '--user')
+  if (user !== undefined && !USER_ID.test(user))
+    throw new DroverError('INVALID_REQUEST', `--user: ${USER_ID_RULE}`)
   process.stdout.on('error', () => process.exit())
   const print = (value: unknown, text: string): void =>
     console.log(json ? JSON.stringify(value) : plain(text))
