@@ -38,8 +38,9 @@ export async function apply(
         ? new DroverError(error.code, `${file}, agent "${name}": ${error.message}`)
         : error
     })
-    const changed = before.find((agent) => agent.name === name)?.version !== version
-    const { weights } = (await drover.agent(name).get()) ?? {}
+    const old = before.find((agent) => agent.name === name)
+    const changed = old?.version !== version
+    const { weights } = (traffic === undefined ? old : await drover.agent(name).get()) ?? {}
     const lines = [`${name}@${version} ${changed ? 'published' : 'is unchanged'}.`]
     if (weights) lines.push(`Traffic: ${describeSplit(weights)}.`)
     if (weights && !weights[version])
