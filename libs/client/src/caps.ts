@@ -32,7 +32,7 @@ export class Caps {
 
   /** Lists the caps. An end user gets only those that name them. */
   list({ tenant, ...options }: InTenant = {}): Promise<Cap[]> {
-    return this.#transport.all('/v1/caps', { ...options, query: { tenant } })
+    return this.#transport.all('/v1/caps', { ...options, query: { tenant }, pageSize: 1000 })
   }
 
   /** Deletes a cap. It succeeds if there is none. */

@@ -24,7 +24,7 @@ export class Credentials {
 
   /** Lists the credentials. An API key also sees those of its end users. */
   list({ owner, ...options }: RequestOptions & { owner?: string } = {}): Promise<Credential[]> {
-    return this.#transport.all('/v1/credentials', { ...options, query: { owner } })
+    return this.#transport.all('/v1/credentials', { ...options, query: { owner }, pageSize: 1000 })
   }
 
   /** Deletes a credential, if there is one. It does not revoke it at its issuer. */

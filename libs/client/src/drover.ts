@@ -233,7 +233,11 @@ export class Drover {
     limit,
     ...options
   }: InSession & { limit?: number } = {}): Promise<Approval[]> {
-    return this.#transport.all('/v1/approvals', { ...options, query: { session } }, limit)
+    return this.#transport.all(
+      '/v1/approvals',
+      { ...options, query: { session }, pageSize: 1000 },
+      limit,
+    )
   }
 
   /** Allows or denies the tool call that is waiting for this approval. `arguments` edits the call. */
@@ -254,7 +258,11 @@ export class Drover {
     limit,
     ...options
   }: InSession & { limit?: number } = {}): Promise<PendingQuestion[]> {
-    return this.#transport.all('/v1/questions', { ...options, query: { session } }, limit)
+    return this.#transport.all(
+      '/v1/questions',
+      { ...options, query: { session }, pageSize: 1000 },
+      limit,
+    )
   }
 
   /** Answers a pending question. Give one answer for each entry of its `questions`, in order. */
@@ -271,7 +279,11 @@ export class Drover {
     limit,
     ...options
   }: InSession & { limit?: number } = {}): Promise<ListedCall[]> {
-    return this.#transport.all('/v1/calls', { ...options, query: { session } }, limit)
+    return this.#transport.all(
+      '/v1/calls',
+      { ...options, query: { session }, pageSize: 1000 },
+      limit,
+    )
   }
 
   /** Answers a call of one of the caller's tools, with its `output` or an `error`. */

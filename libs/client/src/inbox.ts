@@ -18,7 +18,7 @@ export class Inbox {
 
   /** Lists all that wait, oldest session first. `session` keeps to one and its subagents. */
   list({ session, ...options }: RequestOptions & { session?: string } = {}): Promise<InboxEntry[]> {
-    return this.#transport.all('/v1/inbox', { ...options, query: { session, limit: 5000 } })
+    return this.#transport.all('/v1/inbox', { ...options, query: { session }, pageSize: 5000 })
   }
 
   /** Counts the approvals and the questions that wait. */

@@ -28,7 +28,11 @@ export class Memories {
     q,
     ...options
   }: RequestOptions & MemoryFilter = {}): Promise<Memory[]> {
-    return this.#transport.all('/v1/memories', { ...options, query: { owner, agent, scope, q } })
+    return this.#transport.all('/v1/memories', {
+      ...options,
+      query: { owner, agent, scope, q },
+      pageSize: 200,
+    })
   }
 
   /** Returns one page of the notes. Pass its `next` as `after` to get the next page. */

@@ -126,13 +126,21 @@ export class Transport {
     )
   }
 
-  /** Collects a list's items from all its pages, up to `limit`. */
-  async all<Item>(path: string, request: Request = {}, limit = Infinity): Promise<Item[]> {
+  /**
+   * Collects a list's items from all its pages, up to `limit`. Without `pageSize`, the pages have
+   * the route's default size.
+   */
+  async all<Item>(
+    path: string,
+    { pageSize, ...request }: Request & { pageSize?: number } = {},
+    limit = Infinity,
+  ): Promise<Item[]> {
     const items: Item[] = []
     for (let after: string | null | undefined; after !== null && items.length < limit; ) {
+      const wanted = pageSize && Math.min(pageSize, Math.ceil(limit - items.length))
       const page: Page<Item, string> = await this.json('GET', path, {
         ...request,
-        query: { ...request.query, after },
+        query: { ...request.query, limit: wanted, after },
       })
       items.push(...page.items)
       after = page.next ?? null
