@@ -50,6 +50,32 @@ describe('the SDK', () => {
     expect(outcome).toMatchObject({ reason: 'completed', output: { total: 3, unit: 'rows' } })
   })
 
+  test('waits for an outcome on the server, which gives the status once the wait is over', async () => {
+    const gate = randomUUID()
+    const { id } = await drover
+      .asUser('ann')
+      .start({ content: play(['effect', { text: 'done', gate }]) })
+    const wait = (user: string, seconds: number) =>
+      stack.api.as(user).send('GET', `/v1/runs/${id}`, undefined, { prefer: `wait=${seconds}` })
+    let requests = 0
+    const counted = new Drover({
+      url,
+      key: API_KEY,
+      fetch(...request) {
+        requests++
+        return fetch(...request)
+      },
+    })
+    const outcome = counted.outcome(id)
+    expect((await wait('bob', 60)).status).toBe(404)
+    expect((await wait('ann', 1)).body).toMatchObject({ status: 'accepted' })
+    const waiting = wait('ann', 60)
+    stack.open(gate)
+    expect((await waiting).body).toMatchObject({ status: 'finished', text: 'done' })
+    expect(await outcome).toMatchObject({ reason: 'completed', text: 'done' })
+    expect(requests).toBeLessThan(4)
+  })
+
   test('moves files, decides approvals and reports refusals', async () => {
     const session = await drover.create({ agent: 'careful' })
     await session.writeFile('a dir/100% ü?.txt', 'kept')

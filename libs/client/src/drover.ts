@@ -25,6 +25,7 @@ import {
   type RequestOptions,
   randomKey,
   Transport,
+  untilFinished,
 } from './transport.ts'
 
 /** A schema for a run's output. */
@@ -44,6 +45,9 @@ export type TypedOutcome<Output> = Omit<RunOutcome, 'reason' | 'output'> &
 
 /** How often `run` asks again while it waits for a call that it has no function for. */
 const POLL_MS = 250
+
+/** How long each request of `outcome` waits. It is well within a proxy's timeout and a drain. */
+const WAIT_SECONDS = 10
 
 type InSession = RequestOptions & {
   /** Lists only the items of this session and its subagents. */
@@ -174,12 +178,13 @@ export class Drover {
   }
 
   /** Waits for a run to finish, and returns its outcome. Any client may have started the run. */
-  async outcome(run: string, options?: RequestOptions): Promise<RunOutcome> {
-    for (let ms = 20; ; ms = Math.min(2 * ms, 1000)) {
-      const status = await this.status(run, options)
-      if (status.status === 'finished') return status
-      await pause(ms, options?.signal)
-    }
+  outcome(run: string, options?: RequestOptions): Promise<RunOutcome> {
+    const path = `/v1/runs/${encodeURIComponent(run)}`
+    const request = { ...options, headers: { prefer: `wait=${WAIT_SECONDS}` } }
+    return untilFinished(
+      () => this.#transport.json<RunStatus>('GET', path, request),
+      options?.signal,
+    )
   }
 
   /** Creates a session, and returns a handle to it. */

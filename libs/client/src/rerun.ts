@@ -1,8 +1,5 @@
 import type { CommandRequest, CommandResult, Rerun } from '@drover/contracts/reruns'
-import { pause, type RequestOptions, type Transport } from './transport.ts'
-
-const FIRST_POLL_MS = 50
-const MAX_POLL_MS = 1000
+import { type RequestOptions, type Transport, untilFinished } from './transport.ts'
 
 /**
  * The operations on one rerun: a session's turns, played again with no side effect.
@@ -28,12 +25,8 @@ export class RerunHandle {
   }
 
   /** Waits until it has finished. Aborting `signal` stops the wait, but not the rerun. */
-  async finished(options?: RequestOptions): Promise<Rerun> {
-    for (let ms = FIRST_POLL_MS; ; ms = Math.min(2 * ms, MAX_POLL_MS)) {
-      const rerun = await this.get(options)
-      if (rerun.status === 'finished') return rerun
-      await pause(ms, options?.signal)
-    }
+  finished(options?: RequestOptions): Promise<Rerun> {
+    return untilFinished(() => this.get(options), options?.signal)
   }
 
   /** Stops the turns that are being played, and starts no others. */

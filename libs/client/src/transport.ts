@@ -64,6 +64,9 @@ export class ApiError extends Error {
 /** The server sends a heartbeat every 15 s, so a stream that is silent this long is broken. */
 const SILENCE_MS = 40_000
 
+const MIN_POLL_MS = 20
+const MAX_POLL_MS = 1000
+
 const RETRYABLE_STATUSES = [0, 502, 503, 504]
 
 /** `crypto.randomUUID` is missing from pages that are not served over TLS. */
@@ -84,6 +87,23 @@ export function pause(ms: number, signal?: AbortSignal): Promise<void> {
     const timer = setTimeout(done, ms)
     signal?.addEventListener('abort', done)
   })
+}
+
+/**
+ * Polls a run or a rerun. The time between requests is a fifth of the time so far, which bounds how
+ * late the end is noticed. A request that has waited on the server is followed at once.
+ */
+export async function untilFinished<Result extends { status: string }>(
+  read: () => Promise<Result>,
+  signal?: AbortSignal,
+): Promise<Result & { status: 'finished' }> {
+  for (const start = performance.now(); ; ) {
+    const askedAt = performance.now()
+    const result = await read()
+    if (result.status === 'finished') return { ...result, status: 'finished' }
+    const ms = Math.min(Math.max((askedAt - start) / 5, MIN_POLL_MS), MAX_POLL_MS)
+    await pause(Math.max(0, askedAt + ms - performance.now()), signal)
+  }
 }
 
 async function errorOf(response: Response): Promise<ApiError> {

@@ -4,6 +4,8 @@ import { GetRun } from '@drover/contracts/store'
 import type { Context } from '@drover/plugin'
 import type {} from '@drover/plugin/http'
 
+const MAX_WAIT_SECONDS = 60
+
 export const inject = ['http', 'agents', 'store']
 
 /** Starts runs and reports their status. */
@@ -41,12 +43,23 @@ export function apply({ http: { app, signalOf, waitForRun }, agents, store }: Co
     '/v1/runs/:id',
     {
       schema: {
-        summary: "Get a run's status, and its outcome once it has one",
+        summary:
+          "Get a run's status, and its outcome once it has one. Prefer: wait=N waits N seconds for that",
         params: IdParams,
         response: { 200: RunStatus },
       },
     },
-    ({ identity: { tenant }, params: { id } }) =>
-      store.ask(undefined, GetRun, { tenant, id, wait: false }),
+    async ({ identity: { tenant }, params: { id }, headers }, reply) => {
+      const status = () => store.ask(undefined, GetRun, { tenant, id, wait: false })
+      const seconds = Number(/\bwait=(\d+)/i.exec(String(headers.prefer))?.[1] ?? 0)
+      const run = await status()
+      if (run.status === 'finished' || seconds === 0) return run
+      const timeout = new AbortController()
+      using _ = setTimeout(() => timeout.abort(), 1000 * Math.min(seconds, MAX_WAIT_SECONDS))
+      const signal = AbortSignal.any([signalOf(reply), timeout.signal])
+      return await store
+        .ask({ tenant, id: run.session }, GetRun, { tenant, id, wait: true }, signal)
+        .catch((error: unknown) => (timeout.signal.aborted ? status() : Promise.reject(error)))
+    },
   )
 }

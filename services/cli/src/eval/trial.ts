@@ -64,7 +64,7 @@ export class Trial {
   /** Waits for a rerun and counts its cost. It is cancelled if the eval must stop. */
   async #follow(handle: RerunHandle): Promise<Rerun> {
     const before = this.#meter.usage
-    for (let ms = 20; ; ms = Math.min(1.5 * ms, 500)) {
+    for (let ms = 20; ; ms = Math.min(1.2 * ms, 500)) {
       await sleep(ms)
       const rerun = await handle.get()
       this.#meter.usage = addUsage(before, rerun.usage)
