@@ -69,7 +69,7 @@ export default [
   },
   {
     name: 'Publish several agents',
-    sizes: [5, 100],
+    sizes: [5, 50],
     unit: 'agents',
     prepare: (t, size, id) => publish(t, size, 2000, id),
   },
@@ -99,7 +99,7 @@ export default [
   },
   list({
     name: 'Usage by end user',
-    sizes: [10, 500],
+    sizes: [10, 300],
     unit: 'users',
     async seed(t, size) {
       await times(size, (n) => t.api.as(`user-${n}`).run('Hello'))
@@ -142,7 +142,7 @@ export default [
   }),
   list({
     name: 'List notes',
-    sizes: [10, 1000],
+    sizes: [10, 500],
     unit: 'notes',
     seed: (t, size) =>
       times(size / 10, (turn) => {

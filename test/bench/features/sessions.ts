@@ -41,7 +41,7 @@ export default [
   },
   {
     name: 'Erase an end user',
-    sizes: [3, 60],
+    sizes: [3, 30],
     unit: 'sessions',
     async prepare(t, size, user) {
       await times(size, () => t.api.as(user).run('Hello'))
@@ -55,7 +55,7 @@ export default [
   },
   {
     name: 'Search by words and metadata',
-    sizes: [10, 500],
+    sizes: [10, 300],
     unit: 'matches',
     async seed(t, size) {
       await times(size, () => t.api.run(`refund ${prose(300)}`, { metadata: { plan: 'pro' } }))
@@ -71,7 +71,7 @@ export default [
   },
   {
     name: 'Rename a session',
-    sizes: [3, 100],
+    sizes: [3, 60],
     unit: 'turns',
     seed: record,
     prepare: (t, _, title) => ({
@@ -83,7 +83,7 @@ export default [
   },
   {
     name: 'Fork',
-    sizes: [3, 100],
+    sizes: [3, 60],
     unit: 'turns',
     seed: record,
     prepare: (t, size) => ({
@@ -95,7 +95,7 @@ export default [
   },
   {
     name: 'Export',
-    sizes: [3, 100],
+    sizes: [3, 60],
     unit: 'turns',
     seed: record,
     prepare: (t, size) => ({
@@ -107,7 +107,7 @@ export default [
   },
   {
     name: 'Import',
-    sizes: [3, 100],
+    sizes: [3, 60],
     unit: 'turns',
     seed: record,
     async prepare(t, size, id) {
@@ -121,7 +121,7 @@ export default [
   },
   {
     name: 'Rerun, until its report',
-    sizes: [3, 30],
+    sizes: [2, 20],
     unit: 'turns',
     seed: record,
     prepare: (t, size) => ({

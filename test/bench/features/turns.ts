@@ -86,7 +86,7 @@ export default [
   },
   {
     name: 'Write notes, and search them',
-    sizes: [2, 40],
+    sizes: [2, 20],
     unit: 'notes',
     prepare(t, size, session) {
       const write = (_: unknown, n: number): [string, object] => [
@@ -106,13 +106,13 @@ export default [
   },
   {
     name: "A caller's tool, by calls in a step",
-    sizes: [3, 60],
+    sizes: [3, 30],
     unit: 'calls',
     prepare: (t, size, id) => callerTool(t, id, size, prose(100)),
   },
   {
     name: "Allow a call, until the turn's end",
-    sizes: [1, 200],
+    sizes: [1, 100],
     unit: 'KB of arguments',
     async prepare(t, size, session) {
       const run = await ask(t, prose(1000 * size), session)
@@ -138,7 +138,7 @@ export default [
   },
   {
     name: 'List approvals',
-    sizes: [10, 1000],
+    sizes: [10, 500],
     unit: 'approvals',
     async seed(t, size) {
       await times(size, () => ask(t, prose(200)))
