@@ -18,7 +18,7 @@ import type {
 } from '@drover/plugin'
 import { Trees } from '@drover/workspace/trees/trees'
 import type { Tree } from '@drover/workspace/trees/types'
-import { runningOf } from '../running-call.ts'
+import { type RunningCall, runningOf } from '../running-call.ts'
 import { Cache, type Lease, type Wanted } from './cache.ts'
 import type { Opened } from './change.ts'
 import type { Copy } from './copy.ts'
@@ -55,7 +55,8 @@ export class Copies {
     const held = { copy, release: lease.release }
     try {
       // A call that still holds the copy is finishing, or was given up for lost without knowing.
-      void copy.writer?.confirm()
+      if (copy.isWriterInLine) copy.writer?.giveUp()
+      else void copy.writer?.confirm()
       const unlock = await copy.writing.acquire('', { signal: call.signal })
       copy.writer = running
       held.release = () => {
@@ -73,7 +74,7 @@ export class Copies {
     await this.#restore(call, held, tree ?? undefined)
     const draft = { ...opened.draft, tree: copy.base ?? null }
     return new CopyChange(
-      { ...opened, draft },
+      { draft, reopen: () => this.#waitInLine(running, copy, opened) },
       {
         ...held,
         quota: this.#quota(copy),
@@ -151,6 +152,24 @@ export class Copies {
         lease?.release()
         return store.ask(session, UnpinWorkspace, { session, id })
       },
+    }
+  }
+
+  /**
+   * A call asks to be the writer again after a failover has lost its place. The new writer may be
+   * waiting for this copy, and then the call must give it up, or each would wait for the other.
+   */
+  async #waitInLine(
+    running: RunningCall,
+    copy: Copy,
+    { reopen }: Opened,
+  ): Promise<Draft | undefined> {
+    if (copy.users.writers > 1) running.giveUp()
+    copy.isWriterInLine = true
+    try {
+      return await reopen()
+    } finally {
+      copy.isWriterInLine = false
     }
   }
 

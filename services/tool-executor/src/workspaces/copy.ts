@@ -28,6 +28,8 @@ export class Copy {
   readonly writing = new FairSemaphore(1)
   /** The call that holds `writing`. */
   writer: RunningCall | undefined
+  /** True while that call waits for the store to make it the workspace's writer again. */
+  isWriterInLine = false
   /** The tree that its readers were given. */
   reading: Tree
   /** How many calls read it, how many hold or await `writing`, and how many jobs keep it. */
