@@ -95,7 +95,9 @@ export default [
       ]
       const search = { action: 'search', query: session }
       const content = play(Array.from({ length: size }, write), ['memory', search])
-      return turn(t, { session, content, agent: 'keeper' }, (text) => ok(text.includes(session)))
+      return turn(t, { session, content, agent: 'note-taker' }, (text) =>
+        ok(text.includes(session)),
+      )
     },
   },
   {
@@ -131,7 +133,7 @@ export default [
         sse: () => Promise.all([t.follow(session), allow()]),
         async check() {
           const [{ data }] = await t.api.events(session, 'tool/result')
-          equal(data.error, undefined)
+          equal(data.isError, false)
         },
       }
     },

@@ -15,7 +15,7 @@ const RUNS = 3
 const NAMES = Object.keys(INTERFACES) as (keyof typeof INTERFACES)[]
 
 const ROWS = [
-  { id: 'keeper', name: 'drover-harness/agent', config: { tools: { add: ['memory'] } } },
+  { id: 'note-taker', name: 'drover-harness/agent', config: { tools: { add: ['memory'] } } },
   { id: 'alerts', name: 'drover-harness/trigger', config: { secret: TRIGGER_SECRET } },
 ]
 
