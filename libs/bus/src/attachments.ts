@@ -11,7 +11,7 @@ import type { Frame } from '@drover/contracts/rpc'
 /** Shorter text costs less to escape than a message of its own. */
 const MIN_LENGTH = 4096
 
-function messageOf(frame: Frame, attached: string | Uint8Array): Buffer {
+function encode(frame: Frame, attached: string | Uint8Array): Buffer {
   const head = `${stringifyJson([frame])}\n`
   const start = Buffer.byteLength(head)
   const message = Buffer.allocUnsafe(start + Buffer.byteLength(attached))
@@ -27,11 +27,11 @@ export function withAttachment(frame: Frame): Buffer | undefined {
   if (!isPlainObject(payload)) return undefined
   const { json, bytes } = payload
   if (frame[0] === 'call' && bytes instanceof Uint8Array)
-    return messageOf(['call', frame[1], frame[2], { ...payload, bytes: undefined }], bytes)
+    return encode(['call', frame[1], frame[2], { ...payload, bytes: undefined }], bytes)
   if (frame[0] !== 'ok' || typeof json !== 'string' || json.length < MIN_LENGTH) return undefined
   // Only escaping preserves a lone surrogate.
   return json.isWellFormed()
-    ? messageOf(['ok', frame[1], { ...payload, json: undefined }], json)
+    ? encode(['ok', frame[1], { ...payload, json: undefined }], json)
     : undefined
 }
 

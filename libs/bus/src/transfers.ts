@@ -57,7 +57,7 @@ export class Sender {
     }
     this.#routes.set(to, route)
     route.open++
-    const transmit = () => (route.failed ? undefined : this.#transmit(to, Buffer.from(data)))
+    const transmit = () => (route.failed ? undefined : this.#transmit(to, data))
     return route.bytesInFlight
       .run(tenant, transmit, { weight: data.length })
       .catch(() => {
@@ -70,7 +70,8 @@ export class Sender {
       })
   }
 
-  async #transmit(to: Address, bytes: Buffer): Promise<void> {
+  async #transmit(to: Address, data: string | Buffer): Promise<void> {
+    const bytes = typeof data === 'string' ? Buffer.from(data) : data
     const { nc, address, maxPayload } = this.#connection
     const size = Math.min(CHUNK_BYTES, maxPayload)
     const [id, count] = [++this.#lastId, Math.ceil(bytes.length / size)]

@@ -1,7 +1,7 @@
 /**
  * The SQL statement that commits a batch of writes. The batch is sent as JSON, with an object for
  * each session. That object holds the session's events, receipts and jobs, so they are inserted
- * only if the session's own row is written.
+ * only if the session's own row is written. The events' data is a parameter of its own.
  */
 import { agentNameOf } from '@drover/contracts/sessions'
 import { laneAt } from '@drover/contracts/subjects'
@@ -113,7 +113,7 @@ const APPEND_UNLOCKED = {
 export const EMPTY_COMMIT = `with ${everything("'[]'", "''", "'[]'").trim()} select`
 
 /** The data of a batch's events, end to end. Inside the JSON, it would be escaped once and scanned three times. */
-class EventData {
+class EventBytes {
   #text = ''
   #bytes = 0
 
@@ -131,7 +131,7 @@ class EventData {
 }
 
 /** JSON that is stored as text is nested as a string: PostgreSQL refuses to parse a NUL in it. */
-function rowOf(write: SessionWrite, data: EventData): object {
+function rowOf(write: SessionWrite, data: EventBytes): object {
   const { record, state, holders, time, previousTime, events, receipts, jobs } = write
   const { info, version, ledger, writer, title } = record
   const parked = ledger.calls.filter((call) => call.awaits && !call.cancelled)
@@ -175,7 +175,7 @@ export function commitStatement(
   // Replicas that lock rows in the same order cannot deadlock.
   const ordered = writes.toSorted((a, b) => (a.record.info.uid < b.record.info.uid ? -1 : 1))
   const [updates, creations]: [object[], object[]] = [[], []]
-  const data = new EventData()
+  const data = new EventBytes()
   for (const write of ordered)
     (write.record.version > 1 ? updates : creations).push(rowOf(write, data))
   const values = [JSON.stringify(updates), data.toBuffer(), JSON.stringify(creations)]
