@@ -141,7 +141,7 @@ export class Store {
     answer(operation.kind === 'decision' && ledger.wake === 'backlog' ? 'superseded' : 'committed')
     if (ledger.holder && events.length > 0 && operation.kind !== 'decision')
       this.#routes.notice(ledger.holder, session, ledger.head)
-    const { wake, calls, claimed = [] } = dispatchesOf(before, ledger)
+    const { wake, calls, claimed = [] } = dispatchesOf(before, ledger, operation)
     for (const call of claimed) this.#routes.claimed({ session, call })
     if (wake) this.#routes.wake(session, ledger.head)
     for (const call of calls) {

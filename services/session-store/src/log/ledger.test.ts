@@ -55,6 +55,14 @@ test('an unclaimed call that outlives ten workers is closed as undeliverable', (
   ])
 })
 
+test('a session that is handed over gets a new wake-up, even from a loop that never held it', () => {
+  const handover = { ...calling, events: [], release: { kind: 'handover' } }
+  for (const before of [asked, after(asked, { kind: 'hold', from: 'loop' })])
+    expect(dispatchesOf(before, after(before, handover), handover).wake).toBe(true)
+  const more = input('inbox/added')
+  expect(dispatchesOf(asked, after(asked, more), more).wake).toBe(false)
+})
+
 describe('a call that the store claims for a worker', () => {
   const claims = [{ callId: 'c', worker: 'worker-a', token: 'a' }]
   const { ledger: direct, events } = apply(asked, { ...calling, claims })

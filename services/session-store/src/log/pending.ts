@@ -38,11 +38,14 @@ export interface Dispatches {
  * The work that became pending between two ledgers. If `before` is `EMPTY_LEDGER`, that is all the
  * work that has no holder.
  */
-export function dispatchesOf(before: Ledger, after: Ledger): Dispatches {
+export function dispatchesOf(before: Ledger, after: Ledger, cause?: { kind: string }): Dispatches {
   const earlier = (call: OpenCall): OpenCall | undefined =>
     before.calls.find(({ id }) => id === call.id)
+  // A loop that hands a session over with its first decision was never its holder. It has used up
+  // the wake-up all the same.
+  const hasWakeUp = awaitsLoop(before) && cause?.kind !== 'decision'
   return {
-    wake: awaitsLoop(after) && !awaitsLoop(before),
+    wake: awaitsLoop(after) && !hasWakeUp,
     calls: after.calls.filter(
       (call) =>
         isUnheld(call) &&

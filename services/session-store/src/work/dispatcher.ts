@@ -51,7 +51,7 @@ export class Dispatcher {
     const hasNews =
       operation.kind === 'hold' || (events.length > 0 && operation.kind !== 'decision')
     if (holder && hasNews) this.#notify(holder, wakeOf(after, inline), bytes)
-    this.send(session, after, dispatchesOf(before.ledger, after.ledger), inline)
+    this.send(session, after, dispatchesOf(before.ledger, after.ledger, operation), inline)
   }
 
   /** Tells the loop that holds the session where its log ends, in case a notice was lost. */
