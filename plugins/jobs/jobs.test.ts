@@ -226,6 +226,16 @@ describe.concurrent('a job', () => {
     expect(await session.turn(bash('ls'))).toEqual(['small\n'])
   })
 
+  test('commits nothing to a workspace that a failover has lost', async () => {
+    const workspace = randomUUID()
+    const session = open({ workspace })
+    await session.turn(job('sleep 600'), bash('echo old > old'))
+    await stack.query('delete from workspaces where key = $1', [`default/named/${workspace}`])
+    await session.turn(['job_kill', { job_id: 'job-1' }])
+    expect((await session.ended()).filesError).toContain('was deleted')
+    expect(await session.turn(bash('touch new; ls'))).toEqual(['new\n'])
+  })
+
   test('is refused past the limit, or to an agent that could not read it', async () => {
     const session = open()
     const results = await session.turn(

@@ -41,3 +41,17 @@ test('a writer whose place a failover has lost does not wait for ever behind a c
   const file = await stack.api.fetch('GET', `/v1/sessions/${first.session}/files/lines`)
   expect(await file.text()).toBe('second\nfirst\n')
 })
+
+test('a command whose whole workspace a failover has lost runs again, and its files can be read', async () => {
+  const command = { command: 'echo once >> lines', description: 'forgotten' }
+  const { id, session } = await stack.api.start(play(['bash', command]), { workspace: 'new' })
+  await until('the command', () => stack.effects().includes('forgotten'))
+  await stack.query(`
+    delete from workspace_drafts where workspace = 'default/named/new';
+    delete from workspaces where key = 'default/named/new'`)
+  stack.open('forgotten')
+
+  expect(await stack.api.outcome(id)).toMatchObject({ reason: 'completed' })
+  const file = await stack.api.fetch('GET', `/v1/sessions/${session}/files/lines`)
+  expect(await file.text()).toBe('once\n')
+})

@@ -13,14 +13,14 @@ export interface CopyAccess {
   quota: Quota
   /** Its signal aborts only if the change can no longer be committed. */
   trees: Trees
-  /** Called if the cache was wiped under the change, which is then lost. */
+  /** Called if the copy or its workspace is gone, and the change with it. */
   onWiped(): void
   release(): void
 }
 
-/** The error of a call whose files were wiped from the cache before they were committed. */
+/** The error of a call whose files were wiped before they were committed. */
 export function wiped(): ToolError {
-  return new ToolError('WORKSPACE_LOST', "The worker's copy of the workspace was deleted.")
+  return new ToolError('WORKSPACE_LOST', "The workspace, or the worker's copy of it, was deleted.")
 }
 
 /** Changes to this worker's copy of a workspace. They count for nothing until they are committed. */
@@ -172,8 +172,12 @@ export class CopyChange implements Change {
       })
   }
 
+  /**
+   * A workspace that was erased, or lost in a failover, starts again in a new family. It could not
+   * read the objects that are uploaded for a copy of the old one.
+   */
   #requireIntact(): void {
-    if (this.copy.isIntact) return
+    if (this.copy.isIntact && this.copy.family === this.draft.family) return
     this.#access.onWiped()
     throw wiped()
   }
