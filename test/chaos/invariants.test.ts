@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { check, type Event, type Invariant } from './invariants.ts'
+import { check, checkAfterLoss, type Event, type Invariant } from './invariants.ts'
 
 const numbered = (events: Omit<Event, 'seq' | 'session'>[]): Event[] =>
   events.map((event, index) => ({ ...structuredClone(event), session: 's', seq: index + 1 }))
@@ -106,4 +106,13 @@ test.each<[string, Invariant, Bug]>([
   const evidence = healthy()
   plant(evidence)
   expect(check(evidence).map((violation) => violation.invariant)).toContain(invariant)
+})
+
+test('after lost commits, it catches a workspace that cannot be read', () => {
+  const evidence = healthy()
+  expect(checkAfterLoss(evidence)).toEqual([])
+  const content = 'a cannot be read: its object b is missing from the object store'
+  const data = { callId: 'c', isError: true, code: 'INTERNAL', content }
+  swap('tool/result', ({ type }) => [{ type, data }])(evidence)
+  expect(checkAfterLoss(evidence).map(({ invariant }) => invariant)).toContain('files')
 })

@@ -267,7 +267,10 @@ export function check({
   return violations
 }
 
-/** What still holds once PostgreSQL has lost commits: each log is well formed, its turns end, and the stream has all of it. */
+/**
+ * What still holds once PostgreSQL has lost commits: each log is well formed, its turns end, the
+ * stream has all of it, and its calls can read their workspace.
+ */
 export function checkAfterLoss({ logs, stream = [], minimum }: Evidence): Violation[] {
   const violations = check({
     logs,
@@ -288,6 +291,14 @@ export function checkAfterLoss({ logs, stream = [], minimum }: Evidence): Violat
         session,
         message: `the stream lacks the log's event ${missing.seq}`,
       })
+    const unreadable = log.find(
+      ({ type, data }) =>
+        type === 'tool/result' &&
+        data.isError &&
+        /missing from the object store/.test(data.content),
+    )
+    if (unreadable)
+      violations.push({ invariant: 'files', session, message: unreadable.data.content })
   }
   return violations
 }
