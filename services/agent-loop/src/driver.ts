@@ -25,6 +25,7 @@ const TAKEN_OVER: ModelFailure = {
 }
 
 type Of<Kind extends Decision['kind']> = Extract<Decision, { kind: Kind }>
+type StepId = Pick<Attempt, 'turn' | 'step'>
 
 /**
  * Runs one session: it reads new events, calls `decide`, and carries out the decision, until the
@@ -38,6 +39,8 @@ export class Driver {
   #tools: readonly CatalogTool[] = []
   /** What `#tools` was computed from. It rarely changes between steps. */
   #offered: { header?: RequestHeader; catalog: readonly CatalogTool[] } | undefined
+  /** The step that `#tools` is for. */
+  #offeredIn: StepId | undefined
   /** The model's latest reply. It is kept so that it can be staged again after a write conflict. */
   #answer: { attempt: Attempt; reply: ModelReply } | undefined
   /** The step that the store was asked to start. Unset once this loop has taken it up. */
@@ -65,6 +68,9 @@ export class Driver {
       if (isStartedByStore || !turn?.step || turn.step.ended) this.#ordered = undefined
       if (session.refreshAgent && (isStartedByStore || (turn?.step?.ended ?? true)))
         await session.refreshAgent(turn?.agentVersion)
+      // This loop holds the session only from its first commit. Until then another can add a reply.
+      if (turn?.step?.reply && !this.#hasToolsFor(turn.number, turn.step.number))
+        await this.#resumeStep()
       if (this.#answer && awaits(draft.state, this.#answer.attempt))
         await this.#record(this.#answer.attempt, this.#answer.reply)
       const circumstances = {
@@ -92,7 +98,7 @@ export class Driver {
     if (!turn?.step) return
     await this.#session.refreshAgent?.(turn.agentVersion)
     const { number: step, reply, retryAt, failures } = turn.step
-    if (reply) return this.#offer(await this.#session.tools(turn))
+    if (reply) return this.#offer(await this.#session.tools(turn), { turn: turn.number, step })
     if (retryAt !== undefined) return
     // The other loop's request may still be streaming. Logging it as failed gives the next request
     // a new attempt number, so that clients do not mix the text of the two.
@@ -100,6 +106,10 @@ export class Driver {
       attempt: { turn: turn.number, step, attempt: failures.length + 1 },
       reply: { text: '', toolCalls: [], usage: NO_USAGE, failure: TAKEN_OVER },
     }
+  }
+
+  #hasToolsFor(turn: number, step: number): boolean {
+    return this.#offeredIn?.turn === turn && this.#offeredIn.step === step
   }
 
   /** A listener may act on a reply that it sees, so a staged reply is committed before it runs. */
@@ -151,7 +161,7 @@ export class Driver {
     }
     if ('error' in prepared) return this.#end({ reason: 'error', error: prepared.error })
     draft.stage(prepared.events)
-    this.#offer(prepared.catalog)
+    this.#offer(prepared.catalog, attempt)
     const isCompacted = step.compactedAt === step.failures.length && !draft.state.compact
     if (!isCompacted && !(await this.#compact())) return
     if (!(await draft.commit())) return
@@ -256,7 +266,8 @@ export class Driver {
   }
 
   /** Keeps the catalog's tools that the request header has. The model may call no others. */
-  #offer(catalog: readonly CatalogTool[]): void {
+  #offer(catalog: readonly CatalogTool[], step: StepId): void {
+    this.#offeredIn = step
     const { header } = this.#draft.state
     if (header === this.#offered?.header && catalog === this.#offered?.catalog) return
     this.#offered = { header, catalog }
